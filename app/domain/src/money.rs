@@ -1,0 +1,128 @@
+//! Australian dollars, as whole cents.
+
+use std::fmt;
+use std::iter::Sum;
+use std::ops::{Add, AddAssign, Neg, Sub, SubAssign};
+
+use serde::{Deserialize, Serialize};
+
+/// An amount of money. It serialises as an integer and displays as `$1,234.50`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Cents(pub i64);
+
+impl Cents {
+    pub const ZERO: Self = Self(0);
+    /// The largest invoice, payment or limit: $20 million, which fits Pinch's 32-bit amounts.
+    pub const MAX: Self = Self(2_000_000_000);
+
+    pub fn is_positive(self) -> bool {
+        self.0 > 0
+    }
+
+    pub fn abs(self) -> Self {
+        Self(self.0.abs())
+    }
+
+    /// Reads dollars as an Australian types them: `1234.5`, `$1,234.50`, `.50`. No sign, and no part of a cent.
+    pub fn from_dollars(text: &str) -> Option<Self> {
+        let text = text.trim();
+        let text = text.strip_prefix('$').unwrap_or(text).trim_start();
+        let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+        let mut groups = whole.split(',');
+        let leading = groups.next()?;
+        let well_grouped = !whole.contains(',')
+            || ((1..=3).contains(&leading.len()) && !leading.starts_with('0') && groups.all(|group| group.len() == 3));
+        let whole = whole.replace(',', "");
+        let has_digits = !whole.is_empty() || !fraction.is_empty();
+        let only_digits = whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit());
+        if !(well_grouped && has_digits && only_digits && fraction.len() <= 2) {
+            return None;
+        }
+        format!("{whole}{fraction:0<2}").parse().ok().map(Self)
+    }
+
+    /// `1234.50`, for a form field or a spreadsheet cell.
+    pub fn plain(self) -> String {
+        self.to_string().replace(['$', ','], "")
+    }
+}
+
+impl fmt::Display for Cents {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let dollars = (self.0.unsigned_abs() / 100).to_string();
+        let mut text = String::from(if self.0 < 0 { "-$" } else { "$" });
+        for (index, digit) in dollars.chars().enumerate() {
+            if index > 0 && (dollars.len() - index).is_multiple_of(3) {
+                text.push(',');
+            }
+            text.push(digit);
+        }
+        formatter.pad(&format!("{text}.{:02}", self.0.unsigned_abs() % 100))
+    }
+}
+
+impl Add for Cents {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0)
+    }
+}
+
+impl Sub for Cents {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 - other.0)
+    }
+}
+
+impl Neg for Cents {
+    type Output = Self;
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+impl AddAssign for Cents {
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl SubAssign for Cents {
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}
+
+impl Sum for Cents {
+    fn sum<I: Iterator<Item = Self>>(amounts: I) -> Self {
+        amounts.fold(Self::ZERO, Add::add)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn displays_dollars() {
+        for (cents, text) in [(0, "$0.00"), (5, "$0.05"), (123_450, "$1,234.50"), (-100_000_000, "-$1,000,000.00")] {
+            assert_eq!(Cents(cents).to_string(), text);
+        }
+    }
+
+    #[test]
+    fn reads_dollars_as_people_type_them() {
+        for (text, cents) in [("570", 57_000), (" $1,234.5 ", 123_450), ("$.05", 5), ("12.", 1_200)] {
+            assert_eq!(Cents::from_dollars(text), Some(Cents(cents)), "{text}");
+        }
+    }
+
+    #[test]
+    fn refuses_what_might_be_another_amount() {
+        for text in ["", "$", ".", "1,50", "0,500", "1.234", "-5", "+5", "1e3", "12 50", "99999999999999999999"] {
+            assert_eq!(Cents::from_dollars(text), None, "{text}");
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Keeps bank numbers out of everything that is stored, logged or returned.
+
+use std::fmt;
+
+use serde::Deserialize;
+
+const VISIBLE_DIGITS: usize = 3;
+/// An account number can be as short as four digits.
+const SHORTEST_MASKED_RUN: usize = 4;
+
+/// A BSB or an account number. It cannot be serialised, and prints masked.
+#[derive(Clone, PartialEq, Eq, Deserialize)]
+#[serde(transparent)]
+pub struct BankNumber(String);
+
+impl BankNumber {
+    pub fn new(digits: impl Into<String>) -> Self {
+        Self(digits.into())
+    }
+
+    /// The whole number, for the request to Pinch and nothing else.
+    pub fn expose(&self) -> &str {
+        &self.0
+    }
+
+    pub fn masked(&self) -> String {
+        mask(&self.0)
+    }
+}
+
+impl fmt::Debug for BankNumber {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.masked())
+    }
+}
+
+/// `12345678` becomes `•••••678`.
+pub fn mask(number: &str) -> String {
+    let hidden = number.chars().count().saturating_sub(VISIBLE_DIGITS);
+    number.chars().enumerate().map(|(index, character)| if index < hidden { '•' } else { character }).collect()
+}
+
+/// Masks every run of digits that is long enough to be a bank number. One space or hyphen does not end a run.
+pub fn mask_digit_runs(text: &str) -> String {
+    let mut characters: Vec<char> = text.chars().collect();
+    let digits: Vec<usize> = (0..characters.len()).filter(|&at| is_at(&characters, at, char::is_ascii_digit)).collect();
+    let continues = |&before: &usize, &after: &usize| {
+        after == before + 1 || (after == before + 2 && is_at(&characters, before + 1, |c| matches!(c, ' ' | '-')))
+    };
+    let hidden: Vec<usize> = digits
+        .chunk_by(continues)
+        .filter(|run| run.len() >= SHORTEST_MASKED_RUN)
+        .flat_map(|run| run.iter().take(run.len() - VISIBLE_DIGITS).copied())
+        .collect();
+    for at in hidden {
+        if let Some(character) = characters.get_mut(at) {
+            *character = '•';
+        }
+    }
+    characters.into_iter().collect()
+}
+
+/// Masks the numbers in free text that speaks of a bank account, and leaves other text alone, because invoice and
+/// job numbers look just the same.
+pub fn mask_bank_details(text: &str) -> String {
+    let lower = text.to_lowercase();
+    let mut words = lower.split(|character: char| !character.is_alphabetic() && character != '/');
+    let names_an_account = words.any(|word| matches!(word, "bsb" | "acc" | "acct" | "account" | "a/c" | "card"));
+    let has_a_bsb = text.split(|character: char| !character.is_ascii_alphanumeric() && character != '-').any(is_bsb);
+    if names_an_account || has_a_bsb { mask_digit_runs(text) } else { text.to_owned() }
+}
+
+fn is_bsb(word: &str) -> bool {
+    let three_digits = |part: &str| part.len() == 3 && part.bytes().all(|byte| byte.is_ascii_digit());
+    word.split_once('-').is_some_and(|(bank, branch)| three_digits(bank) && three_digits(branch))
+}
+
+fn is_at(characters: &[char], at: usize, test: impl Fn(&char) -> bool) -> bool {
+    characters.get(at).is_some_and(test)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bank_number_prints_its_last_three_digits() {
+        assert_eq!(format!("{:?}", BankNumber::new("12345678")), "•••••678");
+    }
+
+    #[test]
+    fn runs_are_masked_across_spaces_and_hyphens() {
+        assert_eq!(mask_digit_runs("BSB 062-000, no. 1234 5678, unit 12"), "BSB •••-000, no. •••• •678, unit 12");
+    }
+
+    #[test]
+    fn free_text_is_masked_only_where_it_speaks_of_an_account() {
+        assert_eq!(mask_bank_details("Invoice 0000611365"), "Invoice 0000611365");
+        assert_eq!(mask_bank_details("from acct 12345678"), "from acct •••••678");
+        assert_eq!(mask_bank_details("use 062-000 / 12345678"), "use •••-000 / •••••678");
+    }
+}
