@@ -1,0 +1,3 @@
+//! Clients for the outside services.
+
+pub mod pinch;

@@ -1,0 +1,55 @@
+//! Failures, sorted by what they say about the request's effect.
+
+use std::error::Error;
+
+/// Only `Unknown` leaves open whether the request took effect. No message holds a bank number or a secret.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum PinchError {
+    /// Pinch definitely refused, or the request was unfit to send.
+    #[error("Pinch refused the request ({status}): {message}")]
+    Rejected { status: u16, message: String },
+    /// The id in the path of a GET or DELETE is unknown.
+    #[error("Pinch has no such record: {message}")]
+    NotFound { message: String },
+    /// No token could be had, or a fresh one was refused too.
+    #[error("could not sign in to Pinch: {message}")]
+    Auth { status: Option<u16>, message: String },
+    /// No connection could be made, or Pinch asked us to slow down.
+    #[error("the request did not reach Pinch: {cause}")]
+    NotSent { cause: String },
+    /// The request may have taken effect, or may yet.
+    #[error("the outcome at Pinch is unknown: {cause}")]
+    Unknown { cause: String },
+}
+
+impl PinchError {
+    /// A request that we refuse to send.
+    pub(super) fn unfit(message: impl Into<String>) -> Self {
+        Self::Rejected { status: 400, message: message.into() }
+    }
+
+    pub(super) fn unknown(cause: impl Into<String>) -> Self {
+        Self::Unknown { cause: cause.into() }
+    }
+
+    pub(super) fn from_transport(error: reqwest::Error) -> Self {
+        if error.is_connect() || error.is_builder() {
+            Self::NotSent { cause: causes(error) }
+        } else if error.is_timeout() {
+            Self::unknown("no answer in time")
+        } else {
+            Self::unknown(causes(error))
+        }
+    }
+}
+
+/// Pinch reads a blank field as absent and then chooses for itself: another account, a new payer, no nonce.
+pub(super) fn require(name: &str, value: &str) -> Result<(), PinchError> {
+    if value.trim().is_empty() { Err(PinchError::unfit(format!("the {name} is blank"))) } else { Ok(()) }
+}
+
+pub(super) fn causes(error: reqwest::Error) -> String {
+    let error = error.without_url();
+    let chain = std::iter::successors(Some(&error as &dyn Error), |&error| error.source());
+    chain.map(ToString::to_string).collect::<Vec<_>>().join(": ")
+}

@@ -1,0 +1,213 @@
+//! Payments. In Pinch each one is an order to debit.
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+use settlemate_domain::Cents;
+
+use super::error::require;
+use super::reply::{Reference, Reply, id};
+use super::{Pinch, PinchDate, PinchError};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct NewPayment {
+    pub payer_id: String,
+    pub source_id: String,
+    pub amount: Cents,
+    pub description: String,
+    /// Pinch makes one payment for a nonce, however often it is sent.
+    pub nonce: String,
+    /// `None` takes the payment in real time.
+    #[serde(rename = "transactionDate", skip_serializing_if = "Option::is_none")]
+    pub date: Option<Date>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(from = "WirePayment")]
+pub struct Payment {
+    pub id: String,
+    pub amount: Cents,
+    pub status: PaymentStatus,
+    pub transaction_date: PinchDate,
+    pub payer_id: Option<String>,
+    pub subscription_id: Option<String>,
+    pub fee: Cents,
+    /// The latest attempt's. It is there exactly when the status is `Dishonoured`.
+    pub dishonour: Option<Dishonour>,
+    /// When it was paid out; never the estimate.
+    pub transfer_date: Option<PinchDate>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(from = "String")]
+pub enum PaymentStatus {
+    Scheduled,
+    Processing,
+    /// Collected, not yet paid out.
+    Approved,
+    /// Paid out. A late dishonour can still reverse it.
+    Settled,
+    Dishonoured,
+    Cancelled,
+    Disputed,
+    /// Refunded before payout.
+    Returned,
+    Other(String),
+}
+
+impl From<String> for PaymentStatus {
+    fn from(status: String) -> Self {
+        match status.as_str() {
+            "scheduled" => Self::Scheduled,
+            "processing" | "pending-action" => Self::Processing,
+            "approved" | "cleared-settlements-disabled" => Self::Approved,
+            "settled" | "transferred" => Self::Settled,
+            "dishonoured" => Self::Dishonoured,
+            "cancelled" => Self::Cancelled,
+            "cleared-pending-dispute" => Self::Disputed,
+            "returned-without-settlement" => Self::Returned,
+            _ => Self::Other(status),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Dishonour {
+    /// Such as `insufficient-funds`; `unknown` where Pinch gives none.
+    pub code: String,
+    pub at: Option<PinchDate>,
+}
+
+impl Dishonour {
+    /// A code that we do not know is final.
+    pub fn is_retryable(&self) -> bool {
+        matches!(self.code.as_str(), "insufficient-funds" | "temporary-problem" | "technical-error")
+    }
+}
+
+impl Pinch {
+    /// A repeated nonce gives the first payment. A decline is `Ok` too, so read the status.
+    pub async fn create_payment(&self, payment: &NewPayment) -> Result<Payment, PinchError> {
+        require("payer id", &payment.payer_id)?;
+        require("source id", &payment.source_id)?;
+        require("nonce", &payment.nonce)?;
+        require_amount(payment.amount)?;
+        let path: &[&str] = if payment.date.is_some() { &["payments"] } else { &["payments", "realtime"] };
+        let reply = self.post(path, payment).await?;
+        if reply.is_nonce_replay() { replayed(&reply, payment) } else { reply.success()?.json() }
+    }
+
+    /// `None` proves nothing while a request with this nonce may still be travelling.
+    pub async fn payment_by_nonce(&self, nonce: &str) -> Result<Option<Payment>, PinchError> {
+        #[derive(Serialize)]
+        struct Request<'a> {
+            nonce: &'a str,
+        }
+        require("nonce", nonce)?;
+        let reply = self.post(&["payments", "nonce"], &Request { nonce }).await?;
+        let reply = if reply.is_nonce_replay() { reply } else { reply.success()? };
+        original(&reply)
+    }
+
+    pub async fn payment(&self, id: &str) -> Result<Payment, PinchError> {
+        self.get_by_id(&["payments", id]).await
+    }
+
+    pub async fn payer_payments(&self, payer_id: &str) -> Result<Vec<Payment>, PinchError> {
+        self.get_by_id(&["payments", "payer", payer_id]).await
+    }
+
+    /// `Rejected` once the payment has gone to the bank.
+    pub async fn delete_payment(&self, id: &str) -> Result<(), PinchError> {
+        self.delete_by_id(&["payments", id]).await
+    }
+}
+
+pub(super) fn require_amount(amount: Cents) -> Result<(), PinchError> {
+    if amount.is_positive() && i32::try_from(amount.0).is_ok() {
+        return Ok(());
+    }
+    Err(PinchError::unfit(format!("{amount} is not an amount that Pinch can debit")))
+}
+
+/// Pinch replays a nonce whatever else the request says, so the first payment may not be the one we mean.
+fn replayed(reply: &Reply, request: &NewPayment) -> Result<Payment, PinchError> {
+    let first = original(reply)?.ok_or_else(|| PinchError::unknown("a nonce replay came without its payment"))?;
+    if first.amount != request.amount || first.payer_id.as_ref().is_some_and(|payer| *payer != request.payer_id) {
+        let cause = format!("the nonce belongs to {}, which has another amount or payer ({})", first.id, first.amount);
+        return Err(PinchError::unknown(cause));
+    }
+    Ok(first)
+}
+
+/// The payment that used a nonce, wrapped or bare.
+fn original(reply: &Reply) -> Result<Option<Payment>, PinchError> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Wrapper {
+        is_nonce_replay: Option<bool>,
+        data: Option<Payment>,
+    }
+    let wrapper: Wrapper = reply.json()?;
+    match (wrapper.is_nonce_replay, wrapper.data) {
+        (_, Some(payment)) => Ok(Some(payment)),
+        (Some(false), None) => Ok(None),
+        (Some(true), None) => Err(PinchError::unknown("the nonce has been used, but its payment was not given")),
+        (None, None) => reply.json().map(Some),
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct WirePayment {
+    #[serde(deserialize_with = "id")]
+    id: String,
+    attempt_id: Option<String>,
+    amount: Cents,
+    status: PaymentStatus,
+    transaction_date: PinchDate,
+    actual_transfer_date: Option<PinchDate>,
+    total_fee: Option<Cents>,
+    dishonour_type: Option<String>,
+    payer: Option<Reference>,
+    subscription: Option<Reference>,
+    attempts: Option<Vec<WireAttempt>>,
+}
+
+#[derive(Deserialize)]
+struct WireAttempt {
+    id: Option<String>,
+    dishonour: Option<WireDishonour>,
+}
+
+#[derive(Default, Deserialize)]
+struct WireDishonour {
+    #[serde(rename = "type")]
+    code: Option<String>,
+    date: Option<String>,
+}
+
+impl From<WirePayment> for Payment {
+    fn from(wire: WirePayment) -> Self {
+        let dishonour = (wire.status == PaymentStatus::Dishonoured).then(|| {
+            // `attemptId` names the latest attempt. Their order is not documented, so it only breaks ties.
+            let latest = wire.attempts.into_iter().flatten().max_by_key(|attempt| attempt.id == wire.attempt_id);
+            let WireDishonour { code, date } = latest.and_then(|attempt| attempt.dishonour).unwrap_or_default();
+            Dishonour {
+                code: code.or(wire.dishonour_type).unwrap_or_else(|| "unknown".into()),
+                at: date.and_then(|date| date.parse().ok()),
+            }
+        });
+        Self {
+            id: wire.id,
+            amount: wire.amount,
+            status: wire.status,
+            transaction_date: wire.transaction_date,
+            payer_id: wire.payer.map(|payer| payer.id),
+            subscription_id: wire.subscription.map(|subscription| subscription.id),
+            fee: wire.total_fee.unwrap_or_default(),
+            dishonour,
+            transfer_date: wire.actual_transfer_date,
+        }
+    }
+}

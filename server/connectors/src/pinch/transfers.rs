@@ -1,0 +1,61 @@
+//! Payouts to the merchant.
+
+use serde::Deserialize;
+use settlemate_domain::Cents;
+
+use super::lists::without_repeats;
+use super::reply::{Reply, id, null_as_default};
+use super::{Pinch, PinchDate, PinchError};
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+pub struct Transfer {
+    #[serde(deserialize_with = "id")]
+    pub id: String,
+    #[serde(rename = "transferDate")]
+    pub date: PinchDate,
+    /// Net of fees and of payments that failed after an earlier payout, so it can be negative.
+    pub amount: Cents,
+    /// Lists leave this out.
+    #[serde(rename = "totalFees")]
+    pub fees: Option<Cents>,
+    /// Such as `processing`, `complete` or `negative-balance`.
+    pub status: String,
+    /// Lists leave this out.
+    #[serde(default, deserialize_with = "null_as_default")]
+    pub summary: Vec<TransferGroup>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+pub struct TransferGroup {
+    pub name: String,
+    pub count: u32,
+    pub gross: Cents,
+    pub fees: Cents,
+    pub total: Cents,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+pub struct TransferItem {
+    /// The payment's id, for the kind `Settlement`.
+    pub id: Option<String>,
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub gross: Cents,
+    pub fees: Cents,
+    pub total: Cents,
+}
+
+impl Pinch {
+    pub async fn transfer(&self, id: &str) -> Result<Transfer, PinchError> {
+        self.get_by_id(&["transfers", id]).await
+    }
+
+    pub async fn transfers(&self) -> Result<Vec<Transfer>, PinchError> {
+        let transfers = self.every_page(self.url(&["transfers"])?, Reply::success).await?;
+        Ok(without_repeats(transfers, |transfer: &Transfer| &transfer.id))
+    }
+
+    pub async fn transfer_items(&self, id: &str) -> Result<Vec<TransferItem>, PinchError> {
+        self.every_page(self.url(&["transfers", "items", id])?, Reply::found).await
+    }
+}
