@@ -1,0 +1,84 @@
+//! Gathers one customer for each name, with the first usable contact details that their rows give.
+
+use std::collections::{HashMap, HashSet};
+
+use settlemate_domain::contact::{self, State};
+
+use crate::columns::Columns;
+use crate::notes::Notes;
+use crate::table::Row;
+use crate::text::quoted;
+use crate::{Customer, Field};
+
+#[derive(Default)]
+pub struct Customers {
+    list: Vec<Customer>,
+    by_key: HashMap<String, usize>,
+    /// Each detail of each customer is remarked on once.
+    remarked: HashSet<(usize, Field)>,
+}
+
+impl Customers {
+    pub fn find(&self, name: &str) -> Option<usize> {
+        self.by_key.get(&contact::name_key(name)).copied()
+    }
+
+    /// Returns the customer's index.
+    pub fn add(&mut self, name: &str, row: &Row<'_, '_>, columns: &Columns<'_>, notes: &mut Notes) -> usize {
+        let index = *self.by_key.entry(contact::name_key(name)).or_insert_with(|| {
+            self.list.push(Customer { name: name.to_owned(), ..Customer::default() });
+            self.list.len() - 1
+        });
+        let Some(customer) = self.list.get_mut(index) else { return index };
+        let cells = |field| columns.all_positions(field).iter().map(|&at| row.cell(at)).filter(|cell| !cell.is_empty());
+        let outcomes = [
+            fill(&mut customer.email, cells(Field::Email), contact::email),
+            fill(&mut customer.phone, cells(Field::Phone), contact::phone),
+            fill(&mut customer.state, cells(Field::State), State::read),
+            fill(&mut customer.postcode, cells(Field::Postcode), contact::postcode),
+        ];
+        for (field, outcome) in Field::CONTACT_DETAILS.into_iter().zip(outcomes) {
+            // The value is not repeated: what is not a phone number may be a bank number.
+            match outcome {
+                Err(_) if !self.remarked.insert((index, field)) => {}
+                Err(Fault::Unusable) => notes.about_line("unusable contact details", row.line, || {
+                    format!("the {field} for {} is not usable, and is left out.", quoted(name))
+                }),
+                Err(Fault::Differs) => notes.about_line("differing contact details", row.line, || {
+                    let name = quoted(name);
+                    format!(
+                        "{name} has a different {field} here; the first is kept. If they are two customers, rename one."
+                    )
+                }),
+                Ok(()) => {}
+            }
+        }
+        index
+    }
+
+    pub fn finish(self) -> Vec<Customer> {
+        self.list
+    }
+}
+
+enum Fault {
+    Unusable,
+    Differs,
+}
+
+fn fill<T: PartialEq>(
+    detail: &mut Option<T>,
+    cells: impl Iterator<Item = impl AsRef<str>>,
+    read: impl Fn(&str) -> Option<T>,
+) -> Result<(), Fault> {
+    let mut cells = cells.peekable();
+    if cells.peek().is_none() {
+        return Ok(());
+    }
+    let value = cells.find_map(|cell| read(cell.as_ref())).ok_or(Fault::Unusable)?;
+    if detail.as_ref().is_some_and(|first| *first != value) {
+        return Err(Fault::Differs);
+    }
+    *detail = Some(value);
+    Ok(())
+}

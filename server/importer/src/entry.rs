@@ -1,0 +1,236 @@
+//! Reads one row into an invoice, a credit, or a reason to leave it out.
+
+use std::borrow::Cow;
+
+use jiff::civil::Date;
+use settlemate_domain::Cents;
+
+use crate::columns::Columns;
+use crate::date::Written;
+use crate::survey::Survey;
+use crate::table::Row;
+use crate::text::{is_longer_than, quoted, shown};
+use crate::vocabulary::{self, Currency, Kind, Status};
+use crate::{Field, MAX_NAME_CHARS, MAX_NUMBER_CHARS, Problem, amount};
+
+pub struct Entry<'rows> {
+    pub customer: Cow<'rows, str>,
+    /// An invoice always has one.
+    pub number: Cow<'rows, str>,
+    pub kind: Kind,
+    pub facts: Facts,
+    /// What the amounts say is owing, where the status says that nothing is.
+    pub overruled: Option<Cents>,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub enum Facts {
+    Invoice { issued: Option<Date>, due: Date, total: Cents, owing: Cents },
+    Credit { issued: Option<Date>, total: Cents, remaining: Cents },
+    Skipped { reason: String, owes_nothing: bool },
+}
+
+pub struct RowReader<'a, 'rows> {
+    pub row: &'a Row<'a, 'rows>,
+    pub columns: &'a Columns<'a>,
+    pub survey: &'a Survey,
+}
+
+impl<'rows> RowReader<'_, 'rows> {
+    pub fn entry(&self) -> Result<Entry<'rows>, Problem> {
+        self.check_shape()?;
+        let kind = self.kind()?;
+        let skipped = |reason, owes_nothing| {
+            let (customer, number) = (self.cell(Field::Customer), shown(&self.cell(Field::Number)).into());
+            Ok(Entry { customer, number, kind, facts: Facts::Skipped { reason, owes_nothing }, overruled: None })
+        };
+        if kind == Kind::Bill {
+            return skipped("a supplier's bill, not a sale".to_owned(), false);
+        }
+        let status = self.status()?;
+        if status == Status::Unapproved {
+            return skipped(format!("not approved ({})", self.cell(Field::Status).to_lowercase()), false);
+        }
+        if self.currency()? == Currency::Foreign {
+            return skipped(format!("in {}, not Australian dollars", shown(&self.cell(Field::Currency))), false);
+        }
+
+        let (signed_total, unpaid) = self.amounts(kind, status)?;
+        let total = signed_total.abs();
+        let is_credit = kind == Kind::Credit || signed_total < Cents::ZERO;
+        let is_closed = status == Status::Closed;
+        let owing = if is_closed { Cents::ZERO } else { unpaid };
+        let is_incomplete = || [Field::Number, Field::DueDate].into_iter().any(|field| self.cell(field).is_empty());
+        let number = self.identifier(Field::Number, MAX_NUMBER_CHARS)?;
+        let issued = self.date(Field::IssueDate)?;
+        let facts = if total == Cents::ZERO {
+            Facts::Skipped { reason: "the amount is zero".to_owned(), owes_nothing: true }
+        } else if is_credit {
+            Facts::Credit { issued, total, remaining: owing }
+        } else if is_closed && is_incomplete() {
+            Facts::Skipped { reason: "closed, with no number or no due date".to_owned(), owes_nothing: true }
+        } else if number.is_empty() {
+            return Err(self.problem(Field::Number, "every invoice needs its number. Fill it in, or remove the row."));
+        } else {
+            let missing = || self.problem(Field::DueDate, "every invoice needs a due date. Fill it in.");
+            Facts::Invoice { issued, due: self.date(Field::DueDate)?.ok_or_else(missing)?, total, owing }
+        };
+        let customer = self.identifier(Field::Customer, MAX_NAME_CHARS)?;
+        if customer.is_empty() && !matches!(facts, Facts::Skipped { .. }) {
+            return Err(self.problem(Field::Customer, "every row needs its customer. Fill it in."));
+        }
+        let states_amount_due = !self.cell(Field::AmountDue).is_empty();
+        let overruled = (states_amount_due && owing != unpaid).then_some(unpaid);
+        Ok(Entry { customer, number, kind, facts, overruled })
+    }
+
+    fn check_shape(&self) -> Result<(), Problem> {
+        let named = self.columns.header.names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+        let has_stray_cell = (named..self.row.width()).any(|index| !self.row.cell(index).is_empty());
+        let message = if has_stray_cell || self.row.width() > self.survey.widest_allowed {
+            "it has more cells than there are column names, so values may be in the wrong columns. \
+             Put quotation marks around any value with a separator in it, or name the extra column."
+                .to_owned()
+        } else if self.row.filled_cells().nth(1).is_none() {
+            let only = self.row.filled_cells().next().unwrap_or_default();
+            format!(
+                "{} is all that the row has. Remove it if it is a heading, or split it into columns.",
+                quoted(&only)
+            )
+        } else if Field::AMOUNTS.into_iter().any(|field| self.columns.position(field) >= Some(self.row.width())) {
+            "it ends before its amounts do, so the file may be cut short. Export it again, or complete the row."
+                .to_owned()
+        } else {
+            return Ok(());
+        };
+        Err(Problem::in_row(self.row.line, message))
+    }
+
+    fn kind(&self) -> Result<Kind, Problem> {
+        if !self.columns.has(Field::Type) {
+            return Ok(Kind::Invoice);
+        }
+        let fix = "not a known type. Use Invoice, Credit note or Bill, or give --map type= to ignore the column.";
+        vocabulary::kind(&self.cell(Field::Type)).ok_or_else(|| self.problem(Field::Type, fix))
+    }
+
+    fn status(&self) -> Result<Status, Problem> {
+        if !self.columns.has(Field::Status) {
+            if self.columns.has(Field::State) && vocabulary::status(&self.cell(Field::State)).is_some() {
+                let flag = format!("--map status={}", quoted(self.columns.name(Field::State)));
+                return Err(self.problem(Field::State, format!("this is a status, not a place. Give {flag}.")));
+            }
+            return Ok(Status::Open);
+        }
+        let read = if self.columns.status_is_paid_flag { vocabulary::paid_flag } else { vocabulary::status };
+        let fix = "not a known status, so it may not be owed. Use Awaiting Payment, Paid, Voided or Draft, or remove the row.";
+        read(&self.cell(Field::Status)).ok_or_else(|| self.problem(Field::Status, fix))
+    }
+
+    fn currency(&self) -> Result<Currency, Problem> {
+        let cell = self.cell(Field::Currency);
+        if cell.is_empty() && !self.survey.has_foreign_currency {
+            return Ok(Currency::Australian);
+        }
+        let fix = "the currency is not clear. Give its three-letter code, such as AUD.";
+        vocabulary::currency(&cell).ok_or_else(|| self.problem(Field::Currency, fix))
+    }
+
+    /// The total, with its sign, and how much of it is unpaid, without.
+    fn amounts(&self, kind: Kind, status: Status) -> Result<(Cents, Cents), Problem> {
+        let (due, paid) = (self.amount(Field::AmountDue)?, self.amount(Field::AmountPaid)?);
+        let missing = |field| self.problem(field, "an amount is needed. Fill it in, with 0 for nothing.");
+        let has_total = self.columns.has(Field::Amount)
+            && self.columns.position(Field::Amount) != self.columns.position(Field::AmountDue);
+        let total = if has_total {
+            self.amount(Field::Amount)?.ok_or_else(|| missing(Field::Amount))?
+        } else {
+            let closed = (status == Status::Closed).then_some(Cents::ZERO);
+            let due = due.or(closed).ok_or_else(|| missing(Field::AmountDue))?;
+            if due < Cents::ZERO { due } else { due + paid.unwrap_or_default() }
+        };
+        if total.abs() > Cents::MAX {
+            return Err(self.problem(Field::AmountDue, amount::AmountError::TooLarge.to_string()));
+        }
+        if status == Status::Closed {
+            return Ok((total, due.unwrap_or_default().abs()));
+        }
+
+        // Systems differ over the signs within a credit, but not over its size.
+        let is_credit = kind == Kind::Credit || total < Cents::ZERO;
+        let [due, paid] = [due, paid].map(|cents| cents.map(|cents| if is_credit { cents.abs() } else { cents }));
+        if paid.is_some_and(|paid| paid < Cents::ZERO) {
+            return Err(self.problem(Field::AmountPaid, "a payment cannot be negative. Write it without the sign."));
+        }
+        let unpaid = if has_total || !is_credit { total.abs() - paid.unwrap_or_default() } else { total.abs() };
+        let overpaid = "the invoice is overpaid. Show it as owing 0, and the extra as a row with a negative amount.";
+        match due {
+            _ if unpaid < Cents::ZERO => Err(self.problem(Field::AmountPaid, overpaid)),
+            Some(due) if due < Cents::ZERO => Err(self.problem(Field::AmountDue, overpaid)),
+            // It may well be less, once a credit note has been applied.
+            Some(due) if due > unpaid => Err(self.problem(
+                Field::AmountDue,
+                format!("more than the total less payments, which is {unpaid}. Correct the row, or check the mapping."),
+            )),
+            None if self.columns.has(Field::AmountDue) && paid.is_none() => Err(missing(Field::AmountDue)),
+            None if status == Status::PartPaid && unpaid == total.abs() => Err(self.problem(
+                Field::Status,
+                "nothing says how much has been paid. Give the amount due or the amount paid in a column.",
+            )),
+            _ => Ok((total, due.unwrap_or(unpaid))),
+        }
+    }
+
+    fn amount(&self, field: Field) -> Result<Option<Cents>, Problem> {
+        let cell = self.cell(field);
+        if cell.is_empty() {
+            return Ok(None);
+        }
+        amount::read(&cell, self.survey.decimal_mark).map(Some).map_err(|error| self.problem(field, error.to_string()))
+    }
+
+    fn date(&self, field: Field) -> Result<Option<Date>, Problem> {
+        let cell = self.cell(field);
+        if cell.is_empty() {
+            return Ok(None);
+        }
+        let written = Written::read(&cell).map_err(|error| self.problem(field, error.to_string()))?;
+        let Survey { date_order, date_order_reason, .. } = self.survey;
+        written.in_order(*date_order).map(Some).map_err(|error| match written.proven_order() {
+            Some(order) => self.problem(
+                field,
+                format!(
+                    "this is {order}, but dates are read {date_order}, because {date_order_reason}. \
+                     Write every date one way, and check --date-order."
+                ),
+            ),
+            None => self.problem(field, error.to_string()),
+        })
+    }
+
+    /// A name or a number that the next import must be able to match.
+    fn identifier(&self, field: Field, longest: usize) -> Result<Cow<'rows, str>, Problem> {
+        let cell = self.cell(field);
+        let gained_decimals = cell.rsplit_once('.').is_some_and(|(whole, fraction)| {
+            matches!(fraction, "0" | "00") && whole.bytes().all(|byte| byte.is_ascii_digit() || byte == b',')
+        });
+        if vocabulary::is_scientific(&cell) || gained_decimals {
+            let fix = "a spreadsheet has rewritten this as a number. Export the file again, and import it unopened.";
+            Err(self.problem(field, fix))
+        } else if vocabulary::is_placeholder(&cell) {
+            Err(self.problem(field, "this stands for a missing value. Fill it in, or remove the row."))
+        } else if is_longer_than(&cell, longest) {
+            Err(self.problem(field, format!("longer than {longest} characters. Shorten it, or check the mapping.")))
+        } else {
+            Ok(cell)
+        }
+    }
+
+    fn cell(&self, field: Field) -> Cow<'rows, str> {
+        self.columns.cell(self.row, field)
+    }
+
+    fn problem(&self, field: Field, message: impl Into<String>) -> Problem {
+        self.columns.problem(self.row, field, message)
+    }
+}

@@ -1,0 +1,74 @@
+//! Why a file was refused, in words that tell the owner what to do.
+
+use std::fmt;
+
+use crate::text::quoted;
+use crate::{MAX_FILE_BYTES, MAX_ROWS};
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ImportError {
+    #[error("The file is larger than {} MiB. Export a shorter period, or only unpaid invoices.", MAX_FILE_BYTES >> 20)]
+    TooLarge,
+    #[error("The file has more than {MAX_ROWS} rows. Export a shorter period, or only unpaid invoices.")]
+    TooManyRows,
+    #[error("The file has no invoices in it. It needs a row of column names, then a row for each invoice.")]
+    Empty,
+    /// Not a table of text, or an export of something other than invoices.
+    #[error("{0}")]
+    WrongKind(String),
+    /// The columns could not be matched to fields, so the owner must map them.
+    #[error("{reason}\nThe columns on line {line} are: {}.", list(.columns))]
+    Columns { reason: String, line: u64, columns: Vec<String> },
+    /// The first bad rows, and how many more there are.
+    #[error("{}", describe(.problems, *.more))]
+    Rows { problems: Vec<Problem>, more: usize },
+}
+
+/// What is wrong with one row.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    pub line: u64,
+    /// The column and its value, shortened and masked, where one cell is at fault.
+    pub cell: Option<(String, String)>,
+    /// The fault, then the fix.
+    pub message: String,
+}
+
+impl Problem {
+    pub(crate) fn in_row(line: u64, message: impl Into<String>) -> Self {
+        Self { line, cell: None, message: message.into() }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { line, cell, message } = self;
+        match cell {
+            Some((column, value)) if value.is_empty() => write!(formatter, "Line {line}, {column} is empty: {message}"),
+            Some((column, value)) => write!(formatter, "Line {line}, {column} \"{value}\": {message}"),
+            None => write!(formatter, "Line {line}: {message}"),
+        }
+    }
+}
+
+impl From<Problem> for ImportError {
+    fn from(problem: Problem) -> Self {
+        Self::Rows { problems: vec![problem], more: 0 }
+    }
+}
+
+fn list(columns: &[String]) -> String {
+    columns.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(", ")
+}
+
+fn describe(problems: &[Problem], more: usize) -> String {
+    let mut lines = vec![match problems.len() + more {
+        1 => "1 row cannot be read:".to_owned(),
+        count => format!("{count} rows cannot be read:"),
+    }];
+    lines.extend(problems.iter().map(|problem| format!("  {problem}")));
+    if more > 0 {
+        lines.push(format!("  … and {more} more."));
+    }
+    lines.join("\n")
+}

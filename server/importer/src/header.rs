@@ -1,0 +1,94 @@
+//! Finds the row of column names, under any titles, and with it the separator.
+
+use crate::table::{Position, Row, Rows, SEPARATORS};
+use crate::text::key;
+use crate::{ImportError, Options, layout};
+
+const ROWS_SEARCHED: usize = 50;
+/// One familiar word is as likely to be a title.
+const FEWEST_KNOWN_NAMES: usize = 2;
+
+pub struct Header {
+    pub line: u64,
+    pub names: Vec<String>,
+    /// Each name as a `column_key`.
+    pub keys: Vec<String>,
+    /// Lines above the header that are as wide as an invoice.
+    pub wide_lines_above: Vec<u64>,
+    separator: u8,
+    end: Position,
+}
+
+impl Header {
+    /// The first row with the most familiar names; failing that, the first with the most cells.
+    pub fn find(text: &str, options: &Options) -> Result<Self, ImportError> {
+        let mapped: Vec<String> = options.columns.iter().map(|(_, name)| column_key(name)).collect();
+        let is_known = |key: &&String| !key.is_empty() && (layout::is_known(key) || mapped.contains(key));
+        let mut best: Option<((usize, usize), Self)> = None;
+        let mut first_error = None;
+        for separator in SEPARATORS {
+            let mut rows = Rows::new(text, separator, Position::START);
+            let mut wide_lines = Vec::new();
+            for _ in 0..ROWS_SEARCHED {
+                let row = match rows.next_row() {
+                    Ok(Some(row)) => row,
+                    Ok(None) => break,
+                    // The wrong separator can cause this; with the right one, reading the rows meets it again.
+                    Err(error) => {
+                        first_error.get_or_insert(error);
+                        break;
+                    }
+                };
+                let header = Self::new(&row, separator, wide_lines.clone());
+                let (known, filled) = (header.keys.iter().filter(is_known).count(), row.filled_cells().count());
+                let score = if known >= FEWEST_KNOWN_NAMES { (known, 0) } else { (0, filled) };
+                if filled > 0 && best.as_ref().is_none_or(|(best_score, _)| score > *best_score) {
+                    best = Some((score, header));
+                }
+                if filled > 3 {
+                    wide_lines.push(row.line);
+                }
+            }
+        }
+        match (best, first_error) {
+            (Some(((0, _), _)) | None, Some(error)) => Err(error),
+            (Some(((0, 1), _)), None) => Err(ImportError::WrongKind(
+                "This file has no columns separated by commas, tabs, semicolons or bars. \
+                 Export the invoices as CSV, or save them from a spreadsheet as CSV UTF-8."
+                    .to_owned(),
+            )),
+            (Some((_, header)), _) => Ok(header),
+            (None, None) => Err(ImportError::Empty),
+        }
+    }
+
+    fn new(row: &Row<'_, '_>, separator: u8, wide_lines_above: Vec<u64>) -> Self {
+        let names: Vec<String> = row.cells().map(String::from).collect();
+        let keys = names.iter().map(|name| column_key(name)).collect();
+        Self { line: row.line, names, keys, wide_lines_above, separator, end: row.end }
+    }
+
+    pub fn rows_below<'text>(&self, text: &'text str) -> Rows<'text> {
+        Rows::new(text, self.separator, self.end)
+    }
+
+    pub fn has_all(&self, keys: &[&str]) -> bool {
+        keys.iter().all(|&wanted| self.keys.iter().any(|key| key == wanted))
+    }
+
+    /// Exports that were joined end to end have their header again.
+    pub fn is_repeated_by(&self, row: &Row<'_, '_>) -> bool {
+        self.names.iter().enumerate().all(|(index, name)| row.cell(index).eq_ignore_ascii_case(name))
+    }
+
+    pub fn refusal(&self, reason: String) -> ImportError {
+        let columns = self.names.iter().filter(|name| !name.is_empty()).cloned().collect();
+        ImportError::Columns { reason, line: self.line, columns }
+    }
+}
+
+/// `Amount (AUD)` is `amount`.
+pub fn column_key(name: &str) -> String {
+    let key = key(name);
+    key.strip_suffix("aud").filter(|rest| !rest.is_empty()).map(str::to_owned).unwrap_or(key)
+}

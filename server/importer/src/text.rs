@@ -1,0 +1,92 @@
+//! From bytes to text, and the tidying that every cell gets.
+
+use std::borrow::Cow;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use settlemate_domain::sensitive::mask_bank_details;
+
+use crate::{ImportError, MAX_FILE_BYTES};
+
+const MAX_SHOWN_CHARS: usize = 60;
+const SAVE_AS_CSV: &str = "Open it in a spreadsheet, save it as CSV UTF-8, and import that.";
+
+/// How other kinds of file start, what they are, and what to do.
+const OTHER_FORMATS: [(&[u8], &str, &str); 4] = [
+    (b"PK\x03\x04", "a workbook (such as XLSX) or a ZIP archive", SAVE_AS_CSV),
+    (b"\xD0\xCF\x11\xE0", "an Excel workbook", SAVE_AS_CSV),
+    (b"%PDF-", "a PDF", "Export the invoices from your accounting system as CSV."),
+    (b"\x1F\x8B", "compressed", "Unpack it, and import the CSV inside."),
+];
+
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, ImportError> {
+    if bytes.len() > MAX_FILE_BYTES {
+        return Err(ImportError::TooLarge);
+    }
+    if let Some((_, kind, advice)) = OTHER_FORMATS.iter().find(|(start, ..)| bytes.starts_with(start)) {
+        return Err(ImportError::WrongKind(format!("This file is {kind}, not CSV. {advice}")));
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    // ASCII tells the detector nothing, and it is slow.
+    for piece in bytes.split_inclusive(|&byte| byte == b',' || byte == b'\n').filter(|piece| !piece.is_ascii()) {
+        detector.feed(piece, false);
+    }
+    detector.feed(&[], true);
+    let (text, _, is_damaged) = detector.guess(Some(b"au"), Utf8Detection::Allow).decode(bytes);
+    if is_damaged || text.contains('\0') {
+        return Err(ImportError::WrongKind(format!("This file is not plain text, or is damaged. {SAVE_AS_CSV}")));
+    }
+    Ok(text)
+}
+
+/// A cell without control characters, odd spacing, or the wrapping that makes a spreadsheet keep it as text.
+pub fn clean(cell: &str) -> Cow<'_, str> {
+    let cell = unwrap_text(cell.trim());
+    if cell.bytes().all(|byte| matches!(byte, b' '..=b'~')) && !cell.contains("  ") {
+        return Cow::Borrowed(cell.trim());
+    }
+    let visible: String = cell.chars().filter(|&character| !is_invisible(character)).collect();
+    Cow::Owned(visible.split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+fn unwrap_text(cell: &str) -> &str {
+    let in_quotes = cell.strip_prefix('=').unwrap_or(cell).strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    let after_apostrophe = || {
+        let is_guarded = |first: char| first.is_ascii_digit() || matches!(first, '+' | '-');
+        cell.strip_prefix('\'').filter(|rest| rest.starts_with(is_guarded))
+    };
+    in_quotes.filter(|inner| !inner.contains('"')).or_else(after_apostrophe).unwrap_or(cell)
+}
+
+/// Zero-width and direction marks would make two customers of one name.
+fn is_invisible(character: char) -> bool {
+    (character.is_control() && !character.is_whitespace())
+        || matches!(character, '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{2069}' | '\u{FEFF}')
+}
+
+/// A column name or a keyword with its case, spacing and punctuation gone.
+pub fn key(text: &str) -> String {
+    text.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+pub fn is_longer_than(text: &str, characters: usize) -> bool {
+    text.len() > characters && text.chars().count() > characters
+}
+
+/// Masks before cutting, because the word that gives a bank number away may come after it.
+pub fn masked_and_cut(text: &str, characters: usize) -> String {
+    let masked = mask_bank_details(text);
+    if is_longer_than(&masked, characters) {
+        masked.chars().take(characters - 1).chain(['…']).collect()
+    } else {
+        masked
+    }
+}
+
+/// Text from the file, made fit for a message.
+pub fn shown(text: &str) -> String {
+    masked_and_cut(&clean(text), MAX_SHOWN_CHARS)
+}
+
+pub fn quoted(text: &str) -> String {
+    format!("\"{}\"", shown(text))
+}

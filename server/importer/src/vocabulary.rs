@@ -1,0 +1,100 @@
+//! The words that accounting systems use. One that is not listed is an error, never a debt.
+
+use crate::text::key;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Open,
+    PartPaid,
+    /// Paid, voided, deleted or written off.
+    Closed,
+    /// Not yet a debt.
+    Unapproved,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Invoice,
+    Credit,
+    /// Owed by the business, not to it.
+    Bill,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Currency {
+    Australian,
+    Foreign,
+}
+
+pub fn status(text: &str) -> Option<Status> {
+    match key(text).as_str() {
+        "awaitingpayment" | "authorised" | "authorized" | "approved" | "open" | "unpaid" | "notpaid"
+        | "outstanding" | "owing" | "due" | "overdue" | "pastdue" | "sent" | "viewed" | "issued" => Some(Status::Open),
+        "partpaid" | "partlypaid" | "partiallypaid" | "partial" => Some(Status::PartPaid),
+        "paid" | "fullypaid" | "paidinfull" | "settled" | "closed" | "void" | "voided" | "deleted" | "cancelled"
+        | "canceled" | "writtenoff" => Some(Status::Closed),
+        "draft" | "awaitingapproval" | "submitted" => Some(Status::Unapproved),
+        _ => None,
+    }
+}
+
+/// The answer in a column that asks "paid?". It is matched whole, because `key` would make a tick mark empty.
+pub fn paid_flag(text: &str) -> Option<Status> {
+    match text.to_lowercase().as_str() {
+        "yes" | "y" | "true" | "1" => Some(Status::Closed),
+        "no" | "n" | "false" | "0" | "" => Some(Status::Open),
+        _ => status(text),
+    }
+}
+
+pub fn kind(text: &str) -> Option<Kind> {
+    match key(text).as_str() {
+        "salesinvoice" | "invoice" | "taxinvoice" | "sale" | "accrec" => Some(Kind::Invoice),
+        "salescreditnote" | "creditnote" | "creditmemo" | "credit" | "adjustmentnote" | "accreccredit"
+        | "salesoverpayment" | "overpayment" | "receiveoverpayment" | "salesprepayment" | "prepayment"
+        | "receiveprepayment" => Some(Kind::Credit),
+        "bill" | "billcreditnote" | "billoverpayment" | "billprepayment" | "supplierbill" | "purchase"
+        | "purchaseinvoice" | "accpay" | "accpaycredit" | "spendoverpayment" | "spendprepayment" => Some(Kind::Bill),
+        _ => None,
+    }
+}
+
+pub fn currency(text: &str) -> Option<Currency> {
+    let australian = ["AUD", "$", "A$", "AU$", "$A", "AUS", "Australian dollar", "Australian dollars"];
+    if australian.iter().any(|name| name.eq_ignore_ascii_case(text)) {
+        return Some(Currency::Australian);
+    }
+    let is_code = text.len() == 3 && text.bytes().all(|byte| byte.is_ascii_alphabetic());
+    (is_code || names_foreign_currency(text)).then_some(Currency::Foreign)
+}
+
+/// `Total (USD)`, `NZ$`, `Amount €`.
+pub fn names_foreign_currency(text: &str) -> bool {
+    let text = text.to_uppercase();
+    let codes = ["USD", "NZD", "EUR", "GBP", "CAD", "SGD", "HKD", "JPY", "CNY", "INR"];
+    ["€", "£", "¥", "US$", "NZ$"].iter().any(|symbol| text.contains(symbol))
+        || text.split(|character: char| !character.is_alphabetic()).any(|word| codes.contains(&word))
+}
+
+/// Whether a cell labels a row of totals. A customer called Total Tools does not.
+pub fn is_total_label(text: &str) -> bool {
+    let labels = ["total", "totals", "grandtotal", "subtotal", "sum", "totaldue", "totalowing", "totaloutstanding"];
+    labels.contains(&key(text).as_str()) || text.to_lowercase().starts_with("total for ")
+}
+
+/// What a program or a broken formula leaves where it has no value.
+pub fn is_placeholder(text: &str) -> bool {
+    let placeholders = ["-", "?", "n/a", "#n/a", "null", "none", "nan", "#ref!", "#value!", "#name?"];
+    placeholders.iter().any(|placeholder| placeholder.eq_ignore_ascii_case(text)) || text.starts_with("###")
+}
+
+/// `1.23E+09`: a number whose last digits a spreadsheet has thrown away.
+pub fn is_scientific(text: &str) -> bool {
+    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    text.split_once(['e', 'E']).is_some_and(|(mantissa, exponent)| {
+        let (whole, fraction) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, "0"));
+        // `12E5` could be somebody's invoice number.
+        let is_marked = exponent.starts_with(['+', '-']) || mantissa.contains(['.', ',']);
+        is_marked && is_digits(whole) && is_digits(fraction) && is_digits(exponent.trim_start_matches(['+', '-']))
+    })
+}
