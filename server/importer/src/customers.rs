@@ -14,8 +14,8 @@ use crate::{Customer, Field};
 pub struct Customers {
     list: Vec<Customer>,
     by_key: HashMap<String, usize>,
-    /// Each detail of each customer is remarked on once.
-    remarked: HashSet<(usize, Field)>,
+    /// Each fault in a customer's details is remarked on once.
+    remarked: HashSet<(usize, Field, Fault)>,
 }
 
 impl Customers {
@@ -40,7 +40,7 @@ impl Customers {
         for (field, outcome) in Field::CONTACT_DETAILS.into_iter().zip(outcomes) {
             // The value is not repeated: what is not a phone number may be a bank number.
             match outcome {
-                Err(_) if !self.remarked.insert((index, field)) => {}
+                Err(fault) if !self.remarked.insert((index, field, fault)) => {}
                 Err(Fault::Unusable) => notes.about_line("unusable contact details", row.line, || {
                     format!("the {field} for {} is not usable, and is left out.", quoted(name))
                 }),
@@ -61,6 +61,7 @@ impl Customers {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Fault {
     Unusable,
     Differs,

@@ -110,7 +110,8 @@ impl<'rows> RowReader<'_, 'rows> {
         if !self.columns.has(Field::Type) {
             return Ok(Kind::Invoice);
         }
-        let fix = "not a known type. Use Invoice, Credit note or Bill, or give --map type= to ignore the column.";
+        let fix = "not a known type. Use Invoice, Credit note or Bill. If the column is about something else, \
+                   give --map type= to ignore it.";
         vocabulary::kind(&self.cell(Field::Type)).ok_or_else(|| self.problem(Field::Type, fix))
     }
 
@@ -123,7 +124,8 @@ impl<'rows> RowReader<'_, 'rows> {
             return Ok(Status::Open);
         }
         let read = if self.columns.status_is_paid_flag { vocabulary::paid_flag } else { vocabulary::status };
-        let fix = "not a known status, so it may not be owed. Use Awaiting Payment, Paid, Voided or Draft, or remove the row.";
+        let fix = "not a known status, so it may not be owed. Use Awaiting Payment, Paid, Voided or Draft, \
+                   or remove the row.";
         read(&self.cell(Field::Status)).ok_or_else(|| self.problem(Field::Status, fix))
     }
 

@@ -1,5 +1,6 @@
 //! Finds the row of column names, under any titles, and with it the separator.
 
+use crate::date::Written;
 use crate::table::{Position, Row, Rows, SEPARATORS};
 use crate::text::key;
 use crate::{ImportError, Options, layout};
@@ -57,6 +58,13 @@ impl Header {
                  Export the invoices as CSV, or save them from a spreadsheet as CSV UTF-8."
                     .to_owned(),
             )),
+            (Some(((0, _), header)), None) if header.names.iter().any(|name| Written::read(name).is_ok()) => {
+                Err(ImportError::WrongKind(format!(
+                    "Line {} has values where the column names should be. If these are invoices, add a first row \
+                     that names the columns, such as Customer, Invoice number, Due date, Amount due.",
+                    header.line
+                )))
+            }
             (Some((_, header)), _) => Ok(header),
             (None, None) => Err(ImportError::Empty),
         }

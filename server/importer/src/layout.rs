@@ -60,16 +60,22 @@ pub const SPREADSHEET: Layout = Layout {
     name: "spreadsheet",
     signature: &[],
     columns: &[
-        (Field::Customer, &["customer", "customername", "customerfullname", "client", "clientname", "contactname", "debtor"]),
+        (Field::Customer, &[
+            "customer", "customername", "customerfullname", "client", "clientname", "contactname", "debtor",
+        ]),
         (Field::Number, &["invoicenumber", "invoiceno", "invoicenum", "invoice", "invno", "number"]),
         (Field::DueDate, &["duedate", "datedue", "paymentduedate"]),
-        (Field::Amount, &["amount", "total", "invoiceamount", "invoicetotal", "totalamount", "totalincgst", "amountincgst"]),
+        (Field::Amount, &[
+            "amount", "total", "invoiceamount", "invoicetotal", "totalamount", "totalincgst", "amountincgst",
+        ]),
         (Field::AmountDue, &[
             "amountdue", "invoiceamountdue", "dueamount", "totaldue", "balance", "balancedue", "balanceowing",
             "openbalance", "outstanding", "amountoutstanding", "outstandingamount", "outstandingbalance", "owing",
             "amountowing", "amountowed", "remaining", "amountremaining", "remainingbalance",
         ]),
-        (Field::AmountPaid, &["amountpaid", "invoiceamountpaid", "paidamount", "totalpaid", "paidtodate", "amountreceived"]),
+        (Field::AmountPaid, &[
+            "amountpaid", "invoiceamountpaid", "paidamount", "totalpaid", "paidtodate", "amountreceived",
+        ]),
         (Field::IssueDate, &["issuedate", "invoicedate", "dateissued"]),
         (Field::Description, &["description"]),
         (Field::Email, &["email", "emailaddress", "customeremail"]),

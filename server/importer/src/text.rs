@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use settlemate_domain::sensitive::mask_bank_details;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::{ImportError, MAX_FILE_BYTES};
 
@@ -39,12 +40,13 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, ImportError> {
 }
 
 /// A cell without control characters, odd spacing, or the wrapping that makes a spreadsheet keep it as text.
+/// Accents are composed, so that a name is the same from a Mac as from Windows.
 pub fn clean(cell: &str) -> Cow<'_, str> {
     let cell = unwrap_text(cell.trim());
     if cell.bytes().all(|byte| matches!(byte, b' '..=b'~')) && !cell.contains("  ") {
         return Cow::Borrowed(cell.trim());
     }
-    let visible: String = cell.chars().filter(|&character| !is_invisible(character)).collect();
+    let visible: String = cell.chars().filter(|&character| !is_invisible(character)).nfc().collect();
     Cow::Owned(visible.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
@@ -60,7 +62,8 @@ fn unwrap_text(cell: &str) -> &str {
 /// Zero-width and direction marks would make two customers of one name.
 fn is_invisible(character: char) -> bool {
     (character.is_control() && !character.is_whitespace())
-        || matches!(character, '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{2069}' | '\u{FEFF}')
+        || matches!(character, '\u{AD}' | '\u{200B}' | '\u{2060}' | '\u{FEFF}')
+        || matches!(character, '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
 
 /// A column name or a keyword with its case, spacing and punctuation gone.

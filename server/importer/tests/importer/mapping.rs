@@ -1,0 +1,107 @@
+use settlemate_importer::{DateOrder, Field};
+
+use crate::{HEADER, accepted, accepted_with, assert_noted, assert_refused, assert_refused_with, mapping, owing};
+
+const UNFAMILIAR: &str = "Who,Ref,Pay by,Billed,BSB\nAcme,00042,27/03/2027,10,062000\n";
+
+fn with_column(name: &str, values: &[&str]) -> String {
+    let rows = values.iter().enumerate().map(|(number, value)| format!("Acme,{number},27/03/2027,100,{value}\n"));
+    format!("{HEADER},{name}\n{}", rows.collect::<String>())
+}
+
+#[test]
+fn options_are_read_forgivingly() {
+    for text in ["due-date", "DUE_DATE", "dueDate"] {
+        assert_eq!(text.parse(), Ok(Field::DueDate));
+    }
+    assert!("due".parse::<Field>().unwrap_err().to_string().contains("due-date, amount"));
+    assert_eq!(DateOrder::MonthFirst.to_string().parse(), Ok(DateOrder::MonthFirst));
+    assert!("ymd".parse::<DateOrder>().is_err());
+}
+
+#[test]
+fn unfamiliar_columns_are_listed_then_mapped() {
+    assert_refused(UNFAMILIAR, &["--map customer=Column", "--map amount=Column", "\"Pay by\""]);
+    let export =
+        accepted_with(UNFAMILIAR, &mapping(&["customer=who", "number=Ref", "due-date=PAY BY", "amount=Billed"]));
+    assert_eq!(export.invoices[0].number, "00042");
+    assert!(!format!("{export:?}").contains("062000"));
+}
+
+#[test]
+fn a_mapping_must_point_at_one_column() {
+    assert_refused_with(UNFAMILIAR, &mapping(&["customer=Name"]), &["no column \"Name\""]);
+    assert_refused_with(UNFAMILIAR, &mapping(&["customer=Who", "customer=Ref"]), &["two columns"]);
+    assert_refused_with(with_column("Amount", &["5"]), &mapping(&["amount=Amount"]), &["More than one"]);
+    assert_refused(with_column("Total", &["110"]), &["\"Amount\" or \"Total\""]);
+}
+
+#[test]
+fn what_bears_on_the_debt_is_used_or_noted() {
+    assert_eq!(owing(&accepted(with_column("Balance (AUD)", &["30"]))), [3_000]);
+    assert_eq!(owing(&accepted(with_column("Amount paid", &["30", ""]))), [7_000, 10_000]);
+    assert_eq!(owing(&accepted(with_column("Status", &["Paid", "Overdue"]))), [0, 10_000]);
+    assert_eq!(accepted(with_column("Currency", &["usd", "AUD"])).skipped.len(), 1);
+    assert_noted(&accepted(with_column("Date paid", &["1/04/2027"])), "\"Date paid\" was not read");
+    assert_refused(with_column("Currency", &["USD", ""]), &["Line 3, Currency is empty"]);
+    assert_refused(with_column("Status", &["Part paid"]), &["how much has been paid"]);
+    assert_refused(with_column("State", &["paid"]), &["--map status=\"State\""]);
+    assert_refused_with(with_column("Total USD", &["60"]), &mapping(&["amount=Total USD"]), &["not in Australian"]);
+}
+
+#[test]
+fn only_the_owner_knows_what_a_paid_column_holds() {
+    let file = with_column("Paid?", &["1", "0"]);
+    assert_refused(&file, &["--map amount-paid=\"Paid?\"", "--map status=\"Paid?\""]);
+    for (choice, cents) in [("status=Paid?", 0), ("amount-paid=Paid?", 9_900), ("amount-paid=", 10_000)] {
+        assert_eq!(owing(&accepted_with(&file, &mapping(&[choice]))), [cents, 10_000]);
+    }
+}
+
+#[test]
+fn payments_do_not_come_off_an_amount_due() {
+    let file = "Customer,Invoice,Due date,Amount due,Amount paid\nAcme,1,27/03/2027,60,40\nAcme,2,27/03/2027,0,\n";
+    for options in [mapping(&[]), mapping(&["amount=Amount due"])] {
+        let export = accepted_with(file, &options);
+        assert_eq!((export.invoices[0].total.0, owing(&export)), (10_000, vec![6_000]));
+        assert!(export.skipped[0].owes_nothing);
+    }
+}
+
+#[test]
+fn a_number_repeats_only_in_an_identical_row() {
+    let row = "Acme,inv-1,27/03/2027,10";
+    let export = accepted(format!("{HEADER}\n{row}\r\n{row}"));
+    assert_eq!(owing(&export), [1_000]);
+    assert_noted(&export, "counted once");
+    for other in ["Acme,INV-1,27/03/2027,20", "Acme,inv-1,27/03/2027,-10"] {
+        assert_refused(format!("{HEADER}\n{row}\n{other}\n"), &["Line 3", "line 2 has this number too"]);
+    }
+}
+
+#[test]
+fn identifiers_must_be_whole() {
+    for number in ["1.23E+09", "1001.0", "#N/A", ""] {
+        assert_refused(format!("{HEADER}\nAcme,{number},27/03/2027,10\n"), &["Line 2, Invoice number"]);
+    }
+    for name in ["", "null", &"n".repeat(201)] {
+        assert_refused(format!("{HEADER}\n{name},1,27/03/2027,10\n"), &["Line 2, Customer"]);
+    }
+    let export = accepted(format!("{HEADER}\nA,=\"007\",1/1/27,1\nA,'008,1/1/27,1\nA,12E5,1/1/27,1\n"));
+    assert_eq!(export.invoices.iter().map(|invoice| &invoice.number).collect::<Vec<_>>(), ["007", "008", "12E5"]);
+}
+
+#[test]
+fn one_name_is_one_customer_with_its_first_usable_details() {
+    let export = accepted(format!(
+        "{HEADER},Email,Mobile,Phone\n\
+         Café  One,1,27/03/2027,1,nobody,ask,(02) 5550 1234\n\
+         CAFE\u{301}\u{A0}one\u{200B}\u{7},2,27/03/2027,1,first@example.com,,\n\
+         café one,3,27/03/2027,1,second@example.com,,\n"
+    ));
+    let [customer] = export.customers.as_slice() else { panic!("{:?}", export.customers) };
+    let details = (customer.name.as_str(), customer.email.as_deref(), customer.phone.as_deref());
+    assert_eq!(details, ("Café One", Some("first@example.com"), Some("0255501234")));
+    assert_noted(&export, "Line 2: the email for \"Café One\" is not usable");
+    assert_noted(&export, "Line 4: \"café one\" has a different email");
+}
