@@ -1,0 +1,159 @@
+//! A payment as Pinch writes it. Typed and borrowed, because benchmarks make thousands a second.
+
+use jiff::civil::Date;
+use serde::Serialize;
+use settlemate_domain::Cents;
+
+use super::dates;
+use super::payers::{PayerView, SourceView};
+use crate::books::{Attempt, Books, DISHONOUR_FEE, Payment};
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PaymentView<'a> {
+    id: &'a str,
+    attempt_id: &'a str,
+    amount: Cents,
+    currency: &'a str,
+    description: &'a str,
+    total_fee: Cents,
+    is_surcharged: bool,
+    source_type: &'a str,
+    transaction_date: Option<String>,
+    status: &'a str,
+    dishonour_type: Option<&'a str>,
+    estimated_transfer_date: Option<String>,
+    actual_transfer_date: Option<Date>,
+    payer: Option<PayerView<'a>>,
+    subscription: Option<SubscriptionLink<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    attempts: Option<Vec<AttemptView<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dishonour: Option<DishonourView<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct SubscriptionLink<'a> {
+    id: &'a str,
+    plan_id: &'a str,
+    plan_name: &'a str,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct AttemptView<'a> {
+    id: &'a str,
+    amount: Cents,
+    transaction_date: Option<String>,
+    status: &'a str,
+    source: Option<SourceView<'a>>,
+    dishonour: Option<DishonourView<'a>>,
+    settlement: Option<SettlementView<'a>>,
+    fees: Fees,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct DishonourView<'a> {
+    #[serde(rename = "type")]
+    code: &'a str,
+    date: String,
+    fees: Cents,
+    transfer_id: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct SettlementView<'a> {
+    date: String,
+    fees: Cents,
+    transfer_id: &'a str,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Fees {
+    transaction_fee: Cents,
+    total_fee: Cents,
+}
+
+impl<'a> PaymentView<'a> {
+    pub fn detailed(books: &'a Books, payment: &'a Payment) -> Self {
+        let attempts = Some(payment.attempts().map(|attempt| AttemptView::of(books, payment, attempt)).collect());
+        Self { attempts, ..Self::common(books, payment, |day| day.to_string()) }
+    }
+
+    /// Paged lists have no attempts, and spell the estimate differently.
+    pub fn listed(books: &'a Books, payment: &'a Payment) -> Self {
+        Self::common(books, payment, dates::zoneless_day)
+    }
+
+    /// In the event of a run.
+    pub fn in_run(books: &'a Books, payment: &'a Payment) -> Self {
+        Self { dishonour: DishonourView::of(&payment.attempt), ..Self::listed(books, payment) }
+    }
+
+    fn common(books: &'a Books, payment: &'a Payment, spell_estimate: fn(Date) -> String) -> Self {
+        let attempt = &payment.attempt;
+        let subscription = payment.subscription_id.as_ref().and_then(|id| {
+            let plan = books.plans.get(&books.subscriptions.get(id)?.plan_id)?;
+            Some(SubscriptionLink { id, plan_id: &plan.id, plan_name: &plan.name })
+        });
+        Self {
+            id: &payment.id,
+            attempt_id: &attempt.id,
+            amount: payment.amount,
+            currency: "AUD",
+            description: &payment.description,
+            total_fee: payment.fee(),
+            is_surcharged: false,
+            source_type: "bank-account",
+            transaction_date: transaction_date(books, payment, payment.date),
+            status: attempt.status.spelled(&books.settings),
+            dishonour_type: attempt.dishonour.as_ref().map(|dishonour| dishonour.code.as_str()),
+            estimated_transfer_date: payment.payout_day(attempt).map(spell_estimate),
+            actual_transfer_date: attempt.settlement.as_ref().map(|settlement| settlement.date),
+            payer: books.payers.get(&payment.payer_id).map(PayerView::of),
+            subscription,
+            attempts: None,
+            dishonour: None,
+        }
+    }
+}
+
+impl<'a> AttemptView<'a> {
+    fn of(books: &'a Books, payment: &'a Payment, attempt: &'a Attempt) -> Self {
+        let payer = books.payers.get(&payment.payer_id);
+        let source = payer.and_then(|payer| payer.sources.iter().find(|source| source.id == payment.source_id));
+        Self {
+            id: &attempt.id,
+            amount: payment.amount,
+            transaction_date: transaction_date(books, payment, attempt.date),
+            status: attempt.status.spelled(&books.settings),
+            source: source.map(SourceView::of),
+            dishonour: DishonourView::of(attempt),
+            settlement: attempt.settlement.as_ref().map(|settlement| SettlementView {
+                date: dates::zoneless_day(settlement.date),
+                fees: payment.fee(),
+                transfer_id: &settlement.transfer_id,
+            }),
+            fees: Fees { transaction_fee: payment.fee(), total_fee: payment.fee() },
+        }
+    }
+}
+
+impl<'a> DishonourView<'a> {
+    fn of(attempt: &'a Attempt) -> Option<Self> {
+        attempt.dishonour.as_ref().map(|dishonour| Self {
+            code: &dishonour.code,
+            date: dates::instant(dishonour.at),
+            fees: DISHONOUR_FEE,
+            transfer_id: dishonour.transfer_id.as_deref(),
+        })
+    }
+}
+
+fn transaction_date(books: &Books, payment: &Payment, day: Date) -> Option<String> {
+    payment.taken_at.filter(|_| day == payment.date).map(dates::instant).or_else(|| dates::midnight(books, day))
+}

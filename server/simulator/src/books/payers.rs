@@ -1,0 +1,139 @@
+//! Payers and their bank accounts.
+
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::Books;
+use super::table::new_id;
+use crate::refusal::{Refusal, given, required};
+
+const SAVED_DIGITS: usize = 3;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Payer {
+    pub id: String,
+    pub first_name: String,
+    pub last_name: Option<String>,
+    pub email: String,
+    pub mobile: Option<String>,
+    pub sources: Vec<Source>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Source {
+    pub id: String,
+    pub account_name: String,
+    #[serde(serialize_with = "last_digits")]
+    pub bsb: String,
+    #[serde(serialize_with = "last_digits")]
+    pub account_number: String,
+}
+
+/// Someone may type a real account into the demo, so the state file gets zeros for all but the last digits.
+fn last_digits<S: Serializer>(number: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    let kept = number.get(number.len().saturating_sub(SAVED_DIGITS)..).unwrap_or_default();
+    serializer.collect_str(&format_args!("{kept:0>width$}", width = number.len()))
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PayerRequest {
+    id: Option<String>,
+    first_name: Option<String>,
+    last_name: Option<String>,
+    email_address: Option<String>,
+    mobile_number: Option<String>,
+    source: Option<SourceRequest>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SourceRequest {
+    source_type: Option<String>,
+    bank_account_name: Option<String>,
+    bank_account_bsb: Option<String>,
+    bank_account_number: Option<String>,
+}
+
+impl Books {
+    /// Gives the payer, and whether it is new.
+    pub fn save_payer(&mut self, request: PayerRequest) -> Result<(Payer, bool), Refusal> {
+        let known = given(request.id).map(|id| self.payer(&id).cloned()).transpose()?;
+        let is_new = known.is_none();
+        let (id, mut sources) = known.map_or_else(|| (new_id("pyr"), Vec::new()), |payer| (payer.id, payer.sources));
+        sources.extend(request.source.map(source).transpose()?);
+        let payer = Payer {
+            id,
+            first_name: required("FirstName", request.first_name)?,
+            last_name: given(request.last_name),
+            email: email(required("EmailAddress", request.email_address)?)?,
+            mobile: given(request.mobile_number).map(mobile).transpose()?,
+            sources,
+        };
+        self.payers.put(payer.id.clone(), payer.clone());
+        self.raise(if is_new { "payer-created" } else { "payer-updated" }, vec![payer.id.clone()]);
+        Ok((payer, is_new))
+    }
+
+    pub fn add_source(&mut self, payer_id: &str, request: SourceRequest) -> Result<Source, Refusal> {
+        let source = source(request)?;
+        let payer = self.payers.edit(payer_id);
+        let payer = payer.ok_or_else(|| Refusal::new("", format!("Payer with id: {payer_id} not found")))?;
+        payer.sources.push(source.clone());
+        Ok(source)
+    }
+
+    pub fn payer(&self, id: &str) -> Result<&Payer, Refusal> {
+        self.payers.get(id).ok_or_else(|| Refusal::new("PayerId", format!("Can't find payer with Id: {id}")))
+    }
+
+    /// The id of the source that is named, or else of the payer's first.
+    pub(super) fn choose_source(&self, payer_id: &str, source_id: Option<String>) -> Result<String, Refusal> {
+        let mut sources = self.payer(payer_id)?.sources.iter();
+        let source = match given(source_id) {
+            Some(id) => sources.find(|source| source.id == id).ok_or_else(|| Refusal::not_found("a source", &id)),
+            None => sources.next().ok_or_else(|| Refusal::new("SourceId", "The payer has no payment source.")),
+        };
+        source.map(|source| source.id.clone())
+    }
+}
+
+fn email(address: String) -> Result<String, Refusal> {
+    if email_address::EmailAddress::is_valid(&address) {
+        return Ok(address);
+    }
+    Err(Refusal::new("EmailAddress", "'Email Address' is not a valid email address.").attempted(&address))
+}
+
+fn mobile(number: String) -> Result<String, Refusal> {
+    let digits = number.replace(' ', "");
+    if digits.len() == 10 && digits.starts_with("04") && digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Ok(digits);
+    }
+    Err(Refusal::new("MobileNumber", "The mobile number must be Australian, with no country code.").attempted(&number))
+}
+
+fn source(request: SourceRequest) -> Result<Source, Refusal> {
+    if required("SourceType", request.source_type)? != "bank-account" {
+        return Err(Refusal::new("SourceType", "The simulator takes only bank accounts."));
+    }
+    let digits = |property, value, lengths: std::ops::RangeInclusive<usize>, message| {
+        let typed = required(property, value)?;
+        let digits: String = typed.chars().filter(char::is_ascii_digit).collect();
+        if lengths.contains(&digits.len()) {
+            Ok(digits)
+        } else {
+            Err(Refusal::new(property, message).attempted(&typed))
+        }
+    };
+    Ok(Source {
+        id: new_id("src"),
+        account_name: required("BankAccountName", request.bank_account_name)?,
+        bsb: digits("BankAccountBsb", request.bank_account_bsb, 6..=6, "A BSB has 6 digits.")?,
+        account_number: digits(
+            "BankAccountNumber",
+            request.bank_account_number,
+            3..=10,
+            "An account number has 3 to 10 digits.",
+        )?,
+    })
+}

@@ -1,0 +1,138 @@
+//! Opens the books from the journal, and writes their changes to it.
+
+use std::borrow::Cow::{self, Borrowed};
+use std::io;
+use std::path::Path;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::table::Table;
+use super::{Books, Event, Index, Payer, Payment, Plan, Subscription, Transfer, Webhook, file_under};
+use crate::Settings;
+use crate::calendar::Calendar;
+use crate::clock::{Clock, Reading};
+use crate::journal::Journal;
+
+/// The new version of one record.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[allow(clippy::large_enum_variant, reason = "a change lives only while its line is written or read")]
+pub enum Change<'a> {
+    Clock(Reading),
+    Settings(Cow<'a, Settings>),
+    Payer(Cow<'a, Payer>),
+    Payment(Cow<'a, Payment>),
+    Plan(Cow<'a, Plan>),
+    Subscription(Cow<'a, Subscription>),
+    Transfer(Cow<'a, Transfer>),
+    Event(Cow<'a, Event>),
+    Webhook(Cow<'a, Webhook>),
+}
+
+impl Books {
+    pub fn open(start: Option<Timestamp>, state_file: Option<&Path>) -> io::Result<Self> {
+        let now = start.unwrap_or_else(Timestamp::now);
+        let mut books = Self {
+            calendar: Calendar::sydney().map_err(io::Error::other)?,
+            clock: Clock::starting_at(now),
+            settings: Settings::default(),
+            payers: Table::default(),
+            payments: Table::default(),
+            plans: Table::default(),
+            subscriptions: Table::default(),
+            transfers: Table::default(),
+            events: Table::default(),
+            webhooks: Table::default(),
+            undelivered: Vec::new(),
+            now,
+            index: Index::default(),
+            journal: None,
+            has_unsaved_settings: true,
+            has_unsaved_clock: true,
+            last_save_failed: false,
+        };
+        if let Some(path) = state_file {
+            Journal::replay(path, |change| books.apply(change))?;
+            if let Some(start) = start {
+                books.clock.advance_to(start);
+            }
+            books.rebuild_index();
+            // Replaying left every record unsaved, so this is all of them.
+            let journal = Journal::compact(path, books.unsaved().chain([Change::Clock(books.clock.reading())]))?;
+            books.journal = Some(journal);
+        }
+        books.mark_saved();
+        Ok(books)
+    }
+
+    pub fn save(&mut self) -> io::Result<()> {
+        if let Some(mut journal) = self.journal.take() {
+            let mut changes: Vec<Change> = self.unsaved().collect();
+            if self.has_unsaved_clock || !changes.is_empty() {
+                changes.push(Change::Clock(self.clock.reading()));
+            }
+            let written = if changes.is_empty() { Ok(()) } else { journal.append(&changes) };
+            self.journal = Some(journal);
+            self.last_save_failed = written.is_err();
+            written?;
+        }
+        self.mark_saved();
+        Ok(())
+    }
+
+    pub fn last_save_failed(&self) -> bool {
+        self.last_save_failed
+    }
+
+    fn unsaved(&self) -> impl Iterator<Item = Change<'_>> {
+        let settings = self.has_unsaved_settings.then_some(Change::Settings(Borrowed(&self.settings)));
+        settings
+            .into_iter()
+            .chain(self.payers.unsaved().map(Borrowed).map(Change::Payer))
+            .chain(self.payments.unsaved().map(Borrowed).map(Change::Payment))
+            .chain(self.plans.unsaved().map(Borrowed).map(Change::Plan))
+            .chain(self.subscriptions.unsaved().map(Borrowed).map(Change::Subscription))
+            .chain(self.transfers.unsaved().map(Borrowed).map(Change::Transfer))
+            .chain(self.events.unsaved().map(Borrowed).map(Change::Event))
+            .chain(self.webhooks.unsaved().map(Borrowed).map(Change::Webhook))
+    }
+
+    fn mark_saved(&mut self) {
+        self.has_unsaved_settings = false;
+        self.has_unsaved_clock = false;
+        self.payers.mark_saved();
+        self.payments.mark_saved();
+        self.plans.mark_saved();
+        self.subscriptions.mark_saved();
+        self.transfers.mark_saved();
+        self.events.mark_saved();
+        self.webhooks.mark_saved();
+    }
+
+    fn apply(&mut self, change: Change) {
+        match change {
+            Change::Clock(reading) => self.clock = Clock::resuming(reading),
+            Change::Settings(settings) => self.settings = settings.into_owned(),
+            Change::Payer(record) => _ = self.payers.put(record.id.clone(), record.into_owned()),
+            Change::Payment(record) => _ = self.payments.put(record.id.clone(), record.into_owned()),
+            Change::Plan(record) => _ = self.plans.put(record.id.clone(), record.into_owned()),
+            Change::Subscription(record) => _ = self.subscriptions.put(record.id.clone(), record.into_owned()),
+            Change::Transfer(record) => _ = self.transfers.put(record.id.clone(), record.into_owned()),
+            Change::Event(record) => _ = self.events.put(record.id.clone(), record.into_owned()),
+            Change::Webhook(record) => _ = self.webhooks.put(record.id.clone(), record.into_owned()),
+        }
+    }
+
+    fn rebuild_index(&mut self) {
+        for (row, payment) in self.payments.iter().enumerate() {
+            self.index.add_payment(row, payment);
+        }
+        for (row, subscription) in self.subscriptions.iter().enumerate() {
+            file_under(&mut self.index.subscriptions_by_payer, &subscription.payer_id, row);
+        }
+        for (row, event) in self.events.iter().enumerate() {
+            file_under(&mut self.index.events_by_kind, &event.kind, row);
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! What a test or a demo can do to the simulator, and see in it.
+
+use jiff::civil::Date;
+use serde::Serialize;
+use settlemate_domain::Cents;
+
+use crate::books::{Books, Status};
+use crate::{Fault, Settings, Simulator};
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ControlError {
+    #[error("there is no payment {0}")]
+    NoSuchPayment(String),
+    #[error("{0}")]
+    NotPossible(&'static str),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PaymentRecord {
+    pub id: String,
+    pub payer_id: String,
+    pub source_id: String,
+    pub amount: Cents,
+    pub status: String,
+    /// The day that was asked for.
+    pub date: Date,
+    pub description: String,
+    pub subscription_id: Option<String>,
+    pub attempts: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SubscriptionRecord {
+    pub id: String,
+    pub plan_id: String,
+    pub payer_id: String,
+    pub status: String,
+    pub start_date: Date,
+    pub total: Cents,
+}
+
+impl Simulator {
+    /// Where several faults match a request, the earliest injected is used.
+    pub fn inject(&self, fault: Fault) {
+        self.shared.faults.lock().add(fault);
+    }
+
+    pub fn clear_faults(&self) {
+        self.shared.faults.lock().clear();
+    }
+
+    /// Cuts short the delays that faults have started, and returns once those requests have been handled.
+    pub async fn finish_delayed_requests(&self) {
+        let delayed = self.shared.faults.lock().take_delayed();
+        for request in delayed {
+            request.finish().await;
+        }
+    }
+
+    /// Requests received for exactly this path, faulted ones included. A path ending in `/` counts all under it.
+    pub fn request_count(&self, method: impl AsRef<str>, path: &str) -> u64 {
+        self.shared.faults.lock().count(method.as_ref(), path)
+    }
+
+    pub fn revoke_tokens(&self) {
+        self.shared.tokens.lock().revoke_all();
+    }
+
+    pub fn tokens_issued(&self) -> u64 {
+        self.shared.tokens.lock().issued
+    }
+
+    pub fn settings(&self) -> Settings {
+        self.shared.books.lock().settings.clone()
+    }
+
+    pub fn configure(&self, change: impl FnOnce(&mut Settings)) {
+        self.transact(|books| books.configure(change));
+    }
+
+    /// Oldest first, without deleted ones.
+    pub fn payments(&self) -> Vec<PaymentRecord> {
+        self.transact(|books| {
+            let payments = books.payments.iter().filter(|payment| !payment.is_deleted);
+            payments
+                .map(|payment| PaymentRecord {
+                    id: payment.id.clone(),
+                    payer_id: payment.payer_id.clone(),
+                    source_id: payment.source_id.clone(),
+                    amount: payment.amount,
+                    status: payment.attempt.status.spelled(&books.settings).to_owned(),
+                    date: payment.date,
+                    description: payment.description.clone(),
+                    subscription_id: payment.subscription_id.clone(),
+                    attempts: payment.attempts().count(),
+                })
+                .collect()
+        })
+    }
+
+    /// Oldest first, without deleted (cancelled) ones.
+    pub fn subscriptions(&self) -> Vec<SubscriptionRecord> {
+        self.transact(|books| {
+            let subscriptions = books.subscriptions.iter().filter(|subscription| !subscription.is_cancelled);
+            subscriptions
+                .map(|subscription| SubscriptionRecord {
+                    id: subscription.id.clone(),
+                    plan_id: subscription.plan_id.clone(),
+                    payer_id: subscription.payer_id.clone(),
+                    status: books.subscription_status(subscription).to_owned(),
+                    start_date: subscription.start_date,
+                    total: books.instalments(subscription).map(|payment| payment.amount).sum(),
+                })
+                .collect()
+        })
+    }
+
+    /// Fails a payment at any stage. One that was paid out is deducted from the next transfer.
+    pub async fn dishonour(&self, payment_id: &str, code: &str) -> Result<(), ControlError> {
+        self.control(payment_id, |books, row, status| match status {
+            Status::Dishonoured => Err(ControlError::NotPossible("the payment is dishonoured already")),
+            _ => {
+                books.dishonour_now(row, code);
+                Ok(())
+            }
+        })
+        .await
+    }
+
+    /// Sends a dishonoured payment to the bank again, under its id. This attempt ignores any `#code`.
+    pub async fn reattempt(&self, payment_id: &str) -> Result<(), ControlError> {
+        self.control(payment_id, |books, row, status| match status {
+            Status::Dishonoured => {
+                books.reattempt_now(row);
+                Ok(())
+            }
+            _ => Err(ControlError::NotPossible("only a dishonoured payment can be re-attempted")),
+        })
+        .await
+    }
+
+    /// Gives a payment any status but `dishonoured`, with an event. It carries on from there if it can.
+    pub async fn set_status(&self, payment_id: &str, status: &str) -> Result<(), ControlError> {
+        self.control(payment_id, |books, row, current| match (current, Status::named(status)) {
+            (Status::Dishonoured, _) => Err(ControlError::NotPossible("re-attempt a dishonoured payment first")),
+            (_, Status::Dishonoured) => Err(ControlError::NotPossible("use dishonour, which takes a code")),
+            (_, status) => {
+                books.force_status(row, status);
+                Ok(())
+            }
+        })
+        .await
+    }
+
+    async fn control(
+        &self,
+        payment_id: &str,
+        act: impl FnOnce(&mut Books, usize, Status) -> Result<(), ControlError>,
+    ) -> Result<(), ControlError> {
+        self.transact(|books| {
+            let found = books.payments.find(payment_id).filter(|(_, payment)| !payment.is_deleted);
+            let (row, payment) = found.ok_or_else(|| ControlError::NoSuchPayment(payment_id.to_owned()))?;
+            let status = payment.attempt.status.clone();
+            act(books, row, status)
+        })?;
+        self.deliver_webhooks().await;
+        Ok(())
+    }
+}

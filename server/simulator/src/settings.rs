@@ -1,0 +1,47 @@
+//! Behaviour that differs between merchants, or that Pinch leaves undocumented.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct Settings {
+    /// Events raised while this is off are never delivered, and can only be polled.
+    pub deliver_webhooks: bool,
+    /// How many times each delivery is sent.
+    pub webhook_copies: u8,
+    /// Delivers a call's events before answering the call.
+    pub webhooks_before_reply: bool,
+    pub bank_supports_realtime: bool,
+    /// Pinch's own retries of a payment that failed with a retryable code.
+    pub reattempts: Option<Reattempts>,
+    /// Spells a paid-out payment `transferred`, not `settled`.
+    pub paid_out_reads_transferred: bool,
+    /// Keeps a deleted payment readable as `cancelled`. Otherwise it is not found.
+    pub deleted_reads_cancelled: bool,
+    /// Answers a bad token with 403, not 401.
+    pub bad_token_is_forbidden: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Reattempts {
+    /// Calendar days from a dishonour to the next attempt.
+    pub after_days: u16,
+    /// Attempts after the first.
+    pub maximum: u8,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            deliver_webhooks: true,
+            webhook_copies: 1,
+            webhooks_before_reply: false,
+            bank_supports_realtime: false,
+            reattempts: None,
+            paid_out_reads_transferred: false,
+            deleted_reads_cancelled: false,
+            bad_token_is_forbidden: false,
+        }
+    }
+}
