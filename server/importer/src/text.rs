@@ -43,7 +43,8 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, ImportError> {
 /// Accents are composed, so that a name is the same from a Mac as from Windows.
 pub fn clean(cell: &str) -> Cow<'_, str> {
     let cell = unwrap_text(cell.trim());
-    if cell.bytes().all(|byte| matches!(byte, b' '..=b'~')) && !cell.contains("  ") {
+    // Nearly every cell is plain Latin text already, and needs no copy.
+    if cell.chars().all(|character| matches!(character, ' '..='~' | 'À'..='ž' | '’')) && !cell.contains("  ") {
         return Cow::Borrowed(cell.trim());
     }
     let visible: String = cell.chars().filter(|&character| !is_invisible(character)).nfc().collect();
