@@ -49,7 +49,8 @@ impl State {
     /// Reads an abbreviation or a full name, in any case.
     pub fn read(text: &str) -> Option<Self> {
         let text = text.trim().replace('.', "");
-        let by_name = || <Self as VariantArray>::VARIANTS.iter().find(|state| state.full_name().eq_ignore_ascii_case(&text));
+        let by_name =
+            || <Self as VariantArray>::VARIANTS.iter().find(|state| state.full_name().eq_ignore_ascii_case(&text));
         text.parse().ok().or_else(|| by_name().copied())
     }
 }
@@ -104,6 +105,9 @@ mod tests {
     fn states_postcodes_and_emails_are_checked() {
         assert_eq!((State::read("n.s.w."), State::read("victoria")), (Some(State::Nsw), Some(State::Vic)));
         assert_eq!((postcode("800").as_deref(), postcode("200"), postcode("2ooo")), (Some("0800"), None, None));
-        assert_eq!((email(" a@example.com").as_deref(), email("a@b"), email("a b")), (Some("a@example.com"), None, None));
+        assert_eq!(
+            (email(" a@example.com").as_deref(), email("a@b"), email("a b")),
+            (Some("a@example.com"), None, None)
+        );
     }
 }

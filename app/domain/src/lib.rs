@@ -1,7 +1,23 @@
 //! SettleMate's rules and wire types. Nothing here does I/O, so the server and the browser share it.
 
+pub mod audit;
+pub mod books;
+pub mod business;
+pub mod calendar;
 pub mod contact;
+pub mod decision;
+pub mod fields;
+pub mod grant;
 pub mod money;
+pub mod page;
+pub mod refusal;
+pub mod schedule;
 pub mod sensitive;
+pub mod tool;
+pub mod user;
+pub mod words;
 
+pub use grant::Grant;
 pub use money::Cents;
+pub use refusal::{Decline, DeclineReason, Error, ErrorCode, Refusal};
+pub use tool::Tool;

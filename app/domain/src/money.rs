@@ -50,16 +50,15 @@ impl Cents {
 
 impl fmt::Display for Cents {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let dollars = (self.0.unsigned_abs() / 100).to_string();
-        let mut text = String::from(if self.0 < 0 { "-$" } else { "$" });
-        for (index, digit) in dollars.chars().enumerate() {
-            if index > 0 && (dollars.len() - index).is_multiple_of(3) {
-                text.push(',');
-            }
-            text.push(digit);
-        }
-        formatter.pad(&format!("{text}.{:02}", self.0.unsigned_abs() % 100))
+        let sign = if self.0 < 0 { "-" } else { "" };
+        let cents = self.0.unsigned_abs();
+        formatter.pad(&format!("{sign}${}.{:02}", grouped(cents / 100), cents % 100))
     }
+}
+
+/// A whole number with commas between its thousands.
+pub fn grouped(number: u64) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
 }
 
 impl Add for Cents {

@@ -1,0 +1,65 @@
+//! All of SettleMate's SQL, each query written once for SQLite and PostgreSQL.
+//!
+//! Reads are methods of [`Db`]. Changes are methods of [`Tx`], which only [`Store::write`] hands out.
+
+mod alerts;
+mod allocations;
+mod audit;
+mod business;
+mod chain;
+mod connect;
+mod credit_notes;
+mod customers;
+mod db;
+mod events;
+mod grants;
+mod invoices;
+mod jobs;
+mod paging;
+mod payments;
+mod plans;
+mod record;
+mod requests;
+mod sql;
+mod store;
+mod totals;
+mod tx;
+mod users;
+mod writer;
+
+pub use audit::NewEntry;
+pub use business::Head;
+pub use connect::Location;
+pub use credit_notes::CreditNote;
+pub use db::Db;
+pub use events::StoredEvent;
+pub use grants::StoredGrant;
+pub use jobs::{Job, JobKind};
+pub use requests::{Request, Step};
+pub use store::{Clock, Store};
+pub use totals::SettledTotal;
+pub use tx::Tx;
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error(transparent)]
+    Database(#[from] sqlx::Error),
+    #[error("the database could not be brought up to date: {0}")]
+    Migration(#[from] sqlx::migrate::MigrateError),
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    #[error("the database holds a value that cannot be read: {0}")]
+    Corrupt(String),
+    #[error("a row that another refers to is missing")]
+    Missing,
+    #[error("the cursor is not one that this list gave")]
+    BadCursor,
+    #[error("the change could not be committed: {0}")]
+    NotCommitted(String),
+    #[error("too many changes are waiting to be written")]
+    Busy,
+    #[error("DATABASE_URL must start with sqlite: or postgres:")]
+    UnknownDatabase,
+}
+
+pub type Result<T> = std::result::Result<T, StoreError>;

@@ -1,0 +1,61 @@
+//! The record of every attempt and every change.
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::Cents;
+
+/// The `agentId` of whatever the owner or their staff did.
+pub const OWNER: &str = "admin";
+/// The `agentId` of what SettleMate did by itself.
+pub const SYSTEM: &str = "system";
+/// The `agentId` of what Pinch reported.
+pub const PINCH: &str = "pinch-webhook";
+
+crate::words! {
+    pub enum Outcome { Allowed, Declined, Error, DuplicateSuppressed, Processing, Settled, Failed, Cancelled }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct AuditEntry {
+    pub seq: i64,
+    pub ts: Timestamp,
+    /// The business's day at `ts`.
+    pub day: Date,
+    pub agent_id: String,
+    /// The agent's or the user's name at the time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub actor_name: Option<String>,
+    pub tool: String,
+    pub params_summary: Value,
+    pub outcome: Outcome,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    pub amount_cents: Cents,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub result_id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub payer_id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub payer_name: Option<String>,
+    pub hash: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct AuditFilter {
+    pub agent_id: Option<String>,
+    pub payer_id: Option<String>,
+    pub outcome: Option<Outcome>,
+    pub from: Option<Date>,
+    pub to: Option<Date>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ChainVerdict {
+    Intact { entries: i64, head: String },
+    Broken { seq: i64, problem: String },
+}

@@ -1,0 +1,31 @@
+//! Things that only the owner can put right.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+crate::words! {
+    pub enum AlertKind {
+        OutcomeUnknown,
+        Dishonoured,
+        Overpaid,
+        DebitCancelled,
+        TooLateToCancel,
+        DiffersAtPinch,
+        PinchUnreachable,
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Alert {
+    pub id: String,
+    pub kind: AlertKind,
+    /// The id of the payment, plan or request that it is about. Each has one alert of a kind.
+    pub subject: String,
+    #[serde(rename = "payerId")]
+    pub customer_id: Option<String>,
+    #[serde(rename = "payerName")]
+    pub customer_name: Option<String>,
+    pub message: String,
+    pub created_at: Timestamp,
+}

@@ -1,0 +1,75 @@
+//! Customers, and their authority to be debited.
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+use crate::Cents;
+use crate::contact::State;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Customer {
+    #[serde(rename = "payerId")]
+    pub id: String,
+    pub name: String,
+    pub email: Option<String>,
+    pub mobile: Option<String>,
+    pub state: Option<State>,
+    pub postcode: Option<String>,
+    pub pinch_payer_id: Option<String>,
+    /// Why nothing may be collected from this customer for now.
+    pub hold_reason: Option<String>,
+    pub is_demo: bool,
+    pub balance_cents: Cents,
+    pub collectable_cents: Cents,
+    pub created_at: Timestamp,
+}
+
+impl Customer {
+    /// The first word and the rest, which is how Pinch wants a name.
+    pub fn first_and_last_name(&self) -> (&str, Option<&str>) {
+        self.name.split_once(' ').map_or((&self.name, None), |(first, last)| (first, Some(last)))
+    }
+}
+
+crate::words! {
+    pub enum CustomerOrder { Name, Balance }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CustomerFilter {
+    /// Part of a name, e-mail address or mobile number, or a whole invoice number.
+    pub search: Option<String>,
+    pub sort: Option<CustomerOrder>,
+}
+
+crate::words! {
+    /// How an authority was given. `Agent` is an agent's word that it took one.
+    pub enum AuthorityMethod { Written, Verbal, Online, Agent }
+}
+
+/// Leave to debit one bank account: who gave it, when, how, and to what terms.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Authority {
+    #[serde(rename = "authorityId")]
+    pub id: String,
+    #[serde(rename = "payerId")]
+    pub customer_id: String,
+    #[serde(rename = "sourceId")]
+    pub pinch_source_id: String,
+    pub account_name: String,
+    /// All but the last three digits are masked.
+    pub account: String,
+    pub supports_realtime: bool,
+    pub given_by: String,
+    pub given_on: Date,
+    pub method: AuthorityMethod,
+    pub recorded_by: String,
+    pub max_debit_cents: Option<Cents>,
+    pub ends_on: Option<Date>,
+    pub withdrawn_at: Option<Timestamp>,
+    pub withdrawn_reason: Option<String>,
+    pub created_at: Timestamp,
+}

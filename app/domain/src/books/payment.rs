@@ -1,0 +1,123 @@
+//! Payments, and the plans that some of them belong to.
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+use crate::Cents;
+use crate::schedule::Frequency;
+
+crate::words! {
+    pub enum PaymentKind {
+        /// One debit, on a set day.
+        Debit,
+        /// One debit, taken while the caller waits.
+        Realtime,
+        Instalment,
+        /// A credit note or an unapplied payment from the accounting system.
+        Credit,
+    }
+}
+
+crate::words! {
+    pub enum PaymentState { Held, Unknown, Scheduled, Processing, Approved, Settled, Dishonoured, Cancelled }
+}
+
+impl PaymentState {
+    /// Not yet with the bank, so it can still be stopped.
+    pub fn is_waiting(self) -> bool {
+        matches!(self, Self::Held | Self::Unknown | Self::Scheduled)
+    }
+}
+
+/// What a payment does to the invoices that it covers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Claim {
+    /// Nothing: the money is not coming.
+    Released,
+    /// It keeps them from being collected another way.
+    Pending,
+    /// It lowers their balance.
+    Paid,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Payment {
+    pub id: String,
+    #[serde(rename = "payerId")]
+    pub customer_id: String,
+    pub kind: PaymentKind,
+    #[serde(rename = "status")]
+    pub state: PaymentState,
+    pub amount_cents: Cents,
+    /// The part that no invoice has room for.
+    pub unallocated_cents: Cents,
+    pub description: String,
+    pub debit_date: Date,
+    pub authority_id: Option<String>,
+    pub request_id: Option<String>,
+    pub plan_id: Option<String>,
+    /// Who asked for it: an agent, or the owner.
+    pub agent_id: String,
+    /// The day whose allowance it counts against.
+    pub counted_on: Option<Date>,
+    pub pinch_id: Option<String>,
+    pub dishonour_code: Option<String>,
+    /// Set while Pinch may still try a dishonoured debit again by itself.
+    pub retry_until: Option<Timestamp>,
+    pub settled_on: Option<Date>,
+    /// Set once it should not be taken. It is cancelled when Pinch confirms that.
+    pub cancel_reason: Option<String>,
+    /// The request that is taking this debit's place.
+    pub replaced_by: Option<String>,
+    /// Rises with every change, so that a slow look-up cannot overwrite a newer one.
+    pub version: i64,
+    pub created_at: Timestamp,
+}
+
+impl Payment {
+    pub fn claim(&self) -> Claim {
+        match self.state {
+            PaymentState::Held | PaymentState::Unknown | PaymentState::Scheduled | PaymentState::Processing => {
+                Claim::Pending
+            }
+            PaymentState::Dishonoured if self.retry_until.is_some() => Claim::Pending,
+            PaymentState::Approved | PaymentState::Settled => Claim::Paid,
+            PaymentState::Dishonoured | PaymentState::Cancelled => Claim::Released,
+        }
+    }
+}
+
+crate::words! {
+    pub enum PlanState { Pending, Active, Cancelling, Cancelled, Complete, Failed }
+}
+
+impl PlanState {
+    /// A customer has one such plan at most.
+    pub fn is_live(self) -> bool {
+        matches!(self, Self::Pending | Self::Active | Self::Cancelling)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Plan {
+    #[serde(rename = "planId")]
+    pub id: String,
+    #[serde(rename = "payerId")]
+    pub customer_id: String,
+    pub request_id: String,
+    #[serde(rename = "status")]
+    pub state: PlanState,
+    #[serde(rename = "totalAmountCents")]
+    pub total_cents: Cents,
+    pub instalments: i64,
+    pub frequency: Frequency,
+    pub start_date: Date,
+    pub description: String,
+    pub pinch_plan_id: Option<String>,
+    #[serde(rename = "subscriptionId")]
+    pub pinch_subscription_id: Option<String>,
+    pub created_at: Timestamp,
+}

@@ -1,0 +1,32 @@
+//! The business that runs this SettleMate, and its settings.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+crate::words! {
+    /// Whose Pinch the books belong to. A database keeps the mode that it was first served in.
+    pub enum Mode { Demo, Simulator, Sandbox, Live }
+}
+
+impl Mode {
+    pub fn is_simulated(self) -> bool {
+        matches!(self, Self::Demo | Self::Simulator)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Business {
+    pub mode: Option<Mode>,
+    pub name: Option<String>,
+    pub abn: Option<String>,
+    pub email: Option<String>,
+    pub phone: Option<String>,
+    pub time_zone: String,
+    /// How long after a dishonour Pinch may try the debit again by itself. The amount is not collectable until then.
+    pub pinch_retry_days: i64,
+    /// The switch that pauses every agent at once.
+    pub agents_stopped: bool,
+    pub imported_at: Option<Timestamp>,
+    pub pinch_checked_at: Option<Timestamp>,
+}

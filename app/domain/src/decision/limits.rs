@@ -1,0 +1,46 @@
+//! Does this amount fit the grant? Landing exactly on a limit does.
+
+use super::Ask;
+use crate::grant::Spend;
+use crate::refusal::Figures;
+use crate::{Cents, Decline, DeclineReason, Grant};
+
+pub fn check_limits(grant: &Grant, spend: Spend, ask: &Ask) -> Result<(), Decline> {
+    let tool = ask.kind.tool();
+    let (largest, total) = (ask.largest_debit(), ask.total());
+    let figures = |limit: Cents, attempted: Cents| Figures {
+        limit_cents: Some(limit),
+        attempted_cents: Some(attempted),
+        ..Figures::default()
+    };
+    let over = |period: &str, limit: Cents| {
+        format!(
+            "{total} would take me over my {period} limit of {limit}; I can arrange {} more today. \
+             The business can arrange the rest directly.",
+            grant.remaining_today(spend)
+        )
+    };
+
+    let limit = grant.max_per_transaction_cents;
+    if largest > limit {
+        let message = format!(
+            "{largest} is over my limit of {limit} for one payment. I can arrange a smaller amount, \
+             or the business can arrange this directly."
+        );
+        return Err(
+            Decline::new(DeclineReason::ExceedsPerTransactionLimit, tool, message).with(figures(limit, largest))
+        );
+    }
+    let limit = grant.max_daily_cents;
+    if spend.today + total > limit {
+        return Err(Decline::new(DeclineReason::ExceedsDailyLimit, tool, over("daily", limit))
+            .with(Figures { spent_today_cents: Some(spend.today), ..figures(limit, total) }));
+    }
+    match grant.max_monthly_cents {
+        Some(limit) if spend.this_month + total > limit => {
+            Err(Decline::new(DeclineReason::ExceedsMonthlyLimit, tool, over("monthly", limit))
+                .with(Figures { spent_this_month_cents: Some(spend.this_month), ..figures(limit, total) }))
+        }
+        _ => Ok(()),
+    }
+}

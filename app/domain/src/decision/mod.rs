@@ -1,0 +1,78 @@
+//! The permissions engine's decision, as pure functions.
+//!
+//! It has three stages, so that a caller loads no more than the answer needs: [`check_access`], [`check_limits`] and
+//! [`check_account`]. Run in that order, they make their checks in the order of [`crate::DeclineReason`].
+
+mod access;
+mod account;
+mod limits;
+mod replacement;
+
+use jiff::civil::Date;
+use serde_json::json;
+
+pub use access::{Access, Reach, check_access, check_standing};
+pub use account::{Account, Approval, OpenInvoice, check_account, check_hold};
+pub use limits::check_limits;
+pub use replacement::LaterDebit;
+
+use crate::calendar::{add_days, long_date};
+use crate::schedule::{Debit, LATEST_START_DAYS};
+use crate::{Cents, Error, ErrorCode, Tool};
+
+/// How far ahead an agent may date an invoice, and so its debit.
+pub const LATEST_DUE_DAYS: i16 = 365;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AskKind {
+    Charge,
+    Plan,
+    NewInvoice,
+}
+
+/// A request to move money.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ask {
+    pub kind: AskKind,
+    /// In date order.
+    pub debits: Vec<Debit>,
+    /// The invoices to pay, by id or number. Empty means the oldest first.
+    pub invoice_ids: Vec<String>,
+    pub source_id: Option<String>,
+}
+
+impl AskKind {
+    pub fn tool(self) -> Tool {
+        match self {
+            Self::Charge => Tool::ChargeNow,
+            Self::Plan => Tool::CreatePaymentPlan,
+            Self::NewInvoice => Tool::CreateInvoice,
+        }
+    }
+}
+
+impl Ask {
+    pub fn total(&self) -> Cents {
+        self.debits.iter().map(|debit| debit.amount).sum()
+    }
+
+    pub fn largest_debit(&self) -> Cents {
+        self.debits.iter().map(|debit| debit.amount).max().unwrap_or_default()
+    }
+
+    /// Refuses a first debit that is in the past, or too far ahead.
+    pub fn check_dates(&self, today: Date) -> Result<(), Error> {
+        let first = self.debits.first().map_or(today, |debit| debit.date);
+        let latest = add_days(today, if self.kind == AskKind::Plan { LATEST_START_DAYS } else { LATEST_DUE_DAYS });
+        if (today..=latest).contains(&first) {
+            return Ok(());
+        }
+        let range = format!("between today, {}, and {}", long_date(today), long_date(latest));
+        Err(if self.kind == AskKind::Plan {
+            Error::new(ErrorCode::InvalidStartDate, format!("A plan has to start {range}. Which day would suit?"))
+                .with(json!({ "startDate": first, "today": today, "latestStartDate": latest }))
+        } else {
+            Error::invalid_field("dueDate", format!("must be {range}"))
+        })
+    }
+}

@@ -1,0 +1,53 @@
+//! What the owner has allowed one agent to do.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::{Cents, Tool};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Grant {
+    pub agent_id: String,
+    pub name: String,
+    pub max_per_transaction_cents: Cents,
+    pub max_daily_cents: Cents,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_monthly_cents: Option<Cents>,
+    pub allowed_tools: Vec<Tool>,
+    /// The only customers that the agent may reach. `None` is all of them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub payer_ids: Option<Vec<String>>,
+    pub active: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expires_at: Option<Timestamp>,
+    pub created_at: Timestamp,
+    pub updated_at: Timestamp,
+}
+
+/// What counts against an agent's limits: money that it has taken, and money that is held for it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Spend {
+    pub today: Cents,
+    pub this_month: Cents,
+}
+
+impl Grant {
+    pub fn allows(&self, tool: Tool) -> bool {
+        tool == Tool::GetAgentLimits || self.allowed_tools.contains(&tool)
+    }
+
+    pub fn has_expired(&self, now: Timestamp) -> bool {
+        self.expires_at.is_some_and(|expiry| now >= expiry)
+    }
+
+    pub fn remaining_this_month(&self, spend: Spend) -> Option<Cents> {
+        self.max_monthly_cents.map(|limit| (limit - spend.this_month).max(Cents::ZERO))
+    }
+
+    /// The most that the agent could still take today, under both its daily and its monthly limit.
+    pub fn remaining_today(&self, spend: Spend) -> Cents {
+        let daily = (self.max_daily_cents - spend.today).max(Cents::ZERO);
+        self.remaining_this_month(spend).map_or(daily, |monthly| daily.min(monthly))
+    }
+}

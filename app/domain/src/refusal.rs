@@ -1,0 +1,177 @@
+//! The two ways of saying no: a decline by the permissions engine, and an error.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::{Cents, Tool};
+
+crate::words! {
+    /// In the order in which they are checked.
+    pub enum DeclineReason {
+        NoGrant,
+        GrantInactive,
+        GrantExpired,
+        ToolNotAllowed,
+        PayerOutOfScope,
+        IdentityNotVerified,
+        ExceedsPerTransactionLimit,
+        ExceedsDailyLimit,
+        ExceedsMonthlyLimit,
+        AccountOnHold,
+        ExceedsBalance,
+        NoAuthority,
+    }
+}
+
+/// A request that the rules forbid. `message` is written to be said aloud, and ends with what to do instead.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Decline {
+    declined: bool,
+    pub reason: DeclineReason,
+    pub message: String,
+    pub tool: Tool,
+    #[serde(flatten)]
+    pub figures: Box<Figures>,
+}
+
+/// The amounts behind a decline.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Figures {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub limit_cents: Option<Cents>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attempted_cents: Option<Cents>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spent_today_cents: Option<Cents>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spent_this_month_cents: Option<Cents>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub collectable_cents: Option<Cents>,
+}
+
+impl Decline {
+    pub fn new(reason: DeclineReason, tool: Tool, message: impl Into<String>) -> Self {
+        Self { declined: true, reason, message: message.into(), tool, figures: Box::default() }
+    }
+
+    pub fn with(self, figures: Figures) -> Self {
+        Self { figures: Box::new(figures), ..self }
+    }
+}
+
+crate::words! {
+    pub enum ErrorCode {
+        InvalidBody,
+        InvalidArguments,
+        Unauthorized,
+        Forbidden,
+        NotFound,
+        MethodNotAllowed,
+        Conflict,
+        BodyTooLarge,
+        RateLimited,
+        SurfaceClosed,
+        UnknownTool,
+        IdempotencyConflict,
+        MissingEmail,
+        NoPaymentSource,
+        InvalidStartDate,
+        PlanTotalMismatch,
+        PlanAlreadyActive,
+        PlanCreationFailed,
+        PossibleDuplicateInvoice,
+        DebitAlreadyProcessing,
+        PinchError,
+        OauthFailed,
+        NetworkError,
+        InternalError,
+    }
+}
+
+/// A request that could not be carried out. It never holds a trace or a bank number.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    error: bool,
+    pub code: ErrorCode,
+    pub message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub details: Option<Value>,
+}
+
+/// What is wrong with one field.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Issue {
+    pub field: String,
+    pub problem: String,
+}
+
+impl fmt::Display for Issue {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}: {}", self.field, self.problem)
+    }
+}
+
+impl Error {
+    pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
+        Self { error: true, code, message: message.into(), details: None }
+    }
+
+    pub fn with(self, details: Value) -> Self {
+        Self { details: Some(details), ..self }
+    }
+
+    pub fn not_found(what: &str) -> Self {
+        Self::new(ErrorCode::NotFound, format!("There is no such {what}."))
+    }
+
+    pub fn invalid(issues: &[Issue]) -> Self {
+        let issues: Vec<String> = issues.iter().map(Issue::to_string).collect();
+        Self::new(ErrorCode::InvalidArguments, format!("Invalid arguments. {}.", issues.join("; ")))
+            .with(json!({ "issues": issues }))
+    }
+
+    pub fn invalid_field(field: &str, problem: impl Into<String>) -> Self {
+        Self::invalid(&[Issue { field: field.to_owned(), problem: problem.into() }])
+    }
+
+    /// The problems with single fields, for a form to show beside them.
+    pub fn issues(&self) -> Vec<Issue> {
+        let lines = self.details.as_ref().and_then(|details| details.get("issues")?.as_array());
+        let parts = lines.into_iter().flatten().filter_map(|line| line.as_str()?.split_once(": "));
+        parts.map(|(field, problem)| Issue { field: field.to_owned(), problem: problem.to_owned() }).collect()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[serde(untagged)]
+pub enum Refusal {
+    #[error("{}", .0.message)]
+    Declined(Decline),
+    #[error(transparent)]
+    Failed(#[from] Error),
+}
+
+impl From<Decline> for Refusal {
+    fn from(decline: Decline) -> Self {
+        Self::Declined(decline)
+    }
+}
+
+impl Refusal {
+    /// The decline's reason or the error's code.
+    pub fn reason(&self) -> &'static str {
+        match self {
+            Self::Declined(decline) => decline.reason.as_str(),
+            Self::Failed(error) => error.code.as_str(),
+        }
+    }
+
+    pub fn is(&self, code: ErrorCode) -> bool {
+        matches!(self, Self::Failed(error) if error.code == code)
+    }
+}

@@ -1,0 +1,29 @@
+//! Enums that are spelled the same way on the wire, in the database and in logs.
+
+/// Declares an enum whose variants are written in `snake_case` wherever they are text.
+#[macro_export]
+macro_rules! words {
+    ($(#[$meta:meta])* $visibility:vis enum $name:ident { $($(#[$variant_meta:meta])* $variant:ident),+ $(,)? }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+        #[derive(strum::Display, strum::EnumString, strum::IntoStaticStr, strum::VariantNames)]
+        #[serde(rename_all = "snake_case")]
+        #[strum(serialize_all = "snake_case")]
+        $visibility enum $name { $($(#[$variant_meta])* $variant),+ }
+
+        impl $name {
+            pub const ALL: &'static [Self] = &[$(Self::$variant),+];
+            pub const WORDS: &'static [&'static str] = <Self as strum::VariantNames>::VARIANTS;
+
+            pub fn as_str(self) -> &'static str {
+                self.into()
+            }
+        }
+    };
+}
+
+/// `1 invoice`, `2 invoices`.
+pub fn counted(count: i64, noun: &str) -> String {
+    let digits = crate::money::grouped(count.unsigned_abs());
+    if count == 1 { format!("1 {noun}") } else { format!("{digits} {noun}s") }
+}

@@ -1,0 +1,52 @@
+//! What needs the owner.
+
+use settlemate_domain::books::{Alert, AlertKind};
+use settlemate_domain::page::{Page, PageRequest};
+
+use crate::paging::into_page;
+use crate::record::from_row;
+use crate::sql::sql;
+use crate::{Db, Result, Tx};
+
+from_row!(Alert { id, kind, subject, customer_id, customer_name, message, created_at });
+
+impl Db {
+    /// Those not yet dismissed, latest first.
+    pub async fn alert_page(&mut self, request: &PageRequest) -> Result<Page<Alert>> {
+        let count = self.value(sql!("SELECT count(*) AS value FROM alerts WHERE NOT is_dismissed")).await?;
+        let select = sql!(
+            "SELECT *, (SELECT name FROM customers WHERE customers.id = customer_id) AS customer_name
+             FROM alerts WHERE NOT is_dismissed"
+        );
+        let alerts =
+            self.all(select.page::<String, String>(request, " AND (id, subject) <", " ORDER BY id DESC")?).await?;
+        Ok(into_page(alerts, count, request, |alert: &Alert| (alert.id.clone(), alert.subject.clone())))
+    }
+}
+
+impl Tx {
+    /// Returns false if its subject already has an alert of that kind, dismissed or not.
+    pub async fn add_alert(&mut self, alert: &Alert) -> Result<bool> {
+        let insert = sql!(
+            "INSERT INTO alerts (id, kind, subject, customer_id, message, created_at) VALUES ($1, $2, $3, $4, $5, $6)
+             ON CONFLICT DO NOTHING",
+            alert.id,
+            alert.kind,
+            alert.subject,
+            alert.customer_id,
+            alert.message,
+            alert.created_at,
+        );
+        Ok(self.count_changed(insert).await? > 0)
+    }
+
+    /// Removes an alert whose cause has passed, so that it can be raised again.
+    pub async fn clear_alert(&mut self, kind: AlertKind, subject: &str) -> Result<()> {
+        self.change(sql!("DELETE FROM alerts WHERE subject = $1 AND kind = $2", subject, kind)).await
+    }
+
+    /// Returns false if there is no such alert.
+    pub async fn dismiss_alert(&mut self, id: &str) -> Result<bool> {
+        Ok(self.count_changed(sql!("UPDATE alerts SET is_dismissed = TRUE WHERE id = $1", id)).await? > 0)
+    }
+}

@@ -1,0 +1,78 @@
+//! Which invoices each payment covers.
+
+use jiff::civil::Date;
+use settlemate_domain::Cents;
+use settlemate_domain::books::{Allocation, Payment};
+use settlemate_domain::decision::LaterDebit;
+
+use crate::record::{FromRow, from_row};
+use crate::sql::sql;
+use crate::{Db, Result, Tx};
+
+from_row!(Allocation { invoice_id, amount_cents });
+
+impl Db {
+    /// Oldest invoice first. A payment that has failed keeps these, as a record of what it was for.
+    pub async fn allocations(&mut self, payment_id: &str) -> Result<Vec<Allocation>> {
+        self.all(sql!(
+            "SELECT invoice_id, allocations.amount_cents FROM allocations JOIN invoices ON invoices.id = invoice_id
+             WHERE payment_id = $1 AND allocations.amount_cents > 0 ORDER BY due_date, invoice_id",
+            payment_id
+        ))
+        .await
+    }
+
+    /// Each payment that has been allocated to an invoice, with its share of it, oldest first.
+    pub async fn invoice_shares(&mut self, customer_id: &str, invoice_id: &str) -> Result<Vec<(Payment, Cents)>> {
+        let select = sql!(
+            "SELECT payments.*, allocations.amount_cents AS share FROM payments
+             JOIN allocations ON payment_id = payments.id AND invoice_id = $2
+             WHERE customer_id = $1 AND allocations.amount_cents > 0 ORDER BY debit_date, id",
+            customer_id,
+            invoice_id
+        );
+        self.rows(select).await?.iter().map(|row| Ok((Payment::from_row(row)?, row.get("share")?))).collect()
+    }
+
+    /// The debits that a new charge or plan could replace, earliest first.
+    pub async fn later_debits(&mut self, customer_id: &str, today: Date) -> Result<Vec<LaterDebit>> {
+        let select = sql!(
+            "SELECT id, amount_cents FROM payments
+             WHERE customer_id = $1 AND debit_date > $2 AND kind = 'debit' AND state = 'scheduled'
+                AND cancel_reason IS NULL AND replaced_by IS NULL
+             ORDER BY debit_date, id",
+            customer_id,
+            today
+        );
+        let mut debits: Vec<LaterDebit> = Vec::new();
+        for row in self.rows(select).await? {
+            let payment_id: String = row.get("id")?;
+            let allocations = self.allocations(&payment_id).await?;
+            debits.push(LaterDebit { payment_id, amount: row.get("amount_cents")?, allocations });
+        }
+        Ok(debits)
+    }
+}
+
+impl Tx {
+    pub async fn add_allocation(&mut self, payment_id: &str, allocation: &Allocation) -> Result<()> {
+        self.change(sql!(
+            "INSERT INTO allocations VALUES ($1, $2, $3) ON CONFLICT (payment_id, invoice_id)
+             DO UPDATE SET amount_cents = allocations.amount_cents + excluded.amount_cents",
+            payment_id,
+            allocation.invoice_id,
+            allocation.amount_cents,
+        ))
+        .await
+    }
+
+    pub async fn reduce_allocation(&mut self, payment_id: &str, allocation: &Allocation) -> Result<()> {
+        self.change(sql!(
+            "UPDATE allocations SET amount_cents = amount_cents - $3 WHERE payment_id = $1 AND invoice_id = $2",
+            payment_id,
+            allocation.invoice_id,
+            allocation.amount_cents,
+        ))
+        .await
+    }
+}

@@ -1,0 +1,98 @@
+//! The one row that holds the business's settings, its clock and the head of its audit chain.
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use settlemate_domain::business::Business;
+use settlemate_domain::calendar::Moment;
+
+use crate::record::{FromRow, Row, from_row};
+use crate::sql::sql;
+use crate::{Clock, Db, Result, StoreError, Tx};
+
+from_row!(Business {
+    mode,
+    name,
+    abn,
+    email,
+    phone,
+    time_zone,
+    pinch_retry_days,
+    agents_stopped,
+    imported_at,
+    pinch_checked_at
+});
+
+#[derive(Clone, Debug)]
+pub struct Head {
+    pub business: Business,
+    pub zone: TimeZone,
+    pub moment: Moment,
+    pub(crate) clock_offset_ms: i64,
+    pub audit_seq: i64,
+    pub(crate) audit_hash: String,
+}
+
+impl Head {
+    pub(crate) fn read(row: &Row, clock: &Clock) -> Result<Self> {
+        let business = Business::from_row(row)?;
+        let zone = TimeZone::get(&business.time_zone).map_err(|error| StoreError::Corrupt(error.to_string()))?;
+        let clock_offset_ms = row.get("clock_offset_ms")?;
+        let now = clock.with_offset(clock_offset_ms);
+        Ok(Self {
+            moment: Moment { now, today: zone.to_datetime(now).date() },
+            business,
+            zone,
+            clock_offset_ms,
+            audit_seq: row.get("audit_seq")?,
+            audit_hash: row.get("audit_hash")?,
+        })
+    }
+}
+
+impl Db {
+    pub(crate) async fn head(&mut self, clock: &Clock, locks: bool) -> Result<Head> {
+        // SQLite has no row locks; its transaction already holds the whole file.
+        let locks = locks && !self.is_sqlite();
+        let rows =
+            self.rows(sql!(if locks { "SELECT * FROM business FOR UPDATE" } else { "SELECT * FROM business" })).await?;
+        let head = Head::read(rows.first().ok_or(StoreError::Missing)?, clock)?;
+        clock.remember(head.clock_offset_ms);
+        Ok(head)
+    }
+}
+
+impl Tx {
+    pub async fn save_business(&mut self, business: &Business) -> Result<()> {
+        self.change(sql!(
+            "UPDATE business SET mode = $1, name = $2, abn = $3, email = $4, phone = $5, time_zone = $6,
+                pinch_retry_days = $7, agents_stopped = $8, imported_at = $9, pinch_checked_at = $10",
+            business.mode,
+            business.name,
+            business.abn,
+            business.email,
+            business.phone,
+            business.time_zone,
+            business.pinch_retry_days,
+            business.agents_stopped,
+            business.imported_at,
+            business.pinch_checked_at,
+        ))
+        .await?;
+        self.reread_head().await
+    }
+
+    /// Sets a simulated business's clock. The database refuses this for any other.
+    pub async fn set_clock(&mut self, now: Timestamp) -> Result<()> {
+        let offset_ms = now.as_millisecond() - self.clock.real().as_millisecond();
+        self.change(sql!("UPDATE business SET clock_offset_ms = $1", offset_ms)).await?;
+        self.reread_head().await
+    }
+
+    async fn reread_head(&mut self) -> Result<()> {
+        self.write_audit().await?;
+        self.grants.clear();
+        let clock = self.clock.clone();
+        self.head = Db::head(self, &clock, false).await?;
+        Ok(())
+    }
+}

@@ -1,0 +1,131 @@
+//! Customers and their authorities.
+
+use settlemate_domain::books::{Authority, Customer, CustomerFilter, CustomerOrder};
+use settlemate_domain::contact::name_key;
+use settlemate_domain::page::{Page, PageRequest};
+
+use crate::paging::into_page;
+use crate::record::{FromRow, record};
+use crate::sql::{LIST_CHUNK, Sql, sql};
+use crate::{Db, Result, Tx};
+
+record!(Customer => "customers" {
+    id, name, email, mobile, state, postcode, pinch_payer_id, hold_reason, is_demo, balance_cents, collectable_cents,
+    created_at
+}, name_key = |customer: &Customer| name_key(&customer.name));
+
+record!(Authority => "authorities" {
+    id, customer_id, pinch_source_id, account_name, account, supports_realtime, given_by, given_on, method,
+    recorded_by, max_debit_cents, ends_on, withdrawn_at, withdrawn_reason, created_at
+});
+
+impl Db {
+    /// By our id or by Pinch's.
+    pub async fn customer(&mut self, id: &str) -> Result<Option<Customer>> {
+        let by_pinch_id = "SELECT * FROM customers WHERE pinch_payer_id = $1";
+        self.optional(sql!(
+            if id.starts_with("pyr_") { by_pinch_id } else { "SELECT * FROM customers WHERE id = $1" },
+            id
+        ))
+        .await
+    }
+
+    /// Everyone who has one of these names, and whether any invoice of theirs was imported.
+    pub async fn customers_named(&mut self, names: &[&str]) -> Result<Vec<(Customer, bool)>> {
+        let mut found: Vec<(Customer, bool)> = Vec::new();
+        for names in names.chunks(LIST_CHUNK) {
+            let keys: Vec<String> = names.iter().map(|name| name_key(name)).collect();
+            let select = sql!(
+                "SELECT *, EXISTS (SELECT 1 FROM invoices WHERE customer_id = customers.id AND origin = 'import')
+                    AS is_imported
+                 FROM customers WHERE name_key IN "
+            );
+            for row in self.rows(select.list(&keys).push(" ORDER BY id")).await? {
+                found.push((Customer::from_row(&row)?, row.get("is_imported")?));
+            }
+        }
+        Ok(found)
+    }
+
+    pub async fn has_customers(&mut self) -> Result<bool> {
+        self.value(sql!("SELECT EXISTS (SELECT 1 FROM customers) AS value")).await
+    }
+
+    pub async fn customer_page(&mut self, filter: &CustomerFilter, request: &PageRequest) -> Result<Page<Customer>> {
+        let count = self.value(matching(sql!("SELECT count(*) AS value FROM customers WHERE TRUE"), filter)).await?;
+        let select = matching(sql!("SELECT * FROM customers WHERE TRUE"), filter);
+        Ok(if filter.sort == Some(CustomerOrder::Balance) {
+            let order = " ORDER BY balance_cents DESC, id DESC";
+            let found = self.all(select.page::<i64, String>(request, " AND (balance_cents, id) <", order)?).await?;
+            into_page(found, count, request, |customer: &Customer| (customer.balance_cents.0, customer.id.clone()))
+        } else {
+            let order = " ORDER BY name_key, id";
+            let found = self.all(select.page::<String, String>(request, " AND (name_key, id) >", order)?).await?;
+            into_page(found, count, request, |customer: &Customer| (name_key(&customer.name), customer.id.clone()))
+        })
+    }
+
+    /// Newest first, withdrawn ones included.
+    pub async fn authorities(&mut self, customer_id: &str) -> Result<Vec<Authority>> {
+        self.all(sql!("SELECT * FROM authorities WHERE customer_id = $1 ORDER BY id DESC", customer_id)).await
+    }
+
+    pub async fn authority(&mut self, id: &str) -> Result<Option<Authority>> {
+        self.optional(sql!("SELECT * FROM authorities WHERE id = $1", id)).await
+    }
+}
+
+fn matching(sql: Sql, filter: &CustomerFilter) -> Sql {
+    let Some(search) = &filter.search else { return sql };
+    let containing = |text: &str| format!("%{}%", text.replace('!', "!!").replace('%', "!%").replace('_', "!_"));
+    let pattern = containing(&name_key(search));
+    sql.push(" AND (name_key LIKE ")
+        .bind(&pattern)
+        .push(" ESCAPE '!' OR lower(email) LIKE ")
+        .bind(&pattern)
+        .push(" ESCAPE '!' OR mobile LIKE ")
+        .bind(containing(&search.replace(' ', "")))
+        .push(" ESCAPE '!' OR id IN (SELECT customer_id FROM invoices WHERE number IN ")
+        .list(&[search.clone(), search.to_uppercase()])
+        .push("))")
+}
+
+impl Tx {
+    pub async fn add_customers(&mut self, customers: &[Customer]) -> Result<()> {
+        self.insert(customers).await
+    }
+
+    /// Saves everything but the balances, which follow from the invoices.
+    pub async fn save_customer(&mut self, customer: &Customer) -> Result<()> {
+        self.change(sql!(
+            "UPDATE customers SET name = $2, name_key = $3, email = $4, mobile = $5, state = $6, postcode = $7,
+                pinch_payer_id = $8, hold_reason = $9
+             WHERE id = $1",
+            customer.id,
+            customer.name,
+            name_key(&customer.name),
+            customer.email,
+            customer.mobile,
+            customer.state,
+            customer.postcode,
+            customer.pinch_payer_id,
+            customer.hold_reason,
+        ))
+        .await
+    }
+
+    pub async fn add_authority(&mut self, authority: &Authority) -> Result<()> {
+        self.insert(std::slice::from_ref(authority)).await
+    }
+
+    pub async fn mark_authority_withdrawn(&mut self, id: &str, reason: &str) -> Result<()> {
+        let now = self.now();
+        self.change(sql!(
+            "UPDATE authorities SET withdrawn_at = $2, withdrawn_reason = $3 WHERE id = $1 AND withdrawn_at IS NULL",
+            id,
+            now,
+            reason
+        ))
+        .await
+    }
+}

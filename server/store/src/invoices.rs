@@ -1,0 +1,155 @@
+//! Invoices.
+
+use jiff::civil::Date;
+use settlemate_domain::Cents;
+use settlemate_domain::books::{Invoice, InvoiceFilter, InvoiceRow, InvoiceTotals};
+use settlemate_domain::decision::OpenInvoice;
+use settlemate_domain::page::{Page, PageRequest};
+
+use crate::paging::into_page;
+use crate::record::{FromRow, from_row, record};
+use crate::sql::{LIST_CHUNK, Sql, sql};
+use crate::{Db, Result, Tx};
+
+record!(Invoice => "invoices" {
+    id, number, customer_id, description, issued_on, due_date, amount_cents, credited_cents, paid_cents, pending_cents,
+    is_void, origin, created_at
+});
+from_row!(OpenInvoice { id, number, due_date, amount, balance, collectable });
+from_row!(InvoiceTotals { count, balance_cents, collectable_cents });
+
+const SELECT_OPEN: &str = "SELECT id, number, due_date, amount_cents AS amount, balance_cents AS balance,
+    collectable_cents AS collectable FROM invoices WHERE customer_id = $1";
+
+impl Db {
+    pub async fn invoice(&mut self, id: &str) -> Result<Option<Invoice>> {
+        self.optional(sql!("SELECT * FROM invoices WHERE id = $1", id)).await
+    }
+
+    pub async fn invoices_numbered(&mut self, numbers: &[&str]) -> Result<Vec<Invoice>> {
+        let mut found: Vec<Invoice> = Vec::new();
+        for numbers in numbers.chunks(LIST_CHUNK) {
+            found.extend(self.all(sql!("SELECT * FROM invoices WHERE number IN ").list(numbers)).await?);
+        }
+        Ok(found)
+    }
+
+    /// A customer's invoices that have a balance, oldest first.
+    pub async fn open_invoices(&mut self, customer_id: &str) -> Result<Vec<OpenInvoice>> {
+        self.all(sql!(SELECT_OPEN, customer_id).push(" AND standing <> 'closed' ORDER BY due_date, id")).await
+    }
+
+    /// The oldest few of a customer's invoices that have something left to collect.
+    pub async fn oldest_collectable(&mut self, customer_id: &str) -> Result<Vec<OpenInvoice>> {
+        self.all(sql!(SELECT_OPEN, customer_id).push(" AND standing = 'collectable' ORDER BY due_date, id LIMIT 2"))
+            .await
+    }
+
+    /// Oldest first, with totals that cover every page. `scope` keeps to the customers that an agent's grant lists.
+    pub async fn invoice_page(
+        &mut self,
+        filter: &InvoiceFilter,
+        scope: Option<&str>,
+        today: Date,
+        request: &PageRequest,
+    ) -> Result<(Page<InvoiceRow>, InvoiceTotals)> {
+        let totals = self.invoice_totals(filter, scope, today).await?;
+        let select = sql!(
+            "SELECT *, (SELECT name FROM customers WHERE customers.id = customer_id) AS payer_name
+             FROM invoices WHERE TRUE"
+        );
+        let page = matching(select, filter, scope, today);
+        let page = page.page::<Date, String>(request, " AND (due_date, id) >", " ORDER BY due_date, id")?;
+        let rows = self.rows(page).await?;
+        let invoices = rows.iter().map(|row| Ok(Invoice::from_row(row)?.row(row.get("payer_name")?, today)));
+        let invoices: Vec<InvoiceRow> = invoices.collect::<Result<_>>()?;
+        Ok((into_page(invoices, totals.count, request, |row| (row.due_date, row.invoice_id.clone())), totals))
+    }
+
+    pub async fn invoice_totals(
+        &mut self,
+        filter: &InvoiceFilter,
+        scope: Option<&str>,
+        today: Date,
+    ) -> Result<InvoiceTotals> {
+        let sums = sql!(
+            "SELECT CAST(coalesce(sum(balance_cents), 0) AS BIGINT) AS balance_cents,
+                CAST(coalesce(sum(collectable_cents), 0) AS BIGINT) AS collectable_cents, "
+        );
+        let sums = sums.push(if filter.payer_id.is_some() || scope.is_some() {
+            "count(*) AS count FROM invoices WHERE TRUE"
+        } else {
+            "CAST(coalesce(sum(count), 0) AS BIGINT) AS count FROM invoice_totals WHERE TRUE"
+        });
+        self.one(matching(sums, filter, scope, today)).await
+    }
+
+    /// What is overdue from each of these customers, leaving out those with nothing.
+    pub async fn overdue_by_customer(&mut self, customer_ids: &[&str], today: Date) -> Result<Vec<(String, Cents)>> {
+        let mut found: Vec<(String, Cents)> = Vec::new();
+        for ids in customer_ids.chunks(LIST_CHUNK) {
+            let select = sql!(
+                "SELECT customer_id, CAST(sum(collectable_cents) AS BIGINT) AS overdue FROM invoices
+                 WHERE due_date < $1 AND collectable_cents > 0 AND customer_id IN ",
+                today
+            );
+            for row in self.rows(select.list(ids).push(" GROUP BY customer_id")).await? {
+                found.push((row.get("customer_id")?, row.get("overdue")?));
+            }
+        }
+        Ok(found)
+    }
+}
+
+fn matching(sql: Sql, filter: &InvoiceFilter, scope: Option<&str>, today: Date) -> Sql {
+    let sql = sql.when(" AND customer_id = ", filter.payer_id.as_ref());
+    let sql = match scope {
+        Some(agent_id) => sql
+            .push(" AND customer_id IN (SELECT customer_id FROM grant_customers WHERE agent_id = ")
+            .bind(agent_id)
+            .push(")"),
+        None => sql,
+    };
+    let sql = match filter.overdue {
+        Some(true) => sql.push(" AND standing = 'collectable' AND due_date < ").bind(today),
+        Some(false) => sql.push(" AND (standing <> 'collectable' OR due_date >= ").bind(today).push(")"),
+        None => sql,
+    };
+    sql.push(match filter.open {
+        Some(true) => " AND standing <> 'closed'",
+        Some(false) => " AND standing = 'closed'",
+        None => "",
+    })
+}
+
+impl Tx {
+    pub async fn add_invoices(&mut self, invoices: &[Invoice]) -> Result<()> {
+        self.insert(invoices).await
+    }
+
+    /// Saves what the business says of an invoice. What payments cover of it moves only with [`Tx::cover_invoice`].
+    pub async fn save_invoice(&mut self, invoice: &Invoice) -> Result<()> {
+        self.change(sql!(
+            "UPDATE invoices SET due_date = $2, amount_cents = $3, credited_cents = $4, is_void = $5 WHERE id = $1",
+            invoice.id,
+            invoice.due_date,
+            invoice.amount_cents,
+            invoice.credited_cents,
+            invoice.is_void,
+        ))
+        .await
+    }
+
+    /// Adds to, or takes from, what payments cover of an invoice.
+    pub async fn cover_invoice(&mut self, id: &str, pending: Cents, paid: Cents) -> Result<()> {
+        self.change(sql!(
+            "UPDATE invoices SET pending_cents = pending_cents + $2, paid_cents = paid_cents + $3,
+                credited_cents = CASE WHEN is_void AND $2 + $3 < 0 THEN credited_cents - $2 - $3 ELSE credited_cents END
+             WHERE id = $1",
+            id,
+            pending,
+            paid,
+        ))
+        .await
+    }
+}

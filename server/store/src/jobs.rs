@@ -1,0 +1,102 @@
+//! Background work, as leased rows. There is at most one job of a kind for a subject.
+
+use jiff::Timestamp;
+
+use crate::record::from_row;
+use crate::sql::sql;
+use crate::{Db, Result, Tx};
+
+settlemate_domain::words! {
+    pub enum JobKind { ResolveRequest, SyncPayment, SyncPlan, EndRetryWait, ApplyEvent, PollEvents, SweepPayments }
+}
+
+#[derive(Clone, Debug)]
+pub struct Job {
+    pub kind: JobKind,
+    pub subject: String,
+    /// The type of the Pinch event that led to it.
+    pub cause: Option<String>,
+    /// How many times in a row it has failed.
+    pub failures: i64,
+    generation: i64,
+}
+
+from_row!(Job { kind, subject, cause, failures, generation });
+
+impl Db {
+    pub async fn has_due_jobs(&mut self, now: Timestamp) -> Result<bool> {
+        self.value(sql!("SELECT EXISTS (SELECT 1 FROM jobs WHERE run_at <= $1) AS value", now)).await
+    }
+
+    /// Whether some payment of ours may exist at Pinch under an id that we have not yet learned.
+    pub async fn is_awaiting_pinch_ids(&mut self) -> Result<bool> {
+        self.value(sql!("SELECT EXISTS (SELECT 1 FROM jobs WHERE kind IN ('resolve_request', 'sync_plan')) AS value"))
+            .await
+    }
+}
+
+impl Tx {
+    /// Asks for a job to run no later than `at`. If it is running now, it will run again.
+    pub async fn enqueue(&mut self, kind: JobKind, subject: &str, at: Timestamp, cause: Option<&str>) -> Result<()> {
+        self.change(sql!(
+            "INSERT INTO jobs (kind, subject, run_at, cause) VALUES ($1, $2, $3, $4)
+             ON CONFLICT (kind, subject) DO UPDATE SET generation = jobs.generation + 1,
+                run_at = CASE WHEN jobs.run_at < $3 THEN jobs.run_at ELSE $3 END, cause = coalesce($4, jobs.cause)",
+            kind,
+            subject,
+            at,
+            cause,
+        ))
+        .await
+    }
+
+    /// Asks for a look at every payment that Pinch should have moved on by now.
+    pub async fn enqueue_payments_in_flight(&mut self) -> Result<()> {
+        let (now, today) = (self.now(), self.today());
+        self.change(sql!(
+            "INSERT INTO jobs (kind, subject, run_at)
+             SELECT 'sync_payment', id, $1 FROM payments
+             WHERE state IN ('scheduled', 'processing', 'approved') AND debit_date < $2
+             ON CONFLICT DO NOTHING",
+            now,
+            today,
+        ))
+        .await
+    }
+
+    /// Takes up to `limit` due jobs, and keeps others off them until `lease_end`.
+    pub async fn claim_jobs(&mut self, limit: i64, lease_end: Timestamp) -> Result<Vec<Job>> {
+        let now = self.now();
+        self.changes += 1;
+        self.all(sql!(
+            "UPDATE jobs SET run_at = $2, generation = generation + 1
+             WHERE (kind, subject) IN (SELECT kind, subject FROM jobs WHERE run_at <= $1 ORDER BY run_at LIMIT $3)
+             RETURNING *",
+            now,
+            lease_end,
+            limit,
+        ))
+        .await
+    }
+
+    pub async fn finish_job(&mut self, job: &Job) -> Result<()> {
+        let delete = "DELETE FROM jobs WHERE kind = $1 AND subject = $2 AND generation = $3";
+        self.change(sql!(delete, job.kind, job.subject, job.generation)).await
+    }
+
+    pub async fn postpone_job(&mut self, job: &Job, until: Timestamp, failures: i64) -> Result<()> {
+        self.change(sql!(
+            "UPDATE jobs SET run_at = $4, failures = $5 WHERE kind = $1 AND subject = $2 AND generation = $3",
+            job.kind,
+            job.subject,
+            job.generation,
+            until,
+            failures,
+        ))
+        .await
+    }
+
+    pub async fn drop_job(&mut self, kind: JobKind, subject: &str) -> Result<()> {
+        self.change(sql!("DELETE FROM jobs WHERE kind = $1 AND subject = $2", kind, subject)).await
+    }
+}

@@ -1,0 +1,140 @@
+//! How Rust values map to columns, and structs to rows.
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use settlemate_domain::audit::Outcome;
+use settlemate_domain::books::{AlertKind, AuthorityMethod, InvoiceOrigin, PaymentKind, PaymentState, PlanState};
+use settlemate_domain::business::Mode;
+use settlemate_domain::contact::State;
+use settlemate_domain::schedule::Frequency;
+use settlemate_domain::user::Role;
+use settlemate_domain::{Cents, Tool};
+use sqlx::postgres::PgRow;
+use sqlx::sqlite::SqliteRow;
+use sqlx::{Decode, Postgres, Row as _, Sqlite, Type};
+
+use crate::sql::{ToValue, Value};
+use crate::{JobKind, Result, Step, StoreError};
+
+pub(crate) enum Row {
+    Sqlite(SqliteRow),
+    Postgres(PgRow),
+}
+
+impl Row {
+    pub fn get<T: Column>(&self, name: &str) -> Result<T> {
+        T::read(self, name)
+    }
+
+    fn raw<'r, T>(&'r self, name: &str) -> Result<T>
+    where
+        T: Decode<'r, Sqlite> + Type<Sqlite> + Decode<'r, Postgres> + Type<Postgres>,
+    {
+        Ok(match self {
+            Self::Sqlite(row) => row.try_get_unchecked(name)?,
+            Self::Postgres(row) => row.try_get(name)?,
+        })
+    }
+}
+
+pub(crate) trait Column: Sized {
+    fn read(row: &Row, name: &str) -> Result<Self>;
+}
+
+pub(crate) trait FromRow: Sized {
+    fn from_row(row: &Row) -> Result<Self>;
+}
+
+/// A struct whose fields are the columns of a table.
+pub(crate) trait Record {
+    const TABLE: &'static str;
+    const COLUMNS: &'static [&'static str];
+    fn values(&self) -> Vec<Value>;
+}
+
+/// Reads each named field from the column of that name.
+macro_rules! from_row {
+    ($type:ty { $($field:ident),+ $(,)? }) => {
+        impl $crate::record::FromRow for $type {
+            fn from_row(row: &$crate::record::Row) -> $crate::Result<Self> {
+                Ok(Self { $($field: row.get(stringify!($field))?),+ })
+            }
+        }
+    };
+}
+
+/// As `from_row!`, and makes the struct insertable. A column after the braces is worked out from the struct.
+macro_rules! record {
+    ($type:ty => $table:literal { $($field:ident),+ $(,)? } $(, $derived:ident = $derive:expr)*) => {
+        $crate::record::from_row!($type { $($field),+ });
+
+        impl $crate::record::Record for $type {
+            const TABLE: &'static str = $table;
+            const COLUMNS: &'static [&'static str] = &[$(stringify!($field)),+ $(, stringify!($derived))*];
+
+            fn values(&self) -> Vec<$crate::sql::Value> {
+                use $crate::sql::ToValue;
+                vec![$(self.$field.to_value()),+ $(, $derive(self).to_value())*]
+            }
+        }
+    };
+}
+pub(crate) use {from_row, record};
+
+macro_rules! column {
+    ($type:ty, $variant:ident, $raw:ty, $write:expr, $read:expr) => {
+        impl ToValue for $type {
+            fn to_value(&self) -> Value {
+                Value::$variant(Some($write(self)))
+            }
+        }
+
+        impl ToValue for Option<$type> {
+            fn to_value(&self) -> Value {
+                Value::$variant(self.as_ref().map($write))
+            }
+        }
+
+        impl Column for Option<$type> {
+            fn read(row: &Row, name: &str) -> Result<Self> {
+                let raw: Option<$raw> = row.raw(name)?;
+                raw.map(|raw| $read(raw).ok_or_else(|| StoreError::Corrupt(name.to_owned()))).transpose()
+            }
+        }
+
+        impl Column for $type {
+            fn read(row: &Row, name: &str) -> Result<Self> {
+                row.get::<Option<Self>>(name)?.ok_or_else(|| StoreError::Corrupt(name.to_owned()))
+            }
+        }
+    };
+}
+
+macro_rules! spelled_columns {
+    ($($type:ty),+) => {
+        $(column!($type, Text, &str, <$type>::to_string, |text: &str| text.parse().ok());)+
+    };
+}
+
+column!(i64, Int, i64, |number: &i64| *number, Some);
+column!(Cents, Int, i64, |cents: &Cents| cents.0, |cents: i64| Some(Cents(cents)));
+column!(Timestamp, Int, i64, |at: &Timestamp| at.as_millisecond(), |ms: i64| Timestamp::from_millisecond(ms).ok());
+column!(String, Text, String, |text: &String| text.replace('\0', "\u{fffd}"), Some);
+spelled_columns!(AlertKind, AuthorityMethod, Date, Frequency, InvoiceOrigin, JobKind, Mode, Outcome, PaymentKind);
+spelled_columns!(PaymentState, PlanState, Role, State, Step, Tool);
+
+impl ToValue for bool {
+    fn to_value(&self) -> Value {
+        Value::Bool(*self)
+    }
+}
+
+impl Column for bool {
+    fn read(row: &Row, name: &str) -> Result<Self> {
+        row.raw(name)
+    }
+}
+
+pub(crate) fn from_json<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
+    serde_json::from_str(text).map_err(|error| StoreError::Corrupt(error.to_string()))
+}

@@ -1,0 +1,96 @@
+//! Money calls that were allowed, and how far each has got.
+
+use jiff::Timestamp;
+use settlemate_domain::Tool;
+
+use crate::record::record;
+use crate::sql::sql;
+use crate::{Db, Result, Tx};
+
+settlemate_domain::words! {
+    pub enum Step {
+        /// The debit that it replaces has to be deleted at Pinch first.
+        Replacing,
+        /// It may be sent to Pinch, and sent again.
+        Sending,
+        /// It may have reached Pinch, and is only looked for, never sent again.
+        Searching,
+        Done,
+        Failed,
+        /// It was not found in time and has been released. If it turns up after all, it is cancelled.
+        Abandoned,
+    }
+}
+
+impl Step {
+    pub fn is_unresolved(self) -> bool {
+        matches!(self, Self::Replacing | Self::Sending | Self::Searching)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Request {
+    /// Also the nonce that Pinch is given.
+    pub id: String,
+    pub agent_id: String,
+    pub tool: Tool,
+    pub customer_id: String,
+    pub idempotency_key: Option<String>,
+    /// A digest of who asked for what, leaving out the description.
+    pub fingerprint: String,
+    pub step: Step,
+    pub step_at: Timestamp,
+    /// The invoice that it raised.
+    pub invoice_id: Option<String>,
+    /// The debit that it replaces.
+    pub replaces_id: Option<String>,
+    /// The error that it ended in, as JSON.
+    pub failure: Option<String>,
+    pub created_at: Timestamp,
+}
+
+record!(Request => "requests" {
+    id, agent_id, tool, customer_id, idempotency_key, fingerprint, step, step_at, invoice_id, replaces_id, failure,
+    created_at
+});
+
+impl Db {
+    pub async fn request(&mut self, id: &str) -> Result<Request> {
+        self.one(sql!("SELECT * FROM requests WHERE id = $1", id)).await
+    }
+
+    pub async fn request_with_key(&mut self, agent_id: &str, key: &str) -> Result<Option<Request>> {
+        self.optional(sql!("SELECT * FROM requests WHERE agent_id = $1 AND idempotency_key = $2", agent_id, key)).await
+    }
+
+    /// The requests with this fingerprint that are unresolved or were done since `since`, latest first.
+    pub async fn requests_like(&mut self, fingerprint: &str, since: Timestamp) -> Result<Vec<Request>> {
+        self.all(sql!(
+            "SELECT * FROM requests
+             WHERE fingerprint = $1 AND (step IN ('replacing', 'sending', 'searching') OR step = 'done' AND step_at >= $2)
+             ORDER BY id DESC",
+            fingerprint,
+            since
+        ))
+        .await
+    }
+}
+
+impl Tx {
+    pub async fn add_request(&mut self, request: &Request) -> Result<()> {
+        self.insert(std::slice::from_ref(request)).await
+    }
+
+    /// Moves a request on to `step`, saving its failure too.
+    pub async fn move_request(&mut self, request: &mut Request, step: Step) -> Result<()> {
+        (request.step, request.step_at) = (step, self.now());
+        self.change(sql!(
+            "UPDATE requests SET step = $2, step_at = $3, failure = $4 WHERE id = $1",
+            request.id,
+            request.step,
+            request.step_at,
+            request.failure,
+        ))
+        .await
+    }
+}

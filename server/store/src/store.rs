@@ -1,0 +1,106 @@
+//! The handle that the rest of the program holds.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
+
+use jiff::{SignedDuration, Timestamp};
+use tokio::sync::watch;
+
+use crate::connect::Pool;
+use crate::writer::Writer;
+use crate::{Db, Head, Location, Result, StoreError, Tx};
+
+/// The source of real time. A simulated business adds its own offset, which the database keeps so that every
+/// process agrees on it.
+#[derive(Clone)]
+pub struct Clock {
+    source: Arc<dyn Fn() -> Timestamp + Send + Sync>,
+    latest_offset_ms: Arc<AtomicI64>,
+}
+
+impl Clock {
+    pub fn new(source: impl Fn() -> Timestamp + Send + Sync + 'static) -> Self {
+        Self { source: Arc::new(source), latest_offset_ms: Arc::default() }
+    }
+
+    pub fn system() -> Self {
+        Self::new(Timestamp::now)
+    }
+
+    /// Real time, to the millisecond that the database keeps.
+    pub fn real(&self) -> Timestamp {
+        let now = (self.source)();
+        Timestamp::from_millisecond(now.as_millisecond()).unwrap_or(now)
+    }
+
+    /// The business's time, by the offset that this process last read.
+    pub fn now(&self) -> Timestamp {
+        self.with_offset(self.latest_offset_ms.load(Ordering::Relaxed))
+    }
+
+    pub(crate) fn with_offset(&self, offset_ms: i64) -> Timestamp {
+        let real = self.real();
+        real.checked_add(SignedDuration::from_millis(offset_ms)).unwrap_or(real)
+    }
+
+    pub(crate) fn remember(&self, offset_ms: i64) {
+        self.latest_offset_ms.store(offset_ms, Ordering::Relaxed);
+    }
+}
+
+#[derive(Clone)]
+pub struct Store {
+    readers: Pool,
+    writer: Writer,
+    clock: Clock,
+}
+
+impl Store {
+    /// Opens the database, creating and migrating it as needed.
+    pub async fn open(location: &Location, clock: Clock) -> Result<Self> {
+        let writer = Writer::start(location.clone(), clock.clone()).await?;
+        let store = Self { readers: Pool::for_reading(location)?, writer, clock };
+        store.read_with_head().await?;
+        Ok(store)
+    }
+
+    pub fn clock(&self) -> &Clock {
+        &self.clock
+    }
+
+    pub async fn read(&self) -> Result<Db> {
+        self.readers.acquire().await
+    }
+
+    /// A connection to read from, with the business's settings and its day.
+    pub async fn read_with_head(&self) -> Result<(Db, Head)> {
+        let mut db = self.read().await?;
+        let head = db.head(&self.clock, false).await?;
+        Ok((db, head))
+    }
+
+    /// Runs `change` alone against the latest state of the database, and returns once its work is on disk. If it
+    /// returns an error, nothing that it did is kept. It is queued at once and runs even if the caller goes away.
+    ///
+    /// Changes that are waiting are committed together, and a failure makes the others start again, so `change` may
+    /// run more than once and must do nothing outside its [`Tx`].
+    pub fn write<T, E, F>(&self, change: F) -> impl Future<Output = std::result::Result<T, E>> + Send + use<T, E, F>
+    where
+        F: AsyncFn(&mut Tx) -> std::result::Result<T, E> + Send + 'static,
+        T: Send + 'static,
+        E: From<StoreError> + Send + 'static,
+    {
+        self.writer.submit(change)
+    }
+
+    /// The number of the latest audit entry that this process has committed.
+    pub fn audit_updates(&self) -> watch::Receiver<i64> {
+        self.writer.audit_seq.clone()
+    }
+
+    /// Finishes the changes that are waiting, then closes every connection.
+    pub async fn close(&self) {
+        self.readers.close().await;
+        self.writer.stop().await;
+    }
+}

@@ -1,0 +1,49 @@
+//! Sums over the books, read from the running totals wherever they cover the question.
+
+use jiff::civil::Date;
+use settlemate_domain::Cents;
+use settlemate_domain::books::{DueTotal, PaymentTotal};
+
+use crate::record::from_row;
+use crate::sql::sql;
+use crate::{Db, Result};
+
+/// What one agent's payments paid out on one day.
+#[derive(Clone, Debug)]
+pub struct SettledTotal {
+    pub settled_on: Date,
+    pub agent_id: String,
+    pub total_cents: Cents,
+}
+
+from_row!(SettledTotal { settled_on, agent_id, total_cents });
+from_row!(DueTotal { due_date, count, collectable_cents });
+from_row!(PaymentTotal { status, count, total_cents });
+
+impl Db {
+    pub async fn due_totals(&mut self) -> Result<Vec<DueTotal>> {
+        self.all(sql!("SELECT * FROM invoice_totals WHERE standing = 'collectable' AND count > 0")).await
+    }
+
+    /// Payments through Pinch by status, commonest first.
+    pub async fn payment_totals(&mut self, customer_id: Option<&str>) -> Result<Vec<PaymentTotal>> {
+        self.all(match customer_id {
+            Some(id) => sql!(
+                "SELECT state AS status, count(*) AS count, CAST(sum(amount_cents) AS BIGINT) AS total_cents
+                 FROM payments WHERE customer_id = $1 AND kind <> 'credit' GROUP BY state ORDER BY 2 DESC, 1",
+                id
+            ),
+            None => sql!(
+                "SELECT state AS status, CAST(sum(count) AS BIGINT) AS count,
+                    CAST(sum(total_cents) AS BIGINT) AS total_cents
+                 FROM payment_totals GROUP BY state HAVING sum(count) > 0 ORDER BY 2 DESC, 1"
+            ),
+        })
+        .await
+    }
+
+    pub async fn settled_totals(&mut self, since: Date) -> Result<Vec<SettledTotal>> {
+        self.all(sql!("SELECT * FROM payment_totals WHERE state = 'settled' AND settled_on >= $1 AND count > 0", since))
+            .await
+    }
+}

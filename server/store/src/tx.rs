@@ -1,0 +1,129 @@
+//! A write transaction. It holds the only write lock, so what it has read stays true until it ends.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+use std::ops::{Deref, DerefMut};
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+
+use crate::chain::Link;
+use crate::record::Record;
+use crate::sql::{Sql, sql};
+use crate::{Clock, Db, Head, Result, StoredGrant};
+
+/// Rows are inserted this many at a time, or a smaller power of two, so that few statements need preparing.
+const INSERT_CHUNK: usize = 64;
+
+pub struct Tx {
+    db: Db,
+    pub(crate) clock: Clock,
+    pub(crate) head: Head,
+    pub(crate) grants: HashMap<String, StoredGrant>,
+    pub(crate) new_links: Vec<Link>,
+    pub(crate) changes: u64,
+}
+
+impl Deref for Tx {
+    type Target = Db;
+    fn deref(&self) -> &Db {
+        &self.db
+    }
+}
+
+impl DerefMut for Tx {
+    fn deref_mut(&mut self) -> &mut Db {
+        &mut self.db
+    }
+}
+
+impl Tx {
+    pub(crate) async fn begin(mut db: Db, clock: &Clock) -> Result<Self> {
+        let locked = async {
+            db.run(sql!(if db.is_sqlite() { "BEGIN IMMEDIATE" } else { "BEGIN ISOLATION LEVEL READ COMMITTED" }))
+                .await?;
+            db.head(clock, true).await
+        };
+        match locked.await {
+            Ok(head) => {
+                Ok(Self { db, clock: clock.clone(), head, grants: HashMap::new(), new_links: Vec::new(), changes: 0 })
+            }
+            Err(error) => {
+                db.discard().await;
+                Err(error)
+            }
+        }
+    }
+
+    pub(crate) async fn commit(mut self) -> Result<(Db, Head)> {
+        let committed = async {
+            self.write_audit().await?;
+            self.db.run(sql!("COMMIT")).await
+        };
+        match committed.await {
+            Ok(_) => Ok((self.db, self.head)),
+            Err(error) => {
+                self.db.discard().await;
+                Err(error)
+            }
+        }
+    }
+
+    /// Returns the connection if it can still be used.
+    pub(crate) async fn roll_back(mut self) -> Option<Db> {
+        if self.db.run(sql!("ROLLBACK")).await.is_ok() {
+            return Some(self.db);
+        }
+        self.db.discard().await;
+        None
+    }
+
+    pub fn head(&self) -> &Head {
+        &self.head
+    }
+
+    pub fn now(&self) -> Timestamp {
+        self.head.moment.now
+    }
+
+    pub fn today(&self) -> Date {
+        self.head.moment.today
+    }
+
+    /// Rises with every change, so a caller can tell whether some step made any.
+    pub fn changes(&self) -> u64 {
+        self.changes
+    }
+
+    /// Makes a change, and returns how many rows it touched.
+    pub(crate) async fn count_changed(&mut self, sql: Sql) -> Result<u64> {
+        self.changes += 1;
+        self.db.run(sql).await
+    }
+
+    pub(crate) async fn change(&mut self, sql: Sql) -> Result<()> {
+        self.count_changed(sql).await.map(drop)
+    }
+
+    pub(crate) async fn insert<T: Record>(&mut self, mut records: &[T]) -> Result<()> {
+        while let Some(power) = records.len().checked_ilog2() {
+            let (chunk, rest) = records.split_at(INSERT_CHUNK.min(1 << power));
+            let text = insert_statement(T::TABLE, T::COLUMNS, chunk.len(), self.is_sqlite());
+            self.change(Sql { text: text.into(), values: chunk.iter().flat_map(T::values).collect() }).await?;
+            records = rest;
+        }
+        Ok(())
+    }
+}
+
+fn insert_statement(table: &str, columns: &[&str], rows: usize, is_sqlite: bool) -> String {
+    let mut text = format!("INSERT INTO {table} ({}) VALUES (", columns.join(", "));
+    for index in 0..rows * columns.len() {
+        if index > 0 {
+            text.push_str(if index % columns.len() == 0 { "), (" } else { ", " });
+        }
+        // SQLite looks each `$n` up by name, which is slow when there are hundreds.
+        let _ = if is_sqlite { write!(text, "?") } else { write!(text, "${}", index + 1) };
+    }
+    text + ")"
+}

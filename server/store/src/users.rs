@@ -1,0 +1,97 @@
+//! Users, their sessions, and the attempts to sign in.
+
+use jiff::Timestamp;
+use settlemate_domain::user::User;
+
+use crate::record::{FromRow, from_row};
+use crate::sql::sql;
+use crate::{Db, Result, Tx};
+
+from_row!(User { id, email, name, role, created_at });
+
+impl Db {
+    pub async fn users(&mut self) -> Result<Vec<User>> {
+        self.all(sql!("SELECT * FROM users ORDER BY id")).await
+    }
+
+    /// The user with this lower-case address, and their password's hash.
+    pub async fn user_with_email(&mut self, email: &str) -> Result<Option<(User, String)>> {
+        let rows = self.rows(sql!("SELECT * FROM users WHERE email = $1", email)).await?;
+        rows.first().map(|row| Ok((User::from_row(row)?, row.get("password_hash")?))).transpose()
+    }
+
+    pub async fn user_with_session(&mut self, token_hash: &str, now: Timestamp) -> Result<Option<User>> {
+        self.optional(sql!(
+            "SELECT users.* FROM sessions JOIN users ON users.id = user_id WHERE token_hash = $1 AND expires_at > $2",
+            token_hash,
+            now
+        ))
+        .await
+    }
+
+    /// A set-up link works only until the first user exists.
+    pub async fn is_setup_link(&mut self, token_hash: &str, now: Timestamp) -> Result<bool> {
+        self.value(sql!(
+            "SELECT EXISTS (SELECT 1 FROM setup_links WHERE token_hash = $1 AND expires_at > $2)
+                AND NOT EXISTS (SELECT 1 FROM users) AS value",
+            token_hash,
+            now
+        ))
+        .await
+    }
+}
+
+impl Tx {
+    pub async fn add_user(&mut self, user: &User, password_hash: &str) -> Result<()> {
+        self.change(sql!("DELETE FROM setup_links")).await?;
+        self.change(sql!(
+            "INSERT INTO users (id, email, name, role, password_hash, created_at) VALUES ($1, $2, $3, $4, $5, $6)",
+            user.id,
+            user.email,
+            user.name,
+            user.role,
+            password_hash,
+            user.created_at,
+        ))
+        .await
+    }
+
+    pub async fn remove_user(&mut self, id: &str) -> Result<()> {
+        self.change(sql!("DELETE FROM users WHERE id = $1", id)).await
+    }
+
+    /// Also ends every session that the user has.
+    pub async fn set_password(&mut self, user_id: &str, password_hash: &str) -> Result<()> {
+        self.change(sql!("UPDATE users SET password_hash = $2 WHERE id = $1", user_id, password_hash)).await?;
+        self.change(sql!("DELETE FROM sessions WHERE user_id = $1", user_id)).await
+    }
+
+    pub async fn add_session(&mut self, token_hash: &str, user_id: &str, expires_at: Timestamp) -> Result<()> {
+        self.change(sql!("DELETE FROM sessions WHERE expires_at <= $1", self.clock.real())).await?;
+        self.change(sql!("INSERT INTO sessions VALUES ($1, $2, $3)", token_hash, user_id, expires_at)).await
+    }
+
+    pub async fn remove_session(&mut self, token_hash: &str) -> Result<()> {
+        self.change(sql!("DELETE FROM sessions WHERE token_hash = $1", token_hash)).await
+    }
+
+    pub async fn add_setup_link(&mut self, token_hash: &str, expires_at: Timestamp) -> Result<()> {
+        self.change(sql!("INSERT INTO setup_links VALUES ($1, $2)", token_hash, expires_at)).await
+    }
+
+    /// Counts an attempt, and returns how many there have been. The count ends at the first one's `expires_at`.
+    pub async fn count_attempt(&mut self, subject: &str, expires_at: Timestamp) -> Result<i64> {
+        self.change(sql!("DELETE FROM sign_in_attempts WHERE expires_at <= $1", self.clock.real())).await?;
+        self.value(sql!(
+            "INSERT INTO sign_in_attempts VALUES ($1, 1, $2)
+             ON CONFLICT (subject) DO UPDATE SET attempts = sign_in_attempts.attempts + 1 RETURNING attempts AS value",
+            subject,
+            expires_at
+        ))
+        .await
+    }
+
+    pub async fn forget_attempts(&mut self, subject: &str) -> Result<()> {
+        self.change(sql!("DELETE FROM sign_in_attempts WHERE subject = $1", subject)).await
+    }
+}

@@ -1,0 +1,166 @@
+//! The one thread that writes. It commits whatever is waiting as a group, so many changes share one flush to disk.
+
+use std::panic::AssertUnwindSafe;
+
+use futures::FutureExt;
+use futures::future::LocalBoxFuture;
+use tokio::sync::{mpsc, oneshot, watch};
+
+use crate::connect::Pool;
+use crate::{Clock, Db, Location, Result, StoreError, Tx};
+
+const MAX_WAITING: usize = 10_000;
+const MAX_GROUP: usize = 128;
+
+#[derive(Clone)]
+pub(crate) struct Writer {
+    queue: mpsc::Sender<Message>,
+    pub audit_seq: watch::Receiver<i64>,
+}
+
+enum Message {
+    Change(Box<dyn Command>),
+    Stop,
+}
+
+trait Command: Send {
+    /// Does the work and keeps its result. False means that the work must be undone.
+    fn run<'a>(&'a mut self, tx: &'a mut Tx) -> LocalBoxFuture<'a, bool>;
+    /// Sends the kept result, or the reason that it could not be committed.
+    fn reply(self: Box<Self>, problem: Option<&StoreError>);
+}
+
+struct Change<T, E, F> {
+    change: F,
+    result: Option<std::result::Result<T, E>>,
+    caller: oneshot::Sender<std::result::Result<T, E>>,
+}
+
+impl<T, E, F> Command for Change<T, E, F>
+where
+    F: AsyncFn(&mut Tx) -> std::result::Result<T, E> + Send,
+    T: Send,
+    E: From<StoreError> + Send,
+{
+    fn run<'a>(&'a mut self, tx: &'a mut Tx) -> LocalBoxFuture<'a, bool> {
+        Box::pin(async move {
+            self.result = AssertUnwindSafe((self.change)(tx)).catch_unwind().await.ok();
+            matches!(self.result, Some(Ok(_)))
+        })
+    }
+
+    fn reply(self: Box<Self>, problem: Option<&StoreError>) {
+        let not_committed = |why: String| Err(StoreError::NotCommitted(why).into());
+        let result = match (problem, self.result) {
+            (Some(problem), _) => not_committed(problem.to_string()),
+            (None, Some(result)) => result,
+            (None, None) => not_committed("it panicked".to_owned()),
+        };
+        let _ = self.caller.send(result);
+    }
+}
+
+impl Writer {
+    pub async fn start(location: Location, clock: Clock) -> Result<Self> {
+        let (queue, inbox) = mpsc::channel(MAX_WAITING);
+        let (announce, audit_seq) = watch::channel(0);
+        let (ready, opened) = oneshot::channel::<Result<()>>();
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let work = move || {
+            runtime.block_on(async move {
+                match Pool::for_writing(&location).await {
+                    Ok(pool) => {
+                        let _ = ready.send(Ok(()));
+                        Committer { pool, clock, announce, db: None }.serve(inbox).await;
+                    }
+                    Err(error) => drop(ready.send(Err(error))),
+                }
+            });
+        };
+        std::thread::Builder::new().name("writer".to_owned()).spawn(work)?;
+        opened.await.map_err(|_| stopped())??;
+        Ok(Self { queue, audit_seq })
+    }
+
+    pub fn submit<T, E, F>(&self, change: F) -> impl Future<Output = std::result::Result<T, E>> + Send + use<T, E, F>
+    where
+        F: AsyncFn(&mut Tx) -> std::result::Result<T, E> + Send + 'static,
+        T: Send + 'static,
+        E: From<StoreError> + Send + 'static,
+    {
+        let (caller, reply) = oneshot::channel();
+        let queued = self.queue.try_send(Message::Change(Box::new(Change { change, result: None, caller })));
+        let is_full = matches!(queued, Err(mpsc::error::TrySendError::Full(_)));
+        reply.map(move |reply| reply.unwrap_or_else(|_| Err(if is_full { StoreError::Busy } else { stopped() }.into())))
+    }
+
+    pub async fn stop(&self) {
+        if self.queue.send(Message::Stop).await.is_ok() {
+            self.queue.closed().await;
+        }
+    }
+}
+
+fn stopped() -> StoreError {
+    StoreError::NotCommitted("the database is closed".to_owned())
+}
+
+struct Committer {
+    pool: Pool,
+    clock: Clock,
+    announce: watch::Sender<i64>,
+    db: Option<Db>,
+}
+
+impl Committer {
+    async fn serve(mut self, mut inbox: mpsc::Receiver<Message>) {
+        let mut messages: Vec<Message> = Vec::new();
+        let mut is_stopping = false;
+        while !is_stopping && inbox.recv_many(&mut messages, MAX_GROUP).await > 0 {
+            let mut group: Vec<Box<dyn Command>> = Vec::with_capacity(messages.len());
+            for message in messages.drain(..) {
+                match message {
+                    Message::Change(command) => group.push(command),
+                    Message::Stop => is_stopping = true,
+                }
+            }
+            let committed = self.commit(&mut group).await;
+            if let Err(error) = &committed {
+                tracing::error!(%error, "changes could not be committed");
+            }
+            group.into_iter().for_each(|command| command.reply(committed.as_ref().err()));
+        }
+        drop(self.db.take());
+        self.pool.close().await;
+    }
+
+    /// Commits the group. A command that fails is answered and taken out, and the rest start again without it.
+    async fn commit(&mut self, group: &mut Vec<Box<dyn Command>>) -> Result<()> {
+        'attempt: while !group.is_empty() {
+            let mut tx = self.begin().await?;
+            for (index, command) in group.iter_mut().enumerate() {
+                if !command.run(&mut tx).await {
+                    self.db = tx.roll_back().await;
+                    group.remove(index).reply(None);
+                    continue 'attempt;
+                }
+            }
+            let (db, head) = tx.commit().await?;
+            self.db = Some(db);
+            self.clock.remember(head.clock_offset_ms);
+            self.announce.send_if_modified(|seq| std::mem::replace(seq, head.audit_seq) != head.audit_seq);
+            break;
+        }
+        Ok(())
+    }
+
+    async fn begin(&mut self) -> Result<Tx> {
+        // The kept connection may have been dropped by the database while it was idle.
+        if let Some(db) = self.db.take()
+            && let Ok(tx) = Tx::begin(db, &self.clock).await
+        {
+            return Ok(tx);
+        }
+        Tx::begin(self.pool.acquire().await?, &self.clock).await
+    }
+}
