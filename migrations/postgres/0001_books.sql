@@ -62,6 +62,8 @@ CREATE TABLE authorities (
 CREATE TABLE invoices (
     id TEXT COLLATE "C" PRIMARY KEY,
     number TEXT COLLATE "C" NOT NULL,
+    -- The number without the case and leading zeros that a spreadsheet may lose.
+    number_key TEXT COLLATE "C" NOT NULL,
     customer_id TEXT COLLATE "C" NOT NULL REFERENCES customers,
     description TEXT NOT NULL,
     issued_on TEXT COLLATE "C",
@@ -81,7 +83,7 @@ CREATE TABLE invoices (
         ELSE 'closed'
     END) STORED,
     CONSTRAINT never_more_than_is_owed CHECK (credited_cents + paid_cents + pending_cents <= amount_cents),
-    UNIQUE (number, customer_id)
+    UNIQUE (number_key, number, customer_id)
 );
 CREATE INDEX invoices_by_due_date ON invoices (due_date, id);
 CREATE INDEX invoices_by_customer ON invoices (customer_id, due_date, id);
@@ -125,6 +127,7 @@ CREATE TABLE requests (
     agent_id TEXT COLLATE "C" NOT NULL,
     tool TEXT NOT NULL,
     customer_id TEXT COLLATE "C" NOT NULL REFERENCES customers,
+    nonce TEXT NOT NULL,
     idempotency_key TEXT COLLATE "C",
     fingerprint TEXT COLLATE "C" NOT NULL,
     step TEXT NOT NULL CHECK (step IN ('replacing', 'sending', 'searching', 'done', 'failed', 'abandoned')),

@@ -11,6 +11,7 @@ pub mod grant;
 pub mod money;
 pub mod page;
 pub mod refusal;
+pub mod report;
 pub mod schedule;
 pub mod sensitive;
 pub mod tool;

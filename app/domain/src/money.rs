@@ -13,7 +13,7 @@ pub struct Cents(pub i64);
 
 impl Cents {
     pub const ZERO: Self = Self(0);
-    /// The largest invoice, payment or limit: $20 million, which fits Pinch's 32-bit amounts.
+    /// The largest invoice or payment: $20 million, which fits Pinch's 32-bit amounts.
     pub const MAX: Self = Self(2_000_000_000);
 
     pub fn is_positive(self) -> bool {

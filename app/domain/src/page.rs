@@ -28,3 +28,9 @@ pub struct Page<T> {
     pub count: i64,
     pub next_cursor: Option<String>,
 }
+
+impl<T> Page<T> {
+    pub fn map<U>(self, convert: impl FnMut(T) -> U) -> Page<U> {
+        Page { items: self.items.into_iter().map(convert).collect(), count: self.count, next_cursor: self.next_cursor }
+    }
+}

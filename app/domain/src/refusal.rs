@@ -101,6 +101,9 @@ pub struct Error {
     pub message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub details: Option<Value>,
+    /// Set when this is the stored answer to an earlier request with the same key.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    duplicate: bool,
 }
 
 /// What is wrong with one field.
@@ -118,11 +121,19 @@ impl fmt::Display for Issue {
 
 impl Error {
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self { error: true, code, message: message.into(), details: None }
+        Self { error: true, code, message: message.into(), details: None, duplicate: false }
     }
 
     pub fn with(self, details: Value) -> Self {
         Self { details: Some(details), ..self }
+    }
+
+    pub fn saying(self, message: String) -> Self {
+        Self { message, ..self }
+    }
+
+    pub fn repeated(self) -> Self {
+        Self { duplicate: true, ..self }
     }
 
     pub fn not_found(what: &str) -> Self {

@@ -1,0 +1,94 @@
+//! Everything that SettleMate does, as methods of [`Engine`]. MCP, REST, the dashboard and the command line are thin
+//! adapters over it, so each rule is enforced in one place.
+
+mod actor;
+mod attempt;
+mod ids;
+mod import;
+mod jobs;
+mod keys;
+mod ledger;
+mod money;
+mod owner;
+mod people;
+mod simulation;
+mod tools;
+mod upstream;
+
+use std::num::NonZeroU32;
+use std::sync::Arc;
+
+use settlemate_connectors::pinch::Pinch;
+use settlemate_domain::{Error, ErrorCode, Refusal};
+use settlemate_store::Store;
+use tokio::sync::{Mutex, Semaphore};
+use tokio_util::task::TaskTracker;
+
+pub use actor::Actor;
+pub use ids::new_secret;
+pub use import::ImportReport;
+pub use owner::{DEMO_AGENT, GrantWithKey};
+pub use people::{SESSION_LIFETIME, Session};
+pub use tools::{ToolSpec, spec};
+
+pub type Result<T> = std::result::Result<T, Refusal>;
+
+#[derive(Clone)]
+pub struct Engine {
+    inner: Arc<Inner>,
+}
+
+struct Inner {
+    store: Store,
+    pinch: Option<Pinch>,
+    keys: keys::Keys,
+    tasks: TaskTracker,
+    /// Held while a batch of jobs runs, so that whoever asks for the jobs to be run also waits for that batch.
+    job_batch: Mutex<()>,
+    password_hashers: Semaphore,
+    chain_check: Mutex<Option<owner::CheckedChain>>,
+}
+
+impl Engine {
+    /// Without `pinch`, everything works but what would reach it. `agent_rate` is calls a second for one key.
+    pub fn new(store: Store, pinch: Option<Pinch>, agent_rate: NonZeroU32) -> Self {
+        let inner = Inner {
+            store,
+            pinch,
+            keys: keys::Keys::new(agent_rate),
+            tasks: TaskTracker::new(),
+            job_batch: Mutex::new(()),
+            password_hashers: Semaphore::new(people::CONCURRENT_HASHES),
+            chain_check: Mutex::new(None),
+        };
+        Self { inner: Arc::new(inner) }
+    }
+
+    /// The business's time.
+    pub fn now(&self) -> jiff::Timestamp {
+        self.store().clock().now()
+    }
+
+    /// Waits for the work in flight, then closes the database.
+    pub async fn shut_down(&self) {
+        self.inner.tasks.close();
+        self.inner.tasks.wait().await;
+        self.store().close().await;
+    }
+
+    fn store(&self) -> &Store {
+        &self.inner.store
+    }
+
+    fn pinch(&self) -> Result<&Pinch> {
+        let message = "SettleMate is not connected to Pinch, so it cannot take payments yet.";
+        self.inner.pinch.as_ref().ok_or_else(|| Error::new(ErrorCode::SurfaceClosed, message).into())
+    }
+
+    /// Runs `work` to its end, even if the client that asked for it hangs up.
+    async fn detached<T: Send + 'static>(&self, work: impl Future<Output = Result<T>> + Send + 'static) -> Result<T> {
+        let interrupted =
+            || Error::new(ErrorCode::InternalError, "The request was interrupted; its outcome is not known.");
+        self.inner.tasks.spawn(work).await.unwrap_or_else(|_| Err(interrupted().into()))
+    }
+}

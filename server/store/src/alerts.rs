@@ -11,6 +11,15 @@ use crate::{Db, Result, Tx};
 from_row!(Alert { id, kind, subject, customer_id, customer_name, message, created_at });
 
 impl Db {
+    pub async fn has_alert(&mut self, kind: AlertKind, subject: &str) -> Result<bool> {
+        self.value(sql!(
+            "SELECT EXISTS (SELECT 1 FROM alerts WHERE subject = $1 AND kind = $2) AS value",
+            subject,
+            kind
+        ))
+        .await
+    }
+
     /// Those not yet dismissed, latest first.
     pub async fn alert_page(&mut self, request: &PageRequest) -> Result<Page<Alert>> {
         let count = self.value(sql!("SELECT count(*) AS value FROM alerts WHERE NOT is_dismissed")).await?;
@@ -25,8 +34,8 @@ impl Db {
 }
 
 impl Tx {
-    /// Returns false if its subject already has an alert of that kind, dismissed or not.
-    pub async fn add_alert(&mut self, alert: &Alert) -> Result<bool> {
+    /// Does nothing if its subject already has an alert of that kind, dismissed or not.
+    pub async fn add_alert(&mut self, alert: &Alert) -> Result<()> {
         let insert = sql!(
             "INSERT INTO alerts (id, kind, subject, customer_id, message, created_at) VALUES ($1, $2, $3, $4, $5, $6)
              ON CONFLICT DO NOTHING",
@@ -37,7 +46,7 @@ impl Tx {
             alert.message,
             alert.created_at,
         );
-        Ok(self.count_changed(insert).await? > 0)
+        self.change(insert).await
     }
 
     /// Removes an alert whose cause has passed, so that it can be raised again.

@@ -22,6 +22,16 @@ impl Db {
         .await
     }
 
+    /// What is collectable now of each invoice that a payment has ever covered, oldest first.
+    pub async fn room_under(&mut self, payment_id: &str) -> Result<Vec<Allocation>> {
+        self.all(sql!(
+            "SELECT invoice_id, collectable_cents AS amount_cents FROM allocations
+             JOIN invoices ON invoices.id = invoice_id WHERE payment_id = $1 ORDER BY due_date, invoice_id",
+            payment_id
+        ))
+        .await
+    }
+
     /// Each payment that has been allocated to an invoice, with its share of it, oldest first.
     pub async fn invoice_shares(&mut self, customer_id: &str, invoice_id: &str) -> Result<Vec<(Payment, Cents)>> {
         let select = sql!(

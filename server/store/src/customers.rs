@@ -1,6 +1,6 @@
 //! Customers and their authorities.
 
-use settlemate_domain::books::{Authority, Customer, CustomerFilter, CustomerOrder};
+use settlemate_domain::books::{Authority, Customer, CustomerFilter, CustomerOrder, number_key};
 use settlemate_domain::contact::name_key;
 use settlemate_domain::page::{Page, PageRequest};
 
@@ -85,8 +85,8 @@ fn matching(sql: Sql, filter: &CustomerFilter) -> Sql {
         .bind(&pattern)
         .push(" ESCAPE '!' OR mobile LIKE ")
         .bind(containing(&search.replace(' ', "")))
-        .push(" ESCAPE '!' OR id IN (SELECT customer_id FROM invoices WHERE number IN ")
-        .list(&[search.clone(), search.to_uppercase()])
+        .push(" ESCAPE '!' OR id IN (SELECT customer_id FROM invoices WHERE number_key = ")
+        .bind(number_key(search))
         .push("))")
 }
 

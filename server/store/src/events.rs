@@ -1,5 +1,7 @@
 //! The events that Pinch has told us of, by webhook or by poll.
 
+use std::collections::HashSet;
+
 use jiff::Timestamp;
 
 use crate::record::from_row;
@@ -23,10 +25,10 @@ impl Db {
     }
 
     /// Those of `ids` that are stored already.
-    pub async fn known_events(&mut self, ids: &[&str]) -> Result<Vec<String>> {
-        let mut known: Vec<String> = Vec::new();
+    pub async fn known_events(&mut self, ids: &[&str]) -> Result<HashSet<String>> {
+        let mut known: HashSet<String> = HashSet::new();
         for ids in ids.chunks(LIST_CHUNK) {
-            known.extend(self.values(sql!("SELECT id AS value FROM events WHERE id IN ").list(ids)).await?);
+            known.extend(self.values::<String>(sql!("SELECT id AS value FROM events WHERE id IN ").list(ids)).await?);
         }
         Ok(known)
     }

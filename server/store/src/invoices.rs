@@ -1,8 +1,10 @@
 //! Invoices.
 
+use std::collections::{BTreeSet, HashMap};
+
 use jiff::civil::Date;
 use settlemate_domain::Cents;
-use settlemate_domain::books::{Invoice, InvoiceFilter, InvoiceRow, InvoiceTotals};
+use settlemate_domain::books::{Invoice, InvoiceFilter, InvoiceRow, InvoiceTotals, number_key};
 use settlemate_domain::decision::OpenInvoice;
 use settlemate_domain::page::{Page, PageRequest};
 
@@ -14,7 +16,7 @@ use crate::{Db, Result, Tx};
 record!(Invoice => "invoices" {
     id, number, customer_id, description, issued_on, due_date, amount_cents, credited_cents, paid_cents, pending_cents,
     is_void, origin, created_at
-});
+}, number_key = |invoice: &Invoice| number_key(&invoice.number));
 from_row!(OpenInvoice { id, number, due_date, amount, balance, collectable });
 from_row!(InvoiceTotals { count, balance_cents, collectable_cents });
 
@@ -26,10 +28,13 @@ impl Db {
         self.optional(sql!("SELECT * FROM invoices WHERE id = $1", id)).await
     }
 
+    /// Those with any of these numbers, whatever the case and leading zeros.
     pub async fn invoices_numbered(&mut self, numbers: &[&str]) -> Result<Vec<Invoice>> {
         let mut found: Vec<Invoice> = Vec::new();
-        for numbers in numbers.chunks(LIST_CHUNK) {
-            found.extend(self.all(sql!("SELECT * FROM invoices WHERE number IN ").list(numbers)).await?);
+        let keys: Vec<String> =
+            BTreeSet::from_iter(numbers.iter().map(|number| number_key(number))).into_iter().collect();
+        for keys in keys.chunks(LIST_CHUNK) {
+            found.extend(self.all(sql!("SELECT * FROM invoices WHERE number_key IN ").list(keys)).await?);
         }
         Ok(found)
     }
@@ -85,8 +90,8 @@ impl Db {
     }
 
     /// What is overdue from each of these customers, leaving out those with nothing.
-    pub async fn overdue_by_customer(&mut self, customer_ids: &[&str], today: Date) -> Result<Vec<(String, Cents)>> {
-        let mut found: Vec<(String, Cents)> = Vec::new();
+    pub async fn overdue_by_customer(&mut self, customer_ids: &[&str], today: Date) -> Result<HashMap<String, Cents>> {
+        let mut found: HashMap<String, Cents> = HashMap::new();
         for ids in customer_ids.chunks(LIST_CHUNK) {
             let select = sql!(
                 "SELECT customer_id, CAST(sum(collectable_cents) AS BIGINT) AS overdue FROM invoices
@@ -94,7 +99,7 @@ impl Db {
                 today
             );
             for row in self.rows(select.list(ids).push(" GROUP BY customer_id")).await? {
-                found.push((row.get("customer_id")?, row.get("overdue")?));
+                found.insert(row.get("customer_id")?, row.get("overdue")?);
             }
         }
         Ok(found)

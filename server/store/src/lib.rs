@@ -27,6 +27,8 @@ mod tx;
 mod users;
 mod writer;
 
+use settlemate_domain::{Error, ErrorCode, Refusal};
+
 pub use audit::NewEntry;
 pub use business::Head;
 pub use connect::Location;
@@ -63,3 +65,19 @@ pub enum StoreError {
 }
 
 pub type Result<T> = std::result::Result<T, StoreError>;
+
+/// A client learns that something failed; only the log learns what.
+impl From<StoreError> for Refusal {
+    fn from(error: StoreError) -> Self {
+        Self::Failed(match error {
+            StoreError::BadCursor => Error::invalid_field("cursor", "is not one that this list gave"),
+            StoreError::Busy => Error::new(ErrorCode::RateLimited, "SettleMate is busy. Nothing was done; try again."),
+            _ => {
+                tracing::error!(%error, "the database failed");
+                let message = "SettleMate could not reach its records, so it does not know whether this was done. \
+                               It is safe to send exactly the same request again.";
+                Error::new(ErrorCode::InternalError, message)
+            }
+        })
+    }
+}

@@ -73,15 +73,14 @@ impl Tx {
     pub async fn save_payment(&mut self, payment: &mut Payment) -> Result<()> {
         payment.version += 1;
         self.change(sql!(
-            "UPDATE payments SET state = $2, unallocated_cents = $3, debit_date = $4, request_id = $5, pinch_id = $6,
-                dishonour_code = $7, retry_until = $8, settled_on = $9, cancel_reason = $10, replaced_by = $11,
-                version = $12
+            "UPDATE payments SET state = $2, unallocated_cents = $3, debit_date = $4, pinch_id = $5,
+                dishonour_code = $6, retry_until = $7, settled_on = $8, cancel_reason = $9, replaced_by = $10,
+                version = $11
              WHERE id = $1",
             payment.id,
             payment.state,
             payment.unallocated_cents,
             payment.debit_date,
-            payment.request_id,
             payment.pinch_id,
             payment.dishonour_code,
             payment.retry_until,

@@ -30,8 +30,9 @@ impl Step {
 
 #[derive(Clone, Debug)]
 pub struct Request {
-    /// Also the nonce that Pinch is given.
     pub id: String,
+    /// What Pinch knows it by. It is the id, until a replaced debit is restored and so sent as a new one.
+    pub nonce: String,
     pub agent_id: String,
     pub tool: Tool,
     pub customer_id: String,
@@ -50,7 +51,7 @@ pub struct Request {
 }
 
 record!(Request => "requests" {
-    id, agent_id, tool, customer_id, idempotency_key, fingerprint, step, step_at, invoice_id, replaces_id, failure,
+    id, nonce, agent_id, tool, customer_id, idempotency_key, fingerprint, step, step_at, invoice_id, replaces_id, failure,
     created_at
 });
 
@@ -81,15 +82,17 @@ impl Tx {
         self.insert(std::slice::from_ref(request)).await
     }
 
-    /// Moves a request on to `step`, saving its failure too.
+    /// Moves a request on to `step`, saving its other changes too.
     pub async fn move_request(&mut self, request: &mut Request, step: Step) -> Result<()> {
         (request.step, request.step_at) = (step, self.now());
         self.change(sql!(
-            "UPDATE requests SET step = $2, step_at = $3, failure = $4 WHERE id = $1",
+            "UPDATE requests SET step = $2, step_at = $3, failure = $4, nonce = $5, replaces_id = $6 WHERE id = $1",
             request.id,
             request.step,
             request.step_at,
             request.failure,
+            request.nonce,
+            request.replaces_id,
         ))
         .await
     }

@@ -86,6 +86,11 @@ impl Tx {
         self.head.moment.now
     }
 
+    /// For what a simulated clock must not move, such as a session's end.
+    pub fn real_now(&self) -> Timestamp {
+        self.clock.real()
+    }
+
     pub fn today(&self) -> Date {
         self.head.moment.today
     }

@@ -67,7 +67,7 @@ impl Tx {
     }
 
     pub async fn add_session(&mut self, token_hash: &str, user_id: &str, expires_at: Timestamp) -> Result<()> {
-        self.change(sql!("DELETE FROM sessions WHERE expires_at <= $1", self.clock.real())).await?;
+        self.change(sql!("DELETE FROM sessions WHERE expires_at <= $1", self.real_now())).await?;
         self.change(sql!("INSERT INTO sessions VALUES ($1, $2, $3)", token_hash, user_id, expires_at)).await
     }
 
@@ -81,7 +81,7 @@ impl Tx {
 
     /// Counts an attempt, and returns how many there have been. The count ends at the first one's `expires_at`.
     pub async fn count_attempt(&mut self, subject: &str, expires_at: Timestamp) -> Result<i64> {
-        self.change(sql!("DELETE FROM sign_in_attempts WHERE expires_at <= $1", self.clock.real())).await?;
+        self.change(sql!("DELETE FROM sign_in_attempts WHERE expires_at <= $1", self.real_now())).await?;
         self.value(sql!(
             "INSERT INTO sign_in_attempts VALUES ($1, 1, $2)
              ON CONFLICT (subject) DO UPDATE SET attempts = sign_in_attempts.attempts + 1 RETURNING attempts AS value",

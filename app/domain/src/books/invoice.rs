@@ -63,6 +63,11 @@ impl Invoice {
     }
 }
 
+/// An invoice number without its case and leading zeros, which a spreadsheet may lose.
+pub fn number_key(number: &str) -> String {
+    number.trim_start_matches('0').to_lowercase()
+}
+
 /// An invoice as clients see it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

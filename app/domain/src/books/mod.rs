@@ -10,6 +10,6 @@ mod totals;
 pub use alert::{Alert, AlertKind};
 pub use allocation::{Allocation, allocate};
 pub use customer::{Authority, AuthorityMethod, Customer, CustomerFilter, CustomerOrder};
-pub use invoice::{Invoice, InvoiceFilter, InvoiceOrigin, InvoiceRow};
+pub use invoice::{Invoice, InvoiceFilter, InvoiceOrigin, InvoiceRow, number_key};
 pub use payment::{Claim, Payment, PaymentKind, PaymentState, Plan, PlanState};
 pub use totals::{DueTotal, InvoiceTotals, PaymentTotal};

@@ -5,7 +5,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use crate::Cents;
-use crate::schedule::Frequency;
+use crate::schedule::{Debit, Frequency};
 
 crate::words! {
     pub enum PaymentKind {
@@ -77,6 +77,41 @@ pub struct Payment {
 }
 
 impl Payment {
+    /// A payment that is held, and not yet put against any invoice.
+    pub fn new(
+        id: String,
+        customer_id: &str,
+        agent_id: &str,
+        kind: PaymentKind,
+        debit: Debit,
+        description: &str,
+        now: Timestamp,
+    ) -> Self {
+        Self {
+            id,
+            customer_id: customer_id.to_owned(),
+            kind,
+            state: PaymentState::Held,
+            amount_cents: debit.amount,
+            unallocated_cents: debit.amount,
+            description: description.to_owned(),
+            debit_date: debit.date,
+            authority_id: None,
+            request_id: None,
+            plan_id: None,
+            agent_id: agent_id.to_owned(),
+            counted_on: None,
+            pinch_id: None,
+            dishonour_code: None,
+            retry_until: None,
+            settled_on: None,
+            cancel_reason: None,
+            replaced_by: None,
+            version: 0,
+            created_at: now,
+        }
+    }
+
     pub fn claim(&self) -> Claim {
         match self.state {
             PaymentState::Held | PaymentState::Unknown | PaymentState::Scheduled | PaymentState::Processing => {

@@ -23,6 +23,12 @@ pub struct OpenInvoice {
     pub collectable: Cents,
 }
 
+impl OpenInvoice {
+    pub fn room(&self) -> Allocation {
+        Allocation { invoice_id: self.id.clone(), amount_cents: self.collectable }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Account<'a> {
     pub customer: &'a Customer,
@@ -32,6 +38,8 @@ pub struct Account<'a> {
     pub live_plan_id: Option<&'a str>,
     /// Newest first.
     pub authorities: &'a [Authority],
+    /// Money of the customer's that no invoice has had room for. Only a new invoice is affected by it.
+    pub credit: Cents,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,6 +63,14 @@ pub fn check_account<'a>(account: &Account<'a>, ask: &Ask, today: Date) -> Resul
     check_hold(account.customer, ask.kind.tool())?;
     if ask.kind == AskKind::NewInvoice {
         check_new_invoice(account, ask.total())?;
+        if account.credit.is_positive() {
+            let (credit, total) = (account.credit, ask.total());
+            let message = format!(
+                "This customer is {credit} in credit, so debiting {total} would take more than they owe. \
+                 The business can raise this invoice directly."
+            );
+            return Err(Decline::new(DeclineReason::ExceedsBalance, Tool::CreateInvoice, message).into());
+        }
         return Ok(Approval { authority: choose_authority(account, ask)?, replaces: None, allocations: Vec::new() });
     }
 
@@ -81,9 +97,8 @@ pub fn check_account<'a>(account: &Account<'a>, ask: &Ask, today: Date) -> Resul
         return Err(Error::new(ErrorCode::PlanAlreadyActive, message).with(json!({ "planId": plan_id })).into());
     }
 
-    let room =
-        |invoice: &&OpenInvoice| Allocation { invoice_id: invoice.id.clone(), amount_cents: invoice.collectable };
-    let allocations = allocate(needed, &mut invoices.iter().map(room).collect::<Vec<Allocation>>());
+    let mut room: Vec<Allocation> = invoices.iter().map(|invoice| invoice.room()).collect();
+    let allocations = allocate(needed, &mut room);
     Ok(Approval { authority, replaces, allocations })
 }
 

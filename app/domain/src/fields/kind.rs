@@ -10,12 +10,17 @@ use crate::sensitive::mask_bank_details;
 
 pub const MAX_ID_CHARS: usize = 200;
 pub const MAX_LIST_ITEMS: usize = 1000;
+const MAX_CURSOR_BYTES: usize = 2048;
+/// The largest whole number that JavaScript keeps exactly.
+const MAX_LIMIT: Cents = Cents((1 << 53) - 1);
 const YEARS: std::ops::RangeInclusive<i16> = 1970..=2200;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Kind {
-    /// An id, a key or a cursor, kept exactly.
+    /// An id or a key, kept exactly.
     Id,
+    /// Where a list's last page ended.
+    Cursor,
     /// Ids, as an array or as text with commas between them.
     Ids,
     /// A short name that is safe in a URL.
@@ -25,6 +30,8 @@ pub enum Kind {
     /// Kept exactly as typed, and never audited.
     Password,
     Cents,
+    /// Cents that cap other amounts, and so may be larger than any one of them.
+    Limit,
     Whole(i64, i64),
     Flag,
     Date,
@@ -47,17 +54,18 @@ impl Kind {
         let checked = |clean: Option<String>, problem: &str| clean.map(Value::from).ok_or_else(|| problem.to_owned());
         match self {
             Self::Id => checked(id(value), "must be text of at most 200 characters"),
+            Self::Cursor => {
+                let cursor = text.filter(|text| text.len() <= MAX_CURSOR_BYTES && hex_digits(text));
+                checked(cursor.map(str::to_owned), "is not one that this list gave")
+            }
             Self::Ids => list(value, Self::Id),
             Self::Slug => {
                 checked(text.and_then(slug), "must be up to 64 letters, digits, dots, hyphens or underscores")
             }
             Self::Text(most) => line(text.ok_or("must be text")?, most),
             Self::Password => checked(value.as_str().map(str::to_owned), "must be text"),
-            Self::Cents => match whole(value) {
-                Some(cents) if cents > Cents::MAX.0 => Err(format!("must be no more than {}", Cents::MAX)),
-                Some(cents) if cents > 0 => Ok(cents.into()),
-                _ => Err("must be a whole number of cents above 0, such as 15050 for $150.50".to_owned()),
-            },
+            Self::Cents => cents(value, Cents::MAX),
+            Self::Limit => cents(value, MAX_LIMIT),
             Self::Whole(least, most) => whole(value)
                 .filter(|number| (least..=most).contains(number))
                 .map(Value::from)
@@ -99,6 +107,10 @@ fn id(value: &Value) -> Option<String> {
     (text.chars().count() <= MAX_ID_CHARS && !text.contains(char::is_control)).then_some(text)
 }
 
+fn hex_digits(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
 fn slug(text: &str) -> Option<String> {
     let is_allowed = |character: char| character.is_ascii_alphanumeric() || matches!(character, '.' | '-' | '_');
     let starts_well = text.starts_with(|character: char| character.is_ascii_alphanumeric());
@@ -121,6 +133,14 @@ fn whole(value: &Value) -> Option<i64> {
         Value::String(text) => text.trim().parse().ok(),
         Value::Number(number) => number.as_i64().or_else(|| number.to_string().strip_suffix(".0")?.parse().ok()),
         _ => None,
+    }
+}
+
+fn cents(value: &Value, most: Cents) -> Result<Value, String> {
+    match whole(value) {
+        Some(cents) if cents > most.0 => Err(format!("must be no more than {most}")),
+        Some(cents) if cents > 0 => Ok(cents.into()),
+        _ => Err("must be a whole number of cents above 0, such as 15050 for $150.50".to_owned()),
     }
 }
 

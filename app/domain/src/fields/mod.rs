@@ -17,6 +17,11 @@ use crate::{Error, ErrorCode};
 
 pub type Arguments = Map<String, Value>;
 
+/// The fields of a JSON object. Anything else has none.
+pub fn arguments(value: Value) -> Arguments {
+    if let Value::Object(arguments) = value { arguments } else { Arguments::new() }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Field {
     pub name: &'static str,

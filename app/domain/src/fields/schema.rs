@@ -19,6 +19,7 @@ fn property(field: &Field) -> Value {
     let description = field.description;
     match field.kind {
         Kind::Cents => json!({ "type": "integer", "minimum": 1, "maximum": Cents::MAX, "description": description }),
+        Kind::Limit => json!({ "type": "integer", "minimum": 1, "description": description }),
         Kind::Whole(least, most) => {
             json!({ "type": "integer", "minimum": least, "maximum": most, "description": description })
         }

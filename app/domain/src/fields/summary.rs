@@ -14,7 +14,7 @@ pub fn summarise(fields: &[Field], arguments: &Arguments) -> Arguments {
     let entry = |field: &Field| {
         let value = field.value_in(arguments)?;
         let summary = match (field.kind, field.kind.clean(value)) {
-            (Kind::Password, _) => return None,
+            (Kind::Password | Kind::Cursor, _) => return None,
             (Kind::Bsb | Kind::AccountNumber | Kind::Id, Ok(clean)) => masked_unless_id(&clean),
             (Kind::Ids, Ok(Value::Array(ids))) => shortened(&ids),
             (_, Ok(clean)) => clean,

@@ -1,0 +1,84 @@
+//! What the owner is shown of the books.
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+use crate::Cents;
+use crate::books::{Alert, Authority, Customer, DueTotal, PaymentState, PaymentTotal, Plan};
+use crate::calendar::days_between;
+use crate::page::Page;
+
+/// The last day overdue of each band, and its name. The first band is not overdue at all.
+const AGE_BANDS: [(i64, &str); 5] =
+    [(0, "Not yet due"), (30, "1–30 days"), (60, "31–60 days"), (90, "61–90 days"), (i64::MAX, "Over 90 days")];
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct CustomerRow {
+    #[serde(flatten)]
+    pub customer: Customer,
+    pub overdue_cents: Cents,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct CustomerAccount {
+    #[serde(flatten)]
+    pub customer: Customer,
+    pub overdue_cents: Cents,
+    /// Money of theirs that no invoice has had room for.
+    pub credit_cents: Cents,
+    pub authorities: Vec<Authority>,
+    pub plans: Vec<Plan>,
+}
+
+/// A number of invoices or payments, and what they come to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tally {
+    pub count: i64,
+    pub cents: Cents,
+}
+
+impl Tally {
+    fn plus(self, count: i64, cents: Cents) -> Self {
+        Self { count: self.count + count, cents: self.cents + cents }
+    }
+
+    pub fn of_payments(totals: &[PaymentTotal], states: &[PaymentState]) -> Self {
+        let wanted = totals.iter().filter(|total| states.contains(&total.status));
+        wanted.fold(Self::default(), |tally, total| tally.plus(total.count, total.total_cents))
+    }
+
+    /// What is collectable of the invoices that are between these numbers of days past due.
+    pub fn of_invoices(totals: &[DueTotal], today: Date, days: std::ops::RangeInclusive<i64>) -> Self {
+        let wanted = totals.iter().filter(|total| days.contains(&days_between(total.due_date, today)));
+        wanted.fold(Self::default(), |tally, total| tally.plus(total.count, total.collectable_cents))
+    }
+}
+
+/// What nothing is collecting yet, by how late it is.
+pub fn aged_receivables(totals: &[DueTotal], today: Date) -> Vec<(String, Tally)> {
+    let mut first_day = i64::MIN;
+    let band = |(last_day, name): (i64, &str)| {
+        let days = std::mem::replace(&mut first_day, last_day.saturating_add(1))..=last_day;
+        (name.to_owned(), Tally::of_invoices(totals, today, days))
+    };
+    AGE_BANDS.into_iter().map(band).collect()
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Overview {
+    pub overdue: Tally,
+    /// Arranged or collected, but not yet paid out.
+    pub in_flight: Tally,
+    pub recovered: Tally,
+    pub aged: Vec<(String, Tally)>,
+    /// By the Monday of each recent week, oldest first.
+    pub recovered_by_week: Vec<(Date, Cents)>,
+    /// By name, over the same weeks, largest first.
+    pub recovered_by_agent: Vec<(String, Cents)>,
+    pub by_status: Vec<PaymentTotal>,
+    pub alerts: Page<Alert>,
+    pub has_invoices: bool,
+    pub has_agents: bool,
+}

@@ -1,0 +1,182 @@
+//! The one path that every tool call and every owner's change takes: check who is asking, read the arguments, do
+//! the work, and commit its audit entry with it.
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use settlemate_domain::audit::{Outcome, SYSTEM};
+use settlemate_domain::books::Customer;
+use settlemate_domain::decision::{Access, Reach, check_access};
+use settlemate_domain::fields::{self, Arguments, Field};
+use settlemate_domain::{Cents, Error, ErrorCode, Refusal, Tool};
+use settlemate_store::{NewEntry, Tx};
+
+use crate::{Actor, Engine, Result};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Action {
+    /// Open to an agent whose grant allows it, and to the owner.
+    Tool(Tool),
+    /// Open only to the owner, and audited under this name.
+    Owner(&'static str, &'static [Field]),
+    /// Open to everyone who is signed in, because it changes nothing in the books.
+    Personal(&'static str, &'static [Field]),
+}
+
+#[derive(Clone)]
+pub(crate) struct Attempt {
+    pub actor: Actor,
+    action: Action,
+    /// The work fills in what it learns.
+    pub entry: NewEntry,
+}
+
+/// For an action that takes no arguments.
+#[derive(serde::Deserialize)]
+pub(crate) struct NoArguments {}
+
+impl Action {
+    fn name_and_fields(self) -> (&'static str, &'static [Field]) {
+        match self {
+            Self::Tool(tool) => (tool.as_str(), crate::spec(tool).fields),
+            Self::Owner(name, fields) | Self::Personal(name, fields) => (name, fields),
+        }
+    }
+}
+
+/// An entry for something that SettleMate did by itself.
+pub(crate) fn system_entry(tool: &'static str, customer_id: Option<&str>, params: Value) -> NewEntry {
+    NewEntry {
+        agent_id: SYSTEM.to_owned(),
+        actor_name: None,
+        tool,
+        params: fields::arguments(params),
+        outcome: Outcome::Allowed,
+        reason: None,
+        amount_cents: Cents::ZERO,
+        result_id: None,
+        customer_id: customer_id.map(str::to_owned),
+    }
+}
+
+pub(crate) fn refused(entry: NewEntry, refusal: &Refusal) -> NewEntry {
+    let outcome = if matches!(refusal, Refusal::Declined(_)) { Outcome::Declined } else { Outcome::Error };
+    NewEntry { outcome, reason: Some(refusal.reason().to_owned()), ..entry }
+}
+
+impl Attempt {
+    fn new(actor: &Actor, action: Action, arguments: &Arguments) -> Self {
+        let (name, fields) = action.name_and_fields();
+        let entry = NewEntry {
+            agent_id: actor.id().to_owned(),
+            actor_name: actor.name(),
+            ..system_entry(name, None, fields::summarise(fields, arguments).into())
+        };
+        Self { actor: actor.clone(), action, entry }
+    }
+
+    /// The first stage of the decision.
+    pub async fn admit(&mut self, tx: &mut Tx, reach: Reach<'_>) -> Result<()> {
+        if let Reach::Customer(id) = reach {
+            self.entry.customer_id = Some(id.to_owned());
+        }
+        match (&self.actor, self.action) {
+            (Actor::Agent(proof), Action::Tool(tool)) => {
+                let (now, agents_stopped) = (tx.now(), tx.head().business.agents_stopped);
+                let stored = tx.grant(&proof.agent_id).await?;
+                proof.check(stored)?;
+                let grant = stored.map(|stored| &stored.grant);
+                self.entry.actor_name = grant.map(|grant| grant.name.clone());
+                Ok(check_access(&Access { grant, agents_stopped, now, tool, reach, identity_verified: true })?)
+            }
+            (actor, Action::Personal(..)) => Ok(actor.may_read_books()?),
+            (actor, _) => Ok(actor.may_change_books()?),
+        }
+    }
+
+    /// Admits the actor to the account of whoever owns `found`, or says that there is no such `what`.
+    pub async fn admit_to<T>(&mut self, tx: &mut Tx, what: &str, found: Option<T>, owner: fn(&T) -> &str) -> Result<T> {
+        self.admit(tx, found.as_ref().map_or(Reach::Stranger, |found| Reach::Customer(owner(found)))).await?;
+        found.ok_or_else(|| Error::not_found(what).into())
+    }
+
+    pub async fn customer(&mut self, tx: &mut Tx, id: &str) -> Result<Customer> {
+        let found = tx.customer(id).await?;
+        self.admit_to(tx, "customer", found, |customer| &customer.id).await
+    }
+
+    /// Adds to the entry something that makes it readable without a look-up, such as a name.
+    pub fn note(&mut self, name: &str, value: &str) {
+        self.entry.params.insert(name.to_owned(), value.into());
+    }
+
+    pub fn made_customer(&mut self, id: &str) {
+        self.entry.customer_id = Some(id.to_owned());
+        self.entry.result_id = Some(id.to_owned());
+    }
+
+    pub fn is_a_repeat_of(&mut self, result_id: &str) {
+        self.entry.outcome = Outcome::DuplicateSuppressed;
+        self.entry.reason = Some("idempotency_hit".to_owned());
+        self.entry.result_id = Some(result_id.to_owned());
+    }
+}
+
+/// A refusal that came after something was written. The writing is undone, and the refusal is audited by itself.
+struct Undone(Refusal, Option<Box<NewEntry>>);
+
+impl From<settlemate_store::StoreError> for Undone {
+    fn from(error: settlemate_store::StoreError) -> Self {
+        Self(error.into(), None)
+    }
+}
+
+impl Engine {
+    pub(crate) async fn attempt<A, T>(
+        &self,
+        actor: &Actor,
+        action: Action,
+        arguments: &Arguments,
+        work: impl AsyncFn(&mut Tx, &mut Attempt, &A) -> Result<T> + Send + 'static,
+    ) -> Result<T>
+    where
+        A: DeserializeOwned + Send + 'static,
+        T: Send + 'static,
+    {
+        let blank = Attempt::new(actor, action, arguments);
+        let arguments: std::result::Result<A, Error> = fields::read(action.name_and_fields().1, arguments);
+        let committed = self.store().write(async move |tx: &mut Tx| {
+            let mut attempt = blank.clone();
+            let changes_before = tx.changes();
+            let result = async {
+                attempt.admit(tx, Reach::Nobody).await?;
+                work(tx, &mut attempt, arguments.as_ref().map_err(Error::clone)?).await
+            };
+            match result.await {
+                Ok(value) => {
+                    tx.audit(attempt.entry);
+                    Ok(Ok(value))
+                }
+                Err(refusal) if tx.changes() == changes_before && !refusal.is(ErrorCode::InternalError) => {
+                    tx.audit(refused(attempt.entry, &refusal));
+                    Ok(Err(refusal))
+                }
+                Err(refusal) => Err(Undone(refusal, Some(Box::new(NewEntry { result_id: None, ..attempt.entry })))),
+            }
+        });
+        match committed.await {
+            Ok(result) => result,
+            Err(Undone(refusal, Some(entry))) => Err(self.audit_refusal(*entry, refusal).await),
+            Err(Undone(refusal, None)) => Err(refusal),
+        }
+    }
+
+    /// Records a refusal that has no transaction of its own, and returns what to tell the caller.
+    pub(crate) async fn audit_refusal(&self, entry: NewEntry, refusal: Refusal) -> Refusal {
+        let entry = refused(entry, &refusal);
+        let written = self.store().write(async move |tx: &mut Tx| -> Result<()> {
+            tx.audit(entry.clone());
+            Ok(())
+        });
+        written.await.err().unwrap_or(refusal)
+    }
+}

@@ -1,0 +1,78 @@
+//! Raising invoices, and lowering them for reasons outside SettleMate.
+
+use jiff::civil::Date;
+use settlemate_domain::Cents;
+use settlemate_domain::books::{Allocation, Claim, Invoice, InvoiceOrigin, Payment, PaymentState};
+use settlemate_domain::calendar::Moment;
+use settlemate_store::Tx;
+
+use super::cover::stop_as_too_much;
+use super::{rebalance, stop_payment, uncover};
+use crate::Result;
+use crate::ids::{new_id, new_invoice_number};
+
+pub(crate) struct NewInvoice<'a> {
+    pub customer_id: &'a str,
+    pub number: Option<&'a str>,
+    pub description: &'a str,
+    pub due_date: Date,
+    pub amount: Cents,
+    pub origin: InvoiceOrigin,
+}
+
+impl NewInvoice<'_> {
+    pub fn issued(self, moment: Moment) -> Invoice {
+        Invoice {
+            id: new_id("inv"),
+            number: self.number.map_or_else(new_invoice_number, str::to_owned),
+            customer_id: self.customer_id.to_owned(),
+            description: self.description.to_owned(),
+            issued_on: Some(moment.today),
+            due_date: self.due_date,
+            amount_cents: self.amount,
+            credited_cents: Cents::ZERO,
+            paid_cents: Cents::ZERO,
+            pending_cents: Cents::ZERO,
+            is_void: false,
+            origin: self.origin,
+            created_at: moment.now,
+        }
+    }
+}
+
+/// Lowers an invoice's balance by `amount`, which was paid or credited elsewhere. Debits that no longer fit are
+/// stopped, the latest first; one that is already with the bank becomes money held for the customer.
+pub(crate) async fn credit_invoice(tx: &mut Tx, mut invoice: Invoice, amount: Cents) -> Result<()> {
+    let mut too_much = amount - invoice.collectable();
+    invoice.credited_cents += amount;
+    if !too_much.is_positive() {
+        return Ok(tx.save_invoice(&invoice).await?);
+    }
+    let mut shares: Vec<(Payment, Cents)> = tx.invoice_shares(&invoice.customer_id, &invoice.id).await?;
+    shares.retain(|(payment, _)| payment.claim() == Claim::Pending);
+    shares.sort_by_key(|(payment, _)| payment.state != PaymentState::Processing);
+    let mut to_stop: Vec<Payment> = Vec::new();
+    while let Some((mut payment, share)) = shares.pop().filter(|_| too_much.is_positive()) {
+        let allocation = Allocation { invoice_id: invoice.id.clone(), amount_cents: share.min(too_much) };
+        too_much -= allocation.amount_cents;
+        uncover(tx, &mut payment, &[allocation]).await?;
+        tx.save_payment(&mut payment).await?;
+        to_stop.extend((payment.state != PaymentState::Processing).then_some(payment));
+    }
+    tx.save_invoice(&invoice).await?;
+    for payment in &to_stop {
+        stop_as_too_much(tx, payment).await?;
+    }
+    rebalance(tx, &invoice.customer_id).await
+}
+
+/// Closes an invoice for good, and stops the debits that are waiting to pay it.
+pub(crate) async fn void_invoice(tx: &mut Tx, mut invoice: Invoice) -> Result<()> {
+    invoice.credited_cents += invoice.collectable();
+    invoice.is_void = true;
+    tx.save_invoice(&invoice).await?;
+    for (payment, _) in tx.invoice_shares(&invoice.customer_id, &invoice.id).await? {
+        stop_payment(tx, &payment.id, "Its invoice was voided").await?;
+    }
+    Ok(())
+}

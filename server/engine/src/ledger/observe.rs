@@ -1,0 +1,145 @@
+//! Bringing one of our payments into line with what Pinch says of it.
+
+use jiff::Timestamp;
+use jiff::civil::{Date, Weekday};
+use settlemate_connectors::pinch::{self, Dishonour, PaymentStatus};
+use settlemate_domain::books::{AlertKind, Claim, Payment, PaymentKind, PaymentState};
+use settlemate_domain::calendar::{add_days, long_date};
+use settlemate_store::{Head, JobKind, Tx};
+
+use super::{alert, cancel, present, stop_collecting, transition, withdraw_authority};
+use crate::Result;
+use crate::attempt::system_entry;
+
+/// `seen` is `None` for a payment that has been cancelled or deleted at Pinch. Seeing the same thing twice changes
+/// nothing, so events may come late, repeated or out of order.
+pub(crate) async fn observe(
+    tx: &mut Tx,
+    before: &Payment,
+    seen: Option<&pinch::Payment>,
+    cause: Option<&str>,
+) -> Result<Payment> {
+    let Some(seen) = seen.filter(|seen| seen.status != PaymentStatus::Cancelled) else { return gone(tx, before).await };
+    let head = tx.head();
+    let state = match &seen.status {
+        PaymentStatus::Scheduled => PaymentState::Scheduled,
+        PaymentStatus::Processing => PaymentState::Processing,
+        PaymentStatus::Approved => PaymentState::Approved,
+        PaymentStatus::Settled => PaymentState::Settled,
+        PaymentStatus::Dishonoured => PaymentState::Dishonoured,
+        PaymentStatus::Returned | PaymentStatus::Cancelled => PaymentState::Cancelled,
+        // The money may well have moved, so the amount stays claimed.
+        PaymentStatus::Disputed | PaymentStatus::Other(_) if before.state.is_waiting() => PaymentState::Processing,
+        PaymentStatus::Disputed | PaymentStatus::Other(_) => before.state,
+    };
+    let is_dishonoured = seen.status == PaymentStatus::Dishonoured;
+    let paid_out_on = seen.transfer_date.as_ref().map_or(head.moment.today, |date| date.day(&head.zone));
+    let after = Payment {
+        state,
+        pinch_id: Some(seen.id.clone()),
+        debit_date: seen.transaction_date.day(&head.zone),
+        settled_on: (state == PaymentState::Settled).then(|| before.settled_on.unwrap_or(paid_out_on)),
+        dishonour_code: seen.dishonour.as_ref().filter(|_| is_dishonoured).map(|dishonour| dishonour.code.clone()),
+        retry_until: if is_dishonoured { retry_until(head, before, seen.dishonour.as_ref()) } else { None },
+        ..before.clone()
+    };
+    let after = if after == *before { after } else { transition(tx, before, after, cause).await? };
+
+    if let Some(until) = after.retry_until.filter(|_| before.retry_until != after.retry_until) {
+        tx.enqueue(JobKind::EndRetryWait, &after.id, until, None).await?;
+    }
+    if is_dishonoured && before.state != PaymentState::Dishonoured {
+        report_dishonour(tx, &after, seen.dishonour.as_ref()).await?;
+    }
+    report_surprises(tx, &after, seen).await?;
+    Ok(after)
+}
+
+async fn gone(tx: &mut Tx, payment: &Payment) -> Result<Payment> {
+    match payment.claim() {
+        // The request that replaces it deleted it, and decides what becomes of it.
+        Claim::Pending if payment.replaced_by.is_some() => Ok(payment.clone()),
+        Claim::Pending => cancel(tx, payment, "It was cancelled in Pinch").await,
+        Claim::Released => Ok(payment.clone()),
+        Claim::Paid => {
+            let message = format!("Pinch no longer shows a payment of {} that it had collected.", payment.amount_cents);
+            alert(tx, AlertKind::DiffersAtPinch, &payment.id, Some(&payment.customer_id), message).await?;
+            Ok(payment.clone())
+        }
+    }
+}
+
+/// When Pinch can no longer try this dishonoured debit again by itself, if that is still to come.
+fn retry_until(head: &Head, before: &Payment, dishonour: Option<&Dishonour>) -> Option<Timestamp> {
+    let days = i16::try_from(head.business.pinch_retry_days).ok().filter(|days| *days > 0)?;
+    // With no code to go by, a retry cannot be ruled out.
+    if before.kind == PaymentKind::Realtime || dishonour.is_some_and(|dishonour| !dishonour.is_retryable()) {
+        return None;
+    }
+    let reported_on = dishonour.and_then(|dishonour| dishonour.at.as_ref()).map(|at| at.day(&head.zone));
+    let failed_on = reported_on.or_else(|| (before.state != PaymentState::Dishonoured).then_some(head.moment.today));
+    let deadline = |failed_on: Date| {
+        let last_try = add_days(failed_on, days);
+        let to_monday = match last_try.weekday() {
+            Weekday::Saturday => 2,
+            Weekday::Sunday => 1,
+            _ => 0,
+        };
+        Some(add_days(last_try, to_monday + 1).to_zoned_datetime(head.zone.clone()).ok()?.timestamp())
+    };
+    failed_on.map_or(before.retry_until, deadline).filter(|until| *until > head.moment.now)
+}
+
+async fn report_dishonour(tx: &mut Tx, payment: &Payment, dishonour: Option<&Dishonour>) -> Result<()> {
+    let is_final = dishonour.is_some_and(|dishonour| !dishonour.is_retryable());
+    let why = payment.dishonour_code.as_ref().map(|code| format!(" ({})", code.replace('-', " "))).unwrap_or_default();
+    let next = match payment.retry_until {
+        Some(until) => {
+            let day = long_date(tx.head().zone.to_datetime(until).date());
+            format!("Pinch may try it again, so it cannot be collected another way until {day}.")
+        }
+        None if is_final => "That bank account cannot be debited again without a new authority.".to_owned(),
+        None => "It can be collected again.".to_owned(),
+    };
+    let message = format!("A debit of {} bounced{why}. {next}", payment.amount_cents);
+    tx.clear_alert(AlertKind::Dishonoured, &payment.id).await?;
+    alert(tx, AlertKind::Dishonoured, &payment.id, Some(&payment.customer_id), message).await?;
+
+    if let (true, Some(authority_id)) = (is_final, &payment.authority_id) {
+        let reason = format!("The bank refused a debit{why}");
+        let authority = present(tx.authority(authority_id).await?)?;
+        if authority.withdrawn_at.is_none() {
+            withdraw_authority(tx, &authority, &reason).await?;
+            let params = serde_json::json!({ "account": authority.account, "reason": reason });
+            tx.audit(system_entry("authority_withdrawn", Some(&payment.customer_id), params));
+        }
+    }
+    Ok(())
+}
+
+/// A dispute or a refund puts the account on hold, so that no agent collects the same money again.
+async fn report_surprises(tx: &mut Tx, payment: &Payment, seen: &pinch::Payment) -> Result<()> {
+    let amount = payment.amount_cents;
+    let (news, holds) = match &seen.status {
+        PaymentStatus::Disputed => (format!("The customer disputes a debit of {amount}"), true),
+        PaymentStatus::Returned => (format!("A debit of {amount} was refunded in Pinch"), true),
+        PaymentStatus::Other(status) => {
+            (format!("Pinch gives a debit of {amount} the unfamiliar status \"{status}\""), false)
+        }
+        _ if seen.amount != amount => (format!("Pinch shows {} for a debit of {amount}", seen.amount), true),
+        _ => return Ok(()),
+    };
+    let subject = format!("{}:{:?}", payment.id, seen.status);
+    if tx.has_alert(AlertKind::DiffersAtPinch, &subject).await? {
+        return Ok(());
+    }
+    let mut customer = present(tx.customer(&payment.customer_id).await?)?;
+    if holds && customer.hold_reason.is_none() {
+        customer.hold_reason = Some(news.clone());
+        tx.save_customer(&customer).await?;
+        stop_collecting(tx, &customer.id, "The account was put on hold").await?;
+        tx.audit(system_entry("account_held", Some(&customer.id), serde_json::json!({ "reason": news })));
+    }
+    let message = format!("{news}. {}", if holds { "Their account is on hold." } else { "Check it in Pinch." });
+    alert(tx, AlertKind::DiffersAtPinch, &subject, Some(&customer.id), message).await
+}

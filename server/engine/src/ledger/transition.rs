@@ -1,0 +1,148 @@
+//! A payment's change of state, and all that follows from it.
+
+use serde_json::json;
+use settlemate_domain::Cents;
+use settlemate_domain::audit::{Outcome, PINCH};
+use settlemate_domain::books::{AlertKind, Claim, Payment, PaymentState, PlanState};
+use settlemate_store::{JobKind, NewEntry, Tx};
+
+use super::cover::pending_and_paid;
+use super::{alert, cover, present, rebalance, uncover};
+use crate::Result;
+use crate::attempt::system_entry;
+
+pub(crate) async fn move_to(tx: &mut Tx, payment: &Payment, state: PaymentState) -> Result<Payment> {
+    transition(tx, payment, Payment { state, ..payment.clone() }, None).await
+}
+
+pub(crate) async fn cancel(tx: &mut Tx, payment: &Payment, reason: &str) -> Result<Payment> {
+    let cancel_reason = payment.cancel_reason.clone().or_else(|| Some(reason.to_owned()));
+    let after = Payment { state: PaymentState::Cancelled, retry_until: None, cancel_reason, ..payment.clone() };
+    transition(tx, payment, after, None).await
+}
+
+/// Saves `after` in place of `before`, and returns it as saved. `cause` is the type of the Pinch event behind it.
+pub(crate) async fn transition(
+    tx: &mut Tx,
+    before: &Payment,
+    mut after: Payment,
+    cause: Option<&str>,
+) -> Result<Payment> {
+    let (was, is) = (before.claim(), after.claim());
+    if was == Claim::Released && is != Claim::Released {
+        revive(tx, before, &mut after).await?;
+    } else if was != is {
+        for allocation in tx.allocations(&before.id).await? {
+            let (old_pending, old_paid) = pending_and_paid(was, allocation.amount_cents);
+            let (new_pending, new_paid) = pending_and_paid(is, allocation.amount_cents);
+            tx.cover_invoice(&allocation.invoice_id, new_pending - old_pending, new_paid - old_paid).await?;
+        }
+    }
+    let is_released = was != is && is == Claim::Released;
+    if is_released {
+        after.unallocated_cents = Cents::ZERO;
+        return_allowance(tx, &after, after.amount_cents).await?;
+        tx.clear_alert(AlertKind::Overpaid, &after.id).await?;
+    }
+    tx.save_payment(&mut after).await?;
+
+    if before.state != after.state || is_released {
+        audit(tx, before, &after, cause);
+        follow_up_cancellation(tx, before, &after).await?;
+        close_plan_if_finished(tx, &after).await?;
+    }
+    if is_released || after.unallocated_cents.is_positive() {
+        rebalance(tx, &after.customer_id).await?;
+    }
+    Ok(after)
+}
+
+/// A payment that was given up has come back. Its invoices may have been collected since, so it takes what room
+/// they have left.
+async fn revive(tx: &mut Tx, before: &Payment, after: &mut Payment) -> Result<()> {
+    let old_allocations = tx.allocations(&before.id).await?;
+    uncover(tx, &mut before.clone(), &old_allocations).await?;
+    after.unallocated_cents = after.amount_cents;
+    let mut room = tx.room_under(&before.id).await?;
+    cover(tx, after, &mut room).await?;
+    return_allowance(tx, after, -after.amount_cents).await?;
+
+    let is_on_hold = present(tx.customer(&after.customer_id).await?)?.hold_reason.is_some();
+    let authority = tx.authority(after.authority_id.as_deref().unwrap_or_default()).await?;
+    if is_on_hold || authority.is_some_and(|authority| authority.withdrawn_at.is_some()) {
+        after.cancel_reason.get_or_insert_with(|| "The customer may no longer be debited".to_owned());
+    }
+    Ok(())
+}
+
+async fn return_allowance(tx: &mut Tx, payment: &Payment, amount: Cents) -> Result<()> {
+    match payment.counted_on {
+        Some(day) => Ok(tx.return_allowance(&payment.agent_id, day, amount).await?),
+        None => Ok(()),
+    }
+}
+
+fn audit(tx: &mut Tx, before: &Payment, after: &Payment, cause: Option<&str>) {
+    let (outcome, is_from_pinch) = match after.state {
+        // The entry that allowed the request already says this.
+        PaymentState::Scheduled if before.state == PaymentState::Held => return,
+        PaymentState::Held | PaymentState::Unknown | PaymentState::Scheduled => (Outcome::Processing, false),
+        PaymentState::Processing | PaymentState::Approved => (Outcome::Processing, true),
+        PaymentState::Settled => (Outcome::Settled, true),
+        PaymentState::Dishonoured => (Outcome::Failed, before.state != after.state),
+        PaymentState::Cancelled => (Outcome::Cancelled, false),
+    };
+    let params = json!({
+        "paymentId": after.id,
+        "payerId": after.customer_id,
+        "kind": after.kind,
+        "status": after.state,
+        "previousStatus": before.state,
+        "eventType": cause,
+    });
+    let entry = NewEntry {
+        outcome,
+        reason: if outcome == Outcome::Cancelled { after.cancel_reason.clone() } else { after.dishonour_code.clone() },
+        amount_cents: after.amount_cents,
+        result_id: Some(after.id.clone()),
+        ..system_entry("payment_status", Some(&after.customer_id), params)
+    };
+    tx.audit(if is_from_pinch {
+        NewEntry { agent_id: PINCH.to_owned(), tool: "webhook_payment_status", ..entry }
+    } else {
+        entry
+    });
+}
+
+/// A payment that should not be taken is deleted as soon as Pinch has it, and reported if the bank got it first.
+async fn follow_up_cancellation(tx: &mut Tx, before: &Payment, after: &Payment) -> Result<()> {
+    let is_taken = |payment: &Payment| payment.state == PaymentState::Processing || payment.claim() == Claim::Paid;
+    let Some(reason) = &after.cancel_reason else { return Ok(()) };
+    if after.state == PaymentState::Scheduled && after.pinch_id.is_some() {
+        let now = tx.now();
+        tx.enqueue(JobKind::SyncPayment, &after.id, now, None).await?;
+    } else if is_taken(after) && !is_taken(before) {
+        let message = format!(
+            "A debit of {} reached the bank before it could be stopped ({reason}). If it should not stand, refund \
+             it in Pinch.",
+            after.amount_cents
+        );
+        alert(tx, AlertKind::TooLateToCancel, &after.id, Some(&after.customer_id), message).await?;
+    }
+    Ok(())
+}
+
+async fn close_plan_if_finished(tx: &mut Tx, instalment: &Payment) -> Result<()> {
+    let Some(plan_id) = instalment.plan_id.as_ref().filter(|_| !instalment.state.is_waiting()) else { return Ok(()) };
+    let mut plan = present(tx.plan(plan_id).await?)?;
+    let instalments = tx.request_payments(&plan.request_id).await?;
+    let any = |test: fn(&Payment) -> bool| instalments.iter().any(test);
+    plan.state = match plan.state {
+        PlanState::Cancelling if !any(|payment| payment.state.is_waiting()) => PlanState::Cancelled,
+        PlanState::Active if any(|payment| payment.claim() == Claim::Pending) => return Ok(()),
+        PlanState::Active if any(|payment| payment.state == PaymentState::Cancelled) => PlanState::Cancelled,
+        PlanState::Active => PlanState::Complete,
+        _ => return Ok(()),
+    };
+    Ok(tx.save_plan(&plan).await?)
+}

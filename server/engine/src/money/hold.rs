@@ -1,0 +1,191 @@
+//! Step one: decide, and hold the allowance and the balance, in one transaction.
+
+use jiff::SignedDuration;
+use settlemate_domain::Cents;
+use settlemate_domain::books::{Allocation, Customer, InvoiceOrigin, Payment, PaymentKind, Plan, PlanState};
+use settlemate_domain::decision::{
+    Account, Approval, Ask, AskKind, LaterDebit, OpenInvoice, check_account, check_limits,
+};
+use settlemate_domain::schedule::Debit;
+use settlemate_store::{JobKind, Request, Step, Tx};
+
+use super::order::Target;
+use super::{Instruction, Order, Receipt, repeat};
+use crate::attempt::Attempt;
+use crate::ids::new_id;
+use crate::ledger::{self, NewInvoice, present};
+use crate::{Actor, Result};
+
+/// How long the task that holds a request has it to itself. After that, a job assumes that the task died.
+const FIRST_TRY: SignedDuration = SignedDuration::from_mins(2);
+
+pub(super) async fn decide_and_hold(
+    tx: &mut Tx,
+    attempt: &mut Attempt,
+    instruction: &Instruction<'_>,
+    pinch: &Result<()>,
+) -> Result<Receipt> {
+    let ask = &instruction.ask;
+    attempt.entry.amount_cents = ask.total();
+    let customer = attempt.customer(tx, instruction.payer_id).await?;
+
+    let agent_id = attempt.actor.id();
+    let fingerprint = repeat::fingerprint(agent_id, &customer.id, instruction);
+    if let Some(order) = repeat::find(tx, agent_id, instruction.idempotency_key, &fingerprint).await? {
+        attempt.is_a_repeat_of(order.result_id()?);
+        return Ok(Receipt { order, is_repeat: true });
+    }
+
+    ask.check_dates(tx.today())?;
+    if matches!(attempt.actor, Actor::Agent(_)) {
+        let stored = present(tx.grant(agent_id).await?)?;
+        check_limits(&stored.grant, stored.spend, ask)?;
+    }
+    let (invoices, later_debits) = debts(tx, &customer, ask).await?;
+    let authorities = tx.authorities(&customer.id).await?;
+    let plans = if ask.kind == AskKind::Plan { tx.plans(&customer.id).await? } else { Vec::new() };
+    let in_excess =
+        if ask.kind == AskKind::NewInvoice { tx.payments_in_excess(&customer.id).await? } else { Vec::new() };
+    let credit =
+        in_excess.iter().filter(|payment| !payment.state.is_waiting()).map(|payment| payment.unallocated_cents).sum();
+    let account = Account {
+        customer: &customer,
+        invoices: &invoices,
+        later_debits: &later_debits,
+        live_plan_id: plans.iter().find(|plan| plan.state.is_live()).map(|plan| plan.id.as_str()),
+        authorities: &authorities,
+        credit,
+    };
+    let approval = check_account(&account, ask, tx.today())?;
+    pinch.clone()?;
+
+    let order = hold(tx, &attempt.actor, &customer, instruction, fingerprint, approval).await?;
+    attempt.entry.result_id = Some(order.result_id()?.to_owned());
+    Ok(Receipt { order, is_repeat: false })
+}
+
+/// The invoices and debits that the decision needs. A plain charge that the oldest invoices cover needs only those.
+async fn debts(tx: &mut Tx, customer: &Customer, ask: &Ask) -> Result<(Vec<OpenInvoice>, Vec<LaterDebit>)> {
+    let today = tx.today();
+    let later_debits = tx.later_debits(&customer.id, today).await?;
+    if ask.kind == AskKind::Charge && ask.invoice_ids.is_empty() && later_debits.is_empty() {
+        let oldest = tx.oldest_collectable(&customer.id).await?;
+        if oldest.iter().map(|invoice| invoice.collectable).sum::<Cents>() >= ask.total() {
+            return Ok((oldest, later_debits));
+        }
+    }
+    Ok((tx.open_invoices(&customer.id).await?, later_debits))
+}
+
+async fn hold(
+    tx: &mut Tx,
+    actor: &Actor,
+    customer: &Customer,
+    instruction: &Instruction<'_>,
+    fingerprint: String,
+    approval: Approval<'_>,
+) -> Result<Order> {
+    let (ask, now, today) = (&instruction.ask, tx.now(), tx.today());
+    let mut room = approval.allocations;
+    let invoice_id = match ask.debits.first().filter(|_| ask.kind == AskKind::NewInvoice) {
+        Some(debit) => Some(raise_invoice(tx, customer, instruction.description, debit, &mut room).await?),
+        None => None,
+    };
+
+    let id = new_id("req");
+    let request = Request {
+        nonce: id.clone(),
+        id,
+        agent_id: actor.id().to_owned(),
+        tool: ask.kind.tool(),
+        customer_id: customer.id.clone(),
+        idempotency_key: instruction.idempotency_key.map(str::to_owned),
+        fingerprint,
+        step: if approval.replaces.is_some() { Step::Replacing } else { Step::Sending },
+        step_at: now,
+        invoice_id,
+        replaces_id: approval.replaces.map(|debit| debit.payment_id.clone()),
+        failure: None,
+        created_at: now,
+    };
+    tx.add_request(&request).await?;
+    tx.enqueue(JobKind::ResolveRequest, &request.id, now + FIRST_TRY, None).await?;
+    let plan = add_plan(tx, &request, instruction).await?;
+
+    let is_agent = matches!(actor, Actor::Agent(_));
+    if is_agent {
+        tx.hold_allowance(&request.agent_id, ask.total()).await?;
+    }
+    let kind = match ask.kind {
+        AskKind::Plan => PaymentKind::Instalment,
+        AskKind::Charge if approval.authority.supports_realtime => PaymentKind::Realtime,
+        AskKind::Charge | AskKind::NewInvoice => PaymentKind::Debit,
+    };
+    let mut payments: Vec<Payment> = Vec::new();
+    for debit in &ask.debits {
+        let mut payment = Payment {
+            authority_id: Some(approval.authority.id.clone()),
+            request_id: Some(request.id.clone()),
+            plan_id: plan.as_ref().map(|plan| plan.id.clone()),
+            counted_on: is_agent.then_some(today),
+            ..Payment::new(new_id("pay"), &customer.id, &request.agent_id, kind, *debit, instruction.description, now)
+        };
+        ledger::add_payment(tx, &mut payment, &mut room).await?;
+        payments.push(payment);
+    }
+
+    let replaced = match &request.replaces_id {
+        Some(id) => {
+            let mut old = Payment { replaced_by: Some(request.id.clone()), ..present(tx.payment(id).await?)? };
+            tx.save_payment(&mut old).await?;
+            Some(old)
+        }
+        None => None,
+    };
+    let payer_id = present(customer.pinch_payer_id.clone())?;
+    let target = Target { payer_id, source_id: approval.authority.pinch_source_id.clone() };
+    Ok(Order { request, payments, plan, replaced, target: Some(target) })
+}
+
+/// Returns its id.
+async fn raise_invoice(
+    tx: &mut Tx,
+    customer: &Customer,
+    description: &str,
+    debit: &Debit,
+    room: &mut Vec<Allocation>,
+) -> Result<String> {
+    let invoice = NewInvoice {
+        customer_id: &customer.id,
+        number: None,
+        description,
+        due_date: debit.date,
+        amount: debit.amount,
+        origin: InvoiceOrigin::Agent,
+    };
+    let invoice = invoice.issued(tx.head().moment);
+    room.push(Allocation { invoice_id: invoice.id.clone(), amount_cents: invoice.amount_cents });
+    tx.add_invoices(std::slice::from_ref(&invoice)).await?;
+    Ok(invoice.id)
+}
+
+async fn add_plan(tx: &mut Tx, request: &Request, instruction: &Instruction<'_>) -> Result<Option<Plan>> {
+    let debits = &instruction.ask.debits;
+    let (Some(frequency), Some(first)) = (instruction.frequency, debits.first()) else { return Ok(None) };
+    let plan = Plan {
+        id: new_id("plan"),
+        customer_id: request.customer_id.clone(),
+        request_id: request.id.clone(),
+        state: PlanState::Pending,
+        total_cents: instruction.ask.total(),
+        instalments: debits.len().try_into().unwrap_or_default(),
+        frequency,
+        start_date: first.date,
+        description: instruction.description.to_owned(),
+        pinch_plan_id: None,
+        pinch_subscription_id: None,
+        created_at: request.created_at,
+    };
+    tx.add_plan(&plan).await?;
+    Ok(Some(plan))
+}

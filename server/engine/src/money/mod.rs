@@ -1,0 +1,87 @@
+//! One money call: decide and hold, call Pinch, settle, and resolve whatever is left unknown.
+
+mod hold;
+mod order;
+mod repeat;
+mod replace;
+mod resolve;
+mod send;
+mod settle;
+
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use settlemate_domain::books::PaymentState;
+use settlemate_domain::decision::Ask;
+use settlemate_domain::fields::Arguments;
+use settlemate_domain::schedule::Frequency;
+use settlemate_domain::{Error, Tool};
+use settlemate_store::{Step, Tx};
+
+pub(crate) use order::Order;
+
+use crate::attempt::{Action, Attempt};
+use crate::{Actor, Engine, Result};
+
+/// A repeat waits this long for the first request to get its answer, looking this often.
+const REPEAT_WAIT: Duration = Duration::from_secs(15);
+const REPEAT_POLL: Duration = Duration::from_millis(50);
+
+/// What a money tool asks for, whichever tool it is.
+pub(crate) struct Instruction<'a> {
+    pub payer_id: &'a str,
+    pub description: &'a str,
+    pub idempotency_key: Option<&'a str>,
+    pub frequency: Option<Frequency>,
+    pub ask: Ask,
+}
+
+pub(crate) trait MoneyArguments: DeserializeOwned + Send + 'static {
+    const TOOL: Tool;
+    fn instruction(&self, today: jiff::civil::Date) -> std::result::Result<Instruction<'_>, Error>;
+}
+
+pub(crate) struct Receipt {
+    pub order: Order,
+    pub is_repeat: bool,
+}
+
+impl Engine {
+    pub(crate) async fn move_money<A: MoneyArguments>(&self, actor: &Actor, arguments: &Arguments) -> Result<Receipt> {
+        let pinch = self.pinch().map(drop);
+        let decide = async move |tx: &mut Tx, attempt: &mut Attempt, arguments: &A| {
+            hold::decide_and_hold(tx, attempt, &arguments.instruction(tx.today())?, &pinch).await
+        };
+        let Receipt { order, is_repeat } = self.attempt(actor, Action::Tool(A::TOOL), arguments, decide).await?;
+        let order = if is_repeat { self.wait_for(order).await? } else { self.carry_out(order).await? };
+        match order.failure() {
+            Some(error) if is_repeat => Err(error.repeated().into()),
+            Some(error) => Err(error.into()),
+            None => Ok(Receipt { order, is_repeat }),
+        }
+    }
+
+    async fn carry_out(&self, order: Order) -> Result<Order> {
+        let mut order = order;
+        if order.request.step == Step::Replacing {
+            order = self.delete_replaced(order).await?;
+        }
+        if order.request.step == Step::Sending {
+            order = self.send(order).await?;
+        }
+        // Put back now rather than by its job, so that the old debit is in place when the caller hears of the failure.
+        if let Some(request_id) = order.restored_request_id() {
+            let _ = Box::pin(self.resolve_request(request_id)).await;
+        }
+        Ok(order)
+    }
+
+    async fn wait_for(&self, mut order: Order) -> Result<Order> {
+        let deadline = tokio::time::Instant::now() + REPEAT_WAIT;
+        while order.is_all(PaymentState::Held) && tokio::time::Instant::now() < deadline {
+            tokio::time::sleep(REPEAT_POLL).await;
+            order = Order::load(&mut self.store().read().await?, &order.request.id).await?;
+        }
+        Ok(order)
+    }
+}

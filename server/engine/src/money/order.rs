@@ -1,0 +1,95 @@
+//! A request together with what it holds.
+
+use settlemate_domain::books::{Payment, PaymentState, Plan};
+use settlemate_domain::{Cents, Error, ErrorCode};
+use settlemate_store::{Db, Request, Step};
+
+use crate::Result;
+use crate::ledger::present;
+
+#[derive(Clone)]
+pub(crate) struct Order {
+    pub request: Request,
+    /// One debit, or a plan's instalments in order.
+    pub payments: Vec<Payment>,
+    pub plan: Option<Plan>,
+    pub replaced: Option<Payment>,
+    /// Loaded only for an order that is about to go to Pinch.
+    pub target: Option<Target>,
+}
+
+/// Pinch's ids for the customer and the account to debit.
+#[derive(Clone)]
+pub(crate) struct Target {
+    pub payer_id: String,
+    pub source_id: String,
+}
+
+impl Order {
+    pub async fn load(db: &mut Db, request_id: &str) -> Result<Self> {
+        let request = db.request(request_id).await?;
+        Self::of(db, request).await
+    }
+
+    pub async fn of(db: &mut Db, request: Request) -> Result<Self> {
+        let payments = db.request_payments(&request.id).await?;
+        let plan = match payments.first().and_then(|payment| payment.plan_id.as_ref()) {
+            Some(id) => db.plan(id).await?,
+            None => None,
+        };
+        let replaced = match &request.replaces_id {
+            Some(id) => db.payment(id).await?,
+            None => None,
+        };
+        Ok(Self { request, payments, plan, replaced, target: None })
+    }
+
+    /// Reads it again, with its target.
+    pub async fn load_to_send(db: &mut Db, request_id: &str) -> Result<Self> {
+        let order = Self::load(db, request_id).await?;
+        let customer = present(db.customer(&order.request.customer_id).await?)?;
+        let authority = present(db.authority(present(order.first()?.authority_id.as_ref())?).await?)?;
+        let target = Target { payer_id: present(customer.pinch_payer_id)?, source_id: authority.pinch_source_id };
+        Ok(Self { target: Some(target), ..order })
+    }
+
+    pub fn first(&self) -> Result<&Payment> {
+        present(self.payments.first())
+    }
+
+    pub fn target(&self) -> Result<&Target> {
+        present(self.target.as_ref())
+    }
+
+    pub fn total(&self) -> Cents {
+        self.payments.iter().map(|payment| payment.amount_cents).sum()
+    }
+
+    /// The id that the caller is given: the plan's, or the debit's.
+    pub fn result_id(&self) -> Result<&str> {
+        let first = self.first()?;
+        Ok(first.plan_id.as_ref().unwrap_or(&first.id))
+    }
+
+    pub fn is_all(&self, state: PaymentState) -> bool {
+        self.payments.iter().all(|payment| payment.state == state)
+    }
+
+    /// The owner, an import or the bank has stopped it since it was allowed.
+    pub fn is_stopped(&self) -> bool {
+        self.payments.iter().any(|payment| payment.cancel_reason.is_some())
+    }
+
+    pub fn failure(&self) -> Option<Error> {
+        let stored = self.request.failure.as_deref().and_then(|json| serde_json::from_str(json).ok());
+        let fallback = || Error::new(ErrorCode::PinchError, "This request failed, and nothing will be debited.");
+        matches!(self.request.step, Step::Failed | Step::Abandoned).then(|| stored.unwrap_or_else(fallback))
+    }
+
+    /// The request that is putting back the debit which this one failed to replace.
+    pub fn restored_request_id(&self) -> Option<&str> {
+        let restored =
+            self.replaced.as_ref().filter(|old| old.state == PaymentState::Held && old.replaced_by.is_none());
+        restored?.request_id.as_deref()
+    }
+}

@@ -1,0 +1,179 @@
+//! Customers, holds and authorities.
+
+use serde::Deserialize;
+use settlemate_domain::Error;
+use settlemate_domain::books::{Authority, Customer, CustomerFilter, CustomerOrder};
+use settlemate_domain::contact::State;
+use settlemate_domain::fields::{Arguments, Field, Kind, optional, required};
+use settlemate_domain::page::Page;
+use settlemate_domain::report::{CustomerAccount, CustomerRow};
+use settlemate_store::{JobKind, Tx};
+
+use super::{Listing, listing, patched};
+use crate::attempt::{Action, Attempt};
+use crate::ledger::{self, present};
+use crate::tools::new_customer;
+use crate::{Actor, Engine, Result};
+
+const PAYER: Field = required("payerId", Kind::Id);
+const NAME: Field = required("name", Kind::Text(200));
+const EMAIL: Field = optional("email", Kind::Email);
+const MOBILE: Field = optional("mobile", Kind::Phone);
+const STATE: Field = optional("state", Kind::State);
+const POSTCODE: Field = optional("postcode", Kind::Postcode);
+const HOLD: Field = optional("holdReason", Kind::Text(200));
+
+const CREATE: &[Field] = &[NAME, EMAIL, MOBILE, STATE, POSTCODE];
+const UPDATE: &[Field] = &[
+    PAYER,
+    NAME.made_optional(),
+    EMAIL,
+    MOBILE,
+    STATE,
+    POSTCODE,
+    HOLD,
+    optional("clear", Kind::SomeOf(&[EMAIL.name, MOBILE.name, STATE.name, POSTCODE.name, HOLD.name])),
+];
+const RECORD_AUTHORITY: &[Field] = &[
+    PAYER,
+    required("accountName", Kind::Text(100)),
+    required("bsb", Kind::Bsb),
+    required("accountNumber", Kind::AccountNumber),
+    required("givenBy", Kind::Text(100)),
+    required("method", Kind::OneOf(&["written", "verbal", "online"])),
+    optional("givenOn", Kind::Date),
+    optional("maxDebitCents", Kind::Cents),
+    optional("endsOn", Kind::Date),
+];
+const WITHDRAW: &[Field] = &[required("authorityId", Kind::Id), optional("reason", Kind::Text(200))];
+const FILTERS: &[Field] = &[optional("search", Kind::Id), optional("sort", Kind::OneOf(CustomerOrder::WORDS))];
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct CustomerChange {
+    #[serde(default)]
+    payer_id: String,
+    name: Option<String>,
+    email: Option<String>,
+    mobile: Option<String>,
+    state: Option<State>,
+    postcode: Option<String>,
+    hold_reason: Option<String>,
+    #[serde(default)]
+    clear: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Withdraw {
+    authority_id: String,
+    reason: Option<String>,
+}
+
+impl CustomerChange {
+    fn applied_to(&self, old: Customer) -> Customer {
+        Customer {
+            name: self.name.clone().unwrap_or(old.name),
+            email: patched(old.email, &self.email, &self.clear, EMAIL.name),
+            mobile: patched(old.mobile, &self.mobile, &self.clear, MOBILE.name),
+            state: patched(old.state, &self.state, &self.clear, STATE.name),
+            postcode: patched(old.postcode, &self.postcode, &self.clear, POSTCODE.name),
+            hold_reason: patched(old.hold_reason, &self.hold_reason, &self.clear, HOLD.name),
+            ..old
+        }
+    }
+}
+
+impl Engine {
+    pub async fn create_customer(&self, actor: &Actor, arguments: &Arguments) -> Result<Customer> {
+        let create = async |tx: &mut Tx, attempt: &mut Attempt, change: &CustomerChange| {
+            let customer = change.applied_to(new_customer("", tx.now()));
+            tx.add_customers(std::slice::from_ref(&customer)).await?;
+            attempt.made_customer(&customer.id);
+            Ok(customer)
+        };
+        self.attempt(actor, Action::Owner("admin_create_payer", CREATE), arguments, create).await
+    }
+
+    /// Putting an account on hold, as for a dispute, also stops the debits and plans that are waiting.
+    pub async fn update_customer(&self, actor: &Actor, arguments: &Arguments) -> Result<Customer> {
+        let update = async |tx: &mut Tx, attempt: &mut Attempt, change: &CustomerChange| {
+            let old = attempt.customer(tx, &change.payer_id).await?;
+            let customer = change.applied_to(old.clone());
+            tx.save_customer(&customer).await?;
+            let mut has_jobs = false;
+            if customer.hold_reason.is_some() {
+                has_jobs = !ledger::stop_collecting(tx, &customer.id, "The account was put on hold").await?.is_empty();
+            }
+            if customer.pinch_payer_id.is_some()
+                && (&old.name, &old.email, &old.mobile) != (&customer.name, &customer.email, &customer.mobile)
+            {
+                let now = tx.now();
+                tx.enqueue(JobKind::UpdatePayer, &customer.id, now, None).await?;
+            }
+            Ok((customer, has_jobs))
+        };
+        let (customer, has_jobs) =
+            self.attempt(actor, Action::Owner("admin_update_payer", UPDATE), arguments, update).await?;
+        if has_jobs {
+            self.confirm_stops(&customer.id).await?;
+        }
+        present(self.store().read().await?.customer(&customer.id).await?)
+    }
+
+    pub async fn record_authority(&self, actor: &Actor, arguments: &Arguments) -> Result<Authority> {
+        let (engine, actor, arguments) = (self.clone(), actor.clone(), arguments.clone());
+        let action = Action::Owner("admin_record_authority", RECORD_AUTHORITY);
+        self.detached(async move { engine.take_authority(&actor, action, &arguments).await }).await
+    }
+
+    pub async fn withdraw_authority(&self, actor: &Actor, arguments: &Arguments) -> Result<Authority> {
+        let withdraw = async |tx: &mut Tx, attempt: &mut Attempt, withdraw: &Withdraw| {
+            let found = tx.authority(&withdraw.authority_id).await?;
+            let authority = attempt.admit_to(tx, "authority", found, |authority| &authority.customer_id).await?;
+            attempt.note("account", authority.account.as_str());
+            if authority.withdrawn_at.is_some() {
+                attempt.is_a_repeat_of(&authority.id);
+                return Ok(authority);
+            }
+            ledger::withdraw_authority(
+                tx,
+                &authority,
+                withdraw.reason.as_deref().unwrap_or("Withdrawn by the business"),
+            )
+            .await?;
+            present(tx.authority(&authority.id).await?)
+        };
+        let authority =
+            self.attempt(actor, Action::Owner("admin_withdraw_authority", WITHDRAW), arguments, withdraw).await?;
+        self.confirm_stops(&authority.customer_id).await?;
+        Ok(authority)
+    }
+
+    pub async fn customers(&self, actor: &Actor, arguments: &Arguments) -> Result<Page<CustomerRow>> {
+        let (mut db, head) = self.books(actor).await?;
+        let Listing::<CustomerFilter> { filter, page } = listing(FILTERS, arguments)?;
+        let page = db.customer_page(&filter, &page).await?;
+        let ids: Vec<&str> = page.items.iter().map(|customer| customer.id.as_str()).collect();
+        let overdue = db.overdue_by_customer(&ids, head.moment.today).await?;
+        Ok(page.map(|customer| {
+            let overdue_cents = overdue.get(&customer.id).copied().unwrap_or_default();
+            CustomerRow { customer, overdue_cents }
+        }))
+    }
+
+    pub async fn customer(&self, actor: &Actor, id: &str) -> Result<CustomerAccount> {
+        let (mut db, head) = self.books(actor).await?;
+        let customer = db.customer(id).await?.ok_or_else(|| Error::not_found("customer"))?;
+        let overdue = db.overdue_by_customer(&[&customer.id], head.moment.today).await?;
+        let in_excess = db.payments_in_excess(&customer.id).await?;
+        let taken = in_excess.iter().filter(|payment| !payment.state.is_waiting());
+        Ok(CustomerAccount {
+            overdue_cents: overdue.into_values().sum(),
+            credit_cents: taken.map(|payment| payment.unallocated_cents).sum(),
+            authorities: db.authorities(&customer.id).await?,
+            plans: db.plans(&customer.id).await?,
+            customer,
+        })
+    }
+}

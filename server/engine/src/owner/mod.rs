@@ -1,0 +1,58 @@
+//! What the owner can see and change, from the dashboard, the REST routes or the command line.
+
+mod audit;
+mod customers;
+mod grants;
+mod invoices;
+mod payments;
+mod reports;
+mod sample;
+mod seed;
+mod settings;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use settlemate_domain::Error;
+use settlemate_domain::fields::{self, Arguments, Field, Kind, optional};
+use settlemate_domain::page::PageRequest;
+use settlemate_store::{Db, Head};
+
+pub(crate) use audit::CheckedChain;
+pub use grants::GrantWithKey;
+pub use seed::DEMO_AGENT;
+
+use crate::{Actor, Engine, Result};
+
+/// A larger limit is cut to the most that a page holds.
+const LIMIT: Field = optional("limit", Kind::Whole(1, i32::MAX as i64));
+const CURSOR: Field = optional("cursor", Kind::Cursor);
+
+#[derive(Deserialize)]
+struct Listing<Filter> {
+    #[serde(flatten)]
+    filter: Filter,
+    #[serde(flatten)]
+    page: PageRequest,
+}
+
+fn listing<Filter: DeserializeOwned>(filters: &[Field], arguments: &Arguments) -> Result<Listing<Filter>> {
+    Ok(fields::read(&[filters, &[LIMIT, CURSOR]].concat(), arguments)?)
+}
+
+/// Our id for a customer who may have been named by Pinch's. An unknown one is an error, never an empty list.
+async fn known_customer(db: &mut Db, id: Option<String>) -> Result<Option<String>> {
+    let Some(id) = id else { return Ok(None) };
+    Ok(Some(db.customer(&id).await?.ok_or_else(|| Error::not_found("customer"))?.id))
+}
+
+/// An optional field after a `PATCH`. Leaving it out keeps it, and naming it in `clear` removes it.
+fn patched<T: Clone>(old: Option<T>, new: &Option<T>, clear: &[String], name: &str) -> Option<T> {
+    new.clone().or(old.filter(|_| !clear.iter().any(|cleared| cleared == name)))
+}
+
+impl Engine {
+    pub(crate) async fn books(&self, actor: &Actor) -> Result<(Db, Head)> {
+        actor.may_read_books()?;
+        Ok(self.store().read_with_head().await?)
+    }
+}

@@ -1,0 +1,83 @@
+//! Listing a customer's payments, and cancelling one.
+
+use std::collections::BTreeSet;
+
+use serde::Deserialize;
+use settlemate_domain::books::{Payment, PaymentState};
+use settlemate_domain::fields::{Arguments, Field, Kind, required};
+use settlemate_domain::page::Page;
+use settlemate_domain::{Error, ErrorCode};
+use settlemate_store::Tx;
+
+use super::{Listing, known_customer, listing};
+use crate::attempt::{Action, Attempt};
+use crate::ledger::{self, present};
+use crate::{Actor, Engine, Result};
+
+const CANCEL: &[Field] = &[required("paymentId", Kind::Id)];
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Cancel {
+    payment_id: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct OfCustomer {
+    payer_id: String,
+}
+
+async fn stop(tx: &mut Tx, attempt: &mut Attempt, cancel: &Cancel) -> Result<Payment> {
+    let found = tx.payment(&cancel.payment_id).await?;
+    let payment = attempt.admit_to(tx, "payment", found, |payment| &payment.customer_id).await?;
+    attempt.entry.amount_cents = payment.amount_cents;
+    attempt.entry.result_id = Some(payment.id.clone());
+    let refuse = |message: &str| Err(Error::new(ErrorCode::Conflict, message).into());
+    match payment.state {
+        PaymentState::Cancelled => attempt.is_a_repeat_of(&payment.id),
+        state if !state.is_waiting() => {
+            return refuse("That debit has already gone to the bank, so it cannot be cancelled.");
+        }
+        _ if payment.plan_id.is_some() => return refuse("That debit is part of a plan. Cancel the plan instead."),
+        _ => ledger::stop_payment(tx, &payment.id, "It was cancelled by the business").await?,
+    }
+    Ok(payment)
+}
+
+impl Engine {
+    /// The payment is `cancelled` once Pinch has confirmed that. Until then it keeps its state, with a `cancelReason`.
+    pub async fn cancel_payment(&self, actor: &Actor, arguments: &Arguments) -> Result<Payment> {
+        let payment = self.attempt(actor, Action::Owner("admin_cancel_payment", CANCEL), arguments, stop).await?;
+        self.confirm_stops(&payment.customer_id).await?;
+        present(self.store().read().await?.payment(&payment.id).await?)
+    }
+
+    /// Deletes a customer's stopped debits at Pinch now, so that the reply can show them gone. Their jobs keep trying
+    /// if this does not get through.
+    pub(crate) async fn confirm_stops(&self, customer_id: &str) -> Result<()> {
+        let mut stopped = self.store().read().await?.pending_payments(customer_id).await?;
+        stopped.retain(|payment| payment.cancel_reason.is_some());
+        let (instalments, debits): (Vec<Payment>, Vec<Payment>) =
+            stopped.into_iter().partition(|payment| payment.plan_id.is_some());
+        for plan_id in instalments.into_iter().filter_map(|payment| payment.plan_id).collect::<BTreeSet<String>>() {
+            if self.sync_plan(&plan_id, None).await.is_err() {
+                return Ok(());
+            }
+        }
+        for debit in debits {
+            if self.sync_payment(&debit.id, None).await.is_err() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// One customer's, latest first.
+    pub async fn payments(&self, actor: &Actor, arguments: &Arguments) -> Result<Page<Payment>> {
+        let (mut db, _) = self.books(actor).await?;
+        let Listing::<OfCustomer> { filter, page } = listing(&[required("payerId", Kind::Id)], arguments)?;
+        let customer_id = present(known_customer(&mut db, Some(filter.payer_id)).await?)?;
+        Ok(db.payment_page(&customer_id, &page).await?)
+    }
+}

@@ -1,0 +1,8 @@
+//! The people who sign in: the first owner, sessions, passwords and further users.
+
+mod passwords;
+mod sessions;
+mod users;
+
+pub(crate) use passwords::CONCURRENT_HASHES;
+pub use sessions::{SESSION_LIFETIME, Session};

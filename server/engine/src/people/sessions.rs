@@ -1,0 +1,92 @@
+//! Signing in and out. Sessions run on real time, so moving the demo's days on signs no one out.
+
+use jiff::SignedDuration;
+use serde::Deserialize;
+use serde_json::json;
+use settlemate_domain::audit::OWNER;
+use settlemate_domain::fields::{self, Arguments, Field, Kind, required};
+use settlemate_domain::user::User;
+use settlemate_domain::{Error, ErrorCode};
+use settlemate_store::{NewEntry, Tx};
+
+use crate::attempt::system_entry;
+use crate::ids::{digest, new_secret};
+use crate::{Actor, Engine, Result};
+
+pub const SESSION_LIFETIME: SignedDuration = SignedDuration::from_hours(14 * 24);
+/// One e-mail address gets this many tries in this long.
+const MAX_TRIES: i64 = 10;
+const TRY_WINDOW: SignedDuration = SignedDuration::from_mins(15);
+const SIGN_IN: &[Field] = &[required("email", Kind::Email), required("password", Kind::Password)];
+
+/// The token is given out once. Only its hash is kept.
+pub struct Session {
+    pub token: String,
+    pub user: User,
+}
+
+#[derive(Deserialize)]
+struct SignIn {
+    email: String,
+    password: String,
+}
+
+pub(super) async fn start_session(tx: &mut Tx, user: &User) -> Result<Session> {
+    let token = new_secret("");
+    let expires_at = tx.real_now() + SESSION_LIFETIME;
+    tx.add_session(&digest(&token), &user.id, expires_at).await?;
+    tx.forget_attempts(&digest(&user.email)).await?;
+    Ok(Session { token, user: user.clone() })
+}
+
+pub(super) fn personal_entry(tool: &'static str, user: &User) -> NewEntry {
+    let entry = system_entry(tool, None, json!({ "email": user.email }));
+    NewEntry { agent_id: OWNER.to_owned(), actor_name: Some(user.name.clone()), ..entry }
+}
+
+impl Engine {
+    /// A stranger's failed tries are counted but not audited, or a stranger could fill the log.
+    pub async fn sign_in(&self, arguments: &Arguments) -> Result<Session> {
+        let SignIn { email, password } = fields::read(SIGN_IN, arguments)?;
+        let wrong = || Error::new(ErrorCode::Unauthorized, "That e-mail address and password do not match.");
+        let (user, hash) = self.check_password(&email.to_lowercase(), &password).await?.ok_or_else(wrong)?;
+        let start = async move |tx: &mut Tx| {
+            // The password may have been changed while it was being checked.
+            tx.user_with_email(&user.email).await?.filter(|(_, current)| *current == hash).ok_or_else(wrong)?;
+            tx.audit(personal_entry("sign_in", &user));
+            start_session(tx, &user).await
+        };
+        self.store().write(start).await
+    }
+
+    /// The user and their hash if the password is theirs. Every call counts as a try, until one succeeds.
+    pub(super) async fn check_password(&self, email: &str, password: &str) -> Result<Option<(User, String)>> {
+        let subject = digest(email);
+        let count = async move |tx: &mut Tx| {
+            let window_end = tx.real_now() + TRY_WINDOW;
+            tx.count_attempt(&subject, window_end).await
+        };
+        if self.store().write(count).await? > MAX_TRIES {
+            return Err(Error::new(ErrorCode::RateLimited, "Too many tries. Wait 15 minutes, then try again.").into());
+        }
+        let found = self.store().read().await?.user_with_email(email).await?;
+        let is_right = self.is_password(password, found.as_ref().map(|(_, hash)| hash.clone())).await?;
+        Ok(found.filter(|_| is_right))
+    }
+
+    pub async fn user_with_session(&self, token: &str) -> Result<Actor> {
+        let now = self.store().clock().real();
+        let user = self.store().read().await?.user_with_session(&digest(token), now).await?;
+        user.map(Actor::User).ok_or_else(|| Error::new(ErrorCode::Unauthorized, "Please sign in.").into())
+    }
+
+    pub async fn sign_out(&self, token: &str) -> Result<()> {
+        let Actor::User(user) = self.user_with_session(token).await? else { return Ok(()) };
+        let token_hash = digest(token);
+        let end = async move |tx: &mut Tx| {
+            tx.audit(personal_entry("sign_out", &user));
+            tx.remove_session(&token_hash).await
+        };
+        Ok(self.store().write(end).await?)
+    }
+}

@@ -1,0 +1,155 @@
+//! `add_bank_account`, and the recording of an authority that the owner's own version shares.
+
+use jiff::civil::Date;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use settlemate_connectors::pinch::{NewBankAccount, Source};
+use settlemate_domain::books::{Authority, AuthorityMethod, Customer};
+use settlemate_domain::decision::check_hold;
+use settlemate_domain::fields::Arguments;
+use settlemate_domain::sensitive::{BankNumber, mask_digit_runs};
+use settlemate_domain::{Cents, Error, Tool};
+use settlemate_store::{NewEntry, Tx};
+
+use crate::attempt::{Action, Attempt, system_entry};
+use crate::ids::new_id;
+use crate::ledger::present;
+use crate::upstream::{pinch_payer, upstream};
+use crate::{Actor, Engine, Result};
+
+#[derive(Clone, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct BankAccount {
+    payer_id: String,
+    account_name: String,
+    bsb: BankNumber,
+    account_number: BankNumber,
+    #[serde(flatten)]
+    terms: Terms,
+}
+
+/// Only the owner can state these. An agent's authority is for the customer's invoices, with no other terms.
+#[derive(Clone, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Terms {
+    given_by: Option<String>,
+    given_on: Option<Date>,
+    method: Option<AuthorityMethod>,
+    max_debit_cents: Option<Cents>,
+    ends_on: Option<Date>,
+}
+
+impl Engine {
+    pub(super) async fn add_bank_account(&self, actor: &Actor, arguments: &Arguments) -> Result<Value> {
+        let authority = self.take_authority(actor, Action::Tool(Tool::AddBankAccount), arguments).await?;
+        Ok(json!({
+            "id": authority.pinch_source_id,
+            "sourceId": authority.pinch_source_id,
+            "authorityId": authority.id,
+            "payerId": authority.customer_id,
+            "accountName": authority.account_name,
+            "account": authority.account,
+        }))
+    }
+
+    /// The attempt is audited before Pinch hears of it, and its outcome after.
+    pub(crate) async fn take_authority(
+        &self,
+        actor: &Actor,
+        action: Action,
+        arguments: &Arguments,
+    ) -> Result<Authority> {
+        let (attempt, customer, account) = self.attempt(actor, action, arguments, check).await?;
+        let entry = attempt.entry.clone();
+        let recorded = async {
+            let source = self.save_at_pinch(customer, &account).await?;
+            self.store().write(async move |tx: &mut Tx| record(tx, attempt.clone(), &account, &source).await).await
+        };
+        match recorded.await {
+            Ok(authority) => Ok(authority),
+            Err(refusal) => Err(self.audit_refusal(entry, refusal).await),
+        }
+    }
+
+    async fn save_at_pinch(&self, customer: Customer, account: &BankAccount) -> Result<Source> {
+        let pinch = self.pinch()?;
+        let payer_id = match &customer.pinch_payer_id {
+            Some(id) => id.clone(),
+            None => self.make_payer(customer).await?,
+        };
+        let BankAccount { account_name, bsb, account_number, .. } = account.clone();
+        let added = pinch.add_bank_account(&payer_id, &NewBankAccount { account_name, bsb, account_number }).await;
+        let added = added.map_err(upstream)?;
+        // Only a fetched payer says whether a source can be charged in realtime. Without it, a dated debit is safe.
+        let sources = pinch.payer(&payer_id).await.map(|payer| payer.sources).unwrap_or_default();
+        Ok(sources.into_iter().find(|source| source.id == added.id).unwrap_or(added))
+    }
+
+    /// If two requests each make one, the first to commit is the one that both go on to use.
+    async fn make_payer(&self, customer: Customer) -> Result<String> {
+        let made = self.pinch()?.create_payer(&pinch_payer(&customer)?).await.map_err(upstream)?;
+        let link = async move |tx: &mut Tx| {
+            let mut customer = present(tx.customer(&customer.id).await?)?;
+            let id = customer.pinch_payer_id.get_or_insert_with(|| made.id.clone()).clone();
+            tx.save_customer(&customer).await?;
+            Ok(id)
+        };
+        self.store().write(link).await
+    }
+}
+
+async fn admit(tx: &mut Tx, attempt: &mut Attempt, account: &BankAccount) -> Result<Customer> {
+    let customer = attempt.customer(tx, &account.payer_id).await?;
+    if matches!(attempt.actor, Actor::Agent(_)) {
+        check_hold(&customer, Tool::AddBankAccount)?;
+    }
+    Ok(customer)
+}
+
+async fn check(tx: &mut Tx, attempt: &mut Attempt, account: &BankAccount) -> Result<(Attempt, Customer, BankAccount)> {
+    let customer = admit(tx, attempt, account).await?;
+    if account.terms.given_on.is_some_and(|day| day > tx.today()) {
+        return Err(Error::invalid_field("givenOn", "cannot be in the future").into());
+    }
+    if account.terms.ends_on.is_some_and(|day| day < tx.today()) {
+        return Err(Error::invalid_field("endsOn", "cannot be in the past").into());
+    }
+    if customer.pinch_payer_id.is_none() {
+        pinch_payer(&customer)?;
+    }
+    Ok((attempt.clone(), customer, account.clone()))
+}
+
+async fn record(tx: &mut Tx, mut attempt: Attempt, account: &BankAccount, source: &Source) -> Result<Authority> {
+    // The grant or the account may have changed while Pinch was answering.
+    let customer = admit(tx, &mut attempt, account).await?;
+    let account_name = mask_digit_runs(&account.account_name);
+    let terms = account.terms.clone();
+    let authority = Authority {
+        id: new_id("auth"),
+        customer_id: customer.id,
+        pinch_source_id: source.id.clone(),
+        account: account.account_number.masked(),
+        supports_realtime: source.supports_realtime,
+        given_by: terms.given_by.unwrap_or_else(|| account_name.clone()),
+        account_name,
+        given_on: terms.given_on.unwrap_or(tx.today()),
+        method: terms.method.unwrap_or(AuthorityMethod::Agent),
+        recorded_by: attempt.entry.actor_name.clone().unwrap_or_else(|| "SettleMate".to_owned()),
+        max_debit_cents: terms.max_debit_cents,
+        ends_on: terms.ends_on,
+        withdrawn_at: None,
+        withdrawn_reason: None,
+        created_at: tx.now(),
+    };
+    tx.add_authority(&authority).await?;
+    let params = json!({
+        "account": authority.account,
+        "givenBy": authority.given_by,
+        "method": authority.method,
+        "takenBy": attempt.actor.id(),
+    });
+    let entry = system_entry("authority_recorded", Some(&authority.customer_id), params);
+    tx.audit(NewEntry { result_id: Some(authority.id.clone()), ..entry });
+    Ok(authority)
+}

@@ -1,0 +1,95 @@
+//! `charge_now`, `create_payment_plan` and `create_invoice`: three spellings of one money call.
+
+use jiff::civil::Date;
+use serde::Deserialize;
+use serde_json::Value;
+use settlemate_domain::decision::{Ask, AskKind};
+use settlemate_domain::fields::Arguments;
+use settlemate_domain::schedule::{Debit, Frequency, instalments};
+use settlemate_domain::{Cents, Error, Tool};
+
+use crate::money::{Instruction, MoneyArguments};
+use crate::{Actor, Engine, Result};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Shared {
+    payer_id: String,
+    description: String,
+    source_id: Option<String>,
+    #[serde(default)]
+    invoice_ids: Vec<String>,
+    idempotency_key: Option<String>,
+}
+
+impl Shared {
+    fn instruction(&self, kind: AskKind, debits: Vec<Debit>, frequency: Option<Frequency>) -> Instruction<'_> {
+        Instruction {
+            payer_id: &self.payer_id,
+            description: &self.description,
+            idempotency_key: self.idempotency_key.as_deref(),
+            frequency,
+            ask: Ask { kind, debits, invoice_ids: self.invoice_ids.clone(), source_id: self.source_id.clone() },
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct ChargeNow {
+    amount_cents: Cents,
+    #[serde(flatten)]
+    shared: Shared,
+}
+
+impl MoneyArguments for ChargeNow {
+    const TOOL: Tool = Tool::ChargeNow;
+
+    fn instruction(&self, today: Date) -> std::result::Result<Instruction<'_>, Error> {
+        Ok(self.shared.instruction(AskKind::Charge, vec![Debit { date: today, amount: self.amount_cents }], None))
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct CreateInvoice {
+    amount_cents: Cents,
+    due_date: Date,
+    #[serde(flatten)]
+    shared: Shared,
+}
+
+impl MoneyArguments for CreateInvoice {
+    const TOOL: Tool = Tool::CreateInvoice;
+
+    fn instruction(&self, _: Date) -> std::result::Result<Instruction<'_>, Error> {
+        let debit = Debit { date: self.due_date, amount: self.amount_cents };
+        Ok(self.shared.instruction(AskKind::NewInvoice, vec![debit], None))
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct CreatePlan {
+    total_amount_cents: Cents,
+    instalments: i64,
+    frequency: Frequency,
+    start_date: Date,
+    #[serde(flatten)]
+    shared: Shared,
+}
+
+impl MoneyArguments for CreatePlan {
+    const TOOL: Tool = Tool::CreatePaymentPlan;
+
+    fn instruction(&self, _: Date) -> std::result::Result<Instruction<'_>, Error> {
+        let debits = instalments(self.total_amount_cents, self.instalments, self.frequency, self.start_date)?;
+        Ok(self.shared.instruction(AskKind::Plan, debits, Some(self.frequency)))
+    }
+}
+
+impl Engine {
+    pub(super) async fn collect<A: MoneyArguments>(&self, actor: &Actor, arguments: &Arguments) -> Result<Value> {
+        super::receipt::describe(&self.move_money::<A>(actor, arguments).await?)
+    }
+}

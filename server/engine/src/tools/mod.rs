@@ -1,0 +1,57 @@
+//! The tools: one registry, and one way in for every surface.
+
+mod bank_account;
+mod cancel_plan;
+mod collect;
+mod payer;
+mod reading;
+mod receipt;
+mod registry;
+
+use serde_json::{Value, json};
+use settlemate_domain::fields::Arguments;
+use settlemate_domain::sensitive::mask_digit_runs;
+use settlemate_domain::{Error, ErrorCode, Refusal, Tool};
+use settlemate_store::NewEntry;
+
+pub(crate) use payer::new_customer;
+pub use registry::{ToolSpec, spec};
+
+use crate::attempt::system_entry;
+use crate::{Actor, Engine, Result};
+
+const MAX_AUDITED_NAME_CHARS: usize = 64;
+
+impl Engine {
+    /// The owner may call a tool too. No grant limits them; the balance, the hold and the authority still do.
+    pub async fn call_tool(&self, actor: &Actor, tool: Tool, arguments: Arguments) -> Result<Value> {
+        if tool == Tool::GetAgentLimits {
+            return self.agent_limits(actor).await;
+        }
+        let (engine, actor) = (self.clone(), actor.clone());
+        self.detached(async move {
+            let (actor, arguments) = (&actor, &arguments);
+            // Boxed, so that each call allocates the state of its own tool and not of the largest.
+            match tool {
+                Tool::CreatePayer => Box::pin(engine.create_payer(actor, arguments)).await,
+                Tool::AddBankAccount => Box::pin(engine.add_bank_account(actor, arguments)).await,
+                Tool::CreateInvoice => Box::pin(engine.collect::<collect::CreateInvoice>(actor, arguments)).await,
+                Tool::ChargeNow => Box::pin(engine.collect::<collect::ChargeNow>(actor, arguments)).await,
+                Tool::CreatePaymentPlan => Box::pin(engine.collect::<collect::CreatePlan>(actor, arguments)).await,
+                Tool::CancelPaymentPlan => Box::pin(engine.cancel_plan(actor, arguments)).await,
+                Tool::CheckPaymentStatus => Box::pin(engine.payment_status(actor, arguments)).await,
+                Tool::ListOverdue => Box::pin(engine.list_overdue(actor, arguments)).await,
+                Tool::GetAgentLimits => Box::pin(engine.agent_limits(actor)).await,
+            }
+        })
+        .await
+    }
+
+    /// Audits a call to a tool that does not exist, and returns its refusal.
+    pub async fn refuse_unknown_tool(&self, actor: &Actor, name: &str) -> Refusal {
+        let name = mask_digit_runs(&name.chars().take(MAX_AUDITED_NAME_CHARS).collect::<String>());
+        let error = Error::new(ErrorCode::UnknownTool, format!("There is no tool named {name}."));
+        let entry = system_entry("unknown_tool", None, json!({ "name": name }));
+        self.audit_refusal(NewEntry { agent_id: actor.id().to_owned(), ..entry }, error.into()).await
+    }
+}

@@ -1,0 +1,77 @@
+//! `create_payer`.
+
+use jiff::Timestamp;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use settlemate_domain::books::Customer;
+use settlemate_domain::decision::Reach;
+use settlemate_domain::fields::Arguments;
+use settlemate_domain::{Cents, Tool};
+use settlemate_store::Tx;
+
+use crate::attempt::{Action, Attempt};
+use crate::ids::new_id;
+use crate::{Actor, Engine, Result};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct CreatePayer {
+    first_name: String,
+    last_name: Option<String>,
+    email_address: String,
+    mobile_number: Option<String>,
+}
+
+/// A customer with a name and nothing else. Their Pinch payer is made when they first give a bank account.
+pub(crate) fn new_customer(name: &str, now: Timestamp) -> Customer {
+    Customer {
+        id: new_id("cus"),
+        name: name.to_owned(),
+        email: None,
+        mobile: None,
+        state: None,
+        postcode: None,
+        pinch_payer_id: None,
+        hold_reason: None,
+        is_demo: false,
+        balance_cents: Cents::ZERO,
+        collectable_cents: Cents::ZERO,
+        created_at: now,
+    }
+}
+
+impl Engine {
+    pub(super) async fn create_payer(&self, actor: &Actor, arguments: &Arguments) -> Result<Value> {
+        let (customer, is_repeat) = self.attempt(actor, Action::Tool(Tool::CreatePayer), arguments, create).await?;
+        let (first_name, last_name) = customer.first_and_last_name();
+        let mut result = json!({
+            "id": customer.id,
+            "payerId": customer.id,
+            "name": customer.name,
+            "firstName": first_name,
+            "lastName": last_name,
+            "emailAddress": customer.email,
+        });
+        super::receipt::mark_repeat(&mut result, is_repeat);
+        Ok(result)
+    }
+}
+
+/// The same name with the same e-mail address is the same customer, so a retry makes no second one.
+async fn create(tx: &mut Tx, attempt: &mut Attempt, payer: &CreatePayer) -> Result<(Customer, bool)> {
+    attempt.admit(tx, Reach::Stranger).await?;
+    let name = payer.last_name.as_ref().map_or(payer.first_name.clone(), |last| format!("{} {last}", payer.first_name));
+    let has_address = |customer: &Customer| {
+        customer.email.as_ref().is_some_and(|email| email.eq_ignore_ascii_case(&payer.email_address))
+    };
+    if let Some(existing) = tx.customers_named(&[&name]).await?.into_iter().map(|(found, _)| found).find(has_address) {
+        attempt.entry.customer_id = Some(existing.id.clone());
+        attempt.is_a_repeat_of(&existing.id);
+        return Ok((existing, true));
+    }
+    let (email, mobile) = (Some(payer.email_address.clone()), payer.mobile_number.clone());
+    let customer = Customer { email, mobile, ..new_customer(&name, tx.now()) };
+    tx.add_customers(std::slice::from_ref(&customer)).await?;
+    attempt.made_customer(&customer.id);
+    Ok((customer, false))
+}

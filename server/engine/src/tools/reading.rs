@@ -1,0 +1,126 @@
+//! The tools that only read, all from our own tables.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use settlemate_domain::books::InvoiceFilter;
+use settlemate_domain::decision::{Access, Reach, check_standing};
+use settlemate_domain::fields::Arguments;
+use settlemate_domain::page::PageRequest;
+use settlemate_domain::{Cents, Error, ErrorCode, Tool};
+use settlemate_store::{Head, StoredGrant, Tx};
+
+use super::receipt::payment_with_summary;
+use crate::attempt::{Action, Attempt};
+use crate::{Actor, Engine, Result};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct CheckPayment {
+    payment_id: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ListOverdue {
+    payer_id: Option<String>,
+    #[serde(flatten)]
+    page: PageRequest,
+}
+
+impl Engine {
+    pub(super) async fn payment_status(&self, actor: &Actor, arguments: &Arguments) -> Result<Value> {
+        let find = async |tx: &mut Tx, attempt: &mut Attempt, check: &CheckPayment| {
+            let found = tx.payment(&check.payment_id).await?;
+            let payment = attempt.admit_to(tx, "payment", found, |payment| &payment.customer_id).await?;
+            attempt.entry.result_id = Some(payment.id.clone());
+            Ok(payment)
+        };
+        Ok(payment_with_summary(&self.attempt(actor, Action::Tool(Tool::CheckPaymentStatus), arguments, find).await?))
+    }
+
+    /// The list is read after its audit entry is committed, so that a long page keeps no write waiting.
+    pub(super) async fn list_overdue(&self, actor: &Actor, arguments: &Arguments) -> Result<Value> {
+        let admit = async |tx: &mut Tx, attempt: &mut Attempt, list: &ListOverdue| {
+            let payer_id = match &list.payer_id {
+                Some(id) => Some(attempt.customer(tx, id).await?.id),
+                None => None,
+            };
+            let is_scoped = tx.grant(attempt.actor.id()).await?.is_some_and(|stored| stored.grant.payer_ids.is_some());
+            Ok((payer_id, is_scoped, list.page.clone(), tx.today()))
+        };
+        let (payer_id, is_scoped, request, today) =
+            self.attempt(actor, Action::Tool(Tool::ListOverdue), arguments, admit).await?;
+
+        let scope = payer_id.as_ref().map_or(json!("all-scheduled"), |id| json!({ "payerId": id }));
+        let filter = InvoiceFilter { payer_id, overdue: Some(true), open: None };
+        let mut db = self.store().read().await?;
+        let (page, totals) = db.invoice_page(&filter, is_scoped.then(|| actor.id()), today, &request).await?;
+        Ok(json!({
+            "count": page.count,
+            "scope": scope,
+            "asOf": today,
+            "totalOverdueCents": totals.collectable_cents,
+            "totalOverdueDisplay": totals.collectable_cents.to_string(),
+            "overdue": page.items,
+            "nextCursor": page.next_cursor,
+        }))
+    }
+
+    /// The tools that this agent's grant allows.
+    pub async fn tools_for(&self, actor: &Actor) -> Result<Vec<Tool>> {
+        let (stored, _) = self.own_grant(actor).await?;
+        let is_allowed = |tool: &Tool| stored.as_ref().is_some_and(|stored| stored.grant.allows(*tool));
+        Ok(Tool::ALL.iter().copied().filter(is_allowed).collect())
+    }
+
+    /// Always allowed, and not audited: it tells an agent only about itself.
+    pub(super) async fn agent_limits(&self, actor: &Actor) -> Result<Value> {
+        let (stored, head) = self.own_grant(actor).await?;
+        let access = Access {
+            grant: stored.as_ref().map(|stored| &stored.grant),
+            agents_stopped: head.business.agents_stopped,
+            now: head.moment.now,
+            tool: Tool::GetAgentLimits,
+            reach: Reach::Nobody,
+            identity_verified: true,
+        };
+        let grant = match check_standing(&access) {
+            Ok(grant) => grant,
+            Err(decline) => return Ok(json!({ "agentId": actor.id(), "active": false, "message": decline.message })),
+        };
+        let spend = stored.as_ref().map(|stored| stored.spend).unwrap_or_default();
+        let amounts: [(&str, Option<Cents>); 7] = [
+            ("maxPerTransaction", Some(grant.max_per_transaction_cents)),
+            ("maxDaily", Some(grant.max_daily_cents)),
+            ("spentToday", Some(spend.today)),
+            ("remainingToday", Some(grant.remaining_today(spend))),
+            ("maxMonthly", grant.max_monthly_cents),
+            ("spentThisMonth", grant.max_monthly_cents.map(|_| spend.this_month)),
+            ("remainingThisMonth", grant.remaining_this_month(spend)),
+        ];
+        let mut limits = Arguments::new();
+        for (name, amount) in amounts.into_iter().filter_map(|(name, amount)| Some((name, amount?))) {
+            limits.insert(format!("{name}Cents"), amount.0.into());
+            limits.insert(format!("{name}Display"), amount.to_string().into());
+        }
+        limits.extend([
+            ("agentId".to_owned(), json!(grant.agent_id)),
+            ("active".to_owned(), json!(true)),
+            ("allowedTools".to_owned(), json!(grant.allowed_tools)),
+            ("today".to_owned(), json!(head.moment.today)),
+        ]);
+        limits.extend(grant.expires_at.map(|expiry| ("expiresAt".to_owned(), json!(expiry))));
+        limits.extend(grant.payer_ids.as_ref().map(|ids| ("payerIds".to_owned(), json!(ids))));
+        Ok(limits.into())
+    }
+
+    async fn own_grant(&self, actor: &Actor) -> Result<(Option<StoredGrant>, Head)> {
+        let Actor::Agent(proof) = actor else {
+            return Err(Error::new(ErrorCode::Forbidden, "Only an agent has a grant.").into());
+        };
+        let (mut db, head) = self.store().read_with_head().await?;
+        let stored = db.grant_on(&proof.agent_id, head.moment.today).await?;
+        proof.check(stored.as_ref())?;
+        Ok((stored, head))
+    }
+}

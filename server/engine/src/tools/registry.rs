@@ -1,0 +1,124 @@
+//! What each tool is called, what it takes, and how it is described to a model.
+
+use settlemate_domain::Tool;
+use settlemate_domain::fields::{Field, Kind, optional, required};
+use settlemate_domain::schedule::{FEWEST_INSTALMENTS, Frequency, MOST_INSTALMENTS};
+
+#[derive(Clone, Copy, Debug)]
+pub struct ToolSpec {
+    pub title: &'static str,
+    pub description: &'static str,
+    pub fields: &'static [Field],
+    pub is_read_only: bool,
+}
+
+const PAYER: Field = required("payerId", Kind::Id).about("The customer's id, from list_overdue or create_payer.");
+const AMOUNT: Field = required("amountCents", Kind::Cents).about("Australian cents: 15050 is $150.50.");
+const DESCRIPTION: Field = required("description", Kind::Text(500)).about("What it is for. The customer can see this.");
+const SOURCE: Field = optional("sourceId", Kind::Id).about("The bank account to debit. Leave out for the newest.");
+const INVOICES: Field =
+    optional("invoiceIds", Kind::Ids).about("The invoices to pay, by id or number. Leave out to pay the oldest first.");
+const KEY: Field = optional("idempotencyKey", Kind::Id).about(
+    "Any text unique to this payment. Send the same one when you retry, and a new one only when the customer has \
+     agreed to another payment.",
+);
+
+const CREATE_PAYER: &[Field] = &[
+    required("firstName", Kind::Text(100)).about("First name, or the business's name."),
+    optional("lastName", Kind::Text(99)).about("Last name."),
+    required("emailAddress", Kind::Email).about("E-mail address."),
+    optional("mobileNumber", Kind::Phone).about("Australian phone number."),
+];
+const ADD_BANK_ACCOUNT: &[Field] = &[
+    PAYER,
+    required("accountName", Kind::Text(100)).about("The name on the account."),
+    required("bsb", Kind::Bsb).about("Six digits, like 062-000."),
+    required("accountNumber", Kind::AccountNumber).about("Four to ten digits, with any leading zeros."),
+];
+const CREATE_INVOICE: &[Field] = &[
+    PAYER,
+    AMOUNT,
+    required("dueDate", Kind::Date).about("YYYY-MM-DD, today or later. The account is debited on this day."),
+    DESCRIPTION,
+    SOURCE,
+    KEY,
+];
+const CHARGE_NOW: &[Field] = &[PAYER, AMOUNT, DESCRIPTION, SOURCE, INVOICES, KEY];
+const CREATE_PLAN: &[Field] = &[
+    PAYER,
+    required("totalAmountCents", Kind::Cents).about("The whole plan, in Australian cents, not one instalment."),
+    required("instalments", Kind::Whole(FEWEST_INSTALMENTS, MOST_INSTALMENTS)).about("How many debits."),
+    required("frequency", Kind::OneOf(Frequency::WORDS)).about("How often."),
+    required("startDate", Kind::Date).about("The first debit, YYYY-MM-DD, from today to 60 days ahead."),
+    DESCRIPTION,
+    SOURCE,
+    INVOICES,
+    KEY,
+];
+const CANCEL_PLAN: &[Field] = &[required("subscriptionId", Kind::Id).about("The plan's subscriptionId or planId.")];
+const CHECK_PAYMENT: &[Field] = &[required("paymentId", Kind::Id).about("The id of a payment or an instalment.")];
+const LIST_OVERDUE: &[Field] = &[
+    PAYER.made_optional().about("One customer's id. Leave out for every customer that you may see."),
+    optional("limit", Kind::Whole(1, i32::MAX as i64)).about("Invoices on a page: 50 unless given, 500 at most."),
+    optional("cursor", Kind::Cursor).about("The nextCursor of the page before."),
+];
+
+pub fn spec(tool: Tool) -> ToolSpec {
+    let (title, fields, description): (&str, &[Field], &str) = match tool {
+        Tool::CreatePayer => (
+            "Add a customer",
+            CREATE_PAYER,
+            "Adds a new customer and returns their payerId. Customers who owe money already exist: find them with \
+             list_overdue instead.",
+        ),
+        Tool::AddBankAccount => (
+            "Add a bank account",
+            ADD_BANK_ACCOUNT,
+            "Saves a customer's bank account, and records that you took their authority to debit it for their \
+             invoices. Use it only after they have agreed to direct debits. It moves no money.",
+        ),
+        Tool::CreateInvoice => (
+            "Bill new work",
+            CREATE_INVOICE,
+            "Creates a new debt and schedules a debit for it on the due date. Never use it for money that is already \
+             owed: that would bill the customer twice. Use charge_now or create_payment_plan for that.",
+        ),
+        Tool::ChargeNow => (
+            "Take a payment",
+            CHARGE_NOW,
+            "Debits a customer today for all or part of what they already owe. Confirm the amount with them first, \
+             and read them the summary after. If the status is unknown, do not charge again: check it later with \
+             check_payment_status.",
+        ),
+        Tool::CreatePaymentPlan => (
+            "Set up a payment plan",
+            CREATE_PLAN,
+            "Spreads what a customer already owes over 2 to 6 direct debits. The total should be their overdue \
+             balance, or that of the invoices you name. Confirm it with them first, and read them the summary after.",
+        ),
+        Tool::CancelPaymentPlan => (
+            "Cancel a payment plan",
+            CANCEL_PLAN,
+            "Stops a plan's remaining debits. Those already with the bank stand, and the rest is owing again.",
+        ),
+        Tool::CheckPaymentStatus => (
+            "Check a payment",
+            CHECK_PAYMENT,
+            "Says where a payment is: held, unknown, scheduled, processing, approved, settled, dishonoured or \
+             cancelled. Only approved and settled mean that the customer has paid.",
+        ),
+        Tool::ListOverdue => (
+            "List overdue invoices",
+            LIST_OVERDUE,
+            "Lists invoices that are past due and that nothing is collecting yet, oldest first. The count and total \
+             cover every page. Collect no more than an invoice's collectableCents.",
+        ),
+        Tool::GetAgentLimits => (
+            "Check your limits",
+            &[],
+            "Shows your limits, what is left of them today, your tools, and today's date for the business.",
+        ),
+    };
+    let is_read_only = matches!(tool, Tool::CheckPaymentStatus | Tool::ListOverdue | Tool::GetAgentLimits);
+    ToolSpec { title, description, fields, is_read_only }
+}
