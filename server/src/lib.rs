@@ -1,1 +1,9 @@
+//! The `settlemate` program: its commands, its settings and its one router.
 
+#![recursion_limit = "256"]
+
+pub mod cli;
+mod commands;
+mod dashboard;
+pub mod http;
+mod settings;

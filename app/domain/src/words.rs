@@ -23,7 +23,8 @@ macro_rules! words {
 }
 
 /// `1 invoice`, `2 invoices`.
-pub fn counted(count: i64, noun: &str) -> String {
-    let digits = crate::money::grouped(count.unsigned_abs());
+pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let count: u64 = count.try_into().unwrap_or_default();
+    let digits = crate::money::grouped(count);
     if count == 1 { format!("1 {noun}") } else { format!("{digits} {noun}s") }
 }

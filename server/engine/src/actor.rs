@@ -12,7 +12,7 @@ pub enum Actor {
     AdminKey,
     /// Whoever can run commands on the data folder.
     CommandLine,
-    /// Only [`crate::Engine::agent_with_key`] makes one.
+    /// Only [`crate::Engine::agent_with_key`] can make one.
     Agent(AgentProof),
     System,
 }

@@ -4,6 +4,9 @@ use jiff::civil::Date;
 use settlemate_domain::grant::Spend;
 use settlemate_domain::{Cents, Grant};
 
+use settlemate_domain::page::{Page, PageRequest};
+
+use crate::paging::into_page;
 use crate::record::from_json;
 use crate::sql::{Sql, sql};
 use crate::{Db, Result, Tx};
@@ -32,6 +35,14 @@ impl Db {
     /// By `agentId`.
     pub async fn grants(&mut self, today: Date) -> Result<Vec<StoredGrant>> {
         self.read_grants(select(today).push(" ORDER BY agent_id")).await
+    }
+
+    pub async fn grant_page(&mut self, today: Date, request: &PageRequest) -> Result<Page<StoredGrant>> {
+        let count = self.value(sql!("SELECT count(*) AS value FROM grants")).await?;
+        let page =
+            select(today).page::<String, String>(request, " WHERE (agent_id, agent_id) >", " ORDER BY agent_id")?;
+        let position = |stored: &StoredGrant| (stored.grant.agent_id.clone(), stored.grant.agent_id.clone());
+        Ok(into_page(self.read_grants(page).await?, count, request, position))
     }
 
     pub async fn grant_on(&mut self, agent_id: &str, today: Date) -> Result<Option<StoredGrant>> {

@@ -62,7 +62,7 @@ pub(super) async fn apply(
         report.notes.push(format!(
             "The file shows more owing than SettleMate does on {}, starting with {first}. An import never raises a \
              balance, in case the export is an old one.",
-            counted(higher.len().try_into().unwrap_or(i64::MAX), "invoice")
+            counted(higher.len(), "invoice")
         ));
     }
     Ok(())

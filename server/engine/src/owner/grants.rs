@@ -8,10 +8,11 @@ use settlemate_domain::grant::Spend;
 use settlemate_domain::{Cents, Error, ErrorCode, Grant, Tool};
 use settlemate_store::{StoredGrant, Tx};
 
-use super::patched;
-use crate::attempt::{Action, Attempt};
+use super::{Listing, listing, patched};
+use crate::attempt::{Action, Attempt, NoArguments};
 use crate::ids::{digest, new_secret};
 use crate::{Actor, Engine, Result};
+use settlemate_domain::page::Page;
 
 const AGENT: Field = required("agentId", Kind::Slug);
 const NAME: Field = required("name", Kind::Text(100));
@@ -158,6 +159,12 @@ impl Engine {
     pub async fn grants(&self, actor: &Actor) -> Result<Vec<(Grant, Spend)>> {
         let (mut db, head) = self.books(actor).await?;
         Ok(db.grants(head.moment.today).await?.into_iter().map(|stored| (stored.grant, stored.spend)).collect())
+    }
+
+    pub async fn grant_page(&self, actor: &Actor, arguments: &Arguments) -> Result<Page<Grant>> {
+        let (mut db, head) = self.books(actor).await?;
+        let Listing::<NoArguments> { page, .. } = listing(&[], arguments)?;
+        Ok(db.grant_page(head.moment.today, &page).await?.map(|stored| stored.grant))
     }
 
     pub async fn grant(&self, actor: &Actor, agent_id: &str) -> Result<(Grant, Spend)> {

@@ -47,6 +47,14 @@ impl Engine {
         .await
     }
 
+    /// Audits a request in which an agent claimed to be another, and returns its refusal.
+    pub async fn refuse_impersonation(&self, actor: &Actor) -> Refusal {
+        let error =
+            Error::new(ErrorCode::Forbidden, "The request names an agent other than the one whose key it shows.");
+        let entry = system_entry("claimed_another_agent", None, json!({}));
+        self.audit_refusal(NewEntry { agent_id: actor.id().to_owned(), ..entry }, error.into()).await
+    }
+
     /// Audits a call to a tool that does not exist, and returns its refusal.
     pub async fn refuse_unknown_tool(&self, actor: &Actor, name: &str) -> Refusal {
         let name = mask_digit_runs(&name.chars().take(MAX_AUDITED_NAME_CHARS).collect::<String>());

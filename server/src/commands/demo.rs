@@ -1,0 +1,154 @@
+//! `settlemate demo`: the real server and the real Pinch client, against a simulator in the same process.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use clap::Args;
+use jiff::{SignedDuration, Timestamp};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use settlemate_domain::business::Mode;
+use settlemate_domain::fields::arguments;
+use settlemate_engine::{Actor, DEMO_AGENT, Engine, new_secret};
+use settlemate_simulator::{Options, Simulator};
+use url::Url;
+
+use super::serve::{serve, stop_signal};
+use crate::http::Surfaces;
+use crate::settings::{DEMO_FOLDER, Listening, listen, open_folder, simulator_client, strong_secret};
+
+const OWNER_EMAIL: &str = "owner@example.com";
+
+#[derive(Args)]
+pub struct Demo {
+    #[command(flatten)]
+    listening: Listening,
+    /// The demo's own data folder. Delete it to start again
+    #[arg(long, env = "SETTLEMATE_DATA", default_value = DEMO_FOLDER, value_name = "FOLDER")]
+    data: PathBuf,
+    /// The bearer key for /admin, /rest and /api [default: made up and printed]
+    #[arg(long, env = "ADMIN_KEY", hide_env_values = true, value_name = "KEY")]
+    admin_key: Option<String>,
+    /// The instant at which a new demo's clock starts [default: now]
+    #[arg(long, env = "SETTLEMATE_CLOCK", value_name = "INSTANT")]
+    clock: Option<Timestamp>,
+    /// Start a new demo with only the three demo customers, and no history
+    #[arg(long)]
+    no_history: bool,
+}
+
+/// Kept as plain text, so that every start can print them. They open only the demo.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Credentials {
+    password: String,
+    admin_key: String,
+    agent_key: String,
+}
+
+impl Demo {
+    pub async fn run(self) -> anyhow::Result<()> {
+        let (listener, public_url) = self.listening.bind().await?;
+        let store = open_folder(&self.data).await?;
+        let (_lock, is_new) = (self.lock_folder()?, store.read_with_head().await?.1.business.mode.is_none());
+        let simulator_listener = listen(([127, 0, 0, 1], 0).into()).await?;
+        let pinch = simulator_client(format!("http://{}", simulator_listener.local_addr()?).parse()?)?;
+        let engine = Engine::new(store, Some(pinch.clone()), self.listening.agent_rate);
+
+        let history_days = if self.no_history { 0 } else { i64::from(Engine::SAMPLE_DAYS) };
+        let start =
+            self.clock.unwrap_or_else(Timestamp::now).checked_sub(SignedDuration::from_hours(24 * history_days))?;
+        let start = is_new.then_some(start);
+        engine.start_in(Mode::Demo, start).await.context("the demo needs a data folder of its own (see --data)")?;
+        let simulator = Simulator::new(Options { start, state_file: Some(self.data.join("simulator.jsonl")) })?;
+        tokio::spawn(simulator.serve(simulator_listener));
+
+        let file = self.data.join("credentials.json");
+        let mut credentials = if is_new { self.set_up(&engine, &file).await? } else { self.read_credentials(&file)? };
+        let admin_key = match strong_secret("ADMIN_KEY", &self.admin_key) {
+            Ok(own) => {
+                credentials.admin_key = "your ADMIN_KEY".to_owned();
+                own
+            }
+            Err(_) => credentials.admin_key.as_str().into(),
+        };
+        let port = listener.local_addr()?.port();
+        let webhook = pinch.register_webhook(&format!("http://127.0.0.1:{port}/webhooks/pinch")).await?;
+
+        let stopping = stop_signal()?;
+        engine.start_jobs(stopping.clone());
+        println!("{}", self.welcome(&public_url, &credentials));
+        serve(
+            engine,
+            listener,
+            Surfaces { public_url, admin_key: Some(admin_key), webhook_secret: Some(webhook.secret) },
+            stopping,
+        )
+        .await
+    }
+
+    /// Two simulators must not share one journal.
+    fn lock_folder(&self) -> anyhow::Result<std::fs::File> {
+        let lock = std::fs::File::create(self.data.join("demo.lock"))?;
+        lock.try_lock().with_context(|| format!("a demo is already running on {}", self.data.display()))?;
+        Ok(lock)
+    }
+
+    async fn set_up(&self, engine: &Engine, file: &Path) -> anyhow::Result<Credentials> {
+        if !self.no_history {
+            eprintln!("Making the sample business. This happens once.");
+            engine.live_sample_history().await?;
+        }
+        engine.seed(&Actor::System).await?;
+        let agent_key =
+            engine.replace_key(&Actor::System, &arguments(json!({ "agentId": DEMO_AGENT }))).await?.agent_key;
+        let password: String = new_secret("demo-").chars().take(17).collect();
+        let owner = json!({ "name": "Demo owner", "email": OWNER_EMAIL, "password": password, "role": "owner" });
+        engine.add_user(&Actor::System, &arguments(owner)).await?;
+        let credentials = Credentials { password, admin_key: new_secret("sm_admin_"), agent_key };
+        std::fs::write(file, serde_json::to_vec_pretty(&credentials)?)?;
+        Ok(credentials)
+    }
+
+    fn read_credentials(&self, file: &Path) -> anyhow::Result<Credentials> {
+        match std::fs::read(file).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
+            Some(credentials) => Ok(credentials),
+            None => {
+                bail!("the demo was stopped while it was being set up. Delete {} and start again", self.data.display())
+            }
+        }
+    }
+
+    fn welcome(&self, url: &Url, Credentials { password, admin_key, agent_key }: &Credentials) -> String {
+        let program = std::env::args().next().unwrap_or_default();
+        let books = if self.data == Path::new(DEMO_FOLDER) {
+            "--demo".to_owned()
+        } else {
+            format!("--data {}", self.data.display())
+        };
+        format!(
+            r#"SettleMate is running in demo mode at {url}
+Pinch is simulated, so no money moves.
+
+Sign in
+  E-mail     {OWNER_EMAIL}
+  Password   {password}
+
+Connect an agent
+  MCP        {url}mcp
+  Agent key  {agent_key}
+
+  claude mcp add --transport http settlemate {url}mcp --header "Authorization: Bearer {agent_key}"
+
+  curl {url}mcp -H "Authorization: Bearer {agent_key}" \
+    -d '{{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{{"name":"list_overdue"}}}}'
+
+Import invoices
+  {program} import {books} FILE
+
+REST
+  Admin key  {admin_key}
+"#
+        )
+    }
+}

@@ -1,0 +1,9 @@
+//! One module for each command.
+
+pub mod audit;
+pub mod demo;
+pub mod import;
+pub mod password;
+pub mod serve;
+pub mod simulator;
+pub mod webhook;

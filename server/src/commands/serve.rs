@@ -1,0 +1,101 @@
+//! `settlemate serve`.
+
+use std::time::Duration;
+
+use anyhow::bail;
+use axum::serve::ListenerExt;
+use clap::Args;
+use jiff::Timestamp;
+use settlemate_engine::Engine;
+use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+
+use crate::http::{Surfaces, router};
+use crate::settings::{Database, Listening, PinchSettings, strong_secret};
+
+/// How long open connections get to finish, once asked to stop. Money calls in flight are always finished.
+const DRAIN: Duration = Duration::from_secs(20);
+
+#[derive(Args)]
+pub struct Serve {
+    #[command(flatten)]
+    listening: Listening,
+    #[command(flatten)]
+    database: Database,
+    #[command(flatten)]
+    pinch: PinchSettings,
+    /// The bearer key for /admin, /rest and /api
+    #[arg(long, env = "ADMIN_KEY", hide_env_values = true, value_name = "KEY")]
+    admin_key: Option<String>,
+    /// The secret that Pinch signs its webhooks with
+    #[arg(long, env = "PINCH_WEBHOOK_SECRET", hide_env_values = true, value_name = "SECRET")]
+    pinch_webhook_secret: Option<String>,
+    /// The instant at which the clock starts. Only with a simulator
+    #[arg(long, env = "SETTLEMATE_CLOCK", value_name = "INSTANT")]
+    clock: Option<Timestamp>,
+}
+
+impl Serve {
+    pub async fn run(self) -> anyhow::Result<()> {
+        let (mode, pinch) = self.pinch.connect()?;
+        if self.clock.is_some() && !mode.is_simulated() {
+            bail!("SETTLEMATE_CLOCK works only with SETTLEMATE_SIMULATOR_URL");
+        }
+        let (listener, public_url) = self.listening.bind().await?;
+        let engine = Engine::new(self.database.open().await?, pinch, self.listening.agent_rate);
+        engine.start_in(mode, self.clock).await?;
+
+        let mut notes: Vec<String> = Vec::new();
+        if !engine.has_pinch() {
+            notes.push(
+                "No payments can be taken: PINCH_APPLICATION_ID and PINCH_SECRET_KEY are not both set.".to_owned(),
+            );
+        }
+        let admin_key = strong_secret("ADMIN_KEY", &self.admin_key)
+            .map_err(|why| notes.push(format!("/admin, /rest and /api are shut: {why}.")));
+        let webhook_secret = strong_secret("PINCH_WEBHOOK_SECRET", &self.pinch_webhook_secret)
+            .map_err(|why| notes.push(format!("/webhooks/pinch is shut, so Pinch is polled instead: {why}.")));
+        if let Some(token) = engine.new_setup_token().await? {
+            notes.push(format!("Create the owner's account at {public_url}setup?token={token}"));
+        }
+        println!("SettleMate is running in {mode} mode at {public_url}");
+        notes.iter().for_each(|note| println!("  {note}"));
+
+        let surfaces = Surfaces { public_url, admin_key: admin_key.ok(), webhook_secret: webhook_secret.ok() };
+        let stopping = stop_signal()?;
+        engine.start_jobs(stopping.clone());
+        serve(engine, listener, surfaces, stopping).await
+    }
+}
+
+/// Cancelled on Ctrl-C or SIGTERM.
+pub fn stop_signal() -> anyhow::Result<CancellationToken> {
+    let stopping = CancellationToken::new();
+    #[cfg(unix)]
+    {
+        let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
+        let guard = stopping.clone().drop_guard();
+        tokio::spawn(async move { (terminate.recv().await, drop(guard)) });
+    }
+    let guard = stopping.clone().drop_guard();
+    tokio::spawn(async move { (tokio::signal::ctrl_c().await, drop(guard)) });
+    Ok(stopping)
+}
+
+/// Serves until `stopping`, then finishes what is in flight.
+pub async fn serve(
+    engine: Engine,
+    listener: TcpListener,
+    surfaces: Surfaces,
+    stopping: CancellationToken,
+) -> anyhow::Result<()> {
+    let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
+    let routes = router(engine.clone(), surfaces, stopping.clone()).into_make_service();
+    let server = axum::serve(listener, routes).with_graceful_shutdown(stopping.clone().cancelled_owned());
+    tokio::select! {
+        served = server => served?,
+        () = async { stopping.cancelled().await; tokio::time::sleep(DRAIN).await } => {}
+    }
+    engine.shut_down().await;
+    Ok(())
+}

@@ -1,0 +1,56 @@
+//! A REST request, as the engine wants it.
+
+use axum::extract::{FromRequest, FromRequestParts, RawPathParams, Request};
+use axum::http::Method;
+use serde_json::Value;
+use settlemate_domain::ErrorCode;
+use settlemate_domain::fields::Arguments;
+use settlemate_engine::{Actor, Engine};
+
+use crate::http::reply::{Refused, read_body};
+
+const MAX_BODY_BYTES: usize = 256 << 10;
+
+pub struct Call {
+    pub engine: Engine,
+    pub actor: Actor,
+    /// The query of a `GET` or the JSON body of anything else, and then the path's parameters, which win.
+    pub arguments: Arguments,
+}
+
+impl Call {
+    pub fn text(&self, name: &str) -> &str {
+        self.arguments.get(name).and_then(Value::as_str).unwrap_or_default()
+    }
+}
+
+impl FromRequest<Engine> for Call {
+    type Rejection = Refused;
+
+    async fn from_request(request: Request, engine: &Engine) -> Result<Self, Refused> {
+        let (mut parts, body) = request.into_parts();
+        let actor =
+            parts.extensions.remove::<Actor>().ok_or_else(|| Refused::new(ErrorCode::Unauthorized, "No key."))?;
+        let mut arguments: Arguments = if matches!(parts.method, Method::GET | Method::HEAD) {
+            let query = url::form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes());
+            query.map(|(name, value)| (name.into_owned(), value.into())).collect()
+        } else {
+            json_object(&read_body(body, MAX_BODY_BYTES).await?)?
+        };
+        let path = RawPathParams::from_request_parts(&mut parts, &()).await;
+        let path = path.map_err(|_| Refused::new(ErrorCode::InvalidArguments, "The path is not valid UTF-8."))?;
+        arguments.extend(path.iter().map(|(name, value)| (name.to_owned(), value.into())));
+        Ok(Self { engine: engine.clone(), actor, arguments })
+    }
+}
+
+fn json_object(body: &[u8]) -> Result<Arguments, Refused> {
+    if body.trim_ascii().is_empty() {
+        return Ok(Arguments::new());
+    }
+    // Serde's own message can quote the body, and the body can hold a bank number.
+    serde_json::from_slice(body).map_err(|error| {
+        let message = format!("The body must be a JSON object (line {}, column {}).", error.line(), error.column());
+        Refused::new(ErrorCode::InvalidBody, message)
+    })
+}

@@ -1,0 +1,55 @@
+//! Batches, which revision 2025-03-26 of MCP allows and rmcp does not read.
+
+use axum::Json;
+use axum::body::{Body, Bytes};
+use axum::http::request::Parts;
+use axum::http::{Method, Request, StatusCode};
+use axum::response::{IntoResponse, Response};
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use super::{Mcp, bearer};
+use crate::http::reply::{Refused, read_body};
+
+const MAX_BATCH: usize = 20;
+const PARSE_ERROR: i32 = -32700;
+const INVALID_REQUEST: i32 = -32600;
+
+fn rpc_error(code: i32, message: &str) -> Value {
+    json!({ "jsonrpc": "2.0", "id": null, "error": { "code": code, "message": message } })
+}
+
+impl Mcp {
+    pub(super) async fn answer(&self, parts: Parts, body: Bytes) -> Result<Response, Refused> {
+        if parts.method != Method::POST || !body.trim_ascii_start().starts_with(b"[") {
+            return Ok(self.answer_one(parts, body).await);
+        }
+        let Ok(batch) = serde_json::from_slice::<Vec<&RawValue>>(&body) else {
+            return Ok(Json(rpc_error(PARSE_ERROR, "The body is not JSON.")).into_response());
+        };
+        if !(1..=MAX_BATCH).contains(&batch.len()) {
+            return Ok(
+                Json(rpc_error(INVALID_REQUEST, &format!("A batch holds 1 to {MAX_BATCH} messages."))).into_response()
+            );
+        }
+        // Each message counts against the agent's rate, and all are counted before any is run.
+        for _ in 1..batch.len() {
+            self.engine.agent_with_key(bearer(&parts.headers).unwrap_or_default()).await?;
+        }
+        let mut replies: Vec<Value> = Vec::new();
+        for message in batch {
+            let response = self.answer_one(parts.clone(), body.slice_ref(message.get().as_bytes())).await;
+            if response.status() == StatusCode::FORBIDDEN {
+                return Ok(response);
+            }
+            let reply = read_body(response.into_body(), usize::MAX).await?;
+            let unreadable = |_| rpc_error(INVALID_REQUEST, &String::from_utf8_lossy(&reply));
+            replies.extend((!reply.is_empty()).then(|| serde_json::from_slice(&reply).unwrap_or_else(unreadable)));
+        }
+        Ok(if replies.is_empty() { StatusCode::ACCEPTED.into_response() } else { Json(replies).into_response() })
+    }
+
+    async fn answer_one(&self, parts: Parts, body: Bytes) -> Response {
+        self.service.handle(Request::from_parts(parts, Body::from(body))).await.map(Body::new)
+    }
+}

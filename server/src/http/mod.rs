@@ -1,0 +1,63 @@
+//! The one router. Cookies, agents' keys, the admin key and signatures each have a sub-router of their own.
+
+mod admin;
+mod mcp;
+mod reply;
+mod webhook;
+
+use axum::extract::State;
+use axum::http::{HeaderMap, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::any;
+use axum::{Json, Router};
+use secrecy::SecretString;
+use serde_json::{Value, json};
+use settlemate_domain::{Error, ErrorCode};
+use settlemate_engine::Engine;
+use tokio_util::sync::CancellationToken;
+use tower_http::catch_panic::CatchPanicLayer;
+use url::Url;
+
+pub use reply::Refused;
+
+/// What the server is reached at, and the secrets that open its surfaces. One without its secret stays shut.
+#[derive(Clone)]
+pub struct Surfaces {
+    pub public_url: Url,
+    pub admin_key: Option<SecretString>,
+    pub webhook_secret: Option<SecretString>,
+}
+
+pub fn router(engine: Engine, surfaces: Surfaces, stopping: CancellationToken) -> Router {
+    let admin = admin::router(engine.clone(), surfaces.admin_key);
+    Router::new()
+        .route("/health", any(health).with_state(engine.clone()))
+        .merge(mcp::router(engine.clone(), &surfaces.public_url))
+        .merge(webhook::router(engine.clone(), surfaces.webhook_secret))
+        .nest("/admin", admin.clone())
+        .nest("/rest", admin.clone())
+        .nest("/api", admin)
+        .merge(crate::dashboard::router(engine, &surfaces.public_url, stopping))
+        .layer(CatchPanicLayer::custom(|_| {
+            Refused::new(ErrorCode::InternalError, "Something went wrong, and the outcome is not known.")
+                .into_response()
+        }))
+}
+
+async fn health(State(engine): State<Engine>) -> Json<Value> {
+    Json(json!({ "ok": true, "service": "settlemate", "ts": engine.now() }))
+}
+
+pub async fn no_such_route() -> Response {
+    Refused::from(Error::not_found("route")).into_response()
+}
+
+/// Axum adds the `Allow` header.
+async fn wrong_method() -> Refused {
+    Refused::new(ErrorCode::MethodNotAllowed, "This route does not take that method.")
+}
+
+fn bearer(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, key) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| key.trim())
+}

@@ -1,0 +1,78 @@
+//! Refusals as HTTP, and request bodies within their limits.
+
+use std::time::Duration;
+
+use axum::Json;
+use axum::body::{Body, Bytes};
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use settlemate_domain::{Error, ErrorCode, Refusal};
+
+const BODY_TIME_LIMIT: Duration = Duration::from_secs(30);
+
+#[derive(Debug)]
+pub struct Refused(pub Refusal);
+
+impl Refused {
+    pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
+        Error::new(code, message).into()
+    }
+}
+
+impl<T: Into<Refusal>> From<T> for Refused {
+    fn from(refusal: T) -> Self {
+        Self(refusal.into())
+    }
+}
+
+fn status(code: ErrorCode) -> StatusCode {
+    match code {
+        ErrorCode::InvalidBody | ErrorCode::InvalidArguments | ErrorCode::InvalidStartDate => StatusCode::BAD_REQUEST,
+        ErrorCode::Unauthorized => StatusCode::UNAUTHORIZED,
+        ErrorCode::Forbidden => StatusCode::FORBIDDEN,
+        ErrorCode::NotFound | ErrorCode::UnknownTool => StatusCode::NOT_FOUND,
+        ErrorCode::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
+        ErrorCode::Conflict
+        | ErrorCode::IdempotencyConflict
+        | ErrorCode::MissingEmail
+        | ErrorCode::NoPaymentSource
+        | ErrorCode::PlanTotalMismatch
+        | ErrorCode::PlanAlreadyActive
+        | ErrorCode::PossibleDuplicateInvoice
+        | ErrorCode::DebitAlreadyProcessing => StatusCode::CONFLICT,
+        ErrorCode::BodyTooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+        ErrorCode::RateLimited => StatusCode::TOO_MANY_REQUESTS,
+        ErrorCode::InternalError => StatusCode::INTERNAL_SERVER_ERROR,
+        ErrorCode::PinchError | ErrorCode::OauthFailed | ErrorCode::NetworkError | ErrorCode::PlanCreationFailed => {
+            StatusCode::BAD_GATEWAY
+        }
+        ErrorCode::SurfaceClosed => StatusCode::SERVICE_UNAVAILABLE,
+    }
+}
+
+impl IntoResponse for Refused {
+    fn into_response(self) -> Response {
+        let status = match &self.0 {
+            Refusal::Declined(_) => StatusCode::CONFLICT,
+            Refusal::Failed(error) => status(error.code),
+        };
+        let mut response = (status, Json(self.0)).into_response();
+        let hint = match status {
+            StatusCode::UNAUTHORIZED => Some((header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))),
+            StatusCode::TOO_MANY_REQUESTS => Some((header::RETRY_AFTER, HeaderValue::from_static("1"))),
+            _ => None,
+        };
+        response.headers_mut().extend(hint);
+        response
+    }
+}
+
+pub async fn read_body(body: Body, limit: usize) -> Result<Bytes, Refused> {
+    match tokio::time::timeout(BODY_TIME_LIMIT, axum::body::to_bytes(body, limit)).await {
+        Ok(Ok(bytes)) => Ok(bytes),
+        Ok(Err(_)) => {
+            Err(Refused::new(ErrorCode::BodyTooLarge, format!("The body is cut short, or over {limit} bytes.")))
+        }
+        Err(_) => Err(Refused::new(ErrorCode::InvalidBody, "The body took too long to arrive.")),
+    }
+}
