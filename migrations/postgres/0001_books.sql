@@ -16,7 +16,7 @@ CREATE TABLE business (
     clock_offset_ms BIGINT NOT NULL DEFAULT 0,
     audit_seq BIGINT NOT NULL DEFAULT 0,
     audit_hash TEXT NOT NULL DEFAULT '',
-    CHECK (clock_offset_ms = 0 OR mode IN ('demo', 'simulator'))
+    CHECK (clock_offset_ms = 0 OR coalesce(mode, '') IN ('demo', 'simulator'))
 );
 INSERT INTO business (id) VALUES (1);
 
@@ -257,10 +257,10 @@ CREATE TABLE audit (
     customer_id TEXT COLLATE "C",
     hash TEXT NOT NULL
 );
-CREATE INDEX audit_by_day ON audit (day, seq);
-CREATE INDEX audit_by_agent ON audit (agent_id, day, seq);
-CREATE INDEX audit_by_outcome ON audit (outcome, day, seq);
-CREATE INDEX audit_by_customer ON audit (customer_id, day, seq) WHERE customer_id IS NOT NULL;
+CREATE INDEX audit_by_agent ON audit (agent_id, seq);
+CREATE INDEX audit_by_outcome ON audit (outcome, seq);
+CREATE INDEX audit_by_agent_and_outcome ON audit (agent_id, outcome, seq);
+CREATE INDEX audit_by_customer ON audit (customer_id, seq) WHERE customer_id IS NOT NULL;
 
 CREATE TABLE users (
     id TEXT COLLATE "C" PRIMARY KEY,
@@ -315,6 +315,8 @@ CREATE TABLE audit_totals (
     agent_id TEXT COLLATE "C" NOT NULL,
     outcome TEXT COLLATE "C" NOT NULL,
     count BIGINT NOT NULL,
+    first_seq BIGINT NOT NULL,
+    last_seq BIGINT NOT NULL,
     PRIMARY KEY (day, agent_id, outcome)
 );
 

@@ -16,7 +16,7 @@ CREATE TABLE business (
     clock_offset_ms INTEGER NOT NULL DEFAULT 0,
     audit_seq INTEGER NOT NULL DEFAULT 0,
     audit_hash TEXT NOT NULL DEFAULT '',
-    CHECK (clock_offset_ms = 0 OR mode IN ('demo', 'simulator'))
+    CHECK (clock_offset_ms = 0 OR coalesce(mode, '') IN ('demo', 'simulator'))
 );
 INSERT INTO business (id) VALUES (1);
 
@@ -257,10 +257,10 @@ CREATE TABLE audit (
     customer_id TEXT,
     hash TEXT NOT NULL
 );
-CREATE INDEX audit_by_day ON audit (day, seq);
-CREATE INDEX audit_by_agent ON audit (agent_id, day, seq);
-CREATE INDEX audit_by_outcome ON audit (outcome, day, seq);
-CREATE INDEX audit_by_customer ON audit (customer_id, day, seq) WHERE customer_id IS NOT NULL;
+CREATE INDEX audit_by_agent ON audit (agent_id, seq);
+CREATE INDEX audit_by_outcome ON audit (outcome, seq);
+CREATE INDEX audit_by_agent_and_outcome ON audit (agent_id, outcome, seq);
+CREATE INDEX audit_by_customer ON audit (customer_id, seq) WHERE customer_id IS NOT NULL;
 
 CREATE TABLE users (
     id TEXT PRIMARY KEY,
@@ -315,6 +315,8 @@ CREATE TABLE audit_totals (
     agent_id TEXT NOT NULL,
     outcome TEXT NOT NULL,
     count INTEGER NOT NULL,
+    first_seq INTEGER NOT NULL,
+    last_seq INTEGER NOT NULL,
     PRIMARY KEY (day, agent_id, outcome)
 ) WITHOUT ROWID;
 

@@ -9,8 +9,8 @@ use settlemate_domain::fields::Arguments;
 use settlemate_domain::page::{Page, PageRequest};
 
 use crate::chain::Link;
-use crate::paging::into_page;
-use crate::record::{FromRow, Row, from_json};
+use crate::paging::{into_page, position};
+use crate::record::{FromRow, Row, from_json, from_row};
 use crate::sql::{Sql, sql};
 use crate::{Db, Result, Tx};
 
@@ -26,6 +26,15 @@ pub struct NewEntry {
     pub result_id: Option<String>,
     pub customer_id: Option<String>,
 }
+
+/// How many entries there are of some kind, and where in the log they lie.
+struct Span {
+    count: i64,
+    first_seq: i64,
+    last_seq: i64,
+}
+
+from_row!(Span { count, first_seq, last_seq });
 
 impl FromRow for AuditEntry {
     fn from_row(row: &Row) -> Result<Self> {
@@ -82,18 +91,22 @@ impl Tx {
             return Ok(());
         }
         self.insert(&links).await?;
-        let mut counts: BTreeMap<(Date, &str, &str), i64> = BTreeMap::new();
+        let mut groups: BTreeMap<(Date, &str, &str), Span> = BTreeMap::new();
         for link in &links {
-            *counts.entry((link.day, &link.agent_id, &link.outcome)).or_default() += 1;
+            let first = Span { count: 0, first_seq: link.seq, last_seq: link.seq };
+            let span = groups.entry((link.day, &link.agent_id, &link.outcome)).or_insert(first);
+            (span.count, span.last_seq) = (span.count + 1, link.seq);
         }
-        for ((day, agent_id, outcome), count) in counts {
+        for ((day, agent_id, outcome), span) in groups {
             self.change(sql!(
-                "INSERT INTO audit_totals VALUES ($1, $2, $3, $4)
-                 ON CONFLICT (day, agent_id, outcome) DO UPDATE SET count = audit_totals.count + excluded.count",
+                "INSERT INTO audit_totals VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (day, agent_id, outcome)
+                 DO UPDATE SET count = audit_totals.count + $4, last_seq = $6",
                 day,
                 agent_id,
                 outcome,
-                count,
+                span.count,
+                span.first_seq,
+                span.last_seq,
             ))
             .await?;
         }
@@ -109,20 +122,25 @@ impl Tx {
 impl Db {
     /// Latest first.
     pub async fn audit_page(&mut self, filter: &AuditFilter, request: &PageRequest) -> Result<Page<AuditEntry>> {
+        let span = sql!(if filter.payer_id.is_some() {
+            "SELECT count(*) AS count, coalesce(min(seq), 0) AS first_seq, coalesce(max(seq), 0) AS last_seq
+             FROM audit WHERE TRUE"
+        } else {
+            "SELECT CAST(coalesce(sum(count), 0) AS BIGINT) AS count, coalesce(min(first_seq), 0) AS first_seq,
+                coalesce(max(last_seq), 0) AS last_seq
+             FROM audit_totals WHERE TRUE"
+        });
+        let span: Span = self.one(matching(span, filter)).await?;
+        let before = position::<i64, i64>(request)?.map_or(i64::MAX, |(seq, _)| seq);
         let select = sql!(
             "SELECT *, (SELECT name FROM customers WHERE customers.id = audit.customer_id) AS payer_name
-             FROM audit WHERE TRUE"
+             FROM audit WHERE seq BETWEEN $1 AND $2",
+            span.first_seq,
+            span.last_seq.min(before.saturating_sub(1)),
         );
-        let page =
-            matching(select, filter).page::<Date, i64>(request, " AND (day, seq) <", " ORDER BY day DESC, seq DESC")?;
-        let entries: Vec<AuditEntry> = self.all(page).await?;
-        let count = sql!(if filter.payer_id.is_some() {
-            "SELECT count(*) AS value FROM audit WHERE TRUE"
-        } else {
-            "SELECT CAST(coalesce(sum(count), 0) AS BIGINT) AS value FROM audit_totals WHERE TRUE"
-        });
-        let count = self.value(matching(count, filter)).await?;
-        Ok(into_page(entries, count, request, |entry| (entry.day, entry.seq)))
+        let entries =
+            self.all(matching(select, filter).push(" ORDER BY seq DESC LIMIT ").bind(request.limit() + 1)).await?;
+        Ok(into_page(entries, span.count, request, |entry: &AuditEntry| (entry.seq, 0)))
     }
 }
 

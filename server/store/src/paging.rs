@@ -23,15 +23,17 @@ impl Sql {
         Key: FromStr + ToValue,
         Id: FromStr + ToValue,
     {
-        let sql = match &request.cursor {
-            Some(cursor) => {
-                let (key, id) = decode::<Key, Id>(cursor).ok_or(StoreError::BadCursor)?;
-                self.push(comparison).push(" (").bind(key).push(", ").bind(id).push(")")
-            }
+        let sql = match position::<Key, Id>(request)? {
+            Some((key, id)) => self.push(comparison).push(" (").bind(key).push(", ").bind(id).push(")"),
             None => self,
         };
         Ok(sql.push(order).push(" LIMIT ").bind(request.limit() + 1))
     }
+}
+
+/// The key and the id in the request's cursor.
+pub(crate) fn position<Key: FromStr, Id: FromStr>(request: &PageRequest) -> Result<Option<(Key, Id)>> {
+    request.cursor.as_deref().map(|cursor| decode(cursor).ok_or(StoreError::BadCursor)).transpose()
 }
 
 fn decode<Key: FromStr, Id: FromStr>(cursor: &str) -> Option<(Key, Id)> {

@@ -27,6 +27,8 @@ pub enum Kind {
     Slug,
     /// One line of at most this many characters. Bank details in it are masked.
     Text(usize),
+    /// The name on a bank account. Pinch gets it whole; the audit log gets its digits masked.
+    AccountName,
     /// Kept exactly as typed, and never audited.
     Password,
     Cents,
@@ -62,7 +64,8 @@ impl Kind {
             Self::Slug => {
                 checked(text.and_then(slug), "must be up to 64 letters, digits, dots, hyphens or underscores")
             }
-            Self::Text(most) => line(text.ok_or("must be text")?, most),
+            Self::Text(most) => line(text, most).map(|line| mask_bank_details(&line).into()),
+            Self::AccountName => line(text, 100).map(Value::from),
             Self::Password => checked(value.as_str().map(str::to_owned), "must be text"),
             Self::Cents => cents(value, Cents::MAX),
             Self::Limit => cents(value, MAX_LIMIT),
@@ -117,14 +120,11 @@ fn slug(text: &str) -> Option<String> {
     (text.len() <= 64 && starts_well && text.chars().all(is_allowed)).then(|| text.to_owned())
 }
 
-fn line(text: &str, most: usize) -> Result<Value, String> {
+fn line(text: Option<&str>, most: usize) -> Result<String, String> {
+    let text = text.ok_or("must be text")?;
     let words = text.split(|character: char| character.is_whitespace() || character.is_control());
     let line = words.filter(|word| !word.is_empty()).collect::<Vec<&str>>().join(" ");
-    if (1..=most).contains(&line.chars().count()) {
-        Ok(mask_bank_details(&line).into())
-    } else {
-        Err(format!("must be 1 to {most} characters"))
-    }
+    if (1..=most).contains(&line.chars().count()) { Ok(line) } else { Err(format!("must be 1 to {most} characters")) }
 }
 
 /// `15000`, `15000.0` and `"15000"`. Text with a decimal point is refused: `"150.00"` is more likely dollars.

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::{Arguments, Field, Kind};
 use crate::sensitive::mask_digit_runs;
 
-const MAX_REJECTED_CHARS: usize = 80;
+const MAX_MASKED_CHARS: usize = 100;
 const MAX_LISTED_ITEMS: usize = 20;
 
 /// The declared arguments, of bounded size and with bank numbers masked. A value that is refused has its digits
@@ -15,10 +15,11 @@ pub fn summarise(fields: &[Field], arguments: &Arguments) -> Arguments {
         let value = field.value_in(arguments)?;
         let summary = match (field.kind, field.kind.clean(value)) {
             (Kind::Password | Kind::Cursor, _) => return None,
-            (Kind::Bsb | Kind::AccountNumber | Kind::Id, Ok(clean)) => masked_unless_id(&clean),
+            (Kind::Bsb | Kind::AccountNumber | Kind::AccountName, Ok(clean)) => masked(&clean),
+            (Kind::Id, Ok(clean)) => masked_unless_id(&clean),
             (Kind::Ids, Ok(Value::Array(ids))) => shortened(&ids),
             (_, Ok(clean)) => clean,
-            (_, Err(_)) => rejected(value),
+            (_, Err(_)) => masked(value),
         };
         Some((field.name.to_owned(), summary))
     };
@@ -42,8 +43,8 @@ fn shortened(ids: &[Value]) -> Value {
     listed.chain(more.map(|more| format!("and {more} more").into())).collect()
 }
 
-fn rejected(value: &Value) -> Value {
+fn masked(value: &Value) -> Value {
     let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    let start: String = text.chars().take(MAX_REJECTED_CHARS).collect();
+    let start: String = text.chars().take(MAX_MASKED_CHARS).collect();
     mask_digit_runs(&start).into()
 }

@@ -15,11 +15,11 @@ use crate::ledger::{self, present};
 pub(super) async fn apply(
     tx: &mut Tx,
     export: &Export,
-    customer_ids: &[Option<String>],
+    customer_ids: &[String],
     report: &mut ImportReport,
 ) -> Result<()> {
     for credit in &export.credits {
-        let Some(Some(customer_id)) = customer_ids.get(credit.customer) else { continue };
+        let customer_id = present(customer_ids.get(credit.customer))?;
         match tx.credit_note(customer_id, &credit.number).await? {
             Some(known) if known.remaining_cents <= credit.remaining => continue,
             Some(CreditNote { payment_id: Some(id), .. }) => {

@@ -11,19 +11,16 @@ use super::ImportReport;
 use crate::Result;
 use crate::tools::new_customer;
 
-/// Our id for each of the export's customers, in its order. One who is not here and owes nothing is not added.
-pub(super) async fn apply(tx: &mut Tx, export: &Export, report: &mut ImportReport) -> Result<Vec<Option<String>>> {
+/// Our id for each of the export's customers, in its order.
+pub(super) async fn apply(tx: &mut Tx, export: &Export, report: &mut ImportReport) -> Result<Vec<String>> {
     let names: Vec<&str> = export.customers.iter().map(|customer| customer.name.as_str()).collect();
     let mut namesakes: HashMap<String, Vec<(Customer, bool)>> = HashMap::new();
     for found in tx.customers_named(&names).await?.into_iter().filter(|(customer, _)| !customer.is_demo) {
         namesakes.entry(name_key(&found.0.name)).or_default().push(found);
     }
-    let owing = export.invoices.iter().filter(|invoice| invoice.owing.is_positive()).map(|invoice| invoice.customer);
-    let in_credit = export.credits.iter().filter(|credit| credit.remaining.is_positive()).map(|credit| credit.customer);
-    let has_business: std::collections::HashSet<usize> = owing.chain(in_credit).collect();
 
-    let (mut ids, mut added): (Vec<Option<String>>, Vec<Customer>) = (Vec::new(), Vec::new());
-    for (index, theirs) in export.customers.iter().enumerate() {
+    let (mut ids, mut added): (Vec<String>, Vec<Customer>) = (Vec::new(), Vec::new());
+    for theirs in &export.customers {
         let ours = same_customer(theirs, namesakes.remove(&name_key(&theirs.name)).unwrap_or_default());
         ids.push(match ours {
             Some(ours) => {
@@ -31,16 +28,15 @@ pub(super) async fn apply(tx: &mut Tx, export: &Export, report: &mut ImportRepor
                 if filled != ours {
                     tx.save_customer(&filled).await?;
                 }
-                Some(ours.id)
+                ours.id
             }
-            None if has_business.contains(&index) => {
+            None => {
                 let customer = with_blanks_filled(new_customer(&theirs.name, tx.now()), theirs);
                 let id = customer.id.clone();
                 added.push(customer);
                 report.new_customers += 1;
-                Some(id)
+                id
             }
-            None => None,
         });
     }
     tx.add_customers(&added).await?;

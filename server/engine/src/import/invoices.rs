@@ -18,7 +18,7 @@ const BATCH: usize = 4096;
 pub(super) async fn apply(
     tx: &mut Tx,
     export: &Export,
-    customer_ids: &[Option<String>],
+    customer_ids: &[String],
     report: &mut ImportReport,
 ) -> Result<()> {
     let listed: HashSet<&str> = export.invoices.iter().map(|invoice| invoice.number.as_str()).collect();
@@ -31,21 +31,20 @@ pub(super) async fn apply(
         }
         let mut added: Vec<Invoice> = Vec::new();
         for theirs in batch {
-            let customer_id = customer_ids.get(theirs.customer).and_then(Option::as_ref);
+            let customer_id = present(customer_ids.get(theirs.customer))?;
             let alike = by_key.get(&number_key(&theirs.number)).map_or(&[][..], Vec::as_slice);
-            match (same_invoice(theirs, customer_id, alike, &listed), customer_id) {
-                (Some(ours), _) if Some(&ours.customer_id) != customer_id && theirs.owing.is_positive() => {
+            match same_invoice(theirs, customer_id, alike, &listed) {
+                Some(ours) if ours.customer_id != *customer_id && theirs.owing.is_positive() => {
                     return Err(changed_hands(tx, export, theirs, ours).await?.into());
                 }
-                (Some(ours), _) => {
+                Some(ours) => {
                     if theirs.owing > ours.amount_cents - ours.credited_cents && !ours.is_void {
                         higher.push(&theirs.number);
                     }
                     update(tx, ours, theirs.owing, theirs.due, report).await?;
                 }
                 // Kept, though it owes nothing, so that an older export cannot bring it in as a debt.
-                (None, Some(customer_id)) => added.push(new_invoice(tx, customer_id, theirs, report)),
-                (None, None) => report.closed_invoices += 1,
+                None => added.push(new_invoice(tx, customer_id, theirs, report)),
             }
         }
         tx.add_invoices(&added).await?;
@@ -71,11 +70,11 @@ pub(super) async fn apply(
 /// Ours with the same number or, where a spreadsheet has dropped leading zeros, with the same customer and total.
 fn same_invoice<'a>(
     theirs: &importer::Invoice,
-    customer_id: Option<&String>,
+    customer_id: &str,
     alike: &'a [Invoice],
     listed: &HashSet<&str>,
 ) -> Option<&'a Invoice> {
-    let is_their_customer = |ours: &Invoice| Some(&ours.customer_id) == customer_id;
+    let is_their_customer = |ours: &Invoice| ours.customer_id == customer_id;
     let mut exact = alike.iter().filter(|ours| ours.number.to_lowercase() == theirs.number.to_lowercase());
     let lost_zeros = |ours: &&Invoice| {
         let is_same_debt = ours.amount_cents == theirs.total || ours.due_date == theirs.due;

@@ -48,8 +48,13 @@ pub(crate) async fn observe(
     if let Some(until) = after.retry_until.filter(|_| before.retry_until != after.retry_until) {
         tx.enqueue(JobKind::EndRetryWait, &after.id, until, None).await?;
     }
-    if is_dishonoured && before.state != PaymentState::Dishonoured {
-        report_dishonour(tx, &after, seen.dishonour.as_ref()).await?;
+    if (before.state, before.retry_until) != (after.state, after.retry_until) {
+        if before.state == PaymentState::Dishonoured {
+            tx.clear_alert(AlertKind::Dishonoured, &after.id).await?;
+        }
+        if is_dishonoured {
+            report_dishonour(tx, &after, seen.dishonour.as_ref()).await?;
+        }
     }
     report_surprises(tx, &after, seen).await?;
     Ok(after)
@@ -102,7 +107,6 @@ async fn report_dishonour(tx: &mut Tx, payment: &Payment, dishonour: Option<&Dis
         None => "It can be collected again.".to_owned(),
     };
     let message = format!("A debit of {} bounced{why}. {next}", payment.amount_cents);
-    tx.clear_alert(AlertKind::Dishonoured, &payment.id).await?;
     alert(tx, AlertKind::Dishonoured, &payment.id, Some(&payment.customer_id), message).await?;
 
     if let (true, Some(authority_id)) = (is_final, &payment.authority_id) {

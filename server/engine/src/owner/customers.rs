@@ -36,7 +36,7 @@ const UPDATE: &[Field] = &[
 ];
 const RECORD_AUTHORITY: &[Field] = &[
     PAYER,
-    required("accountName", Kind::Text(100)),
+    required("accountName", Kind::AccountName),
     required("bsb", Kind::Bsb),
     required("accountNumber", Kind::AccountNumber),
     required("givenBy", Kind::Text(100)),

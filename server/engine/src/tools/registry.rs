@@ -31,7 +31,7 @@ const CREATE_PAYER: &[Field] = &[
 ];
 const ADD_BANK_ACCOUNT: &[Field] = &[
     PAYER,
-    required("accountName", Kind::Text(100)).about("The name on the account."),
+    required("accountName", Kind::AccountName).about("The name on the account."),
     required("bsb", Kind::Bsb).about("Six digits, like 062-000."),
     required("accountNumber", Kind::AccountNumber).about("Four to ten digits, with any leading zeros."),
 ];

@@ -5,6 +5,7 @@ use axum::body::{Body, Bytes};
 use axum::http::request::Parts;
 use axum::http::{Method, Request, StatusCode};
 use axum::response::{IntoResponse, Response};
+use rmcp::model::ClientJsonRpcMessage;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
@@ -50,6 +51,15 @@ impl Mcp {
     }
 
     async fn answer_one(&self, parts: Parts, body: Bytes) -> Response {
-        self.service.handle(Request::from_parts(parts, Body::from(body))).await.map(Body::new)
+        let states_revision = parts.headers.contains_key("mcp-protocol-version");
+        let mut response = self.service.handle(Request::from_parts(parts, Body::from(body.clone()))).await;
+        // A plain JSON-RPC client reads an error only from a 200.
+        if response.status() == StatusCode::BAD_REQUEST
+            && !states_revision
+            && serde_json::from_slice::<ClientJsonRpcMessage>(&body).is_err()
+        {
+            *response.status_mut() = StatusCode::OK;
+        }
+        response.map(Body::new)
     }
 }

@@ -1,0 +1,251 @@
+//! What the store and the database guarantee by themselves, whatever the engine asks of them.
+
+#![allow(clippy::expect_used, clippy::indexing_slicing, clippy::panic, clippy::unwrap_used)]
+
+#[path = "../../tests/it/support/database.rs"]
+#[allow(dead_code, reason = "the server's tests share it, and use more of it")]
+mod database;
+
+use futures::future::join_all;
+use jiff::Timestamp;
+use serde_json::json;
+use settlemate_domain::audit::{AuditFilter, ChainVerdict, Outcome};
+use settlemate_domain::page::PageRequest;
+use settlemate_domain::{Cents, Grant};
+use settlemate_store::{Clock, JobKind, Location, NewEntry, Store, StoreError, Tx};
+
+use database::{Backend, Database};
+
+macro_rules! on {
+    ($module:ident, $backend:ident) => {
+        on!($module, $backend:
+            the_money_rules_are_constraints,
+            an_allowance_cannot_pass_the_grant,
+            the_audit_log_is_append_only,
+            two_stores_keep_one_chain,
+            verifying_finds_what_was_changed_removed_or_added,
+            a_failure_in_a_group_undoes_only_itself,
+            a_job_is_leased_and_asked_for_again_while_running
+        );
+    };
+    ($module:ident, $backend:ident: $($test:ident),+) => {
+        mod $module {
+            $(
+                #[tokio::test]
+                async fn $test() {
+                    let database = super::Database::new(super::Backend::$backend).await;
+                    let store = super::open(&database).await;
+                    super::$test(&database, &store).await;
+                    store.close().await;
+                }
+            )+
+        }
+    };
+}
+on!(sqlite, Sqlite);
+on!(postgres, Postgres);
+
+async fn open(database: &Database) -> Store {
+    let clock = Clock::new(|| "2027-03-15T00:00:00Z".parse().unwrap());
+    Store::open(&Location::Url(database.url.clone()), clock).await.unwrap()
+}
+
+fn entry(reason: usize) -> NewEntry {
+    NewEntry {
+        agent_id: "agent".into(),
+        actor_name: Some("Zoë\0".into()),
+        tool: "charge_now",
+        params: Default::default(),
+        outcome: Outcome::Declined,
+        reason: Some(reason.to_string()),
+        amount_cents: Cents(5),
+        result_id: None,
+        customer_id: None,
+    }
+}
+
+async fn append(store: &Store, count: usize) {
+    let write = |index| {
+        store.write(async move |tx: &mut Tx| {
+            tx.audit(entry(index));
+            Ok::<(), StoreError>(())
+        })
+    };
+    assert!(join_all((0..count).map(write)).await.iter().all(Result::is_ok));
+}
+
+async fn verdict(store: &Store) -> ChainVerdict {
+    let (mut db, head) = store.read_with_head().await.unwrap();
+    db.verify_chain(&head, (0, "")).await.unwrap()
+}
+
+async fn the_money_rules_are_constraints(database: &Database, _: &Store) {
+    let authority = |id: &str, account: &str| {
+        format!(
+            "INSERT INTO authorities VALUES ('{id}', 'a', 's', 'A', '{account}', FALSE, 'A', '2027-01-01', 'written', 'O', NULL, NULL, NULL, NULL, 0)"
+        )
+    };
+    let payment = |id: &str, customer: &str, authority: &str, cents: i64| {
+        format!(
+            "INSERT INTO payments (id, customer_id, authority_id, amount_cents, kind, state, unallocated_cents, description,
+                debit_date, agent_id, version, created_at)
+             VALUES ('{id}', '{customer}', {authority}, {cents}, 'debit', 'held', 0, '', '2027-01-01', 'x', 0, 0)"
+        )
+    };
+    let request = |id: &str, key: &str| {
+        format!(
+            "INSERT INTO requests VALUES ('{id}', 'x', 't', 'a', 'n', '{key}', 'f', 'done', 0, NULL, NULL, NULL, 0)"
+        )
+    };
+    let plan = |id: &str| {
+        format!(
+            "INSERT INTO plans VALUES ('{id}', 'a', '{id}', 'active', 9, 2, 'weekly', '2027-01-01', '', NULL, NULL, 0)"
+        )
+    };
+    for allowed in [
+        "INSERT INTO customers (id, name, name_key, is_demo, balance_cents, collectable_cents, created_at)
+         VALUES ('a', 'A', 'a', FALSE, 0, 0, 0), ('b', 'B', 'b', FALSE, 0, 0, 0)",
+        "INSERT INTO invoices (id, number, number_key, customer_id, description, due_date, amount_cents, credited_cents,
+            paid_cents, pending_cents, is_void, origin, created_at)
+         VALUES ('i', '1', '1', 'a', '', '2027-01-01', 100, 10, 20, 70, FALSE, 'owner', 0)",
+        &authority("auth", "•••••678"),
+        &payment("p", "a", "'auth'", 5),
+        &request("r1", "one"),
+        &request("r2", "two"),
+        &plan("r1"),
+    ] {
+        database.execute(allowed).await.unwrap();
+    }
+
+    for forbidden in [
+        "UPDATE invoices SET pending_cents = 71",
+        "UPDATE invoices SET paid_cents = -1",
+        "UPDATE business SET clock_offset_ms = 1, mode = 'live'",
+        &authority("whole", "12345678"),
+        &payment("none", "a", "NULL", 5),
+        &payment("theirs", "b", "'auth'", 5),
+        &payment("negative", "a", "'auth'", -5),
+        &request("r3", "one"),
+        &plan("r2"),
+    ] {
+        let error = database.execute(forbidden).await.expect_err(forbidden);
+        assert_ne!(error.as_database_error().unwrap().kind(), sqlx::error::ErrorKind::Other, "{forbidden}: {error}");
+    }
+    assert_eq!(database.texts(&["SELECT id || balance_cents FROM customers ORDER BY id"]).await[0], ["a70", "b0"]);
+}
+
+async fn an_allowance_cannot_pass_the_grant(database: &Database, store: &Store) {
+    let grant: Grant = serde_json::from_value(json!({
+        "agentId": "a", "name": "A", "maxPerTransactionCents": 100, "maxDailyCents": 100, "maxMonthlyCents": 150,
+        "allowedTools": [], "active": true, "createdAt": Timestamp::UNIX_EPOCH, "updatedAt": Timestamp::UNIX_EPOCH,
+    }))
+    .unwrap();
+    store.write(async move |tx: &mut Tx| tx.save_grant(&grant, "hash").await).await.unwrap();
+    let hold = async |cents: i64| {
+        store.write(async move |tx: &mut Tx| tx.hold_allowance("a", Cents(cents)).await).await.is_ok()
+    };
+
+    assert_eq!([hold(101).await, hold(40).await, hold(61).await], [false, true, false]);
+    database
+        .execute("INSERT INTO allowances VALUES ('a', '2027-03-01', 90, 100), ('a', '2027-02-28', 90, 100)")
+        .await
+        .unwrap();
+    assert_eq!([hold(21).await, hold(20).await], [false, true]);
+}
+
+async fn the_audit_log_is_append_only(database: &Database, store: &Store) {
+    append(store, 3).await;
+    let wholesale = match database.backend {
+        Backend::Sqlite => "INSERT OR REPLACE INTO audit SELECT * FROM audit",
+        Backend::Postgres => "TRUNCATE audit",
+    };
+    for change in ["UPDATE audit SET reason = 'x'", "DELETE FROM audit WHERE seq = 3", wholesale] {
+        assert!(database.execute(change).await.unwrap_err().to_string().contains("append-only"), "{change}");
+    }
+}
+
+async fn two_stores_keep_one_chain(database: &Database, store: &Store) {
+    let other = open(database).await;
+    tokio::join!(append(store, 700), append(&other, 700));
+    assert!(matches!(verdict(&other).await, ChainVerdict::Intact { entries: 1400, .. }));
+    other.close().await;
+}
+
+async fn verifying_finds_what_was_changed_removed_or_added(database: &Database, store: &Store) {
+    append(store, 10).await;
+    let unguard = match database.backend {
+        Backend::Sqlite => "DROP TRIGGER audit_is_never_changed; DROP TRIGGER audit_is_never_deleted",
+        Backend::Postgres => "DROP TRIGGER audit_is_append_only ON audit",
+    };
+    database.execute(unguard).await.unwrap();
+
+    for (tampering, at) in [
+        (
+            "INSERT INTO audit VALUES (11, 0, '2027-01-01', 'a', NULL, 't', '{}', 'allowed', NULL, 0, NULL, NULL, '')",
+            11,
+        ),
+        ("DELETE FROM audit WHERE seq >= 10", 10),
+        ("DELETE FROM audit WHERE seq = 7", 7),
+        ("UPDATE audit SET outcome = 'allowed' WHERE seq = 4", 4),
+        ("UPDATE audit SET actor_name = NULL WHERE seq = 1", 1),
+    ] {
+        database.execute(tampering).await.unwrap();
+        assert!(matches!(verdict(store).await, ChainVerdict::Broken { seq, .. } if seq == at), "{tampering}");
+    }
+}
+
+async fn a_failure_in_a_group_undoes_only_itself(database: &Database, store: &Store) {
+    let write = |index: usize| {
+        store.write(async move |tx: &mut Tx| {
+            let now = tx.now();
+            tx.audit(entry(index));
+            tx.enqueue(JobKind::SyncPlan, &index.to_string(), now, None).await?;
+            match index {
+                2 => Err(StoreError::Missing),
+                4 => tx.set_clock(Timestamp::UNIX_EPOCH).await,
+                6 => {
+                    tx.add_allocation(
+                        "none",
+                        &settlemate_domain::books::Allocation { invoice_id: "none".into(), amount_cents: Cents(1) },
+                    )
+                    .await
+                }
+                7 => panic!("on purpose"),
+                _ => Ok(()),
+            }
+        })
+    };
+    // Stamped live, so the database refuses a moved clock.
+    database.execute("UPDATE business SET mode = 'live'").await.unwrap();
+
+    let results: Vec<bool> = join_all((0..9).map(write)).await.iter().map(Result::is_ok).collect();
+
+    assert_eq!(results, [true, true, false, true, false, true, false, false, true]);
+    let kept =
+        database.texts(&["SELECT reason FROM audit ORDER BY seq", "SELECT subject FROM jobs ORDER BY subject"]).await;
+    assert_eq!(kept, [["0", "1", "3", "5", "8"]; 2]);
+    assert!(matches!(verdict(store).await, ChainVerdict::Intact { entries: 5, .. }));
+    assert_eq!(
+        store.read().await.unwrap().audit_page(&AuditFilter::default(), &PageRequest::first(1)).await.unwrap().count,
+        5
+    );
+}
+
+async fn a_job_is_leased_and_asked_for_again_while_running(_: &Database, store: &Store) {
+    let now = store.clock().now();
+    let enqueue = || store.write(async move |tx: &mut Tx| tx.enqueue(JobKind::SyncPayment, "p", now, None).await);
+    let claim = async || {
+        store.write(async |tx: &mut Tx| tx.claim_jobs(10, "2100-01-01T00:00:00Z".parse().unwrap()).await).await.unwrap()
+    };
+    let finish = |job| store.write(async move |tx: &mut Tx| tx.finish_job(&job).await);
+    enqueue().await.unwrap();
+    enqueue().await.unwrap();
+
+    let mut first = claim().await;
+    assert_eq!((first.len(), claim().await.len()), (1, 0));
+    enqueue().await.unwrap();
+    finish(first.remove(0)).await.unwrap();
+    finish(claim().await.remove(0)).await.unwrap();
+
+    assert!(!store.read().await.unwrap().has_due_jobs("2100-01-01T00:00:00Z".parse().unwrap()).await.unwrap());
+}

@@ -1,0 +1,22 @@
+//! The product through its real router, database and Pinch client, against the simulator.
+
+#![allow(clippy::expect_used, clippy::indexing_slicing, clippy::panic, clippy::unwrap_used)]
+
+#[macro_use]
+mod support;
+
+mod agents;
+mod authority;
+mod commands;
+mod dates;
+mod faults;
+mod imports;
+mod limits;
+mod mcp;
+mod outcomes;
+mod plans;
+mod repeats;
+mod replacing;
+mod rest;
+mod unknown;
+mod webhooks;

@@ -1,0 +1,153 @@
+//! The REST routes.
+
+use reqwest::Method;
+
+use crate::support::*;
+
+on_both_databases!(
+    every_prefix_needs_the_key_and_answers_alike,
+    errors_are_structured,
+    a_grants_life,
+    raising_an_invoice_debits_nothing_and_voiding_it_stops_its_debit,
+    lists_are_paged_and_counted_whole,
+    seed_and_reset_can_be_repeated_and_touch_only_demo_data,
+    the_clock_moves_the_books_on,
+);
+
+async fn every_prefix_needs_the_key_and_answers_alike(world: &mut World) {
+    assert_eq!(Reply::to(world.http.post(format!("{}/health", world.url))).await.body["ok"], true);
+    for prefix in ["admin", "rest", "api"] {
+        let get = |path: &str| world.http.get(format!("{}/{prefix}/{path}", world.url));
+        for request in [get("grants"), get("nothing"), get("grants").bearer_auth("wrong")] {
+            let reply = Reply::to(request).await;
+            assert_eq!((reply.status, &reply.body["code"]), (401, &json!("unauthorized")));
+        }
+        assert_eq!(Reply::to(get("recovered").bearer_auth(ADMIN_KEY)).await.body["recoveredDisplay"], "$0.00");
+    }
+}
+
+async fn errors_are_structured(world: &mut World) {
+    for (method, path, body, status, code) in [
+        (Method::POST, "payers", json!([1]), 400, "invalid_body"),
+        (Method::POST, "payers", json!({ "name": "A", "state": "XX", "postcode": "20" }), 400, "invalid_arguments"),
+        (Method::GET, "grants/nobody", json!({}), 404, "not_found"),
+        (Method::GET, "payers/%00", json!({}), 404, "not_found"),
+        (Method::GET, "recovered?payerId=nobody", json!({}), 404, "not_found"),
+        (Method::GET, "invoices?payerId=nobody", json!({}), 404, "not_found"),
+        (Method::GET, "invoices?overdue=maybe", json!({}), 400, "invalid_arguments"),
+        (Method::GET, "audit?cursor=00", json!({}), 400, "invalid_arguments"),
+        (Method::GET, "nothing", json!({}), 404, "not_found"),
+        (Method::DELETE, "grants", json!({}), 405, "method_not_allowed"),
+    ] {
+        let reply = world.admin(method, path, body).await;
+        assert_eq!(
+            (reply.status, &reply.body["code"], &reply.body["error"]),
+            (status, &json!(code), &json!(true)),
+            "{path}"
+        );
+        assert_eq!(reply.headers.contains_key("allow"), status == 405);
+    }
+    assert_eq!(world.audited("admin").await, ["admin_create_payer error invalid_arguments"]);
+}
+
+async fn a_grants_life(world: &mut World) {
+    let agent = world.agent_with(json!({ "agentId": "collector", "maxMonthlyCents": 5 })).await;
+    let again = |id: &str| json!({ "agentId": id, "name": "x", "maxPerTransactionCents": 1, "maxDailyCents": 1 });
+    assert_eq!(world.admin(Method::POST, "grants", again("collector")).await.status, 409);
+    assert_eq!(world.admin(Method::POST, "grants", again("Admin")).await.status, 400);
+
+    // A null leaves a limit alone, so that a client cannot lift one by accident.
+    let grant = world
+        .patch("grants/collector", json!({ "name": "Renamed", "maxMonthlyCents": null, "agentId": "other" }))
+        .await;
+    assert_eq!((&grant["grant"]["name"], &grant["grant"]["maxMonthlyCents"]), (&json!("Renamed"), &json!(5)));
+    let shown = json!([world.get("grants").await, world.get("grants/collector").await, world.get("audit").await]);
+    assert!(!shown.to_string().contains(&agent.key));
+    assert!(!world.database.texts(&["SELECT key_hash FROM grants"]).await[0].contains(&agent.key));
+    assert_eq!(world.audited("admin").await.last().unwrap(), "admin_update_grant allowed");
+}
+
+async fn raising_an_invoice_debits_nothing_and_voiding_it_stops_its_debit(world: &mut World) {
+    let payer = world.debtor(1_000).await;
+    let invoice =
+        json!({ "payerId": payer, "amountCents": 500, "description": "Tap", "dueDate": "2027-03-20", "number": "007" });
+    let id = world.post("invoices", invoice.clone()).await["invoiceId"].clone();
+    assert_eq!(world.post("invoices", invoice).await["invoiceId"], id);
+    assert_eq!((world.owing(&payer).await, world.debit_amounts()), ((1_500, 1_500), vec![]));
+    assert_eq!(world.get("invoices?overdue=false").await["invoices"][0]["number"], "007");
+
+    world.agent().await.charge(&payer, 1_200).await;
+    let voided = world.post(&format!("invoices/{}/void", id.as_str().unwrap()), json!({})).await;
+
+    assert_eq!(
+        (&voided["invoice"]["balanceCents"], world.owing(&payer).await, world.debit_amounts()),
+        (&json!(0), (1_000, 1_000), vec![])
+    );
+}
+
+async fn lists_are_paged_and_counted_whole(world: &mut World) {
+    let payer = world.debtor(100).await;
+    for cents in 1..=4 {
+        world.agent().await.charge(&payer, cents).await;
+        world.debtor(cents).await;
+    }
+    world.agent().await;
+    let payments = format!("payers/{payer}/payments?");
+    for (path, rows, count) in [
+        ("grants?", "grants", 5),
+        ("payers?", "payers", 5),
+        ("payers?sort=balance&search=CUSTOMER&", "payers", 5),
+        ("invoices?overdue=true&", "invoices", 5),
+        (&payments, "payments", 4),
+        ("audit?agentId=system&outcome=allowed&from=2027-03-01&to=2027-03-01&", "entries", 5),
+        (&format!("audit?payerId={payer}&"), "entries", 8),
+    ] {
+        let (mut seen, mut cursor) = (std::collections::HashSet::new(), Some(String::new()));
+        while let Some(next) = cursor {
+            let page = world.get(&format!("{path}limit=2&cursor={next}")).await;
+            assert_eq!(page["count"], count, "{path}");
+            assert!(page[rows].as_array().unwrap().iter().all(|row| seen.insert(row.to_string())), "{path}");
+            cursor = page["nextCursor"].as_str().map(str::to_owned);
+        }
+        assert_eq!(seen.len(), count, "{path}");
+    }
+    assert_eq!(world.get("invoices?limit=1").await["totalBalanceCents"], 110);
+    assert_eq!(
+        (&world.get("payers?search=%25").await["count"], &world.get("audit?to=2027-02-28").await["count"]),
+        (&json!(0), &json!(0))
+    );
+    assert_eq!(
+        world.get("payments/status").await["statuses"],
+        json!([{ "status": "scheduled", "count": 4, "totalCents": 10, "totalDisplay": "$0.10" }])
+    );
+}
+
+async fn seed_and_reset_can_be_repeated_and_touch_only_demo_data(world: &mut World) {
+    let namesake = world.post("payers", json!({ "name": "Dazza Fittings", "email": "real@example.com" })).await;
+    let real = namesake["payerId"].as_str().unwrap();
+    world.authorise(real, json!({})).await;
+    world.invoice(real, 7_000, "2027-02-01").await;
+    let other = world.agent().await;
+    other.charge(real, 7_000).await;
+
+    let (seed, again) = (world.post("seed", json!({})).await, world.post("seed", json!({})).await);
+    assert_eq!((&again["invoices"], &again["payers"][0]["reused"]), (&seed["invoices"], &json!(true)));
+    let agent = Agent { key: seed["agentKey"].as_str().unwrap().to_owned(), ..other.clone() };
+    let payer = |index: usize| seed["payers"][index]["payerId"].as_str().unwrap();
+    agent.charge(payer(0), 57_000).await;
+    agent.plan(payer(1), 88_000, json!({})).await;
+
+    assert_eq!(world.post("reset", json!({})).await["paymentsDeleted"], 4);
+    assert_eq!(world.post("reset", json!({})).await["invoices"].as_array().unwrap().len(), 5);
+    assert_eq!(agent.call("list_overdue", json!({})).await["totalOverdueCents"], 192_050);
+    assert_eq!((agent.spent_today().await, other.spent_today().await, world.debit_amounts()), (0, 7_000, vec![7_000]));
+    assert_eq!(agent.charge(payer(0), 57_000).await["status"], "scheduled");
+}
+
+async fn the_clock_moves_the_books_on(world: &mut World) {
+    world.agent().await.charge(&world.debtor(57_000).await, 57_000).await;
+
+    assert_eq!(world.post("clock", json!({ "days": 7 })).await["today"], "2027-03-08");
+
+    assert_eq!(world.recovered().await, 57_000);
+}

@@ -1,0 +1,208 @@
+//! The owner and the agents, as HTTP clients.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use reqwest::Method;
+use serde_json::{Value, json};
+use settlemate_domain::Tool;
+use settlemate_domain::fields::arguments;
+
+use super::{ADMIN_KEY, World};
+
+static SERIAL: AtomicU64 = AtomicU64::new(1);
+
+fn serial() -> u64 {
+    SERIAL.fetch_add(1, Ordering::Relaxed)
+}
+
+fn merged(base: Value, more: Value) -> Value {
+    arguments(base).into_iter().chain(arguments(more)).collect()
+}
+
+pub struct Reply {
+    pub status: u16,
+    pub headers: reqwest::header::HeaderMap,
+    pub body: Value,
+}
+
+impl Reply {
+    pub async fn to(request: reqwest::RequestBuilder) -> Self {
+        let response = request.send().await.unwrap();
+        let (status, headers) = (response.status().as_u16(), response.headers().clone());
+        let text = response.text().await.unwrap();
+        Self { status, headers, body: serde_json::from_str(&text).unwrap_or(Value::String(text)) }
+    }
+}
+
+#[derive(Clone)]
+pub struct Agent {
+    pub id: String,
+    pub key: String,
+    pub url: String,
+    pub http: reqwest::Client,
+}
+
+impl Agent {
+    pub fn request(&self) -> reqwest::RequestBuilder {
+        self.http.post(format!("{}/mcp", self.url)).bearer_auth(&self.key)
+    }
+
+    pub fn at(&self, url: &str) -> Self {
+        Self { url: url.to_owned(), ..self.clone() }
+    }
+
+    pub async fn rpc(&self, method: &str, params: Value) -> Reply {
+        Reply::to(self.request().json(&json!({ "jsonrpc": "2.0", "id": serial(), "method": method, "params": params })))
+            .await
+    }
+
+    pub async fn call(&self, tool: &str, arguments: Value) -> Value {
+        let reply = self.rpc("tools/call", json!({ "name": tool, "arguments": arguments })).await;
+        let result = &reply.body["result"];
+        let content = result["structuredContent"].clone();
+        assert!(reply.status == 200 && content.is_object(), "{} {}", reply.status, reply.body);
+        assert_eq!(result["isError"], content["declined"] == true || content["error"] == true, "{content}");
+        assert_ne!(content["code"], "internal_error");
+        content
+    }
+
+    pub async fn charge(&self, payer: &str, cents: i64) -> Value {
+        self.charge_with(payer, cents, json!({})).await
+    }
+
+    pub async fn charge_with(&self, payer: &str, cents: i64, more: Value) -> Value {
+        self.call(
+            "charge_now",
+            merged(json!({ "payerId": payer, "amountCents": cents, "description": "Repairs" }), more),
+        )
+        .await
+    }
+
+    /// Three weekly instalments from the day after the world starts, unless `more` says otherwise.
+    pub async fn plan(&self, payer: &str, cents: i64, more: Value) -> Value {
+        let plan = json!({
+            "payerId": payer,
+            "totalAmountCents": cents,
+            "instalments": 3,
+            "frequency": "weekly",
+            "startDate": "2027-03-02",
+            "description": "Repairs",
+        });
+        self.call("create_payment_plan", merged(plan, more)).await
+    }
+
+    pub async fn bill(&self, payer: &str, cents: i64, due: &str) -> Value {
+        let invoice = json!({ "payerId": payer, "amountCents": cents, "dueDate": due, "description": "New work" });
+        self.call("create_invoice", invoice).await
+    }
+
+    pub async fn status(&self, payment: &Value) -> Value {
+        self.call("check_payment_status", json!({ "paymentId": payment["paymentId"] })).await["status"].clone()
+    }
+
+    pub async fn spent_today(&self) -> i64 {
+        self.call("get_agent_limits", json!({})).await["spentTodayCents"].as_i64().unwrap()
+    }
+}
+
+impl World {
+    pub async fn admin(&self, method: Method, path: &str, body: Value) -> Reply {
+        Reply::to(self.http.request(method, format!("{}/admin/{path}", self.url)).bearer_auth(ADMIN_KEY).json(&body))
+            .await
+    }
+
+    async fn succeeding(&self, method: Method, path: &str, body: Value) -> Value {
+        let reply = self.admin(method, path, body).await;
+        assert!(reply.status < 300, "{path}: {} {}", reply.status, reply.body);
+        reply.body
+    }
+
+    pub async fn get(&self, path: &str) -> Value {
+        self.succeeding(Method::GET, path, json!({})).await
+    }
+
+    pub async fn post(&self, path: &str, body: Value) -> Value {
+        self.succeeding(Method::POST, path, body).await
+    }
+
+    pub async fn patch(&self, path: &str, body: Value) -> Value {
+        self.succeeding(Method::PATCH, path, body).await
+    }
+
+    /// An agent with every tool and room to spare, unless `grant` says otherwise.
+    pub async fn agent_with(&self, grant: Value) -> Agent {
+        let usual = json!({
+            "agentId": format!("agent-{}", serial()),
+            "name": "Test agent",
+            "maxPerTransactionCents": 1_000_000,
+            "maxDailyCents": 10_000_000,
+            "allowedTools": Tool::WORDS,
+        });
+        let made = self.post("grants", merged(usual, grant)).await;
+        let text = |value: &Value| value.as_str().unwrap().to_owned();
+        Agent {
+            id: text(&made["grant"]["agentId"]),
+            key: text(&made["agentKey"]),
+            url: self.url.clone(),
+            http: self.http.clone(),
+        }
+    }
+
+    pub async fn agent(&self) -> Agent {
+        self.agent_with(json!({})).await
+    }
+
+    /// A customer with an e-mail address, and no debt or bank account.
+    pub async fn customer(&self) -> String {
+        let details = json!({ "name": format!("Customer {}", serial()), "email": "customer@example.com" });
+        self.post("payers", details).await["payerId"].as_str().unwrap().to_owned()
+    }
+
+    pub async fn authorise(&self, payer: &str, terms: Value) -> Value {
+        let account = json!({
+            "accountName": "Test account",
+            "bsb": "062-000",
+            "accountNumber": "12345678",
+            "givenBy": "The customer",
+            "method": "written",
+        });
+        self.post(&format!("payers/{payer}/authorities"), merged(account, terms)).await
+    }
+
+    pub async fn invoice(&self, payer: &str, cents: i64, due: &str) -> Value {
+        let invoice = json!({ "payerId": payer, "amountCents": cents, "dueDate": due, "description": "Old work" });
+        self.post("invoices", invoice).await["invoiceId"].clone()
+    }
+
+    /// A customer who can be debited, with one invoice that is two weeks overdue.
+    pub async fn debtor(&self, cents: i64) -> String {
+        let payer = self.customer().await;
+        self.authorise(&payer, json!({})).await;
+        self.invoice(&payer, cents, "2027-02-15").await;
+        payer
+    }
+
+    /// A customer's balance, and how much of it is collectable.
+    pub async fn owing(&self, payer: &str) -> (i64, i64) {
+        let customer = self.get(&format!("payers/{payer}")).await;
+        (customer["balanceCents"].as_i64().unwrap(), customer["collectableCents"].as_i64().unwrap())
+    }
+
+    pub async fn recovered(&self) -> i64 {
+        self.get("recovered").await["recoveredCents"].as_i64().unwrap()
+    }
+
+    /// An actor's entries, oldest first, as `tool outcome reason`.
+    pub async fn audited(&self, agent_id: &str) -> Vec<String> {
+        let log = self.get(&format!("audit?agentId={agent_id}&limit=500")).await;
+        let line = |entry: &Value| {
+            ["tool", "outcome", "reason"].iter().filter_map(|name| entry[name].as_str()).collect::<Vec<_>>().join(" ")
+        };
+        log["entries"].as_array().unwrap().iter().rev().map(line).collect()
+    }
+
+    pub async fn alerts(&self) -> Vec<String> {
+        let alerts = self.get("alerts").await;
+        alerts["alerts"].as_array().unwrap().iter().map(|alert| alert["kind"].as_str().unwrap().to_owned()).collect()
+    }
+}

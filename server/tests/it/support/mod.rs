@@ -1,0 +1,34 @@
+//! A whole SettleMate for one test.
+
+mod books;
+mod client;
+mod database;
+pub mod process;
+mod world;
+
+pub use client::{Agent, Reply};
+pub use database::{Backend, Database};
+pub use serde_json::{Value, json};
+pub use settlemate_simulator::{Effect, Fault};
+pub use world::{ADMIN_KEY, WEBHOOK_SECRET, World};
+
+/// Runs each `async fn(&mut World)` on both databases, and then checks that the books agree with themselves and with
+/// the simulator's.
+macro_rules! on_both_databases {
+    ($($test:ident),+ $(,)?) => {
+        on_both_databases!(@one sqlite, Sqlite, $($test),+);
+        on_both_databases!(@one postgres, Postgres, $($test),+);
+    };
+    (@one $module:ident, $backend:ident, $($test:ident),+) => {
+        mod $module {
+            $(
+                #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+                async fn $test() {
+                    let mut world = $crate::support::World::on($crate::support::Backend::$backend).await;
+                    Box::pin(super::$test(&mut world)).await;
+                    world.finish().await;
+                }
+            )+
+        }
+    };
+}

@@ -1,0 +1,49 @@
+//! The real binary, in a folder of its own and with none of this machine's settings.
+
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, ChildStdout, Command, Stdio};
+
+pub fn settlemate(folder: &Path, arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_settlemate"));
+    command.current_dir(folder).env_clear().args(arguments);
+    command
+}
+
+/// Whether it succeeded, and all that it printed.
+pub fn run(command: &mut Command) -> (bool, String) {
+    let output = command.output().unwrap();
+    (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+/// A server, which is killed when this is dropped.
+pub struct Running {
+    child: Child,
+    output: BufReader<ChildStdout>,
+    pub url: String,
+}
+
+impl Running {
+    pub fn start(command: &mut Command) -> Self {
+        let mut child = command.args(["--addr", "127.0.0.1:0"]).stdout(Stdio::piped()).spawn().unwrap();
+        let output = BufReader::new(child.stdout.take().unwrap());
+        let mut running = Self { child, output, url: String::new() };
+        running.url = running.text_after(" at ").trim_end_matches('/').to_owned();
+        running
+    }
+
+    /// Reads on to the next line that has `label`, and returns the rest of that line.
+    pub fn text_after(&mut self, label: &str) -> String {
+        let mut lines = (&mut self.output).lines().map(Result::unwrap);
+        lines
+            .find_map(|line| Some(line.split_once(label)?.1.trim().to_owned()))
+            .unwrap_or_else(|| panic!("no {label:?}"))
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}

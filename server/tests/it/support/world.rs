@@ -1,0 +1,175 @@
+//! The server and the simulator, on loopback, with one clock that the test moves. Jobs run only when the test says.
+
+use std::num::NonZeroU32;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
+use std::time::Duration;
+
+use jiff::{SignedDuration, Timestamp};
+use secrecy::SecretString;
+use settlemate::http::{Surfaces, router};
+use settlemate_connectors::pinch::{Endpoint, Pinch, PinchConfig};
+use settlemate_domain::business::Mode;
+use settlemate_engine::Engine;
+use settlemate_simulator::{Options, PaymentRecord, Simulator};
+use settlemate_store::{Clock, Location, Store};
+use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+
+use super::{Backend, Database};
+
+pub const ADMIN_KEY: &str = "test-admin-key-0123456789";
+pub const WEBHOOK_SECRET: &str = "whsec_test_0123456789";
+/// 10 am on Monday 1 March 2027, in Sydney.
+const START: &str = "2027-02-28T23:00:00Z";
+
+pub struct World {
+    pub database: Database,
+    pub simulator: Simulator,
+    pub simulator_url: String,
+    pub pinch: Pinch,
+    pub engine: Engine,
+    pub url: String,
+    pub http: reqwest::Client,
+    pub webhook_secret: SecretString,
+    pub agent_rate: NonZeroU32,
+    skipped_ms: Arc<AtomicI64>,
+    stopping: CancellationToken,
+}
+
+async fn listen() -> (TcpListener, String) {
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    (listener, url)
+}
+
+impl World {
+    pub async fn on(backend: Backend) -> Self {
+        let simulator = Simulator::new(Options { start: Some(START.parse().unwrap()), state_file: None }).unwrap();
+        let (listener, url) = listen().await;
+        tokio::spawn(simulator.clone().serve(listener));
+        let pinch = Pinch::new(PinchConfig {
+            endpoint: Endpoint::Simulator(url.parse().unwrap()),
+            application_id: "app_test".into(),
+            secret_key: "secret".into(),
+            timeout: Duration::from_secs(60),
+        })
+        .unwrap();
+        let (database, skipped_ms) = (Database::new(backend).await, Arc::default());
+        let agent_rate = NonZeroU32::new(100_000).unwrap();
+        let engine = open(&database, &pinch, &skipped_ms, agent_rate).await;
+        engine.start_in(Mode::Simulator, Some(simulator.now())).await.unwrap();
+        let mut world = Self {
+            database,
+            simulator,
+            simulator_url: url,
+            pinch,
+            engine,
+            url: String::new(),
+            http: reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none()).build().unwrap(),
+            webhook_secret: WEBHOOK_SECRET.into(),
+            agent_rate,
+            skipped_ms,
+            stopping: CancellationToken::new(),
+        };
+        world.url = world.serve(world.engine.clone(), false).await.0;
+        world
+    }
+
+    async fn serve(&self, engine: Engine, takes_webhooks: bool) -> (String, SecretString) {
+        let (listener, url) = listen().await;
+        let secret = match takes_webhooks {
+            true => self.pinch.register_webhook(&format!("{url}/webhooks/pinch")).await.unwrap().secret,
+            false => self.webhook_secret.clone(),
+        };
+        let surfaces = Surfaces {
+            public_url: url.parse().unwrap(),
+            admin_key: Some(ADMIN_KEY.into()),
+            webhook_secret: Some(secret.clone()),
+        };
+        let server = axum::serve(listener, router(engine, surfaces, self.stopping.clone()));
+        tokio::spawn(server.with_graceful_shutdown(self.stopping.clone().cancelled_owned()).into_future());
+        (url, secret)
+    }
+
+    /// Without this, the server learns of events only by polling.
+    pub async fn register_webhook(&mut self) {
+        (self.url, self.webhook_secret) = self.serve(self.engine.clone(), true).await;
+    }
+
+    /// Another server on the same database, with nothing in its memory. Returns its address.
+    pub async fn second_server(&self) -> String {
+        self.serve(open(&self.database, &self.pinch, &self.skipped_ms, self.agent_rate).await, false).await.0
+    }
+
+    pub async fn restart(&mut self) {
+        std::mem::take(&mut self.stopping).cancel();
+        self.engine.shut_down().await;
+        self.engine = open(&self.database, &self.pinch, &self.skipped_ms, self.agent_rate).await;
+        self.url = self.serve(self.engine.clone(), false).await.0;
+    }
+
+    pub async fn run_jobs(&self) {
+        self.engine.run_due_jobs().await.unwrap();
+    }
+
+    /// Moves the clock on without running any job.
+    pub async fn skip(&self, time: SignedDuration) {
+        self.skipped_ms.fetch_add(time.as_millis().try_into().unwrap(), Ordering::SeqCst);
+        self.simulator.advance_to(self.engine.now()).await;
+    }
+
+    pub async fn skip_to(&self, instant: &str) {
+        self.skip(instant.parse::<Timestamp>().unwrap().duration_since(self.engine.now())).await;
+    }
+
+    pub async fn wait_minutes(&self, minutes: i64) {
+        self.skip(SignedDuration::from_mins(minutes)).await;
+        self.run_jobs().await;
+    }
+
+    pub async fn wait_days(&self, days: i64) {
+        for _ in 0..days {
+            self.wait_minutes(24 * 60).await;
+        }
+    }
+
+    /// What Pinch has taken or is going to take.
+    pub fn debits(&self) -> Vec<PaymentRecord> {
+        let mut debits = self.simulator.payments();
+        debits.retain(|payment| {
+            !matches!(payment.status.as_str(), "dishonoured" | "cancelled" | "returned-without-settlement")
+        });
+        debits
+    }
+
+    pub fn debit_amounts(&self) -> Vec<i64> {
+        self.debits().iter().map(|payment| payment.amount.0).collect()
+    }
+
+    /// Returns once Pinch has received this many such requests in all.
+    pub async fn pinch_has_received(&self, method: &str, path: &str, count: u64) {
+        let received = async {
+            while self.simulator.request_count(method, path) < count {
+                tokio::time::sleep(Duration::from_millis(5)).await;
+            }
+        };
+        tokio::time::timeout(Duration::from_secs(120), received).await.expect("the request never reached Pinch");
+    }
+
+    pub async fn finish(self) {
+        self.simulator.clear_faults();
+        self.simulator.finish_delayed_requests().await;
+        self.wait_minutes(6).await;
+        self.check_books().await;
+        self.check_against_pinch().await;
+        self.stopping.cancel();
+        self.engine.shut_down().await;
+    }
+}
+
+async fn open(database: &Database, pinch: &Pinch, skipped_ms: &Arc<AtomicI64>, rate: NonZeroU32) -> Engine {
+    let skipped_ms = skipped_ms.clone();
+    let clock = Clock::new(move || Timestamp::now() + SignedDuration::from_millis(skipped_ms.load(Ordering::SeqCst)));
+    Engine::new(Store::open(&Location::Url(database.url.clone()), clock).await.unwrap(), Some(pinch.clone()), rate)
+}
