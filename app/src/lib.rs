@@ -1,1 +1,27 @@
+//! The dashboard. Each page is one server function that loads its data and one function that draws it; every change
+//! goes through [`forms`].
 
+#![recursion_limit = "256"]
+
+mod browser;
+mod components;
+mod desk;
+mod format;
+pub mod forms;
+mod pages;
+mod problem;
+mod routes;
+#[cfg(feature = "ssr")]
+pub mod server;
+mod values;
+
+pub use desk::Opening;
+pub use problem::Problem;
+pub use routes::App;
+pub use values::Values;
+
+/// Where the audit page listens for new entries.
+pub const LIVE_AUDIT_PATH: &str = "/audit/live";
+pub const AUDIT_EXPORT_PATH: &str = "/audit/export.csv";
+pub const SIGN_IN_PATH: &str = "/sign-in";
+pub const SET_UP_PATH: &str = "/setup";

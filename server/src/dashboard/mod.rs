@@ -1,10 +1,71 @@
-//! The owner's pages.
+//! The owner's pages: everything that is reached with a session cookie.
+
+mod assets;
+mod export;
+mod live;
+mod pages;
 
 use axum::Router;
+use axum::body::Body;
+use axum::extract::{Request, State};
+use axum::http::{HeaderValue, header};
+use axum::middleware::map_response;
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use leptos::prelude::provide_context;
+use settlemate_app::server::Site;
+use settlemate_app::{AUDIT_EXPORT_PATH, App, LIVE_AUDIT_PATH};
 use settlemate_engine::Engine;
 use tokio_util::sync::CancellationToken;
+use tower_http::csrf::CsrfLayer;
 use url::Url;
 
-pub fn router(_engine: Engine, _public_url: &Url, _stopping: CancellationToken) -> Router {
-    Router::new().fallback(crate::http::no_such_route)
+use crate::http::{Refused, read_body};
+
+/// Far more than the longest form.
+const BODY_LIMIT: usize = 64 * 1024;
+
+pub fn router(engine: Engine, public_url: &Url, stopping: CancellationToken) -> Router {
+    let site = Site { engine, public_url: public_url.clone() };
+    let mut router: Router<Site> = Router::new()
+        .route(AUDIT_EXPORT_PATH, get(export::audit))
+        .route(LIVE_AUDIT_PATH, get(live::audit).with_state((site.clone(), stopping)));
+    for page in leptos_axum::generate_route_list(App) {
+        router = router.route(page.path(), get(pages::show).post(pages::receive));
+    }
+    for (path, _) in leptos::server_fn::axum::server_fn_paths() {
+        router = router.route(path, post(server_function));
+    }
+    // A proxy may rewrite `Host`, which is all that an older browser's `Origin` could otherwise be compared with.
+    let csrf = CsrfLayer::new().add_trusted_origin(public_url.origin().ascii_serialization()).unwrap_or_default();
+    router
+        .route_layer(csrf)
+        .route("/assets/{version}/{file}", get(assets::serve))
+        .fallback(pages::not_found)
+        .layer(map_response(guard))
+        .with_state(site)
+}
+
+async fn server_function(State(site): State<Site>, request: Request) -> Result<Response, Refused> {
+    let (mut parts, body) = request.into_parts();
+    // With these, Leptos would answer with a redirect that has the error in its URL.
+    parts.headers.remove(header::ACCEPT);
+    parts.headers.remove(header::REFERER);
+    let request = Request::from_parts(parts, Body::from(read_body(body, BODY_LIMIT).await?));
+    let provide = move || provide_context(site.clone());
+    Ok(leptos_axum::handle_server_fns_with_context(provide, request).await.into_response())
+}
+
+async fn guard(mut response: Response) -> Response {
+    let defaults = [
+        (header::CACHE_CONTROL, "no-store"),
+        (header::CONTENT_SECURITY_POLICY, "default-src 'none'; frame-ancestors 'none'"),
+        // Never a path or a query, so not the set-up token. `no-referrer` would also blank a form's `Origin`.
+        (header::REFERRER_POLICY, "strict-origin"),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    ];
+    for (name, value) in defaults {
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+    }
+    response
 }

@@ -18,7 +18,7 @@ use tokio_util::sync::CancellationToken;
 use tower_http::catch_panic::CatchPanicLayer;
 use url::Url;
 
-pub use reply::Refused;
+pub use reply::{Refused, read_body};
 
 /// What the server is reached at, and the secrets that open its surfaces. One without its secret stays shut.
 #[derive(Clone)]

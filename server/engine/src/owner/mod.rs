@@ -4,6 +4,7 @@ mod audit;
 mod customers;
 mod grants;
 mod invoices;
+mod lookups;
 mod payments;
 mod reports;
 mod sample;

@@ -1,0 +1,112 @@
+//! What surrounds every page: the mode banner, the navigation, and the notice of what a form did.
+
+use leptos::prelude::*;
+use settlemate_domain::business::Mode;
+
+use super::{Callout, Glyph, Icon, Tone, afresh};
+use crate::desk::{Viewer, desk};
+use crate::format::capitalised;
+use crate::forms::{ActionButton, Command};
+
+const SECTIONS: [(&str, &str, Glyph); 5] = [
+    ("/", "Overview", Glyph::Chart),
+    ("/customers", "Customers", Glyph::People),
+    ("/agents", "Agents", Glyph::Robot),
+    ("/audit", "Audit", Glyph::List),
+    ("/settings", "Settings", Glyph::Sliders),
+];
+
+#[component]
+pub fn ModeBanner() -> impl IntoView {
+    let desk = desk();
+    let (tone, name, meaning) = match desk.mode {
+        Some(Mode::Demo) => (Tone::Accent, "Demo", "A sample business. No real money moves."),
+        Some(Mode::Simulator) => (Tone::Accent, "Simulator", "No real money moves."),
+        Some(Mode::Sandbox) => (Tone::Warning, "Sandbox", "Test payments. No real money moves."),
+        Some(Mode::Live) => (Tone::Good, "Live", "Debits come out of real bank accounts."),
+        None => (Tone::Bad, "Mode unknown", "Treat every debit as real."),
+    };
+    view! {
+        <aside id="top" tabindex="-1" class=tone.on("mode-banner") aria-label="Mode">
+            <a class="skip-link" href="#content" rel="external">"Skip to the content"</a>
+            <strong class="font-semibold">{name}</strong>
+            <span class="truncate">{meaning}</span>
+            <div class="progress" hidden=move || !desk.is_loading.get() && !desk.is_sending.get()></div>
+        </aside>
+    }
+}
+
+#[component]
+pub fn Logo() -> impl IntoView {
+    view! {
+        <span class="grid size-8 shrink-0 place-items-center rounded-lg bg-action text-white">
+            <Icon glyph=Glyph::Tick class="icon stroke-3" />
+        </span>
+    }
+}
+
+#[component]
+pub fn NoticeBar() -> impl IntoView {
+    let desk = desk();
+    let notice = afresh(move || {
+        let notice = desk.notice.get().filter(|notice| notice.path == desk.path.get());
+        let callout = notice.map(|notice| {
+            let tone = if notice.is_good { Tone::Good } else { Tone::Bad };
+            view! { <div class="mb-5"><Callout tone=tone text=notice.text /></div> }
+        });
+        callout.into_any()
+    });
+    view! { <div id="notice" role="alert" tabindex="-1" class="scroll-mt-24 outline-none">{notice}</div> }
+}
+
+#[component]
+pub fn Frame(children: Children) -> impl IntoView {
+    let desk = desk();
+    let about = move |read: fn(Viewer) -> Option<String>| move || desk.viewer.get().and_then(read);
+    let link = |(href, label, glyph): (&'static str, &'static str, Glyph)| {
+        let is_here = move || desk.path.with(|path| path.split('/').nth(1) == href.split('/').nth(1));
+        view! {
+            <a href=href aria-current=move || is_here().then_some("page")>
+                <Icon glyph=glyph />
+                {label}
+            </a>
+        }
+    };
+    let stopped = move || {
+        let is_stopped = desk.viewer.get().is_some_and(|viewer| viewer.agents_stopped);
+        (is_stopped && desk.path.get() != "/agents").then(|| {
+            view! {
+                <div class="mb-5">
+                    <Callout tone=Tone::Warning text="Every agent is stopped.">
+                        <a class="button button-small" href="/agents">"Go to agents"</a>
+                    </Callout>
+                </div>
+            }
+        })
+    };
+    view! {
+        <header class="sidebar">
+            <div class="flex min-w-0 items-center gap-2.5 lg:px-2">
+                <Logo />
+                <span class="truncate font-semibold">
+                    {about(|viewer| viewer.business_name.or_else(|| Some("SettleMate".to_owned())))}
+                </span>
+            </div>
+            <nav class="sections" aria-label="Main">{SECTIONS.map(link)}</nav>
+            <div class="flex shrink-0 items-center justify-between gap-2 lg:mt-auto lg:border-t lg:border-line lg:px-2 lg:pt-4">
+                <div class="min-w-0 max-lg:hidden">
+                    <p class="truncate font-medium">{about(|viewer| Some(viewer.name))}</p>
+                    <p class="text-small text-muted">{about(|viewer| Some(capitalised(viewer.role.as_str())))}</p>
+                </div>
+                <ActionButton command=Command::SignOut label="Sign out" />
+            </div>
+        </header>
+        <main id="content" class="lg:pl-60">
+            <div class="mx-auto max-w-6xl px-4 pt-5 pb-28 sm:px-6 lg:px-10 lg:pt-8 lg:pb-16">
+                <NoticeBar />
+                {stopped}
+                {children()}
+            </div>
+        </main>
+    }
+}

@@ -1,0 +1,23 @@
+//! The parts that pages are built from.
+
+mod activity;
+mod badge;
+mod charts;
+mod frame;
+mod icon;
+mod layout;
+mod loaded;
+mod pager;
+mod snippet;
+
+pub use activity::{Activity, ActivityList, outcome_look};
+pub use badge::{Badge, Tone, payment_look};
+pub use charts::{Bar, BarChart, ColumnChart, Meter};
+pub use frame::{Frame, Logo, ModeBanner, NoticeBar};
+pub use icon::{Glyph, Icon};
+pub use layout::{Callout, Card, Empty, Facts, OwnerLink, PageHeader, Row, Stat, Tabs};
+pub use loaded::{Address, Failure, afresh, loaded};
+#[cfg(feature = "ssr")]
+pub use pager::Paging;
+pub use pager::{Paged, Pager};
+pub use snippet::Snippet;

@@ -1,0 +1,177 @@
+//! What every page shares: who is looking, and what became of the last form that they sent.
+
+use leptos::prelude::*;
+use leptos::server::SharedValue;
+use leptos::task::spawn_local;
+use leptos_router::NavigateOptions;
+use leptos_router::hooks::{use_location, use_navigate};
+use serde::{Deserialize, Serialize};
+use settlemate_domain::business::Mode;
+use settlemate_domain::user::Role;
+
+use crate::forms::{Command, Outcome, Submission, submit};
+use crate::{Problem, Values, browser};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Viewer {
+    pub name: String,
+    pub role: Role,
+    pub business_name: Option<String>,
+    pub agents_stopped: bool,
+}
+
+/// What the server knows before it draws a page, and hands on to the browser.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Opening {
+    pub mode: Option<Mode>,
+    pub viewer: Option<Viewer>,
+    /// What the form that led here achieved.
+    pub notice: Option<String>,
+    /// The form that was posted to this page, by a browser that has no WASM yet.
+    pub submission: Option<Submission>,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Notice {
+    /// The page that it is for.
+    pub path: String,
+    pub is_good: bool,
+    pub text: String,
+}
+
+#[derive(Clone, Copy)]
+pub struct Desk {
+    pub mode: Option<Mode>,
+    pub viewer: RwSignal<Option<Viewer>>,
+    pub notice: RwSignal<Option<Notice>>,
+    pub submission: RwSignal<Option<Submission>>,
+    pub is_sending: RwSignal<bool>,
+    pub is_loading: RwSignal<bool>,
+    /// Counts the changes made from the page that is showing, which then loads again.
+    pub changes: RwSignal<u32>,
+    pub path: Memo<String>,
+    navigate: Callback<String>,
+}
+
+pub fn desk() -> Desk {
+    expect_context()
+}
+
+fn refusal_notice(path: String, outcome: &Outcome) -> Option<Notice> {
+    let Outcome::Refused { problem, .. } = outcome else { return None };
+    Some(Notice { path, is_good: false, text: problem.message.clone() })
+}
+
+impl Desk {
+    pub fn provide() {
+        let opening: Opening = SharedValue::new(|| use_context::<Opening>().unwrap_or_default()).into_inner();
+        let (location, navigate) = (use_location(), use_navigate());
+        let path = location.pathname.get_untracked();
+        let refusal = opening.submission.as_ref().and_then(|sent| refusal_notice(path.clone(), &sent.outcome));
+        let desk = Self {
+            mode: opening.mode,
+            viewer: RwSignal::new(opening.viewer),
+            notice: RwSignal::new(refusal.or(opening.notice.map(|text| Notice { path, is_good: true, text }))),
+            submission: RwSignal::new(opening.submission),
+            is_sending: RwSignal::new(false),
+            is_loading: RwSignal::new(false),
+            changes: RwSignal::new(0),
+            path: location.pathname,
+            navigate: Callback::new(move |to: String| navigate(&to, NavigateOptions::default())),
+        };
+        provide_context(desk);
+        let address = move || (location.pathname.get(), location.search.get());
+        Effect::watch(address, move |(path, _), before, _| desk.moved(path, before.map(|(path, _)| path)), false);
+    }
+
+    fn moved(self, path: &String, before: Option<&String>) {
+        self.submission.set(None);
+        if self.notice.with_untracked(|notice| notice.as_ref().is_some_and(|notice| notice.path != *path)) {
+            self.notice.set(None);
+        }
+        if before != Some(path) {
+            browser::focus("#top");
+        }
+    }
+
+    pub fn go_to(self, address: String) {
+        self.navigate.run(address);
+    }
+
+    pub fn is_owner(self) -> bool {
+        self.viewer.with_untracked(|viewer| viewer.as_ref().is_some_and(|viewer| viewer.role == Role::Owner))
+    }
+
+    pub fn may(self, command: Command) -> bool {
+        !command.is_for_owners() || self.is_owner()
+    }
+
+    /// Reads the last submission, if it was of `command`.
+    pub fn sent<T>(self, command: Command, read: impl FnOnce(&Submission) -> Option<T>) -> Option<T> {
+        self.submission
+            .with(|sent| sent.as_ref().filter(|sent| Command::of(&sent.values) == Some(command)).and_then(read))
+    }
+
+    /// Closes the question that is being asked, and keeps what was typed.
+    pub fn back_out(self) {
+        self.submission.update(|sent| sent.iter_mut().for_each(|sent| sent.outcome = Outcome::Withdrawn));
+    }
+
+    /// One at a time, so a second click sends nothing.
+    pub fn send(self, values: Values) {
+        if self.is_sending.get_untracked() {
+            return;
+        }
+        self.is_sending.set(true);
+        self.notice.set(None);
+        spawn_local(async move {
+            match submit(values.clone()).await {
+                Ok((submission, viewer)) => self.receive(submission, viewer),
+                Err(problem) => self.receive(unanswered(values, problem), None),
+            }
+        });
+    }
+
+    fn receive(self, submission: Submission, viewer: Option<Viewer>) {
+        let here = self.path.get_untracked();
+        if let Outcome::Done { to: Some(to), .. } = &submission.outcome
+            && Command::of(&submission.values).is_some_and(Command::changes_viewer)
+        {
+            // A fresh page, so that nothing of one person's is left in memory for the next.
+            let _ = window().location().set_href(to);
+            return;
+        }
+        if viewer.is_some() {
+            self.viewer.set(viewer);
+        }
+        self.is_sending.set(false);
+        if let Outcome::Done { notice, to } = submission.outcome {
+            self.submission.set(None);
+            let path = to.unwrap_or_else(|| here.clone());
+            self.notice.set(Some(Notice { path: path.clone(), is_good: true, text: notice }));
+            if path == here {
+                self.changes.update(|changes| *changes += 1);
+                browser::focus("#notice");
+            } else {
+                self.go_to(path);
+            }
+            return;
+        }
+        if let Outcome::Refused { issues, .. } = &submission.outcome {
+            browser::focus(if issues.0.is_empty() { "#notice" } else { "[aria-invalid=true]" });
+        }
+        self.notice.set(refusal_notice(here, &submission.outcome));
+        self.submission.set(Some(submission));
+    }
+}
+
+/// A lost reply is not a failure: the request may have been carried out.
+fn unanswered(values: Values, mut problem: Problem) -> Submission {
+    if problem.status >= 500 {
+        problem.message += " It is not known whether that went through.";
+        if !values.get(crate::forms::ONCE).is_empty() {
+            problem.message += " It is safe to send this form again: the money cannot be taken twice.";
+        }
+    }
+    Submission { values, outcome: Outcome::Refused { problem, issues: Values::default() } }
+}

@@ -1,0 +1,62 @@
+//! How dates, amounts and the domain's words are written on screen.
+
+use jiff::civil::Date;
+use settlemate_domain::Cents;
+use settlemate_domain::books::Authority;
+use settlemate_domain::calendar::month_name;
+use settlemate_domain::money::grouped;
+
+/// `5 Mar`.
+pub fn day_and_month(date: Date) -> String {
+    format!("{} {}", date.day(), month_name(date).get(..3).unwrap_or_default())
+}
+
+/// `5 Mar 2027`.
+pub fn short_date(date: Date) -> String {
+    format!("{} {}", day_and_month(date), date.year())
+}
+
+pub fn number(count: i64) -> String {
+    grouped(count.unsigned_abs())
+}
+
+/// `$500`, `$2.5k`, `$1m`: for an axis, whose marks are round numbers.
+pub fn round_dollars(amount: Cents) -> String {
+    let dollars = amount.0 / 100;
+    let (unit, suffix) = match dollars {
+        1_000_000.. => (1_000_000, "m"),
+        1_000.. => (1_000, "k"),
+        _ => (1, ""),
+    };
+    match dollars % unit * 10 / unit {
+        0 => format!("${}{suffix}", dollars / unit),
+        tenths => format!("${}.{tenths}{suffix}", dollars / unit),
+    }
+}
+
+/// What goes in a dollar field: blank for nothing.
+pub fn typed_dollars(amount: Option<Cents>) -> String {
+    amount.filter(|amount| amount.is_positive()).map(Cents::plain).unwrap_or_default()
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(characters).collect()
+}
+
+/// `insufficient-funds` as `insufficient funds`.
+pub fn spaced(code: &str) -> String {
+    code.replace(['-', '_'], " ")
+}
+
+pub fn account_label(authority: &Authority) -> String {
+    format!("{}, {}", authority.account_name, authority.account)
+}
+
+pub fn customer_path(id: &str) -> String {
+    format!("/customers/{id}")
+}
+
+pub fn agent_path(id: &str) -> String {
+    format!("/agents/{id}/manage")
+}

@@ -1,0 +1,208 @@
+//! Fields. Each shows its own problem beside it, and starts with what was last sent, if anything was.
+
+use leptos::prelude::*;
+
+use super::form::{FormScope, form_scope};
+use super::{Outcome, SECRET_FIELDS};
+use crate::desk::desk;
+
+/// What is typed into a [`Field`], which chooses the phone's keyboard and what the browser may fill in.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Entry {
+    #[default]
+    Text,
+    Dollars,
+    Digits,
+    Date,
+    Email,
+    Phone,
+    Username,
+    Password,
+    NewPassword,
+}
+
+impl Entry {
+    /// `type`, `inputmode` and `autocomplete`.
+    fn attributes(self) -> (&'static str, Option<&'static str>, &'static str) {
+        match self {
+            Self::Text => ("text", None, "off"),
+            Self::Dollars => ("text", Some("decimal"), "off"),
+            Self::Digits => ("text", Some("numeric"), "off"),
+            Self::Date => ("date", None, "off"),
+            Self::Email => ("email", None, "off"),
+            Self::Phone => ("tel", None, "off"),
+            Self::Username => ("email", None, "username"),
+            Self::Password => ("password", None, "current-password"),
+            Self::NewPassword => ("password", None, "new-password"),
+        }
+    }
+}
+
+pub struct Choice {
+    value: String,
+    label: String,
+}
+
+impl Choice {
+    pub fn new(value: impl Into<String>, label: impl Into<String>) -> Self {
+        Self { value: value.into(), label: label.into() }
+    }
+
+    pub fn list(pairs: &[(&str, &str)]) -> Vec<Self> {
+        pairs.iter().map(|(value, label)| Self::new(*value, *label)).collect()
+    }
+}
+
+/// What joins a control to its label, its hint and its problem.
+#[derive(Clone, Copy)]
+struct Control {
+    scope: FormScope,
+    name: &'static str,
+    issue: Memo<Option<String>>,
+}
+
+impl Control {
+    fn named(name: &'static str) -> Self {
+        let (desk, scope) = (desk(), form_scope());
+        let issue = Memo::new(move |_| {
+            desk.sent(scope.command?, |sent| match &sent.outcome {
+                Outcome::Refused { issues, .. } => issues.all(name).next().map(str::to_owned),
+                _ => None,
+            })
+        });
+        Self { scope, name, issue }
+    }
+
+    fn id(self) -> String {
+        format!("{}-{}", self.scope.command.map_or("query", |command| command.as_str()), self.name)
+    }
+
+    fn notes_id(self) -> String {
+        self.id() + "-notes"
+    }
+
+    fn invalid(self) -> impl Fn() -> Option<&'static str> {
+        move || self.issue.with(Option::is_some).then_some("true")
+    }
+
+    fn starting(self, value: String) -> String {
+        untrack(|| self.scope.sent()).map_or(value, |sent| sent.get(self.name).to_owned())
+    }
+
+    fn notes(self, hint: Option<String>) -> impl IntoView {
+        view! {
+            <div id=self.notes_id()>
+                {move || self.issue.get().map(|issue| view! { <p class="field-issue">{issue}</p> })}
+                {hint.map(|hint| view! { <p class="field-hint">{hint}</p> })}
+            </div>
+        }
+    }
+
+    fn labelled(self, label: &'static str, optional: bool, hint: Option<String>, control: AnyView) -> impl IntoView {
+        view! {
+            <div class="min-w-0">
+                <label class="field-label" for=self.id()>
+                    {label}
+                    {optional.then(|| view! { <span class="font-normal text-muted">" (optional)"</span> })}
+                </label>
+                {control}
+                {self.notes(hint)}
+            </div>
+        }
+    }
+}
+
+#[component]
+pub fn Field(
+    name: &'static str,
+    label: &'static str,
+    #[prop(optional)] entry: Entry,
+    #[prop(optional, into)] value: String,
+    #[prop(optional, into)] hint: Option<String>,
+    #[prop(optional)] optional: bool,
+    #[prop(optional)] placeholder: Option<&'static str>,
+) -> impl IntoView {
+    let control = Control::named(name);
+    let (kind, keyboard, autocomplete) = entry.attributes();
+    let was_dropped = SECRET_FIELDS.contains(&name) && untrack(|| control.scope.sent()).is_some();
+    let input = view! {
+        <div class="relative">
+            {(entry == Entry::Dollars).then(|| view! { <span class="input-prefix" aria-hidden="true">"$"</span> })}
+            <input
+                class=if entry == Entry::Dollars { "input pl-7 tabular-nums" } else { "input" }
+                id=control.id()
+                name=name
+                type=kind
+                inputmode=keyboard
+                autocomplete=autocomplete
+                placeholder=if was_dropped { Some("For safety, type this again") } else { placeholder }
+                value=control.starting(value)
+                aria-invalid=control.invalid()
+                aria-describedby=control.notes_id()
+            />
+        </div>
+    };
+    control.labelled(label, optional, hint, input.into_any())
+}
+
+#[component]
+pub fn Select(
+    name: &'static str,
+    label: &'static str,
+    choices: Vec<Choice>,
+    #[prop(optional, into)] value: String,
+    #[prop(optional_no_strip)] hint: Option<String>,
+    #[prop(optional)] optional: bool,
+) -> impl IntoView {
+    let control = Control::named(name);
+    let chosen = control.starting(value);
+    let option = |Choice { value, label }: Choice| {
+        let is_chosen = value == chosen;
+        view! { <option value=value selected=is_chosen>{label}</option> }
+    };
+    let options = choices.into_iter().map(option).collect_view();
+    let select = view! {
+        <select
+            class="input"
+            id=control.id()
+            name=name
+            aria-invalid=control.invalid()
+            aria-describedby=control.notes_id()
+        >
+            {options}
+        </select>
+    };
+    control.labelled(label, optional, hint, select.into_any())
+}
+
+/// Tick boxes that share a name.
+#[component]
+pub fn Ticks(name: &'static str, label: &'static str, choices: Vec<Choice>, ticked: Vec<String>) -> impl IntoView {
+    let control = Control::named(name);
+    let ticked = untrack(|| control.scope.sent()).map_or(ticked, |sent| sent.all(name).map(str::to_owned).collect());
+    let tick = |Choice { value, label }: Choice| {
+        let is_ticked = ticked.contains(&value);
+        view! {
+            <label class="tick">
+                <input type="checkbox" name=name value=value checked=is_ticked />
+                <span>{label}</span>
+            </label>
+        }
+    };
+    let ticks = choices.into_iter().map(tick).collect_view();
+    view! {
+        <fieldset class="min-w-0" aria-describedby=control.notes_id()>
+            <legend class="field-label">{label}</legend>
+            <div class="grid gap-x-4 sm:grid-cols-2">{ticks}</div>
+            {control.notes(None)}
+        </fieldset>
+    }
+}
+
+/// Once the form has been sent it holds what the server sent back, so a key that was minted for it lasts as long as it.
+#[component]
+pub fn Hidden(name: &'static str, #[prop(into)] value: String) -> impl IntoView {
+    let scope = form_scope();
+    let current = move || scope.sent().map_or_else(|| value.clone(), |sent| sent.get(name).to_owned());
+    view! { <input type="hidden" name=name value=current /> }
+}

@@ -1,0 +1,140 @@
+//! The three kinds of `<form>`: one with fields, one that is a single button, and one that fills in the URL.
+
+use leptos::context::Provider;
+use leptos::ev::SubmitEvent;
+use leptos::html;
+use leptos::prelude::*;
+
+use super::{COMMAND, Command};
+use crate::desk::desk;
+use crate::{Values, browser};
+
+/// Tells a field which form it is in.
+#[derive(Clone, Copy)]
+pub struct FormScope {
+    /// `None` in a [`QueryForm`].
+    pub command: Option<Command>,
+    /// What the fields hold, as they are typed in. `None` until the WASM has arrived.
+    pub live: RwSignal<Option<Values>>,
+}
+
+pub fn form_scope() -> FormScope {
+    expect_context()
+}
+
+impl FormScope {
+    /// What the form held when it was last sent.
+    pub fn sent(self) -> Option<Values> {
+        desk().sent(self.command?, |sent| Some(sent.values.clone()))
+    }
+}
+
+pub(super) fn submitted_values(event: &SubmitEvent) -> Values {
+    event.prevent_default();
+    browser::form_values(&event_target(event))
+}
+
+pub(super) fn hidden_inputs(values: Values) -> impl IntoView {
+    values.0.into_iter().map(|(name, value)| view! { <input type="hidden" name=name value=value /> }).collect_view()
+}
+
+#[component]
+pub fn Form(
+    command: Command,
+    button: &'static str,
+    /// Where "Cancel" leads.
+    #[prop(optional, into)]
+    cancel: Option<String>,
+    children: Children,
+) -> impl IntoView {
+    let desk = desk();
+    let scope = FormScope { command: Some(command), live: RwSignal::new(None) };
+    let form: NodeRef<html::Form> = NodeRef::new();
+    let read = move || scope.live.set(form.get().map(|form| browser::form_values(&form)));
+    Effect::new(read);
+    let footer = if desk.may(command) {
+        view! {
+            <div class="form-actions">
+                <button class="button button-primary" aria-busy=move || desk.is_sending.get().then_some("true")>
+                    {button}
+                </button>
+                {cancel.map(|href| view! { <a class="button" href=href>"Cancel"</a> })}
+            </div>
+        }
+        .into_any()
+    } else {
+        view! { <p class="mt-5 text-muted">"Only an owner can make changes."</p> }.into_any()
+    };
+    view! {
+        <form
+            method="post"
+            novalidate
+            node_ref=form
+            on:input=move |_| read()
+            on:submit=move |event| desk.send(submitted_values(&event))
+        >
+            <input type="hidden" name=COMMAND value=command.as_str() />
+            <fieldset class="grid min-w-0 gap-5" disabled=!desk.may(command)>
+                <Provider value=scope>{children()}</Provider>
+            </fieldset>
+            {footer}
+        </form>
+    }
+}
+
+/// Draws nothing for someone who may not press it.
+#[component]
+pub fn ActionButton(
+    command: Command,
+    #[prop(optional)] values: Values,
+    label: &'static str,
+    /// What it acts on, for someone who hears the button without its row.
+    #[prop(optional, into)]
+    about: Option<String>,
+    #[prop(default = "button button-small")] class: &'static str,
+) -> impl IntoView {
+    let desk = desk();
+    desk.may(command).then(|| {
+        view! {
+            <form method="post" class="shrink-0" on:submit=move |event| desk.send(submitted_values(&event))>
+                {hidden_inputs(values.with(COMMAND, command.as_str()))}
+                <button class=class aria-label=about.map(|about| format!("{label}: {about}"))>
+                    {label}
+                </button>
+            </form>
+        }
+    })
+}
+
+/// A search or a filter, whose fields become the page's query.
+#[component]
+pub fn QueryForm(label: &'static str, class: &'static str, children: Children) -> impl IntoView {
+    let desk = desk();
+    let scope = FormScope { command: None, live: RwSignal::new(None) };
+    let search = move |event: SubmitEvent| desk.go_to(submitted_values(&event).link(&desk.path.get_untracked()));
+    view! {
+        <form method="get" role="search" aria-label=label class=class on:submit=search>
+            <Provider value=scope>{children()}</Provider>
+        </form>
+    }
+}
+
+/// One box that finds customers, and sets `search` in the query. Its children are the rest of the query, as hidden fields.
+#[component]
+pub fn Search(label: &'static str, value: String, #[prop(optional)] children: Option<Children>) -> impl IntoView {
+    view! {
+        <QueryForm label=label class="flex max-w-md flex-1 basis-64 gap-2">
+            <input
+                class="input"
+                type="search"
+                name="search"
+                aria-label=label
+                placeholder="Name, e-mail or invoice"
+                maxlength="200"
+                value=value
+            />
+            {children.map(|hidden| hidden())}
+            <button class="button">"Search"</button>
+        </QueryForm>
+    }
+}

@@ -1,0 +1,134 @@
+//! One mechanism for every form. A form names a [`Command`] and posts to its own page, which is drawn again with the
+//! [`Outcome`]; once the WASM has arrived, the same values go to [`submit`] and the same outcome is drawn in place.
+//! Either way, what was typed travels only in the bodies of that request and its reply.
+
+mod fields;
+mod form;
+mod prompt;
+
+use leptos::prelude::*;
+use leptos::server_fn::codec::Json;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use fields::{Choice, Entry, Field, Hidden, Select, Ticks};
+pub(crate) use form::{ActionButton, Form, QueryForm, Search, form_scope};
+pub(crate) use prompt::Prompt;
+
+use crate::desk::Viewer;
+use crate::{Problem, Values};
+
+/// The field that names the command.
+pub const COMMAND: &str = "command";
+/// The field that holds the seal of the [`Confirmation`] that was agreed to.
+pub const CONFIRMED: &str = "confirmed";
+/// The field that is set by the button that backs out of a [`Confirmation`].
+pub const BACK: &str = "back";
+/// The field that makes a form move money once, however often it is sent.
+pub const ONCE: &str = "idempotencyKey";
+/// Fields that the server never sends back.
+pub const SECRET_FIELDS: &[&str] = &["password", "currentPassword", "bsb", "accountNumber"];
+
+settlemate_domain::words! {
+    pub enum Command {
+        SetUp,
+        SignIn,
+        SignOut,
+        ChangePassword,
+        AddUser,
+        RemoveUser,
+        SaveBusiness,
+        CheckPinch,
+        AdvanceDays,
+        DismissAlert,
+        AddCustomer,
+        EditCustomer,
+        HoldAccount,
+        ReleaseAccount,
+        RaiseInvoice,
+        VoidInvoice,
+        RecordAuthority,
+        WithdrawAuthority,
+        Charge,
+        CancelDebit,
+        StartPlan,
+        CancelPlan,
+        AddAgent,
+        EditAgent,
+        PauseAgent,
+        ScopeAgent,
+        ReplaceKey,
+        StopAgents,
+    }
+}
+
+impl Command {
+    pub fn of(values: &Values) -> Option<Self> {
+        values.get(COMMAND).parse().ok()
+    }
+
+    pub fn changes_viewer(self) -> bool {
+        matches!(self, Self::SetUp | Self::SignIn | Self::SignOut)
+    }
+
+    /// Only decides what is offered. The engine decides what is allowed.
+    pub fn is_for_owners(self) -> bool {
+        !self.changes_viewer() && self != Self::ChangePassword
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Submission {
+    /// Without the [`SECRET_FIELDS`].
+    pub values: Values,
+    pub outcome: Outcome,
+}
+
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Outcome {
+    /// With no `to`, the page stays where it is.
+    Done {
+        notice: String,
+        to: Option<String>,
+    },
+    /// `issues` has a sentence for each field that is wrong.
+    Refused {
+        problem: Problem,
+        issues: Values,
+    },
+    /// Nothing has been done yet.
+    Confirm(Confirmation),
+    /// The answer to a confirmation was no.
+    Withdrawn,
+    Key(NewKey),
+}
+
+/// What is about to happen, in the server's words and from its own records.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Confirmation {
+    pub question: String,
+    pub facts: Values,
+    pub consequence: String,
+    pub button: String,
+    pub is_destructive: bool,
+}
+
+impl Confirmation {
+    /// Sent back with a yes. If the facts have changed since they were shown, it no longer fits and they are shown again.
+    pub fn seal(&self) -> String {
+        self.facts.0.iter().fold(self.question.clone(), |seal, (_, fact)| seal + "|" + fact)
+    }
+}
+
+/// An agent's key, the only time that it is seen.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NewKey {
+    pub agent_id: String,
+    pub agent_name: String,
+    pub key: String,
+    pub mcp_url: String,
+}
+
+#[server(prefix = "/ui", endpoint = "submit", input = Json)]
+pub async fn submit(values: Values) -> Result<(Submission, Option<Viewer>), Problem> {
+    crate::server::submit(values).await
+}

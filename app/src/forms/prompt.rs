@@ -1,0 +1,119 @@
+//! The dialog that a form can lead to: a question before money moves, or a key that is shown once.
+
+use leptos::ev::{Event, MouseEvent};
+use leptos::html;
+use leptos::prelude::*;
+
+use super::form::{hidden_inputs, submitted_values};
+use super::{BACK, CONFIRMED, Confirmation, NewKey, Outcome};
+use crate::Values;
+use crate::components::{Facts, Snippet, afresh};
+use crate::desk::desk;
+use crate::format::agent_path;
+
+#[component]
+pub fn Prompt() -> impl IntoView {
+    let desk = desk();
+    afresh(move || match desk.submission.get().map(|sent| (sent.values, sent.outcome)) {
+        Some((values, Outcome::Confirm(confirmation))) => question(values, confirmation).into_any(),
+        Some((_, Outcome::Key(key))) => new_key(key).into_any(),
+        _ => ().into_any(),
+    })
+}
+
+/// Drawn open, so that it shows without WASM, and made modal once that arrives.
+#[component]
+fn Dialog(title: String, class: &'static str, on_escape: Callback<Event>, children: Children) -> impl IntoView {
+    let dialog: NodeRef<html::Dialog> = NodeRef::new();
+    Effect::new(move || {
+        if let Some(dialog) = dialog.get() {
+            let _ = dialog.remove_attribute("open");
+            let _ = dialog.show_modal();
+            // Closing it, unlike removing it, gives the focus back to where it was.
+            let shown = StoredValue::new_local(dialog);
+            on_cleanup(move || shown.try_with_value(|dialog| dialog.close()).unwrap_or_default());
+        }
+    });
+    view! {
+        <div class="scrim"></div>
+        <dialog open class=class aria-labelledby="prompt" node_ref=dialog on:cancel=move |event| on_escape.run(event)>
+            <h2 id="prompt" class="text-lg font-semibold wrap-anywhere outline-none" tabindex="-1" autofocus>
+                {title}
+            </h2>
+            {children()}
+        </dialog>
+    }
+}
+
+fn question(values: Values, confirmation: Confirmation) -> impl IntoView {
+    let desk = desk();
+    let values = values.with(CONFIRMED, &confirmation.seal());
+    let Confirmation { question, facts, consequence, button, is_destructive } = confirmation;
+    // The second half of a double click on the form behind must not land here and agree to what no one has read.
+    let ignore_second_click = |event: MouseEvent| {
+        if event.detail() > 1 {
+            event.prevent_default();
+        }
+    };
+    // Once the yes has been sent, closing the question would look like taking it back.
+    let back_out = move |event: &Event, is_click: bool| {
+        if is_click || desk.is_sending.get_untracked() {
+            event.prevent_default();
+        }
+        if !desk.is_sending.get_untracked() {
+            desk.back_out();
+        }
+    };
+    view! {
+        <Dialog title=question class="dialog max-w-md" on_escape=Callback::new(move |event| back_out(&event, false))>
+            <div class="well mt-4"><Facts facts=facts /></div>
+            <p class="mt-4 text-muted">{consequence}</p>
+            <form method="post" class="form-actions" on:submit=move |event| desk.send(submitted_values(&event))>
+                {hidden_inputs(values)}
+                <button
+                    class=if is_destructive { "button button-danger" } else { "button button-primary" }
+                    aria-busy=move || desk.is_sending.get().then_some("true")
+                    on:click=ignore_second_click
+                >
+                    {button}
+                </button>
+                <button class="button" name=BACK value="yes" on:click=move |event| back_out(&event, true)>
+                    "Go back"
+                </button>
+            </form>
+        </Dialog>
+    }
+}
+
+fn new_key(NewKey { agent_id, agent_name, key, mcp_url }: NewKey) -> impl IntoView {
+    let header = format!("Authorization: Bearer {key}");
+    let command = format!("claude mcp add --transport http settlemate {mcp_url} --header \"{header}\"");
+    let settings = format!(
+        r#"{{
+  "mcpServers": {{
+    "settlemate": {{
+      "type": "http",
+      "url": "{mcp_url}",
+      "headers": {{ "Authorization": "Bearer {key}" }}
+    }}
+  }}
+}}"#
+    );
+    let keep_open = Callback::new(|event: Event| event.prevent_default());
+    view! {
+        <Dialog title=format!("The key for {agent_name}") class="dialog max-w-2xl" on_escape=keep_open>
+            <p class="mt-1 text-muted">
+                "Copy it now: it is shown only this once. Anyone who has it can act as this agent."
+            </p>
+            <div class="mt-5 grid gap-4">
+                <Snippet label="Key" text=key />
+                <Snippet label="Settings for an MCP client" text=settings />
+                <Snippet label="Command for Claude Code" text=command />
+            </div>
+            <div class="form-actions">
+                // A fresh page, so that the key is not left in memory.
+                <a class="button button-primary" rel="external" href=agent_path(&agent_id)>"I have saved the key"</a>
+            </div>
+        </Dialog>
+    }
+}

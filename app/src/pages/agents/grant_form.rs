@@ -1,0 +1,51 @@
+//! The fields of a grant, which adding an agent and changing one share.
+
+use jiff::civil::Date;
+use leptos::prelude::*;
+use settlemate_domain::{Cents, Tool};
+
+use crate::format::{capitalised, typed_dollars};
+use crate::forms::{Choice, Entry, Field, Ticks};
+
+pub struct Terms {
+    pub name: String,
+    pub tools: Vec<Tool>,
+    pub per_debit: Cents,
+    pub daily: Cents,
+    pub monthly: Option<Cents>,
+    pub last_day: Option<Date>,
+}
+
+pub fn fields(Terms { name, tools, per_debit, daily, monthly, last_day }: Terms) -> impl IntoView {
+    // An agent may always see its own limits.
+    let offered = Tool::ALL.iter().rev().filter(|tool| **tool != Tool::GetAgentLimits);
+    let choices = offered.map(|tool| Choice::new(tool.as_str(), capitalised(tool.action()))).collect();
+    let ticked = tools.iter().map(Tool::to_string).collect();
+    view! {
+        <Field name="name" label="Name" value=name hint="The audit log calls it this." />
+        <Ticks name="allowedTools" label="It may" choices=choices ticked=ticked />
+        <div class="pair">
+            <Field
+                name="maxPerTransaction"
+                label="Most for one debit"
+                entry=Entry::Dollars
+                value=typed_dollars(Some(per_debit))
+            />
+            <Field
+                name="maxDaily"
+                label="Most in a day"
+                entry=Entry::Dollars
+                value=typed_dollars(Some(daily))
+                hint="A whole plan counts on the day it is set up."
+            />
+            <Field name="maxMonthly" label="Most in a month" entry=Entry::Dollars value=typed_dollars(monthly) optional=true />
+            <Field
+                name="expiresAt"
+                label="Last day"
+                entry=Entry::Date
+                value=last_day.map(|day| day.to_string()).unwrap_or_default()
+                optional=true
+            />
+        </div>
+    }
+}

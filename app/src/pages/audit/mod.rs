@@ -1,0 +1,132 @@
+//! The audit log as a timeline, with new entries arriving as they are written.
+
+mod chain;
+mod filters;
+
+use leptos::prelude::*;
+use leptos::server_fn::codec::Json;
+use leptos::task::spawn_local;
+use serde::{Deserialize, Serialize};
+use settlemate_domain::words::counted;
+
+pub use chain::Check;
+
+use crate::components::{
+    Activity, ActivityList, Address, Empty, Glyph, Icon, PageHeader, Paged, Pager, Tone, afresh, loaded,
+};
+use crate::format::number;
+use crate::{AUDIT_EXPORT_PATH, LIVE_AUDIT_PATH, Problem, browser};
+use filters::Filters;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct AuditPage {
+    address: Address,
+    filters: Filters,
+    /// `None` while it is not settled which customer is meant.
+    entries: Option<Paged<Activity>>,
+    is_first_page: bool,
+    /// The number of the latest entry in the whole log, from before the page was read.
+    latest: i64,
+}
+
+#[server(prefix = "/ui", endpoint = "audit", input = Json)]
+async fn load_audit(address: Address) -> Result<AuditPage, Problem> {
+    crate::server::signed_in(|caller| async move {
+        let latest = caller.engine.latest_audit_seq(&caller.actor).await?;
+        let narrator = crate::server::Narrator::new(&caller).await?;
+        let filters = Filters::load(&caller, &narrator, address.values()).await?;
+        let query = filters.query.with("page", address.values().get("page"));
+        let mut entries = None;
+        if filters.candidates.is_none() {
+            let paging = crate::components::Paging { query: &query, name: "page", size: 30 };
+            let arguments = paging.arguments(&crate::server::audit_filters(&query));
+            let page = caller.engine.audit_log(&caller.actor, &arguments).await?;
+            entries = Some(paging.of(page.map(|entry| narrator.activity(entry))));
+        }
+        Ok(AuditPage { is_first_page: query.get("page").is_empty(), address, filters, entries, latest })
+    })
+    .await
+}
+
+#[component]
+pub fn Timeline() -> impl IntoView {
+    loaded(load_audit, draw)
+}
+
+fn draw(AuditPage { address, filters, entries, is_first_page, latest }: AuditPage) -> AnyView {
+    let export = entries.is_some().then(|| {
+        view! {
+            <a class="button" href=filters.query.link(AUDIT_EXPORT_PATH) download>
+                <Icon glyph=Glyph::Download class="icon size-4" />
+                "Export CSV"
+            </a>
+        }
+    });
+    let list = entries.map(|entries| {
+        let entries = RwSignal::new(entries);
+        list(entries, is_first_page.then(|| follow(address, latest, entries)))
+    });
+    view! {
+        <PageHeader title="Audit log" about="Everything that anyone did or tried to do.">
+            <chain::Standing />
+            {export}
+        </PageHeader>
+        <div class="stack">{filters.form()}{list}</div>
+    }
+    .into_any()
+}
+
+/// Loads the page again whenever the log has grown, and says whether that is working.
+fn follow(address: Address, latest: i64, entries: RwSignal<Paged<Activity>>) -> RwSignal<bool> {
+    let (is_live, shown) = (RwSignal::new(false), StoredValue::new(latest));
+    let refresh = move |address: Address| async move {
+        // The page may have gone by now, or a later reply may have come first.
+        match load_audit(address).await {
+            Ok(AuditPage { entries: Some(newer), latest, .. }) if shown.try_get_value() < Some(latest) => {
+                shown.try_set_value(latest);
+                entries.try_set(newer);
+            }
+            Ok(_) => {}
+            Err(_) => drop(is_live.try_set(false)),
+        }
+    };
+    Effect::new(move || {
+        let address = address.clone();
+        browser::listen(LIVE_AUDIT_PATH, move |message| {
+            let latest: Option<i64> = message.and_then(|message| message.parse().ok());
+            is_live.set(latest.is_some());
+            if latest > Some(shown.get_value()) {
+                spawn_local(refresh(address.clone()));
+            }
+        });
+    });
+    is_live
+}
+
+fn list(entries: RwSignal<Paged<Activity>>, is_live: Option<RwSignal<bool>>) -> impl IntoView {
+    let place = Memo::new(move |_| entries.with(|entries| entries.place.clone()));
+    let live = is_live.map(|is_live| {
+        view! {
+            <p class="needs-wasm flex gap-1.5">
+                <span class=move || if is_live.get() { Tone::Good } else { Tone::Plain }.on("dot")></span>
+                {move || if is_live.get() { "Updating live" } else { "Not updating" }}
+            </p>
+        }
+    });
+    let nothing = move || (place.get().count == 0).then(|| view! { <Empty title="Nothing matches these filters" /> });
+    view! {
+        <section class="card" aria-label="Entries">
+            <div class="mb-2 flex justify-between gap-3 text-small text-muted">
+                <p>{move || entry_count(place.get().count)}</p>
+                {live}
+            </div>
+            {nothing}
+            <ActivityList entries=Signal::derive(move || entries.with(|entries| entries.items.clone())) />
+            {afresh(move || view! { <Pager label="the audit log" place=place.get() /> }.into_any())}
+        </section>
+    }
+}
+
+fn entry_count(count: i64) -> String {
+    if count == 1 { counted(count, "entry") } else { format!("{} entries", number(count)) }
+}

@@ -1,0 +1,19 @@
+//! Customers: the list, one customer's account, and the forms that change it.
+
+mod account;
+mod authority;
+mod collect;
+mod details;
+mod invoice;
+mod list;
+mod plan;
+mod records;
+mod subject;
+
+pub use account::Account;
+pub use authority::RecordAuthority;
+pub use collect::Charge;
+pub use details::{Add, Edit};
+pub use invoice::RaiseInvoice;
+pub use list::List;
+pub use plan::StartPlan;

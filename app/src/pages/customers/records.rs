@@ -1,0 +1,165 @@
+//! The cards of a customer's page: invoices, payments, plans and authorities.
+
+use jiff::civil::Date;
+use leptos::prelude::*;
+use settlemate_domain::books::{
+    Authority, AuthorityMethod, InvoiceRow, Payment, PaymentKind, PaymentState, Plan, PlanState,
+};
+use settlemate_domain::words::counted;
+
+use crate::Values;
+use crate::components::{Card, Empty, OwnerLink, Paged, Pager, Row, Tabs, Tone, payment_look};
+use crate::format::{account_label, capitalised, customer_path, short_date, spaced};
+use crate::forms::{ActionButton, Command};
+
+const SHOWN: &[(&str, &str)] = &[("", "Unpaid"), ("all", "All")];
+
+fn rows_or(nothing: &'static str, rows: Vec<AnyView>) -> AnyView {
+    if rows.is_empty() {
+        view! { <Empty title=nothing /> }.into_any()
+    } else {
+        view! { <ul class="rows">{rows}</ul> }.into_any()
+    }
+}
+
+/// The parts that there are, with dots between them.
+fn dotted<const N: usize>(parts: [Option<String>; N]) -> String {
+    parts.into_iter().flatten().filter(|part| !part.is_empty()).collect::<Vec<String>>().join(" · ")
+}
+
+pub fn invoices(customer_id: &str, query: Values, Paged { items, place }: Paged<InvoiceRow>) -> AnyView {
+    let nothing = if query.get("show") == "all" { "No invoices yet" } else { "No unpaid invoices" };
+    let raise = format!("{}/invoice", customer_path(customer_id));
+    let raise = view! { <OwnerLink href=raise label="Raise an invoice" class="button button-small" /> };
+    view! {
+        <Card title="Invoices" aside=raise.into_any()>
+            <div class="mb-3"><Tabs label="Invoices shown" query=query name="show" choices=SHOWN /></div>
+            {rows_or(nothing, items.into_iter().map(invoice).collect())}
+            <Pager label="invoices" place=place keeps_scroll=true />
+        </Card>
+    }
+    .into_any()
+}
+
+fn invoice(invoice: InvoiceRow) -> AnyView {
+    let is_open = invoice.balance_cents.is_positive() && !invoice.void;
+    let badge = match invoice {
+        InvoiceRow { void: true, .. } => (Tone::Plain, "Void"),
+        _ if !is_open => (Tone::Good, "Paid"),
+        InvoiceRow { overdue: true, .. } => (Tone::Bad, "Overdue"),
+        _ if !invoice.collectable_cents.is_positive() => (Tone::Accent, "Being collected"),
+        _ => (Tone::Plain, "Not yet due"),
+    };
+    let is_part_paid = is_open && invoice.balance_cents < invoice.amount_cents;
+    let note = dotted([
+        Some(invoice.description),
+        Some(format!("Due {}", short_date(invoice.due_date))),
+        invoice.overdue.then(|| format!("{} late", counted(invoice.days_overdue, "day"))),
+        is_part_paid.then(|| format!("{} at first", invoice.amount_cents)),
+    ]);
+    let amount = if is_open { invoice.balance_cents } else { invoice.amount_cents };
+    let (values, about) = (Values::of(&[("invoiceId", &invoice.invoice_id)]), invoice.number.clone());
+    let void =
+        is_open.then(|| view! { <ActionButton command=Command::VoidInvoice values=values label="Void" about=about /> });
+    view! { <Row title=invoice.number note=note badge=badge amount=amount.to_string()>{void}</Row> }.into_any()
+}
+
+pub fn payments(Paged { items, place }: Paged<Payment>) -> AnyView {
+    view! {
+        <Card title="Payments">
+            {rows_or("No payments yet", items.into_iter().map(payment).collect())}
+            <Pager label="payments" place=place keeps_scroll=true />
+        </Card>
+    }
+    .into_any()
+}
+
+fn payment(payment: Payment) -> AnyView {
+    let kind = match payment.kind {
+        PaymentKind::Debit | PaymentKind::Realtime => "Direct debit",
+        PaymentKind::Instalment => "Plan instalment",
+        PaymentKind::Credit => "Credit",
+    };
+    let is_stopping = payment.state.is_waiting() && payment.cancel_reason.is_some();
+    let badge = match payment.kind {
+        _ if is_stopping => (Tone::Warning, "Being cancelled"),
+        PaymentKind::Credit if payment.state != PaymentState::Cancelled => (Tone::Good, "Credited"),
+        _ => payment_look(payment.state),
+    };
+    let can_cancel = payment.state.is_waiting() && payment.plan_id.is_none() && !is_stopping;
+    let is_dishonoured = payment.state == PaymentState::Dishonoured;
+    let note = dotted([
+        Some(kind.to_owned()),
+        Some(payment.description),
+        payment.dishonour_code.filter(|_| is_dishonoured).map(|code| capitalised(&spaced(&code))),
+        payment.retry_until.filter(|_| is_dishonoured).map(|_| "Pinch may try it again".to_owned()),
+        payment.cancel_reason.filter(|_| payment.state == PaymentState::Cancelled),
+    ]);
+    let (title, amount) = (short_date(payment.debit_date), payment.amount_cents.to_string());
+    let (values, about) = (Values::of(&[("paymentId", &payment.id)]), format!("debit of {amount}"));
+    let cancel = can_cancel
+        .then(|| view! { <ActionButton command=Command::CancelDebit values=values label="Cancel" about=about /> });
+    view! { <Row title=title note=note badge=badge amount=amount>{cancel}</Row> }.into_any()
+}
+
+pub fn plans(plans: Vec<Plan>) -> AnyView {
+    view! { <Card title="Payment plans">{rows_or("No plans yet", plans.into_iter().map(plan).collect())}</Card> }
+        .into_any()
+}
+
+fn plan(plan: Plan) -> AnyView {
+    let badge = match plan.state {
+        PlanState::Pending => (Tone::Warning, "Not confirmed"),
+        PlanState::Active => (Tone::Accent, "Running"),
+        PlanState::Cancelling => (Tone::Warning, "Being cancelled"),
+        PlanState::Cancelled => (Tone::Plain, "Cancelled"),
+        PlanState::Complete => (Tone::Good, "Finished"),
+        PlanState::Failed => (Tone::Bad, "Never started"),
+    };
+    let title = format!("{} {} debits", plan.instalments, plan.frequency);
+    let note = dotted([Some(plan.description), Some(format!("From {}", short_date(plan.start_date)))]);
+    let total = plan.total_cents.to_string();
+    let values = Values::of(&[("payerId", &plan.customer_id), ("subscriptionId", &plan.id)]);
+    let cancel = matches!(plan.state, PlanState::Pending | PlanState::Active).then(|| {
+        view! { <ActionButton command=Command::CancelPlan values=values label="Cancel" about=format!("plan of {total}") /> }
+    });
+    view! { <Row title=title note=note badge=badge amount=total>{cancel}</Row> }.into_any()
+}
+
+pub fn authorities(customer_id: &str, today: Date, authorities: Vec<Authority>) -> AnyView {
+    let record = format!("{}/authority", customer_path(customer_id));
+    let record = view! { <OwnerLink href=record label="Record an authority" class="button button-small" /> };
+    let rows = authorities.into_iter().map(|found| authority(today, found)).collect();
+    view! {
+        <Card title="Debit authorities" aside=record.into_any()>
+            {rows_or("No authority yet, so they cannot be debited", rows)}
+        </Card>
+    }
+    .into_any()
+}
+
+fn authority(today: Date, authority: Authority) -> AnyView {
+    let how = match authority.method {
+        AuthorityMethod::Written => "in writing".to_owned(),
+        AuthorityMethod::Verbal => "by voice".to_owned(),
+        AuthorityMethod::Online => "online".to_owned(),
+        AuthorityMethod::Agent => format!("to {}", authority.recorded_by),
+    };
+    let badge = match (authority.withdrawn_at, authority.ends_on) {
+        (Some(_), _) => (Tone::Plain, "Withdrawn"),
+        (_, Some(end)) if end < today => (Tone::Plain, "Ended"),
+        _ => (Tone::Good, "In force"),
+    };
+    let title = account_label(&authority);
+    let note = dotted([
+        Some(format!("Given {how} by {} on {}", authority.given_by, short_date(authority.given_on))),
+        authority.max_debit_cents.map(|most| format!("Up to {most} a debit")),
+        authority.ends_on.map(|end| format!("Until {}", short_date(end))),
+        authority.withdrawn_reason,
+    ]);
+    let values = Values::of(&[("payerId", &authority.customer_id), ("authorityId", &authority.id)]);
+    let withdraw = authority.withdrawn_at.is_none().then(|| {
+        view! { <ActionButton command=Command::WithdrawAuthority values=values label="Withdraw" about=authority.account /> }
+    });
+    view! { <Row title=title note=note badge=badge>{withdraw}</Row> }.into_any()
+}

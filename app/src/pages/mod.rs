@@ -1,0 +1,8 @@
+//! The pages.
+
+pub mod agents;
+pub mod audit;
+pub mod customers;
+pub mod entrance;
+pub mod overview;
+pub mod settings;

@@ -1,0 +1,80 @@
+//! The steps that a new owner takes. It goes once all are done.
+
+use leptos::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::components::{Card, Glyph, Icon, OwnerLink, Snippet, Tone};
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Progress {
+    pub has_details: bool,
+    pub has_pinch: bool,
+    pub has_invoices: bool,
+    pub has_agent: bool,
+}
+
+fn step((index, (is_done, title, text, action)): (usize, (bool, &'static str, &'static str, AnyView))) -> AnyView {
+    if is_done {
+        return view! {
+            <li class="flex items-center gap-3">
+                <span class=Tone::Good.on("step-number")><Icon glyph=Glyph::Tick class="icon size-4" /></span>
+                <p class="text-muted">{title}<span class="sr-only">": done"</span></p>
+            </li>
+        }
+        .into_any();
+    }
+    view! {
+        <li class="flex gap-3">
+            <span class=Tone::Accent.on("step-number")>{index + 1}</span>
+            <div class="min-w-0 flex-1 pt-1">
+                <p class="font-medium">{title}</p>
+                <p class="mt-0.5 mb-2.5 text-muted">{text}</p>
+                {action}
+            </div>
+        </li>
+    }
+    .into_any()
+}
+
+pub fn checklist(progress: Progress) -> impl IntoView {
+    let link = |href: &'static str, label: &'static str| {
+        view! { <OwnerLink href=href label=label class="button button-small" /> }.into_any()
+    };
+    let import = view! {
+        <div class="max-w-md"><Snippet label="Run this where SettleMate runs" text="settlemate import invoices.csv" /></div>
+    };
+    let steps = [
+        (
+            progress.has_details,
+            "Add your business details",
+            "Your name, and the time zone that decides when a day ends.",
+            link("/settings", "Add details"),
+        ),
+        (
+            progress.has_pinch,
+            "Connect Pinch",
+            "Pinch Payments makes the direct debits and pays you.",
+            link("/settings?tab=pinch", "Connect Pinch"),
+        ),
+        (
+            progress.has_invoices,
+            "Bring in your invoices",
+            "Export them from Xero as a CSV file. Importing never debits anyone.",
+            import.into_any(),
+        ),
+        (
+            progress.has_agent,
+            "Add your first agent",
+            "You choose what it may do, and how much it may debit.",
+            link("/agents/new", "Add an agent"),
+        ),
+    ];
+    let (done, all) = (steps.iter().filter(|step| step.0).count(), steps.len());
+    (done < all).then(|| {
+        view! {
+            <Card title="Get started" about=format!("{done} of {all} steps done")>
+                <ol class="rows">{steps.into_iter().enumerate().map(step).collect_view()}</ol>
+            </Card>
+        }
+    })
+}

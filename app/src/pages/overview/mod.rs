@@ -1,0 +1,93 @@
+//! The first page: where the money is, and what needs the owner.
+
+mod attention;
+mod charts;
+mod checklist;
+
+use jiff::civil::Date;
+use leptos::prelude::*;
+use leptos::server_fn::codec::Json;
+use serde::{Deserialize, Serialize};
+use settlemate_domain::calendar::long_date;
+use settlemate_domain::report;
+use settlemate_domain::words::counted;
+
+pub use attention::Attention;
+
+use crate::components::{Address, PageHeader, Stat, loaded};
+use crate::desk::desk;
+use crate::forms::{ActionButton, Command};
+use crate::{Problem, Values};
+use checklist::Progress;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct OverviewPage {
+    today: Date,
+    report: report::Overview,
+    progress: Progress,
+}
+
+#[server(prefix = "/ui", endpoint = "overview", input = Json)]
+async fn load_overview(_address: Address) -> Result<OverviewPage, Problem> {
+    crate::server::signed_in(|caller| async move {
+        let report = caller.engine.overview(&caller.actor).await?;
+        let progress = Progress {
+            has_details: caller.business.name.is_some(),
+            has_pinch: caller.engine.has_pinch() && caller.business.pinch_checked_at.is_some(),
+            has_invoices: report.has_invoices,
+            has_agent: report.has_agents,
+        };
+        Ok(OverviewPage { today: caller.moment.today, report, progress })
+    })
+    .await
+}
+
+#[component]
+pub fn Overview() -> impl IntoView {
+    loaded(load_overview, draw)
+}
+
+fn draw(OverviewPage { today, report, progress }: OverviewPage) -> AnyView {
+    let report::Overview { overdue, in_flight, recovered, .. } = report;
+    let (attention, charts) = (attention::card(report.alerts.clone()), charts::charts(report));
+    view! {
+        <PageHeader title="Overview" about=long_date(today)>{clock()}</PageHeader>
+        <div class="stack">
+            {checklist::checklist(progress)}
+            <dl class="stats">
+                <Stat
+                    label="Overdue"
+                    figure=overdue.cents.to_string()
+                    note=format!("{} to collect", counted(overdue.count, "invoice"))
+                />
+                <Stat
+                    label="In flight"
+                    figure=in_flight.cents.to_string()
+                    note=format!("{} on the way", counted(in_flight.count, "payment"))
+                />
+                <Stat
+                    label="Recovered"
+                    figure=recovered.cents.to_string()
+                    note=format!("{} paid out", counted(recovered.count, "payment"))
+                />
+            </dl>
+            {attention}
+            {charts}
+        </div>
+    }
+    .into_any()
+}
+
+fn clock() -> impl IntoView {
+    let desk = desk();
+    let skip = |days: &str, label: &'static str| {
+        view! { <ActionButton command=Command::AdvanceDays values=Values::of(&[("days", days)]) label=label /> }
+    };
+    (desk.mode.is_some_and(|mode| mode.is_simulated()) && desk.is_owner()).then(|| {
+        let buttons = (skip("1", "Skip a day"), skip("7", "Skip a week"));
+        view! {
+            <span class="text-small text-muted">"Simulated time"</span>
+            {buttons}
+        }
+    })
+}

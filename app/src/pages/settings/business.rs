@@ -1,0 +1,49 @@
+//! The business's details.
+
+use leptos::prelude::*;
+use settlemate_domain::business::Business;
+
+use crate::components::Card;
+use crate::forms::{Choice, Command, Entry, Field, Form, Select};
+
+const ZONES: &[(&str, &str)] = &[
+    ("Australia/Sydney", "Sydney and Canberra"),
+    ("Australia/Melbourne", "Melbourne"),
+    ("Australia/Brisbane", "Brisbane"),
+    ("Australia/Adelaide", "Adelaide"),
+    ("Australia/Perth", "Perth"),
+    ("Australia/Hobart", "Hobart"),
+    ("Australia/Darwin", "Darwin"),
+    ("Australia/Broken_Hill", "Broken Hill"),
+    ("Australia/Lord_Howe", "Lord Howe Island"),
+];
+
+pub fn card(Business { name, abn, email, phone, time_zone, pinch_retry_days, .. }: Business) -> AnyView {
+    let mut zones = Choice::list(ZONES);
+    // One that was set some other way must not be lost by saving this form.
+    if !ZONES.iter().any(|(zone, _)| *zone == time_zone) {
+        zones.push(Choice::new(&time_zone, &time_zone));
+    }
+    let [name, abn, email, phone] = [name, abn, email, phone].map(Option::unwrap_or_default);
+    view! {
+        <Card title="Business details">
+            <Form command=Command::SaveBusiness button="Save">
+                <Field name="name" label="Business name" value=name />
+                <div class="pair">
+                    <Field name="abn" label="ABN" entry=Entry::Digits value=abn optional=true />
+                    <Field name="phone" label="Phone" entry=Entry::Phone value=phone optional=true />
+                </div>
+                <Field name="email" label="E-mail" entry=Entry::Email value=email optional=true />
+                <Select name="timeZone" label="Time zone" choices=zones value=time_zone />
+                <Field
+                    name="pinchRetryDays"
+                    label="Days that Pinch retries a dishonoured debit"
+                    entry=Entry::Digits
+                    value=pinch_retry_days.to_string()
+                    hint="Match your setting at Pinch. No one can collect that amount again until these days are up."
+                />
+            </Form>
+        </Card>
+    }
+    .into_any()
+}

@@ -1,0 +1,60 @@
+//! The business's details, its connection to Pinch, and who can sign in.
+
+mod business;
+mod people;
+mod pinch;
+
+use leptos::prelude::*;
+use leptos::server_fn::codec::Json;
+use serde::{Deserialize, Serialize};
+use settlemate_domain::business::Business;
+use settlemate_domain::user::User;
+
+use crate::components::{Address, PageHeader, Tabs, loaded};
+use crate::{Problem, Values};
+
+const TABS: &[(&str, &str)] = &[("", "Business"), ("pinch", "Pinch"), ("people", "People"), ("password", "Password")];
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct SettingsPage {
+    tab: String,
+    business: Business,
+    has_pinch_keys: bool,
+    last_heard_from_pinch: Option<String>,
+    users: Vec<User>,
+    own_id: String,
+}
+
+#[server(prefix = "/ui", endpoint = "settings", input = Json)]
+async fn load_settings(address: Address) -> Result<SettingsPage, Problem> {
+    crate::server::signed_in(|caller| async move {
+        let narrator = crate::server::Narrator::new(&caller).await?;
+        Ok(SettingsPage {
+            tab: address.values().get("tab").to_owned(),
+            has_pinch_keys: caller.engine.has_pinch(),
+            last_heard_from_pinch: caller.business.pinch_checked_at.map(|instant| narrator.when(instant)),
+            users: caller.engine.users(&caller.actor).await?,
+            business: caller.business,
+            own_id: caller.user.id,
+        })
+    })
+    .await
+}
+
+#[component]
+pub fn Settings() -> impl IntoView {
+    loaded(load_settings, |page| {
+        let body = match page.tab.as_str() {
+            "pinch" => pinch::card(page.has_pinch_keys, page.last_heard_from_pinch),
+            "people" => people::cards(page.users, &page.own_id),
+            "password" => people::password(),
+            _ => business::card(page.business),
+        };
+        view! {
+            <PageHeader title="Settings" />
+            <Tabs label="Settings" query=Values::of(&[("tab", &page.tab)]) name="tab" choices=TABS />
+            <div class="stack mt-5 max-w-xl">{body}</div>
+        }
+        .into_any()
+    })
+}

@@ -1,0 +1,62 @@
+//! Which page is at which address.
+
+use leptos::prelude::*;
+use leptos_meta::{Title, provide_meta_context};
+use leptos_router::components::{Outlet, ParentRoute, Route, Router, Routes};
+use leptos_router::path;
+
+use crate::components::{Frame, ModeBanner};
+use crate::desk::Desk;
+use crate::forms::Prompt;
+use crate::pages::{agents, audit, customers, entrance, overview, settings};
+
+/// On the server, `leptos_meta` writes a title into the page unescaped, and a title can be a customer's name.
+fn tab_title(page: String) -> String {
+    let page = if cfg!(feature = "ssr") { page.replace('&', "&amp;").replace('<', "&lt;") } else { page };
+    format!("{page} · SettleMate")
+}
+
+#[component]
+pub fn App() -> impl IntoView {
+    provide_meta_context();
+    // Styles and tests can tell from this that the page has come alive.
+    Effect::new(|| drop(document().body().map(|body| body.set_attribute("data-hydrated", ""))));
+    view! {
+        <Title formatter=tab_title />
+        <Router>
+            <Pages />
+        </Router>
+    }
+}
+
+#[component]
+fn Pages() -> impl IntoView {
+    Desk::provide();
+    view! {
+        <ModeBanner />
+        <Routes fallback=entrance::NotFound>
+            <Route path=path!("/sign-in") view=entrance::SignIn />
+            <Route path=path!("/setup") view=entrance::SetUp />
+            <ParentRoute path=path!("") view=|| view! { <Frame><Outlet /></Frame> }>
+                <Route path=path!("") view=overview::Overview />
+                <Route path=path!("/attention") view=overview::Attention />
+                <Route path=path!("/customers") view=customers::List />
+                <Route path=path!("/customers/new") view=customers::Add />
+                <Route path=path!("/customers/:id") view=customers::Account />
+                <Route path=path!("/customers/:id/edit") view=customers::Edit />
+                <Route path=path!("/customers/:id/invoice") view=customers::RaiseInvoice />
+                <Route path=path!("/customers/:id/authority") view=customers::RecordAuthority />
+                <Route path=path!("/customers/:id/charge") view=customers::Charge />
+                <Route path=path!("/customers/:id/plan") view=customers::StartPlan />
+                <Route path=path!("/agents") view=agents::List />
+                <Route path=path!("/agents/new") view=agents::Add />
+                // Not `/agents/:id`, since an agent may be called `new`.
+                <Route path=path!("/agents/:id/manage") view=agents::Manage />
+                <Route path=path!("/audit") view=audit::Timeline />
+                <Route path=path!("/audit/check") view=audit::Check />
+                <Route path=path!("/settings") view=settings::Settings />
+            </ParentRoute>
+        </Routes>
+        <Prompt />
+    }
+}

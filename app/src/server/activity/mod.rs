@@ -1,0 +1,83 @@
+//! The audit log, in words.
+
+mod details;
+mod reasons;
+mod sentences;
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use jiff::civil::{Date, DateTime};
+use jiff::tz::TimeZone;
+use settlemate_domain::Grant;
+use settlemate_domain::audit::{AuditEntry, OWNER, PINCH, SYSTEM};
+use settlemate_domain::calendar::days_between;
+use settlemate_engine::Result;
+
+use super::Caller;
+use crate::Values;
+use crate::components::{Activity, outcome_look};
+use crate::format::short_date;
+
+/// The filters of the audit page and of its export, as the engine names them.
+pub fn audit_filters(query: &Values) -> [(&'static str, &str); 5] {
+    ["agentId", "payerId", "outcome", "from", "to"].map(|name| (name, query.get(name)))
+}
+
+pub struct Narrator {
+    zone: TimeZone,
+    today: Date,
+    /// Names by id, for entries that were written without one.
+    pub(crate) agents: BTreeMap<String, String>,
+}
+
+impl Narrator {
+    pub async fn new(caller: &Caller) -> Result<Self> {
+        let grants = caller.engine.grants(&caller.actor).await?;
+        let agents = grants.into_iter().map(|(Grant { agent_id, name, .. }, _)| (agent_id, name)).collect();
+        Ok(Self { zone: caller.zone()?, today: caller.moment.today, agents })
+    }
+
+    pub fn who<'a>(&'a self, entry: &'a AuditEntry) -> &'a str {
+        entry.actor_name.as_deref().unwrap_or_else(|| match entry.agent_id.as_str() {
+            OWNER => "The business",
+            SYSTEM => "SettleMate",
+            PINCH => "Pinch",
+            id => self.agents.get(id).map_or(id, String::as_str),
+        })
+    }
+
+    pub fn sentence(&self, entry: &AuditEntry) -> String {
+        sentences::sentence(self.who(entry), entry)
+    }
+
+    pub fn outcome(&self, entry: &AuditEntry) -> &'static str {
+        outcome_look(entry.outcome).1
+    }
+
+    pub fn local(&self, instant: Timestamp) -> DateTime {
+        self.zone.to_datetime(instant)
+    }
+
+    /// `Yesterday, 3:05 pm`.
+    pub(crate) fn when(&self, instant: Timestamp) -> String {
+        let local = self.local(instant);
+        let day = match days_between(local.date(), self.today) {
+            0 => "Today".to_owned(),
+            1 => "Yesterday".to_owned(),
+            _ => short_date(local.date()),
+        };
+        format!("{day}, {}", local.strftime("%-I:%M %P"))
+    }
+
+    pub(crate) fn activity(&self, entry: AuditEntry) -> Activity {
+        Activity {
+            seq: entry.seq,
+            when: self.when(entry.ts),
+            sentence: self.sentence(&entry),
+            outcome: entry.outcome,
+            details: details::details(self, &entry),
+            customer_id: entry.payer_id,
+        }
+    }
+}

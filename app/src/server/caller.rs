@@ -1,0 +1,129 @@
+//! Who a request is from. Drawing a page calls a server function's body with no middleware, so each body asks here.
+
+use http::request::Parts;
+use http::{HeaderMap, StatusCode};
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
+use leptos::prelude::*;
+use leptos_axum::ResponseOptions;
+use serde_json::json;
+use settlemate_domain::books::Customer;
+use settlemate_domain::business::Business;
+use settlemate_domain::calendar::Moment;
+use settlemate_domain::fields::arguments;
+use settlemate_domain::page::Page;
+use settlemate_domain::user::User;
+use settlemate_domain::{Error, ErrorCode, Grant, Refusal};
+use settlemate_engine::{Actor, Engine, Result};
+use url::Url;
+
+use super::Jar;
+use crate::Problem;
+use crate::desk::Viewer;
+
+/// What the dashboard runs on. The router provides it as context.
+#[derive(Clone)]
+pub struct Site {
+    pub engine: Engine,
+    pub public_url: Url,
+}
+
+/// Someone who is signed in, and the business as it stood when they asked.
+#[derive(Clone)]
+pub struct Caller {
+    pub engine: Engine,
+    pub actor: Actor,
+    pub user: User,
+    pub business: Business,
+    pub moment: Moment,
+}
+
+impl Site {
+    pub fn jar(&self) -> Jar {
+        Jar { is_https: self.public_url.scheme() == "https" }
+    }
+
+    pub async fn caller(&self, headers: &HeaderMap) -> Result<Caller> {
+        let stranger = || Error::new(ErrorCode::Unauthorized, "Please sign in.");
+        let actor = self.engine.user_with_session(&self.jar().session(headers).ok_or_else(stranger)?).await?;
+        let Actor::User(user) = actor.clone() else { return Err(stranger().into()) };
+        let (business, moment) = self.engine.business(&actor).await?;
+        Ok(Caller { engine: self.engine.clone(), actor, user, business, moment })
+    }
+}
+
+impl Caller {
+    pub fn viewer(&self) -> Viewer {
+        Viewer {
+            name: self.user.name.clone(),
+            role: self.user.role,
+            business_name: self.business.name.clone(),
+            agents_stopped: self.business.agents_stopped,
+        }
+    }
+
+    pub(crate) fn zone(&self) -> Result<TimeZone> {
+        let unknown = |_| Error::new(ErrorCode::InternalError, "The business's time zone is not known.").into();
+        TimeZone::get(&self.business.time_zone).map_err(unknown)
+    }
+
+    /// The first few who match, for someone to choose from.
+    pub(crate) async fn find_customers(&self, search: &str) -> Result<Page<Customer>> {
+        let arguments = arguments(json!({ "search": search, "limit": 6 }));
+        Ok(self.engine.customers(&self.actor, &arguments).await?.map(|row| row.customer))
+    }
+
+    /// The last of the business's days on which the grant can be used.
+    pub(crate) fn last_day(&self, grant: &Grant) -> Result<Option<Date>> {
+        let zone = self.zone()?;
+        let last_moment = |end: Timestamp| end.checked_sub(SignedDuration::from_nanos(1)).unwrap_or(end);
+        Ok(grant.expires_at.map(|end| zone.to_datetime(last_moment(end)).date()))
+    }
+}
+
+impl From<Refusal> for Problem {
+    fn from(refusal: Refusal) -> Self {
+        let status = match &refusal {
+            Refusal::Failed(error) => match error.code {
+                ErrorCode::Unauthorized => 401,
+                ErrorCode::Forbidden => 403,
+                ErrorCode::NotFound => 404,
+                ErrorCode::RateLimited => 429,
+                ErrorCode::InternalError => 500,
+                _ => 422,
+            },
+            Refusal::Declined(_) => 422,
+        };
+        Self { status, message: refusal.to_string() }
+    }
+}
+
+impl Problem {
+    pub fn status_code(&self) -> StatusCode {
+        StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR)
+    }
+}
+
+/// The body of a server function that makes its own check of who is asking.
+pub async fn anyone<T, Work>(work: impl FnOnce(Site, HeaderMap) -> Work) -> std::result::Result<T, Problem>
+where
+    Work: Future<Output = Result<T>>,
+{
+    let response: Option<ResponseOptions> = use_context();
+    let result = match (use_context::<Site>(), use_context::<Parts>()) {
+        (Some(site), Some(request)) => work(site, request.headers).await,
+        _ => Err(Error::new(ErrorCode::InternalError, "The request did not come through the dashboard.").into()),
+    };
+    result.map_err(Problem::from).inspect_err(|problem| {
+        response.inspect(|response| response.set_status(problem.status_code()));
+    })
+}
+
+/// The body of a server function that is for people who are signed in.
+pub async fn signed_in<T, Work>(work: impl FnOnce(Caller) -> Work) -> std::result::Result<T, Problem>
+where
+    Work: Future<Output = Result<T>>,
+{
+    anyone(|site, headers| async move { work(site.caller(&headers).await?).await }).await
+}

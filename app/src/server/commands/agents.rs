@@ -1,0 +1,128 @@
+//! Agents' grants and keys.
+
+use jiff::civil::Date;
+use serde_json::Value;
+use settlemate_domain::calendar::add_days;
+use settlemate_domain::{Error, ErrorCode, Grant};
+use settlemate_engine::{GrantWithKey, Result, new_secret};
+
+use super::input::{Input, warning};
+use super::{done, done_at};
+use crate::forms::{Confirmation, NewKey, Outcome};
+use crate::server::Site;
+
+const LONGEST_ID: usize = 64;
+
+/// `Phone collector` is `phone-collector`, so that sending the form twice makes one agent.
+fn id_for(name: &str) -> String {
+    let words: Vec<&str> = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let id = if words.is_empty() { new_secret("agent-") } else { words.join("-").to_ascii_lowercase() };
+    id.chars().take(LONGEST_ID).collect()
+}
+
+async fn grant(input: &Input) -> Result<Grant> {
+    Ok(input.engine().grant(input.actor(), input.text("agentId")).await?.0)
+}
+
+/// A grant runs to the end of its last day. One whose last day has not changed keeps its exact time.
+fn set_expiry(input: &mut Input, before: Option<Date>) -> Result<()> {
+    let wrong = |problem: &str| Error::invalid_field("expiresAt", problem);
+    let expiry: Value = match input.text("expiresAt") {
+        "" => Value::Null,
+        text => match text.parse::<Date>().map_err(|_| wrong("must be a real date"))? {
+            day if Some(day) == before => Value::Null,
+            day if day < input.caller.moment.today => return Err(wrong("cannot be in the past").into()),
+            day => {
+                let end = add_days(day, 1).to_zoned_datetime(input.caller.zone()?);
+                end.map_err(|_| wrong("is too far ahead"))?.timestamp().to_string().into()
+            }
+        },
+    };
+    input.set("expiresAt", expiry);
+    Ok(())
+}
+
+fn shown_once(site: &Site, GrantWithKey { grant, agent_key }: GrantWithKey) -> Outcome {
+    let mcp_url = format!("{}/mcp", site.public_url.as_str().trim_end_matches('/'));
+    Outcome::Key(NewKey { agent_id: grant.agent_id, agent_name: grant.name, key: agent_key, mcp_url })
+}
+
+pub async fn add(mut input: Input, site: &Site) -> Result<Outcome> {
+    input.set("agentId", id_for(input.text("name")));
+    input.gather("allowedTools");
+    set_expiry(&mut input, None)?;
+    if input.text("scope") != "all" {
+        input.gather("payerIds");
+    }
+    match input.engine().create_grant(input.actor(), &input.arguments).await {
+        Err(refusal) if refusal.is(ErrorCode::Conflict) => {
+            Err(Error::invalid_field("name", "is too like the name of another agent").into())
+        }
+        created => Ok(shown_once(site, created?)),
+    }
+}
+
+pub async fn edit(mut input: Input) -> Result<Outcome> {
+    input.require(&["name", "maxPerTransaction", "maxDaily"])?;
+    input.clear_blanks(&["maxMonthlyCents", "expiresAt"]);
+    input.gather("allowedTools");
+    let last_day = input.caller.last_day(&grant(&input).await?)?;
+    set_expiry(&mut input, last_day)?;
+    let grant = input.engine().update_grant(input.actor(), &input.arguments).await?;
+    done_at("/agents", format!("The changes to {} apply from its next request.", grant.name))
+}
+
+pub async fn pause(input: Input) -> Result<Outcome> {
+    let grant = input.engine().update_grant(input.actor(), &input.arguments).await?;
+    done(format!("{} is {}.", grant.name, if grant.active { "no longer paused" } else { "paused" }))
+}
+
+/// Taking the last customer off the list leaves an agent with none, never with all.
+pub async fn scope(mut input: Input) -> Result<Outcome> {
+    let Grant { name, payer_ids, .. } = grant(&input).await?;
+    let mut chosen = payer_ids.unwrap_or_default();
+    chosen.retain(|id| id != input.text("payerId"));
+    let notice = match input.text("change") {
+        "all" => return open_scope(input, &name).await,
+        "add" => {
+            chosen.push(input.text("payerId").to_owned());
+            format!("{name} can now reach that customer.")
+        }
+        "remove" => format!("{name} can no longer reach that customer."),
+        _ => format!("{name} can now reach only the customers that you choose."),
+    };
+    input.set("payerIds", chosen);
+    input.engine().update_grant(input.actor(), &input.arguments).await?;
+    done(notice)
+}
+
+async fn open_scope(mut input: Input, name: &str) -> Result<Outcome> {
+    let consequence = "Its list of chosen customers is forgotten.";
+    let question = warning("Let this agent reach every customer?", &[("Agent", name)], consequence, "Allow everyone");
+    if let Some(question) = input.ask(async { Ok(Confirmation { is_destructive: false, ..question }) }).await? {
+        return Ok(question);
+    }
+    input.clear_blanks(&["payerIds"]);
+    input.engine().update_grant(input.actor(), &input.arguments).await?;
+    done(format!("{name} can now reach every customer."))
+}
+
+pub async fn replace_key(input: Input, site: &Site) -> Result<Outcome> {
+    let question = async {
+        let consequence = "The old key stops working at once, so the agent can do nothing until it has the new one.";
+        Ok(warning("Replace this key?", &[("Agent", &grant(&input).await?.name)], consequence, "Replace the key"))
+    };
+    match input.ask(question).await? {
+        Some(question) => Ok(question),
+        None => Ok(shown_once(site, input.engine().replace_key(input.actor(), &input.arguments).await?)),
+    }
+}
+
+pub async fn stop_all(input: Input) -> Result<Outcome> {
+    let business = input.engine().update_business(input.actor(), &input.arguments).await?;
+    done(if business.agents_stopped {
+        "Done. Debits and plans that were already arranged still go ahead."
+    } else {
+        "Agents can work again."
+    })
+}

@@ -1,0 +1,102 @@
+//! From what a person typed to the engine's arguments.
+
+use serde_json::Value;
+use settlemate_domain::fields::Arguments;
+use settlemate_domain::refusal::Issue;
+use settlemate_domain::user::Role;
+use settlemate_domain::{Cents, Error};
+use settlemate_engine::{Actor, Engine, Result};
+
+use crate::Values;
+use crate::forms::{CONFIRMED, Confirmation, Outcome};
+use crate::server::Caller;
+
+/// Typed in dollars. The engine knows each by the same name with [`CENTS`] after it.
+const DOLLAR_FIELDS: &[&str] = &["amount", "totalAmount", "maxDebit", "maxPerTransaction", "maxDaily", "maxMonthly"];
+pub const CENTS: &str = "Cents";
+
+pub struct Input {
+    pub caller: Caller,
+    values: Values,
+    pub arguments: Arguments,
+}
+
+/// Dollars that cannot be read go on as a word that is no amount, so the engine names them with every other problem.
+/// They never go on as typed, which it could take for cents.
+pub fn arguments(values: &Values) -> Arguments {
+    let argument = |(name, text): &(String, String)| {
+        if !DOLLAR_FIELDS.contains(&name.as_str()) {
+            return (!name.ends_with(CENTS)).then(|| (name.clone(), Value::from(text.as_str())));
+        }
+        let cents = Cents::from_dollars(text).map_or_else(|| "unreadable".into(), |cents| cents.0.into());
+        (!text.trim().is_empty()).then(|| (format!("{name}{CENTS}"), cents))
+    };
+    // Backwards, so that the first of a repeated name wins here as it does in `Values::get`.
+    values.0.iter().rev().filter_map(argument).collect()
+}
+
+impl Input {
+    pub fn new(caller: Caller, values: Values) -> Self {
+        Self { caller, arguments: arguments(&values), values }
+    }
+
+    pub fn engine(&self) -> &Engine {
+        &self.caller.engine
+    }
+
+    pub fn actor(&self) -> &Actor {
+        &self.caller.actor
+    }
+
+    pub fn text(&self, name: &str) -> &str {
+        self.values.get(name).trim()
+    }
+
+    pub fn set(&mut self, name: &str, value: impl Into<Value>) {
+        self.arguments.insert(name.to_owned(), value.into());
+    }
+
+    /// Makes a list of a group of tick boxes. With none ticked it is an empty list, not an omitted one.
+    pub fn gather(&mut self, name: &str) {
+        self.set(name, self.values.all(name).collect::<Value>());
+    }
+
+    /// An edit form shows these fields filled in, so one that comes back blank has been cleared.
+    pub fn clear_blanks(&mut self, names: &[&str]) {
+        let is_blank = |name: &&str| self.text(name.trim_end_matches(CENTS)).is_empty();
+        self.set("clear", names.iter().copied().filter(is_blank).collect::<Value>());
+    }
+
+    /// To the engine a blank field of an edit means "keep it", which is not what someone who emptied it expects.
+    pub fn require(&self, names: &[&str]) -> Result<()> {
+        let blank = names.iter().filter(|name| self.text(name).is_empty());
+        let issues: Vec<Issue> =
+            blank.map(|name| Issue { field: (*name).to_owned(), problem: "is required".to_owned() }).collect();
+        if issues.is_empty() || self.is_read_only() { Ok(()) } else { Err(Error::invalid(&issues).into()) }
+    }
+
+    /// A bookkeeper's attempt goes unchecked and unquestioned to the engine, which refuses it and audits it.
+    fn is_read_only(&self) -> bool {
+        self.caller.user.role == Role::Bookkeeper
+    }
+
+    /// The question to ask, unless exactly this one has been answered.
+    pub async fn ask(&self, confirmation: impl Future<Output = Result<Confirmation>>) -> Result<Option<Outcome>> {
+        if self.is_read_only() {
+            return Ok(None);
+        }
+        let confirmation = confirmation.await?;
+        Ok((self.values.get(CONFIRMED) != confirmation.seal()).then_some(Outcome::Confirm(confirmation)))
+    }
+}
+
+/// A question before something is stopped or removed.
+pub fn warning(question: &str, facts: &[(&str, &str)], consequence: &str, button: &str) -> Confirmation {
+    Confirmation {
+        question: question.to_owned(),
+        facts: Values::of(facts),
+        consequence: consequence.to_owned(),
+        button: button.to_owned(),
+        is_destructive: true,
+    }
+}

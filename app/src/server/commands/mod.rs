@@ -1,0 +1,114 @@
+//! Carrying out a form's command. Each is a call on the engine, which checks it, decides it and audits it.
+
+mod agents;
+mod business;
+mod customers;
+mod input;
+mod money;
+mod people;
+mod wording;
+
+use http::{HeaderMap, HeaderValue, header};
+use leptos::prelude::use_context;
+use leptos_axum::ResponseOptions;
+use settlemate_domain::{Error, ErrorCode};
+use settlemate_engine::Result;
+
+use super::{Site, anyone};
+use crate::desk::Viewer;
+use crate::forms::{BACK, CONFIRMED, Command, Outcome, SECRET_FIELDS, Submission};
+use crate::{Problem, Values};
+use input::Input;
+
+pub struct Performed {
+    pub submission: Submission,
+    /// Set if the command began or ended a session.
+    pub cookie: Option<HeaderValue>,
+}
+
+/// An error means that the form was not this person's to send. Any other refusal is an outcome to show them.
+pub async fn perform(site: &Site, headers: &HeaderMap, values: Values) -> Result<Performed> {
+    let command = Command::of(&values);
+    let mut kept = values.without(SECRET_FIELDS).without(&[CONFIRMED, BACK]);
+    let mut cookie: Option<HeaderValue> = None;
+    let result = match command {
+        Some(command) => dispatch(command, values, site, headers, &mut cookie).await,
+        None => {
+            site.caller(headers).await?;
+            return Err(Error::new(ErrorCode::InvalidBody, "That is not one of SettleMate's forms.").into());
+        }
+    };
+    let outcome = match result {
+        Ok(outcome) => outcome,
+        Err(refusal) if refusal.is(ErrorCode::Forbidden) => return Err(refusal),
+        Err(refusal) if refusal.is(ErrorCode::Unauthorized) && command != Some(Command::SignIn) => return Err(refusal),
+        Err(refusal) => {
+            money::renew_spent_key(&mut kept, &refusal);
+            wording::refused(command, refusal)
+        }
+    };
+    Ok(Performed { submission: Submission { values: kept, outcome }, cookie })
+}
+
+async fn dispatch(
+    command: Command,
+    values: Values,
+    site: &Site,
+    headers: &HeaderMap,
+    cookie: &mut Option<HeaderValue>,
+) -> Result<Outcome> {
+    // Every command but the first two is for someone who is signed in, and says so with its `?`.
+    let input = site.caller(headers).await.map(|caller| Input::new(caller, values.clone()));
+    match command {
+        Command::SignIn => people::sign_in(site, &values, cookie).await,
+        Command::SetUp => people::set_up(site, &values, cookie).await,
+        _ if !values.get(BACK).is_empty() => input.map(|_| Outcome::Withdrawn),
+        Command::SignOut => people::sign_out(input?, site, headers, cookie).await,
+        Command::ChangePassword => people::change_password(input?, site, cookie).await,
+        Command::AddUser => people::add_user(input?).await,
+        Command::RemoveUser => people::remove_user(input?).await,
+        Command::SaveBusiness => business::save(input?).await,
+        Command::CheckPinch => business::check_pinch(input?).await,
+        Command::AdvanceDays => business::advance_days(input?).await,
+        Command::DismissAlert => business::dismiss_alert(input?).await,
+        Command::AddCustomer => customers::add(input?).await,
+        Command::EditCustomer => customers::edit(input?).await,
+        Command::HoldAccount => customers::hold(input?).await,
+        Command::ReleaseAccount => customers::release(input?).await,
+        Command::RaiseInvoice => customers::raise_invoice(input?).await,
+        Command::VoidInvoice => customers::void_invoice(input?).await,
+        Command::RecordAuthority => customers::record_authority(input?).await,
+        Command::WithdrawAuthority => customers::withdraw_authority(input?).await,
+        Command::Charge => money::charge(input?).await,
+        Command::CancelDebit => money::cancel_debit(input?).await,
+        Command::StartPlan => money::start_plan(input?).await,
+        Command::CancelPlan => money::cancel_plan(input?).await,
+        Command::AddAgent => agents::add(input?, site).await,
+        Command::EditAgent => agents::edit(input?).await,
+        Command::PauseAgent => agents::pause(input?).await,
+        Command::ScopeAgent => agents::scope(input?).await,
+        Command::ReplaceKey => agents::replace_key(input?, site).await,
+        Command::StopAgents => agents::stop_all(input?).await,
+    }
+}
+
+/// The body of [`crate::forms::submit`]. The viewer is read again, since the command may have changed the frame.
+pub async fn submit(values: Values) -> std::result::Result<(Submission, Option<Viewer>), Problem> {
+    let response: Option<ResponseOptions> = use_context();
+    anyone(|site, headers| async move {
+        let Performed { submission, cookie } = Box::pin(perform(&site, &headers, values)).await?;
+        if let (Some(response), Some(cookie)) = (response, cookie) {
+            response.append_header(header::SET_COOKIE, cookie);
+        }
+        Ok((submission, site.caller(&headers).await.ok().map(|caller| caller.viewer())))
+    })
+    .await
+}
+
+fn done(notice: impl Into<String>) -> Result<Outcome> {
+    Ok(Outcome::Done { notice: notice.into(), to: None })
+}
+
+fn done_at(to: impl Into<String>, notice: impl Into<String>) -> Result<Outcome> {
+    Ok(Outcome::Done { notice: notice.into(), to: Some(to.into()) })
+}

@@ -1,0 +1,65 @@
+//! Signing in and out, passwords, and who else can sign in.
+
+use http::{HeaderMap, HeaderValue};
+use settlemate_domain::Error;
+use settlemate_engine::Result;
+
+use super::input::{Input, arguments, warning};
+use super::{done, done_at};
+use crate::forms::Outcome;
+use crate::server::Site;
+use crate::{SIGN_IN_PATH, Values};
+
+/// Only a path on this site. A browser reads `//` and `/\` as the start of another.
+fn local(next: &str) -> &str {
+    let is_plain = next.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\');
+    if is_plain && next.starts_with('/') && !next.starts_with("//") { next } else { "/" }
+}
+
+pub async fn sign_in(site: &Site, values: &Values, cookie: &mut Option<HeaderValue>) -> Result<Outcome> {
+    let session = site.engine.sign_in(&arguments(values)).await?;
+    *cookie = site.jar().set_session(Some(session.token));
+    done_at(local(values.get("next")), "")
+}
+
+pub async fn set_up(site: &Site, values: &Values, cookie: &mut Option<HeaderValue>) -> Result<Outcome> {
+    let session = site.engine.create_first_owner(values.get("token"), &arguments(values)).await?;
+    *cookie = site.jar().set_session(Some(session.token));
+    done_at("/", "")
+}
+
+pub async fn sign_out(
+    input: Input,
+    site: &Site,
+    headers: &HeaderMap,
+    cookie: &mut Option<HeaderValue>,
+) -> Result<Outcome> {
+    input.engine().sign_out(&site.jar().session(headers).unwrap_or_default()).await?;
+    *cookie = site.jar().set_session(None);
+    done_at(SIGN_IN_PATH, "")
+}
+
+pub async fn change_password(input: Input, site: &Site, cookie: &mut Option<HeaderValue>) -> Result<Outcome> {
+    let session = input.engine().change_password(input.actor(), &input.arguments).await?;
+    *cookie = site.jar().set_session(Some(session.token));
+    done("Your password is changed, and you are signed out everywhere else.")
+}
+
+pub async fn add_user(input: Input) -> Result<Outcome> {
+    let user = input.engine().add_user(input.actor(), &input.arguments).await?;
+    done(format!("{} can now sign in. Give them their password yourself, and ask them to change it.", user.name))
+}
+
+pub async fn remove_user(input: Input) -> Result<Outcome> {
+    let question = async {
+        let users = input.engine().users(input.actor()).await?;
+        let user = users.iter().find(|user| user.id == input.text("userId")).ok_or_else(|| Error::not_found("user"))?;
+        let consequence = "They are signed out at once. What they did stays in the audit log.";
+        Ok(warning("Remove this person?", &[("Name", &user.name), ("E-mail", &user.email)], consequence, "Remove them"))
+    };
+    if let Some(question) = input.ask(question).await? {
+        return Ok(question);
+    }
+    input.engine().remove_user(input.actor(), &input.arguments).await?;
+    done("They can no longer sign in.")
+}

@@ -1,0 +1,59 @@
+//! The two cookies: the session, and the notice that a redirect carries to the next page.
+
+use cookie::time::Duration;
+use cookie::{Cookie, SameSite};
+use http::{HeaderMap, HeaderValue, header};
+use settlemate_engine::SESSION_LIFETIME;
+
+use crate::Values;
+
+const SESSION: &str = "settlemate_session";
+const NOTICE: &str = "settlemate_notice";
+
+#[derive(Clone, Copy)]
+pub struct Jar {
+    pub is_https: bool,
+}
+
+impl Jar {
+    /// The prefix keeps a neighbouring subdomain from setting the cookie.
+    fn name(self, name: &str) -> String {
+        if self.is_https { format!("__Host-{name}") } else { name.to_owned() }
+    }
+
+    fn read(self, headers: &HeaderMap, name: &str) -> Option<String> {
+        let lines = headers.get_all(header::COOKIE).into_iter().map(|line| String::from_utf8_lossy(line.as_bytes()));
+        let name = self.name(name);
+        let found = lines.flat_map(Cookie::split_parse).flatten().find(|cookie| cookie.name() == name);
+        found.map(|cookie| cookie.value().to_owned())
+    }
+
+    /// With no value, it removes the cookie.
+    fn write(self, name: &str, value: Option<String>, lifetime: Duration) -> Option<HeaderValue> {
+        let lifetime = if value.is_some() { lifetime } else { Duration::ZERO };
+        let cookie = Cookie::build((self.name(name), value.unwrap_or_default()))
+            .path("/")
+            .http_only(true)
+            .same_site(SameSite::Lax)
+            .secure(self.is_https)
+            .max_age(lifetime);
+        cookie.to_string().try_into().ok()
+    }
+
+    pub fn session(self, headers: &HeaderMap) -> Option<String> {
+        self.read(headers, SESSION)
+    }
+
+    pub fn set_session(self, token: Option<String>) -> Option<HeaderValue> {
+        self.write(SESSION, token, Duration::seconds(SESSION_LIFETIME.as_secs()))
+    }
+
+    pub fn notice(self, headers: &HeaderMap) -> Option<String> {
+        Some(Values::parse(self.read(headers, NOTICE)?.as_bytes()).0.pop()?.0)
+    }
+
+    pub fn set_notice(self, notice: Option<&str>) -> Option<HeaderValue> {
+        let encoded = notice.map(|notice| url::form_urlencoded::byte_serialize(notice.as_bytes()).collect());
+        self.write(NOTICE, encoded, Duration::MINUTE)
+    }
+}

@@ -1,0 +1,15 @@
+//! The half of the dashboard that only the server has.
+
+mod activity;
+mod caller;
+mod commands;
+mod cookies;
+mod document;
+
+pub use activity::{Narrator, audit_filters};
+pub use caller::{Caller, Site};
+pub(crate) use caller::{anyone, signed_in};
+pub(crate) use commands::submit;
+pub use commands::{Performed, perform};
+pub use cookies::Jar;
+pub use document::document;

@@ -1,0 +1,100 @@
+//! Drawing pages, and receiving the forms that are posted to them before the WASM has arrived.
+
+use axum::body::Body;
+use axum::extract::{Request, State};
+use axum::http::request::Parts;
+use axum::http::{HeaderValue, Method, StatusCode, header};
+use axum::response::{IntoResponse, Redirect, Response};
+use leptos::prelude::provide_context;
+use settlemate_app::forms::{Outcome, Submission};
+use settlemate_app::server::{Performed, Site, document, perform};
+use settlemate_app::{Opening, Problem, SET_UP_PATH, SIGN_IN_PATH, Values};
+use settlemate_domain::ErrorCode;
+
+use super::{BODY_LIMIT, assets};
+use crate::http::{Refused, no_such_route, read_body};
+
+fn address(request: &Parts) -> &str {
+    request.uri.path_and_query().map_or("/", |address| address.as_str())
+}
+
+fn to_sign_in(request: &Parts) -> Response {
+    let next = Some(address(request)).filter(|next| *next != "/").unwrap_or_default();
+    Redirect::to(&Values::of(&[("next", next)]).link(SIGN_IN_PATH)).into_response()
+}
+
+fn with_cookies(mut response: Response, cookies: impl IntoIterator<Item = Option<HeaderValue>>) -> Response {
+    for cookie in cookies.into_iter().flatten() {
+        response.headers_mut().append(header::SET_COOKIE, cookie);
+    }
+    response
+}
+
+/// The whole page at once, with its data: a page that streams in needs scripts to put itself together.
+async fn draw(site: Site, request: Parts, opening: Opening) -> Response {
+    let provide = move || {
+        provide_context(site.clone());
+        provide_context(opening.clone());
+    };
+    let render = leptos_axum::render_app_async_with_context(provide, || document(&assets::FOLDER));
+    render(Request::from_parts(request, Body::empty())).await
+}
+
+async fn open(site: Site, request: Parts, submission: Option<Submission>) -> Response {
+    let is_public = [SIGN_IN_PATH, SET_UP_PATH].contains(&request.uri.path());
+    let (mode, viewer) = match site.caller(&request.headers).await {
+        Ok(caller) => (caller.business.mode, Some(caller.viewer())),
+        Err(refusal) if refusal.is(ErrorCode::Unauthorized) && !is_public => return to_sign_in(&request),
+        // If the database is what failed, the page's own look-up fails too and says so.
+        Err(_) => (site.engine.mode().await.unwrap_or_default(), None),
+    };
+    let notice = site.jar().notice(&request.headers);
+    let spent = notice.as_ref().and_then(|_| site.jar().set_notice(None));
+    with_cookies(draw(site, request, Opening { mode, viewer, notice, submission }).await, [spent])
+}
+
+pub async fn show(State(site): State<Site>, request: Parts) -> Response {
+    open(site, request, None).await
+}
+
+pub async fn receive(State(site): State<Site>, request: Parts, body: Body) -> Result<Response, Refused> {
+    let values = Values::parse(&read_body(body, BODY_LIMIT).await?);
+    let Performed { submission, cookie } = match Box::pin(perform(&site, &request.headers, values)).await {
+        Ok(performed) => performed,
+        Err(refusal) if refusal.is(ErrorCode::Unauthorized) => return Ok(to_sign_in(&request)),
+        Err(refusal) => {
+            let outcome = Outcome::Refused { problem: Problem::from(refusal), issues: Values::default() };
+            Performed { submission: Submission { values: Values::default(), outcome }, cookie: None }
+        }
+    };
+    let status = match &submission.outcome {
+        Outcome::Done { notice, to } => {
+            let notice = if notice.is_empty() { None } else { site.jar().set_notice(Some(notice)) };
+            let redirect = Redirect::to(to.as_deref().unwrap_or(address(&request)));
+            return Ok(with_cookies(redirect.into_response(), [cookie, notice]));
+        }
+        Outcome::Refused { problem, .. } => Some(problem.status_code()),
+        Outcome::Confirm(_) | Outcome::Withdrawn | Outcome::Key(_) => None,
+    };
+    let mut page = open(site, request, Some(submission)).await;
+    if let Some(status) = status.filter(|_| page.status().is_success()) {
+        *page.status_mut() = status;
+    }
+    Ok(page)
+}
+
+/// A page for a browser, and the usual JSON for anything else.
+pub async fn not_found(State(site): State<Site>, request: Parts) -> Response {
+    let accepted = request.headers.get(header::ACCEPT).and_then(|accept| accept.to_str().ok());
+    if request.method != Method::GET || !accepted.is_some_and(|types| types.contains("text/html")) {
+        return no_such_route().await;
+    }
+    // The app's router is more lenient than this one, and would draw `/customers/` with no one signed in.
+    if let Some(path) = request.uri.path().strip_suffix('/').filter(|path| !path.contains("//") && !path.contains('\\'))
+        && path.len() > 1
+    {
+        return Redirect::permanent(path).into_response();
+    }
+    let mode = site.engine.mode().await.unwrap_or_default();
+    (StatusCode::NOT_FOUND, draw(site, request, Opening { mode, ..Opening::default() }).await).into_response()
+}
