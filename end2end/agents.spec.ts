@@ -1,0 +1,92 @@
+import { callTool, debtor } from "./support/books.ts";
+import { type Dashboard, expect, test, withAndWithoutWasm } from "./support/dashboard.ts";
+
+/** Reads the key from its one showing, and moves on to the agent's page. */
+async function saveKey(app: Dashboard, agent: string): Promise<string> {
+  const snippet = (name: string): Promise<string> =>
+    app.dialog.getByRole("figure", { name, exact: true }).locator("pre").innerText();
+  const key = await snippet("Key");
+  const { settlemate } = JSON.parse(await snippet("Settings for an MCP client")).mcpServers;
+  expect(settlemate).toMatchObject({ url: `${app.product.url}/mcp`, headers: { Authorization: `Bearer ${key}` } });
+  expect(app.page.url() + JSON.stringify(await app.page.context().cookies())).not.toContain(key);
+  await app.inspect();
+  await app.follow("I have saved the key");
+  await expect(app.dialog).toBeHidden();
+  await app.arriveAt(agent);
+  expect(await app.page.content()).not.toContain(key);
+  return key;
+}
+
+withAndWithoutWasm(() => {
+  test("an agent is made from a preset, limited, paused, stopped and given a new key", async ({ app, product }) => {
+    const payerId = await debtor(product, "Test Cafe", 500_000);
+    await app.enter("/agents");
+    await app.follow("Add an agent");
+    await app.follow("Read-only");
+    await expect(app.field("Take payments")).not.toBeChecked();
+    await app.follow("Collections");
+    await expect(app.field("Take payments")).toBeChecked();
+    await app.fill({ Name: "Night caller", "Most in a day": "800", "Last day": "2027-06-30" });
+    await app.press("Add agent");
+    const key = await saveKey(app, "Night caller");
+    const charge = (amountCents: number): Promise<string> =>
+      callTool(product, key, "charge_now", { payerId, amountCents, description: "Old work" });
+    expect(await charge(30_000)).toContain("scheduled");
+    expect(await charge(60_000)).toContain("exceeds_daily_limit");
+
+    await expect(app.field("Last day")).toHaveValue("2027-06-30");
+    await app.field("Take payments").uncheck();
+    await app.press("Save");
+    const card = app.card("Night caller");
+    await expect(card).toContainText("$300.00 of $800.00");
+    expect(await charge(100)).toContain("tool_not_allowed");
+    await app.inspect();
+
+    const list = (withKey: string = key): Promise<string> => callTool(product, withKey, "list_overdue");
+    await app.press("Pause: Night caller");
+    await expect(card).toContainText("Paused");
+    expect(await list()).toContain("grant_inactive");
+    await app.press("Resume: Night caller");
+    await expect(card).toContainText("Active");
+    await app.press("Stop all agents");
+    await expect(card).toContainText("Stopped");
+    expect(await list(product.agentKey)).toContain("grant_inactive");
+    await app.press("Let them work again");
+    await expect(card).toContainText("Active");
+
+    await app.follow("Limits and key", card);
+    await app.press("Replace key");
+    await app.press("Replace the key");
+    const newKey = await saveKey(app, "Night caller");
+    expect(await list()).toBe("401");
+    expect(await list(newKey)).toContain("Test Cafe");
+  });
+});
+
+test("an agent reaches only the customers chosen for it", async ({ app, page, product }) => {
+  await app.enter("/agents/new");
+  await app.fill({ Name: "Narrow" });
+  await app.field("It can reach").selectOption("chosen");
+  await app.press("Add agent");
+  const key = await saveKey(app, "Narrow");
+  const reached = async (): Promise<string[]> => [
+    ...new Set((await callTool(product, key, "list_overdue")).match(/Dazza|Shazza|Bluey/g)),
+  ];
+  expect(await reached()).toEqual([]);
+
+  await page.getByRole("searchbox").fill("azza");
+  await app.press("Search");
+  await app.press("Add: Dazza Fittings");
+  await expect(app.notice).toContainText("can now reach that customer");
+  await expect(app.card("Search results").getByRole("button", { name: "Remove" })).toBeVisible();
+  expect(await reached()).toEqual(["Dazza"]);
+  await app.inspect();
+  await app.press("Remove: Dazza Fittings", app.card("Search results"));
+  await expect(app.card("Customers")).toContainText("No one chosen yet");
+  expect(await reached()).toEqual([]);
+
+  await app.press("Allow every customer");
+  await app.press("Allow everyone");
+  await expect(app.card("Customers")).toContainText("It can reach every customer");
+  expect(await reached()).toHaveLength(3);
+});

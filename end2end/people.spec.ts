@@ -1,0 +1,60 @@
+import { expect, test, withAndWithoutWasm } from "./support/dashboard.ts";
+
+withAndWithoutWasm(() => {
+  test("signs in, changes the password, signs out, and is reset from the command line", async ({ app, product }) => {
+    app.expectFailedRequest(401);
+    await app.open("/settings?tab=password");
+    await app.signIn(product.email, "not the password");
+    await expect(app.notice).toContainText("do not match");
+    await expect(app.field("E-mail")).toHaveValue(product.email);
+    await app.inspect();
+    await app.signIn(product.email, product.password);
+
+    await app.arriveAt("Settings");
+    await app.fill({ "Current password": product.password, "New password": "a brand new password" });
+    await app.press("Change password");
+    await expect(app.notice).toContainText("Your password is changed");
+    await expect(app.field("New password")).toHaveValue("");
+    await app.press("Sign out");
+    await app.signIn(product.email, "a brand new password");
+    await app.arriveAt("Overview");
+
+    const password = product.run("password", "reset", product.email).trim().split(" ").at(-1) ?? "";
+    await app.open("/");
+    await app.signIn(product.email, password);
+    await app.arriveAt("Overview");
+  });
+});
+
+test("a bookkeeper sees everything, is offered no changes, and can be removed", async ({ app, page, product }) => {
+  await app.enter("/settings?tab=people");
+  await app.fill({
+    Name: "Test Bookkeeper",
+    "E-mail": "books@example.com",
+    "Their first password": "only for looking",
+  });
+  await app.press("Add person");
+  await expect(app.card("People")).toContainText("books@example.com");
+  await app.press("Sign out");
+
+  await app.signIn("books@example.com", "only for looking");
+  await app.arriveAt("Overview");
+  await expect(page.getByRole("main").getByRole("button")).toHaveCount(0);
+  await app.goTo("Customers");
+  await app.follow("Dazza Fittings");
+  await expect(app.figure("Owing")).toHaveText("$570.00");
+  await expect(page.getByRole("main").locator("form, a.button")).toHaveCount(0);
+  await app.open(`${page.url()}/charge`);
+  await expect(app.field("Amount")).toBeDisabled();
+  await app.goTo("Audit");
+  await expect(app.card("Entries")).toContainText("Test Bookkeeper signed in.");
+  await expect(app.card("Entries")).toContainText("Demo owner added Test Bookkeeper as bookkeeper.");
+
+  await app.press("Sign out");
+  await app.signIn(product.email, product.password);
+  await app.arriveAt("Overview");
+  await app.open("/settings?tab=people");
+  await app.press("Remove: Test Bookkeeper");
+  await app.press("Remove them");
+  await expect(app.card("People")).not.toContainText("books@example.com");
+});
