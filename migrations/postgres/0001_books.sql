@@ -353,7 +353,17 @@ CREATE FUNCTION invoice_changed() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
     RETURN NULL;
 END $$;
 CREATE TRIGGER invoice_changed AFTER UPDATE ON invoices
-    FOR EACH ROW EXECUTE FUNCTION invoice_changed();
+    FOR EACH ROW WHEN ((NEW.standing, NEW.due_date, NEW.balance_cents) <> (OLD.standing, OLD.due_date, OLD.balance_cents)) EXECUTE FUNCTION invoice_changed();
+
+CREATE FUNCTION invoice_part_covered() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+    UPDATE invoice_totals SET collectable_cents = collectable_cents + NEW.collectable_cents - OLD.collectable_cents
+    WHERE standing = NEW.standing AND due_date = NEW.due_date;
+    UPDATE customers SET collectable_cents = collectable_cents + NEW.collectable_cents - OLD.collectable_cents
+    WHERE id = NEW.customer_id;
+    RETURN NULL;
+END $$;
+CREATE TRIGGER invoice_part_covered AFTER UPDATE ON invoices
+    FOR EACH ROW WHEN ((NEW.standing, NEW.due_date, NEW.balance_cents) = (OLD.standing, OLD.due_date, OLD.balance_cents)) EXECUTE FUNCTION invoice_part_covered();
 
 CREATE FUNCTION payment_added() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
     INSERT INTO payment_totals VALUES (NEW.state, coalesce(NEW.settled_on, ''), NEW.agent_id, 1, NEW.amount_cents)

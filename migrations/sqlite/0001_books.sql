@@ -332,7 +332,7 @@ CREATE TRIGGER invoice_added AFTER INSERT ON invoices BEGIN
     WHERE id = NEW.customer_id;
 END;
 
-CREATE TRIGGER invoice_changed AFTER UPDATE ON invoices BEGIN
+CREATE TRIGGER invoice_changed AFTER UPDATE ON invoices WHEN (NEW.standing, NEW.due_date, NEW.balance_cents) <> (OLD.standing, OLD.due_date, OLD.balance_cents) BEGIN
     INSERT INTO invoice_totals VALUES (OLD.standing, OLD.due_date, -1, -OLD.balance_cents, -OLD.collectable_cents)
     ON CONFLICT (standing, due_date) DO UPDATE SET
         count = invoice_totals.count + excluded.count,
@@ -346,6 +346,13 @@ CREATE TRIGGER invoice_changed AFTER UPDATE ON invoices BEGIN
     UPDATE customers SET
         balance_cents = balance_cents + NEW.balance_cents - OLD.balance_cents,
         collectable_cents = collectable_cents + NEW.collectable_cents - OLD.collectable_cents
+    WHERE id = NEW.customer_id;
+END;
+
+CREATE TRIGGER invoice_part_covered AFTER UPDATE ON invoices WHEN (NEW.standing, NEW.due_date, NEW.balance_cents) = (OLD.standing, OLD.due_date, OLD.balance_cents) BEGIN
+    UPDATE invoice_totals SET collectable_cents = collectable_cents + NEW.collectable_cents - OLD.collectable_cents
+    WHERE standing = NEW.standing AND due_date = NEW.due_date;
+    UPDATE customers SET collectable_cents = collectable_cents + NEW.collectable_cents - OLD.collectable_cents
     WHERE id = NEW.customer_id;
 END;
 

@@ -149,7 +149,9 @@ impl Engine {
             let changes_before = tx.changes();
             let result = async {
                 attempt.admit(tx, Reach::Nobody).await?;
-                work(tx, &mut attempt, arguments.as_ref().map_err(Error::clone)?).await
+                let value = work(tx, &mut attempt, arguments.as_ref().map_err(Error::clone)?).await?;
+                tx.flush().await?;
+                Ok::<T, Refusal>(value)
             };
             match result.await {
                 Ok(value) => {

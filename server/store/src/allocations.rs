@@ -1,9 +1,7 @@
 //! Which invoices each payment covers.
 
-use jiff::civil::Date;
 use settlemate_domain::Cents;
 use settlemate_domain::books::{Allocation, Payment};
-use settlemate_domain::decision::LaterDebit;
 
 use crate::record::{FromRow, from_row};
 use crate::sql::sql;
@@ -42,25 +40,6 @@ impl Db {
             invoice_id
         );
         self.rows(select).await?.iter().map(|row| Ok((Payment::from_row(row)?, row.get("share")?))).collect()
-    }
-
-    /// The debits that a new charge or plan could replace, earliest first.
-    pub async fn later_debits(&mut self, customer_id: &str, today: Date) -> Result<Vec<LaterDebit>> {
-        let select = sql!(
-            "SELECT id, amount_cents FROM payments
-             WHERE customer_id = $1 AND debit_date > $2 AND kind = 'debit' AND state = 'scheduled'
-                AND cancel_reason IS NULL AND replaced_by IS NULL
-             ORDER BY debit_date, id",
-            customer_id,
-            today
-        );
-        let mut debits: Vec<LaterDebit> = Vec::new();
-        for row in self.rows(select).await? {
-            let payment_id: String = row.get("id")?;
-            let allocations = self.allocations(&payment_id).await?;
-            debits.push(LaterDebit { payment_id, amount: row.get("amount_cents")?, allocations });
-        }
-        Ok(debits)
     }
 }
 

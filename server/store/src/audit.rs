@@ -91,6 +91,8 @@ impl Tx {
             return Ok(());
         }
         self.insert(&links).await?;
+        // The inserts differ with their number of rows, and would make a new script of all that follows.
+        self.flush().await?;
         let mut groups: BTreeMap<(Date, &str, &str), Span> = BTreeMap::new();
         for link in &links {
             let first = Span { count: 0, first_seq: link.seq, last_seq: link.seq };

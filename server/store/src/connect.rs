@@ -30,11 +30,17 @@ pub(crate) enum Pool {
 }
 
 impl Pool {
-    /// The one connection that writes, with the migrations applied.
+    /// The one connection that writes, with the migrations applied. Call it on the thread that will use it.
     pub async fn for_writing(location: &Location) -> Result<Self> {
         let pool = Self::open(location, 1)?;
         match &pool {
-            Self::Sqlite(sqlite) => sqlx::migrate!("../../migrations/sqlite").run(sqlite).await?,
+            Self::Sqlite(sqlite) => {
+                #[cfg(target_os = "linux")]
+                crate::scheduling::stay_on_this_core();
+                sqlx::migrate!("../../migrations/sqlite").run(sqlite).await?;
+                #[cfg(target_os = "linux")]
+                crate::scheduling::wait_for_turn_when_woken();
+            }
             Self::Postgres(postgres) => sqlx::migrate!("../../migrations/postgres").run(postgres).await?,
         }
         Ok(pool)
@@ -53,6 +59,11 @@ impl Pool {
                 // macOS's plain fsync stops at the drive's cache.
                 .pragma("fullfsync", "ON")
                 .pragma("temp_store", "MEMORY")
+                // A commit writes whole pages, and most of ours change one small row on each.
+                .page_size(2048)
+                .pragma("cache_size", "-6000")
+                .pragma("wal_autocheckpoint", "12000")
+                .pragma("journal_size_limit", "33554432")
                 .busy_timeout(LOCK_WAIT)
                 .row_buffer_size(1024)
                 .statement_cache_capacity(300)
@@ -80,7 +91,7 @@ impl Pool {
             Self::Sqlite(sqlite) => Connection::Sqlite(sqlite.acquire().await?),
             Self::Postgres(postgres) => Connection::Postgres(postgres.acquire().await?),
         };
-        Ok(Db { connection })
+        Ok(Db::new(connection))
     }
 
     pub async fn close(&self) {

@@ -67,12 +67,16 @@ impl Db {
 
     /// Newest first, withdrawn ones included.
     pub async fn authorities(&mut self, customer_id: &str) -> Result<Vec<Authority>> {
-        self.all(sql!("SELECT * FROM authorities WHERE customer_id = $1 ORDER BY id DESC", customer_id)).await
+        self.all(authorities_of(customer_id)).await
     }
 
     pub async fn authority(&mut self, id: &str) -> Result<Option<Authority>> {
         self.optional(sql!("SELECT * FROM authorities WHERE id = $1", id)).await
     }
+}
+
+pub(crate) fn authorities_of(customer_id: &str) -> Sql {
+    sql!("SELECT * FROM authorities WHERE customer_id = $1 ORDER BY id DESC", customer_id)
 }
 
 fn matching(sql: Sql, filter: &CustomerFilter) -> Sql {

@@ -1,11 +1,19 @@
 //! One connection, to either database.
+//!
+//! sqlx runs SQLite on a thread of its own, and each trip there costs more than a small statement does. So on SQLite a
+//! change waits to go with whatever is sent next, and independent reads can be sent together.
 
+use futures::TryStreamExt;
 use sqlx::pool::PoolConnection;
-use sqlx::{AssertSqlSafe, Postgres, Sqlite};
+use sqlx::{AssertSqlSafe, Either, Executor, Postgres, Sqlite};
 
 use crate::record::{Column, FromRow, Row};
 use crate::sql::{Sql, Value};
 use crate::{Result, StoreError};
+
+/// Each different run of statements is prepared and cached as a whole, so runs are kept short.
+const MAX_WAITING_STATEMENTS: usize = 12;
+const MAX_WAITING_VALUES: usize = 100;
 
 pub(crate) enum Connection {
     Sqlite(PoolConnection<Sqlite>),
@@ -13,40 +21,102 @@ pub(crate) enum Connection {
 }
 
 pub struct Db {
-    pub(crate) connection: Connection,
+    connection: Connection,
+    waiting: Vec<Sql>,
 }
 
-/// Binds `$sql` for the connection's database, and runs it with sqlx's `$method`.
-macro_rules! run {
-    ($connection:expr, $sql:expr, $method:ident) => {{
-        let query = sqlx::query(AssertSqlSafe($sql.text));
-        let bound = $sql.values.into_iter().fold(query, |query, value| match value {
+/// What one statement gave.
+#[derive(Default)]
+struct Answer {
+    rows: Vec<Row>,
+    changed: u64,
+}
+
+/// Runs `$sql`, and adds an answer for each of its statements.
+macro_rules! answer {
+    ($connection:expr, $row:path, $sql:expr, $answers:expr) => {{
+        let query = $sql.values.into_iter().fold(sqlx::query(AssertSqlSafe($sql.text)), |query, value| match value {
             Value::Int(number) => query.bind(number),
             Value::Text(text) => query.bind(text),
             Value::Bool(flag) => query.bind(flag),
         });
-        bound.$method(&mut **$connection).await?
+        let (mut results, mut rows) = ($connection.fetch_many(query), Vec::<Row>::new());
+        while let Some(result) = results.try_next().await? {
+            match result {
+                Either::Left(done) => {
+                    $answers.push(Answer { rows: std::mem::take(&mut rows), changed: done.rows_affected() })
+                }
+                Either::Right(row) => rows.push($row(row)),
+            }
+        }
     }};
 }
 
 impl Db {
+    pub(crate) fn new(connection: Connection) -> Self {
+        Self { connection, waiting: Vec::new() }
+    }
+
     pub(crate) fn is_sqlite(&self) -> bool {
         matches!(self.connection, Connection::Sqlite(_))
     }
 
+    /// Runs the changes that are waiting and then `statements`, in order, stopping at the first that fails.
+    async fn send<const N: usize>(&mut self, statements: [Sql; N]) -> Result<[Answer; N]> {
+        let mut all = std::mem::take(&mut self.waiting);
+        let waited = all.len();
+        all.extend(statements);
+        let mut answers: Vec<Answer> = Vec::with_capacity(all.len());
+        match &mut self.connection {
+            Connection::Sqlite(_) if all.is_empty() => {}
+            Connection::Sqlite(sqlite) => {
+                let script = Sql::script(&all);
+                answer!(sqlite, Row::Sqlite, script, answers);
+            }
+            Connection::Postgres(postgres) => {
+                for sql in all {
+                    answer!(postgres, Row::Postgres, sql, answers);
+                }
+            }
+        }
+        answers.into_iter().skip(waited).collect::<Vec<Answer>>().try_into().map_err(|_| StoreError::Missing)
+    }
+
+    /// Makes a change whose result nothing needs. If it fails, so does a later call, and at the latest [`Db::flush`].
+    pub(crate) async fn queue(&mut self, sql: Sql) -> Result<()> {
+        let is_large = sql.values.len() > MAX_WAITING_VALUES;
+        if is_large || self.waiting.len() == MAX_WAITING_STATEMENTS {
+            self.flush().await?;
+        }
+        self.waiting.push(sql);
+        if is_large { self.flush().await } else { Ok(()) }
+    }
+
+    /// Sends the changes that are waiting, to learn whether the database accepts them.
+    pub async fn flush(&mut self) -> Result<()> {
+        self.send([]).await.map(drop)
+    }
+
+    pub(crate) fn forget_waiting(&mut self) {
+        self.waiting.clear();
+    }
+
+    /// The rows of each of several reads.
+    pub(crate) async fn together<const N: usize>(&mut self, reads: [Sql; N]) -> Result<[Rows; N]> {
+        Ok(self.send(reads).await?.map(|answer| Rows(answer.rows)))
+    }
+
     pub(crate) async fn rows(&mut self, sql: Sql) -> Result<Vec<Row>> {
-        Ok(match &mut self.connection {
-            Connection::Sqlite(sqlite) => run!(sqlite, sql, fetch_all).into_iter().map(Row::Sqlite).collect(),
-            Connection::Postgres(postgres) => run!(postgres, sql, fetch_all).into_iter().map(Row::Postgres).collect(),
-        })
+        let [Rows(rows)] = self.together([sql]).await?;
+        Ok(rows)
     }
 
     pub(crate) async fn all<T: FromRow>(&mut self, sql: Sql) -> Result<Vec<T>> {
-        self.rows(sql).await?.iter().map(T::from_row).collect()
+        Rows(self.rows(sql).await?).all()
     }
 
     pub(crate) async fn optional<T: FromRow>(&mut self, sql: Sql) -> Result<Option<T>> {
-        self.rows(sql).await?.first().map(T::from_row).transpose()
+        Rows(self.rows(sql).await?).optional()
     }
 
     pub(crate) async fn one<T: FromRow>(&mut self, sql: Sql) -> Result<T> {
@@ -64,10 +134,8 @@ impl Db {
 
     /// Returns how many rows changed.
     pub(crate) async fn run(&mut self, sql: Sql) -> Result<u64> {
-        Ok(match &mut self.connection {
-            Connection::Sqlite(sqlite) => run!(sqlite, sql, execute).rows_affected(),
-            Connection::Postgres(postgres) => run!(postgres, sql, execute).rows_affected(),
-        })
+        let [answer] = self.send([sql]).await?;
+        Ok(answer.changed)
     }
 
     /// Closes the connection instead of returning it to its pool, which also ends any transaction on it.
@@ -79,5 +147,17 @@ impl Db {
         if let Err(error) = closed {
             tracing::debug!(%error, "a database connection did not close cleanly");
         }
+    }
+}
+
+pub(crate) struct Rows(pub Vec<Row>);
+
+impl Rows {
+    pub fn all<T: FromRow>(&self) -> Result<Vec<T>> {
+        self.0.iter().map(T::from_row).collect()
+    }
+
+    pub fn optional<T: FromRow>(&self) -> Result<Option<T>> {
+        self.0.first().map(T::from_row).transpose()
     }
 }

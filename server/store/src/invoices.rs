@@ -20,7 +20,7 @@ record!(Invoice => "invoices" {
 from_row!(OpenInvoice { id, number, due_date, amount, balance, collectable });
 from_row!(InvoiceTotals { count, balance_cents, collectable_cents });
 
-const SELECT_OPEN: &str = "SELECT id, number, due_date, amount_cents AS amount, balance_cents AS balance,
+pub(crate) const SELECT_OPEN: &str = "SELECT id, number, due_date, amount_cents AS amount, balance_cents AS balance,
     collectable_cents AS collectable FROM invoices WHERE customer_id = $1";
 
 impl Db {
@@ -42,12 +42,6 @@ impl Db {
     /// A customer's invoices that have a balance, oldest first.
     pub async fn open_invoices(&mut self, customer_id: &str) -> Result<Vec<OpenInvoice>> {
         self.all(sql!(SELECT_OPEN, customer_id).push(" AND standing <> 'closed' ORDER BY due_date, id")).await
-    }
-
-    /// The oldest few of a customer's invoices that have something left to collect.
-    pub async fn oldest_collectable(&mut self, customer_id: &str) -> Result<Vec<OpenInvoice>> {
-        self.all(sql!(SELECT_OPEN, customer_id).push(" AND standing = 'collectable' ORDER BY due_date, id LIMIT 2"))
-            .await
     }
 
     /// Oldest first, with totals that cover every page. `scope` keeps to the customers that an agent's grant lists.

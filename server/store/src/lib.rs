@@ -2,6 +2,7 @@
 //!
 //! Reads are methods of [`Db`]. Changes are methods of [`Tx`], which only [`Store::write`] hands out.
 
+mod accounts;
 mod alerts;
 mod allocations;
 mod audit;
@@ -20,6 +21,8 @@ mod payments;
 mod plans;
 mod record;
 mod requests;
+#[cfg(target_os = "linux")]
+mod scheduling;
 mod sql;
 mod store;
 mod totals;
@@ -29,6 +32,7 @@ mod writer;
 
 use settlemate_domain::{Error, ErrorCode, Refusal};
 
+pub use accounts::AccountFront;
 pub use audit::NewEntry;
 pub use business::Head;
 pub use connect::Location;

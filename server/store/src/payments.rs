@@ -6,7 +6,7 @@ use settlemate_domain::page::{Page, PageRequest};
 
 use crate::paging::into_page;
 use crate::record::record;
-use crate::sql::sql;
+use crate::sql::{Sql, sql};
 use crate::{Db, Result, Tx};
 
 record!(Payment => "payments" {
@@ -14,6 +14,10 @@ record!(Payment => "payments" {
     plan_id, agent_id, counted_on, pinch_id, dishonour_code, retry_until, settled_on, cancel_reason, replaced_by,
     version, created_at
 });
+
+pub(crate) fn payments_of(request_id: &str) -> Sql {
+    sql!("SELECT * FROM payments WHERE request_id = $1 ORDER BY id", request_id)
+}
 
 impl Db {
     /// By our id or by Pinch's.
@@ -28,7 +32,7 @@ impl Db {
 
     /// In the order in which they were made, which for a plan is the order of its instalments.
     pub async fn request_payments(&mut self, request_id: &str) -> Result<Vec<Payment>> {
-        self.all(sql!("SELECT * FROM payments WHERE request_id = $1 ORDER BY id", request_id)).await
+        self.all(payments_of(request_id)).await
     }
 
     /// A customer's payments that may yet be taken, latest first.

@@ -2,10 +2,12 @@
 
 use jiff::Timestamp;
 use settlemate_domain::Tool;
+use settlemate_domain::books::Payment;
 
+use crate::payments::payments_of;
 use crate::record::record;
 use crate::sql::sql;
-use crate::{Db, Result, Tx};
+use crate::{Db, Result, StoreError, Tx};
 
 settlemate_domain::words! {
     pub enum Step {
@@ -56,8 +58,11 @@ record!(Request => "requests" {
 });
 
 impl Db {
-    pub async fn request(&mut self, id: &str) -> Result<Request> {
-        self.one(sql!("SELECT * FROM requests WHERE id = $1", id)).await
+    /// A request, and its payments in order.
+    pub async fn request(&mut self, id: &str) -> Result<(Request, Vec<Payment>)> {
+        let [request, payments] =
+            self.together([sql!("SELECT * FROM requests WHERE id = $1", id), payments_of(id)]).await?;
+        Ok((request.optional()?.ok_or(StoreError::Missing)?, payments.all()?))
     }
 
     pub async fn request_with_key(&mut self, agent_id: &str, key: &str) -> Result<Option<Request>> {

@@ -40,8 +40,8 @@ impl DerefMut for Tx {
 impl Tx {
     pub(crate) async fn begin(mut db: Db, clock: &Clock) -> Result<Self> {
         let locked = async {
-            db.run(sql!(if db.is_sqlite() { "BEGIN IMMEDIATE" } else { "BEGIN ISOLATION LEVEL READ COMMITTED" }))
-                .await?;
+            let begin = if db.is_sqlite() { "BEGIN IMMEDIATE" } else { "BEGIN ISOLATION LEVEL READ COMMITTED" };
+            db.queue(sql!(begin)).await?;
             db.head(clock, true).await
         };
         match locked.await {
@@ -71,6 +71,7 @@ impl Tx {
 
     /// Returns the connection if it can still be used.
     pub(crate) async fn roll_back(mut self) -> Option<Db> {
+        self.db.forget_waiting();
         if self.db.run(sql!("ROLLBACK")).await.is_ok() {
             return Some(self.db);
         }
@@ -107,13 +108,14 @@ impl Tx {
     }
 
     pub(crate) async fn change(&mut self, sql: Sql) -> Result<()> {
-        self.count_changed(sql).await.map(drop)
+        self.changes += 1;
+        self.db.queue(sql).await
     }
 
     pub(crate) async fn insert<T: Record>(&mut self, mut records: &[T]) -> Result<()> {
         while let Some(power) = records.len().checked_ilog2() {
             let (chunk, rest) = records.split_at(INSERT_CHUNK.min(1 << power));
-            let text = insert_statement(T::TABLE, T::COLUMNS, chunk.len(), self.is_sqlite());
+            let text = insert_statement(T::TABLE, T::COLUMNS, chunk.len());
             self.change(Sql { text: text.into(), values: chunk.iter().flat_map(T::values).collect() }).await?;
             records = rest;
         }
@@ -121,14 +123,13 @@ impl Tx {
     }
 }
 
-fn insert_statement(table: &str, columns: &[&str], rows: usize, is_sqlite: bool) -> String {
+fn insert_statement(table: &str, columns: &[&str], rows: usize) -> String {
     let mut text = format!("INSERT INTO {table} ({}) VALUES (", columns.join(", "));
     for index in 0..rows * columns.len() {
         if index > 0 {
             text.push_str(if index % columns.len() == 0 { "), (" } else { ", " });
         }
-        // SQLite looks each `$n` up by name, which is slow when there are hundreds.
-        let _ = if is_sqlite { write!(text, "?") } else { write!(text, "${}", index + 1) };
+        let _ = write!(text, "${}", index + 1);
     }
     text + ")"
 }

@@ -44,7 +44,12 @@ where
 {
     fn run<'a>(&'a mut self, tx: &'a mut Tx) -> LocalBoxFuture<'a, bool> {
         Box::pin(async move {
-            self.result = AssertUnwindSafe((self.change)(tx)).catch_unwind().await.ok();
+            let work = async {
+                let value = (self.change)(tx).await?;
+                tx.flush().await?;
+                Ok(value)
+            };
+            self.result = AssertUnwindSafe(work).catch_unwind().await.ok();
             matches!(self.result, Some(Ok(_)))
         })
     }

@@ -1,13 +1,10 @@
 //! Step one: decide, and hold the allowance and the balance, in one transaction.
 
 use jiff::SignedDuration;
-use settlemate_domain::Cents;
 use settlemate_domain::books::{Allocation, Customer, InvoiceOrigin, Payment, PaymentKind, Plan, PlanState};
-use settlemate_domain::decision::{
-    Account, Approval, Ask, AskKind, LaterDebit, OpenInvoice, check_account, check_limits,
-};
+use settlemate_domain::decision::{Account, Approval, AskKind, check_account, check_limits};
 use settlemate_domain::schedule::Debit;
-use settlemate_store::{JobKind, Request, Step, Tx};
+use settlemate_store::{AccountFront, JobKind, Request, Step, Tx};
 
 use super::order::Target;
 use super::{Instruction, Order, Receipt, repeat};
@@ -41,8 +38,14 @@ pub(super) async fn decide_and_hold(
         let stored = present(tx.grant(agent_id).await?)?;
         check_limits(&stored.grant, stored.spend, ask)?;
     }
-    let (invoices, later_debits) = debts(tx, &customer, ask).await?;
-    let authorities = tx.authorities(&customer.id).await?;
+    let today = tx.today();
+    let AccountFront { authorities, oldest_collectable, later_debits } = tx.account_front(&customer.id, today).await?;
+    // A plain charge that the oldest invoice covers needs no others.
+    let is_plain = ask.kind == AskKind::Charge && ask.invoice_ids.is_empty() && later_debits.is_empty();
+    let invoices = match oldest_collectable.filter(|oldest| is_plain && oldest.collectable >= ask.total()) {
+        Some(oldest) => vec![oldest],
+        None => tx.open_invoices(&customer.id).await?,
+    };
     let plans = if ask.kind == AskKind::Plan { tx.plans(&customer.id).await? } else { Vec::new() };
     let in_excess =
         if ask.kind == AskKind::NewInvoice { tx.payments_in_excess(&customer.id).await? } else { Vec::new() };
@@ -56,25 +59,12 @@ pub(super) async fn decide_and_hold(
         authorities: &authorities,
         credit,
     };
-    let approval = check_account(&account, ask, tx.today())?;
+    let approval = check_account(&account, ask, today)?;
     pinch.clone()?;
 
     let order = hold(tx, &attempt.actor, &customer, instruction, fingerprint, approval).await?;
     attempt.entry.result_id = Some(order.result_id()?.to_owned());
     Ok(Receipt { order, is_repeat: false })
-}
-
-/// The invoices and debits that the decision needs. A plain charge that the oldest invoices cover needs only those.
-async fn debts(tx: &mut Tx, customer: &Customer, ask: &Ask) -> Result<(Vec<OpenInvoice>, Vec<LaterDebit>)> {
-    let today = tx.today();
-    let later_debits = tx.later_debits(&customer.id, today).await?;
-    if ask.kind == AskKind::Charge && ask.invoice_ids.is_empty() && later_debits.is_empty() {
-        let oldest = tx.oldest_collectable(&customer.id).await?;
-        if oldest.iter().map(|invoice| invoice.collectable).sum::<Cents>() >= ask.total() {
-            return Ok((oldest, later_debits));
-        }
-    }
-    Ok((tx.open_invoices(&customer.id).await?, later_debits))
 }
 
 async fn hold(

@@ -27,12 +27,7 @@ pub(crate) struct Target {
 
 impl Order {
     pub async fn load(db: &mut Db, request_id: &str) -> Result<Self> {
-        let request = db.request(request_id).await?;
-        Self::of(db, request).await
-    }
-
-    pub async fn of(db: &mut Db, request: Request) -> Result<Self> {
-        let payments = db.request_payments(&request.id).await?;
+        let (request, payments) = db.request(request_id).await?;
         let plan = match payments.first().and_then(|payment| payment.plan_id.as_ref()) {
             Some(id) => db.plan(id).await?,
             None => None,

@@ -30,7 +30,7 @@ pub(super) fn fingerprint(agent_id: &str, customer_id: &str, instruction: &Instr
 pub(super) async fn find(tx: &mut Tx, agent_id: &str, key: Option<&str>, fingerprint: &str) -> Result<Option<Order>> {
     if let Some(key) = key {
         return match tx.request_with_key(agent_id, key).await? {
-            Some(request) if request.fingerprint == fingerprint => Ok(Some(Order::of(tx, request).await?)),
+            Some(request) if request.fingerprint == fingerprint => Ok(Some(Order::load(tx, &request.id).await?)),
             Some(_) => {
                 let message = "That idempotencyKey was already used for a different request, so nothing was done.";
                 Err(Error::new(ErrorCode::IdempotencyConflict, message).into())
@@ -40,7 +40,7 @@ pub(super) async fn find(tx: &mut Tx, agent_id: &str, key: Option<&str>, fingerp
     }
     let since = tx.now() - REPEAT_WINDOW;
     for request in tx.requests_like(fingerprint, since).await? {
-        let order = Order::of(tx, request).await?;
+        let order = Order::load(tx, &request.id).await?;
         if still_stands(&order) {
             return Ok(Some(order));
         }

@@ -92,7 +92,7 @@ pub(super) async fn conclude(tx: &mut Tx, order: &mut Order, has_taken_over: boo
 
 /// Whether Pinch lets a deleted payment's nonce be used again is not known, so the debit gets a new one.
 async fn send_again(tx: &mut Tx, debit: &Payment) -> Result<()> {
-    let mut request = tx.request(present(debit.request_id.as_ref())?).await?;
+    let (mut request, _) = tx.request(present(debit.request_id.as_ref())?).await?;
     (request.nonce, request.replaces_id) = (new_id("req"), None);
     tx.move_request(&mut request, Step::Sending).await?;
     let now = tx.now();

@@ -1,0 +1,41 @@
+//! What a money call reads of a customer's account, in as few trips as it can.
+
+use jiff::civil::Date;
+use settlemate_domain::books::Authority;
+use settlemate_domain::decision::{LaterDebit, OpenInvoice};
+
+use crate::customers::authorities_of;
+use crate::invoices::SELECT_OPEN;
+use crate::sql::sql;
+use crate::{Db, Result};
+
+pub struct AccountFront {
+    /// Newest first, withdrawn ones included.
+    pub authorities: Vec<Authority>,
+    /// The oldest invoice that has something left to collect.
+    pub oldest_collectable: Option<OpenInvoice>,
+    /// The debits that a new charge or plan could replace, earliest first.
+    pub later_debits: Vec<LaterDebit>,
+}
+
+impl Db {
+    pub async fn account_front(&mut self, customer_id: &str, today: Date) -> Result<AccountFront> {
+        let oldest = sql!(SELECT_OPEN, customer_id).push(" AND collectable_cents > 0 ORDER BY due_date, id LIMIT 1");
+        let later = sql!(
+            "SELECT id, amount_cents FROM payments
+             WHERE customer_id = $1 AND debit_date > $2 AND kind = 'debit' AND state = 'scheduled'
+                AND cancel_reason IS NULL AND replaced_by IS NULL
+             ORDER BY debit_date, id",
+            customer_id,
+            today
+        );
+        let [authorities, oldest, later] = self.together([authorities_of(customer_id), oldest, later]).await?;
+        let mut later_debits: Vec<LaterDebit> = Vec::new();
+        for row in later.0 {
+            let payment_id: String = row.get("id")?;
+            let allocations = self.allocations(&payment_id).await?;
+            later_debits.push(LaterDebit { payment_id, amount: row.get("amount_cents")?, allocations });
+        }
+        Ok(AccountFront { authorities: authorities.all()?, oldest_collectable: oldest.optional()?, later_debits })
+    }
+}
