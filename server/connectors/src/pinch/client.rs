@@ -9,10 +9,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use url::Url;
 
-use super::config::{Addresses, under};
+use super::config::Addresses;
 use super::reply::Reply;
 use super::token::{Token, Tokens};
 use super::{ConfigError, PinchConfig, PinchError};
+use crate::http::{has_blank_segment, under};
 
 const VERSION_HEADER: HeaderName = HeaderName::from_static("pinch-version");
 const VERSION: HeaderValue = HeaderValue::from_static("2020.1");
@@ -46,8 +47,7 @@ impl Pinch {
     }
 
     pub(super) fn url(&self, path: &[&str]) -> Result<Url, PinchError> {
-        // These would vanish from the path, and the request would reach another route.
-        if path.iter().any(|segment| matches!(segment.trim(), "" | "." | "..")) {
+        if has_blank_segment(path) {
             return Err(PinchError::unfit("the id is blank"));
         }
         Ok(under(&self.addresses.api, path))

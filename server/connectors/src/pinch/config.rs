@@ -1,13 +1,11 @@
 //! Where Pinch is, and how we connect to it.
 
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::Duration;
 
 use secrecy::{ExposeSecret, SecretString};
-use url::{Host, Url};
+use url::Url;
 
-/// Shorter than a server's usual limit, because a request on a connection that is closing has an unknown outcome.
-const IDLE_CONNECTION_LIFE: Duration = Duration::from_secs(30);
+use crate::http::{self, is_loopback, under};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Endpoint {
@@ -77,44 +75,8 @@ impl PinchConfig {
     }
 
     pub(super) fn http_client(&self) -> Result<reqwest::Client, ConfigError> {
-        // This fails only when a provider is installed already.
-        #[allow(deprecated, reason = "ring has no post-quantum key exchange, but it builds without CMake")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let builder = reqwest::Client::builder()
-            .user_agent(concat!("settlemate/", env!("CARGO_PKG_VERSION")))
-            .redirect(reqwest::redirect::Policy::none())
-            .retry(reqwest::retry::never())
-            .timeout(self.timeout)
-            // Expiring first is what tells "never connected" from "no answer".
-            .connect_timeout(self.timeout / 2)
-            .pool_idle_timeout(IDLE_CONNECTION_LIFE)
-            .tcp_nodelay(true);
-        let loopback = [SocketAddr::from((Ipv4Addr::LOCALHOST, 0)), SocketAddr::from((Ipv6Addr::LOCALHOST, 0))];
-        let builder = match self.endpoint {
-            Endpoint::Simulator(_) => builder.no_proxy().tls_certs_only([]).resolve_to_addrs("localhost", &loopback),
-            Endpoint::Sandbox | Endpoint::Live => builder.https_only(true),
-        };
-        builder.build().map_err(|error| ConfigError::Client(super::error::causes(error)))
+        http::client(self.timeout, matches!(self.endpoint, Endpoint::Simulator(_))).map_err(ConfigError::Client)
     }
-}
-
-/// Appends each segment to the path, percent-encoded.
-pub(super) fn under(base: &Url, segments: &[&str]) -> Url {
-    let mut url = base.clone();
-    if let Ok(mut path) = url.path_segments_mut() {
-        path.pop_if_empty().extend(segments);
-    }
-    url
-}
-
-fn is_loopback(url: &Url) -> bool {
-    url.scheme() == "http"
-        && match url.host() {
-            Some(Host::Ipv4(address)) => address.is_loopback(),
-            Some(Host::Ipv6(address)) => address.is_loopback(),
-            Some(Host::Domain(name)) => name == "localhost",
-            None => false,
-        }
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Failures, sorted by what they say about the request's effect.
 
-use std::error::Error;
+use crate::http::Failure;
 
 /// Only `Unknown` leaves open whether the request took effect. No message holds a bank number or a secret.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -31,14 +31,13 @@ impl PinchError {
     pub(super) fn unknown(cause: impl Into<String>) -> Self {
         Self::Unknown { cause: cause.into() }
     }
+}
 
-    pub(super) fn from_transport(error: reqwest::Error) -> Self {
-        if error.is_connect() || error.is_builder() {
-            Self::NotSent { cause: causes(error) }
-        } else if error.is_timeout() {
-            Self::unknown("no answer in time")
-        } else {
-            Self::unknown(causes(error))
+impl From<Failure> for PinchError {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::NotSent(cause) => Self::NotSent { cause },
+            Failure::Unknown(cause) => Self::Unknown { cause },
         }
     }
 }
@@ -46,10 +45,4 @@ impl PinchError {
 /// Pinch reads a blank field as absent and then chooses for itself: another account, a new payer, no nonce.
 pub(super) fn require(name: &str, value: &str) -> Result<(), PinchError> {
     if value.trim().is_empty() { Err(PinchError::unfit(format!("the {name} is blank"))) } else { Ok(()) }
-}
-
-pub(super) fn causes(error: reqwest::Error) -> String {
-    let error = error.without_url();
-    let chain = std::iter::successors(Some(&error as &dyn Error), |&error| error.source());
-    chain.map(ToString::to_string).collect::<Vec<_>>().join(": ")
 }

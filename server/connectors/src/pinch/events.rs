@@ -6,8 +6,9 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::lists::without_repeats;
-use super::reply::{Reply, describe, id};
+use super::reply::{Reply, id};
 use super::{Pinch, PinchError};
+use crate::http::describe;
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 pub struct EventSummary {

@@ -7,9 +7,8 @@ use serde_json::Value;
 use settlemate_domain::sensitive::mask_digit_runs;
 
 use super::PinchError;
+use crate::http::{describe, exchange};
 
-/// A payer's payments come unpaged, at about 2 kB each.
-const LARGEST_REPLY: usize = 64 << 20;
 const LONGEST_MESSAGE: usize = 500;
 
 pub(super) struct Reply {
@@ -19,15 +18,8 @@ pub(super) struct Reply {
 
 impl Reply {
     pub async fn to(request: RequestBuilder) -> Result<Self, PinchError> {
-        let mut response = request.send().await.map_err(PinchError::from_transport)?;
-        let mut body = Vec::new();
-        while let Some(chunk) = response.chunk().await.map_err(PinchError::from_transport)? {
-            if body.len() + chunk.len() > LARGEST_REPLY {
-                return Err(PinchError::unknown("the reply was too large to read"));
-            }
-            body.extend_from_slice(&chunk);
-        }
-        Ok(Self { status: response.status(), body })
+        let (status, body) = exchange(request).await?;
+        Ok(Self { status, body })
     }
 
     pub fn success(self) -> Result<Self, PinchError> {
@@ -91,16 +83,6 @@ impl Reply {
 fn says_not_found(message: &str) -> bool {
     let message = message.to_lowercase();
     ["not found", "could not find", "can't find"].iter().any(|phrase| message.contains(phrase))
-}
-
-/// Serde quotes the value that it could not read, so only the name of a missing field is passed on.
-pub(super) fn describe(error: &serde_json::Error) -> String {
-    let text = error.to_string();
-    if text.starts_with("missing field") {
-        return text;
-    }
-    let fault = if error.is_data() { "an unexpected value" } else { "not JSON" };
-    format!("{fault} at line {} column {}", error.line(), error.column())
 }
 
 /// An id, without the stray space that one of Pinch's examples has.

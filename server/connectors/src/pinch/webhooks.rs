@@ -1,17 +1,16 @@
 //! Registers our webhook, and checks that a delivery came from Pinch.
 
-use hmac::{Hmac, KeyInit, Mac};
 use jiff::Timestamp;
 use reqwest::Method;
-use secrecy::{ExposeSecret, SecretString};
+use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
-use sha2::Sha256;
 
 use super::reply::id;
 use super::{Pinch, PinchError};
+use crate::signature::Scheme;
 
 pub const SIGNATURE_HEADER: &str = "pinch-signature";
-const TOLERANCE_SECONDS: u64 = 300;
+const SCHEME: Scheme = Scheme { version: "v2", tolerance_seconds: 300 };
 
 #[derive(Clone, Debug)]
 pub struct Webhook {
@@ -49,17 +48,5 @@ impl Pinch {
 
 /// Checks a `t=<seconds>,v2=<hex>` header against the raw body, in constant time. Any one `v2` may match.
 pub fn verify_signature(secret: &SecretString, header: &str, body: &[u8], now: Timestamp) -> bool {
-    let values = |name: &'static str| {
-        header.split(',').filter_map(move |part| part.trim().strip_prefix(name)?.strip_prefix('='))
-    };
-    let Some(signed_at) = values("t").next() else { return false };
-    let is_recent = signed_at.parse().is_ok_and(|second: i64| second.abs_diff(now.as_second()) <= TOLERANCE_SECONDS);
-    let key = secret.expose_secret();
-    // Anyone can sign with an empty key.
-    if !is_recent || key.is_empty() {
-        return false;
-    }
-    let Ok(mac) = Hmac::<Sha256>::new_from_slice(key.as_bytes()) else { return false };
-    let mac = mac.chain_update(signed_at).chain_update(".").chain_update(body);
-    values("v2").filter_map(|tag| hex::decode(tag).ok()).any(|tag| mac.clone().verify_slice(&tag).is_ok())
+    SCHEME.verify(secret, header, body, now)
 }

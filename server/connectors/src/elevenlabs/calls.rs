@@ -1,0 +1,104 @@
+//! Places a call, and finds it again when the reply was lost.
+
+use std::fmt;
+
+use reqwest::{Method, StatusCode};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use super::client::PAGE_SIZE;
+use super::{ElevenLabs, VoiceError};
+
+#[derive(Clone)]
+pub struct NewCall {
+    pub agent_id: String,
+    pub phone_number_id: String,
+    /// In E.164 form.
+    pub to_number: String,
+    pub variables: Map<String, Value>,
+}
+
+/// Without the number and the variables, which hold the call's token.
+impl fmt::Debug for NewCall {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("NewCall").field("agent_id", &self.agent_id).finish_non_exhaustive()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PlacedCall {
+    pub conversation_id: Option<String>,
+    pub call_sid: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct CallReply {
+    success: bool,
+    message: Option<String>,
+    conversation_id: Option<String>,
+    #[serde(rename = "callSid")]
+    call_sid: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Candidates {
+    conversations: Vec<Candidate>,
+    has_more: bool,
+}
+
+#[derive(Deserialize)]
+struct Candidate {
+    conversation_id: String,
+}
+
+impl ElevenLabs {
+    /// There is no idempotency key. After `Unknown`, use `find_conversation` and never dial again.
+    pub async fn place_call(&self, call: &NewCall) -> Result<PlacedCall, VoiceError> {
+        if !is_e164(&call.to_number) {
+            return Err(VoiceError::unfit("the phone number is not in international form"));
+        }
+        let secrets = call.variables.iter().filter(|(name, _)| name.starts_with("secret__"));
+        let secrets: Vec<&str> = secrets.filter_map(|(_, value)| value.as_str()).collect();
+        let request = self.request(Method::POST, &["v1", "convai", "twilio", "outbound-call"])?.json(&json!({
+            "agent_id": call.agent_id,
+            "agent_phone_number_id": call.phone_number_id,
+            "to_number": call.to_number,
+            "conversation_initiation_client_data": {"dynamic_variables": call.variables},
+        }));
+        let reply: CallReply = self.send(request, &secrets).await?;
+        if !reply.success {
+            let message = reply.message.as_deref().unwrap_or("no reason given");
+            return Err(VoiceError::refused(StatusCode::OK, message, &secrets));
+        }
+        let given = |id: Option<String>| id.filter(|id| !id.trim().is_empty());
+        Ok(PlacedCall { conversation_id: given(reply.conversation_id), call_sid: given(reply.call_sid) })
+    }
+
+    /// The id of the conversation with this `attempt_id`. `None` proves nothing while the call may still arrive.
+    pub async fn find_conversation(&self, attempt_id: &str) -> Result<Option<String>, VoiceError> {
+        // An empty value would match every conversation that has none.
+        if attempt_id.trim().is_empty() {
+            return Err(VoiceError::unfit("the attempt id is blank"));
+        }
+        let filter = format!("attempt_id:eq:{attempt_id}");
+        let request = self.request(Method::GET, &["v1", "convai", "conversations"])?;
+        let found: Candidates =
+            self.send(request.query(&[PAGE_SIZE, ("dynamic_variable_params", &filter)]), &[]).await?;
+        // Were the filter ignored, the first would be another customer's call.
+        for Candidate { conversation_id } in found.conversations {
+            if self.conversation(&conversation_id).await?.attempt_id.as_deref() == Some(attempt_id) {
+                return Ok(Some(conversation_id));
+            }
+        }
+        if found.has_more {
+            return Err(VoiceError::unknown("the list was not filtered, and the call is not on its first page"));
+        }
+        Ok(None)
+    }
+}
+
+fn is_e164(number: &str) -> bool {
+    number.strip_prefix('+').is_some_and(|digits| {
+        (7..=15).contains(&digits.len()) && !digits.starts_with('0') && digits.bytes().all(|byte| byte.is_ascii_digit())
+    })
+}

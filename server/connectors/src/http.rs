@@ -1,0 +1,106 @@
+//! What every client shares: how it connects, how much it reads, and what a failure says about the request.
+
+use std::error::Error;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::time::Duration;
+
+use reqwest::{RequestBuilder, StatusCode};
+use url::{Host, Url};
+
+/// Shorter than a server's usual limit, because a request on a connection that is closing has an unknown outcome.
+const IDLE_CONNECTION_LIFE: Duration = Duration::from_secs(30);
+/// A payer's payments come unpaged, at about 2 kB each.
+const LARGEST_REPLY: usize = 64 << 20;
+
+/// A request that got no whole reply, with the cause.
+pub enum Failure {
+    NotSent(String),
+    Unknown(String),
+}
+
+impl From<reqwest::Error> for Failure {
+    fn from(error: reqwest::Error) -> Self {
+        if error.is_connect() || error.is_builder() {
+            Self::NotSent(causes(error))
+        } else if error.is_timeout() {
+            Self::Unknown("no answer in time".into())
+        } else {
+            Self::Unknown(causes(error))
+        }
+    }
+}
+
+/// Follows no redirect and never retries. The error is the cause, in words.
+pub fn client(timeout: Duration, is_simulator: bool) -> Result<reqwest::Client, String> {
+    // This fails only when a provider is installed already.
+    #[allow(deprecated, reason = "ring has no post-quantum key exchange, but it builds without CMake")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let builder = reqwest::Client::builder()
+        .user_agent(concat!("settlemate/", env!("CARGO_PKG_VERSION")))
+        .redirect(reqwest::redirect::Policy::none())
+        .retry(reqwest::retry::never())
+        .timeout(timeout)
+        // Expiring first is what tells "never connected" from "no answer".
+        .connect_timeout(timeout / 2)
+        .pool_idle_timeout(IDLE_CONNECTION_LIFE)
+        .tcp_nodelay(true);
+    let loopback = [SocketAddr::from((Ipv4Addr::LOCALHOST, 0)), SocketAddr::from((Ipv6Addr::LOCALHOST, 0))];
+    let builder = if is_simulator {
+        builder.no_proxy().tls_certs_only([]).resolve_to_addrs("localhost", &loopback)
+    } else {
+        builder.https_only(true)
+    };
+    builder.build().map_err(causes)
+}
+
+pub async fn exchange(request: RequestBuilder) -> Result<(StatusCode, Vec<u8>), Failure> {
+    let mut response = request.send().await?;
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await? {
+        if body.len() + chunk.len() > LARGEST_REPLY {
+            return Err(Failure::Unknown("the reply was too large to read".into()));
+        }
+        body.extend_from_slice(&chunk);
+    }
+    Ok((response.status(), body))
+}
+
+/// Appends each segment to the path, percent-encoded.
+pub fn under(base: &Url, segments: &[&str]) -> Url {
+    let mut url = base.clone();
+    if let Ok(mut path) = url.path_segments_mut() {
+        path.pop_if_empty().extend(segments);
+    }
+    url
+}
+
+/// Such a segment would vanish from the path, and the request would reach another route.
+pub fn has_blank_segment(segments: &[&str]) -> bool {
+    segments.iter().any(|segment| matches!(segment.trim(), "" | "." | ".."))
+}
+
+pub fn is_loopback(url: &Url) -> bool {
+    url.scheme() == "http"
+        && match url.host() {
+            Some(Host::Ipv4(address)) => address.is_loopback(),
+            Some(Host::Ipv6(address)) => address.is_loopback(),
+            Some(Host::Domain(name)) => name == "localhost",
+            None => false,
+        }
+}
+
+/// Serde quotes the value that it could not read, so only the name of a missing field is passed on.
+pub fn describe(error: &serde_json::Error) -> String {
+    let text = error.to_string();
+    if text.starts_with("missing field") {
+        return text;
+    }
+    let fault = if error.is_data() { "an unexpected value" } else { "not JSON" };
+    format!("{fault} at line {} column {}", error.line(), error.column())
+}
+
+fn causes(error: reqwest::Error) -> String {
+    let error = error.without_url();
+    let chain = std::iter::successors(Some(&error as &dyn Error), |&error| error.source());
+    chain.map(ToString::to_string).collect::<Vec<_>>().join(": ")
+}
