@@ -11,6 +11,8 @@ use crate::{Fault, Settings, Simulator};
 pub enum ControlError {
     #[error("there is no payment {0}")]
     NoSuchPayment(String),
+    #[error("there is no call {0}")]
+    NoSuchCall(String),
     #[error("{0}")]
     NotPossible(&'static str),
 }

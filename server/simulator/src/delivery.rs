@@ -5,19 +5,34 @@ use std::time::Duration;
 
 use hmac::{Hmac, KeyInit, Mac};
 use jiff::Timestamp;
+use reqwest::{Method, RequestBuilder};
 use serde_json::Value;
 use sha2::Sha256;
 use url::{Host, Url};
 
 use crate::Simulator;
 use crate::api::event_view;
-use crate::books::Webhook;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct Courier {
     http: reqwest::Client,
     round: tokio::sync::Mutex<()>,
+}
+
+/// How a service signs: `<header>: t=<seconds>,<version>=<hex>`.
+pub struct Signing<'a> {
+    pub header: &'static str,
+    pub version: &'static str,
+    pub secret: &'a str,
+}
+
+impl Signing<'_> {
+    fn sign(&self, body: &str, now: Timestamp) -> Option<String> {
+        let second = now.as_second();
+        let mac = Hmac::<Sha256>::new_from_slice(self.secret.as_bytes()).ok()?.chain_update(format!("{second}.{body}"));
+        Some(format!("t={second},{}={}", self.version, hex::encode(mac.finalize().into_bytes())))
+    }
 }
 
 impl Courier {
@@ -36,12 +51,15 @@ impl Courier {
         Ok(Self { http, round: tokio::sync::Mutex::default() })
     }
 
-    async fn post(&self, webhook: &Webhook, event: &Value, now: Timestamp) {
-        let Some(url) = loopback_url(&webhook.uri) else { return };
-        let body = if webhook.is_camel_case { event.to_string() } else { pascal_case(event).to_string() };
-        let Some(signature) = sign(&webhook.secret, &body, now) else { return };
-        let request = self.http.post(url).header("content-type", "application/json");
-        let sent = request.header("pinch-signature", signature).body(body).send().await;
+    /// `None` unless the address is on loopback.
+    pub fn request(&self, method: Method, uri: &str) -> Option<RequestBuilder> {
+        Some(self.http.request(method, loopback_url(uri)?))
+    }
+
+    pub async fn post(&self, uri: &str, signing: &Signing<'_>, body: String, now: Timestamp) {
+        let Some((request, signature)) = self.request(Method::POST, uri).zip(signing.sign(&body, now)) else { return };
+        let request = request.header("content-type", "application/json");
+        let sent = request.header(signing.header, signature).body(body).send().await;
         if let Err(error) = sent.and_then(reqwest::Response::error_for_status) {
             tracing::debug!(%error, "a webhook delivery failed");
         }
@@ -70,8 +88,10 @@ impl Simulator {
                 (event_view(&books, event), webhooks, books.settings.webhook_copies)
             };
             for webhook in &webhooks {
+                let body = if webhook.is_camel_case { event.to_string() } else { pascal_case(&event).to_string() };
+                let signing = Signing { header: "pinch-signature", version: "v2", secret: &webhook.secret };
                 for _ in 0..copies {
-                    shared.courier.post(webhook, &event, self.now()).await;
+                    shared.courier.post(&webhook.uri, &signing, body.clone(), self.now()).await;
                 }
             }
         }
@@ -87,12 +107,6 @@ fn loopback_url(uri: &str) -> Option<Url> {
         Host::Domain(name) => name == "localhost",
     };
     (is_loopback && url.scheme() == "http").then_some(url)
-}
-
-fn sign(secret: &str, body: &str, now: Timestamp) -> Option<String> {
-    let second = now.as_second();
-    let mac = Hmac::<Sha256>::new_from_slice(secret.as_bytes()).ok()?.chain_update(format!("{second}.{body}"));
-    Some(format!("t={second},v2={}", hex::encode(mac.finalize().into_bytes())))
 }
 
 fn pascal_case(value: &Value) -> Value {

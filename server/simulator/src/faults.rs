@@ -19,7 +19,7 @@ use crate::Simulator;
 #[serde(deny_unknown_fields)]
 pub struct Fault {
     pub method: String,
-    /// The start of a path under `/test/`, such as `payments`; or `/connect/token`.
+    /// The start of a path under `/test/`, such as `payments`; or of a whole one, such as `/connect/token`.
     pub path: String,
     /// Matches the whole path, so that `payments` leaves `payments/nonce` alone.
     #[serde(default)]

@@ -20,6 +20,8 @@ pub struct Settings {
     pub deleted_reads_cancelled: bool,
     /// Answers a bad token with 403, not 401.
     pub bad_token_is_forbidden: bool,
+    /// Answers an outbound call with 200 and `success: false`, as when Twilio refuses it.
+    pub refuse_calls: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,6 +44,7 @@ impl Default for Settings {
             paid_out_reads_transferred: false,
             deleted_reads_cancelled: false,
             bad_token_is_forbidden: false,
+            refuse_calls: false,
         }
     }
 }

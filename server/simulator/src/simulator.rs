@@ -14,6 +14,7 @@ use crate::books::Books;
 use crate::delivery::Courier;
 use crate::faults::Faults;
 use crate::tokens::Tokens;
+use crate::voice::RequestLog;
 
 const TICK: Duration = Duration::from_secs(1);
 
@@ -36,6 +37,7 @@ pub(crate) struct Shared {
     pub tokens: Mutex<Tokens>,
     pub faults: Mutex<Faults>,
     pub courier: Courier,
+    pub voice_requests: Mutex<RequestLog>,
 }
 
 impl Simulator {
@@ -44,6 +46,7 @@ impl Simulator {
             books: Mutex::new(Books::open(options.start, options.state_file.as_deref())?),
             tokens: Mutex::default(),
             faults: Mutex::default(),
+            voice_requests: Mutex::default(),
             courier: Courier::new().map_err(io::Error::other)?,
         };
         Ok(Self { shared: Arc::new(shared) })

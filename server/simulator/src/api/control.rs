@@ -123,7 +123,7 @@ async fn set_status(State(simulator): Sim, Path(id): Path<String>, Json(new): Js
 impl IntoResponse for ControlError {
     fn into_response(self) -> Response {
         match self {
-            Self::NoSuchPayment(_) => refuse(StatusCode::NOT_FOUND, &self),
+            Self::NoSuchPayment(_) | Self::NoSuchCall(_) => refuse(StatusCode::NOT_FOUND, &self),
             Self::NotPossible(_) => refuse(StatusCode::CONFLICT, &self),
         }
     }

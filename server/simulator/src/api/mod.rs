@@ -1,4 +1,4 @@
-//! The HTTP surface: Pinch under `/test/`, its token route, and the controls under `/simulator/`.
+//! The HTTP surface: Pinch under `/test/`, its token route, ElevenLabs, and the controls under `/simulator/`.
 
 mod access;
 mod control;
@@ -25,7 +25,7 @@ use serde::de::DeserializeOwned;
 pub use self::events::event_view;
 use crate::books::Books;
 use crate::refusal::{Refusal, Shape};
-use crate::{Simulator, faults};
+use crate::{Simulator, faults, voice};
 
 type Sim = axum::extract::State<Simulator>;
 
@@ -42,6 +42,7 @@ pub fn router(simulator: Simulator) -> Router {
         .route("/connect/token", post(access::issue_token))
         .route_layer(from_fn_with_state(simulator.clone(), faults::intercept))
         .merge(control::routes())
+        .merge(voice::routes(&simulator))
         .with_state(simulator)
 }
 

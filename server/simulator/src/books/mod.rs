@@ -1,4 +1,4 @@
-//! Everything the simulated merchant has at Pinch, and the rules by which it changes.
+//! Everything the simulated merchant has at Pinch and ElevenLabs, and the rules by which it changes.
 
 mod events;
 mod payers;
@@ -8,6 +8,7 @@ mod runs;
 mod saving;
 mod table;
 mod transfers;
+pub mod voice;
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -20,7 +21,9 @@ pub use self::payments::{Attempt, Created, Payment, PaymentRequest, Status};
 pub use self::plans::{Plan, PlanRequest, Subscription, SubscriptionRequest};
 pub use self::saving::Change;
 use self::table::Table;
+pub use self::table::new_id;
 pub use self::transfers::{DISHONOUR_FEE, ItemKind, Transfer};
+use self::voice::{Call, Resource};
 use crate::Settings;
 use crate::calendar::Calendar;
 use crate::clock::Clock;
@@ -37,6 +40,8 @@ pub struct Books {
     pub transfers: Table<Transfer>,
     pub events: Table<Event>,
     pub webhooks: Table<Webhook>,
+    pub voice_resources: Table<Resource>,
+    pub calls: Table<Call>,
     /// Rows of `events`. A restart loses them, as an outage would.
     pub undelivered: Vec<usize>,
     /// When the present work happens: the clock's time, or that of a run being caught up on.

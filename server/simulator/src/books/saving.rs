@@ -8,6 +8,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::table::Table;
+use super::voice::{Call, Resource};
 use super::{Books, Event, Index, Payer, Payment, Plan, Subscription, Transfer, Webhook, file_under};
 use crate::Settings;
 use crate::calendar::Calendar;
@@ -28,6 +29,8 @@ pub enum Change<'a> {
     Transfer(Cow<'a, Transfer>),
     Event(Cow<'a, Event>),
     Webhook(Cow<'a, Webhook>),
+    VoiceResource(Cow<'a, Resource>),
+    Call(Cow<'a, Call>),
 }
 
 impl Books {
@@ -44,6 +47,8 @@ impl Books {
             transfers: Table::default(),
             events: Table::default(),
             webhooks: Table::default(),
+            voice_resources: Table::default(),
+            calls: Table::default(),
             undelivered: Vec::new(),
             now,
             index: Index::default(),
@@ -96,6 +101,8 @@ impl Books {
             .chain(self.transfers.unsaved().map(Borrowed).map(Change::Transfer))
             .chain(self.events.unsaved().map(Borrowed).map(Change::Event))
             .chain(self.webhooks.unsaved().map(Borrowed).map(Change::Webhook))
+            .chain(self.voice_resources.unsaved().map(Borrowed).map(Change::VoiceResource))
+            .chain(self.calls.unsaved().map(Borrowed).map(Change::Call))
     }
 
     fn mark_saved(&mut self) {
@@ -108,6 +115,8 @@ impl Books {
         self.transfers.mark_saved();
         self.events.mark_saved();
         self.webhooks.mark_saved();
+        self.voice_resources.mark_saved();
+        self.calls.mark_saved();
     }
 
     fn apply(&mut self, change: Change) {
@@ -121,6 +130,8 @@ impl Books {
             Change::Transfer(record) => _ = self.transfers.put(record.id.clone(), record.into_owned()),
             Change::Event(record) => _ = self.events.put(record.id.clone(), record.into_owned()),
             Change::Webhook(record) => _ = self.webhooks.put(record.id.clone(), record.into_owned()),
+            Change::VoiceResource(record) => _ = self.voice_resources.put(record.id.clone(), record.into_owned()),
+            Change::Call(record) => _ = self.calls.put(record.id.clone(), record.into_owned()),
         }
     }
 
