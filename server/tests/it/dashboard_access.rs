@@ -1,0 +1,173 @@
+//! Who the dashboard lets in, and what it lets them do.
+
+use reqwest::Method;
+use settlemate_app::forms::Command;
+use settlemate_app::{AUDIT_EXPORT_PATH, App, LIVE_AUDIT_PATH};
+use settlemate_engine::Actor;
+
+use crate::dashboard_browser::{Browser, PASSWORD};
+use crate::support::{ADMIN_KEY, Reply, World, json};
+
+on_both_databases!(
+    a_stranger_is_refused_by_every_page_and_server_function,
+    a_stranger_and_a_bookkeeper_are_refused_every_change,
+    another_site_cannot_send_a_form,
+    guessing_a_password_is_throttled,
+    signing_in_leads_only_to_this_site,
+    signing_out_ends_the_session_and_its_live_stream,
+    cookies_and_headers_are_strict,
+);
+
+async fn latest_entry(world: &World) -> i64 {
+    world.engine.latest_audit_seq(&Actor::System).await.unwrap()
+}
+
+async fn a_stranger_is_refused_by_every_page_and_server_function(world: &mut World) {
+    let payer = world.debtor(12_345).await;
+    world.agent_with(json!({ "agentId": payer })).await;
+    let owner = Browser::signed_in(world, "owner").await;
+    let pages = leptos_axum::generate_route_list(App);
+    let functions: Vec<&str> = leptos::server_fn::axum::server_fn_paths().map(|(path, _)| path).collect();
+    assert!(pages.len() > 15 && functions.len() > 10);
+
+    for cookie in [String::new(), "settlemate_session=0123456789abcdef".to_owned()] {
+        let mut stranger = Browser::stranger(world);
+        stranger.cookie = cookie;
+        for path in pages.iter().map(|page| page.path().replace("{id}", &payer)) {
+            let reply = stranger.get(&path).await;
+            match path.as_str() {
+                "/sign-in" => assert_eq!(reply.status, 200),
+                "/setup" => assert_eq!(reply.status, 403),
+                _ => {
+                    assert!(reply.status == 303 && reply.header("location").starts_with("/sign-in"), "{path}");
+                    assert_eq!(owner.get(&path).await.status, 200, "{path}");
+                }
+            }
+        }
+        let body =
+            json!({ "address": { "id": payer, "query": "" }, "_address": { "id": "", "query": "" }, "values": [] });
+        for path in &functions {
+            let reply = Reply::to(stranger.request(Method::POST, path).bearer_auth(ADMIN_KEY).json(&body)).await;
+            assert_eq!(reply.status, if *path == "/ui/setup" { 403 } else { 401 }, "{path}: {}", reply.body);
+        }
+        for path in [AUDIT_EXPORT_PATH, LIVE_AUDIT_PATH] {
+            assert_eq!(stranger.get(path).await.status, 401, "{path}");
+        }
+        // These reach the app without matching a route, so only the page's own check stands in the way.
+        for path in ["/customers//", "//customers"] {
+            assert!(!stranger.get(path).await.html().contains("123.45"), "{path}");
+        }
+    }
+}
+
+async fn a_stranger_and_a_bookkeeper_are_refused_every_change(world: &mut World) {
+    let (payer, agent) = (world.debtor(50_000).await, world.agent().await);
+    let (stranger, bookkeeper) = (Browser::stranger(world), Browser::signed_in(world, "bookkeeper").await);
+    let open_to_a_bookkeeper = [Command::SignIn, Command::SignOut, Command::ChangePassword];
+    let start = latest_entry(world).await;
+
+    for command in Command::ALL.iter().filter(|command| **command != Command::SignIn) {
+        let form = [("command", command.as_str()), ("payerId", &payer), ("agentId", &agent.id), ("amount", "100")];
+        let before = latest_entry(world).await;
+        let (posted, submitted) = (stranger.post("/sign-in", &form).await, stranger.submit(&form).await);
+        let expected = if *command == Command::SetUp { (403, 403) } else { (303, 401) };
+        assert_eq!((posted.status, submitted.status), expected, "{command}");
+        assert_eq!(latest_entry(world).await, before, "{command}");
+
+        if !open_to_a_bookkeeper.contains(command) {
+            let (posted, submitted) = (bookkeeper.post("/", &form).await, bookkeeper.submit(&form).await);
+            assert_eq!((posted.status, submitted.status), (403, 403), "{command}");
+            let audited = if *command == Command::SetUp { 0 } else { 2 };
+            assert_eq!(latest_entry(world).await, before + audited, "{command}");
+        }
+    }
+    let log = world.get(&format!("audit?limit={}", latest_entry(world).await - start)).await;
+    for entry in log["entries"].as_array().unwrap() {
+        assert_eq!((&entry["actorName"], &entry["reason"]), (&json!("Test bookkeeper"), &json!("forbidden")));
+    }
+    assert!(world.debits().is_empty());
+    // The audit page has words of its own for each of those commands.
+    assert!(!bookkeeper.get(AUDIT_EXPORT_PATH).await.html().contains("tried to do"));
+}
+
+async fn another_site_cannot_send_a_form(world: &mut World) {
+    let owner = Browser::signed_in(world, "owner").await;
+    let form = [("command", "stop_agents"), ("agentsStopped", "true")];
+    let before = latest_entry(world).await;
+    for (name, value) in [("sec-fetch-site", "cross-site"), ("sec-fetch-site", "same-site"), ("origin", "null")] {
+        let post = |path: &str| owner.request(Method::POST, path).header(name, value);
+        assert_eq!(Reply::to(post("/agents").form(&form)).await.status, 403);
+        assert_eq!(Reply::to(post("/ui/submit").json(&json!({ "values": form }))).await.status, 403);
+    }
+    assert_eq!(owner.get("/agents?command=stop_agents&agentsStopped=true").await.status, 200);
+    assert_eq!(latest_entry(world).await, before);
+    let own = owner.request(Method::POST, "/agents").header("origin", &world.url).form(&form);
+    assert_eq!(Reply::to(own).await.status, 303);
+}
+
+async fn guessing_a_password_is_throttled(world: &mut World) {
+    Browser::signed_in(world, "owner").await;
+    let guesser = Browser::stranger(world);
+    for _ in 0..10 {
+        let reply = guesser.sign_in("owner@example.com", "a wrong guess", "").await;
+        assert_eq!((reply.status, reply.field("email")), (401, "owner@example.com"));
+        assert!(!reply.html().contains("a wrong guess"));
+    }
+    assert_eq!(guesser.sign_in("owner@example.com", PASSWORD, "").await.status, 429);
+    world.wait_minutes(16).await;
+    assert_eq!(guesser.sign_in("owner@example.com", PASSWORD, "").await.status, 303);
+}
+
+async fn signing_in_leads_only_to_this_site(world: &mut World) {
+    let browser = Browser::signed_in(world, "owner").await;
+    for (next, expected) in [
+        ("/audit?outcome=declined", "/audit?outcome=declined"),
+        ("https://example.com", "/"),
+        ("//example.com", "/"),
+        ("/\\example.com", "/"),
+        ("/\t/example.com", "/"),
+    ] {
+        assert_eq!(browser.sign_in("owner@example.com", PASSWORD, next).await.header("location"), expected);
+    }
+}
+
+async fn signing_out_ends_the_session_and_its_live_stream(world: &mut World) {
+    let owner = Browser::signed_in(world, "owner").await;
+    let mut live = owner.request(Method::GET, LIVE_AUDIT_PATH).send().await.unwrap();
+    assert_eq!(live.chunk().await.unwrap().unwrap(), format!("data: {}\n\n", latest_entry(world).await));
+    assert!(owner.post("/", &[("command", "sign_out")]).await.header("set-cookie").contains("Max-Age=0"));
+    assert_eq!(live.chunk().await.unwrap(), None);
+    assert_eq!(owner.get("/").await.status, 303);
+
+    let bookkeeper = Browser::signed_in(world, "bookkeeper").await;
+    let mut live = bookkeeper.request(Method::GET, LIVE_AUDIT_PATH).send().await.unwrap();
+    live.chunk().await.unwrap();
+    world.restart().await;
+    assert_eq!(live.chunk().await.unwrap(), None);
+}
+
+async fn cookies_and_headers_are_strict(world: &mut World) {
+    let mut browser = Browser::signed_in(world, "owner").await;
+    let (page, again) = (browser.get("/").await, browser.get("/").await);
+    assert_eq!((page.header("cache-control"), page.header("referrer-policy")), ("no-store", "strict-origin"));
+    let policy = page.header("content-security-policy");
+    let nonce = policy.split_once("'nonce-").unwrap().1.split_once('\'').unwrap().0;
+    assert!(policy.starts_with("default-src 'none'") && !policy.contains("unsafe-inline"));
+    assert_eq!(page.html().matches("<script").count(), page.html().matches(&format!("nonce=\"{nonce}\"")).count());
+    assert_ne!(policy, again.header("content-security-policy"));
+    let token = browser.cookie.split_once('=').unwrap().1;
+    assert!(!world.database.texts(&["SELECT token_hash FROM sessions"]).await.concat().concat().contains(token));
+
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    browser.url = format!("http://{}", listener.local_addr().unwrap());
+    let public_url = "https://settlemate.example".parse().unwrap();
+    let surfaces = settlemate::http::Surfaces { public_url, admin_key: None, webhook_secret: None };
+    tokio::spawn(
+        axum::serve(listener, settlemate::http::router(world.engine.clone(), surfaces, Default::default()))
+            .into_future(),
+    );
+    let behind_https = browser.sign_in("owner@example.com", PASSWORD, "").await;
+    for part in ["__Host-settlemate_session=", "; HttpOnly", "; SameSite=Lax", "; Secure"] {
+        assert!(behind_https.header("set-cookie").contains(part), "{part}");
+    }
+}
