@@ -127,6 +127,8 @@ impl Desk {
         spawn_local(async move {
             match submit(values.clone()).await {
                 Ok((submission, viewer)) => self.receive(submission, viewer),
+                // The server leads from this page to the sign-in, and back.
+                Err(Problem { status: 401, .. }) => drop(window().location().reload()),
                 Err(problem) => self.receive(unanswered(values, problem), None),
             }
         });

@@ -49,6 +49,19 @@ pub fn spaced(code: &str) -> String {
     code.replace(['-', '_'], " ")
 }
 
+/// The parts that there are, with dots between them.
+pub fn dotted<const N: usize>(parts: [Option<String>; N]) -> String {
+    parts.into_iter().flatten().filter(|part| !part.is_empty()).collect::<Vec<String>>().join(" · ")
+}
+
+/// A mobile number as `0400 000 001`. Any other is left as it is.
+pub fn phone(number: &str) -> String {
+    match (number.get(..4), number.get(4..7), number.get(7..)) {
+        (Some(start), Some(middle), Some(end)) if start.starts_with("04") => format!("{start} {middle} {end}"),
+        _ => number.to_owned(),
+    }
+}
+
 pub fn account_label(authority: &Authority) -> String {
     format!("{}, {}", authority.account_name, authority.account)
 }

@@ -56,12 +56,12 @@ fn entry(Activity { when, sentence, outcome, customer_id, details, .. }: Activit
                         <span class="block wrap-anywhere">{sentence}</span>
                         <span class="mt-0.5 flex flex-wrap items-center gap-x-2 text-small text-muted">
                             {when}
-                            {(outcome != Outcome::Allowed).then(|| view! { <Badge look=look /> })}
+                            {(!matches!(outcome, Outcome::Allowed | Outcome::Processing)).then(|| view! { <Badge look=look /> })}
                         </span>
                     </span>
                     <Icon glyph=Glyph::Forward class="icon mt-0.5 size-4 text-muted transition group-open:rotate-90" />
                 </summary>
-                <div class="well mb-3 ml-5 text-small">
+                <div class="well mb-3 max-w-2xl text-small sm:ml-5">
                     <Facts facts=details />
                     {customer}
                 </div>

@@ -29,9 +29,9 @@ fn percent(tenths: usize) -> String {
     format!("{}.{}%", tenths / 10, tenths % 10)
 }
 
-/// The first of $10, $20, $50, $100 and so on that is not below `most`.
+/// The first of $10, $20, $30, $40, $60, $80, $100 and so on that is not below `most`. Each has a round half.
 fn axis_top(most: Cents) -> Cents {
-    let rounds = (3..17).flat_map(|power| [1, 2, 5].map(|step: i64| Cents(step * 10_i64.pow(power))));
+    let rounds = (3..17).flat_map(|power| [1, 2, 3, 4, 6, 8].map(|step: i64| Cents(step * 10_i64.pow(power))));
     rounds.into_iter().find(|round| *round >= most).unwrap_or(most)
 }
 

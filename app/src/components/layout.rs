@@ -53,7 +53,7 @@ pub fn Card(
 ) -> impl IntoView {
     view! {
         <section class="card" aria-label=title>
-            <div class="mb-4 flex flex-wrap items-start justify-between gap-x-4 gap-y-2">
+            <div class="mb-4 flex flex-wrap items-center justify-between gap-x-4 gap-y-2">
                 <div class="min-w-0 flex-1">
                     <h2 class="text-base font-semibold">{title}</h2>
                     {about.map(|about| view! { <p class="mt-0.5 text-muted">{about}</p> })}

@@ -1,7 +1,12 @@
 //! Loading a page's data, and what is shown while it loads and if it cannot be loaded.
 
+use std::pin::Pin;
+
 use leptos::either::Either;
 use leptos::prelude::*;
+use leptos::server::SharedValue;
+use leptos::tachys::reactive_graph::OwnedView;
+use leptos::task::spawn_local;
 use leptos_meta::Title;
 use leptos_router::hooks::{use_location, use_params_map};
 use serde::de::DeserializeOwned;
@@ -49,35 +54,69 @@ fn address() -> Memo<(String, Address)> {
 }
 
 /// A page: `load` is run for its address, and again whenever a form on it changes something.
+///
+/// It does without `Resource` and `Suspense`. On the server they run effects in tasks of their own, which race with
+/// the request on another thread, and they draw the page three times over.
 pub fn loaded<Data, Loading>(load: fn(Address) -> Loading, draw: fn(Data) -> AnyView) -> AnyView
 where
     Data: Clone + Send + Sync + Serialize + DeserializeOwned + 'static,
     Loading: Future<Output = Result<Data, Problem>> + Send + 'static,
 {
-    let (desk, address) = (desk(), address());
-    let data = Resource::new(move || (address.get().1, desk.changes.get()), move |(address, _)| load(address));
-    with_skeleton(Callback::new(move |()| match data.get() {
+    let address = address();
+    let draw = move |data: Option<Result<Data, Problem>>| match data {
         Some(Ok(data)) => draw(data),
         Some(Err(problem)) => view! { <Failure problem=problem /> }.into_any(),
-        None => ().into_any(),
-    }))
+        None => skeleton(),
+    };
+    if cfg!(feature = "ssr") {
+        let page = async move {
+            let data = load(address.get_untracked().1).await;
+            OwnedView::new(draw(SharedValue::new(|| Some(data)).into_inner()))
+        };
+        return Suspend::new(page).into_any();
+    }
+    // What the server drew the page with, or nothing if the browser has come here by itself.
+    let data: RwSignal<Option<Result<Data, Problem>>> = RwSignal::new(SharedValue::new(|| None).into_inner());
+    let fetch = move |address: Address| -> Fetch {
+        Box::pin(async move {
+            let result = load(address).await;
+            Box::new(move || data.set(Some(result))) as Box<dyn FnOnce()>
+        })
+    };
+    keep_loaded(address, data.with_untracked(Option::is_some), Box::new(fetch));
+    afresh(move || draw(data.get())).into_any()
 }
 
+/// Ends with a function that shows what it fetched.
+type Fetch = Pin<Box<dyn Future<Output = Box<dyn FnOnce()>>>>;
+
 /// Apart from [`loaded`] so that it is compiled once, and not once for each page.
-fn with_skeleton(draw: Callback<(), AnyView>) -> AnyView {
-    let skeleton = || {
-        view! {
-            <div class="grid gap-5 motion-safe:animate-pulse" role="status" aria-label="Loading">
-                <div class="h-8 w-48 rounded-lg bg-line"></div>
-                <div class="h-28 rounded-xl bg-line/60"></div>
-                <div class="h-72 rounded-xl bg-line/60"></div>
-            </div>
-        }
+fn keep_loaded(address: Memo<(String, Address)>, has_data: bool, fetch: Box<dyn Fn(Address) -> Fetch>) {
+    let (desk, latest_turn) = (desk(), StoredValue::new(0_u32));
+    let reload = move |(address, _): &(Address, u32), _: Option<&(Address, u32)>, _: Option<()>| {
+        let (turn, fetching) = (latest_turn.get_value() + 1, fetch(address.clone()));
+        latest_turn.set_value(turn);
+        desk.is_loading.set(true);
+        spawn_local(async move {
+            let show = fetching.await;
+            // Unless the page has gone, or has been asked for again since.
+            if latest_turn.try_get_value() == Some(turn) {
+                show();
+                desk.is_loading.set(false);
+            }
+        });
     };
+    Effect::watch(move || (address.get().1, desk.changes.get()), reload, !has_data);
+    on_cleanup(move || desk.is_loading.set(false));
+}
+
+fn skeleton() -> AnyView {
     view! {
-        <Transition fallback=skeleton set_pending=desk().is_loading.write_only()>
-            {afresh(move || draw.run(()))}
-        </Transition>
+        <div class="grid gap-5 motion-safe:animate-pulse" role="status" aria-label="Loading">
+            <div class="h-8 w-48 rounded-lg bg-line"></div>
+            <div class="h-28 rounded-xl bg-line/60"></div>
+            <div class="h-72 rounded-xl bg-line/60"></div>
+        </div>
     }
     .into_any()
 }

@@ -1,7 +1,7 @@
 //! The three kinds of `<form>`: one with fields, one that is a single button, and one that fills in the URL.
 
 use leptos::context::Provider;
-use leptos::ev::SubmitEvent;
+use leptos::ev::{MouseEvent, SubmitEvent};
 use leptos::html;
 use leptos::prelude::*;
 
@@ -32,6 +32,14 @@ impl FormScope {
 pub(super) fn submitted_values(event: &SubmitEvent) -> Values {
     event.prevent_default();
     browser::form_values(&event_target(event))
+}
+
+/// The second half of a double click can land on a button that the first half brought up: "Resume" in place of
+/// "Pause", or the yes to a question that no one has read.
+pub(super) fn ignore_second_click(event: MouseEvent) {
+    if event.detail() > 1 {
+        event.prevent_default();
+    }
 }
 
 pub(super) fn hidden_inputs(values: Values) -> impl IntoView {
@@ -98,7 +106,7 @@ pub fn ActionButton(
         view! {
             <form method="post" class="shrink-0" on:submit=move |event| desk.send(submitted_values(&event))>
                 {hidden_inputs(values.with(COMMAND, command.as_str()))}
-                <button class=class aria-label=about.map(|about| format!("{label}: {about}"))>
+                <button class=class aria-label=about.map(|about| format!("{label}: {about}")) on:click=ignore_second_click>
                     {label}
                 </button>
             </form>
@@ -129,7 +137,7 @@ pub fn Search(label: &'static str, value: String, #[prop(optional)] children: Op
                 type="search"
                 name="search"
                 aria-label=label
-                placeholder="Name, e-mail or invoice"
+                placeholder="Name or invoice"
                 maxlength="200"
                 value=value
             />

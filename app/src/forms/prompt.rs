@@ -1,10 +1,10 @@
 //! The dialog that a form can lead to: a question before money moves, or a key that is shown once.
 
-use leptos::ev::{Event, MouseEvent};
+use leptos::ev::Event;
 use leptos::html;
 use leptos::prelude::*;
 
-use super::form::{hidden_inputs, submitted_values};
+use super::form::{hidden_inputs, ignore_second_click, submitted_values};
 use super::{BACK, CONFIRMED, Confirmation, NewKey, Outcome};
 use crate::Values;
 use crate::components::{Facts, Snippet, afresh};
@@ -49,12 +49,6 @@ fn question(values: Values, confirmation: Confirmation) -> impl IntoView {
     let desk = desk();
     let values = values.with(CONFIRMED, &confirmation.seal());
     let Confirmation { question, facts, consequence, button, is_destructive } = confirmation;
-    // The second half of a double click on the form behind must not land here and agree to what no one has read.
-    let ignore_second_click = |event: MouseEvent| {
-        if event.detail() > 1 {
-            event.prevent_default();
-        }
-    };
     // Once the yes has been sent, closing the question would look like taking it back.
     let back_out = move |event: &Event, is_click: bool| {
         if is_click || desk.is_sending.get_untracked() {

@@ -18,8 +18,13 @@ pub struct Terms {
 
 pub fn fields(Terms { name, tools, per_debit, daily, monthly, last_day }: Terms) -> impl IntoView {
     // An agent may always see its own limits.
-    let offered = Tool::ALL.iter().rev().filter(|tool| **tool != Tool::GetAgentLimits);
-    let choices = offered.map(|tool| Choice::new(tool.as_str(), capitalised(tool.action()))).collect();
+    let mut offered: Vec<Tool> = Tool::ALL.iter().copied().filter(|tool| *tool != Tool::GetAgentLimits).collect();
+    offered.sort_by_key(|tool| match tool {
+        Tool::ListOverdue | Tool::CheckPaymentStatus => 0,
+        Tool::CreatePayer | Tool::CreateInvoice => 2,
+        _ => 1,
+    });
+    let choices = offered.into_iter().map(|tool| Choice::new(tool.as_str(), capitalised(tool.action()))).collect();
     let ticked = tools.iter().map(Tool::to_string).collect();
     view! {
         <Field name="name" label="Name" value=name hint="The audit log calls it this." />
@@ -36,7 +41,7 @@ pub fn fields(Terms { name, tools, per_debit, daily, monthly, last_day }: Terms)
                 label="Most in a day"
                 entry=Entry::Dollars
                 value=typed_dollars(Some(daily))
-                hint="A whole plan counts on the day it is set up."
+                hint="A plan counts in full when it is set up."
             />
             <Field name="maxMonthly" label="Most in a month" entry=Entry::Dollars value=typed_dollars(monthly) optional=true />
             <Field

@@ -11,7 +11,7 @@ use crate::components::{Address, Callout, Glyph, Icon, PageHeader, Snippet, Tone
 use crate::format::number;
 
 #[server(prefix = "/ui", endpoint = "audit-check", input = Json)]
-async fn load_verdict(_address: Address) -> Result<ChainVerdict, Problem> {
+async fn load_verdict(#[server(rename = "address")] _address: Address) -> Result<ChainVerdict, Problem> {
     crate::server::signed_in(|caller| async move { caller.engine.audit_standing(&caller.actor).await }).await
 }
 

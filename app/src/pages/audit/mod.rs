@@ -87,7 +87,7 @@ fn follow(address: Address, latest: i64, entries: RwSignal<Paged<Activity>>) -> 
                 entries.try_set(newer);
             }
             Ok(_) => {}
-            Err(_) => drop(is_live.try_set(false)),
+            Err(_) => _ = is_live.try_set(false),
         }
     };
     Effect::new(move || {

@@ -10,7 +10,7 @@ use super::records;
 use crate::components::{
     Activity, ActivityList, Address, Callout, Card, Empty, OwnerLink, PageHeader, Paged, Pager, Stat, Tone, loaded,
 };
-use crate::format::customer_path;
+use crate::format::{customer_path, dotted, phone};
 use crate::forms::{ActionButton, Command};
 use crate::{Problem, Values};
 
@@ -55,8 +55,7 @@ pub fn Account() -> impl IntoView {
 fn header(customer: &Customer) -> impl IntoView + use<> {
     let place = [customer.state.map(|state| state.to_string()), customer.postcode.clone()];
     let place = place.into_iter().flatten().collect::<Vec<String>>().join(" ");
-    let contact = [customer.email.clone(), customer.mobile.clone(), Some(place).filter(|place| !place.is_empty())];
-    let contact = contact.into_iter().flatten().collect::<Vec<String>>().join(" · ");
+    let contact = dotted([customer.email.clone(), customer.mobile.as_deref().map(phone), Some(place)]);
     let path = customer_path(&customer.id);
     view! {
         <PageHeader

@@ -7,7 +7,7 @@ use settlemate_domain::report::CustomerRow;
 use settlemate_domain::words::counted;
 
 use crate::components::{Address, Badge, Empty, OwnerLink, PageHeader, Paged, Pager, Tabs, Tone, loaded};
-use crate::format::customer_path;
+use crate::format::{customer_path, phone};
 use crate::forms::{Hidden, Search};
 use crate::{Problem, Values};
 
@@ -67,7 +67,8 @@ fn table(rows: Vec<CustomerRow>) -> AnyView {
             let tone = if amount.is_positive() { when_some } else { "text-muted" };
             view! { <td class=format!("{class} {tone}")>{amount.to_string()}</td> }
         };
-        let contact = customer.email.or(customer.mobile).unwrap_or_else(|| "No contact details".to_owned());
+        let contact =
+            customer.email.or(customer.mobile.as_deref().map(phone)).unwrap_or_else(|| "No contact details".to_owned());
         view! {
             <tr>
                 <td class="w-full max-w-0">

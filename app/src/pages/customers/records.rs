@@ -9,7 +9,7 @@ use settlemate_domain::words::counted;
 
 use crate::Values;
 use crate::components::{Card, Empty, OwnerLink, Paged, Pager, Row, Tabs, Tone, payment_look};
-use crate::format::{account_label, capitalised, customer_path, short_date, spaced};
+use crate::format::{account_label, capitalised, customer_path, dotted, short_date, spaced};
 use crate::forms::{ActionButton, Command};
 
 const SHOWN: &[(&str, &str)] = &[("", "Unpaid"), ("all", "All")];
@@ -20,11 +20,6 @@ fn rows_or(nothing: &'static str, rows: Vec<AnyView>) -> AnyView {
     } else {
         view! { <ul class="rows">{rows}</ul> }.into_any()
     }
-}
-
-/// The parts that there are, with dots between them.
-fn dotted<const N: usize>(parts: [Option<String>; N]) -> String {
-    parts.into_iter().flatten().filter(|part| !part.is_empty()).collect::<Vec<String>>().join(" · ")
 }
 
 pub fn invoices(customer_id: &str, query: Values, Paged { items, place }: Paged<InvoiceRow>) -> AnyView {

@@ -41,7 +41,7 @@ pub fn checklist(progress: Progress) -> impl IntoView {
         view! { <OwnerLink href=href label=label class="button button-small" /> }.into_any()
     };
     let import = view! {
-        <div class="max-w-md"><Snippet label="Run this where SettleMate runs" text="settlemate import invoices.csv" /></div>
+        <div class="max-w-md"><Snippet label="Run this command" text="settlemate import invoices.csv" /></div>
     };
     let steps = [
         (
@@ -59,7 +59,7 @@ pub fn checklist(progress: Progress) -> impl IntoView {
         (
             progress.has_invoices,
             "Bring in your invoices",
-            "Export them from Xero as a CSV file. Importing never debits anyone.",
+            "Export them from Xero as a CSV file, and import it where SettleMate runs. Importing never debits anyone.",
             import.into_any(),
         ),
         (

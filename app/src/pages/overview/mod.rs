@@ -28,7 +28,7 @@ pub struct OverviewPage {
 }
 
 #[server(prefix = "/ui", endpoint = "overview", input = Json)]
-async fn load_overview(_address: Address) -> Result<OverviewPage, Problem> {
+async fn load_overview(#[server(rename = "address")] _address: Address) -> Result<OverviewPage, Problem> {
     crate::server::signed_in(|caller| async move {
         let report = caller.engine.overview(&caller.actor).await?;
         let progress = Progress {

@@ -91,6 +91,9 @@ fn payment_news(parts: &Parts<'_>) -> String {
         "processing" => "went to the bank".to_owned(),
         "approved" => "cleared".to_owned(),
         "settled" => "was paid out to you".to_owned(),
+        "dishonoured" if parts.text("previousStatus", "") == "dishonoured" => {
+            "will not be tried again by Pinch, so it can be collected another way".to_owned()
+        }
         status => format!("was {status}{}", reason.unwrap_or_default()),
     };
     format!("{kind}{} from {} {news}.", parts.amount(" of "), parts.customer())
