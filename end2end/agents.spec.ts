@@ -43,7 +43,7 @@ withAndWithoutWasm(() => {
     await app.inspect();
 
     const list = (withKey: string = key): Promise<string> => callTool(product, withKey, "list_overdue");
-    await app.press("Pause: Night caller");
+    await card.getByRole("button", { name: "Pause" }).dblclick({ delay: app.hasScripts ? 100 : 0 });
     await expect(card).toContainText("Paused");
     expect(await list()).toContain("grant_inactive");
     await app.press("Resume: Night caller");

@@ -1,4 +1,9 @@
 import { expect, test, withAndWithoutWasm } from "./support/dashboard.ts";
+import type { SettleMate } from "./support/settlemate.ts";
+
+function resetPassword(product: SettleMate): string {
+  return product.run("password", "reset", product.email).trim().split(" ").at(-1) ?? "";
+}
 
 withAndWithoutWasm(() => {
   test("signs in, changes the password, signs out, and is reset from the command line", async ({ app, product }) => {
@@ -19,7 +24,7 @@ withAndWithoutWasm(() => {
     await app.signIn(product.email, "a brand new password");
     await app.arriveAt("Overview");
 
-    const password = product.run("password", "reset", product.email).trim().split(" ").at(-1) ?? "";
+    const password = resetPassword(product);
     await app.open("/");
     await app.signIn(product.email, password);
     await app.arriveAt("Overview");
@@ -57,4 +62,13 @@ test("a bookkeeper sees everything, is offered no changes, and can be removed", 
   await app.press("Remove: Test Bookkeeper");
   await app.press("Remove them");
   await expect(app.card("People")).not.toContainText("books@example.com");
+});
+
+test("a form sent after the session has ended leads to the sign-in, and back", async ({ app, product }) => {
+  app.expectFailedRequest(401);
+  await app.enter("/agents");
+  const password = resetPassword(product);
+  await app.press("Stop all agents");
+  await app.signIn(product.email, password);
+  await expect(app.card("Demo Voice Agent")).toContainText("Active");
 });

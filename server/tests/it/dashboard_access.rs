@@ -44,8 +44,7 @@ async fn a_stranger_is_refused_by_every_page_and_server_function(world: &mut Wor
                 }
             }
         }
-        let body =
-            json!({ "address": { "id": payer, "query": "" }, "_address": { "id": "", "query": "" }, "values": [] });
+        let body = json!({ "address": { "id": payer, "query": "" }, "values": [] });
         for path in &functions {
             let reply = Reply::to(stranger.request(Method::POST, path).bearer_auth(ADMIN_KEY).json(&body)).await;
             assert_eq!(reply.status, if *path == "/ui/setup" { 403 } else { 401 }, "{path}: {}", reply.body);
