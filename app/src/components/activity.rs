@@ -45,6 +45,7 @@ pub fn ActivityList(#[prop(into)] entries: Signal<Vec<Activity>>) -> impl IntoVi
 
 fn entry(Activity { when, sentence, outcome, customer_id, details, .. }: Activity) -> impl IntoView {
     let look = outcome_look(outcome);
+    let stands_out = !matches!(outcome, Outcome::Allowed | Outcome::Processing);
     let customer = customer_id
         .map(|id| view! { <a class="link mt-3 inline-block" href=customer_path(&id)>"Go to the customer"</a> });
     view! {
@@ -56,7 +57,7 @@ fn entry(Activity { when, sentence, outcome, customer_id, details, .. }: Activit
                         <span class="block wrap-anywhere">{sentence}</span>
                         <span class="mt-0.5 flex flex-wrap items-center gap-x-2 text-small text-muted">
                             {when}
-                            {(!matches!(outcome, Outcome::Allowed | Outcome::Processing)).then(|| view! { <Badge look=look /> })}
+                            {stands_out.then(|| view! { <Badge look=look /> })}
                         </span>
                     </span>
                     <Icon glyph=Glyph::Forward class="icon mt-0.5 size-4 text-muted transition group-open:rotate-90" />

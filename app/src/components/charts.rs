@@ -76,14 +76,16 @@ pub fn ColumnChart(
     let reading = |(label, amount): &(String, Cents)| format!("{period} {label}: {amount}");
     let level = |halves: i64| BASELINE - (BASELINE - TOP) * halves / 2;
     let marks = [0, 1, 2].map(|halves| {
-        view! { <text x="100%" y=level(halves) dx="-8" dy="4" text-anchor="end">{round_dollars(Cents(top.0 / 2 * halves))}</text> }
+        let amount = round_dollars(Cents(top.0 / 2 * halves));
+        view! { <text x="100%" y=level(halves) dx="-8" dy="4" text-anchor="end">{amount}</text> }
     });
     let rules =
         [0, 1, 2].map(|halves| view! { <line class="stroke-line" x2="100%" y1=level(halves) y2=level(halves) /> });
     let column = |(index, column): (usize, &(String, Cents))| {
         let height = share(column.1, top, BASELINE - TOP);
         let label = ((count - 1 - index) % LABEL_EVERY == 0).then(|| {
-            view! { <text x=percent(index * slot + slot / 2) y=BASELINE + 20 text-anchor="middle">{column.0.clone()}</text> }
+            let middle = percent(index * slot + slot / 2);
+            view! { <text x=middle y=BASELINE + 20 text-anchor="middle">{column.0.clone()}</text> }
         });
         view! {
             <g class="hover:opacity-75">

@@ -93,7 +93,7 @@ pub fn Frame(children: Children) -> impl IntoView {
                 </span>
             </div>
             <nav class="sections" aria-label="Main">{SECTIONS.map(link)}</nav>
-            <div class="flex shrink-0 items-center justify-between gap-2 lg:mt-auto lg:border-t lg:border-line lg:px-2 lg:pt-4">
+            <div class="viewer">
                 <div class="min-w-0 max-lg:hidden">
                     <p class="truncate font-medium">{about(|viewer| Some(viewer.name))}</p>
                     <p class="text-small text-muted">{about(|viewer| Some(capitalised(viewer.role.as_str())))}</p>

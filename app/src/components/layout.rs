@@ -87,6 +87,8 @@ pub fn Row(
     #[prop(optional)] amount: Option<String>,
     #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
+    let amount =
+        amount.map(|amount| view! { <span class="text-right font-medium tabular-nums sm:min-w-20">{amount}</span> });
     let title = match href {
         Some(href) => view! { <a class="link" href=href>{title}</a> }.into_any(),
         None => view! { <span class="font-medium">{title}</span> }.into_any(),
@@ -101,7 +103,7 @@ pub fn Row(
                 <p class="mt-0.5 text-small text-muted">{note}</p>
             </div>
             <div class="flex shrink-0 flex-col items-end gap-x-4 gap-y-1.5 sm:flex-row-reverse sm:items-center">
-                {amount.map(|amount| view! { <span class="text-right font-medium tabular-nums sm:min-w-20">{amount}</span> })}
+                {amount}
                 {children.map(|actions| actions())}
             </div>
         </li>

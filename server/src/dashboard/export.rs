@@ -14,7 +14,8 @@ use settlemate_domain::page::{MAX_LIMIT, Page};
 use crate::http::Refused;
 
 /// It starts with a byte-order mark, without which Excel does not read the file as UTF-8.
-const HEADINGS: &str = "\u{feff}Entry,Time,UTC time,Who,What happened,Outcome,Reason,Customer,Amount,Action,Reference,Details,Fingerprint\r\n";
+const HEADINGS: &str = "\u{feff}Entry,Time,UTC time,Who,What happened,Outcome,Reason,Customer,Amount,\
+    Action,Reference,Details,Fingerprint\r\n";
 
 /// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
 fn inert(cell: &str) -> String {

@@ -43,7 +43,13 @@ pub fn fields(Terms { name, tools, per_debit, daily, monthly, last_day }: Terms)
                 value=typed_dollars(Some(daily))
                 hint="A plan counts in full when it is set up."
             />
-            <Field name="maxMonthly" label="Most in a month" entry=Entry::Dollars value=typed_dollars(monthly) optional=true />
+            <Field
+                name="maxMonthly"
+                label="Most in a month"
+                entry=Entry::Dollars
+                value=typed_dollars(monthly)
+                optional=true
+            />
             <Field
                 name="expiresAt"
                 label="Last day"

@@ -29,7 +29,8 @@ pub fn List() -> impl IntoView {
 }
 
 fn switch(stopped: &str, label: &'static str, class: &'static str) -> impl IntoView + use<> {
-    view! { <ActionButton command=Command::StopAgents values=Values::of(&[("agentsStopped", stopped)]) label=label class=class /> }
+    let values = Values::of(&[("agentsStopped", stopped)]);
+    view! { <ActionButton command=Command::StopAgents values=values label=label class=class /> }
 }
 
 fn draw((Paged { items, place }, are_stopped): (Paged<Agent>, bool)) -> AnyView {

@@ -61,6 +61,7 @@ impl Agent {
     pub fn pause_button(&self, class: &'static str) -> impl IntoView + use<> {
         let (active, label) = if self.grant.active { ("false", "Pause") } else { ("true", "Resume") };
         let values = Values::of(&[("agentId", &self.grant.agent_id), ("active", active)]);
-        view! { <ActionButton command=Command::PauseAgent values=values label=label about=self.grant.name.clone() class=class /> }
+        let name = self.grant.name.clone();
+        view! { <ActionButton command=Command::PauseAgent values=values label=label about=name class=class /> }
     }
 }

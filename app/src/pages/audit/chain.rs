@@ -46,7 +46,8 @@ pub fn Check() -> impl IntoView {
                 <div class="card">
                     <Snippet label="The latest fingerprint" text=head />
                     <p class="mt-3 text-muted">
-                        "Keep a copy somewhere else. Even someone who rewrote the whole log could not make it hold this again."
+                        "Keep a copy somewhere else. "
+                        "Even someone who rewrote the whole log could not make it hold this again."
                     </p>
                 </div>
             }
@@ -55,7 +56,10 @@ pub fn Check() -> impl IntoView {
                 let text = format!("The log does not verify at entry {}: {problem}", number(seq));
                 view! {
                     <Callout tone=Tone::Bad text=text />
-                    <p>"Something outside SettleMate has changed its database. Stop your agents, and compare it with a backup."</p>
+                    <p>
+                        "Something outside SettleMate has changed its database. "
+                        "Stop your agents, and compare it with a backup."
+                    </p>
                 }
                 .into_any()
             }

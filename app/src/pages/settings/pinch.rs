@@ -12,7 +12,7 @@ const SETTINGS: &str = "PINCH_APPLICATION_ID=app_...\nPINCH_SECRET_KEY=sk_...";
 
 pub fn card(has_keys: bool, last_heard: Option<String>) -> AnyView {
     let look = match (has_keys, &last_heard) {
-        (true, Some(_)) => (Tone::Good, "Set up"),
+        (true, Some(_)) => (Tone::Good, "Configured"),
         (true, None) => (Tone::Warning, "No answer yet"),
         (false, _) => (Tone::Warning, "Not connected"),
     };
@@ -31,8 +31,9 @@ pub fn card(has_keys: bool, last_heard: Option<String>) -> AnyView {
             </p>
         }
     });
+    let badge = view! { <Badge look=look /> }.into_any();
     view! {
-        <Card title="Pinch Payments" about="Makes the direct debits and pays you." aside=view! { <Badge look=look /> }.into_any()>
+        <Card title="Pinch Payments" about="Makes the direct debits and pays you." aside=badge>
             <div class="stack">
                 <Facts facts=facts />
                 {steps}
