@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::tools::{HEADERS, PROPERTIES, TIMEOUT};
-use super::variables::as_text;
+use super::variables::{as_text, is_secret};
 use crate::Simulator;
 use crate::books::Books;
 use crate::books::voice::{Call, Kind, Resource};
@@ -52,8 +52,10 @@ impl Simulator {
     }
 
     fn tool_request(&self, books: &Books, call: &Call, tool: &Resource, arguments: &Value) -> Option<RequestBuilder> {
-        let variables = call.unredacted_variables();
-        let variable = |source: &Value, key: &str| variables.get(source.get(key)?.as_str()?);
+        let variable = |source: &Value, key: &str| {
+            let name = source.get(key)?.as_str()?;
+            if is_secret(name) { call.secret_variables.get(name) } else { call.variables.get(name) }
+        };
         let entries = |pointer| tool.config.pointer(pointer).and_then(Value::as_object).into_iter().flatten();
 
         let method = tool.text("/tool_config/api_schema/method").unwrap_or("GET").parse().ok()?;
