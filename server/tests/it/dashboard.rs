@@ -7,7 +7,7 @@ use settlemate_domain::fields::arguments;
 use settlemate_engine::Actor;
 
 use crate::dashboard_browser::Browser;
-use crate::support::{Effect, Fault, Reply, World, json};
+use crate::support::{Backend, Effect, Fault, Reply, World, json};
 
 on_both_databases!(
     a_confirmed_charge_sent_many_times_debits_once,
@@ -16,6 +16,7 @@ on_both_databases!(
     a_charge_that_pinch_refused_can_be_sent_again,
     a_grant_ends_with_the_last_day_of_the_business,
     the_export_holds_every_entry_and_no_formula,
+    an_altered_log_is_said_not_to_verify,
     assets_are_kept_for_good_and_unknown_paths_are_not_found,
 );
 
@@ -144,6 +145,19 @@ async fn the_export_holds_every_entry_and_no_formula(world: &mut World) {
     assert_eq!(rows.iter().filter(|row| &row[7] == "'=1+1").count(), 220);
     assert!(rows[0][1].starts_with("2027-03-01 10:"));
     assert_eq!(owner.get(&format!("{AUDIT_EXPORT_PATH}?from=yesterday")).await.status, 400);
+}
+
+async fn an_altered_log_is_said_not_to_verify(world: &mut World) {
+    let owner = Browser::signed_in(world, "owner").await;
+    let unguard = match world.database.backend {
+        Backend::Sqlite => "DROP TRIGGER audit_is_never_changed",
+        Backend::Postgres => "DROP TRIGGER audit_is_append_only ON audit",
+    };
+    world.database.execute(unguard).await.unwrap();
+    world.database.execute("UPDATE audit SET amount_cents = 1 WHERE seq = 2").await.unwrap();
+    assert!(owner.get("/audit/check").await.html().contains("The log does not verify at entry 2"));
+    world.database.execute("UPDATE audit SET amount_cents = 0 WHERE seq = 2").await.unwrap();
+    assert!(owner.get("/audit/check").await.html().contains("The log verifies: 2 entries"));
 }
 
 async fn assets_are_kept_for_good_and_unknown_paths_are_not_found(world: &mut World) {
