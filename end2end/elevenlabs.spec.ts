@@ -44,7 +44,7 @@ function parse(request: Received): void {
 /** Sets the agent up twice, so that both creating and updating are seen, then places a call. */
 async function setUpAndCall(server: SettleMate): Promise<Received[]> {
   const start = async (command: string, settings: Record<string, string>): Promise<string> =>
-    (await server["start"]([command], ADDRESS, settings)).match(ADDRESS)?.[1] ?? "";
+    (await server.start([command], ADDRESS, settings)).match(ADDRESS)?.[1] ?? "";
   const clock = { SETTLEMATE_CLOCK: "2027-03-01T02:00:00Z" };
   const simulator = await start("simulator", clock);
   const settings = {
@@ -57,7 +57,7 @@ async function setUpAndCall(server: SettleMate): Promise<Received[]> {
   const setUp = (): string => {
     const command = ["voice", "setup", "--transfer-to", "0400000009"];
     const output = execFileSync(BINARY, command, {
-      ...server["options"]({ ...settings, ...publicUrl }),
+      ...server.options({ ...settings, ...publicUrl }),
       encoding: "utf8",
     });
     return output.match(/ELEVENLABS_AGENT_ID=(\S+)/)?.[1] ?? "";

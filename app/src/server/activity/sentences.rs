@@ -155,6 +155,7 @@ fn other_deed(parts: &Parts<'_>) -> Deed {
             None => (CHANGE, format!("what {agent} may do")),
         },
         "admin_replace_key" => (("replace", "replaced"), format!("the key of {agent}")),
+        "claimed_another_agent" => (("act", "acted"), "as another agent".to_owned()),
         "unknown_tool" => (("use", "used"), format!("“{}”", parts.text("name", "a tool"))),
 
         "admin_update_settings" => match parts.flag("agentsStopped") {
