@@ -11,6 +11,8 @@ CREATE TABLE business (
     time_zone TEXT NOT NULL DEFAULT 'Australia/Sydney',
     pinch_retry_days BIGINT NOT NULL DEFAULT 7 CHECK (pinch_retry_days >= 0),
     agents_stopped BOOLEAN NOT NULL DEFAULT FALSE,
+    call_agent_id TEXT COLLATE "C",
+    target_payer_id TEXT COLLATE "C",
     imported_at BIGINT,
     pinch_checked_at BIGINT,
     clock_offset_ms BIGINT NOT NULL DEFAULT 0,
@@ -31,6 +33,8 @@ CREATE TABLE customers (
     pinch_payer_id TEXT COLLATE "C" UNIQUE,
     hold_reason TEXT,
     is_demo BOOLEAN NOT NULL,
+    identity_waived BOOLEAN NOT NULL DEFAULT FALSE,
+    identity_failures BIGINT NOT NULL DEFAULT 0,
     -- Kept by the triggers on invoices.
     balance_cents BIGINT NOT NULL,
     collectable_cents BIGINT NOT NULL,
@@ -39,6 +43,8 @@ CREATE TABLE customers (
 );
 CREATE INDEX customers_by_name ON customers (name_key, id);
 CREATE INDEX customers_by_balance ON customers (balance_cents, id);
+CREATE INDEX customers_by_mobile ON customers (mobile) WHERE mobile IS NOT NULL;
+CREATE INDEX demo_customers ON customers (id) WHERE is_demo;
 
 CREATE TABLE authorities (
     id TEXT COLLATE "C" PRIMARY KEY,
@@ -209,6 +215,36 @@ CREATE TABLE credit_notes (
     payment_id TEXT COLLATE "C" REFERENCES payments,
     PRIMARY KEY (customer_id, number)
 );
+
+CREATE TABLE calls (
+    id TEXT COLLATE "C" PRIMARY KEY,
+    customer_id TEXT COLLATE "C" REFERENCES customers,
+    agent_id TEXT COLLATE "C" NOT NULL,
+    is_inbound BOOLEAN NOT NULL,
+    number TEXT NOT NULL,
+    state TEXT NOT NULL,
+    is_verified BOOLEAN NOT NULL,
+    conversation_id TEXT COLLATE "C" UNIQUE,
+    call_sid TEXT,
+    summary TEXT,
+    duration_secs BIGINT,
+    started_at BIGINT NOT NULL,
+    open_until BIGINT NOT NULL,
+    token_hash TEXT COLLATE "C" NOT NULL UNIQUE,
+    transcript TEXT NOT NULL DEFAULT '[]',
+    CHECK (customer_id IS NOT NULL OR (is_inbound AND NOT is_verified))
+);
+CREATE INDEX calls_by_time ON calls (started_at, id);
+CREATE INDEX calls_by_customer ON calls (customer_id, started_at, id);
+
+CREATE TABLE promises (
+    id TEXT COLLATE "C" PRIMARY KEY,
+    customer_id TEXT COLLATE "C" NOT NULL REFERENCES customers,
+    amount_cents BIGINT NOT NULL CHECK (amount_cents > 0),
+    due_date TEXT COLLATE "C" NOT NULL,
+    created_at BIGINT NOT NULL
+);
+CREATE INDEX promises_by_customer ON promises (customer_id, id);
 
 -- Only the ids that an event names are kept, because its body can hold bank numbers.
 CREATE TABLE events (

@@ -11,6 +11,8 @@ CREATE TABLE business (
     time_zone TEXT NOT NULL DEFAULT 'Australia/Sydney',
     pinch_retry_days INTEGER NOT NULL DEFAULT 7 CHECK (pinch_retry_days >= 0),
     agents_stopped BOOLEAN NOT NULL DEFAULT FALSE,
+    call_agent_id TEXT,
+    target_payer_id TEXT,
     imported_at INTEGER,
     pinch_checked_at INTEGER,
     clock_offset_ms INTEGER NOT NULL DEFAULT 0,
@@ -31,6 +33,8 @@ CREATE TABLE customers (
     pinch_payer_id TEXT UNIQUE,
     hold_reason TEXT,
     is_demo BOOLEAN NOT NULL,
+    identity_waived BOOLEAN NOT NULL DEFAULT FALSE,
+    identity_failures INTEGER NOT NULL DEFAULT 0,
     -- Kept by the triggers on invoices.
     balance_cents INTEGER NOT NULL,
     collectable_cents INTEGER NOT NULL,
@@ -39,6 +43,8 @@ CREATE TABLE customers (
 );
 CREATE INDEX customers_by_name ON customers (name_key, id);
 CREATE INDEX customers_by_balance ON customers (balance_cents, id);
+CREATE INDEX customers_by_mobile ON customers (mobile) WHERE mobile IS NOT NULL;
+CREATE INDEX demo_customers ON customers (id) WHERE is_demo;
 
 CREATE TABLE authorities (
     id TEXT PRIMARY KEY,
@@ -209,6 +215,36 @@ CREATE TABLE credit_notes (
     payment_id TEXT REFERENCES payments,
     PRIMARY KEY (customer_id, number)
 ) WITHOUT ROWID;
+
+CREATE TABLE calls (
+    id TEXT PRIMARY KEY,
+    customer_id TEXT REFERENCES customers,
+    agent_id TEXT NOT NULL,
+    is_inbound BOOLEAN NOT NULL,
+    number TEXT NOT NULL,
+    state TEXT NOT NULL,
+    is_verified BOOLEAN NOT NULL,
+    conversation_id TEXT UNIQUE,
+    call_sid TEXT,
+    summary TEXT,
+    duration_secs INTEGER,
+    started_at INTEGER NOT NULL,
+    open_until INTEGER NOT NULL,
+    token_hash TEXT NOT NULL UNIQUE,
+    transcript TEXT NOT NULL DEFAULT '[]',
+    CHECK (customer_id IS NOT NULL OR (is_inbound AND NOT is_verified))
+);
+CREATE INDEX calls_by_time ON calls (started_at, id);
+CREATE INDEX calls_by_customer ON calls (customer_id, started_at, id);
+
+CREATE TABLE promises (
+    id TEXT PRIMARY KEY,
+    customer_id TEXT NOT NULL REFERENCES customers,
+    amount_cents INTEGER NOT NULL CHECK (amount_cents > 0),
+    due_date TEXT NOT NULL,
+    created_at INTEGER NOT NULL
+);
+CREATE INDEX promises_by_customer ON promises (customer_id, id);
 
 -- Only the ids that an event names are kept, because its body can hold bank numbers.
 CREATE TABLE events (

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{audit, demo, import, password, serve, simulator, webhook};
+use crate::commands::{audit, demo, import, password, serve, simulator, voice, webhook};
 
 /// Lets AI agents collect overdue invoices through Pinch Payments, within limits that they cannot argue with.
 ///
@@ -22,13 +22,16 @@ enum Command {
     Demo(demo::Demo),
     /// Run the product on Pinch
     Serve(serve::Serve),
-    /// Run the Pinch simulator alone
+    /// Run the stand-ins for Pinch and ElevenLabs alone
     Simulator(simulator::Simulate),
     /// Import invoices from an accounting export
     Import(import::Import),
     /// Check the audit log
     #[command(subcommand)]
     Audit(audit::Audit),
+    /// Set up the phone agent
+    #[command(subcommand)]
+    Voice(voice::Voice),
     /// Set up Pinch's webhook
     #[command(subcommand)]
     Webhook(webhook::Webhook),
@@ -45,6 +48,7 @@ impl Cli {
             Command::Simulator(command) => command.run().await?,
             Command::Import(command) => command.run().await?,
             Command::Audit(command) => return command.run().await,
+            Command::Voice(command) => command.run().await?,
             Command::Webhook(command) => command.run().await?,
             Command::Password(command) => command.run().await?,
         }

@@ -27,6 +27,10 @@ pub struct Business {
     pub pinch_retry_days: i64,
     /// The switch that pauses every agent at once.
     pub agents_stopped: bool,
+    /// The grant that phone calls act under.
+    pub call_agent_id: Option<String>,
+    /// The demo customer that the voice routes take a request without a call token to be about.
+    pub target_payer_id: Option<String>,
     pub imported_at: Option<Timestamp>,
     pub pinch_checked_at: Option<Timestamp>,
 }

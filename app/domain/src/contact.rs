@@ -74,6 +74,11 @@ pub fn phone(text: &str) -> Option<String> {
     is_valid.then(|| format!("0{number}"))
 }
 
+/// A number from [`phone`] in the E.164 form that a dialler wants.
+pub fn international(number: &str) -> String {
+    number.replacen('0', "+61", 1)
+}
+
 /// Four digits. A spreadsheet drops the Northern Territory's leading zero, so `800` is `0800`.
 pub fn postcode(text: &str) -> Option<String> {
     let text = text.trim();

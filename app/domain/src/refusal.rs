@@ -1,14 +1,15 @@
 //! The two ways of saying no: a decline by the permissions engine, and an error.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::{Cents, Tool};
+use crate::Cents;
 
 crate::words! {
-    /// In the order in which they are checked.
+    /// In the order in which a money call checks them. The last three are the contact rules'.
     pub enum DeclineReason {
         NoGrant,
         GrantInactive,
@@ -22,6 +23,9 @@ crate::words! {
         AccountOnHold,
         ExceedsBalance,
         NoAuthority,
+        NothingOverdue,
+        OutsideContactHours,
+        ContactLimit,
     }
 }
 
@@ -32,12 +36,12 @@ pub struct Decline {
     declined: bool,
     pub reason: DeclineReason,
     pub message: String,
-    pub tool: Tool,
+    pub tool: Cow<'static, str>,
     #[serde(flatten)]
     pub figures: Box<Figures>,
 }
 
-/// The amounts behind a decline.
+/// The figures behind a decline.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Figures {
@@ -51,11 +55,13 @@ pub struct Figures {
     pub spent_this_month_cents: Option<Cents>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub collectable_cents: Option<Cents>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_allowed_at: Option<jiff::Timestamp>,
 }
 
 impl Decline {
-    pub fn new(reason: DeclineReason, tool: Tool, message: impl Into<String>) -> Self {
-        Self { declined: true, reason, message: message.into(), tool, figures: Box::default() }
+    pub fn new(reason: DeclineReason, tool: impl Into<&'static str>, message: impl Into<String>) -> Self {
+        Self { declined: true, reason, message: message.into(), tool: Cow::Borrowed(tool.into()), figures: Box::default() }
     }
 
     pub fn with(self, figures: Figures) -> Self {
@@ -85,6 +91,10 @@ crate::words! {
         PlanCreationFailed,
         PossibleDuplicateInvoice,
         DebitAlreadyProcessing,
+        IdentityMismatch,
+        IdentityLocked,
+        NoTargetPayer,
+        ElevenlabsCallFailed,
         PinchError,
         OauthFailed,
         NetworkError,

@@ -30,6 +30,7 @@ pub struct CustomerAccount {
     pub credit_cents: Cents,
     pub authorities: Vec<Authority>,
     pub plans: Vec<Plan>,
+    pub latest_promise: Option<crate::call::Promise>,
 }
 
 /// A number of invoices or payments, and what they come to.

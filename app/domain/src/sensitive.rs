@@ -7,6 +7,7 @@ use serde::Deserialize;
 const VISIBLE_DIGITS: usize = 3;
 /// An account number can be as short as four digits.
 const SHORTEST_MASKED_RUN: usize = 4;
+const SHORTEST_SPOKEN_RUN: usize = 5;
 
 /// A BSB or an account number. It cannot be serialised, and prints masked.
 #[derive(Clone, PartialEq, Eq, Deserialize)]
@@ -42,6 +43,30 @@ pub fn mask(number: &str) -> String {
 
 /// Masks every run of digits that is long enough to be a bank number. One space or hyphen does not end a run.
 pub fn mask_digit_runs(text: &str) -> String {
+    mask_runs_of(text, SHORTEST_MASKED_RUN)
+}
+
+/// Takes long numbers out of what was said on a call, whether they were written down as digits or as words. Years
+/// and amounts are short enough to stay.
+pub fn mask_spoken_numbers(text: &str) -> String {
+    const DIGIT_WORDS: [&str; 13] =
+        ["zero", "oh", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "double", "triple"];
+    let digits_in = |word: &str| -> usize {
+        let parts = word.split(|character: char| !character.is_alphanumeric()).filter(|part| !part.is_empty());
+        let digits = |part: &str| match part.bytes().all(|byte| byte.is_ascii_digit()) {
+            true => Some(part.len()),
+            false => DIGIT_WORDS.iter().any(|digit| digit.eq_ignore_ascii_case(part)).then_some(1),
+        };
+        if word.starts_with('$') { 0 } else { parts.map(digits).sum::<Option<usize>>().unwrap_or_default() }
+    };
+    let words: Vec<&str> = text.split_whitespace().collect();
+    let runs = words.chunk_by(|before, after| digits_in(before) > 0 && digits_in(after) > 0);
+    let is_long = |run: &[&str]| run.iter().map(|word| digits_in(word)).sum::<usize>() >= SHORTEST_SPOKEN_RUN;
+    let kept: Vec<String> = runs.map(|run| if is_long(run) { "[number]".to_owned() } else { run.join(" ") }).collect();
+    mask_runs_of(&kept.join(" "), SHORTEST_SPOKEN_RUN)
+}
+
+fn mask_runs_of(text: &str, shortest: usize) -> String {
     let mut characters: Vec<char> = text.chars().collect();
     let digits: Vec<usize> = (0..characters.len()).filter(|&at| is_at(&characters, at, char::is_ascii_digit)).collect();
     let continues = |&before: &usize, &after: &usize| {
@@ -49,7 +74,7 @@ pub fn mask_digit_runs(text: &str) -> String {
     };
     let hidden: Vec<usize> = digits
         .chunk_by(continues)
-        .filter(|run| run.len() >= SHORTEST_MASKED_RUN)
+        .filter(|run| run.len() >= shortest)
         .flat_map(|run| run.iter().take(run.len() - VISIBLE_DIGITS).copied())
         .collect();
     for at in hidden {
@@ -91,6 +116,12 @@ mod tests {
     #[test]
     fn runs_are_masked_across_spaces_and_hyphens() {
         assert_eq!(mask_digit_runs("BSB 062-000, no. 1234 5678, unit 12"), "BSB •••-000, no. •••• •678, unit 12");
+    }
+
+    #[test]
+    fn long_numbers_are_taken_out_of_speech() {
+        let said = "BSB 062, 000 account one two, double three 4 and ref A1234567. $12,000.50 by 5 March 2027";
+        assert_eq!(mask_spoken_numbers(said), "BSB [number] account [number] and ref A••••567. $12,000.50 by 5 March 2027");
     }
 
     #[test]

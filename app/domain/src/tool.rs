@@ -11,13 +11,35 @@ crate::words! {
         CheckPaymentStatus,
         ListOverdue,
         GetAgentLimits,
+        FindPayer,
+        SchedulePayment,
+        RecordPromiseToPay,
+        FlagAccount,
+        VerifyIdentity,
     }
 }
 
 impl Tool {
+    /// For a phone agent, which should neither create debts nor take bank numbers by voice.
+    pub const FOR_VOICE: &[Self] = &[
+        Self::ListOverdue,
+        Self::ChargeNow,
+        Self::SchedulePayment,
+        Self::CreatePaymentPlan,
+        Self::CancelPaymentPlan,
+        Self::CheckPaymentStatus,
+        Self::RecordPromiseToPay,
+        Self::FlagAccount,
+    ];
+
+    /// Those that a grant can list. The identity check belongs to a call, not to a grant.
+    pub fn grantable() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|tool| *tool != Self::VerifyIdentity)
+    }
+
     /// What a grant allows when it names no tools. Creating a debt is left out: the owner must ask for that.
     pub fn granted_by_default() -> Vec<Self> {
-        Self::ALL.iter().copied().filter(|tool| *tool != Self::CreateInvoice).collect()
+        Self::grantable().filter(|tool| *tool != Self::CreateInvoice).collect()
     }
 
     /// Completes "This agent may …".
@@ -32,6 +54,11 @@ impl Tool {
             Self::CheckPaymentStatus => "check payments",
             Self::ListOverdue => "see overdue invoices",
             Self::GetAgentLimits => "see its own limits",
+            Self::FindPayer => "look customers up",
+            Self::SchedulePayment => "schedule payments",
+            Self::RecordPromiseToPay => "record promises to pay",
+            Self::FlagAccount => "put accounts on hold",
+            Self::VerifyIdentity => "check a caller's identity",
         }
     }
 }

@@ -14,8 +14,23 @@ pub enum Actor {
     CommandLine,
     /// Only [`crate::Engine::agent_with_key`] can make one.
     Agent(AgentProof),
+    /// An agent on a phone call. Only [`crate::Engine::voice_caller`] can make one, or the next.
+    OnCall(CallProof),
+    /// A voice request with no call token, which reaches only the demo grant and the demo customers.
+    DemoCall(DemoProof),
     System,
 }
+
+/// The call whose token was shown. Each transaction reads the call again, so its end takes effect at once.
+#[derive(Clone, Debug)]
+pub struct CallProof {
+    pub(crate) call_id: String,
+    pub(crate) agent_id: String,
+    pub(crate) customer_id: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct DemoProof(pub(crate) ());
 
 /// The key that an agent showed. Each transaction checks it again, so replacing a key takes effect at once.
 #[derive(Clone, Debug)]
@@ -30,6 +45,8 @@ impl Actor {
         match self {
             Self::User(_) | Self::AdminKey | Self::CommandLine => OWNER,
             Self::Agent(proof) => &proof.agent_id,
+            Self::OnCall(proof) => &proof.agent_id,
+            Self::DemoCall(_) => crate::DEMO_AGENT,
             Self::System => SYSTEM,
         }
     }
@@ -40,17 +57,23 @@ impl Actor {
             Self::User(user) => Some(user.name.clone()),
             Self::AdminKey => Some("The admin key".to_owned()),
             Self::CommandLine => Some("The command line".to_owned()),
-            Self::Agent(_) | Self::System => None,
+            Self::Agent(_) | Self::OnCall(_) | Self::DemoCall(_) | Self::System => None,
+        }
+    }
+
+    /// Whether a grant limits this actor.
+    pub(crate) fn is_agent(&self) -> bool {
+        match self {
+            Self::Agent(_) | Self::OnCall(_) | Self::DemoCall(_) => true,
+            Self::User(_) | Self::AdminKey | Self::CommandLine | Self::System => false,
         }
     }
 
     pub(crate) fn may_read_books(&self) -> Result<(), Error> {
-        match self {
-            Self::Agent(_) => {
-                Err(Error::new(ErrorCode::Forbidden, "An agent reaches the books only through its tools."))
-            }
-            Self::User(_) | Self::AdminKey | Self::CommandLine | Self::System => Ok(()),
+        if self.is_agent() {
+            return Err(Error::new(ErrorCode::Forbidden, "An agent reaches the books only through its tools."));
         }
+        Ok(())
     }
 
     pub(crate) fn may_change_books(&self) -> Result<(), Error> {

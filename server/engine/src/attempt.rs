@@ -71,22 +71,25 @@ impl Attempt {
             actor_name: actor.name(),
             ..system_entry(name, None, fields::summarise(fields, arguments).into())
         };
-        Self { actor: actor.clone(), action, entry }
+        let customer_id = if let Actor::OnCall(proof) = actor { proof.customer_id.clone() } else { None };
+        Self { actor: actor.clone(), action, entry: NewEntry { customer_id, ..entry } }
     }
 
     /// The first stage of the decision.
     pub async fn admit(&mut self, tx: &mut Tx, reach: Reach<'_>) -> Result<()> {
-        if let Reach::Customer(id) = reach {
+        // Whatever is tried on a call belongs to the timeline of the customer on it.
+        if let (Reach::Customer(id), false) = (reach, matches!(self.actor, Actor::OnCall(_))) {
             self.entry.customer_id = Some(id.to_owned());
         }
         match (&self.actor, self.action) {
-            (Actor::Agent(proof), Action::Tool(tool)) => {
+            (actor, Action::Tool(tool)) if actor.is_agent() => {
                 let (now, agents_stopped) = (tx.now(), tx.head().business.agents_stopped);
-                let stored = tx.grant(&proof.agent_id).await?;
-                proof.check(stored)?;
+                self.entry.actor_name = tx.grant(actor.id()).await?.map(|stored| stored.grant.name.clone());
+                let call = actor.on_call(tx, reach, now).await?;
+                let stored = tx.grant(actor.id()).await?;
+                actor.check_key(stored)?;
                 let grant = stored.map(|stored| &stored.grant);
-                self.entry.actor_name = grant.map(|grant| grant.name.clone());
-                Ok(check_access(&Access { grant, agents_stopped, now, tool, reach, identity_verified: true })?)
+                Ok(check_access(&Access { grant, agents_stopped, now, tool, reach, call })?)
             }
             (actor, Action::Personal(..)) => Ok(actor.may_read_books()?),
             (actor, _) => Ok(actor.may_change_books()?),
@@ -112,6 +115,11 @@ impl Attempt {
     pub fn made_customer(&mut self, id: &str) {
         self.entry.customer_id = Some(id.to_owned());
         self.entry.result_id = Some(id.to_owned());
+    }
+
+    /// For a refusal whose writing must be kept, such as a wrong guess that has to count.
+    pub fn ends_in(&mut self, refusal: &Refusal) {
+        self.entry = refused(self.entry.clone(), refusal);
     }
 
     pub fn is_a_repeat_of(&mut self, result_id: &str) {

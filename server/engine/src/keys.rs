@@ -41,10 +41,13 @@ fn bad_key() -> Error {
     Error::new(ErrorCode::Unauthorized, "That is not a current agent key.")
 }
 
-impl AgentProof {
+impl Actor {
     /// Refuses a key that has been replaced since it was recognised.
-    pub(crate) fn check(&self, stored: Option<&StoredGrant>) -> std::result::Result<(), Error> {
-        if stored.is_some_and(|stored| stored.key_hash != self.key_hash) { Err(bad_key()) } else { Ok(()) }
+    pub(crate) fn check_key(&self, stored: Option<&StoredGrant>) -> std::result::Result<(), Error> {
+        match (self, stored) {
+            (Self::Agent(proof), Some(stored)) if stored.key_hash != proof.key_hash => Err(bad_key()),
+            _ => Ok(()),
+        }
     }
 }
 

@@ -14,9 +14,10 @@ mod people;
 mod simulation;
 mod tools;
 mod upstream;
+mod voice;
 
 use std::num::NonZeroU32;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use settlemate_connectors::pinch::Pinch;
 use settlemate_domain::{Error, ErrorCode, Refusal};
@@ -30,6 +31,7 @@ pub use import::ImportReport;
 pub use owner::{DEMO_AGENT, GrantWithKey};
 pub use people::{SESSION_LIFETIME, Session};
 pub use tools::{ToolSpec, spec};
+pub use voice::{CallDetail, Caller, Phone, Spoken};
 
 pub type Result<T> = std::result::Result<T, Refusal>;
 
@@ -41,6 +43,7 @@ pub struct Engine {
 struct Inner {
     store: Store,
     pinch: Option<Pinch>,
+    phone: OnceLock<Phone>,
     keys: keys::Keys,
     tasks: TaskTracker,
     /// Held while a batch of jobs runs, so that whoever asks for the jobs to be run also waits for that batch.
@@ -55,6 +58,7 @@ impl Engine {
         let inner = Inner {
             store,
             pinch,
+            phone: OnceLock::new(),
             keys: keys::Keys::new(agent_rate),
             tasks: TaskTracker::new(),
             job_batch: Mutex::new(()),

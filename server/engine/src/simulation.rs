@@ -1,12 +1,12 @@
 //! Starting up in a mode, and the clock of a business that runs on the simulator.
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::{SignedDuration, Span, Timestamp};
 use serde::Deserialize;
 use settlemate_domain::business::{Business, Mode};
 use settlemate_domain::calendar::Moment;
-use settlemate_domain::fields::{Arguments, Field, Kind, required};
+use settlemate_domain::fields::{Arguments, Field, Kind, optional};
 use settlemate_domain::{Error, ErrorCode};
-use settlemate_store::{JobKind, Tx};
+use settlemate_store::{Head, JobKind, Tx};
 
 use crate::attempt::{Action, Attempt};
 use crate::upstream::upstream;
@@ -14,17 +14,25 @@ use crate::{Actor, Engine, Result};
 
 /// Two clocks that were started together differ by less than this.
 const CLOCK_SLACK: SignedDuration = SignedDuration::from_secs(60);
-const ADVANCE: &[Field] = &[required("days", Kind::Whole(1, 366))];
+const MOST_DAYS: i64 = 366;
+const ADVANCE: &[Field] = &[optional("days", Kind::Whole(1, MOST_DAYS)), optional("to", Kind::Instant)];
 
 #[derive(Deserialize)]
 struct Advance {
-    days: i64,
+    days: Option<i64>,
+    to: Option<Timestamp>,
+}
+
+/// The same time of day, this many days on.
+fn days_on(head: &Head, days: i64) -> Timestamp {
+    head.moment.now.to_zoned_datetime(head.zone.clone()).saturating_add(Span::new().days(days)).timestamp()
 }
 
 impl Engine {
     /// Stamps the database with `mode`, or refuses one that belongs to another, so that demo, sandbox and live data
     /// never mix. `clock` sets a simulated business's time.
     pub async fn start_in(&self, mode: Mode, clock: Option<Timestamp>) -> Result<()> {
+        let has_pinch = self.has_pinch();
         let start = async move |tx: &mut Tx| -> Result<()> {
             let conflict = |holds: String| {
                 let message = format!("This database holds {holds}, so it cannot be used in {mode} mode.");
@@ -44,13 +52,15 @@ impl Engine {
                 tx.set_clock(now).await?;
             }
             let now = tx.now();
-            tx.enqueue(JobKind::PollEvents, "", now, None).await?;
-            Ok(tx.enqueue(JobKind::SweepPayments, "", now, None).await?)
+            for kind in [JobKind::PollEvents, JobKind::SweepPayments] {
+                if has_pinch { tx.enqueue(kind, "", now, None).await } else { tx.drop_job(kind, "").await }?;
+            }
+            Ok(())
         };
         self.store().write(start).await
     }
 
-    /// Moves this business and its simulator on, a day at a time, and returns once the books have caught up.
+    /// Moves this business and its simulator on by `days` or up `to` an instant, a day at a time, and returns once the books have caught up.
     pub async fn advance_days(&self, actor: &Actor, arguments: &Arguments) -> Result<Moment> {
         let check = async |tx: &mut Tx, _: &mut Attempt, advance: &Advance| {
             if !tx.head().business.mode.is_some_and(Mode::is_simulated) {
@@ -58,30 +68,39 @@ impl Engine {
                     Error::new(ErrorCode::Forbidden, "Only a business on the simulator can move its clock.").into()
                 );
             }
-            Ok(advance.days)
+            let latest = tx.now() + SignedDuration::from_hours(24 * MOST_DAYS);
+            match (advance.days, advance.to) {
+                (Some(days), None) => Ok(days_on(tx.head(), days)),
+                (None, Some(to)) if to <= latest => Ok(to),
+                (None, Some(_)) => Err(Error::invalid_field("to", "must be within a year").into()),
+                _ => Err(Error::invalid_field("days", "or to is required, and not both").into()),
+            }
         };
-        let days = self.attempt(actor, Action::Owner("admin_advance_clock", ADVANCE), arguments, check).await?;
+        let to = self.attempt(actor, Action::Owner("admin_advance_clock", ADVANCE), arguments, check).await?;
         let engine = self.clone();
         self.detached(async move {
-            engine.pass_days(days).await?;
+            engine.pass_time(to).await?;
             Ok(engine.store().read_with_head().await?.1.moment)
         })
         .await
     }
 
     pub(crate) async fn pass_days(&self, days: i64) -> Result<()> {
-        for _ in 0..days {
+        let (_, head) = self.store().read_with_head().await?;
+        self.pass_time(days_on(&head, days)).await
+    }
+
+    async fn pass_time(&self, to: Timestamp) -> Result<()> {
+        while self.now() < to {
             self.run_due_jobs().await?;
-            let batch = self.inner.job_batch.lock().await;
+            let _no_jobs = self.inner.job_batch.lock().await;
             // Ours first: the simulator signs its webhooks with the new time.
-            let tomorrow = self.store().write(async |tx: &mut Tx| -> Result<Timestamp> {
-                let today = tx.now().to_zoned_datetime(tx.head().zone.clone());
-                let tomorrow = today.tomorrow().unwrap_or(today).timestamp();
-                tx.set_clock(tomorrow).await?;
-                Ok(tomorrow)
+            let step = self.store().write(async move |tx: &mut Tx| -> Result<Timestamp> {
+                let next = days_on(tx.head(), 1).min(to).max(tx.now());
+                tx.set_clock(next).await?;
+                Ok(next)
             });
-            self.pinch()?.advance_simulator(tomorrow.await?).await.map_err(upstream)?;
-            drop(batch);
+            self.pinch()?.advance_simulator(step.await?).await.map_err(upstream)?;
         }
         self.run_due_jobs().await
     }

@@ -5,17 +5,18 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use clap::Args;
 use jiff::{SignedDuration, Timestamp};
+use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use settlemate_domain::business::Mode;
 use settlemate_domain::fields::arguments;
-use settlemate_engine::{Actor, DEMO_AGENT, Engine, new_secret};
+use settlemate_engine::{Actor, DEMO_AGENT, Engine, Phone, new_secret};
 use settlemate_simulator::{Options, Simulator};
 use url::Url;
 
 use super::serve::{serve, stop_signal};
 use crate::http::Surfaces;
-use crate::settings::{DEMO_FOLDER, Listening, listen, open_folder, simulator_client, strong_secret};
+use crate::settings::{DEMO_FOLDER, Listening, listen, open_folder, simulator_client, simulator_voice, strong_secret};
 
 const OWNER_EMAIL: &str = "owner@example.com";
 
@@ -29,6 +30,9 @@ pub struct Demo {
     /// The bearer key for /admin, /rest and /api [default: made up and printed]
     #[arg(long, env = "ADMIN_KEY", hide_env_values = true, value_name = "KEY")]
     admin_key: Option<String>,
+    /// The secret for /voice [default: made up and printed]
+    #[arg(long, env = "VOICE_SECRET", hide_env_values = true, value_name = "SECRET")]
+    voice_secret: Option<String>,
     /// The instant at which a new demo's clock starts [default: now]
     #[arg(long, env = "SETTLEMATE_CLOCK", value_name = "INSTANT")]
     clock: Option<Timestamp>,
@@ -44,6 +48,13 @@ struct Credentials {
     password: String,
     admin_key: String,
     agent_key: String,
+    voice_secret: String,
+}
+
+/// The user's own secret if it will do, which is then never printed.
+fn own_or_made_up(name: &str, own: &Option<String>, made_up: &mut String) -> SecretString {
+    let own = strong_secret(name, own).inspect(|_| *made_up = format!("your {name}"));
+    own.unwrap_or_else(|_| made_up.as_str().into())
 }
 
 impl Demo {
@@ -52,7 +63,8 @@ impl Demo {
         let store = open_folder(&self.data).await?;
         let (_lock, is_new) = (self.lock_folder()?, store.read_with_head().await?.1.business.mode.is_none());
         let simulator_listener = listen(([127, 0, 0, 1], 0).into()).await?;
-        let pinch = simulator_client(format!("http://{}", simulator_listener.local_addr()?).parse()?)?;
+        let simulator_url: Url = format!("http://{}", simulator_listener.local_addr()?).parse()?;
+        let pinch = simulator_client(simulator_url.clone())?;
         let engine = Engine::new(store, Some(pinch.clone()), self.listening.agent_rate);
 
         let history_days = if self.no_history { 0 } else { i64::from(Engine::SAMPLE_DAYS) };
@@ -61,30 +73,29 @@ impl Demo {
         let start = is_new.then_some(start);
         engine.start_in(Mode::Demo, start).await.context("the demo needs a data folder of its own (see --data)")?;
         let simulator = Simulator::new(Options { start, state_file: Some(self.data.join("simulator.jsonl")) })?;
-        tokio::spawn(simulator.serve(simulator_listener));
+        tokio::spawn(simulator.clone().serve(simulator_listener));
 
         let file = self.data.join("credentials.json");
         let mut credentials = if is_new { self.set_up(&engine, &file).await? } else { self.read_credentials(&file)? };
-        let admin_key = match strong_secret("ADMIN_KEY", &self.admin_key) {
-            Ok(own) => {
-                credentials.admin_key = "your ADMIN_KEY".to_owned();
-                own
-            }
-            Err(_) => credentials.admin_key.as_str().into(),
-        };
-        let port = listener.local_addr()?.port();
-        let webhook = pinch.register_webhook(&format!("http://127.0.0.1:{port}/webhooks/pinch")).await?;
+        let admin_key = own_or_made_up("ADMIN_KEY", &self.admin_key, &mut credentials.admin_key);
+        let voice_secret = own_or_made_up("VOICE_SECRET", &self.voice_secret, &mut credentials.voice_secret);
+        let loopback: Url = format!("http://127.0.0.1:{}", listener.local_addr()?.port()).parse()?;
+        let webhook = pinch.register_webhook(loopback.join("webhooks/pinch")?.as_str()).await?;
+        let client = simulator_voice(simulator_url)?;
+        let agent = client.set_up(&engine.voice_agent(&Actor::System, loopback, voice_secret.clone()).await?).await?;
+        engine.connect_phone(Phone { client, agent_id: agent.agent_id, phone_number_id: "demo".to_owned() });
 
         let stopping = stop_signal()?;
         engine.start_jobs(stopping.clone());
         println!("{}", self.welcome(&public_url, &credentials));
-        serve(
-            engine,
-            listener,
-            Surfaces { public_url, admin_key: Some(admin_key), webhook_secret: Some(webhook.secret) },
-            stopping,
-        )
-        .await
+        let surfaces = Surfaces {
+            public_url,
+            admin_key: Some(admin_key),
+            webhook_secret: Some(webhook.secret),
+            voice_secret: Some(voice_secret),
+            call_webhook_secret: simulator.voice_webhook_secret().map(Into::into),
+        };
+        serve(engine, listener, surfaces, stopping).await
     }
 
     /// Two simulators must not share one journal.
@@ -95,6 +106,7 @@ impl Demo {
     }
 
     async fn set_up(&self, engine: &Engine, file: &Path) -> anyhow::Result<Credentials> {
+        engine.update_business(&Actor::System, &arguments(json!({ "name": "Sample Plumbing Co" }))).await?;
         if !self.no_history {
             eprintln!("Making the sample business. This happens once.");
             engine.live_sample_history().await?;
@@ -105,7 +117,7 @@ impl Demo {
         let password: String = new_secret("demo-").chars().take(17).collect();
         let owner = json!({ "name": "Demo owner", "email": OWNER_EMAIL, "password": password, "role": "owner" });
         engine.add_user(&Actor::System, &arguments(owner)).await?;
-        let credentials = Credentials { password, admin_key: new_secret("sm_admin_"), agent_key };
+        let credentials = Credentials { password, admin_key: new_secret("sm_admin_"), agent_key, voice_secret: new_secret("sm_voice_") };
         std::fs::write(file, serde_json::to_vec_pretty(&credentials)?)?;
         Ok(credentials)
     }
@@ -119,7 +131,7 @@ impl Demo {
         }
     }
 
-    fn welcome(&self, url: &Url, Credentials { password, admin_key, agent_key }: &Credentials) -> String {
+    fn welcome(&self, url: &Url, Credentials { password, admin_key, agent_key, voice_secret }: &Credentials) -> String {
         let program = std::env::args().next().unwrap_or_default();
         let books = if self.data == Path::new(DEMO_FOLDER) {
             "--demo".to_owned()
@@ -128,7 +140,7 @@ impl Demo {
         };
         format!(
             r#"SettleMate is running in demo mode at {url}
-Pinch is simulated, so no money moves.
+Pinch and ElevenLabs are simulated, so no money moves and no phone rings.
 
 Sign in
   E-mail     {OWNER_EMAIL}
@@ -146,7 +158,8 @@ Connect an agent
 Import invoices
   {program} import {books} FILE
 
-REST
+Voice routes and REST
+  Secret     {voice_secret}
   Admin key  {admin_key}
 "#
         )

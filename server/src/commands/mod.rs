@@ -6,4 +6,5 @@ pub mod import;
 pub mod password;
 pub mod serve;
 pub mod simulator;
+pub mod voice;
 pub mod webhook;

@@ -11,7 +11,7 @@ use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
 use crate::http::{Surfaces, router};
-use crate::settings::{Database, Listening, PinchSettings, strong_secret};
+use crate::settings::{Database, Listening, PinchSettings, VoiceSettings, strong_secret};
 
 /// How long open connections get to finish, once asked to stop. Money calls in flight are always finished.
 const DRAIN: Duration = Duration::from_secs(20);
@@ -24,12 +24,17 @@ pub struct Serve {
     database: Database,
     #[command(flatten)]
     pinch: PinchSettings,
+    #[command(flatten)]
+    voice: VoiceSettings,
     /// The bearer key for /admin, /rest and /api
     #[arg(long, env = "ADMIN_KEY", hide_env_values = true, value_name = "KEY")]
     admin_key: Option<String>,
     /// The secret that Pinch signs its webhooks with
     #[arg(long, env = "PINCH_WEBHOOK_SECRET", hide_env_values = true, value_name = "SECRET")]
     pinch_webhook_secret: Option<String>,
+    /// The secret that ElevenLabs signs its webhooks with
+    #[arg(long, env = "ELEVENLABS_WEBHOOK_SECRET", hide_env_values = true, value_name = "SECRET")]
+    elevenlabs_webhook_secret: Option<String>,
     /// The instant at which the clock starts. Only with a simulator
     #[arg(long, env = "SETTLEMATE_CLOCK", value_name = "INSTANT")]
     clock: Option<Timestamp>,
@@ -55,13 +60,20 @@ impl Serve {
             .map_err(|why| notes.push(format!("/admin, /rest and /api are shut: {why}.")));
         let webhook_secret = strong_secret("PINCH_WEBHOOK_SECRET", &self.pinch_webhook_secret)
             .map_err(|why| notes.push(format!("/webhooks/pinch is shut, so Pinch is polled instead: {why}.")));
+        let voice_secret = self.voice.secret().map_err(|why| notes.push(format!("/voice is shut: {why}.")));
+        let call_webhook_secret = strong_secret("ELEVENLABS_WEBHOOK_SECRET", &self.elevenlabs_webhook_secret)
+            .map_err(|why| notes.push(format!("/webhooks/elevenlabs is shut, so calls are polled instead: {why}.")));
+        match self.voice.phone(self.pinch.simulator_url.clone())? {
+            Some(phone) => engine.connect_phone(phone),
+            None => notes.push("No calls can be placed: see `settlemate voice setup`.".to_owned()),
+        }
         if let Some(token) = engine.new_setup_token().await? {
             notes.push(format!("Create the owner's account at {public_url}setup?token={token}"));
         }
         println!("SettleMate is running in {mode} mode at {public_url}");
         notes.iter().for_each(|note| println!("  {note}"));
 
-        let surfaces = Surfaces { public_url, admin_key: admin_key.ok(), webhook_secret: webhook_secret.ok() };
+        let surfaces = Surfaces { public_url, admin_key: admin_key.ok(), webhook_secret: webhook_secret.ok(), voice_secret: voice_secret.ok(), call_webhook_secret: call_webhook_secret.ok() };
         let stopping = stop_signal()?;
         engine.start_jobs(stopping.clone());
         serve(engine, listener, surfaces, stopping).await

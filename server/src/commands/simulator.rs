@@ -26,7 +26,7 @@ impl Simulate {
     pub async fn run(self) -> anyhow::Result<()> {
         let listener = listen(self.addr).await?;
         let simulator = Simulator::new(Options { start: self.clock, state_file: self.state })?;
-        println!("The Pinch simulator is running at http://{}/", listener.local_addr()?);
+        println!("The simulator is running at http://{}/", listener.local_addr()?);
         Ok(simulator.serve(listener).await?)
     }
 }

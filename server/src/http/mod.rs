@@ -3,6 +3,7 @@
 mod admin;
 mod mcp;
 mod reply;
+mod voice;
 mod webhook;
 
 use axum::extract::State;
@@ -10,7 +11,9 @@ use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::any;
 use axum::{Json, Router};
-use secrecy::SecretString;
+use secrecy::{ExposeSecret, SecretString};
+use sha2::{Digest, Sha256};
+use subtle::ConstantTimeEq;
 use serde_json::{Value, json};
 use settlemate_domain::{Error, ErrorCode};
 use settlemate_engine::Engine;
@@ -26,6 +29,8 @@ pub struct Surfaces {
     pub public_url: Url,
     pub admin_key: Option<SecretString>,
     pub webhook_secret: Option<SecretString>,
+    pub voice_secret: Option<SecretString>,
+    pub call_webhook_secret: Option<SecretString>,
 }
 
 pub fn router(engine: Engine, surfaces: Surfaces, stopping: CancellationToken) -> Router {
@@ -33,7 +38,8 @@ pub fn router(engine: Engine, surfaces: Surfaces, stopping: CancellationToken) -
     Router::new()
         .route("/health", any(health).with_state(engine.clone()))
         .merge(mcp::router(engine.clone(), &surfaces.public_url))
-        .merge(webhook::router(engine.clone(), surfaces.webhook_secret))
+        .merge(webhook::router(engine.clone(), surfaces.webhook_secret, surfaces.call_webhook_secret))
+        .nest("/voice", voice::router(engine.clone(), surfaces.voice_secret))
         .nest("/admin", admin.clone())
         .nest("/rest", admin.clone())
         .nest("/api", admin)
@@ -55,6 +61,11 @@ pub async fn no_such_route() -> Response {
 /// Axum adds the `Allow` header.
 async fn wrong_method() -> Refused {
     Refused::new(ErrorCode::MethodNotAllowed, "This route does not take that method.")
+}
+
+fn is_secret(secret: Option<&SecretString>, shown: Option<&str>) -> bool {
+    // Hashing first keeps the secret's length out of the time that the comparison takes.
+    secret.zip(shown).is_some_and(|(secret, shown)| Sha256::digest(secret.expose_secret()).ct_eq(&Sha256::digest(shown)).into())
 }
 
 fn bearer(headers: &HeaderMap) -> Option<&str> {

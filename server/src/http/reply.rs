@@ -6,6 +6,7 @@ use axum::Json;
 use axum::body::{Body, Bytes};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use settlemate_domain::fields::Arguments;
 use settlemate_domain::{Error, ErrorCode, Refusal};
 
 const BODY_TIME_LIMIT: Duration = Duration::from_secs(30);
@@ -29,8 +30,8 @@ fn status(code: ErrorCode) -> StatusCode {
     match code {
         ErrorCode::InvalidBody | ErrorCode::InvalidArguments | ErrorCode::InvalidStartDate => StatusCode::BAD_REQUEST,
         ErrorCode::Unauthorized => StatusCode::UNAUTHORIZED,
-        ErrorCode::Forbidden => StatusCode::FORBIDDEN,
-        ErrorCode::NotFound | ErrorCode::UnknownTool => StatusCode::NOT_FOUND,
+        ErrorCode::Forbidden | ErrorCode::IdentityMismatch | ErrorCode::IdentityLocked => StatusCode::FORBIDDEN,
+        ErrorCode::NotFound | ErrorCode::NoTargetPayer | ErrorCode::UnknownTool => StatusCode::NOT_FOUND,
         ErrorCode::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
         ErrorCode::Conflict
         | ErrorCode::IdempotencyConflict
@@ -43,7 +44,7 @@ fn status(code: ErrorCode) -> StatusCode {
         ErrorCode::BodyTooLarge => StatusCode::PAYLOAD_TOO_LARGE,
         ErrorCode::RateLimited => StatusCode::TOO_MANY_REQUESTS,
         ErrorCode::InternalError => StatusCode::INTERNAL_SERVER_ERROR,
-        ErrorCode::PinchError | ErrorCode::OauthFailed | ErrorCode::NetworkError | ErrorCode::PlanCreationFailed => {
+        ErrorCode::PinchError | ErrorCode::ElevenlabsCallFailed | ErrorCode::OauthFailed | ErrorCode::NetworkError | ErrorCode::PlanCreationFailed => {
             StatusCode::BAD_GATEWAY
         }
         ErrorCode::SurfaceClosed => StatusCode::SERVICE_UNAVAILABLE,
@@ -75,4 +76,16 @@ pub async fn read_body(body: Body, limit: usize) -> Result<Bytes, Refused> {
         }
         Err(_) => Err(Refused::new(ErrorCode::InvalidBody, "The body took too long to arrive.")),
     }
+}
+
+/// An empty body is an empty object.
+pub fn json_object(body: &[u8]) -> Result<Arguments, Refused> {
+    if body.trim_ascii().is_empty() {
+        return Ok(Arguments::new());
+    }
+    // Serde's own message can quote the body, and the body can hold a bank number.
+    serde_json::from_slice(body).map_err(|error| {
+        let message = format!("The body must be a JSON object (line {}, column {}).", error.line(), error.column());
+        Refused::new(ErrorCode::InvalidBody, message)
+    })
 }

@@ -1,13 +1,15 @@
-//! `POST /webhooks/pinch`: verified on the raw bytes, stored, then acknowledged.
+//! Pinch's and ElevenLabs's webhooks: verified on the raw bytes, stored, then acknowledged.
 
-use axum::body::Body;
+use axum::body::{Body, Bytes};
 use axum::extract::State;
 use axum::http::HeaderMap;
 use axum::routing::post;
 use axum::{Json, Router};
+use jiff::Timestamp;
 use secrecy::SecretString;
 use serde_json::{Value, json};
-use settlemate_connectors::pinch::{Event, SIGNATURE_HEADER, verify_signature};
+use settlemate_connectors::elevenlabs::{self, Conversation};
+use settlemate_connectors::pinch::{self, Event};
 use settlemate_domain::ErrorCode;
 use settlemate_engine::Engine;
 
@@ -16,28 +18,54 @@ use super::reply::{Refused, read_body};
 /// An event holds every payment of a bank run, at about 2 KB each. The poll catches one that is larger still.
 const MAX_BODY_BYTES: usize = 8 << 20;
 
-pub fn router(engine: Engine, secret: Option<SecretString>) -> Router {
-    Router::new().route("/webhooks/pinch", post(receive).fallback(super::wrong_method)).with_state((engine, secret))
+#[derive(Clone)]
+struct Sender {
+    engine: Engine,
+    secret: Option<SecretString>,
+    header: &'static str,
+    verify: fn(&SecretString, &str, &[u8], Timestamp) -> bool,
 }
 
-async fn receive(
-    State((engine, secret)): State<(Engine, Option<SecretString>)>,
-    headers: HeaderMap,
-    body: Body,
-) -> Result<Json<Value>, Refused> {
-    let unsigned = || Refused::new(ErrorCode::Unauthorized, "The signature is missing, wrong or too old.");
-    let signature = headers.get(SIGNATURE_HEADER).and_then(|value| value.to_str().ok());
-    let (secret, signature) = secret.zip(signature).ok_or_else(unsigned)?;
-    let body = read_body(body, MAX_BODY_BYTES).await?;
-    if !verify_signature(&secret, signature, &body, engine.now()) {
-        return Err(unsigned());
+impl Sender {
+    async fn signed_body(&self, headers: &HeaderMap, body: Body) -> Result<Bytes, Refused> {
+        let unsigned = || Refused::new(ErrorCode::Unauthorized, "The signature is missing, wrong or too old.");
+        let signature = headers.get(self.header).and_then(|value| value.to_str().ok());
+        let (secret, signature) = self.secret.as_ref().zip(signature).ok_or_else(unsigned)?;
+        let body = read_body(body, MAX_BODY_BYTES).await?;
+        if (self.verify)(secret, signature, &body, self.engine.now()) { Ok(body) } else { Err(unsigned()) }
     }
-    let event = Event::from_webhook(&body).map_err(|problem| Refused::new(ErrorCode::InvalidBody, problem))?;
+}
+
+pub fn router(engine: Engine, pinch_secret: Option<SecretString>, call_secret: Option<SecretString>) -> Router {
+    let pinch =
+        Sender { engine: engine.clone(), secret: pinch_secret, header: pinch::SIGNATURE_HEADER, verify: pinch::verify_signature };
+    let calls = Sender { engine, secret: call_secret, header: elevenlabs::SIGNATURE_HEADER, verify: elevenlabs::verify_signature };
+    Router::new()
+        .route("/webhooks/pinch", post(payment_event).with_state(pinch))
+        .route("/webhooks/elevenlabs", post(call_ended).with_state(calls))
+        .method_not_allowed_fallback(super::wrong_method)
+}
+
+fn unreadable(problem: String) -> Refused {
+    Refused::new(ErrorCode::InvalidBody, problem)
+}
+
+async fn payment_event(State(sender): State<Sender>, headers: HeaderMap, body: Body) -> Result<Json<Value>, Refused> {
+    let event = Event::from_webhook(&sender.signed_body(&headers, body).await?).map_err(unreadable)?;
     let (id, kind) = (event.id.clone(), event.event_type.clone());
-    Ok(Json(if engine.receive_event(event).await? {
+    Ok(Json(if sender.engine.receive_event(event).await? {
         // A job applies it, so nothing has been updated yet.
         json!({ "ok": true, "eventId": id, "type": kind, "updated": [] })
     } else {
         json!({ "ok": true, "eventId": id, "type": kind, "duplicate": true })
     }))
+}
+
+/// One that is not ours is acknowledged too, since ElevenLabs turns off a webhook that keeps failing.
+async fn call_ended(State(sender): State<Sender>, headers: HeaderMap, body: Body) -> Result<Json<Value>, Refused> {
+    let recorded = match Conversation::from_webhook(&sender.signed_body(&headers, body).await?).map_err(unreadable)? {
+        Some(conversation) => sender.engine.receive_conversation(conversation).await?,
+        None => false,
+    };
+    Ok(Json(json!({ "ok": true, "recorded": recorded })))
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use jiff::civil::Date;
 use settlemate_domain::Cents;
 use settlemate_domain::audit::{AuditEntry, AuditFilter, Outcome};
+use settlemate_domain::call::Call;
 use settlemate_domain::fields::Arguments;
 use settlemate_domain::page::{Page, PageRequest};
 
@@ -122,6 +123,19 @@ impl Tx {
 }
 
 impl Db {
+    /// What a call's agent did on its customer's account while it lasted, oldest first.
+    pub async fn entries_during(&mut self, call: &Call) -> Result<Vec<AuditEntry>> {
+        self.all(sql!(
+            "SELECT *, (SELECT name FROM customers WHERE customers.id = audit.customer_id) AS payer_name FROM audit
+             WHERE customer_id = $1 AND agent_id || '' = $2 AND ts BETWEEN $3 AND $4 ORDER BY seq",
+            call.customer_id,
+            call.agent_id,
+            call.started_at,
+            call.open_until,
+        ))
+        .await
+    }
+
     /// Latest first.
     pub async fn audit_page(&mut self, filter: &AuditFilter, request: &PageRequest) -> Result<Page<AuditEntry>> {
         let span = sql!(if filter.payer_id.is_some() {

@@ -17,8 +17,7 @@ from_row!(Business {
     phone,
     time_zone,
     pinch_retry_days,
-    agents_stopped,
-    imported_at,
+    agents_stopped, call_agent_id, target_payer_id, imported_at,
     pinch_checked_at
 });
 
@@ -56,7 +55,7 @@ impl Db {
         let rows =
             self.rows(sql!(if locks { "SELECT * FROM business FOR UPDATE" } else { "SELECT * FROM business" })).await?;
         let head = Head::read(rows.first().ok_or(StoreError::Missing)?, clock)?;
-        clock.remember(head.clock_offset_ms);
+        clock.remember(&head);
         Ok(head)
     }
 }
@@ -65,7 +64,8 @@ impl Tx {
     pub async fn save_business(&mut self, business: &Business) -> Result<()> {
         self.change(sql!(
             "UPDATE business SET mode = $1, name = $2, abn = $3, email = $4, phone = $5, time_zone = $6,
-                pinch_retry_days = $7, agents_stopped = $8, imported_at = $9, pinch_checked_at = $10",
+                pinch_retry_days = $7, agents_stopped = $8, imported_at = $9, pinch_checked_at = $10,
+                call_agent_id = $11, target_payer_id = $12",
             business.mode,
             business.name,
             business.abn,
@@ -76,6 +76,8 @@ impl Tx {
             business.agents_stopped,
             business.imported_at,
             business.pinch_checked_at,
+            business.call_agent_id,
+            business.target_payer_id,
         ))
         .await?;
         self.reread_head().await

@@ -11,7 +11,7 @@ use crate::{Db, Result, Tx};
 
 record!(Customer => "customers" {
     id, name, email, mobile, state, postcode, pinch_payer_id, hold_reason, is_demo, balance_cents, collectable_cents,
-    created_at
+    identity_waived, identity_failures, created_at
 }, name_key = |customer: &Customer| name_key(&customer.name));
 
 record!(Authority => "authorities" {
@@ -47,13 +47,25 @@ impl Db {
         Ok(found)
     }
 
+    /// The one customer who has this number. One that several share says nothing of who is calling.
+    pub async fn customer_with_number(&mut self, number: &str) -> Result<Option<Customer>> {
+        let mut found: Vec<Customer> = self.all(sql!("SELECT * FROM customers WHERE mobile = $1 LIMIT 2", number)).await?;
+        Ok(found.pop().filter(|_| found.is_empty()))
+    }
+
+    /// In the order in which they were seeded.
+    pub async fn demo_customers(&mut self) -> Result<Vec<Customer>> {
+        self.all(sql!("SELECT * FROM customers WHERE is_demo ORDER BY id")).await
+    }
+
     pub async fn has_customers(&mut self) -> Result<bool> {
         self.value(sql!("SELECT EXISTS (SELECT 1 FROM customers) AS value")).await
     }
 
-    pub async fn customer_page(&mut self, filter: &CustomerFilter, request: &PageRequest) -> Result<Page<Customer>> {
-        let count = self.value(matching(sql!("SELECT count(*) AS value FROM customers WHERE TRUE"), filter)).await?;
-        let select = matching(sql!("SELECT * FROM customers WHERE TRUE"), filter);
+    /// `scope` keeps to the customers that an agent's grant lists.
+    pub async fn customer_page(&mut self, filter: &CustomerFilter, scope: Option<&str>, request: &PageRequest) -> Result<Page<Customer>> {
+        let count = self.value(matching(sql!("SELECT count(*) AS value FROM customers WHERE TRUE"), filter, scope)).await?;
+        let select = matching(sql!("SELECT * FROM customers WHERE TRUE"), filter, scope);
         Ok(if filter.sort == Some(CustomerOrder::Balance) {
             let order = " ORDER BY balance_cents DESC, id DESC";
             let found = self.all(select.page::<i64, String>(request, " AND (balance_cents, id) <", order)?).await?;
@@ -79,7 +91,8 @@ pub(crate) fn authorities_of(customer_id: &str) -> Sql {
     sql!("SELECT * FROM authorities WHERE customer_id = $1 ORDER BY id DESC", customer_id)
 }
 
-fn matching(sql: Sql, filter: &CustomerFilter) -> Sql {
+fn matching(sql: Sql, filter: &CustomerFilter, scope: Option<&str>) -> Sql {
+    let sql = sql.within_grant(" AND id", scope);
     let Some(search) = &filter.search else { return sql };
     let containing = |text: &str| format!("%{}%", text.replace('!', "!!").replace('%', "!%").replace('_', "!_"));
     let pattern = containing(&name_key(search));
@@ -103,7 +116,7 @@ impl Tx {
     pub async fn save_customer(&mut self, customer: &Customer) -> Result<()> {
         self.change(sql!(
             "UPDATE customers SET name = $2, name_key = $3, email = $4, mobile = $5, state = $6, postcode = $7,
-                pinch_payer_id = $8, hold_reason = $9
+                pinch_payer_id = $8, hold_reason = $9, identity_waived = $10, identity_failures = $11
              WHERE id = $1",
             customer.id,
             customer.name,
@@ -114,6 +127,8 @@ impl Tx {
             customer.postcode,
             customer.pinch_payer_id,
             customer.hold_reason,
+            customer.identity_waived,
+            customer.identity_failures,
         ))
         .await
     }

@@ -83,6 +83,20 @@ impl Db {
         self.one(matching(sums, filter, scope, today)).await
     }
 
+    /// What is overdue from one customer, and the description and due date of the oldest invoice in that.
+    pub async fn overdue_of(&mut self, customer_id: &str, today: Date) -> Result<(Cents, Option<(String, Date)>)> {
+        let select = sql!(
+            "SELECT description, due_date, CAST(sum(collectable_cents) OVER () AS BIGINT) AS total FROM invoices
+             WHERE customer_id = $1 AND due_date < $2 AND collectable_cents > 0 ORDER BY due_date, id LIMIT 1",
+            customer_id,
+            today
+        );
+        Ok(match self.rows(select).await?.first() {
+            Some(row) => (row.get("total")?, Some((row.get("description")?, row.get("due_date")?))),
+            None => (Cents::ZERO, None),
+        })
+    }
+
     /// What is overdue from each of these customers, leaving out those with nothing.
     pub async fn overdue_by_customer(&mut self, customer_ids: &[&str], today: Date) -> Result<HashMap<String, Cents>> {
         let mut found: HashMap<String, Cents> = HashMap::new();
@@ -102,13 +116,7 @@ impl Db {
 
 fn matching(sql: Sql, filter: &InvoiceFilter, scope: Option<&str>, today: Date) -> Sql {
     let sql = sql.when(" AND customer_id = ", filter.payer_id.as_ref());
-    let sql = match scope {
-        Some(agent_id) => sql
-            .push(" AND customer_id IN (SELECT customer_id FROM grant_customers WHERE agent_id = ")
-            .bind(agent_id)
-            .push(")"),
-        None => sql,
-    };
+    let sql = sql.within_grant(" AND customer_id", scope);
     let sql = match filter.overdue {
         Some(true) => sql.push(" AND standing = 'collectable' AND due_date < ").bind(today),
         Some(false) => sql.push(" AND (standing <> 'collectable' OR due_date >= ").bind(today).push(")"),

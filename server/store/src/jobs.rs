@@ -7,7 +7,7 @@ use crate::sql::sql;
 use crate::{Db, Result, Tx};
 
 settlemate_domain::words! {
-    pub enum JobKind { ResolveRequest, SyncPayment, SyncPlan, EndRetryWait, ApplyEvent, PollEvents, SweepPayments, UpdatePayer }
+    pub enum JobKind { ResolveRequest, SyncPayment, SyncPlan, EndRetryWait, ApplyEvent, PollEvents, SweepPayments, UpdatePayer, SyncCall }
 }
 
 #[derive(Clone, Debug)]

@@ -7,6 +7,7 @@ mod alerts;
 mod allocations;
 mod audit;
 mod business;
+mod calls;
 mod chain;
 mod connect;
 mod credit_notes;
@@ -19,6 +20,7 @@ mod jobs;
 mod paging;
 mod payments;
 mod plans;
+mod promises;
 mod record;
 mod requests;
 #[cfg(target_os = "linux")]

@@ -5,6 +5,7 @@ use jiff::civil::Date;
 use settlemate_domain::audit::Outcome;
 use settlemate_domain::books::{AlertKind, AuthorityMethod, InvoiceOrigin, PaymentKind, PaymentState, PlanState};
 use settlemate_domain::business::Mode;
+use settlemate_domain::call::CallState;
 use settlemate_domain::contact::State;
 use settlemate_domain::schedule::Frequency;
 use settlemate_domain::user::Role;
@@ -121,7 +122,7 @@ column!(Cents, Int, i64, |cents: &Cents| cents.0, |cents: i64| Some(Cents(cents)
 column!(Timestamp, Int, i64, |at: &Timestamp| at.as_millisecond(), |ms: i64| Timestamp::from_millisecond(ms).ok());
 column!(String, Text, String, |text: &String| text.replace('\0', "\u{fffd}"), Some);
 spelled_columns!(AlertKind, AuthorityMethod, Date, Frequency, InvoiceOrigin, JobKind, Mode, Outcome, PaymentKind);
-spelled_columns!(PaymentState, PlanState, Role, State, Step, Tool);
+spelled_columns!(CallState, PaymentState, PlanState, Role, State, Step, Tool);
 
 impl ToValue for bool {
     fn to_value(&self) -> Value {

@@ -1,8 +1,9 @@
 //! The handle that the rest of the program holds.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicI64, Ordering};
+use std::sync::{Arc, PoisonError, RwLock};
 
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use tokio::sync::watch;
 
@@ -15,12 +16,13 @@ use crate::{Db, Head, Location, Result, StoreError, Tx};
 #[derive(Clone)]
 pub struct Clock {
     source: Arc<dyn Fn() -> Timestamp + Send + Sync>,
-    latest_offset_ms: Arc<AtomicI64>,
+    /// The offset and the zone that this process last read.
+    latest: Arc<RwLock<(i64, TimeZone)>>,
 }
 
 impl Clock {
     pub fn new(source: impl Fn() -> Timestamp + Send + Sync + 'static) -> Self {
-        Self { source: Arc::new(source), latest_offset_ms: Arc::default() }
+        Self { source: Arc::new(source), latest: Arc::new(RwLock::new((0, TimeZone::UTC))) }
     }
 
     pub fn system() -> Self {
@@ -33,9 +35,15 @@ impl Clock {
         Timestamp::from_millisecond(now.as_millisecond()).unwrap_or(now)
     }
 
-    /// The business's time, by the offset that this process last read.
+    /// The business's time. A decision takes it from its own transaction instead.
     pub fn now(&self) -> Timestamp {
-        self.with_offset(self.latest_offset_ms.load(Ordering::Relaxed))
+        self.with_offset(self.latest.read().unwrap_or_else(PoisonError::into_inner).0)
+    }
+
+    /// The business's day, likewise.
+    pub fn today(&self) -> Date {
+        let now = self.now();
+        self.latest.read().unwrap_or_else(PoisonError::into_inner).1.to_datetime(now).date()
     }
 
     pub(crate) fn with_offset(&self, offset_ms: i64) -> Timestamp {
@@ -43,8 +51,8 @@ impl Clock {
         real.checked_add(SignedDuration::from_millis(offset_ms)).unwrap_or(real)
     }
 
-    pub(crate) fn remember(&self, offset_ms: i64) {
-        self.latest_offset_ms.store(offset_ms, Ordering::Relaxed);
+    pub(crate) fn remember(&self, head: &Head) {
+        *self.latest.write().unwrap_or_else(PoisonError::into_inner) = (head.clock_offset_ms, head.zone.clone());
     }
 }
 

@@ -152,7 +152,7 @@ impl Committer {
             }
             let (db, head) = tx.commit().await?;
             self.db = Some(db);
-            self.clock.remember(head.clock_offset_ms);
+            self.clock.remember(&head);
             self.announce.send_if_modified(|seq| std::mem::replace(seq, head.audit_seq) != head.audit_seq);
             break;
         }

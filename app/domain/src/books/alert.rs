@@ -12,6 +12,8 @@ crate::words! {
         TooLateToCancel,
         DiffersAtPinch,
         PinchUnreachable,
+        AccountFlagged,
+        IdentityLocked,
     }
 }
 

@@ -21,6 +21,10 @@ pub struct Customer {
     /// Why nothing may be collected from this customer for now.
     pub hold_reason: Option<String>,
     pub is_demo: bool,
+    /// The owner has said that a call to them needs no identity check.
+    pub identity_waived: bool,
+    /// Wrong answers to that check since the last right one.
+    pub identity_failures: i64,
     pub balance_cents: Cents,
     pub collectable_cents: Cents,
     pub created_at: Timestamp,

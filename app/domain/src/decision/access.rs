@@ -9,6 +9,8 @@ use crate::{Decline, DeclineReason, Grant, Tool};
 pub enum Reach<'a> {
     /// No one's in particular.
     Nobody,
+    /// Every customer whom the grant covers, as in a list.
+    Everyone,
     Customer(&'a str),
     /// A customer who is not in the books. A grant with a scope gets the same answer as for someone else's
     /// customer, so it cannot learn who exists.
@@ -22,8 +24,15 @@ pub struct Access<'a> {
     pub now: Timestamp,
     pub tool: Tool,
     pub reach: Reach<'a>,
-    /// False only on a phone call whose customer has not yet passed the identity check.
-    pub identity_verified: bool,
+    pub call: Option<OnCall>,
+}
+
+/// What being on a phone call adds to the decision.
+#[derive(Clone, Copy, Debug)]
+pub struct OnCall {
+    /// Whether the request reaches the customer on this call.
+    pub is_with_them: bool,
+    pub is_verified: bool,
 }
 
 /// The checks that do not depend on the tool or the customer.
@@ -42,22 +51,33 @@ pub fn check_standing<'a>(access: &Access<'a>) -> Result<&'a Grant, Decline> {
 }
 
 pub fn check_access(access: &Access<'_>) -> Result<(), Decline> {
-    let grant = check_standing(access)?;
     let tool = access.tool;
-    if !grant.allows(tool) {
+    // Anyone who answers may ask for the calls to stop, whatever has become of the grant.
+    let is_always_open = access.call.is_some() && tool == Tool::FlagAccount;
+    let grant = if is_always_open { None } else { Some(check_standing(access)?) };
+    let is_allowed = match (tool, access.call) {
+        (Tool::VerifyIdentity, call) => call.is_some(),
+        (Tool::FindPayer, Some(_)) => false,
+        _ => grant.is_none_or(|grant| grant.allows(tool)),
+    };
+    if !is_allowed {
         let message = format!("I'm not allowed to {}. The business can do that directly.", tool.action());
         return Err(Decline::new(DeclineReason::ToolNotAllowed, tool, message));
     }
-    let is_in_scope = grant.payer_ids.as_ref().is_none_or(|scope| match access.reach {
-        Reach::Nobody => true,
+    if access.reach == Reach::Nobody {
+        return Ok(());
+    }
+
+    let is_in_grant = grant.and_then(|grant| grant.payer_ids.as_ref()).is_none_or(|scope| match access.reach {
+        Reach::Nobody | Reach::Everyone => true,
         Reach::Customer(id) => scope.iter().any(|allowed| allowed == id),
         Reach::Stranger => false,
     });
-    if !is_in_scope {
+    if !is_in_grant || access.call.is_some_and(|call| !call.is_with_them) {
         let message = "I'm not allowed to act on that customer's account. The business can help with it directly.";
         return Err(Decline::new(DeclineReason::PayerOutOfScope, tool, message));
     }
-    if !access.identity_verified {
+    if access.call.is_some_and(|call| !call.is_verified) && !matches!(tool, Tool::VerifyIdentity | Tool::FlagAccount) {
         let message = "I need to confirm who I'm speaking with first.";
         return Err(Decline::new(DeclineReason::IdentityNotVerified, tool, message));
     }

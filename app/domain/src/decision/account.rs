@@ -89,7 +89,7 @@ pub fn check_account<'a>(account: &Account<'a>, ask: &Ask, today: Date) -> Resul
     let collectable: Cents = invoices.iter().map(|invoice| invoice.collectable).sum();
     if needed > collectable {
         let balance: Cents = invoices.iter().map(|invoice| invoice.balance).sum();
-        return Err(exceeds_balance(ask, balance, collectable).into());
+        return Err(exceeds_balance(ask.kind.tool(), total, balance, collectable).into());
     }
     let authority = choose_authority(account, ask)?;
     if let (AskKind::Plan, Some(plan_id)) = (ask.kind, account.live_plan_id) {
@@ -152,10 +152,19 @@ fn check_plan_total(customer: &Customer, total: Cents, debt: Cents) -> Result<()
     })))
 }
 
-fn exceeds_balance(ask: &Ask, balance: Cents, collectable: Cents) -> Decline {
-    let total = ask.total();
+/// A promise to pay has to be for something, and for no more than is left to collect.
+pub fn check_promise(customer: &Customer, amount: Cents) -> Result<(), Decline> {
+    if amount.is_positive() && amount <= customer.collectable_cents {
+        return Ok(());
+    }
+    Err(exceeds_balance(Tool::RecordPromiseToPay, amount, customer.balance_cents, customer.collectable_cents))
+}
+
+fn exceeds_balance(tool: Tool, total: Cents, balance: Cents, collectable: Cents) -> Decline {
     let message = if balance == Cents::ZERO {
         "Nothing is owing, so there is nothing to pay.".to_owned()
+    } else if total == Cents::ZERO {
+        "Nothing is overdue. Say how much will be paid.".to_owned()
     } else if collectable == Cents::ZERO {
         format!("The {balance} owing is already being collected, so I can't take {total} as well.")
     } else if collectable < balance {
@@ -165,7 +174,7 @@ fn exceeds_balance(ask: &Ask, balance: Cents, collectable: Cents) -> Decline {
         format!("{total} is more than the {balance} owing. I can arrange up to {balance}.")
     };
     let figures = Figures { attempted_cents: Some(total), collectable_cents: Some(collectable), ..Figures::default() };
-    Decline::new(DeclineReason::ExceedsBalance, ask.kind.tool(), message).with(figures)
+    Decline::new(DeclineReason::ExceedsBalance, tool, message).with(figures)
 }
 
 /// The named account's authority, or else the newest that stands. An older account is never debited in its place

@@ -11,8 +11,8 @@ mod replacement;
 use jiff::civil::Date;
 use serde_json::json;
 
-pub use access::{Access, Reach, check_access, check_standing};
-pub use account::{Account, Approval, OpenInvoice, check_account, check_hold};
+pub use access::{Access, OnCall, Reach, check_access, check_standing};
+pub use account::{Account, Approval, OpenInvoice, check_account, check_hold, check_promise};
 pub use limits::check_limits;
 pub use replacement::LaterDebit;
 
@@ -26,6 +26,8 @@ pub const LATEST_DUE_DAYS: i16 = 365;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AskKind {
     Charge,
+    /// A charge on a later day.
+    Scheduled,
     Plan,
     NewInvoice,
 }
@@ -45,6 +47,7 @@ impl AskKind {
     pub fn tool(self) -> Tool {
         match self {
             Self::Charge => Tool::ChargeNow,
+            Self::Scheduled => Tool::SchedulePayment,
             Self::Plan => Tool::CreatePaymentPlan,
             Self::NewInvoice => Tool::CreateInvoice,
         }
@@ -63,7 +66,7 @@ impl Ask {
     /// Refuses a first debit that is in the past, or too far ahead.
     pub fn check_dates(&self, today: Date) -> Result<(), Error> {
         let first = self.debits.first().map_or(today, |debit| debit.date);
-        let latest = add_days(today, if self.kind == AskKind::Plan { LATEST_START_DAYS } else { LATEST_DUE_DAYS });
+        let latest = add_days(today, if self.kind == AskKind::NewInvoice { LATEST_DUE_DAYS } else { LATEST_START_DAYS });
         if (today..=latest).contains(&first) {
             return Ok(());
         }
@@ -72,7 +75,7 @@ impl Ask {
             Error::new(ErrorCode::InvalidStartDate, format!("A plan has to start {range}. Which day would suit?"))
                 .with(json!({ "startDate": first, "today": today, "latestStartDate": latest }))
         } else {
-            Error::invalid_field("dueDate", format!("must be {range}"))
+            Error::invalid_field(if self.kind == AskKind::NewInvoice { "dueDate" } else { "date" }, format!("must be {range}"))
         })
     }
 }

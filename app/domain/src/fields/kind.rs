@@ -29,6 +29,8 @@ pub enum Kind {
     Text(usize),
     /// The name on a bank account. Pinch gets it whole; the audit log gets its digits masked.
     AccountName,
+    /// An answer to the identity check, which is never audited.
+    Answer,
     /// Kept exactly as typed, and never audited.
     Password,
     Cents,
@@ -42,6 +44,8 @@ pub enum Kind {
     SomeOf(&'static [&'static str]),
     Email,
     Phone,
+    /// A phone number that the audit log gets masked.
+    NumberToDial,
     State,
     Postcode,
     Abn,
@@ -55,7 +59,7 @@ impl Kind {
         let text = value.as_str().map(str::trim);
         let checked = |clean: Option<String>, problem: &str| clean.map(Value::from).ok_or_else(|| problem.to_owned());
         match self {
-            Self::Id => checked(id(value), "must be text of at most 200 characters"),
+            Self::Id | Self::Answer => checked(id(value), "must be text of at most 200 characters"),
             Self::Cursor => {
                 let cursor = text.filter(|text| text.len() <= MAX_CURSOR_BYTES && hex_digits(text));
                 checked(cursor.map(str::to_owned), "is not one that this list gave")
@@ -89,7 +93,7 @@ impl Kind {
                 .ok_or_else(|| format!("must be one of {}", words.join(", "))),
             Self::SomeOf(words) => list(value, Self::OneOf(words)),
             Self::Email => checked(text.and_then(contact::email), "must be an e-mail address"),
-            Self::Phone => checked(text.and_then(contact::phone), "must be an Australian number, like 0400 000 001"),
+            Self::Phone | Self::NumberToDial => checked(text.and_then(contact::phone), "must be an Australian number, like 0400 000 001"),
             Self::State => checked(
                 text.and_then(State::read).map(|state| state.to_string()),
                 "must be one of ACT, NSW, NT, QLD, SA, TAS, VIC, WA",

@@ -14,8 +14,8 @@ pub fn summarise(fields: &[Field], arguments: &Arguments) -> Arguments {
     let entry = |field: &Field| {
         let value = field.value_in(arguments)?;
         let summary = match (field.kind, field.kind.clean(value)) {
-            (Kind::Password | Kind::Cursor, _) => return None,
-            (Kind::Bsb | Kind::AccountNumber | Kind::AccountName, Ok(clean)) => masked(&clean),
+            (Kind::Password | Kind::Answer | Kind::Cursor, _) => return None,
+            (Kind::Bsb | Kind::AccountNumber | Kind::NumberToDial | Kind::AccountName, Ok(clean)) => masked(&clean),
             (Kind::Id, Ok(clean)) => masked_unless_id(&clean),
             (Kind::Ids, Ok(Value::Array(ids))) => shortened(&ids),
             (_, Ok(clean)) => clean,

@@ -54,7 +54,7 @@ impl Engine {
     async fn run_batch(&self) -> Result<bool> {
         let _batch = self.inner.job_batch.lock().await;
         let (mut db, head) = self.store().read_with_head().await?;
-        if self.inner.pinch.is_none() || !db.has_due_jobs(head.moment.now).await? {
+        if !db.has_due_jobs(head.moment.now).await? {
             return Ok(false);
         }
         drop(db);
@@ -76,6 +76,7 @@ impl Engine {
             JobKind::EndRetryWait => self.end_retry_wait(subject).await,
             JobKind::ApplyEvent => self.apply_event(subject).await,
             JobKind::UpdatePayer => self.update_payer(subject).await,
+            JobKind::SyncCall => self.sync_call(subject).await,
             JobKind::PollEvents => self.poll_events().await,
             JobKind::SweepPayments => {
                 let swept = self.store().write(async |tx: &mut Tx| tx.enqueue_payments_in_flight().await).await;
@@ -96,7 +97,7 @@ async fn record(tx: &mut Tx, job: &Job, result: &Result<Next>) -> Result<()> {
         Ok(Next::Done | Next::At(_)) if job.failures >= FAILURES_BEFORE_ALERT => {
             tx.clear_alert(AlertKind::PinchUnreachable, subject).await?;
         }
-        Err(error) if job.failures >= FAILURES_BEFORE_ALERT => {
+        Err(error) if job.failures >= FAILURES_BEFORE_ALERT && job.kind != JobKind::SyncCall => {
             let message = format!("Some payments may be out of date, and cancellations may be waiting. {error}");
             ledger::alert(tx, AlertKind::PinchUnreachable, subject, None, message).await?;
         }

@@ -34,7 +34,7 @@ pub(super) async fn decide_and_hold(
     }
 
     ask.check_dates(tx.today())?;
-    if matches!(attempt.actor, Actor::Agent(_)) {
+    if attempt.actor.is_agent() {
         let stored = present(tx.grant(agent_id).await?)?;
         check_limits(&stored.grant, stored.spend, ask)?;
     }
@@ -102,14 +102,14 @@ async fn hold(
     tx.enqueue(JobKind::ResolveRequest, &request.id, now + FIRST_TRY, None).await?;
     let plan = add_plan(tx, &request, instruction).await?;
 
-    let is_agent = matches!(actor, Actor::Agent(_));
+    let is_agent = actor.is_agent();
     if is_agent {
         tx.hold_allowance(&request.agent_id, ask.total()).await?;
     }
     let kind = match ask.kind {
         AskKind::Plan => PaymentKind::Instalment,
         AskKind::Charge if approval.authority.supports_realtime => PaymentKind::Realtime,
-        AskKind::Charge | AskKind::NewInvoice => PaymentKind::Debit,
+        AskKind::Charge | AskKind::Scheduled | AskKind::NewInvoice => PaymentKind::Debit,
     };
     let mut payments: Vec<Payment> = Vec::new();
     for debit in &ask.debits {

@@ -1,13 +1,14 @@
 //! Customers, holds and authorities.
 
+use jiff::civil::Date;
 use serde::Deserialize;
 use settlemate_domain::Error;
-use settlemate_domain::books::{Authority, Customer, CustomerFilter, CustomerOrder};
+use settlemate_domain::books::{AlertKind, Authority, Customer, CustomerFilter, CustomerOrder};
 use settlemate_domain::contact::State;
 use settlemate_domain::fields::{Arguments, Field, Kind, optional, required};
-use settlemate_domain::page::Page;
+use settlemate_domain::page::{Page, PageRequest};
 use settlemate_domain::report::{CustomerAccount, CustomerRow};
-use settlemate_store::{JobKind, Tx};
+use settlemate_store::{Db, JobKind, Tx};
 
 use super::{Listing, listing, patched};
 use crate::attempt::{Action, Attempt};
@@ -32,6 +33,8 @@ const UPDATE: &[Field] = &[
     STATE,
     POSTCODE,
     HOLD,
+    optional("identityWaived", Kind::Flag),
+    optional("resetIdentityTries", Kind::Flag),
     optional("clear", Kind::SomeOf(&[EMAIL.name, MOBILE.name, STATE.name, POSTCODE.name, HOLD.name])),
 ];
 const RECORD_AUTHORITY: &[Field] = &[
@@ -59,6 +62,9 @@ struct CustomerChange {
     state: Option<State>,
     postcode: Option<String>,
     hold_reason: Option<String>,
+    identity_waived: Option<bool>,
+    #[serde(default)]
+    reset_identity_tries: bool,
     #[serde(default)]
     clear: Vec<String>,
 }
@@ -79,9 +85,28 @@ impl CustomerChange {
             state: patched(old.state, &self.state, &self.clear, STATE.name),
             postcode: patched(old.postcode, &self.postcode, &self.clear, POSTCODE.name),
             hold_reason: patched(old.hold_reason, &self.hold_reason, &self.clear, HOLD.name),
+            identity_waived: self.identity_waived.unwrap_or(old.identity_waived),
+            identity_failures: if self.reset_identity_tries { 0 } else { old.identity_failures },
             ..old
         }
     }
+}
+
+/// A page of customers, each with what is overdue.
+pub(crate) async fn customer_rows(
+    db: &mut Db,
+    filter: &CustomerFilter,
+    scope: Option<&str>,
+    today: Date,
+    request: &PageRequest,
+) -> Result<Page<CustomerRow>> {
+    let page = db.customer_page(filter, scope, request).await?;
+    let ids: Vec<&str> = page.items.iter().map(|customer| customer.id.as_str()).collect();
+    let overdue = db.overdue_by_customer(&ids, today).await?;
+    Ok(page.map(|customer| {
+        let overdue_cents = overdue.get(&customer.id).copied().unwrap_or_default();
+        CustomerRow { customer, overdue_cents }
+    }))
 }
 
 impl Engine {
@@ -102,7 +127,10 @@ impl Engine {
             let customer = change.applied_to(old.clone());
             tx.save_customer(&customer).await?;
             let mut has_jobs = false;
-            if customer.hold_reason.is_some() {
+            if change.reset_identity_tries {
+                tx.clear_alert(AlertKind::IdentityLocked, &customer.id).await?;
+            }
+            if customer.hold_reason.is_some() && customer.hold_reason != old.hold_reason {
                 has_jobs = !ledger::stop_collecting(tx, &customer.id, "The account was put on hold").await?.is_empty();
             }
             if customer.pinch_payer_id.is_some()
@@ -153,13 +181,7 @@ impl Engine {
     pub async fn customers(&self, actor: &Actor, arguments: &Arguments) -> Result<Page<CustomerRow>> {
         let (mut db, head) = self.books(actor).await?;
         let Listing::<CustomerFilter> { filter, page } = listing(FILTERS, arguments)?;
-        let page = db.customer_page(&filter, &page).await?;
-        let ids: Vec<&str> = page.items.iter().map(|customer| customer.id.as_str()).collect();
-        let overdue = db.overdue_by_customer(&ids, head.moment.today).await?;
-        Ok(page.map(|customer| {
-            let overdue_cents = overdue.get(&customer.id).copied().unwrap_or_default();
-            CustomerRow { customer, overdue_cents }
-        }))
+        customer_rows(&mut db, &filter, None, head.moment.today, &page).await
     }
 
     pub async fn customer(&self, actor: &Actor, id: &str) -> Result<CustomerAccount> {
@@ -172,6 +194,7 @@ impl Engine {
             overdue_cents: overdue.into_values().sum(),
             credit_cents: taken.map(|payment| payment.unallocated_cents).sum(),
             authorities: db.authorities(&customer.id).await?,
+            latest_promise: db.latest_promise(&customer.id).await?,
             plans: db.plans(&customer.id).await?,
             customer,
         })

@@ -19,6 +19,7 @@ use settlemate_domain::page::PageRequest;
 use settlemate_store::{Db, Head};
 
 pub(crate) use audit::CheckedChain;
+pub(crate) use customers::customer_rows;
 pub use grants::GrantWithKey;
 pub use seed::DEMO_AGENT;
 
@@ -29,19 +30,19 @@ const LIMIT: Field = optional("limit", Kind::Whole(1, i32::MAX as i64));
 const CURSOR: Field = optional("cursor", Kind::Cursor);
 
 #[derive(Deserialize)]
-struct Listing<Filter> {
+pub(crate) struct Listing<Filter> {
     #[serde(flatten)]
-    filter: Filter,
+    pub filter: Filter,
     #[serde(flatten)]
-    page: PageRequest,
+    pub page: PageRequest,
 }
 
-fn listing<Filter: DeserializeOwned>(filters: &[Field], arguments: &Arguments) -> Result<Listing<Filter>> {
+pub(crate) fn listing<Filter: DeserializeOwned>(filters: &[Field], arguments: &Arguments) -> Result<Listing<Filter>> {
     Ok(fields::read(&[filters, &[LIMIT, CURSOR]].concat(), arguments)?)
 }
 
 /// Our id for a customer who may have been named by Pinch's. An unknown one is an error, never an empty list.
-async fn known_customer(db: &mut Db, id: Option<String>) -> Result<Option<String>> {
+pub(crate) async fn known_customer(db: &mut Db, id: Option<String>) -> Result<Option<String>> {
     let Some(id) = id else { return Ok(None) };
     Ok(Some(db.customer(&id).await?.ok_or_else(|| Error::not_found("customer"))?.id))
 }

@@ -43,11 +43,11 @@ impl Engine {
 
     pub async fn live_sample_history(&self) -> Result<()> {
         let owner = &Actor::System;
-        self.update_business(owner, &arguments(json!({ "name": "Sample Plumbing Co" }))).await?;
         let agents = [
             self.sample_agent("Phone collector", 200_000).await?,
             self.sample_agent("Accounts assistant", 100_000).await?,
         ];
+        self.update_business(owner, &arguments(json!({ "callAgentId": "phone-collector" }))).await?;
         let mut customers: Vec<String> = Vec::new();
         for (index, details) in CUSTOMERS.into_iter().enumerate() {
             customers.push(self.sample_customer(index, details).await?);

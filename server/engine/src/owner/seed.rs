@@ -67,7 +67,7 @@ impl Engine {
                 name: "Demo Voice Agent".to_owned(),
                 max_per_transaction_cents: Cents(200_000),
                 max_daily_cents: Cents(500_000),
-                allowed_tools: Tool::ALL.to_vec(),
+                allowed_tools: Tool::grantable().collect(),
                 ..blank_grant(DEMO_AGENT, tx.now())
             };
             let made = save_with_new_key(tx, grant).await?;
@@ -158,13 +158,13 @@ async fn demo_payers(tx: &mut Tx, afresh: bool) -> Result<Vec<Seeded>> {
         let existing = tx.customers_named(&[demo.name]).await?.into_iter().find(|(found, _)| found.is_demo);
         let is_reused = existing.is_some();
         let (email, mobile) = (Some(demo.email.to_owned()), Some(demo.mobile.to_owned()));
-        let new = || Customer { email, mobile, is_demo: true, ..new_customer(demo.name, tx.now()) };
+        let new = || Customer { email, mobile, is_demo: true, identity_waived: true, ..new_customer(demo.name, tx.now()) };
         let mut customer = existing.map_or_else(new, |(found, _)| found);
         let mut stopped: Vec<Payment> = Vec::new();
         if !is_reused {
             tx.add_customers(std::slice::from_ref(&customer)).await?;
         } else if afresh {
-            customer.hold_reason = None;
+            (customer.hold_reason, customer.identity_failures) = (None, 0);
             tx.save_customer(&customer).await?;
             stopped = ledger::stop_collecting(tx, &customer.id, "The demo was reset").await?;
             for open in tx.open_invoices(&customer.id).await? {

@@ -21,7 +21,8 @@ const UPDATE: &[Field] = &[
     optional("timeZone", Kind::Id),
     optional("pinchRetryDays", Kind::Whole(0, 60)),
     optional("agentsStopped", Kind::Flag),
-    optional("clear", Kind::SomeOf(&["abn", "email", "phone"])),
+    optional("callAgentId", Kind::Slug),
+    optional("clear", Kind::SomeOf(&["abn", "email", "phone", "callAgentId"])),
 ];
 
 #[derive(Deserialize)]
@@ -34,11 +35,15 @@ struct SettingsChange {
     time_zone: Option<String>,
     pinch_retry_days: Option<i64>,
     agents_stopped: Option<bool>,
+    call_agent_id: Option<String>,
     #[serde(default)]
     clear: Vec<String>,
 }
 
 async fn update(tx: &mut Tx, _: &mut Attempt, change: &SettingsChange) -> Result<Business> {
+    if let Some(agent_id) = &change.call_agent_id {
+        tx.grant(agent_id).await?.ok_or_else(|| Error::invalid_field("callAgentId", "is not an agent"))?;
+    }
     let old = tx.head().business.clone();
     let zone = TimeZone::get(change.time_zone.as_ref().unwrap_or(&old.time_zone)).ok();
     let unknown_zone = || Error::invalid_field("timeZone", "must be a zone's name, like Australia/Perth");
@@ -50,6 +55,7 @@ async fn update(tx: &mut Tx, _: &mut Attempt, change: &SettingsChange) -> Result
         time_zone: zone.as_ref().and_then(TimeZone::iana_name).ok_or_else(unknown_zone)?.to_owned(),
         pinch_retry_days: change.pinch_retry_days.unwrap_or(old.pinch_retry_days),
         agents_stopped: change.agents_stopped.unwrap_or(old.agents_stopped),
+        call_agent_id: patched(old.call_agent_id, &change.call_agent_id, &change.clear, "callAgentId"),
         ..old
     };
     tx.save_business(&business).await?;

@@ -100,7 +100,7 @@ impl Engine {
 
 async fn admit(tx: &mut Tx, attempt: &mut Attempt, account: &BankAccount) -> Result<Customer> {
     let customer = attempt.customer(tx, &account.payer_id).await?;
-    if matches!(attempt.actor, Actor::Agent(_)) {
+    if attempt.actor.is_agent() {
         check_hold(&customer, Tool::AddBankAccount)?;
     }
     Ok(customer)

@@ -1,4 +1,4 @@
-//! `charge_now`, `create_payment_plan` and `create_invoice`: three spellings of one money call.
+//! `charge_now`, `schedule_payment`, `create_payment_plan` and `create_invoice`: four spellings of one money call.
 
 use jiff::civil::Date;
 use serde::Deserialize;
@@ -47,6 +47,24 @@ impl MoneyArguments for ChargeNow {
 
     fn instruction(&self, today: Date) -> std::result::Result<Instruction<'_>, Error> {
         Ok(self.shared.instruction(AskKind::Charge, vec![Debit { date: today, amount: self.amount_cents }], None))
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct SchedulePayment {
+    amount_cents: Cents,
+    date: Date,
+    #[serde(flatten)]
+    shared: Shared,
+}
+
+impl MoneyArguments for SchedulePayment {
+    const TOOL: Tool = Tool::SchedulePayment;
+
+    fn instruction(&self, _: Date) -> std::result::Result<Instruction<'_>, Error> {
+        let debit = Debit { date: self.date, amount: self.amount_cents };
+        Ok(self.shared.instruction(AskKind::Scheduled, vec![debit], None))
     }
 }
 

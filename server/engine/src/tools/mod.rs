@@ -3,7 +3,10 @@
 mod bank_account;
 mod cancel_plan;
 mod collect;
+mod flag;
+mod identity;
 mod payer;
+mod promise;
 mod reading;
 mod receipt;
 mod registry;
@@ -41,6 +44,11 @@ impl Engine {
                 Tool::CancelPaymentPlan => Box::pin(engine.cancel_plan(actor, arguments)).await,
                 Tool::CheckPaymentStatus => Box::pin(engine.payment_status(actor, arguments)).await,
                 Tool::ListOverdue => Box::pin(engine.list_overdue(actor, arguments)).await,
+                Tool::FindPayer => Box::pin(engine.find_payer(actor, arguments)).await,
+                Tool::SchedulePayment => Box::pin(engine.collect::<collect::SchedulePayment>(actor, arguments)).await,
+                Tool::RecordPromiseToPay => Box::pin(engine.record_promise(actor, arguments)).await,
+                Tool::FlagAccount => Box::pin(engine.flag_account(actor, arguments)).await,
+                Tool::VerifyIdentity => Box::pin(engine.verify_identity(actor, arguments)).await,
                 Tool::GetAgentLimits => Box::pin(engine.agent_limits(actor)).await,
             }
         })

@@ -34,6 +34,8 @@ pub(crate) fn new_customer(name: &str, now: Timestamp) -> Customer {
         pinch_payer_id: None,
         hold_reason: None,
         is_demo: false,
+        identity_waived: false,
+        identity_failures: 0,
         balance_cents: Cents::ZERO,
         collectable_cents: Cents::ZERO,
         created_at: now,

@@ -2,7 +2,8 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use settlemate_domain::books::InvoiceFilter;
+use settlemate_domain::books::{CustomerFilter, InvoiceFilter};
+use settlemate_domain::report::CustomerRow;
 use settlemate_domain::decision::{Access, Reach, check_standing};
 use settlemate_domain::fields::Arguments;
 use settlemate_domain::page::PageRequest;
@@ -11,6 +12,7 @@ use settlemate_store::{Head, StoredGrant, Tx};
 
 use super::receipt::payment_with_summary;
 use crate::attempt::{Action, Attempt};
+use crate::owner::customer_rows;
 use crate::{Actor, Engine, Result};
 
 #[derive(Deserialize)]
@@ -27,6 +29,17 @@ struct ListOverdue {
     page: PageRequest,
 }
 
+#[derive(Clone, Deserialize)]
+struct FindPayer {
+    query: String,
+    #[serde(flatten)]
+    page: PageRequest,
+}
+
+async fn is_scoped(tx: &mut Tx, attempt: &Attempt) -> Result<bool> {
+    Ok(tx.grant(attempt.actor.id()).await?.is_some_and(|stored| stored.grant.payer_ids.is_some()))
+}
+
 impl Engine {
     pub(super) async fn payment_status(&self, actor: &Actor, arguments: &Arguments) -> Result<Value> {
         let find = async |tx: &mut Tx, attempt: &mut Attempt, check: &CheckPayment| {
@@ -39,14 +52,13 @@ impl Engine {
     }
 
     /// The list is read after its audit entry is committed, so that a long page keeps no write waiting.
-    pub(super) async fn list_overdue(&self, actor: &Actor, arguments: &Arguments) -> Result<Value> {
+    pub(crate) async fn list_overdue(&self, actor: &Actor, arguments: &Arguments) -> Result<Value> {
         let admit = async |tx: &mut Tx, attempt: &mut Attempt, list: &ListOverdue| {
             let payer_id = match &list.payer_id {
                 Some(id) => Some(attempt.customer(tx, id).await?.id),
-                None => None,
+                None => attempt.admit(tx, Reach::Everyone).await.map(|()| None)?,
             };
-            let is_scoped = tx.grant(attempt.actor.id()).await?.is_some_and(|stored| stored.grant.payer_ids.is_some());
-            Ok((payer_id, is_scoped, list.page.clone(), tx.today()))
+            Ok((payer_id, is_scoped(tx, attempt).await?, list.page.clone(), tx.today()))
         };
         let (payer_id, is_scoped, request, today) =
             self.attempt(actor, Action::Tool(Tool::ListOverdue), arguments, admit).await?;
@@ -66,11 +78,31 @@ impl Engine {
         }))
     }
 
+    pub(super) async fn find_payer(&self, actor: &Actor, arguments: &Arguments) -> Result<Value> {
+        let admit = async |tx: &mut Tx, attempt: &mut Attempt, find: &FindPayer| {
+            attempt.admit(tx, Reach::Everyone).await?;
+            Ok((find.clone(), is_scoped(tx, attempt).await?, tx.today()))
+        };
+        let (find, is_scoped, today) = self.attempt(actor, Action::Tool(Tool::FindPayer), arguments, admit).await?;
+        let filter = CustomerFilter { search: Some(find.query), sort: None };
+        let page = customer_rows(&mut self.store().read().await?, &filter, is_scoped.then(|| actor.id()), today, &find.page).await?;
+        let row = |row: &CustomerRow| {
+            json!({
+                "payerId": row.customer.id,
+                "name": row.customer.name,
+                "totalOverdueCents": row.overdue_cents,
+                "totalOverdueDisplay": row.overdue_cents.to_string(),
+                "onHold": row.customer.hold_reason.is_some(),
+            })
+        };
+        Ok(json!({ "count": page.count, "payers": page.items.iter().map(row).collect::<Value>(), "nextCursor": page.next_cursor }))
+    }
+
     /// The tools that this agent's grant allows.
     pub async fn tools_for(&self, actor: &Actor) -> Result<Vec<Tool>> {
         let (stored, _) = self.own_grant(actor).await?;
         let is_allowed = |tool: &Tool| stored.as_ref().is_some_and(|stored| stored.grant.allows(*tool));
-        Ok(Tool::ALL.iter().copied().filter(is_allowed).collect())
+        Ok(Tool::grantable().filter(is_allowed).collect())
     }
 
     /// Always allowed, and not audited: it tells an agent only about itself.
@@ -82,7 +114,7 @@ impl Engine {
             now: head.moment.now,
             tool: Tool::GetAgentLimits,
             reach: Reach::Nobody,
-            identity_verified: true,
+            call: None,
         };
         let grant = match check_standing(&access) {
             Ok(grant) => grant,
@@ -115,12 +147,13 @@ impl Engine {
     }
 
     async fn own_grant(&self, actor: &Actor) -> Result<(Option<StoredGrant>, Head)> {
-        let Actor::Agent(proof) = actor else {
+        if !actor.is_agent() {
             return Err(Error::new(ErrorCode::Forbidden, "Only an agent has a grant.").into());
-        };
+        }
         let (mut db, head) = self.store().read_with_head().await?;
-        let stored = db.grant_on(&proof.agent_id, head.moment.today).await?;
-        proof.check(stored.as_ref())?;
+        actor.on_call(&mut db, Reach::Nobody, head.moment.now).await?;
+        let stored = db.grant_on(actor.id(), head.moment.today).await?;
+        actor.check_key(stored.as_ref())?;
         Ok((stored, head))
     }
 }

@@ -15,7 +15,7 @@ fn set(result: &mut Value, name: &str, value: Value) {
     }
 }
 
-pub(super) fn mark_repeat(result: &mut Value, is_repeat: bool) {
+pub(crate) fn mark_repeat(result: &mut Value, is_repeat: bool) {
     if is_repeat {
         set(result, "duplicate", true.into());
     }

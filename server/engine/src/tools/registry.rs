@@ -1,6 +1,7 @@
 //! What each tool is called, what it takes, and how it is described to a model.
 
 use settlemate_domain::Tool;
+use settlemate_domain::call::Flag;
 use settlemate_domain::fields::{Field, Kind, optional, required};
 use settlemate_domain::schedule::{FEWEST_INSTALMENTS, Frequency, MOST_INSTALMENTS};
 
@@ -12,7 +13,7 @@ pub struct ToolSpec {
     pub is_read_only: bool,
 }
 
-const PAYER: Field = required("payerId", Kind::Id).about("The customer's id, from list_overdue or create_payer.");
+const PAYER: Field = required("payerId", Kind::Id).about("The customer's id, from list_overdue or find_payer.");
 const AMOUNT: Field = required("amountCents", Kind::Cents).about("Australian cents: 15050 is $150.50.");
 const DESCRIPTION: Field = required("description", Kind::Text(500)).about("What it is for. The customer can see this.");
 const SOURCE: Field = optional("sourceId", Kind::Id).about("The bank account to debit. Leave out for the newest.");
@@ -22,6 +23,9 @@ const KEY: Field = optional("idempotencyKey", Kind::Id).about(
     "Any text unique to this payment. Send the same one when you retry, and a new one only when the customer has \
      agreed to another payment.",
 );
+const LIMIT: Field =
+    optional("limit", Kind::Whole(1, i32::MAX as i64)).about("Rows on a page: 50 unless given, 500 at most.");
+const CURSOR: Field = optional("cursor", Kind::Cursor).about("The nextCursor of the page before.");
 
 const CREATE_PAYER: &[Field] = &[
     required("firstName", Kind::Text(100)).about("First name, or the business's name."),
@@ -59,8 +63,38 @@ const CANCEL_PLAN: &[Field] = &[required("subscriptionId", Kind::Id).about("The 
 const CHECK_PAYMENT: &[Field] = &[required("paymentId", Kind::Id).about("The id of a payment or an instalment.")];
 const LIST_OVERDUE: &[Field] = &[
     PAYER.made_optional().about("One customer's id. Leave out for every customer that you may see."),
-    optional("limit", Kind::Whole(1, i32::MAX as i64)).about("Invoices on a page: 50 unless given, 500 at most."),
-    optional("cursor", Kind::Cursor).about("The nextCursor of the page before."),
+    LIMIT,
+    CURSOR,
+];
+const FIND_PAYER: &[Field] = &[
+    required("query", Kind::Id).about("Part of a name, e-mail address or phone number, or a whole invoice number."),
+    LIMIT,
+    CURSOR,
+];
+const SCHEDULE_PAYMENT: &[Field] = &[
+    PAYER,
+    AMOUNT,
+    required("date", Kind::Date).about("The day of the debit, YYYY-MM-DD, from today to 60 days ahead."),
+    DESCRIPTION,
+    SOURCE,
+    INVOICES,
+    KEY,
+];
+const RECORD_PROMISE: &[Field] = &[
+    PAYER,
+    AMOUNT.made_optional().about("Australian cents. Leave out for all that is overdue."),
+    required("date", Kind::Date).about("The day that they will pay by, YYYY-MM-DD, from today to 60 days ahead."),
+];
+const FLAG_ACCOUNT: &[Field] = &[
+    PAYER,
+    required("reason", Kind::OneOf(Flag::WORDS)).about("What the customer said."),
+    optional("note", Kind::Text(300)).about("Anything that the business should know, in a sentence."),
+];
+const VERIFY_IDENTITY: &[Field] = &[
+    PAYER,
+    optional("postcode", Kind::Answer).about("The postcode that they gave, as four digits."),
+    optional("emailAddress", Kind::Answer).about("The e-mail address that they gave."),
+    optional("invoiceNumber", Kind::Answer).about("The invoice number that they gave, with its letters."),
 ];
 
 pub fn spec(tool: Tool) -> ToolSpec {
@@ -69,7 +103,7 @@ pub fn spec(tool: Tool) -> ToolSpec {
             "Add a customer",
             CREATE_PAYER,
             "Adds a new customer and returns their payerId. Customers who owe money already exist: find them with \
-             list_overdue instead.",
+             find_payer instead.",
         ),
         Tool::AddBankAccount => (
             "Add a bank account",
@@ -118,7 +152,36 @@ pub fn spec(tool: Tool) -> ToolSpec {
             &[],
             "Shows your limits, what is left of them today, your tools, and today's date for the business.",
         ),
+        Tool::FindPayer => (
+            "Find a customer",
+            FIND_PAYER,
+            "Finds customers, with what each has overdue. If more than one matches, ask which is meant before you act.",
+        ),
+        Tool::SchedulePayment => (
+            "Schedule a payment",
+            SCHEDULE_PAYMENT,
+            "Debits a customer on a day that they choose, for all or part of what they already owe: \"take it on \
+             Friday\". Confirm the amount and the day with them first.",
+        ),
+        Tool::RecordPromiseToPay => (
+            "Record a promise to pay",
+            RECORD_PROMISE,
+            "Notes that a customer will pay another way, such as by bank transfer, by a given day. It debits nothing.",
+        ),
+        Tool::FlagAccount => (
+            "Put an account on hold",
+            FLAG_ACCOUNT,
+            "Use it at once when someone disputes the debt, is in hardship, has already paid, is not the customer, has \
+             a representative, or asks not to be called. It stops the chasing and tells the business. It needs no \
+             identity check.",
+        ),
+        Tool::VerifyIdentity => (
+            "Check who is on the call",
+            VERIFY_IDENTITY,
+            "Checks one thing that the person on the call tells you against the business's records. Once it passes, \
+             the reply gives what they owe. Never guess, suggest or complete an answer: they get three tries in all.",
+        ),
     };
-    let is_read_only = matches!(tool, Tool::CheckPaymentStatus | Tool::ListOverdue | Tool::GetAgentLimits);
+    let is_read_only = matches!(tool, Tool::CheckPaymentStatus | Tool::ListOverdue | Tool::GetAgentLimits | Tool::FindPayer);
     ToolSpec { title, description, fields, is_read_only }
 }

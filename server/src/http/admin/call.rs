@@ -7,7 +7,7 @@ use settlemate_domain::ErrorCode;
 use settlemate_domain::fields::Arguments;
 use settlemate_engine::{Actor, Engine};
 
-use crate::http::reply::{Refused, read_body};
+use crate::http::reply::{Refused, json_object, read_body};
 
 const MAX_BODY_BYTES: usize = 256 << 10;
 
@@ -44,13 +44,3 @@ impl FromRequest<Engine> for Call {
     }
 }
 
-fn json_object(body: &[u8]) -> Result<Arguments, Refused> {
-    if body.trim_ascii().is_empty() {
-        return Ok(Arguments::new());
-    }
-    // Serde's own message can quote the body, and the body can hold a bank number.
-    serde_json::from_slice(body).map_err(|error| {
-        let message = format!("The body must be a JSON object (line {}, column {}).", error.line(), error.column());
-        Refused::new(ErrorCode::InvalidBody, message)
-    })
-}

@@ -2,6 +2,7 @@
 
 mod books;
 mod call;
+mod calls;
 mod grants;
 mod reports;
 
@@ -11,14 +12,12 @@ use axum::middleware::{Next, from_fn_with_state};
 use axum::response::Response;
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use secrecy::{ExposeSecret, SecretString};
+use secrecy::SecretString;
 use serde::Serialize;
 use serde_json::{Value, json};
 use settlemate_domain::ErrorCode;
 use settlemate_domain::page::Page;
 use settlemate_engine::{Actor, Engine};
-use sha2::{Digest, Sha256};
-use subtle::ConstantTimeEq;
 
 use super::reply::Refused;
 use call::Call;
@@ -44,6 +43,10 @@ pub fn router(engine: Engine, admin_key: Option<SecretString>) -> Router {
         .route("/audit", get(reports::audit))
         .route("/alerts", get(reports::alerts))
         .route("/alerts/{alertId}/dismiss", post(reports::dismiss_alert))
+        .route("/call", post(calls::place))
+        .route("/calls", get(calls::list))
+        .route("/calls/{callId}", get(calls::show))
+        .route("/target", get(calls::target).post(calls::set_target))
         .route("/settings", get(settings).patch(update_settings))
         .route("/seed", post(async |call: Call| created(call.engine.seed(&call.actor).await?)))
         .route("/reset", post(async |call: Call| ok(call.engine.reset(&call.actor).await?)))
@@ -59,10 +62,7 @@ async fn require_key(
     mut request: Request,
     next: Next,
 ) -> Result<Response, Refused> {
-    // Hashing first keeps the key's length out of the time that the comparison takes.
-    let is_key =
-        |(key, shown): (SecretString, &str)| Sha256::digest(key.expose_secret()).ct_eq(&Sha256::digest(shown)).into();
-    if !key.zip(super::bearer(request.headers())).is_some_and(is_key) {
+    if !super::is_secret(key.as_ref(), super::bearer(request.headers())) {
         return Err(Refused::new(ErrorCode::Unauthorized, "Send ADMIN_KEY as Authorization: Bearer <key>."));
     }
     request.extensions_mut().insert(Actor::AdminKey);

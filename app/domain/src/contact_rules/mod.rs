@@ -1,0 +1,108 @@
+//! May this customer be chased now? One pure answer for every channel, from the ACCC and ASIC's debt collection
+//! guideline.
+
+mod holidays;
+mod hours;
+
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Span, Timestamp};
+use serde::{Deserialize, Serialize};
+
+pub use holidays::is_national_holiday;
+pub use hours::zone_names;
+
+use crate::DeclineReason;
+use crate::books::Customer;
+use crate::calendar::Moment;
+use crate::contact::State;
+use hours::{is_holiday_in, is_open_in};
+
+/// At most this many contacts in any run of this many days.
+const LIMITS: [(usize, i64); 2] = [(3, 7), (10, 30)];
+/// No try older than this can matter.
+pub const LOOK_BACK: SignedDuration = SignedDuration::from_hours(24 * 30);
+/// Every Australian zone's hours begin on a quarter hour.
+const STEP_SECONDS: i64 = 15 * 60;
+const STEPS_AHEAD: i64 = 40 * 24 * 4;
+
+/// One try at reaching the customer, by any agent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Try {
+    pub at: Timestamp,
+    /// False only if it is known to have gone unanswered, with no message left.
+    pub is_contact: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Situation<'a> {
+    pub customer: &'a Customer,
+    /// The zones that [`zone_names`] gives for them.
+    pub zones: &'a [TimeZone],
+    pub tries: &'a [Try],
+    pub is_keeping_a_plan: bool,
+    /// The due date of their oldest overdue invoice.
+    pub overdue_since: Option<Date>,
+}
+
+/// Why not, and when next, unless time alone will not change it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Barred {
+    pub reason: DeclineReason,
+    pub why: String,
+    pub until: Option<Timestamp>,
+}
+
+pub fn check_contact(situation: &Situation<'_>, moment: Moment) -> Result<(), Barred> {
+    check_account(situation, moment.today)?;
+    let Some((reason, why)) = bar_at(situation, moment.now) else { return Ok(()) };
+    let step = moment.now.as_second().div_euclid(STEP_SECONDS);
+    let mut later = (1..=STEPS_AHEAD).filter_map(|ahead| Timestamp::from_second((step + ahead) * STEP_SECONDS).ok());
+    Err(Barred { reason, why: why.to_owned(), until: later.find(|at| bar_at(situation, *at).is_none()) })
+}
+
+fn check_account(situation: &Situation<'_>, today: Date) -> Result<(), Barred> {
+    let barred = |reason: DeclineReason, why: String| Err(Barred { reason, why, until: None });
+    if let Some(hold) = &situation.customer.hold_reason {
+        return barred(DeclineReason::AccountOnHold, format!("This account is on hold: {}.", hold.trim_end_matches('.')));
+    }
+    if situation.is_keeping_a_plan {
+        return barred(DeclineReason::AccountOnHold, "They are keeping to a payment plan.".to_owned());
+    }
+    let Some(due) = situation.overdue_since else {
+        return barred(DeclineReason::NothingOverdue, "They have nothing overdue to call about.".to_owned());
+    };
+    let (years, advice): (i16, &str) = match situation.customer.state {
+        Some(State::Nt) => (3, "Get advice before chasing it."),
+        Some(_) => (6, "Get advice before chasing it."),
+        None => (3, "That is the limit in the Northern Territory, so add their state."),
+    };
+    if due.saturating_add(Span::new().years(years)) <= today {
+        let why = format!("One of their invoices fell due over {years} years ago, past its limitation period. {advice}");
+        return barred(DeclineReason::AccountOnHold, why);
+    }
+    Ok(())
+}
+
+fn bar_at(Situation { zones, tries, customer, .. }: &Situation<'_>, at: Timestamp) -> Option<(DeclineReason, &'static str)> {
+    if !is_open_in(zones, at) {
+        let why = match (is_holiday_in(zones, at), customer.state) {
+            (true, _) => "It is a national public holiday.",
+            (false, Some(_)) => "It is outside calling hours where they are.",
+            (false, None) => "Their state is not known, and it is outside calling hours somewhere in Australia.",
+        };
+        return Some((DeclineReason::OutsideContactHours, why));
+    }
+    let contacts_within = |days: i64| {
+        let since = at - SignedDuration::from_hours(24 * days);
+        tries.iter().filter(|tried| tried.is_contact && tried.at > since).count()
+    };
+    let is_today = |tried: &Try| zones.iter().any(|zone| zone.to_datetime(tried.at).date() == zone.to_datetime(at).date());
+    let why = match LIMITS.map(|(most, days)| contacts_within(days) >= most) {
+        [_, true] => "They have been contacted 10 times in the last 30 days.",
+        [true, _] => "They have been contacted 3 times in the last 7 days.",
+        _ if tries.iter().any(is_today) => "They have already been tried today.",
+        _ => return None,
+    };
+    Some((DeclineReason::ContactLimit, why))
+}

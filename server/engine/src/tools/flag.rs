@@ -1,0 +1,48 @@
+//! `flag_account`.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use settlemate_domain::Tool;
+use settlemate_domain::books::AlertKind;
+use settlemate_domain::call::Flag;
+use settlemate_domain::fields::Arguments;
+use settlemate_store::Tx;
+
+use crate::attempt::{Action, Attempt};
+use crate::{Actor, Engine, Result, ledger};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct FlagAccount {
+    payer_id: String,
+    reason: Flag,
+    note: Option<String>,
+}
+
+impl Engine {
+    /// The result is the same whatever the account held, because whoever asked may not have proved who they are.
+    pub(super) async fn flag_account(&self, actor: &Actor, arguments: &Arguments) -> Result<Value> {
+        let (payer_id, reason) = self.attempt(actor, Action::Tool(Tool::FlagAccount), arguments, flag).await?;
+        let summary = "The account is on hold, and the business has been told.";
+        Ok(json!({ "ok": true, "payerId": payer_id, "reason": reason, "onHold": true, "summary": summary }))
+    }
+}
+
+async fn flag(tx: &mut Tx, attempt: &mut Attempt, flag: &FlagAccount) -> Result<(String, Flag)> {
+    let mut customer = attempt.customer(tx, &flag.payer_id).await?;
+    let reason = flag.reason.hold_reason();
+    customer.hold_reason.get_or_insert_with(|| reason.to_owned());
+    tx.save_customer(&customer).await?;
+    let mut message = format!("{reason}, so their account is on hold.");
+    if flag.reason.stops_debits() && !ledger::stop_collecting(tx, &customer.id, reason).await?.is_empty() {
+        message += " Their waiting debits were stopped.";
+    }
+    if let Some(note) = &flag.note {
+        message += &format!(" The agent noted: “{note}”");
+    }
+    // Raised afresh, since the owner may have dismissed an earlier one.
+    let subject = format!("{}:{}", customer.id, flag.reason);
+    tx.clear_alert(AlertKind::AccountFlagged, &subject).await?;
+    ledger::alert(tx, AlertKind::AccountFlagged, &subject, Some(&customer.id), message).await?;
+    Ok((customer.id, flag.reason))
+}

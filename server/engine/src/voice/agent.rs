@@ -1,0 +1,43 @@
+//! The ElevenLabs agent, as it should be: our prompt, and our registry's tools.
+
+use secrecy::SecretString;
+use settlemate_connectors::elevenlabs::{AgentSetup, AgentTool};
+use settlemate_domain::fields::{Field, json_schema};
+use settlemate_domain::{Error, ErrorCode, Tool};
+use url::Url;
+
+use super::variables::for_a_prompt;
+use crate::{Actor, Engine, Result, spec};
+
+const PROMPT: &str = include_str!("prompt.txt");
+/// The call's token says who the customer is. A model that chose its own keys would make each retry look new.
+const NOT_FOR_THE_MODEL: [&str; 5] = ["payerId", "idempotencyKey", "sourceId", "limit", "cursor"];
+
+fn tool(tool: Tool) -> AgentTool {
+    let spec = spec(tool);
+    let fields: Vec<Field> = spec.fields.iter().copied().filter(|field| !NOT_FOR_THE_MODEL.contains(&field.name)).collect();
+    AgentTool { name: tool.to_string(), description: spec.description.to_owned(), schema: json_schema(&fields) }
+}
+
+impl Engine {
+    /// The agent for this business, with no id, phone number or hand-over number yet.
+    pub async fn voice_agent(&self, actor: &Actor, public_url: Url, voice_secret: SecretString) -> Result<AgentSetup> {
+        let (business, _) = self.business(actor).await?;
+        let unnamed = || Error::new(ErrorCode::Conflict, "The agent says who it calls for, so give the business's name first.");
+        let name = for_a_prompt(business.name.as_ref().ok_or_else(unnamed)?);
+        let call_back = business.phone.as_ref().map(|phone| format!(" on {phone}")).unwrap_or_default();
+        Ok(AgentSetup {
+            name: "SettleMate".to_owned(),
+            agent_id: None,
+            phone_number_id: None,
+            prompt: PROMPT.replace("BUSINESS", &name),
+            first_message: format!("Hello, this is an AI assistant for {name}. Is it all right if this call is recorded?"),
+            voicemail_message: format!("Hello, this is an AI assistant for {name}. Please call us back{call_back} when you can. Thank you."),
+            time_zone: business.time_zone,
+            transfer_number: None,
+            public_url,
+            voice_secret,
+            tools: Tool::FOR_VOICE.iter().copied().chain([Tool::VerifyIdentity]).map(tool).collect(),
+        })
+    }
+}

@@ -1,0 +1,167 @@
+//! Outbound calls. ElevenLabs has no idempotency key, so a call is recorded first and dialled at most once.
+
+use jiff::tz::TimeZone;
+use serde::Deserialize;
+use settlemate_connectors::elevenlabs::{NewCall, VoiceError};
+use settlemate_domain::books::{Customer, PaymentState};
+use settlemate_domain::call::{Call, CallState, IDENTITY_TRIES};
+use settlemate_domain::contact_rules::{Barred, LOOK_BACK, Situation, Try, check_contact, zone_names};
+use settlemate_domain::fields::{Arguments, Field, Kind, optional};
+use settlemate_domain::refusal::Figures;
+use settlemate_domain::{Decline, DeclineReason, Error, Refusal};
+use settlemate_store::{Db, Head, JobKind, NewEntry, StoreError, StoredGrant, Tx};
+
+use super::caller::{new_call, open_call};
+use super::variables::{Debt, Opening};
+use super::voice_error;
+use crate::attempt::{Action, Attempt, refused};
+use crate::ledger::present;
+use crate::{Actor, DEMO_AGENT, Engine, Result};
+
+const ACTION: &str = "admin_trigger_call";
+const DIAL: &[Field] =
+    &[optional("payerId", Kind::Id), optional("agentId", Kind::Slug), optional("toNumber", Kind::NumberToDial)];
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Dial {
+    payer_id: Option<String>,
+    agent_id: Option<String>,
+    to_number: Option<String>,
+}
+
+/// A call that every rule allows.
+struct Cleared {
+    grant: StoredGrant,
+    debt: Debt,
+    number: String,
+}
+
+/// The grant that the owner chose for calls. A demo customer can do without one.
+pub(super) fn call_agent<'a>(head: &'a Head, customer: Option<&Customer>) -> Option<&'a str> {
+    head.business.call_agent_id.as_deref().or(customer.is_some_and(|customer| customer.is_demo).then_some(DEMO_AGENT))
+}
+
+fn decline(reason: DeclineReason, why: &str) -> Refusal {
+    Decline::new(reason, ACTION, why).into()
+}
+
+async fn clear(db: &mut Db, head: &Head, customer: &Customer, dial: &Dial) -> Result<Cleared> {
+    let today = head.moment.today;
+    let debt = Debt::of(db, &customer.id, today).await?;
+    let names = zone_names(customer.state, customer.postcode.as_deref()).iter();
+    let zones: std::result::Result<Vec<TimeZone>, jiff::Error> = names.map(|name| TimeZone::get(name)).collect();
+    let calls = db.calls_since(&customer.id, head.moment.now - LOOK_BACK).await?;
+    let tries = calls.iter().filter(|call| !call.is_inbound && call.state != CallState::NotPlaced);
+    let situation = Situation {
+        customer,
+        zones: &zones.map_err(|error| StoreError::Corrupt(error.to_string()))?,
+        tries: &tries.map(|call| Try { at: call.started_at, is_contact: call.state.is_contact() }).collect::<Vec<Try>>(),
+        is_keeping_a_plan: is_keeping_a_plan(db, &customer.id).await?,
+        overdue_since: debt.oldest.as_ref().map(|(_, due)| *due),
+    };
+    let contact = check_contact(&situation, head.moment).map_err(|Barred { reason, why, until }| {
+        Decline::new(reason, ACTION, why).with(Figures { next_allowed_at: until, ..Figures::default() })
+    });
+    // What waiting cannot mend comes first, so that no one waits for a time at which the call is refused anyway.
+    if let Err(barred) = &contact
+        && barred.figures.next_allowed_at.is_none()
+    {
+        return Err(barred.clone().into());
+    }
+    if customer.identity_failures >= IDENTITY_TRIES && !customer.identity_waived {
+        return Err(decline(DeclineReason::AccountOnHold, "The identity check has been failed three times. Allow more tries first."));
+    }
+    let no_number = || Error::invalid_field("toNumber", "is required, because this customer has no phone number on file");
+    let number = dial.to_number.clone().or_else(|| customer.mobile.clone()).ok_or_else(no_number)?;
+    let grant = grant_for(db, head, customer, dial).await?;
+    contact?;
+    Ok(Cleared { grant, debt, number })
+}
+
+async fn is_keeping_a_plan(db: &mut Db, customer_id: &str) -> Result<bool> {
+    let Some(plan) = db.plans(customer_id).await?.into_iter().find(|plan| plan.state.is_live()) else { return Ok(false) };
+    Ok(db.request_payments(&plan.request_id).await?.iter().all(|payment| payment.state != PaymentState::Dishonoured))
+}
+
+async fn grant_for(db: &mut Db, head: &Head, customer: &Customer, dial: &Dial) -> Result<StoredGrant> {
+    let none = || decline(DeclineReason::NoGrant, "No agent has been chosen to make calls.");
+    let agent_id = dial.agent_id.as_deref().or(call_agent(head, Some(customer))).ok_or_else(none)?;
+    let stored = db.grant_on(agent_id, head.moment.today).await?.ok_or_else(none)?;
+    let grant = &stored.grant;
+    if !grant.active || head.business.agents_stopped {
+        Err(decline(DeclineReason::GrantInactive, "The agent that makes calls is paused."))
+    } else if grant.has_expired(head.moment.now) {
+        Err(decline(DeclineReason::GrantExpired, "The agent that makes calls has expired."))
+    } else if grant.payer_ids.as_ref().is_some_and(|scope| !scope.contains(&customer.id)) {
+        Err(decline(DeclineReason::PayerOutOfScope, "The agent that makes calls is not allowed to reach this customer."))
+    } else {
+        Ok(stored)
+    }
+}
+
+async fn record(tx: &mut Tx, attempt: &mut Attempt, dial: &Dial, phone: &Result<()>) -> Result<(Call, String, Arguments, NewEntry)> {
+    let head = tx.head().clone();
+    let payer_id = dial.payer_id.as_ref().or(head.business.target_payer_id.as_ref());
+    let customer = attempt.customer(tx, payer_id.ok_or_else(|| Error::invalid_field("payerId", "is required"))?).await?;
+    let Cleared { grant, debt, number } = clear(tx, &head, &customer, dial).await?;
+    phone.clone()?;
+
+    let call = new_call(Some(&customer.id), &grant.grant.agent_id, &number, tx.now());
+    let call = Call { is_verified: customer.identity_waived, ..call };
+    let token = open_call(tx, &call).await?;
+    let debt = call.is_verified.then_some(&debt);
+    let variables = Opening { customer: Some(&customer), debt, grant: Some(&grant), call_id: &call.id, token: &token }.variables(&head);
+    attempt.entry.result_id = Some(call.id.clone());
+    attempt.note("agentName", &grant.grant.name);
+    Ok((call, number, variables, attempt.entry.clone()))
+}
+
+impl Engine {
+    /// Whether pressing Call would ring this customer now. A refusal says why not and, where time will mend it, when.
+    pub async fn check_call(&self, actor: &Actor, payer_id: &str) -> Result<()> {
+        let (mut db, head) = self.books(actor).await?;
+        let customer = db.customer(payer_id).await?.ok_or_else(|| Error::not_found("customer"))?;
+        self.phone()?;
+        clear(&mut db, &head, &customer, &Dial::default()).await.map(drop)
+    }
+
+    /// If ElevenLabs does not answer, the call is returned as `unknown` and a job looks it up.
+    pub async fn place_call(&self, actor: &Actor, arguments: &Arguments) -> Result<Call> {
+        let (engine, actor, arguments) = (self.clone(), actor.clone(), arguments.clone());
+        self.detached(async move { engine.dial(&actor, &arguments).await }).await
+    }
+
+    async fn dial(&self, actor: &Actor, arguments: &Arguments) -> Result<Call> {
+        let phone = self.phone().map(drop);
+        let work = async move |tx: &mut Tx, attempt: &mut Attempt, dial: &Dial| record(tx, attempt, dial, &phone).await;
+        let (call, number, variables, entry) = self.attempt(actor, Action::Owner(ACTION, DIAL), arguments, work).await?;
+
+        let phone = self.phone()?.clone();
+        let to_number = settlemate_domain::contact::international(&number);
+        let new = NewCall { agent_id: phone.agent_id, phone_number_id: phone.phone_number_id, to_number, variables };
+        let answer = phone.client.place_call(&new).await;
+        let settle = async move |tx: &mut Tx| -> Result<Result<Call>> {
+            let mut call = present(tx.call(&call.id).await?)?;
+            let (state, refusal) = match &answer {
+                Ok(placed) => {
+                    call.conversation_id = call.conversation_id.or(placed.conversation_id.clone());
+                    call.call_sid.clone_from(&placed.call_sid);
+                    (CallState::InProgress, None)
+                }
+                Err(VoiceError::Unknown { .. }) => (CallState::Unknown, None),
+                Err(error) => (CallState::NotPlaced, Some(voice_error(error.clone()))),
+            };
+            // Its webhook may have come first.
+            if call.state == CallState::Dialling {
+                call.state = state;
+            }
+            tx.save_call(&call).await?;
+            let Some(refusal) = refusal else { return Ok(Ok(call)) };
+            tx.drop_job(JobKind::SyncCall, &call.id).await?;
+            tx.audit(refused(entry.clone(), &refusal));
+            Ok(Err(refusal))
+        };
+        self.store().write(settle).await?
+    }
+}

@@ -1,0 +1,84 @@
+//! `/voice`: what ElevenLabs calls during a conversation. `VOICE_SECRET` opens the routes, and a call's token says
+//! which grant and which customer a request is for.
+
+use axum::body::Body;
+use axum::extract::{Path, Request, State};
+use axum::http::HeaderMap;
+use axum::middleware::{Next, from_fn_with_state};
+use axum::response::Response;
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use secrecy::SecretString;
+use serde_json::{Value, json};
+use settlemate_domain::fields::Arguments;
+use settlemate_domain::{ErrorCode, Refusal};
+use settlemate_engine::{Caller, Engine, Spoken};
+
+use super::reply::{Refused, json_object, read_body};
+
+const MAX_BODY_BYTES: usize = 64 << 10;
+
+type Reply = Result<Json<Value>, Refused>;
+
+pub fn router(engine: Engine, secret: Option<SecretString>) -> Router {
+    Router::new()
+        .route("/tool", post(tool))
+        .route("/init", post(init))
+        .route("/context/{payerId}", get(context))
+        .route("/payers", get(payers))
+        .method_not_allowed_fallback(super::wrong_method)
+        .fallback(super::no_such_route)
+        .layer(from_fn_with_state(secret, require_secret))
+        .with_state(engine)
+}
+
+async fn require_secret(State(secret): State<Option<SecretString>>, request: Request, next: Next) -> Result<Response, Refused> {
+    let shown = request.headers().get("x-voice-secret").and_then(|value| value.to_str().ok());
+    if !super::is_secret(secret.as_ref(), shown) {
+        return Err(Refused::new(ErrorCode::Unauthorized, "Send VOICE_SECRET as X-Voice-Secret."));
+    }
+    Ok(next.run(request).await)
+}
+
+/// One that is not even text is still a token, and a wrong one.
+fn token(headers: &HeaderMap) -> Option<&str> {
+    headers.get("x-call-token").map(|value| value.to_str().unwrap_or("unreadable").trim()).filter(|token| !token.is_empty())
+}
+
+fn take_text(body: &mut Arguments, name: &str) -> Option<String> {
+    Some(body.remove(name)?.as_str()?.trim().to_owned()).filter(|text| !text.is_empty())
+}
+
+/// A refusal is a 200, because ElevenLabs hides any other reply from the model.
+async fn tool(State(engine): State<Engine>, headers: HeaderMap, body: Body) -> Reply {
+    let mut body = json_object(&read_body(body, MAX_BODY_BYTES).await?)?;
+    let (token, agent_id) = (token(&headers), take_text(&mut body, "agentId"));
+    let name = take_text(&mut body, "tool").filter(|_| token.is_some() || agent_id.is_some());
+    let name = name.ok_or_else(|| Refused::new(ErrorCode::InvalidBody, "Send tool, and either X-Call-Token or agentId."))?;
+    let arguments = if let Some(Value::Object(nested)) = body.remove("params") { nested } else { body };
+
+    let Spoken { outcome, speech } = engine.voice_tool(token, agent_id.as_deref(), &name, arguments).await;
+    Ok(Json(match outcome {
+        Ok(result) => json!({ "ok": true, "result": result, "speech": speech }),
+        Err(Refusal::Declined(decline)) => json!({ "ok": false, "declined": decline, "speech": speech }),
+        Err(Refusal::Failed(error)) => json!({ "ok": false, "error": error, "speech": speech }),
+    }))
+}
+
+async fn init(State(engine): State<Engine>, body: Body) -> Reply {
+    let body = json_object(&read_body(body, MAX_BODY_BYTES).await?)?;
+    let caller: Caller = serde_json::from_value(body.into())
+        .map_err(|_| Refused::new(ErrorCode::InvalidBody, "caller_id, conversation_id and call_sid must be text."))?;
+    let variables = engine.start_conversation(caller).await?;
+    Ok(Json(json!({ "type": "conversation_initiation_client_data", "dynamic_variables": variables })))
+}
+
+async fn context(State(engine): State<Engine>, Path(payer_id): Path<String>, headers: HeaderMap) -> Reply {
+    let actor = engine.voice_caller(token(&headers)).await?;
+    Ok(Json(engine.voice_context(&actor, &payer_id).await?))
+}
+
+async fn payers(State(engine): State<Engine>, headers: HeaderMap) -> Reply {
+    let actor = engine.voice_caller(token(&headers)).await?;
+    Ok(Json(engine.voice_payers(&actor).await?))
+}

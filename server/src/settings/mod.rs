@@ -1,0 +1,30 @@
+//! Settings that several commands share.
+
+mod books;
+mod listening;
+mod services;
+
+use secrecy::SecretString;
+
+pub use books::{Books, DEMO_FOLDER, Database, open_folder, without_pinch};
+pub use listening::{Listening, listen};
+pub use services::{PinchSettings, VoiceSettings, simulator_client, simulator_voice};
+
+const SHORTEST_SECRET: usize = 16;
+const FEWEST_DIFFERENT_CHARACTERS: usize = 6;
+
+/// A variable that is set but empty counts as not set.
+pub fn given(value: &Option<String>) -> Option<&str> {
+    value.as_deref().map(str::trim).filter(|value| !value.is_empty())
+}
+
+/// The secret, or why it will not do.
+pub fn strong_secret(name: &str, value: &Option<String>) -> Result<SecretString, String> {
+    let secret = given(value).ok_or_else(|| format!("{name} is not set"))?;
+    let different = std::collections::HashSet::<char>::from_iter(secret.chars()).len();
+    if secret.len() < SHORTEST_SECRET || different < FEWEST_DIFFERENT_CHARACTERS {
+        return Err(format!("{name} is too weak: use at least {SHORTEST_SECRET} random characters"));
+    }
+    Ok(secret.into())
+}
+
