@@ -150,10 +150,13 @@ impl Desk {
         if let Outcome::Done { notice, to } = submission.outcome {
             self.submission.set(None);
             let path = to.unwrap_or_else(|| here.clone());
+            let has_notice = !notice.is_empty();
             self.notice.set(Some(Notice { path: path.clone(), is_good: true, text: notice }));
             if path == here {
                 self.changes.update(|changes| *changes += 1);
-                browser::focus("#notice");
+                if has_notice {
+                    browser::focus("#notice");
+                }
             } else {
                 self.go_to(path);
             }

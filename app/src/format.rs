@@ -70,6 +70,10 @@ pub fn customer_path(id: &str) -> String {
     format!("/customers/{id}")
 }
 
+pub fn call_path(id: &str) -> String {
+    format!("/calls/{id}")
+}
+
 pub fn agent_path(id: &str) -> String {
     format!("/agents/{id}/manage")
 }

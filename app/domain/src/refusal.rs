@@ -61,7 +61,13 @@ pub struct Figures {
 
 impl Decline {
     pub fn new(reason: DeclineReason, tool: impl Into<&'static str>, message: impl Into<String>) -> Self {
-        Self { declined: true, reason, message: message.into(), tool: Cow::Borrowed(tool.into()), figures: Box::default() }
+        Self {
+            declined: true,
+            reason,
+            message: message.into(),
+            tool: Cow::Borrowed(tool.into()),
+            figures: Box::default(),
+        }
     }
 
     pub fn with(self, figures: Figures) -> Self {

@@ -121,7 +121,10 @@ mod tests {
     #[test]
     fn long_numbers_are_taken_out_of_speech() {
         let said = "BSB 062, 000 account one two, double three 4 and ref A1234567. $12,000.50 by 5 March 2027";
-        assert_eq!(mask_spoken_numbers(said), "BSB [number] account [number] and ref A••••567. $12,000.50 by 5 March 2027");
+        assert_eq!(
+            mask_spoken_numbers(said),
+            "BSB [number] account [number] and ref A••••567. $12,000.50 by 5 March 2027"
+        );
     }
 
     #[test]

@@ -6,15 +6,36 @@ use crate::Cents;
 use crate::calendar::{month_name, weekday_name};
 
 const UNDER_TWENTY: [&str; 20] = [
-    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
-    "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+    "thirteen",
+    "fourteen",
+    "fifteen",
+    "sixteen",
+    "seventeen",
+    "eighteen",
+    "nineteen",
 ];
 const TENS: [&str; 10] = ["", "", "twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
-const SCALES: [(u64, &str); 4] = [(1_000_000_000, "billion"), (1_000_000, "million"), (1_000, "thousand"), (100, "hundred")];
+const SCALES: [(u64, &str); 4] =
+    [(1_000_000_000, "billion"), (1_000_000, "million"), (1_000, "thousand"), (100, "hundred")];
 
 /// `1205` is "one thousand two hundred and five".
 pub fn number(value: u64) -> String {
-    let word = |words: &[&'static str], index: u64| usize::try_from(index).ok().and_then(|index| words.get(index)).map_or("", |word| *word);
+    let word = |words: &[&'static str], index: u64| {
+        usize::try_from(index).ok().and_then(|index| words.get(index)).map_or("", |word| *word)
+    };
     match SCALES.into_iter().find(|(scale, _)| value >= *scale) {
         Some((scale, name)) => match (number(value / scale), value % scale) {
             (many, 0) => format!("{many} {name}"),
@@ -78,7 +99,13 @@ mod tests {
         let said = |day: &str| date(day.parse().unwrap(), jiff::civil::date(2027, 3, 1));
         assert_eq!(
             ["2027-03-01", "2027-03-02", "2027-03-12", "2027-03-23", "2028-01-31"].map(said),
-            ["today", "tomorrow", "Friday the 12th of March", "Tuesday the 23rd of March", "Monday the 31st of January 2028"]
+            [
+                "today",
+                "tomorrow",
+                "Friday the 12th of March",
+                "Tuesday the 23rd of March",
+                "Monday the 31st of January 2028"
+            ]
         );
     }
 }

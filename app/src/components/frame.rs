@@ -8,9 +8,10 @@ use crate::desk::{Viewer, desk};
 use crate::format::capitalised;
 use crate::forms::{ActionButton, Command};
 
-const SECTIONS: [(&str, &str, Glyph); 5] = [
+const SECTIONS: [(&str, &str, Glyph); 6] = [
     ("/", "Overview", Glyph::Chart),
     ("/customers", "Customers", Glyph::People),
+    ("/calls", "Calls", Glyph::Phone),
     ("/agents", "Agents", Glyph::Robot),
     ("/audit", "Audit", Glyph::List),
     ("/settings", "Settings", Glyph::Sliders),
@@ -49,7 +50,7 @@ pub fn Logo() -> impl IntoView {
 pub fn NoticeBar() -> impl IntoView {
     let desk = desk();
     let notice = afresh(move || {
-        let notice = desk.notice.get().filter(|notice| notice.path == desk.path.get());
+        let notice = desk.notice.get().filter(|notice| notice.path == desk.path.get() && !notice.text.is_empty());
         let callout = notice.map(|notice| {
             let tone = if notice.is_good { Tone::Good } else { Tone::Bad };
             view! { <div class="mb-5"><Callout tone=tone text=notice.text /></div> }

@@ -6,6 +6,7 @@ use leptos::prelude::*;
 pub enum Glyph {
     Chart,
     People,
+    Phone,
     Robot,
     List,
     Sliders,
@@ -27,6 +28,9 @@ impl Glyph {
             }
             Self::Robot => {
                 "M7 8h10a3 3 0 0 1 3 3v6a3 3 0 0 1-3 3H7a3 3 0 0 1-3-3v-6a3 3 0 0 1 3-3M12 8V4h2M9 13v2M15 13v2"
+            }
+            Self::Phone => {
+                "M5.5 4h3L10 8.5 8 10a11 11 0 0 0 6 6l1.5-2 4.5 1.5v3a1.5 1.5 0 0 1-1.5 1.5A14.5 14.5 0 0 1 4 5.5 1.5 1.5 0 0 1 5.5 4"
             }
             Self::List => "M9 6h11M9 12h11M9 18h11M4 6h1M4 12h1M4 18h1",
             Self::Sliders => "M4 7h9M17 7h3M4 17h3M11 17h9M15 4.5v5M9 14.5v5",

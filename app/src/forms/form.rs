@@ -95,18 +95,19 @@ pub fn Form(
 pub fn ActionButton(
     command: Command,
     #[prop(optional)] values: Values,
-    label: &'static str,
+    #[prop(into)] label: String,
     /// What it acts on, for someone who hears the button without its row.
     #[prop(optional, into)]
     about: Option<String>,
     #[prop(default = "button button-small")] class: &'static str,
 ) -> impl IntoView {
     let desk = desk();
+    let spoken = about.map(|about| format!("{label}: {about}"));
     desk.may(command).then(|| {
         view! {
             <form method="post" class="shrink-0" on:submit=move |event| desk.send(submitted_values(&event))>
                 {hidden_inputs(values.with(COMMAND, command.as_str()))}
-                <button class=class aria-label=about.map(|about| format!("{label}: {about}")) on:click=ignore_second_click>
+                <button class=class aria-label=spoken on:click=ignore_second_click>
                     {label}
                 </button>
             </form>

@@ -58,6 +58,10 @@ settlemate_domain::words! {
         ScopeAgent,
         ReplaceKey,
         StopAgents,
+        PlaceCall,
+        Practise,
+        ChooseCaller,
+        SetIdentityCheck,
     }
 }
 
@@ -85,7 +89,7 @@ pub struct Submission {
 
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Outcome {
-    /// With no `to`, the page stays where it is.
+    /// With no `to`, the page stays where it is. With an empty notice, the page speaks for itself.
     Done {
         notice: String,
         to: Option<String>,

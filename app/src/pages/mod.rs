@@ -2,6 +2,7 @@
 
 pub mod agents;
 pub mod audit;
+pub mod calls;
 pub mod customers;
 pub mod entrance;
 pub mod overview;

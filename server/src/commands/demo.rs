@@ -117,7 +117,12 @@ impl Demo {
         let password: String = new_secret("demo-").chars().take(17).collect();
         let owner = json!({ "name": "Demo owner", "email": OWNER_EMAIL, "password": password, "role": "owner" });
         engine.add_user(&Actor::System, &arguments(owner)).await?;
-        let credentials = Credentials { password, admin_key: new_secret("sm_admin_"), agent_key, voice_secret: new_secret("sm_voice_") };
+        let credentials = Credentials {
+            password,
+            admin_key: new_secret("sm_admin_"),
+            agent_key,
+            voice_secret: new_secret("sm_voice_"),
+        };
         std::fs::write(file, serde_json::to_vec_pretty(&credentials)?)?;
         Ok(credentials)
     }

@@ -73,7 +73,13 @@ impl Serve {
         println!("SettleMate is running in {mode} mode at {public_url}");
         notes.iter().for_each(|note| println!("  {note}"));
 
-        let surfaces = Surfaces { public_url, admin_key: admin_key.ok(), webhook_secret: webhook_secret.ok(), voice_secret: voice_secret.ok(), call_webhook_secret: call_webhook_secret.ok() };
+        let surfaces = Surfaces {
+            public_url,
+            admin_key: admin_key.ok(),
+            webhook_secret: webhook_secret.ok(),
+            voice_secret: voice_secret.ok(),
+            call_webhook_secret: call_webhook_secret.ok(),
+        };
         let stopping = stop_signal()?;
         engine.start_jobs(stopping.clone());
         serve(engine, listener, surfaces, stopping).await

@@ -39,7 +39,8 @@ impl Voice {
         let Self::Setup { public_url, business_name, transfer_to, simulator_url, voice, books } = self;
         let secret = voice.secret().map_err(|why| anyhow!(why))?;
         let client = voice.client(simulator_url)?.context("ELEVENLABS_API_KEY is not set")?;
-        let transfer_to = transfer_to.map(|typed| contact::phone(&typed).context("--transfer-to must be an Australian number"));
+        let transfer_to =
+            transfer_to.map(|typed| contact::phone(&typed).context("--transfer-to must be an Australian number"));
         let transfer_to = transfer_to.transpose()?;
 
         let engine = books.open_or_create().await?;

@@ -12,11 +12,11 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::any;
 use axum::{Json, Router};
 use secrecy::{ExposeSecret, SecretString};
-use sha2::{Digest, Sha256};
-use subtle::ConstantTimeEq;
 use serde_json::{Value, json};
 use settlemate_domain::{Error, ErrorCode};
 use settlemate_engine::Engine;
+use sha2::{Digest, Sha256};
+use subtle::ConstantTimeEq;
 use tokio_util::sync::CancellationToken;
 use tower_http::catch_panic::CatchPanicLayer;
 use url::Url;
@@ -65,7 +65,9 @@ async fn wrong_method() -> Refused {
 
 fn is_secret(secret: Option<&SecretString>, shown: Option<&str>) -> bool {
     // Hashing first keeps the secret's length out of the time that the comparison takes.
-    secret.zip(shown).is_some_and(|(secret, shown)| Sha256::digest(secret.expose_secret()).ct_eq(&Sha256::digest(shown)).into())
+    secret
+        .zip(shown)
+        .is_some_and(|(secret, shown)| Sha256::digest(secret.expose_secret()).ct_eq(&Sha256::digest(shown)).into())
 }
 
 fn bearer(headers: &HeaderMap) -> Option<&str> {

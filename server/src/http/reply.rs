@@ -44,9 +44,11 @@ fn status(code: ErrorCode) -> StatusCode {
         ErrorCode::BodyTooLarge => StatusCode::PAYLOAD_TOO_LARGE,
         ErrorCode::RateLimited => StatusCode::TOO_MANY_REQUESTS,
         ErrorCode::InternalError => StatusCode::INTERNAL_SERVER_ERROR,
-        ErrorCode::PinchError | ErrorCode::ElevenlabsCallFailed | ErrorCode::OauthFailed | ErrorCode::NetworkError | ErrorCode::PlanCreationFailed => {
-            StatusCode::BAD_GATEWAY
-        }
+        ErrorCode::PinchError
+        | ErrorCode::ElevenlabsCallFailed
+        | ErrorCode::OauthFailed
+        | ErrorCode::NetworkError
+        | ErrorCode::PlanCreationFailed => StatusCode::BAD_GATEWAY,
         ErrorCode::SurfaceClosed => StatusCode::SERVICE_UNAVAILABLE,
     }
 }

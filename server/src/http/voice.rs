@@ -32,7 +32,11 @@ pub fn router(engine: Engine, secret: Option<SecretString>) -> Router {
         .with_state(engine)
 }
 
-async fn require_secret(State(secret): State<Option<SecretString>>, request: Request, next: Next) -> Result<Response, Refused> {
+async fn require_secret(
+    State(secret): State<Option<SecretString>>,
+    request: Request,
+    next: Next,
+) -> Result<Response, Refused> {
     let shown = request.headers().get("x-voice-secret").and_then(|value| value.to_str().ok());
     if !super::is_secret(secret.as_ref(), shown) {
         return Err(Refused::new(ErrorCode::Unauthorized, "Send VOICE_SECRET as X-Voice-Secret."));
@@ -42,7 +46,10 @@ async fn require_secret(State(secret): State<Option<SecretString>>, request: Req
 
 /// One that is not even text is still a token, and a wrong one.
 fn token(headers: &HeaderMap) -> Option<&str> {
-    headers.get("x-call-token").map(|value| value.to_str().unwrap_or("unreadable").trim()).filter(|token| !token.is_empty())
+    headers
+        .get("x-call-token")
+        .map(|value| value.to_str().unwrap_or("unreadable").trim())
+        .filter(|token| !token.is_empty())
 }
 
 fn take_text(body: &mut Arguments, name: &str) -> Option<String> {
@@ -54,7 +61,8 @@ async fn tool(State(engine): State<Engine>, headers: HeaderMap, body: Body) -> R
     let mut body = json_object(&read_body(body, MAX_BODY_BYTES).await?)?;
     let (token, agent_id) = (token(&headers), take_text(&mut body, "agentId"));
     let name = take_text(&mut body, "tool").filter(|_| token.is_some() || agent_id.is_some());
-    let name = name.ok_or_else(|| Refused::new(ErrorCode::InvalidBody, "Send tool, and either X-Call-Token or agentId."))?;
+    let name =
+        name.ok_or_else(|| Refused::new(ErrorCode::InvalidBody, "Send tool, and either X-Call-Token or agentId."))?;
     let arguments = if let Some(Value::Object(nested)) = body.remove("params") { nested } else { body };
 
     let Spoken { outcome, speech } = engine.voice_tool(token, agent_id.as_deref(), &name, arguments).await;

@@ -37,9 +37,18 @@ impl Sender {
 }
 
 pub fn router(engine: Engine, pinch_secret: Option<SecretString>, call_secret: Option<SecretString>) -> Router {
-    let pinch =
-        Sender { engine: engine.clone(), secret: pinch_secret, header: pinch::SIGNATURE_HEADER, verify: pinch::verify_signature };
-    let calls = Sender { engine, secret: call_secret, header: elevenlabs::SIGNATURE_HEADER, verify: elevenlabs::verify_signature };
+    let pinch = Sender {
+        engine: engine.clone(),
+        secret: pinch_secret,
+        header: pinch::SIGNATURE_HEADER,
+        verify: pinch::verify_signature,
+    };
+    let calls = Sender {
+        engine,
+        secret: call_secret,
+        header: elevenlabs::SIGNATURE_HEADER,
+        verify: elevenlabs::verify_signature,
+    };
     Router::new()
         .route("/webhooks/pinch", post(payment_event).with_state(pinch))
         .route("/webhooks/elevenlabs", post(call_ended).with_state(calls))

@@ -94,4 +94,3 @@ impl Books {
         self.open_or_create().await
     }
 }
-

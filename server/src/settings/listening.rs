@@ -40,4 +40,3 @@ impl Listening {
         Ok((listener, url))
     }
 }
-

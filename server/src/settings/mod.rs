@@ -27,4 +27,3 @@ pub fn strong_secret(name: &str, value: &Option<String>) -> Result<SecretString,
     }
     Ok(secret.into())
 }
-

@@ -38,12 +38,7 @@ pub struct PinchSettings {
 }
 
 fn pinch_client(endpoint: Endpoint, application_id: &str, secret_key: SecretString) -> anyhow::Result<Pinch> {
-    Ok(Pinch::new(PinchConfig {
-        endpoint,
-        application_id: application_id.to_owned(),
-        secret_key,
-        timeout: TIMEOUT,
-    })?)
+    Ok(Pinch::new(PinchConfig { endpoint, application_id: application_id.to_owned(), secret_key, timeout: TIMEOUT })?)
 }
 
 /// The simulator takes any credentials.
@@ -97,7 +92,9 @@ impl VoiceSettings {
     pub fn client(&self, simulator: Option<Url>) -> anyhow::Result<Option<ElevenLabs>> {
         Ok(match (simulator, given(&self.elevenlabs_api_key)) {
             (Some(url), _) => Some(simulator_voice(url)?),
-            (None, Some(key)) => Some(ElevenLabs::new(VoiceConfig { simulator: None, api_key: key.into(), timeout: TIMEOUT })?),
+            (None, Some(key)) => {
+                Some(ElevenLabs::new(VoiceConfig { simulator: None, api_key: key.into(), timeout: TIMEOUT })?)
+            }
             (None, None) => None,
         })
     }
@@ -106,7 +103,11 @@ impl VoiceSettings {
     pub fn phone(&self, simulator: Option<Url>) -> anyhow::Result<Option<Phone>> {
         let ids = given(&self.elevenlabs_agent_id).zip(given(&self.elevenlabs_phone_number_id));
         let Some((agent_id, phone_number_id)) = ids.filter(|_| self.secret().is_ok()) else { return Ok(None) };
-        let phone = |client: ElevenLabs| Phone { client, agent_id: agent_id.to_owned(), phone_number_id: phone_number_id.to_owned() };
+        let phone = |client: ElevenLabs| Phone {
+            client,
+            agent_id: agent_id.to_owned(),
+            phone_number_id: phone_number_id.to_owned(),
+        };
         Ok(self.client(simulator)?.map(phone))
     }
 }

@@ -17,7 +17,10 @@ from_row!(Business {
     phone,
     time_zone,
     pinch_retry_days,
-    agents_stopped, call_agent_id, target_payer_id, imported_at,
+    agents_stopped,
+    call_agent_id,
+    target_payer_id,
+    imported_at,
     pinch_checked_at
 });
 

@@ -10,8 +10,19 @@ use crate::sql::sql;
 use crate::{Db, Result, Tx};
 
 from_row!(Call {
-    id, customer_id, agent_id, is_inbound, number, state, is_verified, conversation_id, call_sid, summary,
-    duration_secs, started_at, open_until
+    id,
+    customer_id,
+    agent_id,
+    is_inbound,
+    number,
+    state,
+    is_verified,
+    conversation_id,
+    call_sid,
+    summary,
+    duration_secs,
+    started_at,
+    open_until
 });
 
 impl FromRow for CallRow {
@@ -52,7 +63,9 @@ impl Db {
         let select = sql!(SELECT_NAMED).when(" AND customer_id = ", customer_id);
         let order = " ORDER BY started_at DESC, id DESC";
         let calls = self.all(select.page::<Timestamp, String>(request, " AND (started_at, id) <", order)?).await?;
-        Ok(into_page(calls, self.value(count).await?, request, |row: &CallRow| (row.call.started_at, row.call.id.clone())))
+        Ok(into_page(calls, self.value(count).await?, request, |row: &CallRow| {
+            (row.call.started_at, row.call.id.clone())
+        }))
     }
 }
 
@@ -97,6 +110,11 @@ impl Tx {
     }
 
     pub async fn save_transcript(&mut self, call_id: &str, transcript: &[Turn]) -> Result<()> {
-        self.change(sql!("UPDATE calls SET transcript = $2 WHERE id = $1", call_id, serde_json::json!(transcript).to_string())).await
+        self.change(sql!(
+            "UPDATE calls SET transcript = $2 WHERE id = $1",
+            call_id,
+            serde_json::json!(transcript).to_string()
+        ))
+        .await
     }
 }

@@ -49,7 +49,8 @@ impl Db {
 
     /// The one customer who has this number. One that several share says nothing of who is calling.
     pub async fn customer_with_number(&mut self, number: &str) -> Result<Option<Customer>> {
-        let mut found: Vec<Customer> = self.all(sql!("SELECT * FROM customers WHERE mobile = $1 LIMIT 2", number)).await?;
+        let mut found: Vec<Customer> =
+            self.all(sql!("SELECT * FROM customers WHERE mobile = $1 LIMIT 2", number)).await?;
         Ok(found.pop().filter(|_| found.is_empty()))
     }
 
@@ -63,8 +64,14 @@ impl Db {
     }
 
     /// `scope` keeps to the customers that an agent's grant lists.
-    pub async fn customer_page(&mut self, filter: &CustomerFilter, scope: Option<&str>, request: &PageRequest) -> Result<Page<Customer>> {
-        let count = self.value(matching(sql!("SELECT count(*) AS value FROM customers WHERE TRUE"), filter, scope)).await?;
+    pub async fn customer_page(
+        &mut self,
+        filter: &CustomerFilter,
+        scope: Option<&str>,
+        request: &PageRequest,
+    ) -> Result<Page<Customer>> {
+        let count =
+            self.value(matching(sql!("SELECT count(*) AS value FROM customers WHERE TRUE"), filter, scope)).await?;
         let select = matching(sql!("SELECT * FROM customers WHERE TRUE"), filter, scope);
         Ok(if filter.sort == Some(CustomerOrder::Balance) {
             let order = " ORDER BY balance_cents DESC, id DESC";

@@ -22,7 +22,10 @@ impl Sql {
     /// Keeps `column` to the customers that an agent's grant lists, if there is an agent.
     pub(crate) fn within_grant(self, column: &'static str, agent_id: Option<&str>) -> Self {
         let Some(agent_id) = agent_id else { return self };
-        self.push(column).push(" IN (SELECT customer_id FROM grant_customers WHERE agent_id = ").bind(agent_id).push(")")
+        self.push(column)
+            .push(" IN (SELECT customer_id FROM grant_customers WHERE agent_id = ")
+            .bind(agent_id)
+            .push(")")
     }
 }
 

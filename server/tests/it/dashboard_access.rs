@@ -26,6 +26,7 @@ async fn a_stranger_is_refused_by_every_page_and_server_function(world: &mut Wor
     let payer = world.debtor(12_345).await;
     world.agent_with(json!({ "agentId": payer })).await;
     let owner = Browser::signed_in(world, "owner").await;
+    let call = world.ring(&world.reachable(100).await, &world.agent().await).await.id;
     let pages = leptos_axum::generate_route_list(App);
     let functions: Vec<&str> = leptos::server_fn::axum::server_fn_paths().map(|(path, _)| path).collect();
     assert!(pages.len() > 15 && functions.len() > 10);
@@ -33,7 +34,9 @@ async fn a_stranger_is_refused_by_every_page_and_server_function(world: &mut Wor
     for cookie in [String::new(), "settlemate_session=0123456789abcdef".to_owned()] {
         let mut stranger = Browser::stranger(world);
         stranger.cookie = cookie;
-        for path in pages.iter().map(|page| page.path().replace("{id}", &payer)) {
+        for path in
+            pages.iter().map(|page| page.path().replace("calls/{id}", &format!("calls/{call}")).replace("{id}", &payer))
+        {
             let reply = stranger.get(&path).await;
             match path.as_str() {
                 "/sign-in" => assert_eq!(reply.status, 200),

@@ -7,6 +7,7 @@ mod support;
 
 mod agents;
 mod authority;
+mod calls;
 mod commands;
 mod dashboard;
 mod dashboard_access;
@@ -22,4 +23,5 @@ mod repeats;
 mod replacing;
 mod rest;
 mod unknown;
+mod voice;
 mod webhooks;

@@ -101,7 +101,7 @@ async fn the_list_holds_the_callers_own_tools_with_flat_schemas(world: &mut Worl
 
     assert_eq!(names(&tools(json!({ "allowedTools": ["list_overdue"] })).await), ["list_overdue", "get_agent_limits"]);
     let usual = names(&tools(json!({ "allowedTools": null })).await);
-    assert!(usual.len() == settlemate_domain::Tool::ALL.len() - 1 && !usual.contains(&"create_invoice".to_owned()));
+    assert!(usual.len() == settlemate_domain::Tool::ALL.len() - 2 && !usual.contains(&"create_invoice".to_owned()));
     let all = tools(json!({})).await;
     assert!(["$ref", "anyOf", "oneOf", "\"description\":\"\""].iter().all(|word| !all.to_string().contains(word)));
     let charge = all.as_array().unwrap().iter().find(|tool| tool["name"] == "charge_now").unwrap();

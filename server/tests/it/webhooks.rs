@@ -1,16 +1,8 @@
 //! Pinch's events.
 
-use hmac::{Hmac, KeyInit, Mac};
-
 use crate::support::*;
 
 on_both_databases!(signature, webhook_before_the_reply, look_up_fails, an_events_own_word_is_not_trusted);
-
-fn sign(body: &str, at: i64) -> String {
-    let mut mac = Hmac::<sha2::Sha256>::new_from_slice(WEBHOOK_SECRET.as_bytes()).unwrap();
-    mac.update(format!("{at}.{body}").as_bytes());
-    format!("t={at},v2={}", hex::encode(mac.finalize().into_bytes()))
-}
 
 async fn deliver(world: &World, body: &str, signature: &str) -> Reply {
     let request = world.http.post(format!("{}/webhooks/pinch", world.url)).header("pinch-signature", signature);
@@ -18,7 +10,7 @@ async fn deliver(world: &World, body: &str, signature: &str) -> Reply {
 }
 
 async fn deliver_signed(world: &World, body: &str) -> Reply {
-    deliver(world, body, &sign(body, world.engine.now().as_second())).await
+    deliver(world, body, &sign("v2", body, world.engine.now().as_second())).await
 }
 
 async fn signature(world: &mut World) {
@@ -26,10 +18,10 @@ async fn signature(world: &mut World) {
     let now = world.engine.now().as_second();
 
     for (body, signature) in [
-        (body.replace("10.50", "10.51"), sign(body, now)),
-        (body.trim_end().to_owned(), sign(body, now)),
-        (body.to_owned(), sign(body, now - 400)),
-        (body.to_owned(), sign(body, now + 400)),
+        (body.replace("10.50", "10.51"), sign("v2", body, now)),
+        (body.trim_end().to_owned(), sign("v2", body, now)),
+        (body.to_owned(), sign("v2", body, now - 400)),
+        (body.to_owned(), sign("v2", body, now + 400)),
         (body.to_owned(), String::new()),
     ] {
         assert_eq!(deliver(world, &body, &signature).await.status, 401);

@@ -64,7 +64,10 @@ pub fn check_contact(situation: &Situation<'_>, moment: Moment) -> Result<(), Ba
 fn check_account(situation: &Situation<'_>, today: Date) -> Result<(), Barred> {
     let barred = |reason: DeclineReason, why: String| Err(Barred { reason, why, until: None });
     if let Some(hold) = &situation.customer.hold_reason {
-        return barred(DeclineReason::AccountOnHold, format!("This account is on hold: {}.", hold.trim_end_matches('.')));
+        return barred(
+            DeclineReason::AccountOnHold,
+            format!("This account is on hold: {}.", hold.trim_end_matches('.')),
+        );
     }
     if situation.is_keeping_a_plan {
         return barred(DeclineReason::AccountOnHold, "They are keeping to a payment plan.".to_owned());
@@ -78,13 +81,17 @@ fn check_account(situation: &Situation<'_>, today: Date) -> Result<(), Barred> {
         None => (3, "That is the limit in the Northern Territory, so add their state."),
     };
     if due.saturating_add(Span::new().years(years)) <= today {
-        let why = format!("One of their invoices fell due over {years} years ago, past its limitation period. {advice}");
+        let why =
+            format!("One of their invoices fell due over {years} years ago, past its limitation period. {advice}");
         return barred(DeclineReason::AccountOnHold, why);
     }
     Ok(())
 }
 
-fn bar_at(Situation { zones, tries, customer, .. }: &Situation<'_>, at: Timestamp) -> Option<(DeclineReason, &'static str)> {
+fn bar_at(
+    Situation { zones, tries, customer, .. }: &Situation<'_>,
+    at: Timestamp,
+) -> Option<(DeclineReason, &'static str)> {
     if !is_open_in(zones, at) {
         let why = match (is_holiday_in(zones, at), customer.state) {
             (true, _) => "It is a national public holiday.",
@@ -97,7 +104,8 @@ fn bar_at(Situation { zones, tries, customer, .. }: &Situation<'_>, at: Timestam
         let since = at - SignedDuration::from_hours(24 * days);
         tries.iter().filter(|tried| tried.is_contact && tried.at > since).count()
     };
-    let is_today = |tried: &Try| zones.iter().any(|zone| zone.to_datetime(tried.at).date() == zone.to_datetime(at).date());
+    let is_today =
+        |tried: &Try| zones.iter().any(|zone| zone.to_datetime(tried.at).date() == zone.to_datetime(at).date());
     let why = match LIMITS.map(|(most, days)| contacts_within(days) >= most) {
         [_, true] => "They have been contacted 10 times in the last 30 days.",
         [true, _] => "They have been contacted 3 times in the last 7 days.",

@@ -66,7 +66,8 @@ impl Ask {
     /// Refuses a first debit that is in the past, or too far ahead.
     pub fn check_dates(&self, today: Date) -> Result<(), Error> {
         let first = self.debits.first().map_or(today, |debit| debit.date);
-        let latest = add_days(today, if self.kind == AskKind::NewInvoice { LATEST_DUE_DAYS } else { LATEST_START_DAYS });
+        let latest =
+            add_days(today, if self.kind == AskKind::NewInvoice { LATEST_DUE_DAYS } else { LATEST_START_DAYS });
         if (today..=latest).contains(&first) {
             return Ok(());
         }
@@ -75,7 +76,10 @@ impl Ask {
             Error::new(ErrorCode::InvalidStartDate, format!("A plan has to start {range}. Which day would suit?"))
                 .with(json!({ "startDate": first, "today": today, "latestStartDate": latest }))
         } else {
-            Error::invalid_field(if self.kind == AskKind::NewInvoice { "dueDate" } else { "date" }, format!("must be {range}"))
+            Error::invalid_field(
+                if self.kind == AskKind::NewInvoice { "dueDate" } else { "date" },
+                format!("must be {range}"),
+            )
         })
     }
 }

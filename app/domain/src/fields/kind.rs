@@ -93,7 +93,9 @@ impl Kind {
                 .ok_or_else(|| format!("must be one of {}", words.join(", "))),
             Self::SomeOf(words) => list(value, Self::OneOf(words)),
             Self::Email => checked(text.and_then(contact::email), "must be an e-mail address"),
-            Self::Phone | Self::NumberToDial => checked(text.and_then(contact::phone), "must be an Australian number, like 0400 000 001"),
+            Self::Phone | Self::NumberToDial => {
+                checked(text.and_then(contact::phone), "must be an Australian number, like 0400 000 001")
+            }
             Self::State => checked(
                 text.and_then(State::read).map(|state| state.to_string()),
                 "must be one of ACT, NSW, NT, QLD, SA, TAS, VIC, WA",

@@ -9,15 +9,28 @@ use crate::Values;
 use crate::components::{PageHeader, Tabs, afresh};
 use crate::forms::{Choice, Command, Form, Select};
 
-const PRESETS: &[(&str, &str)] = &[("collections", "Collections"), ("read-only", "Read-only"), ("billing", "Billing")];
+const PRESETS: &[(&str, &str)] =
+    &[("collections", "Collections"), ("phone", "Phone"), ("read-only", "Read-only"), ("billing", "Billing")];
 const SCOPES: &[(&str, &str)] = &[("all", "Every customer"), ("chosen", "Only customers that I choose next")];
 
 /// What it is for, and what it starts with.
 fn preset(name: &str) -> (&'static str, Terms) {
-    let mut tools = vec![Tool::ListOverdue, Tool::CheckPaymentStatus];
-    let collecting = [Tool::AddBankAccount, Tool::ChargeNow, Tool::CreatePaymentPlan, Tool::CancelPaymentPlan];
+    let mut tools = vec![Tool::ListOverdue, Tool::CheckPaymentStatus, Tool::FindPayer];
+    let collecting = [
+        Tool::AddBankAccount,
+        Tool::ChargeNow,
+        Tool::CreatePaymentPlan,
+        Tool::CancelPaymentPlan,
+        Tool::SchedulePayment,
+        Tool::RecordPromiseToPay,
+        Tool::FlagAccount,
+    ];
     let (purpose, dollars) = match name {
         "read-only" => ("Answers questions about what is overdue. It cannot move money.", (1, 1)),
+        "phone" => {
+            tools = Tool::FOR_VOICE.to_vec();
+            ("Collects on calls. It cannot create a debt or take bank numbers.", (2_000, 10_000))
+        }
         "billing" => {
             tools.extend(collecting.into_iter().chain([Tool::CreatePayer, Tool::CreateInvoice]));
             (

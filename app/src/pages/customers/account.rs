@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::books::{Customer, InvoiceRow, Payment};
+use settlemate_domain::calendar::long_date;
 use settlemate_domain::report::CustomerAccount;
 
 use super::records;
@@ -12,6 +13,7 @@ use crate::components::{
 };
 use crate::format::{customer_path, dotted, phone};
 use crate::forms::{ActionButton, Command};
+use crate::pages::calls::{PhoneCard, Reachable};
 use crate::{Problem, Values};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -22,6 +24,7 @@ pub struct AccountPage {
     invoices: Paged<InvoiceRow>,
     payments: Paged<Payment>,
     timeline: Paged<Activity>,
+    reachable: Reachable,
 }
 
 #[server(prefix = "/ui", endpoint = "customer", input = Json)]
@@ -37,6 +40,7 @@ async fn load_account(address: Address) -> Result<AccountPage, Problem> {
         let entries = engine.audit_log(actor, &timeline.arguments(&[theirs])).await?;
         Ok(AccountPage {
             today: caller.moment.today,
+            reachable: Reachable::load(&caller, &narrator, &account.customer.id).await?,
             query: query.without(&["invoices"]),
             invoices: invoices.of(engine.invoices(actor, &invoices.arguments(&[theirs, open])).await?.0),
             payments: payments.of(engine.payments(actor, &payments.arguments(&[theirs])).await?),
@@ -70,8 +74,9 @@ fn header(customer: &Customer) -> impl IntoView + use<> {
     }
 }
 
-fn draw(AccountPage { today, query, account, invoices, payments, timeline }: AccountPage) -> AnyView {
-    let CustomerAccount { customer, overdue_cents, credit_cents, authorities, plans } = account;
+fn draw(AccountPage { today, query, account, invoices, payments, timeline, reachable }: AccountPage) -> AnyView {
+    let CustomerAccount { customer, overdue_cents, credit_cents, authorities, plans, latest_promise } = account;
+    let phone = view! { <PhoneCard customer=customer.clone() reachable=reachable /> };
     let (header, id) = (header(&customer), customer.id);
     let hold = customer.hold_reason.map(|reason| {
         let values = Values::of(&[("payerId", &id)]);
@@ -85,6 +90,12 @@ fn draw(AccountPage { today, query, account, invoices, payments, timeline }: Acc
         let text = format!("{credit_cents} in credit. It goes towards their next invoice.");
         view! { <Callout tone=Tone::Accent text=text /> }
     });
+    let promise =
+        latest_promise.filter(|promise| promise.due_date >= today && overdue_cents.is_positive()).map(|promise| {
+            let text =
+                format!("They have promised to pay {} by {}.", promise.amount_cents, long_date(promise.due_date));
+            view! { <Callout tone=Tone::Accent text=text /> }
+        });
     let history = if timeline.items.is_empty() {
         view! { <Empty title="Nothing has happened yet" /> }.into_any()
     } else {
@@ -98,6 +109,7 @@ fn draw(AccountPage { today, query, account, invoices, payments, timeline }: Acc
         <div class="stack">
             {hold}
             {credit}
+            {promise}
             <dl class="stats">
                 <Stat label="Owing" figure=customer.balance_cents.to_string() note="On every unpaid invoice" />
                 <Stat label="Overdue" figure=overdue_cents.to_string() note="Late, and not being collected" />
@@ -107,6 +119,7 @@ fn draw(AccountPage { today, query, account, invoices, payments, timeline }: Acc
                     note="Scheduled, or with the bank"
                 />
             </dl>
+            {phone}
             <div class="grid grid-cols-1 gap-5 xl:grid-cols-[3fr_2fr]">
                 <div class="stack">{invoices}{payments}{plans}{authorities}</div>
                 <div class="stack">

@@ -21,6 +21,8 @@ fn look(kind: AlertKind) -> (Tone, &'static str) {
         AlertKind::DebitCancelled => (Tone::Plain, "Debit cancelled"),
         AlertKind::TooLateToCancel => (Tone::Bad, "Too late to cancel"),
         AlertKind::DiffersAtPinch => (Tone::Warning, "Differs at Pinch"),
+        AlertKind::AccountFlagged => (Tone::Warning, "On hold"),
+        AlertKind::IdentityLocked => (Tone::Warning, "Failed identity check"),
         AlertKind::PinchUnreachable => (Tone::Bad, "Cannot reach Pinch"),
     }
 }

@@ -23,6 +23,9 @@ fn declined(reason: DeclineReason) -> &'static str {
         DeclineReason::ExceedsMonthlyLimit => "that is over its monthly limit",
         DeclineReason::AccountOnHold => "the account was on hold",
         DeclineReason::ExceedsBalance => "that is more than was left to collect",
+        DeclineReason::NothingOverdue => "nothing was overdue",
+        DeclineReason::OutsideContactHours => "it was outside calling hours",
+        DeclineReason::ContactLimit => "they had been contacted as often as the rules allow",
         DeclineReason::NoAuthority => "no debit authority covers it",
     }
 }
@@ -33,12 +36,12 @@ fn failed(code: ErrorCode) -> &'static str {
         | ErrorCode::InvalidArguments
         | ErrorCode::MethodNotAllowed
         | ErrorCode::BodyTooLarge => "the details were not right",
-        ErrorCode::Unauthorized => "its key was no longer good",
+        ErrorCode::Unauthorized => "its key or its call had ended",
         ErrorCode::Forbidden => "that is not allowed",
         ErrorCode::NotFound => "there is no such record",
         ErrorCode::Conflict => "that could not be done as things stood",
         ErrorCode::RateLimited => "there had been too many requests",
-        ErrorCode::SurfaceClosed => "Pinch was not connected",
+        ErrorCode::SurfaceClosed => "the service for that was not connected",
         ErrorCode::UnknownTool => "there is no such tool",
         ErrorCode::IdempotencyConflict => "it repeated an earlier request with other details",
         ErrorCode::MissingEmail => "the customer has no e-mail address",
@@ -49,8 +52,12 @@ fn failed(code: ErrorCode) -> &'static str {
         ErrorCode::PossibleDuplicateInvoice => "it looked like an invoice that they already have",
         ErrorCode::DebitAlreadyProcessing => "an earlier debit was already with the bank",
         ErrorCode::PinchError | ErrorCode::PlanCreationFailed => "Pinch refused",
+        ErrorCode::IdentityMismatch => "the answer was wrong",
+        ErrorCode::IdentityLocked => "there had been too many wrong answers",
+        ErrorCode::NoTargetPayer => "the caller was not a known customer",
+        ErrorCode::ElevenlabsCallFailed => "ElevenLabs refused",
         ErrorCode::OauthFailed => "SettleMate could not sign in to Pinch",
-        ErrorCode::NetworkError => "Pinch could not be reached",
+        ErrorCode::NetworkError => "the service for that could not be reached",
         ErrorCode::InternalError => "something went wrong in SettleMate",
     }
 }

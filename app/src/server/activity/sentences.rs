@@ -67,6 +67,9 @@ pub fn sentence(who: &str, entry: &AuditEntry) -> String {
     if entry.tool.ends_with("payment_status") && entry.tool != Tool::CheckPaymentStatus.as_str() {
         return payment_news(&parts);
     }
+    if entry.tool == "call_ended" {
+        return call_news(&parts);
+    }
     let Deed((to_do, did), rest) =
         entry.tool.parse().map_or_else(|_| other_deed(&parts), |tool| tool_deed(tool, &parts));
     match entry.outcome {
@@ -99,6 +102,18 @@ fn payment_news(parts: &Parts<'_>) -> String {
     format!("{kind}{} from {} {news}.", parts.amount(" of "), parts.customer())
 }
 
+fn call_news(parts: &Parts<'_>) -> String {
+    let news = match parts.text("status", "") {
+        "voicemail" => "went to voicemail",
+        "busy" => "found the line busy",
+        "no_answer" => "was not answered",
+        "failed" => "failed",
+        _ => "ended",
+    };
+    let who = parts.0.payer_name.as_deref().unwrap_or("an unknown caller");
+    format!("A call with {who} {news}. {}", parts.text("summary", "")).trim_end().to_owned()
+}
+
 fn tool_deed(tool: Tool, parts: &Parts<'_>) -> Deed {
     let customer = parts.customer();
     match tool {
@@ -113,6 +128,15 @@ fn tool_deed(tool: Tool, parts: &Parts<'_>) -> Deed {
             let whose = parts.0.payer_name.as_ref().map(|name| format!(" of {name}")).unwrap_or_default();
             Deed(("look at", "looked at"), format!("the overdue invoices{whose}"))
         }
+        Tool::FindPayer => Deed(("look up", "looked up"), "a customer".to_owned()),
+        Tool::SchedulePayment => Deed(SET_UP, format!("a later debit{} from {customer}", parts.amount(" of "))),
+        Tool::RecordPromiseToPay => {
+            Deed(("note", "noted"), format!("a promise by {customer} to pay{}", parts.amount(" ")))
+        }
+        Tool::FlagAccount => {
+            Deed(PUT, format!("{customer} on hold ({})", spaced(parts.text("reason", "no reason given"))))
+        }
+        Tool::VerifyIdentity => Deed(("confirm", "confirmed"), format!("the identity of {customer}")),
         Tool::GetAgentLimits => Deed(CHECK, "its limits".to_owned()),
     }
 }
@@ -136,6 +160,9 @@ fn other_deed(parts: &Parts<'_>) -> Deed {
         "account_held" => (PUT, format!("{customer} on hold")),
         "admin_update_payer" if parts.value("holdReason").is_some() => (PUT, format!("{customer} on hold")),
         "admin_update_payer" if parts.clears("holdReason") => (("end", "ended"), format!("the hold on {customer}")),
+        "admin_update_payer" if parts.flag("identityWaived") == Some(true) => {
+            (("waive", "waived"), format!("the identity check for {customer}"))
+        }
         "admin_update_payer" => (CHANGE, format!("the details of {customer}")),
         "admin_record_authority" => return tool_deed(Tool::AddBankAccount, parts),
         "authority_recorded" => (("record", "recorded"), format!("an authority to debit {customer}")),
@@ -163,11 +190,17 @@ fn other_deed(parts: &Parts<'_>) -> Deed {
             Some(false) => (("let", "let"), "agents work again".to_owned()),
             None => (CHANGE, "the business's details".to_owned()),
         },
+        "admin_trigger_call" => (("start", "started"), format!("a call to {customer}")),
+        "call_received" => {
+            (("take", "took"), format!("a call from {}", parts.0.payer_name.as_deref().unwrap_or("an unknown number")))
+        }
+        "admin_practise" => (("play", "played"), "the customer on a practice call".to_owned()),
+        "admin_set_target" => (("choose", "chose"), format!("{customer} for the demo's voice routes")),
         "admin_check_pinch" => (("test", "tested"), "the connection to Pinch".to_owned()),
         "admin_dismiss_alert" => (("dismiss", "dismissed"), "an alert".to_owned()),
         "admin_advance_clock" => (
             ("move", "moved"),
-            format!("the clock on {}", parts.count("days", "day").as_deref().unwrap_or("some days")),
+            format!("the clock on {}", parts.count("days", "day").as_deref().unwrap_or("to a later time")),
         ),
         "admin_seed" => (SET_UP, "the demo's customers".to_owned()),
         "admin_reset" => (RESET, "the demo's customers".to_owned()),

@@ -2,6 +2,7 @@
 
 mod agents;
 mod business;
+mod calls;
 mod customers;
 mod input;
 mod money;
@@ -89,6 +90,10 @@ async fn dispatch(
         Command::ScopeAgent => agents::scope(input?).await,
         Command::ReplaceKey => agents::replace_key(input?, site).await,
         Command::StopAgents => agents::stop_all(input?).await,
+        Command::PlaceCall => calls::place(input?).await,
+        Command::Practise => calls::practise(input?).await,
+        Command::ChooseCaller => calls::choose_caller(input?).await,
+        Command::SetIdentityCheck => calls::set_identity_check(input?).await,
     }
 }
 

@@ -18,6 +18,7 @@ pub fn refused(command: Option<Command>, refusal: Refusal) -> Outcome {
         Refusal::Failed(error) => field_issues(error),
     };
     let message = match &refusal {
+        Refusal::Declined(decline) if command == Some(Command::PlaceCall) => &decline.message,
         _ if !issues.0.is_empty() => "Nothing has been done yet. Check what is marked below.",
         Refusal::Declined(decline) if decline.reason == DeclineReason::AccountOnHold => {
             "This account is on hold, so nothing was debited."

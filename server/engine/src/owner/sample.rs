@@ -81,6 +81,7 @@ impl Engine {
             "name": name,
             "maxPerTransactionCents": limit,
             "maxDailyCents": 3 * limit,
+            "allowedTools": Tool::FOR_VOICE,
         });
         self.agent_with_key(&self.create_grant(&Actor::System, &arguments(grant)).await?.agent_key).await
     }

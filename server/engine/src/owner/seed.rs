@@ -158,7 +158,8 @@ async fn demo_payers(tx: &mut Tx, afresh: bool) -> Result<Vec<Seeded>> {
         let existing = tx.customers_named(&[demo.name]).await?.into_iter().find(|(found, _)| found.is_demo);
         let is_reused = existing.is_some();
         let (email, mobile) = (Some(demo.email.to_owned()), Some(demo.mobile.to_owned()));
-        let new = || Customer { email, mobile, is_demo: true, identity_waived: true, ..new_customer(demo.name, tx.now()) };
+        let new =
+            || Customer { email, mobile, is_demo: true, identity_waived: true, ..new_customer(demo.name, tx.now()) };
         let mut customer = existing.map_or_else(new, |(found, _)| found);
         let mut stopped: Vec<Payment> = Vec::new();
         if !is_reused {

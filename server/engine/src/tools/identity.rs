@@ -33,7 +33,8 @@ impl Engine {
 }
 
 fn locked() -> Refusal {
-    Error::new(ErrorCode::IdentityLocked, "There have been too many wrong answers. Only the business can help now.").into()
+    Error::new(ErrorCode::IdentityLocked, "There have been too many wrong answers. Only the business can help now.")
+        .into()
 }
 
 /// A wrong answer is the inner error, so that its try is committed.

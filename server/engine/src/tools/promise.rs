@@ -26,7 +26,8 @@ struct RecordPromise {
 
 impl Engine {
     pub(super) async fn record_promise(&self, actor: &Actor, arguments: &Arguments) -> Result<Value> {
-        let (promise, is_repeat) = self.attempt(actor, Action::Tool(Tool::RecordPromiseToPay), arguments, record).await?;
+        let (promise, is_repeat) =
+            self.attempt(actor, Action::Tool(Tool::RecordPromiseToPay), arguments, record).await?;
         let (amount, date) = (promise.amount_cents, promise.due_date);
         let mut result = json!({
             "promiseId": promise.id,
@@ -56,8 +57,13 @@ async fn record(tx: &mut Tx, attempt: &mut Attempt, said: &RecordPromise) -> Res
         attempt.is_a_repeat_of(&same.id);
         return Ok((same, true));
     }
-    let promise =
-        Promise { id: new_id("promise"), customer_id: customer.id, amount_cents: amount, due_date: said.date, created_at: tx.now() };
+    let promise = Promise {
+        id: new_id("promise"),
+        customer_id: customer.id,
+        amount_cents: amount,
+        due_date: said.date,
+        created_at: tx.now(),
+    };
     tx.add_promise(&promise).await?;
     attempt.entry.result_id = Some(promise.id.clone());
     Ok((promise, false))

@@ -3,10 +3,10 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 use settlemate_domain::books::{CustomerFilter, InvoiceFilter};
-use settlemate_domain::report::CustomerRow;
 use settlemate_domain::decision::{Access, Reach, check_standing};
 use settlemate_domain::fields::Arguments;
 use settlemate_domain::page::PageRequest;
+use settlemate_domain::report::CustomerRow;
 use settlemate_domain::{Cents, Error, ErrorCode, Tool};
 use settlemate_store::{Head, StoredGrant, Tx};
 
@@ -85,7 +85,9 @@ impl Engine {
         };
         let (find, is_scoped, today) = self.attempt(actor, Action::Tool(Tool::FindPayer), arguments, admit).await?;
         let filter = CustomerFilter { search: Some(find.query), sort: None };
-        let page = customer_rows(&mut self.store().read().await?, &filter, is_scoped.then(|| actor.id()), today, &find.page).await?;
+        let page =
+            customer_rows(&mut self.store().read().await?, &filter, is_scoped.then(|| actor.id()), today, &find.page)
+                .await?;
         let row = |row: &CustomerRow| {
             json!({
                 "payerId": row.customer.id,
@@ -95,7 +97,9 @@ impl Engine {
                 "onHold": row.customer.hold_reason.is_some(),
             })
         };
-        Ok(json!({ "count": page.count, "payers": page.items.iter().map(row).collect::<Value>(), "nextCursor": page.next_cursor }))
+        Ok(
+            json!({ "count": page.count, "payers": page.items.iter().map(row).collect::<Value>(), "nextCursor": page.next_cursor }),
+        )
     }
 
     /// The tools that this agent's grant allows.

@@ -61,11 +61,8 @@ const CREATE_PLAN: &[Field] = &[
 ];
 const CANCEL_PLAN: &[Field] = &[required("subscriptionId", Kind::Id).about("The plan's subscriptionId or planId.")];
 const CHECK_PAYMENT: &[Field] = &[required("paymentId", Kind::Id).about("The id of a payment or an instalment.")];
-const LIST_OVERDUE: &[Field] = &[
-    PAYER.made_optional().about("One customer's id. Leave out for every customer that you may see."),
-    LIMIT,
-    CURSOR,
-];
+const LIST_OVERDUE: &[Field] =
+    &[PAYER.made_optional().about("One customer's id. Leave out for every customer that you may see."), LIMIT, CURSOR];
 const FIND_PAYER: &[Field] = &[
     required("query", Kind::Id).about("Part of a name, e-mail address or phone number, or a whole invoice number."),
     LIMIT,
@@ -182,6 +179,7 @@ pub fn spec(tool: Tool) -> ToolSpec {
              the reply gives what they owe. Never guess, suggest or complete an answer: they get three tries in all.",
         ),
     };
-    let is_read_only = matches!(tool, Tool::CheckPaymentStatus | Tool::ListOverdue | Tool::GetAgentLimits | Tool::FindPayer);
+    let is_read_only =
+        matches!(tool, Tool::CheckPaymentStatus | Tool::ListOverdue | Tool::GetAgentLimits | Tool::FindPayer);
     ToolSpec { title, description, fields, is_read_only }
 }

@@ -15,7 +15,8 @@ const NOT_FOR_THE_MODEL: [&str; 5] = ["payerId", "idempotencyKey", "sourceId", "
 
 fn tool(tool: Tool) -> AgentTool {
     let spec = spec(tool);
-    let fields: Vec<Field> = spec.fields.iter().copied().filter(|field| !NOT_FOR_THE_MODEL.contains(&field.name)).collect();
+    let fields: Vec<Field> =
+        spec.fields.iter().copied().filter(|field| !NOT_FOR_THE_MODEL.contains(&field.name)).collect();
     AgentTool { name: tool.to_string(), description: spec.description.to_owned(), schema: json_schema(&fields) }
 }
 
@@ -23,7 +24,8 @@ impl Engine {
     /// The agent for this business, with no id, phone number or hand-over number yet.
     pub async fn voice_agent(&self, actor: &Actor, public_url: Url, voice_secret: SecretString) -> Result<AgentSetup> {
         let (business, _) = self.business(actor).await?;
-        let unnamed = || Error::new(ErrorCode::Conflict, "The agent says who it calls for, so give the business's name first.");
+        let unnamed =
+            || Error::new(ErrorCode::Conflict, "The agent says who it calls for, so give the business's name first.");
         let name = for_a_prompt(business.name.as_ref().ok_or_else(unnamed)?);
         let call_back = business.phone.as_ref().map(|phone| format!(" on {phone}")).unwrap_or_default();
         Ok(AgentSetup {
@@ -31,8 +33,12 @@ impl Engine {
             agent_id: None,
             phone_number_id: None,
             prompt: PROMPT.replace("BUSINESS", &name),
-            first_message: format!("Hello, this is an AI assistant for {name}. Is it all right if this call is recorded?"),
-            voicemail_message: format!("Hello, this is an AI assistant for {name}. Please call us back{call_back} when you can. Thank you."),
+            first_message: format!(
+                "Hello, this is an AI assistant for {name}. Is it all right if this call is recorded?"
+            ),
+            voicemail_message: format!(
+                "Hello, this is an AI assistant for {name}. Please call us back{call_back} when you can. Thank you."
+            ),
             time_zone: business.time_zone,
             transfer_number: None,
             public_url,

@@ -76,7 +76,10 @@ impl Actor {
                     Some(id) => db.customer(id).await?.filter(|customer| customer.is_demo),
                     None => None,
                 };
-                Some(OnCall { is_with_them: customer.is_some(), is_verified: customer.is_some_and(|found| found.identity_waived) })
+                Some(OnCall {
+                    is_with_them: customer.is_some(),
+                    is_verified: customer.is_some_and(|found| found.identity_waived),
+                })
             }
             _ => None,
         })

@@ -36,7 +36,8 @@ fn field(value: &Value, name: &str) -> Value {
 
 impl Engine {
     async fn overdue_on_call(&self, actor: &Actor, payer_id: &str, limit: i64) -> Result<(Customer, Value)> {
-        let asked = self.aimed(actor, Tool::ListOverdue, arguments(json!({ "payerId": payer_id, "limit": limit }))).await?;
+        let asked =
+            self.aimed(actor, Tool::ListOverdue, arguments(json!({ "payerId": payer_id, "limit": limit }))).await?;
         let overdue = self.list_overdue(actor, &asked).await?;
         let id = present(overdue.pointer("/scope/payerId").and_then(Value::as_str))?;
         Ok((present(self.store().read().await?.customer(id).await?)?, overdue))

@@ -56,7 +56,9 @@ async fn clear(db: &mut Db, head: &Head, customer: &Customer, dial: &Dial) -> Re
     let situation = Situation {
         customer,
         zones: &zones.map_err(|error| StoreError::Corrupt(error.to_string()))?,
-        tries: &tries.map(|call| Try { at: call.started_at, is_contact: call.state.is_contact() }).collect::<Vec<Try>>(),
+        tries: &tries
+            .map(|call| Try { at: call.started_at, is_contact: call.state.is_contact() })
+            .collect::<Vec<Try>>(),
         is_keeping_a_plan: is_keeping_a_plan(db, &customer.id).await?,
         overdue_since: debt.oldest.as_ref().map(|(_, due)| *due),
     };
@@ -70,9 +72,13 @@ async fn clear(db: &mut Db, head: &Head, customer: &Customer, dial: &Dial) -> Re
         return Err(barred.clone().into());
     }
     if customer.identity_failures >= IDENTITY_TRIES && !customer.identity_waived {
-        return Err(decline(DeclineReason::AccountOnHold, "The identity check has been failed three times. Allow more tries first."));
+        return Err(decline(
+            DeclineReason::AccountOnHold,
+            "The identity check has been failed three times. Allow more tries first.",
+        ));
     }
-    let no_number = || Error::invalid_field("toNumber", "is required, because this customer has no phone number on file");
+    let no_number =
+        || Error::invalid_field("toNumber", "is required, because this customer has no phone number on file");
     let number = dial.to_number.clone().or_else(|| customer.mobile.clone()).ok_or_else(no_number)?;
     let grant = grant_for(db, head, customer, dial).await?;
     contact?;
@@ -80,7 +86,9 @@ async fn clear(db: &mut Db, head: &Head, customer: &Customer, dial: &Dial) -> Re
 }
 
 async fn is_keeping_a_plan(db: &mut Db, customer_id: &str) -> Result<bool> {
-    let Some(plan) = db.plans(customer_id).await?.into_iter().find(|plan| plan.state.is_live()) else { return Ok(false) };
+    let Some(plan) = db.plans(customer_id).await?.into_iter().find(|plan| plan.state.is_live()) else {
+        return Ok(false);
+    };
     Ok(db.request_payments(&plan.request_id).await?.iter().all(|payment| payment.state != PaymentState::Dishonoured))
 }
 
@@ -94,16 +102,25 @@ async fn grant_for(db: &mut Db, head: &Head, customer: &Customer, dial: &Dial) -
     } else if grant.has_expired(head.moment.now) {
         Err(decline(DeclineReason::GrantExpired, "The agent that makes calls has expired."))
     } else if grant.payer_ids.as_ref().is_some_and(|scope| !scope.contains(&customer.id)) {
-        Err(decline(DeclineReason::PayerOutOfScope, "The agent that makes calls is not allowed to reach this customer."))
+        Err(decline(
+            DeclineReason::PayerOutOfScope,
+            "The agent that makes calls is not allowed to reach this customer.",
+        ))
     } else {
         Ok(stored)
     }
 }
 
-async fn record(tx: &mut Tx, attempt: &mut Attempt, dial: &Dial, phone: &Result<()>) -> Result<(Call, String, Arguments, NewEntry)> {
+async fn record(
+    tx: &mut Tx,
+    attempt: &mut Attempt,
+    dial: &Dial,
+    phone: &Result<()>,
+) -> Result<(Call, String, Arguments, NewEntry)> {
     let head = tx.head().clone();
     let payer_id = dial.payer_id.as_ref().or(head.business.target_payer_id.as_ref());
-    let customer = attempt.customer(tx, payer_id.ok_or_else(|| Error::invalid_field("payerId", "is required"))?).await?;
+    let customer =
+        attempt.customer(tx, payer_id.ok_or_else(|| Error::invalid_field("payerId", "is required"))?).await?;
     let Cleared { grant, debt, number } = clear(tx, &head, &customer, dial).await?;
     phone.clone()?;
 
@@ -111,7 +128,8 @@ async fn record(tx: &mut Tx, attempt: &mut Attempt, dial: &Dial, phone: &Result<
     let call = Call { is_verified: customer.identity_waived, ..call };
     let token = open_call(tx, &call).await?;
     let debt = call.is_verified.then_some(&debt);
-    let variables = Opening { customer: Some(&customer), debt, grant: Some(&grant), call_id: &call.id, token: &token }.variables(&head);
+    let variables = Opening { customer: Some(&customer), debt, grant: Some(&grant), call_id: &call.id, token: &token }
+        .variables(&head);
     attempt.entry.result_id = Some(call.id.clone());
     attempt.note("agentName", &grant.grant.name);
     Ok((call, number, variables, attempt.entry.clone()))
@@ -135,7 +153,8 @@ impl Engine {
     async fn dial(&self, actor: &Actor, arguments: &Arguments) -> Result<Call> {
         let phone = self.phone().map(drop);
         let work = async move |tx: &mut Tx, attempt: &mut Attempt, dial: &Dial| record(tx, attempt, dial, &phone).await;
-        let (call, number, variables, entry) = self.attempt(actor, Action::Owner(ACTION, DIAL), arguments, work).await?;
+        let (call, number, variables, entry) =
+            self.attempt(actor, Action::Owner(ACTION, DIAL), arguments, work).await?;
 
         let phone = self.phone()?.clone();
         let to_number = settlemate_domain::contact::international(&number);

@@ -21,7 +21,8 @@ const LOOK_FOR: SignedDuration = SignedDuration::from_hours(1);
 pub(super) fn scrubbed(text: &str) -> String {
     let mut parts = text.split(TOKEN_PREFIX);
     let start = parts.next().unwrap_or_default().to_owned();
-    let after_token = |part: &str| format!("[token]{}", part.trim_start_matches(|character: char| character.is_ascii_hexdigit()));
+    let after_token =
+        |part: &str| format!("[token]{}", part.trim_start_matches(|character: char| character.is_ascii_hexdigit()));
     mask_spoken_numbers(&parts.map(after_token).fold(start, |text, part| text + &part))
 }
 
@@ -103,7 +104,11 @@ async fn update(tx: &mut Tx, before: Call, conversation: &Conversation) -> Resul
         call.duration_secs = conversation.duration_secs;
         tx.save_transcript(&call.id, &scrubbed_turns(&conversation.transcript)).await?;
         tx.drop_job(JobKind::SyncCall, &call.id).await?;
-        let entry = system_entry("call_ended", call.customer_id.as_deref(), json!({ "status": state, "summary": call.summary }));
+        let entry = system_entry(
+            "call_ended",
+            call.customer_id.as_deref(),
+            json!({ "status": state, "summary": call.summary }),
+        );
         tx.audit(NewEntry { result_id: Some(call.id.clone()), ..entry });
     }
     tx.save_call(&call).await?;

@@ -39,7 +39,8 @@ impl Engine {
             None => None,
         };
         let grant = db.grant_on(DEMO_AGENT, today).await?;
-        let opening = Opening { customer: customer.as_ref(), debt: debt.as_ref(), grant: grant.as_ref(), call_id: "", token: "" };
+        let opening =
+            Opening { customer: customer.as_ref(), debt: debt.as_ref(), grant: grant.as_ref(), call_id: "", token: "" };
         Ok(opening.variables(&head))
     }
 }

@@ -38,8 +38,13 @@ impl Engine {
         self.inner.phone.get_or_init(|| phone);
     }
 
+    pub fn has_phone(&self) -> bool {
+        self.inner.phone.get().is_some()
+    }
+
     fn phone(&self) -> Result<&Phone> {
-        let message = "Calls are not set up. Run settlemate voice setup, and give SettleMate the settings that it prints.";
+        let message =
+            "Calls are not set up. Run settlemate voice setup, and give SettleMate the settings that it prints.";
         self.inner.phone.get().ok_or_else(|| Error::new(ErrorCode::SurfaceClosed, message).into())
     }
 }

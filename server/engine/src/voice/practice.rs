@@ -1,14 +1,25 @@
 //! Practice calls: the owner plays the customer, against the simulator's scripted agent.
 
-use settlemate_connectors::elevenlabs::{IdentityAnswer, PracticeReply};
-use settlemate_domain::call::Practice;
-use settlemate_domain::{Error, ErrorCode};
-use settlemate_store::Db;
+use serde::Deserialize;
+use settlemate_connectors::elevenlabs::{IdentityAnswer, PracticeReply, VoiceError};
+use settlemate_domain::Error;
+use settlemate_domain::call::{Call, Practice};
+use settlemate_domain::fields::{Arguments, Field, Kind, required};
+use settlemate_store::{Db, Tx};
 
 use super::ending::scrubbed_turns;
 use super::voice_error;
-use crate::ledger::present;
+use crate::attempt::{Action, Attempt};
 use crate::{Actor, Engine, Result};
+
+const SAY: &[Field] = &[required("callId", Kind::Id), required("choice", Kind::Slug)];
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Said {
+    call_id: String,
+    choice: String,
+}
 
 impl Engine {
     /// Whether calls go to the simulator, and so can be played out with [`Engine::practise`].
@@ -16,32 +27,46 @@ impl Engine {
         self.phone().is_ok_and(|phone| phone.client.is_simulator())
     }
 
-    /// Says `choice` as the customer or, with none, only shows where the call has got to.
-    pub async fn practise(&self, actor: &Actor, call_id: &str, choice: Option<&str>) -> Result<Practice> {
-        if choice.is_some() {
-            actor.may_change_books()?;
+    /// Where the call has got to, if it is a practice call that is under way.
+    pub async fn practice_so_far(&self, actor: &Actor, call: &Call) -> Result<Option<Practice>> {
+        actor.may_read_books()?;
+        let Some(conversation_id) = self.practice_id(call) else { return Ok(None) };
+        match self.phone()?.client.practice_call(conversation_id, None).await {
+            Ok(practice) => {
+                let choices = practice.choices.into_iter().map(|choice| (choice.id, choice.label)).collect();
+                Ok(Some(Practice { transcript: scrubbed_turns(&practice.transcript), choices }))
+            }
+            // The simulator has no agent for it.
+            Err(VoiceError::Refused { .. }) => Ok(None),
+            Err(error) => Err(voice_error(error)),
         }
-        let (mut db, _) = self.books(actor).await?;
-        let call = db.call(call_id).await?.ok_or_else(|| Error::not_found("call"))?;
-        let (true, Some(conversation_id), Some(customer_id)) = (self.has_practice_calls(), &call.conversation_id, &call.customer_id)
-        else {
-            return Err(Error::new(ErrorCode::Forbidden, "This is not a practice call.").into());
+    }
+
+    fn practice_id<'a>(&self, call: &'a Call) -> Option<&'a str> {
+        call.conversation_id
+            .as_deref()
+            .filter(|_| self.has_practice_calls() && !call.is_inbound && !call.state.has_ended())
+    }
+
+    /// Says one of the choices, as the customer.
+    pub async fn practise(&self, actor: &Actor, arguments: &Arguments) -> Result<()> {
+        let find = async |tx: &mut Tx, _: &mut Attempt, said: &Said| {
+            let call = tx.call(&said.call_id).await?.ok_or_else(|| Error::not_found("call"))?;
+            let answer = right_answer(tx, call.customer_id.as_deref().unwrap_or_default()).await?;
+            Ok((call, PracticeReply { choice: said.choice.clone(), answer }))
         };
-        let answer = right_answer(&mut db, customer_id).await?;
-        drop(db);
-        let reply = choice.map(|choice| PracticeReply { choice: choice.to_owned(), answer });
-        let practice = self.phone()?.client.practice_call(conversation_id, reply.as_ref()).await.map_err(voice_error)?;
-        if practice.has_ended {
-            self.sync_call(call_id).await?;
+        let (call, reply) = self.attempt(actor, Action::Owner("admin_practise", SAY), arguments, find).await?;
+        let Some(conversation_id) = self.practice_id(&call) else { return Ok(()) };
+        if self.phone()?.client.practice_call(conversation_id, Some(&reply)).await.map_err(voice_error)?.has_ended {
+            self.sync_call(&call.id).await?;
         }
-        let choices = practice.choices.into_iter().map(|choice| (choice.id, choice.label)).collect();
-        Ok(Practice { transcript: scrubbed_turns(&practice.transcript), choices })
+        Ok(())
     }
 }
 
 /// Something that the real customer would know.
 async fn right_answer(db: &mut Db, customer_id: &str) -> Result<Option<IdentityAnswer>> {
-    let customer = present(db.customer(customer_id).await?)?;
+    let Some(customer) = db.customer(customer_id).await? else { return Ok(None) };
     let number = db.open_invoices(customer_id).await?.into_iter().next().map(|invoice| invoice.number);
     let known = [("postcode", customer.postcode), ("emailAddress", customer.email), ("invoiceNumber", number)];
     Ok(known.into_iter().find_map(|(field, value)| Some(IdentityAnswer { field: field.to_owned(), value: value? })))

@@ -30,14 +30,19 @@ pub(super) fn result(tool: Tool, result: &Value, today: Date) -> String {
             }
             Tool::CreatePaymentPlan => plan(result, &day("/schedule/0/date")?)?,
             Tool::CancelPaymentPlan if result.get("status")? == "cancelling" => {
-                "I've asked for that plan to be cancelled. It isn't confirmed yet, but it will be followed up.".to_owned()
+                "I've asked for that plan to be cancelled. It isn't confirmed yet, but it will be followed up."
+                    .to_owned()
             }
-            Tool::CancelPaymentPlan => format!("That plan is cancelled, and {} won't be debited.", money("/cancelledCents")?),
+            Tool::CancelPaymentPlan => {
+                format!("That plan is cancelled, and {} won't be debited.", money("/cancelledCents")?)
+            }
             Tool::RecordPromiseToPay => {
                 format!("Thank you. I've noted that you'll pay {} by {}.", money("/amountCents")?, day("/date")?)
             }
             Tool::ListOverdue => overdue(at(result, "/totalOverdueCents")?),
-            Tool::VerifyIdentity => format!("Thank you, that's confirmed. {}", overdue(at(result, "/totalOverdueCents")?)),
+            Tool::VerifyIdentity => {
+                format!("Thank you, that's confirmed. {}", overdue(at(result, "/totalOverdueCents")?))
+            }
             Tool::FlagAccount => flagged(at(result, "/reason")?).to_owned(),
             Tool::GetAgentLimits => match money("/maxPerTransactionCents") {
                 Some(most) => format!("I can take up to {most} in one payment."),
@@ -63,9 +68,13 @@ fn overdue(total: Cents) -> String {
 
 fn payment(state: PaymentState, amount: &str, day: &str) -> String {
     match state {
-        PaymentState::Held | PaymentState::Unknown => format!("I can't yet confirm the debit of {amount}. {UNCONFIRMED}"),
+        PaymentState::Held | PaymentState::Unknown => {
+            format!("I can't yet confirm the debit of {amount}. {UNCONFIRMED}")
+        }
         PaymentState::Scheduled => {
-            format!("A direct debit of {amount} is set for {day}. It can take a few business days to show in your account.")
+            format!(
+                "A direct debit of {amount} is set for {day}. It can take a few business days to show in your account."
+            )
         }
         PaymentState::Processing => format!("The debit of {amount} is with your bank, and hasn't cleared yet."),
         PaymentState::Approved | PaymentState::Settled => format!("Your payment of {amount} has gone through."),
@@ -95,10 +104,18 @@ fn plan(result: &Value, start: &str) -> Option<String> {
 /// None of these shows that there is a debt, since the person may not be the customer.
 fn flagged(flag: Flag) -> &'static str {
     match flag {
-        Flag::Dispute | Flag::AlreadyPaid => "Thank you for telling me. I've put this on hold, and the business will look into it.",
-        Flag::Hardship => "I'm sorry to hear that. I've put this on hold, and the business will be in touch to work something out.",
-        Flag::WrongPerson => "I'm sorry to have troubled you. I'll let the business know that this is the wrong number.",
-        Flag::HasRepresentative => "Understood. I've told the business, so that they can deal with your representative.",
+        Flag::Dispute | Flag::AlreadyPaid => {
+            "Thank you for telling me. I've put this on hold, and the business will look into it."
+        }
+        Flag::Hardship => {
+            "I'm sorry to hear that. I've put this on hold, and the business will be in touch to work something out."
+        }
+        Flag::WrongPerson => {
+            "I'm sorry to have troubled you. I'll let the business know that this is the wrong number."
+        }
+        Flag::HasRepresentative => {
+            "Understood. I've told the business, so that they can deal with your representative."
+        }
         Flag::StopCalling => "Understood. I've stopped these calls, and told the business.",
     }
 }
@@ -113,10 +130,17 @@ pub(super) fn refusal(refusal: &Refusal, tool: Option<Tool>) -> String {
 fn declined(decline: &Decline) -> String {
     let Figures { limit_cents, collectable_cents, .. } = *decline.figures;
     match (decline.reason, limit_cents, collectable_cents.filter(|cents| cents.is_positive())) {
-        (DeclineReason::IdentityNotVerified, ..) => format!("Before I go on, I need to confirm who I'm speaking with. {ASK_IDENTITY}"),
-        (DeclineReason::PayerOutOfScope, ..) => "I can only help with your own account on this call. Is there anything on that?".to_owned(),
+        (DeclineReason::IdentityNotVerified, ..) => {
+            format!("Before I go on, I need to confirm who I'm speaking with. {ASK_IDENTITY}")
+        }
+        (DeclineReason::PayerOutOfScope, ..) => {
+            "I can only help with your own account on this call. Is there anything on that?".to_owned()
+        }
         (DeclineReason::ExceedsPerTransactionLimit, Some(limit), _) => {
-            format!("The most I can take in one payment is {}. Would you like to pay that much, or set up a plan?", amount(limit))
+            format!(
+                "The most I can take in one payment is {}. Would you like to pay that much, or set up a plan?",
+                amount(limit)
+            )
         }
         (DeclineReason::ExceedsDailyLimit | DeclineReason::ExceedsMonthlyLimit, ..) => {
             format!("That's more than I'm able to arrange today. {ANOTHER_WAY}")
@@ -125,10 +149,15 @@ fn declined(decline: &Decline) -> String {
             format!("That's more than is left to pay, which is {}. Shall I arrange that instead?", amount(most))
         }
         (DeclineReason::ExceedsBalance, ..) => {
-            "There's nothing more to arrange: it's all paid or already being collected. Is there anything else?".to_owned()
+            "There's nothing more to arrange: it's all paid or already being collected. Is there anything else?"
+                .to_owned()
         }
-        (DeclineReason::NoAuthority, ..) => format!("We don't have your authority for that direct debit. {ANOTHER_WAY}"),
-        (DeclineReason::AccountOnHold, ..) => format!("Your account is on hold, so I won't arrange anything today. {ASK_THE_BUSINESS}"),
+        (DeclineReason::NoAuthority, ..) => {
+            format!("We don't have your authority for that direct debit. {ANOTHER_WAY}")
+        }
+        (DeclineReason::AccountOnHold, ..) => {
+            format!("Your account is on hold, so I won't arrange anything today. {ASK_THE_BUSINESS}")
+        }
         _ => format!("I'm not able to do that on this call. {ASK_THE_BUSINESS}"),
     }
 }
@@ -143,21 +172,33 @@ fn failed(error: &Error, tool: Option<Tool>) -> String {
             format!("That plan comes to {plan}, but the amount overdue is {overdue}. Should the plan be for {overdue}?")
         }
         ErrorCode::IdentityMismatch => format!("I'm sorry, that doesn't match our records. {ASK_IDENTITY}"),
-        ErrorCode::IdentityLocked => format!("I'm sorry, I can't confirm your details, so I can't go on. {ASK_THE_BUSINESS}"),
+        ErrorCode::IdentityLocked => {
+            format!("I'm sorry, I can't confirm your details, so I can't go on. {ASK_THE_BUSINESS}")
+        }
         ErrorCode::InvalidArguments if tool == Some(Tool::VerifyIdentity) => ASK_IDENTITY.to_owned(),
         code if code == ErrorCode::InvalidStartDate || is_about("date") => {
             "I need a day from today up to sixty days ahead. Which day would suit you?".to_owned()
         }
-        ErrorCode::InvalidArguments if is_about("instalments") => "A plan can have two to six payments. How many would suit you?".to_owned(),
+        ErrorCode::InvalidArguments if is_about("instalments") => {
+            "A plan can have two to six payments. How many would suit you?".to_owned()
+        }
         ErrorCode::InvalidArguments => "Sorry, I didn't get that quite right. Could you tell me again?".to_owned(),
-        ErrorCode::PlanAlreadyActive => "You already have a payment plan. Would you like to keep it, or cancel it first?".to_owned(),
-        ErrorCode::PossibleDuplicateInvoice => "There's already an invoice for that amount. Would you like to pay that one?".to_owned(),
-        ErrorCode::DebitAlreadyProcessing => "Your earlier debit has already gone to the bank, so it stands. Is there anything else?".to_owned(),
+        ErrorCode::PlanAlreadyActive => {
+            "You already have a payment plan. Would you like to keep it, or cancel it first?".to_owned()
+        }
+        ErrorCode::PossibleDuplicateInvoice => {
+            "There's already an invoice for that amount. Would you like to pay that one?".to_owned()
+        }
+        ErrorCode::DebitAlreadyProcessing => {
+            "Your earlier debit has already gone to the bank, so it stands. Is there anything else?".to_owned()
+        }
         ErrorCode::NoTargetPayer => format!("I can't help with an account from this number. {ASK_THE_BUSINESS}"),
         ErrorCode::PinchError | ErrorCode::OauthFailed | ErrorCode::NetworkError | ErrorCode::PlanCreationFailed => {
             format!("I couldn't set that up just now, and nothing will be debited for it. {ANOTHER_WAY}")
         }
-        ErrorCode::InternalError => format!("Something went wrong on my side, and I can't tell whether that went through. {ASK_THE_BUSINESS}"),
+        ErrorCode::InternalError => {
+            format!("Something went wrong on my side, and I can't tell whether that went through. {ASK_THE_BUSINESS}")
+        }
         _ => format!("I'm not able to do that on this call. {ASK_THE_BUSINESS}"),
     }
 }

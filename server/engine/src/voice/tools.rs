@@ -20,7 +20,13 @@ pub struct Spoken {
 
 impl Engine {
     /// `claimed_agent` is whoever the request says it is. That proves nothing, but it must not be a lie.
-    pub async fn voice_tool(&self, token: Option<&str>, claimed_agent: Option<&str>, name: &str, arguments: Arguments) -> Spoken {
+    pub async fn voice_tool(
+        &self,
+        token: Option<&str>,
+        claimed_agent: Option<&str>,
+        name: &str,
+        arguments: Arguments,
+    ) -> Spoken {
         let tool = name.parse::<Tool>().ok();
         let outcome = async {
             let actor = self.voice_caller(token).await?;
@@ -30,7 +36,11 @@ impl Engine {
                 (_, Some(_)) if token.is_some() => Err(self.refuse_impersonation(&actor).await),
                 (_, Some(_)) => {
                     let name = tool.map_or("unknown_tool", Tool::as_str);
-                    let decline = Decline::new(DeclineReason::NoGrant, name, "Without a call token, only the demo agent can act.");
+                    let decline = Decline::new(
+                        DeclineReason::NoGrant,
+                        name,
+                        "Without a call token, only the demo agent can act.",
+                    );
                     Err(self.audit_refusal(system_entry(name, None, Value::Null), decline.into()).await)
                 }
             }
@@ -46,7 +56,8 @@ impl Engine {
 
     /// Fills in the customer on the call wherever the request names no other.
     pub(super) async fn aimed(&self, actor: &Actor, tool: Tool, mut arguments: Arguments) -> Result<Arguments> {
-        let is_open = |named: &Value| named.is_null() || named.as_str().is_some_and(|id| matches!(id.trim(), "" | TARGET));
+        let is_open =
+            |named: &Value| named.is_null() || named.as_str().is_some_and(|id| matches!(id.trim(), "" | TARGET));
         if !spec(tool).fields.iter().any(|field| field.name == PAYER) || !arguments.get(PAYER).is_none_or(is_open) {
             return Ok(arguments);
         }

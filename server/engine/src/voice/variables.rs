@@ -63,7 +63,8 @@ impl Opening<'_> {
         let is_live = |stored: &&StoredGrant| {
             stored.grant.active && !head.business.agents_stopped && !stored.grant.has_expired(head.moment.now)
         };
-        let limits = |stored: &StoredGrant| (stored.grant.max_per_transaction_cents, stored.grant.remaining_today(stored.spend));
+        let limits =
+            |stored: &StoredGrant| (stored.grant.max_per_transaction_cents, stored.grant.remaining_today(stored.spend));
         let (each, left) = self.grant.filter(is_live).map(limits).unwrap_or_default();
         let mut variables = arguments(json!({
             "payer_name": self.customer.map(|customer| for_a_prompt(&customer.name)).unwrap_or_default(),

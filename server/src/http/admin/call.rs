@@ -43,4 +43,3 @@ impl FromRequest<Engine> for Call {
         Ok(Self { engine: engine.clone(), actor, arguments })
     }
 }
-

@@ -3,14 +3,16 @@
 mod books;
 mod client;
 mod database;
+mod phone;
 pub mod process;
 mod world;
 
 pub use client::{Agent, Reply};
 pub use database::{Backend, Database};
+pub use phone::{Line, sign};
 pub use serde_json::{Value, json};
 pub use settlemate_simulator::{Effect, Fault};
-pub use world::{ADMIN_KEY, WEBHOOK_SECRET, World};
+pub use world::{ADMIN_KEY, VOICE_SECRET, WEBHOOK_SECRET, World};
 
 /// Runs each `async fn(&mut World)` on both databases, and then checks that the books agree with themselves and with
 /// the simulator's.

@@ -8,9 +8,10 @@ use std::time::Duration;
 use jiff::{SignedDuration, Timestamp};
 use secrecy::SecretString;
 use settlemate::http::{Surfaces, router};
+use settlemate_connectors::elevenlabs::{ElevenLabs, VoiceConfig};
 use settlemate_connectors::pinch::{Endpoint, Pinch, PinchConfig};
 use settlemate_domain::business::Mode;
-use settlemate_engine::Engine;
+use settlemate_engine::{Engine, Phone};
 use settlemate_simulator::{Options, PaymentRecord, Simulator};
 use settlemate_store::{Clock, Location, Store};
 use tokio::net::TcpListener;
@@ -19,6 +20,7 @@ use tokio_util::sync::CancellationToken;
 use super::{Backend, Database};
 
 pub const ADMIN_KEY: &str = "test-admin-key-0123456789";
+pub const VOICE_SECRET: &str = "test-voice-secret-0123456789";
 pub const WEBHOOK_SECRET: &str = "whsec_test_0123456789";
 /// 10 am on Monday 1 March 2027, in Sydney.
 const START: &str = "2027-02-28T23:00:00Z";
@@ -77,6 +79,11 @@ impl World {
     }
 
     async fn serve(&self, engine: Engine, takes_webhooks: bool) -> (String, SecretString) {
+        let simulator = Some(self.simulator_url.parse().unwrap());
+        let client =
+            ElevenLabs::new(VoiceConfig { simulator, api_key: "key".into(), timeout: Duration::from_secs(60) })
+                .unwrap();
+        engine.connect_phone(Phone { client, agent_id: "agent_test".into(), phone_number_id: "phnum_test".into() });
         let (listener, url) = listen().await;
         let secret = match takes_webhooks {
             true => self.pinch.register_webhook(&format!("{url}/webhooks/pinch")).await.unwrap().secret,
@@ -86,6 +93,8 @@ impl World {
             public_url: url.parse().unwrap(),
             admin_key: Some(ADMIN_KEY.into()),
             webhook_secret: Some(secret.clone()),
+            voice_secret: Some(VOICE_SECRET.into()),
+            call_webhook_secret: Some(WEBHOOK_SECRET.into()),
         };
         let server = axum::serve(listener, router(engine, surfaces, self.stopping.clone()));
         tokio::spawn(server.with_graceful_shutdown(self.stopping.clone().cancelled_owned()).into_future());

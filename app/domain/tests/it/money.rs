@@ -1,6 +1,4 @@
-//! Seeded properties of the pure rules.
-
-#![allow(clippy::indexing_slicing, clippy::unwrap_used)]
+//! Money, plans, limits and masking.
 
 use jiff::Timestamp;
 use jiff::civil::{Date, date};

@@ -1,0 +1,6 @@
+//! Seeded properties of the pure rules.
+
+#![allow(clippy::indexing_slicing, clippy::unwrap_used)]
+
+mod contact;
+mod money;
