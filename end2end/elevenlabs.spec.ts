@@ -1,7 +1,5 @@
 // Checks the bodies that SettleMate sends to the simulator against ElevenLabs's own SDK. The SDK sends nothing.
 
-import { execFileSync } from "node:child_process";
-import { resolve } from "node:path";
 import sdk from "@elevenlabs/elevenlabs-js/serialization/index.js";
 import { expect, test } from "@playwright/test";
 import { SettleMate } from "./support/settlemate.ts";
@@ -27,8 +25,6 @@ const ROUTES: Record<string, Route> = {
     schema: convai.BodyHandleAnOutboundCallViaTwilioV1ConvaiTwilioOutboundCallPost,
   },
 };
-const BINARY = process.env.SETTLEMATE_BIN ?? resolve(import.meta.dirname, "../target/debug/settlemate");
-const ADDRESS = /running (?:in \w+ mode )?at (http:\S+?)\/?\s/;
 
 function routeOf({ method, path }: Received): string {
   return `${method} ${method === "PATCH" ? path.replace(/[^/]+$/, "{id}") : path}`;
@@ -43,10 +39,8 @@ function parse(request: Received): void {
 
 /** Sets the agent up twice, so that both creating and updating are seen, then places a call. */
 async function setUpAndCall(server: SettleMate): Promise<Received[]> {
-  const start = async (command: string, settings: Record<string, string>): Promise<string> =>
-    (await server.start([command], ADDRESS, settings)).match(ADDRESS)?.[1] ?? "";
   const clock = { SETTLEMATE_CLOCK: "2027-03-01T02:00:00Z" };
-  const simulator = await start("simulator", clock);
+  const simulator = await server.launch("simulator", clock);
   const settings = {
     SETTLEMATE_SIMULATOR_URL: simulator,
     VOICE_SECRET: "test-voice-secret-0123456789abcdef",
@@ -55,18 +49,14 @@ async function setUpAndCall(server: SettleMate): Promise<Received[]> {
   // Not for `serve`, which would print it in place of the port that it chose.
   const publicUrl = { SETTLEMATE_PUBLIC_URL: "https://settlemate.invalid/" };
   const setUp = (): string => {
-    const command = ["voice", "setup", "--transfer-to", "0400000009"];
-    const output = execFileSync(BINARY, command, {
-      ...server.options({ ...settings, ...publicUrl }),
-      encoding: "utf8",
-    });
+    const output = server.runWith({ ...settings, ...publicUrl }, "voice", "setup", "--transfer-to", "0400000009");
     return output.match(/ELEVENLABS_AGENT_ID=(\S+)/)?.[1] ?? "";
   };
   const agentId = setUp();
   expect(agentId).not.toBe("");
   expect(setUp()).toBe(agentId);
 
-  server.url = await start("serve", {
+  server.url = await server.launch("serve", {
     ...settings,
     ...clock,
     ADMIN_KEY: server.adminKey,

@@ -46,7 +46,7 @@ export class SettleMate {
   /** `settlemate serve` with empty books, on a `settlemate simulator`. Both are given `settings`. */
   static async serve(settings: Settings = {}): Promise<SettleMate> {
     const server = new SettleMate();
-    const simulator = found(await server.start(["simulator"], ADDRESS, settings), ADDRESS);
+    const simulator = await server.launch("simulator", settings);
     const own = { ...settings, SETTLEMATE_SIMULATOR_URL: simulator, ADMIN_KEY: server.adminKey };
     const output = await server.start(["serve"], /setup\?token=\w+\s/, own);
     server.url = found(output, ADDRESS);
@@ -77,7 +77,16 @@ export class SettleMate {
 
   /** Runs a command such as `import` on the same books, and returns what it printed. */
   run(...command: string[]): string {
-    return execFileSync(BINARY, command, { ...this.options(), encoding: "utf8", stdio: "pipe" });
+    return this.runWith({}, ...command);
+  }
+
+  runWith(settings: Settings, ...command: string[]): string {
+    return execFileSync(BINARY, command, { ...this.options(settings), encoding: "utf8", stdio: "pipe" });
+  }
+
+  /** Starts `simulator` or `serve`, and returns its address. */
+  async launch(command: string, settings: Settings): Promise<string> {
+    return found(await this.start([command], ADDRESS, settings), ADDRESS);
   }
 
   async admin<Reply>(method: string, path: string, body?: object): Promise<Reply> {

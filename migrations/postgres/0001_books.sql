@@ -195,10 +195,11 @@ CREATE TABLE payments (
     FOREIGN KEY (customer_id, authority_id) REFERENCES authorities (customer_id, id)
 );
 CREATE UNIQUE INDEX payments_by_pinch_id ON payments (pinch_id) WHERE pinch_id IS NOT NULL;
-CREATE INDEX payments_by_request ON payments (request_id);
+CREATE INDEX payments_by_request ON payments (request_id, id);
 CREATE INDEX payments_by_customer ON payments (customer_id, debit_date, id);
 CREATE INDEX payments_in_excess ON payments (customer_id) WHERE unallocated_cents > 0;
-CREATE INDEX payments_in_flight ON payments (debit_date) WHERE state IN ('scheduled', 'processing', 'approved');
+CREATE INDEX payments_in_flight ON payments (debit_date)
+    WHERE state = 'scheduled' OR state = 'processing' OR state = 'approved';
 
 CREATE TABLE allocations (
     payment_id TEXT COLLATE "C" NOT NULL REFERENCES payments,

@@ -1,9 +1,12 @@
 -- Money is whole cents, an instant is milliseconds since 1970, and a date is YYYY-MM-DD in the business's zone.
+-- Lists are written with OR, because SQLite builds a temporary index for a long IN each time a statement runs.
 
 -- One row. Every write transaction locks it first, because it holds the head of the audit chain.
 CREATE TABLE business (
     id INTEGER PRIMARY KEY CHECK (id = 1),
-    mode TEXT CHECK (mode IN ('demo', 'simulator', 'sandbox', 'live')),
+    mode TEXT CHECK (
+        mode = 'demo' OR mode = 'simulator' OR mode = 'sandbox' OR mode = 'live'
+    ),
     name TEXT,
     abn TEXT,
     email TEXT,
@@ -136,7 +139,10 @@ CREATE TABLE requests (
     nonce TEXT NOT NULL,
     idempotency_key TEXT,
     fingerprint TEXT NOT NULL,
-    step TEXT NOT NULL CHECK (step IN ('replacing', 'sending', 'searching', 'done', 'failed', 'abandoned')),
+    step TEXT NOT NULL CHECK (
+        step = 'replacing' OR step = 'sending' OR step = 'searching' OR step = 'done'
+        OR step = 'failed' OR step = 'abandoned'
+    ),
     step_at INTEGER NOT NULL,
     invoice_id TEXT REFERENCES invoices,
     replaces_id TEXT,
@@ -150,7 +156,10 @@ CREATE TABLE plans (
     id TEXT PRIMARY KEY,
     customer_id TEXT NOT NULL REFERENCES customers,
     request_id TEXT NOT NULL UNIQUE REFERENCES requests,
-    state TEXT NOT NULL CHECK (state IN ('pending', 'active', 'cancelling', 'cancelled', 'complete', 'failed')),
+    state TEXT NOT NULL CHECK (
+        state = 'pending' OR state = 'active' OR state = 'cancelling' OR state = 'cancelled'
+        OR state = 'complete' OR state = 'failed'
+    ),
     total_cents INTEGER NOT NULL CHECK (total_cents > 0),
     instalments INTEGER NOT NULL CHECK (instalments BETWEEN 2 AND 6),
     frequency TEXT NOT NULL,
@@ -161,14 +170,17 @@ CREATE TABLE plans (
     created_at INTEGER NOT NULL
 );
 CREATE INDEX plans_by_customer ON plans (customer_id, id);
-CREATE UNIQUE INDEX one_live_plan ON plans (customer_id) WHERE state IN ('pending', 'active', 'cancelling');
+CREATE UNIQUE INDEX one_live_plan ON plans (customer_id) WHERE state = 'pending' OR state = 'active' OR state = 'cancelling';
 
 CREATE TABLE payments (
     id TEXT PRIMARY KEY,
     customer_id TEXT NOT NULL REFERENCES customers,
-    kind TEXT NOT NULL CHECK (kind IN ('debit', 'realtime', 'instalment', 'credit')),
+    kind TEXT NOT NULL CHECK (
+        kind = 'debit' OR kind = 'realtime' OR kind = 'instalment' OR kind = 'credit'
+    ),
     state TEXT NOT NULL CHECK (
-        state IN ('held', 'unknown', 'scheduled', 'processing', 'approved', 'settled', 'dishonoured', 'cancelled')
+        state = 'held' OR state = 'unknown' OR state = 'scheduled' OR state = 'processing'
+        OR state = 'approved' OR state = 'settled' OR state = 'dishonoured' OR state = 'cancelled'
     ),
     amount_cents INTEGER NOT NULL CHECK (amount_cents > 0),
     unallocated_cents INTEGER NOT NULL CHECK (unallocated_cents BETWEEN 0 AND amount_cents),
@@ -188,17 +200,20 @@ CREATE TABLE payments (
     version INTEGER NOT NULL,
     created_at INTEGER NOT NULL,
     is_pending BOOLEAN GENERATED ALWAYS AS (
-        state IN ('held', 'unknown', 'scheduled', 'processing') OR retry_until IS NOT NULL
+        state = 'held' OR state = 'unknown' OR state = 'scheduled' OR state = 'processing' OR retry_until IS NOT NULL
     ) STORED,
-    CONSTRAINT no_debit_without_authority CHECK (kind = 'credit' OR authority_id IS NOT NULL),
+    CONSTRAINT no_debit_without_authority CHECK (
+        kind = 'credit' OR authority_id IS NOT NULL
+    ),
     -- The authority has to be this customer's own.
     FOREIGN KEY (customer_id, authority_id) REFERENCES authorities (customer_id, id)
 );
 CREATE UNIQUE INDEX payments_by_pinch_id ON payments (pinch_id) WHERE pinch_id IS NOT NULL;
-CREATE INDEX payments_by_request ON payments (request_id);
+CREATE INDEX payments_by_request ON payments (request_id, id);
 CREATE INDEX payments_by_customer ON payments (customer_id, debit_date, id);
 CREATE INDEX payments_in_excess ON payments (customer_id) WHERE unallocated_cents > 0;
-CREATE INDEX payments_in_flight ON payments (debit_date) WHERE state IN ('scheduled', 'processing', 'approved');
+CREATE INDEX payments_in_flight ON payments (debit_date)
+    WHERE state = 'scheduled' OR state = 'processing' OR state = 'approved';
 
 CREATE TABLE allocations (
     payment_id TEXT NOT NULL REFERENCES payments,

@@ -3,6 +3,7 @@
 use jiff::civil::{Date, Weekday};
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
+use settlemate_domain::contact_rules::is_national_holiday;
 
 const RUN_HOURS: [i8; 2] = [7, 19];
 
@@ -46,29 +47,7 @@ fn business_days_from(day: Date) -> impl Iterator<Item = Date> {
 }
 
 fn is_business_day(day: Date) -> bool {
-    let weekday = day.weekday();
-    // A fixed holiday that falls on a weekend is taken on the next free weekday, except Anzac Day.
-    let is_holiday = match (day.month(), day.day()) {
-        (1, 1 | 26) | (4, 25) | (12, 25 | 26) => true,
-        (1, 2 | 3 | 27 | 28) => weekday == Weekday::Monday,
-        (12, 27 | 28) => matches!(weekday, Weekday::Monday | Weekday::Tuesday),
-        (month @ (3 | 4), date) => {
-            let day_of_march = i32::from(date) + if month == 4 { 31 } else { 0 };
-            matches!(day_of_march - easter_as_day_of_march(day.year().into()), -2 | 1)
-        }
-        _ => false,
-    };
-    !is_holiday && !matches!(weekday, Weekday::Saturday | Weekday::Sunday)
-}
-
-/// The Gregorian computus: the Sunday after the paschal full moon. 32 is the first of April.
-fn easter_as_day_of_march(year: i32) -> i32 {
-    let (century, lunar_year) = (year / 100, year % 19);
-    let dropped_leap_days = (3 * century + 3) / 4;
-    let moon_age = (19 * lunar_year + 15 + dropped_leap_days - (8 * century + 13) / 25) % 30;
-    let full_moon = 21 + moon_age - (moon_age + lunar_year / 11) / 29;
-    let first_sunday = 7 - (year + year / 4 + 2 - dropped_leap_days) % 7;
-    full_moon + 7 - (full_moon - first_sunday) % 7
+    !is_national_holiday(day) && !matches!(day.weekday(), Weekday::Saturday | Weekday::Sunday)
 }
 
 #[cfg(test)]

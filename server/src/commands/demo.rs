@@ -82,7 +82,8 @@ impl Demo {
         let loopback: Url = format!("http://127.0.0.1:{}", listener.local_addr()?.port()).parse()?;
         let webhook = pinch.register_webhook(loopback.join("webhooks/pinch")?.as_str()).await?;
         let client = simulator_voice(simulator_url)?;
-        let agent = client.set_up(&engine.voice_agent(&Actor::System, loopback, voice_secret.clone()).await?).await?;
+        let agent =
+            client.set_up(&engine.voice_agent(&Actor::System, loopback, voice_secret.clone(), true).await?).await?;
         engine.connect_phone(Phone { client, agent_id: agent.agent_id, phone_number_id: "demo".to_owned() });
 
         let stopping = stop_signal()?;

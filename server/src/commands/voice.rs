@@ -48,7 +48,7 @@ impl Voice {
             if let Some(name) = business_name {
                 engine.update_business(&Actor::CommandLine, &arguments(serde_json::json!({ "name": name }))).await?;
             }
-            let agent = engine.voice_agent(&Actor::CommandLine, public_url, secret).await;
+            let agent = engine.voice_agent(&Actor::CommandLine, public_url, secret, client.is_simulator()).await;
             anyhow::Ok((agent.context("use --business-name")?, engine.business(&Actor::CommandLine).await?.0.phone))
         };
         let described = described.await;

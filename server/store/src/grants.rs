@@ -141,15 +141,16 @@ impl Tx {
             stored.spend.this_month += amount;
         }
         self.change(sql!(
-            "INSERT INTO allowances
-             SELECT agent_id, $2, $3, CASE WHEN month_left < max_daily_cents THEN month_left ELSE max_daily_cents END
-             FROM (
-                SELECT agent_id, max_daily_cents, max_monthly_cents - (
-                    SELECT coalesce(sum(spent_cents), 0) FROM allowances
-                    WHERE agent_id = $1 AND day BETWEEN $4 AND $5 AND day <> $2
-                ) AS month_left
-                FROM grants WHERE agent_id = $1
-             ) AS limits WHERE TRUE
+            "INSERT INTO allowances VALUES ($1, $2, $3, (
+                SELECT CASE WHEN month_left < max_daily_cents THEN month_left ELSE max_daily_cents END
+                FROM (
+                    SELECT max_daily_cents, max_monthly_cents - (
+                        SELECT coalesce(sum(spent_cents), 0) FROM allowances
+                        WHERE agent_id = $1 AND day BETWEEN $4 AND $5 AND day <> $2
+                    ) AS month_left
+                    FROM grants WHERE agent_id = $1
+                ) AS limits
+             ))
              ON CONFLICT (agent_id, day)
              DO UPDATE SET spent_cents = allowances.spent_cents + $3, ceiling_cents = excluded.ceiling_cents",
             agent_id,

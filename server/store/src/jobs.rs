@@ -56,7 +56,7 @@ impl Tx {
         self.change(sql!(
             "INSERT INTO jobs (kind, subject, run_at)
              SELECT 'sync_payment', id, $1 FROM payments
-             WHERE state IN ('scheduled', 'processing', 'approved') AND debit_date < $2
+             WHERE (state = 'scheduled' OR state = 'processing' OR state = 'approved') AND debit_date < $2
              ON CONFLICT DO NOTHING",
             now,
             today,

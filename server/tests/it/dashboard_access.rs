@@ -163,7 +163,13 @@ async fn cookies_and_headers_are_strict(world: &mut World) {
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     browser.url = format!("http://{}", listener.local_addr().unwrap());
     let public_url = "https://settlemate.example".parse().unwrap();
-    let surfaces = settlemate::http::Surfaces { public_url, admin_key: None, webhook_secret: None };
+    let surfaces = settlemate::http::Surfaces {
+        public_url,
+        admin_key: None,
+        webhook_secret: None,
+        voice_secret: None,
+        call_webhook_secret: None,
+    };
     tokio::spawn(
         axum::serve(listener, settlemate::http::router(world.engine.clone(), surfaces, Default::default()))
             .into_future(),

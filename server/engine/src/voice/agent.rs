@@ -21,12 +21,20 @@ fn tool(tool: Tool) -> AgentTool {
 }
 
 impl Engine {
-    /// The agent for this business, with no id, phone number or hand-over number yet.
-    pub async fn voice_agent(&self, actor: &Actor, public_url: Url, voice_secret: SecretString) -> Result<AgentSetup> {
+    /// The agent for this business, with no id, phone number or hand-over number yet. One that will ring real
+    /// people has to be able to say who it is calling for.
+    pub async fn voice_agent(
+        &self,
+        actor: &Actor,
+        public_url: Url,
+        voice_secret: SecretString,
+        is_simulated: bool,
+    ) -> Result<AgentSetup> {
         let (business, _) = self.business(actor).await?;
         let unnamed =
             || Error::new(ErrorCode::Conflict, "The agent says who it calls for, so give the business's name first.");
-        let name = for_a_prompt(business.name.as_ref().ok_or_else(unnamed)?);
+        let name =
+            for_a_prompt(business.name.as_deref().or(is_simulated.then_some("a sample business")).ok_or_else(unnamed)?);
         let call_back = business.phone.as_ref().map(|phone| format!(" on {phone}")).unwrap_or_default();
         Ok(AgentSetup {
             name: "SettleMate".to_owned(),

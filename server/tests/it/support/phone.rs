@@ -19,8 +19,8 @@ pub struct Line {
     pub conversation_id: String,
     pub token: String,
     pub variables: Value,
-    url: String,
-    http: reqwest::Client,
+    pub url: String,
+    pub http: reqwest::Client,
 }
 
 impl Line {
