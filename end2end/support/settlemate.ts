@@ -55,11 +55,11 @@ export class SettleMate {
   }
 
   /** Nothing of the developer's own, neither their environment nor their `.env`, reaches the program. */
-  options(settings: Settings = {}): { cwd: string; env: Settings } {
+  private options(settings: Settings = {}): { cwd: string; env: Settings } {
     return { cwd: this.folder, env: { SETTLEMATE_DATA: join(this.folder, "data"), ...settings } };
   }
 
-  start(command: string[], ready: RegExp, settings?: Settings): Promise<string> {
+  private start(command: string[], ready: RegExp, settings?: Settings): Promise<string> {
     const child = spawn(BINARY, [...command, ...FREE_PORT], this.options(settings));
     this.children.unshift(child);
     return new Promise((started, failed) => {
