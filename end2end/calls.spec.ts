@@ -37,7 +37,7 @@ withAndWithoutWasm(() => {
     await expect(app.page.getByText("Answered", { exact: true })).toBeVisible();
     await app.inspect();
 
-    await app.follow("Go to the customer", app.page.getByRole("main").locator("header"));
+    await app.follow("Open their account");
     await expect(app.card("Timeline")).toContainText("Demo Voice Agent set up a plan of $600.00 for Test Cafe.");
     await expect(app.card("Timeline")).toContainText("A call with Test Cafe ended.");
     await expect(app.card("Phone")).toContainText("They are keeping to a payment plan.");

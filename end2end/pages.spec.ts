@@ -6,7 +6,7 @@ test("every page hydrates, fits its width and is accessible", async ({ app, page
   const customer = ["", "/edit", "/invoice", "/authority", "/charge", "/plan"].map((end) => `/customers/${id}${end}`);
   const settings = ["", "pinch", "people", "password"].map((tab) => `/settings?tab=${tab}`);
   const agents = ["/agents", "/agents/new", "/agents/demo-agent/manage"];
-  const others = ["/", "/attention", "/customers", "/customers/new", "/audit", "/audit/check", "/sign-in"];
+  const others = ["/", "/attention", "/customers", "/customers/new", "/audit", "/audit/check", "/calls", "/sign-in"];
   // Between them, the two sizes see every page in light and in dark.
   await page.emulateMedia({ colorScheme: isMobile ? "dark" : "light" });
   await app.enter("/");

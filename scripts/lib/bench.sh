@@ -102,7 +102,7 @@ rest() {
 voice() {
   if [[ -z ${CALL_TOKEN:-} ]]; then
     admin call --data "{\"payerId\":\"$(head -n 1 payers.txt)\"}" >/dev/null
-    CALL_TOKEN=$(curl --silent "$SIMULATOR_URL/simulator/calls" | field secret__call_token)
+    CALL_TOKEN=$(curl --silent "$SIMULATOR_URL/simulator/voice/calls" | field secret__call_token)
   fi
   load "$1" "voice/$2" "$3" "X-Call-Token: $CALL_TOKEN" "$4"
 }

@@ -5,6 +5,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use settlemate_domain::audit::{Outcome, SYSTEM};
 use settlemate_domain::books::Customer;
+use settlemate_domain::call::Call;
 use settlemate_domain::decision::{Access, Reach, check_access};
 use settlemate_domain::fields::{self, Arguments, Field};
 use settlemate_domain::{Cents, Error, ErrorCode, Refusal, Tool};
@@ -26,6 +27,8 @@ pub(crate) enum Action {
 pub(crate) struct Attempt {
     pub actor: Actor,
     action: Action,
+    /// The actor's phone call, once it has been read.
+    pub call: Option<Call>,
     /// The work fills in what it learns.
     pub entry: NewEntry,
 }
@@ -72,7 +75,7 @@ impl Attempt {
             ..system_entry(name, None, fields::summarise(fields, arguments).into())
         };
         let customer_id = if let Actor::OnCall(proof) = actor { proof.customer_id.clone() } else { None };
-        Self { actor: actor.clone(), action, entry: NewEntry { customer_id, ..entry } }
+        Self { actor: actor.clone(), action, call: None, entry: NewEntry { customer_id, ..entry } }
     }
 
     /// The first stage of the decision.
@@ -85,7 +88,10 @@ impl Attempt {
             (actor, Action::Tool(tool)) if actor.is_agent() => {
                 let (now, agents_stopped) = (tx.now(), tx.head().business.agents_stopped);
                 self.entry.actor_name = tx.grant(actor.id()).await?.map(|stored| stored.grant.name.clone());
-                let call = actor.on_call(tx, reach, now).await?;
+                if self.call.is_none() {
+                    self.call = actor.live_call(tx, now).await?;
+                }
+                let call = actor.on_call(tx, self.call.as_ref(), reach).await?;
                 let stored = tx.grant(actor.id()).await?;
                 actor.check_key(stored)?;
                 let grant = stored.map(|stored| &stored.grant);

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use clap::Args;
-use jiff::{SignedDuration, Timestamp};
+use jiff::{Span, Timestamp};
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -61,15 +61,16 @@ impl Demo {
     pub async fn run(self) -> anyhow::Result<()> {
         let (listener, public_url) = self.listening.bind().await?;
         let store = open_folder(&self.data).await?;
-        let (_lock, is_new) = (self.lock_folder()?, store.read_with_head().await?.1.business.mode.is_none());
+        let (_lock, head) = (self.lock_folder()?, store.read_with_head().await?.1);
+        let is_new = head.business.mode.is_none();
         let simulator_listener = listen(([127, 0, 0, 1], 0).into()).await?;
         let simulator_url: Url = format!("http://{}", simulator_listener.local_addr()?).parse()?;
         let pinch = simulator_client(simulator_url.clone())?;
         let engine = Engine::new(store, Some(pinch.clone()), self.listening.agent_rate);
 
         let history_days = if self.no_history { 0 } else { i64::from(Engine::SAMPLE_DAYS) };
-        let start =
-            self.clock.unwrap_or_else(Timestamp::now).checked_sub(SignedDuration::from_hours(24 * history_days))?;
+        let start = self.clock.unwrap_or_else(Timestamp::now).to_zoned_datetime(head.zone);
+        let start = start.checked_sub(Span::new().days(history_days))?.timestamp();
         let start = is_new.then_some(start);
         engine.start_in(Mode::Demo, start).await.context("the demo needs a data folder of its own (see --data)")?;
         let simulator = Simulator::new(Options { start, state_file: Some(self.data.join("simulator.jsonl")) })?;

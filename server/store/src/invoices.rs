@@ -52,15 +52,15 @@ impl Db {
         today: Date,
         request: &PageRequest,
     ) -> Result<(Page<InvoiceRow>, InvoiceTotals)> {
-        let totals = self.invoice_totals(filter, scope, today).await?;
         let select = sql!(
             "SELECT *, (SELECT name FROM customers WHERE customers.id = customer_id) AS payer_name
              FROM invoices WHERE TRUE"
         );
         let page = matching(select, filter, scope, today);
         let page = page.page::<Date, String>(request, " AND (due_date, id) >", " ORDER BY due_date, id")?;
-        let rows = self.rows(page).await?;
-        let invoices = rows.iter().map(|row| Ok(Invoice::from_row(row)?.row(row.get("payer_name")?, today)));
+        let [totals, rows] = self.together([totals(filter, scope, today), page]).await?;
+        let totals: InvoiceTotals = totals.optional()?.unwrap_or_default();
+        let invoices = rows.0.iter().map(|row| Ok(Invoice::from_row(row)?.row(row.get("payer_name")?, today)));
         let invoices: Vec<InvoiceRow> = invoices.collect::<Result<_>>()?;
         Ok((into_page(invoices, totals.count, request, |row| (row.due_date, row.invoice_id.clone())), totals))
     }
@@ -71,16 +71,7 @@ impl Db {
         scope: Option<&str>,
         today: Date,
     ) -> Result<InvoiceTotals> {
-        let sums = sql!(
-            "SELECT CAST(coalesce(sum(balance_cents), 0) AS BIGINT) AS balance_cents,
-                CAST(coalesce(sum(collectable_cents), 0) AS BIGINT) AS collectable_cents, "
-        );
-        let sums = sums.push(if filter.payer_id.is_some() || scope.is_some() {
-            "count(*) AS count FROM invoices WHERE TRUE"
-        } else {
-            "CAST(coalesce(sum(count), 0) AS BIGINT) AS count FROM invoice_totals WHERE TRUE"
-        });
-        self.one(matching(sums, filter, scope, today)).await
+        self.one(totals(filter, scope, today)).await
     }
 
     /// What is overdue from one customer, and the description and due date of the oldest invoice in that.
@@ -112,6 +103,19 @@ impl Db {
         }
         Ok(found)
     }
+}
+
+fn totals(filter: &InvoiceFilter, scope: Option<&str>, today: Date) -> Sql {
+    let sums = sql!(
+        "SELECT CAST(coalesce(sum(balance_cents), 0) AS BIGINT) AS balance_cents,
+                CAST(coalesce(sum(collectable_cents), 0) AS BIGINT) AS collectable_cents, "
+    );
+    let sums = sums.push(if filter.payer_id.is_some() || scope.is_some() {
+        "count(*) AS count FROM invoices WHERE TRUE"
+    } else {
+        "CAST(coalesce(sum(count), 0) AS BIGINT) AS count FROM invoice_totals WHERE TRUE"
+    });
+    matching(sums, filter, scope, today)
 }
 
 fn matching(sql: Sql, filter: &InvoiceFilter, scope: Option<&str>, today: Date) -> Sql {

@@ -1,6 +1,7 @@
 //! The handle that the rest of the program holds.
 
 use std::sync::{Arc, PoisonError, RwLock};
+use std::time::Duration;
 
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
@@ -8,8 +9,11 @@ use jiff::{SignedDuration, Timestamp};
 use tokio::sync::watch;
 
 use crate::connect::Pool;
+use crate::sql::sql;
 use crate::writer::Writer;
 use crate::{Db, Head, Location, Result, StoreError, Tx};
+
+const CHECKPOINT_EVERY: Duration = Duration::from_millis(50);
 
 /// The source of real time. A simulated business adds its own offset, which the database keeps so that every
 /// process agrees on it.
@@ -68,7 +72,9 @@ impl Store {
     pub async fn open(location: &Location, clock: Clock) -> Result<Self> {
         let writer = Writer::start(location.clone(), clock.clone()).await?;
         let store = Self { readers: Pool::for_reading(location)?, writer, clock };
-        store.read_with_head().await?;
+        if store.read_with_head().await?.0.is_sqlite() {
+            tokio::spawn(checkpoint_behind(store.audit_updates(), store.readers.clone()));
+        }
         Ok(store)
     }
 
@@ -110,5 +116,17 @@ impl Store {
     pub async fn close(&self) {
         self.readers.close().await;
         self.writer.stop().await;
+    }
+}
+
+/// Copies SQLite's log into its file from another thread, so that little is left when the writer's own checkpoint
+/// comes round and makes every caller wait. It ends with the writer.
+async fn checkpoint_behind(mut commits: watch::Receiver<i64>, readers: Pool) {
+    while commits.changed().await.is_ok() {
+        tokio::time::sleep(CHECKPOINT_EVERY).await;
+        let copied = async { readers.acquire().await?.run(sql!("PRAGMA wal_checkpoint(PASSIVE)")).await };
+        if let Err(error) = copied.await {
+            tracing::debug!(%error, "a checkpoint was left to the writer");
+        }
     }
 }

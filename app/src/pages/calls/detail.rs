@@ -116,7 +116,7 @@ fn draw(CallPage { line, customer_id, facts, transcript, choices, done, latest }
         view! { <ActivityList entries=done /> }.into_any()
     };
     let replies = is_practice.then(|| replies(&line.id, choices));
-    let customer = customer_id.map(|id| view! { <a class="button" href=customer_path(&id)>"Go to the customer"</a> });
+    let customer = customer_id.map(|id| view! { <a class="button" href=customer_path(&id)>"Open their account"</a> });
     view! {
         <PageHeader title=line.title about=line.when back=("/calls".to_owned(), "Calls".to_owned()) badge=Some(look(line.state))>
             {customer}

@@ -121,7 +121,8 @@ async fn check(tx: &mut Tx, attempt: &mut Attempt, account: &BankAccount) -> Res
 }
 
 async fn record(tx: &mut Tx, mut attempt: Attempt, account: &BankAccount, source: &Source) -> Result<Authority> {
-    // The grant or the account may have changed while Pinch was answering.
+    // The grant, the call or the account may have changed while Pinch was answering.
+    attempt.call = None;
     let customer = admit(tx, &mut attempt, account).await?;
     let account_name = mask_digit_runs(&account.account_name);
     let terms = account.terms.clone();

@@ -10,9 +10,8 @@ use settlemate_domain::{Error, ErrorCode, Refusal, Tool};
 use settlemate_store::Tx;
 
 use crate::attempt::{Action, Attempt};
-use crate::ledger::{self, present};
 use crate::voice::Debt;
-use crate::{Actor, Engine, Result};
+use crate::{Actor, Engine, Result, ledger};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -40,11 +39,7 @@ fn locked() -> Refusal {
 /// A wrong answer is the inner error, so that its try is committed.
 async fn verify(tx: &mut Tx, attempt: &mut Attempt, answers: &Answers) -> Result<Result<Debt>> {
     let mut customer = attempt.customer(tx, &answers.payer_id).await?;
-    let call = match &attempt.actor {
-        Actor::OnCall(proof) => Some(present(tx.call(&proof.call_id).await?)?),
-        _ => None,
-    };
-    if let Some(mut call) = call.filter(|call| !call.is_verified) {
+    if let Some(mut call) = attempt.call.clone().filter(|call| !call.is_verified) {
         if customer.identity_failures >= IDENTITY_TRIES {
             return Err(locked());
         }

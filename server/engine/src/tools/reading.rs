@@ -155,7 +155,7 @@ impl Engine {
             return Err(Error::new(ErrorCode::Forbidden, "Only an agent has a grant.").into());
         }
         let (mut db, head) = self.store().read_with_head().await?;
-        actor.on_call(&mut db, Reach::Nobody, head.moment.now).await?;
+        actor.live_call(&mut db, head.moment.now).await?;
         let stored = db.grant_on(actor.id(), head.moment.today).await?;
         actor.check_key(stored.as_ref())?;
         Ok((stored, head))

@@ -59,29 +59,27 @@ impl Engine {
 }
 
 impl Actor {
-    /// What the decision needs to know of this actor's call, if it is on one. A call that has ended is refused.
-    pub(crate) async fn on_call(&self, db: &mut Db, reach: Reach<'_>, now: Timestamp) -> Result<Option<OnCall>> {
+    /// This actor's call as it is now, if it has one. A call that has ended is refused.
+    pub(crate) async fn live_call(&self, db: &mut Db, now: Timestamp) -> Result<Option<Call>> {
+        let Self::OnCall(proof) = self else { return Ok(None) };
+        let call = present(db.call(&proof.call_id).await?)?;
+        if call.state.has_ended() || now >= call.open_until { Err(bad_token().into()) } else { Ok(Some(call)) }
+    }
+
+    /// What the decision needs to know of this actor's call, or of the demo's stand-in for one.
+    pub(crate) async fn on_call(&self, db: &mut Db, call: Option<&Call>, reach: Reach<'_>) -> Result<Option<OnCall>> {
         let reached = if let Reach::Customer(id) = reach { Some(id) } else { None };
-        Ok(match self {
-            Self::OnCall(proof) => {
-                let call = present(db.call(&proof.call_id).await?)?;
-                if call.state.has_ended() || now >= call.open_until {
-                    return Err(bad_token().into());
-                }
-                let is_with_them = reached.is_some() && reached == call.customer_id.as_deref();
-                Some(OnCall { is_with_them, is_verified: call.is_verified })
-            }
-            Self::DemoCall(_) => {
-                let customer = match reached {
-                    Some(id) => db.customer(id).await?.filter(|customer| customer.is_demo),
-                    None => None,
-                };
-                Some(OnCall {
-                    is_with_them: customer.is_some(),
-                    is_verified: customer.is_some_and(|found| found.identity_waived),
-                })
-            }
-            _ => None,
-        })
+        if !matches!(self, Self::DemoCall(_)) {
+            let is_with_them = |call: &Call| reached.is_some() && reached == call.customer_id.as_deref();
+            return Ok(call.map(|call| OnCall { is_with_them: is_with_them(call), is_verified: call.is_verified }));
+        }
+        let customer = match reached {
+            Some(id) => db.customer(id).await?.filter(|customer| customer.is_demo),
+            None => None,
+        };
+        Ok(Some(OnCall {
+            is_with_them: customer.is_some(),
+            is_verified: customer.is_some_and(|found| found.identity_waived),
+        }))
     }
 }

@@ -112,24 +112,37 @@ impl Practice {
         if reply.is_error("identity_locked") {
             return self.end(GOODBYE, "The person who answered did not pass the identity check.").await;
         }
-        if reply.ok { self.discuss_debt().await } else { None }
-    }
-
-    async fn discuss_debt(&self) -> Option<()> {
-        let reply = self.use_tool("list_overdue", &json!({})).await?;
-        let debt = Debt::deserialize(&reply.result).ok().filter(|debt| reply.ok && debt.total_overdue_cents > 0);
-        self.change(|call| call.stage = Stage::Discussing(debt));
+        if !reply.ok {
+            return None;
+        }
+        // That reply has said what is overdue, so this one is not read out.
+        let overdue = self.ask_tool("list_overdue", &json!({})).await?;
+        self.offer_choices(&overdue);
         Some(())
     }
 
-    /// Says the tool's reply. With none, the call ends, because asking again could debit twice.
+    async fn discuss_debt(&self) -> Option<()> {
+        self.offer_choices(&self.use_tool("list_overdue", &json!({})).await?);
+        Some(())
+    }
+
+    fn offer_choices(&self, reply: &ToolReply) {
+        let debt = Debt::deserialize(&reply.result).ok().filter(|debt| reply.ok && debt.total_overdue_cents > 0);
+        self.change(|call| call.stage = Stage::Discussing(debt));
+    }
+
+    /// Says the tool's reply.
     async fn use_tool(&self, name: &str, arguments: &Value) -> Option<ToolReply> {
+        self.ask_tool(name, arguments).await.inspect(|reply| self.add_line(Role::Agent, &reply.speech))
+    }
+
+    /// With no reply the call ends, because asking again could debit twice.
+    async fn ask_tool(&self, name: &str, arguments: &Value) -> Option<ToolReply> {
         let Some(reply) = self.simulator.call_tool(&self.id, name, arguments).await else {
             let apology = "I'm sorry, our system isn't answering, so I have to end the call. Goodbye.";
             self.end(apology, &format!("The call was cut short because {name} gave no usable reply.")).await;
             return None;
         };
-        self.add_line(Role::Agent, &reply.speech);
         Some(reply)
     }
 

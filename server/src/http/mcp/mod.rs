@@ -42,7 +42,7 @@ pub fn router(engine: Engine, public_url: &Url) -> Router {
     let tools = Tools::new(engine.clone());
     let service = StreamableHttpService::new(move || Ok(tools.clone()), Arc::default(), config);
     let serve = any(serve).with_state(Arc::new(Mcp { engine, service }));
-    Router::new().route("/mcp", serve.clone()).route("/mcp/", serve)
+    Router::new().route("/mcp", serve.clone()).route("/mcp/", serve.clone()).route("/mcp/{*rest}", serve)
 }
 
 async fn serve(State(mcp): State<Arc<Mcp>>, request: Request) -> Result<Response, Refused> {
