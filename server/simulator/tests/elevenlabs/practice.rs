@@ -46,7 +46,8 @@ async fn identity_comes_first_and_a_refusal_returns_to_the_choices() {
 
     assert_eq!(call.say("wrong_answer").await.choices, opening.choices);
     let verified = call.say("right_answer").await;
-    assert_eq!((verified.transcript.last().unwrap().text.as_str(), verified.choices.len()), ("You owe $300.", 10));
+    // The check's own reply is the last thing said: the list is asked for, but not read out after it.
+    assert_eq!((verified.transcript.last().unwrap().text.as_str(), verified.choices.len()), ("Done.", 10));
     let refused = call.say("small_plan").await;
     assert_eq!(refused.transcript.last().unwrap().text, "Did you mean $300?");
     assert_eq!(refused.choices, verified.choices);
