@@ -311,7 +311,8 @@ CREATE TABLE audit (
 CREATE INDEX audit_by_agent ON audit (agent_id, seq);
 CREATE INDEX audit_by_outcome ON audit (outcome, seq);
 CREATE INDEX audit_by_agent_and_outcome ON audit (agent_id, outcome, seq);
-CREATE INDEX audit_by_customer ON audit (customer_id, seq) WHERE customer_id IS NOT NULL;
+-- It holds the other filters too, so that counting a customer's entries reads nothing else.
+CREATE INDEX audit_by_customer ON audit (customer_id, seq, outcome, agent_id, day) WHERE customer_id IS NOT NULL;
 
 CREATE TABLE users (
     id TEXT PRIMARY KEY,

@@ -13,12 +13,15 @@ use crate::actor::AgentProof;
 use crate::ids::digest;
 use crate::{Actor, Engine, Result};
 
-/// How long a key is recognised without a look-up. This only gets a request through the door: the transaction that
-/// serves it checks the key again.
+/// How long a key or a call's token is recognised without a look-up. This only gets a request through the door: the transaction that
+/// serves it checks the key, or the call, again.
 const RECOGNISED_FOR: Duration = Duration::from_secs(1);
 
+/// Past this many, the stale ones are cleared out.
+const MOST_RECOGNISED: usize = 1000;
+
 pub(crate) struct Keys {
-    recognised: Mutex<HashMap<String, (String, Instant)>>,
+    recognised: Mutex<HashMap<String, (Actor, Instant)>>,
     limiter: DefaultKeyedRateLimiter<String>,
 }
 
@@ -28,8 +31,23 @@ impl Keys {
         Self { recognised: Mutex::default(), limiter: RateLimiter::keyed(Quota::per_second(rate).allow_burst(burst)) }
     }
 
-    fn recognised(&self) -> MutexGuard<'_, HashMap<String, (String, Instant)>> {
+    fn recognised(&self) -> MutexGuard<'_, HashMap<String, (Actor, Instant)>> {
         self.recognised.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Who `name` stood for a moment ago, or else who `look_up` says it stands for.
+    pub async fn recognise(&self, name: String, look_up: impl Future<Output = Result<Actor>>) -> Result<Actor> {
+        let is_fresh = |(_, at): &(Actor, Instant)| at.elapsed() < RECOGNISED_FOR;
+        if let Some((actor, _)) = self.recognised().get(&name).filter(|entry| is_fresh(entry)) {
+            return Ok(actor.clone());
+        }
+        let actor = look_up.await?;
+        let mut recognised = self.recognised();
+        if recognised.len() >= MOST_RECOGNISED {
+            recognised.retain(|_, entry| is_fresh(entry));
+        }
+        recognised.insert(name, (actor.clone(), Instant::now()));
+        Ok(actor)
     }
 
     pub fn forget_all(&self) {
@@ -55,19 +73,16 @@ impl Engine {
     pub async fn agent_with_key(&self, key: &str) -> Result<Actor> {
         let keys = &self.inner.keys;
         let key_hash = digest(key);
-        let recent = keys.recognised().get(&key_hash).filter(|(_, at)| at.elapsed() < RECOGNISED_FOR).cloned();
-        let agent_id = match recent {
-            Some((agent_id, _)) => agent_id,
-            None => {
-                let agent_id = self.store().read().await?.agent_with_key(&key_hash).await?.ok_or_else(bad_key)?;
-                keys.recognised().insert(key_hash.clone(), (agent_id.clone(), Instant::now()));
-                agent_id
-            }
+        let name = format!("key {key_hash}");
+        let look_up = async {
+            let agent_id = self.store().read().await?.agent_with_key(&key_hash).await?.ok_or_else(bad_key)?;
+            Ok(Actor::Agent(AgentProof { agent_id, key_hash }))
         };
-        if keys.limiter.check_key(&agent_id).is_err() {
+        let actor = keys.recognise(name, look_up).await?;
+        if keys.limiter.check_key(&actor.id().to_owned()).is_err() {
             let message = "This agent is calling too fast. Nothing was done; wait a second and try again.";
             return Err(Error::new(ErrorCode::RateLimited, message).into());
         }
-        Ok(Actor::Agent(AgentProof { agent_id, key_hash }))
+        Ok(actor)
     }
 }

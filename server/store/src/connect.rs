@@ -62,8 +62,8 @@ impl Pool {
                 // A commit writes whole pages, and most of ours change one small row on each.
                 .page_size(2048)
                 .pragma("cache_size", "-6000")
-                .pragma("wal_autocheckpoint", "12000")
-                .pragma("journal_size_limit", "33554432")
+                .pragma("wal_autocheckpoint", "24000")
+                .pragma("journal_size_limit", "67108864")
                 .busy_timeout(LOCK_WAIT)
                 .row_buffer_size(1024)
                 .statement_cache_capacity(300)

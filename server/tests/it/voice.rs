@@ -96,6 +96,10 @@ async fn nothing_is_revealed_or_moved_before_the_identity_check(world: &mut Worl
     assert_eq!((&passed["result"]["total_overdue"], &passed["result"]["days_overdue"]), (&json!("$70.00"), &json!(14)));
     assert_eq!(line.get("context/TARGET").await.body["totalOverdueDisplay"], "$70.00");
     assert!(!world.get("audit?limit=3").await.to_string().contains("Example.com"));
+    // A token that has just been accepted is no agent key, and a key is no token.
+    assert_eq!(Agent { key: line.token.clone(), ..agent.clone() }.rpc("ping", json!({})).await.status, 401);
+    agent.spent_today().await;
+    assert_eq!(Line { token: agent.key.clone(), ..line }.outcome("list_overdue", json!({})).await, "unauthorized");
     assert_eq!(agent.call("verify_identity", json!({ "payerId": payer })).await["reason"], "tool_not_allowed");
 }
 

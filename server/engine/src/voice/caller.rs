@@ -53,8 +53,12 @@ impl Engine {
     /// Who a request to the voice routes is from. A token that is shown must be good: it never falls back to the demo.
     pub async fn voice_caller(&self, token: Option<&str>) -> Result<Actor> {
         let Some(token) = token else { return Ok(Actor::DemoCall(DemoProof(()))) };
-        let call = self.store().read().await?.call_with_token(&digest(token)).await?.ok_or_else(bad_token)?;
-        Ok(Actor::OnCall(CallProof { call_id: call.id, agent_id: call.agent_id, customer_id: call.customer_id }))
+        let token_hash = digest(token);
+        let look_up = async {
+            let call = self.store().read().await?.call_with_token(&token_hash).await?.ok_or_else(bad_token)?;
+            Ok(Actor::OnCall(CallProof { call_id: call.id, agent_id: call.agent_id, customer_id: call.customer_id }))
+        };
+        self.inner.keys.recognise(format!("token {token_hash}"), look_up).await
     }
 }
 
