@@ -47,3 +47,8 @@ pub fn weekday_name(date: Date) -> &'static str {
 pub fn long_date(date: Date) -> String {
     format!("{} {} {}", date.day(), month_name(date), date.year())
 }
+
+/// `Friday 5 March 2027`.
+pub fn full_date(date: Date) -> String {
+    format!("{} {}", weekday_name(date), long_date(date))
+}

@@ -32,7 +32,22 @@ pub struct Spend {
     pub this_month: Cents,
 }
 
+/// Why a grant allows nothing for now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lapse {
+    Paused,
+    Expired,
+}
+
 impl Grant {
+    pub fn lapse(&self, agents_stopped: bool, now: Timestamp) -> Option<Lapse> {
+        if !self.active || agents_stopped {
+            Some(Lapse::Paused)
+        } else {
+            self.has_expired(now).then_some(Lapse::Expired)
+        }
+    }
+
     pub fn allows(&self, tool: Tool) -> bool {
         tool == Tool::GetAgentLimits || self.allowed_tools.contains(&tool)
     }

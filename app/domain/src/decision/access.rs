@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 
+use crate::grant::Lapse;
 use crate::{Decline, DeclineReason, Grant, Tool};
 
 /// Whose account a request touches.
@@ -41,13 +42,13 @@ pub fn check_standing<'a>(access: &Access<'a>) -> Result<&'a Grant, Decline> {
         Decline::new(reason, access.tool, format!("{why} Please contact the business directly."))
     };
     let grant = access.grant.ok_or_else(|| decline(DeclineReason::NoGrant, "I have no permission to act here."))?;
-    if !grant.active || access.agents_stopped {
-        return Err(decline(DeclineReason::GrantInactive, "The business has paused me for now."));
+    match grant.lapse(access.agents_stopped, access.now) {
+        Some(Lapse::Paused) => Err(decline(DeclineReason::GrantInactive, "The business has paused me for now.")),
+        Some(Lapse::Expired) => {
+            Err(decline(DeclineReason::GrantExpired, "My permission to act for the business has expired."))
+        }
+        None => Ok(grant),
     }
-    if grant.has_expired(access.now) {
-        return Err(decline(DeclineReason::GrantExpired, "My permission to act for the business has expired."));
-    }
-    Ok(grant)
 }
 
 pub fn check_access(access: &Access<'_>) -> Result<(), Decline> {

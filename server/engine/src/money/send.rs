@@ -69,9 +69,10 @@ impl Engine {
         let plan_id = template.as_ref().ok().cloned();
         let order = self
             .advance(&order, async move |tx: &mut Tx, mut order: Order| {
+                let is_stopped = order.is_stopped();
                 let (Step::Sending, Some(plan)) = (order.request.step, order.plan.as_mut()) else { return Ok(order) };
                 match &template {
-                    Ok(plan_id) if plan.start_date >= tx.today() && !order.payments.iter().any(is_stopped) => {
+                    Ok(plan_id) if plan.start_date >= tx.today() && !is_stopped => {
                         plan.pinch_plan_id = Some(plan_id.clone());
                         tx.save_plan(plan).await?;
                         tx.move_request(&mut order.request, Step::Searching).await?;
@@ -101,10 +102,6 @@ impl Engine {
         })
         .await
     }
-}
-
-fn is_stopped(payment: &Payment) -> bool {
-    payment.cancel_reason.is_some()
 }
 
 /// Offsets are in days, so that Pinch's idea of a month cannot differ from ours.

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use settlemate_domain::books::Customer;
 use settlemate_domain::business::Business;
-use settlemate_domain::calendar::{long_date, weekday_name};
+use settlemate_domain::calendar::full_date;
 use settlemate_domain::fields::{Arguments, Field, Kind, arguments, required};
 use settlemate_domain::page::MAX_LIMIT;
 use settlemate_domain::{Error, Tool};
@@ -49,7 +49,7 @@ impl Engine {
         let today = self.store().clock().today();
         Ok(json!({
             "payerName": customer.name,
-            "todayAU": format!("{} {}", weekday_name(today), long_date(today)),
+            "todayAU": full_date(today),
             "invoices": field(&overdue, "overdue"),
             "count": field(&overdue, "count"),
             "nextCursor": field(&overdue, "nextCursor"),

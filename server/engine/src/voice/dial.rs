@@ -7,6 +7,7 @@ use settlemate_domain::books::{Customer, PaymentState};
 use settlemate_domain::call::{Call, CallState, IDENTITY_TRIES};
 use settlemate_domain::contact_rules::{Barred, LOOK_BACK, Situation, Try, check_contact, zone_names};
 use settlemate_domain::fields::{Arguments, Field, Kind, optional};
+use settlemate_domain::grant::Lapse;
 use settlemate_domain::refusal::Figures;
 use settlemate_domain::{Decline, DeclineReason, Error, Refusal};
 use settlemate_store::{Db, Head, JobKind, NewEntry, StoreError, StoredGrant, Tx};
@@ -97,17 +98,15 @@ async fn grant_for(db: &mut Db, head: &Head, customer: &Customer, dial: &Dial) -
     let agent_id = dial.agent_id.as_deref().or(call_agent(head, Some(customer))).ok_or_else(none)?;
     let stored = db.grant_on(agent_id, head.moment.today).await?.ok_or_else(none)?;
     let grant = &stored.grant;
-    if !grant.active || head.business.agents_stopped {
-        Err(decline(DeclineReason::GrantInactive, "The agent that makes calls is paused."))
-    } else if grant.has_expired(head.moment.now) {
-        Err(decline(DeclineReason::GrantExpired, "The agent that makes calls has expired."))
-    } else if grant.payer_ids.as_ref().is_some_and(|scope| !scope.contains(&customer.id)) {
-        Err(decline(
+    let is_out_of_scope = grant.payer_ids.as_ref().is_some_and(|scope| !scope.contains(&customer.id));
+    match grant.lapse(head.business.agents_stopped, head.moment.now) {
+        Some(Lapse::Paused) => Err(decline(DeclineReason::GrantInactive, "The agent that makes calls is paused.")),
+        Some(Lapse::Expired) => Err(decline(DeclineReason::GrantExpired, "The agent that makes calls has expired.")),
+        None if is_out_of_scope => Err(decline(
             DeclineReason::PayerOutOfScope,
             "The agent that makes calls is not allowed to reach this customer.",
-        ))
-    } else {
-        Ok(stored)
+        )),
+        None => Ok(stored),
     }
 }
 

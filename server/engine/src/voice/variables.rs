@@ -4,7 +4,7 @@ use jiff::civil::Date;
 use serde_json::json;
 use settlemate_domain::Cents;
 use settlemate_domain::books::Customer;
-use settlemate_domain::calendar::{days_between, long_date, weekday_name};
+use settlemate_domain::calendar::{days_between, full_date};
 use settlemate_domain::fields::{Arguments, arguments};
 use settlemate_store::{Db, Head, StoredGrant};
 
@@ -60,9 +60,8 @@ pub(super) struct Opening<'a> {
 impl Opening<'_> {
     pub fn variables(&self, head: &Head) -> Arguments {
         let today = head.moment.today;
-        let is_live = |stored: &&StoredGrant| {
-            stored.grant.active && !head.business.agents_stopped && !stored.grant.has_expired(head.moment.now)
-        };
+        let is_live =
+            |stored: &&StoredGrant| stored.grant.lapse(head.business.agents_stopped, head.moment.now).is_none();
         let limits =
             |stored: &StoredGrant| (stored.grant.max_per_transaction_cents, stored.grant.remaining_today(stored.spend));
         let (each, left) = self.grant.filter(is_live).map(limits).unwrap_or_default();
@@ -71,7 +70,7 @@ impl Opening<'_> {
             "invoice_description": WITHHELD,
             "total_overdue": WITHHELD,
             "days_overdue": WITHHELD,
-            "today_au": format!("{} {}", weekday_name(today), long_date(today)),
+            "today_au": full_date(today),
             "agent_limits": format!("up to {each} in one payment, with {left} left today"),
             "attempt_id": self.call_id,
             "secret__call_token": self.token,
