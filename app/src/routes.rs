@@ -8,7 +8,7 @@ use leptos_router::path;
 use crate::components::{Frame, ModeBanner};
 use crate::desk::Desk;
 use crate::forms::Prompt;
-use crate::pages::{agents, audit, calls, customers, entrance, overview, settings};
+use crate::pages::{agents, audit, calls, customers, entrance, import, overview, settings};
 
 /// On the server, `leptos_meta` writes a title into the page unescaped, and a title can be a customer's name.
 fn tab_title(page: String) -> String {
@@ -50,6 +50,8 @@ fn Pages() -> impl IntoView {
                 <Route path=path!("/customers/:id/plan") view=customers::StartPlan />
                 <Route path=path!("/calls") view=calls::List />
                 <Route path=path!("/calls/:id") view=calls::Detail />
+                <Route path=path!("/books/import") view=import::Start />
+                <Route path=path!("/books/import/:id") view=import::Preview />
                 <Route path=path!("/agents") view=agents::List />
                 <Route path=path!("/agents/new") view=agents::Add />
                 // Not `/agents/:id`, since an agent may be called `new`.

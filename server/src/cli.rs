@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{audit, demo, import, password, serve, simulator, voice, webhook};
+use crate::commands::{audit, demo, import, password, reconciler, serve, simulator, voice, webhook};
 
 /// Lets AI agents collect overdue invoices through Pinch Payments, within limits that they cannot argue with.
 ///
@@ -26,6 +26,8 @@ enum Command {
     Simulator(simulator::Simulate),
     /// Import invoices from an accounting export
     Import(import::Import),
+    #[command(flatten)]
+    Reconciler(reconciler::Reconciler),
     /// Check the audit log
     #[command(subcommand)]
     Audit(audit::Audit),
@@ -47,6 +49,7 @@ impl Cli {
             Command::Serve(command) => command.run().await?,
             Command::Simulator(command) => command.run().await?,
             Command::Import(command) => command.run().await?,
+            Command::Reconciler(command) => return command.run(),
             Command::Audit(command) => return command.run().await,
             Command::Voice(command) => command.run().await?,
             Command::Webhook(command) => command.run().await?,

@@ -8,10 +8,11 @@ use crate::desk::{Viewer, desk};
 use crate::format::capitalised;
 use crate::forms::{ActionButton, Command};
 
-const SECTIONS: [(&str, &str, Glyph); 6] = [
+const SECTIONS: [(&str, &str, Glyph); 7] = [
     ("/", "Overview", Glyph::Chart),
     ("/customers", "Customers", Glyph::People),
     ("/calls", "Calls", Glyph::Phone),
+    ("/books", "Books", Glyph::Book),
     ("/agents", "Agents", Glyph::Robot),
     ("/audit", "Audit", Glyph::List),
     ("/settings", "Settings", Glyph::Sliders),

@@ -7,6 +7,7 @@ pub enum Glyph {
     Chart,
     People,
     Phone,
+    Book,
     Robot,
     List,
     Sliders,
@@ -32,6 +33,7 @@ impl Glyph {
             Self::Phone => {
                 "M5.5 4h3L10 8.5 8 10a11 11 0 0 0 6 6l1.5-2 4.5 1.5v3a1.5 1.5 0 0 1-1.5 1.5A14.5 14.5 0 0 1 4 5.5 1.5 1.5 0 0 1 5.5 4"
             }
+            Self::Book => "M5 18V6a2 2 0 0 1 2-2h12v12H7a2 2 0 0 0 0 4h12M9 8h6",
             Self::List => "M9 6h11M9 12h11M9 18h11M4 6h1M4 12h1M4 18h1",
             Self::Sliders => "M4 7h9M17 7h3M4 17h3M11 17h9M15 4.5v5M9 14.5v5",
             Self::Tick => "m5 12.5 4.5 4.5L19 7.5",

@@ -176,3 +176,27 @@ pub fn Tabs(
     let tabs = choices.iter().enumerate().map(tab).collect_view();
     view! { <nav class="tabs" aria-label=label>{tabs}</nav> }
 }
+
+/// Links to the pages of one section.
+#[component]
+pub fn SectionTabs(label: &'static str, pages: &'static [(&'static str, &'static str)]) -> impl IntoView {
+    let path = desk().path.get_untracked();
+    let current =
+        pages.iter().map(|(href, _)| *href).filter(|href| path.starts_with(href)).max_by_key(|href| href.len());
+    let tab = |(href, name): &(&'static str, &'static str)| {
+        view! { <a href=*href aria-current=(Some(*href) == current).then_some("page")>{*name}</a> }
+    };
+    view! { <nav class="section-tabs" aria-label=label>{pages.iter().map(tab).collect_view()}</nav> }
+}
+
+#[component]
+pub fn BooksTabs() -> impl IntoView {
+    const PAGES: &[(&str, &str)] = &[
+        ("/books", "Reconcile"),
+        ("/books/files", "Check files"),
+        ("/books/payouts", "Payouts"),
+        ("/books/bank", "Bank"),
+        ("/books/import", "Import"),
+    ];
+    view! { <SectionTabs label="Books" pages=PAGES /> }
+}

@@ -15,7 +15,7 @@ pub use badge::{Badge, Tone, payment_look};
 pub use charts::{Bar, BarChart, ColumnChart, Meter};
 pub use frame::{Frame, Logo, ModeBanner, NoticeBar};
 pub use icon::{Glyph, Icon};
-pub use layout::{Callout, Card, Empty, Facts, OwnerLink, PageHeader, Row, Stat, Tabs};
+pub use layout::{BooksTabs, Callout, Card, Empty, Facts, OwnerLink, PageHeader, Row, SectionTabs, Stat, Tabs};
 pub use loaded::{Address, Failure, afresh, loaded};
 #[cfg(feature = "ssr")]
 pub use pager::Paging;

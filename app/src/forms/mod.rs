@@ -40,6 +40,7 @@ settlemate_domain::words! {
         CheckPinch,
         AdvanceDays,
         DismissAlert,
+        Import,
         AddCustomer,
         EditCustomer,
         HoldAccount,

@@ -5,5 +5,6 @@ pub mod audit;
 pub mod calls;
 pub mod customers;
 pub mod entrance;
+pub mod import;
 pub mod overview;
 pub mod settings;

@@ -4,7 +4,7 @@
 mod actor;
 mod attempt;
 mod ids;
-mod import;
+pub mod import;
 mod jobs;
 mod keys;
 mod ledger;
@@ -27,7 +27,6 @@ use tokio_util::task::TaskTracker;
 
 pub use actor::Actor;
 pub use ids::new_secret;
-pub use import::ImportReport;
 pub use owner::{DEMO_AGENT, GrantWithKey};
 pub use people::{SESSION_LIFETIME, Session};
 pub use tools::{ToolSpec, spec};

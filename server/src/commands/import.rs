@@ -7,7 +7,8 @@ use anyhow::Context;
 use clap::Args;
 use settlemate_domain::Cents;
 use settlemate_domain::words::counted;
-use settlemate_engine::{Actor, ImportReport};
+use settlemate_engine::Actor;
+use settlemate_engine::import::ImportReport;
 use settlemate_importer::{DateOrder, Export, Field, MAX_FILE_BYTES, Options};
 
 use crate::settings::{Books, open_folder, without_pinch};

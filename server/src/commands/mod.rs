@@ -4,6 +4,7 @@ pub mod audit;
 pub mod demo;
 pub mod import;
 pub mod password;
+pub mod reconciler;
 pub mod serve;
 pub mod simulator;
 pub mod voice;

@@ -15,6 +15,7 @@ mod customers;
 mod db;
 mod events;
 mod grants;
+pub mod imports;
 mod invoices;
 mod jobs;
 mod paging;

@@ -1,7 +1,8 @@
 //! Importing, and importing again.
 
 use settlemate_domain::{Cents, Refusal};
-use settlemate_engine::{Actor, ImportReport};
+use settlemate_engine::Actor;
+use settlemate_engine::import::ImportReport;
 
 use crate::support::*;
 

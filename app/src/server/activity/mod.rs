@@ -1,6 +1,7 @@
 //! The audit log, in words.
 
 mod details;
+mod imports;
 mod reasons;
 mod sentences;
 

@@ -9,7 +9,7 @@ use super::reasons::because;
 use crate::format::spaced;
 
 /// A verb, as in "tried to charge" and "charged", and what follows it.
-struct Deed((&'static str, &'static str), String);
+pub(super) struct Deed(pub (&'static str, &'static str), pub String);
 
 const ADD: (&str, &str) = ("add", "added");
 const CANCEL: (&str, &str) = ("cancel", "cancelled");
@@ -23,35 +23,35 @@ const SIGN: (&str, &str) = ("sign", "signed");
 const WITHDRAW: (&str, &str) = ("withdraw", "withdrew");
 
 /// An entry's parts, ready for a sentence. A refused request may lack any of them.
-struct Parts<'a>(&'a AuditEntry);
+pub(super) struct Parts<'a>(pub &'a AuditEntry);
 
 impl Parts<'_> {
-    fn value(&self, name: &str) -> Option<&Value> {
+    pub fn value(&self, name: &str) -> Option<&Value> {
         self.0.params_summary.get(name)
     }
 
-    fn text<'a>(&'a self, name: &str, otherwise: &'a str) -> &'a str {
+    pub fn text<'a>(&'a self, name: &str, otherwise: &'a str) -> &'a str {
         self.value(name).and_then(Value::as_str).unwrap_or(otherwise)
     }
 
-    fn flag(&self, name: &str) -> Option<bool> {
+    pub fn flag(&self, name: &str) -> Option<bool> {
         self.value(name)?.as_bool()
     }
 
-    fn count(&self, name: &str, noun: &str) -> Option<String> {
+    pub fn count(&self, name: &str, noun: &str) -> Option<String> {
         Some(counted(self.value(name)?.as_i64()?, noun))
     }
 
-    fn customer(&self) -> &str {
+    pub fn customer(&self) -> &str {
         self.0.payer_name.as_deref().unwrap_or("a customer")
     }
 
     /// The amount after `lead`, or nothing if there is none.
-    fn amount(&self, lead: &str) -> String {
+    pub fn amount(&self, lead: &str) -> String {
         if self.0.amount_cents.is_positive() { format!("{lead}{}", self.0.amount_cents) } else { String::new() }
     }
 
-    fn invoice(&self) -> String {
+    pub fn invoice(&self) -> String {
         self.value("number")
             .and_then(Value::as_str)
             .map_or("an invoice".to_owned(), |number| format!("invoice {number}"))
@@ -170,10 +170,7 @@ fn other_deed(parts: &Parts<'_>) -> Deed {
         "admin_create_invoice" => (RAISE, format!("{}{} to {customer}", parts.invoice(), parts.amount(" for "))),
         "admin_void_invoice" => (("void", "voided"), format!("{} to {customer}", parts.invoice())),
         "admin_cancel_payment" => (CANCEL, format!("a debit{} from {customer}", parts.amount(" of "))),
-        "admin_import" => {
-            let invoices = parts.count("newInvoices", "new invoice").unwrap_or_else(|| "invoices".to_owned());
-            (("import", "imported"), format!("{invoices} from {}", parts.text("file", "a file")))
-        }
+        tool if tool.starts_with("admin_import") => return super::imports::deed(parts),
 
         "admin_create_grant" => (ADD, format!("{} as an agent", parts.text("name", "someone"))),
         "admin_update_grant" => match parts.flag("active") {

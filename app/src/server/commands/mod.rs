@@ -4,6 +4,7 @@ mod agents;
 mod business;
 mod calls;
 mod customers;
+mod import;
 mod input;
 mod money;
 mod people;
@@ -72,6 +73,7 @@ async fn dispatch(
         Command::CheckPinch => business::check_pinch(input?).await,
         Command::AdvanceDays => business::advance_days(input?).await,
         Command::DismissAlert => business::dismiss_alert(input?).await,
+        Command::Import => import::perform(input?).await,
         Command::AddCustomer => customers::add(input?).await,
         Command::EditCustomer => customers::edit(input?).await,
         Command::HoldAccount => customers::hold(input?).await,
