@@ -9,6 +9,7 @@ use settlemate_domain::contact::name_key;
 use crate::columns::Columns;
 use crate::customers::Customers;
 use crate::entry::{Entry, Facts, RowReader};
+use crate::error::Problems;
 use crate::layout::RowHolds;
 use crate::notes::Notes;
 use crate::survey::{Role, Survey};
@@ -16,8 +17,6 @@ use crate::table::Row;
 use crate::text::{masked_and_cut, quoted};
 use crate::vocabulary::Kind;
 use crate::{Credit, Export, Field, ImportError, Invoice, MAX_DESCRIPTION_CHARS, Problem, Skipped};
-
-const MAX_LISTED_PROBLEMS: usize = 20;
 
 pub struct Assembler<'a> {
     columns: &'a Columns<'a>,
@@ -31,8 +30,7 @@ pub struct Assembler<'a> {
     /// Suppliers choose their own numbers, so a bill is known by both.
     bills: HashSet<(String, String)>,
     unnumbered_credits: HashMap<String, usize>,
-    problems: Vec<Problem>,
-    more_problems: usize,
+    problems: Problems,
 }
 
 /// What later rows with the same number must agree with.
@@ -57,8 +55,7 @@ impl<'a> Assembler<'a> {
             first_rows: HashMap::new(),
             bills: HashSet::new(),
             unnumbered_credits: HashMap::new(),
-            problems: Vec::new(),
-            more_problems: 0,
+            problems: Problems::default(),
         }
     }
 
@@ -69,11 +66,8 @@ impl<'a> Assembler<'a> {
             Role::Footer => self.notes.about_line("closing rows", row.line, || "a closing row, not read.".into()),
             Role::Entry => {
                 let entry = RowReader { row, columns: self.columns, survey: self.survey }.entry();
-                match entry.and_then(|entry| self.add_entry(row, entry)) {
-                    Ok(()) => {}
-                    Err(problem) if self.problems.len() < MAX_LISTED_PROBLEMS => self.problems.push(problem),
-                    Err(_) => self.more_problems += 1,
-                }
+                let added = entry.and_then(|entry| self.add_entry(row, entry));
+                self.problems.keep(added);
             }
         }
     }
@@ -174,16 +168,14 @@ impl<'a> Assembler<'a> {
     }
 
     pub fn finish(mut self) -> Result<Export, ImportError> {
-        if !self.problems.is_empty() {
-            return Err(ImportError::Rows { problems: self.problems, more: self.more_problems });
-        }
+        self.problems.finish()?;
         // Only now, because "BSB" may be on one line item and its digits on the next.
         for invoice in &mut self.invoices {
             invoice.description = masked_and_cut(&invoice.description, MAX_DESCRIPTION_CHARS);
         }
         Ok(Export {
             layout: self.columns.layout.name,
-            date_order: self.survey.date_order,
+            date_order: self.survey.conventions.date_order,
             customers: self.customers.finish(),
             invoices: self.invoices,
             credits: self.credits,

@@ -6,7 +6,6 @@ use jiff::civil::Date;
 use settlemate_domain::Cents;
 
 use crate::columns::Columns;
-use crate::date::Written;
 use crate::survey::Survey;
 use crate::table::Row;
 use crate::text::{is_longer_than, quoted, shown};
@@ -188,7 +187,9 @@ impl<'rows> RowReader<'_, 'rows> {
         if cell.is_empty() {
             return Ok(None);
         }
-        amount::read(&cell, self.survey.decimal_mark).map(Some).map_err(|error| self.problem(field, error.to_string()))
+        amount::read(&cell, self.survey.conventions.decimal_mark)
+            .map(Some)
+            .map_err(|error| self.problem(field, error.to_string()))
     }
 
     fn date(&self, field: Field) -> Result<Option<Date>, Problem> {
@@ -196,18 +197,7 @@ impl<'rows> RowReader<'_, 'rows> {
         if cell.is_empty() {
             return Ok(None);
         }
-        let written = Written::read(&cell).map_err(|error| self.problem(field, error.to_string()))?;
-        let Survey { date_order, date_order_reason, .. } = self.survey;
-        written.in_order(*date_order).map(Some).map_err(|error| match written.proven_order() {
-            Some(order) => self.problem(
-                field,
-                format!(
-                    "this is {order}, but dates are read {date_order}, because {date_order_reason}. \
-                     Write every date one way, and check --date-order."
-                ),
-            ),
-            None => self.problem(field, error.to_string()),
-        })
+        self.survey.conventions.date(&cell).map(Some).map_err(|message| self.problem(field, message))
     }
 
     /// A name or a number that the next import must be able to match.

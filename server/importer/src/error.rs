@@ -57,6 +57,30 @@ impl From<Problem> for ImportError {
     }
 }
 
+/// The first bad rows of a file, and a count of the rest.
+#[derive(Default)]
+pub(crate) struct Problems {
+    listed: Vec<Problem>,
+    more: usize,
+}
+
+impl Problems {
+    const MAX_LISTED: usize = 20;
+
+    pub fn keep<T>(&mut self, outcome: Result<T, Problem>) -> Option<T> {
+        match outcome {
+            Ok(value) => return Some(value),
+            Err(problem) if self.listed.len() < Self::MAX_LISTED => self.listed.push(problem),
+            Err(_) => self.more += 1,
+        }
+        None
+    }
+
+    pub fn finish(self) -> Result<(), ImportError> {
+        if self.listed.is_empty() { Ok(()) } else { Err(ImportError::Rows { problems: self.listed, more: self.more }) }
+    }
+}
+
 fn list(columns: &[String]) -> String {
     columns.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(", ")
 }

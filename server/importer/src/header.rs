@@ -5,7 +5,7 @@ use crate::table::{Position, Row, Rows, SEPARATORS};
 use crate::text::key;
 use crate::{ImportError, Options, layout};
 
-const ROWS_SEARCHED: usize = 50;
+pub const ROWS_SEARCHED: usize = 50;
 /// One familiar word is as likely to be a title.
 const FEWEST_KNOWN_NAMES: usize = 2;
 

@@ -109,16 +109,6 @@ pub const LOOKALIKES: &[Lookalike] = &[
         name: "Xero's Aged Receivables Detail report",
         advice: EXPORT_FROM_XERO,
     },
-    Lookalike {
-        signature: &["bankaccount", "narrative", "debitamount"],
-        name: "a bank statement",
-        advice: "Export the invoices from your accounting system as CSV.",
-    },
-    Lookalike {
-        signature: &["accountnumber", "transactiondetails", "merchantname"],
-        name: "a bank statement",
-        advice: "Export the invoices from your accounting system as CSV.",
-    },
 ];
 
 /// Columns that say whether, or how much, an invoice has been paid: only the owner knows which.

@@ -5,6 +5,7 @@
 mod amount;
 mod assemble;
 mod columns;
+mod conventions;
 mod customers;
 mod date;
 mod entry;
@@ -14,6 +15,7 @@ mod header;
 mod layout;
 mod notes;
 mod options;
+mod statement;
 mod survey;
 mod table;
 mod text;
@@ -22,6 +24,7 @@ mod vocabulary;
 pub use error::{ImportError, Problem};
 pub use export::{Credit, Customer, Export, Invoice, Skipped};
 pub use options::{DateOrder, Field, OptionError, Options};
+pub use statement::{Statement, StatementRow, read_statement};
 
 use assemble::Assembler;
 use columns::Columns;
@@ -42,6 +45,10 @@ pub const MAX_DESCRIPTION_CHARS: usize = 500;
 /// Reads a whole file, or none of it.
 pub fn read(bytes: &[u8], options: &Options) -> Result<Export, ImportError> {
     let text = text::decode(bytes)?;
+    if statement::is_statement(&text) {
+        let advice = "This is a bank statement. Here, import the invoices from your accounting system.";
+        return Err(ImportError::WrongKind(advice.to_owned()));
+    }
     let header = Header::find(&text, options)?;
     let mut notes = Notes::default();
     let columns = Columns::bind(&header, options, &mut notes)?;

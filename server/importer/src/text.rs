@@ -78,12 +78,11 @@ pub fn is_longer_than(text: &str, characters: usize) -> bool {
 
 /// Masks before cutting, because the word that gives a bank number away may come after it.
 pub fn masked_and_cut(text: &str, characters: usize) -> String {
-    let masked = mask_bank_details(text);
-    if is_longer_than(&masked, characters) {
-        masked.chars().take(characters - 1).chain(['…']).collect()
-    } else {
-        masked
-    }
+    cut(mask_bank_details(text), characters)
+}
+
+pub fn cut(text: String, characters: usize) -> String {
+    if is_longer_than(&text, characters) { text.chars().take(characters - 1).chain(['…']).collect() } else { text }
 }
 
 /// Text from the file, made fit for a message.

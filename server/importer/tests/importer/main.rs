@@ -5,6 +5,7 @@ mod dates;
 mod mapping;
 mod properties;
 mod saved_files;
+mod statements;
 mod xero;
 
 use settlemate_importer::{Export, Options, read};

@@ -1,0 +1,101 @@
+//! How a file writes dates and amounts, which only the file as a whole can say.
+
+use jiff::civil::Date;
+
+use crate::DateOrder;
+use crate::amount::{self, DecimalMark};
+use crate::date::Written;
+use crate::notes::Notes;
+use crate::text::quoted;
+
+pub struct Conventions {
+    pub date_order: DateOrder,
+    /// Why that order: completes "dates are read day-first, because …".
+    pub date_order_reason: String,
+    pub decimal_mark: Option<DecimalMark>,
+}
+
+impl Conventions {
+    /// The error is the fault, then the fix.
+    pub fn date(&self, cell: &str) -> Result<Date, String> {
+        let Self { date_order, date_order_reason, .. } = self;
+        let written = Written::read(cell).map_err(|error| error.to_string())?;
+        written.in_order(*date_order).map_err(|error| match written.proven_order() {
+            Some(order) => format!(
+                "this is {order}, but dates are read {date_order}, because {date_order_reason}. \
+                 Write every date one way."
+            ),
+            None => error.to_string(),
+        })
+    }
+}
+
+#[derive(Default)]
+pub struct Evidence {
+    day_first: Proof,
+    month_first: Proof,
+    points: Proof,
+    commas: Proof,
+    order_matters: bool,
+}
+
+/// The cells that prove one way of writing something.
+#[derive(Default)]
+struct Proof {
+    count: usize,
+    first: Option<String>,
+}
+
+impl Proof {
+    fn add(&mut self, line: u64, cell: &str) {
+        self.count += 1;
+        self.first.get_or_insert_with(|| format!("line {line} has {}", quoted(cell)));
+    }
+}
+
+impl Evidence {
+    pub fn date(&mut self, line: u64, cell: &str) {
+        let Ok(written) = Written::read(cell) else { return };
+        self.order_matters |= written.depends_on_order();
+        match written.proven_order() {
+            Some(DateOrder::DayFirst) => self.day_first.add(line, cell),
+            Some(DateOrder::MonthFirst) => self.month_first.add(line, cell),
+            None => {}
+        }
+    }
+
+    pub fn amount(&mut self, line: u64, cell: &str) {
+        match amount::proven_mark(cell) {
+            Some(DecimalMark::Point) => self.points.add(line, cell),
+            Some(DecimalMark::Comma) => self.commas.add(line, cell),
+            None => {}
+        }
+    }
+
+    /// Where a file proves both ways, the fewer rows are the ones that get reported.
+    pub fn weigh(self, asked: Option<DateOrder>, notes: &mut Notes) -> Conventions {
+        let Self { day_first, month_first, points, commas, order_matters } = self;
+        let (date_order, date_order_reason) = match (asked, month_first.first, day_first.first) {
+            (Some(order), ..) => (order, "that order was asked for".to_owned()),
+            (None, Some(proof), _) if month_first.count > day_first.count => {
+                notes.about_file(format!("Dates are read month-first, because {proof}."));
+                (DateOrder::MonthFirst, proof)
+            }
+            (None, _, Some(proof)) => (DateOrder::DayFirst, proof),
+            (None, _, None) => {
+                if order_matters {
+                    notes.about_file("Dates are read day-first, though none proves it: 05/03 is 5 March.".to_owned());
+                }
+                (DateOrder::DayFirst, "that is usual in Australia".to_owned())
+            }
+        };
+        let decimal_mark = match commas.first {
+            Some(proof) if commas.count > points.count => {
+                notes.about_file(format!("Amounts are read with a decimal comma, because {proof}."));
+                Some(DecimalMark::Comma)
+            }
+            _ => points.first.map(|_| DecimalMark::Point),
+        };
+        Conventions { date_order, date_order_reason, decimal_mark }
+    }
+}
