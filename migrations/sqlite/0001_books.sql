@@ -38,6 +38,8 @@ CREATE TABLE customers (
     is_demo BOOLEAN NOT NULL,
     identity_waived BOOLEAN NOT NULL DEFAULT FALSE,
     identity_failures INTEGER NOT NULL DEFAULT 0,
+    has_bank_match BOOLEAN NOT NULL DEFAULT FALSE,
+    shares_pinch BOOLEAN NOT NULL DEFAULT FALSE,
     -- Kept by the triggers on invoices.
     balance_cents INTEGER NOT NULL,
     collectable_cents INTEGER NOT NULL,
@@ -96,6 +98,7 @@ CREATE TABLE invoices (
 );
 CREATE INDEX invoices_by_due_date ON invoices (due_date, id);
 CREATE INDEX invoices_by_customer ON invoices (customer_id, due_date, id);
+CREATE INDEX part_paid_invoices ON invoices (due_date, id) WHERE balance_cents > 0 AND balance_cents < amount_cents;
 CREATE INDEX collectable_invoices ON invoices (due_date, id) WHERE standing = 'collectable';
 
 CREATE TABLE grants (
@@ -175,15 +178,15 @@ CREATE UNIQUE INDEX one_live_plan ON plans (customer_id) WHERE state = 'pending'
 CREATE TABLE payments (
     id TEXT PRIMARY KEY,
     customer_id TEXT NOT NULL REFERENCES customers,
-    kind TEXT NOT NULL CHECK (
-        kind = 'debit' OR kind = 'realtime' OR kind = 'instalment' OR kind = 'credit'
-    ),
+    kind TEXT NOT NULL,
     state TEXT NOT NULL CHECK (
         state = 'held' OR state = 'unknown' OR state = 'scheduled' OR state = 'processing'
         OR state = 'approved' OR state = 'settled' OR state = 'dishonoured' OR state = 'cancelled'
     ),
     amount_cents INTEGER NOT NULL CHECK (amount_cents > 0),
     unallocated_cents INTEGER NOT NULL CHECK (unallocated_cents BETWEEN 0 AND amount_cents),
+    refunded_cents INTEGER NOT NULL CHECK (refunded_cents >= 0),
+    set_aside_cents INTEGER NOT NULL CHECK (set_aside_cents >= 0),
     description TEXT NOT NULL,
     debit_date TEXT NOT NULL,
     authority_id TEXT,
@@ -197,18 +200,23 @@ CREATE TABLE payments (
     settled_on TEXT,
     cancel_reason TEXT,
     replaced_by TEXT REFERENCES requests,
+    entry_key TEXT,
     version INTEGER NOT NULL,
     created_at INTEGER NOT NULL,
     is_pending BOOLEAN GENERATED ALWAYS AS (
         state = 'held' OR state = 'unknown' OR state = 'scheduled' OR state = 'processing' OR retry_until IS NOT NULL
     ) STORED,
-    CONSTRAINT no_debit_without_authority CHECK (
-        kind = 'credit' OR authority_id IS NOT NULL
-    ),
+    -- Collected through SettleMate, and not only recorded here.
+    is_ours BOOLEAN GENERATED ALWAYS AS (
+        kind <> 'credit' AND kind <> 'transfer' AND kind <> 'cash' AND kind <> 'write_off' AND kind <> 'external'
+    ) STORED,
+    CONSTRAINT no_debit_without_authority CHECK (NOT is_ours OR authority_id IS NOT NULL),
+    CONSTRAINT never_more_than_was_paid CHECK (unallocated_cents + refunded_cents + set_aside_cents <= amount_cents),
     -- The authority has to be this customer's own.
     FOREIGN KEY (customer_id, authority_id) REFERENCES authorities (customer_id, id)
 );
 CREATE UNIQUE INDEX payments_by_pinch_id ON payments (pinch_id) WHERE pinch_id IS NOT NULL;
+CREATE UNIQUE INDEX one_entry_for_a_key ON payments (entry_key) WHERE entry_key IS NOT NULL;
 CREATE INDEX payments_by_request ON payments (request_id, id);
 CREATE INDEX payments_by_customer ON payments (customer_id, debit_date, id);
 CREATE INDEX payments_in_excess ON payments (customer_id) WHERE unallocated_cents > 0;
@@ -221,6 +229,7 @@ CREATE TABLE allocations (
     amount_cents INTEGER NOT NULL CHECK (amount_cents >= 0),
     PRIMARY KEY (payment_id, invoice_id)
 ) WITHOUT ROWID;
+CREATE INDEX allocations_by_invoice ON allocations (invoice_id);
 
 -- What has been seen of each credit note in the accounting system, so that an old export cannot bring one back.
 CREATE TABLE credit_notes (
@@ -245,7 +254,7 @@ CREATE TABLE calls (
     duration_secs INTEGER,
     started_at INTEGER NOT NULL,
     open_until INTEGER NOT NULL,
-    token_hash TEXT NOT NULL UNIQUE,
+    token_hash TEXT NOT NULL,
     transcript TEXT NOT NULL DEFAULT '[]',
     CHECK (customer_id IS NOT NULL OR (is_inbound AND NOT is_verified))
 );
@@ -408,19 +417,22 @@ CREATE TRIGGER invoice_part_covered AFTER UPDATE ON invoices WHEN (NEW.standing,
     WHERE id = NEW.customer_id;
 END;
 
-CREATE TRIGGER payment_added AFTER INSERT ON payments WHEN NEW.kind <> 'credit' BEGIN
-    INSERT INTO payment_totals VALUES (NEW.state, coalesce(NEW.settled_on, ''), NEW.agent_id, 1, NEW.amount_cents)
+CREATE TRIGGER payment_added AFTER INSERT ON payments WHEN NEW.is_ours BEGIN
+    INSERT INTO payment_totals VALUES (NEW.state, coalesce(NEW.settled_on, ''), NEW.agent_id, 1,
+        NEW.amount_cents - NEW.refunded_cents)
     ON CONFLICT (state, settled_on, agent_id) DO UPDATE SET
         count = payment_totals.count + excluded.count,
         total_cents = payment_totals.total_cents + excluded.total_cents;
 END;
 
-CREATE TRIGGER payment_changed AFTER UPDATE OF state, settled_on ON payments WHEN NEW.kind <> 'credit' BEGIN
-    INSERT INTO payment_totals VALUES (OLD.state, coalesce(OLD.settled_on, ''), OLD.agent_id, -1, -OLD.amount_cents)
+CREATE TRIGGER payment_changed AFTER UPDATE OF state, settled_on, refunded_cents ON payments WHEN NEW.is_ours BEGIN
+    INSERT INTO payment_totals VALUES (OLD.state, coalesce(OLD.settled_on, ''), OLD.agent_id, -1,
+        OLD.refunded_cents - OLD.amount_cents)
     ON CONFLICT (state, settled_on, agent_id) DO UPDATE SET
         count = payment_totals.count + excluded.count,
         total_cents = payment_totals.total_cents + excluded.total_cents;
-    INSERT INTO payment_totals VALUES (NEW.state, coalesce(NEW.settled_on, ''), NEW.agent_id, 1, NEW.amount_cents)
+    INSERT INTO payment_totals VALUES (NEW.state, coalesce(NEW.settled_on, ''), NEW.agent_id, 1,
+        NEW.amount_cents - NEW.refunded_cents)
     ON CONFLICT (state, settled_on, agent_id) DO UPDATE SET
         count = payment_totals.count + excluded.count,
         total_cents = payment_totals.total_cents + excluded.total_cents;

@@ -145,6 +145,32 @@ pub fn Field(
     control.labelled(label, optional, hint, input.into_any())
 }
 
+/// A file can be chosen, or dropped on it.
+#[component]
+pub fn FileField(
+    name: &'static str,
+    label: &'static str,
+    /// File endings, such as `.csv,.tsv`.
+    accept: &'static str,
+    #[prop(optional, into)] hint: Option<String>,
+    #[prop(optional)] optional: bool,
+) -> impl IntoView {
+    let control = Control::named(name);
+    let input = view! {
+        <input
+            class="drop"
+            id=control.id()
+            name=name
+            type="file"
+            accept=accept
+            required=!optional
+            aria-invalid=control.invalid()
+            aria-describedby=control.notes_id()
+        />
+    };
+    control.labelled(label, optional, hint, input.into_any())
+}
+
 #[component]
 pub fn Select(
     name: &'static str,

@@ -5,14 +5,16 @@
 mod fields;
 mod form;
 mod prompt;
+mod upload;
 
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use fields::{Choice, Entry, Field, Hidden, Select, Ticks};
+pub(crate) use fields::{Choice, Entry, Field, FileField, Hidden, Select, Ticks};
 pub(crate) use form::{ActionButton, Form, QueryForm, Search, form_scope};
 pub(crate) use prompt::Prompt;
+pub(crate) use upload::UploadForm;
 
 use crate::desk::Viewer;
 use crate::{Problem, Values};

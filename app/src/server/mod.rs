@@ -10,6 +10,6 @@ pub use activity::{Narrator, audit_filters};
 pub use caller::{Caller, Site};
 pub(crate) use caller::{anyone, signed_in};
 pub(crate) use commands::submit;
-pub use commands::{Performed, perform};
+pub use commands::{File, Performed, perform};
 pub use cookies::Jar;
 pub use document::document;

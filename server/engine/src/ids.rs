@@ -18,9 +18,11 @@ pub(crate) fn new_invoice_number() -> String {
     format!("SM-{:08X}", rand::random::<u32>())
 }
 
+pub(crate) const SECRET_DIGITS: usize = 48;
+
 /// 192 random bits, as text.
 pub fn new_secret(prefix: &str) -> String {
-    format!("{prefix}{}", hex::encode(rand::random::<[u8; 24]>()))
+    format!("{prefix}{}", hex::encode(rand::random::<[u8; SECRET_DIGITS / 2]>()))
 }
 
 /// A plain hash is enough for a random secret: there is nothing to guess.

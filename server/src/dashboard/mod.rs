@@ -5,6 +5,7 @@ mod export;
 mod import;
 mod live;
 mod pages;
+mod upload;
 
 use axum::Router;
 use axum::body::Body;

@@ -11,6 +11,7 @@ use settlemate_app::server::{Performed, Site, document, perform};
 use settlemate_app::{Opening, Problem, SET_UP_PATH, SIGN_IN_PATH, Values};
 use settlemate_domain::ErrorCode;
 
+use super::upload::{is_upload, read_upload};
 use super::{BODY_LIMIT, assets};
 use crate::http::{Refused, no_such_route, read_body};
 
@@ -58,8 +59,20 @@ pub async fn show(State(site): State<Site>, request: Parts) -> Response {
 }
 
 pub async fn receive(State(site): State<Site>, request: Parts, body: Body) -> Result<Response, Refused> {
-    let values = Values::parse(&read_body(body, BODY_LIMIT).await?);
-    let Performed { submission, cookie } = match Box::pin(perform(&site, &request.headers, values)).await {
+    let form = if is_upload(&request.headers) {
+        let read = async {
+            site.caller(&request.headers).await?;
+            read_upload(Request::from_parts(request.clone(), body)).await
+        };
+        read.await
+    } else {
+        Ok((Values::parse(&read_body(body, BODY_LIMIT).await?), Vec::new()))
+    };
+    let performed = async {
+        let (values, files) = form?;
+        Box::pin(perform(&site, &request.headers, values, files)).await
+    };
+    let Performed { submission, cookie } = match performed.await {
         Ok(performed) => performed,
         Err(refusal) if refusal.is(ErrorCode::Unauthorized) => return Ok(to_sign_in(&request)),
         Err(refusal) => {

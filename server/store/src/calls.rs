@@ -1,12 +1,13 @@
 //! Phone calls.
 
 use jiff::Timestamp;
+use settlemate_domain::books::Customer;
 use settlemate_domain::call::{Call, CallRow, Turn};
 use settlemate_domain::page::{Page, PageRequest};
 
 use crate::paging::into_page;
 use crate::record::{FromRow, Row, from_json, from_row};
-use crate::sql::sql;
+use crate::sql::{Sql, sql};
 use crate::{Db, Result, Tx};
 
 from_row!(Call {
@@ -35,17 +36,29 @@ const SELECT_NAMED: &str = "SELECT *, (SELECT name FROM customers WHERE customer
     coalesce((SELECT name FROM grants WHERE grants.agent_id = calls.agent_id), agent_id) AS agent_name
     FROM calls WHERE TRUE";
 
+fn with_conversation(id: &str) -> Sql {
+    sql!("SELECT * FROM calls WHERE conversation_id = $1", id)
+}
+
 impl Db {
     pub async fn call(&mut self, id: &str) -> Result<Option<Call>> {
         self.optional(sql!("SELECT * FROM calls WHERE id = $1", id)).await
     }
 
-    pub async fn call_with_token(&mut self, token_hash: &str) -> Result<Option<Call>> {
-        self.optional(sql!("SELECT * FROM calls WHERE token_hash = $1", token_hash)).await
+    pub async fn call_with_token(&mut self, id: &str, token_hash: &str) -> Result<Option<Call>> {
+        self.optional(sql!("SELECT * FROM calls WHERE id = $1 AND token_hash = $2", id, token_hash)).await
     }
 
     pub async fn call_with_conversation(&mut self, conversation_id: &str) -> Result<Option<Call>> {
-        self.optional(sql!("SELECT * FROM calls WHERE conversation_id = $1", conversation_id)).await
+        self.optional(with_conversation(conversation_id)).await
+    }
+
+    /// The one customer who has this number, and the call that has this conversation. A number that several share says
+    /// nothing of who is calling.
+    pub async fn caller(&mut self, number: &str, conversation_id: &str) -> Result<(Option<Customer>, Option<Call>)> {
+        let with_number = sql!("SELECT * FROM customers WHERE mobile = $1 LIMIT 2", number);
+        let [customers, call] = self.together([with_number, with_conversation(conversation_id)]).await?;
+        Ok((customers.optional()?.filter(|_| customers.0.len() == 1), call.optional()?))
     }
 
     pub async fn call_with_transcript(&mut self, id: &str) -> Result<Option<(CallRow, Vec<Turn>)>> {

@@ -11,7 +11,7 @@ use crate::{Db, Result, Tx};
 
 record!(Customer => "customers" {
     id, name, email, mobile, state, postcode, pinch_payer_id, hold_reason, is_demo, balance_cents, collectable_cents,
-    identity_waived, identity_failures, created_at
+    identity_waived, identity_failures, has_bank_match, shares_pinch, created_at
 }, name_key = |customer: &Customer| name_key(&customer.name));
 
 record!(Authority => "authorities" {
@@ -45,13 +45,6 @@ impl Db {
             }
         }
         Ok(found)
-    }
-
-    /// The one customer who has this number. One that several share says nothing of who is calling.
-    pub async fn customer_with_number(&mut self, number: &str) -> Result<Option<Customer>> {
-        let mut found: Vec<Customer> =
-            self.all(sql!("SELECT * FROM customers WHERE mobile = $1 LIMIT 2", number)).await?;
-        Ok(found.pop().filter(|_| found.is_empty()))
     }
 
     /// In the order in which they were seeded.

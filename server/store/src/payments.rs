@@ -12,7 +12,7 @@ use crate::{Db, Result, Tx};
 record!(Payment => "payments" {
     id, customer_id, kind, state, amount_cents, unallocated_cents, description, debit_date, authority_id, request_id,
     plan_id, agent_id, counted_on, pinch_id, dishonour_code, retry_until, settled_on, cancel_reason, replaced_by,
-    version, created_at
+    refunded_cents, set_aside_cents, entry_key, version, created_at
 });
 
 pub(crate) fn payments_of(request_id: &str) -> Sql {
@@ -79,7 +79,7 @@ impl Tx {
         self.change(sql!(
             "UPDATE payments SET state = $2, unallocated_cents = $3, debit_date = $4, pinch_id = $5,
                 dishonour_code = $6, retry_until = $7, settled_on = $8, cancel_reason = $9, replaced_by = $10,
-                version = $11
+                version = $11, refunded_cents = $12, set_aside_cents = $13
              WHERE id = $1",
             payment.id,
             payment.state,
@@ -92,6 +92,8 @@ impl Tx {
             payment.cancel_reason,
             payment.replaced_by,
             payment.version,
+            payment.refunded_cents,
+            payment.set_aside_cents,
         ))
         .await
     }

@@ -29,8 +29,9 @@ impl Db {
     pub async fn payment_totals(&mut self, customer_id: Option<&str>) -> Result<Vec<PaymentTotal>> {
         self.all(match customer_id {
             Some(id) => sql!(
-                "SELECT state AS status, count(*) AS count, CAST(sum(amount_cents) AS BIGINT) AS total_cents
-                 FROM payments WHERE customer_id = $1 AND kind <> 'credit' GROUP BY state ORDER BY 2 DESC, 1",
+                "SELECT state AS status, count(*) AS count,
+                    CAST(sum(amount_cents - refunded_cents) AS BIGINT) AS total_cents
+                 FROM payments WHERE customer_id = $1 AND is_ours GROUP BY state ORDER BY 2 DESC, 1",
                 id
             ),
             None => sql!(

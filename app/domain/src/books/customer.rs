@@ -20,6 +20,10 @@ pub struct Customer {
     pub pinch_payer_id: Option<String>,
     /// Why nothing may be collected from this customer for now.
     pub hold_reason: Option<String>,
+    /// A line of a bank statement is likely to be their payment, and is waiting to be confirmed.
+    pub has_bank_match: bool,
+    /// Their Pinch payer is older than SettleMate's record of it, so others may be debiting it too.
+    pub shares_pinch: bool,
     pub is_demo: bool,
     /// The owner has said that a call to them needs no identity check.
     pub identity_waived: bool,
@@ -31,6 +35,12 @@ pub struct Customer {
 }
 
 impl Customer {
+    /// Why they may be neither chased nor debited for now.
+    pub fn pause_reason(&self) -> Option<&str> {
+        let bank_match = "A bank transfer that looks like theirs is waiting to be confirmed";
+        self.hold_reason.as_deref().or(self.has_bank_match.then_some(bank_match))
+    }
+
     /// The first word and the rest, which is how Pinch wants a name.
     pub fn first_and_last_name(&self) -> (&str, Option<&str>) {
         self.name.split_once(' ').map_or((&self.name, None), |(first, last)| (first, Some(last)))

@@ -14,8 +14,34 @@ crate::words! {
         /// One debit, taken while the caller waits.
         Realtime,
         Instalment,
-        /// A credit note or an unapplied payment from the accounting system.
+        /// A credit note, or an unapplied payment from the accounting system.
         Credit,
+        /// A bank transfer that the business has recorded.
+        Transfer,
+        /// Cash, a cheque, or a card payment taken elsewhere.
+        Cash,
+        WriteOff,
+        /// A payment in the business's Pinch account that SettleMate did not ask for, and so never stops or retries.
+        External,
+    }
+}
+
+impl PaymentKind {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Debit | Self::Realtime => "Direct debit",
+            Self::Instalment => "Plan instalment",
+            Self::Credit => "Credit",
+            Self::Transfer => "Bank transfer",
+            Self::Cash => "Cash or cheque",
+            Self::WriteOff => "Write-off",
+            Self::External => "Set up in Pinch",
+        }
+    }
+
+    /// Whether the customer parted with anything.
+    pub fn is_money(self) -> bool {
+        !matches!(self, Self::Credit | Self::WriteOff)
     }
 }
 
@@ -53,6 +79,9 @@ pub struct Payment {
     pub amount_cents: Cents,
     /// The part that no invoice has room for.
     pub unallocated_cents: Cents,
+    pub refunded_cents: Cents,
+    /// The part that the owner has said is not for this customer's invoices.
+    pub set_aside_cents: Cents,
     pub description: String,
     pub debit_date: Date,
     pub authority_id: Option<String>,
@@ -71,6 +100,8 @@ pub struct Payment {
     pub cancel_reason: Option<String>,
     /// The request that is taking this debit's place.
     pub replaced_by: Option<String>,
+    /// Set if the owner recorded it by hand. Sending the same key again records nothing more.
+    pub entry_key: Option<String>,
     /// Rises with every change, so that a slow look-up cannot overwrite a newer one.
     pub version: i64,
     pub created_at: Timestamp,
@@ -94,6 +125,8 @@ impl Payment {
             state: PaymentState::Held,
             amount_cents: debit.amount,
             unallocated_cents: debit.amount,
+            refunded_cents: Cents::ZERO,
+            set_aside_cents: Cents::ZERO,
             description: description.to_owned(),
             debit_date: debit.date,
             authority_id: None,
@@ -107,9 +140,15 @@ impl Payment {
             settled_on: None,
             cancel_reason: None,
             replaced_by: None,
+            entry_key: None,
             version: 0,
             created_at: now,
         }
+    }
+
+    /// What is left of it to pay invoices with.
+    pub fn usable(&self) -> Cents {
+        self.amount_cents - self.refunded_cents - self.set_aside_cents
     }
 
     pub fn claim(&self) -> Claim {

@@ -63,7 +63,7 @@ pub fn check_contact(situation: &Situation<'_>, moment: Moment) -> Result<(), Ba
 
 fn check_account(situation: &Situation<'_>, today: Date) -> Result<(), Barred> {
     let barred = |reason: DeclineReason, why: String| Err(Barred { reason, why, until: None });
-    if let Some(hold) = &situation.customer.hold_reason {
+    if let Some(hold) = situation.customer.pause_reason() {
         return barred(
             DeclineReason::AccountOnHold,
             format!("This account is on hold: {}.", hold.trim_end_matches('.')),

@@ -52,7 +52,7 @@ pub struct Approval<'a> {
 }
 
 pub fn check_hold(customer: &Customer, tool: Tool) -> Result<(), Decline> {
-    if customer.hold_reason.is_none() {
+    if customer.pause_reason().is_none() {
         return Ok(());
     }
     let message = "This account is on hold, so nothing can be collected for now. The business will be in touch.";

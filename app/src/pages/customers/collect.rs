@@ -18,7 +18,7 @@ impl Subject {
     /// Why there is no use in filling in the form. The engine would refuse it just the same.
     pub fn obstacle(&self) -> Option<AnyView> {
         let customer = &self.account.customer;
-        let (text, page, label) = if customer.hold_reason.is_some() {
+        let (text, page, label) = if customer.pause_reason().is_some() {
             ("This account is on hold, so nothing can be collected.", "", "See the hold")
         } else if !customer.balance_cents.is_positive() {
             ("This customer owes nothing.", "/invoice", "Raise an invoice")

@@ -70,11 +70,6 @@ pub fn payments(Paged { items, place }: Paged<Payment>) -> AnyView {
 }
 
 fn payment(payment: Payment) -> AnyView {
-    let kind = match payment.kind {
-        PaymentKind::Debit | PaymentKind::Realtime => "Direct debit",
-        PaymentKind::Instalment => "Plan instalment",
-        PaymentKind::Credit => "Credit",
-    };
     let is_stopping = payment.state.is_waiting() && payment.cancel_reason.is_some();
     let badge = match payment.kind {
         _ if is_stopping => (Tone::Warning, "Being cancelled"),
@@ -84,7 +79,7 @@ fn payment(payment: Payment) -> AnyView {
     let can_cancel = payment.state.is_waiting() && payment.plan_id.is_none() && !is_stopping;
     let is_dishonoured = payment.state == PaymentState::Dishonoured;
     let note = dotted([
-        Some(kind.to_owned()),
+        Some(payment.kind.label().to_owned()),
         Some(payment.description),
         payment.dishonour_code.filter(|_| is_dishonoured).map(|code| capitalised(&spaced(&code))),
         payment.retry_until.filter(|_| is_dishonoured).map(|_| "Pinch may try it again".to_owned()),

@@ -15,9 +15,17 @@ use crate::server::Caller;
 const DOLLAR_FIELDS: &[&str] = &["amount", "totalAmount", "maxDebit", "maxPerTransaction", "maxDaily", "maxMonthly"];
 pub const CENTS: &str = "Cents";
 
+/// A file that came with a form.
+pub struct File {
+    pub field: String,
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
 pub struct Input {
     pub caller: Caller,
     values: Values,
+    files: Vec<File>,
     pub arguments: Arguments,
 }
 
@@ -36,8 +44,12 @@ pub fn arguments(values: &Values) -> Arguments {
 }
 
 impl Input {
-    pub fn new(caller: Caller, values: Values) -> Self {
-        Self { caller, arguments: arguments(&values), values }
+    pub fn new(caller: Caller, values: Values, files: Vec<File>) -> Self {
+        Self { caller, arguments: arguments(&values), values, files }
+    }
+
+    pub fn take_file(&mut self, field: &str) -> Option<File> {
+        Some(self.files.swap_remove(self.files.iter().position(|file| file.field == field)?))
     }
 
     pub fn engine(&self) -> &Engine {

@@ -20,6 +20,7 @@ use super::{Site, anyone};
 use crate::desk::Viewer;
 use crate::forms::{BACK, CONFIRMED, Command, Outcome, SECRET_FIELDS, Submission};
 use crate::{Problem, Values};
+pub use input::File;
 use input::Input;
 
 pub struct Performed {
@@ -29,12 +30,12 @@ pub struct Performed {
 }
 
 /// An error means that the form was not this person's to send. Any other refusal is an outcome to show them.
-pub async fn perform(site: &Site, headers: &HeaderMap, values: Values) -> Result<Performed> {
+pub async fn perform(site: &Site, headers: &HeaderMap, values: Values, files: Vec<File>) -> Result<Performed> {
     let command = Command::of(&values);
     let mut kept = values.without(SECRET_FIELDS).without(&[CONFIRMED, BACK]);
     let mut cookie: Option<HeaderValue> = None;
     let result = match command {
-        Some(command) => dispatch(command, values, site, headers, &mut cookie).await,
+        Some(command) => dispatch(command, values, files, site, headers, &mut cookie).await,
         None => {
             site.caller(headers).await?;
             return Err(Error::new(ErrorCode::InvalidBody, "That is not one of SettleMate's forms.").into());
@@ -55,12 +56,13 @@ pub async fn perform(site: &Site, headers: &HeaderMap, values: Values) -> Result
 async fn dispatch(
     command: Command,
     values: Values,
+    files: Vec<File>,
     site: &Site,
     headers: &HeaderMap,
     cookie: &mut Option<HeaderValue>,
 ) -> Result<Outcome> {
     // Every command but the first two is for someone who is signed in, and says so with its `?`.
-    let input = site.caller(headers).await.map(|caller| Input::new(caller, values.clone()));
+    let input = site.caller(headers).await.map(|caller| Input::new(caller, values.clone(), files));
     match command {
         Command::SignIn => people::sign_in(site, &values, cookie).await,
         Command::SetUp => people::set_up(site, &values, cookie).await,
@@ -103,7 +105,7 @@ async fn dispatch(
 pub async fn submit(values: Values) -> std::result::Result<(Submission, Option<Viewer>), Problem> {
     let response: Option<ResponseOptions> = use_context();
     anyone(|site, headers| async move {
-        let Performed { submission, cookie } = Box::pin(perform(&site, &headers, values)).await?;
+        let Performed { submission, cookie } = Box::pin(perform(&site, &headers, values, Vec::new())).await?;
         if let (Some(response), Some(cookie)) = (response, cookie) {
             response.append_header(header::SET_COOKIE, cookie);
         }

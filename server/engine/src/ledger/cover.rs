@@ -5,6 +5,7 @@ use settlemate_domain::books::{AlertKind, Allocation, Claim, Payment, PaymentKin
 use settlemate_domain::decision::OpenInvoice;
 use settlemate_store::Tx;
 
+use super::stop::warn_of_external;
 use super::{alert, stop_payment};
 use crate::Result;
 
@@ -60,8 +61,7 @@ pub(crate) async fn uncover(tx: &mut Tx, payment: &mut Payment, allocations: &[A
 /// oldest invoices. If it does not fit, the debits that are waiting would take too much, so they are stopped.
 pub(crate) async fn rebalance(tx: &mut Tx, customer_id: &str) -> Result<()> {
     let in_excess = tx.payments_in_excess(customer_id).await?;
-    let (waiting, taken): (Vec<Payment>, Vec<Payment>) =
-        in_excess.into_iter().partition(|payment| payment.state.is_waiting());
+    let (waiting, taken): (Vec<Payment>, Vec<Payment>) = in_excess.into_iter().partition(is_ours_and_waiting);
     // One that is held or unknown is its request's business until that ends.
     for payment in waiting.iter().filter(|payment| payment.state == PaymentState::Scheduled) {
         stop_as_too_much(tx, payment).await?;
@@ -89,7 +89,7 @@ pub(crate) async fn rebalance(tx: &mut Tx, customer_id: &str) -> Result<()> {
     let pending = tx.pending_payments(customer_id).await?;
     let (stopping, running): (Vec<&Payment>, Vec<&Payment>) = pending
         .iter()
-        .filter(|payment| payment.state.is_waiting())
+        .filter(|payment| is_ours_and_waiting(payment))
         .partition(|payment| payment.cancel_reason.is_some());
     for payment in stopping.into_iter().chain(running) {
         if excess.is_positive() {
@@ -97,10 +97,11 @@ pub(crate) async fn rebalance(tx: &mut Tx, customer_id: &str) -> Result<()> {
             excess -= payment.amount_cents - payment.unallocated_cents;
         }
     }
-    for payment in still_over.iter().filter(|payment| excess.is_positive() && payment.kind != PaymentKind::Credit) {
+    let is_news = |payment: &&Payment| payment.kind.is_money() && !payment.state.is_waiting();
+    for payment in still_over.iter().filter(is_news).filter(|_| excess.is_positive()) {
         let message = format!(
-            "A debit of {} is {} more than this customer owes. It will go towards their next invoice, unless you \
-             refund it in Pinch.",
+            "A payment of {} is {} more than this customer owes. It will go towards their next invoice, unless you \
+             refund it.",
             payment.amount_cents, payment.unallocated_cents
         );
         alert(tx, AlertKind::Overpaid, &payment.id, Some(customer_id), message).await?;
@@ -108,9 +109,16 @@ pub(crate) async fn rebalance(tx: &mut Tx, customer_id: &str) -> Result<()> {
     Ok(())
 }
 
+fn is_ours_and_waiting(payment: &Payment) -> bool {
+    payment.state.is_waiting() && payment.kind != PaymentKind::External
+}
+
 pub(super) async fn stop_as_too_much(tx: &mut Tx, payment: &Payment) -> Result<()> {
     if payment.cancel_reason.is_some() {
         return Ok(());
+    }
+    if payment.kind == PaymentKind::External {
+        return warn_of_external(tx, payment, "It would take more than is owed").await;
     }
     stop_payment(tx, &payment.id, "It would take more than is owed").await?;
     let what = if payment.plan_id.is_some() {

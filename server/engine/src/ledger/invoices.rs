@@ -2,12 +2,12 @@
 
 use jiff::civil::Date;
 use settlemate_domain::Cents;
-use settlemate_domain::books::{Allocation, Claim, Invoice, InvoiceOrigin, Payment, PaymentState};
+use settlemate_domain::books::{Invoice, InvoiceOrigin};
 use settlemate_domain::calendar::Moment;
 use settlemate_store::Tx;
 
-use super::cover::stop_as_too_much;
-use super::{rebalance, stop_payment, uncover};
+use super::displace::{make_room, rehouse};
+use super::stop_payment;
 use crate::Result;
 use crate::ids::{new_id, new_invoice_number};
 
@@ -43,27 +43,13 @@ impl NewInvoice<'_> {
 /// Lowers an invoice's balance by `amount`, which was paid or credited elsewhere. Debits that no longer fit are
 /// stopped, the latest first; one that is already with the bank becomes money held for the customer.
 pub(crate) async fn credit_invoice(tx: &mut Tx, mut invoice: Invoice, amount: Cents) -> Result<()> {
-    let mut too_much = amount - invoice.collectable();
+    let displaced = make_room(tx, &invoice.customer_id, &invoice.id, amount - invoice.collectable()).await?;
     invoice.credited_cents += amount;
-    if !too_much.is_positive() {
-        return Ok(tx.save_invoice(&invoice).await?);
-    }
-    let mut shares: Vec<(Payment, Cents)> = tx.invoice_shares(&invoice.customer_id, &invoice.id).await?;
-    shares.retain(|(payment, _)| payment.claim() == Claim::Pending);
-    shares.sort_by_key(|(payment, _)| payment.state != PaymentState::Processing);
-    let mut to_stop: Vec<Payment> = Vec::new();
-    while let Some((mut payment, share)) = shares.pop().filter(|_| too_much.is_positive()) {
-        let allocation = Allocation { invoice_id: invoice.id.clone(), amount_cents: share.min(too_much) };
-        too_much -= allocation.amount_cents;
-        uncover(tx, &mut payment, &[allocation]).await?;
-        tx.save_payment(&mut payment).await?;
-        to_stop.extend((payment.state != PaymentState::Processing).then_some(payment));
-    }
     tx.save_invoice(&invoice).await?;
-    for payment in &to_stop {
-        stop_as_too_much(tx, payment).await?;
+    if displaced.is_empty() {
+        return Ok(());
     }
-    rebalance(tx, &invoice.customer_id).await
+    rehouse(tx, &invoice.customer_id, &displaced).await
 }
 
 /// Closes an invoice for good, and stops the debits that are waiting to pay it.

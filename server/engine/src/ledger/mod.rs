@@ -2,6 +2,7 @@
 //! transaction.
 
 mod cover;
+mod displace;
 mod invoices;
 mod observe;
 mod stop;

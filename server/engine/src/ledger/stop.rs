@@ -1,9 +1,10 @@
 //! Stopping debits. A stopped debit keeps its claim on the invoices until Pinch confirms that it is gone.
 
-use settlemate_domain::books::{Authority, Claim, Payment, PaymentState, Plan, PlanState};
+use settlemate_domain::books::{AlertKind, Authority, Claim, Payment, PaymentKind, PaymentState, Plan, PlanState};
+use settlemate_domain::calendar::long_date;
 use settlemate_store::{JobKind, Tx};
 
-use super::present;
+use super::{alert, present};
 use crate::Result;
 
 /// Pinch may still take it: it is waiting, or it bounced and may be tried again.
@@ -16,6 +17,9 @@ pub(crate) async fn stop_payment(tx: &mut Tx, payment_id: &str, reason: &str) ->
     let mut payment = present(tx.payment(payment_id).await?)?;
     if !is_stoppable(&payment) {
         return Ok(());
+    }
+    if payment.kind == PaymentKind::External {
+        return warn_of_external(tx, &payment, reason).await;
     }
     if let Some(plan_id) = &payment.plan_id {
         let plan = present(tx.plan(plan_id).await?)?;
@@ -30,6 +34,17 @@ pub(crate) async fn stop_payment(tx: &mut Tx, payment_id: &str, reason: &str) ->
         tx.enqueue(JobKind::SyncPayment, &payment.id, now, None).await?;
     }
     Ok(())
+}
+
+/// What a debit that was set up in Pinch is for is not known here, so only the owner can say that it should go.
+pub(super) async fn warn_of_external(tx: &mut Tx, payment: &Payment, reason: &str) -> Result<()> {
+    let message = format!(
+        "{reason}, but a debit of {} that was set up in Pinch is still set for {}. Cancel it there if it should not \
+         be taken.",
+        payment.amount_cents,
+        long_date(payment.debit_date)
+    );
+    alert(tx, AlertKind::DiffersAtPinch, &payment.id, Some(&payment.customer_id), message).await
 }
 
 pub(crate) async fn stop_plan(tx: &mut Tx, mut plan: Plan, reason: &str) -> Result<()> {
@@ -55,6 +70,7 @@ pub(crate) async fn stop_collecting(tx: &mut Tx, customer_id: &str, reason: &str
     for payment in &stopped {
         stop_payment(tx, &payment.id, reason).await?;
     }
+    stopped.retain(|payment| payment.kind != PaymentKind::External);
     Ok(stopped)
 }
 

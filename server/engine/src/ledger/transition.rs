@@ -62,7 +62,7 @@ pub(crate) async fn transition(
 async fn revive(tx: &mut Tx, before: &Payment, after: &mut Payment) -> Result<()> {
     let old_allocations = tx.allocations(&before.id).await?;
     uncover(tx, &mut before.clone(), &old_allocations).await?;
-    after.unallocated_cents = after.amount_cents;
+    after.unallocated_cents = after.usable();
     let mut room = tx.room_under(&before.id).await?;
     cover(tx, after, &mut room).await?;
     return_allowance(tx, after, -after.amount_cents).await?;

@@ -33,6 +33,8 @@ pub(crate) fn new_customer(name: &str, now: Timestamp) -> Customer {
         postcode: None,
         pinch_payer_id: None,
         hold_reason: None,
+        has_bank_match: false,
+        shares_pinch: false,
         is_demo: false,
         identity_waived: false,
         identity_failures: 0,

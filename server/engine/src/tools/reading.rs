@@ -94,7 +94,7 @@ impl Engine {
                 "name": row.customer.name,
                 "totalOverdueCents": row.overdue_cents,
                 "totalOverdueDisplay": row.overdue_cents.to_string(),
-                "onHold": row.customer.hold_reason.is_some(),
+                "onHold": row.customer.pause_reason().is_some(),
             })
         };
         Ok(

@@ -8,10 +8,11 @@ use settlemate_domain::{Error, ErrorCode};
 use settlemate_store::{Db, JobKind, Tx};
 
 use crate::actor::{CallProof, DemoProof};
-use crate::ids::{digest, new_id, new_secret};
+use crate::ids::{SECRET_DIGITS, digest, new_id, new_secret};
 use crate::ledger::present;
 use crate::{Actor, Engine, Result};
 
+/// A token is `sm_`, its call's id and a secret, so that no index of tokens has to be kept.
 pub(super) const TOKEN_PREFIX: &str = "sm_call_";
 /// Time to ring, and then the longest call that the agent is set up to hold.
 const TOKEN_LASTS: SignedDuration = SignedDuration::from_mins(20);
@@ -43,7 +44,7 @@ pub(super) fn new_call(customer_id: Option<&str>, agent_id: &str, number: &str, 
 
 /// Records the call with the job that will learn how it ended, and returns its token. Only the hash is kept.
 pub(super) async fn open_call(tx: &mut Tx, call: &Call) -> Result<String> {
-    let (token, first_look) = (new_secret(TOKEN_PREFIX), tx.now() + POLL_EVERY);
+    let (token, first_look) = (new_secret(&format!("sm_{}", call.id)), tx.now() + POLL_EVERY);
     tx.open_call(call, &digest(&token)).await?;
     tx.enqueue(JobKind::SyncCall, &call.id, first_look, None).await?;
     Ok(token)
@@ -55,7 +56,8 @@ impl Engine {
         let Some(token) = token else { return Ok(Actor::DemoCall(DemoProof(()))) };
         let token_hash = digest(token);
         let look_up = async {
-            let call = self.store().read().await?.call_with_token(&token_hash).await?.ok_or_else(bad_token)?;
+            let call_id = token.get("sm_".len()..token.len().saturating_sub(SECRET_DIGITS)).ok_or_else(bad_token)?;
+            let call = self.store().read().await?.call_with_token(call_id, &token_hash).await?.ok_or_else(bad_token)?;
             Ok(Actor::OnCall(CallProof { call_id: call.id, agent_id: call.agent_id, customer_id: call.customer_id }))
         };
         self.inner.keys.recognise(format!("token {token_hash}"), look_up).await

@@ -50,18 +50,18 @@ impl Engine {
 async fn answer(tx: &mut Tx, caller: &Caller) -> Result<Arguments> {
     let id = |id: &Option<String>| id.clone().filter(|id| (1..=MAX_ID_BYTES).contains(&id.len()));
     let number = caller.caller_id.as_deref().and_then(contact::phone).unwrap_or_default();
-    let customer = tx.customer_with_number(&number).await?;
+    let conversation_id = id(&caller.conversation_id);
+    let (customer, earlier) = tx.caller(&number, conversation_id.as_deref().unwrap_or_default()).await?;
     let head = tx.head().clone();
     let agent_id = call_agent(&head, customer.as_ref()).unwrap_or(settlemate_domain::audit::SYSTEM);
     let new = Call {
         is_inbound: true,
         state: CallState::InProgress,
-        conversation_id: id(&caller.conversation_id),
+        conversation_id,
         call_sid: id(&caller.call_sid),
         ..new_call(customer.as_ref().map(|customer| customer.id.as_str()), agent_id, &number, tx.now())
     };
 
-    let earlier = tx.call_with_conversation(new.conversation_id.as_deref().unwrap_or_default()).await?;
     let is_a_retry = |call: &Call| call.is_inbound && !call.is_verified && call.customer_id == new.customer_id;
     let call = match earlier {
         Some(earlier) if is_a_retry(&earlier) => earlier,
@@ -72,6 +72,6 @@ async fn answer(tx: &mut Tx, caller: &Caller) -> Result<Arguments> {
         }
     };
     let token = open_call(tx, &call).await?;
-    let grant = tx.grant(&call.agent_id).await?.filter(|_| customer.is_some());
+    let grant = if customer.is_some() { tx.grant(&call.agent_id).await? } else { None };
     Ok(Opening { customer: customer.as_ref(), debt: None, grant, call_id: &call.id, token: &token }.variables(&head))
 }

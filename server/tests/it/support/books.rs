@@ -18,7 +18,8 @@ const RULES: [(&str, &str); 8] = [
     (
         "every cent of a live payment is allocated or marked as not",
         "SELECT id FROM payments p WHERE (is_pending OR state IN ('approved', 'settled')) AND amount_cents
-            <> unallocated_cents + (SELECT coalesce(sum(amount_cents), 0) FROM allocations WHERE payment_id = p.id)",
+            <> unallocated_cents + refunded_cents + set_aside_cents
+            + (SELECT coalesce(sum(amount_cents), 0) FROM allocations WHERE payment_id = p.id)",
     ),
     (
         "a payment pays only its own customer's invoices",
@@ -41,13 +42,13 @@ const RULES: [(&str, &str); 8] = [
         "SELECT due_date FROM invoice_totals t WHERE (count, collectable_cents) <> (
             SELECT count(*), coalesce(sum(collectable_cents), 0) FROM invoices WHERE (standing, due_date) = (t.standing, t.due_date))
          UNION ALL SELECT state FROM payment_totals t WHERE total_cents <> (
-            SELECT coalesce(sum(amount_cents), 0) FROM payments
-            WHERE (state, coalesce(settled_on, ''), agent_id) = (t.state, t.settled_on, t.agent_id) AND kind <> 'credit')
+            SELECT coalesce(sum(amount_cents - refunded_cents), 0) FROM payments
+            WHERE (state, coalesce(settled_on, ''), agent_id) = (t.state, t.settled_on, t.agent_id) AND is_ours)
          UNION ALL SELECT 'audit' WHERE (SELECT count(*) FROM audit) <> (SELECT coalesce(sum(count), 0) FROM audit_totals)",
     ),
     (
         "every debit was audited as allowed",
-        "SELECT id FROM payments p WHERE kind <> 'credit' AND NOT EXISTS (SELECT 1 FROM audit
+        "SELECT id FROM payments p WHERE is_ours AND NOT EXISTS (SELECT 1 FROM audit
             WHERE result_id = coalesce(p.plan_id, p.id) AND agent_id = p.agent_id AND outcome = 'allowed')",
     ),
     (
@@ -68,7 +69,7 @@ impl World {
     /// Pinch is taking exactly the payments that we think it is.
     pub async fn check_against_pinch(&self) {
         let live = "SELECT coalesce(pinch_id, id) || ' ' || amount_cents FROM payments
-            WHERE kind <> 'credit' AND state IN ('scheduled', 'processing', 'approved', 'settled')";
+            WHERE (is_ours OR kind = 'external') AND state IN ('scheduled', 'processing', 'approved', 'settled')";
         let mut ours = self.database.texts(&[live]).await.remove(0);
         let mut theirs: Vec<String> =
             self.debits().iter().map(|debit| format!("{} {}", debit.id, debit.amount.0)).collect();

@@ -1,0 +1,29 @@
+//! A form that carries files. The browser posts it itself, with or without WASM.
+
+use leptos::context::Provider;
+use leptos::prelude::*;
+
+use super::form::FormScope;
+use super::{COMMAND, Command};
+use crate::desk::desk;
+
+/// Its children are [`super::FileField`]s, and any other fields.
+#[component]
+pub fn UploadForm(command: Command, button: &'static str, children: Children) -> impl IntoView {
+    let desk = desk();
+    if !desk.may(command) {
+        return view! { <p class="text-muted">"Only an owner can make changes."</p> }.into_any();
+    }
+    let scope = FormScope { command: Some(command), live: RwSignal::new(None) };
+    let is_sent = RwSignal::new(false);
+    view! {
+        <form method="post" enctype="multipart/form-data" on:submit=move |_| is_sent.set(true) on:input=move |_| is_sent.set(false)>
+            <input type="hidden" name=COMMAND value=command.as_str() />
+            <div class="grid min-w-0 gap-5"><Provider value=scope>{children()}</Provider></div>
+            <div class="form-actions">
+                <button class="button button-primary" aria-busy=move || is_sent.get().then_some("true")>{button}</button>
+            </div>
+        </form>
+    }
+    .into_any()
+}
