@@ -1,1 +1,96 @@
-//! The reconciler.
+//! For each invoice: can it be closed, or must a person look? The rules are in `docs/reconciliation.md`.
+//!
+//! [`reconcile`] takes records built in memory and [`reconcile_files`] takes files. Neither reads a clock or opens
+//! anything, and both use every core, so async code calls them on a blocking thread.
+
+mod amount;
+mod claim;
+mod duplicates;
+mod entry;
+mod error;
+mod explain;
+mod moment;
+mod names;
+mod read;
+mod records;
+mod register;
+mod report;
+pub mod sample;
+pub mod saved;
+mod status;
+mod summary;
+mod write;
+
+pub use amount::{Amount, BadAmount};
+pub use claim::Orphan;
+pub use entry::{Entry, Finding, RiskDirection};
+pub use error::Error;
+pub use explain::Explanation;
+pub use moment::Moment;
+pub use names::{Text, UNSPECIFIED_ASSET};
+pub use read::Source;
+pub use records::{Invoice, Receipt};
+pub use report::Report;
+pub use status::{FindingKind, Status};
+pub use summary::{Exposure, Summary};
+
+use crate::claim::Claims;
+use crate::records::Call;
+use crate::register::Register;
+
+/// Reconciles records that are already in memory. Delivery is not judged.
+pub fn reconcile(invoices: Vec<Invoice>, receipts: Vec<Receipt>) -> Result<Report, Error> {
+    let register = Register::new(invoices).map_err(|problem| problem.in_file("invoices"))?;
+    let receipts = receipts.into_iter().map(|receipt| (receipt, ())).collect();
+    let claims = Claims::new(&register, receipts, |receipt, ()| receipt.to_json());
+    Ok(Report::new(register, claims, None))
+}
+
+/// Reconciles files in JSON, JSON Lines or CSV. Without `service_calls`, delivery is not judged.
+pub fn reconcile_files(invoices: Source, payments: Source, service_calls: Option<Source>) -> Result<Report, Error> {
+    let register = read_invoices(invoices)?;
+    let (claims, delivered) = rayon::join(
+        || read_payments(payments, &register),
+        || service_calls.map(|source| read_deliveries(source, &register)).transpose(),
+    );
+    Ok(Report::new(register, claims?, delivered?))
+}
+
+fn read_invoices(source: Source) -> Result<Register, Error> {
+    let name = source.name.clone();
+    let mut invoices: Vec<Invoice> = Vec::new();
+    read::records(
+        source,
+        |batch| batch.into_iter().map(|(invoice, _)| invoice).collect(),
+        |batch: Vec<Invoice>| invoices.extend(batch),
+    )?;
+    Register::new(invoices).map_err(|problem| problem.in_file(&name))
+}
+
+fn read_payments(source: Source, register: &Register) -> Result<Claims, Error> {
+    let mut claims = Claims::default();
+    read::records(
+        source,
+        |batch| Claims::new(register, batch, |_, written| written.to_json()),
+        |batch| claims.append(batch),
+    )?;
+    Ok(claims)
+}
+
+/// Whether each invoice was delivered.
+fn read_deliveries(source: Source, register: &Register) -> Result<Vec<bool>, Error> {
+    let mut delivered = vec![false; register.invoices().len()];
+    read::records(
+        source,
+        |batch: read::Batch<Call>| {
+            let deliveries = batch.iter().filter(|(call, _)| call.is_delivery);
+            register.positions(deliveries.map(|(call, _)| Some(call.invoice_id.as_str())))
+        },
+        |positions| {
+            for position in positions.into_iter().flatten() {
+                delivered.get_mut(position).into_iter().for_each(|delivered| *delivered = true);
+            }
+        },
+    )?;
+    Ok(delivered)
+}

@@ -1,0 +1,117 @@
+//! Each receipt, held against the invoice that it names.
+
+use crate::register::Register;
+use crate::{Amount, FindingKind, Invoice, Moment, Receipt, Text};
+
+/// A receipt that names no invoice in the batch.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Orphan {
+    pub payment_id: Option<Text>,
+    pub invoice_id: Option<Text>,
+    pub amount: Amount,
+    pub asset: Option<Text>,
+    pub is_settled: bool,
+    /// The receipt as it was written, as a JSON object.
+    pub written: String,
+}
+
+/// Why a receipt is not credited.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Faults {
+    pub not_settled: bool,
+    pub wrong_asset: bool,
+    pub wrong_network: bool,
+    pub duplicate: bool,
+    pub late: bool,
+}
+
+impl Faults {
+    fn of(receipt: &Receipt, invoice: Option<&Invoice>) -> Self {
+        let differ = |ours: &Option<Text>, theirs: &Option<Text>| ours.is_some() && theirs.is_some() && ours != theirs;
+        match invoice {
+            Some(invoice) if !receipt.is_unsettled => Self {
+                wrong_asset: differ(&invoice.asset, &receipt.asset),
+                wrong_network: differ(&invoice.network, &receipt.network),
+                late: invoice.expires_at.zip(receipt.paid_at).is_some_and(|(expiry, paid)| paid > expiry),
+                ..Self::default()
+            },
+            _ => Self { not_settled: receipt.is_unsettled, ..Self::default() },
+        }
+    }
+
+    pub fn is_clean(self) -> bool {
+        self == Self::default()
+    }
+
+    pub fn kinds(self) -> impl Iterator<Item = FindingKind> {
+        let kinds = [
+            (self.wrong_asset, FindingKind::WrongAsset),
+            (self.wrong_network, FindingKind::WrongNetwork),
+            (self.duplicate, FindingKind::DuplicatePayment),
+            (self.late, FindingKind::PaidAfterExpiry),
+            (self.not_settled, FindingKind::NotSettled),
+        ];
+        kinds.into_iter().filter_map(|(holds, kind)| holds.then_some(kind))
+    }
+}
+
+/// What is kept of a receipt.
+pub struct Claim {
+    /// Where its invoice is in the register. An orphan has none.
+    pub invoice: Option<usize>,
+    pub faults: Faults,
+    pub amount: Amount,
+    pub asset: Option<Text>,
+    pub payment_id: Option<Text>,
+    pub tx_hash: Option<Text>,
+    pub log_index: Option<i64>,
+    pub paid_at: Option<Moment>,
+}
+
+impl Claim {
+    /// Earliest first, then by id, with what is not stated last. The rest of the key settles ties by content, so that
+    /// the order of the file never does.
+    pub fn seniority(&self) -> impl Ord + '_ {
+        let when = (self.paid_at.is_none(), self.paid_at, self.payment_id.is_none(), &self.payment_id);
+        (when, self.invoice.is_none(), self.invoice, self.faults, self.amount, &self.asset, self.log_index)
+    }
+}
+
+#[derive(Default)]
+pub struct Claims {
+    pub claims: Vec<Claim>,
+    pub orphans: Vec<Orphan>,
+}
+
+impl Claims {
+    /// `as_written` is asked only about orphans.
+    pub fn new<W>(
+        register: &Register,
+        receipts: Vec<(Receipt, W)>,
+        as_written: impl Fn(&Receipt, W) -> String,
+    ) -> Self {
+        let positions = register.positions(receipts.iter().map(|(receipt, _)| receipt.invoice_id.as_deref()));
+        let mut orphans: Vec<Orphan> = Vec::new();
+        let claims = receipts.into_iter().zip(positions).map(|((receipt, written), invoice)| {
+            if invoice.is_none() {
+                orphans.push(Orphan {
+                    payment_id: receipt.payment_id.clone(),
+                    invoice_id: receipt.invoice_id.clone(),
+                    amount: receipt.amount,
+                    asset: receipt.asset.clone(),
+                    is_settled: !receipt.is_unsettled,
+                    written: as_written(&receipt, written),
+                });
+            }
+            let faults = Faults::of(&receipt, invoice.and_then(|position| register.invoices().get(position)));
+            let Receipt { amount, asset, payment_id, tx_hash, log_index, paid_at, .. } = receipt;
+            Claim { invoice, faults, amount, asset, payment_id, tx_hash, log_index, paid_at }
+        });
+        Self { claims: claims.collect(), orphans }
+    }
+
+    pub fn append(&mut self, later: Self) {
+        self.claims.extend(later.claims);
+        self.orphans.extend(later.orphans);
+    }
+}

@@ -1,0 +1,216 @@
+//! One record's fields, still as they were written.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use csv::StringRecord;
+use serde::de::{self, IgnoredAny, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+use serde_json::value::RawValue;
+use settlemate_domain::words;
+
+use crate::error::quoted;
+use crate::{Amount, Moment, names};
+
+words! {
+    pub enum Field {
+        InvoiceId, PaymentId, CallId, AmountDue, Amount, Buyer, Asset, Network, TxHash, LogIndex, Status, IssuedAt,
+        ExpiresAt, PaidAt, CompletedAt,
+    }
+}
+
+/// What is wrong with a field.
+pub struct Flaw(pub String);
+
+impl Flaw {
+    #[cold]
+    pub fn missing(field: Field) -> Self {
+        Self(format!("{field} is missing"))
+    }
+
+    #[cold]
+    fn bad(field: Field, text: &str, why: impl fmt::Display) -> Self {
+        Self(format!("{field} {} {why}", quoted(text)))
+    }
+}
+
+/// A whole record, for the report to repeat.
+#[derive(Clone, Copy)]
+pub enum Written<'a> {
+    Json(&'a str),
+    Cells { header: &'a StringRecord, cells: &'a StringRecord },
+}
+
+impl Written<'_> {
+    pub fn to_json(self) -> String {
+        match self {
+            Self::Json(text) => text.to_owned(),
+            Self::Cells { header, cells } => {
+                let members = header.iter().zip(cells).filter(|&member| member != ("", ""));
+                let members = members.map(|(name, cell)| format!("{}:{}", Value::from(name), Value::from(cell)));
+                format!("{{{}}}", members.collect::<Vec<String>>().join(","))
+            }
+        }
+    }
+}
+
+pub struct Row<'a> {
+    /// By [`Field`]: each a JSON value, or else the text of a cell.
+    values: [Option<&'a str>; Field::ALL.len()],
+    is_json: bool,
+}
+
+impl<'a> Row<'a> {
+    pub fn of_cells(cells: impl Iterator<Item = (Field, &'a str)>) -> Self {
+        let mut row = Self { values: Default::default(), is_json: false };
+        for (field, cell) in cells {
+            row.set(field, cell);
+        }
+        row
+    }
+
+    /// Returns what was there before.
+    fn set(&mut self, field: Field, value: &'a str) -> Option<&'a str> {
+        self.values.get_mut(field as usize)?.replace(value)
+    }
+
+    fn value(&self, field: Field) -> Option<&'a str> {
+        self.values.get(field as usize).copied().flatten()
+    }
+
+    /// `None` for a field that is missing, null or blank.
+    #[inline]
+    pub fn text(&self, field: Field) -> Result<Option<Cow<'a, str>>, Flaw> {
+        let Some(value) = self.value(field) else { return Ok(None) };
+        let text = match value.strip_prefix('"').and_then(|value| value.strip_suffix('"')) {
+            _ if !self.is_json => value,
+            Some(inside) if memchr::memchr(b'\\', inside.as_bytes()).is_none() => inside,
+            Some(_) => return unescape(field, value),
+            None if value == "null" => return Ok(None),
+            None => value,
+        };
+        Ok(names::stated(text).map(Cow::Borrowed))
+    }
+
+    #[inline]
+    pub fn id(&self, field: Field) -> Result<Option<Cow<'a, str>>, Flaw> {
+        match self.value(field) {
+            Some(cell) if !self.is_json && is_rounded_by_a_spreadsheet(cell) => Err(Flaw::bad(
+                field,
+                cell,
+                "is a number that a spreadsheet has rounded. Export the file again, with this column as text",
+            )),
+            Some(value) if self.is_json && !value.starts_with(['"', 'n']) => number_as_id(field, value).map(Some),
+            _ => self.text(field),
+        }
+    }
+
+    pub fn amount(&self, field: Field) -> Result<Amount, Flaw> {
+        let text = self.text(field)?.ok_or_else(|| Flaw::missing(field))?;
+        text.parse().map_err(|why| Flaw::bad(field, &text, why))
+    }
+
+    pub fn time(&self, field: Field, parse: fn(&str) -> Option<Moment>) -> Result<Option<Moment>, Flaw> {
+        let Some(text) = self.text(field)? else { return Ok(None) };
+        let why = "is not an ISO 8601 time. Write it like 2026-07-31 or 2026-07-31T17:00:00+10:00";
+        parse(&text).map(Some).ok_or_else(|| Flaw::bad(field, &text, why))
+    }
+
+    /// A whole number, in decimal or in the hex that Ethereum's nodes use.
+    pub fn index(&self, field: Field) -> Result<Option<i64>, Flaw> {
+        let Some(text) = self.text(field)? else { return Ok(None) };
+        let number = text.trim().to_ascii_lowercase();
+        let index = match number.strip_prefix("0x") {
+            Some(digits) => i64::from_str_radix(digits, 16).ok(),
+            None => number.parse().ok().or_else(|| whole_number(&number)?.try_into().ok()),
+        };
+        index.map(Some).ok_or_else(|| Flaw::bad(field, &text, "is not a whole number"))
+    }
+
+    /// What a message calls this record.
+    pub fn name(&self) -> Option<String> {
+        let mut ids = [Field::PaymentId, Field::CallId, Field::InvoiceId].into_iter();
+        ids.find_map(|field| self.text(field).ok()?).map(Cow::into_owned)
+    }
+}
+
+#[cold]
+fn unescape(field: Field, value: &str) -> Result<Option<Cow<'static, str>>, Flaw> {
+    let text: String = serde_json::from_str(value).map_err(|_| Flaw::bad(field, value, "is not valid Unicode"))?;
+    Ok(names::stated(&text).is_some().then_some(Cow::Owned(text)))
+}
+
+fn whole_number(text: &str) -> Option<u128> {
+    text.parse::<Amount>().ok()?.to_whole()
+}
+
+/// `1001.0`, which a data frame writes for a column with gaps, is the number 1001.
+fn number_as_id(field: Field, value: &str) -> Result<Cow<'_, str>, Flaw> {
+    if !value.starts_with(|c: char| c.is_ascii_digit() || c == '-') {
+        return Err(Flaw::bad(field, value, "is neither a string nor a number"));
+    }
+    let whole = value.contains(['.', 'e', 'E']).then(|| whole_number(value)).flatten();
+    Ok(whole.map_or(Cow::Borrowed(value), |whole| Cow::Owned(whole.to_string())))
+}
+
+/// Like `1.23E+09`.
+fn is_rounded_by_a_spreadsheet(cell: &str) -> bool {
+    let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.' || byte == b',');
+    memchr::memchr(b'+', cell.as_bytes()).map(|plus| cell.split_at(plus)).is_some_and(|(before, exponent)| {
+        let digits = before.strip_suffix(['E', 'e']).unwrap_or_default();
+        !digits.is_empty() && is_number(digits) && exponent.parse::<u16>().is_ok()
+    })
+}
+
+/// A field, or `None` for a key that is ignored.
+struct Key(Option<Field>);
+
+impl<'de> Deserialize<'de> for Key {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_str(Key(None))
+    }
+}
+
+impl Visitor<'_> for Key {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a key")
+    }
+
+    fn visit_str<E>(self, key: &str) -> Result<Self, E> {
+        Ok(Self(key.parse().ok()))
+    }
+}
+
+impl<'de> Deserialize<'de> for Row<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(RowVisitor)
+    }
+}
+
+struct RowVisitor;
+
+impl<'de> Visitor<'de> for RowVisitor {
+    type Value = Row<'de>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a record")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Row<'de>, A::Error> {
+        let mut row = Row { values: Default::default(), is_json: true };
+        while let Some(Key(field)) = members.next_key()? {
+            let Some(field) = field else {
+                members.next_value::<IgnoredAny>()?;
+                continue;
+            };
+            let value = members.next_value::<&RawValue>()?.get();
+            if row.set(field, value).is_some_and(|earlier| earlier != value) {
+                return Err(de::Error::custom(format_args!("{field} is there twice")));
+            }
+        }
+        Ok(row)
+    }
+}

@@ -1,0 +1,89 @@
+//! The outcome of a run.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use crate::claim::{Claim, Claims};
+use crate::register::Register;
+use crate::{Amount, Entry, Orphan, Summary, duplicates};
+
+/// How many entries one thread takes at a time.
+const SHARE: usize = 2048;
+
+/// Entries are worked out as they are asked for, so a large ledger is never in memory twice.
+pub struct Report {
+    register: Register,
+    /// What is credited to each invoice.
+    paid: Vec<Amount>,
+    /// The receipts that are not credited, by invoice and then by seniority.
+    refused: Vec<Claim>,
+    delivered: Option<Vec<bool>>,
+    orphans: Vec<Orphan>,
+    summary: Summary,
+}
+
+impl Report {
+    pub(crate) fn new(register: Register, claims: Claims, delivered: Option<Vec<bool>>) -> Self {
+        let Claims { mut claims, orphans } = claims;
+        duplicates::mark(&mut claims);
+        let mut paid = vec![Amount::ZERO; register.invoices().len()];
+        let mut refused: Vec<Claim> = Vec::new();
+        for claim in claims {
+            match claim.invoice.and_then(|position| paid.get_mut(position)) {
+                Some(paid) if claim.faults.is_clean() => *paid += claim.amount,
+                Some(_) => refused.push(claim),
+                None => {}
+            }
+        }
+        refused.par_sort_unstable_by(|a, b| a.invoice.cmp(&b.invoice).then_with(|| a.seniority().cmp(&b.seniority())));
+        let mut report = Self { register, paid, refused, delivered, orphans, summary: Summary::default() };
+        report.summary = report.summarise();
+        report
+    }
+
+    pub fn summary(&self) -> &Summary {
+        &self.summary
+    }
+
+    /// In the order of the invoices.
+    pub fn entries(&self) -> impl Iterator<Item = Entry> {
+        self.entries_in(0..self.paid.len())
+    }
+
+    pub fn entry(&self, invoice_id: &str) -> Option<Entry> {
+        let position = self.register.position(invoice_id)?;
+        self.entries_in(position..position + 1).next()
+    }
+
+    /// In the order of the receipts.
+    pub fn orphans(&self) -> &[Orphan] {
+        &self.orphans
+    }
+
+    /// The entries at some positions of the ledger, such as one page of it.
+    pub fn entries_in(&self, positions: Range<usize>) -> impl Iterator<Item = Entry> {
+        let before = self.refused.partition_point(|claim| claim.invoice < Some(positions.start));
+        let (_, mut later) = self.refused.split_at(before);
+        positions.map_while(move |position| {
+            let refused;
+            (refused, later) = later.split_at(later.iter().take_while(|claim| claim.invoice == Some(position)).count());
+            let delivered = self.delivered.as_ref().and_then(|delivered| delivered.get(position).copied());
+            Some(Entry::judge(self.register.invoices().get(position)?, *self.paid.get(position)?, refused, delivered))
+        })
+    }
+
+    /// The ledger's positions, cut up for threads to share.
+    pub(crate) fn shares(&self) -> Vec<Range<usize>> {
+        (0..self.paid.len()).step_by(SHARE).map(|start| start..start + SHARE).collect()
+    }
+
+    fn summarise(&self) -> Summary {
+        let summarise = |share: Range<usize>| {
+            let mut summary = Summary::default();
+            self.entries_in(share).for_each(|entry| summary.count(entry));
+            summary
+        };
+        self.shares().into_par_iter().map(summarise).reduce(Summary::default, Summary::merge)
+    }
+}
