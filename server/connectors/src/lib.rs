@@ -2,5 +2,7 @@
 
 pub mod elevenlabs;
 mod http;
+pub mod mail;
 pub mod pinch;
 mod signature;
+pub mod sms;

@@ -4,15 +4,15 @@ use jiff::civil::Date;
 use serde::Serialize;
 use settlemate_domain::Cents;
 
-use crate::books::{Books, Status};
-use crate::{Fault, Settings, Simulator};
+use crate::books::{Books, Payer, Status};
+use crate::{Card, Fault, LinkPayment, RefundStatus, Settings, Simulator};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ControlError {
-    #[error("there is no payment {0}")]
-    NoSuchPayment(String),
-    #[error("there is no call {0}")]
-    NoSuchCall(String),
+    #[error("there is no {0} {1}")]
+    NoSuch(&'static str, String),
+    #[error("{0}")]
+    Invalid(String),
     #[error("{0}")]
     NotPossible(&'static str),
 }
@@ -41,6 +41,25 @@ pub struct SubscriptionRecord {
     pub status: String,
     pub start_date: Date,
     pub total: Cents,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RefundRecord {
+    pub id: String,
+    pub payment_id: String,
+    pub amount: Cents,
+    pub status: RefundStatus,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct LinkRecord {
+    pub id: String,
+    pub payer_id: String,
+    pub amount: Cents,
+    /// The payment that succeeded.
+    pub payment_id: Option<String>,
 }
 
 impl Simulator {
@@ -119,6 +138,48 @@ impl Simulator {
         })
     }
 
+    /// Oldest first.
+    pub fn refunds(&self) -> Vec<RefundRecord> {
+        self.transact(|books| {
+            let refunds = books.refunds.iter().cloned();
+            refunds
+                .map(|it| RefundRecord { id: it.id, payment_id: it.payment_id, amount: it.amount, status: it.status })
+                .collect()
+        })
+    }
+
+    /// Oldest first, without deleted ones.
+    pub fn links(&self) -> Vec<LinkRecord> {
+        self.transact(|books| {
+            let links = books.links.iter().filter(|link| !link.is_deleted).cloned();
+            links
+                .map(|it| LinkRecord { id: it.id, payer_id: it.payer_id, amount: it.amount, payment_id: it.payment_id })
+                .collect()
+        })
+    }
+
+    /// Enters a payer as the merchant would at Pinch, from the body of `POST /payers`. Gives its id.
+    pub fn add_payer(&self, payer: serde_json::Value) -> Result<String, ControlError> {
+        let request = serde_json::from_value(payer).map_err(|error| ControlError::Invalid(error.to_string()))?;
+        let saved = self.transact(|books| books.save_payer(request));
+        saved.map(|(payer, _)| payer.id).map_err(|refusal| ControlError::Invalid(refusal.message))
+    }
+
+    pub fn cancel_agreement(&self, payer_id: &str) -> Result<(), ControlError> {
+        let cancelled = self.transact(|books| books.payers.edit(payer_id).map(Payer::cancel_agreements));
+        cancelled.ok_or_else(|| ControlError::NoSuch("payer", payer_id.to_owned()))
+    }
+
+    /// Fails a refund that has not yet completed.
+    pub async fn fail_refund(&self, refund_id: &str) -> Result<(), ControlError> {
+        self.announced(|books| books.fail_refund(refund_id)).await
+    }
+
+    /// Does what the payer does on a link's page, short of following the way back.
+    pub async fn pay_link(&self, link_id: &str, card: Card) -> Result<LinkPayment, ControlError> {
+        self.announced(|books| books.pay_link(link_id, card)).await
+    }
+
     /// Fails a payment at any stage. One that was paid out is deducted from the next transfer.
     pub async fn dishonour(&self, payment_id: &str, code: &str) -> Result<(), ControlError> {
         self.control(payment_id, |books, row, status| match status {
@@ -161,13 +222,19 @@ impl Simulator {
         payment_id: &str,
         act: impl FnOnce(&mut Books, usize, Status) -> Result<(), ControlError>,
     ) -> Result<(), ControlError> {
-        self.transact(|books| {
+        self.announced(|books| {
             let found = books.payments.find(payment_id).filter(|(_, payment)| !payment.is_deleted);
-            let (row, payment) = found.ok_or_else(|| ControlError::NoSuchPayment(payment_id.to_owned()))?;
+            let (row, payment) = found.ok_or_else(|| ControlError::NoSuch("payment", payment_id.to_owned()))?;
             let status = payment.attempt.status.clone();
             act(books, row, status)
-        })?;
+        })
+        .await
+    }
+
+    /// Returns once the webhooks that `work` raised have been attempted.
+    async fn announced<T>(&self, work: impl FnOnce(&mut Books) -> T) -> T {
+        let result = self.transact(work);
         self.deliver_webhooks().await;
-        Ok(())
+        result
     }
 }

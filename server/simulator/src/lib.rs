@@ -1,5 +1,5 @@
-//! A stand-in for Pinch Payments and ElevenLabs that speaks their HTTP, with a clock that can be moved and faults that
-//! can be injected.
+//! A stand-in for Pinch Payments, ElevenLabs and Twilio that speaks their HTTP, with a clock that can be moved and
+//! faults that can be injected.
 
 mod api;
 mod books;
@@ -12,11 +12,13 @@ mod journal;
 mod refusal;
 mod settings;
 mod simulator;
+mod sms;
 mod tokens;
 mod voice;
 
-pub use controls::{ControlError, PaymentRecord, SubscriptionRecord};
+pub use books::{Card, LinkPayment, RefundStatus, TextRecord};
+pub use controls::{ControlError, LinkRecord, PaymentRecord, RefundRecord, SubscriptionRecord};
 pub use faults::{Effect, Fault};
-pub use settings::{Reattempts, Settings};
+pub use settings::{OddItem, Reattempts, Settings};
 pub use simulator::{Options, Simulator};
 pub use voice::{CallRecord, VoiceCounts};

@@ -9,7 +9,7 @@ use serde_json::json;
 pub struct Refusal {
     shape: Shape,
     property: &'static str,
-    message: String,
+    pub message: String,
     attempted: Option<String>,
 }
 

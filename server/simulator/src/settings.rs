@@ -1,6 +1,7 @@
 //! Behaviour that differs between merchants, or that Pinch leaves undocumented.
 
 use serde::{Deserialize, Serialize};
+use settlemate_domain::Cents;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
@@ -22,6 +23,23 @@ pub struct Settings {
     pub bad_token_is_forbidden: bool,
     /// Answers an outbound call with 200 and `success: false`, as when Twilio refuses it.
     pub refuse_calls: bool,
+    /// Charged on each transfer. It is in the summary, and is not an item.
+    pub transfer_fee: Cents,
+    /// Added to the next transfer, then cleared.
+    pub next_transfer_item: Option<OddItem>,
+    /// Added to the next transfer's amount and to nothing that explains it, then cleared.
+    pub next_transfer_error: Cents,
+    /// Where a customer's text is posted. Without it, replies can only be polled.
+    pub sms_webhook: Option<String>,
+}
+
+/// A line in a transfer that belongs to no payment.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct OddItem {
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub gross: Cents,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,6 +63,10 @@ impl Default for Settings {
             deleted_reads_cancelled: false,
             bad_token_is_forbidden: false,
             refuse_calls: false,
+            transfer_fee: Cents::ZERO,
+            next_transfer_item: None,
+            next_transfer_error: Cents::ZERO,
+            sms_webhook: None,
         }
     }
 }

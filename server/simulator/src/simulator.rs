@@ -38,6 +38,8 @@ pub(crate) struct Shared {
     pub faults: Mutex<Faults>,
     pub courier: Courier,
     pub voice_requests: Mutex<RequestLog>,
+    /// The Twilio auth token that was last used.
+    pub sms_token: Mutex<String>,
 }
 
 impl Simulator {
@@ -47,6 +49,7 @@ impl Simulator {
             tokens: Mutex::default(),
             faults: Mutex::default(),
             voice_requests: Mutex::default(),
+            sms_token: Mutex::default(),
             courier: Courier::new().map_err(io::Error::other)?,
         };
         Ok(Self { shared: Arc::new(shared) })

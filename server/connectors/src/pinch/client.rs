@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use jiff::Timestamp;
 use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderName, HeaderValue};
 use reqwest::{Method, StatusCode};
 use serde::Serialize;
@@ -25,6 +26,8 @@ pub struct Pinch {
     pub(super) http: reqwest::Client,
     pub(super) addresses: Arc<Addresses>,
     tokens: Arc<Tokens>,
+    /// What the sandbox is told the time is.
+    pretended_time: Option<Timestamp>,
 }
 
 impl fmt::Debug for Pinch {
@@ -39,11 +42,17 @@ impl Pinch {
         let addresses = config.addresses()?;
         let http = config.http_client()?;
         let tokens = Arc::new(Tokens::new(addresses.token.clone(), config));
-        Ok(Self { http, addresses: Arc::new(addresses), tokens })
+        Ok(Self { http, addresses: Arc::new(addresses), tokens, pretended_time: None })
     }
 
     pub async fn check_auth(&self) -> Result<(), PinchError> {
         self.send(Method::GET, &self.health_url(), None).await?.success().map(drop)
+    }
+
+    /// Has the sandbox process and settle whatever is due by `instant`. Live Pinch ignores this.
+    pub async fn travel_to(&self, instant: Timestamp) -> Result<(), PinchError> {
+        let traveller = Self { pretended_time: Some(instant), ..self.clone() };
+        traveller.send(Method::GET, &self.url(&["payments", "scheduled"])?, None).await?.success().map(drop)
     }
 
     pub(super) fn url(&self, path: &[&str]) -> Result<Url, PinchError> {
@@ -97,11 +106,14 @@ impl Pinch {
         url: &Url,
         body: Option<&[u8]>,
     ) -> Result<Reply, PinchError> {
-        let request = self
+        let mut request = self
             .http
             .request(method, url.clone())
             .header(AUTHORIZATION, token.authorization.clone())
             .header(VERSION_HEADER, VERSION);
+        if let Some(instant) = self.pretended_time {
+            request = request.header("time-travel", format!("{instant:.0}"));
+        }
         Reply::to(match body {
             Some(body) => request.header(CONTENT_TYPE, JSON).body(body.to_vec()),
             None => request,

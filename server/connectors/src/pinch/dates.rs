@@ -5,7 +5,7 @@ use std::str::FromStr;
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
 use jiff::tz::{Offset, TimeZone};
-use serde::de::Error as _;
+use serde::de::{Error as _, IntoDeserializer};
 use serde::{Deserialize, Deserializer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +44,10 @@ impl<'de> Deserialize<'de> for PinchDate {
 pub(super) fn utc<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Timestamp, D::Error> {
     let text = String::deserialize(deserializer)?;
     text.parse().or_else(|_| Offset::UTC.to_timestamp(text.parse::<DateTime>()?)).map_err(D::Error::custom)
+}
+
+pub(super) fn optional_utc<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Timestamp>, D::Error> {
+    super::reply::text(deserializer)?.map(|text| utc(text.into_deserializer())).transpose()
 }
 
 #[cfg(test)]

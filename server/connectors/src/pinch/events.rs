@@ -27,6 +27,7 @@ pub struct Event {
     pub event_type: String,
     pub payment_ids: Vec<String>,
     pub subscription_ids: Vec<String>,
+    pub refund_ids: Vec<String>,
     /// Only for a `transfer` event, which names no payments: they are in the transfer's items.
     pub transfer_ids: Vec<String>,
 }
@@ -53,6 +54,7 @@ impl Event {
         Ok(Self {
             payment_ids: starting("pmt_"),
             subscription_ids: starting("sub_"),
+            refund_ids: starting("ref_"),
             transfer_ids: if event_type == "transfer" { starting("tra_") } else { Vec::new() },
             id,
             event_type,
@@ -91,7 +93,8 @@ fn collect_ids<'a>(value: &'a Value, can_be_id: bool, ids: &mut Vec<&'a str>) {
             for (key, value) in fields {
                 let key = key.to_ascii_lowercase();
                 let singular = key.strip_suffix('s').unwrap_or(&key);
-                let can_be_id = ["id", "payment", "subscription", "transfer"].iter().any(|end| singular.ends_with(end));
+                let can_be_id =
+                    ["id", "payment", "refund", "subscription", "transfer"].iter().any(|end| singular.ends_with(end));
                 collect_ids(value, can_be_id, ids);
             }
         }

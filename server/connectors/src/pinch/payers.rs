@@ -1,11 +1,18 @@
-//! Payers and their bank accounts. Account numbers go out and are never read back.
+//! Payers and their bank accounts. Account numbers go out, and come back only masked.
 
-use serde::{Deserialize, Serialize};
-use settlemate_domain::sensitive::BankNumber;
+use jiff::Timestamp;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Map, Value};
+use settlemate_domain::sensitive::{BankNumber, mask};
 
 use super::error::require;
-use super::reply::{id, null_as_default};
+use super::lists::without_repeats;
+use super::reply::{Reply, id, null_as_default, text};
 use super::{Pinch, PinchError};
+
+/// What the merchant may have entered at Pinch, and an update would blank unless it were sent again.
+const KEPT_FIELDS: [&str; 8] =
+    ["companyName", "companyRegistrationNumber", "streetAddress", "suburb", "postcode", "state", "country", "metadata"];
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -27,11 +34,31 @@ pub struct NewBankAccount {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Payer {
     #[serde(deserialize_with = "id")]
     pub id: String,
+    #[serde(default, deserialize_with = "text")]
+    pub first_name: Option<String>,
+    #[serde(default, deserialize_with = "text")]
+    pub last_name: Option<String>,
+    #[serde(default, deserialize_with = "text")]
+    pub company_name: Option<String>,
+    #[serde(default, rename = "emailAddress", deserialize_with = "text")]
+    pub email: Option<String>,
+    #[serde(default, rename = "mobileNumber", deserialize_with = "text")]
+    pub mobile: Option<String>,
+    #[serde(default, deserialize_with = "text")]
+    pub postcode: Option<String>,
+    /// Free text.
+    #[serde(default, deserialize_with = "text")]
+    pub state: Option<String>,
+    /// The list of payers leaves these out.
     #[serde(default, deserialize_with = "null_as_default")]
     pub sources: Vec<Source>,
+    /// The list of payers leaves these out.
+    #[serde(default, deserialize_with = "null_as_default")]
+    pub agreements: Vec<Agreement>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -39,16 +66,44 @@ pub struct Payer {
 pub struct Source {
     #[serde(deserialize_with = "id")]
     pub id: String,
-    /// False where Pinch does not say, which is everywhere but on a fetched payer.
+    /// `bank-account` or `credit-card`.
+    #[serde(default, deserialize_with = "text")]
+    pub source_type: Option<String>,
+    #[serde(default, rename = "bankAccountName", deserialize_with = "text")]
+    pub account_name: Option<String>,
+    /// Such as `•••••678`.
+    #[serde(default, rename = "bankAccountNumber", deserialize_with = "masked")]
+    pub masked_account: Option<String>,
+    #[serde(default, rename = "bankAccountBsb", deserialize_with = "masked")]
+    pub masked_bsb: Option<String>,
+    /// This and `supports_realtime` are false where Pinch does not say, which is everywhere but on a fetched payer.
+    #[serde(default, deserialize_with = "null_as_default")]
+    pub is_authorised: bool,
     #[serde(default, deserialize_with = "null_as_default")]
     pub supports_realtime: bool,
+}
+
+/// A Direct Debit Request. Pinch makes an active one for any payer saved with an account, so it proves no consent.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+pub struct Agreement {
+    #[serde(deserialize_with = "id")]
+    pub id: String,
+    /// Such as `active` or `cancelled`.
+    #[serde(default, deserialize_with = "text")]
+    pub status: Option<String>,
+    #[serde(default, rename = "confirmedDateUtc", deserialize_with = "super::dates::optional_utc")]
+    pub confirmed_at: Option<Timestamp>,
+}
+
+fn masked<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    Ok(text(deserializer)?.as_deref().map(mask))
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct PayerRequest<'a> {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    id: Option<&'a str>,
+    #[serde(flatten)]
+    kept: Map<String, Value>,
     #[serde(flatten)]
     payer: &'a NewPayer,
     mobile_number: Option<String>,
@@ -65,13 +120,20 @@ struct SourceRequest<'a> {
 
 impl Pinch {
     pub async fn create_payer(&self, payer: &NewPayer) -> Result<Payer, PinchError> {
-        self.save_payer(None, payer).await
+        self.save_payer(Map::new(), payer).await
     }
 
-    /// Replaces every field.
+    /// Replaces the name, e-mail address and mobile number, and keeps the rest.
     pub async fn update_payer(&self, id: &str, payer: &NewPayer) -> Result<Payer, PinchError> {
         require("payer id", id)?;
-        self.save_payer(Some(id), payer).await
+        let mut kept: Map<String, Value> = self.get_by_id(&["payers", id]).await?;
+        kept.retain(|name, _| KEPT_FIELDS.contains(&name.as_str()));
+        kept.insert("id".into(), id.into());
+        self.save_payer(kept, payer).await
+    }
+
+    pub async fn payers(&self) -> Result<Vec<Payer>, PinchError> {
+        Ok(without_repeats(self.every_page(self.url(&["payers"])?, Reply::success).await?, |payer: &Payer| &payer.id))
     }
 
     pub async fn payer(&self, id: &str) -> Result<Payer, PinchError> {
@@ -88,9 +150,9 @@ impl Pinch {
         self.post(&["payers", payer_id, "sources"], &request).await?.success()?.json()
     }
 
-    async fn save_payer(&self, id: Option<&str>, payer: &NewPayer) -> Result<Payer, PinchError> {
+    async fn save_payer(&self, kept: Map<String, Value>, payer: &NewPayer) -> Result<Payer, PinchError> {
         let mobile_number = payer.mobile.as_deref().map(without_country_code);
-        self.post(&["payers"], &PayerRequest { id, payer, mobile_number }).await?.success()?.json()
+        self.post(&["payers"], &PayerRequest { kept, payer, mobile_number }).await?.success()?.json()
     }
 }
 

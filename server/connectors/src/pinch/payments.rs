@@ -3,10 +3,12 @@
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::Cents;
+use url::Url;
 
 use super::error::require;
-use super::reply::{Reference, Reply, id};
-use super::{Pinch, PinchDate, PinchError};
+use super::lists::without_repeats;
+use super::reply::{Reference, Reply, id, text};
+use super::{Metadata, Pinch, PinchDate, PinchError};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -31,6 +33,12 @@ pub struct Payment {
     pub transaction_date: PinchDate,
     pub payer_id: Option<String>,
     pub subscription_id: Option<String>,
+    pub description: Option<String>,
+    /// Such as `bank-account` or `credit-card`.
+    pub source_type: Option<String>,
+    /// The latest attempt's. The scheduled and processed lists have no attempts, so they never give it.
+    pub source_id: Option<String>,
+    pub metadata: Metadata,
     pub fee: Cents,
     /// The latest attempt's. It is there exactly when the status is `Dishonoured`.
     pub dishonour: Option<Dishonour>,
@@ -73,7 +81,7 @@ impl From<String> for PaymentStatus {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Dishonour {
-    /// Such as `insufficient-funds`; `unknown` where Pinch gives none.
+    /// Such as `insufficient-funds`; `unknown` where Pinch gives none, as a list may not.
     pub code: String,
     pub at: Option<PinchDate>,
 }
@@ -93,20 +101,35 @@ impl Pinch {
         require("nonce", &payment.nonce)?;
         require_amount(payment.amount)?;
         let path: &[&str] = if payment.date.is_some() { &["payments"] } else { &["payments", "realtime"] };
-        let reply = self.post(path, payment).await?;
-        if reply.is_nonce_replay() { replayed(&reply, payment) } else { reply.success()?.json() }
+        self.create_once(path, payment, |first: &Payment| {
+            (first.amount != payment.amount || first.payer_id.as_ref().is_some_and(|payer| *payer != payment.payer_id))
+                .then(|| format!("{}, which has another amount or payer ({})", first.id, first.amount))
+        })
+        .await
     }
 
     /// `None` proves nothing while a request with this nonce may still be travelling.
     pub async fn payment_by_nonce(&self, nonce: &str) -> Result<Option<Payment>, PinchError> {
-        #[derive(Serialize)]
-        struct Request<'a> {
-            nonce: &'a str,
+        self.by_nonce("payments", nonce).await
+    }
+
+    /// Every debit that is waiting, instalments included.
+    pub async fn scheduled_payments(&self) -> Result<Vec<Payment>, PinchError> {
+        self.listed_payments(self.url(&["payments", "scheduled"])?).await
+    }
+
+    /// Every payment that has been attempted, from the day before `since` (the zone of Pinch's filter is undocumented)
+    /// or from the start.
+    pub async fn processed_payments(&self, since: Option<Date>) -> Result<Vec<Payment>, PinchError> {
+        let mut url = self.url(&["payments", "processed"])?;
+        if let Some(since) = since {
+            url.query_pairs_mut().append_pair("startDate", &since.yesterday().unwrap_or(since).to_string());
         }
-        require("nonce", nonce)?;
-        let reply = self.post(&["payments", "nonce"], &Request { nonce }).await?;
-        let reply = if reply.is_nonce_replay() { reply } else { reply.success()? };
-        original(&reply)
+        self.listed_payments(url).await
+    }
+
+    async fn listed_payments(&self, url: Url) -> Result<Vec<Payment>, PinchError> {
+        Ok(without_repeats(self.every_page(url, Reply::success).await?, |payment: &Payment| &payment.id))
     }
 
     pub async fn payment(&self, id: &str) -> Result<Payment, PinchError> {
@@ -127,34 +150,7 @@ pub(super) fn require_amount(amount: Cents) -> Result<(), PinchError> {
     if amount.is_positive() && i32::try_from(amount.0).is_ok() {
         return Ok(());
     }
-    Err(PinchError::unfit(format!("{amount} is not an amount that Pinch can debit")))
-}
-
-/// Pinch replays a nonce whatever else the request says, so the first payment may not be the one we mean.
-fn replayed(reply: &Reply, request: &NewPayment) -> Result<Payment, PinchError> {
-    let first = original(reply)?.ok_or_else(|| PinchError::unknown("a nonce replay came without its payment"))?;
-    if first.amount != request.amount || first.payer_id.as_ref().is_some_and(|payer| *payer != request.payer_id) {
-        let cause = format!("the nonce belongs to {}, which has another amount or payer ({})", first.id, first.amount);
-        return Err(PinchError::unknown(cause));
-    }
-    Ok(first)
-}
-
-/// The payment that used a nonce, wrapped or bare.
-fn original(reply: &Reply) -> Result<Option<Payment>, PinchError> {
-    #[derive(Deserialize)]
-    #[serde(rename_all = "camelCase")]
-    struct Wrapper {
-        is_nonce_replay: Option<bool>,
-        data: Option<Payment>,
-    }
-    let wrapper: Wrapper = reply.json()?;
-    match (wrapper.is_nonce_replay, wrapper.data) {
-        (_, Some(payment)) => Ok(Some(payment)),
-        (Some(false), None) => Ok(None),
-        (Some(true), None) => Err(PinchError::unknown("the nonce has been used, but its payment was not given")),
-        (None, None) => reply.json().map(Some),
-    }
+    Err(PinchError::unfit(format!("{amount} is not an amount that Pinch can take")))
 }
 
 #[derive(Deserialize)]
@@ -169,15 +165,28 @@ struct WirePayment {
     actual_transfer_date: Option<PinchDate>,
     total_fee: Option<Cents>,
     dishonour_type: Option<String>,
+    #[serde(default, deserialize_with = "text")]
+    description: Option<String>,
+    source_type: Option<String>,
+    #[serde(default)]
+    metadata: Metadata,
     payer: Option<Reference>,
     subscription: Option<Reference>,
     attempts: Option<Vec<WireAttempt>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct WireAttempt {
     id: Option<String>,
+    source: Option<WireSource>,
     dishonour: Option<WireDishonour>,
+}
+
+/// A card that was used once may have no id.
+#[derive(Deserialize)]
+struct WireSource {
+    #[serde(default, deserialize_with = "text")]
+    id: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -189,10 +198,11 @@ struct WireDishonour {
 
 impl From<WirePayment> for Payment {
     fn from(wire: WirePayment) -> Self {
+        // `attemptId` names the latest attempt. Their order is not documented, so it only breaks ties.
+        let latest = wire.attempts.into_iter().flatten().max_by_key(|attempt| attempt.id == wire.attempt_id);
+        let WireAttempt { source, dishonour, .. } = latest.unwrap_or_default();
         let dishonour = (wire.status == PaymentStatus::Dishonoured).then(|| {
-            // `attemptId` names the latest attempt. Their order is not documented, so it only breaks ties.
-            let latest = wire.attempts.into_iter().flatten().max_by_key(|attempt| attempt.id == wire.attempt_id);
-            let WireDishonour { code, date } = latest.and_then(|attempt| attempt.dishonour).unwrap_or_default();
+            let WireDishonour { code, date } = dishonour.unwrap_or_default();
             Dishonour {
                 code: code.or(wire.dishonour_type).unwrap_or_else(|| "unknown".into()),
                 at: date.and_then(|date| date.parse().ok()),
@@ -205,6 +215,10 @@ impl From<WirePayment> for Payment {
             transaction_date: wire.transaction_date,
             payer_id: wire.payer.map(|payer| payer.id),
             subscription_id: wire.subscription.map(|subscription| subscription.id),
+            description: wire.description,
+            source_type: wire.source_type,
+            source_id: source.and_then(|source| source.id),
+            metadata: wire.metadata,
             fee: wire.total_fee.unwrap_or_default(),
             dishonour,
             transfer_date: wire.actual_transfer_date,

@@ -55,11 +55,11 @@ impl Reply {
         self.status == StatusCode::NOT_FOUND && self.body.trim_ascii().is_empty()
     }
 
-    /// A repeated nonce is a 403 that carries the first payment, wrapped or bare. This errs towards yes, because a
+    /// A repeated nonce is a 403 that carries the first record, wrapped or bare. This errs towards yes, because a
     /// replay taken for a bad token would report a real debit as "nothing was done".
     pub fn is_nonce_replay(&self) -> bool {
         let has = |text: &str| self.body.windows(text.len()).any(|part| part.eq_ignore_ascii_case(text.as_bytes()));
-        self.status == StatusCode::FORBIDDEN && (has("\"isNonceReplay\"") || has("\"pmt_"))
+        self.status == StatusCode::FORBIDDEN && (has("\"isNonceReplay\"") || has("\"pmt_") || has("\"ref_"))
     }
 
     /// What Pinch says is wrong, from any of its error shapes.
@@ -93,6 +93,12 @@ pub(super) fn id<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D
         trimmed if trimmed.len() == id.len() => Ok(id),
         trimmed => Ok(trimmed.to_owned()),
     }
+}
+
+/// Pinch writes an absent field as null or as a blank.
+pub(super) fn text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    let text = Option::<String>::deserialize(deserializer)?;
+    Ok(text.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty()))
 }
 
 pub(super) fn null_as_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use settlemate_domain::Cents;
 
 use super::lists::without_repeats;
-use super::reply::{Reply, id, null_as_default};
+use super::reply::{Reply, id, null_as_default, text};
 use super::{Pinch, PinchDate, PinchError};
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -20,7 +20,10 @@ pub struct Transfer {
     pub fees: Option<Cents>,
     /// Such as `processing`, `complete` or `negative-balance`.
     pub status: String,
-    /// Lists leave this out.
+    /// The text on the merchant's bank statement.
+    #[serde(default, deserialize_with = "text")]
+    pub reference: Option<String>,
+    /// Lists leave this out. The group `Transfer Fee` has no items, so the items can add up to more than `amount`.
     #[serde(default, deserialize_with = "null_as_default")]
     pub summary: Vec<TransferGroup>,
 }
@@ -36,7 +39,7 @@ pub struct TransferGroup {
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 pub struct TransferItem {
-    /// The payment's id, for the kind `Settlement`.
+    /// The payment's id, for the kind `Settlement`. Pinch does not document the other kinds.
     pub id: Option<String>,
     #[serde(rename = "type")]
     pub kind: String,

@@ -10,7 +10,8 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::Sim;
-use crate::{ControlError, Fault, PaymentRecord, Settings, Simulator, SubscriptionRecord};
+use super::hosted_page::Choice;
+use crate::{ControlError, Fault, LinkPayment, PaymentRecord, Settings, Simulator, SubscriptionRecord};
 
 pub fn routes() -> Router<Simulator> {
     Router::new()
@@ -25,6 +26,12 @@ pub fn routes() -> Router<Simulator> {
         .route("/simulator/payments/{id}/dishonour", post(dishonour))
         .route("/simulator/payments/{id}/reattempt", post(reattempt))
         .route("/simulator/payments/{id}/status", post(set_status))
+        .route("/simulator/payers", post(add_payer))
+        .route("/simulator/payers/{id}/cancel-agreement", post(cancel_agreement))
+        .route("/simulator/refunds", get(async |State(simulator): Sim| Json(simulator.refunds())))
+        .route("/simulator/refunds/{id}/fail", post(fail_refund))
+        .route("/simulator/links", get(async |State(simulator): Sim| Json(simulator.links())))
+        .route("/simulator/links/{id}/pay", post(pay_link))
 }
 
 #[derive(Deserialize)]
@@ -120,12 +127,39 @@ async fn set_status(State(simulator): Sim, Path(id): Path<String>, Json(new): Js
     simulator.set_status(&id, &new.status).await.into_response()
 }
 
+async fn add_payer(State(simulator): Sim, Json(payer): Json<Value>) -> Result<Json<Value>, ControlError> {
+    simulator.add_payer(payer).map(|id| Json(json!({"id": id})))
+}
+
+async fn cancel_agreement(State(simulator): Sim, Path(id): Path<String>) -> Result<(), ControlError> {
+    simulator.cancel_agreement(&id)
+}
+
+async fn fail_refund(State(simulator): Sim, Path(id): Path<String>) -> Result<(), ControlError> {
+    simulator.fail_refund(&id).await
+}
+
+async fn pay_link(
+    State(simulator): Sim,
+    Path(id): Path<String>,
+    Query(choice): Query<Choice>,
+) -> Result<Json<LinkPayment>, ControlError> {
+    simulator.pay_link(&id, choice.card).await.map(Json)
+}
+
+impl ControlError {
+    pub(super) fn status(&self) -> StatusCode {
+        match self {
+            Self::NoSuch(..) => StatusCode::NOT_FOUND,
+            Self::NotPossible(_) => StatusCode::CONFLICT,
+            Self::Invalid(_) => StatusCode::UNPROCESSABLE_ENTITY,
+        }
+    }
+}
+
 impl IntoResponse for ControlError {
     fn into_response(self) -> Response {
-        match self {
-            Self::NoSuchPayment(_) | Self::NoSuchCall(_) => refuse(StatusCode::NOT_FOUND, &self),
-            Self::NotPossible(_) => refuse(StatusCode::CONFLICT, &self),
-        }
+        refuse(self.status(), &self)
     }
 }
 

@@ -10,6 +10,7 @@ use super::paging::Listing;
 use super::payers::PayerView;
 use super::payment_view::PaymentView;
 use super::plans::subscription_view;
+use super::refunds::refund_view;
 use super::transfers::TransferView;
 use super::{Sim, dates, ok};
 use crate::Simulator;
@@ -59,7 +60,8 @@ fn data(books: &Books, event: &Event) -> Value {
         "payment" | "realtime" => json!({"payment": books.payments.get(id).map(|it| PaymentView::detailed(books, it))}),
         "subscription" => json!({"subscription": books.subscriptions.get(id).map(|it| subscription_view(books, it))}),
         "transfer" => json!({"transfer": books.transfers.get(id).map(TransferView::of)}),
-        // Pinch does not document these two, so the shape is a guess.
+        // Pinch does not document these, so the shapes are guesses.
+        "refund" if id.starts_with("ref_") => json!({"refund": books.refunds.get(id).map(refund_view)}),
         noun @ ("dispute" | "refund") => {
             json!({noun: {"paymentId": id, "amount": books.payments.get(id).map(|payment| payment.amount)}})
         }

@@ -1,14 +1,19 @@
-//! The HTTP surface: Pinch under `/test/`, its token route, ElevenLabs, and the controls under `/simulator/`.
+//! The HTTP surface: Pinch under `/test/`, its token route and payment page, ElevenLabs, Twilio, and
+//! the controls under `/simulator/`.
 
 mod access;
 mod control;
 mod dates;
 mod events;
+mod hosted_page;
+mod links;
+mod nonce;
 mod paging;
 mod payers;
 mod payment_view;
 mod payments;
 mod plans;
+mod refunds;
 mod transfers;
 mod webhooks;
 
@@ -25,7 +30,7 @@ use serde::de::DeserializeOwned;
 pub use self::events::event_view;
 use crate::books::Books;
 use crate::refusal::{Refusal, Shape};
-use crate::{Simulator, faults, voice};
+use crate::{Simulator, faults, sms, voice};
 
 type Sim = axum::extract::State<Simulator>;
 
@@ -33,15 +38,19 @@ pub fn router(simulator: Simulator) -> Router {
     Router::new()
         .merge(access::routes())
         .merge(events::routes())
+        .merge(links::routes())
         .merge(payers::routes())
         .merge(payments::routes())
         .merge(plans::routes())
+        .merge(refunds::routes())
         .merge(transfers::routes())
         .merge(webhooks::routes())
         .route_layer(from_fn_with_state(simulator.clone(), access::admit))
         .route("/connect/token", post(access::issue_token))
         .route_layer(from_fn_with_state(simulator.clone(), faults::intercept))
         .merge(control::routes())
+        .merge(hosted_page::routes())
+        .merge(sms::routes(&simulator))
         .merge(voice::routes(&simulator))
         .with_state(simulator)
 }

@@ -25,8 +25,8 @@ pub struct Listing {
 pub struct Page<T> {
     page: usize,
     page_size: usize,
-    total_pages: usize,
-    total_items: usize,
+    pub total_pages: usize,
+    pub total_items: usize,
     pub data: Vec<T>,
 }
 

@@ -6,11 +6,12 @@ use axum::http::StatusCode;
 use axum::response::Response;
 use axum::routing::{get, post};
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::paging::Listing;
-use super::{Input, Sim, empty, ok, saved};
+use super::{Input, Sim, dates, empty, ok, saved};
 use crate::Simulator;
-use crate::books::{Payer, PayerRequest, Source, SourceRequest};
+use crate::books::{Details, Payer, PayerRequest, Source, SourceRequest};
 
 pub fn routes() -> Router<Simulator> {
     Router::new()
@@ -24,7 +25,7 @@ async fn save(State(simulator): Sim, Input(request): Input<PayerRequest>) -> Res
         .answer(|books| {
             let (payer, is_new) = books.save_payer(request)?;
             let sources = Some(payer.sources.iter().map(SourceView::of).collect());
-            saved(is_new, PayerView { sources, ..PayerView::of(&payer) })
+            saved(is_new, PayerView { sources, agreements: Some(agreements(&payer)), ..PayerView::of(&payer) })
         })
         .await
 }
@@ -34,8 +35,10 @@ async fn fetch(State(simulator): Sim, Path(id): Path<String>) -> Response {
         .answer(|books| {
             let Some(payer) = books.payers.get(&id) else { return empty(StatusCode::NOT_FOUND) };
             let supports_realtime = Some(books.settings.bank_supports_realtime);
-            let view = |source| SourceView { is_authorised: Some(true), supports_realtime, ..SourceView::of(source) };
-            ok(PayerView { sources: Some(payer.sources.iter().map(view).collect()), ..PayerView::of(payer) })
+            let is_authorised = Some(payer.is_authorised());
+            let view = |source| SourceView { is_authorised, supports_realtime, ..SourceView::of(source) };
+            let sources = Some(payer.sources.iter().map(view).collect());
+            ok(PayerView { sources, agreements: Some(agreements(payer)), ..PayerView::of(payer) })
         })
         .await
 }
@@ -59,6 +62,14 @@ async fn add_source(State(simulator): Sim, Path(id): Path<String>, Input(request
         .await
 }
 
+fn agreements(payer: &Payer) -> Vec<Value> {
+    let views = payer.agreements.iter().map(|agreement| {
+        let status = if agreement.is_cancelled { "cancelled" } else { "active" };
+        json!({"id": agreement.id, "status": status, "confirmedDateUtc": dates::zoneless_utc(agreement.confirmed_at)})
+    });
+    views.collect()
+}
+
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct PayerView<'a> {
@@ -67,6 +78,10 @@ pub struct PayerView<'a> {
     last_name: Option<&'a str>,
     email_address: &'a str,
     mobile_number: Option<&'a str>,
+    #[serde(flatten)]
+    details: &'a Details,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    agreements: Option<Vec<Value>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     sources: Option<Vec<SourceView<'a>>>,
 }
@@ -79,20 +94,22 @@ impl<'a> PayerView<'a> {
             last_name: payer.last_name.as_deref(),
             email_address: &payer.email,
             mobile_number: payer.mobile.as_deref(),
+            details: &payer.details,
+            agreements: None,
             sources: None,
         }
     }
 }
 
 /// Carries the whole account number, as Pinch's does, so that tests can catch a client that keeps it.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct SourceView<'a> {
     id: &'a str,
     source_type: &'a str,
-    bank_account_number: &'a str,
-    bank_account_bsb: &'a str,
-    bank_account_name: &'a str,
+    bank_account_number: Option<&'a str>,
+    bank_account_bsb: Option<&'a str>,
+    bank_account_name: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     is_authorised: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -104,11 +121,14 @@ impl<'a> SourceView<'a> {
         Self {
             id: &source.id,
             source_type: "bank-account",
-            bank_account_number: &source.account_number,
-            bank_account_bsb: &source.bsb,
-            bank_account_name: &source.account_name,
-            is_authorised: None,
-            supports_realtime: None,
+            bank_account_number: Some(&source.account_number),
+            bank_account_bsb: Some(&source.bsb),
+            bank_account_name: Some(&source.account_name),
+            ..Self::default()
         }
+    }
+
+    pub fn card(id: &'a str) -> Self {
+        Self { id, source_type: "credit-card", ..Self::default() }
     }
 }

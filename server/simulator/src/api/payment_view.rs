@@ -6,7 +6,7 @@ use settlemate_domain::Cents;
 
 use super::dates;
 use super::payers::{PayerView, SourceView};
-use crate::books::{Attempt, Books, DISHONOUR_FEE, Payment};
+use crate::books::{Attempt, Books, Payment};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -16,6 +16,7 @@ pub struct PaymentView<'a> {
     amount: Cents,
     currency: &'a str,
     description: &'a str,
+    metadata: Option<&'a str>,
     total_fee: Cents,
     is_surcharged: bool,
     source_type: &'a str,
@@ -91,7 +92,7 @@ impl<'a> PaymentView<'a> {
 
     /// In the event of a run.
     pub fn in_run(books: &'a Books, payment: &'a Payment) -> Self {
-        Self { dishonour: DishonourView::of(&payment.attempt), ..Self::listed(books, payment) }
+        Self { dishonour: DishonourView::of(payment, &payment.attempt), ..Self::listed(books, payment) }
     }
 
     fn common(books: &'a Books, payment: &'a Payment, spell_estimate: fn(Date) -> String) -> Self {
@@ -106,9 +107,10 @@ impl<'a> PaymentView<'a> {
             amount: payment.amount,
             currency: "AUD",
             description: &payment.description,
+            metadata: payment.metadata.as_deref(),
             total_fee: payment.fee(),
             is_surcharged: false,
-            source_type: "bank-account",
+            source_type: if payment.is_card { "credit-card" } else { "bank-account" },
             transaction_date: transaction_date(books, payment, payment.date),
             status: attempt.status.spelled(&books.settings),
             dishonour_type: attempt.dishonour.as_ref().map(|dishonour| dishonour.code.as_str()),
@@ -131,8 +133,12 @@ impl<'a> AttemptView<'a> {
             amount: payment.amount,
             transaction_date: transaction_date(books, payment, attempt.date),
             status: attempt.status.spelled(&books.settings),
-            source: source.map(SourceView::of),
-            dishonour: DishonourView::of(attempt),
+            source: if payment.is_card {
+                Some(SourceView::card(&payment.source_id))
+            } else {
+                source.map(SourceView::of)
+            },
+            dishonour: DishonourView::of(payment, attempt),
             settlement: attempt.settlement.as_ref().map(|settlement| SettlementView {
                 date: dates::zoneless_day(settlement.date),
                 fees: payment.fee(),
@@ -144,11 +150,11 @@ impl<'a> AttemptView<'a> {
 }
 
 impl<'a> DishonourView<'a> {
-    fn of(attempt: &'a Attempt) -> Option<Self> {
+    fn of(payment: &Payment, attempt: &'a Attempt) -> Option<Self> {
         attempt.dishonour.as_ref().map(|dishonour| Self {
             code: &dishonour.code,
             date: dates::instant(dishonour.at),
-            fees: DISHONOUR_FEE,
+            fees: payment.dishonour_fee(),
             transfer_id: dishonour.transfer_id.as_deref(),
         })
     }

@@ -1,17 +1,17 @@
 //! `/payments`
 
+use axum::Router;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use axum::routing::{get, post};
-use axum::{Json, Router};
-use serde::{Deserialize, Serialize};
 
+use super::nonce::{self, NonceRequest};
 use super::paging::Listing;
 use super::payment_view::PaymentView;
-use super::{Input, Sim, empty, ok, saved};
+use super::{Input, Sim, empty, ok};
 use crate::Simulator;
-use crate::books::{Books, Created, Payment, PaymentRequest, Status};
+use crate::books::{Books, Payment, PaymentRequest, Status};
 use crate::refusal::{Refusal, Shape};
 
 pub fn routes() -> Router<Simulator> {
@@ -26,19 +26,6 @@ pub fn routes() -> Router<Simulator> {
         .route("/test/payments/{id}", get(fetch).delete(delete))
 }
 
-#[derive(Deserialize)]
-struct NonceRequest {
-    nonce: String,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct NonceView<'a> {
-    is_nonce_replay: bool,
-    nonce: &'a str,
-    data: Option<PaymentView<'a>>,
-}
-
 async fn schedule(State(simulator): Sim, Input(request): Input<PaymentRequest>) -> Response {
     simulator.answer(|books| create(books, request, false)).await
 }
@@ -49,21 +36,13 @@ async fn take_now(State(simulator): Sim, Input(request): Input<PaymentRequest>) 
 
 fn create(books: &mut Books, request: PaymentRequest, is_realtime: bool) -> Result<Response, Refusal> {
     let created = books.create_payment(request, is_realtime)?;
-    let view = |row| books.payments.at(row).map(|payment| PaymentView::detailed(books, payment));
-    match created {
-        Created::New { row } => saved(true, view(row)),
-        Created::Replay { row, nonce } => {
-            let replay = NonceView { is_nonce_replay: true, nonce: &nonce, data: view(row) };
-            Ok((StatusCode::FORBIDDEN, Json(replay)).into_response())
-        }
-    }
+    nonce::created(created, |row| books.payments.at(row).map(|payment| PaymentView::detailed(books, payment)))
 }
 
 async fn by_nonce(State(simulator): Sim, Input(NonceRequest { nonce }): Input<NonceRequest>) -> Response {
     simulator
         .answer(|books| {
-            let data = books.payment_by_nonce(&nonce).map(|payment| PaymentView::detailed(books, payment));
-            ok(NonceView { is_nonce_replay: data.is_some(), nonce: &nonce, data })
+            nonce::looked_up(&nonce, books.payment_by_nonce(&nonce).map(|it| PaymentView::detailed(books, it)))
         })
         .await
 }

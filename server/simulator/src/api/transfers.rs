@@ -11,7 +11,7 @@ use settlemate_domain::Cents;
 use super::paging::Listing;
 use super::{Sim, dates, ok};
 use crate::Simulator;
-use crate::books::{Books, ItemKind, Transfer};
+use crate::books::{Books, Item, ItemKind, Transfer};
 use crate::refusal::Refusal;
 
 pub fn routes() -> Router<Simulator> {
@@ -36,7 +36,7 @@ async fn items(State(simulator): Sim, Path(id): Path<String>, Query(listing): Qu
             let transfer = find(books, &id)?;
             ok(listing.page(&transfer.items, |item| {
                 json!({
-                    "id": item.payment_id,
+                    "id": item.id,
                     "type": item.kind,
                     "gross": item.gross,
                     "fees": item.fees,
@@ -65,16 +65,24 @@ pub struct TransferView<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     total_fees: Option<Cents>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    summary: Option<[Group; 2]>,
+    summary: Option<Vec<Group<'a>>>,
 }
 
 #[derive(Serialize)]
-struct Group {
-    name: &'static str,
+struct Group<'a> {
+    name: &'a str,
     count: usize,
     gross: Cents,
     fees: Cents,
     total: Cents,
+}
+
+impl<'a> Group<'a> {
+    fn of(name: &'a str, items: impl IntoIterator<Item = &'a Item>) -> Self {
+        let add = |(count, gross, fees), item: &Item| (count + 1, gross + item.gross, fees + item.fees);
+        let (count, gross, fees) = items.into_iter().fold((0, Cents::ZERO, Cents::ZERO), add);
+        Self { name, count, gross, fees, total: gross - fees }
+    }
 }
 
 impl<'a> TransferView<'a> {
@@ -83,14 +91,20 @@ impl<'a> TransferView<'a> {
     }
 
     pub fn of(transfer: &'a Transfer) -> Self {
-        let groups =
-            [("Settlements", ItemKind::Settlement), ("Dishonours", ItemKind::Dishonour)].map(|(name, kind)| {
-                let items = || transfer.items.iter().filter(|item| item.kind == kind);
-                let gross: Cents = items().map(|item| item.gross).sum();
-                let fees: Cents = items().map(|item| item.fees).sum();
-                Group { name, count: items().count(), gross, fees, total: gross - fees }
-            });
-        let amount = groups.iter().map(|group| group.total).sum();
+        let of_kind = |name, kind: ItemKind| Group::of(name, transfer.items.iter().filter(|item| item.kind == kind));
+        let (count, fees) = (transfer.fee.is_positive().into(), transfer.fee);
+        let mut groups = vec![
+            of_kind("Settlements", ItemKind::Settlement),
+            of_kind("Dishonours", ItemKind::Dishonour),
+            Group::of("Application Fees", []),
+            Group { name: "Transfer Fee", count, gross: Cents::ZERO, fees, total: -fees },
+        ];
+        groups.extend(Some(of_kind("Refunds", ItemKind::Refund)).filter(|group| group.count > 0));
+        groups.extend(transfer.items.iter().filter_map(|item| match &item.kind {
+            ItemKind::Odd(name) => Some(Group::of(name, [item])),
+            _ => None,
+        }));
+        let amount = groups.iter().map(|group| group.total).sum::<Cents>() + transfer.error;
         Self {
             id: &transfer.id,
             transfer_date: dates::zoneless_day(transfer.date),

@@ -1,28 +1,34 @@
-//! Everything the simulated merchant has at Pinch and ElevenLabs, and the rules by which it changes.
+//! Everything the simulated merchant has at Pinch, ElevenLabs and Twilio, and the rules by which it changes.
 
 mod events;
+mod links;
 mod payers;
 mod payments;
 mod plans;
+mod refunds;
 mod runs;
 mod saving;
 mod table;
+mod texts;
 mod transfers;
 pub mod voice;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use jiff::Timestamp;
 use jiff::civil::Date;
 
 pub use self::events::{Event, Webhook, WebhookRequest};
-pub use self::payers::{Payer, PayerRequest, Source, SourceRequest};
+pub use self::links::{Card, Link, LinkPayment, LinkRequest};
+pub use self::payers::{Details, Payer, PayerRequest, Source, SourceRequest};
 pub use self::payments::{Attempt, Created, Payment, PaymentRequest, Status};
 pub use self::plans::{Plan, PlanRequest, Subscription, SubscriptionRequest};
+pub use self::refunds::{Refund, RefundRequest, RefundStatus};
 pub use self::saving::Change;
 use self::table::Table;
 pub use self::table::new_id;
-pub use self::transfers::{DISHONOUR_FEE, ItemKind, Transfer};
+pub use self::texts::TextRecord;
+pub use self::transfers::{Item, ItemKind, Transfer};
 use self::voice::{Call, Resource};
 use crate::Settings;
 use crate::calendar::Calendar;
@@ -38,6 +44,9 @@ pub struct Books {
     pub plans: Table<Plan>,
     pub subscriptions: Table<Subscription>,
     pub transfers: Table<Transfer>,
+    pub refunds: Table<Refund>,
+    pub links: Table<Link>,
+    pub texts: Table<TextRecord>,
     pub events: Table<Event>,
     pub webhooks: Table<Webhook>,
     pub voice_resources: Table<Resource>,
@@ -63,6 +72,12 @@ struct Index {
     payments_by_nonce: HashMap<String, usize>,
     payments_by_payer: HashMap<String, Vec<usize>>,
     subscriptions_by_payer: HashMap<String, Vec<usize>>,
+    refunds_due: BTreeSet<(Timestamp, usize)>,
+    /// Completed refunds that no transfer has been charged for.
+    refunds_to_deduct: BTreeSet<usize>,
+    refunds_by_nonce: HashMap<String, usize>,
+    refunds_by_payment: HashMap<String, Vec<usize>>,
+    stopped_numbers: HashSet<String>,
     events_by_kind: HashMap<String, Vec<usize>>,
 }
 

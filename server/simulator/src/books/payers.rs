@@ -1,5 +1,6 @@
 //! Payers and their bank accounts.
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::Books;
@@ -15,7 +16,48 @@ pub struct Payer {
     pub last_name: Option<String>,
     pub email: String,
     pub mobile: Option<String>,
+    #[serde(default)]
+    pub details: Details,
     pub sources: Vec<Source>,
+    #[serde(default)]
+    pub agreements: Vec<Agreement>,
+}
+
+/// What Pinch keeps and gives back without looking at it.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Details {
+    company_name: Option<String>,
+    street_address: Option<String>,
+    suburb: Option<String>,
+    postcode: Option<String>,
+    state: Option<String>,
+    metadata: Option<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Agreement {
+    pub id: String,
+    pub confirmed_at: Timestamp,
+    pub is_cancelled: bool,
+}
+
+impl Payer {
+    pub fn is_authorised(&self) -> bool {
+        self.agreements.iter().any(|agreement| !agreement.is_cancelled)
+    }
+
+    pub fn cancel_agreements(&mut self) {
+        self.agreements.iter_mut().for_each(|agreement| agreement.is_cancelled = true);
+    }
+
+    /// An account comes with an agreement, confirmed by nobody.
+    fn add_source(&mut self, source: Source, now: Timestamp) {
+        self.sources.push(source);
+        if !self.is_authorised() {
+            self.agreements.push(Agreement { id: new_id("agr"), confirmed_at: now, is_cancelled: false });
+        }
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -42,6 +84,8 @@ pub struct PayerRequest {
     last_name: Option<String>,
     email_address: Option<String>,
     mobile_number: Option<String>,
+    #[serde(flatten)]
+    details: Details,
     source: Option<SourceRequest>,
 }
 
@@ -59,16 +103,21 @@ impl Books {
     pub fn save_payer(&mut self, request: PayerRequest) -> Result<(Payer, bool), Refusal> {
         let known = given(request.id).map(|id| self.payer(&id).cloned()).transpose()?;
         let is_new = known.is_none();
-        let (id, mut sources) = known.map_or_else(|| (new_id("pyr"), Vec::new()), |payer| (payer.id, payer.sources));
-        sources.extend(request.source.map(source).transpose()?);
-        let payer = Payer {
+        let (id, sources, agreements) =
+            known.map_or_else(|| (new_id("pyr"), Vec::new(), Vec::new()), |it| (it.id, it.sources, it.agreements));
+        let mut payer = Payer {
             id,
             first_name: required("FirstName", request.first_name)?,
             last_name: given(request.last_name),
             email: email(required("EmailAddress", request.email_address)?)?,
             mobile: given(request.mobile_number).map(mobile).transpose()?,
+            details: request.details,
             sources,
+            agreements,
         };
+        if let Some(request) = request.source {
+            payer.add_source(source(request)?, self.now);
+        }
         self.payers.put(payer.id.clone(), payer.clone());
         self.raise(if is_new { "payer-created" } else { "payer-updated" }, vec![payer.id.clone()]);
         Ok((payer, is_new))
@@ -78,7 +127,7 @@ impl Books {
         let source = source(request)?;
         let payer = self.payers.edit(payer_id);
         let payer = payer.ok_or_else(|| Refusal::new("", format!("Payer with id: {payer_id} not found")))?;
-        payer.sources.push(source.clone());
+        payer.add_source(source.clone(), self.now);
         Ok(source)
     }
 

@@ -13,6 +13,7 @@ use crate::calendar::add_days;
 use crate::refusal::{Refusal, Shape, ensure, given, required};
 
 const BANK_LIMIT: Cents = Cents(1_000_000);
+const DISHONOUR_FEE: Cents = Cents(500);
 const OLDEST_DAYS: u16 = 21;
 const LONGEST_DESCRIPTION: usize = 999;
 const LONGEST_NONCE: usize = 250;
@@ -25,6 +26,10 @@ pub struct Payment {
     pub subscription_id: Option<String>,
     pub amount: Cents,
     pub description: String,
+    pub metadata: Option<String>,
+    /// Paid through a link, by a card that is not kept.
+    #[serde(default)]
+    pub is_card: bool,
     pub nonces: Vec<String>,
     pub date: Date,
     /// When a realtime payment was taken.
@@ -114,6 +119,8 @@ impl Payment {
             subscription_id: None,
             amount,
             description,
+            metadata: None,
+            is_card: false,
             nonces: Vec::new(),
             date,
             taken_at: None,
@@ -128,9 +135,13 @@ impl Payment {
         self.earlier_attempts.iter().chain([&self.attempt])
     }
 
-    /// 1% and 30 cents, at most $5.
+    /// 1% and 30 cents, at most $5; for a card, 2.5% and 30 cents.
     pub fn fee(&self) -> Cents {
-        Cents((self.amount.0 / 100 + 30).min(500))
+        Cents(if self.is_card { self.amount.0 / 40 + 30 } else { (self.amount.0 / 100 + 30).min(500) })
+    }
+
+    pub fn dishonour_fee(&self) -> Cents {
+        if self.is_card { Cents::ZERO } else { DISHONOUR_FEE }
     }
 }
 
@@ -203,7 +214,7 @@ impl Books {
         let description = request.description.unwrap_or_default();
         let payment = Payment { nonces, ..Payment::new(payer_id, source_id, amount, description, date) };
         self.check_payment(&payment)?;
-        Ok(Created::New { row: if is_realtime { self.take_now(payment) } else { self.schedule(payment) } })
+        Ok(Created::New { row: if is_realtime { self.take_now(payment, None) } else { self.schedule(payment) } })
     }
 
     pub(super) fn check_payment(&self, payment: &Payment) -> Result<(), Refusal> {
@@ -223,10 +234,13 @@ impl Books {
         row
     }
 
-    fn take_now(&mut self, payment: Payment) -> usize {
+    pub(super) fn take_now(&mut self, payment: Payment, decline: Option<&str>) -> usize {
         let id = payment.id.clone();
         let row = self.insert_payment(Payment { taken_at: Some(self.now), ..payment });
-        self.hear_from_bank(row);
+        match decline {
+            Some(code) => self.dishonour(row, code),
+            None => self.hear_from_bank(row),
+        }
         self.raise("realtime-payment", vec![id]);
         row
     }

@@ -13,7 +13,7 @@ const BUSINESS_DAYS_TO_REALTIME_PAYOUT: usize = 2;
 const RETRYABLE_CODES: [&str; 3] = ["insufficient-funds", "temporary-problem", "technical-error"];
 const FINAL_CODES: [&str; 4] = ["blocked-by-bank", "invalid-account", "invalid-card", "unsupported-card"];
 const DISPUTED: &str = "cleared-pending-dispute";
-const RETURNED: &str = "returned-without-settlement";
+pub(super) const RETURNED: &str = "returned-without-settlement";
 
 impl Payment {
     pub fn payout_day(&self, attempt: &Attempt) -> Option<Date> {
@@ -26,11 +26,16 @@ impl Books {
     /// Makes each run that the clock has passed, at its own time.
     pub fn catch_up(&mut self) {
         let now = self.clock.now();
-        while let Some(&(run, _)) = self.index.due.first().filter(|(run, _)| *run <= now) {
+        while let Some(run) = self.next_run().filter(|run| *run <= now) {
             self.now = run;
+            self.run_refunds(run);
             self.make_run(run);
         }
         self.now = now;
+    }
+
+    fn next_run(&self) -> Option<Timestamp> {
+        [&self.index.due, &self.index.refunds_due].into_iter().filter_map(|due| Some(due.first()?.0)).min()
     }
 
     fn make_run(&mut self, run: Timestamp) {
@@ -83,9 +88,15 @@ impl Books {
         code.filter(|_| !payment.attempt.ignores_forced_code)
     }
 
-    fn dishonour(&mut self, row: usize, code: &str) {
+    pub(super) fn dishonour(&mut self, row: usize, code: &str) {
         let Some(payment) = self.payments.edit_at(row) else { return };
         payment.attempt.dishonour = Some(Dishonour { code: code.to_owned(), at: self.now, transfer_id: None });
+        if !payment.is_card
+            && !RETRYABLE_CODES.contains(&code)
+            && let Some(payer) = self.payers.edit(&payment.payer_id)
+        {
+            payer.cancel_agreements();
+        }
         self.index.to_deduct.insert(row);
         self.move_to(row, Status::Dishonoured);
         self.cancel_subscription_on_failure(row);
@@ -110,7 +121,7 @@ impl Books {
             Status::Processing => add_business_days(attempt.date, BUSINESS_DAYS_TO_RESULT),
             Status::Approved => payment.payout_day(attempt),
             Status::Dishonoured => {
-                let policy = self.settings.reattempts?;
+                let policy = self.settings.reattempts.filter(|_| !payment.is_card)?;
                 let is_retryable = RETRYABLE_CODES.contains(&attempt.dishonour.as_ref()?.code.as_str());
                 let has_attempts_left = payment.earlier_attempts.len() < policy.maximum.into();
                 add_days(self.today(), policy.after_days).filter(|_| is_retryable && has_attempts_left)

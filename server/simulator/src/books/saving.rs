@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use super::table::Table;
 use super::voice::{Call, Resource};
-use super::{Books, Event, Index, Payer, Payment, Plan, Subscription, Transfer, Webhook, file_under};
+use super::{
+    Books, Event, Index, Link, Payer, Payment, Plan, Refund, Subscription, TextRecord, Transfer, Webhook, file_under,
+};
 use crate::Settings;
 use crate::calendar::Calendar;
 use crate::clock::{Clock, Reading};
@@ -27,6 +29,9 @@ pub enum Change<'a> {
     Plan(Cow<'a, Plan>),
     Subscription(Cow<'a, Subscription>),
     Transfer(Cow<'a, Transfer>),
+    Refund(Cow<'a, Refund>),
+    Link(Cow<'a, Link>),
+    Text(Cow<'a, TextRecord>),
     Event(Cow<'a, Event>),
     Webhook(Cow<'a, Webhook>),
     VoiceResource(Cow<'a, Resource>),
@@ -45,6 +50,9 @@ impl Books {
             plans: Table::default(),
             subscriptions: Table::default(),
             transfers: Table::default(),
+            refunds: Table::default(),
+            links: Table::default(),
+            texts: Table::default(),
             events: Table::default(),
             webhooks: Table::default(),
             voice_resources: Table::default(),
@@ -99,6 +107,9 @@ impl Books {
             .chain(self.plans.unsaved().map(Borrowed).map(Change::Plan))
             .chain(self.subscriptions.unsaved().map(Borrowed).map(Change::Subscription))
             .chain(self.transfers.unsaved().map(Borrowed).map(Change::Transfer))
+            .chain(self.refunds.unsaved().map(Borrowed).map(Change::Refund))
+            .chain(self.links.unsaved().map(Borrowed).map(Change::Link))
+            .chain(self.texts.unsaved().map(Borrowed).map(Change::Text))
             .chain(self.events.unsaved().map(Borrowed).map(Change::Event))
             .chain(self.webhooks.unsaved().map(Borrowed).map(Change::Webhook))
             .chain(self.voice_resources.unsaved().map(Borrowed).map(Change::VoiceResource))
@@ -113,6 +124,9 @@ impl Books {
         self.plans.mark_saved();
         self.subscriptions.mark_saved();
         self.transfers.mark_saved();
+        self.refunds.mark_saved();
+        self.links.mark_saved();
+        self.texts.mark_saved();
         self.events.mark_saved();
         self.webhooks.mark_saved();
         self.voice_resources.mark_saved();
@@ -128,6 +142,9 @@ impl Books {
             Change::Plan(record) => _ = self.plans.put(record.id.clone(), record.into_owned()),
             Change::Subscription(record) => _ = self.subscriptions.put(record.id.clone(), record.into_owned()),
             Change::Transfer(record) => _ = self.transfers.put(record.id.clone(), record.into_owned()),
+            Change::Refund(record) => _ = self.refunds.put(record.id.clone(), record.into_owned()),
+            Change::Link(record) => _ = self.links.put(record.id.clone(), record.into_owned()),
+            Change::Text(record) => _ = self.texts.put(record.id.clone(), record.into_owned()),
             Change::Event(record) => _ = self.events.put(record.id.clone(), record.into_owned()),
             Change::Webhook(record) => _ = self.webhooks.put(record.id.clone(), record.into_owned()),
             Change::VoiceResource(record) => _ = self.voice_resources.put(record.id.clone(), record.into_owned()),
@@ -142,6 +159,10 @@ impl Books {
         for (row, subscription) in self.subscriptions.iter().enumerate() {
             file_under(&mut self.index.subscriptions_by_payer, &subscription.payer_id, row);
         }
+        for (row, refund) in self.refunds.iter().enumerate() {
+            self.index.add_refund(row, refund);
+        }
+        self.texts.iter().for_each(|text| self.index.add_text(text));
         for (row, event) in self.events.iter().enumerate() {
             file_under(&mut self.index.events_by_kind, &event.kind, row);
         }

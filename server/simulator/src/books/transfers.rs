@@ -1,4 +1,4 @@
-//! Payouts: what has cleared, less fees and what has failed since the last one.
+//! Payouts: what has cleared, less fees and what has failed or been refunded since the last one.
 
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
@@ -7,33 +7,43 @@ use settlemate_domain::Cents;
 use super::payments::Settlement;
 use super::table::new_id;
 use super::{Books, Status};
-
-pub const DISHONOUR_FEE: Cents = Cents(500);
+use crate::{OddItem, Settings};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Transfer {
     pub id: String,
     pub date: Date,
     pub items: Vec<Item>,
+    #[serde(default)]
+    pub fee: Cents,
+    /// How far the amount is from what the items and the fee come to.
+    #[serde(default)]
+    pub error: Cents,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Item {
-    pub payment_id: String,
+    /// Of the payment or the refund.
+    #[serde(alias = "payment_id")]
+    pub id: String,
     pub kind: ItemKind,
     pub gross: Cents,
     pub fees: Cents,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ItemKind {
     Settlement,
     Dishonour,
+    Refund,
+    #[serde(untagged)]
+    Odd(String),
 }
 
 impl Books {
     pub(super) fn pay_out(&mut self, rows: &[usize]) {
-        let mut transfer = Transfer { id: new_id("tra"), date: self.today(), items: Vec::new() };
+        let Settings { transfer_fee: fee, next_transfer_error: error, .. } = self.settings;
+        let mut transfer = Transfer { id: new_id("tra"), date: self.today(), items: Vec::new(), fee, error };
         let mut subscription_ids = Vec::new();
         for &row in rows {
             self.move_to(row, Status::Settled);
@@ -42,34 +52,52 @@ impl Books {
                 continue;
             };
             payment.attempt.settlement = Some(Settlement { date: transfer.date, transfer_id: transfer.id.clone() });
-            let (payment_id, gross, fees) = (payment.id.clone(), payment.amount, payment.fee());
-            transfer.items.push(Item { payment_id, kind: ItemKind::Settlement, gross, fees });
+            let (id, gross, fees) = (payment.id.clone(), payment.amount, payment.fee());
+            transfer.items.push(Item { id, kind: ItemKind::Settlement, gross, fees });
             subscription_ids.extend(payment.subscription_id.clone());
         }
         if transfer.items.is_empty() {
             return;
         }
         self.deduct_dishonours(&mut transfer);
+        self.deduct_refunds(&mut transfer);
+        if let Some(OddItem { kind, gross }) = self.settings.next_transfer_item.clone() {
+            transfer.items.push(Item { id: new_id("itm"), kind: ItemKind::Odd(kind), gross, fees: Cents::ZERO });
+        }
+        self.configure(|settings| (settings.next_transfer_item, settings.next_transfer_error) = (None, Cents::ZERO));
         let id = transfer.id.clone();
         self.transfers.put(id.clone(), transfer);
         self.raise("transfer", vec![id]);
         self.announce_completed(subscription_ids);
     }
 
+    /// A refund waits until its payment has been paid out. One that returned the payment before that never appears.
+    fn deduct_refunds(&mut self, transfer: &mut Transfer) {
+        self.index.refunds_to_deduct.retain(|&row| {
+            let payment = self.refunds.at(row).and_then(|refund| self.payments.get(&refund.payment_id));
+            let waits = payment.is_none_or(|payment| payment.attempt.settlement.is_none());
+            if !waits && let Some(refund) = self.refunds.edit_at(row) {
+                refund.transfer_id = Some(transfer.id.clone());
+                let (id, gross) = (refund.id.clone(), -refund.amount);
+                transfer.items.push(Item { id, kind: ItemKind::Refund, gross, fees: Cents::ZERO });
+            }
+            waits
+        });
+    }
+
     fn deduct_dishonours(&mut self, transfer: &mut Transfer) {
         for row in std::mem::take(&mut self.index.to_deduct) {
             let Some(payment) = self.payments.edit_at(row) else { continue };
+            let fees = payment.dishonour_fee();
             for attempt in payment.earlier_attempts.iter_mut().chain([&mut payment.attempt]) {
                 let Some(dishonour) = attempt.dishonour.as_mut().filter(|it| it.transfer_id.is_none()) else {
                     continue;
                 };
                 dishonour.transfer_id = Some(transfer.id.clone());
-                transfer.items.push(Item {
-                    payment_id: payment.id.clone(),
-                    kind: ItemKind::Dishonour,
-                    gross: if attempt.settlement.is_some() { -payment.amount } else { Cents::ZERO },
-                    fees: DISHONOUR_FEE,
-                });
+                let gross = if attempt.settlement.is_some() { -payment.amount } else { Cents::ZERO };
+                if gross != Cents::ZERO || fees != Cents::ZERO {
+                    transfer.items.push(Item { id: payment.id.clone(), kind: ItemKind::Dishonour, gross, fees });
+                }
             }
         }
     }

@@ -19,7 +19,7 @@ impl Simulator {
     ) -> Result<(), ControlError> {
         self.transact(|books| {
             let now = books.clock.now();
-            let call = books.calls.edit(id).ok_or_else(|| ControlError::NoSuchCall(id.to_owned()))?;
+            let call = books.calls.edit(id).ok_or_else(|| ControlError::NoSuch("call", id.to_owned()))?;
             if call.has_ended() {
                 return Err(ControlError::NotPossible("the call has ended already"));
             }

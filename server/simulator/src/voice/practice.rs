@@ -163,6 +163,6 @@ impl Practice {
 
     fn call(&self) -> Result<Call, ControlError> {
         let call = self.simulator.shared.books.lock().calls.get(&self.id).cloned();
-        call.ok_or_else(|| ControlError::NoSuchCall(self.id.clone()))
+        call.ok_or_else(|| ControlError::NoSuch("call", self.id.clone()))
     }
 }

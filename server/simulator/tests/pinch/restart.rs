@@ -2,10 +2,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use settlemate_connectors::pinch::PaymentStatus;
+use settlemate_connectors::sms::SmsError;
 use settlemate_domain::Cents;
-use settlemate_simulator::{Options, Simulator};
+use settlemate_simulator::{Card, Options, Simulator};
 
+use crate::links::new_link;
+use crate::refunds::refund_of;
 use crate::rig::*;
+use crate::texts::{CUSTOMER, sms};
 
 /// A copy of a running simulator's file, with `tail` added: what a killed process leaves behind.
 fn crash_image(file: &Path, tail: &str) -> PathBuf {
@@ -40,6 +44,24 @@ async fn everything_carries_on_after_a_crash_in_the_middle_of_a_line() {
     after.end_of(5, 10).await;
     assert_eq!(after.status(&id).await, PaymentStatus::Settled);
     assert_eq!(after.pinch.transfers().await.unwrap()[0].amount, Cents(25_000 - 280 - 500));
+}
+
+#[tokio::test]
+async fn refunds_links_and_a_stop_outlive_a_crash() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("pinch.jsonl");
+    let before = Rig::with(Options { state_file: Some(file.clone()), ..starting_today() }).await;
+    let link = before.pinch.create_payment_link(&new_link(&before)).await.unwrap();
+    let request = refund_of(&before.simulator.pay_link(&link.id, Card::Approved).await.unwrap().payment_id, 200);
+    let refund = before.pinch.create_refund(&request).await.unwrap();
+    before.simulator.text_back(CUSTOMER, "STOP").await;
+
+    let after = Rig::with(Options { state_file: Some(crash_image(&file, "")), start: None }).await;
+    assert_eq!(after.simulator.links(), before.simulator.links());
+    assert_eq!(after.pinch.create_refund(&request).await, Ok(refund));
+    assert_eq!(sms(&after).send(CUSTOMER, "Hi").await, Err(SmsError::Unsubscribed));
+    after.end_of(5, 10).await;
+    assert_eq!(after.pinch.transfers().await.unwrap()[0].amount, Cents(1_245 - 61 - 200));
 }
 
 #[tokio::test]

@@ -53,6 +53,10 @@ pub fn client(url: &str) -> Pinch {
     client_with_timeout(url, Duration::from_secs(60))
 }
 
+pub fn browser() -> reqwest::Client {
+    reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap()
+}
+
 pub fn new_payer(first_name: &str) -> NewPayer {
     let mobile = Some("+61491570156".into());
     NewPayer { first_name: first_name.into(), last_name: None, email: "payer@example.com".into(), mobile }
@@ -114,7 +118,7 @@ impl Rig {
 
     /// A signed-in request that does not go through our client.
     pub async fn raw(&self, method: Method, path: &str) -> reqwest::RequestBuilder {
-        let http = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
+        let http = browser();
         let form = [("grant_type", "client_credentials"), ("client_id", "app_raw"), ("client_secret", "sk")];
         let (_, grant) = reply(http.post(format!("{}/connect/token", self.url)).form(&form)).await;
         http.request(method, format!("{}{path}", self.url)).bearer_auth(grant["access_token"].as_str().unwrap())

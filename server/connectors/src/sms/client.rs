@@ -1,0 +1,108 @@
+//! Where Twilio is, and how a request gets there. No request is sent twice.
+
+use std::time::Duration;
+
+use reqwest::{Method, RequestBuilder};
+use secrecy::{ExposeSecret, SecretString};
+use serde::de::{DeserializeOwned, IgnoredAny};
+use url::Url;
+
+use super::SmsError;
+use crate::http;
+
+const REAL_HOST: &str = "https://api.twilio.com";
+
+#[derive(Clone, Debug)]
+pub struct SmsConfig {
+    /// A loopback URL that serves `/2010-04-01/`. `None` is Twilio itself.
+    pub simulator: Option<Url>,
+    pub account_sid: String,
+    pub auth_token: SecretString,
+    /// A number in international form, or a Messaging Service (`MG…`).
+    pub from: String,
+    /// For each HTTP request, from connecting to the last byte of the reply.
+    pub timeout: Duration,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ConfigError {
+    #[error("the Twilio account SID must be letters and digits that start with AC")]
+    UnusableAccount,
+    #[error("the Twilio auth token is blank")]
+    MissingToken,
+    #[error("the sender must be a number such as +61491570156, or a Messaging Service (MG…); a name cannot get STOP")]
+    UnusableSender,
+    #[error("the simulator's URL must be http:// on a loopback address, such as http://127.0.0.1:8788")]
+    SimulatorNotLoopback,
+    #[error("could not set up the Twilio client: {0}")]
+    Client(String),
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Sender {
+    Number(String),
+    Service(String),
+}
+
+/// Clones share their connections.
+#[derive(Clone, Debug)]
+pub struct Sms {
+    http: reqwest::Client,
+    accounts: Url,
+    pub(super) account_sid: String,
+    pub(super) auth_token: SecretString,
+    pub(super) sender: Sender,
+}
+
+impl Sms {
+    pub fn new(config: SmsConfig) -> Result<Self, ConfigError> {
+        let (account_sid, auth_token) = (config.account_sid.trim(), config.auth_token.expose_secret().trim());
+        if !is_sid("AC", account_sid) {
+            return Err(ConfigError::UnusableAccount);
+        }
+        if auth_token.is_empty() {
+            return Err(ConfigError::MissingToken);
+        }
+        let sender = match config.from.replace(' ', "") {
+            from if is_sid("MG", &from) => Sender::Service(from),
+            from if is_international(&from) => Sender::Number(from),
+            _ => return Err(ConfigError::UnusableSender),
+        };
+        let http = http::client(config.timeout, config.simulator.is_some()).map_err(ConfigError::Client)?;
+        let root = match config.simulator {
+            Some(root) if http::is_loopback(&root) => root,
+            Some(_) => return Err(ConfigError::SimulatorNotLoopback),
+            None => Url::parse(REAL_HOST).map_err(|error| ConfigError::Client(error.to_string()))?,
+        };
+        let accounts = http::under(&root, &["2010-04-01", "Accounts"]);
+        Ok(Self { http, accounts, account_sid: account_sid.to_owned(), auth_token: auth_token.into(), sender })
+    }
+
+    /// Checks the credentials, and sends nothing.
+    pub async fn check(&self) -> Result<(), SmsError> {
+        read::<IgnoredAny>(self.request(Method::GET, &["Messages.json"]).query(&[("PageSize", "1")])).await.map(drop)
+    }
+
+    pub(super) fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {
+        let url = http::under(&http::under(&self.accounts, &[&self.account_sid]), path);
+        self.http.request(method, url).basic_auth(&self.account_sid, Some(self.auth_token.expose_secret()))
+    }
+}
+
+pub(super) async fn read<T: DeserializeOwned>(request: RequestBuilder) -> Result<T, SmsError> {
+    let (status, body) = http::exchange(request).await?;
+    if !status.is_success() {
+        return Err(SmsError::from_reply(status, &body));
+    }
+    serde_json::from_slice(&body)
+        .map_err(|error| SmsError::Unknown { cause: format!("the reply was unreadable: {}", http::describe(&error)) })
+}
+
+fn is_sid(prefix: &str, text: &str) -> bool {
+    text.starts_with(prefix) && text.bytes().all(|byte| byte.is_ascii_alphanumeric())
+}
+
+pub(super) fn is_international(number: &str) -> bool {
+    let digits = number.strip_prefix('+').unwrap_or_default();
+    (8..=15).contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_digit())
+}

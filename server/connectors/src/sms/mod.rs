@@ -1,0 +1,11 @@
+//! Text messages, through Twilio's Messages API. Every failure says whether the text may have gone.
+
+mod client;
+mod error;
+mod inbound;
+mod texts;
+
+pub use client::{ConfigError, Sms, SmsConfig};
+pub use error::SmsError;
+pub use inbound::{InboundText, Keyword, SIGNATURE_HEADER};
+pub use texts::{LONGEST_TEXT, Text, TextStatus};
