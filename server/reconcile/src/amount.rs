@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::Text;
+use crate::{Text, names};
 
 const PLACES: u32 = 18;
 const ONE: u64 = 10u64.pow(PLACES);
@@ -73,23 +73,41 @@ impl Amount {
         (self.fraction == 0).then_some(self.whole)
     }
 
-    /// No exponent, and no zeros after the last place that counts.
-    pub(crate) fn plain(self) -> Text {
+    /// Gives the plain spelling to `write` a piece at a time: no exponent, and no zeros after the last place that counts.
+    pub(crate) fn spell(self, mut write: impl FnMut(&str)) {
         let mut digits = itoa::Buffer::new();
-        let mut text = Text::new(digits.format(self.whole));
+        // Nearly every amount fits in 64 bits, which are much quicker to divide.
+        write(match u64::try_from(self.whole) {
+            Ok(whole) => digits.format(whole),
+            Err(_) => digits.format(self.whole),
+        });
         if self.fraction > 0 {
             // The leading 1 keeps the zeros that follow the point.
-            let places = digits.format(ONE + self.fraction).trim_end_matches('0');
-            text.push('.');
-            text.push_str(places.get(1..).unwrap_or_default());
+            let places = digits.format(ONE + self.fraction);
+            let end = places.bytes().rposition(|digit| digit != b'0').unwrap_or_default();
+            write(".");
+            write(places.get(1..=end).unwrap_or_default());
         }
+    }
+
+    fn plain(self) -> Text {
+        let mut text = Text::default();
+        self.spell(|piece| text.push_str(piece));
         text
     }
 
     fn parse(text: &str, whole_digits: u32) -> Result<Self, BadAmount> {
-        let (is_negative, unsigned) = split_sign(text.trim().as_bytes());
+        let (is_negative, unsigned) = split_sign(names::trim(text).as_bytes());
         let (whole, rest) = split_digits(unsigned);
         let (places, rest) = rest.strip_prefix(b".").map_or((&[][..], rest), split_digits);
+        if let (1..=19, Some(missing), [], false) =
+            (whole.len(), (PLACES as usize).checked_sub(places.len()), rest, is_negative)
+        {
+            // The usual amount, whose parts each fit in 64 bits.
+            let number =
+                |digits: &[u8]| digits.iter().fold(0, |number: u64, digit| number * 10 + u64::from(digit - b'0'));
+            return Ok(Self { whole: number(whole).into(), fraction: number(places) * 10u64.pow(missing as u32) });
+        }
         let exponent = match rest {
             _ if whole.is_empty() && places.is_empty() => return Err(BadAmount::NotANumber),
             [] => 0,
@@ -118,9 +136,7 @@ impl Amount {
 }
 
 fn power_of_ten(power: i64) -> Option<u128> {
-    static POWERS: std::sync::LazyLock<Vec<u128>> =
-        std::sync::LazyLock::new(|| (0..WHOLE_DIGITS_OF_A_SUM).map(|power| 10u128.pow(power)).collect());
-    POWERS.get(usize::try_from(power).ok()?).copied()
+    10u128.checked_pow(power.try_into().ok()?)
 }
 
 fn split_sign(text: &[u8]) -> (bool, &[u8]) {

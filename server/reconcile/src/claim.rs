@@ -79,7 +79,8 @@ impl Claim {
 
 #[derive(Default)]
 pub struct Claims {
-    pub claims: Vec<Claim>,
+    /// As they were read: joining them would copy them all.
+    pub batches: Vec<Vec<Claim>>,
     pub orphans: Vec<Orphan>,
 }
 
@@ -92,7 +93,8 @@ impl Claims {
     ) -> Self {
         let positions = register.positions(receipts.iter().map(|(receipt, _)| receipt.invoice_id.as_deref()));
         let mut orphans: Vec<Orphan> = Vec::new();
-        let claims = receipts.into_iter().zip(positions).map(|((receipt, written), invoice)| {
+        let mut claims: Vec<Claim> = Vec::with_capacity(receipts.len());
+        let judged = receipts.into_iter().zip(positions).map(|((receipt, written), invoice)| {
             if invoice.is_none() {
                 orphans.push(Orphan {
                     payment_id: receipt.payment_id.clone(),
@@ -103,15 +105,16 @@ impl Claims {
                     written: as_written(&receipt, written),
                 });
             }
-            let faults = Faults::of(&receipt, invoice.and_then(|position| register.invoices().get(position)));
+            let faults = Faults::of(&receipt, invoice.and_then(|position| register.get(position)));
             let Receipt { amount, asset, payment_id, tx_hash, log_index, paid_at, .. } = receipt;
             Claim { invoice, faults, amount, asset, payment_id, tx_hash, log_index, paid_at }
         });
-        Self { claims: claims.collect(), orphans }
+        claims.extend(judged);
+        Self { batches: vec![claims], orphans }
     }
 
     pub fn append(&mut self, later: Self) {
-        self.claims.extend(later.claims);
+        self.batches.extend(later.batches);
         self.orphans.extend(later.orphans);
     }
 }

@@ -19,38 +19,27 @@ fn transfer(claim: &Claim) -> Option<Transfer<'_>> {
     known_by.or(claim.payment_id.as_deref().map(Transfer::PaymentId)).filter(|_| !claim.faults.not_settled)
 }
 
-pub fn mark(claims: &mut [Claim]) {
-    for position in find(claims) {
-        claims.get_mut(position).into_iter().for_each(|claim| claim.faults.duplicate = true);
-    }
-}
-
-fn find(claims: &[Claim]) -> Vec<usize> {
+pub fn mark(batches: &mut [Vec<Claim>]) {
     // Sorting small fingerprints rules out nearly every receipt without comparing any text.
     let hasher = RandomState::default();
-    let mut prints: Vec<(u64, usize)> = (claims.par_iter().enumerate().with_min_len(4096))
-        .filter_map(|(position, claim)| Some((hasher.hash_one(transfer(claim)?), position)))
+    let mut prints: Vec<(u64, &mut Claim)> = (batches.par_iter_mut().flatten_iter())
+        .filter_map(|claim| Some((hasher.hash_one(transfer(claim)?), claim)))
         .collect();
-    prints.par_sort_unstable_by_key(|&(print, _)| print);
-
-    let mut duplicates: Vec<usize> = Vec::new();
-    for alike in prints.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1) {
-        let mut suspects: Vec<(usize, &Claim)> =
-            alike.iter().filter_map(|&(_, position)| Some((position, claims.get(position)?))).collect();
-        suspects.sort_unstable_by_key(|&(_, claim)| (transfer(claim), claim.seniority()));
-        for receipts in suspects.chunk_by(|a, b| transfer(a.1) == transfer(b.1)) {
-            duplicates.extend(repeats(receipts));
+    prints.par_sort_unstable_by_key(|(print, _)| *print);
+    prints.par_chunk_by_mut(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1).for_each(|alike| {
+        alike.sort_unstable_by(|(_, a), (_, b)| (transfer(a), a.seniority()).cmp(&(transfer(b), b.seniority())));
+        for receipts in alike.chunk_by_mut(|a, b| transfer(a.1) == transfer(b.1)) {
+            mark_repeats(receipts.iter_mut().map(|(_, claim)| &mut **claim));
         }
-    }
-    duplicates
+    });
 }
 
-/// Of receipts with one hash or id, earliest first, those that cannot be told from one already counted.
-fn repeats(receipts: &[(usize, &Claim)]) -> impl Iterator<Item = usize> {
+/// Of receipts with one hash or id, earliest first, marks those that cannot be told from one already counted.
+fn mark_repeats<'a>(receipts: impl Iterator<Item = &'a mut Claim>) {
     let mut counted: BTreeSet<Option<i64>> = BTreeSet::new();
-    receipts.iter().filter_map(move |&(position, claim)| {
+    for claim in receipts {
         let index = claim.log_index.filter(|_| claim.tx_hash.is_some());
-        let is_separate = counted.is_empty() || (index.is_some() && !counted.contains(&None));
-        (!(is_separate && counted.insert(index))).then_some(position)
-    })
+        let may_be_separate = counted.is_empty() || (index.is_some() && !counted.contains(&None));
+        claim.faults.duplicate = !(may_be_separate && counted.insert(index));
+    }
 }

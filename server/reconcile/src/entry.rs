@@ -20,7 +20,7 @@ pub struct Finding {
     pub payment_id: Option<Text>,
 }
 
-/// One line of the ledger.
+/// One line of the ledger. `write.rs` spells out the same fields.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entry {
     pub invoice_id: Text,

@@ -35,12 +35,14 @@ pub use status::{FindingKind, Status};
 pub use summary::{Exposure, Summary};
 
 use crate::claim::Claims;
+use crate::read::Batch;
 use crate::records::Call;
 use crate::register::Register;
 
 /// Reconciles records that are already in memory. Delivery is not judged.
 pub fn reconcile(invoices: Vec<Invoice>, receipts: Vec<Receipt>) -> Result<Report, Error> {
-    let register = Register::new(invoices).map_err(|problem| problem.in_file("invoices"))?;
+    let mut register = Register::default();
+    register.extend(invoices).map_err(|problem| problem.in_file("invoices"))?;
     let receipts = receipts.into_iter().map(|receipt| (receipt, ())).collect();
     let claims = Claims::new(&register, receipts, |receipt, ()| receipt.to_json());
     Ok(Report::new(register, claims, None))
@@ -57,40 +59,33 @@ pub fn reconcile_files(invoices: Source, payments: Source, service_calls: Option
 }
 
 fn read_invoices(source: Source) -> Result<Register, Error> {
-    let name = source.name.clone();
-    let mut invoices: Vec<Invoice> = Vec::new();
-    read::records(
-        source,
-        |batch| batch.into_iter().map(|(invoice, _)| invoice).collect(),
-        |batch: Vec<Invoice>| invoices.extend(batch),
-    )?;
-    Register::new(invoices).map_err(|problem| problem.in_file(&name))
+    let mut register = Register::default();
+    let digest = |batch: Batch<Invoice>| batch.into_iter().map(|(invoice, _)| invoice).collect();
+    read::records(source, digest, |invoices| register.extend(invoices))?;
+    Ok(register)
 }
 
 fn read_payments(source: Source, register: &Register) -> Result<Claims, Error> {
     let mut claims = Claims::default();
-    read::records(
-        source,
-        |batch| Claims::new(register, batch, |_, written| written.to_json()),
-        |batch| claims.append(batch),
-    )?;
+    let digest = |batch: Batch<Receipt>| Claims::new(register, batch, |_, written| written.to_json());
+    read::records(source, digest, |later| {
+        claims.append(later);
+        Ok(())
+    })?;
     Ok(claims)
 }
 
 /// Whether each invoice was delivered.
 fn read_deliveries(source: Source, register: &Register) -> Result<Vec<bool>, Error> {
-    let mut delivered = vec![false; register.invoices().len()];
-    read::records(
-        source,
-        |batch: read::Batch<Call>| {
-            let deliveries = batch.iter().filter(|(call, _)| call.is_delivery);
-            register.positions(deliveries.map(|(call, _)| Some(call.invoice_id.as_str())))
-        },
-        |positions| {
-            for position in positions.into_iter().flatten() {
-                delivered.get_mut(position).into_iter().for_each(|delivered| *delivered = true);
-            }
-        },
-    )?;
+    let mut delivered = vec![false; register.len()];
+    let digest = |batch: Batch<Call>| {
+        register.positions(batch.iter().map(|(call, _)| call.is_delivery.then_some(call.invoice_id.as_str())))
+    };
+    read::records(source, digest, |positions| {
+        for position in positions.into_iter().flatten() {
+            delivered.get_mut(position).into_iter().for_each(|delivered| *delivered = true);
+        }
+        Ok(())
+    })?;
     Ok(delivered)
 }

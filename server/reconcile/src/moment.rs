@@ -1,6 +1,6 @@
 //! Times, as instants.
 
-use jiff::civil::{self, DateTime, Time};
+use jiff::civil::{self, Date, DateTime, Time};
 use jiff::fmt::temporal::Pieces;
 use jiff::{SignedDuration, Timestamp};
 
@@ -26,20 +26,63 @@ impl Moment {
     }
 
     fn parse_or(text: &str, time_of_day: Time) -> Option<Self> {
-        let pieces = Pieces::parse(text.trim()).ok()?;
-        let offset = match pieces.to_numeric_offset() {
-            Some(offset) => offset.seconds(),
-            // A named zone with no offset is not UTC, and working it out would need the zone database.
-            None if pieces.time_zone_annotation().is_some() => return None,
-            None => 0,
+        let since_epoch = match in_whole_utc_seconds(text) {
+            Some(time) => time.duration_since(EPOCH),
+            None => by_the_library(text.trim(), time_of_day).or_else(|| in_rarer_forms(text.trim(), time_of_day))?,
         };
-        let local = pieces.date().to_datetime(pieces.time().unwrap_or(time_of_day));
-        Some(Self::after_epoch(local.duration_since(EPOCH) - SignedDuration::from_secs(offset.into())))
+        Some(Self::after_epoch(since_epoch))
     }
 
     fn after_epoch(duration: SignedDuration) -> Self {
         Self { seconds: duration.as_secs(), nanoseconds: duration.subsec_nanos() }
     }
+}
+
+/// A quick path for the usual spelling, `2026-07-31T17:00:00Z`.
+fn in_whole_utc_seconds(text: &str) -> Option<DateTime> {
+    let &[c1, c2, y1, y2, b'-', m1, m2, b'-', d1, d2, b'T', h1, h2, b':', n1, n2, b':', s1, s2, b'Z'] = text.as_bytes()
+    else {
+        return None;
+    };
+    let pair = |tens: u8, ones: u8| {
+        (tens.is_ascii_digit() && ones.is_ascii_digit()).then(|| ((tens - b'0') * 10 + (ones - b'0')).cast_signed())
+    };
+    let year = i16::from(pair(c1, c2)?) * 100 + i16::from(pair(y1, y2)?);
+    DateTime::new(year, pair(m1, m2)?, pair(d1, d2)?, pair(h1, h2)?, pair(n1, n2)?, pair(s1, s2)?, 0).ok()
+}
+
+fn by_the_library(text: &str, time_of_day: Time) -> Option<SignedDuration> {
+    let pieces = Pieces::parse(text).ok()?;
+    let offset = match pieces.to_numeric_offset() {
+        Some(offset) => offset.seconds(),
+        // A named zone with no offset is not UTC, and working it out would need the zone database.
+        None if pieces.time_zone_annotation().is_some() => return None,
+        None => 0,
+    };
+    let local = pieces.date().to_datetime(pieces.time().unwrap_or(time_of_day));
+    Some(local.duration_since(EPOCH) - SignedDuration::from_secs(offset.into()))
+}
+
+/// What ISO 8601 has and the library leaves out: week and ordinal dates, `24:00`, and more than nine places. Also the
+/// ` UTC` or ` +1000` that databases put after a time.
+fn in_rarer_forms(text: &str, time_of_day: Time) -> Option<SignedDuration> {
+    let (date, time) = text.split_once(['T', 't', ' ']).unwrap_or((text, ""));
+    let date = match date.as_bytes() {
+        [_, _, _, _, b'-', b'W', _, _, b'-', _] => Date::strptime("%G-W%V-%u", date).ok()?,
+        [_, _, _, _, b'-', b'0'..=b'3', _, b'0'..=b'9'] => Date::strptime("%Y-%j", date).ok()?,
+        _ => date.parse().ok()?,
+    };
+    if time.is_empty() {
+        return by_the_library(&date.to_string(), time_of_day);
+    }
+    let (clock, zone) =
+        time.split_at(time.find(|c: char| !c.is_ascii_digit() && !":.,".contains(c)).unwrap_or(time.len()));
+    let zone = if zone == " UTC" { "Z" } else { zone.trim_start() };
+    let (date, clock) = match clock.strip_prefix("24") {
+        Some(rest) if !rest.contains(|c: char| ('1'..='9').contains(&c)) => (date.tomorrow().ok()?, "00:00"),
+        _ => (date, clock.get(.."00:00:00.000000000".len()).unwrap_or(clock)),
+    };
+    by_the_library(&format!("{date}T{clock}{zone}"), time_of_day)
 }
 
 impl From<Timestamp> for Moment {

@@ -1,5 +1,7 @@
 //! One spelling for each asset, network, status and hash.
 
+use std::borrow::Cow;
+
 /// A string that needs no allocation up to 24 bytes, which most ids are within. It derefs to `str`.
 pub type Text = compact_str::CompactString;
 
@@ -9,26 +11,40 @@ pub const UNSPECIFIED_ASSET: &str = "UNSPECIFIED";
 const SETTLED: [&str; 7] = ["settled", "confirmed", "success", "succeeded", "completed", "paid", "transferred"];
 const DELIVERED: [&str; 5] = ["delivered", "completed", "success", "succeeded", "ok"];
 
+/// `str::trim`, but quick when there is nothing to trim.
+#[inline]
+pub fn trim(text: &str) -> &str {
+    match text.as_bytes() {
+        [first, .., last] if first.is_ascii_graphic() && last.is_ascii_graphic() => text,
+        _ => text.trim(),
+    }
+}
+
 /// `None` for text that says nothing.
+#[inline]
 pub fn stated(text: &str) -> Option<&str> {
-    Some(text).filter(|text| !text.trim().is_empty())
+    Some(text).filter(|text| !trim(text).is_empty())
 }
 
 pub fn asset(text: &str) -> Option<Text> {
-    stated(text).map(|text| Text::from_str_to_uppercase(text.trim()))
+    let text = stated(trim(text))?;
+    let is_upper = text.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_lowercase());
+    Some(if is_upper { text.into() } else { text.to_uppercase().into() })
 }
 
 pub fn network(text: &str) -> Option<Text> {
-    let name = Text::from_str_to_lowercase(stated(text)?.trim());
-    Some(match name.strip_prefix("eip155:") {
-        Some("1") => "ethereum".into(),
-        Some("10") => "optimism".into(),
-        Some("137") => "polygon".into(),
-        Some("8453") => "base".into(),
-        Some("42161") => "arbitrum".into(),
-        Some("84532") => "base-sepolia".into(),
-        _ => name,
-    })
+    let text = stated(trim(text))?;
+    let is_lower = text.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
+    let name: Cow<str> = if is_lower { text.into() } else { text.to_lowercase().into() };
+    Some(Text::new(match name.strip_prefix("eip155:") {
+        Some("1") => "ethereum",
+        Some("10") => "optimism",
+        Some("137") => "polygon",
+        Some("8453") => "base",
+        Some("42161") => "arbitrum",
+        Some("84532") => "base-sepolia",
+        _ => &name,
+    }))
 }
 
 pub fn is_settled(status: &str) -> bool {
@@ -40,13 +56,13 @@ pub fn is_delivered(status: &str) -> bool {
 }
 
 fn is_among(status: &str, words: &[&str]) -> bool {
-    let status = status.trim();
+    let status = trim(status);
     words.iter().any(|word| word.eq_ignore_ascii_case(status))
 }
 
 /// Hex loses its `0x` and its capitals. In any other alphabet, case tells hashes apart.
 pub fn hash(text: &str) -> Option<Text> {
-    let text = stated(text)?.trim();
+    let text = stated(trim(text))?;
     let digits = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")).unwrap_or(text);
     // `fold` has no early exit, so it compiles to vector instructions.
     if digits.is_empty() || !digits.bytes().fold(true, |is_hex, byte| is_hex & byte.is_ascii_hexdigit()) {

@@ -8,52 +8,100 @@ use hashbrown::HashTable;
 use crate::Invoice;
 use crate::error::{Place, Problem};
 
+/// One list would be copied each time that it grew.
+const PAGE: usize = 4096;
+
+#[derive(Default)]
 pub struct Register {
-    invoices: Vec<Invoice>,
-    positions: HashTable<usize>,
+    pages: Vec<Vec<Invoice>>,
+    slots: HashTable<Slot>,
     hasher: RandomState,
+    /// For each invoice that was given again, how many different ones came before it.
+    repeats: Vec<usize>,
+}
+
+/// Holding the hash lets the table grow, and turn most strangers away, without reading an invoice.
+#[derive(Clone, Copy)]
+struct Slot {
+    hash: u32,
+    position: u32,
+}
+
+/// The table takes some bits from each end.
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 impl Register {
-    /// An invoice that is given twice, the same in every field, is kept once.
-    pub fn new(mut invoices: Vec<Invoice>) -> Result<Self, Problem> {
-        let hasher = RandomState::default();
-        let hashes: Vec<u64> = invoices.iter().map(|invoice| hasher.hash_one(invoice.invoice_id.as_str())).collect();
-        let mut positions: HashTable<usize> = HashTable::with_capacity(invoices.len());
-        let mut repeats: Vec<usize> = Vec::new();
-        for (position, (invoice, &hash)) in invoices.iter().zip(&hashes).enumerate() {
-            let Some(&first) = positions.find(hash, |&at| has_id(&invoices, at, &invoice.invoice_id)) else {
-                positions.insert_unique(hash, position, |&at| hashes.get(at).copied().unwrap_or_default());
-                continue;
-            };
-            if let Some(field) = invoices.get(first).and_then(|first| first.difference(invoice)) {
-                let place = Place { record: Some(position + 1), line: None, id: Some(invoice.invoice_id.to_string()) };
-                return Err(place.has(format!("record {} has the same invoice_id, but another {field}", first + 1)));
+    /// An invoice that is given again, the same in every field, is kept once.
+    pub fn extend(&mut self, invoices: Vec<Invoice>) -> Result<(), Problem> {
+        for invoice in invoices {
+            let hash = self.hash(&invoice.invoice_id);
+            match self.find(hash, &invoice.invoice_id) {
+                Some(first) => self.repeat(first, &invoice)?,
+                None => self.push(hash, invoice)?,
             }
-            repeats.push(position);
         }
-        if repeats.is_empty() {
-            return Ok(Self { invoices, positions, hasher });
-        }
-        let mut is_first = (0..).map(|position| repeats.binary_search(&position).is_err());
-        invoices.retain(|_| is_first.next() == Some(true));
-        Self::new(invoices)
+        Ok(())
     }
 
-    pub fn invoices(&self) -> &[Invoice] {
-        &self.invoices
+    fn push(&mut self, hash: u32, invoice: Invoice) -> Result<(), Problem> {
+        let position = self.len().try_into().map_err(|_| Problem::new("there are more than 4 billion invoices"))?;
+        self.slots.insert_unique(widen(hash), Slot { hash, position }, |slot| widen(slot.hash));
+        match self.pages.last_mut() {
+            Some(page) if page.len() < PAGE => page.push(invoice),
+            _ => self.pages.push(vec![invoice]),
+        }
+        Ok(())
+    }
+
+    fn repeat(&mut self, first: usize, again: &Invoice) -> Result<(), Problem> {
+        let record_at = |position: usize| position + self.repeats.partition_point(|&before| before <= position) + 1;
+        if let Some(field) = self.get(first).and_then(|first| first.difference(again)) {
+            let place =
+                Place { record: Some(record_at(self.len())), line: None, id: Some(again.invoice_id.to_string()) };
+            return Err(place.has(format!("record {} has the same invoice_id, but another {field}", record_at(first))));
+        }
+        self.repeats.push(self.len());
+        Ok(())
+    }
+
+    pub fn len(&self) -> usize {
+        self.slots.len()
+    }
+
+    pub fn get(&self, position: usize) -> Option<&Invoice> {
+        self.pages.get(position / PAGE)?.get(position % PAGE)
     }
 
     pub fn position(&self, id: &str) -> Option<usize> {
-        self.positions.find(self.hasher.hash_one(id), |&at| has_id(&self.invoices, at, id)).copied()
+        self.find(self.hash(id), id)
     }
 
-    /// Looks many up at once, which lets the processor wait for several reads of memory together.
+    /// Each step is taken for all the ids before the next, so that the processor waits for many reads of memory at
+    /// once rather than for one after another.
     pub fn positions<'a>(&self, ids: impl Iterator<Item = Option<&'a str>>) -> Vec<Option<usize>> {
-        ids.map(|id| self.position(id?)).collect()
+        let ids: Vec<Option<(u32, &str)>> = ids.map(|id| id.map(|id| (self.hash(id), id))).collect();
+        let likely = |hash: u32| Some(self.slots.find(widen(hash), |slot| slot.hash == hash)?.position as usize);
+        let likely: Vec<Option<usize>> = ids.iter().map(|&id| likely(id?.0)).collect();
+        let found: Vec<Option<&str>> = likely.iter().map(|&position| self.id_at(position?)).collect();
+        let checked = ids.into_iter().zip(likely).zip(found).map(|((id, likely), found)| {
+            let (hash, id) = id?;
+            if found? == id { likely } else { self.find(hash, id) }
+        });
+        checked.collect()
     }
-}
 
-fn has_id(invoices: &[Invoice], position: usize, id: &str) -> bool {
-    invoices.get(position).is_some_and(|invoice| invoice.invoice_id == id)
+    fn hash(&self, id: &str) -> u32 {
+        self.hasher.hash_one(id) as u32
+    }
+
+    fn find(&self, hash: u32, id: &str) -> Option<usize> {
+        let is_it = |slot: &Slot| slot.hash == hash && self.id_at(slot.position as usize) == Some(id);
+        self.slots.find(widen(hash), is_it).map(|slot| slot.position as usize)
+    }
+
+    fn id_at(&self, position: usize) -> Option<&str> {
+        Some(&self.get(position)?.invoice_id)
+    }
 }

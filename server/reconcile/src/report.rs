@@ -25,17 +25,16 @@ pub struct Report {
 
 impl Report {
     pub(crate) fn new(register: Register, claims: Claims, delivered: Option<Vec<bool>>) -> Self {
-        let Claims { mut claims, orphans } = claims;
-        duplicates::mark(&mut claims);
-        let mut paid = vec![Amount::ZERO; register.invoices().len()];
-        let mut refused: Vec<Claim> = Vec::new();
-        for claim in claims {
-            match claim.invoice.and_then(|position| paid.get_mut(position)) {
-                Some(paid) if claim.faults.is_clean() => *paid += claim.amount,
-                Some(_) => refused.push(claim),
-                None => {}
+        let Claims { mut batches, orphans } = claims;
+        duplicates::mark(&mut batches);
+        let mut paid = vec![Amount::ZERO; register.len()];
+        for claim in batches.iter().flatten().filter(|claim| claim.faults.is_clean()) {
+            if let Some(paid) = claim.invoice.and_then(|position| paid.get_mut(position)) {
+                *paid += claim.amount;
             }
         }
+        let is_refused = |claim: &Claim| claim.invoice.is_some() && !claim.faults.is_clean();
+        let mut refused: Vec<Claim> = batches.into_par_iter().flatten_iter().filter(is_refused).collect();
         refused.par_sort_unstable_by(|a, b| a.invoice.cmp(&b.invoice).then_with(|| a.seniority().cmp(&b.seniority())));
         let mut report = Self { register, paid, refused, delivered, orphans, summary: Summary::default() };
         report.summary = report.summarise();
@@ -69,7 +68,7 @@ impl Report {
             let refused;
             (refused, later) = later.split_at(later.iter().take_while(|claim| claim.invoice == Some(position)).count());
             let delivered = self.delivered.as_ref().and_then(|delivered| delivered.get(position).copied());
-            Some(Entry::judge(self.register.invoices().get(position)?, *self.paid.get(position)?, refused, delivered))
+            Some(Entry::judge(self.register.get(position)?, *self.paid.get(position)?, refused, delivered))
         })
     }
 

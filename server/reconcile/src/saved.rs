@@ -17,7 +17,10 @@ pub fn entry(report: Source, invoice_id: &str) -> Result<Option<Entry>, Error> {
         |batch: read::Batch<Line>| {
             batch.iter().find(|(line, _)| line.0 == invoice_id).map(|(_, written)| Written::to_json(*written))
         },
-        |written| found = found.take().or(written),
+        |written| {
+            found = found.take().or(written);
+            Ok(())
+        },
     )?;
     let entry = found.map(|written| serde_json::from_str(&written)).transpose();
     entry.map_err(|error| Problem::new(format!("the invoice's entry is damaged: {error}")).in_file(&name))

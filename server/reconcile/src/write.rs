@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::Report;
+use crate::{Amount, Entry, Report};
 
 const SHARES_AT_ONCE: usize = 8;
 
@@ -40,7 +40,7 @@ impl Report {
         let mut lines: Vec<u8> = Vec::with_capacity(share.len() * 400);
         for (position, entry) in share.clone().zip(self.entries_in(share)) {
             lines.extend_from_slice(separator(position));
-            serde_json::to_writer(&mut lines, &entry)?;
+            write_entry(&mut lines, &entry)?;
         }
         Ok(lines)
     }
@@ -48,4 +48,47 @@ impl Report {
 
 fn separator(position: usize) -> &'static [u8] {
     if position == 0 { b"\n    " } else { b",\n    " }
+}
+
+/// The bytes that `serde_json` gives for an entry, without its cost of escaping every key.
+fn write_entry(out: &mut Vec<u8>, entry: &Entry) -> serde_json::Result<()> {
+    let flag = |flag: bool| if flag { "true" } else { "false" };
+    write_text(out, "{\"invoice_id\":", Some(&entry.invoice_id))?;
+    write_text(out, ",\"buyer\":", entry.buyer.as_deref())?;
+    write_text(out, ",\"asset\":", entry.asset.as_deref())?;
+    write_text(out, ",\"network\":", entry.network.as_deref())?;
+    write_all(
+        out,
+        [",\"status\":\"", entry.status.as_str(), "\",\"escalation_required\":", flag(entry.escalation_required)],
+    );
+    write_all(out, [",\"delivered\":", entry.delivered.map_or("null", flag)]);
+    write_amount(out, ",\"amount_due\":\"", entry.amount_due);
+    write_amount(out, ",\"amount_paid\":\"", entry.amount_paid);
+    write_all(out, [",\"amount_uncredited\":"]);
+    serde_json::to_writer(&mut *out, &entry.amount_uncredited)?;
+    write_amount(out, ",\"amount_at_risk\":\"", entry.amount_at_risk);
+    write_all(out, [",\"risk_direction\":\"", entry.risk_direction.as_str(), "\",\"findings\":"]);
+    serde_json::to_writer(&mut *out, &entry.findings)?;
+    out.push(b'}');
+    Ok(())
+}
+
+#[inline(always)]
+fn write_all<const N: usize>(out: &mut Vec<u8>, pieces: [&str; N]) {
+    for piece in pieces {
+        out.extend_from_slice(piece.as_bytes());
+    }
+}
+
+#[inline(always)]
+fn write_text(out: &mut Vec<u8>, key: &str, text: Option<&str>) -> serde_json::Result<()> {
+    write_all(out, [key]);
+    serde_json::to_writer(out, &text)
+}
+
+#[inline(always)]
+fn write_amount(out: &mut Vec<u8>, key: &str, amount: Amount) {
+    write_all(out, [key]);
+    amount.spell(|piece| write_all(out, [piece]));
+    out.push(b'"');
 }

@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 
 use super::document::{CUT_SHORT, describe, first_value};
 use super::window::Window;
-use super::{Batch, Record, Row, Written};
+use super::{Batch, Keep, Record, Row, Written, plain};
 use crate::error::{Place, Problem};
 
 const WINDOW_BYTES: usize = 4 << 20;
@@ -26,7 +26,7 @@ enum Layout {
 pub fn read<R: Record, T: Send>(
     window: &mut Window,
     digest: &(impl Fn(Batch<R>) -> T + Sync),
-    keep: impl FnMut(T),
+    keep: impl Keep<T>,
 ) -> Result<(), Problem> {
     if window.first_byte()? == Some(b'[') {
         read_list(window, digest, keep)?;
@@ -52,7 +52,7 @@ fn is_lines<R: Record>(text: &str) -> bool {
 pub fn read_wrapped<R: Record, T: Send>(
     window: &mut Window,
     digest: &(impl Fn(Batch<R>) -> T + Sync),
-    keep: impl FnMut(T),
+    keep: impl Keep<T>,
 ) -> Result<(), Problem> {
     window.enter_member(R::LIST)?;
     if window.first_byte()?.is_some_and(|byte| byte != b'[') {
@@ -68,7 +68,7 @@ pub fn read_wrapped<R: Record, T: Send>(
 fn read_list<R: Record, T: Send>(
     window: &mut Window,
     digest: &(impl Fn(Batch<R>) -> T + Sync),
-    keep: impl FnMut(T),
+    keep: impl Keep<T>,
 ) -> Result<(), Problem> {
     window.require(b'[')?;
     if window.take(b']')? { Ok(()) } else { read_records(window, Layout::List, digest, keep) }
@@ -78,20 +78,31 @@ fn read_records<R: Record, T: Send>(
     window: &mut Window,
     layout: Layout,
     digest: &(impl Fn(Batch<R>) -> T + Sync),
-    mut keep: impl FnMut(T),
+    mut keep: impl Keep<T>,
 ) -> Result<(), Problem> {
     let mut records = 0;
+    let mut digests: Vec<T> = Vec::new();
     loop {
         window.fill(WINDOW_BYTES)?;
         let text = window.json();
         let parse = |start: usize, limit: usize| Stretch::parse(text, start, limit, layout, digest);
-        let stretches: Vec<Stretch<T>> =
-            guess_stretches(text, layout).into_par_iter().map(|(start, limit)| parse(start, limit)).collect();
+        // The last window's records are put away while this one's are parsed.
+        let (kept, stretches): (_, Vec<Stretch<T>>) = rayon::join(
+            || digests.drain(..).try_for_each(&mut keep),
+            || {
+                guess_stretches(text, layout)
+                    .into_par_iter()
+                    .with_max_len(1)
+                    .map(|(start, limit)| parse(start, limit))
+                    .collect()
+            },
+        );
+        kept?;
 
         let (mut position, mut stop) = (0, Stop::Limit);
         for guessed in stretches {
             let stretch = if guessed.start == position { guessed } else { parse(position, guessed.limit) };
-            keep(stretch.digest);
+            digests.push(stretch.digest);
             records += stretch.records;
             (position, stop) = (stretch.end, stretch.stop);
             if !matches!(stop, Stop::Limit) {
@@ -101,8 +112,8 @@ fn read_records<R: Record, T: Send>(
 
         window.advance(position);
         let (message, id, lines_on) = match stop {
-            Stop::ListClosed => return Ok(()),
-            Stop::Limit if window.is_at_end() && layout == Layout::Lines => return Ok(()),
+            Stop::ListClosed => break,
+            Stop::Limit if window.is_at_end() && layout == Layout::Lines => break,
             Stop::Limit | Stop::OutOfText if window.is_at_end() => (CUT_SHORT.to_owned(), None, 0),
             Stop::Limit | Stop::OutOfText => {
                 window.widen(R::MAX_BYTES)?;
@@ -114,6 +125,7 @@ fn read_records<R: Record, T: Send>(
         let line = Some(window.line_at(0) + lines_on).filter(|&line| line > 1 || layout == Layout::Lines);
         return Err(Place { record: Some(records + 1), line, id }.has(message));
     }
+    digests.into_iter().try_for_each(keep)
 }
 
 /// Cuts `text` at places that look like the start of a record.
@@ -185,10 +197,11 @@ fn take_record<'a, R: Record>(rest: &mut &'a str, layout: Layout, batch: &mut Ba
     if !rest.starts_with('{') {
         return Err(Stop::failed("expected a record, which is a JSON object like {…}"));
     }
-    let (row, length): (Row, usize) = first_value(rest).map_err(|error| match error.is_eof() {
-        true => Stop::OutOfText,
-        false => Stop::Failed { message: describe(&error), id: None, lines_on: error.line().saturating_sub(1) },
-    })?;
+    let (row, length): (Row, usize) =
+        plain::record(rest).map_or_else(|| first_value(rest), Ok).map_err(|error| match error.is_eof() {
+            true => Stop::OutOfText,
+            false => Stop::Failed { message: describe(&error), id: None, lines_on: error.line().saturating_sub(1) },
+        })?;
     if length > R::MAX_BYTES {
         return Err(Stop::failed(super::too_long(R::MAX_BYTES)));
     }

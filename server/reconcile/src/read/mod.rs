@@ -2,7 +2,9 @@
 
 mod document;
 mod json;
+mod plain;
 mod row;
+mod rows;
 mod table;
 mod window;
 
@@ -46,16 +48,20 @@ pub trait Record: Sized {
 
 pub type Batch<'a, R> = Vec<(R, Written<'a>)>;
 
+/// Takes each batch's digest, in the order of the file.
+pub trait Keep<T>: FnMut(T) -> Result<(), Problem> + Send {}
+
+impl<T, F: FnMut(T) -> Result<(), Problem> + Send> Keep<T> for F {}
+
 /// Reads a file in any of the formats. `digest` runs on any thread, and perhaps on batches that are then thrown away.
-/// `keep` gets the results in the order of the file.
 pub fn records<R: Record, T: Send>(
     source: Source,
     digest: impl Fn(Batch<R>) -> T + Sync,
-    keep: impl FnMut(T),
+    keep: impl Keep<T>,
 ) -> Result<(), Error> {
     let name = source.name.to_ascii_lowercase();
     source.read(|mut window| match window.first_byte()? {
-        Some(b'{' | b'[') => json::read(&mut window, &digest, keep),
+        Some(_) if looks_like_json(window.rest().as_bytes()) => json::read(&mut window, &digest, keep),
         Some(_) => table::read(window, &digest, keep),
         // In any other format, an empty file is more likely an export that failed than a day with no business.
         None if name.ends_with(".jsonl") || name.ends_with(".ndjson") => Ok(()),
@@ -67,7 +73,7 @@ pub fn records<R: Record, T: Send>(
 pub fn list<R: Record, T: Send>(
     source: Source,
     digest: impl Fn(Batch<R>) -> T + Sync,
-    keep: impl FnMut(T),
+    keep: impl Keep<T>,
 ) -> Result<(), Error> {
     source.read(|mut window| json::read_wrapped(&mut window, &digest, keep))
 }
@@ -78,6 +84,14 @@ pub fn member<T: DeserializeOwned>(source: Source, key: &str) -> Result<T, Error
         window.enter_member(key)?;
         window.value()
     })
+}
+
+/// A CSV file's title may start with a bracket too, but then a word follows it.
+fn looks_like_json(start: &[u8]) -> bool {
+    match start.trim_ascii_start() {
+        [b'[', rest @ ..] => !rest.first().is_some_and(u8::is_ascii_uppercase),
+        start => start.starts_with(b"{"),
+    }
 }
 
 fn too_long(limit: usize) -> String {

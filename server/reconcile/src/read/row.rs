@@ -55,15 +55,27 @@ impl Written<'_> {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Spelling {
+    Json,
+    /// JSON that is known to have no escapes.
+    PlainJson,
+    Cells,
+}
+
 pub struct Row<'a> {
     /// By [`Field`]: each a JSON value, or else the text of a cell.
     values: [Option<&'a str>; Field::ALL.len()],
-    is_json: bool,
+    spelling: Spelling,
 }
 
 impl<'a> Row<'a> {
+    pub fn new(spelling: Spelling) -> Self {
+        Self { values: Default::default(), spelling }
+    }
+
     pub fn of_cells(cells: impl Iterator<Item = (Field, &'a str)>) -> Self {
-        let mut row = Self { values: Default::default(), is_json: false };
+        let mut row = Self::new(Spelling::Cells);
         for (field, cell) in cells {
             row.set(field, cell);
         }
@@ -71,7 +83,7 @@ impl<'a> Row<'a> {
     }
 
     /// Returns what was there before.
-    fn set(&mut self, field: Field, value: &'a str) -> Option<&'a str> {
+    pub fn set(&mut self, field: Field, value: &'a str) -> Option<&'a str> {
         self.values.get_mut(field as usize)?.replace(value)
     }
 
@@ -80,12 +92,12 @@ impl<'a> Row<'a> {
     }
 
     /// `None` for a field that is missing, null or blank.
-    #[inline]
+    #[inline(always)]
     pub fn text(&self, field: Field) -> Result<Option<Cow<'a, str>>, Flaw> {
         let Some(value) = self.value(field) else { return Ok(None) };
         let text = match value.strip_prefix('"').and_then(|value| value.strip_suffix('"')) {
-            _ if !self.is_json => value,
-            Some(inside) if memchr::memchr(b'\\', inside.as_bytes()).is_none() => inside,
+            _ if self.spelling == Spelling::Cells => value,
+            Some(inside) if self.spelling == Spelling::PlainJson || !inside.contains('\\') => inside,
             Some(_) => return unescape(field, value),
             None if value == "null" => return Ok(None),
             None => value,
@@ -93,15 +105,17 @@ impl<'a> Row<'a> {
         Ok(names::stated(text).map(Cow::Borrowed))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn id(&self, field: Field) -> Result<Option<Cow<'a, str>>, Flaw> {
         match self.value(field) {
-            Some(cell) if !self.is_json && is_rounded_by_a_spreadsheet(cell) => Err(Flaw::bad(
+            Some(cell) if self.spelling == Spelling::Cells && is_rounded_by_a_spreadsheet(cell) => Err(Flaw::bad(
                 field,
                 cell,
                 "is a number that a spreadsheet has rounded. Export the file again, with this column as text",
             )),
-            Some(value) if self.is_json && !value.starts_with(['"', 'n']) => number_as_id(field, value).map(Some),
+            Some(value) if self.spelling != Spelling::Cells && !value.starts_with(['"', 'n']) => {
+                number_as_id(field, value).map(Some)
+            }
             _ => self.text(field),
         }
     }
@@ -200,7 +214,7 @@ impl<'de> Visitor<'de> for RowVisitor {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Row<'de>, A::Error> {
-        let mut row = Row { values: Default::default(), is_json: true };
+        let mut row = Row::new(Spelling::Json);
         while let Some(Key(field)) = members.next_key()? {
             let Some(field) = field else {
                 members.next_value::<IgnoredAny>()?;

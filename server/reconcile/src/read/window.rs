@@ -28,7 +28,7 @@ impl<'a> Window<'a> {
             return Err(Problem::new("this is a workbook or an archive. Save it as CSV UTF-8"));
         }
         // JSON has no legacy encodings. Either way, a byte order mark overrides this.
-        let encoding = if matches!(block.trim_ascii_start(), [b'{' | b'[', ..]) {
+        let encoding = if super::looks_like_json(&block) {
             UTF_8
         } else {
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
