@@ -2,10 +2,12 @@
 
 use jiff::Timestamp;
 use jiff::civil::Date;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::Cents;
+use crate::fields::{Day, Instant};
 
 /// The `agentId` of whatever the owner or their staff did.
 pub const OWNER: &str = "admin";
@@ -18,12 +20,14 @@ crate::words! {
     pub enum Outcome { Allowed, Declined, Error, DuplicateSuppressed, Processing, Settled, Failed, Cancelled }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct AuditEntry {
     pub seq: i64,
+    #[schemars(with = "Instant")]
     pub ts: Timestamp,
     /// The business's day at `ts`.
+    #[schemars(with = "Day")]
     pub day: Date,
     pub agent_id: String,
     /// The agent's or the user's name at the time.

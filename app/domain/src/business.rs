@@ -1,7 +1,10 @@
 //! The business that runs this SettleMate, and its settings.
 
 use jiff::Timestamp;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::fields::Instant;
 
 crate::words! {
     /// Whose Pinch the books belong to. A database keeps the mode that it was first served in.
@@ -14,7 +17,7 @@ impl Mode {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Business {
     pub mode: Option<Mode>,
@@ -31,6 +34,8 @@ pub struct Business {
     pub call_agent_id: Option<String>,
     /// The demo customer that the voice routes take a request without a call token to be about.
     pub target_payer_id: Option<String>,
+    #[schemars(with = "Option<Instant>")]
     pub imported_at: Option<Timestamp>,
+    #[schemars(with = "Option<Instant>")]
     pub pinch_checked_at: Option<Timestamp>,
 }

@@ -2,7 +2,10 @@
 
 use jiff::civil::Date;
 use jiff::{Span, Timestamp};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::fields::{Day, Instant};
 
 const MONTHS: [&str; 12] = [
     "January",
@@ -20,9 +23,11 @@ const MONTHS: [&str; 12] = [
 ];
 
 /// An instant, and the business's day at that instant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Moment {
+    #[schemars(with = "Instant")]
     pub now: Timestamp,
+    #[schemars(with = "Day")]
     pub today: Date,
 }
 

@@ -2,9 +2,11 @@
 
 use jiff::Timestamp;
 use jiff::civil::Date;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Cents;
+use crate::fields::{Day, Instant};
 
 /// A customer gets this many wrong answers to the identity check, over all their calls.
 pub const IDENTITY_TRIES: i64 = 3;
@@ -37,7 +39,7 @@ impl CallState {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Call {
     #[serde(rename = "callId")]
@@ -56,12 +58,14 @@ pub struct Call {
     pub call_sid: Option<String>,
     pub summary: Option<String>,
     pub duration_secs: Option<i64>,
+    #[schemars(with = "Instant")]
     pub started_at: Timestamp,
     /// Its token works until then.
+    #[schemars(with = "Instant")]
     pub open_until: Timestamp,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct CallRow {
     #[serde(flatten)]
@@ -70,7 +74,7 @@ pub struct CallRow {
     pub agent_name: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Turn {
     pub is_agent: bool,
@@ -109,7 +113,7 @@ impl Flag {
 }
 
 /// A customer's word that they will pay another way.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Promise {
     #[serde(rename = "promiseId")]
@@ -118,6 +122,8 @@ pub struct Promise {
     pub customer_id: String,
     pub amount_cents: Cents,
     #[serde(rename = "date")]
+    #[schemars(with = "Day")]
     pub due_date: Date,
+    #[schemars(with = "Instant")]
     pub created_at: Timestamp,
 }

@@ -1,6 +1,7 @@
 //! A customer's contact details, read as people type them.
 
 use email_address::{EmailAddress, Options};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr, VariantArray, VariantNames};
 
@@ -18,6 +19,7 @@ use strum::{Display, EnumString, IntoStaticStr, VariantArray, VariantNames};
     IntoStaticStr,
     VariantArray,
     VariantNames,
+    JsonSchema,
 )]
 #[serde(rename_all = "UPPERCASE")]
 #[strum(serialize_all = "UPPERCASE", ascii_case_insensitive)]

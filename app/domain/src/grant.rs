@@ -1,11 +1,13 @@
 //! What the owner has allowed one agent to do.
 
 use jiff::Timestamp;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::fields::Instant;
 use crate::{Cents, Tool};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Grant {
     pub agent_id: String,
@@ -20,8 +22,11 @@ pub struct Grant {
     pub payer_ids: Option<Vec<String>>,
     pub active: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<Instant>")]
     pub expires_at: Option<Timestamp>,
+    #[schemars(with = "Instant")]
     pub created_at: Timestamp,
+    #[schemars(with = "Instant")]
     pub updated_at: Timestamp,
 }
 

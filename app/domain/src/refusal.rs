@@ -3,10 +3,12 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::Cents;
+use crate::fields::Instant;
 
 crate::words! {
     /// In the order in which a money call checks them. The last three are the contact rules'.
@@ -30,7 +32,7 @@ crate::words! {
 }
 
 /// A request that the rules forbid. `message` is written to be said aloud, and ends with what to do instead.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Decline {
     declined: bool,
@@ -42,7 +44,7 @@ pub struct Decline {
 }
 
 /// The figures behind a decline.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Figures {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -56,6 +58,7 @@ pub struct Figures {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub collectable_cents: Option<Cents>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<Instant>")]
     pub next_allowed_at: Option<jiff::Timestamp>,
 }
 
@@ -109,7 +112,7 @@ crate::words! {
 }
 
 /// A request that could not be carried out. It never holds a trace or a bank number.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error, JsonSchema)]
 #[error("{message}")]
 pub struct Error {
     error: bool,
@@ -174,7 +177,7 @@ impl Error {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error, JsonSchema)]
 #[serde(untagged)]
 pub enum Refusal {
     #[error("{}", .0.message)]

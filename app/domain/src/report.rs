@@ -1,6 +1,7 @@
 //! What the owner is shown of the books.
 
 use jiff::civil::Date;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Cents;
@@ -12,7 +13,7 @@ use crate::page::Page;
 const AGE_BANDS: [(i64, &str); 5] =
     [(0, "Not yet due"), (30, "1–30 days"), (60, "31–60 days"), (90, "61–90 days"), (i64::MAX, "Over 90 days")];
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct CustomerRow {
     #[serde(flatten)]
@@ -20,7 +21,7 @@ pub struct CustomerRow {
     pub overdue_cents: Cents,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct CustomerAccount {
     #[serde(flatten)]

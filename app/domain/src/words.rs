@@ -11,6 +11,20 @@ macro_rules! words {
         #[strum(serialize_all = "snake_case")]
         $visibility enum $name { $($(#[$variant_meta])* $variant),+ }
 
+        impl $crate::fields::schemars::JsonSchema for $name {
+            fn inline_schema() -> bool {
+                true
+            }
+
+            fn schema_name() -> std::borrow::Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn json_schema(_: &mut $crate::fields::schemars::SchemaGenerator) -> $crate::fields::schemars::Schema {
+                $crate::fields::schemars::json_schema!({ "type": "string", "enum": Self::WORDS })
+            }
+        }
+
         impl $name {
             pub const ALL: &'static [Self] = &[$(Self::$variant),+];
             pub const WORDS: &'static [&'static str] = <Self as strum::VariantNames>::VARIANTS;

@@ -5,6 +5,7 @@ mod actor;
 mod attempt;
 mod ids;
 pub mod import;
+pub mod inputs;
 mod jobs;
 mod keys;
 mod ledger;
@@ -29,7 +30,7 @@ pub use actor::Actor;
 pub use ids::new_secret;
 pub use owner::{DEMO_AGENT, GrantWithKey};
 pub use people::{SESSION_LIFETIME, Session};
-pub use tools::{ToolSpec, spec};
+pub use tools::{ToolSpec, results, spec};
 pub use voice::{CallDetail, Caller, Phone, Spoken};
 
 pub type Result<T> = std::result::Result<T, Refusal>;

@@ -15,7 +15,7 @@ use crate::{Actor, Engine, Result};
 /// Two clocks that were started together differ by less than this.
 const CLOCK_SLACK: SignedDuration = SignedDuration::from_secs(60);
 const MOST_DAYS: i64 = 366;
-const ADVANCE: &[Field] = &[optional("days", Kind::Whole(1, MOST_DAYS)), optional("to", Kind::Instant)];
+pub const ADVANCE: &[Field] = &[optional("days", Kind::Whole(1, MOST_DAYS)), optional("to", Kind::Instant)];
 
 #[derive(Deserialize)]
 struct Advance {

@@ -2,6 +2,7 @@
 
 mod admin;
 mod mcp;
+mod openapi;
 mod reply;
 mod voice;
 mod webhook;
@@ -37,6 +38,7 @@ pub fn router(engine: Engine, surfaces: Surfaces, stopping: CancellationToken) -
     let admin = admin::router(engine.clone(), surfaces.admin_key);
     Router::new()
         .route("/health", any(health).with_state(engine.clone()))
+        .merge(openapi::router())
         .merge(mcp::router(engine.clone(), &surfaces.public_url))
         .merge(webhook::router(engine.clone(), surfaces.webhook_secret, surfaces.call_webhook_secret))
         .nest("/voice", voice::router(engine.clone(), surfaces.voice_secret))

@@ -12,6 +12,7 @@ on_both_databases!(
     lists_are_paged_and_counted_whole,
     seed_and_reset_can_be_repeated_and_touch_only_demo_data,
     the_clock_moves_the_books_on,
+    the_openapi_document_is_the_one_in_the_docs,
 );
 
 async fn every_prefix_needs_the_key_and_answers_alike(world: &mut World) {
@@ -150,4 +151,17 @@ async fn the_clock_moves_the_books_on(world: &mut World) {
     assert_eq!(world.post("clock", json!({ "days": 7 })).await["today"], "2027-03-08");
 
     assert_eq!(world.recovered().await, 57_000);
+}
+
+async fn the_openapi_document_is_the_one_in_the_docs(world: &mut World) {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/openapi.json");
+    let served = world.http.get(format!("{}/openapi.json", world.url)).send().await.unwrap().text().await.unwrap();
+    if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
+        return std::fs::write(path, served).unwrap();
+    }
+    assert!(served == std::fs::read_to_string(path).unwrap(), "run again with UPDATE_SNAPSHOTS=1, and read the diff");
+    // Two types of one name would be told apart by a number, which a later type could take.
+    let document: Value = serde_json::from_str(&served).unwrap();
+    let names = document["components"]["schemas"].as_object().unwrap().keys();
+    assert_eq!(names.filter(|name| name.ends_with(char::is_numeric)).collect::<Vec<_>>(), [""; 0]);
 }

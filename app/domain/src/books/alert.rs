@@ -1,7 +1,10 @@
 //! Things that only the owner can put right.
 
 use jiff::Timestamp;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::fields::Instant;
 
 crate::words! {
     pub enum AlertKind {
@@ -17,7 +20,7 @@ crate::words! {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Alert {
     pub id: String,
@@ -29,5 +32,6 @@ pub struct Alert {
     #[serde(rename = "payerName")]
     pub customer_name: Option<String>,
     pub message: String,
+    #[schemars(with = "Instant")]
     pub created_at: Timestamp,
 }

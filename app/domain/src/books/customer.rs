@@ -2,12 +2,14 @@
 
 use jiff::Timestamp;
 use jiff::civil::Date;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Cents;
 use crate::contact::State;
+use crate::fields::{Day, Instant};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Customer {
     #[serde(rename = "payerId")]
@@ -31,6 +33,7 @@ pub struct Customer {
     pub identity_failures: i64,
     pub balance_cents: Cents,
     pub collectable_cents: Cents,
+    #[schemars(with = "Instant")]
     pub created_at: Timestamp,
 }
 
@@ -64,7 +67,7 @@ crate::words! {
 }
 
 /// Leave to debit one bank account: who gave it, when, how, and to what terms.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Authority {
     #[serde(rename = "authorityId")]
@@ -78,12 +81,16 @@ pub struct Authority {
     pub account: String,
     pub supports_realtime: bool,
     pub given_by: String,
+    #[schemars(with = "Day")]
     pub given_on: Date,
     pub method: AuthorityMethod,
     pub recorded_by: String,
     pub max_debit_cents: Option<Cents>,
+    #[schemars(with = "Option<Day>")]
     pub ends_on: Option<Date>,
+    #[schemars(with = "Option<Instant>")]
     pub withdrawn_at: Option<Timestamp>,
     pub withdrawn_reason: Option<String>,
+    #[schemars(with = "Instant")]
     pub created_at: Timestamp,
 }

@@ -2,10 +2,12 @@
 
 use jiff::Timestamp;
 use jiff::civil::Date;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Cents;
 use crate::calendar::days_between;
+use crate::fields::Day;
 
 crate::words! {
     pub enum InvoiceOrigin { Import, Owner, Agent }
@@ -69,7 +71,7 @@ pub fn number_key(number: &str) -> String {
 }
 
 /// An invoice as clients see it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct InvoiceRow {
     pub invoice_id: String,
@@ -77,6 +79,7 @@ pub struct InvoiceRow {
     pub payer_id: String,
     pub payer_name: String,
     pub description: String,
+    #[schemars(with = "Day")]
     pub due_date: Date,
     pub days_overdue: i64,
     pub amount_cents: Cents,

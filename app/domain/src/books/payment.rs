@@ -2,9 +2,11 @@
 
 use jiff::Timestamp;
 use jiff::civil::Date;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Cents;
+use crate::fields::{Day, Instant};
 use crate::schedule::{Debit, Frequency};
 
 crate::words! {
@@ -67,7 +69,7 @@ pub enum Claim {
     Paid,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Payment {
     pub id: String,
@@ -83,6 +85,7 @@ pub struct Payment {
     /// The part that the owner has said is not for this customer's invoices.
     pub set_aside_cents: Cents,
     pub description: String,
+    #[schemars(with = "Day")]
     pub debit_date: Date,
     pub authority_id: Option<String>,
     pub request_id: Option<String>,
@@ -90,11 +93,14 @@ pub struct Payment {
     /// Who asked for it: an agent, or the owner.
     pub agent_id: String,
     /// The day whose allowance it counts against.
+    #[schemars(with = "Option<Day>")]
     pub counted_on: Option<Date>,
     pub pinch_id: Option<String>,
     pub dishonour_code: Option<String>,
     /// Set while Pinch may still try a dishonoured debit again by itself.
+    #[schemars(with = "Option<Instant>")]
     pub retry_until: Option<Timestamp>,
+    #[schemars(with = "Option<Day>")]
     pub settled_on: Option<Date>,
     /// Set once it should not be taken. It is cancelled when Pinch confirms that.
     pub cancel_reason: Option<String>,
@@ -104,6 +110,7 @@ pub struct Payment {
     pub entry_key: Option<String>,
     /// Rises with every change, so that a slow look-up cannot overwrite a newer one.
     pub version: i64,
+    #[schemars(with = "Instant")]
     pub created_at: Timestamp,
 }
 
@@ -174,7 +181,7 @@ impl PlanState {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Plan {
     #[serde(rename = "planId")]
@@ -188,10 +195,12 @@ pub struct Plan {
     pub total_cents: Cents,
     pub instalments: i64,
     pub frequency: Frequency,
+    #[schemars(with = "Day")]
     pub start_date: Date,
     pub description: String,
     pub pinch_plan_id: Option<String>,
     #[serde(rename = "subscriptionId")]
     pub pinch_subscription_id: Option<String>,
+    #[schemars(with = "Instant")]
     pub created_at: Timestamp,
 }

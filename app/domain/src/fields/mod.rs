@@ -9,11 +9,25 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 pub use kind::Kind;
-pub use schema::json_schema;
+pub use schema::{Day, Instant, documented_schema, json_schema};
+#[doc(hidden)]
+pub use schemars;
 pub use summary::summarise;
 
 use crate::refusal::Issue;
 use crate::{Error, ErrorCode};
+
+/// Declares types that go out as camelCase JSON, and can describe themselves as JSON Schema.
+#[macro_export]
+macro_rules! replies {
+    ($($reply:item)+) => {
+        $(
+            #[derive(serde::Serialize, schemars::JsonSchema)]
+            #[serde(rename_all = "camelCase")]
+            $reply
+        )+
+    };
+}
 
 pub type Arguments = Map<String, Value>;
 

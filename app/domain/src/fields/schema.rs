@@ -1,9 +1,19 @@
 //! Fields as JSON Schema: one flat object, because some model providers refuse `$ref`, `anyOf` and `oneOf`.
 
+use schemars::JsonSchema;
 use serde_json::{Value, json};
 
 use super::{Arguments, Field, Kind};
 use crate::Cents;
+
+// schemars does not know jiff's types, so a field of one says `#[schemars(with = "Day")]` or `"Instant"`.
+#[derive(JsonSchema)]
+#[schemars(inline, extend("format" = "date"))]
+pub struct Day(pub String);
+
+#[derive(JsonSchema)]
+#[schemars(inline, extend("format" = "date-time"))]
+pub struct Instant(pub String);
 
 pub fn json_schema(fields: &[Field]) -> Arguments {
     let properties: Arguments = fields.iter().map(|field| (field.name.to_owned(), property(field))).collect();
@@ -32,4 +42,32 @@ fn property(field: &Field) -> Value {
         }
         _ => json!({ "type": "string", "description": description }),
     }
+}
+
+/// For a programmer, who also gets what the field's kind implies and a value that passes.
+pub fn documented_schema(field: &Field) -> Value {
+    let (about, example) = match field.kind {
+        Kind::Cents | Kind::Limit => ("Australian cents.", json!(15050)),
+        Kind::Slug => ("Up to 64 letters, digits, dots, hyphens or underscores.", json!("collector")),
+        Kind::Date => ("YYYY-MM-DD.", json!("2027-06-30")),
+        Kind::Instant => ("ISO 8601, with its offset.", json!("2027-06-30T14:00:00Z")),
+        Kind::Email => ("An e-mail address.", json!("accounts@example.com")),
+        Kind::Phone | Kind::NumberToDial => ("An Australian phone number.", json!("0491 570 156")),
+        Kind::State => ("An Australian state or territory.", json!("NSW")),
+        Kind::Postcode => ("Four digits.", json!("2000")),
+        Kind::Abn => ("Eleven digits.", json!("51 824 753 556")),
+        Kind::Bsb => ("Six digits.", json!("062-000")),
+        Kind::AccountNumber => ("Four to ten digits.", json!("12345678")),
+        _ => ("", Value::Null),
+    };
+    let description = if field.description.is_empty() { about } else { field.description };
+    let mut schema = super::arguments(property(&field.about(description)));
+    schema.retain(|_, value| value != "");
+    schema.extend((!example.is_null()).then(|| ("examples".to_owned(), json!([example]))));
+    match field.kind {
+        Kind::Date => schema.insert("format".to_owned(), "date".into()),
+        Kind::Instant => schema.insert("format".to_owned(), "date-time".into()),
+        _ => None,
+    };
+    schema.into()
 }

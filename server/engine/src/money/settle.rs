@@ -16,6 +16,7 @@ use crate::ledger::{self, present};
 const FIRST_LOOK: SignedDuration = SignedDuration::from_secs(5);
 
 /// What a request made at Pinch.
+#[allow(clippy::large_enum_variant, reason = "one lives at a time, and briefly")]
 pub(super) enum Found {
     Debit(pinch::Payment),
     Subscription(pinch::Subscription),

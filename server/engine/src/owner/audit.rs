@@ -10,7 +10,7 @@ use tokio::sync::watch;
 use super::{Listing, known_customer, listing};
 use crate::{Actor, Engine, Result};
 
-const FILTERS: &[Field] = &[
+pub const FILTERS: &[Field] = &[
     optional("agentId", Kind::Id),
     optional("payerId", Kind::Id),
     optional("outcome", Kind::OneOf(Outcome::WORDS)),

@@ -24,8 +24,8 @@ const STATE: Field = optional("state", Kind::State);
 const POSTCODE: Field = optional("postcode", Kind::Postcode);
 const HOLD: Field = optional("holdReason", Kind::Text(200));
 
-const CREATE: &[Field] = &[NAME, EMAIL, MOBILE, STATE, POSTCODE];
-const UPDATE: &[Field] = &[
+pub const CREATE: &[Field] = &[NAME, EMAIL, MOBILE, STATE, POSTCODE];
+pub const UPDATE: &[Field] = &[
     PAYER,
     NAME.made_optional(),
     EMAIL,
@@ -37,7 +37,7 @@ const UPDATE: &[Field] = &[
     optional("resetIdentityTries", Kind::Flag),
     optional("clear", Kind::SomeOf(&[EMAIL.name, MOBILE.name, STATE.name, POSTCODE.name, HOLD.name])),
 ];
-const RECORD_AUTHORITY: &[Field] = &[
+pub const RECORD_AUTHORITY: &[Field] = &[
     PAYER,
     required("accountName", Kind::AccountName),
     required("bsb", Kind::Bsb),
@@ -48,8 +48,8 @@ const RECORD_AUTHORITY: &[Field] = &[
     optional("maxDebitCents", Kind::Cents),
     optional("endsOn", Kind::Date),
 ];
-const WITHDRAW: &[Field] = &[required("authorityId", Kind::Id), optional("reason", Kind::Text(200))];
-const FILTERS: &[Field] = &[optional("search", Kind::Id), optional("sort", Kind::OneOf(CustomerOrder::WORDS))];
+pub const WITHDRAW: &[Field] = &[required("authorityId", Kind::Id), optional("reason", Kind::Text(200))];
+pub const FILTERS: &[Field] = &[optional("search", Kind::Id), optional("sort", Kind::OneOf(CustomerOrder::WORDS))];
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -1,6 +1,7 @@
 //! Grants and their keys.
 
 use jiff::Timestamp;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::audit::{OWNER, PINCH, SYSTEM};
 use settlemate_domain::fields::{Arguments, Field, Kind, optional, required};
@@ -24,8 +25,8 @@ const PAYERS: Field = optional("payerIds", Kind::Ids);
 const ACTIVE: Field = optional("active", Kind::Flag);
 const EXPIRY: Field = optional("expiresAt", Kind::Instant);
 
-const CREATE: &[Field] = &[AGENT, NAME, PER_TRANSACTION, DAILY, MONTHLY, TOOLS, PAYERS, ACTIVE, EXPIRY];
-const UPDATE: &[Field] = &[
+pub const CREATE: &[Field] = &[AGENT, NAME, PER_TRANSACTION, DAILY, MONTHLY, TOOLS, PAYERS, ACTIVE, EXPIRY];
+pub const UPDATE: &[Field] = &[
     AGENT,
     NAME.made_optional(),
     PER_TRANSACTION.made_optional(),
@@ -55,7 +56,7 @@ struct GrantChange {
 }
 
 /// The only time that a key can be seen. Only its hash is kept.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct GrantWithKey {
     pub grant: Grant,

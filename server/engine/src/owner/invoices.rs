@@ -13,7 +13,7 @@ use crate::attempt::{Action, Attempt};
 use crate::ledger::{self, NewInvoice, present};
 use crate::{Actor, Engine, Result};
 
-const RAISE: &[Field] = &[
+pub const RAISE: &[Field] = &[
     required("payerId", Kind::Id),
     required("amountCents", Kind::Cents),
     required("description", Kind::Text(500)),
@@ -21,7 +21,7 @@ const RAISE: &[Field] = &[
     optional("number", Kind::Id),
 ];
 const VOID: &[Field] = &[required("invoiceId", Kind::Id)];
-const FILTERS: &[Field] =
+pub const FILTERS: &[Field] =
     &[optional("payerId", Kind::Id), optional("overdue", Kind::Flag), optional("open", Kind::Flag)];
 
 #[derive(Deserialize)]

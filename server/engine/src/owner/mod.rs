@@ -1,15 +1,15 @@
 //! What the owner can see and change, from the dashboard, the REST routes or the command line.
 
-mod audit;
-mod customers;
-mod grants;
-mod invoices;
+pub(crate) mod audit;
+pub(crate) mod customers;
+pub(crate) mod grants;
+pub(crate) mod invoices;
 mod lookups;
 mod payments;
 mod reports;
 mod sample;
 mod seed;
-mod settings;
+pub(crate) mod settings;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;

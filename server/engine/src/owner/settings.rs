@@ -13,7 +13,7 @@ use crate::attempt::{Action, Attempt, NoArguments};
 use crate::upstream::upstream;
 use crate::{Actor, Engine, Result};
 
-const UPDATE: &[Field] = &[
+pub const UPDATE: &[Field] = &[
     optional("name", Kind::Text(200)),
     optional("abn", Kind::Abn),
     optional("email", Kind::Email),

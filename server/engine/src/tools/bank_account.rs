@@ -11,6 +11,7 @@ use settlemate_domain::sensitive::{BankNumber, mask_digit_runs};
 use settlemate_domain::{Cents, Error, Tool};
 use settlemate_store::{NewEntry, Tx};
 
+use super::results::AccountAdded;
 use crate::attempt::{Action, Attempt, system_entry};
 use crate::ids::new_id;
 use crate::ledger::present;
@@ -42,13 +43,13 @@ struct Terms {
 impl Engine {
     pub(super) async fn add_bank_account(&self, actor: &Actor, arguments: &Arguments) -> Result<Value> {
         let authority = self.take_authority(actor, Action::Tool(Tool::AddBankAccount), arguments).await?;
-        Ok(json!({
-            "id": authority.pinch_source_id,
-            "sourceId": authority.pinch_source_id,
-            "authorityId": authority.id,
-            "payerId": authority.customer_id,
-            "accountName": authority.account_name,
-            "account": authority.account,
+        Ok(json!(AccountAdded {
+            id: authority.pinch_source_id.clone(),
+            source_id: authority.pinch_source_id,
+            authority_id: authority.id,
+            payer_id: authority.customer_id,
+            account_name: authority.account_name,
+            account: authority.account,
         }))
     }
 

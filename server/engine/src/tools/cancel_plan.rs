@@ -7,6 +7,7 @@ use settlemate_domain::fields::Arguments;
 use settlemate_domain::{Cents, Error, ErrorCode, Tool};
 use settlemate_store::Tx;
 
+use super::results::PlanCancelled;
 use crate::attempt::{Action, Attempt};
 use crate::ledger::{self, present};
 use crate::{Actor, Engine, Result};
@@ -41,13 +42,13 @@ impl Engine {
         } else {
             format!("The plan is cancelled, and {cancelled} will not be debited.")
         };
-        Ok(json!({
-            "ok": true,
-            "id": id,
-            "planId": plan.id,
-            "status": plan.state,
-            "cancelledCents": cancelled,
-            "summary": summary,
+        Ok(json!(PlanCancelled {
+            ok: true,
+            id,
+            plan_id: plan.id,
+            status: plan.state,
+            cancelled_cents: cancelled,
+            summary
         }))
     }
 }

@@ -8,6 +8,7 @@ use settlemate_domain::call::Flag;
 use settlemate_domain::fields::Arguments;
 use settlemate_store::Tx;
 
+use super::results::Flagged;
 use crate::attempt::{Action, Attempt};
 use crate::{Actor, Engine, Result, ledger};
 
@@ -24,7 +25,7 @@ impl Engine {
     pub(super) async fn flag_account(&self, actor: &Actor, arguments: &Arguments) -> Result<Value> {
         let (payer_id, reason) = self.attempt(actor, Action::Tool(Tool::FlagAccount), arguments, flag).await?;
         let summary = "The account is on hold, and the business has been told.";
-        Ok(json!({ "ok": true, "payerId": payer_id, "reason": reason, "onHold": true, "summary": summary }))
+        Ok(json!(Flagged { ok: true, payer_id, reason, on_hold: true, summary: summary.to_owned() }))
     }
 }
 

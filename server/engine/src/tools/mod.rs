@@ -10,6 +10,7 @@ mod promise;
 mod reading;
 mod receipt;
 mod registry;
+pub mod results;
 
 use serde_json::{Value, json};
 use settlemate_domain::fields::Arguments;

@@ -9,6 +9,7 @@ use settlemate_domain::fields::Arguments;
 use settlemate_domain::{Cents, Tool};
 use settlemate_store::Tx;
 
+use super::results::PayerAdded;
 use crate::attempt::{Action, Attempt};
 use crate::ids::new_id;
 use crate::{Actor, Engine, Result};
@@ -48,16 +49,15 @@ impl Engine {
     pub(super) async fn create_payer(&self, actor: &Actor, arguments: &Arguments) -> Result<Value> {
         let (customer, is_repeat) = self.attempt(actor, Action::Tool(Tool::CreatePayer), arguments, create).await?;
         let (first_name, last_name) = customer.first_and_last_name();
-        let mut result = json!({
-            "id": customer.id,
-            "payerId": customer.id,
-            "name": customer.name,
-            "firstName": first_name,
-            "lastName": last_name,
-            "emailAddress": customer.email,
-        });
-        super::receipt::mark_repeat(&mut result, is_repeat);
-        Ok(result)
+        Ok(json!(PayerAdded {
+            id: &customer.id,
+            payer_id: &customer.id,
+            name: &customer.name,
+            first_name,
+            last_name,
+            email_address: customer.email.as_deref(),
+            duplicate: is_repeat,
+        }))
     }
 }
 

@@ -11,7 +11,7 @@ use settlemate_domain::schedule::Debit;
 use settlemate_domain::{Cents, Tool};
 use settlemate_store::Tx;
 
-use super::receipt::mark_repeat;
+use super::results::Promised;
 use crate::attempt::{Action, Attempt};
 use crate::ids::new_id;
 use crate::{Actor, Engine, Result};
@@ -29,16 +29,15 @@ impl Engine {
         let (promise, is_repeat) =
             self.attempt(actor, Action::Tool(Tool::RecordPromiseToPay), arguments, record).await?;
         let (amount, date) = (promise.amount_cents, promise.due_date);
-        let mut result = json!({
-            "promiseId": promise.id,
-            "payerId": promise.customer_id,
-            "amountCents": amount,
-            "amountDisplay": amount.to_string(),
-            "date": date,
-            "summary": format!("It is noted that {amount} will be paid by {}. Nothing will be debited.", long_date(date)),
-        });
-        mark_repeat(&mut result, is_repeat);
-        Ok(result)
+        Ok(json!(Promised {
+            promise_id: promise.id,
+            payer_id: promise.customer_id,
+            amount_cents: amount,
+            amount_display: amount.to_string(),
+            date,
+            summary: format!("It is noted that {amount} will be paid by {}. Nothing will be debited.", long_date(date)),
+            duplicate: is_repeat,
+        }))
     }
 }
 

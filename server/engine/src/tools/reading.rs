@@ -7,10 +7,11 @@ use settlemate_domain::decision::{Access, Reach, check_standing};
 use settlemate_domain::fields::Arguments;
 use settlemate_domain::page::PageRequest;
 use settlemate_domain::report::CustomerRow;
-use settlemate_domain::{Cents, Error, ErrorCode, Tool};
+use settlemate_domain::{Error, ErrorCode, Tool};
 use settlemate_store::{Head, StoredGrant, Tx};
 
 use super::receipt::payment_with_summary;
+use super::results::{Limits, MonthlyLimit, Overdue, PayerFound, PayersFound};
 use crate::attempt::{Action, Attempt};
 use crate::owner::customer_rows;
 use crate::{Actor, Engine, Result};
@@ -67,14 +68,14 @@ impl Engine {
         let filter = InvoiceFilter { payer_id, overdue: Some(true), open: None };
         let mut db = self.store().read().await?;
         let (page, totals) = db.invoice_page(&filter, is_scoped.then(|| actor.id()), today, &request).await?;
-        Ok(json!({
-            "count": page.count,
-            "scope": scope,
-            "asOf": today,
-            "totalOverdueCents": totals.collectable_cents,
-            "totalOverdueDisplay": totals.collectable_cents.to_string(),
-            "overdue": page.items,
-            "nextCursor": page.next_cursor,
+        Ok(json!(Overdue {
+            count: page.count,
+            scope,
+            as_of: today,
+            total_overdue_cents: totals.collectable_cents,
+            total_overdue_display: totals.collectable_cents.to_string(),
+            overdue: page.items,
+            next_cursor: page.next_cursor,
         }))
     }
 
@@ -88,18 +89,14 @@ impl Engine {
         let page =
             customer_rows(&mut self.store().read().await?, &filter, is_scoped.then(|| actor.id()), today, &find.page)
                 .await?;
-        let row = |row: &CustomerRow| {
-            json!({
-                "payerId": row.customer.id,
-                "name": row.customer.name,
-                "totalOverdueCents": row.overdue_cents,
-                "totalOverdueDisplay": row.overdue_cents.to_string(),
-                "onHold": row.customer.pause_reason().is_some(),
-            })
-        };
-        Ok(
-            json!({ "count": page.count, "payers": page.items.iter().map(row).collect::<Value>(), "nextCursor": page.next_cursor }),
-        )
+        let page = page.map(|row: CustomerRow| PayerFound {
+            on_hold: row.customer.pause_reason().is_some(),
+            payer_id: row.customer.id,
+            name: row.customer.name,
+            total_overdue_cents: row.overdue_cents,
+            total_overdue_display: row.overdue_cents.to_string(),
+        });
+        Ok(json!(PayersFound { count: page.count, payers: page.items, next_cursor: page.next_cursor }))
     }
 
     /// The tools that this agent's grant allows.
@@ -125,29 +122,32 @@ impl Engine {
             Err(decline) => return Ok(json!({ "agentId": actor.id(), "active": false, "message": decline.message })),
         };
         let spend = stored.as_ref().map(|stored| stored.spend).unwrap_or_default();
-        let amounts: [(&str, Option<Cents>); 7] = [
-            ("maxPerTransaction", Some(grant.max_per_transaction_cents)),
-            ("maxDaily", Some(grant.max_daily_cents)),
-            ("spentToday", Some(spend.today)),
-            ("remainingToday", Some(grant.remaining_today(spend))),
-            ("maxMonthly", grant.max_monthly_cents),
-            ("spentThisMonth", grant.max_monthly_cents.map(|_| spend.this_month)),
-            ("remainingThisMonth", grant.remaining_this_month(spend)),
-        ];
-        let mut limits = Arguments::new();
-        for (name, amount) in amounts.into_iter().filter_map(|(name, amount)| Some((name, amount?))) {
-            limits.insert(format!("{name}Cents"), amount.0.into());
-            limits.insert(format!("{name}Display"), amount.to_string().into());
-        }
-        limits.extend([
-            ("agentId".to_owned(), json!(grant.agent_id)),
-            ("active".to_owned(), json!(true)),
-            ("allowedTools".to_owned(), json!(grant.allowed_tools)),
-            ("today".to_owned(), json!(head.moment.today)),
-        ]);
-        limits.extend(grant.expires_at.map(|expiry| ("expiresAt".to_owned(), json!(expiry))));
-        limits.extend(grant.payer_ids.as_ref().map(|ids| ("payerIds".to_owned(), json!(ids))));
-        Ok(limits.into())
+        let monthly = grant.max_monthly_cents.zip(grant.remaining_this_month(spend)).map(|(most, left)| MonthlyLimit {
+            max_monthly_cents: most,
+            max_monthly_display: most.to_string(),
+            spent_this_month_cents: spend.this_month,
+            spent_this_month_display: spend.this_month.to_string(),
+            remaining_this_month_cents: left,
+            remaining_this_month_display: left.to_string(),
+        });
+        let left_today = grant.remaining_today(spend);
+        Ok(json!(Limits {
+            agent_id: &grant.agent_id,
+            active: true,
+            allowed_tools: &grant.allowed_tools,
+            today: head.moment.today,
+            max_per_transaction_cents: grant.max_per_transaction_cents,
+            max_per_transaction_display: grant.max_per_transaction_cents.to_string(),
+            max_daily_cents: grant.max_daily_cents,
+            max_daily_display: grant.max_daily_cents.to_string(),
+            spent_today_cents: spend.today,
+            spent_today_display: spend.today.to_string(),
+            remaining_today_cents: left_today,
+            remaining_today_display: left_today.to_string(),
+            monthly,
+            expires_at: grant.expires_at,
+            payer_ids: grant.payer_ids.as_deref(),
+        }))
     }
 
     async fn own_grant(&self, actor: &Actor) -> Result<(Option<StoredGrant>, Head)> {

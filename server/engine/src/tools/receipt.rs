@@ -1,81 +1,69 @@
 //! What an agent is told of a payment or a plan, with a summary that it can read aloud.
 
+use serde::Serialize;
 use serde_json::{Value, json};
 use settlemate_domain::books::{Payment, PaymentKind, PaymentState, Plan, PlanState};
 use settlemate_domain::calendar::long_date;
 
+use super::results::{Arranged, Dishonour, Instalment, PaymentView, PlanView, Replaced};
 use crate::Result;
 use crate::money::{Order, Receipt};
 
 const UNCONFIRMED: &str = "SettleMate will find out, and it cannot be taken twice, so please don't try it again.";
 
-fn set(result: &mut Value, name: &str, value: Value) {
-    if let Value::Object(fields) = result {
-        fields.insert(name.to_owned(), value);
-    }
-}
-
-pub(crate) fn mark_repeat(result: &mut Value, is_repeat: bool) {
-    if is_repeat {
-        set(result, "duplicate", true.into());
-    }
-}
-
 pub(super) fn describe(receipt: &Receipt) -> Result<Value> {
     let order = &receipt.order;
-    let (mut result, mut summary) = match &order.plan {
-        Some(plan) => (plan_view(plan, &order.payments), plan_summary(plan, order)?),
-        None => (payment_view(order.first()?), payment_summary(order.first()?)),
-    };
-    if let Some(invoice_id) = &order.request.invoice_id {
-        set(&mut result, "invoiceId", invoice_id.as_str().into());
+    Ok(match &order.plan {
+        Some(plan) => {
+            arranged(receipt, plan_summary(plan, order)?, |summary| plan_view(plan, &order.payments, summary))
+        }
+        None => {
+            let payment = order.first()?;
+            arranged(receipt, payment_summary(payment), |summary| payment_view(payment, summary))
+        }
+    })
+}
+
+fn arranged<View: Serialize>(receipt: &Receipt, mut summary: String, view: impl FnOnce(String) -> View) -> Value {
+    let order = &receipt.order;
+    let invoice_id = order.request.invoice_id.as_deref();
+    if invoice_id.is_some() {
         summary = format!("The invoice has been raised. {summary}");
     }
-    if let Some(old) = order.replaced.as_ref().filter(|old| old.replaced_by.as_ref() == Some(&order.request.id)) {
-        let replaced = json!({ "paymentId": old.id, "amountCents": old.amount_cents, "date": old.debit_date });
-        set(&mut result, "replaced", replaced);
+    let old = order.replaced.as_ref().filter(|old| old.replaced_by.as_ref() == Some(&order.request.id));
+    if let Some(old) = old {
         summary +=
             &format!(" It replaces the debit of {} that was set for {}.", old.amount_cents, long_date(old.debit_date));
     }
-    set(&mut result, "summary", summary.into());
-    mark_repeat(&mut result, receipt.is_repeat);
-    Ok(result)
+    let replaced =
+        old.map(|old| Replaced { payment_id: &old.id, amount_cents: old.amount_cents, date: old.debit_date });
+    json!(Arranged { view: view(summary), invoice_id, replaced, duplicate: receipt.is_repeat })
 }
 
 pub(crate) fn payment_with_summary(payment: &Payment) -> Value {
-    let mut result = payment_view(payment);
-    set(&mut result, "summary", payment_summary(payment).into());
-    result
+    json!(payment_view(payment, payment_summary(payment)))
 }
 
-fn payment_view(payment: &Payment) -> Value {
-    let mut view = json!({
-        "id": payment.id,
-        "paymentId": payment.id,
-        "payerId": payment.customer_id,
-        "status": payment.state,
-        "amount": payment.amount_cents,
-        "amountCents": payment.amount_cents,
-        "amountDisplay": payment.amount_cents.to_string(),
-        "debitDate": payment.debit_date,
-        "realtime": payment.kind == PaymentKind::Realtime,
-        "settled": payment.state == PaymentState::Settled,
-        "dishonoured": payment.state == PaymentState::Dishonoured,
-    });
-    if let Some(pinch_id) = &payment.pinch_id {
-        set(&mut view, "pinchPaymentId", pinch_id.as_str().into());
+fn payment_view(payment: &Payment, summary: String) -> PaymentView<'_> {
+    let dishonoured = payment.state == PaymentState::Dishonoured;
+    let dishonour = Dishonour { code: payment.dishonour_code.as_deref(), may_be_retried_until: payment.retry_until };
+    PaymentView {
+        id: &payment.id,
+        payment_id: &payment.id,
+        payer_id: &payment.customer_id,
+        status: payment.state,
+        amount: payment.amount_cents,
+        amount_cents: payment.amount_cents,
+        amount_display: payment.amount_cents.to_string(),
+        debit_date: payment.debit_date,
+        realtime: payment.kind == PaymentKind::Realtime,
+        settled: payment.state == PaymentState::Settled,
+        dishonoured,
+        pinch_payment_id: payment.pinch_id.as_deref(),
+        plan_id: payment.plan_id.as_deref(),
+        dishonour: dishonoured.then_some(dishonour),
+        summary,
     }
-    if let Some(plan_id) = &payment.plan_id {
-        set(&mut view, "planId", plan_id.as_str().into());
-    }
-    if payment.state == PaymentState::Dishonoured {
-        set(
-            &mut view,
-            "dishonour",
-            json!({ "type": payment.dishonour_code, "mayBeRetriedUntil": payment.retry_until }),
-        );
-    }
-    view
 }
 
 fn payment_summary(payment: &Payment) -> String {
@@ -101,29 +89,27 @@ fn payment_summary(payment: &Payment) -> String {
     }
 }
 
-pub(super) fn plan_view(plan: &Plan, instalments: &[Payment]) -> Value {
-    let row = |(index, payment): (usize, &Payment)| {
-        json!({
-            "instalment": index + 1,
-            "date": payment.debit_date,
-            "amountCents": payment.amount_cents,
-            "amountDisplay": payment.amount_cents.to_string(),
-            "paymentId": payment.id,
-            "status": payment.state,
-        })
+fn plan_view<'a>(plan: &'a Plan, instalments: &'a [Payment], summary: String) -> PlanView<'a> {
+    let row = |(payment, instalment): (&'a Payment, usize)| Instalment {
+        instalment,
+        date: payment.debit_date,
+        amount_cents: payment.amount_cents,
+        amount_display: payment.amount_cents.to_string(),
+        payment_id: &payment.id,
+        status: payment.state,
     };
-    json!({
-        "payerId": plan.customer_id,
-        "planId": plan.id,
-        // Ours stands in until Pinch has confirmed one, since either cancels the plan.
-        "subscriptionId": plan.pinch_subscription_id.as_ref().unwrap_or(&plan.id),
-        "status": if plan.state == PlanState::Pending { "unknown" } else { plan.state.as_str() },
-        "instalments": plan.instalments,
-        "frequency": plan.frequency,
-        "totalAmountCents": plan.total_cents,
-        "totalDisplay": plan.total_cents.to_string(),
-        "schedule": instalments.iter().enumerate().map(row).collect::<Vec<Value>>(),
-    })
+    PlanView {
+        payer_id: &plan.customer_id,
+        plan_id: &plan.id,
+        subscription_id: plan.pinch_subscription_id.as_ref().unwrap_or(&plan.id),
+        status: if plan.state == PlanState::Pending { "unknown" } else { plan.state.as_str() },
+        instalments: plan.instalments,
+        frequency: plan.frequency,
+        total_amount_cents: plan.total_cents,
+        total_display: plan.total_cents.to_string(),
+        schedule: instalments.iter().zip(1..).map(row).collect(),
+        summary,
+    }
 }
 
 fn plan_summary(plan: &Plan, order: &Order) -> Result<String> {

@@ -15,7 +15,7 @@ use crate::attempt::{Action, Attempt};
 use crate::ledger::present;
 use crate::{Actor, Engine, Result};
 
-const SET_TARGET: &[Field] = &[required("payerId", Kind::Id)];
+pub const SET_TARGET: &[Field] = &[required("payerId", Kind::Id)];
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -20,7 +20,7 @@ use crate::ledger::present;
 use crate::{Actor, DEMO_AGENT, Engine, Result};
 
 const ACTION: &str = "admin_trigger_call";
-const DIAL: &[Field] =
+pub const DIAL: &[Field] =
     &[optional("payerId", Kind::Id), optional("agentId", Kind::Slug), optional("toNumber", Kind::NumberToDial)];
 
 #[derive(Default, Deserialize)]

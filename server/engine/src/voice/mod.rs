@@ -3,8 +3,8 @@
 
 mod agent;
 mod caller;
-mod context;
-mod dial;
+pub(crate) mod context;
+pub(crate) mod dial;
 mod ending;
 mod inbound;
 mod practice;

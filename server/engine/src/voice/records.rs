@@ -1,5 +1,6 @@
 //! The owner's view of calls.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::Error;
 use settlemate_domain::audit::AuditEntry;
@@ -10,7 +11,7 @@ use settlemate_domain::page::Page;
 use crate::owner::{Listing, known_customer, listing};
 use crate::{Actor, Engine, Result};
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct CallDetail {
     #[serde(flatten)]
     pub row: CallRow,

@@ -1,0 +1,67 @@
+//! `invoices`, `payments` and `plans`.
+
+use axum::Json;
+use settlemate_domain::books::{InvoiceRow, Payment};
+use settlemate_domain::{Cents, Tool, replies};
+use settlemate_engine::inputs;
+use settlemate_engine::results::PlanCancelled;
+
+use super::{Call, Created, Paging, Reply, Routes, Shaped, paged};
+
+pub fn routes() -> Routes {
+    Routes::new("Invoices and payments")
+        .list("/invoices", "List invoices, oldest first", inputs::INVOICE_FILTERS, list)
+        .post("/invoices", "Record a debt, and debit nothing", inputs::RAISE_INVOICE, raise)
+        .post("/invoices/{invoiceId}/void", "Void an invoice, and stop its debits", &[], void)
+        .list("/payers/{payerId}/payments", "List a customer's payments, latest first", &[], payments)
+        .post("/payments/{paymentId}/cancel", "Cancel a debit that is waiting", &[], cancel_payment)
+        .post("/plans/{subscriptionId}/cancel", "Cancel a plan, by either of its ids", &[], cancel_plan)
+}
+
+replies! {
+    struct Invoices {
+        invoices: Vec<InvoiceRow>,
+        #[serde(flatten)]
+        paging: Paging,
+        total_balance_cents: Cents,
+        total_balance_display: String,
+        total_collectable_cents: Cents,
+    }
+    struct RaisedInvoice { invoice_id: String, invoice: InvoiceRow }
+    struct VoidedInvoice { invoice: InvoiceRow }
+    struct Payments { payments: Vec<Payment>, #[serde(flatten)] paging: Paging }
+}
+
+async fn list(call: Call) -> Reply<Json<Invoices>> {
+    let (page, totals) = call.engine.invoices(&call.actor, &call.arguments).await?;
+    let (invoices, paging) = paged(page);
+    Ok(Json(Invoices {
+        invoices,
+        paging,
+        total_balance_cents: totals.balance_cents,
+        total_balance_display: totals.balance_cents.to_string(),
+        total_collectable_cents: totals.collectable_cents,
+    }))
+}
+
+async fn raise(call: Call) -> Reply<Created<Json<RaisedInvoice>>> {
+    let invoice = call.engine.raise_invoice(&call.actor, &call.arguments).await?;
+    Ok(Created(Json(RaisedInvoice { invoice_id: invoice.invoice_id.clone(), invoice })))
+}
+
+async fn void(call: Call) -> Reply<Json<VoidedInvoice>> {
+    Ok(Json(VoidedInvoice { invoice: call.engine.void_invoice(&call.actor, &call.arguments).await? }))
+}
+
+async fn payments(call: Call) -> Reply<Json<Payments>> {
+    let (payments, paging) = paged(call.engine.payments(&call.actor, &call.arguments).await?);
+    Ok(Json(Payments { payments, paging }))
+}
+
+async fn cancel_payment(call: Call) -> Reply<Json<Payment>> {
+    Ok(Json(call.engine.cancel_payment(&call.actor, &call.arguments).await?))
+}
+
+async fn cancel_plan(call: Call) -> Reply<Shaped<PlanCancelled>> {
+    Ok(call.engine.call_tool(&call.actor, Tool::CancelPaymentPlan, call.arguments).await?.into())
+}
