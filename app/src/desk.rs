@@ -18,6 +18,7 @@ pub struct Viewer {
     pub role: Role,
     pub business_name: Option<String>,
     pub agents_stopped: bool,
+    pub waiting_approvals: i64,
 }
 
 /// What the server knows before it draws a page, and hands on to the browser.

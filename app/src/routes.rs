@@ -8,7 +8,7 @@ use leptos_router::path;
 use crate::components::{Frame, ModeBanner};
 use crate::desk::Desk;
 use crate::forms::Prompt;
-use crate::pages::{agents, audit, calls, customers, entrance, import, overview, settings};
+use crate::pages::{agents, audit, calls, chasing, customers, entrance, import, overview, settings};
 
 /// On the server, `leptos_meta` writes a title into the page unescaped, and a title can be a customer's name.
 fn tab_title(page: String) -> String {
@@ -48,6 +48,11 @@ fn Pages() -> impl IntoView {
                 <Route path=path!("/customers/:id/authority") view=customers::RecordAuthority />
                 <Route path=path!("/customers/:id/charge") view=customers::Charge />
                 <Route path=path!("/customers/:id/plan") view=customers::StartPlan />
+                <Route path=path!("/customers/:id/chasing") view=chasing::CustomerChasing />
+                <Route path=path!("/chasing") view=chasing::Autopilot />
+                <Route path=path!("/chasing/approvals") view=chasing::Approvals />
+                <Route path=path!("/chasing/messages") view=chasing::Messages />
+                <Route path=path!("/chasing/templates") view=chasing::Templates />
                 <Route path=path!("/calls") view=calls::List />
                 <Route path=path!("/calls/:id") view=calls::Detail />
                 <Route path=path!("/books/import") view=import::Start />

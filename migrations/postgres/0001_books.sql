@@ -61,6 +61,7 @@ CREATE TABLE authorities (
     recorded_by TEXT NOT NULL,
     max_debit_cents BIGINT CHECK (max_debit_cents > 0),
     ends_on TEXT COLLATE "C",
+    terms TEXT,
     withdrawn_at BIGINT,
     withdrawn_reason TEXT,
     created_at BIGINT NOT NULL,
@@ -108,6 +109,7 @@ CREATE TABLE grants (
     allowed_tools TEXT NOT NULL,
     is_scoped BOOLEAN NOT NULL,
     active BOOLEAN NOT NULL,
+    ask_owner BOOLEAN NOT NULL,
     expires_at BIGINT,
     created_at BIGINT NOT NULL,
     updated_at BIGINT NOT NULL
@@ -200,7 +202,7 @@ CREATE TABLE payments (
     is_ours BOOLEAN GENERATED ALWAYS AS (
         kind <> 'credit' AND kind <> 'transfer' AND kind <> 'cash' AND kind <> 'write_off' AND kind <> 'external'
     ) STORED,
-    CONSTRAINT no_debit_without_authority CHECK (NOT is_ours OR authority_id IS NOT NULL),
+    CONSTRAINT no_debit_without_authority CHECK (NOT is_ours OR kind = 'link' OR authority_id IS NOT NULL),
     CONSTRAINT never_more_than_was_paid CHECK (unallocated_cents + refunded_cents + set_aside_cents <= amount_cents),
     -- The authority has to be this customer's own.
     FOREIGN KEY (customer_id, authority_id) REFERENCES authorities (customer_id, id)
@@ -256,6 +258,8 @@ CREATE TABLE promises (
     customer_id TEXT COLLATE "C" NOT NULL REFERENCES customers,
     amount_cents BIGINT NOT NULL CHECK (amount_cents > 0),
     due_date TEXT COLLATE "C" NOT NULL,
+    -- What is left to collect of the invoices that they had then, once it is kept.
+    leaves_cents BIGINT NOT NULL,
     created_at BIGINT NOT NULL
 );
 CREATE INDEX promises_by_customer ON promises (customer_id, id);

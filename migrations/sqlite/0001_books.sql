@@ -64,6 +64,7 @@ CREATE TABLE authorities (
     recorded_by TEXT NOT NULL,
     max_debit_cents INTEGER CHECK (max_debit_cents > 0),
     ends_on TEXT,
+    terms TEXT,
     withdrawn_at INTEGER,
     withdrawn_reason TEXT,
     created_at INTEGER NOT NULL,
@@ -111,6 +112,7 @@ CREATE TABLE grants (
     allowed_tools TEXT NOT NULL,
     is_scoped BOOLEAN NOT NULL,
     active BOOLEAN NOT NULL,
+    ask_owner BOOLEAN NOT NULL,
     expires_at INTEGER,
     created_at INTEGER NOT NULL,
     updated_at INTEGER NOT NULL
@@ -210,7 +212,7 @@ CREATE TABLE payments (
     is_ours BOOLEAN GENERATED ALWAYS AS (
         kind <> 'credit' AND kind <> 'transfer' AND kind <> 'cash' AND kind <> 'write_off' AND kind <> 'external'
     ) STORED,
-    CONSTRAINT no_debit_without_authority CHECK (NOT is_ours OR authority_id IS NOT NULL),
+    CONSTRAINT no_debit_without_authority CHECK (NOT is_ours OR kind = 'link' OR authority_id IS NOT NULL),
     CONSTRAINT never_more_than_was_paid CHECK (unallocated_cents + refunded_cents + set_aside_cents <= amount_cents),
     -- The authority has to be this customer's own.
     FOREIGN KEY (customer_id, authority_id) REFERENCES authorities (customer_id, id)
@@ -266,6 +268,8 @@ CREATE TABLE promises (
     customer_id TEXT NOT NULL REFERENCES customers,
     amount_cents INTEGER NOT NULL CHECK (amount_cents > 0),
     due_date TEXT NOT NULL,
+    -- What is left to collect of the invoices that they had then, once it is kept.
+    leaves_cents INTEGER NOT NULL,
     created_at INTEGER NOT NULL
 );
 CREATE INDEX promises_by_customer ON promises (customer_id, id);

@@ -13,6 +13,8 @@ use crate::fields::{Day, Instant};
 pub const OWNER: &str = "admin";
 /// The `agentId` of what SettleMate did by itself.
 pub const SYSTEM: &str = "system";
+/// The `agentId` of what a customer did on their own page.
+pub const CUSTOMER: &str = "customer";
 /// The `agentId` of what Pinch reported.
 pub const PINCH: &str = "pinch-webhook";
 

@@ -21,6 +21,9 @@ pub struct Grant {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub payer_ids: Option<Vec<String>>,
     pub active: bool,
+    /// A request over a limit waits for the owner, as well as being declined.
+    #[serde(default)]
+    pub ask_owner: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<Instant>")]
     pub expires_at: Option<Timestamp>,

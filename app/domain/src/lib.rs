@@ -1,10 +1,12 @@
 //! SettleMate's rules and wire types. Nothing here does I/O, so the server and the browser share it.
 
+pub mod approval;
 pub mod audit;
 pub mod books;
 pub mod business;
 pub mod calendar;
 pub mod call;
+pub mod chase;
 pub mod contact;
 pub mod contact_rules;
 pub mod decision;

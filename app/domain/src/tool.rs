@@ -16,6 +16,7 @@ crate::words! {
         RecordPromiseToPay,
         FlagAccount,
         VerifyIdentity,
+        SendPaymentLink,
     }
 }
 
@@ -30,6 +31,7 @@ impl Tool {
         Self::CheckPaymentStatus,
         Self::RecordPromiseToPay,
         Self::FlagAccount,
+        Self::SendPaymentLink,
     ];
 
     /// Those that a grant can list. The identity check belongs to a call, not to a grant.
@@ -58,6 +60,7 @@ impl Tool {
             Self::SchedulePayment => "schedule payments",
             Self::RecordPromiseToPay => "record promises to pay",
             Self::FlagAccount => "put accounts on hold",
+            Self::SendPaymentLink => "send payment links",
             Self::VerifyIdentity => "check a caller's identity",
         }
     }

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use settlemate_domain::business::Mode;
+use settlemate_domain::words::counted;
 
 use super::{Callout, Glyph, Icon, Tone, afresh};
 use crate::desk::{Viewer, desk};
@@ -11,12 +12,17 @@ use crate::forms::{ActionButton, Command};
 const SECTIONS: [(&str, &str, Glyph); 7] = [
     ("/", "Overview", Glyph::Chart),
     ("/customers", "Customers", Glyph::People),
-    ("/calls", "Calls", Glyph::Phone),
+    ("/chasing", "Chasing", Glyph::Phone),
     ("/books", "Books", Glyph::Book),
     ("/agents", "Agents", Glyph::Robot),
     ("/audit", "Audit", Glyph::List),
     ("/settings", "Settings", Glyph::Sliders),
 ];
+
+/// Calls are a page of Chasing, at an address of their own.
+fn section(path: &str) -> Option<&str> {
+    path.split('/').nth(1).map(|first| if first == "calls" { "chasing" } else { first })
+}
 
 #[component]
 pub fn ModeBanner() -> impl IntoView {
@@ -66,7 +72,7 @@ pub fn Frame(children: Children) -> impl IntoView {
     let desk = desk();
     let about = move |read: fn(Viewer) -> Option<String>| move || desk.viewer.get().and_then(read);
     let link = |(href, label, glyph): (&'static str, &'static str, Glyph)| {
-        let is_here = move || desk.path.with(|path| path.split('/').nth(1) == href.split('/').nth(1));
+        let is_here = move || desk.path.with(|path| section(path) == section(href));
         view! {
             <a href=href aria-current=move || is_here().then_some("page")>
                 <Icon glyph=glyph />
@@ -81,6 +87,18 @@ pub fn Frame(children: Children) -> impl IntoView {
                 <div class="mb-5">
                     <Callout tone=Tone::Warning text="Every agent is stopped.">
                         <a class="button button-small" href="/agents">"Go to agents"</a>
+                    </Callout>
+                </div>
+            }
+        })
+    };
+    let asked = move || {
+        let count = desk.viewer.get().map_or(0, |viewer| viewer.waiting_approvals);
+        (count > 0 && ["/", "/agents", "/chasing"].contains(&desk.path.get().as_str())).then(|| {
+            view! {
+                <div class="mb-5">
+                    <Callout tone=Tone::Accent text=format!("{} waiting for your approval.", counted(count, "request"))>
+                        <a class="button button-small" href="/chasing/approvals">"Go to approvals"</a>
                     </Callout>
                 </div>
             }
@@ -107,6 +125,7 @@ pub fn Frame(children: Children) -> impl IntoView {
             <div class="mx-auto max-w-6xl px-4 pt-5 pb-28 sm:px-6 lg:px-10 lg:pt-8 lg:pb-16">
                 <NoticeBar />
                 {stopped}
+                {asked}
                 {children()}
             </div>
         </main>

@@ -145,6 +145,31 @@ pub fn Field(
     control.labelled(label, optional, hint, input.into_any())
 }
 
+#[component]
+pub fn TextArea(
+    name: &'static str,
+    label: &'static str,
+    rows: u8,
+    value: String,
+    #[prop(into)] hint: String,
+) -> impl IntoView {
+    let control = Control::named(name);
+    // Leptos writes the children of a `<textarea>` unescaped.
+    let text = control.starting(value).replace('&', "&amp;").replace('<', "&lt;");
+    let area = view! {
+        <textarea
+            class="input h-auto py-2 sm:h-auto"
+            id=control.id()
+            name=name
+            rows=rows
+            aria-invalid=control.invalid()
+            aria-describedby=control.notes_id()
+            inner_html=text
+        ></textarea>
+    };
+    control.labelled(label, false, Some(hint), area.into_any())
+}
+
 /// A file can be chosen, or dropped on it.
 #[component]
 pub fn FileField(

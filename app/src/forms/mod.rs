@@ -11,7 +11,7 @@ use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use fields::{Choice, Entry, Field, FileField, Hidden, Select, Ticks};
+pub(crate) use fields::{Choice, Entry, Field, FileField, Hidden, Select, TextArea, Ticks};
 pub(crate) use form::{ActionButton, Form, QueryForm, Search, form_scope};
 pub(crate) use prompt::Prompt;
 pub(crate) use upload::UploadForm;
@@ -61,6 +61,8 @@ settlemate_domain::words! {
         ScopeAgent,
         ReplaceKey,
         StopAgents,
+        SwitchAutopilot, SaveSteps, SavePlanTerms, SaveTemplate, ResetTemplate,
+        SendLink, ChangeChase, SaveChannels, ExemptInvoice, Approve, Deny,
         PlaceCall,
         Practise,
         ChooseCaller,

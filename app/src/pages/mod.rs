@@ -3,6 +3,7 @@
 pub mod agents;
 pub mod audit;
 pub mod calls;
+pub mod chasing;
 pub mod customers;
 pub mod entrance;
 pub mod import;

@@ -37,6 +37,7 @@ pub struct Caller {
     pub user: User,
     pub business: Business,
     pub moment: Moment,
+    waiting_approvals: i64,
 }
 
 impl Site {
@@ -49,7 +50,8 @@ impl Site {
         let actor = self.engine.user_with_session(&self.jar().session(headers).ok_or_else(stranger)?).await?;
         let Actor::User(user) = actor.clone() else { return Err(stranger().into()) };
         let (business, moment) = self.engine.business(&actor).await?;
-        Ok(Caller { engine: self.engine.clone(), actor, user, business, moment })
+        let waiting_approvals = self.engine.waiting_approvals(&actor).await?;
+        Ok(Caller { engine: self.engine.clone(), actor, user, business, moment, waiting_approvals })
     }
 }
 
@@ -60,6 +62,7 @@ impl Caller {
             role: self.user.role,
             business_name: self.business.name.clone(),
             agents_stopped: self.business.agents_stopped,
+            waiting_approvals: self.waiting_approvals,
         }
     }
 

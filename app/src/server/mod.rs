@@ -5,11 +5,12 @@ mod caller;
 mod commands;
 mod cookies;
 mod document;
+pub mod portal;
 
 pub use activity::{Narrator, audit_filters};
 pub use caller::{Caller, Site};
 pub(crate) use caller::{anyone, signed_in};
 pub(crate) use commands::submit;
-pub use commands::{File, Performed, perform};
+pub use commands::{File, Performed, form_arguments, perform};
 pub use cookies::Jar;
 pub use document::document;

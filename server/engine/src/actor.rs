@@ -1,6 +1,6 @@
 //! Who is asking.
 
-use settlemate_domain::audit::{OWNER, SYSTEM};
+use settlemate_domain::audit::{CUSTOMER, OWNER, SYSTEM};
 use settlemate_domain::user::{Role, User};
 use settlemate_domain::{Error, ErrorCode};
 
@@ -18,7 +18,23 @@ pub enum Actor {
     OnCall(CallProof),
     /// A voice request with no call token, which reaches only the demo grant and the demo customers.
     DemoCall(DemoProof),
+    /// A customer on their own page. Only [`crate::Engine::customer_with_link`] can make one.
+    Customer(LinkProof),
+    /// SettleMate itself, within a grant: the autopilot, or an agent's request that the owner has approved.
+    Delegate(Delegation),
     System,
+}
+
+/// The link that a customer showed. Each transaction checks it again.
+#[derive(Clone, Debug)]
+pub struct LinkProof {
+    pub(crate) customer_id: String,
+    pub(crate) token_hash: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Delegation {
+    agent_id: String,
 }
 
 /// The call whose token was shown. Each transaction reads the call again, so its end takes effect at once.
@@ -40,6 +56,10 @@ pub struct AgentProof {
 }
 
 impl Actor {
+    pub(crate) fn delegate(agent_id: &str) -> Self {
+        Self::Delegate(Delegation { agent_id: agent_id.to_owned() })
+    }
+
     /// The `agentId` that the books and the audit log know this actor by.
     pub fn id(&self) -> &str {
         match self {
@@ -47,6 +67,8 @@ impl Actor {
             Self::Agent(proof) => &proof.agent_id,
             Self::OnCall(proof) => &proof.agent_id,
             Self::DemoCall(_) => crate::DEMO_AGENT,
+            Self::Customer(_) => CUSTOMER,
+            Self::Delegate(delegation) => &delegation.agent_id,
             Self::System => SYSTEM,
         }
     }
@@ -57,21 +79,25 @@ impl Actor {
             Self::User(user) => Some(user.name.clone()),
             Self::AdminKey => Some("The admin key".to_owned()),
             Self::CommandLine => Some("The command line".to_owned()),
-            Self::Agent(_) | Self::OnCall(_) | Self::DemoCall(_) | Self::System => None,
+            Self::Agent(_) | Self::OnCall(_) | Self::DemoCall(_) | Self::Delegate(_) | Self::System => None,
+            Self::Customer(_) => Some("The customer".to_owned()),
         }
     }
 
     /// Whether a grant limits this actor.
     pub(crate) fn is_agent(&self) -> bool {
         match self {
-            Self::Agent(_) | Self::OnCall(_) | Self::DemoCall(_) => true,
-            Self::User(_) | Self::AdminKey | Self::CommandLine | Self::System => false,
+            Self::Agent(_) | Self::OnCall(_) | Self::DemoCall(_) | Self::Delegate(_) => true,
+            Self::User(_) | Self::AdminKey | Self::CommandLine | Self::Customer(_) | Self::System => false,
         }
     }
 
     pub(crate) fn may_read_books(&self) -> Result<(), Error> {
         if self.is_agent() {
             return Err(Error::new(ErrorCode::Forbidden, "An agent reaches the books only through its tools."));
+        }
+        if let Self::Customer(_) = self {
+            return Err(Error::new(ErrorCode::Forbidden, "A customer reaches only their own account."));
         }
         Ok(())
     }

@@ -21,6 +21,8 @@ pub(crate) enum Action {
     Owner(&'static str, &'static [Field]),
     /// Open to everyone who is signed in, because it changes nothing in the books.
     Personal(&'static str, &'static [Field]),
+    /// Open only to a customer, on their own account.
+    Customer(&'static str, &'static [Field]),
 }
 
 #[derive(Clone)]
@@ -41,7 +43,7 @@ impl Action {
     fn name_and_fields(self) -> (&'static str, &'static [Field]) {
         match self {
             Self::Tool(tool) => (tool.as_str(), crate::spec(tool).fields),
-            Self::Owner(name, fields) | Self::Personal(name, fields) => (name, fields),
+            Self::Owner(name, fields) | Self::Personal(name, fields) | Self::Customer(name, fields) => (name, fields),
         }
     }
 }
@@ -74,14 +76,18 @@ impl Attempt {
             actor_name: actor.name(),
             ..system_entry(name, None, fields::summarise(fields, arguments).into())
         };
-        let customer_id = if let Actor::OnCall(proof) = actor { proof.customer_id.clone() } else { None };
+        let customer_id = match actor {
+            Actor::OnCall(proof) => proof.customer_id.clone(),
+            Actor::Customer(proof) => Some(proof.customer_id.clone()),
+            _ => None,
+        };
         Self { actor: actor.clone(), action, call: None, entry: NewEntry { customer_id, ..entry } }
     }
 
     /// The first stage of the decision.
     pub async fn admit(&mut self, tx: &mut Tx, reach: Reach<'_>) -> Result<()> {
         // Whatever is tried on a call belongs to the timeline of the customer on it.
-        if let (Reach::Customer(id), false) = (reach, matches!(self.actor, Actor::OnCall(_))) {
+        if let (Reach::Customer(id), false) = (reach, matches!(self.actor, Actor::OnCall(_) | Actor::Customer(_))) {
             self.entry.customer_id = Some(id.to_owned());
         }
         match (&self.actor, self.action) {
@@ -96,6 +102,13 @@ impl Attempt {
                 actor.check_key(stored)?;
                 let grant = stored.map(|stored| &stored.grant);
                 Ok(check_access(&Access { grant, agents_stopped, now, tool, reach, call })?)
+            }
+            (actor @ Actor::Customer(_), Action::Tool(Tool::CreatePaymentPlan)) | (actor, Action::Customer(..)) => {
+                let now = tx.now();
+                let own = actor.linked_customer(tx, now).await?;
+                // Another customer's record gets the same answer as one that does not exist.
+                let is_own = reach == Reach::Nobody || reach == Reach::Customer(&own.id);
+                if is_own { Ok(()) } else { Err(Error::not_found("record on your account").into()) }
             }
             (actor, Action::Personal(..)) => Ok(actor.may_read_books()?),
             (actor, _) => Ok(actor.may_change_books()?),

@@ -1,5 +1,9 @@
 //! The tables that the owner's use cases check their arguments against, for an adapter that describes them.
 
+pub use crate::chase::account::{EXEMPT_INVOICE, UPDATE_CHASE};
+pub use crate::chase::autopilot::PREVIEW;
+pub use crate::chase::settings::{SAVE_TEMPLATE, UPDATE_CHASING};
+pub use crate::owner::approvals::APPROVALS;
 pub use crate::owner::audit::FILTERS as AUDIT_FILTERS;
 pub use crate::owner::customers::{
     CREATE as CREATE_CUSTOMER, FILTERS as CUSTOMER_FILTERS, RECORD_AUTHORITY, UPDATE as UPDATE_CUSTOMER,

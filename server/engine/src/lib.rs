@@ -3,6 +3,7 @@
 
 mod actor;
 mod attempt;
+mod chase;
 mod ids;
 pub mod import;
 pub mod inputs;
@@ -12,6 +13,7 @@ mod ledger;
 mod money;
 mod owner;
 mod people;
+mod portal;
 mod simulation;
 mod tools;
 mod upstream;
@@ -27,9 +29,11 @@ use tokio::sync::{Mutex, Semaphore};
 use tokio_util::task::TaskTracker;
 
 pub use actor::Actor;
+pub use chase::{ChaseStanding, Mail, Post};
 pub use ids::new_secret;
 pub use owner::{DEMO_AGENT, GrantWithKey};
 pub use people::{SESSION_LIFETIME, Session};
+pub use portal::{PlanRequest, Returned, Statement};
 pub use tools::{ToolSpec, results, spec};
 pub use voice::{CallDetail, Caller, Phone, Spoken};
 
@@ -44,7 +48,10 @@ struct Inner {
     store: Store,
     pinch: Option<Pinch>,
     phone: OnceLock<Phone>,
+    post: OnceLock<chase::Post>,
     keys: keys::Keys,
+    /// How many forms each customer has sent from their page.
+    forms: governor::DefaultKeyedRateLimiter<String>,
     tasks: TaskTracker,
     /// Held while a batch of jobs runs, so that whoever asks for the jobs to be run also waits for that batch.
     job_batch: Mutex<()>,
@@ -59,7 +66,9 @@ impl Engine {
             store,
             pinch,
             phone: OnceLock::new(),
+            post: OnceLock::new(),
             keys: keys::Keys::new(agent_rate),
+            forms: portal::limiter(),
             tasks: TaskTracker::new(),
             job_batch: Mutex::new(()),
             password_hashers: Semaphore::new(people::CONCURRENT_HASHES),

@@ -3,7 +3,7 @@
 use jiff::{SignedDuration, Span, Timestamp};
 use serde::Deserialize;
 use settlemate_domain::business::{Business, Mode};
-use settlemate_domain::calendar::Moment;
+use settlemate_domain::calendar::{Moment, add_days};
 use settlemate_domain::fields::{Arguments, Field, Kind, optional};
 use settlemate_domain::{Error, ErrorCode};
 use settlemate_store::{Head, JobKind, Tx};
@@ -14,6 +14,8 @@ use crate::{Actor, Engine, Result};
 
 /// Two clocks that were started together differ by less than this.
 const CLOCK_SLACK: SignedDuration = SignedDuration::from_secs(60);
+/// An hour at which every state may be contacted. Time stops there each day, or the autopilot could miss them all.
+const OPEN_EVERYWHERE: i8 = 13;
 const MOST_DAYS: i64 = 366;
 pub const ADVANCE: &[Field] = &[optional("days", Kind::Whole(1, MOST_DAYS)), optional("to", Kind::Instant)];
 
@@ -26,6 +28,13 @@ struct Advance {
 /// The same time of day, this many days on.
 fn days_on(head: &Head, days: i64) -> Timestamp {
     head.moment.now.to_zoned_datetime(head.zone.clone()).saturating_add(Span::new().days(days)).timestamp()
+}
+
+/// When the business's clock next strikes this hour.
+pub(crate) fn next_hour(head: &Head, hour: i8) -> Timestamp {
+    let on = |days: i16| add_days(head.moment.today, days).at(hour, 0, 0, 0).to_zoned_datetime(head.zone.clone());
+    let mut times = [0, 1].into_iter().filter_map(|days| Some(on(days).ok()?.timestamp()));
+    times.find(|at| *at > head.moment.now).unwrap_or_else(|| days_on(head, 1))
 }
 
 impl Engine {
@@ -96,7 +105,11 @@ impl Engine {
             let _no_jobs = self.inner.job_batch.lock().await;
             // Ours first: the simulator signs its webhooks with the new time.
             let step = self.store().write(async move |tx: &mut Tx| -> Result<Timestamp> {
-                let next = days_on(tx.head(), 1).min(to).max(tx.now());
+                let mut next = days_on(tx.head(), 1);
+                if tx.chasing().await?.is_on {
+                    next = next_hour(tx.head(), OPEN_EVERYWHERE);
+                }
+                let next = next.min(to).max(tx.now());
                 tx.set_clock(next).await?;
                 Ok(next)
             });

@@ -10,13 +10,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use settlemate_domain::business::Mode;
 use settlemate_domain::fields::arguments;
-use settlemate_engine::{Actor, DEMO_AGENT, Engine, Phone, new_secret};
+use settlemate_engine::{Actor, DEMO_AGENT, Engine, Mail, Phone, Post, new_secret};
 use settlemate_simulator::{Options, Simulator};
 use url::Url;
 
 use super::serve::{serve, stop_signal};
 use crate::http::Surfaces;
-use crate::settings::{DEMO_FOLDER, Listening, listen, open_folder, simulator_client, simulator_voice, strong_secret};
+use crate::settings::{
+    DEMO_FOLDER, Listening, listen, open_folder, simulator_client, simulator_sms, simulator_voice, strong_secret,
+};
 
 const OWNER_EMAIL: &str = "owner@example.com";
 
@@ -82,10 +84,16 @@ impl Demo {
         let voice_secret = own_or_made_up("VOICE_SECRET", &self.voice_secret, &mut credentials.voice_secret);
         let loopback: Url = format!("http://127.0.0.1:{}", listener.local_addr()?.port()).parse()?;
         let webhook = pinch.register_webhook(loopback.join("webhooks/pinch")?.as_str()).await?;
-        let client = simulator_voice(simulator_url)?;
+        let client = simulator_voice(simulator_url.clone())?;
         let agent =
             client.set_up(&engine.voice_agent(&Actor::System, loopback, voice_secret.clone(), true).await?).await?;
         engine.connect_phone(Phone { client, agent_id: agent.agent_id, phone_number_id: "demo".to_owned() });
+
+        let sms = Some(simulator_sms(simulator_url)?);
+        engine.connect_post(Post { public_url: public_url.clone(), mail: Some(Mail::Kept), sms }).await?;
+        if is_new && !self.no_history {
+            engine.leave_sample_work().await?;
+        }
 
         let stopping = stop_signal()?;
         engine.start_jobs(stopping.clone());
@@ -147,7 +155,8 @@ impl Demo {
         };
         format!(
             r#"SettleMate is running in demo mode at {url}
-Pinch and ElevenLabs are simulated, so no money moves and no phone rings.
+Pinch, ElevenLabs and Twilio are simulated, so no money moves and no phone rings.
+Messages stay in the outbox, under Chasing.
 
 Sign in
   E-mail     {OWNER_EMAIL}

@@ -11,7 +11,7 @@ use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
 use crate::http::{Surfaces, router};
-use crate::settings::{Database, Listening, PinchSettings, VoiceSettings, strong_secret};
+use crate::settings::{Database, Listening, MessageSettings, PinchSettings, VoiceSettings, strong_secret};
 
 /// How long open connections get to finish, once asked to stop. Money calls in flight are always finished.
 const DRAIN: Duration = Duration::from_secs(20);
@@ -26,6 +26,8 @@ pub struct Serve {
     pinch: PinchSettings,
     #[command(flatten)]
     voice: VoiceSettings,
+    #[command(flatten)]
+    messages: Box<MessageSettings>,
     /// The bearer key for /admin, /rest and /api
     #[arg(long, env = "ADMIN_KEY", hide_env_values = true, value_name = "KEY")]
     admin_key: Option<String>,
@@ -67,6 +69,9 @@ impl Serve {
             Some(phone) => engine.connect_phone(phone),
             None => notes.push("No calls can be placed: see `settlemate voice setup`.".to_owned()),
         }
+        engine
+            .connect_post(self.messages.connect(mode, &public_url, self.pinch.simulator_url.clone(), &mut notes)?)
+            .await?;
         if let Some(token) = engine.new_setup_token().await? {
             notes.push(format!("Create the owner's account at {public_url}setup?token={token}"));
         }

@@ -22,6 +22,8 @@ use tokio_util::sync::CancellationToken;
 use tower_http::csrf::CsrfLayer;
 use url::Url;
 
+pub use assets::FOLDER as ASSETS;
+
 use crate::http::{Refused, read_body};
 
 /// Far more than the longest form.

@@ -3,6 +3,7 @@
 mod admin;
 mod mcp;
 mod openapi;
+mod pay;
 mod reply;
 mod voice;
 mod webhook;
@@ -41,6 +42,7 @@ pub fn router(engine: Engine, surfaces: Surfaces, stopping: CancellationToken) -
         .merge(openapi::router())
         .merge(mcp::router(engine.clone(), &surfaces.public_url))
         .merge(webhook::router(engine.clone(), surfaces.webhook_secret, surfaces.call_webhook_secret))
+        .merge(pay::router(engine.clone()))
         .nest("/voice", voice::router(engine.clone(), surfaces.voice_secret))
         .nest("/admin", admin.clone())
         .nest("/rest", admin.clone())

@@ -1,8 +1,9 @@
-//! Pinch's and ElevenLabs's webhooks: verified on the raw bytes, stored, then acknowledged.
+//! Pinch's, ElevenLabs's and Twilio's webhooks: verified on the raw bytes, stored, then acknowledged.
 
 use axum::body::{Body, Bytes};
 use axum::extract::State;
-use axum::http::HeaderMap;
+use axum::http::{HeaderMap, Uri, header};
+use axum::response::IntoResponse;
 use axum::routing::post;
 use axum::{Json, Router};
 use jiff::Timestamp;
@@ -10,6 +11,7 @@ use secrecy::SecretString;
 use serde_json::{Value, json};
 use settlemate_connectors::elevenlabs::{self, Conversation};
 use settlemate_connectors::pinch::{self, Event};
+use settlemate_connectors::sms;
 use settlemate_domain::ErrorCode;
 use settlemate_engine::Engine;
 
@@ -17,6 +19,7 @@ use super::reply::{Refused, read_body};
 
 /// An event holds every payment of a bank run, at about 2 KB each. The poll catches one that is larger still.
 const MAX_BODY_BYTES: usize = 8 << 20;
+const MAX_TEXT_BYTES: usize = 32 << 10;
 
 #[derive(Clone)]
 struct Sender {
@@ -44,7 +47,7 @@ pub fn router(engine: Engine, pinch_secret: Option<SecretString>, call_secret: O
         verify: pinch::verify_signature,
     };
     let calls = Sender {
-        engine,
+        engine: engine.clone(),
         secret: call_secret,
         header: elevenlabs::SIGNATURE_HEADER,
         verify: elevenlabs::verify_signature,
@@ -52,6 +55,7 @@ pub fn router(engine: Engine, pinch_secret: Option<SecretString>, call_secret: O
     Router::new()
         .route("/webhooks/pinch", post(payment_event).with_state(pinch))
         .route("/webhooks/elevenlabs", post(call_ended).with_state(calls))
+        .route("/webhooks/twilio", post(text_received).with_state(engine))
         .method_not_allowed_fallback(super::wrong_method)
 }
 
@@ -77,4 +81,17 @@ async fn call_ended(State(sender): State<Sender>, headers: HeaderMap, body: Body
         None => false,
     };
     Ok(Json(json!({ "ok": true, "recorded": recorded })))
+}
+
+/// Twilio wants TwiML back. An empty response sends the customer nothing.
+async fn text_received(
+    State(engine): State<Engine>,
+    uri: Uri,
+    headers: HeaderMap,
+    body: Body,
+) -> Result<impl IntoResponse, Refused> {
+    let signature = headers.get(sms::SIGNATURE_HEADER).and_then(|value| value.to_str().ok()).unwrap_or_default();
+    let path = uri.path_and_query().map_or("", |path| path.as_str());
+    engine.receive_text(path, signature, &read_body(body, MAX_TEXT_BYTES).await?).await?;
+    Ok(([(header::CONTENT_TYPE, "text/xml")], "<Response/>"))
 }

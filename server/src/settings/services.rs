@@ -13,7 +13,7 @@ use url::Url;
 
 use super::{given, strong_secret};
 
-const TIMEOUT: Duration = Duration::from_secs(15);
+pub(super) const TIMEOUT: Duration = Duration::from_secs(15);
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum PinchMode {
@@ -32,7 +32,7 @@ pub struct PinchSettings {
     /// Live debits real accounts
     #[arg(long, env = "PINCH_MODE", default_value = "sandbox")]
     pinch_mode: PinchMode,
-    /// Send Pinch's and ElevenLabs's traffic to a simulator on this machine instead
+    /// Send Pinch's, ElevenLabs's and Twilio's traffic to a simulator on this machine instead
     #[arg(long, env = "SETTLEMATE_SIMULATOR_URL", value_name = "URL")]
     pub simulator_url: Option<Url>,
 }

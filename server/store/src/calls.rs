@@ -66,8 +66,14 @@ impl Db {
         rows.first().map(|row| Ok((CallRow::from_row(row)?, from_json(&row.get::<String>("transcript")?)?))).transpose()
     }
 
-    pub async fn calls_since(&mut self, customer_id: &str, since: Timestamp) -> Result<Vec<Call>> {
-        self.all(sql!("SELECT * FROM calls WHERE customer_id = $1 AND started_at > $2", customer_id, since)).await
+    /// Outbound calls that began after `since` and have not ended.
+    pub async fn calls_under_way(&mut self, since: Timestamp) -> Result<i64> {
+        self.value(sql!(
+            "SELECT count(*) AS value FROM calls
+             WHERE started_at > $1 AND NOT is_inbound AND (state = 'dialling' OR state = 'in_progress')",
+            since
+        ))
+        .await
     }
 
     /// Latest first.

@@ -16,7 +16,7 @@ record!(Customer => "customers" {
 
 record!(Authority => "authorities" {
     id, customer_id, pinch_source_id, account_name, account, supports_realtime, given_by, given_on, method,
-    recorded_by, max_debit_cents, ends_on, withdrawn_at, withdrawn_reason, created_at
+    recorded_by, max_debit_cents, ends_on, terms, withdrawn_at, withdrawn_reason, created_at
 });
 
 impl Db {

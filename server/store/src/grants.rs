@@ -79,6 +79,7 @@ impl Db {
                 allowed_tools: from_json(&row.get::<String>("allowed_tools")?)?,
                 payer_ids,
                 active: row.get("active")?,
+                ask_owner: row.get("ask_owner")?,
                 expires_at: row.get("expires_at")?,
                 created_at: row.get("created_at")?,
                 updated_at: row.get("updated_at")?,
@@ -106,11 +107,11 @@ impl Tx {
         self.grants.remove(&grant.agent_id);
         self.change(sql!(
             "INSERT INTO grants (agent_id, name, key_hash, max_per_transaction_cents, max_daily_cents,
-                max_monthly_cents, allowed_tools, is_scoped, active, expires_at, created_at, updated_at)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
+                max_monthly_cents, allowed_tools, is_scoped, active, expires_at, created_at, updated_at, ask_owner)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
              ON CONFLICT (agent_id) DO UPDATE SET name = $2, key_hash = $3, max_per_transaction_cents = $4,
                 max_daily_cents = $5, max_monthly_cents = $6, allowed_tools = $7, is_scoped = $8, active = $9,
-                expires_at = $10, updated_at = $12",
+                expires_at = $10, updated_at = $12, ask_owner = $13",
             grant.agent_id,
             grant.name,
             key_hash,
@@ -123,6 +124,7 @@ impl Tx {
             grant.expires_at,
             grant.created_at,
             grant.updated_at,
+            grant.ask_owner,
         ))
         .await?;
         self.change(sql!("DELETE FROM grant_customers WHERE agent_id = $1", grant.agent_id)).await?;
@@ -160,6 +162,14 @@ impl Tx {
             today.last_of_month(),
         ))
         .await
+    }
+
+    /// Counts `amount` against today's allowance although it does not fit, because the owner has approved it.
+    pub async fn exceed_allowance(&mut self, agent_id: &str, amount: Cents) -> Result<()> {
+        let today = self.today();
+        self.change(sql!("INSERT INTO allowances VALUES ($1, $2, 0, 0) ON CONFLICT DO NOTHING", agent_id, today))
+            .await?;
+        self.return_allowance(agent_id, today, -amount).await
     }
 
     /// Gives allowance back to the day that it was counted in. A negative `amount` counts it again, for a payment

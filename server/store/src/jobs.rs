@@ -7,7 +7,14 @@ use crate::sql::sql;
 use crate::{Db, Result, Tx};
 
 settlemate_domain::words! {
-    pub enum JobKind { ResolveRequest, SyncPayment, SyncPlan, EndRetryWait, ApplyEvent, PollEvents, SweepPayments, UpdatePayer, SyncCall }
+    pub enum JobKind { ResolveRequest, SyncPayment, SyncPlan, EndRetryWait, ApplyEvent, PollEvents, SweepPayments, UpdatePayer, SyncCall,
+        SendMessage, SyncCheckout, RunAutopilot, MorningEmail, PollTexts }
+}
+
+impl JobKind {
+    pub fn reaches_pinch(self) -> bool {
+        !matches!(self, Self::SyncCall | Self::SendMessage | Self::RunAutopilot | Self::MorningEmail | Self::PollTexts)
+    }
 }
 
 #[derive(Clone, Debug)]

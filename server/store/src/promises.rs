@@ -2,11 +2,11 @@
 
 use settlemate_domain::call::Promise;
 
-use crate::record::record;
+use crate::record::from_row;
 use crate::sql::sql;
 use crate::{Db, Result, Tx};
 
-record!(Promise => "promises" { id, customer_id, amount_cents, due_date, created_at });
+from_row!(Promise { id, customer_id, amount_cents, due_date, created_at });
 
 impl Db {
     pub async fn latest_promise(&mut self, customer_id: &str) -> Result<Option<Promise>> {
@@ -16,6 +16,15 @@ impl Db {
 
 impl Tx {
     pub async fn add_promise(&mut self, promise: &Promise) -> Result<()> {
-        self.insert(std::slice::from_ref(promise)).await
+        self.change(sql!(
+            "INSERT INTO promises (id, customer_id, amount_cents, due_date, created_at, leaves_cents)
+             SELECT $1, id, $3, $4, $5, collectable_cents - $3 FROM customers WHERE id = $2",
+            promise.id,
+            promise.customer_id,
+            promise.amount_cents,
+            promise.due_date,
+            promise.created_at,
+        ))
+        .await
     }
 }

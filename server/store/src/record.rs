@@ -2,10 +2,12 @@
 
 use jiff::Timestamp;
 use jiff::civil::Date;
+use settlemate_domain::approval::ApprovalState;
 use settlemate_domain::audit::Outcome;
 use settlemate_domain::books::{AlertKind, AuthorityMethod, InvoiceOrigin, PaymentKind, PaymentState, PlanState};
 use settlemate_domain::business::Mode;
 use settlemate_domain::call::CallState;
+use settlemate_domain::chase::{Channel, MessageKind, MessageState};
 use settlemate_domain::contact::State;
 use settlemate_domain::schedule::Frequency;
 use settlemate_domain::user::Role;
@@ -123,6 +125,7 @@ column!(Timestamp, Int, i64, |at: &Timestamp| at.as_millisecond(), |ms: i64| Tim
 column!(String, Text, String, |text: &String| text.replace('\0', "\u{fffd}"), Some);
 spelled_columns!(AlertKind, AuthorityMethod, Date, Frequency, InvoiceOrigin, JobKind, Mode, Outcome, PaymentKind);
 spelled_columns!(CallState, PaymentState, PlanState, Role, State, Step, Tool);
+spelled_columns!(ApprovalState, Channel, MessageKind, MessageState);
 
 impl ToValue for bool {
     fn to_value(&self) -> Value {

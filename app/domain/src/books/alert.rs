@@ -17,6 +17,9 @@ crate::words! {
         PinchUnreachable,
         AccountFlagged,
         IdentityLocked,
+        HandedOver,
+        MessageFailed,
+        CustomerReplied,
     }
 }
 

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Cents;
+use crate::chase::Channel;
 use crate::contact::State;
 use crate::fields::{Day, Instant};
 
@@ -42,6 +43,15 @@ impl Customer {
     pub fn pause_reason(&self) -> Option<&str> {
         let bank_match = "A bank transfer that looks like theirs is waiting to be confirmed";
         self.hold_reason.as_deref().or(self.has_bank_match.then_some(bank_match))
+    }
+
+    /// What is on file for reaching them this way. A text message needs a mobile.
+    pub fn address(&self, channel: Channel) -> Option<&str> {
+        match channel {
+            Channel::Email => self.email.as_deref(),
+            Channel::Sms => self.mobile.as_deref().filter(|number| number.starts_with("04")),
+            Channel::Call => self.mobile.as_deref(),
+        }
     }
 
     /// The first word and the rest, which is how Pinch wants a name.
@@ -88,6 +98,8 @@ pub struct Authority {
     pub max_debit_cents: Option<Cents>,
     #[schemars(with = "Option<Day>")]
     pub ends_on: Option<Date>,
+    /// The words that the customer agreed to online. They cover one plan, so nothing else is debited under them.
+    pub terms: Option<String>,
     #[schemars(with = "Option<Instant>")]
     pub withdrawn_at: Option<Timestamp>,
     pub withdrawn_reason: Option<String>,

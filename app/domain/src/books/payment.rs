@@ -16,6 +16,8 @@ crate::words! {
         /// One debit, taken while the caller waits.
         Realtime,
         Instalment,
+        /// Paid by the customer, on Pinch's hosted page.
+        Link,
         /// A credit note, or an unapplied payment from the accounting system.
         Credit,
         /// A bank transfer that the business has recorded.
@@ -33,6 +35,7 @@ impl PaymentKind {
         match self {
             Self::Debit | Self::Realtime => "Direct debit",
             Self::Instalment => "Plan instalment",
+            Self::Link => "Card, by link",
             Self::Credit => "Credit",
             Self::Transfer => "Bank transfer",
             Self::Cash => "Cash or cheque",

@@ -14,7 +14,7 @@ pub use hours::zone_names;
 
 use crate::DeclineReason;
 use crate::books::Customer;
-use crate::calendar::Moment;
+use crate::calendar::{Moment, long_date};
 use crate::contact::State;
 use hours::{is_holiday_in, is_open_in};
 
@@ -41,6 +41,8 @@ pub struct Situation<'a> {
     pub zones: &'a [TimeZone],
     pub tries: &'a [Try],
     pub is_keeping_a_plan: bool,
+    /// The day that they last promised to pay by.
+    pub promised_by: Option<Date>,
     /// The due date of their oldest overdue invoice.
     pub overdue_since: Option<Date>,
 }
@@ -56,12 +58,30 @@ pub struct Barred {
 pub fn check_contact(situation: &Situation<'_>, moment: Moment) -> Result<(), Barred> {
     check_account(situation, moment.today)?;
     let Some((reason, why)) = bar_at(situation, moment.now) else { return Ok(()) };
-    let step = moment.now.as_second().div_euclid(STEP_SECONDS);
-    let mut later = (1..=STEPS_AHEAD).filter_map(|ahead| Timestamp::from_second((step + ahead) * STEP_SECONDS).ok());
-    Err(Barred { reason, why: why.to_owned(), until: later.find(|at| bar_at(situation, *at).is_none()) })
+    let until = times_from(moment.now).find(|at| bar_at(situation, *at).is_none());
+    Err(Barred { reason, why: why.to_owned(), until })
 }
 
-fn check_account(situation: &Situation<'_>, today: Date) -> Result<(), Barred> {
+/// `from`, and each quarter hour after it.
+fn times_from(from: Timestamp) -> impl Iterator<Item = Timestamp> {
+    let step = from.as_second().div_euclid(STEP_SECONDS);
+    let later = (1..=STEPS_AHEAD).filter_map(move |ahead| Timestamp::from_second((step + ahead) * STEP_SECONDS).ok());
+    std::iter::once(from).chain(later)
+}
+
+/// The first time from `from` to `until` that the hours and the limits allow, or why there is none.
+pub fn first_opening(situation: &Situation<'_>, from: Timestamp, until: Timestamp) -> Result<Timestamp, &'static str> {
+    let opening = times_from(from).take_while(|at| *at <= until).find(|at| bar_at(situation, *at).is_none());
+    opening.ok_or_else(|| bar_at(situation, from + until.duration_since(from) / 2).map_or("", |(_, why)| why))
+}
+
+/// The first time within contact hours, for a message that asks for nothing and so meets no other rule.
+pub fn next_open_hour(zones: &[TimeZone], from: Timestamp) -> Timestamp {
+    times_from(from).find(|at| is_open_in(zones, *at)).unwrap_or(from)
+}
+
+/// The rules that time of day has no part in.
+pub fn check_account(situation: &Situation<'_>, today: Date) -> Result<(), Barred> {
     let barred = |reason: DeclineReason, why: String| Err(Barred { reason, why, until: None });
     if let Some(hold) = situation.customer.pause_reason() {
         return barred(
@@ -72,8 +92,11 @@ fn check_account(situation: &Situation<'_>, today: Date) -> Result<(), Barred> {
     if situation.is_keeping_a_plan {
         return barred(DeclineReason::AccountOnHold, "They are keeping to a payment plan.".to_owned());
     }
+    if let Some(day) = situation.promised_by.filter(|day| *day >= today) {
+        return barred(DeclineReason::AccountOnHold, format!("They have promised to pay by {}.", long_date(day)));
+    }
     let Some(due) = situation.overdue_since else {
-        return barred(DeclineReason::NothingOverdue, "They have nothing overdue to call about.".to_owned());
+        return barred(DeclineReason::NothingOverdue, "They have nothing overdue to chase.".to_owned());
     };
     let (years, advice): (i16, &str) = match situation.customer.state {
         Some(State::Nt) => (3, "Get advice before chasing it."),

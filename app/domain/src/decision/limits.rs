@@ -5,7 +5,8 @@ use crate::grant::Spend;
 use crate::refusal::Figures;
 use crate::{Cents, Decline, DeclineReason, Grant};
 
-pub fn check_limits(grant: &Grant, spend: Spend, ask: &Ask) -> Result<(), Decline> {
+/// A decline for each limit that the request is over, in the order in which they are checked.
+pub fn exceeded_limits(grant: &Grant, spend: Spend, ask: &Ask) -> Vec<Decline> {
     let tool = ask.kind.tool();
     let (largest, total) = (ask.largest_debit(), ask.total());
     let figures = |limit: Cents, attempted: Cents| Figures {
@@ -21,26 +22,24 @@ pub fn check_limits(grant: &Grant, spend: Spend, ask: &Ask) -> Result<(), Declin
         )
     };
 
+    let mut exceeded: Vec<Decline> = Vec::new();
     let limit = grant.max_per_transaction_cents;
     if largest > limit {
         let message = format!(
             "{largest} is over my limit of {limit} for one payment. I can arrange a smaller amount, \
              or the business can arrange this directly."
         );
-        return Err(
-            Decline::new(DeclineReason::ExceedsPerTransactionLimit, tool, message).with(figures(limit, largest))
-        );
+        let decline = Decline::new(DeclineReason::ExceedsPerTransactionLimit, tool, message);
+        exceeded.push(decline.with(figures(limit, largest)));
     }
     let limit = grant.max_daily_cents;
     if spend.today + total > limit {
-        return Err(Decline::new(DeclineReason::ExceedsDailyLimit, tool, over("daily", limit))
-            .with(Figures { spent_today_cents: Some(spend.today), ..figures(limit, total) }));
+        let decline = Decline::new(DeclineReason::ExceedsDailyLimit, tool, over("daily", limit));
+        exceeded.push(decline.with(Figures { spent_today_cents: Some(spend.today), ..figures(limit, total) }));
     }
-    match grant.max_monthly_cents {
-        Some(limit) if spend.this_month + total > limit => {
-            Err(Decline::new(DeclineReason::ExceedsMonthlyLimit, tool, over("monthly", limit))
-                .with(Figures { spent_this_month_cents: Some(spend.this_month), ..figures(limit, total) }))
-        }
-        _ => Ok(()),
+    if let Some(limit) = grant.max_monthly_cents.filter(|limit| spend.this_month + total > *limit) {
+        let figures = Figures { spent_this_month_cents: Some(spend.this_month), ..figures(limit, total) };
+        exceeded.push(Decline::new(DeclineReason::ExceedsMonthlyLimit, tool, over("monthly", limit)).with(figures));
     }
+    exceeded
 }

@@ -1,6 +1,6 @@
 //! The permissions engine's decision, as pure functions.
 //!
-//! It has three stages, so that a caller loads no more than the answer needs: [`check_access`], [`check_limits`] and
+//! It has three stages, so that a caller loads no more than the answer needs: [`check_access`], [`exceeded_limits`] and
 //! [`check_account`]. Run in that order, they make their checks in the order of [`crate::DeclineReason`].
 
 mod access;
@@ -13,7 +13,7 @@ use serde_json::json;
 
 pub use access::{Access, OnCall, Reach, check_access, check_standing};
 pub use account::{Account, Approval, OpenInvoice, check_account, check_hold, check_promise};
-pub use limits::check_limits;
+pub use limits::exceeded_limits;
 pub use replacement::LaterDebit;
 
 use crate::calendar::{add_days, long_date};

@@ -27,6 +27,8 @@ pub enum Kind {
     Slug,
     /// One line of at most this many characters. Bank details in it are masked.
     Text(usize),
+    /// Several lines, of at most this many characters in all. The audit log gets none of it.
+    Prose(usize),
     /// The name on a bank account. Pinch gets it whole; the audit log gets its digits masked.
     AccountName,
     /// An answer to the identity check, which is never audited.
@@ -69,6 +71,10 @@ impl Kind {
                 checked(text.and_then(slug), "must be up to 64 letters, digits, dots, hyphens or underscores")
             }
             Self::Text(most) => line(text, most).map(|line| mask_bank_details(&line).into()),
+            Self::Prose(most) => {
+                let prose = text.ok_or("must be text")?.replace(|it: char| it.is_control() && it != '\n', "");
+                checked((prose.chars().count() <= most).then_some(prose), &format!("must be 1 to {most} characters"))
+            }
             Self::AccountName => line(text, 100).map(Value::from),
             Self::Password => checked(value.as_str().map(str::to_owned), "must be text"),
             Self::Cents => cents(value, Cents::MAX),

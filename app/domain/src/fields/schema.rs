@@ -34,7 +34,9 @@ fn property(field: &Field) -> Value {
             json!({ "type": "integer", "minimum": least, "maximum": most, "description": description })
         }
         Kind::Flag => json!({ "type": "boolean", "description": description }),
-        Kind::Text(most) => json!({ "type": "string", "maxLength": most, "description": description }),
+        Kind::Text(most) | Kind::Prose(most) => {
+            json!({ "type": "string", "maxLength": most, "description": description })
+        }
         Kind::OneOf(words) => json!({ "type": "string", "enum": words, "description": description }),
         Kind::Ids => json!({ "type": "array", "items": { "type": "string" }, "description": description }),
         Kind::SomeOf(words) => {

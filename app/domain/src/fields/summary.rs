@@ -14,7 +14,7 @@ pub fn summarise(fields: &[Field], arguments: &Arguments) -> Arguments {
     let entry = |field: &Field| {
         let value = field.value_in(arguments)?;
         let summary = match (field.kind, field.kind.clean(value)) {
-            (Kind::Password | Kind::Answer | Kind::Cursor, _) => return None,
+            (Kind::Password | Kind::Answer | Kind::Cursor | Kind::Prose(_), _) => return None,
             (Kind::Bsb | Kind::AccountNumber | Kind::NumberToDial | Kind::AccountName, Ok(clean)) => masked(&clean),
             (Kind::Id, Ok(clean)) => masked_unless_id(&clean),
             (Kind::Ids, Ok(Value::Array(ids))) => shortened(&ids),

@@ -33,6 +33,7 @@ fn check(state: Option<State>, tries: &[Try], overdue_since: Date, now: Timestam
         zones: &zones,
         tries,
         is_keeping_a_plan: false,
+        promised_by: None,
         overdue_since: Some(overdue_since),
     };
     check_contact(&situation, Moment { now, today: zones[0].to_datetime(now).date() })

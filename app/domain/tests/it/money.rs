@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 use serde_json::json;
 use settlemate_domain::books::{Allocation, Authority, Customer};
 use settlemate_domain::calendar::add_days;
-use settlemate_domain::decision::{Account, Ask, AskKind, LaterDebit, OpenInvoice, check_account, check_limits};
+use settlemate_domain::decision::{Account, Ask, AskKind, LaterDebit, OpenInvoice, check_account, exceeded_limits};
 use settlemate_domain::fields::{Kind, arguments, optional, read, summarise};
 use settlemate_domain::grant::Spend;
 use settlemate_domain::schedule::{Debit, Frequency, instalments};
@@ -69,7 +69,7 @@ proptest! {
         }
 
         let spend = Spend { today: Cents(today), this_month: Cents(today + earlier) };
-        let decided = check_limits(&grant, spend, &ask(AskKind::Plan, &amounts)).err().map(|decline| decline.reason);
+        let decided = exceeded_limits(&grant, spend, &ask(AskKind::Plan, &amounts)).first().map(|decline| decline.reason);
         prop_assert_eq!(decided, broken.into_iter().min());
     }
 

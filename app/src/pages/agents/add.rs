@@ -23,6 +23,7 @@ fn preset(name: &str) -> (&'static str, Terms) {
         Tool::CancelPaymentPlan,
         Tool::SchedulePayment,
         Tool::RecordPromiseToPay,
+        Tool::SendPaymentLink,
         Tool::FlagAccount,
     ];
     let (purpose, dollars) = match name {
@@ -44,7 +45,7 @@ fn preset(name: &str) -> (&'static str, Terms) {
         }
     };
     let (per_debit, daily) = (Cents(dollars.0 * 100), Cents(dollars.1 * 100));
-    (purpose, Terms { name: String::new(), tools, per_debit, daily, monthly: None, last_day: None })
+    (purpose, Terms { name: String::new(), tools, per_debit, daily, monthly: None, last_day: None, asks_owner: false })
 }
 
 #[component]

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use settlemate_domain::{Cents, Tool};
 
 use crate::format::{capitalised, typed_dollars};
-use crate::forms::{Choice, Entry, Field, Ticks};
+use crate::forms::{Choice, Entry, Field, Select, Ticks};
 
 pub struct Terms {
     pub name: String,
@@ -14,9 +14,10 @@ pub struct Terms {
     pub daily: Cents,
     pub monthly: Option<Cents>,
     pub last_day: Option<Date>,
+    pub asks_owner: bool,
 }
 
-pub fn fields(Terms { name, tools, per_debit, daily, monthly, last_day }: Terms) -> impl IntoView {
+pub fn fields(Terms { name, tools, per_debit, daily, monthly, last_day, asks_owner }: Terms) -> impl IntoView {
     // An agent may always see its own limits.
     let mut offered: Vec<Tool> = Tool::grantable().filter(|tool| *tool != Tool::GetAgentLimits).collect();
     offered.sort_by_key(|tool| match tool {
@@ -58,5 +59,11 @@ pub fn fields(Terms { name, tools, per_debit, daily, monthly, last_day }: Terms)
                 optional=true
             />
         </div>
+        <Select
+            name="askOwner"
+            label="When a request is over a limit"
+            value=asks_owner.to_string()
+            choices=Choice::list(&[("false", "Decline it"), ("true", "Decline it, and ask me")])
+        />
     }
 }

@@ -39,6 +39,7 @@ fn draw((agent, scope): (Agent, Option<Scope>)) -> AnyView {
         daily: grant.max_daily_cents,
         monthly: grant.max_monthly_cents,
         last_day: agent.last_day,
+        asks_owner: grant.ask_owner,
     };
     let (this, scope) = (Values::of(&[("agentId", &id)]), super::scope::card(&id, scope));
     let activity = this.link("/audit");

@@ -8,6 +8,7 @@ use super::line::{CallLine, rows};
 use crate::Problem;
 use crate::components::{Address, Card, Empty, PageHeader, Paged, Pager, Snippet, loaded};
 use crate::forms::{Choice, Command, Form, Select};
+use crate::pages::chasing::ChasingTabs;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct CallsPage {
@@ -55,6 +56,7 @@ fn draw(CallsPage { calls, agents, call_agent_id, has_phone }: CallsPage) -> Any
         }
     });
     view! {
+        <ChasingTabs />
         <PageHeader title="Calls" about="An AI agent rings your customers, checks who it has reached, and agrees a payment." />
         <div class="grid grid-cols-1 gap-5 xl:grid-cols-[3fr_2fr]">
             <div class="stack">

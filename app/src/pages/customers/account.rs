@@ -14,6 +14,7 @@ use crate::components::{
 use crate::format::{customer_path, dotted, phone};
 use crate::forms::{ActionButton, Command};
 use crate::pages::calls::{PhoneCard, Reachable};
+use crate::pages::chasing::{ChaseCard, Chased};
 use crate::{Problem, Values};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -25,6 +26,7 @@ pub struct AccountPage {
     payments: Paged<Payment>,
     timeline: Paged<Activity>,
     reachable: Reachable,
+    chased: Chased,
 }
 
 #[server(prefix = "/ui", endpoint = "customer", input = Json)]
@@ -41,6 +43,7 @@ async fn load_account(address: Address) -> Result<AccountPage, Problem> {
         Ok(AccountPage {
             today: caller.moment.today,
             reachable: Reachable::load(&caller, &narrator, &account.customer.id).await?,
+            chased: Chased::load(&caller, &narrator, &account.customer).await?,
             query: query.without(&["invoices"]),
             invoices: invoices.of(engine.invoices(actor, &invoices.arguments(&[theirs, open])).await?.0),
             payments: payments.of(engine.payments(actor, &payments.arguments(&[theirs])).await?),
@@ -74,9 +77,12 @@ fn header(customer: &Customer) -> impl IntoView + use<> {
     }
 }
 
-fn draw(AccountPage { today, query, account, invoices, payments, timeline, reachable }: AccountPage) -> AnyView {
+fn draw(
+    AccountPage { today, query, account, invoices, payments, timeline, reachable, chased }: AccountPage,
+) -> AnyView {
     let CustomerAccount { customer, overdue_cents, credit_cents, authorities, plans, latest_promise } = account;
     let phone = view! { <PhoneCard customer=customer.clone() reachable=reachable /> };
+    let reminders = view! { <ChaseCard id=customer.id.clone() chased=chased /> };
     let (header, id) = (header(&customer), customer.id);
     let hold = customer.hold_reason.map(|reason| {
         let values = Values::of(&[("payerId", &id)]);
@@ -119,7 +125,7 @@ fn draw(AccountPage { today, query, account, invoices, payments, timeline, reach
                     note="Scheduled, or with the bank"
                 />
             </dl>
-            {phone}
+            <div class="grid grid-cols-1 gap-5 xl:grid-cols-2">{reminders}{phone}</div>
             <div class="grid grid-cols-1 gap-5 xl:grid-cols-[3fr_2fr]">
                 <div class="stack">{invoices}{payments}{plans}{authorities}</div>
                 <div class="stack">

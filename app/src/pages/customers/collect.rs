@@ -11,7 +11,9 @@ use crate::forms::{Choice, Command, Entry, Field, Form, Hidden, ONCE, Select};
 
 impl Subject {
     fn standing_authorities(&self) -> impl Iterator<Item = &Authority> {
-        let stands = |it: &&Authority| it.withdrawn_at.is_none() && it.ends_on.is_none_or(|end| end >= self.today);
+        let stands = |it: &&Authority| {
+            it.terms.is_none() && it.withdrawn_at.is_none() && it.ends_on.is_none_or(|end| end >= self.today)
+        };
         self.account.authorities.iter().filter(stands)
     }
 

@@ -23,6 +23,9 @@ fn look(kind: AlertKind) -> (Tone, &'static str) {
         AlertKind::DiffersAtPinch => (Tone::Warning, "Differs at Pinch"),
         AlertKind::AccountFlagged => (Tone::Warning, "On hold"),
         AlertKind::IdentityLocked => (Tone::Warning, "Failed identity check"),
+        AlertKind::HandedOver => (Tone::Accent, "Over to you"),
+        AlertKind::MessageFailed => (Tone::Warning, "Not delivered"),
+        AlertKind::CustomerReplied => (Tone::Accent, "Replied"),
         AlertKind::PinchUnreachable => (Tone::Bad, "Cannot reach Pinch"),
     }
 }

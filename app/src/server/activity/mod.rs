@@ -1,5 +1,6 @@
 //! The audit log, in words.
 
+mod chasing;
 mod details;
 mod imports;
 mod reasons;
@@ -11,9 +12,11 @@ use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 use settlemate_domain::Grant;
-use settlemate_domain::audit::{AuditEntry, OWNER, PINCH, SYSTEM};
+use settlemate_domain::audit::{AuditEntry, CUSTOMER, OWNER, PINCH, SYSTEM};
 use settlemate_domain::calendar::days_between;
 use settlemate_engine::Result;
+
+pub(super) use reasons::because;
 
 use super::Caller;
 use crate::Values;
@@ -40,7 +43,8 @@ impl Narrator {
     }
 
     pub fn who<'a>(&'a self, entry: &'a AuditEntry) -> &'a str {
-        entry.actor_name.as_deref().unwrap_or_else(|| match entry.agent_id.as_str() {
+        let name = if entry.agent_id == CUSTOMER { &entry.payer_name } else { &entry.actor_name };
+        name.as_deref().unwrap_or_else(|| match entry.agent_id.as_str() {
             OWNER => "The business",
             SYSTEM => "SettleMate",
             PINCH => "Pinch",

@@ -67,6 +67,9 @@ pub fn sentence(who: &str, entry: &AuditEntry) -> String {
     if entry.tool.ends_with("payment_status") && entry.tool != Tool::CheckPaymentStatus.as_str() {
         return payment_news(&parts);
     }
+    if entry.tool == "message_status" {
+        return super::chasing::message_news(&parts);
+    }
     if entry.tool == "call_ended" {
         return call_news(&parts);
     }
@@ -85,6 +88,7 @@ fn payment_news(parts: &Parts<'_>) -> String {
     let kind = match parts.text("kind", "") {
         "instalment" => "An instalment",
         "credit" => "A credit",
+        "link" => "A card payment",
         _ => "A debit",
     };
     let reason = parts.0.reason.as_deref().map(|reason| format!(": {}", spaced(reason).to_lowercase()));
@@ -137,6 +141,7 @@ fn tool_deed(tool: Tool, parts: &Parts<'_>) -> Deed {
             Deed(PUT, format!("{customer} on hold ({})", spaced(parts.text("reason", "no reason given"))))
         }
         Tool::VerifyIdentity => Deed(("confirm", "confirmed"), format!("the identity of {customer}")),
+        Tool::SendPaymentLink => Deed(("send", "sent"), format!("a payment link to {customer}")),
         Tool::GetAgentLimits => Deed(CHECK, "its limits".to_owned()),
     }
 }
@@ -146,6 +151,9 @@ fn new_customer(parts: &Parts<'_>) -> String {
 }
 
 fn other_deed(parts: &Parts<'_>) -> Deed {
+    if let Some(deed) = super::chasing::deed(parts) {
+        return deed;
+    }
     let (customer, agent) = (parts.customer(), parts.text("agentName", "an agent"));
     let (verb, rest) = match parts.0.tool.as_str() {
         "sign_in" => (SIGN, "in".to_owned()),

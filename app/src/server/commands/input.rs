@@ -12,7 +12,8 @@ use crate::forms::{CONFIRMED, Confirmation, Outcome};
 use crate::server::Caller;
 
 /// Typed in dollars. The engine knows each by the same name with [`CENTS`] after it.
-const DOLLAR_FIELDS: &[&str] = &["amount", "totalAmount", "maxDebit", "maxPerTransaction", "maxDaily", "maxMonthly"];
+const DOLLAR_FIELDS: &[&str] =
+    &["amount", "totalAmount", "maxDebit", "maxPerTransaction", "maxDaily", "maxMonthly", "minimum", "leastInstalment"];
 pub const CENTS: &str = "Cents";
 
 /// A file that came with a form.

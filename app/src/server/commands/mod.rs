@@ -3,6 +3,7 @@
 mod agents;
 mod business;
 mod calls;
+mod chasing;
 mod customers;
 mod import;
 mod input;
@@ -22,6 +23,8 @@ use crate::forms::{BACK, CONFIRMED, Command, Outcome, SECRET_FIELDS, Submission}
 use crate::{Problem, Values};
 pub use input::File;
 use input::Input;
+pub use input::arguments as form_arguments;
+pub(super) use wording::sentence;
 
 pub struct Performed {
     pub submission: Submission,
@@ -94,6 +97,16 @@ async fn dispatch(
         Command::ScopeAgent => agents::scope(input?).await,
         Command::ReplaceKey => agents::replace_key(input?, site).await,
         Command::StopAgents => agents::stop_all(input?).await,
+        Command::SwitchAutopilot => chasing::switch(input?).await,
+        Command::SaveSteps => chasing::save_steps(input?).await,
+        Command::SavePlanTerms => chasing::save_plan_terms(input?).await,
+        Command::SaveTemplate | Command::ResetTemplate => chasing::save_template(input?).await,
+        Command::SendLink => chasing::send_link(input?).await,
+        Command::ChangeChase => chasing::change_chase(input?).await,
+        Command::SaveChannels => chasing::save_channels(input?).await,
+        Command::ExemptInvoice => chasing::exempt_invoice(input?).await,
+        Command::Approve => chasing::approve(input?).await,
+        Command::Deny => chasing::deny(input?).await,
         Command::PlaceCall => calls::place(input?).await,
         Command::Practise => calls::practise(input?).await,
         Command::ChooseCaller => calls::choose_caller(input?).await,

@@ -18,7 +18,15 @@ pub fn refused(command: Option<Command>, refusal: Refusal) -> Outcome {
         Refusal::Failed(error) => field_issues(error),
     };
     let message = match &refusal {
-        Refusal::Declined(decline) if command == Some(Command::PlaceCall) => &decline.message,
+        Refusal::Declined(decline) if matches!(command, Some(Command::PlaceCall | Command::SendLink)) => {
+            &decline.message
+        }
+        _ if command == Some(Command::Approve)
+            && !refusal.is(ErrorCode::Conflict)
+            && !refusal.is(ErrorCode::InternalError) =>
+        {
+            &format!("That did not go ahead: {}.", crate::server::activity::because(refusal.reason()))
+        }
         _ if !issues.0.is_empty() => "Nothing has been done yet. Check what is marked below.",
         Refusal::Declined(decline) if decline.reason == DeclineReason::AccountOnHold => {
             "This account is on hold, so nothing was debited."
@@ -60,7 +68,7 @@ fn field_issues(error: &Error) -> Values {
     }
 }
 
-fn sentence(Issue { field, problem }: Issue) -> (String, String) {
+pub fn sentence(Issue { field, problem }: Issue) -> (String, String) {
     let sentence = match problem.as_str() {
         "is required" => "Fill this in.".to_owned(),
         _ if problem.contains("number of cents") => "Type an amount in dollars, above zero, like 150.50.".to_owned(),

@@ -77,6 +77,11 @@ impl Engine {
             JobKind::ApplyEvent => self.apply_event(subject).await,
             JobKind::UpdatePayer => self.update_payer(subject).await,
             JobKind::SyncCall => self.sync_call(subject).await,
+            JobKind::SendMessage => Box::pin(self.send_message(subject)).await,
+            JobKind::SyncCheckout => Box::pin(self.sync_checkout(subject)).await,
+            JobKind::RunAutopilot => Box::pin(self.run_autopilot()).await,
+            JobKind::MorningEmail => Box::pin(self.morning_email()).await,
+            JobKind::PollTexts => self.poll_texts().await,
             JobKind::PollEvents => self.poll_events().await,
             JobKind::SweepPayments => {
                 let swept = self.store().write(async |tx: &mut Tx| tx.enqueue_payments_in_flight().await).await;
@@ -97,7 +102,7 @@ async fn record(tx: &mut Tx, job: &Job, result: &Result<Next>) -> Result<()> {
         Ok(Next::Done | Next::At(_)) if job.failures >= FAILURES_BEFORE_ALERT => {
             tx.clear_alert(AlertKind::PinchUnreachable, subject).await?;
         }
-        Err(error) if job.failures >= FAILURES_BEFORE_ALERT && job.kind != JobKind::SyncCall => {
+        Err(error) if job.failures >= FAILURES_BEFORE_ALERT && job.kind.reaches_pinch() => {
             let message = format!("Some payments may be out of date, and cancellations may be waiting. {error}");
             ledger::alert(tx, AlertKind::PinchUnreachable, subject, None, message).await?;
         }

@@ -5,6 +5,7 @@ mod cover;
 mod displace;
 mod invoices;
 mod observe;
+mod standing;
 mod stop;
 mod transition;
 
@@ -14,6 +15,7 @@ use settlemate_store::{StoreError, Tx};
 pub(crate) use cover::{add_payment, cover, rebalance, uncover};
 pub(crate) use invoices::{NewInvoice, credit_invoice, void_invoice};
 pub(crate) use observe::observe;
+pub(crate) use standing::{flag_account, record_authority};
 pub(crate) use stop::{stop_collecting, stop_payment, stop_plan, withdraw_authority};
 pub(crate) use transition::{cancel, move_to, transition};
 

@@ -55,6 +55,9 @@ pub(crate) async fn observe(
         if is_dishonoured {
             report_dishonour(tx, &after, seen.dishonour.as_ref()).await?;
         }
+        if is_dishonoured && after.retry_until.is_none() {
+            crate::chase::note_bounce(tx, before, seen.dishonour.as_ref()).await?;
+        }
     }
     report_surprises(tx, &after, seen).await?;
     Ok(after)
@@ -78,7 +81,9 @@ async fn gone(tx: &mut Tx, payment: &Payment) -> Result<Payment> {
 fn retry_until(head: &Head, before: &Payment, dishonour: Option<&Dishonour>) -> Option<Timestamp> {
     let days = i16::try_from(head.business.pinch_retry_days).ok().filter(|days| *days > 0)?;
     // With no code to go by, a retry cannot be ruled out.
-    if before.kind == PaymentKind::Realtime || dishonour.is_some_and(|dishonour| !dishonour.is_retryable()) {
+    if matches!(before.kind, PaymentKind::Realtime | PaymentKind::Link)
+        || dishonour.is_some_and(|dishonour| !dishonour.is_retryable())
+    {
         return None;
     }
     let reported_on = dishonour.and_then(|dishonour| dishonour.at.as_ref()).map(|at| at.day(&head.zone));

@@ -3,13 +3,14 @@
 use serde_json::json;
 use settlemate_domain::Cents;
 use settlemate_domain::audit::{Outcome, PINCH};
-use settlemate_domain::books::{AlertKind, Claim, Payment, PaymentState, PlanState};
+use settlemate_domain::books::{AlertKind, Claim, Payment, PaymentKind, PaymentState, PlanState};
+use settlemate_domain::chase::MessageKind;
 use settlemate_store::{JobKind, NewEntry, Tx};
 
 use super::cover::pending_and_paid;
 use super::{alert, cover, present, rebalance, uncover};
-use crate::Result;
 use crate::attempt::system_entry;
+use crate::{Result, chase};
 
 pub(crate) async fn move_to(tx: &mut Tx, payment: &Payment, state: PaymentState) -> Result<Payment> {
     transition(tx, payment, Payment { state, ..payment.clone() }, None).await
@@ -50,6 +51,11 @@ pub(crate) async fn transition(
         audit(tx, before, &after, cause);
         follow_up_cancellation(tx, before, &after).await?;
         close_plan_if_finished(tx, &after).await?;
+    }
+    // While a plan is being kept there is no contact, so it has one receipt, at its end.
+    let has_receipt = matches!(after.kind, PaymentKind::Debit | PaymentKind::Realtime | PaymentKind::Link);
+    if has_receipt && was != is && is == Claim::Paid {
+        chase::notify(tx, MessageKind::Receipt, &after.customer_id, &after.id, after.kind == PaymentKind::Link).await?;
     }
     if is_released || after.unallocated_cents.is_positive() {
         rebalance(tx, &after.customer_id).await?;
@@ -144,5 +150,8 @@ async fn close_plan_if_finished(tx: &mut Tx, instalment: &Payment) -> Result<()>
         PlanState::Active => PlanState::Complete,
         _ => return Ok(()),
     };
+    if plan.state == PlanState::Complete && any(|payment| payment.claim() == Claim::Paid) {
+        chase::notify(tx, MessageKind::Receipt, &plan.customer_id, &plan.id, false).await?;
+    }
     Ok(tx.save_plan(&plan).await?)
 }

@@ -1,13 +1,16 @@
 //! Step one: decide, and hold the allowance and the balance, in one transaction.
 
 use jiff::SignedDuration;
+use settlemate_domain::approval;
 use settlemate_domain::books::{Allocation, Customer, InvoiceOrigin, Payment, PaymentKind, Plan, PlanState};
-use settlemate_domain::decision::{Account, Approval, AskKind, check_account, check_limits};
+use settlemate_domain::decision::{Account, Approval, AskKind, check_account, exceeded_limits};
+use settlemate_domain::fields::Arguments;
 use settlemate_domain::schedule::Debit;
 use settlemate_store::{AccountFront, JobKind, Request, Step, Tx};
 
+use super::asking::{self, Asked, Asking, usable_approval};
 use super::order::Target;
-use super::{Instruction, Order, Receipt, repeat};
+use super::{Instruction, Leave, Order, Receipt, repeat};
 use crate::attempt::Attempt;
 use crate::ids::new_id;
 use crate::ledger::{self, NewInvoice, present};
@@ -16,30 +19,99 @@ use crate::{Actor, Result};
 /// How long the task that holds a request has it to itself. After that, a job assumes that the task died.
 const FIRST_TRY: SignedDuration = SignedDuration::from_mins(2);
 
+/// What comes with an instruction.
+pub(super) struct Given {
+    pub pinch: Result<()>,
+    pub arguments: Arguments,
+    pub leave: Leave,
+}
+
+/// A decline that has asked the owner is the inner error, so that its approval is committed.
 pub(super) async fn decide_and_hold(
     tx: &mut Tx,
     attempt: &mut Attempt,
     instruction: &Instruction<'_>,
-    pinch: &Result<()>,
-) -> Result<Receipt> {
-    let ask = &instruction.ask;
-    attempt.entry.amount_cents = ask.total();
+    given: &Given,
+) -> Result<Result<Receipt>> {
+    attempt.entry.amount_cents = instruction.ask.total();
     let customer = attempt.customer(tx, instruction.payer_id).await?;
+    let approval = match &given.leave {
+        Leave::Approval { id, by } => Some((usable_approval(tx, id).await?, by)),
+        Leave::None | Leave::Authority(_) => None,
+    };
+    let decided = decide(tx, attempt, &customer, instruction, given, approval.as_ref().map(|(it, _)| it)).await?;
+    match (&decided, approval) {
+        (Ok(receipt), Some((approval, by))) if approval.request_id.is_none() => {
+            attempt.note("approvedBy", by);
+            asking::decide(tx, approval, by, Some(&receipt.order.request.id)).await?;
+        }
+        (Err(refusal), _) => attempt.ends_in(refusal),
+        (Ok(_), _) => {}
+    }
+    if let Ok(Receipt { order, is_repeat }) = &decided {
+        attempt.entry.result_id = Some(order.result_id()?.to_owned());
+        if *is_repeat {
+            attempt.is_a_repeat_of(order.result_id()?);
+        }
+    }
+    Ok(decided)
+}
 
-    let agent_id = attempt.actor.id();
-    let fingerprint = repeat::fingerprint(agent_id, &customer.id, instruction);
-    if let Some(order) = repeat::find(tx, agent_id, instruction.idempotency_key, &fingerprint).await? {
-        attempt.is_a_repeat_of(order.result_id()?);
-        return Ok(Receipt { order, is_repeat: true });
+async fn decide(
+    tx: &mut Tx,
+    attempt: &mut Attempt,
+    customer: &Customer,
+    instruction: &Instruction<'_>,
+    given: &Given,
+    approval: Option<&approval::Approval>,
+) -> Result<Result<Receipt>> {
+    let (ask, actor) = (&instruction.ask, attempt.actor.clone());
+    let fingerprint = repeat::fingerprint(actor.id(), &customer.id, instruction);
+    // The agent may have got the same request through since it asked.
+    let since = approval.map_or(tx.now() - repeat::REPEAT_WINDOW, |approval| approval.created_at);
+    let earlier = match approval.and_then(|approval| approval.request_id.as_deref()) {
+        Some(request_id) => Some(Order::load(tx, request_id).await?),
+        None => repeat::find(tx, actor.id(), instruction.idempotency_key, &fingerprint, since).await?,
+    };
+    if let Some(order) = earlier {
+        return Ok(Ok(Receipt { order, is_repeat: true }));
     }
 
     ask.check_dates(tx.today())?;
-    if attempt.actor.is_agent() {
-        let stored = present(tx.grant(agent_id).await?)?;
-        check_limits(&stored.grant, stored.spend, ask)?;
+    let mut is_over = false;
+    if actor.is_agent() {
+        let stored = present(tx.grant(actor.id()).await?)?;
+        let mut exceeded = exceeded_limits(&stored.grant, stored.spend, ask);
+        is_over = !exceeded.is_empty();
+        exceeded.retain(|decline| approval.is_none_or(|approval| !approval.limits.contains(&decline.reason)));
+        match exceeded.first() {
+            Some(_) if stored.grant.ask_owner && matches!(given.leave, Leave::None) => {
+                let (agent_id, arguments, fingerprint) = (actor.id(), &given.arguments, fingerprint.as_str());
+                let asking = Asking { agent_id, customer, instruction, arguments, fingerprint, exceeded };
+                return Ok(match asking.ask(tx).await? {
+                    Asked::Done(order) => Ok(Receipt { order: *order, is_repeat: true }),
+                    Asked::Declined(decline) => {
+                        attempt.entry.result_id.clone_from(&decline.figures.approval_id);
+                        Err(decline.into())
+                    }
+                });
+            }
+            Some(decline) => return Err(decline.clone().into()),
+            None => {}
+        }
     }
     let today = tx.today();
-    let AccountFront { authorities, oldest_collectable, later_debits } = tx.account_front(&customer.id, today).await?;
+    let AccountFront { mut authorities, oldest_collectable, mut later_debits } =
+        tx.account_front(&customer.id, today).await?;
+    match (&given.leave, &actor) {
+        (Leave::Authority(id), _) => {
+            authorities.retain(|authority| authority.id == *id);
+            later_debits.clear();
+        }
+        // A customer debits nothing but the account that they have just given.
+        (_, Actor::Customer(_)) => authorities.clear(),
+        _ => authorities.retain(|authority| authority.terms.is_none()),
+    }
     // A plain charge that the oldest invoice covers needs no others.
     let is_plain = ask.kind == AskKind::Charge && ask.invoice_ids.is_empty() && later_debits.is_empty();
     let invoices = match oldest_collectable.filter(|oldest| is_plain && oldest.collectable >= ask.total()) {
@@ -52,7 +124,7 @@ pub(super) async fn decide_and_hold(
     let credit =
         in_excess.iter().filter(|payment| !payment.state.is_waiting()).map(|payment| payment.unallocated_cents).sum();
     let account = Account {
-        customer: &customer,
+        customer,
         invoices: &invoices,
         later_debits: &later_debits,
         live_plan_id: plans.iter().find(|plan| plan.state.is_live()).map(|plan| plan.id.as_str()),
@@ -60,11 +132,15 @@ pub(super) async fn decide_and_hold(
         credit,
     };
     let approval = check_account(&account, ask, today)?;
-    pinch.clone()?;
+    given.pinch.clone()?;
 
-    let order = hold(tx, &attempt.actor, &customer, instruction, fingerprint, approval).await?;
-    attempt.entry.result_id = Some(order.result_id()?.to_owned());
-    Ok(Receipt { order, is_repeat: false })
+    let order = hold(tx, &actor, customer, instruction, fingerprint, approval).await?;
+    match (actor.is_agent(), is_over) {
+        (true, false) => tx.hold_allowance(actor.id(), ask.total()).await?,
+        (true, true) => tx.exceed_allowance(actor.id(), ask.total()).await?,
+        (false, _) => {}
+    }
+    Ok(Ok(Receipt { order, is_repeat: false }))
 }
 
 async fn hold(
@@ -103,9 +179,6 @@ async fn hold(
     let plan = add_plan(tx, &request, instruction).await?;
 
     let is_agent = actor.is_agent();
-    if is_agent {
-        tx.hold_allowance(&request.agent_id, ask.total()).await?;
-    }
     let kind = match ask.kind {
         AskKind::Plan => PaymentKind::Instalment,
         AskKind::Charge if approval.authority.supports_realtime => PaymentKind::Realtime,

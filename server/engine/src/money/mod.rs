@@ -1,5 +1,6 @@
 //! One money call: decide and hold, call Pinch, settle, and resolve whatever is left unknown.
 
+mod asking;
 mod hold;
 mod order;
 mod repeat;
@@ -18,6 +19,7 @@ use settlemate_domain::schedule::Frequency;
 use settlemate_domain::{Error, Tool};
 use settlemate_store::{Step, Tx};
 
+pub(crate) use asking::{decide, usable_approval};
 pub(crate) use order::Order;
 
 use crate::attempt::{Action, Attempt};
@@ -41,18 +43,43 @@ pub(crate) trait MoneyArguments: DeserializeOwned + Send + 'static {
     fn instruction(&self, today: jiff::civil::Date) -> std::result::Result<Instruction<'_>, Error>;
 }
 
+/// What a request may do that its arguments could never ask for.
+pub(crate) enum Leave {
+    None,
+    /// Debit under this authority even if it is for one plan only, and replace nothing.
+    Authority(String),
+    /// Pass the limits that this approval is for.
+    Approval {
+        id: String,
+        by: String,
+    },
+}
+
 pub(crate) struct Receipt {
     pub order: Order,
     pub is_repeat: bool,
 }
 
 impl Engine {
-    pub(crate) async fn move_money<A: MoneyArguments>(&self, actor: &Actor, arguments: &Arguments) -> Result<Receipt> {
-        let pinch = self.pinch().map(drop);
+    pub(crate) async fn move_money<A: MoneyArguments>(
+        &self,
+        actor: &Actor,
+        arguments: &Arguments,
+        leave: Leave,
+    ) -> Result<Receipt> {
+        let given = hold::Given { pinch: self.pinch().map(drop), arguments: arguments.clone(), leave };
         let decide = async move |tx: &mut Tx, attempt: &mut Attempt, arguments: &A| {
-            hold::decide_and_hold(tx, attempt, &arguments.instruction(tx.today())?, &pinch).await
+            hold::decide_and_hold(tx, attempt, &arguments.instruction(tx.today())?, &given).await
         };
-        let Receipt { order, is_repeat } = self.attempt(actor, Action::Tool(A::TOOL), arguments, decide).await?;
+        self.see_through(self.attempt(actor, Action::Tool(A::TOOL), arguments, decide).await??).await
+    }
+
+    pub(crate) async fn repeat_request(&self, request_id: &str) -> Result<Receipt> {
+        let order = Order::load(&mut self.store().read().await?, request_id).await?;
+        self.see_through(Receipt { order, is_repeat: true }).await
+    }
+
+    async fn see_through(&self, Receipt { order, is_repeat }: Receipt) -> Result<Receipt> {
         let order = if is_repeat { self.wait_for(order).await? } else { self.carry_out(order).await? };
         match order.failure() {
             Some(error) if is_repeat => Err(error.repeated().into()),

@@ -1,6 +1,6 @@
 //! Telling a retry from a new request.
 
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
 use settlemate_domain::books::{PaymentState, PlanState};
 use settlemate_domain::decision::AskKind;
@@ -11,7 +11,7 @@ use super::{Instruction, Order};
 use crate::Result;
 use crate::ids::digest;
 
-const REPEAT_WINDOW: SignedDuration = SignedDuration::from_mins(10);
+pub(super) const REPEAT_WINDOW: SignedDuration = SignedDuration::from_mins(10);
 
 /// Leaves out the description, because a model rewords it when it retries, and a charge's date, because a retry can
 /// cross midnight.
@@ -26,8 +26,14 @@ pub(super) fn fingerprint(agent_id: &str, customer_id: &str, instruction: &Instr
     fingerprint
 }
 
-/// The earlier request that this one repeats.
-pub(super) async fn find(tx: &mut Tx, agent_id: &str, key: Option<&str>, fingerprint: &str) -> Result<Option<Order>> {
+/// The earlier request that this one repeats. Without a key, that is one which is unresolved or was done after `since`.
+pub(super) async fn find(
+    tx: &mut Tx,
+    agent_id: &str,
+    key: Option<&str>,
+    fingerprint: &str,
+    since: Timestamp,
+) -> Result<Option<Order>> {
     if let Some(key) = key {
         return match tx.request_with_key(agent_id, key).await? {
             Some(request) if request.fingerprint == fingerprint => Ok(Some(Order::load(tx, &request.id).await?)),
@@ -38,7 +44,6 @@ pub(super) async fn find(tx: &mut Tx, agent_id: &str, key: Option<&str>, fingerp
             None => Ok(None),
         };
     }
-    let since = tx.now() - REPEAT_WINDOW;
     for request in tx.requests_like(fingerprint, since).await? {
         let order = Order::load(tx, &request.id).await?;
         if still_stands(&order) {
@@ -48,7 +53,7 @@ pub(super) async fn find(tx: &mut Tx, agent_id: &str, key: Option<&str>, fingerp
     Ok(None)
 }
 
-fn still_stands(order: &Order) -> bool {
+pub(super) fn still_stands(order: &Order) -> bool {
     match &order.plan {
         Some(plan) => !matches!(plan.state, PlanState::Cancelling | PlanState::Cancelled | PlanState::Failed),
         // An invoice stands whatever became of its debit.

@@ -3,14 +3,16 @@
 use jiff::SignedDuration;
 use serde_json::json;
 use settlemate_connectors::pinch;
+use settlemate_domain::audit::CUSTOMER;
 use settlemate_domain::books::{AlertKind, Claim, Payment, PaymentState, PlanState};
+use settlemate_domain::chase::MessageKind;
 use settlemate_domain::{Error, ErrorCode};
 use settlemate_store::{JobKind, NewEntry, Step, Tx};
 
 use super::{Order, replace};
-use crate::Result;
 use crate::attempt::{refused, system_entry};
 use crate::ledger::{self, present};
+use crate::{Result, chase};
 
 /// How soon a job looks into a request that got no answer.
 const FIRST_LOOK: SignedDuration = SignedDuration::from_secs(5);
@@ -45,6 +47,8 @@ pub(super) async fn succeed(tx: &mut Tx, mut order: Order, found: &Found) -> Res
             plan.pinch_subscription_id = Some(subscription.id.clone());
             if plan.state == PlanState::Pending {
                 plan.state = PlanState::Active;
+                let is_own = order.request.agent_id == CUSTOMER;
+                chase::notify(tx, MessageKind::PlanConfirmed, &plan.customer_id, &plan.id, is_own).await?;
             }
             tx.save_plan(plan).await?;
             tx.enqueue(JobKind::SyncPlan, &plan.id, now, None).await?;

@@ -3,7 +3,8 @@
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use settlemate_domain::audit::{OWNER, PINCH, SYSTEM};
+use settlemate_domain::audit::{CUSTOMER, OWNER, PINCH, SYSTEM};
+use settlemate_domain::chase::AUTOPILOT;
 use settlemate_domain::fields::{Arguments, Field, Kind, optional, required};
 use settlemate_domain::grant::Spend;
 use settlemate_domain::{Cents, Error, ErrorCode, Grant, Tool};
@@ -23,9 +24,10 @@ const MONTHLY: Field = optional("maxMonthlyCents", Kind::Limit);
 const TOOLS: Field = optional("allowedTools", Kind::SomeOf(Tool::WORDS));
 const PAYERS: Field = optional("payerIds", Kind::Ids);
 const ACTIVE: Field = optional("active", Kind::Flag);
+const ASK_OWNER: Field = optional("askOwner", Kind::Flag);
 const EXPIRY: Field = optional("expiresAt", Kind::Instant);
 
-pub const CREATE: &[Field] = &[AGENT, NAME, PER_TRANSACTION, DAILY, MONTHLY, TOOLS, PAYERS, ACTIVE, EXPIRY];
+pub const CREATE: &[Field] = &[AGENT, NAME, PER_TRANSACTION, DAILY, MONTHLY, TOOLS, PAYERS, ACTIVE, ASK_OWNER, EXPIRY];
 pub const UPDATE: &[Field] = &[
     AGENT,
     NAME.made_optional(),
@@ -35,6 +37,7 @@ pub const UPDATE: &[Field] = &[
     TOOLS,
     PAYERS,
     ACTIVE,
+    ASK_OWNER,
     EXPIRY,
     optional("clear", Kind::SomeOf(&["maxMonthlyCents", "payerIds", "expiresAt"])),
 ];
@@ -50,6 +53,7 @@ struct GrantChange {
     allowed_tools: Option<Vec<Tool>>,
     payer_ids: Option<Vec<String>>,
     active: Option<bool>,
+    ask_owner: Option<bool>,
     expires_at: Option<Timestamp>,
     #[serde(default)]
     clear: Vec<String>,
@@ -64,7 +68,7 @@ pub struct GrantWithKey {
 }
 
 /// A grant that allows no money at all, to be filled in.
-pub(super) fn blank_grant(agent_id: &str, now: Timestamp) -> Grant {
+pub(crate) fn blank_grant(agent_id: &str, now: Timestamp) -> Grant {
     Grant {
         agent_id: agent_id.to_owned(),
         name: String::new(),
@@ -74,13 +78,14 @@ pub(super) fn blank_grant(agent_id: &str, now: Timestamp) -> Grant {
         allowed_tools: Tool::granted_by_default(),
         payer_ids: None,
         active: true,
+        ask_owner: false,
         expires_at: None,
         created_at: now,
         updated_at: now,
     }
 }
 
-pub(super) async fn save_with_new_key(tx: &mut Tx, grant: Grant) -> Result<GrantWithKey> {
+pub(crate) async fn save_with_new_key(tx: &mut Tx, grant: Grant) -> Result<GrantWithKey> {
     let agent_key = new_secret("sm_agent_");
     tx.save_grant(&grant, &digest(&agent_key)).await?;
     Ok(GrantWithKey { grant, agent_key })
@@ -103,6 +108,7 @@ impl GrantChange {
             allowed_tools: self.allowed_tools.clone().unwrap_or(old.allowed_tools),
             payer_ids: patched(old.payer_ids, &self.payer_ids.as_ref().map(|_| payer_ids), &self.clear, PAYERS.name),
             active: self.active.unwrap_or(old.active),
+            ask_owner: self.ask_owner.unwrap_or(old.ask_owner),
             expires_at: patched(old.expires_at, &self.expires_at, &self.clear, EXPIRY.name),
             updated_at: tx.now(),
             ..old
@@ -121,7 +127,10 @@ impl Engine {
     pub async fn create_grant(&self, actor: &Actor, arguments: &Arguments) -> Result<GrantWithKey> {
         let create = async |tx: &mut Tx, attempt: &mut Attempt, change: &GrantChange| {
             let agent_id = change.agent_id.as_str();
-            if [OWNER, SYSTEM, PINCH].iter().any(|reserved| reserved.eq_ignore_ascii_case(agent_id)) {
+            if [OWNER, SYSTEM, PINCH, CUSTOMER, AUTOPILOT]
+                .iter()
+                .any(|reserved| reserved.eq_ignore_ascii_case(agent_id))
+            {
                 return Err(Error::invalid_field("agentId", "is a name that the audit log keeps for itself").into());
             }
             if tx.grant(agent_id).await?.is_some() {

@@ -1,5 +1,6 @@
 //! What the owner can see and change, from the dashboard, the REST routes or the command line.
 
+pub(crate) mod approvals;
 pub(crate) mod audit;
 pub(crate) mod customers;
 pub(crate) mod grants;
@@ -21,6 +22,7 @@ use settlemate_store::{Db, Head};
 pub(crate) use audit::CheckedChain;
 pub(crate) use customers::customer_rows;
 pub use grants::GrantWithKey;
+pub(crate) use grants::{blank_grant, save_with_new_key};
 pub use seed::DEMO_AGENT;
 
 use crate::{Actor, Engine, Result};

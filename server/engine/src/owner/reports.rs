@@ -98,7 +98,9 @@ fn by_agent(settled: &[SettledTotal], grants: &[StoredGrant]) -> Vec<(String, Ce
     }
     let name = |agent_id: &str| {
         let grant = grants.iter().find(|stored| stored.grant.agent_id == agent_id);
-        grant.map_or_else(|| "You and your staff".to_owned(), |stored| stored.grant.name.clone())
+        let other =
+            if agent_id == settlemate_domain::audit::CUSTOMER { "Customers, by link" } else { "You and your staff" };
+        grant.map_or_else(|| other.to_owned(), |stored| stored.grant.name.clone())
     };
     let mut named: Vec<(String, Cents)> = sums.into_iter().map(|(agent_id, cents)| (name(agent_id), cents)).collect();
     named.sort_by_key(|(_, cents)| -*cents);

@@ -75,6 +75,27 @@ impl Engine {
         Ok(())
     }
 
+    /// A request that waits for the owner's approval, and a payment link in the outbox if the hour allows one.
+    pub async fn leave_sample_work(&self) -> Result<()> {
+        let (owner, today) = (&Actor::System, self.business(&Actor::System).await?.1.today);
+        let find = async |name: &str| -> Result<String> {
+            let found = self.customers(owner, &arguments(json!({ "search": name }))).await?.items.pop();
+            Ok(crate::ledger::present(found)?.customer.id)
+        };
+        let (builder, vet) = (find("Ironbark").await?, find("Mulga").await?);
+        let job = json!({
+            "payerId": builder, "number": "S-2100", "amountCents": 148_500, "description": "Stormwater line relaid",
+            "dueDate": add_days(today, -2),
+        });
+        self.raise_invoice(owner, &arguments(job.clone())).await?;
+        let assistant = arguments(json!({ "agentId": "accounts-assistant", "askOwner": true }));
+        self.update_grant(owner, &assistant).await?;
+        let assistant = self.agent_with_key(&self.replace_key(owner, &assistant).await?.agent_key).await?;
+        let _ = self.call_tool(&assistant, Tool::ChargeNow, arguments(job)).await;
+        let _ = self.call_tool(&assistant, Tool::SendPaymentLink, arguments(json!({ "payerId": vet }))).await;
+        Ok(())
+    }
+
     async fn sample_agent(&self, name: &str, limit: i64) -> Result<Actor> {
         let grant = json!({
             "agentId": name.to_lowercase().replace(' ', "-"),

@@ -9,12 +9,12 @@ use settlemate_domain::decision::check_hold;
 use settlemate_domain::fields::Arguments;
 use settlemate_domain::sensitive::{BankNumber, mask_digit_runs};
 use settlemate_domain::{Cents, Error, Tool};
-use settlemate_store::{NewEntry, Tx};
+use settlemate_store::Tx;
 
 use super::results::AccountAdded;
-use crate::attempt::{Action, Attempt, system_entry};
+use crate::attempt::{Action, Attempt};
 use crate::ids::new_id;
-use crate::ledger::present;
+use crate::ledger::{self, present};
 use crate::upstream::{pinch_payer, upstream};
 use crate::{Actor, Engine, Result};
 
@@ -63,7 +63,8 @@ impl Engine {
         let (attempt, customer, account) = self.attempt(actor, action, arguments, check).await?;
         let entry = attempt.entry.clone();
         let recorded = async {
-            let source = self.save_at_pinch(customer, &account).await?;
+            let BankAccount { account_name, bsb, account_number, .. } = account.clone();
+            let source = self.save_at_pinch(customer, &NewBankAccount { account_name, bsb, account_number }).await?;
             self.store().write(async move |tx: &mut Tx| record(tx, attempt.clone(), &account, &source).await).await
         };
         match recorded.await {
@@ -72,22 +73,19 @@ impl Engine {
         }
     }
 
-    async fn save_at_pinch(&self, customer: Customer, account: &BankAccount) -> Result<Source> {
-        let pinch = self.pinch()?;
-        let payer_id = match &customer.pinch_payer_id {
-            Some(id) => id.clone(),
-            None => self.make_payer(customer).await?,
-        };
-        let BankAccount { account_name, bsb, account_number, .. } = account.clone();
-        let added = pinch.add_bank_account(&payer_id, &NewBankAccount { account_name, bsb, account_number }).await;
-        let added = added.map_err(upstream)?;
+    pub(crate) async fn save_at_pinch(&self, customer: Customer, account: &NewBankAccount) -> Result<Source> {
+        let (pinch, payer_id) = (self.pinch()?, self.payer_at_pinch(customer).await?);
+        let added = pinch.add_bank_account(&payer_id, account).await.map_err(upstream)?;
         // Only a fetched payer says whether a source can be charged in realtime. Without it, a dated debit is safe.
         let sources = pinch.payer(&payer_id).await.map(|payer| payer.sources).unwrap_or_default();
         Ok(sources.into_iter().find(|source| source.id == added.id).unwrap_or(added))
     }
 
-    /// If two requests each make one, the first to commit is the one that both go on to use.
-    async fn make_payer(&self, customer: Customer) -> Result<String> {
+    /// Made on first need. If two requests each make one, the first to commit is the one that both go on to use.
+    pub(crate) async fn payer_at_pinch(&self, customer: Customer) -> Result<String> {
+        if let Some(id) = customer.pinch_payer_id {
+            return Ok(id);
+        }
         let made = self.pinch()?.create_payer(&pinch_payer(&customer)?).await.map_err(upstream)?;
         let link = async move |tx: &mut Tx| {
             let mut customer = present(tx.customer(&customer.id).await?)?;
@@ -140,18 +138,11 @@ async fn record(tx: &mut Tx, mut attempt: Attempt, account: &BankAccount, source
         recorded_by: attempt.entry.actor_name.clone().unwrap_or_else(|| "SettleMate".to_owned()),
         max_debit_cents: terms.max_debit_cents,
         ends_on: terms.ends_on,
+        terms: None,
         withdrawn_at: None,
         withdrawn_reason: None,
         created_at: tx.now(),
     };
-    tx.add_authority(&authority).await?;
-    let params = json!({
-        "account": authority.account,
-        "givenBy": authority.given_by,
-        "method": authority.method,
-        "takenBy": attempt.actor.id(),
-    });
-    let entry = system_entry("authority_recorded", Some(&authority.customer_id), params);
-    tx.audit(NewEntry { result_id: Some(authority.id.clone()), ..entry });
+    ledger::record_authority(tx, &authority, attempt.actor.id()).await?;
     Ok(authority)
 }

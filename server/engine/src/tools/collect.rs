@@ -8,7 +8,8 @@ use settlemate_domain::fields::Arguments;
 use settlemate_domain::schedule::{Debit, Frequency, instalments};
 use settlemate_domain::{Cents, Error, Tool};
 
-use crate::money::{Instruction, MoneyArguments};
+use super::receipt::describe;
+use crate::money::{Instruction, Leave, MoneyArguments};
 use crate::{Actor, Engine, Result};
 
 #[derive(Deserialize)]
@@ -108,6 +109,28 @@ impl MoneyArguments for CreatePlan {
 
 impl Engine {
     pub(super) async fn collect<A: MoneyArguments>(&self, actor: &Actor, arguments: &Arguments) -> Result<Value> {
-        super::receipt::describe(&self.move_money::<A>(actor, arguments).await?)
+        describe(&self.move_money::<A>(actor, arguments, Leave::None).await?)
+    }
+
+    /// One of the money tools, called by SettleMate on someone's behalf.
+    pub(crate) async fn collect_with(
+        &self,
+        actor: &Actor,
+        tool: Tool,
+        asked: &Arguments,
+        leave: Leave,
+    ) -> Result<Value> {
+        describe(&match tool {
+            Tool::ChargeNow => Box::pin(self.move_money::<ChargeNow>(actor, asked, leave)).await,
+            Tool::SchedulePayment => Box::pin(self.move_money::<SchedulePayment>(actor, asked, leave)).await,
+            Tool::CreateInvoice => Box::pin(self.move_money::<CreateInvoice>(actor, asked, leave)).await,
+            Tool::CreatePaymentPlan => Box::pin(self.move_money::<CreatePlan>(actor, asked, leave)).await,
+            _ => Err(Error::not_found("money tool").into()),
+        }?)
+    }
+
+    /// What a repeat of this request would be told.
+    pub(crate) async fn outcome_of(&self, request_id: &str) -> Result<Value> {
+        describe(&self.repeat_request(request_id).await?)
     }
 }

@@ -3,7 +3,6 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 use settlemate_domain::Tool;
-use settlemate_domain::books::AlertKind;
 use settlemate_domain::call::Flag;
 use settlemate_domain::fields::Arguments;
 use settlemate_store::Tx;
@@ -30,20 +29,7 @@ impl Engine {
 }
 
 async fn flag(tx: &mut Tx, attempt: &mut Attempt, flag: &FlagAccount) -> Result<(String, Flag)> {
-    let mut customer = attempt.customer(tx, &flag.payer_id).await?;
-    let reason = flag.reason.hold_reason();
-    customer.hold_reason.get_or_insert_with(|| reason.to_owned());
-    tx.save_customer(&customer).await?;
-    let mut message = format!("{reason}, so their account is on hold.");
-    if flag.reason.stops_debits() && !ledger::stop_collecting(tx, &customer.id, reason).await?.is_empty() {
-        message += " Their waiting debits were stopped.";
-    }
-    if let Some(note) = &flag.note {
-        message += &format!(" The agent noted: “{note}”");
-    }
-    // Raised afresh, since the owner may have dismissed an earlier one.
-    let subject = format!("{}:{}", customer.id, flag.reason);
-    tx.clear_alert(AlertKind::AccountFlagged, &subject).await?;
-    ledger::alert(tx, AlertKind::AccountFlagged, &subject, Some(&customer.id), message).await?;
-    Ok((customer.id, flag.reason))
+    let customer = attempt.customer(tx, &flag.payer_id).await?;
+    let remarks = flag.note.as_ref().map(|note| format!(" The agent noted: “{note}”")).unwrap_or_default();
+    Ok((ledger::flag_account(tx, customer, flag.reason, &remarks).await?, flag.reason))
 }

@@ -50,6 +50,7 @@ impl Engine {
                 Tool::RecordPromiseToPay => Box::pin(engine.record_promise(actor, arguments)).await,
                 Tool::FlagAccount => Box::pin(engine.flag_account(actor, arguments)).await,
                 Tool::VerifyIdentity => Box::pin(engine.verify_identity(actor, arguments)).await,
+                Tool::SendPaymentLink => Box::pin(engine.send_payment_link(actor, arguments)).await,
                 Tool::GetAgentLimits => Box::pin(engine.agent_limits(actor)).await,
             }
         })

@@ -2,6 +2,7 @@
 
 use settlemate_domain::Tool;
 use settlemate_domain::call::Flag;
+use settlemate_domain::chase::Channel;
 use settlemate_domain::fields::{Field, Kind, optional, required};
 use settlemate_domain::schedule::{FEWEST_INSTALMENTS, Frequency, MOST_INSTALMENTS};
 
@@ -93,6 +94,8 @@ const VERIFY_IDENTITY: &[Field] = &[
     optional("emailAddress", Kind::Answer).about("The e-mail address that they gave."),
     optional("invoiceNumber", Kind::Answer).about("The invoice number that they gave, with its letters."),
 ];
+const SEND_PAYMENT_LINK: &[Field] =
+    &[PAYER, optional("channel", Kind::OneOf(Channel::WRITTEN)).about("Leave out unless the customer has chosen.")];
 
 pub fn spec(tool: Tool) -> ToolSpec {
     let (title, fields, description): (&str, &[Field], &str) = match tool {
@@ -171,6 +174,12 @@ pub fn spec(tool: Tool) -> ToolSpec {
             "Use it at once when someone disputes the debt, is in hardship, has already paid, is not the customer, has \
              a representative, or asks not to be called. It stops the chasing and tells the business. It needs no \
              identity check.",
+        ),
+        Tool::SendPaymentLink => (
+            "Send a payment link",
+            SEND_PAYMENT_LINK,
+            "Sends the customer a link to their own page, where they can pay by card or set up a plan. Use it instead \
+             of taking card or bank numbers. It goes only to the e-mail address or mobile that is on file.",
         ),
         Tool::VerifyIdentity => (
             "Check who is on the call",

@@ -7,6 +7,7 @@ use jiff::civil::Date;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use settlemate_domain::books::{InvoiceRow, PaymentState, PlanState};
 use settlemate_domain::call::Flag;
+use settlemate_domain::chase::{Channel, MessageState};
 use settlemate_domain::fields::{Day, Instant};
 use settlemate_domain::schedule::Frequency;
 use settlemate_domain::{Cents, Tool, replies};
@@ -25,6 +26,7 @@ pub fn schema(tool: Tool, generator: &mut SchemaGenerator) -> Option<Schema> {
         Tool::FindPayer => PayersFound::json_schema,
         Tool::RecordPromiseToPay => Promised::json_schema,
         Tool::FlagAccount => Flagged::json_schema,
+        Tool::SendPaymentLink => LinkSent::json_schema,
         Tool::VerifyIdentity => return None,
     };
     Some(of(generator))
@@ -210,6 +212,16 @@ replies! {
         pub amount_display: String,
         #[schemars(with = "Day")]
         pub date: Date,
+        pub summary: String,
+        #[serde(skip_serializing_if = "Not::not")]
+        pub duplicate: bool,
+    }
+
+    pub struct LinkSent {
+        pub message_id: String,
+        pub payer_id: String,
+        pub channel: Channel,
+        pub status: MessageState,
         pub summary: String,
         #[serde(skip_serializing_if = "Not::not")]
         pub duplicate: bool,

@@ -1,23 +1,21 @@
 //! Outbound calls. ElevenLabs has no idempotency key, so a call is recorded first and dialled at most once.
 
-use jiff::tz::TimeZone;
 use serde::Deserialize;
 use settlemate_connectors::elevenlabs::{NewCall, VoiceError};
-use settlemate_domain::books::{Customer, PaymentState};
+use settlemate_domain::books::Customer;
 use settlemate_domain::call::{Call, CallState, IDENTITY_TRIES};
-use settlemate_domain::contact_rules::{Barred, LOOK_BACK, Situation, Try, check_contact, zone_names};
-use settlemate_domain::fields::{Arguments, Field, Kind, optional};
+use settlemate_domain::chase::{AUTOPILOT, Channel};
+use settlemate_domain::fields::{Arguments, Field, Kind, arguments, optional};
 use settlemate_domain::grant::Lapse;
-use settlemate_domain::refusal::Figures;
 use settlemate_domain::{Decline, DeclineReason, Error, Refusal};
-use settlemate_store::{Db, Head, JobKind, NewEntry, StoreError, StoredGrant, Tx};
+use settlemate_store::{Db, Head, JobKind, NewEntry, StoredGrant, Tx};
 
 use super::caller::{new_call, open_call};
 use super::variables::{Debt, Opening};
 use super::voice_error;
 use crate::attempt::{Action, Attempt, refused};
 use crate::ledger::present;
-use crate::{Actor, DEMO_AGENT, Engine, Result};
+use crate::{Actor, DEMO_AGENT, Engine, Result, chase};
 
 const ACTION: &str = "admin_trigger_call";
 pub const DIAL: &[Field] =
@@ -50,22 +48,11 @@ fn decline(reason: DeclineReason, why: &str) -> Refusal {
 async fn clear(db: &mut Db, head: &Head, customer: &Customer, dial: &Dial) -> Result<Cleared> {
     let today = head.moment.today;
     let debt = Debt::of(db, &customer.id, today).await?;
-    let names = zone_names(customer.state, customer.postcode.as_deref()).iter();
-    let zones: std::result::Result<Vec<TimeZone>, jiff::Error> = names.map(|name| TimeZone::get(name)).collect();
-    let calls = db.calls_since(&customer.id, head.moment.now - LOOK_BACK).await?;
-    let tries = calls.iter().filter(|call| !call.is_inbound && call.state != CallState::NotPlaced);
-    let situation = Situation {
-        customer,
-        zones: &zones.map_err(|error| StoreError::Corrupt(error.to_string()))?,
-        tries: &tries
-            .map(|call| Try { at: call.started_at, is_contact: call.state.is_contact() })
-            .collect::<Vec<Try>>(),
-        is_keeping_a_plan: is_keeping_a_plan(db, &customer.id).await?,
-        overdue_since: debt.oldest.as_ref().map(|(_, due)| *due),
-    };
-    let contact = check_contact(&situation, head.moment).map_err(|Barred { reason, why, until }| {
-        Decline::new(reason, ACTION, why).with(Figures { next_allowed_at: until, ..Figures::default() })
-    });
+    let debtor = db.debtor(&customer.id, head.moment).await?;
+    let contact = chase::contact_bar(&debtor, head, ACTION)?.map_or(Ok(()), Err);
+    if debtor.preferences.refuses(Channel::Call) {
+        return Err(chase::refused_channel(Channel::Call, ACTION).into());
+    }
     // What waiting cannot mend comes first, so that no one waits for a time at which the call is refused anyway.
     if let Err(barred) = &contact
         && barred.figures.next_allowed_at.is_none()
@@ -84,13 +71,6 @@ async fn clear(db: &mut Db, head: &Head, customer: &Customer, dial: &Dial) -> Re
     let grant = grant_for(db, head, customer, dial).await?;
     contact?;
     Ok(Cleared { grant, debt, number })
-}
-
-async fn is_keeping_a_plan(db: &mut Db, customer_id: &str) -> Result<bool> {
-    let Some(plan) = db.plans(customer_id).await?.into_iter().find(|plan| plan.state.is_live()) else {
-        return Ok(false);
-    };
-    Ok(db.request_payments(&plan.request_id).await?.iter().all(|payment| payment.state != PaymentState::Dishonoured))
 }
 
 async fn grant_for(db: &mut Db, head: &Head, customer: &Customer, dial: &Dial) -> Result<StoredGrant> {
@@ -146,12 +126,23 @@ impl Engine {
     /// If ElevenLabs does not answer, the call is returned as `unknown` and a job looks it up.
     pub async fn place_call(&self, actor: &Actor, arguments: &Arguments) -> Result<Call> {
         let (engine, actor, arguments) = (self.clone(), actor.clone(), arguments.clone());
-        self.detached(async move { engine.dial(&actor, &arguments).await }).await
+        self.detached(async move { engine.dial(&actor, &arguments, false).await }).await
     }
 
-    async fn dial(&self, actor: &Actor, arguments: &Arguments) -> Result<Call> {
+    pub(crate) async fn dial_for_autopilot(&self, customer_id: &str) -> Result<()> {
+        let asked = arguments(serde_json::json!({ "payerId": customer_id, "agentId": AUTOPILOT }));
+        self.dial(&Actor::System, &asked, true).await.map(drop)
+    }
+
+    async fn dial(&self, actor: &Actor, arguments: &Arguments, is_step: bool) -> Result<Call> {
         let phone = self.phone().map(drop);
-        let work = async move |tx: &mut Tx, attempt: &mut Attempt, dial: &Dial| record(tx, attempt, dial, &phone).await;
+        let work = async move |tx: &mut Tx, attempt: &mut Attempt, dial: &Dial| {
+            if is_step {
+                attempt.entry.agent_id = AUTOPILOT.to_owned();
+                chase::claim_call(tx, present(dial.payer_id.as_deref())?).await?;
+            }
+            record(tx, attempt, dial, &phone).await
+        };
         let (call, number, variables, entry) =
             self.attempt(actor, Action::Owner(ACTION, DIAL), arguments, work).await?;
 

@@ -4,8 +4,10 @@
 use jiff::civil::Date;
 use serde::Deserialize;
 use serde_json::Value;
+use settlemate_domain::approval::ApprovalState;
 use settlemate_domain::books::PaymentState;
 use settlemate_domain::call::Flag;
+use settlemate_domain::chase::Channel;
 use settlemate_domain::refusal::Figures;
 use settlemate_domain::speech::{amount, date, number};
 use settlemate_domain::{Cents, Decline, DeclineReason, Error, ErrorCode, Refusal, Tool};
@@ -48,6 +50,10 @@ pub(super) fn result(tool: Tool, result: &Value, today: Date) -> String {
                 Some(most) => format!("I can take up to {most} in one payment."),
                 None => format!("I can't take payments just now. {ASK_THE_BUSINESS}"),
             },
+            Tool::SendPaymentLink => format!(
+                "A link is on its way to you by {}. You can pay by card there, or set up a plan.",
+                at::<Channel>(result, "/channel")?.noun()
+            ),
             Tool::AddBankAccount => "Thank you. That bank account is saved.".to_owned(),
             Tool::CreatePayer | Tool::FindPayer => return None,
         })
@@ -122,6 +128,11 @@ fn flagged(flag: Flag) -> &'static str {
 
 pub(super) fn refusal(refusal: &Refusal, tool: Option<Tool>) -> String {
     match refusal {
+        Refusal::Declined(decline)
+            if tool == Some(Tool::SendPaymentLink) && decline.reason == DeclineReason::AccountOnHold =>
+        {
+            format!("I can't send a link for your account just now. {ASK_THE_BUSINESS}")
+        }
         Refusal::Declined(decline) => declined(decline),
         Refusal::Failed(error) => failed(error, tool),
     }
@@ -130,6 +141,11 @@ pub(super) fn refusal(refusal: &Refusal, tool: Option<Tool>) -> String {
 fn declined(decline: &Decline) -> String {
     let Figures { limit_cents, collectable_cents, .. } = *decline.figures;
     match (decline.reason, limit_cents, collectable_cents.filter(|cents| cents.is_positive())) {
+        _ if decline.figures.approval_status == Some(ApprovalState::Pending) => {
+            "That's more than I can arrange by myself, so I've asked the business. If they approve it, it will go ahead \
+             as we agreed, so please don't pay it another way as well."
+                .to_owned()
+        }
         (DeclineReason::IdentityNotVerified, ..) => {
             format!("Before I go on, I need to confirm who I'm speaking with. {ASK_IDENTITY}")
         }
@@ -195,6 +211,9 @@ fn failed(error: &Error, tool: Option<Tool>) -> String {
         ErrorCode::NoTargetPayer => format!("I can't help with an account from this number. {ASK_THE_BUSINESS}"),
         ErrorCode::PinchError | ErrorCode::OauthFailed | ErrorCode::NetworkError | ErrorCode::PlanCreationFailed => {
             format!("I couldn't set that up just now, and nothing will be debited for it. {ANOTHER_WAY}")
+        }
+        ErrorCode::Conflict | ErrorCode::SurfaceClosed if tool == Some(Tool::SendPaymentLink) => {
+            format!("I can't send you a link that way. {ANOTHER_WAY}")
         }
         ErrorCode::InternalError => {
             format!("Something went wrong on my side, and I can't tell whether that went through. {ASK_THE_BUSINESS}")

@@ -1,9 +1,11 @@
 //! The REST routes, which answer alike under `/admin`, `/rest` and `/api`.
 
 mod answers;
+mod approvals;
 mod business;
 mod call;
 mod calls;
+mod chasing;
 mod customers;
 mod grants;
 mod invoices;
@@ -37,6 +39,8 @@ fn sections() -> Vec<Routes> {
         customers::routes(),
         invoices::routes(),
         calls::routes(),
+        chasing::routes(),
+        approvals::routes(),
         reports::routes(),
         business::routes(),
     ]

@@ -1,0 +1,103 @@
+//! Everything about one customer that bears on whether, and how, they may be chased.
+
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Channel;
+use crate::Cents;
+use crate::books::Customer;
+use crate::contact_rules::{Situation, Try};
+
+/// The ways in which a customer has asked not to be contacted.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Preferences {
+    pub refused_channels: Vec<Channel>,
+    /// They replied STOP. Only a START from that number undoes it.
+    pub has_stopped_sms: bool,
+}
+
+impl Preferences {
+    pub fn refuses(&self, channel: Channel) -> bool {
+        self.refused_channels.contains(&channel) || (channel == Channel::Sms && self.has_stopped_sms)
+    }
+}
+
+/// How far the autopilot has got with the invoices that were overdue on `began_on`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Progress {
+    pub began_on: Date,
+    pub step_days: i64,
+    pub stepped_on: Date,
+    pub is_handed_over: bool,
+}
+
+/// Their latest promise to pay.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PromiseStanding {
+    pub id: String,
+    pub due_date: Date,
+    pub amount: Cents,
+    /// It was kept, or they have been told that it was not.
+    pub is_closed: bool,
+}
+
+/// A debit that bounced, that Pinch is not retrying, and whose invoices are still unpaid.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bounce {
+    pub payment_id: String,
+    pub amount: Cents,
+    /// What is collectable of the invoices that it was for, leaving out exempt ones.
+    pub unpaid: Cents,
+    pub is_instalment: bool,
+    pub released_on: Date,
+    /// Its code and the failures before it allow another try, and its authority stands.
+    pub may_retry: bool,
+    pub authority_ends_on: Option<Date>,
+    pub is_followed_up: bool,
+    /// The day that a notice, known to have gone, named for the retry.
+    pub retry_on: Option<Date>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Debtor {
+    pub customer: Customer,
+    pub preferences: Preferences,
+    pub is_exempt: bool,
+    /// The due date of their oldest overdue invoice.
+    pub overdue_since: Option<Date>,
+    /// These two leave out exempt invoices.
+    pub arrears: Cents,
+    pub arrears_since: Option<Date>,
+    pub has_exempt_arrears: bool,
+    pub progress: Option<Progress>,
+    /// Calls and messages alike. A message that is waiting to go counts as sent now.
+    pub tries: Vec<Try>,
+    pub is_keeping_a_plan: bool,
+    pub promise: Option<PromiseStanding>,
+    /// Oldest first.
+    pub bounces: Vec<Bounce>,
+    /// They have opened Pinch's payment page, and may have paid there.
+    pub is_paying: bool,
+    pub has_unread_reply: bool,
+}
+
+impl Debtor {
+    pub fn situation<'a>(&'a self, zones: &'a [TimeZone]) -> Situation<'a> {
+        Situation {
+            customer: &self.customer,
+            zones,
+            tries: &self.tries,
+            is_keeping_a_plan: self.is_keeping_a_plan,
+            promised_by: self.promise.as_ref().map(|promise| promise.due_date),
+            overdue_since: self.overdue_since,
+        }
+    }
+
+    /// Where to reach them this way, if it is on file and they allow it.
+    pub fn address(&self, channel: Channel) -> Option<&str> {
+        self.customer.address(channel).filter(|_| !self.preferences.refuses(channel))
+    }
+}

@@ -1,0 +1,123 @@
+//! E-mails and text messages.
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::fields::Instant;
+
+crate::words! {
+    pub enum Channel { Email, Sms, Call }
+}
+
+impl Channel {
+    pub const WRITTEN: &[&str] = &["email", "sms"];
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Email => "e-mail",
+            Self::Sms => "text message",
+            Self::Call => "phone call",
+        }
+    }
+}
+
+crate::words! {
+    pub enum MessageKind {
+        Reminder,
+        PaymentLink,
+        BrokenPromise,
+        BrokenPlan,
+        Bounced,
+        /// Says when a bounced debit will be tried again.
+        RetryNotice,
+        Receipt,
+        PlanConfirmed,
+        AuthorityConfirmed,
+        AuthorityCancelled,
+        /// To the owner.
+        Morning,
+    }
+}
+
+impl MessageKind {
+    /// Whether it asks for money. The others only put on record what has happened, and always go by e-mail.
+    pub fn is_chasing(self) -> bool {
+        self <= Self::RetryNotice
+    }
+
+    /// Those that have a template.
+    pub fn to_customers() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|kind| *kind != Self::Morning)
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Reminder => "Reminder",
+            Self::PaymentLink => "Payment link",
+            Self::BrokenPromise => "Missed promise",
+            Self::BrokenPlan => "Missed instalment",
+            Self::Bounced => "Bounced debit",
+            Self::RetryNotice => "Notice of a retry",
+            Self::Receipt => "Receipt",
+            Self::PlanConfirmed => "Plan confirmation",
+            Self::AuthorityConfirmed => "Authority confirmation",
+            Self::AuthorityCancelled => "Authority cancellation",
+            Self::Morning => "Morning summary",
+        }
+    }
+}
+
+crate::words! {
+    pub enum MessageState {
+        Queued,
+        Sending,
+        Sent,
+        /// It may have gone, so it counts as sent and is never sent again.
+        Unknown,
+        Failed,
+        /// By the time that it could go, it should not.
+        Withdrawn,
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Message {
+    #[serde(rename = "messageId")]
+    pub id: String,
+    /// `None` for one to the owner.
+    #[serde(rename = "payerId")]
+    pub customer_id: Option<String>,
+    pub agent_id: String,
+    pub kind: MessageKind,
+    pub channel: Channel,
+    /// The id of the payment, promise, plan or authority that it is about. Each gets one message of a kind.
+    pub about: Option<String>,
+    /// The customer has just asked for it, on a call or on their page, so it is an answer and not a new contact.
+    pub is_asked_for: bool,
+    /// The autopilot's step that it stands for.
+    pub step_days: Option<i64>,
+    #[serde(rename = "status")]
+    pub state: MessageState,
+    /// Why it has not gone.
+    pub reason: Option<String>,
+    /// These three are filled in as it goes. Outside the demo, the body is kept without its link.
+    pub recipient: Option<String>,
+    pub subject: Option<String>,
+    pub body: Option<String>,
+    /// Twilio's id for it.
+    pub text_id: Option<String>,
+    #[schemars(with = "Instant")]
+    pub created_at: Timestamp,
+    #[schemars(with = "Option<Instant>")]
+    pub sent_at: Option<Timestamp>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct MessageRow {
+    #[serde(flatten)]
+    pub message: Message,
+    pub payer_name: Option<String>,
+}

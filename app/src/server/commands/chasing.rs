@@ -1,0 +1,101 @@
+//! The autopilot, templates, payment links and approvals.
+
+use serde_json::Value;
+use settlemate_domain::chase::Step;
+use settlemate_domain::fields::arguments;
+use settlemate_domain::words::counted;
+use settlemate_domain::{Error, Tool};
+use settlemate_engine::Result;
+
+use super::done;
+use super::input::Input;
+use crate::Values;
+use crate::forms::{Confirmation, Outcome};
+use crate::pages::chasing::STEP_FIELDS;
+
+fn summary(result: &Value) -> &str {
+    result.get("summary").and_then(Value::as_str).unwrap_or_default()
+}
+
+pub async fn switch(input: Input) -> Result<Outcome> {
+    let question = async {
+        let today = input.engine().forecast(input.actor(), &arguments(serde_json::json!({ "day": "today" }))).await?;
+        Ok(Confirmation {
+            question: "Turn the autopilot on?".to_owned(),
+            facts: Values::of(&[("Due today", &counted(today.acts.len(), "customer"))]),
+            consequence: "It starts at once, within contact hours. Make sure that the books show who has paid."
+                .to_owned(),
+            button: "Start chasing".to_owned(),
+            is_destructive: false,
+        })
+    };
+    if input.text("isOn") == "true"
+        && let Some(question) = input.ask(question).await?
+    {
+        return Ok(question);
+    }
+    let chasing = input.engine().update_chasing(input.actor(), &input.arguments).await?;
+    done(if chasing.is_on { "The autopilot is on." } else { "The autopilot is off. Its waiting messages will not go." })
+}
+
+pub async fn save_steps(mut input: Input) -> Result<Outcome> {
+    input.require(&["handOverDays", "minimum"])?;
+    let mut steps: Vec<Step> = Vec::new();
+    for (_, channel, days) in STEP_FIELDS.into_iter().filter(|(_, channel, _)| !input.text(channel).is_empty()) {
+        let step = Step::read(&format!("{}@{}", input.text(channel), input.text(days)));
+        let step = step.filter(|step| steps.iter().all(|other| other.days != step.days));
+        steps
+            .push(step.ok_or_else(|| Error::invalid_field(days, "must be from 1 to 365, and unlike the other steps"))?);
+    }
+    input.set("steps", steps.into_iter().map(String::from).collect::<Value>());
+    input.gather("options");
+    let ticked = input.arguments.get("options").and_then(Value::as_array).cloned().unwrap_or_default();
+    for option in ["retriesDebits", "sendsMorningEmail"] {
+        input.set(option, ticked.contains(&option.into()));
+    }
+    input.engine().update_chasing(input.actor(), &input.arguments).await?;
+    done("The steps are saved.")
+}
+
+pub async fn save_plan_terms(mut input: Input) -> Result<Outcome> {
+    input.require(&["mostInstalments", "leastInstalment", "latestStartDays"])?;
+    input.gather("planFrequencies");
+    input.engine().update_chasing(input.actor(), &input.arguments).await?;
+    done("The terms are saved. Plans that are running stay as they are.")
+}
+
+pub async fn save_template(input: Input) -> Result<Outcome> {
+    let shown: Vec<&str> =
+        ["subject", "email", "sms"].into_iter().filter(|name| input.arguments.contains_key(*name)).collect();
+    input.require(&shown)?;
+    let row = input.engine().save_template(input.actor(), &input.arguments).await?;
+    done(if row.is_edited { "Your wording is saved." } else { "The standard wording stands." })
+}
+
+pub async fn send_link(input: Input) -> Result<Outcome> {
+    done(summary(&input.engine().call_tool(input.actor(), Tool::SendPaymentLink, input.arguments.clone()).await?))
+}
+
+pub async fn change_chase(input: Input) -> Result<Outcome> {
+    input.engine().update_chase(input.actor(), &input.arguments).await?;
+    done("That is saved.")
+}
+
+pub async fn save_channels(mut input: Input) -> Result<Outcome> {
+    input.gather("refusedChannels");
+    change_chase(input).await
+}
+
+pub async fn exempt_invoice(input: Input) -> Result<Outcome> {
+    input.engine().exempt_invoice(input.actor(), &input.arguments).await?;
+    done("That is saved.")
+}
+
+pub async fn approve(input: Input) -> Result<Outcome> {
+    done(summary(&input.engine().approve(input.actor(), &input.arguments).await?))
+}
+
+pub async fn deny(input: Input) -> Result<Outcome> {
+    input.engine().deny(input.actor(), &input.arguments).await?;
+    done("That request is denied. Nothing was debited.")
+}

@@ -1,0 +1,71 @@
+//! Text messages from customers, by webhook or by poll.
+
+use jiff::SignedDuration;
+use serde_json::json;
+use settlemate_connectors::sms::{InboundText, Keyword};
+use settlemate_domain::audit::CUSTOMER;
+use settlemate_domain::books::AlertKind;
+use settlemate_domain::contact;
+use settlemate_domain::sensitive::mask_spoken_numbers;
+use settlemate_domain::{Error, ErrorCode};
+use settlemate_store::{NewEntry, Tx};
+
+use crate::attempt::system_entry;
+use crate::jobs::Next;
+use crate::{Engine, Result, ledger};
+
+const POLL_EVERY: SignedDuration = SignedDuration::from_mins(10);
+/// Twilio itself refuses to text a number whose STOP is older than this.
+const POLL_BACK: SignedDuration = SignedDuration::from_hours(72);
+const LONGEST_QUOTE: usize = 300;
+
+impl Engine {
+    /// Takes the form that Twilio posted to `path`, if its signature holds.
+    pub async fn receive_text(&self, path: &str, signature: &str, form: &[u8]) -> Result<()> {
+        let signed = self.post().ok().and_then(|post| {
+            post.sms.as_ref()?.verified_text(&post.public_url.join(path).ok()?, signature, form, self.now())
+        });
+        let text = signed.ok_or_else(|| Error::new(ErrorCode::Unauthorized, "The signature is missing or wrong."))?;
+        self.store().write(async move |tx: &mut Tx| take(tx, &text).await).await
+    }
+
+    pub(crate) async fn poll_texts(&self) -> Result<Next> {
+        let Some(sms) = &self.post()?.sms else { return Ok(Next::Later) };
+        let texts = sms.received(self.now() - POLL_BACK).await;
+        let texts = texts.map_err(|error| Error::new(ErrorCode::NetworkError, error.to_string()))?;
+        let ids: Vec<&str> = texts.iter().map(|text| text.id.as_str()).collect();
+        let known = self.store().read().await?.known_events(&ids).await?;
+        for text in texts.into_iter().filter(|text| !known.contains(&text.id)) {
+            self.store().write(async move |tx: &mut Tx| take(tx, &text).await).await?;
+        }
+        Ok(Next::At(self.now() + POLL_EVERY))
+    }
+}
+
+async fn take(tx: &mut Tx, text: &InboundText) -> Result<()> {
+    let Some(number) = contact::phone(&text.from) else { return Ok(()) };
+    if !tx.add_event(&text.id, "text", Some("")).await? {
+        return Ok(());
+    }
+    let keyword = text.keyword();
+    if let Some(keyword) = keyword {
+        tx.stop_number(&number, keyword == Keyword::Stop).await?;
+    }
+    let said: String = mask_spoken_numbers(&text.body).chars().take(LONGEST_QUOTE).collect();
+    for customer in tx.customers_with_number(&number).await? {
+        let tool = match keyword {
+            Some(Keyword::Stop) => "customer_stop_texts",
+            Some(Keyword::Start) => "customer_start_texts",
+            None => "customer_reply",
+        };
+        let entry = system_entry(tool, Some(&customer.id), json!({ "text": said }));
+        tx.audit(NewEntry { agent_id: CUSTOMER.to_owned(), ..entry });
+        // "Stop, I have paid" is more than a keyword.
+        if keyword.is_none() || said.split_whitespace().count() > 2 {
+            let news = format!("They texted: “{said}” The autopilot leaves them alone until you dismiss this.");
+            tx.clear_alert(AlertKind::CustomerReplied, &customer.id).await?;
+            ledger::alert(tx, AlertKind::CustomerReplied, &customer.id, Some(&customer.id), news).await?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,45 @@
+//! Changes to what may be done with a customer's account: a new authority, and a hold.
+
+use serde_json::json;
+use settlemate_domain::audit::CUSTOMER;
+use settlemate_domain::books::{AlertKind, Authority, Customer};
+use settlemate_domain::call::Flag;
+use settlemate_domain::chase::MessageKind;
+use settlemate_store::{NewEntry, Tx};
+
+use super::{alert, stop_collecting};
+use crate::attempt::system_entry;
+use crate::{Result, chase};
+
+/// Records it, and confirms it to the customer in writing.
+pub(crate) async fn record_authority(tx: &mut Tx, authority: &Authority, taken_by: &str) -> Result<()> {
+    tx.add_authority(authority).await?;
+    let params = json!({
+        "account": authority.account, "givenBy": authority.given_by, "method": authority.method, "takenBy": taken_by,
+        // So that the chain vouches for the words that were agreed to.
+        "termsHash": authority.terms.as_deref().map(crate::ids::digest),
+    });
+    let entry = system_entry("authority_recorded", Some(&authority.customer_id), params);
+    tx.audit(NewEntry { result_id: Some(authority.id.clone()), ..entry });
+    chase::notify(tx, MessageKind::AuthorityConfirmed, &authority.customer_id, &authority.id, taken_by == CUSTOMER)
+        .await
+}
+
+/// Puts the account on hold, and tells the owner why, with `remarks` after. Returns the customer's id.
+pub(crate) async fn flag_account(tx: &mut Tx, mut customer: Customer, flag: Flag, remarks: &str) -> Result<String> {
+    let reason = flag.hold_reason();
+    customer.hold_reason.get_or_insert_with(|| reason.to_owned());
+    tx.save_customer(&customer).await?;
+    if flag == Flag::WrongPerson {
+        tx.end_links(&customer.id).await?;
+    }
+    let mut message = format!("{reason}, so their account is on hold.");
+    if flag.stops_debits() && !stop_collecting(tx, &customer.id, reason).await?.is_empty() {
+        message += " Their waiting debits were stopped.";
+    }
+    // Raised afresh, since the owner may have dismissed an earlier one.
+    let subject = format!("{}:{flag}", customer.id);
+    tx.clear_alert(AlertKind::AccountFlagged, &subject).await?;
+    alert(tx, AlertKind::AccountFlagged, &subject, Some(&customer.id), message + remarks).await?;
+    Ok(customer.id)
+}

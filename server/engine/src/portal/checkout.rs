@@ -1,0 +1,239 @@
+//! Paying by card, on Pinch's hosted page. What was paid is only ever learned by asking Pinch.
+
+use jiff::{SignedDuration, Timestamp};
+use serde::Deserialize;
+use serde_json::json;
+use settlemate_connectors::pinch::{self, Metadata, NewPaymentLink, PaymentMethod, PaymentStatus, PinchError};
+use settlemate_domain::audit::CUSTOMER;
+use settlemate_domain::books::{Allocation, Customer, Payment, PaymentKind, PaymentState};
+use settlemate_domain::business::Mode;
+use settlemate_domain::chase::Sender;
+use settlemate_domain::decision::OpenInvoice;
+use settlemate_domain::fields::{Arguments, Field, Kind, optional, required};
+use settlemate_domain::schedule::Debit;
+use settlemate_domain::{Cents, Error};
+use settlemate_store::{Checkout, JobKind, NewEntry, Tx};
+
+use super::statement::payable;
+use super::{conflict, dead_link, paying_account};
+use crate::attempt::{Action, Attempt, system_entry};
+use crate::ids::{digest, new_id, new_secret};
+use crate::jobs::Next;
+use crate::ledger::{self, present};
+use crate::upstream::upstream;
+use crate::{Actor, Engine, Result};
+
+const PAY: &[Field] = &[required("amountCents", Kind::Cents), optional("email", Kind::Email)];
+/// The name in a link's metadata, which Pinch copies to its payment.
+const CHECKOUT: &str = "settlemateCheckout";
+const LEAST: Cents = Cents(100);
+const LASTS: SignedDuration = SignedDuration::from_hours(1);
+/// A checkout with less time left than this is not handed out again.
+const TIME_TO_PAY: SignedDuration = SignedDuration::from_mins(15);
+const POLL_EVERY: SignedDuration = SignedDuration::from_mins(1);
+/// Someone may have had the page open as its link was deleted.
+const WATCH_FOR: SignedDuration = SignedDuration::from_hours(24);
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Pay {
+    amount_cents: Cents,
+    email: Option<String>,
+}
+
+/// What is shown to someone who comes back from Pinch. It says nothing of whose account it is.
+pub struct Returned {
+    pub sender: Sender,
+    pub mode: Option<Mode>,
+    /// `None` if Pinch could not be asked, and no payment is known.
+    pub paid: Option<Cents>,
+}
+
+async fn check(tx: &mut Tx, attempt: &mut Attempt, pay: &Pay) -> Result<(Customer, Cents, NewEntry)> {
+    attempt.entry.amount_cents = pay.amount_cents;
+    let customer = paying_account(tx, attempt, pay.email.as_ref()).await?;
+    let most = payable(&customer, &tx.pending_payments(&customer.id).await?);
+    if !most.is_positive() {
+        return Err(conflict("There is nothing to pay: it is all paid, or on its way from your bank.").into());
+    }
+    if !(LEAST.min(most)..=most).contains(&pay.amount_cents) {
+        return Err(Error::invalid_field("amountCents", format!("must be from {} to {most}", LEAST.min(most))).into());
+    }
+    Ok((customer, pay.amount_cents, attempt.entry.clone()))
+}
+
+fn is_good_for(checkout: &Checkout, amount: Cents, now: Timestamp) -> bool {
+    checkout.amount_cents == amount && checkout.paid_cents == Cents::ZERO && checkout.expires_at > now + TIME_TO_PAY
+}
+
+/// A customer has one checkout that can be paid. Returns it, which is an earlier one if a double click made two.
+async fn open(tx: &mut Tx, new: &Checkout) -> Result<Checkout> {
+    let (now, others) = (tx.now(), tx.open_checkouts(&new.customer_id).await?);
+    let kept = others.iter().find(|other| is_good_for(other, new.amount_cents, now)).unwrap_or(new).clone();
+    tx.add_checkout(new).await?;
+    for checkout in others.iter().chain([new]) {
+        if checkout.id != kept.id {
+            tx.save_checkout(&Checkout { expires_at: now, ..checkout.clone() }).await?;
+        }
+        tx.enqueue(JobKind::SyncCheckout, &checkout.id, now + POLL_EVERY, None).await?;
+    }
+    Ok(kept)
+}
+
+/// The money has been taken whatever the books now say. It pays the oldest invoices, stops the debits that it has
+/// overtaken, and is held for the customer where it is too much.
+async fn receive(tx: &mut Tx, checkout: &Checkout, seen: &pinch::Payment) -> Result<()> {
+    if tx.payment(&seen.id).await?.is_some() {
+        return Ok(());
+    }
+    let (debit, customer_id) = (Debit { date: tx.today(), amount: seen.amount }, &checkout.customer_id);
+    let new = Payment::new(new_id("pay"), customer_id, CUSTOMER, PaymentKind::Link, debit, "Paid online", tx.now());
+    let mut payment = Payment { state: PaymentState::Processing, pinch_id: Some(seen.id.clone()), ..new };
+    let mut room: Vec<Allocation> = tx.open_invoices(customer_id).await?.iter().map(OpenInvoice::room).collect();
+    ledger::add_payment(tx, &mut payment, &mut room).await?;
+    tx.audit(NewEntry {
+        agent_id: CUSTOMER.to_owned(),
+        amount_cents: seen.amount,
+        result_id: Some(payment.id.clone()),
+        ..system_entry("customer_paid", Some(customer_id), json!({ "checkoutId": checkout.id }))
+    });
+    ledger::observe(tx, &payment, Some(seen), None).await?;
+    ledger::rebalance(tx, customer_id).await
+}
+
+impl Engine {
+    /// Returns the address of Pinch's page for this amount.
+    pub async fn start_checkout(&self, actor: &Actor, arguments: &Arguments) -> Result<String> {
+        self.count_form(actor)?;
+        let (engine, actor, arguments) = (self.clone(), actor.clone(), arguments.clone());
+        self.detached(async move {
+            // One that they paid, and never came back from, has to count before the amount is checked.
+            let customer_id = actor.linked_customer(&mut engine.store().read().await?, engine.now()).await?.id;
+            let earlier = engine.sync_checkouts(&customer_id).await?;
+            let action = Action::Customer("customer_checkout", PAY);
+            let (customer, amount, entry) = engine.attempt(&actor, action, &arguments, check).await?;
+            if let Some(same) = earlier.into_iter().find(|earlier| is_good_for(earlier, amount, engine.now())) {
+                return Ok(same.url);
+            }
+            match Box::pin(engine.new_checkout(customer, amount)).await {
+                Ok(url) => Ok(url),
+                Err(refusal) => Err(engine.audit_refusal(entry, refusal).await),
+            }
+        })
+        .await
+    }
+
+    async fn new_checkout(&self, customer: Customer, amount: Cents) -> Result<String> {
+        let (id, secret, customer_id) = (new_id("checkout"), new_secret(""), customer.id.clone());
+        let (_, head) = self.store().read_with_head().await?;
+        let expires_at = head.moment.now + LASTS;
+        let link = NewPaymentLink {
+            payer_id: self.payer_at_pinch(customer).await?,
+            amount,
+            description: format!("Payment to {}", present(Sender::of(&head.business))?.name),
+            // A bank account here would be a debit with no authority in our books.
+            methods: vec![PaymentMethod::CreditCard],
+            // Not the page's own link, which Pinch has no need to hold.
+            return_url: format!("{}paid/{secret}", self.post()?.public_url),
+            expires_at: Some(expires_at),
+            metadata: Metadata::default().with(CHECKOUT, &id),
+        };
+        let link = self.pinch()?.create_payment_link(&link).await.map_err(upstream)?;
+        let new = Checkout {
+            id,
+            customer_id,
+            amount_cents: amount,
+            return_hash: digest(&secret),
+            pinch_link_id: link.id,
+            url: link.url,
+            paid_cents: Cents::ZERO,
+            expires_at,
+            closed_at: None,
+        };
+        let kept = self.store().write(async move |tx: &mut Tx| open(tx, &new).await).await?;
+        // Their jobs keep trying if this does not get through.
+        let _ = self.sync_checkouts(&kept.customer_id).await;
+        Ok(kept.url)
+    }
+
+    /// Returns those that are still open.
+    async fn sync_checkouts(&self, customer_id: &str) -> Result<Vec<Checkout>> {
+        let open = self.store().read().await?.open_checkouts(customer_id).await?;
+        for checkout in open {
+            self.sync_checkout(&checkout.id).await?;
+        }
+        Ok(self.store().read().await?.open_checkouts(customer_id).await?)
+    }
+
+    /// Whatever the address's query says is ignored, since anyone can write one.
+    pub async fn return_from_checkout(&self, secret: &str) -> Result<Returned> {
+        let found = self.store().read().await?.checkout_with_return(&digest(secret)).await?;
+        let Checkout { id, paid_cents, .. } = found.ok_or_else(dead_link)?;
+        let may_ask = paid_cents == Cents::ZERO && self.inner.forms.check_key(&id).is_ok();
+        let (engine, key) = (self.clone(), id.clone());
+        let has_asked = may_ask && self.detached(async move { engine.sync_checkout(&key).await }).await.is_ok();
+        let (mut db, head) = self.store().read_with_head().await?;
+        let paid = present(db.checkout(&id).await?)?.paid_cents;
+        let (sender, mode) = (present(Sender::of(&head.business))?, head.business.mode);
+        Ok(Returned { sender, mode, paid: (has_asked || paid.is_positive()).then_some(paid) })
+    }
+
+    /// Records what Pinch has taken through a checkout, and deletes its link once it should take no more.
+    pub(crate) async fn sync_checkout(&self, id: &str) -> Result<Next> {
+        let checkout = self.record_checkout(id).await?;
+        let now = self.now();
+        if let Some(age) = checkout.closed_at.map(|closed_at| now.duration_since(closed_at)) {
+            return Ok(if age > WATCH_FOR { Next::Done } else { Next::At(now + (age * 3).max(POLL_EVERY)) });
+        }
+        let mut db = self.store().read().await?;
+        let customer = present(db.customer(&checkout.customer_id).await?)?;
+        let most = payable(&customer, &db.pending_payments(&customer.id).await?);
+        drop(db);
+        let is_spent = checkout.paid_cents.is_positive() || now >= checkout.expires_at;
+        if !is_spent && checkout.amount_cents <= most {
+            return Ok(Next::At(now + POLL_EVERY));
+        }
+        match self.pinch()?.delete_payment_link(&checkout.pinch_link_id).await {
+            Ok(()) | Err(PinchError::NotFound { .. }) => {}
+            Err(PinchError::Rejected { .. }) if is_spent => {}
+            Err(error) => return Err(upstream(error)),
+        }
+        // It may have been paid just before it went, and the autopilot waits only while it is open.
+        let id = self.record_checkout(id).await?.id;
+        let close = async move |tx: &mut Tx| -> Result<()> {
+            let checkout = present(tx.checkout(&id).await?)?;
+            let closed_at = checkout.closed_at.or(Some(tx.now()));
+            Ok(tx.save_checkout(&Checkout { closed_at, ..checkout }).await?)
+        };
+        self.store().write(close).await?;
+        Ok(Next::At(now + POLL_EVERY))
+    }
+
+    async fn record_checkout(&self, id: &str) -> Result<Checkout> {
+        let mut db = self.store().read().await?;
+        let checkout = present(db.checkout(id).await?)?;
+        let payer_id = present(present(db.customer(&checkout.customer_id).await?)?.pinch_payer_id)?;
+        drop(db);
+        let mut taken = self.pinch()?.payer_payments(&payer_id).await.map_err(upstream)?;
+        taken.retain(|seen| {
+            let has_failed =
+                matches!(seen.status, PaymentStatus::Dishonoured | PaymentStatus::Cancelled | PaymentStatus::Returned);
+            seen.metadata.get(CHECKOUT) == Some(id) && seen.amount.is_positive() && !has_failed
+        });
+        if taken.is_empty() {
+            return Ok(checkout);
+        }
+        let record = async move |tx: &mut Tx| -> Result<Checkout> {
+            let paid_cents = taken.iter().map(|seen| seen.amount).sum();
+            let checkout = Checkout { paid_cents, ..present(tx.checkout(&checkout.id).await?)? };
+            for seen in &taken {
+                receive(tx, &checkout, seen).await?;
+            }
+            tx.save_checkout(&checkout).await?;
+            Ok(checkout)
+        };
+        let checkout = self.store().write(record).await?;
+        self.confirm_stops(&checkout.customer_id).await?;
+        Ok(checkout)
+    }
+}

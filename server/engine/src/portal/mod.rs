@@ -1,0 +1,85 @@
+//! What a customer can see and do from their own link. It reaches their account and no other.
+
+mod checkout;
+mod plan;
+mod requests;
+mod statement;
+
+use std::num::NonZeroU32;
+
+use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
+use settlemate_domain::books::Customer;
+use settlemate_domain::{Error, ErrorCode};
+use settlemate_store::{Db, Tx};
+
+pub use checkout::Returned;
+pub use plan::PlanRequest;
+pub use statement::Statement;
+
+use crate::actor::LinkProof;
+use crate::attempt::Attempt;
+use crate::ids::digest;
+use crate::{Actor, Engine, Result};
+
+/// Every form that is sent is audited, so this is what keeps a link from filling the disk.
+const FORMS_AN_HOUR: NonZeroU32 = NonZeroU32::MIN.saturating_add(9);
+const FORMS_AT_ONCE: NonZeroU32 = NonZeroU32::MIN.saturating_add(29);
+
+pub(crate) fn limiter() -> DefaultKeyedRateLimiter<String> {
+    RateLimiter::keyed(Quota::per_hour(FORMS_AN_HOUR).allow_burst(FORMS_AT_ONCE))
+}
+
+/// The same for a link that has expired as for one that never was.
+fn dead_link() -> Error {
+    Error::new(ErrorCode::NotFound, "This link has expired, or is not complete.")
+}
+
+fn conflict(message: &str) -> Error {
+    Error::new(ErrorCode::Conflict, message)
+}
+
+impl Actor {
+    /// The customer whose link this actor showed, if it still works.
+    pub(crate) async fn linked_customer(&self, db: &mut Db, now: jiff::Timestamp) -> Result<Customer> {
+        let Self::Customer(proof) = self else {
+            return Err(Error::new(ErrorCode::Forbidden, "Only a customer can do that, from their own link.").into());
+        };
+        Ok(db.customer_with_link(&proof.token_hash, now).await?.ok_or_else(dead_link)?)
+    }
+}
+
+async fn own_account(tx: &mut Tx, attempt: &Attempt) -> Result<Customer> {
+    let now = tx.now();
+    attempt.actor.linked_customer(tx, now).await
+}
+
+/// For a payment, which Pinch cannot take without an e-mail address. One that is on file is never replaced from here.
+async fn paying_account(tx: &mut Tx, attempt: &Attempt, email: Option<&String>) -> Result<Customer> {
+    let mut customer = own_account(tx, attempt).await?;
+    if customer.pause_reason().is_some() {
+        return Err(
+            conflict("Your account is on hold while we look into it, so there is nothing to pay for now.").into()
+        );
+    }
+    if customer.email.is_none() {
+        customer.email = Some(email.ok_or_else(|| Error::invalid_field("email", "is required"))?.clone());
+        tx.save_customer(&customer).await?;
+    }
+    Ok(customer)
+}
+
+impl Engine {
+    /// Only reads, so a wrong guess costs one look-up and leaves nothing behind.
+    pub async fn customer_with_link(&self, token: &str) -> Result<Actor> {
+        let (token_hash, (mut db, head)) = (digest(token), self.store().read_with_head().await?);
+        let customer = db.customer_with_link(&token_hash, head.moment.now).await?.ok_or_else(dead_link)?;
+        Ok(Actor::Customer(LinkProof { customer_id: customer.id, token_hash }))
+    }
+
+    fn count_form(&self, actor: &Actor) -> Result<()> {
+        let Actor::Customer(proof) = actor else { return Ok(()) };
+        let too_many =
+            |_| Error::new(ErrorCode::RateLimited, "That is a lot of tries. Please wait ten minutes.").into();
+        self.inner.forms.check_key(&proof.customer_id).map_err(too_many)
+    }
+}

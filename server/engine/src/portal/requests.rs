@@ -1,0 +1,105 @@
+//! A customer's word: that something is wrong, that a direct debit should end, or how to contact them.
+
+use serde::Deserialize;
+use settlemate_domain::call::Flag;
+use settlemate_domain::chase::{Channel, MessageKind};
+use settlemate_domain::fields::{Arguments, Field, Kind, optional, required};
+use settlemate_store::Tx;
+
+use super::own_account;
+use crate::attempt::{Action, Attempt, NoArguments};
+use crate::{Actor, Engine, Result, chase, ledger};
+
+const TELL: &[Field] = &[
+    required("reason", Kind::OneOf(&["dispute", "already_paid", "hardship", "has_representative", "wrong_person"])),
+    optional("invoiceId", Kind::Id),
+    optional("note", Kind::Text(500)),
+];
+const CANCEL: &[Field] = &[required("authorityId", Kind::Id)];
+const CONTACT: &[Field] = &[required("channels", Kind::SomeOf(Channel::WORDS))];
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Told {
+    reason: Flag,
+    invoice_id: Option<String>,
+    note: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Cancel {
+    authority_id: String,
+}
+
+#[derive(Deserialize)]
+struct Contact {
+    channels: Vec<Channel>,
+}
+
+async fn tell(tx: &mut Tx, attempt: &mut Attempt, told: &Told) -> Result<String> {
+    let customer = own_account(tx, attempt).await?;
+    let mut remarks = String::new();
+    if let Some(id) = &told.invoice_id {
+        let found = tx.invoice(id).await?;
+        let invoice = attempt.admit_to(tx, "invoice", found, |invoice| &invoice.customer_id).await?;
+        attempt.note("number", &invoice.number);
+        remarks += &format!(" It is about invoice {}.", invoice.number);
+    }
+    remarks.extend(told.note.as_ref().map(|note| format!(" They wrote: “{note}”")));
+    ledger::flag_account(tx, customer, told.reason, &remarks).await
+}
+
+async fn cancel(tx: &mut Tx, attempt: &mut Attempt, cancel: &Cancel) -> Result<String> {
+    own_account(tx, attempt).await?;
+    let found = tx.authority(&cancel.authority_id).await?;
+    let authority = attempt.admit_to(tx, "authority", found, |authority| &authority.customer_id).await?;
+    attempt.note("account", &authority.account);
+    if authority.withdrawn_at.is_some() {
+        attempt.is_a_repeat_of(&authority.id);
+    } else {
+        ledger::withdraw_authority(tx, &authority, "Cancelled by the customer").await?;
+        chase::notify(tx, MessageKind::AuthorityCancelled, &authority.customer_id, &authority.id, true).await?;
+    }
+    Ok(authority.customer_id)
+}
+
+impl Engine {
+    /// Puts their account on hold, and tells the owner why.
+    pub async fn tell_business(&self, actor: &Actor, arguments: &Arguments) -> Result<()> {
+        self.count_form(actor)?;
+        let customer_id = self.attempt(actor, Action::Customer("customer_flag", TELL), arguments, tell).await?;
+        self.confirm_stops(&customer_id).await
+    }
+
+    pub async fn cancel_own_authority(&self, actor: &Actor, arguments: &Arguments) -> Result<()> {
+        self.count_form(actor)?;
+        let action = Action::Customer("customer_cancel_authority", CANCEL);
+        self.confirm_stops(&self.attempt(actor, action, arguments, cancel).await?).await
+    }
+
+    /// `channels` are those that they allow.
+    pub async fn choose_channels(&self, actor: &Actor, arguments: &Arguments) -> Result<()> {
+        self.count_form(actor)?;
+        let choose = async |tx: &mut Tx, attempt: &mut Attempt, contact: &Contact| {
+            let customer = own_account(tx, attempt).await?;
+            let refused: Vec<Channel> =
+                Channel::ALL.iter().copied().filter(|it| !contact.channels.contains(it)).collect();
+            Ok(tx.save_refused_channels(&customer.id, &refused).await?)
+        };
+        self.attempt(actor, Action::Customer("customer_choose_channels", CONTACT), arguments, choose).await
+    }
+
+    /// What a mail program's own Unsubscribe button does.
+    pub async fn unsubscribe(&self, actor: &Actor) -> Result<()> {
+        self.count_form(actor)?;
+        let refuse = async |tx: &mut Tx, attempt: &mut Attempt, _: &NoArguments| {
+            let (customer, moment) = (own_account(tx, attempt).await?, tx.head().moment);
+            let mut refused = tx.debtor(&customer.id, moment).await?.preferences.refused_channels;
+            refused.retain(|channel| *channel != Channel::Email);
+            refused.push(Channel::Email);
+            Ok(tx.save_refused_channels(&customer.id, &refused).await?)
+        };
+        self.attempt(actor, Action::Customer("customer_unsubscribe", &[]), &Arguments::new(), refuse).await
+    }
+}

@@ -1,0 +1,82 @@
+//! What a customer's page shows. Reading it changes nothing.
+
+use jiff::civil::Date;
+use settlemate_domain::Cents;
+use settlemate_domain::books::{Authority, Customer, InvoiceFilter, InvoiceRow, Payment, PaymentKind, PaymentState};
+use settlemate_domain::business::Mode;
+use settlemate_domain::chase::{PlanTerms, Preferences, Sender};
+use settlemate_domain::page::{Page, PageRequest};
+use settlemate_store::{Db, Head};
+
+use crate::ledger::present;
+use crate::{Actor, Engine, Result};
+
+const MOST_INVOICES_SHOWN: i64 = 200;
+
+pub struct Statement {
+    pub sender: Sender,
+    pub mode: Option<Mode>,
+    pub today: Date,
+    pub customer: Customer,
+    /// Unpaid, oldest first.
+    pub invoices: Page<InvoiceRow>,
+    /// Soonest first.
+    pub pending: Vec<Payment>,
+    /// The most that they can pay by card now.
+    pub payable: Cents,
+    /// Money of theirs that no invoice has had room for.
+    pub credit: Cents,
+    /// What a plan would be for, if they may choose one.
+    pub plan_total: Option<Cents>,
+    pub plan_terms: PlanTerms,
+    /// Those in force.
+    pub authorities: Vec<Authority>,
+    pub preferences: Preferences,
+}
+
+/// What nothing is collecting, and the debits that a payment can still stop. Any other may be taken regardless.
+pub(super) fn payable(customer: &Customer, pending: &[Payment]) -> Cents {
+    let can_stop =
+        |payment: &&Payment| payment.state == PaymentState::Scheduled && payment.kind != PaymentKind::External;
+    let stoppable: Cents = pending.iter().filter(can_stop).map(|it| it.amount_cents - it.unallocated_cents).sum();
+    if customer.pause_reason().is_some() { Cents::ZERO } else { customer.collectable_cents + stoppable }
+}
+
+pub(super) async fn statement(db: &mut Db, head: &Head, customer: Customer, has_pinch: bool) -> Result<Statement> {
+    let today = head.moment.today;
+    let unpaid = InvoiceFilter { payer_id: Some(customer.id.clone()), overdue: None, open: Some(true) };
+    let (invoices, _) = db.invoice_page(&unpaid, None, today, &PageRequest::first(MOST_INVOICES_SHOWN)).await?;
+    let mut pending = db.pending_payments(&customer.id).await?;
+    pending.reverse();
+    let in_excess = db.payments_in_excess(&customer.id).await?;
+    let mut authorities = db.authorities(&customer.id).await?;
+    authorities.retain(|it| it.withdrawn_at.is_none() && it.ends_on.is_none_or(|end| end >= today));
+
+    let (chasing, (overdue, _)) = (db.chasing().await?, db.overdue_of(&customer.id, today).await?);
+    let total = if overdue.is_positive() { overdue } else { customer.collectable_cents };
+    let has_plan = db.plans(&customer.id).await?.iter().any(|plan| plan.state.is_live());
+    // An authority has to be confirmed in writing, so it needs e-mail.
+    let may_plan = has_pinch && chasing.has_mail && !has_plan && customer.pause_reason().is_none();
+    Ok(Statement {
+        sender: present(Sender::of(&head.business))?,
+        mode: head.business.mode,
+        today,
+        invoices,
+        payable: if has_pinch { payable(&customer, &pending) } else { Cents::ZERO },
+        pending,
+        credit: in_excess.iter().filter(|it| !it.state.is_waiting()).map(|it| it.unallocated_cents).sum(),
+        plan_total: (may_plan && !chasing.plans.choices(total).is_empty()).then_some(total),
+        plan_terms: chasing.plans,
+        authorities,
+        preferences: db.debtor(&customer.id, head.moment).await?.preferences,
+        customer,
+    })
+}
+
+impl Engine {
+    pub async fn statement(&self, actor: &Actor) -> Result<Statement> {
+        let (mut db, head) = self.store().read_with_head().await?;
+        let customer = actor.linked_customer(&mut db, head.moment.now).await?;
+        statement(&mut db, &head, customer, self.has_pinch()).await
+    }
+}

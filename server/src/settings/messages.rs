@@ -1,0 +1,77 @@
+//! The settings for e-mail and text messages, and their clients.
+
+use anyhow::Context;
+use clap::Args;
+use settlemate_connectors::mail::{MailConfig, Mailer};
+use settlemate_connectors::sms::{Sms, SmsConfig};
+use settlemate_domain::business::Mode;
+use settlemate_engine::{Mail, Post};
+use url::Url;
+
+use super::given;
+use super::services::TIMEOUT;
+
+/// One of the numbers that the ACMA keeps for fiction.
+const SIMULATED_SENDER: &str = "+61491570156";
+
+#[derive(Args)]
+pub struct MessageSettings {
+    /// The mail server: smtp://user:password@host:587, or smtps://…
+    #[arg(long, env = "SMTP_URL", hide_env_values = true, value_name = "URL")]
+    smtp_url: Option<String>,
+    /// The address that e-mail comes from
+    #[arg(long, env = "MAIL_FROM", value_name = "ADDRESS")]
+    mail_from: Option<String>,
+    /// Twilio's account SID, AC…
+    #[arg(long, env = "TWILIO_ACCOUNT_SID", value_name = "SID")]
+    twilio_account_sid: Option<String>,
+    /// Twilio's auth token
+    #[arg(long, env = "TWILIO_AUTH_TOKEN", hide_env_values = true, value_name = "TOKEN")]
+    twilio_auth_token: Option<String>,
+    /// The number that text messages come from, or a Messaging Service (MG…)
+    #[arg(long, env = "TWILIO_FROM", value_name = "SENDER")]
+    twilio_from: Option<String>,
+}
+
+fn sms(simulator: Option<Url>, account_sid: &str, auth_token: &str, from: &str) -> anyhow::Result<Sms> {
+    let (account_sid, auth_token, from) = (account_sid.to_owned(), auth_token.into(), from.to_owned());
+    Ok(Sms::new(SmsConfig { simulator, account_sid, auth_token, from, timeout: TIMEOUT })?)
+}
+
+/// The token is made up afresh, because it also signs what `/webhooks/twilio` accepts.
+pub fn simulator_sms(url: Url) -> anyhow::Result<Sms> {
+    sms(Some(url), "ACsimulator", &settlemate_engine::new_secret(""), SIMULATED_SENDER)
+}
+
+impl MessageSettings {
+    /// Adds to `notes` why any way of sending stays shut.
+    pub fn connect(
+        &self,
+        mode: Mode,
+        public_url: &Url,
+        simulator: Option<Url>,
+        notes: &mut Vec<String>,
+    ) -> anyhow::Result<Post> {
+        let mut post = Post { public_url: public_url.clone(), mail: None, sms: None };
+        if mode == Mode::Live && public_url.scheme() != "https" {
+            notes.push("No message is sent: a customer's link needs an https SETTLEMATE_PUBLIC_URL.".to_owned());
+            return Ok(post);
+        }
+        match given(&self.smtp_url).zip(given(&self.mail_from)) {
+            Some((url, from)) => {
+                let mailer = Mailer::new(MailConfig { url: url.into(), from: from.to_owned(), timeout: TIMEOUT });
+                post.mail = Some(Mail::Smtp(mailer.context("SMTP_URL or MAIL_FROM will not do")?));
+            }
+            None => notes.push("No e-mail is sent: SMTP_URL and MAIL_FROM are not both set.".to_owned()),
+        }
+        match (given(&self.twilio_account_sid), given(&self.twilio_auth_token), given(&self.twilio_from), simulator) {
+            (Some(sid), Some(token), Some(from), simulator) => post.sms = Some(sms(simulator, sid, token, from)?),
+            (.., Some(simulator)) => post.sms = Some(simulator_sms(simulator)?),
+            _ => notes.push(
+                "No text message is sent: TWILIO_ACCOUNT_SID, TWILIO_AUTH_TOKEN and TWILIO_FROM are not all set."
+                    .to_owned(),
+            ),
+        }
+        Ok(post)
+    }
+}

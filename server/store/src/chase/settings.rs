@@ -1,0 +1,52 @@
+//! The settings for chasing, and the owner's templates.
+
+use serde_json::json;
+use settlemate_domain::audit::{AuditEntry, PINCH};
+use settlemate_domain::chase::{Chasing, MessageKind, Template};
+
+use crate::record::{from_json, from_row};
+use crate::sql::sql;
+use crate::{Db, Result, Tx};
+
+from_row!(Template { subject, email, sms });
+
+impl Db {
+    pub async fn chasing(&mut self) -> Result<Chasing> {
+        let settings: Option<String> = self.value(sql!("SELECT settings AS value FROM chasing")).await?;
+        settings.map_or_else(|| Ok(Chasing::default()), |settings| from_json(&settings))
+    }
+
+    /// The owner's, or else the standard one.
+    pub async fn template(&mut self, kind: MessageKind) -> Result<Template> {
+        let edited = self.optional(sql!("SELECT * FROM templates WHERE kind = $1", kind)).await?;
+        Ok(edited.unwrap_or_else(|| Template::standard(kind)))
+    }
+
+    /// What Pinch has reported since the last morning e-mail, oldest first.
+    pub async fn unreported_news(&mut self) -> Result<Vec<AuditEntry>> {
+        self.all(sql!(
+            "SELECT *, (SELECT name FROM customers WHERE customers.id = audit.customer_id) AS payer_name
+             FROM audit WHERE agent_id = $1 AND seq > (SELECT reported_seq FROM chasing) ORDER BY seq",
+            PINCH
+        ))
+        .await
+    }
+}
+
+impl Tx {
+    pub async fn save_chasing(&mut self, chasing: &Chasing) -> Result<()> {
+        self.change(sql!("UPDATE chasing SET settings = $1", json!(chasing).to_string())).await
+    }
+
+    /// With `None`, the standard one stands again.
+    pub async fn save_template(&mut self, kind: MessageKind, template: Option<&Template>) -> Result<()> {
+        self.change(sql!("DELETE FROM templates WHERE kind = $1", kind)).await?;
+        let Some(Template { subject, email, sms }) = template else { return Ok(()) };
+        self.change(sql!("INSERT INTO templates VALUES ($1, $2, $3, $4)", kind, subject, email, sms)).await
+    }
+
+    /// Entries up to `seq` are left out of later morning e-mails.
+    pub async fn mark_reported(&mut self, seq: i64) -> Result<()> {
+        self.change(sql!("UPDATE chasing SET reported_seq = $1", seq)).await
+    }
+}
