@@ -15,6 +15,20 @@ pub struct Orphan {
     pub written: String,
 }
 
+/// What an invoice asks of a receipt. Nothing is asked of an orphan.
+#[derive(Clone, Copy, Default)]
+struct Terms<'a> {
+    asset: Option<&'a str>,
+    network: Option<&'a str>,
+    expires_at: Option<Moment>,
+}
+
+impl<'a> Terms<'a> {
+    fn of(invoice: &'a Invoice) -> Self {
+        Self { asset: invoice.asset.as_deref(), network: invoice.network.as_deref(), expires_at: invoice.expires_at }
+    }
+}
+
 /// Why a receipt is not credited.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Faults {
@@ -26,16 +40,17 @@ pub struct Faults {
 }
 
 impl Faults {
-    fn of(receipt: &Receipt, invoice: Option<&Invoice>) -> Self {
-        let differ = |ours: &Option<Text>, theirs: &Option<Text>| ours.is_some() && theirs.is_some() && ours != theirs;
-        match invoice {
-            Some(invoice) if !receipt.is_unsettled => Self {
-                wrong_asset: differ(&invoice.asset, &receipt.asset),
-                wrong_network: differ(&invoice.network, &receipt.network),
-                late: invoice.expires_at.zip(receipt.paid_at).is_some_and(|(expiry, paid)| paid > expiry),
-                ..Self::default()
-            },
-            _ => Self { not_settled: receipt.is_unsettled, ..Self::default() },
+    fn of(receipt: &Receipt, terms: Terms) -> Self {
+        if receipt.is_unsettled {
+            return Self { not_settled: true, ..Self::default() };
+        }
+        let differ =
+            |ours: Option<&str>, theirs: Option<&str>| ours.zip(theirs).is_some_and(|(ours, theirs)| ours != theirs);
+        Self {
+            wrong_asset: differ(terms.asset, receipt.asset.as_deref()),
+            wrong_network: differ(terms.network, receipt.network.as_deref()),
+            late: terms.expires_at.zip(receipt.paid_at).is_some_and(|(expiry, paid)| paid > expiry),
+            ..Self::default()
         }
     }
 
@@ -92,9 +107,12 @@ impl Claims {
         as_written: impl Fn(&Receipt, W) -> String,
     ) -> Self {
         let positions = register.positions(receipts.iter().map(|(receipt, _)| receipt.invoice_id.as_deref()));
+        // In a pass of their own, for the reason given at `Register::positions`.
+        let terms: Vec<Option<Terms>> =
+            positions.iter().map(|&position| register.get(position?).map(Terms::of)).collect();
         let mut orphans: Vec<Orphan> = Vec::new();
         let mut claims: Vec<Claim> = Vec::with_capacity(receipts.len());
-        let judged = receipts.into_iter().zip(positions).map(|((receipt, written), invoice)| {
+        for (((receipt, written), invoice), terms) in receipts.into_iter().zip(positions).zip(terms) {
             if invoice.is_none() {
                 orphans.push(Orphan {
                     payment_id: receipt.payment_id.clone(),
@@ -105,11 +123,10 @@ impl Claims {
                     written: as_written(&receipt, written),
                 });
             }
-            let faults = Faults::of(&receipt, invoice.and_then(|position| register.get(position)));
+            let faults = Faults::of(&receipt, terms.unwrap_or_default());
             let Receipt { amount, asset, payment_id, tx_hash, log_index, paid_at, .. } = receipt;
-            Claim { invoice, faults, amount, asset, payment_id, tx_hash, log_index, paid_at }
-        });
-        claims.extend(judged);
+            claims.push(Claim { invoice, faults, amount, asset, payment_id, tx_hash, log_index, paid_at });
+        }
         Self { batches: vec![claims], orphans }
     }
 

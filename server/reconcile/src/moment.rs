@@ -1,18 +1,14 @@
 //! Times, as instants.
 
-use jiff::civil::{self, Date, DateTime, Time};
+use jiff::civil::{Date, DateTime, Time};
 use jiff::fmt::temporal::Pieces;
+use jiff::tz::Offset;
 use jiff::{SignedDuration, Timestamp};
 
-const EPOCH: DateTime = civil::datetime(1970, 1, 1, 0, 0, 0, 0);
-
-/// An instant. Unlike a [`Timestamp`] it reaches the end of 9999-12-31, which billing systems use for "never".
+/// An instant, held as the time in UTC. Unlike a [`Timestamp`] it reaches the end of 9999-12-31, which billing systems
+/// use for "never".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[repr(Rust, packed(4))]
-pub struct Moment {
-    seconds: i64,
-    nanoseconds: i32,
-}
+pub struct Moment(DateTime);
 
 impl Moment {
     /// Reads ISO 8601. No offset means UTC, and a date alone means the start of that day.
@@ -26,15 +22,9 @@ impl Moment {
     }
 
     fn parse_or(text: &str, time_of_day: Time) -> Option<Self> {
-        let since_epoch = match in_whole_utc_seconds(text) {
-            Some(time) => time.duration_since(EPOCH),
-            None => by_the_library(text.trim(), time_of_day).or_else(|| in_rarer_forms(text.trim(), time_of_day))?,
-        };
-        Some(Self::after_epoch(since_epoch))
-    }
-
-    fn after_epoch(duration: SignedDuration) -> Self {
-        Self { seconds: duration.as_secs(), nanoseconds: duration.subsec_nanos() }
+        let in_any_form =
+            || by_the_library(text.trim(), time_of_day).or_else(|| in_rarer_forms(text.trim(), time_of_day));
+        in_whole_utc_seconds(text).or_else(in_any_form).map(Self)
     }
 }
 
@@ -44,14 +34,15 @@ fn in_whole_utc_seconds(text: &str) -> Option<DateTime> {
     else {
         return None;
     };
-    let pair = |tens: u8, ones: u8| {
-        (tens.is_ascii_digit() && ones.is_ascii_digit()).then(|| ((tens - b'0') * 10 + (ones - b'0')).cast_signed())
-    };
-    let year = i16::from(pair(c1, c2)?) * 100 + i16::from(pair(y1, y2)?);
-    DateTime::new(year, pair(m1, m2)?, pair(d1, d2)?, pair(h1, h2)?, pair(n1, n2)?, pair(s1, s2)?, 0).ok()
+    if ![c1, c2, y1, y2, m1, m2, d1, d2, h1, h2, n1, n2, s1, s2].iter().all(u8::is_ascii_digit) {
+        return None;
+    }
+    let pair = |tens: u8, ones: u8| ((tens & 15) * 10 + (ones & 15)).cast_signed();
+    let year = i16::from(pair(c1, c2)) * 100 + i16::from(pair(y1, y2));
+    DateTime::new(year, pair(m1, m2), pair(d1, d2), pair(h1, h2), pair(n1, n2), pair(s1, s2), 0).ok()
 }
 
-fn by_the_library(text: &str, time_of_day: Time) -> Option<SignedDuration> {
+fn by_the_library(text: &str, time_of_day: Time) -> Option<DateTime> {
     let pieces = Pieces::parse(text).ok()?;
     let offset = match pieces.to_numeric_offset() {
         Some(offset) => offset.seconds(),
@@ -60,12 +51,17 @@ fn by_the_library(text: &str, time_of_day: Time) -> Option<SignedDuration> {
         None => 0,
     };
     let local = pieces.date().to_datetime(pieces.time().unwrap_or(time_of_day));
-    Some(local.duration_since(EPOCH) - SignedDuration::from_secs(offset.into()))
+    Some(local.saturating_sub(SignedDuration::from_secs(offset.into())))
 }
 
-/// What ISO 8601 has and the library leaves out: week and ordinal dates, `24:00`, and more than nine places. Also the
-/// ` UTC` or ` +1000` that databases put after a time.
-fn in_rarer_forms(text: &str, time_of_day: Time) -> Option<SignedDuration> {
+/// What ISO 8601 has and the library leaves out: week and ordinal dates, `24:00`, and more than nine places. Also a
+/// date with an offset, and the ` UTC` or ` +1000` that databases put after a time.
+fn in_rarer_forms(text: &str, time_of_day: Time) -> Option<DateTime> {
+    if let Some((date, zone)) =
+        text.split_at_checked("2026-07-31".len()).filter(|(_, zone)| zone.starts_with(['Z', '+', '-']))
+    {
+        return by_the_library(&format!("{date}T{time_of_day}{zone}"), time_of_day);
+    }
     let (date, time) = text.split_once(['T', 't', ' ']).unwrap_or((text, ""));
     let date = match date.as_bytes() {
         [_, _, _, _, b'-', b'W', _, _, b'-', _] => Date::strptime("%G-W%V-%u", date).ok()?,
@@ -87,6 +83,6 @@ fn in_rarer_forms(text: &str, time_of_day: Time) -> Option<SignedDuration> {
 
 impl From<Timestamp> for Moment {
     fn from(timestamp: Timestamp) -> Self {
-        Self::after_epoch(timestamp.as_duration())
+        Self(Offset::UTC.to_datetime(timestamp))
     }
 }

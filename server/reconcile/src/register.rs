@@ -35,8 +35,10 @@ fn widen(hash: u32) -> u64 {
 impl Register {
     /// An invoice that is given again, the same in every field, is kept once.
     pub fn extend(&mut self, invoices: Vec<Invoice>) -> Result<(), Problem> {
-        for invoice in invoices {
-            let hash = self.hash(&invoice.invoice_id);
+        let hashes: Vec<u32> = invoices.iter().map(|invoice| self.hash(&invoice.invoice_id)).collect();
+        // Only to bring their part of the table into the cache; see `positions`.
+        hashes.iter().for_each(|&hash| _ = std::hint::black_box(self.likely(hash)));
+        for (invoice, hash) in invoices.into_iter().zip(hashes) {
             match self.find(hash, &invoice.invoice_id) {
                 Some(first) => self.repeat(first, &invoice)?,
                 None => self.push(hash, invoice)?,
@@ -50,7 +52,12 @@ impl Register {
         self.slots.insert_unique(widen(hash), Slot { hash, position }, |slot| widen(slot.hash));
         match self.pages.last_mut() {
             Some(page) if page.len() < PAGE => page.push(invoice),
-            _ => self.pages.push(vec![invoice]),
+            last => {
+                // A small batch never needs a whole page.
+                let mut page: Vec<Invoice> = Vec::with_capacity(if last.is_some() { PAGE } else { 1 });
+                page.push(invoice);
+                self.pages.push(page);
+            }
         }
         Ok(())
     }
@@ -82,8 +89,8 @@ impl Register {
     /// once rather than for one after another.
     pub fn positions<'a>(&self, ids: impl Iterator<Item = Option<&'a str>>) -> Vec<Option<usize>> {
         let ids: Vec<Option<(u32, &str)>> = ids.map(|id| id.map(|id| (self.hash(id), id))).collect();
-        let likely = |hash: u32| Some(self.slots.find(widen(hash), |slot| slot.hash == hash)?.position as usize);
-        let likely: Vec<Option<usize>> = ids.iter().map(|&id| likely(id?.0)).collect();
+
+        let likely: Vec<Option<usize>> = ids.iter().map(|&id| self.likely(id?.0)).collect();
         let found: Vec<Option<&str>> = likely.iter().map(|&position| self.id_at(position?)).collect();
         let checked = ids.into_iter().zip(likely).zip(found).map(|((id, likely), found)| {
             let (hash, id) = id?;
@@ -94,6 +101,11 @@ impl Register {
 
     fn hash(&self, id: &str) -> u32 {
         self.hasher.hash_one(id) as u32
+    }
+
+    #[inline]
+    fn likely(&self, hash: u32) -> Option<usize> {
+        Some(self.slots.find(widen(hash), |slot| slot.hash == hash)?.position as usize)
     }
 
     fn find(&self, hash: u32, id: &str) -> Option<usize> {

@@ -1,42 +1,63 @@
 //! Reading a report back, without holding it in memory. It may have been reformatted since it was written.
 
+use memchr::memmem::Finder;
+use serde_json::Value;
+
 use crate::error::Problem;
-use crate::read::{self, Field, Flaw, Record, Row, Written};
-use crate::{Entry, Error, Source, Summary, Text};
+use crate::read::{CUT_SHORT, Window};
+use crate::write::{LIST_END, separator};
+use crate::{Entry, Error, Source, Summary};
+
+const SEARCH_BYTES: usize = 128 << 10;
 
 /// Reads no further than the summary, which is at the start.
 pub fn summary(report: Source) -> Result<Summary, Error> {
-    read::member(report, "summary")
+    report.read(|mut window| {
+        window.enter_member("summary")?;
+        window.value()
+    })
 }
 
 pub fn entry(report: Source, invoice_id: &str) -> Result<Option<Entry>, Error> {
-    let name = report.name.clone();
-    let mut found: Option<String> = None;
-    read::list(
-        report,
-        |batch: read::Batch<Line>| {
-            batch.iter().find(|(line, _)| line.0 == invoice_id).map(|(_, written)| Written::to_json(*written))
-        },
-        |written| {
-            found = found.take().or(written);
-            Ok(())
-        },
-    )?;
-    let entry = found.map(|written| serde_json::from_str(&written)).transpose();
-    entry.map_err(|error| Problem::new(format!("the invoice's entry is damaged: {error}")).in_file(&name))
+    report.read(|mut window| {
+        window.enter_member("ledger")?;
+        window.require(b'[')?;
+        window.fill(SEARCH_BYTES)?;
+        let line_start = format!("{}{{\"invoice_id\":", separator(0));
+        if window.rest().starts_with(&format!("{line_start}\"")) {
+            search_lines(&mut window, &format!("{line_start}{},", Value::from(invoice_id)))
+        } else {
+            parse_each(&mut window, invoice_id)
+        }
+    })
 }
 
-/// The id of an entry.
-struct Line(Text);
-
-impl Record for Line {
-    const LIST: &str = "ledger";
-    const NEEDED: &[Field] = &[Field::InvoiceId];
-    const OPTIONAL: &[Field] = &[];
-    /// An entry can have a finding for every receipt in the batch.
-    const MAX_BYTES: usize = 1 << 30;
-
-    fn from_row(row: &Row) -> Result<Self, Flaw> {
-        Ok(Self(row.id(Field::InvoiceId)?.ok_or_else(|| Flaw::missing(Field::InvoiceId))?.into()))
+/// In our own layout an entry is found by how its line starts, since no JSON string can hold a line break.
+fn search_lines(window: &mut Window, line_start: &str) -> Result<Option<Entry>, Problem> {
+    let (entry, end) = (Finder::new(line_start), Finder::new(LIST_END));
+    loop {
+        window.fill(SEARCH_BYTES + line_start.len())?;
+        let text = window.rest();
+        let end = end.find(text.as_bytes());
+        if let Some(start) = entry.find(text.split_at(end.unwrap_or(text.len())).0.as_bytes()) {
+            window.advance(start);
+            return window.value().map(Some);
+        } else if end.is_some() {
+            return Ok(None);
+        } else if window.is_at_end() {
+            return Err(Problem::new(CUT_SHORT));
+        }
+        window.advance(text.floor_char_boundary(text.len() - line_start.len()));
     }
+}
+
+fn parse_each(window: &mut Window, invoice_id: &str) -> Result<Option<Entry>, Problem> {
+    while !window.take(b']')? {
+        let entry: Entry = window.value()?;
+        if entry.invoice_id == invoice_id {
+            return Ok(Some(entry));
+        }
+        window.take(b',')?;
+    }
+    Ok(None)
 }

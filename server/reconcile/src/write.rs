@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use crate::{Amount, Entry, Report};
 
+pub const LIST_END: &str = "\n  ]";
 const SHARES_AT_ONCE: usize = 8;
 
 impl Report {
@@ -27,27 +28,26 @@ impl Report {
         ready.iter().try_for_each(|lines| out.write_all(lines))?;
 
         let mut out = io::BufWriter::new(out);
-        out.write_all(b"\n  ],\n  \"orphan_payments\": [")?;
+        write!(out, "{LIST_END},\n  \"orphan_payments\": [")?;
         for (position, orphan) in self.orphans().iter().enumerate() {
-            out.write_all(separator(position))?;
-            out.write_all(orphan.written.as_bytes())?;
+            write!(out, "{}{}", separator(position), orphan.written)?;
         }
-        out.write_all(b"\n  ]\n}\n")?;
+        writeln!(out, "{LIST_END}\n}}")?;
         out.flush()
     }
 
     fn lines(&self, share: Range<usize>) -> io::Result<Vec<u8>> {
         let mut lines: Vec<u8> = Vec::with_capacity(share.len() * 400);
         for (position, entry) in share.clone().zip(self.entries_in(share)) {
-            lines.extend_from_slice(separator(position));
+            lines.extend_from_slice(separator(position).as_bytes());
             write_entry(&mut lines, &entry)?;
         }
         Ok(lines)
     }
 }
 
-fn separator(position: usize) -> &'static [u8] {
-    if position == 0 { b"\n    " } else { b",\n    " }
+pub fn separator(position: usize) -> &'static str {
+    if position == 0 { "\n    " } else { ",\n    " }
 }
 
 /// The bytes that `serde_json` gives for an entry, without its cost of escaping every key.

@@ -9,8 +9,9 @@ use rayon::prelude::*;
 use serde_json::value::RawValue;
 
 use super::document::{CUT_SHORT, describe, first_value};
+use super::row::Spelling;
 use super::window::Window;
-use super::{Batch, Keep, Record, Row, Written, plain};
+use super::{Batch, Keep, MAX_RECORD_BYTES, Record, Row, Written, plain};
 use crate::error::{Place, Problem};
 
 const WINDOW_BYTES: usize = 4 << 20;
@@ -32,7 +33,7 @@ pub fn read<R: Record, T: Send>(
         read_list(window, digest, keep)?;
         return window.require_end();
     }
-    window.fill(2 * R::MAX_BYTES)?;
+    window.fill(2 * MAX_RECORD_BYTES)?;
     if is_lines::<R>(window.json()) {
         read_records(window, Layout::Lines, digest, keep)
     } else {
@@ -49,7 +50,7 @@ fn is_lines<R: Record>(text: &str) -> bool {
     })
 }
 
-pub fn read_wrapped<R: Record, T: Send>(
+fn read_wrapped<R: Record, T: Send>(
     window: &mut Window,
     digest: &(impl Fn(Batch<R>) -> T + Sync),
     keep: impl Keep<T>,
@@ -116,7 +117,7 @@ fn read_records<R: Record, T: Send>(
             Stop::Limit if window.is_at_end() && layout == Layout::Lines => break,
             Stop::Limit | Stop::OutOfText if window.is_at_end() => (CUT_SHORT.to_owned(), None, 0),
             Stop::Limit | Stop::OutOfText => {
-                window.widen(R::MAX_BYTES)?;
+                window.widen(MAX_RECORD_BYTES)?;
                 continue;
             }
             Stop::Failed { message, id, lines_on } => (message, id, lines_on),
@@ -183,9 +184,8 @@ impl<T> Stretch<T> {
             if text.len() - rest.len() >= limit {
                 break Stop::Limit;
             }
-            match take_record(&mut rest, layout, &mut batch) {
-                Ok(()) => {}
-                Err(stop) => break stop,
+            if let Err(stop) = take_record(&mut rest, layout, &mut batch) {
+                break stop;
             }
         };
         Self { start, limit, end: text.len() - rest.len(), records: batch.len(), digest: digest(batch), stop }
@@ -197,13 +197,20 @@ fn take_record<'a, R: Record>(rest: &mut &'a str, layout: Layout, batch: &mut Ba
     if !rest.starts_with('{') {
         return Err(Stop::failed("expected a record, which is a JSON object like {…}"));
     }
-    let (row, length): (Row, usize) =
-        plain::record(rest).map_or_else(|| first_value(rest), Ok).map_err(|error| match error.is_eof() {
+    let mut row = Row::new(Spelling::PlainJson);
+    let in_full = |row: &mut Row<'a>| {
+        first_value(rest).map(|(parsed, length)| {
+            *row = parsed;
+            length
+        })
+    };
+    let length =
+        plain::record(rest, &mut row).map_or_else(|| in_full(&mut row), Ok).map_err(|error| match error.is_eof() {
             true => Stop::OutOfText,
             false => Stop::Failed { message: describe(&error), id: None, lines_on: error.line().saturating_sub(1) },
         })?;
-    if length > R::MAX_BYTES {
-        return Err(Stop::failed(super::too_long(R::MAX_BYTES)));
+    if length > MAX_RECORD_BYTES {
+        return Err(Stop::failed(super::too_long(MAX_RECORD_BYTES)));
     }
     let (written, after) = rest.split_at(length);
     let mut after = after.trim_ascii_start().chars();

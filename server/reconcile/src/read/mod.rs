@@ -10,9 +10,9 @@ mod window;
 
 use std::io::Read;
 
+pub use document::CUT_SHORT;
 pub use row::{Field, Flaw, Row, Written};
-use serde::de::DeserializeOwned;
-use window::Window;
+pub use window::Window;
 
 use crate::Error;
 use crate::error::Problem;
@@ -21,7 +21,7 @@ const MAX_RECORD_BYTES: usize = 1 << 20;
 
 /// A file's name, which is for messages, and its bytes.
 pub struct Source<'a> {
-    pub(crate) name: String,
+    name: String,
     bytes: Box<dyn Read + Send + 'a>,
 }
 
@@ -31,7 +31,7 @@ impl<'a> Source<'a> {
         Self { name: name.to_owned(), bytes: Box::new(bytes) }
     }
 
-    fn read<T>(self, read: impl FnOnce(Window<'a>) -> Result<T, Problem>) -> Result<T, Error> {
+    pub(crate) fn read<T>(self, read: impl FnOnce(Window<'a>) -> Result<T, Problem>) -> Result<T, Error> {
         Window::open(self.bytes).and_then(read).map_err(|problem| problem.in_file(&self.name))
     }
 }
@@ -41,7 +41,6 @@ pub trait Record: Sized {
     const LIST: &str;
     const NEEDED: &[Field];
     const OPTIONAL: &[Field];
-    const MAX_BYTES: usize = MAX_RECORD_BYTES;
 
     fn from_row(row: &Row) -> Result<Self, Flaw>;
 }
@@ -66,23 +65,6 @@ pub fn records<R: Record, T: Send>(
         // In any other format, an empty file is more likely an export that failed than a day with no business.
         None if name.ends_with(".jsonl") || name.ends_with(".ndjson") => Ok(()),
         None => Err(Problem::new(format!("the file is empty. If there are no {}, write []", R::LIST))),
-    })
-}
-
-/// Like [`records`], for a file that must be a JSON object which holds the list.
-pub fn list<R: Record, T: Send>(
-    source: Source,
-    digest: impl Fn(Batch<R>) -> T + Sync,
-    keep: impl Keep<T>,
-) -> Result<(), Error> {
-    source.read(|mut window| json::read_wrapped(&mut window, &digest, keep))
-}
-
-/// One member of a JSON object.
-pub fn member<T: DeserializeOwned>(source: Source, key: &str) -> Result<T, Error> {
-    source.read(|mut window| {
-        window.enter_member(key)?;
-        window.value()
     })
 }
 

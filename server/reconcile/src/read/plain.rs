@@ -3,11 +3,9 @@
 //! It gives up on anything else, valid or not. `serde_json` then reads that record, and words any error.
 
 use super::Row;
-use super::row::Spelling;
 
-/// The record at the start of `text`, and its length.
-pub fn record(text: &str) -> Option<(Row<'_>, usize)> {
-    let mut row = Row::new(Spelling::PlainJson);
+/// Fills `row` from the record at the start of `text`, and gives the record's length.
+pub fn record<'a>(text: &'a str, row: &mut Row<'a>) -> Option<usize> {
     let mut scanner = Scanner { bytes: text.as_bytes(), at: 0 };
     let mut mark = scanner.mark().filter(|&mark| mark == b'{')?;
     while mark != b'}' {
@@ -24,7 +22,7 @@ pub fn record(text: &str) -> Option<(Row<'_>, usize)> {
         }
         mark = scanner.mark().filter(|&mark| mark == b',' || mark == b'}')?;
     }
-    Some((row, scanner.at))
+    Some(scanner.at)
 }
 
 struct Scanner<'a> {

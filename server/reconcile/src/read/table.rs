@@ -6,7 +6,7 @@ use super::rows::{Rows, is_blank, parser, place};
 use super::window::Window;
 use super::{Batch, Field, Keep, Record, Row, Written};
 use crate::error::{Place, Problem};
-use crate::names;
+use crate::{Amount, names};
 
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 const MAX_ROWS_ABOVE_HEADER: usize = 50;
@@ -91,7 +91,7 @@ impl Header {
                 char::from(self.separator),
             )));
         }
-        if cells.iter().find(|cell| !is_blank(cell)).is_some_and(is_total_label) {
+        if is_total(cells, &row) {
             return Err(refuse("this row is a total, not a record. Delete it".to_owned()));
         }
         let record = R::from_row(&row).map_err(|flaw| refuse(flaw.0))?;
@@ -99,9 +99,16 @@ impl Header {
     }
 }
 
-fn is_total_label(cell: &str) -> bool {
-    let label = names::trim(cell).trim_end_matches(':');
-    ["total", "totals", "subtotal", "grand total"].iter().any(|total| total.eq_ignore_ascii_case(label))
+/// A label and then sums, with no invoice of its own. A buyer may be called Total, too.
+fn is_total(cells: &StringRecord, row: &Row) -> bool {
+    let is_label = |cell: &str| {
+        let label = names::trim(cell).trim_end_matches(':');
+        ["total", "totals", "subtotal", "grand total"].iter().any(|total| total.eq_ignore_ascii_case(label))
+    };
+    let mut filled = cells.iter().filter(|cell| !is_blank(cell));
+    filled.next().is_some_and(is_label)
+        && filled.all(|cell| cell.parse::<Amount>().is_ok())
+        && row.text(Field::InvoiceId).is_ok_and(|id| id.is_none_or(|id| is_label(&id)))
 }
 
 /// A cell without its padding, a database's word for null, or the `="…"` that keeps a spreadsheet off leading zeros.

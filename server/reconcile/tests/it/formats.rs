@@ -40,6 +40,11 @@ fn one_line_or_none_is_json_lines_too() {
 }
 
 #[test]
+fn a_buyer_called_total_is_not_a_total() {
+    assert_eq!(read("buyer,invoice_id,amount_due\nTotal,1,5", "[]", None).unwrap().summary().invoices, 1);
+}
+
+#[test]
 fn an_orphan_from_csv_keeps_its_columns_and_spelling() {
     let report = read("[]", "Amount,Bank memo\n1.50,\"say \"\"hi\"\"\"\n", None).unwrap();
     assert_eq!(report.orphans()[0].written, r#"{"Amount":"1.50","Bank memo":"say \"hi\""}"#);
@@ -66,7 +71,11 @@ fn long_files_are_read_whole_and_in_order() {
         assert!(payments.len() > 4 << 20);
         let report = read(&invoices, payments, None).unwrap();
         assert_eq!(report.summary().by_status, [(Status::Reconciled, MANY)].into());
-        let saved: Value = serde_json::from_str(&written(&report)).unwrap();
+        let text = written(&report);
+        let last = (MANY - 1).to_string();
+        assert_eq!(saved::entry(Source::new("report", text.as_bytes()), &last).unwrap(), report.entry(&last));
+        assert!(saved::entry(Source::new("report", &text.as_bytes()[..text.len() / 2]), &last).is_err());
+        let saved: Value = serde_json::from_str(&text).unwrap();
         let ids = saved["ledger"]
             .as_array()
             .unwrap()
