@@ -1,1 +1,6 @@
-//! Tests.
+//! The reconciler's commands, through the real binary.
+
+mod files;
+mod folder;
+mod review;
+mod service;

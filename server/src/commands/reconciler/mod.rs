@@ -1,14 +1,59 @@
 //! The reconciler's commands, which need no server or database.
 
+mod atomic;
+mod batch;
+mod inputs;
+mod lookup;
+mod output;
+mod progress;
+mod review;
+mod sample;
+mod service;
+
 use std::process::ExitCode;
 
 use clap::Subcommand;
+use tokio::runtime::Handle;
+
+const DEFAULT_FOLDER: &str = "data";
+const DEFAULT_REPORT: &str = "out/reconciliation.json";
+/// For every failure, because 1 means that the run worked and a person is needed.
+const FAILED: u8 = 2;
 
 #[derive(Subcommand)]
-pub enum Reconciler {}
+pub enum Reconciler {
+    /// Say which invoices are safe to close, from files of invoices, payments and service calls
+    Reconcile(batch::Reconcile),
+    /// Show a reconciliation report's summary
+    Status(lookup::ShowStatus),
+    /// Explain one invoice of a reconciliation report in plain words
+    Explain(lookup::Explain),
+    /// Reconcile on an interval, as a service
+    Run(service::Run),
+    /// Write three sample files for `reconcile` that show every status
+    InitSample(sample::InitSample),
+    /// Show which program would write a reconciliation's review note
+    Reviewers(review::Reviewers),
+}
 
 impl Reconciler {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        match self {}
+        let outcome = tokio::task::block_in_place(|| Handle::current().block_on(self.try_run()));
+        Ok(outcome.unwrap_or_else(|error| {
+            output::warn(&error);
+            ExitCode::from(FAILED)
+        }))
+    }
+
+    async fn try_run(self) -> anyhow::Result<ExitCode> {
+        match self {
+            Self::Reconcile(command) => return command.run().await,
+            Self::Status(command) => command.run()?,
+            Self::Explain(command) => command.run()?,
+            Self::Run(command) => command.run().await?,
+            Self::InitSample(command) => command.run()?,
+            Self::Reviewers(command) => command.run()?,
+        }
+        Ok(ExitCode::SUCCESS)
     }
 }

@@ -1,0 +1,27 @@
+//! A progress bar for long work. It is drawn only on a terminal, and is gone once dropped.
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+/// Less than this is over before a bar could be read.
+const LONG_BYTES: u64 = 32 << 20;
+
+pub struct Progress {
+    pub bar: ProgressBar,
+}
+
+impl Progress {
+    /// `bytes` may be an estimate.
+    pub fn start(doing: &'static str, bytes: u64) -> Self {
+        let bar = if bytes < LONG_BYTES { ProgressBar::hidden() } else { ProgressBar::new(bytes) };
+        if let Ok(style) = ProgressStyle::with_template("{msg} {bar:40} {percent:>3}% {decimal_bytes}") {
+            bar.set_style(style);
+        }
+        Self { bar: bar.with_message(doing) }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
