@@ -3,6 +3,7 @@
 use settlemate_domain::Cents;
 
 use crate::vocabulary;
+use crate::workbook::UNCALCULATED;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DecimalMark {
@@ -20,6 +21,10 @@ pub enum AmountError {
     FractionOfACent,
     #[error("a spreadsheet has shortened this number. Export the file again, or format the column as a number.")]
     Scientific,
+    #[error(
+        "this formula has not been worked out. Open the workbook, let it calculate and save it, or save it as CSV."
+    )]
+    Uncalculated,
     #[error("not Australian dollars. Remove the row, or say so in a currency column.")]
     Foreign,
     #[error("more than {}, the most that can be collected. Check it, or remove the row.", Cents::MAX)]
@@ -39,6 +44,15 @@ pub fn proven_mark(text: &str) -> Option<DecimalMark> {
 
 /// `file_mark` is what the file's other amounts prove.
 pub fn read(text: &str, file_mark: Option<DecimalMark>) -> Result<Cents, AmountError> {
+    read_up_to(text, file_mark, Cents::MAX)
+}
+
+/// A sum of amounts, which may be more than any one can be.
+pub fn read_total(text: &str, file_mark: Option<DecimalMark>) -> Result<Cents, AmountError> {
+    read_up_to(text, file_mark, Cents(i64::MAX / 100))
+}
+
+fn read_up_to(text: &str, file_mark: Option<DecimalMark>, most: Cents) -> Result<Cents, AmountError> {
     // The accounting format's zero.
     if matches!(text, "-" | "$-" | "$ -") {
         return Ok(Cents::ZERO);
@@ -53,13 +67,15 @@ pub fn read(text: &str, file_mark: Option<DecimalMark>) -> Result<Cents, AmountE
         return Err(AmountError::FractionOfACent);
     }
     let mut all_digits = whole.bytes().filter(u8::is_ascii_digit).chain(fraction.bytes().chain(*b"00").take(2));
-    let append = |cents: i64, digit: u8| Some(cents * 10 + i64::from(digit - b'0')).filter(|&sum| sum <= Cents::MAX.0);
+    let append = |cents: i64, digit: u8| Some(cents * 10 + i64::from(digit - b'0')).filter(|&sum| sum <= most.0);
     let cents = Cents(all_digits.try_fold(0, append).ok_or(AmountError::TooLarge)?);
     Ok(if is_negative { -cents } else { cents })
 }
 
 fn why_unreadable(text: &str) -> AmountError {
-    if vocabulary::is_scientific(text) {
+    if text == UNCALCULATED {
+        AmountError::Uncalculated
+    } else if vocabulary::is_scientific(text) {
         AmountError::Scientific
     } else if vocabulary::names_foreign_currency(text) {
         AmountError::Foreign

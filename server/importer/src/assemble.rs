@@ -1,45 +1,30 @@
-//! Puts rows together into an export: one invoice for each number, however many rows it has.
+//! Takes a file's rows one by one, each as its layout says, and checks them against the file's own totals.
 
-use std::collections::{HashMap, HashSet};
-
-use jiff::civil::Date;
 use settlemate_domain::Cents;
-use settlemate_domain::contact::name_key;
 
 use crate::columns::Columns;
-use crate::customers::Customers;
-use crate::entry::{Entry, Facts, RowReader};
+use crate::documents::Documents;
+use crate::entry::RowReader;
 use crate::error::Problems;
 use crate::layout::RowHolds;
 use crate::notes::Notes;
+use crate::report::{self, Groups};
+use crate::sales::{Block, Sales};
 use crate::survey::{Role, Survey};
 use crate::table::Row;
-use crate::text::{masked_and_cut, quoted};
-use crate::vocabulary::Kind;
-use crate::{Credit, Export, Field, ImportError, Invoice, MAX_DESCRIPTION_CHARS, Problem, Skipped};
+use crate::{Contents, Export, Field, ImportError, MAX_NAME_CHARS, Problem, amount};
 
 pub struct Assembler<'a> {
     columns: &'a Columns<'a>,
     survey: &'a Survey,
-    customers: Customers,
-    invoices: Vec<Invoice>,
-    credits: Vec<Credit>,
-    skipped: Vec<Skipped>,
-    notes: Notes,
-    first_rows: HashMap<(Kind, String), FirstRow<'a>>,
-    /// Suppliers choose their own numbers, so a bill is known by both.
-    bills: HashSet<(String, String)>,
-    unnumbered_credits: HashMap<String, usize>,
+    documents: Documents<'a>,
+    groups: Groups,
+    sales: Sales,
     problems: Problems,
-}
-
-/// What later rows with the same number must agree with.
-struct FirstRow<'text> {
-    line: u64,
-    source: &'text str,
-    customer: Option<usize>,
-    facts: Facts,
-    invoice: Option<usize>,
+    /// The column that a file's total is of, what its rows add up to, and that total's line and amount.
+    totalled: Field,
+    sum: Cents,
+    stated: Option<(u64, Option<Cents>)>,
 }
 
 impl<'a> Assembler<'a> {
@@ -47,168 +32,144 @@ impl<'a> Assembler<'a> {
         Self {
             columns,
             survey,
-            notes,
-            customers: Customers::default(),
-            invoices: Vec::new(),
-            credits: Vec::new(),
-            skipped: Vec::new(),
-            first_rows: HashMap::new(),
-            bills: HashSet::new(),
-            unnumbered_credits: HashMap::new(),
+            documents: Documents::new(columns, notes),
+            groups: Groups::default(),
+            sales: Sales::default(),
             problems: Problems::default(),
+            totalled: if columns.has(Field::AmountDue) { Field::AmountDue } else { Field::Amount },
+            sum: Cents::ZERO,
+            stated: None,
         }
     }
 
     pub fn add(&mut self, row: &Row<'a, '_>) {
-        match self.survey.role(row, self.columns) {
-            Role::Filler => {}
-            Role::Totals => self.notes.about_line("rows of totals", row.line, || "a row of totals, not read.".into()),
-            Role::Footer => self.notes.about_line("closing rows", row.line, || "a closing row, not read.".into()),
-            Role::Entry => {
-                let entry = RowReader { row, columns: self.columns, survey: self.survey }.entry();
-                let added = entry.and_then(|entry| self.add_entry(row, entry));
-                self.problems.keep(added);
+        let outcome = match self.survey.role(row, self.columns) {
+            Role::Entry => self.add_entry(row),
+            Role::Totals => self.add_totals(row),
+            Role::Heading if self.columns.is_grouped() && self.stated.is_none() => {
+                self.groups.heading(row, self.survey.has_subtotals)
             }
-        }
+            Role::Footer => {
+                self.documents.notes.about_line("closing rows", row.line, || "a closing row, not read.".into());
+                Ok(())
+            }
+            Role::Heading | Role::Filler => Ok(()),
+        };
+        self.problems.keep(outcome);
     }
 
-    fn add_entry(&mut self, row: &Row<'a, '_>, entry: Entry<'_>) -> Result<(), Problem> {
-        if entry.kind == Kind::Bill {
-            if self.bills.insert((name_key(&entry.customer), entry.number.to_string())) {
-                self.record(row, &entry);
+    fn add_entry(&mut self, row: &Row<'a, '_>) -> Result<(), Problem> {
+        let reader = RowReader { row, columns: self.columns, survey: self.survey };
+        let customer = match self.columns.layout.row_holds {
+            RowHolds::Invoice | RowHolds::LineItem => {
+                self.sum += reader.amount(self.totalled).ok().flatten().unwrap_or_default();
+                self.documents.add_once(reader.entry()?, row)?
             }
-            return Ok(());
-        }
-        if entry.number.is_empty() {
-            self.record(row, &entry);
-            return Ok(());
-        }
-        // A typed credit note may share an invoice's number. A bare negative row that does is more likely a payment.
-        let key = (entry.kind, entry.number.to_uppercase());
-        let Some(first) = self.first_rows.get(&key) else {
-            let customer = self.record(row, &entry);
-            let invoice = matches!(entry.facts, Facts::Invoice { .. }).then(|| self.invoices.len() - 1);
-            let first = FirstRow { line: row.line, source: row.source, customer, facts: entry.facts, invoice };
-            self.first_rows.insert(key, first);
-            return Ok(());
+            RowHolds::OpenItem => {
+                // Whatever is wrong with this row would make its customer's total wrong too.
+                let (entry, amount) =
+                    reader.open_item(self.groups.open.as_ref()).inspect_err(|_| self.groups.excuse())?;
+                self.sum += amount;
+                self.groups.add(amount);
+                self.documents.add_up(entry)?
+            }
+            RowHolds::LineOfSale => {
+                let ended = self.sales.add(&reader)?;
+                return self.add_block(ended);
+            }
+            RowHolds::Contact => {
+                reader.check_width()?;
+                let name = reader.identifier(Field::Customer, MAX_NAME_CHARS).unwrap_or_default();
+                (!name.is_empty()).then(|| self.documents.customers.add(&name))
+            }
         };
-
-        let line = first.line;
-        if self.columns.layout.row_holds == RowHolds::Invoice {
-            if first.source != row.source {
-                let message = format!("line {line} has this number too. Give each invoice one row and its own number.");
-                return Err(self.columns.problem(row, Field::Number, message));
+        if let Some(customer) = customer {
+            let Documents { customers, notes, .. } = &mut self.documents;
+            customers.fill(customer, row, self.columns, notes);
+            if let Some(phone) = self.groups.open.as_ref().and_then(|group| group.phone.as_ref()) {
+                customers.fill_phone(customer, phone);
             }
-            self.notes.about_line("repeated rows", row.line, || format!("the same as line {line}, so counted once."));
-            return Ok(());
-        }
-        let other_customer = first.customer.is_some() && first.customer != self.customers.find(&entry.customer);
-        if let Some(field) = difference(&first.facts, &entry.facts).or(other_customer.then_some(Field::Customer)) {
-            let number = quoted(&entry.number);
-            let message =
-                format!("line {line} is also {number}, and disagrees. Export the file again, or make them agree.");
-            return Err(self.columns.problem(row, field, message));
-        }
-        if let Some(invoice) = first.invoice.and_then(|index| self.invoices.get_mut(index)) {
-            append_line_item(&mut invoice.description, &self.columns.cell(row, Field::Description));
         }
         Ok(())
     }
 
-    /// Returns the customer, unless the row is skipped.
-    fn record(&mut self, row: &Row<'_, '_>, entry: &Entry<'_>) -> Option<usize> {
-        let (line, number) = (row.line, entry.number.to_string());
-        if let Some(unpaid) = entry.overruled {
-            self.notes.about_line("closed rows with an amount due", line, || {
-                format!("{} shows {unpaid} due, but its status closes it, so it counts as nothing.", quoted(&number))
-            });
+    fn add_block(&mut self, block: Option<Block>) -> Result<(), Problem> {
+        match block {
+            Some(Block::Sale(entry)) => return self.documents.add_up(entry).map(drop),
+            Some(Block::Repeat(line)) => {
+                self.documents
+                    .notes
+                    .about_line("repeated sales", line, || "the same as an earlier sale, so counted once.".into());
+            }
+            None => {}
         }
-        match entry.facts {
-            Facts::Skipped { ref reason, owes_nothing } => {
-                self.skipped.push(Skipped { line, number, reason: reason.clone(), owes_nothing });
-                None
-            }
-            Facts::Invoice { issued, due, total, owing } => {
-                if let Some(issued) = issued.filter(|&issued| issued > due && owing.is_positive()) {
-                    self.notes.about_line("invoices due before they were issued", line, || {
-                        format!(
-                            "{} is due on {due}, before it was issued on {issued}. Check the dates.",
-                            quoted(&number)
-                        )
-                    });
-                }
-                let customer = self.customers.add(&entry.customer, row, self.columns, &mut self.notes);
-                let description = self.columns.cell(row, Field::Description).into_owned();
-                self.invoices.push(Invoice { line, customer, number, description, issued, due, total, owing });
-                Some(customer)
-            }
-            Facts::Credit { issued, total, remaining } => {
-                let customer = self.customers.add(&entry.customer, row, self.columns, &mut self.notes);
-                let number =
-                    if number.is_empty() { self.name_credit(line, &entry.customer, issued, total) } else { number };
-                self.credits.push(Credit { line, customer, number, remaining });
-                Some(customer)
-            }
-        }
+        Ok(())
     }
 
-    /// Overpayments have no number. Two that look alike are both kept, since dropping one would overcharge.
-    fn name_credit(&mut self, line: u64, customer: &str, issued: Option<Date>, total: Cents) -> String {
-        let day = issued.map(|day| format!(" on {day}")).unwrap_or_default();
-        let name = format!("{total}{day} for {}", name_key(customer));
-        let count = self.unnumbered_credits.entry(name.clone()).or_default();
-        *count += 1;
-        if *count == 1 {
-            return name;
+    fn add_totals(&mut self, row: &Row<'_, '_>) -> Result<(), Problem> {
+        let cell = self.columns.cell(row, self.totalled);
+        let stated = amount::read_total(&cell, self.survey.conventions.decimal_mark).ok();
+        if report::is_grand_total(row, self.columns) {
+            self.stated = Some((row.line, stated));
+        } else if self.columns.layout.row_holds != RowHolds::OpenItem {
+            self.documents.notes.about_line("rows of totals", row.line, || "a row of totals, not read.".into());
         }
-        self.notes.about_line("look-alike credits", line, || {
-            format!("another credit of {total} for {}, with no number. It is counted as well.", quoted(customer))
-        });
-        format!("{name} ({count})")
+        // A formula that was never worked out is saved as 0.
+        let subtotal = stated.filter(|&stated| stated != Cents::ZERO && self.stated.is_none());
+        self.groups.close(row.line, subtotal)
+    }
+
+    /// The file's total, if the rows add up to it. A report whose rows do not has been misread or changed.
+    fn check_total(&mut self) -> Result<Option<Cents>, ImportError> {
+        let (sum, is_report) = (self.sum, self.columns.layout.row_holds == RowHolds::OpenItem);
+        let note = match self.stated {
+            _ if self.columns.layout.row_holds == RowHolds::LineOfSale => return Ok(None),
+            Some((_, Some(stated))) if stated == sum => return Ok(Some(stated)),
+            Some((line, Some(Cents::ZERO) | None)) => {
+                format!(
+                    "The total on line {line} has not been worked out, so the rows could not be checked against it."
+                )
+            }
+            Some((line, Some(stated))) if is_report => {
+                return Err(ImportError::WrongKind(format!(
+                    "The report's total on line {line} is {stated}, but its rows come to {sum}. Export it again, and \
+                     import it unopened."
+                )));
+            }
+            Some((line, Some(stated))) => format!("The total on line {line} is {stated}, but the rows come to {sum}."),
+            None if is_report => "The report does not end with its total, so it may be cut short.".to_owned(),
+            None => return Ok(None),
+        };
+        self.documents.notes.about_file(note);
+        Ok(None)
     }
 
     pub fn finish(mut self) -> Result<Export, ImportError> {
-        self.problems.finish()?;
-        // Only now, because "BSB" may be on one line item and its digits on the next.
-        for invoice in &mut self.invoices {
-            invoice.description = masked_and_cut(&invoice.description, MAX_DESCRIPTION_CHARS);
-        }
+        let last_sale = self.sales.finish().and_then(|block| self.add_block(block));
+        self.problems.keep(last_sale);
+        std::mem::take(&mut self.problems).finish()?;
+        let stated_total = self.check_total()?;
+        let (layout, conventions) = (self.columns.layout, &self.survey.conventions);
+        let contents = match layout.row_holds {
+            RowHolds::OpenItem => Contents::OpenItems { has_end: self.stated.is_some() },
+            RowHolds::Contact => Contents::Contacts,
+            RowHolds::Invoice | RowHolds::LineItem | RowHolds::LineOfSale => Contents::Invoices,
+        };
+        let is_report = layout.row_holds == RowHolds::OpenItem;
+        let as_at = report::as_at(&self.columns.header.titles, conventions).filter(|_| is_report);
+        self.documents.mask_descriptions();
+        let Documents { customers, invoices, credits, skipped, notes, .. } = self.documents;
         Ok(Export {
-            layout: self.columns.layout.name,
-            date_order: self.survey.conventions.date_order,
-            customers: self.customers.finish(),
-            invoices: self.invoices,
-            credits: self.credits,
-            skipped: self.skipped,
-            notes: self.notes.finish(),
+            layout: layout.name.to_owned(),
+            contents,
+            as_at,
+            stated_total,
+            date_order: conventions.date_order,
+            customers: customers.finish(),
+            invoices,
+            credits,
+            skipped,
+            notes: notes.finish(),
         })
-    }
-}
-
-fn append_line_item(description: &mut String, item: &str) {
-    // Past this, even text of four-byte characters is going to be cut.
-    let is_full = description.len() > 4 * MAX_DESCRIPTION_CHARS;
-    if !is_full && !item.is_empty() && !description.split("; ").any(|earlier| earlier == item) {
-        if !description.is_empty() {
-            description.push_str("; ");
-        }
-        description.push_str(item);
-    }
-}
-
-/// The field over which two rows of one document disagree.
-fn difference(first: &Facts, later: &Facts) -> Option<Field> {
-    let fields = |facts: &Facts| match *facts {
-        Facts::Invoice { issued, due, total, owing } => Some((issued, Some(due), total, owing)),
-        Facts::Credit { issued, total, remaining } => Some((issued, None, -total, remaining)),
-        Facts::Skipped { .. } => None,
-    };
-    match (fields(first), fields(later)) {
-        _ if first == later => None,
-        (Some((_, _, total, _)), Some((_, _, later, _))) if total != later => Some(Field::Amount),
-        (Some((_, due, ..)), Some((_, later, ..))) if due != later => Some(Field::DueDate),
-        (Some((issued, ..)), Some((later, ..))) if issued != later => Some(Field::IssueDate),
-        (Some(_), Some(_)) => Some(Field::AmountDue),
-        _ => Some(Field::Number),
     }
 }

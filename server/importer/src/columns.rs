@@ -5,48 +5,119 @@ use std::borrow::Cow;
 use strum::EnumCount;
 
 use crate::header::{Header, column_key};
-use crate::layout::{EXPORTS, LOOKALIKES, Layout, PAID_COLUMNS, SPREADSHEET, TELLING_WORDS};
+use crate::layout::{self, CONTACT_LIST, Extra, Layout, PAID_COLUMNS, RowHolds, SPREADSHEET, TELLING_WORDS};
 use crate::notes::Notes;
 use crate::table::Row;
+use crate::terms::{MAX_TERMS_DAYS, Terms};
 use crate::text::{clean, quoted, shown};
-use crate::{Field, ImportError, Options, Problem, vocabulary};
+use crate::{Choices, Field, ImportError, Problem, vocabulary};
 
 pub struct Columns<'header> {
     pub layout: &'static Layout,
     pub header: &'header Header,
     /// Indexed by field. Only contact details have more than one column.
     positions: [Vec<usize>; Field::COUNT],
+    extras: Vec<(Extra, usize)>,
+    /// A report's bands of age, which add up to each row's amount due.
+    pub bands: Vec<usize>,
     /// The status column answers "paid?" with yes or no.
     pub status_is_paid_flag: bool,
+    /// For invoices that have neither a due date nor terms of their own.
+    pub usual_terms: Option<Terms>,
 }
 
 impl<'header> Columns<'header> {
-    pub fn bind(header: &'header Header, options: &Options, notes: &mut Notes) -> Result<Self, ImportError> {
-        let is_mapped = |field| options.columns.iter().any(|&(mapped, _)| mapped == field);
-        let export = EXPORTS.iter().find(|layout| header.has_all(layout.signature));
-        let lookalike = LOOKALIKES.iter().find(|lookalike| header.has_all(lookalike.signature));
-        if let (None, Some(lookalike), false) = (export, lookalike, is_mapped(Field::AmountDue)) {
-            return Err(ImportError::WrongKind(format!("This is {}. {}", lookalike.name, lookalike.advice)));
+    fn unbound(header: &'header Header) -> Self {
+        let layout = layout::recognise(header).unwrap_or(&SPREADSHEET);
+        let find = |&(extra, names): &(Extra, &[&str])| {
+            header.keys.iter().position(|key| names.contains(&key.as_str())).map(|index| (extra, index))
+        };
+        let is_report = layout.row_holds == RowHolds::OpenItem;
+        Self {
+            layout,
+            header,
+            positions: Default::default(),
+            extras: layout.extras.iter().filter_map(find).collect(),
+            bands: positions(&header.keys, |key| is_report && vocabulary::is_age_band(key)),
+            status_is_paid_flag: false,
+            usual_terms: None,
         }
+    }
 
-        let layout = export.unwrap_or(&SPREADSHEET);
-        let mut columns = Self { layout, header, positions: Default::default(), status_is_paid_flag: false };
-        columns.apply_mapping(options).map_err(|reason| header.refusal(reason))?;
+    pub fn bind(header: &'header Header, choices: &Choices, notes: &mut Notes) -> Result<Self, ImportError> {
+        let is_mapped = |field| choices.maps(field);
+        if let Some(reason) = layout::lookalike(header, is_mapped(Field::AmountDue)) {
+            return Err(ImportError::WrongKind(reason));
+        }
+        let mut columns = Self::unbound(header);
+        columns.usual_terms = choices.terms_days.map(|days| Terms::Days(days.clamp(0, MAX_TERMS_DAYS)));
+        columns.apply_mapping(choices).map_err(|reason| header.refusal(reason))?;
         let matched = columns.match_names(is_mapped).map_err(|reason| header.refusal(reason))?;
+        if columns.layout.signatures.is_empty() {
+            if columns.has_only_contact_details() {
+                columns.layout = &CONTACT_LIST;
+            }
+            if !matched.is_empty() {
+                notes.about_file(format!("Columns matched by name: {}.", matched.join(", ")));
+            }
+        }
+        columns.check_sales()?;
         columns.check(is_mapped).map_err(|reason| header.refusal(reason))?;
         columns.status_is_paid_flag = PAID_COLUMNS.contains(&column_key(columns.name(Field::Status)).as_str());
-
-        if export.is_none() && !matched.is_empty() {
-            notes.about_file(format!("Columns matched by name: {}.", matched.join(", ")));
-        }
         columns.note_omissions(notes);
         Ok(columns)
     }
 
-    fn apply_mapping(&mut self, options: &Options) -> Result<(), String> {
-        for (field, name) in &options.columns {
-            if options.columns.iter().any(|(other, other_name)| other == field && other_name != name) {
-                return Err(format!("The field {field} is mapped to two columns. Give --map {field}=Column once."));
+    /// The columns whose names alone say what they hold.
+    pub fn matched_by_name(header: &'header Header) -> Vec<(Field, String)> {
+        let matched = Field::ALL.iter().filter_map(|&field| {
+            let mut columns = Self::unbound(header);
+            columns.match_names(|other| other != field).ok()?;
+            let names: Vec<String> =
+                columns.all_positions(field).iter().map(|&at| shown(columns.name_at(at))).collect();
+            columns.has(field).then(|| (field, names.join(", ")))
+        });
+        matched.collect()
+    }
+
+    /// Whether customers are named by headings.
+    pub fn is_grouped(&self) -> bool {
+        self.layout.row_holds == RowHolds::OpenItem && !self.has(Field::Customer)
+    }
+
+    fn has_only_contact_details(&self) -> bool {
+        let is_detail = |field: &Field| *field == Field::Customer || Field::CONTACT_DETAILS.contains(field);
+        (self.has(Field::Phone) || self.has(Field::Email))
+            && Field::ALL.iter().filter(|&&field| self.has(field)).all(is_detail)
+            && self.unused().all(|(name, _)| name.is_empty())
+    }
+
+    /// MYOB exports only the columns that are chosen, and no mapping can make up for these.
+    fn check_sales(&self) -> Result<(), ImportError> {
+        let has = |extra| self.extra(extra).is_some();
+        let needed = [
+            ("Date", self.has(Field::IssueDate)),
+            ("Total", has(Extra::TotalWithTax) || self.has(Field::Amount)),
+            ("Inclusive", has(Extra::TotalWithTax) || has(Extra::Inclusive)),
+            ("Tax Amount", has(Extra::TotalWithTax) || has(Extra::Tax)),
+            ("Sale Status", has(Extra::SaleStatus)),
+            ("Amount Paid", self.has(Field::AmountPaid)),
+        ];
+        let missing: Vec<&str> = needed.into_iter().filter(|(_, is_there)| !is_there).map(|(name, _)| name).collect();
+        if self.layout.row_holds != RowHolds::LineOfSale || missing.is_empty() {
+            return Ok(());
+        }
+        Err(ImportError::WrongKind(format!(
+            "This MYOB sales export does not say what is still owing, because it lacks these columns: {}. Export it \
+             again with every field, or export the Aged Receivables [Detail] report.",
+            missing.join(", ")
+        )))
+    }
+
+    fn apply_mapping(&mut self, choices: &Choices) -> Result<(), String> {
+        for (field, name) in &choices.columns {
+            if choices.columns.iter().any(|(other, other_name)| other == field && other_name != name) {
+                return Err(format!("The {} is mapped to two columns. Choose one.", field.in_words()));
             }
             let (name, key) = (clean(name), column_key(name));
             if name.is_empty() {
@@ -57,7 +128,9 @@ impl<'header> Columns<'header> {
                 found = positions(&self.header.keys, |candidate| *candidate == key);
             }
             match found.len() {
-                0 => return Err(format!("There is no column {} to read {field} from.", quoted(&name))),
+                0 => {
+                    return Err(format!("There is no column {} to read the {} from.", quoted(&name), field.in_words()));
+                }
                 1 => self.set(*field, found),
                 _ => return Err(format!("More than one column is called {}. Rename all but one.", quoted(&name))),
             }
@@ -76,10 +149,10 @@ impl<'header> Columns<'header> {
             found.retain(|&index| !self.is_used(index) || is_net(index));
             let candidates = found.iter().map(|&index| quoted(self.name_at(index))).collect::<Vec<_>>().join(" or ");
             if found.len() > 1 && !Field::CONTACT_DETAILS.contains(&field) {
-                return Err(format!("The {field} could be in {candidates}. Choose with --map {field}=Column."));
+                return Err(format!("The {} could be in {candidates}. Choose one.", field.in_words()));
             }
             if !found.is_empty() {
-                matched.push(format!("{field} from {candidates}"));
+                matched.push(format!("{} from {candidates}", field.in_words()));
                 self.set(field, found);
             }
         }
@@ -87,16 +160,26 @@ impl<'header> Columns<'header> {
     }
 
     fn check(&self, is_mapped: impl Fn(Field) -> bool) -> Result<(), String> {
-        let has_enough = |field| self.has(field) || (field == Field::Amount && self.has(Field::AmountDue));
+        let holds = self.layout.row_holds;
+        let has_enough = |field| match field {
+            _ if self.has(field) => true,
+            Field::Customer => holds == RowHolds::OpenItem && !self.has(Field::Type),
+            _ if matches!(holds, RowHolds::Contact | RowHolds::LineOfSale) => true,
+            Field::DueDate => self.has(Field::IssueDate) && (self.usual_terms.is_some() || self.layout.is_printed),
+            _ => field == Field::Amount && self.has(Field::AmountDue),
+        };
         let needed = [Field::Customer, Field::Number, Field::DueDate, Field::Amount];
-        let flags: Vec<String> = needed
-            .into_iter()
-            .filter(|&field| !has_enough(field))
-            .map(|field| format!("--map {field}=Column"))
-            .collect();
-        if !flags.is_empty() {
-            let instead = if has_enough(Field::Amount) { "" } else { " (or amount-due in place of amount)" };
-            return Err(format!("Say which column holds what: {}{instead}.", flags.join(" ")));
+        let missing = needed.into_iter().filter(|&field| !has_enough(field)).map(|field| match field {
+            Field::Amount => "the invoice total or the amount due".to_owned(),
+            Field::DueDate if self.has(Field::IssueDate) => "the due date (or give the days to pay)".to_owned(),
+            _ => format!("the {}", field.in_words()),
+        });
+        let missing: Vec<String> = missing.collect();
+        if !missing.is_empty() {
+            return Err(format!("Choose the column that holds each of these: {}.", missing.join(", ")));
+        }
+        if holds == RowHolds::OpenItem && !self.has(Field::AmountDue) {
+            return Err("Choose the column that holds the amount due.".to_owned());
         }
 
         let knows_payments =
@@ -105,8 +188,8 @@ impl<'header> Columns<'header> {
         if let (Some((name, _)), false) = (paid_column, knows_payments || is_mapped(Field::Status)) {
             let name = quoted(name);
             return Err(format!(
-                "Say what {name} holds: --map amount-paid={name} for dollars, --map status={name} for yes and no, \
-                 or --map amount-paid= to ignore it."
+                "Say what {name} holds. Choose it as the amount paid if it has dollars, or as the status if it has yes \
+                 and no. To ignore it, choose no column for the amount paid."
             ));
         }
 
@@ -125,7 +208,14 @@ impl<'header> Columns<'header> {
                 self.layout.name
             ));
         }
-        for (name, _) in self.unused().filter(|(_, key)| TELLING_WORDS.iter().any(|word| key.contains(word))) {
+        if let Some(caution) = self.layout.caution {
+            notes.about_file(caution.to_owned());
+        }
+        // The other layouts' spare columns are known to change nothing.
+        let may_tell = matches!(self.layout.row_holds, RowHolds::Invoice | RowHolds::LineItem);
+        for (name, _) in
+            self.unused().filter(|(_, key)| may_tell && TELLING_WORDS.iter().any(|word| key.contains(word)))
+        {
             notes.about_file(format!(
                 "The column {} was not read. If it changes what is owed, map it, or remove the rows that owe nothing.",
                 quoted(name)
@@ -177,8 +267,20 @@ impl<'header> Columns<'header> {
         self.position(field).map(|index| row.cell(index)).unwrap_or_default()
     }
 
+    pub fn extra(&self, wanted: Extra) -> Option<usize> {
+        self.extras.iter().find(|(extra, _)| *extra == wanted).map(|&(_, index)| index)
+    }
+
+    pub fn extra_cell<'rows>(&self, row: &Row<'_, 'rows>, extra: Extra) -> Cow<'rows, str> {
+        self.extra(extra).map(|index| row.cell(index)).unwrap_or_default()
+    }
+
     pub fn problem(&self, row: &Row<'_, '_>, field: Field, message: impl Into<String>) -> Problem {
-        let cell = self.has(field).then(|| (shown(self.name(field)), shown(&self.cell(row, field))));
+        self.problem_at(row, self.position(field), message)
+    }
+
+    pub fn problem_at(&self, row: &Row<'_, '_>, position: Option<usize>, message: impl Into<String>) -> Problem {
+        let cell = position.map(|index| (shown(self.name_at(index)), shown(&row.cell(index))));
         Problem { line: row.line, cell, message: message.into() }
     }
 }

@@ -2,11 +2,11 @@
 
 use jiff::civil::Date;
 
-use crate::DateOrder;
 use crate::amount::{self, DecimalMark};
 use crate::date::Written;
 use crate::notes::Notes;
 use crate::text::quoted;
+use crate::{DateOrder, ImportError};
 
 pub struct Conventions {
     pub date_order: DateOrder,
@@ -37,6 +37,9 @@ pub struct Evidence {
     points: Proof,
     commas: Proof,
     order_matters: bool,
+    /// Dates with no order to settle, which a workbook's date cells are: those whose day could be a month, and the rest.
+    swappable: Proof,
+    unswappable: usize,
 }
 
 /// The cells that prove one way of writing something.
@@ -56,7 +59,12 @@ impl Proof {
 impl Evidence {
     pub fn date(&mut self, line: u64, cell: &str) {
         let Ok(written) = Written::read(cell) else { return };
-        self.order_matters |= written.depends_on_order();
+        match written {
+            Written::Certain { day: 13.., .. } => self.unswappable += 1,
+            Written::Certain { day, month, .. } if day != month => self.swappable.add(line, cell),
+            _ => {}
+        }
+        self.order_matters |= written.depends_on_order() && written.proven_order().is_none();
         match written.proven_order() {
             Some(DateOrder::DayFirst) => self.day_first.add(line, cell),
             Some(DateOrder::MonthFirst) => self.month_first.add(line, cell),
@@ -72,9 +80,24 @@ impl Evidence {
         }
     }
 
+    /// A spreadsheet that expects the other order makes date cells of what it can, the wrong way round, and leaves the
+    /// rest as text.
+    pub fn check_workbook(&self) -> Result<(), ImportError> {
+        let text = self.day_first.first.as_ref().or(self.month_first.first.as_ref());
+        match (&self.swappable.first, text) {
+            (Some(cell), Some(text)) if self.unswappable == 0 && !self.order_matters => {
+                Err(ImportError::WrongKind(format!(
+                    "A spreadsheet may have swapped days and months: {cell} as a date, but {text} as text. Export the \
+                 file again, and import it unopened."
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Where a file proves both ways, the fewer rows are the ones that get reported.
     pub fn weigh(self, asked: Option<DateOrder>, notes: &mut Notes) -> Conventions {
-        let Self { day_first, month_first, points, commas, order_matters } = self;
+        let Self { day_first, month_first, points, commas, order_matters, .. } = self;
         let (date_order, date_order_reason) = match (asked, month_first.first, day_first.first) {
             (Some(order), ..) => (order, "that order was asked for".to_owned()),
             (None, Some(proof), _) if month_first.count > day_first.count => {

@@ -24,16 +24,26 @@ impl Customers {
     }
 
     /// Returns the customer's index.
-    pub fn add(&mut self, name: &str, row: &Row<'_, '_>, columns: &Columns<'_>, notes: &mut Notes) -> usize {
-        let index = *self.by_key.entry(contact::name_key(name)).or_insert_with(|| {
+    pub fn add(&mut self, name: &str) -> usize {
+        *self.by_key.entry(contact::name_key(name)).or_insert_with(|| {
             self.list.push(Customer { name: name.to_owned(), ..Customer::default() });
             self.list.len() - 1
-        });
-        let Some(customer) = self.list.get_mut(index) else { return index };
+        })
+    }
+
+    pub fn fill_phone(&mut self, index: usize, phone: &str) {
+        if let Some(customer) = self.list.get_mut(index) {
+            customer.phone.get_or_insert_with(|| phone.to_owned());
+        }
+    }
+
+    pub fn fill(&mut self, index: usize, row: &Row<'_, '_>, columns: &Columns<'_>, notes: &mut Notes) {
+        let Some(customer) = self.list.get_mut(index) else { return };
+        let name = &customer.name;
         let cells = |field| columns.all_positions(field).iter().map(|&at| row.cell(at)).filter(|cell| !cell.is_empty());
         let outcomes = [
             fill(&mut customer.email, cells(Field::Email), contact::email),
-            fill(&mut customer.phone, cells(Field::Phone), contact::phone),
+            fill(&mut customer.phone, cells(Field::Phone), phone),
             fill(&mut customer.state, cells(Field::State), State::read),
             fill(&mut customer.postcode, cells(Field::Postcode), contact::postcode),
         ];
@@ -53,12 +63,17 @@ impl Customers {
                 Ok(()) => {}
             }
         }
-        index
     }
 
     pub fn finish(self) -> Vec<Customer> {
         self.list
     }
+}
+
+/// A spreadsheet drops the 0 from the front of a mobile number.
+fn phone(text: &str) -> Option<String> {
+    let lost_its_zero = text.len() == 9 && text.starts_with('4');
+    if lost_its_zero { contact::phone(&format!("0{text}")) } else { contact::phone(text) }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

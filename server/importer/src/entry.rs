@@ -6,16 +6,22 @@ use jiff::civil::Date;
 use settlemate_domain::Cents;
 
 use crate::columns::Columns;
+use crate::layout::RowHolds;
+use crate::report::Group;
 use crate::survey::Survey;
 use crate::table::Row;
+use crate::terms::Terms;
 use crate::text::{is_longer_than, quoted, shown};
 use crate::vocabulary::{self, Currency, Kind, Status};
-use crate::{Field, MAX_NAME_CHARS, MAX_NUMBER_CHARS, Problem, amount};
+use crate::workbook::UNCALCULATED;
+use crate::{Field, MAX_NAME_CHARS, MAX_NUMBER_CHARS, Problem, Why, amount};
 
 pub struct Entry<'rows> {
+    pub line: u64,
     pub customer: Cow<'rows, str>,
     /// An invoice always has one.
     pub number: Cow<'rows, str>,
+    pub description: Cow<'rows, str>,
     pub kind: Kind,
     pub facts: Facts,
     /// What the amounts say is owing, where the status says that nothing is.
@@ -24,9 +30,19 @@ pub struct Entry<'rows> {
 
 #[derive(Clone, PartialEq, Eq)]
 pub enum Facts {
-    Invoice { issued: Option<Date>, due: Date, total: Cents, owing: Cents },
+    Invoice { issued: Option<Date>, due: Date, due_is_assumed: bool, total: Cents, owing: Cents },
     Credit { issued: Option<Date>, total: Cents, remaining: Cents },
-    Skipped { reason: String, owes_nothing: bool },
+    Skipped { reason: String, why: Why },
+}
+
+impl Facts {
+    pub fn left_out(reason: impl Into<String>) -> Self {
+        Self::Skipped { reason: reason.into(), why: Why::NotADebt }
+    }
+
+    pub fn zero() -> Self {
+        Self::Skipped { reason: "the amount is zero".to_owned(), why: Why::OwesNothing }
+    }
 }
 
 pub struct RowReader<'a, 'rows> {
@@ -39,19 +55,19 @@ impl<'rows> RowReader<'_, 'rows> {
     pub fn entry(&self) -> Result<Entry<'rows>, Problem> {
         self.check_shape()?;
         let kind = self.kind()?;
-        let skipped = |reason, owes_nothing| {
+        let skipped = |facts| {
             let (customer, number) = (self.cell(Field::Customer), shown(&self.cell(Field::Number)).into());
-            Ok(Entry { customer, number, kind, facts: Facts::Skipped { reason, owes_nothing }, overruled: None })
+            Ok(self.as_entry(customer, number, kind, facts))
         };
         if kind == Kind::Bill {
-            return skipped("a supplier's bill, not a sale".to_owned(), false);
+            return skipped(Facts::left_out("a supplier's bill, not a sale"));
         }
         let status = self.status()?;
         if status == Status::Unapproved {
-            return skipped(format!("not approved ({})", self.cell(Field::Status).to_lowercase()), false);
+            return skipped(Facts::left_out(format!("not approved ({})", self.cell(Field::Status).to_lowercase())));
         }
         if self.currency()? == Currency::Foreign {
-            return skipped(format!("in {}, not Australian dollars", shown(&self.cell(Field::Currency))), false);
+            return skipped(self.foreign());
         }
 
         let (signed_total, unpaid) = self.amounts(kind, status)?;
@@ -59,20 +75,19 @@ impl<'rows> RowReader<'_, 'rows> {
         let is_credit = kind == Kind::Credit || signed_total < Cents::ZERO;
         let is_closed = status == Status::Closed;
         let owing = if is_closed { Cents::ZERO } else { unpaid };
-        let is_incomplete = || [Field::Number, Field::DueDate].into_iter().any(|field| self.cell(field).is_empty());
         let number = self.identifier(Field::Number, MAX_NUMBER_CHARS)?;
         let issued = self.date(Field::IssueDate)?;
         let facts = if total == Cents::ZERO {
-            Facts::Skipped { reason: "the amount is zero".to_owned(), owes_nothing: true }
+            Facts::zero()
         } else if is_credit {
             Facts::Credit { issued, total, remaining: owing }
-        } else if is_closed && is_incomplete() {
-            Facts::Skipped { reason: "closed, with no number or no due date".to_owned(), owes_nothing: true }
+        } else if is_closed && (number.is_empty() || self.cell(Field::DueDate).is_empty()) {
+            Facts::Skipped { reason: "closed, with no number or no due date".to_owned(), why: Why::OwesNothing }
         } else if number.is_empty() {
             return Err(self.problem(Field::Number, "every invoice needs its number. Fill it in, or remove the row."));
         } else {
-            let missing = || self.problem(Field::DueDate, "every invoice needs a due date. Fill it in.");
-            Facts::Invoice { issued, due: self.date(Field::DueDate)?.ok_or_else(missing)?, total, owing }
+            let (due, due_is_assumed) = self.due_by(issued, None)?;
+            Facts::Invoice { issued, due, due_is_assumed, total, owing }
         };
         let customer = self.identifier(Field::Customer, MAX_NAME_CHARS)?;
         if customer.is_empty() && !matches!(facts, Facts::Skipped { .. }) {
@@ -80,17 +95,99 @@ impl<'rows> RowReader<'_, 'rows> {
         }
         let states_amount_due = !self.cell(Field::AmountDue).is_empty();
         let overruled = (states_amount_due && owing != unpaid).then_some(unpaid);
-        Ok(Entry { customer, number, kind, facts, overruled })
+        Ok(Entry { overruled, ..self.as_entry(customer, number, kind, facts) })
     }
 
-    fn check_shape(&self) -> Result<(), Problem> {
+    /// A row of a report, whose sign says whether it is owed. Also returns what it adds to the report's total.
+    pub fn open_item(&self, group: Option<&Group>) -> Result<(Entry<'rows>, Cents), Problem> {
+        self.check_shape()?;
+        let (open, issued) = (self.open_amount()?, self.date(Field::IssueDate)?);
+        let customer = match group {
+            Some(group) if !is_longer_than(&group.name, MAX_NAME_CHARS) => group.name.clone().into(),
+            _ => self.identifier(Field::Customer, MAX_NAME_CHARS)?,
+        };
+        if customer.is_empty() && self.columns.is_grouped() {
+            let message = "no customer's name stands above it. Export the report again, and import it unsorted.";
+            return Err(Problem::in_row(self.row.line, message));
+        }
+        let number = self.identifier(Field::Number, MAX_NUMBER_CHARS)?;
+        let total = self.amount(Field::Amount)?.unwrap_or(open).abs().max(open.abs());
+        let is_invoice =
+            !self.columns.has(Field::Type) || vocabulary::kind(&self.cell(Field::Type)) == Some(Kind::Invoice);
+        let (kind, facts) = if self.currency()? == Currency::Foreign {
+            (Kind::Other, self.foreign())
+        } else if customer.is_empty() {
+            (Kind::Other, Facts::left_out("it has no customer"))
+        } else if open < Cents::ZERO {
+            (Kind::Credit, Facts::Credit { issued, total, remaining: -open })
+        } else if !is_invoice {
+            (
+                Kind::Other,
+                Facts::left_out(format!("{open} of the type {}, not an invoice", quoted(&self.cell(Field::Type)))),
+            )
+        } else if open == Cents::ZERO {
+            (Kind::Other, Facts::zero())
+        } else if number.is_empty() {
+            (Kind::Other, Facts::left_out(format!("{open} with no invoice number")))
+        } else {
+            let (due, due_is_assumed) = self.due_by(issued, group.and_then(|group| group.terms))?;
+            (Kind::Invoice, Facts::Invoice { issued, due, due_is_assumed, total, owing: open })
+        };
+        Ok((self.as_entry(customer, number, kind, facts), open))
+    }
+
+    /// A total that is a formula may have been saved as 0, so the bands of age are added up too.
+    fn open_amount(&self) -> Result<Cents, Problem> {
+        let bands = self.columns.bands.iter().map(|&index| self.amount_at(Some(index)));
+        let banded: Cents = bands.map(|band| band.map(Option::unwrap_or_default)).sum::<Result<_, _>>()?;
+        let is_formula = self.cell(Field::AmountDue) == UNCALCULATED && !self.columns.bands.is_empty();
+        match if is_formula { Some(Cents::ZERO) } else { self.amount(Field::AmountDue)? } {
+            Some(Cents::ZERO) | None if banded.abs() > Cents::MAX => {
+                Err(self.problem(Field::AmountDue, amount::AmountError::TooLarge.to_string()))
+            }
+            Some(Cents::ZERO) => Ok(banded),
+            Some(open) => Ok(open),
+            None if banded != Cents::ZERO => Ok(banded),
+            None => Err(self.problem(Field::AmountDue, "an amount is needed. Export the report again.")),
+        }
+    }
+
+    fn as_entry(&self, customer: Cow<'rows, str>, number: Cow<'rows, str>, kind: Kind, facts: Facts) -> Entry<'rows> {
+        let (line, description) = (self.row.line, self.cell(Field::Description));
+        Entry { line, customer, number, description, kind, facts, overruled: None }
+    }
+
+    pub fn foreign(&self) -> Facts {
+        let reason = format!("in {}, not Australian dollars", shown(&self.cell(Field::Currency)));
+        Facts::Skipped { reason, why: Why::OtherCurrency }
+    }
+
+    /// The due date, and whether it rests on the owner's word and not the file's.
+    pub fn due_by(&self, issued: Option<Date>, terms: Option<Terms>) -> Result<(Date, bool), Problem> {
+        match (self.date(Field::DueDate)?, issued.zip(terms.or(self.columns.usual_terms))) {
+            (Some(due), _) => Ok((due, false)),
+            (None, Some((issued, applied))) => Ok((applied.due(issued), terms.is_none())),
+            _ if self.columns.has(Field::DueDate) => {
+                Err(self.problem(Field::DueDate, "every invoice needs a due date. Fill it in."))
+            }
+            _ => Err(Problem::in_row(self.row.line, "it has no due date and no terms. Give the days to pay.")),
+        }
+    }
+
+    pub fn check_width(&self) -> Result<(), Problem> {
         let named = self.columns.header.names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
         let has_stray_cell = (named..self.row.width()).any(|index| !self.row.cell(index).is_empty());
-        let message = if has_stray_cell || self.row.width() > self.survey.widest_allowed {
-            "it has more cells than there are column names, so values may be in the wrong columns. \
-             Put quotation marks around any value with a separator in it, or name the extra column."
-                .to_owned()
-        } else if self.row.filled_cells().nth(1).is_none() {
+        if has_stray_cell || self.row.width() > self.survey.widest_allowed {
+            let message = "it has more cells than there are column names, so values may be in the wrong columns. \
+                           Put quotation marks around any value with a separator in it, or name the extra column.";
+            return Err(Problem::in_row(self.row.line, message));
+        }
+        Ok(())
+    }
+
+    pub fn check_shape(&self) -> Result<(), Problem> {
+        self.check_width()?;
+        let message = if self.row.filled_cells().nth(1).is_none() {
             let only = self.row.filled_cells().next().unwrap_or_default();
             format!(
                 "{} is all that the row has. Remove it if it is a heading, or split it into columns.",
@@ -110,15 +207,16 @@ impl<'rows> RowReader<'_, 'rows> {
             return Ok(Kind::Invoice);
         }
         let fix = "not a known type. Use Invoice, Credit note or Bill. If the column is about something else, \
-                   give --map type= to ignore it.";
+                   choose no column for the type.";
         vocabulary::kind(&self.cell(Field::Type)).ok_or_else(|| self.problem(Field::Type, fix))
     }
 
     fn status(&self) -> Result<Status, Problem> {
         if !self.columns.has(Field::Status) {
             if self.columns.has(Field::State) && vocabulary::status(&self.cell(Field::State)).is_some() {
-                let flag = format!("--map status={}", quoted(self.columns.name(Field::State)));
-                return Err(self.problem(Field::State, format!("this is a status, not a place. Give {flag}.")));
+                return Err(
+                    self.problem(Field::State, "this is a status, not a place. Choose this column as the status.")
+                );
             }
             return Ok(Status::Open);
         }
@@ -128,9 +226,11 @@ impl<'rows> RowReader<'_, 'rows> {
         read(&self.cell(Field::Status)).ok_or_else(|| self.problem(Field::Status, fix))
     }
 
-    fn currency(&self) -> Result<Currency, Problem> {
+    pub fn currency(&self) -> Result<Currency, Problem> {
         let cell = self.cell(Field::Currency);
-        if cell.is_empty() && !self.survey.has_foreign_currency {
+        // The accounting systems leave their own currency blank. In a typed list, a blank may be a slip.
+        let may_be_slip = matches!(self.columns.layout.row_holds, RowHolds::Invoice | RowHolds::LineItem);
+        if cell.is_empty() && !(may_be_slip && self.survey.has_foreign_currency) {
             return Ok(Currency::Australian);
         }
         let fix = "the currency is not clear. Give its three-letter code, such as AUD.";
@@ -182,17 +282,17 @@ impl<'rows> RowReader<'_, 'rows> {
         }
     }
 
-    fn amount(&self, field: Field) -> Result<Option<Cents>, Problem> {
-        let cell = self.cell(field);
-        if cell.is_empty() {
-            return Ok(None);
-        }
-        amount::read(&cell, self.survey.conventions.decimal_mark)
-            .map(Some)
-            .map_err(|error| self.problem(field, error.to_string()))
+    pub fn amount(&self, field: Field) -> Result<Option<Cents>, Problem> {
+        self.amount_at(self.columns.position(field))
     }
 
-    fn date(&self, field: Field) -> Result<Option<Date>, Problem> {
+    pub fn amount_at(&self, position: Option<usize>) -> Result<Option<Cents>, Problem> {
+        let cell = position.map(|index| self.row.cell(index)).filter(|cell| !cell.is_empty());
+        let read = cell.map(|cell| amount::read(&cell, self.survey.conventions.decimal_mark));
+        read.transpose().map_err(|error| self.columns.problem_at(self.row, position, error.to_string()))
+    }
+
+    pub fn date(&self, field: Field) -> Result<Option<Date>, Problem> {
         let cell = self.cell(field);
         if cell.is_empty() {
             return Ok(None);
@@ -201,7 +301,7 @@ impl<'rows> RowReader<'_, 'rows> {
     }
 
     /// A name or a number that the next import must be able to match.
-    fn identifier(&self, field: Field, longest: usize) -> Result<Cow<'rows, str>, Problem> {
+    pub fn identifier(&self, field: Field, longest: usize) -> Result<Cow<'rows, str>, Problem> {
         let cell = self.cell(field);
         let gained_decimals = cell.rsplit_once('.').is_some_and(|(whole, fraction)| {
             matches!(fraction, "0" | "00") && whole.bytes().all(|byte| byte.is_ascii_digit() || byte == b',')
@@ -218,11 +318,11 @@ impl<'rows> RowReader<'_, 'rows> {
         }
     }
 
-    fn cell(&self, field: Field) -> Cow<'rows, str> {
+    pub fn cell(&self, field: Field) -> Cow<'rows, str> {
         self.columns.cell(self.row, field)
     }
 
-    fn problem(&self, field: Field, message: impl Into<String>) -> Problem {
+    pub fn problem(&self, field: Field, message: impl Into<String>) -> Problem {
         self.columns.problem(self.row, field, message)
     }
 }

@@ -19,9 +19,18 @@ pub enum ImportError {
     /// The columns could not be matched to fields, so the owner must map them.
     #[error("{reason}\nThe columns on line {line} are: {}.", list(.columns))]
     Columns { reason: String, line: u64, columns: Vec<String> },
+    #[error("{reason}\nThe sheets are: {}.", list(.sheets))]
+    Sheet { reason: String, sheets: Vec<String> },
     /// The first bad rows, and how many more there are.
     #[error("{}", describe(.problems, *.more))]
     Rows { problems: Vec<Problem>, more: usize },
+}
+
+impl ImportError {
+    /// Whether another choice of sheet, columns, date order or terms could put it right.
+    pub fn may_yield_to_choices(&self) -> bool {
+        matches!(self, Self::Columns { .. } | Self::Sheet { .. } | Self::Rows { .. })
+    }
 }
 
 /// What is wrong with one row.

@@ -1,15 +1,21 @@
 //! What a file is read into.
 
 use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
 use settlemate_domain::Cents;
 use settlemate_domain::contact::State;
 
 use crate::DateOrder;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Export {
     /// The kind of file, in words for the owner.
-    pub layout: &'static str,
+    pub layout: String,
+    pub contents: Contents,
+    /// The day that a report says it is for.
+    pub as_at: Option<Date>,
+    /// The file's own total, which its rows were found to add up to.
+    pub stated_total: Option<Cents>,
     pub date_order: DateOrder,
     pub customers: Vec<Customer>,
     pub invoices: Vec<Invoice>,
@@ -19,8 +25,18 @@ pub struct Export {
     pub notes: Vec<String>,
 }
 
-/// One for each `contact::name_key` that has an invoice or a credit.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Contents {
+    /// Some invoices, which say nothing of any others.
+    Invoices,
+    /// Everything that is unpaid, unless the report was filtered. One that does not end with a total may be cut short.
+    OpenItems { has_end: bool },
+    /// Customers' details alone.
+    Contacts,
+}
+
+/// One for each `contact::name_key` that has an invoice or a credit, or that a list of contacts names.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Customer {
     pub name: String,
     pub email: Option<String>,
@@ -29,8 +45,9 @@ pub struct Customer {
     pub postcode: Option<String>,
 }
 
-/// One for each number, in any case. Paid, voided and deleted invoices are here too, owing nothing.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// One for each number, in any case, or where the accounting system lets numbers repeat, for each number and customer.
+/// Paid, voided and deleted invoices are here too, owing nothing.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Invoice {
     pub line: u64,
     /// An index into [`Export::customers`].
@@ -39,6 +56,8 @@ pub struct Invoice {
     pub description: String,
     pub issued: Option<Date>,
     pub due: Date,
+    /// It comes from the days that the owner gave, and not from the file.
+    pub due_is_assumed: bool,
     /// More than zero, and at most `Cents::MAX`.
     pub total: Cents,
     /// From zero to the total.
@@ -46,7 +65,7 @@ pub struct Invoice {
 }
 
 /// A credit note, an overpayment, a prepayment or a negative row.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Credit {
     pub line: u64,
     /// An index into [`Export::customers`].
@@ -57,12 +76,20 @@ pub struct Credit {
     pub remaining: Cents,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Skipped {
     pub line: u64,
+    pub customer: String,
     pub number: String,
     pub reason: String,
+    pub why: Why,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Why {
     /// The file says that this number owes nothing, but lacks the total or the due date that an [`Invoice`] needs.
     /// An invoice imported earlier under this number must be closed.
-    pub owes_nothing: bool,
+    OwesNothing,
+    OtherCurrency,
+    NotADebt,
 }

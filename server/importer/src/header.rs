@@ -1,8 +1,10 @@
 //! Finds the row of column names, under any titles, and with it the separator.
 
+use settlemate_domain::sensitive::mask_digit_runs;
+
 use crate::date::Written;
 use crate::table::{Position, Row, Rows, SEPARATORS};
-use crate::text::key;
+use crate::text::{key, shown};
 use crate::{ImportError, Options, layout};
 
 pub const ROWS_SEARCHED: usize = 50;
@@ -16,20 +18,22 @@ pub struct Header {
     pub keys: Vec<String>,
     /// Lines above the header that are as wide as an invoice.
     pub wide_lines_above: Vec<u64>,
+    /// The cells above the header.
+    pub titles: Vec<String>,
     separator: u8,
     end: Position,
 }
 
 impl Header {
-    /// The first row with the most familiar names; failing that, the first with the most cells.
+    /// A row that was mapped before; or the first with the most familiar names; failing that, the first with the most cells.
     pub fn find(text: &str, options: &Options) -> Result<Self, ImportError> {
-        let mapped: Vec<String> = options.columns.iter().map(|(_, name)| column_key(name)).collect();
+        let mapped: Vec<String> = options.choices.columns.iter().map(|(_, name)| column_key(name)).collect();
         let is_known = |key: &&String| !key.is_empty() && (layout::is_known(key) || mapped.contains(key));
         let mut best: Option<((usize, usize), Self)> = None;
         let mut first_error = None;
         for separator in SEPARATORS {
             let mut rows = Rows::new(text, separator, Position::START);
-            let mut wide_lines = Vec::new();
+            let (mut wide_lines, mut titles) = (Vec::new(), Vec::new());
             for _ in 0..ROWS_SEARCHED {
                 let row = match rows.next_row() {
                     Ok(Some(row)) => row,
@@ -40,14 +44,21 @@ impl Header {
                         break;
                     }
                 };
-                let header = Self::new(&row, separator, wide_lines.clone());
+                let header = Self::new(&row, separator);
                 let (known, filled) = (header.keys.iter().filter(is_known).count(), row.filled_cells().count());
-                let score = if known >= FEWEST_KNOWN_NAMES { (known, 0) } else { (0, filled) };
+                let score = match options.remembered_for(&header.signature()) {
+                    Some(_) => (usize::MAX, 0),
+                    None if known >= FEWEST_KNOWN_NAMES => (known, 0),
+                    None => (0, filled),
+                };
                 if filled > 0 && best.as_ref().is_none_or(|(best_score, _)| score > *best_score) {
-                    best = Some((score, header));
+                    best =
+                        Some((score, Self { wide_lines_above: wide_lines.clone(), titles: titles.clone(), ..header }));
                 }
                 if filled > 3 {
                     wide_lines.push(row.line);
+                } else {
+                    titles.extend(row.filled_cells().map(String::from));
                 }
             }
         }
@@ -70,10 +81,10 @@ impl Header {
         }
     }
 
-    fn new(row: &Row<'_, '_>, separator: u8, wide_lines_above: Vec<u64>) -> Self {
+    fn new(row: &Row<'_, '_>, separator: u8) -> Self {
         let names: Vec<String> = row.cells().map(String::from).collect();
         let keys = names.iter().map(|name| column_key(name)).collect();
-        Self { line: row.line, names, keys, wide_lines_above, separator, end: row.end }
+        Self { line: row.line, names, keys, wide_lines_above: Vec::new(), titles: Vec::new(), separator, end: row.end }
     }
 
     pub fn rows_below<'text>(&self, text: &'text str) -> Rows<'text> {
@@ -89,9 +100,24 @@ impl Header {
         self.names.iter().enumerate().all(|(index, name)| row.cell(index).eq_ignore_ascii_case(name))
     }
 
+    pub fn has_title(&self, part: &str) -> bool {
+        self.titles.iter().any(|title| key(title).contains(part))
+    }
+
+    /// It is stored, and what was taken for a header may be a row of values, so numbers are masked.
+    pub fn signature(&self) -> String {
+        let keys: Vec<&str> = self.keys.iter().map(String::as_str).filter(|key| !key.is_empty()).collect();
+        mask_digit_runs(&keys.join(","))
+    }
+
+    /// The names to choose among. One with no letter and many digits is a value.
+    pub fn offered_names(&self) -> Vec<String> {
+        let is_value = |name: &str| !name.contains(char::is_alphabetic) && name.matches(char::is_numeric).count() > 5;
+        self.names.iter().filter(|name| !name.is_empty() && !is_value(name)).map(|name| shown(name)).collect()
+    }
+
     pub fn refusal(&self, reason: String) -> ImportError {
-        let columns = self.names.iter().filter(|name| !name.is_empty()).cloned().collect();
-        ImportError::Columns { reason, line: self.line, columns }
+        ImportError::Columns { reason, line: self.line, columns: self.offered_names() }
     }
 }
 

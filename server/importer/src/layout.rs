@@ -1,17 +1,23 @@
 //! The kinds of file that are recognised, as data. Every column name here is a `text::key`.
 
 use crate::Field;
+use crate::header::Header;
 
 pub struct Layout {
     pub name: &'static str,
-    /// A header with all of these columns is this layout's.
-    pub signature: &'static [&'static str],
+    /// A header with all the columns of any one of these is this layout's.
+    pub signatures: &'static [&'static [&'static str]],
     /// The names that each field goes by. Contact details take the first usable one; for any other field, two
     /// matches are ambiguous.
     pub columns: &'static [(Field, &'static [&'static str])],
+    pub extras: &'static [(Extra, &'static [&'static str])],
     /// Fields that the export always has, so that the owner is told if one has been removed.
     pub expected: &'static [Field],
     pub row_holds: RowHolds,
+    /// Laid out for paper: titles may come again, and `Total:` ends a customer and not the file.
+    pub is_printed: bool,
+    /// What the owner should know of every such file.
+    pub caution: Option<&'static str>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,13 +25,26 @@ pub enum RowHolds {
     Invoice,
     /// Each row repeats its invoice's totals.
     LineItem,
+    /// The rows of a block add up to its invoice.
+    LineOfSale,
+    /// Something unpaid, among headings and totals.
+    OpenItem,
+    Contact,
 }
 
-/// A file that is easily mistaken for an invoices export.
-pub struct Lookalike {
-    pub signature: &'static [&'static str],
-    pub name: &'static str,
-    pub advice: &'static str,
+/// A column of a line of a sale, which the owner does not map.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extra {
+    FirstName,
+    SaleStatus,
+    Inclusive,
+    Tax,
+    TotalWithTax,
+    Freight,
+    FreightTax,
+    FreightWithTax,
+    TermsCode,
+    TermsDays,
 }
 
 const EXPORT_FROM_XERO: &str = "In Xero, open the list of sales invoices and choose Export. \
@@ -33,7 +52,7 @@ const EXPORT_FROM_XERO: &str = "In Xero, open the list of sales invoices and cho
 
 const XERO_INVOICES: Layout = Layout {
     name: "Xero invoices export",
-    signature: &["contactname", "invoicenumber", "invoiceamountdue"],
+    signatures: &[&["contactname", "invoicenumber", "invoiceamountdue"]],
     columns: &[
         (Field::Customer, &["contactname"]),
         (Field::Number, &["invoicenumber"]),
@@ -52,13 +71,118 @@ const XERO_INVOICES: Layout = Layout {
     ],
     expected: &[Field::Status, Field::Type, Field::Currency],
     row_holds: RowHolds::LineItem,
+    ..SPREADSHEET
+};
+
+const XERO_CONTACTS: Layout = Layout {
+    name: "Xero contacts export",
+    signatures: &[&["contactname", "accountnumber", "poattentionto"], &["contactname", "mobilenumber", "ddinumber"]],
+    columns: &[
+        (Field::Customer, &["contactname"]),
+        (Field::Email, &["emailaddress"]),
+        (Field::Phone, &["mobilenumber", "phonenumber", "ddinumber"]),
+        (Field::State, &["poregion", "saregion"]),
+        (Field::Postcode, &["popostalcode", "sapostalcode"]),
+    ],
+    row_holds: RowHolds::Contact,
+    ..SPREADSHEET
+};
+
+const XERO_AGED: Layout = Layout {
+    name: "Xero Aged Receivables Detail",
+    signatures: &[&["invoicenumber", "total", "older"], &["invoicenumber", "total", "1month"]],
+    columns: &[
+        (Field::Customer, &["contact", "contactname"]),
+        (Field::Number, &["invoicenumber"]),
+        (Field::DueDate, &["duedate"]),
+        (Field::AmountDue, &["total"]),
+        (Field::IssueDate, &["invoicedate"]),
+        (Field::Description, &["invoicereference"]),
+        (Field::Email, &["email"]),
+        (Field::Phone, &["mobile", "phone"]),
+        (Field::Currency, &["currency", "originalcurrency"]),
+    ],
+    row_holds: RowHolds::OpenItem,
+    ..SPREADSHEET
+};
+
+const MYOB_SALES: Layout = Layout {
+    name: "MYOB sales export",
+    signatures: &[&["colastname", "invoiceno"], &["colastname", "invoice"]],
+    columns: &[
+        (Field::Customer, &["colastname"]),
+        (Field::Number, &["invoiceno", "invoice"]),
+        (Field::IssueDate, &["date"]),
+        (Field::Amount, &["total", "amount"]),
+        (Field::AmountPaid, &["amountpaid"]),
+        (Field::Description, &["description"]),
+        (Field::Currency, &["currencycode"]),
+    ],
+    extras: &[
+        (Extra::FirstName, &["firstname"]),
+        (Extra::SaleStatus, &["salestatus"]),
+        (Extra::Inclusive, &["inclusive"]),
+        (Extra::Tax, &["taxamount", "gstamount"]),
+        (Extra::TotalWithTax, &["inctaxtotal", "inctaxamount", "incgsttotal"]),
+        (Extra::Freight, &["freightamount"]),
+        (Extra::FreightTax, &["freighttaxamount", "freightgstamount"]),
+        (Extra::FreightWithTax, &["inctaxfreightamount"]),
+        (Extra::TermsCode, &["termspaymentisdue"]),
+        (Extra::TermsDays, &["balanceduedays", "termsbalanceduedays"]),
+    ],
+    row_holds: RowHolds::LineOfSale,
+    caution: Some(
+        "This export states no balances, so each sale owes its lines less its Amount Paid. Compare the total with \
+         MYOB's receivables. If it is higher, import the Aged Receivables [Detail] report instead.",
+    ),
+    ..SPREADSHEET
+};
+
+const MYOB_AGED: Layout = Layout {
+    name: "MYOB Aged Receivables",
+    signatures: &[&["idno", "date", "totaldue"]],
+    columns: &[
+        (Field::Number, &["idno"]),
+        (Field::IssueDate, &["date"]),
+        (Field::AmountDue, &["totaldue"]),
+        (Field::Currency, &["origcurr"]),
+    ],
+    row_holds: RowHolds::OpenItem,
+    is_printed: true,
+    ..SPREADSHEET
+};
+
+const MYOB_RECONCILIATION: Layout = Layout {
+    name: "MYOB Receivables Reconciliation",
+    signatures: &[&["idno", "date", "totaldue", "origcurr"]],
+    ..MYOB_AGED
+};
+
+const QUICKBOOKS_AGEING: Layout = Layout {
+    name: "QuickBooks A/R Ageing Detail",
+    signatures: &[&["transactiontype", "openbalance", "num"], &["transactiontype", "openbalance", "no"]],
+    columns: &[
+        (Field::Customer, &["customerfullname", "customer", "customerdisplayname", "client", "name"]),
+        (Field::Number, &["num", "no"]),
+        (Field::DueDate, &["duedate"]),
+        (Field::Amount, &["amount"]),
+        (Field::AmountDue, &["openbalance"]),
+        (Field::IssueDate, &["date"]),
+        (Field::Description, &["memodescription"]),
+        (Field::Email, &["email"]),
+        (Field::Phone, &["phone", "phonenumbers"]),
+        (Field::Type, &["transactiontype"]),
+        (Field::Currency, &["currency"]),
+    ],
+    row_holds: RowHolds::OpenItem,
+    ..SPREADSHEET
 };
 
 /// Any other table. Only names that can mean one thing belong here: not `Date`, `Name`, `Due` or `Paid`.
 #[rustfmt::skip]
 pub const SPREADSHEET: Layout = Layout {
     name: "spreadsheet",
-    signature: &[],
+    signatures: &[],
     columns: &[
         (Field::Customer, &[
             "customer", "customername", "customerfullname", "client", "clientname", "contactname", "debtor",
@@ -86,30 +210,41 @@ pub const SPREADSHEET: Layout = Layout {
         (Field::Type, &["type", "transactiontype", "documenttype"]),
         (Field::Currency, &["currency", "currencycode", "ccy"]),
     ],
+    extras: &[],
     expected: &[],
     row_holds: RowHolds::Invoice,
+    is_printed: false,
+    caution: None,
 };
 
-/// Recognised by their headers, in this order.
-pub const EXPORTS: &[Layout] = &[XERO_INVOICES];
+/// A table with nothing but names and contact details.
+pub const CONTACT_LIST: Layout = Layout { name: "list of contacts", row_holds: RowHolds::Contact, ..SPREADSHEET };
 
-pub const LOOKALIKES: &[Lookalike] = &[
-    Lookalike {
-        signature: &["contactname", "invoicenumber", "unitamount"],
-        name: "Xero's template for importing invoices into Xero, which does not say what is still owing",
-        advice: EXPORT_FROM_XERO,
-    },
-    Lookalike {
-        signature: &["contactname", "accountnumber", "poattentionto"],
-        name: "Xero's contacts export, which has no invoices",
-        advice: EXPORT_FROM_XERO,
-    },
-    Lookalike {
-        signature: &["invoicenumber", "invoicereference", "1month", "older"],
-        name: "Xero's Aged Receivables Detail report",
-        advice: EXPORT_FROM_XERO,
-    },
-];
+/// Recognised by their headers, in this order.
+const EXPORTS: &[Layout] =
+    &[XERO_INVOICES, XERO_CONTACTS, XERO_AGED, MYOB_SALES, MYOB_RECONCILIATION, MYOB_AGED, QUICKBOOKS_AGEING];
+
+const XERO_TEMPLATE: &[&str] = &["contactname", "invoicenumber", "unitamount"];
+
+/// Parts of the titles of reports of what the business owes. Their columns are those of what it is owed.
+const PAYABLES_TITLES: &[&str] = &["agedpayables", "payablesreconciliation", "apaging", "apageing", "unpaidbills"];
+
+pub fn recognise(header: &Header) -> Option<&'static Layout> {
+    EXPORTS.iter().find(|layout| layout.signatures.iter().any(|signature| header.has_all(signature)))
+}
+
+/// Why a file that is easily mistaken for an export of invoices is not one.
+pub fn lookalike(header: &Header, knows_amount_due: bool) -> Option<String> {
+    if PAYABLES_TITLES.iter().any(|title| header.has_title(title)) || header.has_all(&["colastname", "purchaseno"]) {
+        return Some("This lists what you owe your suppliers. Export receivables, which customers owe you.".to_owned());
+    }
+    (!knows_amount_due && recognise(header).is_none() && header.has_all(XERO_TEMPLATE)).then(|| {
+        format!(
+            "This is Xero's template for importing invoices into Xero, which does not say what is still owing. \
+             {EXPORT_FROM_XERO}"
+        )
+    })
+}
 
 /// Columns that say whether, or how much, an invoice has been paid: only the owner knows which.
 pub const PAID_COLUMNS: &[&str] = &["paid", "ispaid", "settled"];
@@ -125,5 +260,4 @@ pub const TELLING_WORDS: &[&str] = &[
 pub fn is_known(column: &str) -> bool {
     let mut fields = EXPORTS.iter().chain([&SPREADSHEET]).flat_map(|layout| layout.columns);
     fields.any(|(_, names)| names.contains(&column))
-        || LOOKALIKES.iter().any(|lookalike| lookalike.signature.contains(&column))
 }

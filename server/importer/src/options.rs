@@ -3,19 +3,70 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
 use strum::{Display, EnumCount, VariantArray, VariantNames};
 
 use crate::text::key;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options {
+    pub choices: Choices,
+    /// Needed only where several of a workbook's sheets could be read.
+    pub sheet: Option<String>,
+    /// What was chosen for earlier files, by [`Outline::signature`]. `choices` overrule it.
+    pub remembered: Vec<(String, Choices)>,
+}
+
+/// What holds for every file with the same columns.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Choices {
     /// The column that holds each field. An empty name means that no column does.
     pub columns: Vec<(Field, String)>,
     pub date_order: Option<DateOrder>,
+    /// The days that customers have to pay, for invoices with neither a due date nor terms.
+    pub terms_days: Option<i16>,
+}
+
+/// A file's sheets and columns, with nothing from its rows.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Outline {
+    pub sheets: Vec<String>,
+    pub sheet: Option<String>,
+    /// The same for every file with these columns. Empty if none were found.
+    pub signature: String,
+    pub columns: Vec<String>,
+    /// The columns that are read where nothing is chosen.
+    pub matched: Vec<(Field, String)>,
+    pub choices: Choices,
+}
+
+impl Options {
+    pub(crate) fn remembered_for(&self, signature: &str) -> Option<&Choices> {
+        self.remembered.iter().find(|(known, _)| known == signature).map(|(_, choices)| choices)
+    }
+
+    pub(crate) fn choices_for(&self, signature: &str) -> Choices {
+        let mut choices = self.choices.clone();
+        if let Some(earlier) = self.remembered_for(signature) {
+            choices.columns.extend(earlier.columns.iter().filter(|(field, _)| !self.choices.maps(*field)).cloned());
+            choices.date_order = choices.date_order.or(earlier.date_order);
+            choices.terms_days = choices.terms_days.or(earlier.terms_days);
+        }
+        choices
+    }
+}
+
+impl Choices {
+    pub(crate) fn maps(&self, field: Field) -> bool {
+        self.columns.iter().any(|&(mapped, _)| mapped == field)
+    }
 }
 
 /// Something that a column can hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumCount, VariantArray, VariantNames)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumCount, VariantArray, VariantNames, Serialize, Deserialize,
+)]
+#[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Field {
     Customer,
@@ -39,6 +90,27 @@ impl Field {
     pub const ALL: &[Self] = <Self as VariantArray>::VARIANTS;
     pub(crate) const AMOUNTS: [Self; 3] = [Self::Amount, Self::AmountDue, Self::AmountPaid];
     pub(crate) const CONTACT_DETAILS: [Self; 4] = [Self::Email, Self::Phone, Self::State, Self::Postcode];
+
+    /// For a sentence or a label.
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Customer => "customer",
+            Self::Number => "invoice number",
+            Self::DueDate => "due date",
+            Self::Amount => "invoice total",
+            Self::AmountDue => "amount due",
+            Self::AmountPaid => "amount paid",
+            Self::IssueDate => "invoice date",
+            Self::Description => "description",
+            Self::Email => "email",
+            Self::Phone => "phone",
+            Self::State => "state",
+            Self::Postcode => "postcode",
+            Self::Status => "status",
+            Self::Type => "type",
+            Self::Currency => "currency",
+        }
+    }
 }
 
 impl FromStr for Field {
@@ -51,7 +123,7 @@ impl FromStr for Field {
 }
 
 /// How to read `05/03/2027`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum DateOrder {
     DayFirst,
     MonthFirst,

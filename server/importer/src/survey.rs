@@ -2,14 +2,17 @@
 
 use crate::columns::Columns;
 use crate::conventions::{Conventions, Evidence};
+use crate::file::Sheet;
+use crate::layout::{Extra, RowHolds};
 use crate::notes::Notes;
-use crate::table::{Row, Rows, SEPARATORS};
+use crate::table::{Row, SEPARATORS};
 use crate::vocabulary::{self, Currency};
-use crate::{Field, ImportError, Options};
+use crate::{Choices, Field, ImportError, report};
 
 pub struct Survey {
     pub conventions: Conventions,
     pub has_foreign_currency: bool,
+    pub has_subtotals: bool,
     /// A row with more cells has a stray separator. It exceeds the header's only if every row's does.
     pub widest_allowed: usize,
     last_entry_line: u64,
@@ -22,22 +25,31 @@ pub enum Role {
     /// An empty row, or the header again.
     Filler,
     Totals,
+    /// In a report: a customer's name or details, or a band of age.
+    Heading,
     /// A remark, or sums with no label: harmless below the last entry, and an entry with gaps above it.
     Footer,
 }
 
 impl Survey {
     pub fn take(
-        mut rows: Rows<'_>,
+        sheet: &Sheet<'_>,
         columns: &Columns<'_>,
-        options: &Options,
+        choices: &Choices,
         notes: &mut Notes,
     ) -> Result<Self, ImportError> {
-        let (mut evidence, mut has_foreign_currency) = (Evidence::default(), false);
-        let (mut narrowest, mut last_entry_line) = (usize::MAX, None);
+        let (mut evidence, mut has_foreign_currency, mut has_subtotals) = (Evidence::default(), false, false);
+        let (mut narrowest, mut last_entry_line, mut has_grand_total) = (usize::MAX, None, false);
+        let mut rows = columns.header.rows_below(&sheet.text);
         while let Some(row) = rows.next_row()? {
-            if apparent_role(&row, columns) != Role::Entry {
-                continue;
+            match apparent_role(&row, columns) {
+                Role::Entry => {}
+                Role::Totals => {
+                    *if report::is_grand_total(&row, columns) { &mut has_grand_total } else { &mut has_subtotals } =
+                        true;
+                    continue;
+                }
+                _ => continue,
             }
             narrowest = narrowest.min(row.width());
             last_entry_line = Some(row.line);
@@ -49,11 +61,23 @@ impl Survey {
             for field in Field::AMOUNTS {
                 evidence.amount(row.line, &columns.cell(&row, field));
             }
+            evidence.amount(row.line, &columns.extra_cell(&row, Extra::TotalWithTax));
         }
-        let last_entry_line = last_entry_line.ok_or(ImportError::Empty)?;
-        let conventions = evidence.weigh(options.date_order, notes);
+        let last_entry_line = match (last_entry_line, columns.layout.row_holds) {
+            (Some(line), _) => line,
+            // Everyone has paid.
+            (None, RowHolds::OpenItem) if has_grand_total => 0,
+            (None, RowHolds::Contact) => {
+                return Err(ImportError::WrongKind("This list of contacts has no one in it.".into()));
+            }
+            (None, _) => return Err(ImportError::Empty),
+        };
+        if sheet.name.is_some() {
+            evidence.check_workbook()?;
+        }
+        let conventions = evidence.weigh(choices.date_order, notes);
         let widest_allowed = narrowest.max(columns.header.names.len());
-        Ok(Self { conventions, has_foreign_currency, widest_allowed, last_entry_line })
+        Ok(Self { conventions, has_foreign_currency, has_subtotals, widest_allowed, last_entry_line })
     }
 
     pub fn role(&self, row: &Row<'_, '_>, columns: &Columns<'_>) -> Role {
@@ -65,10 +89,16 @@ impl Survey {
 }
 
 fn apparent_role(row: &Row<'_, '_>, columns: &Columns<'_>) -> Role {
+    if columns.layout.row_holds == RowHolds::OpenItem {
+        return report::role(row, columns);
+    }
     let mut filled = row.filled_cells();
     let Some(first) = filled.next() else { return Role::Filler };
     if columns.header.is_repeated_by(row) {
         return Role::Filler;
+    }
+    if columns.layout.row_holds == RowHolds::Contact {
+        return Role::Entry;
     }
     let identity = [Field::Customer, Field::Number, Field::DueDate].map(|field| columns.cell(row, field));
     if identity.iter().all(|cell| cell.is_empty() || *cell == first) && vocabulary::is_total_label(&first) {

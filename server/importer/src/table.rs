@@ -36,6 +36,8 @@ pub struct Rows<'text> {
 
 pub struct Row<'text, 'rows> {
     pub line: u64,
+    /// Later than `line` if a cell has a line break in it.
+    pub last_line: u64,
     /// The row as the file has it.
     pub source: &'text str,
     /// Where the next row starts.
@@ -92,7 +94,8 @@ impl<'text> Rows<'text> {
         if self.count > MAX_ROWS {
             return Err(ImportError::TooManyRows);
         }
-        Ok(Some(Row { line, source, end: self.next, record: &self.record }))
+        let last_line = line + if lines_in_source == 0 { 0 } else { self.count_lines(source) };
+        Ok(Some(Row { line, last_line, source, end: self.next, record: &self.record }))
     }
 
     fn count_lines(&self, text: &str) -> u64 {

@@ -6,25 +6,21 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use settlemate_domain::sensitive::mask_bank_details;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::{ImportError, MAX_FILE_BYTES};
+use crate::ImportError;
 
 const MAX_SHOWN_CHARS: usize = 60;
-const SAVE_AS_CSV: &str = "Open it in a spreadsheet, save it as CSV UTF-8, and import that.";
+const SAVE_AS_CSV: &str = "Open it in a spreadsheet, save it as XLSX or CSV UTF-8, and import that.";
 
 /// How other kinds of file start, what they are, and what to do.
-const OTHER_FORMATS: [(&[u8], &str, &str); 4] = [
-    (b"PK\x03\x04", "a workbook (such as XLSX) or a ZIP archive", SAVE_AS_CSV),
-    (b"\xD0\xCF\x11\xE0", "an Excel workbook", SAVE_AS_CSV),
+const OTHER_FORMATS: [(&[u8], &str, &str); 3] = [
+    (b"\xD0\xCF\x11\xE0", "an older Excel workbook, or one with a password", SAVE_AS_CSV),
     (b"%PDF-", "a PDF", "Export the invoices from your accounting system as CSV."),
     (b"\x1F\x8B", "compressed", "Unpack it, and import the CSV inside."),
 ];
 
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, ImportError> {
-    if bytes.len() > MAX_FILE_BYTES {
-        return Err(ImportError::TooLarge);
-    }
     if let Some((_, kind, advice)) = OTHER_FORMATS.iter().find(|(start, ..)| bytes.starts_with(start)) {
-        return Err(ImportError::WrongKind(format!("This file is {kind}, not CSV. {advice}")));
+        return Err(ImportError::WrongKind(format!("This file is {kind}. {advice}")));
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     // ASCII tells the detector nothing, and it is slow.

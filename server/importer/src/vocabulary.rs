@@ -1,6 +1,7 @@
 //! The words that accounting systems use. One that is not listed is an error, never a debt.
 
 use crate::text::key;
+use crate::workbook::UNCALCULATED;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -18,6 +19,8 @@ pub enum Kind {
     Credit,
     /// Owed by the business, not to it.
     Bill,
+    /// A journal, a refund or a quote: never a debt to collect, though a report's negative one is a credit.
+    Other,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,7 +88,9 @@ pub fn is_total_label(text: &str) -> bool {
 /// What a program or a broken formula leaves where it has no value.
 pub fn is_placeholder(text: &str) -> bool {
     let placeholders = ["-", "?", "n/a", "#n/a", "null", "none", "nan", "#ref!", "#value!", "#name?"];
-    placeholders.iter().any(|placeholder| placeholder.eq_ignore_ascii_case(text)) || text.starts_with("###")
+    placeholders.iter().any(|placeholder| placeholder.eq_ignore_ascii_case(text))
+        || text.starts_with("###")
+        || text == UNCALCULATED
 }
 
 /// `1.23E+09`: a number whose last digits a spreadsheet has thrown away.
@@ -97,4 +102,11 @@ pub fn is_scientific(text: &str) -> bool {
         let is_marked = exponent.starts_with(['+', '-']) || mantissa.contains(['.', ',']);
         is_marked && is_digits(whole) && is_digits(fraction) && is_digits(exponent.trim_start_matches(['+', '-']))
     })
+}
+
+/// Whether a column's key names a band of a report's ageing, such as `Current`, `< 1 Month` or `31 - 60`.
+pub fn is_age_band(column: &str) -> bool {
+    let unit = column.trim_start_matches(|character: char| character.is_ascii_digit());
+    matches!(column, "current" | "older")
+        || (unit.len() < column.len() && matches!(unit.trim_end_matches('s'), "" | "day" | "week" | "month"))
 }

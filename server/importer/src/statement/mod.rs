@@ -12,11 +12,12 @@ use settlemate_domain::Cents;
 use self::banks::{Part, Shape};
 use crate::conventions::{Conventions, Evidence};
 use crate::error::Problems;
+use crate::file::{File, Sheet};
 use crate::header::column_key;
 use crate::notes::Notes;
 use crate::table::{Row, Rows};
 use crate::text::{cut, key, shown};
-use crate::{ImportError, MAX_DESCRIPTION_CHARS, Problem, amount, text, vocabulary};
+use crate::{ImportError, MAX_DESCRIPTION_CHARS, Problem, amount, vocabulary};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Statement {
@@ -43,8 +44,9 @@ pub struct StatementRow {
 
 /// Reads a whole statement, or none of it.
 pub fn read_statement(bytes: &[u8]) -> Result<Statement, ImportError> {
-    let text = text::decode(bytes)?;
-    let shape = Shape::find(&text).ok_or_else(|| {
+    let file = File::open(bytes)?;
+    let sheet = file.only_sheet(|sheet| is_statement(&sheet.text))?;
+    let shape = Shape::find(&sheet.text).ok_or_else(|| {
         ImportError::WrongKind(
             "This is not a statement from CBA, ANZ, NAB or Westpac. Export the account's transactions as CSV. For \
              another bank, keep only the columns Date, Amount and Description, with money out as negative amounts."
@@ -52,10 +54,10 @@ pub fn read_statement(bytes: &[u8]) -> Result<Statement, ImportError> {
         )
     })?;
     let mut notes = Notes::default();
-    let conventions = survey(&text, &shape, &mut notes)?;
+    let conventions = survey(sheet, &shape, &mut notes)?;
 
     let (mut read, mut problems) = (Vec::new(), Problems::default());
-    let mut rows = Rows::new(&text, shape.separator, shape.start);
+    let mut rows = Rows::new(&sheet.text, shape.separator, shape.start);
     while let Some(row) = rows.next_row()? {
         let reader = Reader { row: &row, shape: &shape };
         if reader.is_totals() {
@@ -80,14 +82,17 @@ pub(crate) fn is_statement(text: &str) -> bool {
     Shape::find(text).is_some()
 }
 
-fn survey(text: &str, shape: &Shape, notes: &mut Notes) -> Result<Conventions, ImportError> {
-    let (mut rows, mut evidence) = (Rows::new(text, shape.separator, shape.start), Evidence::default());
+fn survey(sheet: &Sheet<'_>, shape: &Shape, notes: &mut Notes) -> Result<Conventions, ImportError> {
+    let (mut rows, mut evidence) = (Rows::new(&sheet.text, shape.separator, shape.start), Evidence::default());
     while let Some(row) = rows.next_row()? {
         let reader = Reader { row: &row, shape };
         evidence.date(row.line, &reader.cell(Part::Date));
         for part in [Part::Amount, Part::Debit, Part::Credit, Part::Balance] {
             evidence.amount(row.line, &reader.cell(part));
         }
+    }
+    if sheet.name.is_some() {
+        evidence.check_workbook()?;
     }
     Ok(evidence.weigh(None, notes))
 }

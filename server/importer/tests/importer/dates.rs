@@ -1,6 +1,6 @@
-use settlemate_importer::{DateOrder, Export, Options};
+use settlemate_importer::{Choices, DateOrder, Export};
 
-use crate::{HEADER, accepted, accepted_with, assert_noted, assert_refused, assert_refused_with};
+use crate::{HEADER, accepted, accepted_with, assert_noted, assert_refused, assert_refused_with, choosing};
 
 fn file(dates: &[&str]) -> String {
     let rows = dates.iter().enumerate().map(|(number, date)| format!("Acme,{number},\"{date}\",10\n"));
@@ -50,7 +50,7 @@ fn order_is_settled_for_the_whole_file() {
 
 #[test]
 fn a_given_order_is_kept_or_the_file_is_refused() {
-    let month_first = Options { date_order: Some("mdy".parse().unwrap()), ..Options::default() };
+    let month_first = choosing(Choices { date_order: Some("mdy".parse().unwrap()), ..Choices::default() });
     assert_eq!(due(&accepted_with(file(&["05/03/2027", "2027-03-05"]), &month_first)), ["2027-05-03", "2027-03-05"]);
     assert_refused_with(file(&["27/03/2027"]), &month_first, &["Line 2", "this is day-first"]);
 }

@@ -4,11 +4,14 @@ mod amounts;
 mod dates;
 mod mapping;
 mod properties;
+mod reports;
+mod sales;
 mod saved_files;
 mod statements;
+mod workbooks;
 mod xero;
 
-use settlemate_importer::{Export, Options, read};
+use settlemate_importer::{Choices, Export, Options, read};
 
 const SAMPLE: &str = include_str!("../../../../docs/samples/xero-invoices.csv");
 const HEADER: &str = "Customer,Invoice number,Due date,Amount";
@@ -16,7 +19,19 @@ const HEADER: &str = "Customer,Invoice number,Due date,Amount";
 /// From `field=Column`, as the command line has it.
 fn mapping(pairs: &[&str]) -> Options {
     let column = |pair: &&str| pair.split_once('=').map(|(field, name)| (field.parse().unwrap(), name.to_owned()));
-    Options { columns: pairs.iter().map(|pair| column(pair).unwrap()).collect(), date_order: None }
+    choosing(Choices { columns: pairs.iter().map(|pair| column(pair).unwrap()).collect(), ..Choices::default() })
+}
+
+fn choosing(choices: Choices) -> Options {
+    Options { choices, ..Options::default() }
+}
+
+/// Each invoice as its customer, number, due date and what it owes.
+fn debts(export: &Export) -> Vec<String> {
+    let invoices = export.invoices.iter();
+    invoices
+        .map(|row| format!("{} {} {} {}", export.customers[row.customer].name, row.number, row.due, row.owing))
+        .collect()
 }
 
 #[track_caller]

@@ -1,4 +1,4 @@
-use settlemate_importer::{DateOrder, Field};
+use settlemate_importer::{Contents, DateOrder, Field, File, Options, Why};
 
 use crate::{HEADER, accepted, accepted_with, assert_noted, assert_refused, assert_refused_with, mapping, owing};
 
@@ -21,7 +21,7 @@ fn options_are_read_forgivingly() {
 
 #[test]
 fn unfamiliar_columns_are_listed_then_mapped() {
-    assert_refused(UNFAMILIAR, &["--map customer=Column", "--map amount=Column", "\"Pay by\""]);
+    assert_refused(UNFAMILIAR, &["the customer", "the invoice total or the amount due", "\"Pay by\""]);
     let export =
         accepted_with(UNFAMILIAR, &mapping(&["customer=who", "number=Ref", "due-date=PAY BY", "amount=Billed"]));
     assert_eq!(export.invoices[0].number, "00042");
@@ -45,14 +45,14 @@ fn what_bears_on_the_debt_is_used_or_noted() {
     assert_noted(&accepted(with_column("Date paid", &["1/04/2027"])), "\"Date paid\" was not read");
     assert_refused(with_column("Currency", &["USD", ""]), &["Line 3, Currency is empty"]);
     assert_refused(with_column("Status", &["Part paid"]), &["how much has been paid"]);
-    assert_refused(with_column("State", &["paid"]), &["--map status=\"State\""]);
+    assert_refused(with_column("State", &["paid"]), &["Choose this column as the status"]);
     assert_refused_with(with_column("Total USD", &["60"]), &mapping(&["amount=Total USD"]), &["not in Australian"]);
 }
 
 #[test]
 fn only_the_owner_knows_what_a_paid_column_holds() {
     let file = with_column("Paid?", &["1", "0"]);
-    assert_refused(&file, &["--map amount-paid=\"Paid?\"", "--map status=\"Paid?\""]);
+    assert_refused(&file, &["Say what \"Paid?\" holds", "as the status"]);
     for (choice, cents) in [("status=Paid?", 0), ("amount-paid=Paid?", 9_900), ("amount-paid=", 10_000)] {
         assert_eq!(owing(&accepted_with(&file, &mapping(&[choice]))), [cents, 10_000]);
     }
@@ -64,7 +64,7 @@ fn payments_do_not_come_off_an_amount_due() {
     for options in [mapping(&[]), mapping(&["amount=Amount due"])] {
         let export = accepted_with(file, &options);
         assert_eq!((export.invoices[0].total.0, owing(&export)), (10_000, vec![6_000]));
-        assert!(export.skipped[0].owes_nothing);
+        assert_eq!(export.skipped[0].why, Why::OwesNothing);
     }
 }
 
@@ -103,5 +103,39 @@ fn one_name_is_one_customer_with_its_first_usable_details() {
     let details = (customer.name.as_str(), customer.email.as_deref(), customer.phone.as_deref());
     assert_eq!(details, ("Café One", Some("first@example.com"), Some("0255501234")));
     assert_noted(&export, "Line 2: the email for \"Café One\" is not usable");
-    assert_noted(&export, "Line 4: \"café one\" has a different email");
+    assert_noted(&export, "Line 4: \"Café One\" has a different email");
+}
+
+#[test]
+fn what_was_chosen_is_used_for_the_next_file_with_those_columns() {
+    let chosen = mapping(&["customer=Who", "number=Ref", "due-date=Pay by", "amount=Billed"]);
+    let outline = File::open(UNFAMILIAR.as_bytes()).unwrap().outline(&chosen);
+    assert_eq!(outline.columns, ["Who", "Ref", "Pay by", "Billed", "BSB"]);
+    let remembered = vec![(outline.signature, outline.choices)];
+    let later = Options { remembered: remembered.clone(), ..Options::default() };
+
+    let titled = format!("Debts,for,the,month,of,April\n{}", UNFAMILIAR.replace("Who", "WHO"));
+    assert_eq!(owing(&accepted_with(titled, &later)), [1_000]);
+    assert_refused_with(UNFAMILIAR.replace("BSB", "Paid so far"), &later, &["Choose the column"]);
+    let overruled = Options { remembered, ..mapping(&["customer=Ref", "number=Who"]) };
+    assert_eq!(accepted_with(UNFAMILIAR, &overruled).invoices[0].number, "Acme");
+}
+
+#[test]
+fn a_spreadsheet_is_compared_with_its_own_total() {
+    let file = |total: &str| format!("{HEADER}\nAcme,1,27/03/2027,10\nAcme,2,27/03/2027,-4\nTotal,,,{total}\n");
+    assert_eq!(accepted(file("6")).stated_total.map(|total| total.0), Some(600));
+    assert_noted(&accepted(file("16")), "The total on line 4 is $16.00, but the rows come to $6.00");
+}
+
+#[test]
+fn contacts_give_details_and_nothing_else() {
+    let xero = "*ContactName,AccountNumber,POAttentionTo,PhoneNumber,MobileNumber,BankAccountNumber\n\
+                Acme,,,02 5550 1234,491570156,06200012345678\nBare,,,,,\nLandline,,,(02) 5550 1234,,\n";
+    let export = accepted(xero);
+    let phones: Vec<_> = export.customers.iter().map(|customer| customer.phone.as_deref()).collect();
+    assert_eq!((export.contents, phones), (Contents::Contacts, vec![Some("0491570156"), None, Some("0255501234")]));
+    assert!(!format!("{export:?}").contains("12345678"));
+    assert_eq!(accepted("Customer,Mobile\nAcme,0491570156\n").contents, Contents::Contacts);
+    assert_refused("Customer,Mobile,Owes\nAcme,0491570156,10\n", &["Choose the column"]);
 }

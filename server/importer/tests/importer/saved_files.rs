@@ -65,7 +65,7 @@ fn a_stray_quote_never_swallows_rows() {
 
 #[test]
 fn other_kinds_of_file_say_what_to_do() {
-    assert_refused(b"PK\x03\x04\x14\x00", &["XLSX", "save it as CSV"]);
+    assert_refused(b"PK\x03\x04\x14\x00", &["not an XLSX workbook", "CSV"]);
     assert_refused(b"%PDF-1.7", &["PDF", "as CSV"]);
     assert_refused(b"\x89PNG\r\n\x1a\n\0\0", &["not plain text"]);
     assert_refused("Dear Sir\nPlease pay\n", &["no columns"]);

@@ -1,7 +1,7 @@
 use jiff::civil::date;
 use settlemate_domain::Cents;
 use settlemate_domain::contact::State;
-use settlemate_importer::Invoice;
+use settlemate_importer::{Invoice, Why};
 
 use crate::{SAMPLE, accepted, assert_noted, assert_refused, owing};
 
@@ -16,7 +16,10 @@ const OPEN: &str = "Acme,INV-1,27/03/2027,100,0,100,Work,AUD,Sales invoice,Await
 #[test]
 fn the_sample_groups_line_items_and_never_sums_them() {
     let export = accepted(SAMPLE);
-    assert_eq!((export.layout, export.invoices.len(), export.customers.len()), ("Xero invoices export", 11, 6));
+    assert_eq!(
+        (export.layout.as_str(), export.invoices.len(), export.customers.len()),
+        ("Xero invoices export", 11, 6)
+    );
     assert_eq!(owing(&export).iter().sum::<i64>(), 1_165_495);
     let part_paid = Invoice {
         line: 5,
@@ -25,6 +28,7 @@ fn the_sample_groups_line_items_and_never_sums_them() {
         description: "Compressed air line; Fittings; Labour, per hour".into(),
         issued: Some(date(2026, 9, 14)),
         due: date(2026, 10, 14),
+        due_is_assumed: false,
         total: Cents(256_520),
         owing: Cents(156_520),
     };
@@ -57,7 +61,7 @@ fn what_is_not_a_debt_in_dollars_is_skipped_once() {
         "Acme,INV-5,,50,0,0,,AUD,Sales invoice,Deleted",
         OPEN,
     ]));
-    let skipped: Vec<_> = export.skipped.iter().map(|row| (row.number.as_str(), row.owes_nothing)).collect();
+    let skipped: Vec<_> = export.skipped.iter().map(|row| (row.number.as_str(), row.why == Why::OwesNothing)).collect();
     assert_eq!(skipped, [("INV-2", false), ("INV-3", false), ("INV-1", false), ("INV-4", true), ("INV-5", true)]);
     assert_eq!((owing(&export), export.customers.len()), (vec![10_000], 1));
 }
