@@ -20,7 +20,7 @@ test("the link makes the first owner, once, and the checklist leads them in", as
 
   await app.arriveAt("Overview");
   await expect(app.card("Aged receivables")).toContainText("Nothing is waiting to be collected");
-  await expect(app.card("Get started")).toContainText("settlemate import");
+  await expect(app.card("Get started")).toContainText("Import invoices");
   await app.inspect();
 
   await app.follow("Add details");

@@ -52,6 +52,7 @@ struct Inner {
     keys: keys::Keys,
     /// How many forms each customer has sent from their page.
     forms: governor::DefaultKeyedRateLimiter<String>,
+    upload: import::Upload,
     tasks: TaskTracker,
     /// Held while a batch of jobs runs, so that whoever asks for the jobs to be run also waits for that batch.
     job_batch: Mutex<()>,
@@ -69,6 +70,7 @@ impl Engine {
             post: OnceLock::new(),
             keys: keys::Keys::new(agent_rate),
             forms: portal::limiter(),
+            upload: import::Upload::default(),
             tasks: TaskTracker::new(),
             job_batch: Mutex::new(()),
             password_hashers: Semaphore::new(people::CONCURRENT_HASHES),

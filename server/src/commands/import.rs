@@ -3,34 +3,54 @@
 use std::io::Read;
 use std::path::PathBuf;
 
-use anyhow::Context;
-use clap::Args;
+use anyhow::{Context, anyhow};
+use clap::{Args, ValueEnum};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use settlemate_domain::Cents;
-use settlemate_domain::words::counted;
-use settlemate_engine::Actor;
-use settlemate_engine::import::ImportReport;
-use settlemate_importer::{DateOrder, Export, Field, MAX_FILE_BYTES, Options};
+use settlemate_domain::money::grouped;
+use settlemate_engine::import::{Decisions, Line, List, MAX_LINES, Preview, Reading};
+use settlemate_engine::{Actor, Engine};
+use settlemate_importer::{Choices, DateOrder, Field, File, ImportError, MAX_FILE_BYTES, MAX_TERMS_DAYS, Options};
 
 use crate::settings::{Books, open_folder, without_pinch};
 
-const SKIPPED_SHOWN: usize = 20;
-
 #[derive(Args)]
 pub struct Import {
-    /// Xero's invoices export, or any CSV with --map
+    /// An export from Xero, MYOB or QuickBooks, or any spreadsheet: CSV, TSV or XLSX
     file: PathBuf,
     /// Show what would change, and change nothing
     #[arg(long)]
     dry_run: bool,
     /// Which column holds a field, like customer=Client. The fields that must be there are customer, number,
-    /// due-date, and amount or amount-due
+    /// due-date, and amount or amount-due. It is remembered for files with the same columns
     #[arg(long, value_name = "FIELD=COLUMN", value_parser = mapping)]
     map: Vec<(Field, String)>,
     /// dmy or mdy [default: day first, unless the file proves otherwise]
     #[arg(long, value_name = "ORDER")]
     date_order: Option<DateOrder>,
+    /// The days that customers have to pay, for invoices with no due date
+    #[arg(long, value_name = "DAYS", value_parser = clap::value_parser!(i16).range(0..=i64::from(MAX_TERMS_DAYS)))]
+    terms: Option<i16>,
+    /// The sheet to read, where a workbook has several
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// What to do with what an open-items report no longer lists [default: close, unless the report looks partial]
+    #[arg(long, value_name = "ACTION")]
+    unlisted: Option<Unlisted>,
+    /// The file is up to date and includes what SettleMate collected, so apply what would be held back
+    #[arg(long)]
+    up_to_date: bool,
+    /// How many lines of each list to show
+    #[arg(long, value_name = "COUNT", default_value_t = 20)]
+    lines: usize,
     #[command(flatten)]
     books: Books,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Unlisted {
+    Close,
+    Keep,
 }
 
 fn mapping(text: &str) -> anyhow::Result<(Field, String)> {
@@ -40,75 +60,111 @@ fn mapping(text: &str) -> anyhow::Result<(Field, String)> {
 
 impl Import {
     pub async fn run(self) -> anyhow::Result<()> {
-        let export = self.read().with_context(|| format!("nothing was imported from {}", self.file.display()))?;
-        let about_the_file = describe_file(&export);
-        // A preview must not leave a database behind, so where there is none it gets an empty one of its own.
-        let scratch = (self.dry_run && self.books.are_missing()).then(tempfile::tempdir).transpose()?;
-        let engine = match &scratch {
-            Some(scratch) => without_pinch(open_folder(scratch.path()).await?),
-            None => self.books.open_or_create().await?,
-        };
-        let report = if self.dry_run {
-            engine.preview_import(&Actor::CommandLine, export).await
-        } else {
-            let name = self.file.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            engine.import(&Actor::CommandLine, name, export).await
-        };
-        engine.shut_down().await;
-        let report = report?;
-        println!("{about_the_file}");
-        println!(
-            "{} {}:",
-            if self.dry_run { "Dry run. This would change in" } else { "Imported into" },
-            self.books.place()
-        );
-        describe_changes(&report).iter().for_each(|line| println!("  {line}"));
+        // It is drawn only on a terminal.
+        let progress = ProgressBar::new(100).with_style(ProgressStyle::with_template("{msg} {wide_bar} {pos}%")?);
+        let progress = progress.with_finish(ProgressFinish::AndClear);
+        let preview = self.preview_or_import(progress).await;
+        let preview = preview.with_context(|| format!("nothing was imported from {}", self.file.display()))?;
+        println!("{}", self.describe(&preview).join("\n"));
         Ok(())
     }
 
-    fn read(&self) -> anyhow::Result<Export> {
+    async fn preview_or_import(&self, progress: ProgressBar) -> anyhow::Result<Preview> {
+        progress.set_message("Reading");
+        let choices = Choices { columns: self.map.clone(), date_order: self.date_order, terms_days: self.terms };
+        let options = Options { choices, sheet: self.sheet.clone(), remembered: Vec::new() };
+        // Neither a preview nor a file that is refused may leave a database behind.
+        let scratch = tempfile::tempdir()?;
+        let (engine, reading) = if self.books.are_missing() {
+            let reading = self.read(&options)?;
+            let engine = match self.dry_run {
+                true => without_pinch(open_folder(scratch.path()).await?),
+                false => self.books.open_or_create().await?,
+            };
+            (engine, Ok(reading))
+        } else {
+            let engine = self.books.open().await?;
+            let reading = self.read(&engine.import_options(&Actor::CommandLine, options).await?);
+            (engine, reading)
+        };
+        let preview = async { self.apply(&engine, reading?, &progress).await }.await;
+        engine.shut_down().await;
+        preview
+    }
+
+    async fn apply(&self, engine: &Engine, reading: Reading, progress: &ProgressBar) -> anyhow::Result<Preview> {
+        let closes = self.unlisted.map(|unlisted| unlisted == Unlisted::Close);
+        let decisions = Decisions { closes, is_current: self.up_to_date };
+        progress.set_message(if self.dry_run { "Comparing" } else { "Importing" });
+        Ok(match self.dry_run {
+            true => engine.preview_import(&Actor::CommandLine, &reading.export, decisions).await,
+            false => {
+                engine
+                    .import(&Actor::CommandLine, reading, decisions, |percent| progress.set_position(percent as u64))
+                    .await
+            }
+        }?)
+    }
+
+    fn read(&self, options: &Options) -> anyhow::Result<Reading> {
         // One byte past the limit is enough for the reader to refuse it.
-        let mut bytes: Vec<u8> = Vec::new();
-        std::fs::File::open(&self.file)?.take(u64::try_from(MAX_FILE_BYTES)? + 1).read_to_end(&mut bytes)?;
-        Ok(settlemate_importer::read(&bytes, &Options { columns: self.map.clone(), date_order: self.date_order })?)
+        let (source, most) = (std::fs::File::open(&self.file)?, u64::try_from(MAX_FILE_BYTES)? + 1);
+        let mut bytes: Vec<u8> = Vec::with_capacity(usize::try_from(source.metadata()?.len().min(most))?);
+        source.take(most).read_to_end(&mut bytes)?;
+        let file = File::open(&bytes)?;
+        let export = file.read(options).map_err(with_flags)?;
+        let file_name = self.file.file_name().unwrap_or_default().to_string_lossy().replace(char::is_control, "");
+        Ok(Reading { file_name, export, outline: file.outline(options) })
+    }
+
+    fn describe(&self, Preview { summary, lines }: &Preview) -> Vec<String> {
+        let fact = |(label, value): &(String, String)| format!("  {label}: {value}");
+        let mut said = vec!["The file".to_owned()];
+        said.extend(summary.facts.iter().map(fact));
+        said.extend(summary.notes.iter().map(|note| format!("  {note}")));
+        for (&list, lines) in lines.iter().filter(|_| self.lines > 0) {
+            said.push(format!("\n{}", list.title()));
+            said.extend(lines.iter().take(self.lines).map(describe_line));
+            let more = summary.tally(list).count.unsigned_abs() - lines.len().min(self.lines) as u64;
+            let flag = if self.lines < MAX_LINES { " --lines shows more." } else { "" };
+            said.extend((more > 0).then(|| format!("  … and {} more.{flag}", grouped(more))));
+        }
+        let heading = if self.dry_run { "Dry run. This would change in" } else { "Imported into" };
+        said.push(format!("\n{heading} {}:", self.books.place()));
+        said.extend(summary.results(!self.dry_run).iter().map(fact));
+        let advice = [
+            (summary.asks_to_close && summary.closes && self.dry_run).then_some("To keep what is no longer listed, give --unlisted keep."),
+            (summary.asks_to_close && !summary.closes).then_some("To close what is no longer listed, give --unlisted close."),
+            (summary.tally(List::Held).count > 0 && !summary.is_current)
+                .then_some("If the file is up to date and includes what SettleMate collected, give --up-to-date to apply what is held back."),
+        ];
+        said.extend(summary.warnings.iter().map(String::as_str).chain(advice.into_iter().flatten()).map(str::to_owned));
+        said
     }
 }
 
-fn describe_file(export: &Export) -> String {
-    let owing: Cents = export.invoices.iter().map(|invoice| invoice.owing).sum();
-    let mut lines = vec![format!(
-        "Read {} for {}, with {owing} owing ({}; dates {}).",
-        counted(export.invoices.len(), "invoice"),
-        counted(export.customers.len(), "customer"),
-        export.layout,
-        export.date_order,
-    )];
-    let skipped = export.skipped.iter().take(SKIPPED_SHOWN);
-    lines.extend(skipped.map(|row| format!("  Skipped line {} {}: {}", row.line, row.number, row.reason)));
-    if export.skipped.len() > SKIPPED_SHOWN {
-        lines.push(format!("  Skipped {} more.", export.skipped.len() - SKIPPED_SHOWN));
-    }
-    lines.extend(export.notes.iter().map(|note| format!("  {note}")));
-    lines.join("\n")
-}
-
-fn describe_changes(report: &ImportReport) -> Vec<String> {
-    let invoices = |count: i64| counted(count, "invoice");
-    let lines = [
-        (report.new_customers, format!("{} added", counted(report.new_customers, "customer"))),
-        (
-            report.new_invoices,
-            format!("{} added, with {} owing", invoices(report.new_invoices), report.new_owing_cents),
-        ),
-        (
-            report.changed_invoices,
-            format!("{} changed, with {} less owing", invoices(report.changed_invoices), report.lowered_by_cents),
-        ),
-        (report.new_credit_cents.0, format!("{} of credit added", report.new_credit_cents)),
-        (report.closed_invoices, format!("{} with nothing owing", invoices(report.closed_invoices))),
-        (report.unchanged_invoices, format!("{} here already, and unchanged", invoices(report.unchanged_invoices))),
+fn describe_line(Line { line, number, customer, cents, reason }: &Line) -> String {
+    let parts = [
+        line.map(|line| format!("Line {line}")),
+        Some(number.clone()),
+        Some(customer.clone()),
+        (*cents != Cents::ZERO).then(|| cents.to_string()),
     ];
-    let said = lines.into_iter().filter(|(count, _)| *count > 0).map(|(_, line)| line);
-    let lines: Vec<String> = said.chain(report.notes.iter().cloned()).collect();
-    if lines.is_empty() { vec!["nothing".to_owned()] } else { lines }
+    let parts: Vec<String> = parts.into_iter().flatten().filter(|part| !part.is_empty()).collect();
+    format!("  {}: {reason}", parts.join(", "))
+}
+
+/// The reader says what to choose. Here, that is done with flags.
+fn with_flags(error: ImportError) -> anyhow::Error {
+    let fields: Vec<String> = Field::ALL.iter().map(Field::to_string).collect();
+    match error {
+        ImportError::Sheet { .. } => anyhow!("{error}\nChoose one with --sheet NAME."),
+        ImportError::Columns { .. } => anyhow!(
+            "{error}\nChoose a column with --map field=Column, or none with --map field=. The fields are {}. \
+             Give the days to pay with --terms.",
+            fields.join(", ")
+        ),
+        ImportError::Rows { .. } => anyhow!("{error}\nSee also --map, --date-order and --terms."),
+        _ => error.into(),
+    }
 }

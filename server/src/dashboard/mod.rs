@@ -2,7 +2,6 @@
 
 mod assets;
 mod export;
-mod import;
 mod live;
 mod pages;
 mod upload;
@@ -32,7 +31,6 @@ const BODY_LIMIT: usize = 64 * 1024;
 pub fn router(engine: Engine, public_url: &Url, stopping: CancellationToken) -> Router {
     let site = Site { engine, public_url: public_url.clone() };
     let mut router: Router<Site> = Router::new()
-        .merge(import::routes())
         .route(AUDIT_EXPORT_PATH, get(export::audit))
         .route(LIVE_AUDIT_PATH, get(live::audit).with_state((site.clone(), stopping)));
     for page in leptos_axum::generate_route_list(App) {

@@ -56,7 +56,8 @@ impl Db {
     /// The one customer who has this number, and the call that has this conversation. A number that several share says
     /// nothing of who is calling.
     pub async fn caller(&mut self, number: &str, conversation_id: &str) -> Result<(Option<Customer>, Option<Call>)> {
-        let with_number = sql!("SELECT * FROM customers WHERE mobile = $1 LIMIT 2", number);
+        let with_number =
+            sql!("SELECT * FROM customers WHERE mobile = $1", number).push(crate::imports::SHOWN).push(" LIMIT 2");
         let [customers, call] = self.together([with_number, with_conversation(conversation_id)]).await?;
         Ok((customers.optional()?.filter(|_| customers.0.len() == 1), call.optional()?))
     }

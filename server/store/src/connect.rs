@@ -12,8 +12,8 @@ use crate::db::{Connection, Db};
 use crate::{Result, StoreError};
 
 const READERS: u32 = 4;
-/// How long to wait for another process's transaction, such as a large import.
-const LOCK_WAIT: Duration = Duration::from_secs(60);
+/// How long to wait for another process's transaction.
+pub(crate) const LOCK_WAIT: Duration = Duration::from_secs(60);
 const CONNECT_WAIT: Duration = Duration::from_secs(10);
 
 #[derive(Clone)]
@@ -38,6 +38,8 @@ impl Pool {
                 #[cfg(target_os = "linux")]
                 crate::scheduling::stay_on_this_core();
                 sqlx::migrate!("../../migrations/sqlite").run(sqlite).await?;
+                // `Tx::begin` does its own waiting.
+                sqlx::query("PRAGMA busy_timeout = 0").execute(sqlite).await?;
                 #[cfg(target_os = "linux")]
                 crate::scheduling::wait_for_turn_when_woken();
             }

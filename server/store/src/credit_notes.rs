@@ -10,7 +10,7 @@ use crate::{Db, Result, Tx};
 pub struct CreditNote {
     pub customer_id: String,
     pub number: String,
-    /// The least that any export has shown as still unapplied.
+    /// What the latest export showed as still unapplied.
     pub remaining_cents: Cents,
     /// The payment that stands for that amount in our books.
     pub payment_id: Option<String>,
@@ -19,6 +19,10 @@ pub struct CreditNote {
 from_row!(CreditNote { customer_id, number, remaining_cents, payment_id });
 
 impl Db {
+    pub async fn credit_notes(&mut self) -> Result<Vec<CreditNote>> {
+        self.all(sql!("SELECT * FROM credit_notes")).await
+    }
+
     pub async fn credit_note(&mut self, customer_id: &str, number: &str) -> Result<Option<CreditNote>> {
         self.optional(sql!("SELECT * FROM credit_notes WHERE customer_id = $1 AND number = $2", customer_id, number))
             .await

@@ -4,6 +4,7 @@ use settlemate_domain::books::{Authority, Customer, CustomerFilter, CustomerOrde
 use settlemate_domain::contact::name_key;
 use settlemate_domain::page::{Page, PageRequest};
 
+use crate::imports::SHOWN;
 use crate::paging::into_page;
 use crate::record::{FromRow, record};
 use crate::sql::{LIST_CHUNK, Sql, sql};
@@ -35,12 +36,10 @@ impl Db {
         let mut found: Vec<(Customer, bool)> = Vec::new();
         for names in names.chunks(LIST_CHUNK) {
             let keys: Vec<String> = names.iter().map(|name| name_key(name)).collect();
-            let select = sql!(
-                "SELECT *, EXISTS (SELECT 1 FROM invoices WHERE customer_id = customers.id AND origin = 'import')
-                    AS is_imported
-                 FROM customers WHERE name_key IN "
-            );
-            for row in self.rows(select.list(&keys).push(" ORDER BY id")).await? {
+            let select =
+                sql!("SELECT *, EXISTS (SELECT 1 FROM invoices WHERE customer_id = customers.id AND origin = 'import'");
+            let select = select.push(SHOWN).push(") AS is_imported FROM customers WHERE name_key IN ");
+            for row in self.rows(select.list(&keys).push(SHOWN).push(" ORDER BY id")).await? {
                 found.push((Customer::from_row(&row)?, row.get("is_imported")?));
             }
         }
@@ -53,7 +52,7 @@ impl Db {
     }
 
     pub async fn has_customers(&mut self) -> Result<bool> {
-        self.value(sql!("SELECT EXISTS (SELECT 1 FROM customers) AS value")).await
+        self.value(sql!("SELECT EXISTS (SELECT 1 FROM customers WHERE TRUE").push(SHOWN).push(") AS value")).await
     }
 
     /// `scope` keeps to the customers that an agent's grant lists.
@@ -92,7 +91,7 @@ pub(crate) fn authorities_of(customer_id: &str) -> Sql {
 }
 
 fn matching(sql: Sql, filter: &CustomerFilter, scope: Option<&str>) -> Sql {
-    let sql = sql.within_grant(" AND id", scope);
+    let sql = sql.push(SHOWN).within_grant(" AND id", scope);
     let Some(search) = &filter.search else { return sql };
     let containing = |text: &str| format!("%{}%", text.replace('!', "!!").replace('%', "!%").replace('_', "!_"));
     let pattern = containing(&name_key(search));
@@ -104,6 +103,7 @@ fn matching(sql: Sql, filter: &CustomerFilter, scope: Option<&str>) -> Sql {
         .bind(containing(&search.replace(' ', "")))
         .push(" ESCAPE '!' OR id IN (SELECT customer_id FROM invoices WHERE number_key = ")
         .bind(number_key(search))
+        .push(SHOWN)
         .push("))")
 }
 

@@ -8,6 +8,7 @@ use settlemate_domain::books::{Invoice, InvoiceFilter, InvoiceRow, InvoiceTotals
 use settlemate_domain::decision::OpenInvoice;
 use settlemate_domain::page::{Page, PageRequest};
 
+use crate::imports::SHOWN;
 use crate::paging::into_page;
 use crate::record::{FromRow, from_row, record};
 use crate::sql::{LIST_CHUNK, Sql, sql};
@@ -21,20 +22,19 @@ from_row!(OpenInvoice { id, number, due_date, amount, balance, collectable });
 from_row!(InvoiceTotals { count, balance_cents, collectable_cents });
 
 pub(crate) const SELECT_OPEN: &str = "SELECT id, number, due_date, amount_cents AS amount, balance_cents AS balance,
-    collectable_cents AS collectable FROM invoices WHERE customer_id = $1";
+    collectable_cents AS collectable FROM invoices
+    WHERE customer_id = $1 AND batch <= (SELECT shown_batch FROM imported)";
 
 impl Db {
     pub async fn invoice(&mut self, id: &str) -> Result<Option<Invoice>> {
-        self.optional(sql!("SELECT * FROM invoices WHERE id = $1", id)).await
+        self.optional(sql!("SELECT * FROM invoices WHERE id = $1", id).push(SHOWN)).await
     }
 
     /// Those with any of these numbers, whatever the case and leading zeros.
     pub async fn invoices_numbered(&mut self, numbers: &[&str]) -> Result<Vec<Invoice>> {
         let mut found: Vec<Invoice> = Vec::new();
-        let keys: Vec<String> =
-            BTreeSet::from_iter(numbers.iter().map(|number| number_key(number))).into_iter().collect();
-        for keys in keys.chunks(LIST_CHUNK) {
-            found.extend(self.all(sql!("SELECT * FROM invoices WHERE number_key IN ").list(keys)).await?);
+        for keys in number_keys(numbers).chunks(LIST_CHUNK) {
+            found.extend(self.all(sql!("SELECT * FROM invoices WHERE number_key IN ").list(keys).push(SHOWN)).await?);
         }
         Ok(found)
     }
@@ -56,7 +56,7 @@ impl Db {
             "SELECT *, (SELECT name FROM customers WHERE customers.id = customer_id) AS payer_name
              FROM invoices WHERE TRUE"
         );
-        let page = matching(select, filter, scope, today);
+        let page = matching(select.push(SHOWN), filter, scope, today);
         let page = page.page::<Date, String>(request, " AND (due_date, id) >", " ORDER BY due_date, id")?;
         let [totals, rows] = self.together([totals(filter, scope, today), page]).await?;
         let totals: InvoiceTotals = totals.optional()?.unwrap_or_default();
@@ -78,11 +78,11 @@ impl Db {
     pub async fn overdue_of(&mut self, customer_id: &str, today: Date) -> Result<(Cents, Option<(String, Date)>)> {
         let select = sql!(
             "SELECT description, due_date, CAST(sum(collectable_cents) OVER () AS BIGINT) AS total FROM invoices
-             WHERE customer_id = $1 AND due_date < $2 AND collectable_cents > 0 ORDER BY due_date, id LIMIT 1",
+             WHERE customer_id = $1 AND due_date < $2 AND collectable_cents > 0",
             customer_id,
             today
         );
-        Ok(match self.rows(select).await?.first() {
+        Ok(match self.rows(select.push(SHOWN).push(" ORDER BY due_date, id LIMIT 1")).await?.first() {
             Some(row) => (row.get("total")?, Some((row.get("description")?, row.get("due_date")?))),
             None => (Cents::ZERO, None),
         })
@@ -97,7 +97,7 @@ impl Db {
                  WHERE due_date < $1 AND collectable_cents > 0 AND customer_id IN ",
                 today
             );
-            for row in self.rows(select.list(ids).push(" GROUP BY customer_id")).await? {
+            for row in self.rows(select.list(ids).push(SHOWN).push(" GROUP BY customer_id")).await? {
                 found.insert(row.get("customer_id")?, row.get("overdue")?);
             }
         }
@@ -105,16 +105,20 @@ impl Db {
     }
 }
 
+pub(crate) fn number_keys(numbers: &[&str]) -> Vec<String> {
+    BTreeSet::from_iter(numbers.iter().map(|number| number_key(number))).into_iter().collect()
+}
+
 fn totals(filter: &InvoiceFilter, scope: Option<&str>, today: Date) -> Sql {
     let sums = sql!(
         "SELECT CAST(coalesce(sum(balance_cents), 0) AS BIGINT) AS balance_cents,
                 CAST(coalesce(sum(collectable_cents), 0) AS BIGINT) AS collectable_cents, "
     );
-    let sums = sums.push(if filter.payer_id.is_some() || scope.is_some() {
-        "count(*) AS count FROM invoices WHERE TRUE"
+    let sums = if filter.payer_id.is_some() || scope.is_some() {
+        sums.push("count(*) AS count FROM invoices WHERE TRUE").push(SHOWN)
     } else {
-        "CAST(coalesce(sum(count), 0) AS BIGINT) AS count FROM invoice_totals WHERE TRUE"
-    });
+        sums.push("CAST(coalesce(sum(count), 0) AS BIGINT) AS count FROM invoice_totals WHERE TRUE")
+    };
     matching(sums, filter, scope, today)
 }
 

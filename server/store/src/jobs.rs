@@ -8,12 +8,20 @@ use crate::{Db, Result, Tx};
 
 settlemate_domain::words! {
     pub enum JobKind { ResolveRequest, SyncPayment, SyncPlan, EndRetryWait, ApplyEvent, PollEvents, SweepPayments, UpdatePayer, SyncCall,
-        SendMessage, SyncCheckout, RunAutopilot, MorningEmail, PollTexts }
+        SendMessage, SyncCheckout, RunAutopilot, MorningEmail, PollTexts, ClearImport }
 }
 
 impl JobKind {
     pub fn reaches_pinch(self) -> bool {
-        !matches!(self, Self::SyncCall | Self::SendMessage | Self::RunAutopilot | Self::MorningEmail | Self::PollTexts)
+        !matches!(
+            self,
+            Self::SyncCall
+                | Self::SendMessage
+                | Self::RunAutopilot
+                | Self::MorningEmail
+                | Self::PollTexts
+                | Self::ClearImport
+        )
     }
 }
 

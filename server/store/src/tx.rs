@@ -3,17 +3,22 @@
 use std::collections::HashMap;
 use std::fmt::Write;
 use std::ops::{Deref, DerefMut};
+use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use jiff::civil::Date;
 
 use crate::chain::Link;
+use crate::connect::LOCK_WAIT;
 use crate::record::Record;
 use crate::sql::{Sql, sql};
-use crate::{Clock, Db, Head, Result, StoredGrant};
+use crate::{Clock, Db, Head, Result, StoreError, StoredGrant};
 
 /// Rows are inserted this many at a time, or a smaller power of two, so that few statements need preparing.
 const INSERT_CHUNK: usize = 64;
+
+/// SQLite's own wait backs off to 100 ms, and would miss the gaps between another process's transactions.
+const LOCK_POLL: Duration = Duration::from_micros(250);
 
 pub struct Tx {
     db: Db,
@@ -39,10 +44,17 @@ impl DerefMut for Tx {
 
 impl Tx {
     pub(crate) async fn begin(mut db: Db, clock: &Clock) -> Result<Self> {
+        let (begin, started) =
+            (if db.is_sqlite() { "BEGIN IMMEDIATE" } else { "BEGIN ISOLATION LEVEL READ COMMITTED" }, Instant::now());
         let locked = async {
-            let begin = if db.is_sqlite() { "BEGIN IMMEDIATE" } else { "BEGIN ISOLATION LEVEL READ COMMITTED" };
-            db.queue(sql!(begin)).await?;
-            db.head(clock, true).await
+            loop {
+                db.queue(sql!(begin)).await?;
+                match db.head(clock, true).await {
+                    // This is the writer's own thread, which has nothing else to do.
+                    Err(error) if is_busy(&error) && started.elapsed() < LOCK_WAIT => std::thread::sleep(LOCK_POLL),
+                    outcome => return outcome,
+                }
+            }
         };
         match locked.await {
             Ok(head) => {
@@ -121,6 +133,13 @@ impl Tx {
         }
         Ok(())
     }
+}
+
+/// Whether it is `SQLITE_BUSY`, whose extended codes differ only above the lowest byte.
+fn is_busy(error: &StoreError) -> bool {
+    let StoreError::Database(sqlx::Error::Database(error)) = error else { return false };
+    let code = error.try_downcast_ref::<sqlx::sqlite::SqliteError>().and(error.code());
+    code.and_then(|code| code.parse::<u32>().ok()).is_some_and(|code| code & 0xFF == 5)
 }
 
 fn insert_statement(table: &str, columns: &[&str], rows: usize) -> String {

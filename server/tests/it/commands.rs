@@ -27,7 +27,7 @@ async fn import_runs_beside_a_live_server(world: &mut World) {
     let (succeeded, output) = run(beside(world, &["import", "bad.csv"]).args(map));
     assert!(!succeeded && output.contains("Line 4") && output.contains("31/02/2027"), "{output}");
     let (_, preview) = run(&mut beside(world, &["import", SAMPLE, "--dry-run"]));
-    assert!(preview.contains("added, with $11,654.95 owing"), "{preview}");
+    assert!(preview.contains("with $11,654.95 owing"), "{preview}");
     assert_eq!(world.get("invoices").await["count"], 0);
 
     assert!(run(&mut beside(world, &["import", SAMPLE])).0);

@@ -2,7 +2,7 @@
 
 use settlemate_domain::{Cents, Refusal};
 use settlemate_engine::Actor;
-use settlemate_engine::import::ImportReport;
+use settlemate_engine::import::{Decisions, List, Outline, Reading, Summary};
 
 use crate::support::*;
 
@@ -15,26 +15,70 @@ on_both_databases!(
     an_invoice_under_another_name_refuses_the_whole_file,
     a_namesake_with_another_email_does_not_get_the_debt,
     an_older_export_cannot_bring_in_a_paid_invoice,
+    our_payment_and_a_transfer_in_one_week_wait_for_the_owners_word,
+    a_bounce_that_the_accounts_have_not_reversed_is_not_debited_again,
+    a_credit_moves_on_when_its_invoice_is_paid_in_full,
+    a_report_closes_what_it_no_longer_lists,
+    a_report_closes_only_what_it_could_have_listed,
+    a_report_that_looks_filtered_closes_nothing_unless_told_to,
+    an_old_file_adds_no_debt_and_does_not_freshen_the_books,
+    contacts_fill_in_phones_and_add_no_one,
+    nothing_of_an_import_shows_until_all_of_it_does,
 );
 
+const CURRENT: Decisions = Decisions { closes: None, is_current: true };
+
+pub fn reading(csv: &str) -> Reading {
+    let export = settlemate_importer::read(csv.as_bytes(), &Default::default()).unwrap();
+    Reading { file_name: "export.csv".into(), export, outline: Outline::default() }
+}
+
 impl World {
-    pub async fn import(&self, csv: &str) -> Result<ImportReport, Refusal> {
-        let export = settlemate_importer::read(csv.as_bytes(), &Default::default()).unwrap();
-        self.engine.import(&Actor::CommandLine, "export.csv".into(), export).await
+    pub async fn import(&self, csv: &str) -> Result<Summary, Refusal> {
+        self.import_deciding(csv, Decisions::default()).await
+    }
+
+    async fn import_deciding(&self, csv: &str, decisions: Decisions) -> Result<Summary, Refusal> {
+        Ok(self.engine.import(&Actor::CommandLine, reading(csv), decisions, |_| ()).await?.summary)
+    }
+
+    pub async fn total_owing(&self) -> i64 {
+        self.get("invoices").await["totalBalanceCents"].as_i64().unwrap()
+    }
+
+    async fn books_as_at(&self) -> String {
+        self.engine.books_as_at(&Actor::System).await.unwrap().unwrap().to_string()
     }
 }
 
+/// An open-items report, from rows of name, number, day issued and amount due.
+pub fn report(as_at: &str, rows: &[(&str, &str, &str, i64)]) -> String {
+    let total: i64 = rows.iter().map(|row| row.3).sum();
+    let row = |(name, number, issued, due): &(&str, &str, &str, i64)| {
+        format!("{name},{issued},{issued},{number},{due},{due}\n")
+    };
+    let rows: String = rows.iter().map(row).collect();
+    format!(
+        "Aged Receivables Detail\nAs at {as_at}\nContact,Invoice Date,Due Date,Invoice Number,Older,Total\n{rows}Total,,,,,{total}\n"
+    )
+}
+
+/// Invoices of $10 each, for a hundred customers.
+pub fn many(count: usize) -> String {
+    let rows = (0..count).map(|number| format!("Customer {},INV-{number},15/02/2027,10\n", number % 100));
+    format!("Customer,Invoice Number,Due Date,Amount\n{}", rows.collect::<String>())
+}
+
 /// Rows of name, number, total and amount due.
-async fn import(world: &World, rows: &[(&str, &str, i64, i64)]) -> Result<ImportReport, Refusal> {
+fn sheet(rows: &[(&str, &str, i64, i64)]) -> String {
     let row = |(name, number, total, due): &(&str, &str, i64, i64)| {
         format!("{name},cafe@example.com,{number},15/02/2027,{total},{due}\n")
     };
-    world
-        .import(&format!(
-            "Customer,Email,Invoice Number,Due Date,Amount,Amount Due\n{}",
-            rows.iter().map(row).collect::<String>()
-        ))
-        .await
+    format!("Customer,Email,Invoice Number,Due Date,Amount,Amount Due\n{}", rows.iter().map(row).collect::<String>())
+}
+
+async fn import(world: &World, rows: &[(&str, &str, i64, i64)]) -> Result<Summary, Refusal> {
+    world.import(&sheet(rows)).await
 }
 
 async fn cafe(world: &World, rows: &[(&str, &str, i64, i64)]) -> (Agent, String) {
@@ -49,7 +93,8 @@ async fn importing_twice_changes_nothing_and_never_debits(world: &mut World) {
     let (_, payer) = cafe(world, &rows).await;
     let before = world.get("invoices").await;
 
-    assert_eq!(import(world, &rows).await.unwrap(), ImportReport { unchanged_invoices: 3, ..Default::default() });
+    let again = import(world, &rows).await.unwrap();
+    assert_eq!((again.unchanged, again.tallies.len()), (3, 0));
 
     world.wait_days(3).await;
     assert_eq!(
@@ -63,13 +108,13 @@ async fn an_invoice_paid_elsewhere_stops_its_debit_and_stays_paid(world: &mut Wo
     let (agent, payer) = cafe(world, &[("Cafe", "1", 600, 600)]).await;
     agent.plan(&payer, 60_000, json!({})).await;
 
-    assert_eq!(import(world, &[("Cafe", "1", 600, 100)]).await.unwrap().lowered_by_cents, Cents(50_000));
+    assert_eq!(import(world, &[("Cafe", "1", 600, 100)]).await.unwrap().tally(List::Changed).cents, Cents(-50_000));
     world.run_jobs().await;
 
     assert_eq!((world.debit_amounts(), world.owing(&payer).await), (vec![], (10_000, 10_000)));
     assert_eq!(world.alerts().await, ["debit_cancelled"]);
     let old_export = import(world, &[("Cafe", "1", 600, 600)]).await.unwrap();
-    assert!(old_export.notes[0].contains("never raises a balance"));
+    assert!(old_export.warnings[0].contains("looks older"));
     assert_eq!(world.owing(&payer).await, (10_000, 10_000));
 }
 
@@ -136,4 +181,168 @@ async fn an_older_export_cannot_bring_in_a_paid_invoice(world: &mut World) {
     import(world, &[("Cafe", "1", 600, 600)]).await.unwrap();
 
     assert_eq!(world.get("invoices").await["totalBalanceCents"], 0);
+}
+
+async fn our_payment_and_a_transfer_in_one_week_wait_for_the_owners_word(world: &mut World) {
+    let (agent, payer) = cafe(world, &[("Cafe", "1", 1_000, 1_000)]).await;
+    agent.charge(&payer, 10_000).await;
+    world.wait_days(5).await;
+    let file = sheet(&[("Cafe", "1", 1_000, 600)]);
+
+    // $400 has come off, which may or may not include our $100.
+    let unsure = world.import(&file).await.unwrap();
+    assert_eq!((world.owing(&payer).await.0, unsure.tally(List::Held).cents), (50_000, Cents(10_000)));
+
+    for file in [&file, &sheet(&[("Cafe", "1", 1_000, 1_000)]), &file] {
+        world.import_deciding(file, CURRENT).await.unwrap();
+        assert_eq!(world.owing(&payer).await.0, 60_000);
+    }
+}
+
+async fn a_bounce_that_the_accounts_have_not_reversed_is_not_debited_again(world: &mut World) {
+    let (agent, payer) = cafe(world, &[("Cafe", "1", 1_000, 1_000)]).await;
+    agent.charge(&payer, 40_000).await;
+    world.wait_days(5).await;
+    import(world, &[("Cafe", "1", 1_000, 600)]).await.unwrap();
+    world.simulator.dishonour(&world.debits()[0].id, "account-closed").await.unwrap();
+    world.wait_days(10).await;
+    assert_eq!(world.owing(&payer).await.0, 100_000);
+
+    // Their $400 may be a transfer that happened to equal our debit.
+    import(world, &[("Cafe", "1", 1_000, 600)]).await.unwrap();
+    assert_eq!(world.owing(&payer).await.0, 60_000);
+    world.import_deciding(&sheet(&[("Cafe", "1", 1_000, 1_000)]), CURRENT).await.unwrap();
+    assert_eq!(world.owing(&payer).await.0, 100_000);
+    import(world, &[("Cafe", "1", 1_000, 700)]).await.unwrap();
+    assert_eq!(world.owing(&payer).await.0, 70_000);
+}
+
+async fn a_credit_moves_on_when_its_invoice_is_paid_in_full(world: &mut World) {
+    let (_, payer) = cafe(world, &[("Cafe", "1", 50, 50), ("Cafe", "2", 300, 300), ("Cafe", "007", -50, -50)]).await;
+
+    import(world, &[("Cafe", "1", 50, 0), ("Cafe", "2", 300, 300), ("Cafe", "7", -50, -50)]).await.unwrap();
+
+    assert_eq!(world.owing(&payer).await, (25_000, 25_000));
+}
+
+async fn a_report_closes_what_it_no_longer_lists(world: &mut World) {
+    let (agent, payer) = cafe(world, &[("Cafe", "1", 600, 600)]).await;
+    let (paid, kept) = (("Cafe", "1", "15/02/2027", 600), ("Deli", "2", "16/02/2027", 90));
+    world.import(&report("20/02/2027", &[paid, kept, ("Deli", "CN-1", "16/02/2027", -20)])).await.unwrap();
+    agent.plan(&payer, 60_000, json!({})).await;
+    let later = report("27/02/2027", &[("Deli", "2", "16/02/2027", 70)]);
+
+    let closed = world.import(&later).await.unwrap();
+    world.run_jobs().await;
+
+    assert_eq!((closed.closes, closed.tally(List::Unlisted).count, closed.stops), (true, 2, 1));
+    assert_eq!((world.total_owing().await, world.debit_amounts()), (7_000, vec![]));
+    assert_eq!(
+        (world.alerts().await, world.books_as_at().await.as_str()),
+        (vec!["debit_cancelled".to_owned()], "2027-03-01")
+    );
+    // Not even the owner's word lets an earlier report bring it back.
+    world.import_deciding(&report("20/02/2027", &[paid, kept]), CURRENT).await.unwrap();
+    assert_eq!(world.total_owing().await, 7_000);
+}
+
+async fn a_report_closes_only_what_it_could_have_listed(world: &mut World) {
+    let (old, kept) = (("Cafe", "1", "01/02/2027", 10), ("Cafe", "2", "02/02/2027", 20));
+    world.import(&report("25/02/2027", &[old, kept])).await.unwrap();
+    world.debtor(40_000).await;
+
+    let earlier = world.import(&report("10/02/2027", &[kept])).await.unwrap();
+    assert!(!earlier.asks_to_close && earlier.warnings[0].contains("older than the books"));
+    world.import(&report("26/02/2027", &[old, kept, ("Cafe", "3", "15/04/2027", 5)])).await.unwrap();
+    let declined = Decisions { closes: Some(false), is_current: false };
+    world.import_deciding(&report("27/02/2027", &[kept]), declined).await.unwrap();
+    assert_eq!(world.total_owing().await, 43_500);
+
+    world.import(&report("27/02/2027", &[kept])).await.unwrap();
+    assert_eq!(world.total_owing().await, 42_500);
+}
+
+async fn a_report_that_looks_filtered_closes_nothing_unless_told_to(world: &mut World) {
+    let all = ["A", "B", "C", "D"].map(|name| (name, name, "01/02/2027", 10));
+    world.import(&report("20/02/2027", &all)).await.unwrap();
+    let (one_customer, whole) = (report("21/02/2027", &all[..1]), report("21/02/2027", &all));
+
+    for (file, why) in [
+        (one_customer.as_str(), "one customer only"),
+        (whole.split_once("D,01").unwrap().0, "does not end with its total"),
+    ] {
+        let summary = world.import(file).await.unwrap();
+        assert!(summary.asks_to_close && summary.warnings[0].contains(why), "{summary:?}");
+        assert_eq!(world.total_owing().await, 4_000);
+    }
+
+    world.import_deciding(&one_customer, Decisions { closes: Some(true), is_current: false }).await.unwrap();
+    assert_eq!(world.import(&whole).await.unwrap().tally(List::Held).cents, Cents(3_000));
+    assert_eq!(world.total_owing().await, 1_000);
+    world.import_deciding(&whole, CURRENT).await.unwrap();
+    assert_eq!(world.total_owing().await, 4_000);
+}
+
+async fn an_old_file_adds_no_debt_and_does_not_freshen_the_books(world: &mut World) {
+    let unpaid = |rows: &str| format!("Customer,Invoice Number,Invoice Date,Due Date,Amount\n{rows}");
+    let (paid_since, kept) = ("Cafe,1,01/02/2027,15/02/2027,10\n", "Cafe,2,02/02/2027,16/02/2027,20\n");
+    let latest = unpaid(&format!("{kept}Cafe,3,20/02/2027,27/02/2027,40\n"));
+    world.import(&latest).await.unwrap();
+    world.wait_days(9).await;
+
+    let earlier_report = report("10/02/2027", &[("Cafe", "1", "01/02/2027", 10)]);
+    for file in [unpaid(&format!("{paid_since}{kept}")), earlier_report, latest] {
+        world.import(&file).await.unwrap();
+        assert_eq!((world.total_owing().await, world.books_as_at().await.as_str()), (6_000, "2027-03-01"), "{file}");
+    }
+
+    world.import(&unpaid("Cafe,4,09/03/2027,16/03/2027,80\n")).await.unwrap();
+    assert_eq!((world.total_owing().await, world.books_as_at().await.as_str()), (14_000, "2027-03-10"));
+}
+
+async fn contacts_fill_in_phones_and_add_no_one(world: &mut World) {
+    let (_, payer) = cafe(world, &[("Cafe", "1", 600, 600)]).await;
+    let contacts = |mobile: &str| {
+        format!(
+            "*ContactName,EmailAddress,MobileNumber,DDINumber\nCAFE,other@example.com,{mobile},\nSupplier,,0491570158,\n"
+        )
+    };
+
+    for mobile in ["0491 570 156", "0491 570 157"] {
+        world.import(&contacts(mobile)).await.unwrap();
+    }
+
+    let payers = world.get("payers").await;
+    let cafe = &payers["payers"][0];
+    assert_eq!((&payers["count"], &cafe["payerId"]), (&json!(1), &json!(payer)));
+    assert_eq!((&cafe["mobile"], &cafe["email"]), (&json!("0491570156"), &json!("cafe@example.com")));
+}
+
+async fn nothing_of_an_import_shows_until_all_of_it_does(world: &mut World) {
+    let (agent, payer) = cafe(world, &[("Cafe", "1", 600, 600)]).await;
+    let file = many(3_000).replacen("Customer 0,", "Cafe,1,15/02/2027,0\nCafe,", 1);
+    let (progress, mut watched) = tokio::sync::watch::channel(0);
+    let report = move |percent| progress.send(percent).unwrap();
+    let mut import = Box::pin(world.engine.import(&Actor::CommandLine, reading(&file), Decisions::default(), report));
+
+    // The import goes no further while nothing polls it.
+    tokio::select! {
+        biased;
+        _ = watched.wait_for(|&percent| percent > 20) => {}
+        _ = &mut import => panic!("it should take several transactions"),
+    }
+    assert_ne!(world.database.texts(&["SELECT id FROM invoices WHERE number = 'INV-0'"]).await[0], [""; 0]);
+    let (invoices, own) = (world.get("invoices").await, world.get(&format!("invoices?payerId={payer}")).await);
+    assert_eq!(
+        (invoices["invoices"].as_array().unwrap().len(), &invoices["count"], &own["count"]),
+        (1, &json!(1), &json!(1))
+    );
+    assert_eq!(world.get("payers").await["count"], 1);
+    assert_eq!(agent.charge(&payer, 61_000).await["reason"], "exceeds_balance");
+    agent.charge(&payer, 60_000).await;
+
+    import.await.unwrap();
+    world.run_jobs().await;
+    assert_eq!((world.total_owing().await, world.owing(&payer).await), (3_000_000, (1_000, 1_000)));
+    assert_eq!(world.debit_amounts(), [0; 0]);
 }

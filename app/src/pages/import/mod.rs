@@ -1,9 +1,22 @@
 //! Importing an accounting export.
 
-use leptos::prelude::*;
+mod columns;
+mod lists;
+mod preview;
+mod start;
 
-#[component]
-pub fn Start() -> impl IntoView {}
+pub use columns::{AUTOMATIC, DATE_ORDER, NO_COLUMN, SHEET, TERMS};
+pub use preview::Preview;
+pub use start::Start;
 
-#[component]
-pub fn Preview() -> impl IntoView {}
+pub const PATH: &str = "/books/import";
+/// The field that says which step a form is. One without it carries a file.
+pub const STEP: &str = "step";
+
+settlemate_domain::words! {
+    pub enum Step { Columns, Commit, Discard }
+}
+
+pub fn import_path(id: &str) -> String {
+    format!("{PATH}/{id}")
+}

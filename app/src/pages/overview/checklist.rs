@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::components::{Card, Glyph, Icon, OwnerLink, Snippet, Tone};
+use crate::components::{Card, Glyph, Icon, OwnerLink, Tone};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Progress {
@@ -40,9 +40,6 @@ pub fn checklist(progress: Progress) -> impl IntoView {
     let link = |href: &'static str, label: &'static str| {
         view! { <OwnerLink href=href label=label class="button button-small" /> }.into_any()
     };
-    let import = view! {
-        <div class="max-w-md"><Snippet label="Run this command" text="settlemate import invoices.csv" /></div>
-    };
     let steps = [
         (
             progress.has_details,
@@ -59,8 +56,8 @@ pub fn checklist(progress: Progress) -> impl IntoView {
         (
             progress.has_invoices,
             "Bring in your invoices",
-            "Export them from Xero as a CSV file, and import it where SettleMate runs. Importing never debits anyone.",
-            import.into_any(),
+            "Export them from Xero, MYOB, QuickBooks or a spreadsheet. Importing never debits anyone.",
+            link(crate::pages::import::PATH, "Import invoices"),
         ),
         (
             progress.has_agent,

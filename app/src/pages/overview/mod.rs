@@ -1,5 +1,6 @@
 //! The first page: where the money is, and what needs the owner.
 
+mod age;
 mod attention;
 mod charts;
 mod checklist;
@@ -12,6 +13,7 @@ use settlemate_domain::calendar::long_date;
 use settlemate_domain::report;
 use settlemate_domain::words::counted;
 
+pub use age::books_age;
 pub use attention::Attention;
 
 use crate::components::{Address, PageHeader, Stat, loaded};
@@ -23,6 +25,7 @@ use checklist::Progress;
 #[derive(Clone, Serialize, Deserialize)]
 pub struct OverviewPage {
     today: Date,
+    books_as_at: Option<Date>,
     report: report::Overview,
     progress: Progress,
 }
@@ -37,7 +40,8 @@ async fn load_overview(#[server(rename = "address")] _address: Address) -> Resul
             has_invoices: report.has_invoices,
             has_agent: report.has_agents,
         };
-        Ok(OverviewPage { today: caller.moment.today, report, progress })
+        let books_as_at = caller.engine.books_as_at(&caller.actor).await?;
+        Ok(OverviewPage { today: caller.moment.today, books_as_at, report, progress })
     })
     .await
 }
@@ -47,13 +51,14 @@ pub fn Overview() -> impl IntoView {
     loaded(load_overview, draw)
 }
 
-fn draw(OverviewPage { today, report, progress }: OverviewPage) -> AnyView {
+fn draw(OverviewPage { today, books_as_at, report, progress }: OverviewPage) -> AnyView {
     let report::Overview { overdue, in_flight, recovered, .. } = report;
     let (attention, charts) = (attention::card(report.alerts.clone()), charts::charts(report));
     view! {
         <PageHeader title="Overview" about=long_date(today)>{clock()}</PageHeader>
         <div class="stack">
             {checklist::checklist(progress)}
+            {books_as_at.map(|as_at| age::notice(as_at, today))}
             <dl class="stats">
                 <Stat
                     label="Overdue"

@@ -1,80 +1,109 @@
-//! Brings an accounting export into the books, in one transaction. An import never debits anyone, and never raises
-//! what is owed on an invoice that is already here.
+//! Brings an accounting export into the books, whole or not at all. An import never debits anyone, and raises what is
+//! owed on an invoice that is already here only on the owner's word.
+//!
+//! A plan is made from reads alone, and is the preview. Committing plans again, writes the new rows unseen in short
+//! transactions, and then shows them and changes the rest in one.
 
+mod age;
+mod balance;
+mod commit;
 mod credits;
 mod customers;
+mod history;
 mod invoices;
+mod parts;
+mod plan;
+mod running;
+mod staging;
+mod summary;
+mod unlisted;
+mod uploads;
+
+pub use history::ImportRecord;
+pub use plan::Decisions;
+pub use settlemate_importer::{Choices, DateOrder, Field, MAX_TERMS_DAYS, Outline};
+pub use settlemate_store::imports::ImportState;
+pub use summary::{Line, List, MAX_LINES, Preview, Summary};
+pub(crate) use uploads::Upload;
 
 use serde::Serialize;
-use serde_json::json;
-use settlemate_domain::business::Business;
+use serde::de::DeserializeOwned;
 use settlemate_domain::fields::Arguments;
-use settlemate_domain::{Cents, Refusal};
-use settlemate_importer::Export;
+use settlemate_domain::{Error, ErrorCode, Refusal};
+use settlemate_importer::{Export, Options};
 use settlemate_store::{StoreError, Tx};
 
 use crate::attempt::{Action, Attempt, NoArguments};
-use crate::{Actor, Engine, Result, ledger};
+use crate::{Actor, Engine, Result};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct ImportReport {
-    pub new_customers: i64,
-    pub new_invoices: i64,
-    /// What the new invoices have owing.
-    pub new_owing_cents: Cents,
-    /// Invoices that were here already, and now owe less or fall due later.
-    pub changed_invoices: i64,
-    pub lowered_by_cents: Cents,
-    pub unchanged_invoices: i64,
-    /// Invoices that owe nothing and were never here.
-    pub closed_invoices: i64,
-    pub new_credit_cents: Cents,
-    #[serde(skip)]
-    pub notes: Vec<String>,
-}
+const IMPORT: &str = "admin_import";
 
-/// Carries a preview out of its transaction, which only an error undoes.
-struct Undone(Result<ImportReport>);
-
-impl From<StoreError> for Undone {
-    fn from(error: StoreError) -> Self {
-        Self(Err(Refusal::from(error)))
-    }
+/// A file that has been read.
+pub struct Reading {
+    pub file_name: String,
+    pub export: Export,
+    /// Its choices are remembered once the file is imported.
+    pub outline: Outline,
 }
 
 impl Engine {
-    pub async fn import(&self, actor: &Actor, file_name: String, export: Export) -> Result<ImportReport> {
-        let import = async move |tx: &mut Tx, attempt: &mut Attempt, _: &NoArguments| {
-            attempt.note("file", file_name.as_str());
-            let report = apply(tx, &export).await?;
-            attempt.entry.params.extend(settlemate_domain::fields::arguments(json!(report)));
-            attempt.entry.amount_cents = report.new_owing_cents;
-            Ok(report)
-        };
-        self.attempt(actor, Action::Owner("admin_import", &[]), &Arguments::new(), import).await
+    /// `options`, with what was chosen for earlier files.
+    pub async fn import_options(&self, actor: &Actor, options: Options) -> Result<Options> {
+        let (mut db, _) = self.books(actor).await?;
+        let known = db.import_choices().await?.into_iter();
+        let remembered = known.map(|(signature, choices)| Ok((signature, from_json(&choices)?)));
+        Ok(Options { remembered: remembered.collect::<Result<_>>()?, ..options })
     }
 
-    /// Does the whole import and then undoes it, so the preview cannot differ from the real thing.
-    pub async fn preview_import(&self, actor: &Actor, export: Export) -> Result<ImportReport> {
+    /// Writes nothing, and holds up no one.
+    pub async fn preview_import(&self, actor: &Actor, export: &Export, decisions: Decisions) -> Result<Preview> {
         actor.may_change_books()?;
-        let rehearse =
-            async move |tx: &mut Tx| Err::<std::convert::Infallible, Undone>(Undone(apply(tx, &export).await));
-        let Err(Undone(report)) = self.store().write(rehearse).await;
-        report
+        Ok(self.plan_import(export, decisions).await?.0)
+    }
+
+    /// Runs an owner's step under `word` in the audit log.
+    async fn import_step<T: Send + 'static>(
+        &self,
+        actor: &Actor,
+        word: &'static str,
+        work: impl AsyncFn(&mut Tx, &mut Attempt) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let work = async move |tx: &mut Tx, attempt: &mut Attempt, _: &NoArguments| work(tx, attempt).await;
+        self.attempt(actor, Action::Owner(word, &[]), &Arguments::new(), work).await
+    }
+
+    /// Audits a step that was refused before it came to a transaction, and returns what to tell the owner.
+    async fn refuse_import(&self, actor: &Actor, word: &'static str, file_name: &str, refusal: Refusal) -> Refusal {
+        let (file_name, told) = (file_name.to_owned(), refusal.clone());
+        let refuse = async move |_: &mut Tx, attempt: &mut Attempt| -> Result<()> {
+            attempt.note("file", &file_name);
+            Err(refusal.clone())
+        };
+        self.import_step(actor, word, refuse).await.err().unwrap_or(told)
+    }
+
+    async fn admit_to_import(&self, actor: &Actor, word: &'static str) -> Result<()> {
+        match actor.may_change_books() {
+            Ok(()) => Ok(()),
+            Err(error) => Err(self.refuse_import(actor, word, "", error.into()).await),
+        }
     }
 }
 
-async fn apply(tx: &mut Tx, export: &Export) -> Result<ImportReport> {
-    let mut report = ImportReport::default();
-    let customer_ids = customers::apply(tx, export, &mut report).await?;
-    // Credits first: one that the accounts have since applied comes off here before its invoice is lowered.
-    credits::apply(tx, export, &customer_ids, &mut report).await?;
-    invoices::apply(tx, export, &customer_ids, &mut report).await?;
-    for customer_id in tx.customers_in_excess().await? {
-        ledger::rebalance(tx, &customer_id).await?;
-    }
-    let business = Business { imported_at: Some(tx.now()), ..tx.head().business.clone() };
-    tx.save_business(&business).await?;
-    Ok(report)
+fn conflict(message: impl Into<String>) -> Refusal {
+    Error::new(ErrorCode::Conflict, message.into()).into()
+}
+
+fn to_json(value: &impl Serialize) -> Result<String> {
+    serde_json::to_string(value).map_err(|error| StoreError::Corrupt(error.to_string()).into())
+}
+
+fn from_json<T: DeserializeOwned>(text: &str) -> Result<T> {
+    serde_json::from_str(text).map_err(|error| StoreError::Corrupt(error.to_string()).into())
+}
+
+/// Runs long work off the threads that answer requests.
+async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    let interrupted = |_| Err(Error::new(ErrorCode::InternalError, "The file could not be read.").into());
+    tokio::task::spawn_blocking(work).await.unwrap_or_else(interrupted)
 }

@@ -75,6 +75,7 @@ impl Engine {
             JobKind::SyncPlan => self.sync_plan(subject, cause).await,
             JobKind::EndRetryWait => self.end_retry_wait(subject).await,
             JobKind::ApplyEvent => self.apply_event(subject).await,
+            JobKind::ClearImport => Box::pin(self.clear_import(subject)).await,
             JobKind::UpdatePayer => self.update_payer(subject).await,
             JobKind::SyncCall => self.sync_call(subject).await,
             JobKind::SendMessage => Box::pin(self.send_message(subject)).await,

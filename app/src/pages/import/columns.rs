@@ -1,0 +1,111 @@
+//! The form that says which column holds what.
+
+use leptos::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{PATH, STEP, Step};
+use crate::Values;
+use crate::components::Card;
+use crate::forms::{Choice, Command, Entry, Field, Form, Select};
+
+/// A field's value is one of these two, or a column's place in the list.
+pub const AUTOMATIC: &str = "";
+pub const NO_COLUMN: &str = "none";
+pub const SHEET: &str = "sheet";
+pub const DATE_ORDER: &str = "dateOrder";
+pub const TERMS: &str = "terms";
+
+const MAIN_FIELDS: [(&str, &str); 6] = [
+    ("customer", "Customer"),
+    ("number", "Invoice number"),
+    ("due-date", "Due date"),
+    ("issue-date", "Invoice date"),
+    ("amount", "Invoice total"),
+    ("amount-due", "Amount due"),
+];
+const OTHER_FIELDS: [(&str, &str); 9] = [
+    ("amount-paid", "Amount paid"),
+    ("status", "Status"),
+    ("type", "Type"),
+    ("currency", "Currency"),
+    ("description", "Description"),
+    ("email", "E-mail"),
+    ("phone", "Phone"),
+    ("state", "State"),
+    ("postcode", "Postcode"),
+];
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Columns {
+    sheets: Vec<String>,
+    names: Vec<String>,
+    /// By field, the columns that are read where none is chosen.
+    matched: Values,
+    /// What the form starts with.
+    chosen: Values,
+}
+
+#[cfg(feature = "ssr")]
+impl From<&settlemate_engine::import::Outline> for Columns {
+    fn from(outline: &settlemate_engine::import::Outline) -> Self {
+        let place = |name: &String| match outline.columns.iter().position(|column| column.eq_ignore_ascii_case(name)) {
+            Some(index) => index.to_string(),
+            None => if name.is_empty() { NO_COLUMN } else { AUTOMATIC }.to_owned(),
+        };
+        let choices = &outline.choices;
+        let chosen = Values(choices.columns.iter().map(|(field, name)| (field.to_string(), place(name))).collect())
+            .with(SHEET, outline.sheet.as_deref().unwrap_or_default())
+            .with(DATE_ORDER, &choices.date_order.map(|order| order.to_string()).unwrap_or_default())
+            .with(TERMS, &choices.terms_days.map(|days| days.to_string()).unwrap_or_default());
+        let matched = Values(outline.matched.iter().map(|(field, names)| (field.to_string(), names.clone())).collect());
+        Self { sheets: outline.sheets.clone(), names: outline.columns.clone(), matched, chosen }
+    }
+}
+
+pub fn form(id: String, columns: Columns) -> AnyView {
+    let about = "Your choices are remembered for every file with these columns. A column that is not read is not kept.";
+    view! {
+        <Card title="Columns" about=about>
+            <Form command=Command::Import button="Preview" cancel=PATH>
+                <input type="hidden" name=STEP value=Step::Columns.as_str() />
+                <input type="hidden" name="importId" value=id />
+                {sheets(&columns)}
+                {(!columns.names.is_empty()).then(|| fields(&columns))}
+            </Form>
+        </Card>
+    }
+    .into_any()
+}
+
+fn sheets(Columns { sheets, chosen, .. }: &Columns) -> Option<AnyView> {
+    let (choices, value) = (sheets.iter().map(|name| Choice::new(name, name)).collect(), chosen.get(SHEET).to_owned());
+    (sheets.len() > 1).then(|| view! { <Select name=SHEET label="Sheet" choices=choices value=value /> }.into_any())
+}
+
+fn fields(Columns { names, matched, chosen, .. }: &Columns) -> AnyView {
+    let select = |(field, label): (&'static str, &'static str)| {
+        let mut choices = match matched.get(field) {
+            "" => vec![Choice::new(AUTOMATIC, "Not chosen"), Choice::new(NO_COLUMN, "No column")],
+            name => vec![Choice::new(AUTOMATIC, format!("{name} (by its name)")), Choice::new(NO_COLUMN, "No column")],
+        };
+        choices.extend(names.iter().enumerate().map(|(index, name)| Choice::new(index.to_string(), name)));
+        view! { <Select name=field label=label choices=choices value=chosen.get(field).to_owned() /> }.into_any()
+    };
+    let (main, others) = (MAIN_FIELDS.map(select).collect_view(), OTHER_FIELDS.map(select).collect_view());
+    let orders = Choice::list(&[
+        ("", "Day first, unless the file proves otherwise"),
+        ("day-first", "Day first: 05/03 is 5 March"),
+        ("month-first", "Month first: 05/03 is 3 May"),
+    ]);
+    let (order, terms) = (chosen.get(DATE_ORDER).to_owned(), chosen.get(TERMS).to_owned());
+    view! {
+        <div class="grid gap-5 sm:grid-cols-2 lg:grid-cols-3">{main}</div>
+        <div class="grid gap-5 sm:grid-cols-2">
+            <Select name=DATE_ORDER label="Order of dates" choices=orders value=order />
+            <Field name=TERMS label="Days to pay" entry=Entry::Digits value=terms optional=true hint="Only for invoices that have no due date." />
+        </div>
+        <h3 class="font-semibold">"If the file has them"</h3>
+        <div class="grid gap-5 sm:grid-cols-2 lg:grid-cols-3">{others}</div>
+    }
+    .into_any()
+}

@@ -1,0 +1,99 @@
+//! Where a file is dropped, and what has been imported before.
+
+use jiff::civil::Date;
+use leptos::prelude::*;
+use leptos::server_fn::codec::Json;
+use serde::{Deserialize, Serialize};
+
+use super::import_path;
+use super::preview::Stage;
+use crate::components::{Address, BooksTabs, Card, Empty, Facts, PageHeader, Paged, Pager, Row, loaded};
+use crate::forms::{Command, FileField, UploadForm};
+use crate::pages::overview::books_age;
+use crate::{Problem, Values};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct StartPage {
+    today: Date,
+    as_at: Option<Date>,
+    history: Paged<Earlier>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Earlier {
+    id: String,
+    file_name: String,
+    note: String,
+    stage: Stage,
+}
+
+#[server(prefix = "/ui", endpoint = "imports", input = Json)]
+async fn load_imports(address: Address) -> Result<StartPage, Problem> {
+    use settlemate_engine::import::{ImportRecord, ImportState, List};
+
+    use crate::format::{dotted, number, short_date};
+
+    crate::server::signed_in(|caller| async move {
+        let (query, zone) = (address.values(), caller.zone()?);
+        let paging = crate::components::Paging { query: &query, name: "page", size: 10 };
+        let earlier = |import: ImportRecord| {
+            let summary = import.summary.as_ref().filter(|_| import.state == ImportState::Done);
+            let count = |list: List| {
+                let count = summary.map(|summary| summary.tally(list).count).filter(|&count| count > 0)?;
+                Some(format!("{} {}", number(count), list.title().to_lowercase()))
+            };
+            let day = Some(short_date(zone.to_datetime(import.created_at).date()));
+            let note = dotted([day, import.actor_name, count(List::New), count(List::Changed), count(List::Paid)]);
+            Earlier { id: import.id, file_name: import.file_name, note, stage: import.state.into() }
+        };
+        let history = caller.engine.import_records(&caller.actor, &paging.arguments(&[])).await?.map(earlier);
+        let as_at = caller.engine.books_as_at(&caller.actor).await?;
+        Ok(StartPage { today: caller.moment.today, as_at, history: paging.of(history) })
+    })
+    .await
+}
+
+#[component]
+pub fn Start() -> impl IntoView {
+    loaded(load_imports, draw)
+}
+
+fn draw(StartPage { today, as_at, history }: StartPage) -> AnyView {
+    let exports = Values::of(&[
+        ("Xero", "Aged Receivables Detail, or the invoices export. Then the contacts export, for phone numbers."),
+        ("MYOB", "Aged Receivables [Detail], Receivables Reconciliation [Detail], or the sales export."),
+        ("QuickBooks", "A/R Ageing Detail."),
+        ("Any other", "A spreadsheet with a row for each invoice. You choose its columns once."),
+    ]);
+    let about = as_at.map_or("Nothing has been imported yet.".to_owned(), |as_at| books_age(as_at, today));
+    view! {
+        <PageHeader title="Import" about=about />
+        <BooksTabs />
+        <div class="stack">
+            <div class="pair">
+                <Card title="Import a file" about="You see what would change before anything does. Importing never debits anyone.">
+                    <UploadForm command=Command::Import button="Preview">
+                        <FileField name="file" label="File" accept=".csv,.tsv,.txt,.xlsx" hint="CSV, TSV or XLSX, just as it was exported." />
+                    </UploadForm>
+                </Card>
+                <Card title="What to export"><Facts facts=exports /></Card>
+            </div>
+            <Card title="History">{earlier_imports(history)}</Card>
+        </div>
+    }
+    .into_any()
+}
+
+fn earlier_imports(Paged { items, place }: Paged<Earlier>) -> AnyView {
+    if items.is_empty() {
+        return view! { <Empty title="No imports yet" /> }.into_any();
+    }
+    let row = |Earlier { id, file_name, note, stage }: Earlier| {
+        view! { <Row title=file_name href=import_path(&id) note=note badge=stage.look() /> }
+    };
+    view! {
+        <ul class="rows">{items.into_iter().map(row).collect_view()}</ul>
+        <Pager label="imports" place=place keeps_scroll=true />
+    }
+    .into_any()
+}

@@ -1,0 +1,56 @@
+-- One row: how far imports have brought the books.
+CREATE TABLE imported (
+    id BIGINT PRIMARY KEY CHECK (id = 1),
+    -- An import writes its new customers and invoices as the next batch, which nothing reads until this is raised.
+    shown_batch BIGINT NOT NULL DEFAULT 0,
+    -- Set while such rows may exist. Their ids sort after it.
+    staged_from TEXT,
+    as_at TEXT,
+    newest_invoice_on TEXT,
+    reported_on TEXT
+);
+INSERT INTO imported (id) VALUES (1);
+
+ALTER TABLE customers ADD COLUMN batch BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE invoices ADD COLUMN batch BIGINT NOT NULL DEFAULT 0;
+-- The least that the accounts have shown as owing. Null until an export lists the invoice.
+ALTER TABLE invoices ADD COLUMN stated_cents BIGINT;
+-- The part of credited_cents that was taken off to be safe, and that the owner may put back.
+ALTER TABLE invoices ADD COLUMN doubted_cents BIGINT NOT NULL DEFAULT 0;
+CREATE INDEX invoices_raised_by_hand ON invoices (created_at) WHERE origin = 'owner';
+
+CREATE TABLE imports (
+    id TEXT COLLATE "C" PRIMARY KEY,
+    file_name TEXT NOT NULL,
+    actor_name TEXT,
+    state TEXT NOT NULL,
+    -- JSON. The file itself is never kept, because it can hold bank and card numbers.
+    outline TEXT,
+    summary TEXT,
+    problem TEXT,
+    percent BIGINT NOT NULL,
+    created_at BIGINT NOT NULL,
+    touched_at BIGINT NOT NULL
+);
+CREATE UNIQUE INDEX one_running_import ON imports (state) WHERE state = 'running';
+
+-- JSON, in pieces: what was read from a file until it is imported, and each list of its preview.
+CREATE TABLE import_parts (
+    import_id TEXT COLLATE "C" NOT NULL REFERENCES imports,
+    name TEXT NOT NULL,
+    seq BIGINT NOT NULL,
+    body TEXT NOT NULL,
+    PRIMARY KEY (import_id, name, seq)
+);
+
+CREATE TABLE import_choices (
+    signature_hash TEXT PRIMARY KEY,
+    signature TEXT NOT NULL,
+    choices TEXT NOT NULL,
+    chosen_at BIGINT NOT NULL
+);
+
+-- A batch is added to the totals all at once, when it is shown.
+DROP TRIGGER invoice_added ON invoices;
+CREATE TRIGGER invoice_added AFTER INSERT ON invoices
+    FOR EACH ROW WHEN (NEW.batch = 0) EXECUTE FUNCTION invoice_added();

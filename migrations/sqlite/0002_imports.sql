@@ -1,0 +1,65 @@
+-- One row: how far imports have brought the books.
+CREATE TABLE imported (
+    id INTEGER PRIMARY KEY CHECK (id = 1),
+    -- An import writes its new customers and invoices as the next batch, which nothing reads until this is raised.
+    shown_batch INTEGER NOT NULL DEFAULT 0,
+    -- Set while such rows may exist. Their ids sort after it.
+    staged_from TEXT,
+    as_at TEXT,
+    newest_invoice_on TEXT,
+    reported_on TEXT
+);
+INSERT INTO imported (id) VALUES (1);
+
+ALTER TABLE customers ADD COLUMN batch INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE invoices ADD COLUMN batch INTEGER NOT NULL DEFAULT 0;
+-- The least that the accounts have shown as owing. Null until an export lists the invoice.
+ALTER TABLE invoices ADD COLUMN stated_cents INTEGER;
+-- The part of credited_cents that was taken off to be safe, and that the owner may put back.
+ALTER TABLE invoices ADD COLUMN doubted_cents INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX invoices_raised_by_hand ON invoices (created_at) WHERE origin = 'owner';
+
+CREATE TABLE imports (
+    id TEXT PRIMARY KEY,
+    file_name TEXT NOT NULL,
+    actor_name TEXT,
+    state TEXT NOT NULL,
+    -- JSON. The file itself is never kept, because it can hold bank and card numbers.
+    outline TEXT,
+    summary TEXT,
+    problem TEXT,
+    percent INTEGER NOT NULL,
+    created_at INTEGER NOT NULL,
+    touched_at INTEGER NOT NULL
+);
+CREATE UNIQUE INDEX one_running_import ON imports (state) WHERE state = 'running';
+
+-- JSON, in pieces: what was read from a file until it is imported, and each list of its preview.
+CREATE TABLE import_parts (
+    import_id TEXT NOT NULL REFERENCES imports,
+    name TEXT NOT NULL,
+    seq INTEGER NOT NULL,
+    body TEXT NOT NULL,
+    PRIMARY KEY (import_id, name, seq)
+);
+
+CREATE TABLE import_choices (
+    signature_hash TEXT PRIMARY KEY,
+    signature TEXT NOT NULL,
+    choices TEXT NOT NULL,
+    chosen_at INTEGER NOT NULL
+);
+
+-- A batch is added to the totals all at once, when it is shown.
+DROP TRIGGER invoice_added;
+CREATE TRIGGER invoice_added AFTER INSERT ON invoices WHEN NEW.batch = 0 BEGIN
+    INSERT INTO invoice_totals VALUES (NEW.standing, NEW.due_date, 1, NEW.balance_cents, NEW.collectable_cents)
+    ON CONFLICT (standing, due_date) DO UPDATE SET
+        count = invoice_totals.count + excluded.count,
+        balance_cents = invoice_totals.balance_cents + excluded.balance_cents,
+        collectable_cents = invoice_totals.collectable_cents + excluded.collectable_cents;
+    UPDATE customers SET
+        balance_cents = balance_cents + NEW.balance_cents,
+        collectable_cents = collectable_cents + NEW.collectable_cents
+    WHERE id = NEW.customer_id;
+END;

@@ -1,0 +1,75 @@
+//! What has been imported, and how old that leaves the books.
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use settlemate_domain::fields::Arguments;
+use settlemate_domain::page::Page;
+use settlemate_importer::Outline;
+use settlemate_store::StoreError;
+use settlemate_store::imports::{Import, ImportState};
+
+use super::summary::{Line, List, MAX_LINES, Summary};
+use super::{from_json, parts};
+use crate::attempt::NoArguments;
+use crate::owner::{Listing, listing};
+use crate::{Actor, Engine, Result};
+
+pub struct ImportRecord {
+    pub id: String,
+    pub file_name: String,
+    pub actor_name: Option<String>,
+    pub state: ImportState,
+    pub outline: Outline,
+    pub summary: Option<Summary>,
+    /// Why the file was not read, or the import did not go ahead.
+    pub problem: Option<String>,
+    pub percent: i64,
+    pub created_at: Timestamp,
+}
+
+fn record(import: Import) -> Result<ImportRecord> {
+    let Import { id, file_name, actor_name, state, outline, summary, problem, percent, created_at, .. } = import;
+    let outline = outline.as_deref().map(from_json).transpose()?.unwrap_or_default();
+    let summary = summary.as_deref().map(from_json).transpose()?;
+    Ok(ImportRecord { id, file_name, actor_name, state, outline, summary, problem, percent, created_at })
+}
+
+impl Engine {
+    /// The day that imports have brought the books to.
+    pub async fn books_as_at(&self, actor: &Actor) -> Result<Option<Date>> {
+        Ok(self.books(actor).await?.0.imported().await?.as_at)
+    }
+
+    pub async fn import_record(&self, actor: &Actor, id: &str) -> Result<Option<ImportRecord>> {
+        self.books(actor).await?.0.import(id).await?.map(record).transpose()
+    }
+
+    /// Latest first.
+    pub async fn import_records(&self, actor: &Actor, arguments: &Arguments) -> Result<Page<ImportRecord>> {
+        let Listing::<NoArguments> { page, .. } = listing(&[], arguments)?;
+        let Page { items, count, next_cursor } = self.books(actor).await?.0.import_page(&page).await?;
+        Ok(Page { items: items.into_iter().map(record).collect::<Result<_>>()?, count, next_cursor })
+    }
+
+    /// A page of one list. Its count is of the lines that were kept.
+    pub async fn import_lines(
+        &self,
+        actor: &Actor,
+        import: &ImportRecord,
+        list: List,
+        arguments: &Arguments,
+    ) -> Result<Page<Line>> {
+        let Listing::<NoArguments> { page, .. } = listing(&[], arguments)?;
+        let whole = |count: i64| usize::try_from(count).unwrap_or_default();
+        let count = whole(import.summary.as_ref().map_or(0, |summary| summary.tally(list).count)).min(MAX_LINES);
+        let first: usize = page.cursor.as_deref().map_or(Ok(0), str::parse).map_err(|_| StoreError::BadCursor)?;
+        let mut items = parts::lines_from(&mut self.books(actor).await?.0, &import.id, list, first).await?;
+        items.truncate(whole(page.limit()).min(count.saturating_sub(first)));
+        let next = Some(first.saturating_add(items.len())).filter(|&next| next < count && !items.is_empty());
+        Ok(Page {
+            items,
+            count: i64::try_from(count).unwrap_or_default(),
+            next_cursor: next.map(|next| next.to_string()),
+        })
+    }
+}
