@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 use settlemate_domain::Cents;
-use settlemate_domain::books::Authority;
+use settlemate_domain::books::{Authority, Resolution, ResolutionAction};
 use settlemate_domain::calendar::month_name;
 use settlemate_domain::money::grouped;
 
@@ -63,7 +63,20 @@ pub fn phone(number: &str) -> String {
 }
 
 pub fn account_label(authority: &Authority) -> String {
-    format!("{}, {}", authority.account_name, authority.account)
+    account_label_of(&authority.account_name, &authority.account)
+}
+
+pub fn account_label_of(name: &str, masked_number: &str) -> String {
+    format!("{name}, {masked_number}")
+}
+
+pub fn resolution(Resolution { action, resolved_by, resolved_on, note, .. }: &Resolution) -> String {
+    let done = match action {
+        ResolutionAction::Accept => "Accepted",
+        ResolutionAction::Match => "Matched",
+        ResolutionAction::Refunded => "Marked as refunded",
+    };
+    format!("{done} by {resolved_by} on {}: {note}", short_date(*resolved_on))
 }
 
 pub fn customer_path(id: &str) -> String {

@@ -23,5 +23,8 @@ pub use values::Values;
 /// Where the audit page listens for new entries.
 pub const LIVE_AUDIT_PATH: &str = "/audit/live";
 pub const AUDIT_EXPORT_PATH: &str = "/audit/export.csv";
+pub const RECONCILIATION_EXPORT_PATH: &str = "/books/reconciliation.csv";
+pub const PAYMENTS_EXPORT_PATH: &str = "/books/payments.csv";
+pub const FILES_REPORT_PATH: &str = "/books/files/report.json";
 pub const SIGN_IN_PATH: &str = "/sign-in";
 pub const SET_UP_PATH: &str = "/setup";

@@ -8,7 +8,7 @@ use leptos_router::path;
 use crate::components::{Frame, ModeBanner};
 use crate::desk::Desk;
 use crate::forms::Prompt;
-use crate::pages::{agents, audit, calls, chasing, customers, entrance, import, overview, settings};
+use crate::pages::{agents, audit, books, calls, chasing, customers, entrance, import, overview, settings};
 
 /// On the server, `leptos_meta` writes a title into the page unescaped, and a title can be a customer's name.
 fn tab_title(page: String) -> String {
@@ -46,6 +46,8 @@ fn Pages() -> impl IntoView {
                 <Route path=path!("/customers/:id/edit") view=customers::Edit />
                 <Route path=path!("/customers/:id/invoice") view=customers::RaiseInvoice />
                 <Route path=path!("/customers/:id/authority") view=customers::RecordAuthority />
+                <Route path=path!("/customers/:id/record") view=customers::RecordPayment />
+                <Route path=path!("/payments/:id") view=customers::TakeBack />
                 <Route path=path!("/customers/:id/charge") view=customers::Charge />
                 <Route path=path!("/customers/:id/plan") view=customers::StartPlan />
                 <Route path=path!("/customers/:id/chasing") view=chasing::CustomerChasing />
@@ -55,6 +57,13 @@ fn Pages() -> impl IntoView {
                 <Route path=path!("/chasing/templates") view=chasing::Templates />
                 <Route path=path!("/calls") view=calls::List />
                 <Route path=path!("/calls/:id") view=calls::Detail />
+                <Route path=path!("/books") view=books::Reconciliation />
+                <Route path=path!("/books/resolve/:id") view=books::Resolve />
+                <Route path=path!("/books/files") view=books::CheckFiles />
+                <Route path=path!("/books/payouts") view=books::Payouts />
+                <Route path=path!("/books/payouts/:id") view=books::PayoutPage />
+                <Route path=path!("/books/bank") view=books::Bank />
+                <Route path=path!("/books/bank/:id") view=books::AssignCredit />
                 <Route path=path!("/books/import") view=import::Start />
                 <Route path=path!("/books/import/:id") view=import::Preview />
                 <Route path=path!("/agents") view=agents::List />

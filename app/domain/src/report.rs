@@ -30,6 +30,7 @@ pub struct CustomerAccount {
     /// Money of theirs that no invoice has had room for.
     pub credit_cents: Cents,
     pub authorities: Vec<Authority>,
+    pub found_accounts: Vec<crate::books::FoundAccount>,
     pub plans: Vec<Plan>,
     pub latest_promise: Option<crate::call::Promise>,
 }

@@ -6,6 +6,7 @@ mod charts;
 mod frame;
 mod icon;
 mod layout;
+mod ledger;
 mod loaded;
 mod pager;
 mod snippet;
@@ -16,6 +17,7 @@ pub use charts::{Bar, BarChart, ColumnChart, Meter};
 pub use frame::{Frame, Logo, ModeBanner, NoticeBar};
 pub use icon::{Glyph, Icon};
 pub use layout::{BooksTabs, Callout, Card, Empty, Facts, OwnerLink, PageHeader, Row, SectionTabs, Stat, Tabs};
+pub use ledger::{Ledger, LedgerLine};
 pub use loaded::{Address, Failure, afresh, loaded};
 #[cfg(feature = "ssr")]
 pub use pager::Paging;

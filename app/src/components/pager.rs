@@ -47,6 +47,11 @@ mod reading {
             self.query.get(self.name).split(STEP).filter(|cursor| !cursor.is_empty())
         }
 
+        /// How many rows come before this page.
+        pub fn skipped(&self) -> usize {
+            self.trail().count() * self.size
+        }
+
         /// The engine's arguments for this page of the list that `filters` describe.
         pub fn arguments(&self, filters: &[(&str, &str)]) -> Arguments {
             let cursor = ("cursor", self.trail().last().unwrap_or_default());
@@ -56,7 +61,7 @@ mod reading {
 
         pub fn of<T>(&self, page: Page<T>) -> Paged<T> {
             let whole = |count: usize| i64::try_from(count).unwrap_or_default();
-            let before = whole(self.trail().count() * self.size);
+            let before = whole(self.skipped());
             let place = Place {
                 name: self.name.to_owned(),
                 query: self.query.clone(),
@@ -70,7 +75,7 @@ mod reading {
 
         /// For a list that is all in memory, which needs only the length of the trail.
         pub fn of_all<T: Clone>(&self, all: &[T]) -> Paged<T> {
-            let before = self.trail().count() * self.size;
+            let before = self.skipped();
             self.of(Page {
                 items: all.iter().skip(before).take(self.size).cloned().collect(),
                 count: i64::try_from(all.len()).unwrap_or_default(),

@@ -43,6 +43,17 @@ settlemate_domain::words! {
         AdvanceDays,
         DismissAlert,
         Import,
+        RecordPayment,
+        ReversePayment,
+        Refund,
+        SetAside,
+        Resolve,
+        ReconcileFiles,
+        AddStatement,
+        ConfirmCredit,
+        IgnoreCredit,
+        PullFromPinch,
+        ConfirmAccount,
         AddCustomer,
         EditCustomer,
         HoldAccount,
@@ -81,7 +92,7 @@ impl Command {
 
     /// Only decides what is offered. The engine decides what is allowed.
     pub fn is_for_owners(self) -> bool {
-        !self.changes_viewer() && self != Self::ChangePassword
+        !self.changes_viewer() && !matches!(self, Self::ChangePassword | Self::ReconcileFiles)
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod agents;
 pub mod audit;
+pub mod books;
 pub mod calls;
 pub mod chasing;
 pub mod customers;

@@ -6,6 +6,7 @@ mod commands;
 mod cookies;
 mod document;
 pub mod portal;
+mod reconciling;
 
 pub use activity::{Narrator, audit_filters};
 pub use caller::{Caller, Site};
@@ -14,3 +15,5 @@ pub(crate) use commands::submit;
 pub use commands::{File, Performed, form_arguments, perform};
 pub use cookies::Jar;
 pub use document::document;
+pub(crate) use reconciling::files_report;
+pub use reconciling::{billing_files, reconciliation_filter};

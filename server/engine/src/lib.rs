@@ -3,7 +3,9 @@
 
 mod actor;
 mod attempt;
+pub mod bank;
 mod chase;
+pub mod entries;
 mod ids;
 pub mod import;
 pub mod inputs;
@@ -12,8 +14,11 @@ mod keys;
 mod ledger;
 mod money;
 mod owner;
+mod payouts;
 mod people;
 mod portal;
+pub mod reconciling;
+pub mod shared_pinch;
 mod simulation;
 mod tools;
 mod upstream;
@@ -56,6 +61,7 @@ struct Inner {
     tasks: TaskTracker,
     /// Held while a batch of jobs runs, so that whoever asks for the jobs to be run also waits for that batch.
     job_batch: Mutex<()>,
+    checked_files: reconciling::CheckedFiles,
     password_hashers: Semaphore,
     chain_check: Mutex<Option<owner::CheckedChain>>,
 }
@@ -73,6 +79,7 @@ impl Engine {
             upload: import::Upload::default(),
             tasks: TaskTracker::new(),
             job_batch: Mutex::new(()),
+            checked_files: reconciling::CheckedFiles::default(),
             password_hashers: Semaphore::new(people::CONCURRENT_HASHES),
             chain_check: Mutex::new(None),
         };

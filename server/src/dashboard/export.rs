@@ -1,99 +1,170 @@
-//! The audit log as a spreadsheet, written a page at a time.
+//! The dashboard's downloads.
 
+use std::sync::Arc;
+
+use axum::Router;
 use axum::body::Body;
-use axum::extract::{RawQuery, State};
-use axum::http::{HeaderMap, header};
-use axum::response::IntoResponse;
-use futures::{StreamExt, stream};
-use settlemate_app::Values;
-use settlemate_app::server::{Caller, Narrator, Site, audit_filters};
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
+use axum::response::Response;
+use axum::routing::get;
+use settlemate_app::server::{Caller, Narrator, Site, audit_filters, reconciliation_filter};
+use settlemate_app::{AUDIT_EXPORT_PATH, FILES_REPORT_PATH, PAYMENTS_EXPORT_PATH, RECONCILIATION_EXPORT_PATH, Values};
 use settlemate_domain::audit::AuditEntry;
+use settlemate_domain::books::ReconciledRow;
 use settlemate_domain::fields::Arguments;
-use settlemate_domain::page::{MAX_LIMIT, Page};
+use settlemate_domain::{Cents, Error};
+use settlemate_engine::entries::EntryLine;
+use settlemate_engine::reconciling::report_json;
 
+use super::spreadsheet::{attachment, download};
 use crate::http::Refused;
 
-/// It starts with a byte-order mark, without which Excel does not read the file as UTF-8.
-const HEADINGS: &str = "\u{feff}Entry,Time,UTC time,Who,What happened,Outcome,Reason,Customer,Amount,\
-    Action,Reference,Details,Fingerprint\r\n";
-
-/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
-fn inert(cell: &str) -> String {
-    let could_run = cell.starts_with(char::is_control)
-        || cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    if could_run { format!("'{cell}") } else { cell.to_owned() }
+pub fn routes() -> Router<Site> {
+    Router::new()
+        .route(AUDIT_EXPORT_PATH, get(audit))
+        .route(RECONCILIATION_EXPORT_PATH, get(reconciliation))
+        .route(PAYMENTS_EXPORT_PATH, get(payments))
+        .route(FILES_REPORT_PATH, get(files_report))
 }
 
-fn rows(narrator: &Narrator, entries: &[AuditEntry]) -> anyhow::Result<Vec<u8>> {
-    // Every cell is quoted, so that a spreadsheet which splits on semicolons cannot start a new cell inside one.
-    let mut writer = csv::WriterBuilder::new()
-        .quote_style(csv::QuoteStyle::Always)
-        .terminator(csv::Terminator::CRLF)
-        .from_writer(Vec::new());
-    for entry in entries {
-        let amount = if entry.amount_cents.is_positive() { entry.amount_cents.plain() } else { String::new() };
-        let cells: [&str; 13] = [
-            &entry.seq.to_string(),
-            &narrator.local(entry.ts).strftime("%F %T").to_string(),
-            &entry.ts.to_string(),
-            narrator.who(entry),
-            &narrator.sentence(entry),
-            narrator.outcome(entry),
-            entry.reason.as_deref().unwrap_or_default(),
-            entry.payer_name.as_deref().unwrap_or_default(),
-            &amount,
-            &entry.tool,
-            entry.result_id.as_deref().unwrap_or_default(),
-            &entry.params_summary.to_string(),
-            &entry.hash,
-        ];
-        writer.write_record(cells.map(inert))?;
-    }
-    Ok(writer.into_inner()?)
-}
+/// Someone who is signed in, and the query that they sent.
+struct Asking(Arc<Caller>, Values);
 
-struct Export {
-    caller: Caller,
-    narrator: Narrator,
-    arguments: Arguments,
-}
+impl FromRequestParts<Site> for Asking {
+    type Rejection = Refused;
 
-impl Export {
-    async fn page(&self) -> settlemate_engine::Result<Page<AuditEntry>> {
-        self.caller.engine.audit_log(&self.caller.actor, &self.arguments).await
-    }
-
-    /// The page's rows, and the page after it. An error breaks off the download, so a short file never looks whole.
-    async fn write(mut self, page: Page<AuditEntry>) -> anyhow::Result<(Vec<u8>, Option<(Self, Page<AuditEntry>)>)> {
-        let rows = rows(&self.narrator, &page.items)?;
-        let Some(cursor) = page.next_cursor else { return Ok((rows, None)) };
-        self.arguments.insert("cursor".to_owned(), cursor.into());
-        let next = self.page().await?;
-        Ok((rows, Some((self, next))))
+    async fn from_request_parts(request: &mut Parts, site: &Site) -> Result<Self, Refused> {
+        let query = Values::parse(request.uri.query().unwrap_or_default().as_bytes());
+        Ok(Self(Arc::new(site.caller(&request.headers).await?), query))
     }
 }
 
-pub async fn audit(
-    State(site): State<Site>,
-    RawQuery(query): RawQuery,
-    headers: HeaderMap,
-) -> Result<impl IntoResponse, Refused> {
-    let caller = site.caller(&headers).await?;
-    let query = Values::parse(query.unwrap_or_default().as_bytes());
-    let mut arguments: Arguments =
-        audit_filters(&query).into_iter().map(|(name, value)| (name.to_owned(), value.into())).collect();
-    arguments.insert("limit".to_owned(), MAX_LIMIT.into());
-    let about = [
-        (header::CONTENT_TYPE, "text/csv; charset=utf-8".to_owned()),
-        (header::CONTENT_DISPOSITION, format!("attachment; filename=\"settlemate-audit-{}.csv\"", caller.moment.today)),
+async fn audit(Asking(caller, query): Asking) -> Result<Response, Refused> {
+    let headings = [
+        "Entry",
+        "Time",
+        "UTC time",
+        "Who",
+        "What happened",
+        "Outcome",
+        "Reason",
+        "Customer",
+        "Amount",
+        "Action",
+        "Reference",
+        "Details",
+        "Fingerprint",
     ];
-    let export = Export { narrator: Narrator::new(&caller).await?, caller, arguments };
-    let first = export.page().await?;
-    let pages = stream::try_unfold(Some((export, first)), |next| async move {
-        match next {
-            Some((export, page)) => export.write(page).await.map(Some),
-            None => Ok(None),
+    let (name, narrator) = (format!("audit-{}", caller.moment.today), Arc::new(Narrator::new(&caller).await?));
+    download(&name, headings, &audit_filters(&query), move |arguments: Arguments| {
+        let (caller, narrator) = (caller.clone(), narrator.clone());
+        async move {
+            Ok(caller.engine.audit_log(&caller.actor, &arguments).await?.map(|entry| audit_cells(&narrator, entry)))
         }
-    });
-    Ok((about, Body::from_stream(stream::once(async { Ok(HEADINGS.into()) }).chain(pages))))
+    })
+    .await
+}
+
+fn audit_cells(narrator: &Narrator, entry: AuditEntry) -> [String; 13] {
+    [
+        entry.seq.to_string(),
+        narrator.local(entry.ts).strftime("%F %T").to_string(),
+        entry.ts.to_string(),
+        narrator.who(&entry).to_owned(),
+        narrator.sentence(&entry),
+        narrator.outcome(&entry).to_owned(),
+        entry.reason.unwrap_or_default(),
+        entry.payer_name.unwrap_or_default(),
+        if entry.amount_cents.is_positive() { entry.amount_cents.plain() } else { String::new() },
+        entry.tool,
+        entry.result_id.unwrap_or_default(),
+        entry.params_summary.to_string(),
+        entry.hash,
+    ]
+}
+
+async fn reconciliation(Asking(caller, query): Asking) -> Result<Response, Refused> {
+    let headings = [
+        "Invoice",
+        "Customer",
+        "Date",
+        "Status",
+        "Needs a person",
+        "Due",
+        "Paid",
+        "Owed",
+        "Held",
+        "Explanation",
+        "Note",
+        "ID",
+    ];
+    let cells = |row: ReconciledRow| {
+        [
+            row.number.unwrap_or_default(),
+            row.payer_name,
+            row.date.to_string(),
+            row.status.to_string(),
+            if row.needs_person { "yes" } else { "no" }.to_owned(),
+            row.amount_due_cents.plain(),
+            row.amount_paid_cents.plain(),
+            row.owed_cents.plain(),
+            row.held_cents.plain(),
+            row.explanation.join(" "),
+            row.resolution.map(|resolution| resolution.note).unwrap_or_default(),
+            row.id,
+        ]
+    };
+    let name = format!("reconciliation-{}", caller.moment.today);
+    download(&name, headings, &[reconciliation_filter(&query)], move |arguments: Arguments| {
+        let caller = caller.clone();
+        async move { Ok(caller.engine.reconciliation(&caller.actor, &arguments).await?.0.map(cells)) }
+    })
+    .await
+}
+
+async fn payments(Asking(caller, query): Asking) -> Result<Response, Refused> {
+    let headings = [
+        "Date",
+        "Type",
+        "Status",
+        "Customer",
+        "Invoices",
+        "Description",
+        "Amount",
+        "Fees",
+        "Net",
+        "Payout",
+        "Pinch ID",
+        "ID",
+    ];
+    let cells = |line: EntryLine| {
+        [
+            line.date.to_string(),
+            line.kind,
+            line.status,
+            line.customer,
+            line.invoices,
+            line.description,
+            line.amount.plain(),
+            line.fees.map(Cents::plain).unwrap_or_default(),
+            line.net.map(Cents::plain).unwrap_or_default(),
+            line.payouts,
+            line.pinch_id,
+            line.id,
+        ]
+    };
+    let (name, period) =
+        (format!("payments-{}", caller.moment.today), ["from", "to"].map(|name| (name, query.get(name))));
+    download(&name, headings, &period, move |arguments: Arguments| {
+        let caller = caller.clone();
+        async move { Ok(caller.engine.entry_lines(&caller.actor, &arguments).await?.map(cells)) }
+    })
+    .await
+}
+
+async fn files_report(Asking(caller, query): Asking) -> Result<Response, Refused> {
+    let report =
+        caller.engine.kept_report(&caller.actor, query.get("report"))?.ok_or_else(|| Error::not_found("report"))?;
+    Ok(attachment("application/json", "reconciliation.json", Body::from(report_json(report).await?)))
 }

@@ -4,7 +4,7 @@ mod assets;
 mod export;
 mod live;
 mod pages;
-mod upload;
+mod spreadsheet;
 
 use axum::Router;
 use axum::body::Body;
@@ -15,7 +15,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use leptos::prelude::provide_context;
 use settlemate_app::server::Site;
-use settlemate_app::{AUDIT_EXPORT_PATH, App, LIVE_AUDIT_PATH};
+use settlemate_app::{App, LIVE_AUDIT_PATH};
 use settlemate_engine::Engine;
 use tokio_util::sync::CancellationToken;
 use tower_http::csrf::CsrfLayer;
@@ -31,7 +31,7 @@ const BODY_LIMIT: usize = 64 * 1024;
 pub fn router(engine: Engine, public_url: &Url, stopping: CancellationToken) -> Router {
     let site = Site { engine, public_url: public_url.clone() };
     let mut router: Router<Site> = Router::new()
-        .route(AUDIT_EXPORT_PATH, get(export::audit))
+        .merge(export::routes())
         .route(LIVE_AUDIT_PATH, get(live::audit).with_state((site.clone(), stopping)));
     for page in leptos_axum::generate_route_list(App) {
         router = router.route(page.path(), get(pages::show).post(pages::receive));

@@ -11,9 +11,8 @@ use settlemate_app::server::{Performed, Site, document, perform};
 use settlemate_app::{Opening, Problem, SET_UP_PATH, SIGN_IN_PATH, Values};
 use settlemate_domain::ErrorCode;
 
-use super::upload::{is_upload, read_upload};
 use super::{BODY_LIMIT, assets};
-use crate::http::{Refused, no_such_route, read_body};
+use crate::http::{Refused, is_upload, no_such_route, read_body, read_upload};
 
 fn address(request: &Parts) -> &str {
     request.uri.path_and_query().map_or("/", |address| address.as_str())

@@ -5,6 +5,7 @@ mod mcp;
 mod openapi;
 mod pay;
 mod reply;
+mod upload;
 mod voice;
 mod webhook;
 
@@ -24,6 +25,7 @@ use tower_http::catch_panic::CatchPanicLayer;
 use url::Url;
 
 pub use reply::{Refused, read_body};
+pub(crate) use upload::{is_upload, read_upload};
 
 /// What the server is reached at, and the secrets that open its surfaces. One without its secret stays shut.
 #[derive(Clone)]

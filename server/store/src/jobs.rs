@@ -7,20 +7,40 @@ use crate::sql::sql;
 use crate::{Db, Result, Tx};
 
 settlemate_domain::words! {
-    pub enum JobKind { ResolveRequest, SyncPayment, SyncPlan, EndRetryWait, ApplyEvent, PollEvents, SweepPayments, UpdatePayer, SyncCall,
-        SendMessage, SyncCheckout, RunAutopilot, MorningEmail, PollTexts, ClearImport }
+    pub enum JobKind {
+        ResolveRequest,
+        SyncPayment,
+        SyncPlan,
+        SyncRefund,
+        EndRetryWait,
+        ApplyEvent,
+        PollEvents,
+        SweepPayments,
+        ReadPayout,
+        SweepPayouts,
+        ReadPayer,
+        UpdatePayer,
+        MatchBank,
+        SyncCall,
+        SendMessage,
+        SyncCheckout,
+        RunAutopilot,
+        MorningEmail,
+        PollTexts,
+        ClearImport,
+    }
 }
 
 impl JobKind {
     pub fn reaches_pinch(self) -> bool {
         !matches!(
             self,
-            Self::SyncCall
+            Self::MatchBank
+                | Self::SyncCall
                 | Self::SendMessage
                 | Self::RunAutopilot
                 | Self::MorningEmail
-                | Self::PollTexts
-                | Self::ClearImport
+                | Self::PollTexts | Self::ClearImport
         )
     }
 }

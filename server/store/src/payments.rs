@@ -30,6 +30,10 @@ impl Db {
         .await
     }
 
+    pub async fn payment_with_key(&mut self, entry_key: &str) -> Result<Option<Payment>> {
+        self.optional(sql!("SELECT * FROM payments WHERE entry_key = $1", entry_key)).await
+    }
+
     /// In the order in which they were made, which for a plan is the order of its instalments.
     pub async fn request_payments(&mut self, request_id: &str) -> Result<Vec<Payment>> {
         self.all(payments_of(request_id)).await

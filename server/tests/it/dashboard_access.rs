@@ -2,7 +2,9 @@
 
 use reqwest::Method;
 use settlemate_app::forms::Command;
-use settlemate_app::{AUDIT_EXPORT_PATH, App, LIVE_AUDIT_PATH};
+use settlemate_app::{
+    AUDIT_EXPORT_PATH, App, FILES_REPORT_PATH, LIVE_AUDIT_PATH, PAYMENTS_EXPORT_PATH, RECONCILIATION_EXPORT_PATH,
+};
 use settlemate_engine::Actor;
 
 use crate::dashboard_browser::{Browser, PASSWORD};
@@ -43,7 +45,10 @@ async fn a_stranger_is_refused_by_every_page_and_server_function(world: &mut Wor
                 "/setup" => assert_eq!(reply.status, 403),
                 _ => {
                     assert!(reply.status == 303 && reply.header("location").starts_with("/sign-in"), "{path}");
-                    assert_eq!(owner.get(&path).await.status, 200, "{path}");
+                    let names_another_record =
+                        path.contains(&payer) && ["/books", "/payments"].iter().any(|it| path.starts_with(it));
+                    let status = owner.get(&path).await.status;
+                    assert!(status == 200 || (names_another_record && status == 404), "{path}: {status}");
                 }
             }
         }
@@ -52,7 +57,9 @@ async fn a_stranger_is_refused_by_every_page_and_server_function(world: &mut Wor
             let reply = Reply::to(stranger.request(Method::POST, path).bearer_auth(ADMIN_KEY).json(&body)).await;
             assert_eq!(reply.status, if *path == "/ui/setup" { 403 } else { 401 }, "{path}: {}", reply.body);
         }
-        for path in [AUDIT_EXPORT_PATH, LIVE_AUDIT_PATH] {
+        for path in
+            [AUDIT_EXPORT_PATH, LIVE_AUDIT_PATH, RECONCILIATION_EXPORT_PATH, PAYMENTS_EXPORT_PATH, FILES_REPORT_PATH]
+        {
             assert_eq!(stranger.get(path).await.status, 401, "{path}");
         }
         // These reach the app without matching a route, so only the page's own check stands in the way.
@@ -65,7 +72,7 @@ async fn a_stranger_is_refused_by_every_page_and_server_function(world: &mut Wor
 async fn a_stranger_and_a_bookkeeper_are_refused_every_change(world: &mut World) {
     let (payer, agent) = (world.debtor(50_000).await, world.agent().await);
     let (stranger, bookkeeper) = (Browser::stranger(world), Browser::signed_in(world, "bookkeeper").await);
-    let open_to_a_bookkeeper = [Command::SignIn, Command::SignOut, Command::ChangePassword];
+    let open_to_a_bookkeeper = [Command::SignIn, Command::SignOut, Command::ChangePassword, Command::ReconcileFiles];
     let start = latest_entry(world).await;
 
     for command in Command::ALL.iter().filter(|command| **command != Command::SignIn) {

@@ -7,6 +7,7 @@ mod support;
 
 mod agents;
 mod authority;
+mod books;
 mod calls;
 mod commands;
 mod dashboard;

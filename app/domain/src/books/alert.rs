@@ -11,6 +11,7 @@ crate::words! {
         OutcomeUnknown,
         Dishonoured,
         Overpaid,
+        BankMatch,
         DebitCancelled,
         TooLateToCancel,
         DiffersAtPinch,

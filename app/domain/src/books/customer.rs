@@ -72,8 +72,9 @@ pub struct CustomerFilter {
 }
 
 crate::words! {
-    /// How an authority was given. `Agent` is an agent's word that it took one.
-    pub enum AuthorityMethod { Written, Verbal, Online, Agent }
+    /// How an authority was given. `Agent` is an agent's word that it took one, and `Pinch` is the owner's word for an
+    /// agreement that Pinch already had.
+    pub enum AuthorityMethod { Written, Verbal, Online, Agent, Pinch }
 }
 
 /// Leave to debit one bank account: who gave it, when, how, and to what terms.
@@ -105,4 +106,19 @@ pub struct Authority {
     pub withdrawn_reason: Option<String>,
     #[schemars(with = "Instant")]
     pub created_at: Timestamp,
+}
+
+/// A bank account that Pinch already had for a customer. Pinch's agreement is no proof that they consented.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct FoundAccount {
+    #[serde(rename = "sourceId")]
+    pub pinch_source_id: String,
+    #[serde(rename = "payerId")]
+    pub customer_id: String,
+    pub account_name: String,
+    pub account: String,
+    /// When Pinch says that its agreement with them began, if one is in force.
+    #[schemars(with = "Option<Day>")]
+    pub agreed_on: Option<Date>,
 }

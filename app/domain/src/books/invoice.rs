@@ -10,7 +10,8 @@ use crate::calendar::days_between;
 use crate::fields::Day;
 
 crate::words! {
-    pub enum InvoiceOrigin { Import, Owner, Agent }
+    /// `Pinch` is a payment that bounced there before SettleMate knew of it.
+    pub enum InvoiceOrigin { Import, Owner, Agent, Pinch }
 }
 
 /// The last three amounts never add up to more than the first; the database refuses a change that would.

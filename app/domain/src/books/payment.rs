@@ -156,6 +156,11 @@ impl Payment {
         }
     }
 
+    /// SettleMate can still stop it.
+    pub fn is_ours_and_waiting(&self) -> bool {
+        self.state.is_waiting() && self.kind != PaymentKind::External
+    }
+
     /// What is left of it to pay invoices with.
     pub fn usable(&self) -> Cents {
         self.amount_cents - self.refunded_cents - self.set_aside_cents

@@ -75,7 +75,7 @@ pub fn check_account<'a>(account: &Account<'a>, ask: &Ask, today: Date) -> Resul
     }
 
     let total = ask.total();
-    let invoices = invoices_to_pay(account, ask)?;
+    let invoices = named_invoices(account.invoices, &ask.invoice_ids)?;
     let replaces = debit_to_replace(total, &invoices, account.later_debits);
     if ask.kind == AskKind::Plan {
         let is_compared = |invoice: &&&OpenInvoice| !ask.invoice_ids.is_empty() || invoice.due_date < today;
@@ -102,17 +102,17 @@ pub fn check_account<'a>(account: &Account<'a>, ask: &Ask, today: Date) -> Resul
     Ok(Approval { authority, replaces, allocations })
 }
 
-fn invoices_to_pay<'a>(account: &Account<'a>, ask: &Ask) -> Result<Vec<&'a OpenInvoice>, Error> {
-    let is_named = |invoice: &OpenInvoice, name: &String| invoice.id == *name || invoice.number == *name;
-    let is_unknown = |name: &String| !account.invoices.iter().any(|invoice| is_named(invoice, name));
-    if let Some(position) = ask.invoice_ids.iter().position(is_unknown) {
+/// The invoices with these ids or numbers; or all of them, if none is named.
+pub fn named_invoices<'a>(invoices: &'a [OpenInvoice], names: &[String]) -> Result<Vec<&'a OpenInvoice>, Error> {
+    let is_named =
+        |invoice: &OpenInvoice, name: &String| invoice.id == *name || invoice.number.eq_ignore_ascii_case(name);
+    let is_unknown = |name: &String| !invoices.iter().any(|invoice| is_named(invoice, name));
+    if let Some(position) = names.iter().position(is_unknown) {
         let problem = format!("item {} is not one of this customer's unpaid invoices", position + 1);
         return Err(Error::invalid_field("invoiceIds", problem));
     }
-    let is_wanted = |invoice: &&OpenInvoice| {
-        ask.invoice_ids.is_empty() || ask.invoice_ids.iter().any(|name| is_named(invoice, name))
-    };
-    Ok(account.invoices.iter().filter(is_wanted).collect())
+    let is_wanted = |invoice: &&OpenInvoice| names.is_empty() || names.iter().any(|name| is_named(invoice, name));
+    Ok(invoices.iter().filter(is_wanted).collect())
 }
 
 fn check_new_invoice(account: &Account<'_>, amount: Cents) -> Result<(), Error> {

@@ -15,7 +15,7 @@ const SCOPES: &[(&str, &str)] = &[("all", "Every customer"), ("chosen", "Only cu
 
 /// What it is for, and what it starts with.
 fn preset(name: &str) -> (&'static str, Terms) {
-    let mut tools = vec![Tool::ListOverdue, Tool::CheckPaymentStatus, Tool::FindPayer];
+    let mut tools = vec![Tool::ListOverdue, Tool::CheckPaymentStatus, Tool::FindPayer, Tool::ExplainInvoice];
     let collecting = [
         Tool::AddBankAccount,
         Tool::ChargeNow,

@@ -21,7 +21,7 @@ pub fn fields(Terms { name, tools, per_debit, daily, monthly, last_day, asks_own
     // An agent may always see its own limits.
     let mut offered: Vec<Tool> = Tool::grantable().filter(|tool| *tool != Tool::GetAgentLimits).collect();
     offered.sort_by_key(|tool| match tool {
-        Tool::ListOverdue | Tool::CheckPaymentStatus | Tool::FindPayer => 0,
+        Tool::ListOverdue | Tool::CheckPaymentStatus | Tool::FindPayer | Tool::ExplainInvoice => 0,
         Tool::CreatePayer | Tool::CreateInvoice => 2,
         _ => 1,
     });

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
-use settlemate_domain::books::{Customer, InvoiceRow, Payment};
+use settlemate_domain::books::{Customer, InvoiceRow, Payment, Reversal};
 use settlemate_domain::calendar::long_date;
 use settlemate_domain::report::CustomerAccount;
 
@@ -24,6 +24,7 @@ pub struct AccountPage {
     account: CustomerAccount,
     invoices: Paged<InvoiceRow>,
     payments: Paged<Payment>,
+    reversals: Vec<Reversal>,
     timeline: Paged<Activity>,
     reachable: Reachable,
     chased: Chased,
@@ -40,13 +41,15 @@ async fn load_account(address: Address) -> Result<AccountPage, Problem> {
         let open = ("open", if query.get("show") == "all" { "" } else { "true" });
         let narrator = crate::server::Narrator::new(&caller).await?;
         let entries = engine.audit_log(actor, &timeline.arguments(&[theirs])).await?;
+        let paid = engine.payments(actor, &payments.arguments(&[theirs])).await?;
         Ok(AccountPage {
             today: caller.moment.today,
             reachable: Reachable::load(&caller, &narrator, &account.customer.id).await?,
             chased: Chased::load(&caller, &narrator, &account.customer).await?,
             query: query.without(&["invoices"]),
             invoices: invoices.of(engine.invoices(actor, &invoices.arguments(&[theirs, open])).await?.0),
-            payments: payments.of(engine.payments(actor, &payments.arguments(&[theirs])).await?),
+            reversals: engine.reversals(actor, &paid.items).await?,
+            payments: payments.of(paid),
             timeline: timeline.of(entries.map(|entry| narrator.activity(entry))),
             account,
         })
@@ -78,9 +81,10 @@ fn header(customer: &Customer) -> impl IntoView + use<> {
 }
 
 fn draw(
-    AccountPage { today, query, account, invoices, payments, timeline, reachable, chased }: AccountPage,
+    AccountPage { today, query, account, invoices, payments, reversals, timeline, reachable, chased }: AccountPage,
 ) -> AnyView {
-    let CustomerAccount { customer, overdue_cents, credit_cents, authorities, plans, latest_promise } = account;
+    let CustomerAccount { customer, overdue_cents, credit_cents, authorities, found_accounts, plans, latest_promise } =
+        account;
     let phone = view! { <PhoneCard customer=customer.clone() reachable=reachable /> };
     let reminders = view! { <ChaseCard id=customer.id.clone() chased=chased /> };
     let (header, id) = (header(&customer), customer.id);
@@ -91,6 +95,10 @@ fn draw(
                 <ActionButton command=Command::ReleaseAccount values=values label="End the hold" />
             </Callout>
         }
+    });
+    let bank_match = customer.has_bank_match.then(|| {
+        let text = "A bank transfer looks like theirs. They are not chased or debited until you confirm or ignore it.";
+        view! { <Callout tone=Tone::Warning text=text><a class="button button-small" href="/books/bank">"See it"</a></Callout> }
     });
     let credit = credit_cents.is_positive().then(|| {
         let text = format!("{credit_cents} in credit. It goes towards their next invoice.");
@@ -108,12 +116,14 @@ fn draw(
         view! { <ActivityList entries=timeline.items /> }.into_any()
     };
     let in_audit = view! { <a class="link" href=Values::of(&[("payerId", &id)]).link("/audit")>"Filter or export"</a> };
-    let (invoices, payments) = (records::invoices(&id, query, invoices), records::payments(payments));
-    let (plans, authorities) = (records::plans(plans), records::authorities(&id, today, authorities));
+    let (invoices, payments) =
+        (records::invoices(&id, query, invoices), super::payments::card(&id, payments, &reversals));
+    let (plans, authorities) = (records::plans(plans), records::authorities(&id, today, authorities, found_accounts));
     view! {
         {header}
         <div class="stack">
             {hold}
+            {bank_match}
             {credit}
             {promise}
             <dl class="stats">

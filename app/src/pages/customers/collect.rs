@@ -53,20 +53,24 @@ impl Subject {
         format!("{overdue} is overdue, of {collectable} left to collect.")
     }
 
-    /// Which invoice, which account and what for.
-    pub fn debit_fields(&self) -> impl IntoView + use<> {
+    pub fn invoice_field(&self) -> impl IntoView + use<> {
         let invoice = |it: &InvoiceRow| Choice::new(&it.invoice_id, format!("{} · {}", it.number, it.balance_cents));
         let invoices =
             [Choice::new("", "Oldest first")].into_iter().chain(self.unpaid.items.iter().map(invoice)).collect();
         let more = self.unpaid.next_cursor.as_ref().map(|_| {
             format!("These are the oldest {} of {} unpaid.", self.unpaid.items.len(), number(self.unpaid.count))
         });
+        view! { <Select name="invoiceIds" label="Invoice to pay" choices=invoices hint=more /> }
+    }
+
+    /// Which invoice, which account and what for.
+    pub fn debit_fields(&self) -> impl IntoView + use<> {
         let accounts =
             self.standing_authorities().map(|it| Choice::new(&it.pinch_source_id, account_label(it))).collect();
         view! {
             <Hidden name="payerId" value=self.account.customer.id.clone() />
             <Hidden name=ONCE value=self.once.clone() />
-            <Select name="invoiceIds" label="Invoice to pay" choices=invoices hint=more />
+            {self.invoice_field()}
             <Select name="sourceId" label="Account to debit" choices=accounts />
             <Field name="description" label="Description" value="Invoice payment" hint="The customer can see this." />
         }

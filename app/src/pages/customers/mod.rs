@@ -6,9 +6,12 @@ mod collect;
 mod details;
 mod invoice;
 mod list;
+mod payments;
 mod plan;
+mod record;
 mod records;
 mod subject;
+mod take_back;
 
 pub use account::Account;
 pub use authority::RecordAuthority;
@@ -17,3 +20,5 @@ pub use details::{Add, Edit};
 pub use invoice::RaiseInvoice;
 pub use list::List;
 pub use plan::StartPlan;
+pub use record::RecordPayment;
+pub use take_back::TakeBack;

@@ -1,20 +1,18 @@
-//! The cards of a customer's page: invoices, payments, plans and authorities.
+//! The cards of a customer's page: invoices, plans and authorities.
 
 use jiff::civil::Date;
 use leptos::prelude::*;
-use settlemate_domain::books::{
-    Authority, AuthorityMethod, InvoiceRow, Payment, PaymentKind, PaymentState, Plan, PlanState,
-};
+use settlemate_domain::books::{Authority, AuthorityMethod, FoundAccount, InvoiceRow, Plan, PlanState};
 use settlemate_domain::words::counted;
 
 use crate::Values;
-use crate::components::{Card, Empty, OwnerLink, Paged, Pager, Row, Tabs, Tone, payment_look};
-use crate::format::{account_label, capitalised, customer_path, dotted, short_date, spaced};
+use crate::components::{Card, Empty, OwnerLink, Paged, Pager, Row, Tabs, Tone};
+use crate::format::{account_label, account_label_of, customer_path, dotted, short_date};
 use crate::forms::{ActionButton, Command};
 
 const SHOWN: &[(&str, &str)] = &[("", "Unpaid"), ("all", "All")];
 
-fn rows_or(nothing: &'static str, rows: Vec<AnyView>) -> AnyView {
+pub fn rows_or(nothing: &'static str, rows: Vec<AnyView>) -> AnyView {
     if rows.is_empty() {
         view! { <Empty title=nothing /> }.into_any()
     } else {
@@ -59,39 +57,6 @@ fn invoice(invoice: InvoiceRow) -> AnyView {
     view! { <Row title=invoice.number note=note badge=badge amount=amount.to_string()>{void}</Row> }.into_any()
 }
 
-pub fn payments(Paged { items, place }: Paged<Payment>) -> AnyView {
-    view! {
-        <Card title="Payments">
-            {rows_or("No payments yet", items.into_iter().map(payment).collect())}
-            <Pager label="payments" place=place keeps_scroll=true />
-        </Card>
-    }
-    .into_any()
-}
-
-fn payment(payment: Payment) -> AnyView {
-    let is_stopping = payment.state.is_waiting() && payment.cancel_reason.is_some();
-    let badge = match payment.kind {
-        _ if is_stopping => (Tone::Warning, "Being cancelled"),
-        PaymentKind::Credit if payment.state != PaymentState::Cancelled => (Tone::Good, "Credited"),
-        _ => payment_look(payment.state),
-    };
-    let can_cancel = payment.state.is_waiting() && payment.plan_id.is_none() && !is_stopping;
-    let is_dishonoured = payment.state == PaymentState::Dishonoured;
-    let note = dotted([
-        Some(payment.kind.label().to_owned()),
-        Some(payment.description),
-        payment.dishonour_code.filter(|_| is_dishonoured).map(|code| capitalised(&spaced(&code))),
-        payment.retry_until.filter(|_| is_dishonoured).map(|_| "Pinch may try it again".to_owned()),
-        payment.cancel_reason.filter(|_| payment.state == PaymentState::Cancelled),
-    ]);
-    let (title, amount) = (short_date(payment.debit_date), payment.amount_cents.to_string());
-    let (values, about) = (Values::of(&[("paymentId", &payment.id)]), format!("debit of {amount}"));
-    let cancel = can_cancel
-        .then(|| view! { <ActionButton command=Command::CancelDebit values=values label="Cancel" about=about /> });
-    view! { <Row title=title note=note badge=badge amount=amount>{cancel}</Row> }.into_any()
-}
-
 pub fn plans(plans: Vec<Plan>) -> AnyView {
     view! { <Card title="Payment plans">{rows_or("No plans yet", plans.into_iter().map(plan).collect())}</Card> }
         .into_any()
@@ -116,10 +81,14 @@ fn plan(plan: Plan) -> AnyView {
     view! { <Row title=title note=note badge=badge amount=total>{cancel}</Row> }.into_any()
 }
 
-pub fn authorities(customer_id: &str, today: Date, authorities: Vec<Authority>) -> AnyView {
+pub fn authorities(customer_id: &str, today: Date, authorities: Vec<Authority>, found: Vec<FoundAccount>) -> AnyView {
     let record = format!("{}/authority", customer_path(customer_id));
     let record = view! { <OwnerLink href=record label="Record an authority" class="button button-small" /> };
-    let rows = authorities.into_iter().map(|found| authority(today, found)).collect();
+    let rows = authorities
+        .into_iter()
+        .map(|found| authority(today, found))
+        .chain(found.into_iter().map(found_account))
+        .collect();
     view! {
         <Card title="Debit authorities" aside=record.into_any()>
             {rows_or("No authority yet, so they cannot be debited", rows)}
@@ -133,6 +102,7 @@ fn authority(today: Date, authority: Authority) -> AnyView {
         AuthorityMethod::Written => "in writing".to_owned(),
         AuthorityMethod::Verbal => "by voice".to_owned(),
         AuthorityMethod::Online => "online".to_owned(),
+        AuthorityMethod::Pinch => "through Pinch".to_owned(),
         AuthorityMethod::Agent => format!("to {}", authority.recorded_by),
     };
     let badge = match (authority.withdrawn_at, authority.ends_on) {
@@ -152,4 +122,16 @@ fn authority(today: Date, authority: Authority) -> AnyView {
         view! { <ActionButton command=Command::WithdrawAuthority values=values label="Withdraw" about=authority.account /> }
     });
     view! { <Row title=title note=note badge=badge>{withdraw}</Row> }.into_any()
+}
+
+fn found_account(found: FoundAccount) -> AnyView {
+    let values = Values::of(&[("payerId", &found.customer_id), ("sourceId", &found.pinch_source_id)]);
+    let title = account_label_of(&found.account_name, &found.account);
+    let note = found
+        .agreed_on
+        .map_or("In Pinch, with no agreement in force".to_owned(), |day| format!("In Pinch since {}", short_date(day)));
+    let confirm = found.agreed_on.map(|_| {
+        view! { <ActionButton command=Command::ConfirmAccount values=values label="Confirm" about=found.account /> }
+    });
+    view! { <Row title=title note=note badge=(Tone::Warning, "No authority yet")>{confirm}</Row> }.into_any()
 }

@@ -18,6 +18,7 @@ fn look(kind: AlertKind) -> (Tone, &'static str) {
         AlertKind::OutcomeUnknown => (Tone::Warning, "Not confirmed"),
         AlertKind::Dishonoured => (Tone::Bad, "Dishonoured"),
         AlertKind::Overpaid => (Tone::Warning, "Overpaid"),
+        AlertKind::BankMatch => (Tone::Warning, "May have paid"),
         AlertKind::DebitCancelled => (Tone::Plain, "Debit cancelled"),
         AlertKind::TooLateToCancel => (Tone::Bad, "Too late to cancel"),
         AlertKind::DiffersAtPinch => (Tone::Warning, "Differs at Pinch"),

@@ -21,6 +21,7 @@ pub struct SettingsPage {
     business: Business,
     has_pinch_keys: bool,
     last_heard_from_pinch: Option<String>,
+    pulled: (i64, i64),
     users: Vec<User>,
     own_id: String,
 }
@@ -33,6 +34,7 @@ async fn load_settings(address: Address) -> Result<SettingsPage, Problem> {
             tab: address.values().get("tab").to_owned(),
             has_pinch_keys: caller.engine.has_pinch(),
             last_heard_from_pinch: caller.business.pinch_checked_at.map(|instant| narrator.when(instant)),
+            pulled: caller.engine.pull_progress(&caller.actor).await?,
             users: caller.engine.users(&caller.actor).await?,
             business: caller.business,
             own_id: caller.user.id,
@@ -45,7 +47,10 @@ async fn load_settings(address: Address) -> Result<SettingsPage, Problem> {
 pub fn Settings() -> impl IntoView {
     loaded(load_settings, |page| {
         let body = match page.tab.as_str() {
-            "pinch" => pinch::card(page.has_pinch_keys, page.last_heard_from_pinch),
+            "pinch" => {
+                let pull = page.has_pinch_keys.then(|| pinch::pull(page.pulled));
+                (pinch::card(page.has_pinch_keys, page.last_heard_from_pinch), pull).into_any()
+            }
             "people" => people::cards(page.users, &page.own_id),
             "password" => people::password(),
             _ => business::card(page.business),

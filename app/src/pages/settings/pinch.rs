@@ -1,12 +1,13 @@
 //! The connection to Pinch. Its keys are settings of the server, so that they are never in the database.
 
 use leptos::prelude::*;
+use settlemate_domain::words::counted;
 
 use crate::Values;
 use crate::components::{Badge, Card, Facts, Snippet, Tone};
 use crate::desk::desk;
 use crate::format::capitalised;
-use crate::forms::{ActionButton, Command};
+use crate::forms::{ActionButton, Choice, Command, Form, Select};
 
 const SETTINGS: &str = "PINCH_APPLICATION_ID=app_...\nPINCH_SECRET_KEY=sk_...";
 
@@ -39,6 +40,33 @@ pub fn card(has_keys: bool, last_heard: Option<String>) -> AnyView {
                 {steps}
                 <ActionButton command=Command::CheckPinch label="Test the connection" class="button" />
             </div>
+        </Card>
+    }
+    .into_any()
+}
+
+pub fn pull((pulled, waiting): (i64, i64)) -> AnyView {
+    let progress = match (pulled, waiting) {
+        (0, _) => None,
+        (_, 0) => Some(format!("{} pulled in, and kept up to date.", counted(pulled, "payer"))),
+        _ => Some(format!("{} pulled in. {waiting} still to read.", counted(pulled, "payer"))),
+    };
+    let choices =
+        Choice::list(&[("false", "I will confirm each one"), ("true", "I hold one for every active agreement")]);
+    view! {
+        <Card
+            title="Already using Pinch?"
+            about="Pull in its payers, bank accounts, waiting debits and bounced payments. Nothing in Pinch is changed."
+        >
+            {progress.map(|text| view! { <p class="mb-4 font-medium">{text}</p> })}
+            <Form command=Command::PullFromPinch button="Pull in from Pinch">
+                <Select
+                    name="hasAuthorities"
+                    label="Direct Debit Requests"
+                    choices=choices
+                    hint=Some("An account is debited only once you have said that you hold its request.".to_owned())
+                />
+            </Form>
         </Card>
     }
     .into_any()

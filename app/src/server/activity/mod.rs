@@ -1,5 +1,6 @@
 //! The audit log, in words.
 
+mod books;
 mod chasing;
 mod details;
 mod imports;

@@ -73,8 +73,10 @@ pub fn sentence(who: &str, entry: &AuditEntry) -> String {
     if entry.tool == "call_ended" {
         return call_news(&parts);
     }
-    let Deed((to_do, did), rest) =
-        entry.tool.parse().map_or_else(|_| other_deed(&parts), |tool| tool_deed(tool, &parts));
+    let Deed((to_do, did), rest) = entry.tool.parse().map_or_else(
+        |_| super::books::deed(&parts).unwrap_or_else(|| other_deed(&parts)),
+        |tool| tool_deed(tool, &parts),
+    );
     match entry.outcome {
         Outcome::Declined | Outcome::Error => {
             format!("{who} tried to {to_do} {rest}, but {}.", because(entry.reason.as_deref().unwrap_or_default()))
@@ -89,6 +91,8 @@ fn payment_news(parts: &Parts<'_>) -> String {
         "instalment" => "An instalment",
         "credit" => "A credit",
         "link" => "A card payment",
+        "write_off" => "A write-off",
+        "transfer" | "cash" | "external" => "A payment",
         _ => "A debit",
     };
     let reason = parts.0.reason.as_deref().map(|reason| format!(": {}", spaced(reason).to_lowercase()));
@@ -132,6 +136,7 @@ fn tool_deed(tool: Tool, parts: &Parts<'_>) -> Deed {
             let whose = parts.0.payer_name.as_ref().map(|name| format!(" of {name}")).unwrap_or_default();
             Deed(("look at", "looked at"), format!("the overdue invoices{whose}"))
         }
+        Tool::ExplainInvoice => Deed(("look at", "looked at"), parts.invoice()),
         Tool::FindPayer => Deed(("look up", "looked up"), "a customer".to_owned()),
         Tool::SchedulePayment => Deed(SET_UP, format!("a later debit{} from {customer}", parts.amount(" of "))),
         Tool::RecordPromiseToPay => {

@@ -12,8 +12,17 @@ use crate::forms::{CONFIRMED, Confirmation, Outcome};
 use crate::server::Caller;
 
 /// Typed in dollars. The engine knows each by the same name with [`CENTS`] after it.
-const DOLLAR_FIELDS: &[&str] =
-    &["amount", "totalAmount", "maxDebit", "maxPerTransaction", "maxDaily", "maxMonthly", "minimum", "leastInstalment"];
+const DOLLAR_FIELDS: &[&str] = &[
+    "amount",
+    "totalAmount",
+    "atStake",
+    "maxDebit",
+    "maxPerTransaction",
+    "maxDaily",
+    "maxMonthly",
+    "minimum",
+    "leastInstalment",
+];
 pub const CENTS: &str = "Cents";
 
 /// A file that came with a form.
@@ -26,7 +35,7 @@ pub struct File {
 pub struct Input {
     pub caller: Caller,
     values: Values,
-    files: Vec<File>,
+    pub files: Vec<File>,
     pub arguments: Arguments,
 }
 

@@ -1,6 +1,7 @@
 //! Carrying out a form's command. Each is a call on the engine, which checks it, decides it and audits it.
 
 mod agents;
+mod books;
 mod business;
 mod calls;
 mod chasing;
@@ -79,6 +80,17 @@ async fn dispatch(
         Command::AdvanceDays => business::advance_days(input?).await,
         Command::DismissAlert => business::dismiss_alert(input?).await,
         Command::Import => import::perform(input?).await,
+        Command::RecordPayment => books::record_payment(input?).await,
+        Command::ReversePayment => books::reverse_payment(input?).await,
+        Command::Refund => books::refund(input?).await,
+        Command::SetAside => books::set_aside(input?).await,
+        Command::Resolve => books::resolve(input?).await,
+        Command::ReconcileFiles => books::reconcile_files(input?).await,
+        Command::AddStatement => books::add_statement(input?).await,
+        Command::ConfirmCredit => books::confirm_credit(input?).await,
+        Command::IgnoreCredit => books::ignore_credit(input?).await,
+        Command::PullFromPinch => books::pull_from_pinch(input?).await,
+        Command::ConfirmAccount => books::confirm_account(input?).await,
         Command::AddCustomer => customers::add(input?).await,
         Command::EditCustomer => customers::edit(input?).await,
         Command::HoldAccount => customers::hold(input?).await,

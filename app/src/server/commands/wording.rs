@@ -72,7 +72,7 @@ pub fn sentence(Issue { field, problem }: Issue) -> (String, String) {
     let sentence = match problem.as_str() {
         "is required" => "Fill this in.".to_owned(),
         _ if problem.contains("number of cents") => "Type an amount in dollars, above zero, like 150.50.".to_owned(),
-        _ if field == "invoiceIds" => "That invoice has nothing left to pay.".to_owned(),
+        _ if field == "invoiceIds" && problem.contains("unpaid") => "That invoice has nothing left to pay.".to_owned(),
         _ => format!("This {}.", problem.replace(", as text", "")),
     };
     // An agent's id is made from its name.

@@ -41,6 +41,8 @@ pub(super) async fn apply(tx: &mut Tx, export: &Export, plan: &Plan, staged: &St
         credits::restate(tx, customer_id, &credit.number, credit.remaining).await?;
     }
     restate_invoices(tx, plan).await?;
+    crate::shared_pinch::void_superseded(tx).await?;
+    crate::bank::match_again(tx).await?;
     for customer_id in tx.customers_in_excess().await? {
         ledger::rebalance(tx, &customer_id).await?;
     }

@@ -26,7 +26,7 @@ const POLL_SIMULATOR_EVERY: SignedDuration = SignedDuration::from_secs(5);
 const WAIT_FOR_IDS: SignedDuration = SignedDuration::from_hours(1);
 
 fn subjects(event: &Event) -> String {
-    [event.payment_ids.as_slice(), &event.subscription_ids, &event.transfer_ids].concat().join(" ")
+    [event.payment_ids.as_slice(), &event.subscription_ids, &event.refund_ids, &event.transfer_ids].concat().join(" ")
 }
 
 /// Returns false if the event was stored already.
@@ -58,8 +58,7 @@ impl Engine {
         let mut ids: Vec<String> = Vec::new();
         for id in named.split_whitespace() {
             if id.starts_with("tra_") {
-                let items = pinch.transfer_items(id).await.map_err(upstream)?;
-                ids.extend(items.into_iter().filter_map(|item| item.id).filter(|id| id.starts_with("pmt_")));
+                ids.extend(self.read_payout(id).await?);
             } else {
                 ids.push(id.to_owned());
             }
@@ -112,14 +111,21 @@ async fn enqueue_syncs(tx: &mut Tx, ids: &[String], cause: &str) -> Result<bool>
     let now = tx.now();
     let mut has_unknown = false;
     for id in ids {
-        let ours = if id.starts_with("sub_") {
+        let ours = if id.starts_with("ref_") {
+            Some((JobKind::SyncRefund, tx.reversal(id).await?.map_or(id.clone(), |refund| refund.id)))
+        } else if id.starts_with("sub_") {
             tx.plan(id).await?.map(|plan| (JobKind::SyncPlan, plan.id))
         } else {
             tx.payment(id).await?.map(|payment| (JobKind::SyncPayment, payment.id))
         };
         match ours {
             Some((kind, id)) => tx.enqueue(kind, &id, now, Some(cause)).await?,
-            None => has_unknown = true,
+            None => {
+                has_unknown = true;
+                if id.starts_with("pmt_") && tx.has_shared_payers().await? {
+                    tx.enqueue(JobKind::ReadPayer, id, now, None).await?;
+                }
+            }
         }
     }
     Ok(has_unknown && tx.is_awaiting_pinch_ids().await?)

@@ -73,6 +73,7 @@ impl Engine {
             JobKind::ResolveRequest => self.resolve_request(subject).await,
             JobKind::SyncPayment => self.sync_payment(subject, cause).await,
             JobKind::SyncPlan => self.sync_plan(subject, cause).await,
+            JobKind::SyncRefund => self.sync_refund(subject).await,
             JobKind::EndRetryWait => self.end_retry_wait(subject).await,
             JobKind::ApplyEvent => self.apply_event(subject).await,
             JobKind::ClearImport => Box::pin(self.clear_import(subject)).await,
@@ -84,16 +85,25 @@ impl Engine {
             JobKind::MorningEmail => Box::pin(self.morning_email()).await,
             JobKind::PollTexts => self.poll_texts().await,
             JobKind::PollEvents => self.poll_events().await,
-            JobKind::SweepPayments => {
-                let swept = self.store().write(async |tx: &mut Tx| tx.enqueue_payments_in_flight().await).await;
-                swept.map(|()| Next::At(self.now() + SWEEP_EVERY)).map_err(Into::into)
-            }
+            JobKind::ReadPayout => self.read_payout(subject).await.map(|_| Next::Done),
+            JobKind::SweepPayouts => self.sweep_payouts().await,
+            JobKind::ReadPayer => self.read_payer(subject, cause).await,
+            JobKind::MatchBank => self.match_bank().await,
+            JobKind::SweepPayments => self.store().write(sweep).await,
         };
         if let Err(error) = &result {
             tracing::warn!(kind = %job.kind, subject, failures = job.failures + 1, %error, "a job will be tried again");
         }
         self.store().write(async move |tx: &mut Tx| record(tx, &job, &result).await).await
     }
+}
+
+async fn sweep(tx: &mut Tx) -> Result<Next> {
+    let now = tx.now();
+    tx.enqueue_payments_in_flight().await?;
+    tx.enqueue_shared_payers().await?;
+    tx.enqueue(JobKind::SweepPayouts, "", now, None).await?;
+    Ok(Next::At(now + SWEEP_EVERY))
 }
 
 async fn record(tx: &mut Tx, job: &Job, result: &Result<Next>) -> Result<()> {

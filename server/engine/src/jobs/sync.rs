@@ -9,8 +9,9 @@ use crate::ledger::{self, present};
 use crate::upstream::{pinch_payer, upstream};
 use crate::{Engine, Result};
 
+/// Blank for a customer with no payer, to whom the owner has matched a payment from someone else's.
 async fn pinch_payer_id(db: &mut Db, customer_id: &str) -> Result<String> {
-    present(db.customer(customer_id).await?.and_then(|customer| customer.pinch_payer_id))
+    Ok(present(db.customer(customer_id).await?)?.pinch_payer_id.unwrap_or_default())
 }
 
 fn is_awaiting_deletion(payment: &Payment) -> bool {

@@ -61,7 +61,7 @@ pub(crate) async fn uncover(tx: &mut Tx, payment: &mut Payment, allocations: &[A
 /// oldest invoices. If it does not fit, the debits that are waiting would take too much, so they are stopped.
 pub(crate) async fn rebalance(tx: &mut Tx, customer_id: &str) -> Result<()> {
     let in_excess = tx.payments_in_excess(customer_id).await?;
-    let (waiting, taken): (Vec<Payment>, Vec<Payment>) = in_excess.into_iter().partition(is_ours_and_waiting);
+    let (waiting, taken): (Vec<Payment>, Vec<Payment>) = in_excess.into_iter().partition(Payment::is_ours_and_waiting);
     // One that is held or unknown is its request's business until that ends.
     for payment in waiting.iter().filter(|payment| payment.state == PaymentState::Scheduled) {
         stop_as_too_much(tx, payment).await?;
@@ -89,7 +89,7 @@ pub(crate) async fn rebalance(tx: &mut Tx, customer_id: &str) -> Result<()> {
     let pending = tx.pending_payments(customer_id).await?;
     let (stopping, running): (Vec<&Payment>, Vec<&Payment>) = pending
         .iter()
-        .filter(|payment| is_ours_and_waiting(payment))
+        .filter(|payment| payment.is_ours_and_waiting())
         .partition(|payment| payment.cancel_reason.is_some());
     for payment in stopping.into_iter().chain(running) {
         if excess.is_positive() {
@@ -107,10 +107,6 @@ pub(crate) async fn rebalance(tx: &mut Tx, customer_id: &str) -> Result<()> {
         alert(tx, AlertKind::Overpaid, &payment.id, Some(customer_id), message).await?;
     }
     Ok(())
-}
-
-fn is_ours_and_waiting(payment: &Payment) -> bool {
-    payment.state.is_waiting() && payment.kind != PaymentKind::External
 }
 
 pub(super) async fn stop_as_too_much(tx: &mut Tx, payment: &Payment) -> Result<()> {

@@ -4,7 +4,10 @@
 mod cover;
 mod displace;
 mod invoices;
+mod naming;
 mod observe;
+mod receive;
+mod reverse;
 mod standing;
 mod stop;
 mod transition;
@@ -14,7 +17,10 @@ use settlemate_store::{StoreError, Tx};
 
 pub(crate) use cover::{add_payment, cover, rebalance, uncover};
 pub(crate) use invoices::{NewInvoice, credit_invoice, void_invoice};
+pub(crate) use naming::{invoice_called, invoices_called};
 pub(crate) use observe::observe;
+pub(crate) use receive::receive;
+pub(crate) use reverse::{new_reversal, paid, refund, set_aside, undo_refund, withdraw_credit};
 pub(crate) use standing::{flag_account, record_authority};
 pub(crate) use stop::{stop_collecting, stop_payment, stop_plan, withdraw_authority};
 pub(crate) use transition::{cancel, move_to, transition};

@@ -131,6 +131,7 @@ async fn report_surprises(tx: &mut Tx, payment: &Payment, seen: &pinch::Payment)
     let amount = payment.amount_cents;
     let (news, holds) = match &seen.status {
         PaymentStatus::Disputed => (format!("The customer disputes a debit of {amount}"), true),
+        PaymentStatus::Returned if payment.refunded_cents == amount => return Ok(()),
         PaymentStatus::Returned => (format!("A debit of {amount} was refunded in Pinch"), true),
         PaymentStatus::Other(status) => {
             (format!("Pinch gives a debit of {amount} the unfamiliar status \"{status}\""), false)

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use settlemate_domain::audit::CUSTOMER;
-use settlemate_domain::books::{AlertKind, Authority, Customer};
+use settlemate_domain::books::{AlertKind, Authority, AuthorityMethod, Customer};
 use settlemate_domain::call::Flag;
 use settlemate_domain::chase::MessageKind;
 use settlemate_store::{NewEntry, Tx};
@@ -21,6 +21,10 @@ pub(crate) async fn record_authority(tx: &mut Tx, authority: &Authority, taken_b
     });
     let entry = system_entry("authority_recorded", Some(&authority.customer_id), params);
     tx.audit(NewEntry { result_id: Some(authority.id.clone()), ..entry });
+    // One that Pinch already had was confirmed when it was given.
+    if authority.method == AuthorityMethod::Pinch {
+        return Ok(());
+    }
     chase::notify(tx, MessageKind::AuthorityConfirmed, &authority.customer_id, &authority.id, taken_by == CUSTOMER)
         .await
 }

@@ -130,7 +130,7 @@ async fn follow_up_cancellation(tx: &mut Tx, before: &Payment, after: &Payment) 
     } else if is_taken(after) && !is_taken(before) {
         let message = format!(
             "A debit of {} reached the bank before it could be stopped ({reason}). If it should not stand, refund \
-             it in Pinch.",
+             it once it has cleared.",
             after.amount_cents
         );
         alert(tx, AlertKind::TooLateToCancel, &after.id, Some(&after.customer_id), message).await?;

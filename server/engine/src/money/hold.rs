@@ -121,8 +121,11 @@ async fn decide(
     let plans = if ask.kind == AskKind::Plan { tx.plans(&customer.id).await? } else { Vec::new() };
     let in_excess =
         if ask.kind == AskKind::NewInvoice { tx.payments_in_excess(&customer.id).await? } else { Vec::new() };
-    let credit =
-        in_excess.iter().filter(|payment| !payment.state.is_waiting()).map(|payment| payment.unallocated_cents).sum();
+    let credit = in_excess
+        .iter()
+        .filter(|payment| !payment.is_ours_and_waiting())
+        .map(|payment| payment.unallocated_cents)
+        .sum();
     let account = Account {
         customer,
         invoices: &invoices,
@@ -206,7 +209,8 @@ async fn hold(
         None => None,
     };
     let payer_id = present(customer.pinch_payer_id.clone())?;
-    let target = Target { payer_id, source_id: approval.authority.pinch_source_id.clone() };
+    let target =
+        Target { payer_id, source_id: approval.authority.pinch_source_id.clone(), is_shared: customer.shares_pinch };
     Ok(Order { request, payments, plan, replaced, target: Some(target) })
 }
 

@@ -3,6 +3,7 @@
 mod asking;
 mod hold;
 mod order;
+mod overlap;
 mod repeat;
 mod replace;
 mod resolve;
@@ -89,7 +90,7 @@ impl Engine {
     }
 
     async fn carry_out(&self, order: Order) -> Result<Order> {
-        let mut order = order;
+        let mut order = self.give_way_to_other_debits(order).await?;
         if order.request.step == Step::Replacing {
             order = self.delete_replaced(order).await?;
         }

@@ -23,6 +23,8 @@ pub(crate) struct Order {
 pub(crate) struct Target {
     pub payer_id: String,
     pub source_id: String,
+    /// Others may be debiting this payer too.
+    pub is_shared: bool,
 }
 
 impl Order {
@@ -44,7 +46,11 @@ impl Order {
         let order = Self::load(db, request_id).await?;
         let customer = present(db.customer(&order.request.customer_id).await?)?;
         let authority = present(db.authority(present(order.first()?.authority_id.as_ref())?).await?)?;
-        let target = Target { payer_id: present(customer.pinch_payer_id)?, source_id: authority.pinch_source_id };
+        let target = Target {
+            payer_id: present(customer.pinch_payer_id)?,
+            source_id: authority.pinch_source_id,
+            is_shared: customer.shares_pinch,
+        };
         Ok(Self { target: Some(target), ..order })
     }
 

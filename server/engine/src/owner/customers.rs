@@ -194,6 +194,7 @@ impl Engine {
             overdue_cents: overdue.into_values().sum(),
             credit_cents: taken.map(|payment| payment.unallocated_cents).sum(),
             authorities: db.authorities(&customer.id).await?,
+            found_accounts: db.found_accounts(&customer.id).await?,
             latest_promise: db.latest_promise(&customer.id).await?,
             plans: db.plans(&customer.id).await?,
             customer,

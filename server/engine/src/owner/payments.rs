@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde::Deserialize;
-use settlemate_domain::books::{Payment, PaymentState};
+use settlemate_domain::books::{Payment, PaymentKind, PaymentState};
 use settlemate_domain::fields::{Arguments, Field, Kind, required};
 use settlemate_domain::page::Page;
 use settlemate_domain::{Error, ErrorCode};
@@ -38,6 +38,9 @@ async fn stop(tx: &mut Tx, attempt: &mut Attempt, cancel: &Cancel) -> Result<Pay
         PaymentState::Cancelled => attempt.is_a_repeat_of(&payment.id),
         state if !state.is_waiting() => {
             return refuse("That debit has already gone to the bank, so it cannot be cancelled.");
+        }
+        _ if payment.kind == PaymentKind::External => {
+            return refuse("That debit was set up in Pinch. Cancel it there.");
         }
         _ if payment.plan_id.is_some() => return refuse("That debit is part of a plan. Cancel the plan instead."),
         _ => ledger::stop_payment(tx, &payment.id, "It was cancelled by the business").await?,

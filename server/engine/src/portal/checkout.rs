@@ -25,7 +25,7 @@ use crate::{Actor, Engine, Result};
 
 const PAY: &[Field] = &[required("amountCents", Kind::Cents), optional("email", Kind::Email)];
 /// The name in a link's metadata, which Pinch copies to its payment.
-const CHECKOUT: &str = "settlemateCheckout";
+pub(crate) const CHECKOUT: &str = "settlemateCheckout";
 const LEAST: Cents = Cents(100);
 const LASTS: SignedDuration = SignedDuration::from_hours(1);
 /// A checkout with less time left than this is not handed out again.

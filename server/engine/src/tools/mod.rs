@@ -46,6 +46,7 @@ impl Engine {
                 Tool::CheckPaymentStatus => Box::pin(engine.payment_status(actor, arguments)).await,
                 Tool::ListOverdue => Box::pin(engine.list_overdue(actor, arguments)).await,
                 Tool::FindPayer => Box::pin(engine.find_payer(actor, arguments)).await,
+                Tool::ExplainInvoice => Box::pin(engine.explain_invoice(actor, arguments)).await,
                 Tool::SchedulePayment => Box::pin(engine.collect::<collect::SchedulePayment>(actor, arguments)).await,
                 Tool::RecordPromiseToPay => Box::pin(engine.record_promise(actor, arguments)).await,
                 Tool::FlagAccount => Box::pin(engine.flag_account(actor, arguments)).await,

@@ -69,6 +69,10 @@ const FIND_PAYER: &[Field] = &[
     LIMIT,
     CURSOR,
 ];
+const EXPLAIN_INVOICE: &[Field] = &[
+    required("invoiceId", Kind::Id).about("The invoice's id or number."),
+    PAYER.made_optional().about("The customer's id. It is needed only if two customers' invoices share a number."),
+];
 const SCHEDULE_PAYMENT: &[Field] = &[
     PAYER,
     AMOUNT,
@@ -157,6 +161,12 @@ pub fn spec(tool: Tool) -> ToolSpec {
             FIND_PAYER,
             "Finds customers, with what each has overdue. If more than one matches, ask which is meant before you act.",
         ),
+        Tool::ExplainInvoice => (
+            "Explain an invoice",
+            EXPLAIN_INVOICE,
+            "Says whether an invoice is unpaid, underpaid, overpaid or reconciled, which payments went towards it, and \
+             what is still owed or held. Use it when someone asks why they owe what they do. It changes nothing.",
+        ),
         Tool::SchedulePayment => (
             "Schedule a payment",
             SCHEDULE_PAYMENT,
@@ -188,7 +198,9 @@ pub fn spec(tool: Tool) -> ToolSpec {
              the reply gives what they owe. Never guess, suggest or complete an answer: they get three tries in all.",
         ),
     };
-    let is_read_only =
-        matches!(tool, Tool::CheckPaymentStatus | Tool::ListOverdue | Tool::GetAgentLimits | Tool::FindPayer);
+    let is_read_only = matches!(
+        tool,
+        Tool::CheckPaymentStatus | Tool::ListOverdue | Tool::GetAgentLimits | Tool::FindPayer | Tool::ExplainInvoice
+    );
     ToolSpec { title, description, fields, is_read_only }
 }

@@ -5,7 +5,7 @@ use std::ops::Not;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
-use settlemate_domain::books::{InvoiceRow, PaymentState, PlanState};
+use settlemate_domain::books::{BookStatus, InvoiceRow, PaymentState, PlanState};
 use settlemate_domain::call::Flag;
 use settlemate_domain::chase::{Channel, MessageState};
 use settlemate_domain::fields::{Day, Instant};
@@ -24,6 +24,7 @@ pub fn schema(tool: Tool, generator: &mut SchemaGenerator) -> Option<Schema> {
         Tool::ListOverdue => Overdue::json_schema,
         Tool::GetAgentLimits => Limits::json_schema,
         Tool::FindPayer => PayersFound::json_schema,
+        Tool::ExplainInvoice => InvoiceExplained::json_schema,
         Tool::RecordPromiseToPay => Promised::json_schema,
         Tool::FlagAccount => Flagged::json_schema,
         Tool::SendPaymentLink => LinkSent::json_schema,
@@ -169,6 +170,23 @@ replies! {
         pub total_overdue_display: String,
         /// Nothing can be collected from them for now.
         pub on_hold: bool,
+    }
+
+    pub struct InvoiceExplained {
+        pub invoice_id: String,
+        pub number: String,
+        pub payer_id: String,
+        #[schemars(with = "Day")]
+        pub due_date: Date,
+        pub status: BookStatus,
+        /// Someone at the business has to look at it.
+        pub escalation_required: bool,
+        pub amount_due_cents: Cents,
+        pub amount_paid_cents: Cents,
+        pub owed_cents: Cents,
+        /// Money that may have to go back.
+        pub held_cents: Cents,
+        pub explanation: String,
     }
 
     pub struct Limits<'a> {

@@ -45,6 +45,12 @@ pub(super) fn result(tool: Tool, result: &Value, today: Date) -> String {
             Tool::VerifyIdentity => {
                 format!("Thank you, that's confirmed. {}", overdue(at(result, "/totalOverdueCents")?))
             }
+            Tool::ExplainInvoice => match at::<Cents>(result, "/owedCents")? {
+                Cents::ZERO => "Nothing is owing on that invoice.".to_owned(),
+                owed => {
+                    format!("That invoice was for {}, and {} is still owing.", money("/amountDueCents")?, amount(owed))
+                }
+            },
             Tool::FlagAccount => flagged(at(result, "/reason")?).to_owned(),
             Tool::GetAgentLimits => match money("/maxPerTransactionCents") {
                 Some(most) => format!("I can take up to {most} in one payment."),

@@ -7,8 +7,10 @@ mod call;
 mod calls;
 mod chasing;
 mod customers;
+mod entries;
 mod grants;
 mod invoices;
+mod reconciling;
 mod reports;
 mod routes;
 
@@ -38,6 +40,8 @@ fn sections() -> Vec<Routes> {
         grants::routes(),
         customers::routes(),
         invoices::routes(),
+        entries::routes(),
+        reconciling::routes(),
         calls::routes(),
         chasing::routes(),
         approvals::routes(),

@@ -1,14 +1,15 @@
 //! The only way to add a route. It takes the route's fields and reads its reply's type, which is all that the OpenAPI
 //! document needs, and the handler is given no argument that was not declared.
 
-use axum::Router;
 use axum::extract::State;
 use axum::http::Method;
 use axum::routing::{MethodFilter, on};
+use axum::{Extension, Router};
 use settlemate_domain::fields::{Field, Kind, optional, required};
 use settlemate_engine::Engine;
 
 use super::answers::Answer;
+use super::call::TakesFiles;
 use super::{Call, Reply};
 use crate::http::openapi::Operation;
 
@@ -63,6 +64,20 @@ impl Routes {
 
     pub fn patch(self, path: &'static str, summary: &'static str, fields: &[Field], handler: impl Handler) -> Self {
         self.add((Method::PATCH, MethodFilter::PATCH), path, summary, fields, handler)
+    }
+
+    /// A `POST` of files, each with its name and whether it is needed.
+    pub fn upload(
+        mut self,
+        path: &'static str,
+        summary: &'static str,
+        files: &'static [(&str, bool)],
+        handler: impl Handler,
+    ) -> Self {
+        let alone = Self::new(self.section).post(path, summary, &[], handler);
+        self.router = self.router.merge(alone.router.route_layer(Extension(TakesFiles)));
+        self.operations.extend(alone.operations.into_iter().map(|operation| Operation { files, ..operation }));
+        self
     }
 
     /// A parameter of the path that `fields` leaves out is an id.

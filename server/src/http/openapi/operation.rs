@@ -14,6 +14,8 @@ pub struct Operation {
     pub summary: &'static str,
     /// Those that the path does not name are the query of a `GET`, or else the body.
     pub fields: Vec<Field>,
+    /// The files that make up its body, and whether each is needed.
+    pub files: &'static [(&'static str, bool)],
     /// The name of a security scheme.
     pub key: Option<&'static str>,
     pub status: StatusCode,
@@ -30,6 +32,7 @@ impl Operation {
             path: path.to_owned(),
             summary,
             fields: Vec::new(),
+            files: &[],
             key: None,
             status,
             media_type,
@@ -70,6 +73,9 @@ impl Operation {
         if !body.is_empty() {
             operation.insert("requestBody".into(), request_body(&body));
         }
+        if !self.files.is_empty() {
+            operation.insert("requestBody".into(), upload_body(self.files));
+        }
         operation.into()
     }
 
@@ -85,4 +91,12 @@ fn request_body(fields: &[&Field]) -> Value {
     let required: Vec<&str> = fields.iter().filter(|field| field.is_required).map(|field| field.name).collect();
     let schema = json!({ "type": "object", "properties": properties, "required": required });
     json!({ "required": !required.is_empty(), "content": { "application/json": { "schema": schema } } })
+}
+
+fn upload_body(files: &[(&str, bool)]) -> Value {
+    let file = json!({ "type": "string", "format": "binary" });
+    let properties: Arguments = files.iter().map(|(name, _)| ((*name).to_owned(), file.clone())).collect();
+    let required: Vec<&str> = files.iter().filter(|(_, is_needed)| *is_needed).map(|(name, _)| *name).collect();
+    let schema = json!({ "type": "object", "properties": properties, "required": required });
+    json!({ "required": true, "content": { "multipart/form-data": { "schema": schema } } })
 }

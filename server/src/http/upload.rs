@@ -10,9 +10,8 @@ use settlemate_app::server::File;
 use settlemate_domain::{Error, ErrorCode};
 use settlemate_engine::Result;
 
-use super::BODY_LIMIT;
-
 const MAX_MEBIBYTES: usize = 128;
+const MAX_FIELD_BYTES: usize = 64 << 10;
 const MAX_PARTS: usize = 64;
 const MAX_NAME_CHARS: usize = 200;
 const TIME_LIMIT: Duration = Duration::from_secs(600);
@@ -50,7 +49,9 @@ async fn read_parts(mut form: Multipart) -> Result<(Values, Vec<File>)> {
         match name {
             Some(name) if name.is_empty() && bytes.is_empty() => {}
             Some(name) => files.push(File { field, name, bytes: bytes.into() }),
-            None if bytes.len() <= BODY_LIMIT => values.0.push((field, String::from_utf8_lossy(&bytes).into_owned())),
+            None if bytes.len() <= MAX_FIELD_BYTES => {
+                values.0.push((field, String::from_utf8_lossy(&bytes).into_owned()))
+            }
             None => break,
         }
     }

@@ -1,0 +1,66 @@
+//! The reconciler's view of the live books.
+
+use jiff::civil::Date;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::Cents;
+use crate::fields::Day;
+
+crate::words! {
+    /// The statuses that the live books can have. `Orphan` is money that is on no invoice.
+    pub enum BookStatus { Overpaid, Orphan, Underpaid, Unpaid, Reconciled }
+}
+
+crate::words! {
+    pub enum ResolutionAction { Accept, Match, Refunded }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Resolution {
+    pub id: String,
+    /// The id of an invoice, a payment, a payout or a payout's item.
+    pub subject: String,
+    pub at_stake_cents: Cents,
+    pub action: ResolutionAction,
+    pub note: String,
+    pub resolved_by: String,
+    #[schemars(with = "Day")]
+    pub resolved_on: Date,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ReconciledRow {
+    /// The invoice's id or, for an orphan, the payment's.
+    pub id: String,
+    pub number: Option<String>,
+    pub payer_id: String,
+    pub payer_name: String,
+    /// When it fell due or, for an orphan, was paid.
+    #[schemars(with = "Day")]
+    pub date: Date,
+    pub status: BookStatus,
+    pub escalation_required: bool,
+    /// It is an exception, and no resolution stands for it.
+    pub needs_person: bool,
+    pub amount_due_cents: Cents,
+    pub amount_paid_cents: Cents,
+    pub owed_cents: Cents,
+    pub held_cents: Cents,
+    /// In sentences.
+    pub explanation: Vec<String>,
+    /// The latest.
+    pub resolution: Option<Resolution>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct BooksSummary {
+    pub by_status: std::collections::BTreeMap<String, i64>,
+    pub needs_person: i64,
+    pub owed_cents: Cents,
+    pub held_cents: Cents,
+    pub payouts_with_exceptions: i64,
+}

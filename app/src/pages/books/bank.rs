@@ -1,0 +1,105 @@
+//! Uploading a bank statement, and saying what its credits are.
+
+use leptos::prelude::*;
+use leptos::server_fn::codec::Json;
+use settlemate_domain::books::{BankLine, BankLineState};
+
+use crate::components::{
+    Address, Badge, BooksTabs, Card, Empty, OwnerLink, PageHeader, Paged, Pager, Tabs, Tone, loaded,
+};
+use crate::format::{customer_path, short_date};
+use crate::forms::{ActionButton, Command, FileField, UploadForm};
+use crate::{Problem, Values};
+
+const SHOWN: &[(&str, &str)] = &[("", "To confirm"), ("unmatched", "Not matched"), ("done", "Dealt with")];
+
+#[server(prefix = "/ui", endpoint = "bank", input = Json)]
+async fn load_bank(address: Address) -> Result<(Values, Paged<BankLine>), Problem> {
+    crate::server::signed_in(|caller| async move {
+        let query = address.values();
+        let states = match query.get("show") {
+            "unmatched" => "unmatched",
+            "done" => "recorded,payout,confirmed,dismissed",
+            _ => "likely,possible",
+        };
+        let paging = crate::components::Paging { query: &query, name: "page", size: 25 };
+        let lines = caller.engine.bank_lines(&caller.actor, &paging.arguments(&[("status", states)])).await?;
+        Ok((query.without(&["page"]), paging.of(lines)))
+    })
+    .await
+}
+
+fn look(state: BankLineState) -> (Tone, &'static str) {
+    match state {
+        BankLineState::Likely => (Tone::Accent, "Likely"),
+        BankLineState::Possible => (Tone::Plain, "Possible"),
+        BankLineState::Unmatched => (Tone::Plain, "Not matched"),
+        BankLineState::Recorded => (Tone::Good, "Already in the books"),
+        BankLineState::Payout => (Tone::Good, "Pinch payout"),
+        BankLineState::Confirmed => (Tone::Good, "Confirmed"),
+        BankLineState::Dismissed => (Tone::Plain, "Ignored"),
+    }
+}
+
+fn row(line: BankLine) -> impl IntoView {
+    let is_suggested = matches!(line.state, BankLineState::Likely | BankLineState::Possible);
+    let about = format!("{} on {}", line.amount_cents, short_date(line.date));
+    let this = Values::of(&[("lineId", &line.id)]);
+    let suggestion = this
+        .with("payerId", line.customer_id.as_deref().unwrap_or_default())
+        .with("invoiceIds", &line.invoice_ids.join(","));
+    let confirm = is_suggested.then(|| {
+        let class = "button button-small button-primary";
+        view! { <ActionButton command=Command::ConfirmCredit values=suggestion label="Confirm" about=about.clone() class=class /> }
+    });
+    let assign = (line.payment_id.is_none() && line.payout_id.is_none()).then(|| {
+        let label = if is_suggested { "Change" } else { "Match" };
+        view! { <OwnerLink href=format!("/books/bank/{}", line.id) label=label class="button button-small" /> }
+    });
+    let dismiss = (is_suggested || line.state == BankLineState::Unmatched)
+        .then(|| view! { <ActionButton command=Command::IgnoreCredit values=this label="Ignore" about=about /> });
+    let customer = line.customer_id.zip(line.customer_name).map(|(id, name)| (customer_path(&id), name));
+    let link = customer.or(line.payout_id.map(|id| (format!("/books/payouts/{id}"), "See the payout".to_owned())));
+    view! {
+        <li class="grid gap-x-6 gap-y-2 sm:grid-cols-[1fr_auto] sm:items-center">
+            <div class="min-w-0 wrap-anywhere">
+                <div class="flex flex-wrap items-center gap-x-2 gap-y-0.5">
+                    <span class="font-medium tabular-nums">{line.amount_cents.to_string()}</span>
+                    {link.map(|(href, name)| view! { <a class="link" href=href>{name}</a> })}
+                    <Badge look=look(line.state) />
+                </div>
+                <p class="mt-0.5 text-small">{format!("{} · {}", short_date(line.date), line.description)}</p>
+                <p class="text-small text-muted">{line.why}</p>
+            </div>
+            <div class="flex flex-wrap gap-2">{confirm}{assign}{dismiss}</div>
+        </li>
+    }
+}
+
+#[component]
+pub fn Bank() -> impl IntoView {
+    loaded(load_bank, |(query, Paged { items, place })| {
+        let list = if items.is_empty() {
+            view! { <Empty title="Nothing here" /> }.into_any()
+        } else {
+            view! { <ul class="rows">{items.into_iter().map(row).collect_view()}</ul> }.into_any()
+        };
+        view! {
+            <PageHeader title="Bank" about="Find the customers who have paid by transfer, before anyone chases them." />
+            <BooksTabs />
+            <div class="grid grid-cols-1 items-start gap-5 xl:grid-cols-[2fr_1fr]">
+                <Card title="Credits" about="A customer with a likely match is not chased or debited until you confirm or ignore it.">
+                    <div class="mb-4"><Tabs label="Credits shown" query=query name="show" choices=SHOWN /></div>
+                    {list}
+                    <Pager label="credits" place=place keeps_scroll=true />
+                </Card>
+                <Card title="Add a statement" about="From CBA, ANZ, NAB or Westpac. Statements may overlap.">
+                    <UploadForm command=Command::AddStatement button="Find payments">
+                        <FileField name="file" label="Statement" accept=".csv,.tsv,.txt,.xlsx" hint="Only its credits are kept." />
+                    </UploadForm>
+                </Card>
+            </div>
+        }
+        .into_any()
+    })
+}

@@ -1,0 +1,82 @@
+//! The reconciler on three uploaded files, apart from the books.
+
+use leptos::prelude::*;
+use leptos::server_fn::codec::Json;
+use serde::{Deserialize, Serialize};
+
+use crate::components::{
+    Address, BooksTabs, Callout, Card, Empty, Facts, Ledger, LedgerLine, PageHeader, Paged, Pager, Tone, loaded,
+};
+use crate::forms::{Command, FileField, UploadForm};
+use crate::{FILES_REPORT_PATH, Problem, Values};
+
+const ENDINGS: &str = ".json,.jsonl,.ndjson,.csv,.tsv";
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct FilesReport {
+    /// Each filter's value, and its label with a count.
+    pub filters: Vec<(String, String)>,
+    pub totals: Values,
+    pub lines: Paged<LedgerLine>,
+}
+
+#[server(prefix = "/ui", endpoint = "files", input = Json)]
+async fn load_files(address: Address) -> Result<(Values, Option<FilesReport>), Problem> {
+    crate::server::signed_in(|caller| async move {
+        let query = address.values();
+        let report = caller.engine.kept_report(&caller.actor, query.get("report"))?;
+        Ok((query.without(&["page"]), report.map(|report| crate::server::files_report(&report, &query))))
+    })
+    .await
+}
+
+fn report(query: &Values, FilesReport { filters, totals, lines }: FilesReport) -> AnyView {
+    let filter = |(value, label): (String, String)| {
+        let (href, is_here) = (query.with("status", &value).link("/books/files"), value == query.get("status"));
+        view! { <a href=href data-noscroll aria-current=is_here.then_some("true")>{label}</a> }
+    };
+    let filters = filters.into_iter().map(filter).collect_view();
+    let download = super::download(query.without(&["status"]).link(FILES_REPORT_PATH), "Report as JSON").into_any();
+    let list = if lines.items.is_empty() {
+        view! { <Empty title="Nothing here" /> }.into_any()
+    } else {
+        view! { <Ledger lines=lines.items /> }.into_any()
+    };
+    view! {
+        <Card title="Summary" aside=download><div class="max-w-md"><Facts facts=totals /></div></Card>
+        <section class="card min-w-0" aria-label="Report">
+            <div class="mb-4 overflow-x-auto"><nav class="tabs" aria-label="Status">{filters}</nav></div>
+            {list}
+            <Pager label="the report" place=lines.place />
+        </section>
+    }
+    .into_any()
+}
+
+#[component]
+pub fn CheckFiles() -> impl IntoView {
+    loaded(load_files, |(query, found)| {
+        let gone = (found.is_none() && !query.get("report").is_empty()).then(
+            || view! { <Callout tone=Tone::Warning text="That report is no longer kept. Upload the files again." /> },
+        );
+        let report = found.map(|found| report(&query, found));
+        view! {
+            <PageHeader title="Check files" about="Reconcile billing from another system. Nothing goes into your books." />
+            <BooksTabs />
+            <div class="stack">
+                {gone}
+                {report}
+                <Card title="Files" about="JSON, JSON Lines or CSV, in any asset.">
+                    <UploadForm command=Command::ReconcileFiles button="Reconcile">
+                        <div class="grid gap-5 lg:grid-cols-3">
+                            <FileField name="invoices" label="Invoices" accept=ENDINGS hint="With invoice_id and amount_due." />
+                            <FileField name="payments" label="Payments" accept=ENDINGS hint="With invoice_id and amount." />
+                            <FileField name="service_calls" label="Service calls" accept=ENDINGS optional=true hint="With invoice_id and status." />
+                        </div>
+                    </UploadForm>
+                </Card>
+            </div>
+        }
+        .into_any()
+    })
+}

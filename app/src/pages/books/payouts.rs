@@ -1,0 +1,63 @@
+//! What Pinch has paid out, and the export for the bookkeeper.
+
+use leptos::prelude::*;
+use leptos::server_fn::codec::Json;
+use settlemate_domain::books::Payout;
+use settlemate_domain::words::counted;
+
+use crate::components::{Address, BooksTabs, Card, Empty, PageHeader, Paged, Pager, Row, Tone, loaded};
+use crate::format::{dotted, short_date};
+use crate::{PAYMENTS_EXPORT_PATH, Problem};
+
+#[server(prefix = "/ui", endpoint = "payouts", input = Json)]
+async fn load_payouts(address: Address) -> Result<Paged<Payout>, Problem> {
+    crate::server::signed_in(|caller| async move {
+        let paging = crate::components::Paging { query: &address.values(), name: "page", size: 20 };
+        Ok(paging.of(caller.engine.payouts(&caller.actor, &paging.arguments(&[])).await?))
+    })
+    .await
+}
+
+pub(super) fn look(payout: &Payout) -> (Tone, &'static str) {
+    if payout.exceptions > 0 { (Tone::Warning, "Needs you") } else { (Tone::Good, "Explained") }
+}
+
+pub(super) fn banked(payout: &Payout) -> Option<String> {
+    payout.banked_on.map(|day| format!("On your statement of {}", short_date(day)))
+}
+
+fn row(payout: Payout) -> impl IntoView {
+    let exceptions = (payout.exceptions > 0).then(|| counted(payout.exceptions, "exception"));
+    let note = dotted([exceptions, Some(format!("{} in fees", payout.fees_cents)), banked(&payout)]);
+    let href = format!("/books/payouts/{}", payout.id);
+    view! { <Row title=short_date(payout.date) href=href note=note badge=look(&payout) amount=payout.amount_cents.to_string() /> }
+}
+
+fn day(name: &'static str, label: &'static str) -> impl IntoView {
+    view! { <label class="min-w-0"><span class="field-label">{label}</span><input class="input" type="date" name=name /></label> }
+}
+
+#[component]
+pub fn Payouts() -> impl IntoView {
+    loaded(load_payouts, |Paged { items, place }| {
+        let list = if items.is_empty() {
+            view! { <Empty title="No payouts yet" text="Pinch pays out four or five days after a debit." /> }.into_any()
+        } else {
+            view! { <ul class="rows">{items.into_iter().map(row).collect_view()}</ul> }.into_any()
+        };
+        view! {
+            <PageHeader title="Payouts" about="Why each deposit from Pinch is the amount that it is." />
+            <BooksTabs />
+            <div class="grid grid-cols-1 items-start gap-5 xl:grid-cols-[3fr_2fr]">
+                <Card title="From Pinch">{list}<Pager label="payouts" place=place /></Card>
+                <Card title="For your bookkeeper" about="Every payment, refund and fee. Leave the dates blank for all of them.">
+                    <form method="get" action=PAYMENTS_EXPORT_PATH>
+                        <div class="pair">{day("from", "From")}{day("to", "To")}</div>
+                        <div class="form-actions"><button class="button">"Export payments and fees"</button></div>
+                    </form>
+                </Card>
+            </div>
+        }
+        .into_any()
+    })
+}

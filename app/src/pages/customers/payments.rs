@@ -1,0 +1,83 @@
+//! The card of a customer's payments, with their refunds and reversals.
+
+use leptos::prelude::*;
+use settlemate_domain::books::{Claim, Payment, PaymentKind, PaymentState, Reversal, ReversalState};
+
+use super::records::rows_or;
+use crate::Values;
+use crate::components::{Card, OwnerLink, Paged, Pager, Row, Tone, payment_look};
+use crate::format::{capitalised, customer_path, dotted, short_date, spaced};
+use crate::forms::{ActionButton, Command};
+
+const SMALL: &str = "button button-small";
+
+pub fn card(customer_id: &str, Paged { items, place }: Paged<Payment>, reversals: &[Reversal]) -> AnyView {
+    let mut rows: Vec<AnyView> = Vec::new();
+    for found in items {
+        rows.extend(reversals.iter().rev().filter(|it| it.payment_id == found.id).map(reversal));
+        rows.push(payment(found));
+    }
+    let record = view! { <OwnerLink href=format!("{}/record", customer_path(customer_id)) label="Record a payment" class=SMALL /> };
+    view! {
+        <Card title="Payments" aside=record.into_any()>
+            {rows_or("No payments yet", rows)}
+            <Pager label="payments" place=place keeps_scroll=true />
+        </Card>
+    }
+    .into_any()
+}
+
+fn look(payment: &Payment) -> (Tone, &'static str) {
+    match (payment.pinch_id.is_some(), payment.state) {
+        (_, state) if state.is_waiting() && payment.cancel_reason.is_some() => (Tone::Warning, "Being cancelled"),
+        (false, PaymentState::Cancelled) if payment.entry_key.is_some() => (Tone::Plain, "Reversed"),
+        (false, PaymentState::Settled) if payment.kind == PaymentKind::WriteOff => (Tone::Plain, "Written off"),
+        (false, PaymentState::Settled) if payment.kind == PaymentKind::Credit => (Tone::Good, "Credited"),
+        (false, PaymentState::Settled) => (Tone::Good, "Received"),
+        (_, state) => payment_look(state),
+    }
+}
+
+fn actions(payment: &Payment) -> AnyView {
+    let (values, about) = (Values::of(&[("paymentId", &payment.id)]), format!("debit of {}", payment.amount_cents));
+    let is_live = payment.claim() != Claim::Released && payment.usable().is_positive();
+    if payment.is_ours_and_waiting() && payment.plan_id.is_none() && payment.cancel_reason.is_none() {
+        return view! { <ActionButton command=Command::CancelDebit values=values label="Cancel" about=about /> }
+            .into_any();
+    }
+    let aside = (is_live && payment.kind == PaymentKind::External)
+        .then(|| view! { <ActionButton command=Command::SetAside values=values label="Set aside" about=about /> });
+    let label = if payment.pinch_id.is_some() { Some("Refund") } else { payment.entry_key.as_ref().map(|_| "Reverse") };
+    let href = format!("/payments/{}", payment.id);
+    let take_back = label
+        .filter(|_| is_live && payment.claim() == Claim::Paid)
+        .map(|label| view! { <OwnerLink href=href label=label class=SMALL /> });
+    (aside, take_back).into_any()
+}
+
+fn payment(payment: Payment) -> AnyView {
+    let (badge, actions) = (look(&payment), actions(&payment));
+    let is_dishonoured = payment.state == PaymentState::Dishonoured;
+    let note = dotted([
+        Some(payment.kind.label().to_owned()),
+        Some(payment.description),
+        payment.set_aside_cents.is_positive().then(|| format!("{} is not for these invoices", payment.set_aside_cents)),
+        payment.dishonour_code.filter(|_| is_dishonoured).map(|code| capitalised(&spaced(&code))),
+        payment.retry_until.filter(|_| is_dishonoured).map(|_| "Pinch may try it again".to_owned()),
+        payment.cancel_reason.filter(|_| payment.state == PaymentState::Cancelled && payment.entry_key.is_none()),
+    ]);
+    let (title, amount) = (short_date(payment.debit_date), payment.amount_cents.to_string());
+    view! { <Row title=title note=note badge=badge amount=amount>{actions}</Row> }.into_any()
+}
+
+fn reversal(reversal: &Reversal) -> AnyView {
+    let badge = match reversal.state {
+        ReversalState::Held | ReversalState::Unknown => (Tone::Warning, "Not confirmed"),
+        ReversalState::Accepted => (Tone::Accent, "On its way"),
+        ReversalState::Completed => (Tone::Plain, "Done"),
+        ReversalState::Failed => (Tone::Bad, "Failed"),
+    };
+    let note =
+        dotted([Some(reversal.kind.label().to_owned()), Some(reversal.reason.clone()), reversal.failure.clone()]);
+    view! { <Row title=short_date(reversal.made_on) note=note badge=badge amount=(-reversal.amount_cents).to_string() /> }.into_any()
+}

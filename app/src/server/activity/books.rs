@@ -1,0 +1,55 @@
+//! Sentences for entries by hand, refunds, the bank and the reconciler.
+
+use super::sentences::{Deed, Parts};
+use crate::format::spaced;
+
+const RECORD: (&str, &str) = ("record", "recorded");
+const FIND: (&str, &str) = ("find", "found");
+
+pub(super) fn deed(parts: &Parts<'_>) -> Option<Deed> {
+    let (customer, of) = (parts.customer(), parts.amount(" of "));
+    let (verb, rest) = match parts.0.tool.as_str() {
+        "admin_record_payment" => {
+            let what = match parts.text("kind", "") {
+                "transfer" => "a transfer",
+                "cash" => "a cash payment",
+                "credit" => "a credit note",
+                "write_off" => "a write-off",
+                _ => "a payment",
+            };
+            (RECORD, format!("{what}{of} for {customer}"))
+        }
+        "admin_reverse_payment" => (("reverse", "reversed"), format!("an entry{of} for {customer}")),
+        "admin_refund" => (("refund", "refunded"), format!("{customer}{}", parts.amount(" "))),
+        "refund_status" => {
+            let status = spaced(parts.text("status", "changed"));
+            (("see", "saw"), format!("that a refund{of} to {customer} was {}", status.replace("failed", "not made")))
+        }
+        "admin_set_aside" => (("set", "set"), format!("aside a payment{of} from {customer}")),
+        "admin_add_statement" => {
+            let credits = parts.count("newCredits", "new credit").unwrap_or_else(|| "credits".to_owned());
+            (("read", "read"), format!("{credits} from {}", parts.text("file", "a statement")))
+        }
+        "admin_confirm_bank_line" => (("confirm", "confirmed"), format!("a transfer{of} from {customer}")),
+        "admin_dismiss_bank_line" => (("ignore", "ignored"), format!("a bank credit{of}")),
+        "admin_resolve" => {
+            let verb = match parts.text("action", "") {
+                "match" => ("match", "matched"),
+                "refunded" => ("mark as refunded", "marked as refunded"),
+                _ => ("accept", "accepted"),
+            };
+            let note = parts.value("note").map(|_| format!(" (“{}”)", parts.text("note", ""))).unwrap_or_default();
+            (verb, format!("an exception{of}{note}"))
+        }
+        "reconcile_files" => {
+            let invoices = parts.count("invoices", "invoice").unwrap_or_else(|| "invoices".to_owned());
+            (("reconcile", "reconciled"), format!("{invoices} from uploaded files"))
+        }
+        "admin_pull_pinch" => (("pull", "pulled"), "in what Pinch already has".to_owned()),
+        "admin_confirm_account" => (("vouch", "vouched"), format!("for an authority to debit {customer}")),
+        "payer_linked" => (FIND, format!("{customer} in Pinch")),
+        "payment_found" => (FIND, format!("a payment{of} from {customer} that was set up in Pinch")),
+        _ => return None,
+    };
+    Some(Deed(verb, rest))
+}

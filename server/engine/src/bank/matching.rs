@@ -1,0 +1,298 @@
+//! Which customer and invoices a bank credit is for, by number, name and amount. It only suggests.
+
+use std::collections::{BTreeMap, HashMap};
+
+use jiff::civil::Date;
+use settlemate_domain::Cents;
+use settlemate_domain::books::{BankLine, BankLineState as State, Payment, Payout};
+use settlemate_domain::calendar::{days_between, long_date};
+use settlemate_store::Matchable;
+
+use super::text::{Named, is_digits, name_words, names, number_key, words};
+
+/// The most days between a payout, or a transfer that the owner typed in, and its line on a statement.
+pub(super) const DAYS_APART: i16 = 7;
+/// Every combination of this many of a customer's oldest invoices is tried against an amount.
+const COMBINED: usize = 12;
+/// The most words in an invoice number, as in `INV-2027-A-14`.
+const NUMBER_WORDS: usize = 6;
+
+/// What credits are matched against. Each match uses up what it matched, so two credits never claim one thing.
+pub(super) struct Matcher {
+    /// Oldest first.
+    invoices: Vec<Matchable>,
+    customers: HashMap<String, Debtor>,
+    /// By the whole number, and by its last digits alone.
+    by_number: HashMap<String, Vec<usize>>,
+    by_balance: HashMap<Cents, Vec<usize>>,
+    /// Customers' ids by the first and the last word of their name.
+    by_word: HashMap<String, Vec<String>>,
+    payouts: Vec<Payout>,
+    by_hand: Vec<Payment>,
+}
+
+struct Debtor {
+    name: String,
+    words: Vec<String>,
+    invoices: Vec<usize>,
+}
+
+/// What a credit's text says of one customer.
+#[derive(Default)]
+struct Evidence {
+    named: Named,
+    numbered: Vec<usize>,
+    /// A number that cannot be chance: it has its letters, or follows "inv".
+    is_sure_of_number: bool,
+    has_long_number: bool,
+}
+
+struct Finding {
+    /// The higher, the better the evidence.
+    rank: (u8, Named),
+    state: State,
+    customer_id: String,
+    invoices: Vec<usize>,
+    why: String,
+}
+
+fn is_near(first: Date, second: Date) -> bool {
+    days_between(first, second).abs() <= DAYS_APART.into()
+}
+
+impl Matcher {
+    pub fn new(
+        names: Vec<(String, String)>,
+        invoices: Vec<Matchable>,
+        payouts: Vec<Payout>,
+        by_hand: Vec<Payment>,
+    ) -> Self {
+        let debtor =
+            |(id, name): (String, String)| (id, Debtor { words: name_words(&name), name, invoices: Vec::new() });
+        let mut customers: HashMap<String, Debtor> = names.into_iter().map(debtor).collect();
+        let mut by_word: HashMap<String, Vec<String>> = HashMap::new();
+        for (id, debtor) in &customers {
+            for word in debtor.words.first().into_iter().chain(debtor.words.last()) {
+                by_word.entry(word.clone()).or_default().push(id.clone());
+            }
+        }
+        let (mut by_number, mut by_balance) =
+            (HashMap::<String, Vec<usize>>::new(), HashMap::<Cents, Vec<usize>>::new());
+        for (index, invoice) in invoices.iter().enumerate() {
+            let number = words(&invoice.number);
+            by_number.entry(number_key(&number)).or_default().push(index);
+            if let [_, .., last] = number.as_slice() {
+                by_number.entry(number_key(std::slice::from_ref(last))).or_default().push(index);
+            }
+            by_balance.entry(invoice.balance_cents).or_default().push(index);
+            customers.entry(invoice.customer_id.clone()).and_modify(|debtor| debtor.invoices.push(index));
+        }
+        Self { invoices, customers, by_number, by_balance, by_word, payouts, by_hand }
+    }
+
+    /// The line, with what it now seems to be.
+    pub fn judge(&mut self, line: &BankLine) -> BankLine {
+        let blank = BankLine { customer_id: None, invoice_ids: Vec::new(), payout_id: None, ..line.clone() };
+        let mut findings: Vec<Finding> =
+            self.evidence(line).into_iter().filter_map(|(id, evidence)| self.weigh(line, id, &evidence)).collect();
+        findings.sort_by_key(|finding| finding.rank);
+        let is_a_customers = findings.iter().any(|finding| finding.state == State::Likely);
+        if let Some((payout_id, why)) = self.payout(line, is_a_customers) {
+            return BankLine { state: State::Payout, why: why.to_owned(), payout_id, ..blank };
+        }
+        let is_theirs = |payment: &Payment| findings.last().is_none_or(|best| best.customer_id == payment.customer_id);
+        let is_typed_in = |payment: &Payment| {
+            payment.amount_cents == line.amount_cents && is_near(payment.debit_date, line.date) && is_theirs(payment)
+        };
+        if let Some(at) = self.by_hand.iter().position(is_typed_in) {
+            let payment = self.by_hand.remove(at);
+            let why = format!("A transfer of this amount was recorded for {}.", long_date(payment.debit_date));
+            return BankLine { state: State::Recorded, why, customer_id: Some(payment.customer_id), ..blank };
+        }
+        let finding = match (findings.pop(), findings.pop()) {
+            (Some(best), Some(next)) if best.rank == next.rank => {
+                let [best, next] = [best, next].map(|it| self.customers.get(&it.customer_id).map_or("", |it| &it.name));
+                return BankLine {
+                    state: State::Unmatched,
+                    why: format!("It could be from {best} or {next}."),
+                    ..blank
+                };
+            }
+            (best, _) => best.or_else(|| self.by_amount_alone(line)),
+        };
+        let Some(Finding { state, customer_id, invoices, why, .. }) = finding else {
+            return BankLine { state: State::Unmatched, why: "No invoice or customer fits it.".to_owned(), ..blank };
+        };
+        let invoice_ids = self.each(&invoices).map(|(_, invoice)| invoice.id.clone()).collect();
+        if state == State::Likely {
+            self.use_up(&invoices, line.amount_cents);
+        }
+        BankLine { state, why, customer_id: Some(customer_id), invoice_ids, ..blank }
+    }
+
+    fn each<'a>(&'a self, indexes: &'a [usize]) -> impl Iterator<Item = (usize, &'a Matchable)> + Clone {
+        indexes.iter().filter_map(|index| Some((*index, self.invoices.get(*index)?)))
+    }
+
+    fn use_up(&mut self, indexes: &[usize], mut amount: Cents) {
+        for index in indexes {
+            if let Some(invoice) = self.invoices.get_mut(*index) {
+                let share = amount.min(invoice.balance_cents);
+                invoice.balance_cents -= share;
+                amount -= share;
+            }
+        }
+    }
+
+    fn payout(&mut self, line: &BankLine, is_a_customers: bool) -> Option<(Option<String>, &'static str)> {
+        let text = words(&line.description);
+        let says_pinch = text.iter().any(|word| matches!(word.as_str(), "pinch" | "getpinch"));
+        let quotes = |payout: &Payout| {
+            let reference = words(payout.reference.as_deref().unwrap_or_default()).concat();
+            !reference.is_empty() && text.concat().contains(&reference)
+        };
+        let is_it = |payout: &Payout| {
+            payout.amount_cents == line.amount_cents && payout.date <= line.date && is_near(payout.date, line.date)
+        };
+        match self.payouts.iter().position(|payout| is_it(payout) && (says_pinch || quotes(payout) || !is_a_customers))
+        {
+            Some(at) => {
+                Some((Some(self.payouts.remove(at).id), "It is a payout from Pinch, whose payments are in the books."))
+            }
+            None if says_pinch && !is_a_customers => {
+                Some((None, "It is from Pinch, but SettleMate has no payout of that amount and date."))
+            }
+            _ => None,
+        }
+    }
+
+    fn evidence(&self, line: &BankLine) -> BTreeMap<&str, Evidence> {
+        let mut found: BTreeMap<&str, Evidence> = BTreeMap::new();
+        let text = words(&line.description);
+        let runs = (1..=NUMBER_WORDS).flat_map(|length| text.windows(length).enumerate());
+        for (start, run) in runs.filter(|(_, run)| run.iter().any(|word| is_digits(word))) {
+            let before = start.checked_sub(1).and_then(|before| text.get(before));
+            let is_sure = run.len() > 1 || before.is_some_and(|word| matches!(word.as_str(), "inv" | "invoice"));
+            for (index, invoice) in self.each(self.by_number.get(&number_key(run)).map_or(&[], Vec::as_slice)) {
+                let evidence = found.entry(&invoice.customer_id).or_default();
+                evidence.is_sure_of_number |= is_sure;
+                evidence.has_long_number |= run.concat().len() >= 3;
+                evidence.numbered.push(index);
+            }
+        }
+        let text = name_words(&line.description);
+        for id in text.iter().filter_map(|word| self.by_word.get(word)).flatten() {
+            let named = self.customers.get(id).map_or(Named::No, |debtor| names(&text, &debtor.words));
+            if named != Named::No {
+                found.entry(id).or_default().named = named;
+            }
+        }
+        for evidence in found.values_mut() {
+            evidence.numbered.sort_unstable();
+            evidence.numbered.dedup();
+        }
+        found
+    }
+
+    fn weigh(&self, line: &BankLine, customer_id: &str, evidence: &Evidence) -> Option<Finding> {
+        let (amount, is_named) = (line.amount_cents, evidence.named != Named::No);
+        let found = |rank: u8, state: State, invoices: Vec<usize>, why: String| {
+            Some(Finding { rank: (rank, evidence.named), state, customer_id: customer_id.to_owned(), invoices, why })
+        };
+        let is_open = |(_, invoice): &(usize, &Matchable)| invoice.balance_cents.is_positive();
+        let is_sure = evidence.is_sure_of_number || is_named;
+
+        let numbered: Vec<usize> = self.each(&evidence.numbered).filter(is_open).map(|(index, _)| index).collect();
+        if let Some(exact) = self.adding_up_to(&numbered, amount).filter(|_| is_sure || evidence.has_long_number) {
+            let why = format!("It names {}, and the amount agrees.", self.listed(&exact));
+            return found(8, State::Likely, exact, why);
+        }
+        let paid = self.each(&evidence.numbered).find(|it| !is_open(it)).map(|(_, invoice)| invoice);
+        if let Some(paid) = paid.filter(|paid| numbered.is_empty() && is_sure && paid.credited_cents >= amount) {
+            return found(
+                7,
+                State::Recorded,
+                Vec::new(),
+                format!("Your accounts show invoice {} as paid.", paid.number),
+            );
+        }
+        // Nobody pays an invoice before it is written.
+        let was_issued = |(_, invoice): &(usize, &Matchable)| invoice.issued_on.is_none_or(|day| day <= line.date);
+        let theirs = self.each(&self.customers.get(customer_id)?.invoices);
+        let open: Vec<usize> = theirs.clone().filter(is_open).filter(was_issued).map(|(index, _)| index).collect();
+        if is_sure && !numbered.is_empty() && (evidence.is_sure_of_number || self.adding_up_to(&open, amount).is_none())
+        {
+            let owing: Cents = self.each(&numbered).map(|(_, invoice)| invoice.balance_cents).sum();
+            let why = format!("It names {}, with {owing} owing.", self.listed(&numbered));
+            return found(5, State::Likely, numbered, why);
+        }
+        if let Some(paid) = paid.filter(|_| evidence.is_sure_of_number) {
+            let why = format!("It names invoice {}, which is paid already. They may have paid twice.", paid.number);
+            return found(4, if open.is_empty() { State::Possible } else { State::Likely }, Vec::new(), why);
+        }
+        if !is_named {
+            return None;
+        }
+        if let Some(exact) = self.adding_up_to(&open, amount) {
+            let why = format!("The name agrees, and the amount is that of {}.", self.listed(&exact));
+            return found(6, State::Likely, exact, why);
+        }
+        if let Some((_, paid)) = theirs.filter(was_issued).find(|(_, invoice)| invoice.credited_cents == amount) {
+            let why = format!("Your accounts show this amount as paid on invoice {}.", paid.number);
+            return found(3, State::Recorded, Vec::new(), why);
+        }
+        let state = if evidence.named > Named::Partly && !open.is_empty() { State::Likely } else { State::Possible };
+        found(
+            if open.is_empty() { 1 } else { 2 },
+            state,
+            Vec::new(),
+            "The name agrees, but no invoice has that amount.".to_owned(),
+        )
+    }
+
+    fn by_amount_alone(&self, line: &BankLine) -> Option<Finding> {
+        let fits = |(_, invoice): &(usize, &Matchable)| {
+            invoice.balance_cents == line.amount_cents && invoice.issued_on.is_none_or(|day| day <= line.date)
+        };
+        let mut fitting = self.each(self.by_balance.get(&line.amount_cents)?).filter(fits);
+        let (index, invoice) = fitting.next().filter(|_| fitting.next().is_none())?;
+        Some(Finding {
+            rank: (0, Named::No),
+            // Whole dollars agree by chance too often.
+            state: if line.amount_cents.0 % 100 == 0 { State::Possible } else { State::Likely },
+            customer_id: invoice.customer_id.clone(),
+            invoices: vec![index],
+            why: format!("Only the amount agrees: it is what is owing on invoice {}, and on no other.", invoice.number),
+        })
+    }
+
+    /// One invoice; or else the oldest few in a row; or else any of the oldest.
+    fn adding_up_to(&self, indexes: &[usize], amount: Cents) -> Option<Vec<usize>> {
+        let balances: Vec<(usize, Cents)> = self.each(indexes).map(|(index, it)| (index, it.balance_cents)).collect();
+        if let Some((index, _)) = balances.iter().find(|(_, balance)| *balance == amount) {
+            return Some(vec![*index]);
+        }
+        let mut sum = Cents::ZERO;
+        let in_a_row = balances.iter().position(|(_, balance)| {
+            sum += *balance;
+            sum == amount
+        });
+        if let Some(last) = in_a_row {
+            return Some(indexes.iter().copied().take(last + 1).collect());
+        }
+        let picked = |picks: u32| balances.iter().take(COMBINED).zip(0..).filter(move |(_, bit)| picks >> bit & 1 == 1);
+        let is_it = |picks: &u32| picked(*picks).map(|((_, balance), _)| *balance).sum::<Cents>() == amount;
+        let picks = (1..1_u32 << balances.len().min(COMBINED)).find(is_it)?;
+        Some(picked(picks).map(|((index, _), _)| *index).collect())
+    }
+
+    fn listed(&self, indexes: &[usize]) -> String {
+        let numbers: Vec<&str> = self.each(indexes).map(|(_, invoice)| invoice.number.as_str()).collect();
+        match numbers.as_slice() {
+            [only] => format!("invoice {only}"),
+            [first, .., last] if numbers.len() > 5 => format!("{} invoices, from {first} to {last}", numbers.len()),
+            [rest @ .., last] => format!("invoices {} and {last}", rest.join(", ")),
+            [] => String::new(),
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Finding invoice numbers and names in what a bank prints beside a credit.
+
+/// Words that many names have, and that a bank drops or cuts short.
+const FILLER: [&str; 14] =
+    ["and", "co", "dr", "inc", "limited", "ltd", "miss", "mr", "mrs", "ms", "pl", "pty", "the", "trust"];
+/// A bank keeps 16 characters of a payer's name, spaces included.
+const LETTERS_KEPT: usize = 13;
+
+/// Runs of letters and runs of digits, in lower case.
+pub(super) fn words(text: &str) -> Vec<String> {
+    let characters: Vec<char> = text.to_lowercase().chars().filter(|it| !matches!(it, '\'' | '’')).collect();
+    let class = |character: &char| (character.is_alphabetic(), character.is_numeric());
+    let runs = characters.chunk_by(|first, second| class(first) == class(second));
+    runs.filter(|run| run.iter().all(|character| character.is_alphanumeric())).map(String::from_iter).collect()
+}
+
+pub(super) fn is_digits(word: &str) -> bool {
+    word.starts_with(char::is_numeric)
+}
+
+/// The same for `INV-0042`, `inv 42` and `INV0042`.
+pub(super) fn number_key(words: &[String]) -> String {
+    words.iter().map(|word| word.trim_start_matches('0')).collect::<Vec<&str>>().join("-")
+}
+
+pub(super) fn name_words(name: &str) -> Vec<String> {
+    let mut words = words(name);
+    words.retain(|word| !FILLER.contains(&word.as_str()));
+    words
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Named {
+    #[default]
+    No,
+    /// An initial and a surname, or a name of one word.
+    Partly,
+    /// With this many words.
+    Fully(usize),
+}
+
+/// How well `text` names someone. Both are [`name_words`].
+pub(super) fn names(text: &[String], name: &[String]) -> Named {
+    let (Some(first), Some(last)) = (name.first(), name.last()) else { return Named::No };
+    if name.iter().all(|word| text.contains(word)) {
+        return if name.len() > 1 { Named::Fully(name.len()) } else { Named::Partly };
+    }
+    let kept: String = name.concat().chars().take(LETTERS_KEPT).collect();
+    let starts = text.iter().enumerate().filter(|(_, word)| *word == first).filter_map(|(at, _)| text.get(at..));
+    if kept.len() < name.concat().len() && starts.into_iter().any(|rest| rest.concat().starts_with(&kept)) {
+        return Named::Fully(1);
+    }
+    let is_initial = |word: &String| word.chars().count() == 1 && first.starts_with(word.as_str());
+    let is_short_form = |pair: &[String]| pair.contains(last) && pair.iter().any(is_initial);
+    if text.windows(2).any(is_short_form) { Named::Partly } else { Named::No }
+}

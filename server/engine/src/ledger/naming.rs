@@ -1,0 +1,26 @@
+//! Finding an invoice by what a person calls it.
+
+use settlemate_domain::Error;
+use settlemate_domain::books::Invoice;
+use settlemate_store::Db;
+
+use crate::Result;
+
+/// By id, or by number. A void invoice counts only if no other has its number.
+pub(crate) async fn invoices_called(db: &mut Db, name: &str) -> Result<Vec<Invoice>> {
+    if let Some(invoice) = db.invoice(name).await? {
+        return Ok(vec![invoice]);
+    }
+    let mut found = db.invoices_numbered(&[name]).await?;
+    found.retain(|invoice| invoice.number.to_lowercase() == name.to_lowercase());
+    let has_live = found.iter().any(|invoice| !invoice.is_void);
+    found.retain(|invoice| !(has_live && invoice.is_void));
+    Ok(found)
+}
+
+/// The one invoice that `field` names.
+pub(crate) async fn invoice_called(db: &mut Db, name: &str, field: &str) -> Result<Invoice> {
+    let mut found = invoices_called(db, name).await?;
+    let problem = if found.len() > 1 { "is the number of several invoices" } else { "is not an invoice here" };
+    Ok(found.pop().filter(|_| found.is_empty()).ok_or_else(|| Error::invalid_field(field, problem))?)
+}

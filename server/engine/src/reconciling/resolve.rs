@@ -1,0 +1,193 @@
+//! The owner's answer to an exception. It adds entries, and changes none of the evidence.
+
+use serde::Deserialize;
+use settlemate_domain::books::{Payment, PaymentKind, PayoutItem, Resolution, ResolutionAction as Act, ReversalKind};
+use settlemate_domain::fields::{Arguments, Field, Kind, optional, required};
+use settlemate_domain::schedule::Debit;
+use settlemate_domain::{Cents, Error};
+use settlemate_store::{JobKind, Tx};
+
+use super::rows;
+use crate::attempt::{Action, Attempt};
+use crate::ids::new_id;
+use crate::ledger::{self, present};
+use crate::{Actor, Engine, Result, payouts};
+
+pub const RESOLVE: &[Field] = &[
+    required("id", Kind::Id).about("A row's id, a payoutId, or the itemId of a payout's item."),
+    required("action", Kind::OneOf(Act::WORDS)),
+    required("note", Kind::Text(500)),
+    optional("invoiceId", Kind::Id).about("For match: an invoice's id or number."),
+    optional("atStakeCents", Kind::Limit).about("The amount that you saw. If it has changed, nothing is done."),
+];
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Resolve {
+    id: String,
+    action: Act,
+    note: String,
+    invoice_id: Option<String>,
+    at_stake_cents: Option<Cents>,
+}
+
+enum Exception {
+    /// Nothing can be done about it here but to accept it.
+    Plain,
+    /// Payments with money over.
+    Held(Vec<Payment>),
+    /// A payment in a payout that the books do not have.
+    Unknown(Box<PayoutItem>, jiff::civil::Date),
+}
+
+struct Found {
+    exception: Exception,
+    at_stake: Cents,
+    is_resolved: bool,
+    payout_id: Option<String>,
+}
+
+async fn find(tx: &mut Tx, attempt: &mut Attempt, id: &str) -> Result<Option<Found>> {
+    let payout_id = tx.payouts_with(id).await?.pop().unwrap_or_else(|| id.to_owned());
+    if let Some(detail) = payouts::detail(tx, &payout_id).await? {
+        let found = |exception: Exception, at_stake: Cents, resolution: &Option<Resolution>| Found {
+            exception,
+            at_stake,
+            is_resolved: resolution.is_some(),
+            payout_id: Some(payout_id.clone()),
+        };
+        if payout_id == id {
+            return Ok(detail
+                .payout
+                .problem()
+                .map(|(_, at_stake)| found(Exception::Plain, at_stake, &detail.resolution)));
+        }
+        return Ok(detail.items.into_iter().find(|item| item.id == id && item.problem.is_some()).map(|item| {
+            let exception = if item.is_orphan() {
+                Exception::Unknown(item.clone().into(), detail.payout.date)
+            } else {
+                Exception::Plain
+            };
+            found(exception, item.at_stake(), &item.resolution)
+        }));
+    }
+    let Some(row) = rows::judged(tx, &[id]).await?.pop().filter(|row| row.escalation_required) else { return Ok(None) };
+    attempt.entry.customer_id = Some(row.payer_id);
+    row.number.inspect(|number| attempt.note("number", number));
+    let exception = tx.evidence(&[id]).await?.excess.remove(id).map_or(Exception::Plain, Exception::Held);
+    let at_stake = row.owed_cents + row.held_cents;
+    let is_resolved = row.resolution.is_some_and(|resolution| resolution.at_stake_cents == at_stake);
+    Ok(Some(Found { exception, at_stake, is_resolved, payout_id: None }))
+}
+
+/// Puts money on the invoice that the owner named, and returns its customer.
+async fn pay(tx: &mut Tx, resolve: &Resolve, make: impl FnOnce(&Tx, &str) -> Payment) -> Result<Payment> {
+    let named = resolve.invoice_id.as_ref().ok_or_else(|| Error::invalid_field("invoiceId", "is required"))?;
+    let invoice = ledger::invoice_called(tx, named, "invoiceId").await?;
+    if !invoice.balance().is_positive() {
+        return Err(Error::invalid_field("invoiceId", "has nothing left to pay").into());
+    }
+    let payment = make(tx, &invoice.customer_id);
+    ledger::receive(tx, payment, &[invoice.id]).await
+}
+
+/// Returns the customer whose invoice was paid, if one was.
+async fn act(tx: &mut Tx, resolve: &Resolve, found: Found) -> Result<Option<String>> {
+    let note = resolve.note.as_str();
+    match (found.exception, resolve.action) {
+        (Exception::Held(payments), Act::Accept) => {
+            // Nothing says that a payment which was set up in Pinch is for any invoice here.
+            for mut payment in payments.into_iter().filter(|payment| payment.kind == PaymentKind::External) {
+                ledger::set_aside(tx, &mut payment).await?;
+            }
+        }
+        (Exception::Held(payments), Act::Refunded) => {
+            for payment in payments {
+                let refund =
+                    ledger::new_reversal(tx, &payment, ReversalKind::RefundElsewhere, payment.unallocated_cents, note);
+                ledger::refund(tx, payment, refund).await?;
+            }
+        }
+        (Exception::Held(payments), Act::Match) => {
+            let kind = if payments.iter().all(|payment| payment.kind.is_money()) {
+                PaymentKind::Transfer
+            } else {
+                PaymentKind::Credit
+            };
+            for mut payment in payments {
+                let moved = ledger::new_reversal(tx, &payment, ReversalKind::Move, payment.unallocated_cents, note);
+                tx.add_reversal(&moved).await?;
+                ledger::set_aside(tx, &mut payment).await?;
+            }
+            let make = |tx: &Tx, customer_id: &str| {
+                let debit = Debit { date: tx.today(), amount: found.at_stake };
+                let payment = ledger::paid(tx, customer_id, kind, debit, "Moved from another payment");
+                Payment { entry_key: Some(payment.id.clone()), ..payment }
+            };
+            return Ok(Some(pay(tx, resolve, make).await?.customer_id));
+        }
+        (Exception::Unknown(item, date), Act::Match) if item.gross_cents.is_positive() => {
+            let make = |tx: &Tx, customer_id: &str| Payment {
+                pinch_id: item.pinch_id.clone(),
+                settled_on: Some(date),
+                ..ledger::paid(tx, customer_id, PaymentKind::External, Debit { date, amount: item.gross_cents }, "")
+            };
+            let (payment, now) = (pay(tx, resolve, make).await?, tx.now());
+            // It may have bounced since it was paid out.
+            tx.enqueue(JobKind::SyncPayment, &payment.id, now, None).await?;
+            payouts::check_again(tx, payment.pinch_id.as_deref().unwrap_or_default()).await?;
+            return Ok(Some(payment.customer_id));
+        }
+        (Exception::Plain, Act::Accept) | (Exception::Unknown(..), Act::Accept | Act::Refunded) => {}
+        _ => return Err(Error::invalid_field("action", "can only be accept, since no money is held").into()),
+    }
+    Ok(None)
+}
+
+async fn resolve(tx: &mut Tx, attempt: &mut Attempt, resolve: &Resolve) -> Result<(Resolution, Option<String>)> {
+    let id = resolve.id.as_str();
+    let found = find(tx, attempt, id).await?;
+    let latest = tx.resolutions(&[id]).await?.remove(id).and_then(|mut all| all.pop());
+    if let Some(latest) =
+        latest.filter(|latest| latest.action == resolve.action && found.as_ref().is_none_or(|it| it.is_resolved))
+    {
+        attempt.is_a_repeat_of(&latest.id);
+        return Ok((latest, None));
+    }
+    let found = found.ok_or_else(|| Error::not_found("exception"))?;
+    attempt.entry.amount_cents = found.at_stake;
+    if resolve.at_stake_cents.is_some_and(|seen| seen != found.at_stake) {
+        return Err(
+            Error::conflict(format!("The amount is now {}, so nothing was done. Look again.", found.at_stake)).into()
+        );
+    }
+    let resolution = Resolution {
+        id: new_id("res"),
+        subject: id.to_owned(),
+        at_stake_cents: found.at_stake,
+        action: resolve.action,
+        note: resolve.note.clone(),
+        resolved_by: present(attempt.actor.name())?,
+        resolved_on: tx.today(),
+    };
+    let payout_id = found.payout_id.clone();
+    let paid_for = act(tx, resolve, found).await?;
+    tx.add_resolution(&resolution).await?;
+    if let Some(payout_id) = payout_id {
+        payouts::count_exceptions(tx, &payout_id).await?;
+    }
+    attempt.entry.customer_id = attempt.entry.customer_id.take().or(paid_for.clone());
+    attempt.entry.result_id = Some(resolution.id.clone());
+    Ok((resolution, paid_for))
+}
+
+impl Engine {
+    pub async fn resolve_exception(&self, actor: &Actor, arguments: &Arguments) -> Result<Resolution> {
+        let (resolution, paid_for) =
+            self.attempt(actor, Action::Owner("admin_resolve", RESOLVE), arguments, resolve).await?;
+        if let Some(customer_id) = paid_for {
+            self.confirm_stops(&customer_id).await?;
+        }
+        Ok(resolution)
+    }
+}

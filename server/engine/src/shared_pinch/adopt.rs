@@ -1,0 +1,134 @@
+//! Taking into the books the payments that others made in the Pinch account, so that nothing is debited on top of them.
+
+use serde_json::json;
+use settlemate_connectors::pinch::{self, PaymentStatus};
+use settlemate_domain::Cents;
+use settlemate_domain::audit::PINCH;
+use settlemate_domain::books::{
+    AlertKind, Allocation, Claim, Invoice, InvoiceOrigin, Payment, PaymentKind, PaymentState,
+};
+use settlemate_domain::calendar::add_days;
+use settlemate_domain::schedule::Debit;
+use settlemate_domain::sensitive::mask_bank_details;
+use settlemate_store::{JobKind, NewEntry, Step, Tx};
+
+use crate::Result;
+use crate::attempt::system_entry;
+use crate::ids::new_id;
+use crate::ledger::{self, NewInvoice};
+use crate::portal::CHECKOUT;
+
+/// A bounce that is older than this has most likely been settled some other way.
+const BOUNCES_WITHIN_DAYS: i16 = 365;
+const MAX_DESCRIPTION_CHARS: usize = 500;
+
+/// `unsent` is a request of ours that Pinch cannot have yet.
+pub(crate) async fn adopt(
+    tx: &mut Tx,
+    customer_id: &str,
+    at_pinch: &[pinch::Payment],
+    unsent: Option<&str>,
+) -> Result<()> {
+    let zone = tx.head().zone.clone();
+    let day = |payment: &pinch::Payment| payment.transaction_date.day(&zone);
+    let since = add_days(tx.today(), -BOUNCES_WITHIN_DAYS);
+    let ours = tx.all_payments(customer_id).await?;
+    // A payment of ours that Pinch may have, under an id that we have not learned, is known only by its amount.
+    let mut unnamed: Vec<Cents> = Vec::new();
+    for payment in ours.iter().filter(|ours| ours.pinch_id.is_none()) {
+        let Some(request_id) = payment.request_id.as_deref().filter(|id| Some(*id) != unsent) else { continue };
+        if payment.claim() == Claim::Pending || tx.request(request_id).await?.0.step == Step::Abandoned {
+            unnamed.push(payment.amount_cents);
+        }
+    }
+    let may_be_ours = |seen: &pinch::Payment| {
+        seen.metadata.get(CHECKOUT).is_some()
+            || unnamed.contains(&seen.amount)
+            || ours.iter().any(|ours| ours.pinch_id.as_ref() == Some(&seen.id))
+    };
+    let is_news = |seen: &&pinch::Payment| match seen.status {
+        PaymentStatus::Scheduled | PaymentStatus::Processing | PaymentStatus::Approved => true,
+        PaymentStatus::Dishonoured => day(seen) >= since,
+        _ => false,
+    };
+    let mut news: Vec<&pinch::Payment> =
+        at_pinch.iter().filter(is_news).filter(|seen| seen.amount.is_positive() && !may_be_ours(seen)).collect();
+    // Bounces first, since they make the debts that the others may be collecting.
+    news.sort_by_key(|seen| (seen.status != PaymentStatus::Dishonoured, day(seen)));
+    for seen in news {
+        let is_our_plan = tx.plan(seen.subscription_id.as_deref().unwrap_or_default()).await?.is_some();
+        if is_our_plan || tx.payment(&seen.id).await?.is_some() {
+            continue;
+        }
+        let was_paid_later = at_pinch.iter().any(|later| {
+            later.status == PaymentStatus::Settled && later.amount == seen.amount && day(later) >= day(seen)
+        });
+        take_in(tx, customer_id, seen, Debit { date: day(seen), amount: seen.amount }, was_paid_later).await?;
+    }
+    ledger::rebalance(tx, customer_id).await
+}
+
+async fn take_in(
+    tx: &mut Tx,
+    customer_id: &str,
+    seen: &pinch::Payment,
+    debit: Debit,
+    was_paid_later: bool,
+) -> Result<()> {
+    let description = mask_bank_details(
+        &seen.description.iter().flat_map(|it| it.chars()).take(MAX_DESCRIPTION_CHARS).collect::<String>(),
+    );
+    let is_bounce = seen.status == PaymentStatus::Dishonoured;
+    let mut invoices = tx.all_invoices(customer_id).await?;
+    let is_for = |invoice: &Invoice| {
+        let is_named = description.split([' ', ',', '#', ':']).any(|word| word.eq_ignore_ascii_case(&invoice.number));
+        let is_alike = invoice.origin != InvoiceOrigin::Pinch || invoice.description == description;
+        is_named || (invoice.amount_cents == debit.amount && is_alike)
+    };
+    // Where the accounts are imported, they say what is owed; a second record of the debt could be collected twice.
+    let is_listed = invoices.iter().any(|invoice| invoice.origin == InvoiceOrigin::Import || is_for(invoice));
+    if is_bounce && !is_listed && !was_paid_later {
+        let invoice = NewInvoice {
+            customer_id,
+            number: Some(&seen.id),
+            description: &description,
+            due_date: debit.date,
+            amount: debit.amount,
+            origin: InvoiceOrigin::Pinch,
+        };
+        let invoice = Invoice { issued_on: Some(debit.date), ..invoice.issued(tx.head().moment) };
+        tx.add_invoices(std::slice::from_ref(&invoice)).await?;
+        invoices.push(invoice);
+    }
+    invoices.sort_by_key(|invoice| !is_for(invoice));
+    let room = |invoice: &Invoice| Allocation { invoice_id: invoice.id.clone(), amount_cents: invoice.collectable() };
+    let held = Payment::new(new_id("pay"), customer_id, PINCH, PaymentKind::External, debit, &description, tx.now());
+    let state =
+        if seen.status == PaymentStatus::Scheduled { PaymentState::Scheduled } else { PaymentState::Processing };
+    let mut payment = Payment { state, pinch_id: Some(seen.id.clone()), ..held };
+    ledger::add_payment(tx, &mut payment, &mut invoices.iter().map(room).collect::<Vec<Allocation>>()).await?;
+    let entry = system_entry("payment_found", Some(customer_id), json!({ "pinchId": seen.id }));
+    tx.audit(NewEntry { amount_cents: debit.amount, result_id: Some(payment.id.clone()), ..entry });
+
+    let payment = ledger::observe(tx, &payment, Some(seen), None).await?;
+    if payment.claim() == Claim::Released {
+        return Ok(tx.clear_alert(AlertKind::Dishonoured, &payment.id).await?);
+    }
+    // The list that showed it was read before this transaction began.
+    let now = tx.now();
+    Ok(tx.enqueue(JobKind::SyncPayment, &payment.id, now, None).await?)
+}
+
+/// Once a customer's invoices are imported, a debt that was made from a bounce would be a second record of one of them.
+pub(crate) async fn void_superseded(tx: &mut Tx) -> Result<()> {
+    for invoice in tx.superseded_invoices().await? {
+        let (id, customer_id, balance) = (invoice.id.clone(), invoice.customer_id.clone(), invoice.balance());
+        ledger::void_invoice(tx, invoice).await?;
+        let message = format!(
+            "A debt of {balance} came from a payment that bounced in Pinch. It was closed, because their invoices now \
+             come from your accounts. If it is owing and not there, raise it again."
+        );
+        ledger::alert(tx, AlertKind::DiffersAtPinch, &id, Some(&customer_id), message).await?;
+    }
+    Ok(())
+}

@@ -1,0 +1,143 @@
+//! A Pinch account that the business was using before SettleMate, and may still use beside it.
+
+mod accounts;
+mod adopt;
+mod payers;
+
+use serde::{Deserialize, Serialize};
+use settlemate_connectors::pinch;
+use settlemate_domain::Error;
+use settlemate_domain::books::{Claim, Payment, PaymentKind};
+use settlemate_domain::fields::{Arguments, Field, Kind, optional, required};
+use settlemate_store::{JobKind, Tx};
+
+pub(crate) use adopt::{adopt, void_superseded};
+
+use crate::attempt::{Action, Attempt};
+use crate::jobs::Next;
+use crate::upstream::upstream;
+use crate::{Actor, Engine, Result, ledger};
+
+pub const PULL: &[Field] = &[optional("hasAuthorities", Kind::Flag)
+    .about("True if the business holds a Direct Debit Request from each payer whose agreement is active in Pinch.")];
+const SET_ASIDE: &[Field] = &[required("paymentId", Kind::Id)];
+const LINKED_AT_ONCE: usize = 10;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, schemars::JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PullReport {
+    pub payers: i64,
+    pub new_customers: i64,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Pull {
+    #[serde(default)]
+    has_authorities: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct SetAside {
+    payment_id: String,
+}
+
+async fn set_aside(tx: &mut Tx, attempt: &mut Attempt, asked: &SetAside) -> Result<Payment> {
+    let found = tx.payment(&asked.payment_id).await?;
+    let mut payment = attempt.admit_to(tx, "payment", found, |payment| &payment.customer_id).await?;
+    (attempt.entry.amount_cents, attempt.entry.result_id) = (payment.amount_cents, Some(payment.id.clone()));
+    if payment.kind != PaymentKind::External || payment.claim() == Claim::Released {
+        return Err(Error::conflict("Only a live payment that was set up in Pinch can be set aside.").into());
+    }
+    let allocations = tx.allocations(&payment.id).await?;
+    ledger::uncover(tx, &mut payment, &allocations).await?;
+    ledger::set_aside(tx, &mut payment).await?;
+    ledger::rebalance(tx, &payment.customer_id).await?;
+    Ok(payment)
+}
+
+impl Engine {
+    /// Ties every payer to a customer, and leaves a job to read each one's accounts and payments. It only reads from
+    /// Pinch, and can be repeated.
+    pub async fn pull_from_pinch(&self, actor: &Actor, arguments: &Arguments) -> Result<PullReport> {
+        let admit = async |_: &mut Tx, attempt: &mut Attempt, pull: &Pull| {
+            Ok((attempt.actor.name().filter(|_| pull.has_authorities), attempt.entry.clone()))
+        };
+        let (vouched_by, entry) =
+            self.attempt(actor, Action::Owner("admin_pull_pinch", PULL), arguments, admit).await?;
+        let engine = self.clone();
+        match self.detached(async move { engine.link_payers(vouched_by).await }).await {
+            Ok(report) => Ok(report),
+            Err(refusal) => Err(self.audit_refusal(entry, refusal).await),
+        }
+    }
+
+    async fn link_payers(&self, vouched_by: Option<String>) -> Result<PullReport> {
+        let listed = self.pinch()?.payers().await.map_err(upstream)?;
+        let mut report = PullReport::default();
+        for part in listed.chunks(LINKED_AT_ONCE) {
+            let (part, vouched_by) = (part.to_vec(), vouched_by.clone());
+            let link = async move |tx: &mut Tx| -> Result<PullReport> {
+                let (mut report, now) = (report, tx.now());
+                for payer in &part {
+                    report.payers += 1;
+                    report.new_customers += i64::from(payers::link(tx, payer).await?);
+                    tx.enqueue(JobKind::ReadPayer, &payer.id, now, vouched_by.as_deref()).await?;
+                }
+                tx.enqueue(JobKind::SweepPayouts, "", now, None).await?;
+                Ok(report)
+            };
+            report = self.store().write(link).await?;
+        }
+        Ok(report)
+    }
+
+    /// How many payers have been pulled, and how many of those are still to be read.
+    pub async fn pull_progress(&self, actor: &Actor) -> Result<(i64, i64)> {
+        Ok(self.books(actor).await?.0.pull_progress().await?)
+    }
+
+    /// Says that a payment which was set up in Pinch is not for any invoice here.
+    pub async fn set_payment_aside(&self, actor: &Actor, arguments: &Arguments) -> Result<Payment> {
+        self.attempt(actor, Action::Owner("admin_set_aside", SET_ASIDE), arguments, set_aside).await
+    }
+
+    /// `id` is a payer's, or that of a payment which the books do not have.
+    pub(crate) async fn read_payer(&self, id: &str, vouched_by: Option<&str>) -> Result<Next> {
+        let pinch = self.pinch()?;
+        let read = async {
+            let payer_id = if id.starts_with("pmt_") {
+                pinch.payment(id).await?.payer_id.unwrap_or_default()
+            } else {
+                id.to_owned()
+            };
+            Ok((pinch.payer(&payer_id).await?, pinch.payer_payments(&payer_id).await?))
+        };
+        let (payer, payments) = match read.await {
+            Err(pinch::PinchError::NotFound { .. }) => return Ok(Next::Done),
+            read => read.map_err(upstream)?,
+        };
+        let vouched_by = vouched_by.map(str::to_owned);
+        let write = async move |tx: &mut Tx| -> Result<Next> {
+            let Some(customer) = tx.customer_sharing(&payer.id).await? else { return Ok(Next::Done) };
+            accounts::save(tx, &customer, &payer, vouched_by.as_deref()).await?;
+            adopt(tx, &customer.id, &payments, None).await?;
+            Ok(Next::Done)
+        };
+        self.store().write(write).await
+    }
+
+    /// Every payment that Pinch has for a customer, under any of their payers.
+    pub(crate) async fn payments_at_pinch(&self, customer_id: &str) -> Result<Vec<pinch::Payment>> {
+        let mut payments: Vec<pinch::Payment> = Vec::new();
+        let payer_ids = self.store().read().await?.shared_payers(customer_id).await?;
+        for payer_id in payer_ids {
+            match self.pinch()?.payer_payments(&payer_id).await {
+                Err(pinch::PinchError::NotFound { .. }) => {}
+                found => payments.extend(found.map_err(upstream)?),
+            }
+        }
+        Ok(payments)
+    }
+}

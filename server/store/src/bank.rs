@@ -1,0 +1,163 @@
+//! Credits from bank statements, and what they are matched against.
+
+use jiff::civil::Date;
+use settlemate_domain::Cents;
+use settlemate_domain::books::{BankLine, BankLineState, Payment};
+use settlemate_domain::page::{Page, PageRequest};
+
+use crate::paging::into_page;
+use crate::record::{FromRow, Row, from_row};
+use crate::sql::{Sql, sql};
+use crate::{Db, Result, Tx};
+
+/// Invoices are read this many at a time, because a driver's row is many times the size of ours.
+const INVOICE_CHUNK: i64 = 2000;
+const SELECT: &str = "SELECT *, (SELECT name FROM customers WHERE customers.id = customer_id) AS customer_name
+    FROM bank_lines WHERE ";
+
+/// An invoice that a credit could be for.
+#[derive(Clone, Debug)]
+pub struct Matchable {
+    pub id: String,
+    pub number: String,
+    pub customer_id: String,
+    pub issued_on: Option<Date>,
+    pub due_date: Date,
+    pub amount_cents: Cents,
+    pub balance_cents: Cents,
+    pub credited_cents: Cents,
+}
+
+from_row!(Matchable { id, number, customer_id, issued_on, due_date, amount_cents, balance_cents, credited_cents });
+
+impl FromRow for BankLine {
+    fn from_row(row: &Row) -> Result<Self> {
+        Ok(Self {
+            id: row.get("id")?,
+            date: row.get("date")?,
+            amount_cents: row.get("amount_cents")?,
+            description: row.get("description")?,
+            state: row.get("state")?,
+            why: row.get("why")?,
+            customer_id: row.get("customer_id")?,
+            customer_name: row.get("customer_name")?,
+            invoice_ids: row.get::<String>("invoice_ids")?.split_terminator(',').map(str::to_owned).collect(),
+            payment_id: row.get("payment_id")?,
+            payout_id: row.get("payout_id")?,
+        })
+    }
+}
+
+fn in_states(sql: Sql, states: &[BankLineState]) -> Sql {
+    sql.push("state IN ").list(states)
+}
+
+impl Db {
+    pub async fn bank_line(&mut self, id: &str) -> Result<Option<BankLine>> {
+        self.optional(sql!(SELECT).push("id = ").bind(id)).await
+    }
+
+    pub async fn bank_line_behind(&mut self, payment_id: &str) -> Result<Option<BankLine>> {
+        self.optional(sql!(SELECT).push("payment_id = ").bind(payment_id)).await
+    }
+
+    /// Those that the owner has not decided, oldest first. Of those that are not waiting for the owner, only the ones
+    /// since `since`.
+    pub async fn open_bank_lines(&mut self, since: Date) -> Result<Vec<BankLine>> {
+        let waiting = in_states(sql!(SELECT), &[BankLineState::Likely, BankLineState::Possible]).push(" OR (");
+        let settled = [BankLineState::Unmatched, BankLineState::Recorded, BankLineState::Payout];
+        self.all(in_states(waiting, &settled).push(" AND date >= ").bind(since).push(") ORDER BY date, id")).await
+    }
+
+    /// Latest first.
+    pub async fn bank_line_page(&mut self, states: &[BankLineState], request: &PageRequest) -> Result<Page<BankLine>> {
+        let count = self.value(in_states(sql!("SELECT count(*) AS value FROM bank_lines WHERE "), states)).await?;
+        let select = in_states(sql!(SELECT), states);
+        let lines = self
+            .all(select.page::<Date, String>(request, " AND (date, id) <", " ORDER BY date DESC, id DESC")?)
+            .await?;
+        Ok(into_page(lines, count, request, |line: &BankLine| (line.date, line.id.clone())))
+    }
+
+    /// Every invoice with a balance, and the rest that fell due since `since`. Oldest first.
+    pub async fn matchable_invoices(&mut self, since: Date) -> Result<Vec<Matchable>> {
+        let mut found: Vec<Matchable> = Vec::new();
+        loop {
+            let (due, id) = found.last().map_or((Date::ZERO, ""), |last| (last.due_date, last.id.as_str()));
+            let select = sql!(
+                "SELECT id, number, customer_id, issued_on, due_date, amount_cents, balance_cents, credited_cents
+                 FROM invoices WHERE (due_date, id) > ($1, $2) AND NOT is_void AND (balance_cents > 0 OR due_date >= $3)
+                 ORDER BY due_date, id LIMIT $4",
+                due,
+                id,
+                since,
+                INVOICE_CHUNK
+            );
+            let chunk: Vec<Matchable> = self.all(select).await?;
+            if chunk.is_empty() {
+                return Ok(found);
+            }
+            found.extend(chunk);
+        }
+    }
+
+    /// Every customer's id and name.
+    pub async fn customer_names(&mut self) -> Result<Vec<(String, String)>> {
+        let rows = self.rows(sql!("SELECT id, name FROM customers ORDER BY id")).await?;
+        rows.iter().map(|row| Ok((row.get("id")?, row.get("name")?))).collect()
+    }
+
+    /// Transfers that the owner recorded without a statement.
+    pub async fn transfers_by_hand(&mut self, since: Date) -> Result<Vec<Payment>> {
+        self.all(sql!(
+            "SELECT * FROM payments WHERE kind = 'transfer' AND debit_date >= $1 AND state = 'settled'
+                AND NOT EXISTS (SELECT 1 FROM bank_lines WHERE payment_id = payments.id)
+             ORDER BY debit_date, id",
+            since
+        ))
+        .await
+    }
+}
+
+impl Tx {
+    /// Returns false if a line with that fingerprint is here already.
+    pub async fn add_bank_line(&mut self, line: &BankLine, fingerprint: &str) -> Result<bool> {
+        let insert = sql!(
+            "INSERT INTO bank_lines (id, fingerprint, date, amount_cents, description, state, why, invoice_ids)
+             VALUES ($1, $2, $3, $4, $5, 'unmatched', '', '') ON CONFLICT (fingerprint) DO NOTHING",
+            line.id,
+            fingerprint,
+            line.date,
+            line.amount_cents,
+            line.description,
+        );
+        Ok(self.count_changed(insert).await? > 0)
+    }
+
+    /// Saves what a line is taken for, and pauses or frees the customers on either side of the change.
+    pub async fn save_bank_line(&mut self, before: &BankLine, line: &BankLine) -> Result<()> {
+        self.change(sql!(
+            "UPDATE bank_lines SET state = $2, why = $3, customer_id = $4, invoice_ids = $5, payment_id = $6,
+                payout_id = $7
+             WHERE id = $1",
+            line.id,
+            line.state,
+            line.why,
+            line.customer_id,
+            line.invoice_ids.join(","),
+            line.payment_id,
+            line.payout_id,
+        ))
+        .await?;
+        for side in [before, line].into_iter().filter(|side| side.state == BankLineState::Likely) {
+            self.change(sql!(
+                "UPDATE customers SET has_bank_match =
+                    EXISTS (SELECT 1 FROM bank_lines WHERE customer_id = $1 AND state = 'likely')
+                 WHERE id = $1",
+                side.customer_id
+            ))
+            .await?;
+        }
+        Ok(())
+    }
+}
