@@ -9,6 +9,7 @@ mod lookups;
 mod payments;
 mod reports;
 mod sample;
+mod sample_books;
 mod seed;
 pub(crate) mod settings;
 

@@ -93,7 +93,7 @@ impl Engine {
         let assistant = self.agent_with_key(&self.replace_key(owner, &assistant).await?.agent_key).await?;
         let _ = self.call_tool(&assistant, Tool::ChargeNow, arguments(job)).await;
         let _ = self.call_tool(&assistant, Tool::SendPaymentLink, arguments(json!({ "payerId": vet }))).await;
-        Ok(())
+        self.leave_sample_books().await
     }
 
     async fn sample_agent(&self, name: &str, limit: i64) -> Result<Actor> {

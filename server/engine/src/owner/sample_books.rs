@@ -1,0 +1,41 @@
+//! What the demo's Books section starts with: a part payment, an overpayment and a bank statement.
+
+use serde_json::json;
+use settlemate_domain::Cents;
+use settlemate_domain::fields::arguments;
+
+use crate::ledger::present;
+use crate::{Actor, Engine, Result};
+
+impl Engine {
+    pub(super) async fn leave_sample_books(&self) -> Result<()> {
+        let (owner, today) = (&Actor::System, self.business(&Actor::System).await?.1.today);
+        let find = async |name: &str| {
+            present(
+                self.customers(owner, &arguments(json!({ "search": name }))).await?.items.pop().map(|row| row.customer),
+            )
+        };
+        let (joiner, cafe, club) = (find("Tallowwood").await?, find("Kookaburra").await?, find("Paperbark").await?);
+        for (payer, kind, amount) in
+            [(&joiner, "cash", Cents(15_000)), (&cafe, "transfer", cafe.balance_cents + Cents(4_500))]
+        {
+            self.record_payment(owner, &arguments(json!({ "payerId": payer.id, "kind": kind, "amountCents": amount })))
+                .await?;
+        }
+
+        let (unpaid, _) = self.invoices(owner, &arguments(json!({ "payerId": club.id, "open": true }))).await?;
+        let invoice = present(unpaid.items.first())?;
+        let mut credits = vec![
+            (today, invoice.balance_cents, format!("Direct Credit PAPERBARK BOWLIN {}", invoice.number)),
+            (today, Cents(1_207), "Credit interest".to_owned()),
+        ];
+        let payouts = self.payouts(owner, &arguments(json!({ "limit": 3 }))).await?.items;
+        credits.extend(
+            payouts.into_iter().map(|payout| (payout.date, payout.amount_cents, "Direct Credit PINCH".to_owned())),
+        );
+        let rows = credits
+            .iter()
+            .map(|(date, amount, text)| format!("{},{},{text}\n", date.strftime("%d/%m/%Y"), amount.plain()));
+        self.add_statement(owner, "sample.csv".to_owned(), rows.collect::<String>().into_bytes()).await.map(drop)
+    }
+}
