@@ -5,6 +5,7 @@ use settlemate_domain::Cents;
 use settlemate_domain::books::{BankLine, BankLineState, Payment};
 use settlemate_domain::page::{Page, PageRequest};
 
+use crate::imports::SHOWN;
 use crate::paging::into_page;
 use crate::record::{FromRow, Row, from_row};
 use crate::sql::{Sql, sql};
@@ -86,13 +87,12 @@ impl Db {
             let (due, id) = found.last().map_or((Date::ZERO, ""), |last| (last.due_date, last.id.as_str()));
             let select = sql!(
                 "SELECT id, number, customer_id, issued_on, due_date, amount_cents, balance_cents, credited_cents
-                 FROM invoices WHERE (due_date, id) > ($1, $2) AND NOT is_void AND (balance_cents > 0 OR due_date >= $3)
-                 ORDER BY due_date, id LIMIT $4",
+                 FROM invoices WHERE (due_date, id) > ($1, $2) AND NOT is_void AND (balance_cents > 0 OR due_date >= $3)",
                 due,
                 id,
                 since,
-                INVOICE_CHUNK
             );
+            let select = select.push(SHOWN).push(" ORDER BY due_date, id LIMIT ").bind(INVOICE_CHUNK);
             let chunk: Vec<Matchable> = self.all(select).await?;
             if chunk.is_empty() {
                 return Ok(found);
@@ -103,7 +103,7 @@ impl Db {
 
     /// Every customer's id and name.
     pub async fn customer_names(&mut self) -> Result<Vec<(String, String)>> {
-        let rows = self.rows(sql!("SELECT id, name FROM customers ORDER BY id")).await?;
+        let rows = self.rows(sql!("SELECT id, name FROM customers WHERE TRUE").push(SHOWN)).await?;
         rows.iter().map(|row| Ok((row.get("id")?, row.get("name")?))).collect()
     }
 

@@ -40,7 +40,8 @@ impl JobKind {
                 | Self::SendMessage
                 | Self::RunAutopilot
                 | Self::MorningEmail
-                | Self::PollTexts | Self::ClearImport
+                | Self::PollTexts
+                | Self::ClearImport
         )
     }
 }

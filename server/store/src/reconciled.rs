@@ -8,6 +8,7 @@ use settlemate_domain::Cents;
 use settlemate_domain::books::{BookStatus, BooksSummary, Invoice, Payment, Resolution};
 use settlemate_domain::page::{Page, PageRequest};
 
+use crate::imports::SHOWN;
 use crate::paging::{into_page, position};
 use crate::record::{FromRow, record};
 use crate::sql::{LIST_CHUNK, Sql, sql};
@@ -38,7 +39,7 @@ const IS_RESOLVED: &str = "EXISTS (SELECT 1 FROM resolutions WHERE subject = she
 /// A shelf's rows, as `id`, `date` and `at_stake`.
 fn shelf(select: &'static str, (status, needs_person): (BookStatus, bool)) -> Sql {
     const INVOICES: &str =
-        "SELECT id, due_date AS date, balance_cents AS at_stake, collectable_cents FROM invoices WHERE ";
+        "SELECT id, due_date AS date, balance_cents AS at_stake, collectable_cents FROM invoices WHERE TRUE";
     let sql = sql!(select).push(" FROM (");
     let rows = match status {
         BookStatus::Overpaid => sql
@@ -50,11 +51,14 @@ fn shelf(select: &'static str, (status, needs_person): (BookStatus, bool)) -> Sq
             .push("SELECT id, debit_date AS date, unallocated_cents AS at_stake FROM (")
             .push(EXCESS)
             .push(") AS excess WHERE invoice_id IS NULL"),
-        BookStatus::Underpaid => sql.push(INVOICES).push("balance_cents > 0 AND balance_cents < amount_cents"),
-        BookStatus::Unpaid => sql.push(INVOICES).push("balance_cents = amount_cents"),
+        BookStatus::Underpaid => {
+            sql.push(INVOICES).push(SHOWN).push(" AND balance_cents > 0 AND balance_cents < amount_cents")
+        }
+        BookStatus::Unpaid => sql.push(INVOICES).push(SHOWN).push(" AND balance_cents = amount_cents"),
         BookStatus::Reconciled => sql
             .push(INVOICES)
-            .push("balance_cents = 0 AND id NOT IN (SELECT coalesce(invoice_id, '') FROM (")
+            .push(SHOWN)
+            .push(" AND balance_cents = 0 AND id NOT IN (SELECT coalesce(invoice_id, '') FROM (")
             .push(EXCESS)
             .push(") AS excess)"),
     };

@@ -2,6 +2,7 @@
 
 use settlemate_domain::books::{Customer, FoundAccount, Invoice, Payment};
 
+use crate::imports::SHOWN;
 use crate::record::record;
 use crate::sql::sql;
 use crate::{Db, Result, Tx};
@@ -10,7 +11,8 @@ record!(FoundAccount => "found_accounts" { pinch_source_id, customer_id, account
 
 impl Db {
     pub async fn customers_with_email(&mut self, email: &str) -> Result<Vec<Customer>> {
-        self.all(sql!("SELECT * FROM customers WHERE lower(email) = lower($1) AND NOT is_demo", email)).await
+        self.all(sql!("SELECT * FROM customers WHERE lower(email) = lower($1) AND NOT is_demo", email).push(SHOWN))
+            .await
     }
 
     pub async fn customer_sharing(&mut self, payer_id: &str) -> Result<Option<Customer>> {
@@ -48,7 +50,12 @@ impl Db {
     }
 
     pub async fn all_invoices(&mut self, customer_id: &str) -> Result<Vec<Invoice>> {
-        self.all(sql!("SELECT * FROM invoices WHERE customer_id = $1 ORDER BY due_date, id", customer_id)).await
+        self.all(
+            sql!("SELECT * FROM invoices WHERE customer_id = $1", customer_id)
+                .push(SHOWN)
+                .push(" ORDER BY due_date, id"),
+        )
+        .await
     }
 
     /// Debts made from bounced payments, of customers whose invoices have since been imported.

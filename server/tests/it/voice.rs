@@ -23,7 +23,7 @@ fn anything(payer: &str, plan: &Value) -> Value {
         "payerId": payer, "amountCents": 100, "totalAmountCents": 100, "instalments": 2, "frequency": "weekly",
         "date": "2027-03-05", "dueDate": "2027-03-05", "startDate": "2027-03-05", "description": "x", "postcode": "2042",
         "accountName": "x", "bsb": "062000", "accountNumber": "1234", "reason": "dispute", "query": "Customer",
-        "firstName": "x", "emailAddress": "customer@example.com",
+        "invoiceId": "INV-1", "firstName": "x", "emailAddress": "customer@example.com",
         "subscriptionId": plan["planId"], "paymentId": plan["schedule"][0]["paymentId"],
     })
 }

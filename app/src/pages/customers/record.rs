@@ -13,19 +13,19 @@ const KINDS: &[(&str, &str)] =
 #[component]
 pub fn RecordPayment() -> impl IntoView {
     loaded(load_subject, |subject| {
-        let (customer, invoice) = (subject.account.customer.clone(), subject.invoice_field());
+        let customer = subject.account.customer.clone();
         let (id, owing) = (customer.id.clone(), format!("They owe {}.", customer.balance_cents));
         let body = view! {
             <div class="card">
                 <Form command=Command::RecordPayment button="Record it" cancel=customer_path(&id)>
                     <Hidden name="payerId" value=id />
-                    <Hidden name=ONCE value=subject.once />
+                    <Hidden name=ONCE value=subject.once.clone() />
                     <Select name="kind" label="What it is" choices=Choice::list(KINDS) />
                     <div class="pair">
                         <Field name="amount" label="Amount" entry=Entry::Dollars hint=owing />
                         <Field name="date" label="Date" entry=Entry::Date value=subject.today.to_string() />
                     </div>
-                    {invoice}
+                    {subject.invoice_field()}
                     <Field name="description" label="Reference" optional=true />
                 </Form>
             </div>

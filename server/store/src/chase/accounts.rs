@@ -15,7 +15,10 @@ impl Db {
     }
 
     pub async fn customers_with_number(&mut self, number: &str) -> Result<Vec<Customer>> {
-        self.all(sql!("SELECT * FROM customers WHERE mobile = $1 ORDER BY id", number)).await
+        self.all(
+            sql!("SELECT * FROM customers WHERE mobile = $1", number).push(crate::imports::SHOWN).push(" ORDER BY id"),
+        )
+        .await
     }
 
     /// How many times in a row the debit had failed, counting this one.

@@ -69,7 +69,8 @@ fn accounts(today: Date, only: Option<&str>) -> Sql {
             WHERE collectable_cents > 0 AND due_date < $1",
         today
     );
-    let select = select.push(if only.is_some() { "" } else { " AND standing = 'collectable'" });
+    let select =
+        select.push(crate::imports::SHOWN).push(if only.is_some() { "" } else { " AND standing = 'collectable'" });
     let select = select.when(" AND customer_id = ", only).push(
         " GROUP BY customer_id
          ) AS overdue ON overdue.customer_id = customers.id
@@ -82,7 +83,8 @@ fn accounts(today: Date, only: Option<&str>) -> Sql {
 /// `$1` is the message that is being decided on, which must not stand in its own way.
 const PROMISES: &str = "SELECT customer_id, id, due_date, amount_cents AS amount,
     leaves_cents >= (SELECT coalesce(sum(collectable_cents), 0) FROM invoices
-        WHERE invoices.customer_id = promises.customer_id AND invoices.created_at <= promises.created_at)
+        WHERE invoices.customer_id = promises.customer_id AND invoices.created_at <= promises.created_at
+            AND batch <= (SELECT shown_batch FROM imported))
     OR EXISTS (SELECT 1 FROM messages WHERE about = promises.id AND state <> 'withdrawn' AND id <> $1) AS is_closed
     FROM promises WHERE due_date >= $2
     AND id = (SELECT max(id) FROM promises AS theirs WHERE theirs.customer_id = promises.customer_id)";
