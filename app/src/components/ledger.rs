@@ -18,6 +18,7 @@ pub struct LedgerLine {
     pub owed: String,
     pub held: String,
     pub explanation: String,
+    pub payments: Vec<String>,
     pub resolution: Option<String>,
     pub resolve_href: Option<String>,
 }
@@ -45,6 +46,16 @@ pub fn Ledger(lines: Vec<LedgerLine>) -> impl IntoView {
             Some(href) => view! { <a class="link" href=href>{line.party}</a> }.into_any(),
             None => view! { <span class="text-muted">{line.party}</span> }.into_any(),
         };
+        let payments = (!line.payments.is_empty()).then(|| {
+            let each = line.payments.into_iter().map(|payment| view! { <p class="mt-1">{payment}</p> }).collect_view();
+            view! {
+                <details class="mt-1 text-small text-muted">
+                    <summary class="link cursor-pointer py-1">"Payments"</summary>
+                    {each}
+                </details>
+            }
+        });
+        let is_resolved = line.resolution.is_some() && !line.needs_person;
         view! {
             <li class="grid gap-x-8 gap-y-2 md:grid-cols-[1fr_20rem]">
                 <div class="min-w-0 wrap-anywhere">
@@ -52,9 +63,10 @@ pub fn Ledger(lines: Vec<LedgerLine>) -> impl IntoView {
                         <span class="font-medium">{line.title}</span>
                         {party}
                         <span class=tone.on("badge")>{line.status}</span>
-                        {line.resolution.is_some().then(|| (!line.needs_person).then(|| view! { <Badge look=(Tone::Good, "Resolved") /> }))}
+                        {is_resolved.then(|| view! { <Badge look=(Tone::Good, "Resolved") /> })}
                     </div>
                     <p class="mt-1 text-small text-muted">{line.explanation}</p>
+                    {payments}
                     {line.resolution.map(|said| view! { <p class="mt-1 text-small">{said}</p> })}
                 </div>
                 <div class="flex flex-col items-start gap-2 md:items-end">

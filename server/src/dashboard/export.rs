@@ -100,6 +100,7 @@ async fn reconciliation(Asking(caller, query): Asking) -> Result<Response, Refus
         "ID",
     ];
     let cells = |row: ReconciledRow| {
+        let explanation = row.in_full();
         [
             row.number.unwrap_or_default(),
             row.payer_name,
@@ -110,7 +111,7 @@ async fn reconciliation(Asking(caller, query): Asking) -> Result<Response, Refus
             row.amount_paid_cents.plain(),
             row.owed_cents.plain(),
             row.held_cents.plain(),
-            row.explanation.join(" "),
+            explanation,
             row.resolution.map(|resolution| resolution.note).unwrap_or_default(),
             row.id,
         ]

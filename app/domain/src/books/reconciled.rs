@@ -49,10 +49,17 @@ pub struct ReconciledRow {
     pub amount_paid_cents: Cents,
     pub owed_cents: Cents,
     pub held_cents: Cents,
-    /// In sentences.
-    pub explanation: Vec<String>,
+    pub explanation: String,
+    /// A sentence for each payment that has gone towards it.
+    pub payments: Vec<String>,
     /// The latest.
     pub resolution: Option<Resolution>,
+}
+
+impl ReconciledRow {
+    pub fn in_full(&self) -> String {
+        self.payments.iter().fold(self.explanation.clone(), |text, payment| format!("{text} {payment}"))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -85,8 +85,8 @@ pub fn Bank() -> impl IntoView {
             view! { <ul class="rows">{items.into_iter().map(row).collect_view()}</ul> }.into_any()
         };
         view! {
-            <PageHeader title="Bank" about="Find the customers who have paid by transfer, before anyone chases them." />
             <BooksTabs />
+            <PageHeader title="Bank" about="Find the customers who have paid by transfer, before anyone chases them." />
             <div class="grid grid-cols-1 items-start gap-5 xl:grid-cols-[2fr_1fr]">
                 <Card title="Credits" about="A customer with a likely match is not chased or debited until you confirm or ignore it.">
                     <div class="mb-4"><Tabs label="Credits shown" query=query name="show" choices=SHOWN /></div>

@@ -61,8 +61,8 @@ pub fn CheckFiles() -> impl IntoView {
         );
         let report = found.map(|found| report(&query, found));
         view! {
-            <PageHeader title="Check files" about="Reconcile billing from another system. Nothing goes into your books." />
             <BooksTabs />
+            <PageHeader title="Check files" about="Reconcile billing from another system. Nothing goes into your books." />
             <div class="stack">
                 {gone}
                 {report}

@@ -71,7 +71,7 @@ pub fn PayoutPage() -> impl IntoView {
             }
         });
         let (title, badge) = (format!("Payout of {}", short_date(payout.date)), look(&payout));
-        let about = dotted([banked(&payout), payout.reference, Some(payout.id)]);
+        let about = dotted([banked(&payout), payout.reference.or(Some(payout.id))]);
         let total = Values::of(&[("Paid to you", &payout.amount_cents.to_string())]);
         view! {
             <PageHeader title=title about=about badge=Some(badge) back=("/books/payouts".to_owned(), "Payouts".to_owned()) />

@@ -46,8 +46,8 @@ pub fn Payouts() -> impl IntoView {
             view! { <ul class="rows">{items.into_iter().map(row).collect_view()}</ul> }.into_any()
         };
         view! {
-            <PageHeader title="Payouts" about="Why each deposit from Pinch is the amount that it is." />
             <BooksTabs />
+            <PageHeader title="Payouts" about="Why each deposit from Pinch is the amount that it is." />
             <div class="grid grid-cols-1 items-start gap-5 xl:grid-cols-[3fr_2fr]">
                 <Card title="From Pinch">{list}<Pager label="payouts" place=place /></Card>
                 <Card title="For your bookkeeper" about="Every payment, refund and fee. Leave the dates blank for all of them.">

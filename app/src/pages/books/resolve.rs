@@ -18,7 +18,6 @@ pub struct Exception {
     /// Whether there is money to match or to have refunded.
     has_money: bool,
     accepting: String,
-    /// A payment that could be refunded through Pinch instead.
     customer_id: Option<String>,
     back: String,
 }
@@ -31,9 +30,9 @@ async fn load_exception(address: Address) -> Result<Exception, Problem> {
             let row = caller.engine.reconciled_row(&caller.actor, &id).await?;
             let has_money = row.held_cents.is_positive();
             return Ok(Exception {
+                explanation: row.in_full(),
                 id: row.id,
                 title: crate::format::dotted([row.number, Some(row.payer_name)]),
-                explanation: row.explanation.join(" "),
                 at_stake: row.owed_cents + row.held_cents,
                 has_money,
                 accepting: if has_money { "Accept it as it is" } else { "Accept it, and keep collecting the rest" }
@@ -76,9 +75,9 @@ pub fn Resolve() -> impl IntoView {
                 ("refunded", "I have refunded it myself"),
             ]));
         }
-        let invoice = has_money.then(
-            || view! { <Field name="invoiceId" label="Invoice number" hint="Only to match it." optional=true /> },
-        );
+        // A field can only be made inside its form.
+        let invoice =
+            || view! { <Field name="invoiceId" label="Invoice number" hint="Only to match it." optional=true /> };
         let elsewhere = customer_id.map(|id| {
             let text =
                 if has_money { "Refund it through Pinch from their page" } else { "Record a payment or a write-off" };
@@ -95,7 +94,7 @@ pub fn Resolve() -> impl IntoView {
                         <Hidden name="id" value=id />
                         <Hidden name="atStake" value=at_stake.plain() />
                         <Select name="action" label="What to do" choices=actions />
-                        {invoice}
+                        {has_money.then(invoice)}
                         <Field name="note" label="Note" hint="It goes in the audit log. The payments themselves are not changed." />
                     </Form>
                 </div>

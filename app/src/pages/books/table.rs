@@ -52,7 +52,8 @@ pub(super) fn line(row: ReconciledRow) -> LedgerLine {
         due: shown(row.amount_due_cents),
         owed: shown(row.owed_cents),
         held: shown(row.held_cents),
-        explanation: row.explanation.join(" "),
+        explanation: row.explanation,
+        payments: row.payments,
         resolution: row.resolution.as_ref().map(resolution),
         resolve_href: can_resolve.then(|| format!("/books/resolve/{}", row.id)),
     }
@@ -74,8 +75,8 @@ fn draw((query, Paged { items, place }, summary): (Values, Paged<ReconciledRow>,
     let reconciled = summary.by_status.get(BookStatus::Reconciled.as_str()).copied().unwrap_or_default();
     let export = super::download(query.link(RECONCILIATION_EXPORT_PATH), "Export CSV");
     view! {
-        <PageHeader title="Books" about="Which invoices are safe to close, and which need a person.">{export}</PageHeader>
         <BooksTabs />
+        <PageHeader title="Books" about="Which invoices are safe to close, and which need a person.">{export}</PageHeader>
         <div class="stack">
             {payouts}
             <dl class="stats">

@@ -66,29 +66,32 @@ impl Engine {
         actor: &Actor,
         arguments: &Arguments,
     ) -> Result<(Page<ReconciledRow>, BooksSummary)> {
-        let (mut db, _) = self.books(actor).await?;
+        let (mut db, head) = self.books(actor).await?;
         let Listing::<Filter> { filter, page } = listing(RECONCILIATION_FILTERS, arguments)?;
         let (Page { items, count, next_cursor }, summary) =
             db.reconciled_page(filter.status, filter.needs_person, &page).await?;
-        let items = rows::judged(&mut db, &items.iter().map(String::as_str).collect::<Vec<&str>>()).await?;
+        let items =
+            rows::judged(&mut db, &items.iter().map(String::as_str).collect::<Vec<&str>>(), head.moment.today).await?;
         Ok((Page { items, count, next_cursor }, summary))
     }
 
     /// One row, by an invoice's id or number, or by an orphan's id.
     pub async fn reconciled_row(&self, actor: &Actor, id: &str) -> Result<ReconciledRow> {
-        let (mut db, _) = self.books(actor).await?;
+        let (mut db, head) = self.books(actor).await?;
         let id = match ledger::invoices_called(&mut db, id).await?.as_slice() {
             [invoice] => invoice.id.clone(),
             _ => id.to_owned(),
         };
-        Ok(rows::judged(&mut db, &[&id]).await?.pop().ok_or_else(|| Error::not_found("row"))?)
+        Ok(rows::judged(&mut db, &[&id], head.moment.today).await?.pop().ok_or_else(|| Error::not_found("row"))?)
     }
 
     /// The owner's notes are left out.
     pub(crate) async fn explain_invoice(&self, actor: &Actor, arguments: &Arguments) -> Result<Value> {
         let id = self.attempt(actor, Action::Tool(Tool::ExplainInvoice), arguments, admit).await?;
-        let row = present(rows::judged(&mut self.store().read().await?, &[&id]).await?.pop())?;
+        let (mut db, head) = self.store().read_with_head().await?;
+        let row = present(rows::judged(&mut db, &[&id], head.moment.today).await?.pop())?;
         Ok(json!(InvoiceExplained {
+            explanation: row.in_full(),
             invoice_id: row.id,
             number: present(row.number)?,
             payer_id: row.payer_id,
@@ -99,7 +102,6 @@ impl Engine {
             amount_paid_cents: row.amount_paid_cents,
             owed_cents: row.owed_cents,
             held_cents: row.held_cents,
-            explanation: row.explanation.join(" "),
         }))
     }
 }

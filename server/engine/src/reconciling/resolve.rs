@@ -71,7 +71,10 @@ async fn find(tx: &mut Tx, attempt: &mut Attempt, id: &str) -> Result<Option<Fou
             found(exception, item.at_stake(), &item.resolution)
         }));
     }
-    let Some(row) = rows::judged(tx, &[id]).await?.pop().filter(|row| row.escalation_required) else { return Ok(None) };
+    let today = tx.today();
+    let Some(row) = rows::judged(tx, &[id], today).await?.pop().filter(|row| row.escalation_required) else {
+        return Ok(None);
+    };
     attempt.entry.customer_id = Some(row.payer_id);
     row.number.inspect(|number| attempt.note("number", number));
     let exception = tx.evidence(&[id]).await?.excess.remove(id).map_or(Exception::Plain, Exception::Held);

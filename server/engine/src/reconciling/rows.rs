@@ -1,6 +1,7 @@
 //! Puts the books to the reconciler as invoices and receipts, and words what it finds. No invoice has an expiry, and
 //! delivery is not judged.
 
+use jiff::civil::Date;
 use settlemate_domain::Cents;
 use settlemate_domain::books::{BookStatus, Claim, Invoice, Payment, PaymentState, ReconciledRow};
 use settlemate_domain::calendar::long_date;
@@ -26,7 +27,7 @@ fn of<'a, T>(lists: &'a std::collections::HashMap<String, Vec<T>>, id: &str) -> 
 }
 
 /// In the order of `ids`, without any that is neither an invoice nor an orphan.
-pub(super) async fn judged(db: &mut Db, ids: &[&str]) -> Result<Vec<ReconciledRow>> {
+pub(super) async fn judged(db: &mut Db, ids: &[&str], today: Date) -> Result<Vec<ReconciledRow>> {
     let evidence = db.evidence(ids).await?;
     let (mut invoices, mut receipts) = (Vec::<reconcile::Invoice>::new(), Vec::<Receipt>::new());
     for invoice in evidence.invoices.values() {
@@ -42,7 +43,7 @@ pub(super) async fn judged(db: &mut Db, ids: &[&str]) -> Result<Vec<ReconciledRo
     let mut rows: Vec<ReconciledRow> = Vec::new();
     for id in ids {
         let mut row = match (evidence.invoices.get(*id), of(&evidence.excess, id)) {
-            (Some(invoice), _) => invoice_row(invoice, &present(report.entry(id))?, &evidence)?,
+            (Some(invoice), _) => invoice_row(invoice, &present(report.entry(id))?, &evidence, today)?,
             (None, [payment]) => orphan_row(payment),
             (None, _) => continue,
         };
@@ -55,38 +56,39 @@ pub(super) async fn judged(db: &mut Db, ids: &[&str]) -> Result<Vec<ReconciledRo
     Ok(rows)
 }
 
-fn invoice_row(invoice: &Invoice, entry: &Entry, evidence: &Evidence) -> Result<ReconciledRow> {
+fn invoice_row(invoice: &Invoice, entry: &Entry, evidence: &Evidence, today: Date) -> Result<ReconciledRow> {
     let at_risk = |direction: RiskDirection| {
         cents(if entry.risk_direction == direction { entry.amount_at_risk } else { Amount::ZERO })
     };
     let is_being_collected = invoice.pending_cents.is_positive() && !invoice.collectable().is_positive();
     let Explanation { received, exposure, actions, .. } = entry.explain_in_dollars();
-    let mut explanation: Vec<String> = if invoice.is_void {
-        vec![format!("It was for {}, and was voided.", invoice.amount_cents)]
-    } else if invoice.credited_cents.is_positive() {
-        vec![received, format!("Your accounts show {} as paid or credited.", invoice.credited_cents)]
-    } else {
-        vec![received]
+    let shares = of(&evidence.shares, &invoice.id);
+    let is_all_money = shares.iter().all(|(payment, _)| payment.kind.is_money() || payment.claim() != Claim::Paid);
+    let (amount_due, amount_paid) = (invoice.amount_cents, cents(entry.amount_paid)?);
+    let so_far = match invoice {
+        Invoice { is_void: true, .. } => format!("It was for {amount_due}, and was voided."),
+        _ if !amount_paid.is_positive() => format!("Nothing has been paid of {amount_due}."),
+        _ if is_all_money && !invoice.credited_cents.is_positive() => received,
+        _ => format!("{amount_due} was due, and {amount_paid} has been paid, credited or written off."),
     };
-    let shares = of(&evidence.shares, &invoice.id).iter().filter_map(|(payment, share)| story(payment, *share));
-    let mut stories: Vec<String> = shares.collect();
-    if stories.len() > MAX_LISTED {
-        let earlier = stories.len() - MAX_LISTED;
-        stories.splice(..earlier, [format!("{} came before these.", counted(earlier, "payment"))]);
+    let next = match entry.risk_direction {
+        RiskDirection::Owed if is_being_collected => "All that is owed is being collected.".to_owned(),
+        RiskDirection::Owed if invoice.due_date >= today => format!("It falls due on {}.", long_date(invoice.due_date)),
+        RiskDirection::Owed if invoice.pending_cents.is_positive() => {
+            format!("Collect the {} that nothing is collecting yet.", invoice.collectable())
+        }
+        RiskDirection::Held => format!("{exposure} {}", actions.join(" ")),
+        RiskDirection::Owed | RiskDirection::None => actions.join(" "),
+    };
+    let mut payments: Vec<String> = shares.iter().filter_map(|(payment, share)| story(payment, *share)).collect();
+    if payments.len() > MAX_LISTED {
+        let earlier = payments.len() - MAX_LISTED;
+        payments.splice(..earlier, [format!("{} came before these.", counted(earlier, "payment"))]);
     }
-    explanation.extend(stories);
-    explanation.extend(
-        of(&evidence.excess, &invoice.id)
-            .iter()
-            .map(|payment| format!("{} was {} more than was owing.", named(payment), payment.unallocated_cents)),
-    );
-    explanation.push(exposure);
-    if is_being_collected {
-        explanation.push("All of that is being collected, so there is nothing to do.".to_owned());
-    } else if invoice.pending_cents.is_positive() {
-        explanation.push(format!("Collect the {} that nothing is collecting yet.", invoice.collectable()));
-    } else {
-        explanation.extend(actions);
+    let excess = of(&evidence.excess, &invoice.id).iter();
+    payments.extend(excess.map(|it| format!("{} was {} more than was owing.", named(it), it.unallocated_cents)));
+    if invoice.credited_cents.is_positive() && !invoice.is_void {
+        payments.push(format!("Your accounts show {} as paid or credited.", invoice.credited_cents));
     }
     Ok(ReconciledRow {
         id: invoice.id.clone(),
@@ -97,11 +99,12 @@ fn invoice_row(invoice: &Invoice, entry: &Entry, evidence: &Evidence) -> Result<
         status: present(entry.status.as_str().parse().ok())?,
         escalation_required: entry.escalation_required,
         needs_person: entry.escalation_required && !is_being_collected,
-        amount_due_cents: invoice.amount_cents,
-        amount_paid_cents: cents(entry.amount_paid)?,
+        amount_due_cents: amount_due,
+        amount_paid_cents: amount_paid,
         owed_cents: at_risk(RiskDirection::Owed)?,
         held_cents: at_risk(RiskDirection::Held)?,
-        explanation,
+        explanation: format!("{so_far} {next}"),
+        payments,
         resolution: None,
     })
 }
@@ -141,10 +144,11 @@ fn orphan_row(payment: &Payment) -> ReconciledRow {
         amount_paid_cents: held,
         owed_cents: Cents::ZERO,
         held_cents: held,
-        explanation: vec![
-            format!("{}: {held} is on no invoice.", named(payment)),
-            "It goes towards their next invoice, unless you match it to another or refund it.".to_owned(),
-        ],
+        explanation: format!(
+            "{}: {held} is on no invoice. It goes towards their next, unless you match it to another or refund it.",
+            named(payment)
+        ),
+        payments: Vec::new(),
         resolution: None,
     }
 }
