@@ -6,6 +6,9 @@ async function saveKey(app: Dashboard, agent: string): Promise<string> {
   const snippet = (name: string): Promise<string> =>
     app.dialog.getByRole("figure", { name, exact: true }).locator("pre").innerText();
   const key = await snippet("Key");
+  await app.dialog.getByText("Codex", { exact: true }).click();
+  expect(await snippet("Run in the terminal that starts Codex")).toContain(key);
+  await app.dialog.getByText("Another client").click();
   const { settlemate } = JSON.parse(await snippet("Settings for an MCP client")).mcpServers;
   expect(settlemate).toMatchObject({ url: `${app.product.url}/mcp`, headers: { Authorization: `Bearer ${key}` } });
   expect(app.page.url() + JSON.stringify(await app.page.context().cookies())).not.toContain(key);

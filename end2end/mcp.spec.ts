@@ -1,10 +1,13 @@
-// The official TypeScript client, against the real program.
+// The official TypeScript and Python clients, against the real program.
 
 import { resolve } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { expect, test } from "./support/dashboard.ts";
+import { BINARY } from "./support/settlemate.ts";
+import { installed, runTool } from "./support/tools.ts";
 
 interface Overdue {
   overdue: { payerId: string; invoiceId: string; collectableCents: number }[];
@@ -41,4 +44,55 @@ test("an agent collects an imported invoice within its grant, and it shows as re
   await product.admin("POST", "clock", { days: 7 });
   expect(await product.admin("GET", "recovered")).toMatchObject({ recoveredCents: collectableCents });
   expect(product.run("audit", "verify")).toContain("intact");
+});
+
+test.describe("with the demo's books", () => {
+  test.use({ books: "small" });
+
+  test("through the bridge, each kind of result and refusal fits its output schema", async ({ product }) => {
+    const client = new Client({ name: "test", version: "1" });
+    const env = { SETTLEMATE_AGENT_KEY: product.agentKey, SETTLEMATE_URL: product.url };
+    await client.connect(new StdioClientTransport({ command: BINARY, args: ["mcp"], env, cwd: product.folder }));
+    expect(client.getInstructions()).toContain("get_agent_limits");
+    // From here on, the client checks each result against the schema in this list.
+    const { tools } = await client.listTools();
+    expect(tools.filter((tool) => tool.outputSchema === undefined)).toEqual([]);
+    const call = async (name: string, input: Record<string, unknown>, isError: boolean = false) => {
+      const result = await client.callTool({ name, arguments: input });
+      expect(result.isError, JSON.stringify(result)).toBe(isError);
+      return result.structuredContent as Record<string, unknown>;
+    };
+
+    await call("get_agent_limits", {});
+    await call("find_payer", { query: "azza" });
+    await call("create_payer", { firstName: "Ana", emailAddress: "ana@example.com" });
+    const { payerId, collectableCents } = ((await call("list_overdue", {})) as unknown as Overdue).overdue[0];
+    await call("add_bank_account", { payerId, accountName: "Ana", bsb: "062-000", accountNumber: "12345678" });
+    await call("record_promise_to_pay", { payerId, date: "2027-03-05" });
+    const order = { payerId, description: "Repairs" };
+    const terms = { totalAmountCents: collectableCents, instalments: 2, frequency: "weekly", startDate: "2027-03-02" };
+    const { subscriptionId } = await call("create_payment_plan", { ...order, ...terms });
+    await call("cancel_payment_plan", { subscriptionId });
+    await call("create_invoice", { ...order, amountCents: 700, dueDate: "2027-03-09" });
+    await call("schedule_payment", { ...order, amountCents: 200, date: "2027-03-09" });
+    const { paymentId } = await call("charge_now", { ...order, amountCents: 100 });
+    await call("check_payment_status", { paymentId });
+    await call("flag_account", { payerId, reason: "dispute" });
+    await call("charge_now", { ...order, amountCents: 900_000 }, true);
+    for (const { name, inputSchema } of tools) {
+      if (inputSchema.required?.length) await call(name, {}, true);
+    }
+    await expect(client.callTool({ name: "refund" })).rejects.toMatchObject({ code: -32602 });
+    await client.close();
+  });
+
+  test("the Python client pays and is declined, in both eras and over both transports", async ({ product }) => {
+    const script = resolve(import.meta.dirname, "python/mcp_client.py");
+    const env = { SETTLEMATE_AGENT_KEY: product.agentKey };
+    const run = await runTool(installed("CLIENTS_PYTHON"), [script, product.url, BINARY], product.folder, env);
+    expect(run.succeeded, run.all).toBe(true);
+    const outcome = { paid: [false, "scheduled"], refused: [true, "exceeds_per_transaction_limit"] };
+    const revisions = ["2025-11-25", "2025-11-25", "2026-07-28", "2026-07-28"];
+    expect(JSON.parse(run.stdout)).toEqual(revisions.map((revision) => ({ revision, ...outcome })));
+  });
 });

@@ -8,25 +8,23 @@ use tracing_subscriber::EnvFilter;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    match run() {
-        Ok(code) => code,
-        Err(error) => {
-            eprintln!("settlemate: {error:#}");
-            ExitCode::FAILURE
-        }
-    }
+    // Only this folder's: a parent folder's could hold another business's keys.
+    let is_unreadable = dotenvy::from_path(".env").is_err_and(|error| !error.not_found());
+    let cli = Cli::parse();
+    let failure = cli.failure_code();
+    run(cli, is_unreadable).unwrap_or_else(|error| {
+        eprintln!("settlemate: {error:#}");
+        failure
+    })
 }
 
-fn run() -> anyhow::Result<ExitCode> {
-    // Only this folder's: a parent folder's could hold another business's keys. A bad line may hold a secret, so it
-    // is not repeated.
-    if dotenvy::from_path(".env").is_err_and(|error| !error.not_found()) {
-        anyhow::bail!(
-            ".env could not be read. Each line should be NAME=value, with quotes around a value that has spaces"
-        );
-    }
+fn run(cli: Cli, is_env_unreadable: bool) -> anyhow::Result<ExitCode> {
+    // A bad line may hold a secret, so it is not repeated.
+    anyhow::ensure!(
+        !is_env_unreadable,
+        ".env could not be read. Each line should be NAME=value, with quotes around a value that has spaces"
+    );
     let filter = EnvFilter::try_from_env("SETTLEMATE_LOG").unwrap_or_else(|_| EnvFilter::new("warn,rmcp=error"));
     tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
-    let cli = Cli::parse();
     tokio::runtime::Runtime::new()?.block_on(cli.run())
 }

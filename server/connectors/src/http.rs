@@ -4,7 +4,7 @@ use std::error::Error;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::Duration;
 
-use reqwest::{RequestBuilder, StatusCode};
+use reqwest::{ClientBuilder, RequestBuilder, StatusCode};
 use url::{Host, Url};
 
 /// Shorter than a server's usual limit, because a request on a connection that is closing has an unknown outcome.
@@ -30,8 +30,18 @@ impl From<reqwest::Error> for Failure {
     }
 }
 
-/// Follows no redirect and never retries. The error is the cause, in words.
+/// For a service, which is reached over TLS unless it is the simulator. The error is the cause, in words.
 pub fn client(timeout: Duration, is_simulator: bool) -> Result<reqwest::Client, String> {
+    builder(timeout, is_simulator).https_only(!is_simulator).build().map_err(causes)
+}
+
+/// For an address that the user gave.
+pub fn client_for(url: &Url, timeout: Duration) -> Result<reqwest::Client, String> {
+    builder(timeout, is_loopback(url)).build().map_err(causes)
+}
+
+/// Follows no redirect and never retries.
+fn builder(timeout: Duration, is_local: bool) -> ClientBuilder {
     // This fails only when a provider is installed already.
     #[allow(deprecated, reason = "ring has no post-quantum key exchange, but it builds without CMake")]
     let _ = rustls::crypto::ring::default_provider().install_default();
@@ -45,12 +55,7 @@ pub fn client(timeout: Duration, is_simulator: bool) -> Result<reqwest::Client, 
         .pool_idle_timeout(IDLE_CONNECTION_LIFE)
         .tcp_nodelay(true);
     let loopback = [SocketAddr::from((Ipv4Addr::LOCALHOST, 0)), SocketAddr::from((Ipv6Addr::LOCALHOST, 0))];
-    let builder = if is_simulator {
-        builder.no_proxy().tls_certs_only([]).resolve_to_addrs("localhost", &loopback)
-    } else {
-        builder.https_only(true)
-    };
-    builder.build().map_err(causes)
+    if is_local { builder.no_proxy().tls_certs_only([]).resolve_to_addrs("localhost", &loopback) } else { builder }
 }
 
 pub async fn exchange(request: RequestBuilder) -> Result<(StatusCode, Vec<u8>), Failure> {

@@ -1,7 +1,7 @@
 //! Clients for the outside services.
 
 pub mod elevenlabs;
-mod http;
+pub mod http;
 pub mod mail;
 pub mod pinch;
 mod signature;

@@ -1,10 +1,14 @@
 //! One module for each command.
 
+pub mod a2a;
 pub mod audit;
+pub mod connect;
 pub mod demo;
+pub mod doctor;
 pub mod import;
 pub mod password;
 pub mod reconciler;
+pub mod sandbox;
 pub mod serve;
 pub mod simulator;
 pub mod voice;

@@ -1,5 +1,10 @@
 //! The MCP transport, and who a caller is.
 
+mod a2a;
+mod commands;
+mod doctor;
+mod hostile;
+
 use crate::support::*;
 
 on_both_databases!(

@@ -66,10 +66,23 @@ pub fn documented_schema(field: &Field) -> Value {
     let mut schema = super::arguments(property(&field.about(description)));
     schema.retain(|_, value| value != "");
     schema.extend((!example.is_null()).then(|| ("examples".to_owned(), json!([example]))));
-    match field.kind {
-        Kind::Date => schema.insert("format".to_owned(), "date".into()),
-        Kind::Instant => schema.insert("format".to_owned(), "date-time".into()),
-        _ => None,
-    };
+    schema.extend(super::arguments(constraints(field.kind)));
     schema.into()
+}
+
+/// The usual spelling. Some kinds take others too, such as spaces among digits.
+fn constraints(kind: Kind) -> Value {
+    match kind {
+        Kind::Id | Kind::Answer => json!({ "minLength": 1, "maxLength": super::kind::MAX_ID_CHARS }),
+        Kind::Text(_) | Kind::AccountName => json!({ "minLength": 1 }),
+        Kind::Date => json!({ "format": "date" }),
+        Kind::Instant => json!({ "format": "date-time" }),
+        Kind::Email => json!({ "format": "email" }),
+        Kind::Slug => json!({ "pattern": "^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$" }),
+        Kind::State => json!({ "enum": <crate::contact::State as strum::VariantNames>::VARIANTS }),
+        Kind::Postcode => json!({ "pattern": "^[0-9]{4}$" }),
+        Kind::Bsb => json!({ "pattern": "^[0-9]{3}-?[0-9]{3}$" }),
+        Kind::AccountNumber => json!({ "pattern": "^[0-9]{4,10}$" }),
+        _ => Value::Null,
+    }
 }

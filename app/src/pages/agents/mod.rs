@@ -1,6 +1,7 @@
 //! Agents, and what each is allowed to do.
 
 mod add;
+mod connect;
 mod grant_form;
 mod list;
 mod manage;
@@ -8,5 +9,6 @@ mod scope;
 mod standing;
 
 pub use add::Add;
+pub use connect::Connect;
 pub use list::List;
 pub use manage::Manage;

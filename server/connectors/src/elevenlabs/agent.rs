@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
+use url::Url;
 
 use super::{AgentSetup, ElevenLabs, VOICE_SECRET_HEADER, VoiceError};
 use crate::http::under;
@@ -32,6 +33,17 @@ impl ElevenLabs {
         let is_ours =
             |agent: &Agent| agent.name.as_ref() == Some(&setup.name) && agent.tags().any(|tag| tag == OUR_TAG);
         Ok(agents.into_iter().find(is_ours))
+    }
+
+    /// Whether the agent has tools, and each of them calls SettleMate at `public_url`.
+    pub async fn agent_uses(&self, agent_id: &str, public_url: &Url) -> Result<bool, VoiceError> {
+        let agent: Value = self.get(&["v1", "convai", "agents", agent_id]).await?;
+        let ids = agent.pointer("/conversation_config/agent/prompt/tool_ids").and_then(Value::as_array);
+        let tools: Vec<Value> = self.list(&["v1", "convai", "tools"]).await?;
+        let used = tools.iter().filter(|tool| ids.zip(tool.get("id")).is_some_and(|(ids, id)| ids.contains(id)));
+        let urls = used.filter_map(|tool| tool.pointer("/tool_config/api_schema/url")?.as_str());
+        let ours: Vec<&str> = urls.filter(|url| url.ends_with("/voice/tool")).collect();
+        Ok(!ours.is_empty() && ours.iter().all(|url| url.starts_with(public_url.as_str())))
     }
 
     pub(super) async fn save_agent(&self, known: Option<Agent>, body: &Value) -> Result<String, VoiceError> {

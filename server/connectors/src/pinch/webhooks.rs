@@ -37,12 +37,28 @@ struct WebhookRequest<'a> {
 impl Pinch {
     /// Subscribes `uri` to every event. A webhook that already has this `uri` is updated, so twice makes one.
     pub async fn register_webhook(&self, uri: &str) -> Result<Webhook, PinchError> {
+        let id = self.listed_webhook(uri).await?.map(|webhook| webhook.id);
+        self.post(&["webhooks"], &WebhookRequest { id, uri }).await?.success()?.json::<WireWebhook>()?.try_into()
+    }
+
+    pub async fn webhook_for(&self, uri: &str) -> Result<Option<Webhook>, PinchError> {
+        let Some(listed) = self.listed_webhook(uri).await? else { return Ok(None) };
+        self.get_by_id::<WireWebhook>(&["webhooks", &listed.id]).await?.try_into().map(Some)
+    }
+
+    async fn listed_webhook(&self, uri: &str) -> Result<Option<WireWebhook>, PinchError> {
         let known: Vec<WireWebhook> =
             self.send(Method::GET, &self.url(&["webhooks"])?, None).await?.success()?.json()?;
-        let id = known.into_iter().find(|webhook| webhook.uri == uri).map(|webhook| webhook.id);
-        let saved: WireWebhook = self.post(&["webhooks"], &WebhookRequest { id, uri }).await?.success()?.json()?;
-        let secret = saved.secret.ok_or_else(|| PinchError::unknown("the webhook came back without its secret"))?;
-        Ok(Webhook { id: saved.id, uri: saved.uri, secret: secret.into() })
+        Ok(known.into_iter().find(|webhook| webhook.uri == uri))
+    }
+}
+
+impl TryFrom<WireWebhook> for Webhook {
+    type Error = PinchError;
+
+    fn try_from(WireWebhook { id, uri, secret }: WireWebhook) -> Result<Self, PinchError> {
+        let secret = secret.ok_or_else(|| PinchError::unknown("the webhook came back without its secret"))?;
+        Ok(Self { id, uri, secret: secret.into() })
     }
 }
 

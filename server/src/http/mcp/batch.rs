@@ -2,14 +2,16 @@
 
 use axum::Json;
 use axum::body::{Body, Bytes};
+use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE};
 use axum::http::request::Parts;
 use axum::http::{Method, Request, StatusCode};
 use axum::response::{IntoResponse, Response};
 use rmcp::model::ClientJsonRpcMessage;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
+use settlemate_domain::sensitive::mask_digit_runs;
 
-use super::{Mcp, bearer};
+use super::{Mcp, REVISION_HEADER, bearer};
 use crate::http::reply::{Refused, read_body};
 
 const MAX_BATCH: usize = 20;
@@ -51,7 +53,7 @@ impl Mcp {
     }
 
     async fn answer_one(&self, parts: Parts, body: Bytes) -> Response {
-        let states_revision = parts.headers.contains_key("mcp-protocol-version");
+        let states_revision = parts.headers.contains_key(REVISION_HEADER);
         let mut response = self.service.handle(Request::from_parts(parts, Body::from(body.clone()))).await;
         // A plain JSON-RPC client reads an error only from a 200.
         if response.status() == StatusCode::BAD_REQUEST
@@ -60,6 +62,24 @@ impl Mcp {
         {
             *response.status_mut() = StatusCode::OK;
         }
-        response.map(Body::new)
+        without_echoed_numbers(response.map(Body::new)).await
     }
+}
+
+/// rmcp's account of a message that it cannot read quotes the message, which can hold a bank number.
+async fn without_echoed_numbers(response: Response) -> Response {
+    if response.headers().get(CONTENT_TYPE).is_none_or(|kind| kind != "application/json") {
+        return response;
+    }
+    let (mut parts, body) = response.into_parts();
+    let bytes = axum::body::to_bytes(body, usize::MAX).await.unwrap_or_default();
+    // Only an error has a detail, so a result is not parsed.
+    let has_detail = str::from_utf8(&bytes).is_ok_and(|text| text.contains(r#""detail":"#));
+    let mut reply: Value = has_detail.then(|| serde_json::from_slice(&bytes).ok()).flatten().unwrap_or_default();
+    let Some(Value::String(detail)) = reply.pointer_mut("/error/data/detail") else {
+        return (parts, bytes).into_response();
+    };
+    *detail = mask_digit_runs(detail);
+    parts.headers.remove(CONTENT_LENGTH);
+    (parts, Json(reply)).into_response()
 }

@@ -2,6 +2,7 @@
 //! tool with or without `initialize`.
 
 mod batch;
+mod catalogue;
 mod handler;
 
 use std::sync::Arc;
@@ -23,6 +24,7 @@ use super::reply::{Refused, read_body};
 use handler::Tools;
 
 const MAX_BODY_BYTES: usize = 256 << 10;
+const REVISION_HEADER: &str = "mcp-protocol-version";
 const LOOPBACK_HOSTS: [&str; 3] = ["localhost", "127.0.0.1", "[::1]"];
 
 struct Mcp {
@@ -33,7 +35,8 @@ struct Mcp {
 pub fn router(engine: Engine, public_url: &Url) -> Router {
     let (scheme, host) = (public_url.scheme(), public_url.host_str().unwrap_or_default());
     let port = public_url.port_or_known_default().unwrap_or_default();
-    let loopback_origins = LOOPBACK_HOSTS.map(|host| format!("http://{host}:{port}"));
+    // On any port, since the public address's need not be the one that we listen on.
+    let loopback_origins = LOOPBACK_HOSTS.map(|host| format!("http://{host}:*"));
     let config = StreamableHttpServerConfig::default()
         .with_legacy_session_mode(false)
         .with_json_response(true)

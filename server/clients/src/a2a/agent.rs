@@ -1,0 +1,79 @@
+//! The loop: the model asks for tools, MCP runs them, and the model hears the results.
+
+use anyhow::bail;
+use serde_json::{Value, json};
+use settlemate_domain::fields::arguments;
+use settlemate_domain::sensitive::mask;
+
+use super::model::{Model, Outcome, ToolCall};
+use super::roles::Role;
+use crate::mcp::{Mcp, refusal};
+use crate::server::text;
+use crate::terminal::say;
+
+/// Each job takes three or four.
+const MOST_TURNS: usize = 12;
+const MOST_CALLS_IN_A_TURN: usize = 8;
+
+pub struct Agent {
+    pub id: String,
+    pub mcp: Mcp,
+    /// Of every tool call, in order.
+    pub results: Vec<Value>,
+}
+
+impl Agent {
+    /// Prints the transcript as it goes, and gives the agent's last words.
+    pub async fn work(&mut self, model: &Model, role: Role) -> anyhow::Result<String> {
+        let (name, offer) = (role.name(), self.mcp.connect().await?);
+        say(&format!("task: {}", role.task()));
+        let mut conversation = model.converse(role, &offer)?;
+        let mut outcomes: Vec<Outcome> = Vec::new();
+        for _ in 0..MOST_TURNS {
+            let turn = conversation.reply(std::mem::take(&mut outcomes)).await?;
+            if !turn.words.trim().is_empty() {
+                say(&format!("{name}: {}", turn.words.trim().replace('\n', "\n    ")));
+            }
+            match turn.calls.len() {
+                0 => return Ok(turn.words),
+                1..=MOST_CALLS_IN_A_TURN => {}
+                count => bail!("the {name} agent asked for {count} tools at once, so none was run"),
+            }
+            for call in turn.calls {
+                let result = self.run(&call).await;
+                self.results.push(result.clone());
+                outcomes.push(Outcome { call_id: call.id, result });
+            }
+        }
+        bail!("the {name} agent had not finished after {MOST_TURNS} turns")
+    }
+
+    /// Whatever goes wrong is a result too, which the model can act on.
+    async fn run(&self, call: &ToolCall) -> Value {
+        say(&format!("  -> {} {}", call.tool, without_bank_numbers(&call.arguments)));
+        let result = match call.arguments.is_object() {
+            true => self.mcp.call(&call.tool, &call.arguments).await,
+            false => Err(anyhow::anyhow!("The arguments must be a JSON object.")),
+        };
+        let result = result.unwrap_or_else(|error| json!({ "error": true, "message": format!("{error:#}") }));
+        say(&match (refusal(&result), text(&result, "/reason"), text(&result, "/summary")) {
+            (Some(message), "", _) => format!("  <- error: {message}"),
+            (Some(message), reason, _) => format!("  <- declined ({reason}): {message}"),
+            (None, _, "") => format!("  <- {result}"),
+            (None, _, summary) => format!("  <- {summary}"),
+        });
+        result
+    }
+
+    pub fn invoices(&self) -> impl Iterator<Item = &Value> {
+        self.results.iter().filter(|result| result.get("invoiceId").is_some() && result.get("duplicate").is_none())
+    }
+}
+
+fn without_bank_numbers(given: &Value) -> Value {
+    let shown = |(name, value): (String, Value)| match name.as_str() {
+        "bsb" | "accountNumber" => (name, mask(value.to_string().trim_matches('"')).into()),
+        _ => (name, value),
+    };
+    arguments(given.clone()).into_iter().map(shown).collect()
+}

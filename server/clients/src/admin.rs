@@ -1,0 +1,73 @@
+//! The REST routes, with `ADMIN_KEY`.
+
+use anyhow::{Context, ensure};
+use jiff::SignedDuration;
+use reqwest::{Method, StatusCode};
+use secrecy::{ExposeSecret, SecretString};
+use serde_json::{Value, json};
+use settlemate_domain::business::Mode;
+use settlemate_domain::calendar::Moment;
+use settlemate_domain::fields::arguments;
+
+use crate::Server;
+use crate::mcp::Mcp;
+use crate::server::{Reply, text};
+
+/// A grant that is left behind by a crash lapses by itself.
+const GRANT_LASTS: SignedDuration = SignedDuration::from_hours(1);
+
+pub struct Admin {
+    pub server: Server,
+    key: SecretString,
+    pub mode: Mode,
+    /// The business's time at signing in.
+    pub moment: Moment,
+}
+
+async fn send(server: &Server, key: &SecretString, method: Method, path: &str, body: &Value) -> anyhow::Result<Reply> {
+    let request = server.request(method, &format!("admin/{path}")).bearer_auth(key.expose_secret());
+    server.send(if body.is_null() { request } else { request.json(body) }).await
+}
+
+impl Admin {
+    pub async fn sign_in(server: Server, key: SecretString) -> anyhow::Result<Self> {
+        let reply = send(&server, &key, Method::GET, "settings", &Value::Null).await?;
+        ensure!(reply.status != StatusCode::UNAUTHORIZED, "ADMIN_KEY is not the one that the server was started with");
+        let settings = reply.success()?;
+        let mode = text(&settings, "/settings/mode").parse().context("the server does not say which mode it is in")?;
+        Ok(Self { server, key, mode, moment: serde_json::from_value(settings)? })
+    }
+
+    pub async fn get(&self, path: &str) -> anyhow::Result<Value> {
+        self.call(Method::GET, path, &Value::Null).await
+    }
+
+    pub async fn post(&self, path: &str) -> anyhow::Result<Value> {
+        self.call(Method::POST, path, &Value::Null).await
+    }
+
+    async fn call(&self, method: Method, path: &str, body: &Value) -> anyhow::Result<Value> {
+        send(&self.server, &self.key, method, path, body).await?.success().with_context(|| format!("/admin/{path}"))
+    }
+
+    /// Grants `terms` to `id` with a new key, in place of any earlier grant to it.
+    pub async fn enlist(&self, id: &str, terms: Value) -> anyhow::Result<Mcp> {
+        let mut grant = arguments(terms);
+        grant.extend(arguments(json!({ "agentId": id, "active": true, "expiresAt": self.moment.now + GRANT_LASTS })));
+        let grant = Value::from(grant);
+        let created = send(&self.server, &self.key, Method::POST, "grants", &grant).await?;
+        let keyed = if created.status == StatusCode::CONFLICT {
+            // The key first, so that the old one never has the new terms.
+            let keyed = self.post(&format!("grants/{id}/key")).await?;
+            self.call(Method::PATCH, &format!("grants/{id}"), &grant).await?;
+            keyed
+        } else {
+            created.success()?
+        };
+        Ok(Mcp::new(self.server.clone(), text(&keyed, "/agentKey").into()))
+    }
+
+    pub async fn pause(&self, id: &str) -> anyhow::Result<()> {
+        self.call(Method::PATCH, &format!("grants/{id}"), &json!({ "active": false })).await.map(drop)
+    }
+}

@@ -1,0 +1,13 @@
+//! Programs that use a running SettleMate from outside, through the same HTTP as anyone else.
+
+pub mod a2a;
+mod admin;
+pub mod bridge;
+mod checklist;
+mod mcp;
+mod server;
+pub mod smoke;
+mod terminal;
+
+pub use checklist::{Checklist, Finding};
+pub use server::Server;

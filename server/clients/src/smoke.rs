@@ -1,0 +1,176 @@
+//! Checks a running server from outside. It touches only the demo customers, and in live mode no customer at all.
+
+use anyhow::{Context, bail, ensure};
+use reqwest::{Method, StatusCode};
+use secrecy::{ExposeSecret, SecretString};
+use serde_json::{Value, json};
+use settlemate_domain::Cents;
+use settlemate_domain::business::Mode;
+use settlemate_domain::calendar::add_days;
+use settlemate_domain::words::counted;
+
+use crate::admin::Admin;
+use crate::mcp::{Mcp, refusal};
+use crate::server::{items, number, text};
+use crate::{Checklist, Finding, Server};
+
+/// One grant serves every run, because a grant cannot be deleted.
+const AGENT: &str = "settlemate-smoke";
+const LIMIT: Cents = Cents(100);
+
+/// `None` if it could not get to the end.
+pub async fn run(checks: &mut Checklist, server: Server, key: SecretString, voice: Option<SecretString>) -> Option<()> {
+    checks.need("Health", server.check_health().await.map(|()| ((), format!("{} is up.", server.url))))?;
+    checks.note("No key", refuses_strangers(&server).await);
+    let signed_in = Admin::sign_in(server, key).await;
+    let admin = checks.need("Admin key", signed_in.map(|admin| described(admin.mode, admin)))?;
+    let customers = checks.need("Demo data", demo_customers(&admin).await)?;
+    let trial = checks.need("Grant", Trial::start(&admin, customers).await)?;
+    checks.note("Allowed call", trial.lists().await);
+    checks.note("Declined call", trial.is_declined().await);
+    checks.note("Debit", trial.debits().await);
+    checks.note("Audit log", trial.is_audited().await);
+    checks.note("Voice", speaks(&admin, voice).await);
+    checks.note("Paused grant", trial.end().await);
+    Some(())
+}
+
+fn described(mode: Mode, admin: Admin) -> (Admin, String) {
+    (admin, format!("Accepted. The server is in {mode} mode."))
+}
+
+async fn refuses_strangers(server: &Server) -> anyhow::Result<Finding> {
+    for (method, path) in [(Method::GET, "admin/grants"), (Method::POST, "mcp"), (Method::POST, "voice/tool")] {
+        let status = server.send(server.request(method, path)).await?.status;
+        ensure!(status == StatusCode::UNAUTHORIZED, "/{path} answered {status} to a request with no key");
+    }
+    Ok("/admin, /mcp and /voice each refuse it.".into())
+}
+
+async fn demo_customers(admin: &Admin) -> anyhow::Result<(Vec<Value>, String)> {
+    if admin.mode == Mode::Live {
+        return Ok((Vec::new(), "None in live mode, so the grant reaches no customer and no money.".into()));
+    }
+    let customers = items(&admin.post("seed").await?, "/payers").to_vec();
+    let found = format!("{}.", counted(customers.len(), "demo customer"));
+    Ok((customers, found))
+}
+
+struct Trial<'a> {
+    admin: &'a Admin,
+    agent: Mcp,
+    customers: Vec<Value>,
+    /// The last audit entry from before this run.
+    last_entry: i64,
+}
+
+impl<'a> Trial<'a> {
+    async fn start(admin: &'a Admin, customers: Vec<Value>) -> anyhow::Result<(Self, String)> {
+        let tools: &[&str] =
+            if customers.is_empty() { &["list_overdue"] } else { &["list_overdue", "schedule_payment"] };
+        let terms = json!({
+            "name": "Smoke test",
+            "maxPerTransactionCents": LIMIT,
+            "maxDailyCents": LIMIT.0 * 100,
+            "allowedTools": tools,
+            "payerIds": customers.iter().map(|customer| text(customer, "/payerId")).collect::<Vec<_>>(),
+        });
+        let last_entry = number(&admin.get("audit?limit=1").await?, "/entries/0/seq");
+        let agent = admin.enlist(AGENT, terms).await?;
+        Ok((Self { admin, agent, customers, last_entry }, format!("{AGENT} has a new key, and a limit of {LIMIT}.")))
+    }
+
+    async fn lists(&self) -> anyhow::Result<Finding> {
+        let offer = self.agent.connect().await?;
+        ensure!(offer.tools.iter().any(|tool| text(tool, "/name") == "list_overdue"), "list_overdue is not offered");
+        let overdue = allowed(self.agent.call("list_overdue", &json!({})).await?)?;
+        let is_demo = |invoice: &Value| self.customers.iter().any(|it| it.get("payerId") == invoice.get("payerId"));
+        ensure!(items(&overdue, "/overdue").iter().all(is_demo), "it listed a customer outside the grant");
+        Ok(format!("list_overdue found {}.", text(&overdue, "/totalOverdueDisplay")).into())
+    }
+
+    async fn schedule(&self, payer_id: &str, amount: Cents) -> anyhow::Result<Value> {
+        let debit = json!({
+            "payerId": payer_id,
+            "amountCents": amount,
+            "date": add_days(self.admin.moment.today, 30),
+            "description": "Smoke test",
+            "idempotencyKey": format!("smoke-{}-{amount}", self.admin.moment.now),
+        });
+        self.agent.call("schedule_payment", &debit).await
+    }
+
+    async fn is_declined(&self) -> anyhow::Result<Finding> {
+        let (payer_id, expected) = match self.customers.first() {
+            Some(customer) => (text(customer, "/payerId"), "exceeds_per_transaction_limit"),
+            None => ("nobody", "tool_not_allowed"),
+        };
+        let amount = LIMIT + Cents(1);
+        let result = self.schedule(payer_id, amount).await?;
+        ensure!(text(&result, "/reason") == expected, "expected {expected}, and got {result}");
+        Ok(format!("A debit of {amount} got {expected}.").into())
+    }
+
+    async fn debits(&self) -> anyhow::Result<Finding> {
+        for customer in &self.customers {
+            let (id, name) = (text(customer, "/payerId"), text(customer, "/name"));
+            if let Some(problem) = customer.get("error") {
+                bail!("{name} could not be given a bank account. {}", text(problem, "/message"));
+            }
+            let account = self.admin.get(&format!("payers/{id}")).await?;
+            if number(&account, "/overdueCents") < LIMIT.0 || !text(&account, "/holdReason").is_empty() {
+                continue;
+            }
+            let debit = allowed(self.schedule(id, LIMIT).await?)?;
+            let cancelled = self.admin.post(&format!("payments/{}/cancel", text(&debit, "/paymentId"))).await?;
+            let statuses = [text(&debit, "/status"), text(&cancelled, "/status")];
+            ensure!(statuses == ["scheduled", "cancelled"], "Pinch did not confirm it: {}", statuses.join(", then "));
+            return Ok(format!("{LIMIT} from {name} was scheduled with Pinch, then cancelled.").into());
+        }
+        Ok(Finding::Skipped("No demo customer has anything to collect.".into()))
+    }
+
+    async fn is_audited(&self) -> anyhow::Result<Finding> {
+        let log = self.admin.get(&format!("audit?agentId={AGENT}")).await?;
+        let entries = || items(&log, "/entries").iter().filter(|entry| number(entry, "/seq") > self.last_entry);
+        for (tool, outcome) in [("list_overdue", "allowed"), ("schedule_payment", "declined")] {
+            let is_there = entries().any(|entry| (text(entry, "/tool"), text(entry, "/outcome")) == (tool, outcome));
+            ensure!(is_there, "it does not show that {tool} was {outcome}");
+        }
+        Ok("It has the allowed call and the declined one.".into())
+    }
+
+    async fn end(&self) -> anyhow::Result<Finding> {
+        self.admin.pause(AGENT).await?;
+        let result = self.agent.call("list_overdue", &json!({})).await?;
+        ensure!(text(&result, "/reason") == "grant_inactive", "its key still works");
+        Ok(format!("{AGENT} is declined from now on.").into())
+    }
+}
+
+fn allowed(result: Value) -> anyhow::Result<Value> {
+    match refusal(&result) {
+        Some(message) => bail!("it was refused. {message}"),
+        None => Ok(result),
+    }
+}
+
+/// Without a call's token, these routes reach only demo data.
+async fn speaks(admin: &Admin, secret: Option<SecretString>) -> anyhow::Result<Finding> {
+    let Some(secret) = secret else { return Ok(Finding::Skipped("Set VOICE_SECRET to check these routes.".into())) };
+    let ask = async |method: Method, path: &str, body: Value| {
+        let request = admin.server.request(method, path).header("x-voice-secret", secret.expose_secret());
+        admin.server.send(request.json(&body)).await?.success().with_context(|| format!("/{path}"))
+    };
+    let opening = ask(Method::POST, "voice/init", json!({})).await?;
+    ensure!(!text(&opening, "/dynamic_variables/today_au").is_empty(), "/voice/init gave no variables");
+    let said = ask(Method::POST, "voice/tool", json!({ "agentId": "demo-agent", "tool": "list_overdue" })).await?;
+    let speech = text(&said, "/speech");
+    ensure!(!speech.is_empty(), "/voice/tool gave nothing to say");
+    if admin.mode != Mode::Live {
+        ensure!(said.get("ok") == Some(&Value::Bool(true)), "/voice/tool refused the demo agent: {speech}");
+        let payers = ask(Method::GET, "voice/payers", json!({})).await?;
+        ask(Method::GET, &format!("voice/context/{}", text(&payers, "/payers/0/id")), json!({})).await?;
+    }
+    Ok(format!("The agent would say: {speech}").into())
+}
