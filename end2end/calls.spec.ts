@@ -8,7 +8,8 @@ withAndWithoutWasm(() => {
     await app.enter(`/customers/${id}`);
     await expect(app.card("Phone")).toContainText("No agent has been chosen to make calls.");
 
-    await app.goTo("Calls");
+    await app.goTo("Chasing");
+    await app.follow("Calls");
     await app.arriveAt("Calls");
     await app.field("Agent").selectOption("Demo Voice Agent");
     await app.press("Save");
@@ -42,7 +43,8 @@ withAndWithoutWasm(() => {
     await expect(app.card("Timeline")).toContainText("A call with Test Cafe ended.");
     await expect(app.card("Phone")).toContainText("They are keeping to a payment plan.");
     expect(await collectable(product, id)).toBe(0);
-    await app.goTo("Calls");
+    await app.goTo("Chasing");
+    await app.follow("Calls");
     await expect(app.card("Recent calls").getByRole("listitem")).toHaveCount(1);
     await app.inspect();
   });

@@ -2,6 +2,7 @@
 
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import { mailpit } from "./mailpit.ts";
 import { SettleMate } from "./settlemate.ts";
 
 export { expect };
@@ -11,6 +12,8 @@ export const CLOCK = "2027-02-28T23:00:00Z";
 
 const BOOKS = {
   empty: () => SettleMate.serve({ SETTLEMATE_CLOCK: CLOCK }),
+  mailed: () =>
+    SettleMate.serve({ SETTLEMATE_CLOCK: CLOCK, SMTP_URL: mailpit("SMTP"), MAIL_FROM: "accounts@example.com" }),
   small: () => SettleMate.demo("--no-history", "--clock", CLOCK),
   sample: () => SettleMate.demo("--clock", CLOCK),
 };

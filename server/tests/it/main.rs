@@ -6,10 +6,13 @@
 mod support;
 
 mod agents;
+mod approvals;
 mod authority;
 mod books;
+mod autopilot;
 mod calls;
 mod commands;
+mod customer_page;
 mod dashboard;
 mod dashboard_access;
 mod dashboard_browser;
@@ -20,7 +23,9 @@ mod import_page;
 mod imports;
 mod limits;
 mod mcp;
+mod outbox;
 mod outcomes;
+mod paying_online;
 mod plans;
 mod reconciler;
 mod repeats;

@@ -2,5 +2,6 @@
 
 #![allow(clippy::indexing_slicing, clippy::unwrap_used)]
 
+mod chase;
 mod contact;
 mod money;

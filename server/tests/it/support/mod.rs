@@ -4,12 +4,14 @@ mod books;
 mod client;
 mod database;
 mod phone;
+mod post;
 pub mod process;
 mod world;
 
 pub use client::{Agent, Reply};
 pub use database::{Backend, Database};
 pub use phone::{Line, sign};
+pub use post::{Letter, Mailbox, Mood, Visitor};
 pub use serde_json::{Value, json};
 pub use settlemate_simulator::{Effect, Fault};
 pub use world::{ADMIN_KEY, VOICE_SECRET, WEBHOOK_SECRET, World};

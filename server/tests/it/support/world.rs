@@ -11,7 +11,7 @@ use settlemate::http::{Surfaces, router};
 use settlemate_connectors::elevenlabs::{ElevenLabs, VoiceConfig};
 use settlemate_connectors::pinch::{Endpoint, Pinch, PinchConfig};
 use settlemate_domain::business::Mode;
-use settlemate_engine::{Engine, Phone};
+use settlemate_engine::{Engine, Phone, Post};
 use settlemate_simulator::{Options, PaymentRecord, Simulator};
 use settlemate_store::{Clock, Location, Store};
 use tokio::net::TcpListener;
@@ -35,6 +35,7 @@ pub struct World {
     pub http: reqwest::Client,
     pub webhook_secret: SecretString,
     pub agent_rate: NonZeroU32,
+    pub(super) post: Option<Post>,
     skipped_ms: Arc<AtomicI64>,
     stopping: CancellationToken,
 }
@@ -71,6 +72,7 @@ impl World {
             http: reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none()).build().unwrap(),
             webhook_secret: WEBHOOK_SECRET.into(),
             agent_rate,
+            post: None,
             skipped_ms,
             stopping: CancellationToken::new(),
         };
@@ -85,6 +87,9 @@ impl World {
                 .unwrap();
         engine.connect_phone(Phone { client, agent_id: "agent_test".into(), phone_number_id: "phnum_test".into() });
         let (listener, url) = listen().await;
+        if let Some(post) = self.post.clone() {
+            engine.connect_post(post).await.unwrap();
+        }
         let secret = match takes_webhooks {
             true => self.pinch.register_webhook(&format!("{url}/webhooks/pinch")).await.unwrap().secret,
             false => self.webhook_secret.clone(),
@@ -109,6 +114,13 @@ impl World {
     /// Another server on the same database, with nothing in its memory. Returns its address.
     pub async fn second_server(&self) -> String {
         self.serve(open(&self.database, &self.pinch, &self.skipped_ms, self.agent_rate).await, false).await.0
+    }
+
+    /// The same, for a test that runs its jobs.
+    pub async fn second_engine(&self) -> Engine {
+        let engine = open(&self.database, &self.pinch, &self.skipped_ms, self.agent_rate).await;
+        self.serve(engine.clone(), false).await;
+        engine
     }
 
     pub async fn restart(&mut self) {
