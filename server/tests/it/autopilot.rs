@@ -17,6 +17,7 @@ on_both_databases!(
     no_retry_where_pinch_retries_or_the_code_is_final,
     no_retry_without_notice_or_once_things_have_changed,
     a_missed_instalment_is_retried_under_its_own_authority,
+    cancelling_a_plan_ends_its_retries,
 );
 
 async fn turn_on(world: &World) {
@@ -220,6 +221,7 @@ async fn a_broken_promise_is_followed_up_once(world: &mut World) {
 
 /// A customer whose debit is going to bounce with this code, every time. Only follow-ups are due for weeks.
 async fn bouncing(world: &World, code: &str) -> String {
+    world.patch("settings", json!({ "name": "Test Plumbing" })).await;
     let payer = world.reachable(45_000).await;
     world.agent().await.charge_with(&payer, 45_000, json!({ "description": format!("Repairs #{code}") })).await;
     world.patch("chasing", json!({ "isOn": true, "steps": ["email@100"], "handOverDays": 200 })).await;
@@ -306,4 +308,20 @@ async fn a_missed_instalment_is_retried_under_its_own_authority(world: &mut Worl
         world.messages(&payer).await[3..],
         ["retry_notice email sent", "receipt email sent", "broken_plan email sent"]
     );
+}
+
+async fn cancelling_a_plan_ends_its_retries(world: &mut World) {
+    world.patch("settings", json!({ "pinchRetryDays": 0 })).await;
+    let (payer, agent) = (world.reachable(45_000).await, world.agent().await);
+    let plan = agent.plan(&payer, 45_000, json!({})).await;
+    world.run_jobs().await;
+    world.connect_post().await;
+    turn_on(world).await;
+    world.wait_days(1).await;
+    world.simulator.dishonour(&world.debits()[0].id, "insufficient-funds").await.unwrap();
+    world.wait_days(2).await;
+    assert_eq!(world.messages(&payer).await, ["retry_notice email sent"]);
+    agent.call("cancel_payment_plan", plan).await;
+    world.wait_days(7).await;
+    assert!(world.debits().is_empty());
 }

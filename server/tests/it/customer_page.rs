@@ -33,7 +33,7 @@ async fn opening_a_link_changes_nothing_and_leaks_nothing(world: &mut World) {
     assert_eq!(visitor.get("/unsubscribe").await.status, 303);
     let guess = Visitor { url: format!("{}0", visitor.url), ..visitor };
     assert_eq!((guess.get("").await.status, guess.checkout("450").await.status), (404, 404));
-    assert_eq!((entries(world).await, world.simulator.request_count("POST", "/test/")), (before, 0));
+    assert_eq!((entries(world).await, world.simulator.request_count("POST", "/test/payers")), (before, 0));
 }
 
 async fn a_link_ends_with_its_time_or_its_address(world: &mut World) {

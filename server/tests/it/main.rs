@@ -31,6 +31,7 @@ mod reconciler;
 mod repeats;
 mod replacing;
 mod rest;
+mod season;
 mod unknown;
 mod voice;
 mod webhooks;

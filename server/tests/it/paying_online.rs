@@ -214,7 +214,7 @@ async fn a_plan_keeps_to_the_owners_terms_and_to_what_was_shown(world: &mut Worl
     assert!(!visitor.get("").await.html().contains("3-weekly"));
     world.patch("chasing", json!({ "planFrequencies": [] })).await;
     assert!(!visitor.get("").await.html().contains("Pay over time"));
-    assert_eq!(world.simulator.request_count("POST", "/test/"), 0);
+    assert_eq!(world.simulator.request_count("POST", "/test/payers"), 0);
 }
 
 async fn an_online_authority_covers_nothing_else_and_can_be_cancelled(world: &mut World) {

@@ -35,7 +35,7 @@ pub fn steps(chasing: &Chasing) -> AnyView {
     };
     let steps: Vec<(String, String)> = steps.chain([Default::default()]).collect();
     let options = [
-        ("retriesDebits", "Retry a bounced debit, after notice", chasing.retries_debits),
+        ("retriesDebits", "Retry a bounced debit, unless Pinch does", chasing.retries_debits),
         ("sendsMorningEmail", "E-mail me each morning", chasing.sends_morning_email),
     ];
     let ticked: Vec<String> = options.iter().filter(|option| option.2).map(|option| option.0.to_owned()).collect();

@@ -5,6 +5,7 @@ use serde_json::json;
 use settlemate_domain::books::Customer;
 use settlemate_domain::chase::{Channel, Progress};
 
+use crate::imports::SHOWN;
 use crate::sql::sql;
 use crate::{Db, Result, Tx};
 
@@ -15,10 +16,7 @@ impl Db {
     }
 
     pub async fn customers_with_number(&mut self, number: &str) -> Result<Vec<Customer>> {
-        self.all(
-            sql!("SELECT * FROM customers WHERE mobile = $1", number).push(crate::imports::SHOWN).push(" ORDER BY id"),
-        )
-        .await
+        self.all(sql!("SELECT * FROM customers WHERE mobile = $1", number).push(SHOWN).push(" ORDER BY id")).await
     }
 
     /// How many times in a row the debit had failed, counting this one.

@@ -10,6 +10,7 @@ use settlemate_domain::call::CallState;
 use settlemate_domain::chase::{Bounce, Debtor, Preferences, Progress, PromiseStanding};
 use settlemate_domain::contact_rules::{LOOK_BACK, Try};
 
+use crate::imports::SHOWN;
 use crate::record::{FromRow, Row, from_json, from_row};
 use crate::sql::{Sql, sql};
 use crate::{Db, Result, StoreError};
@@ -69,9 +70,8 @@ fn accounts(today: Date, only: Option<&str>) -> Sql {
             WHERE collectable_cents > 0 AND due_date < $1",
         today
     );
-    let select =
-        select.push(crate::imports::SHOWN).push(if only.is_some() { "" } else { " AND standing = 'collectable'" });
-    let select = select.when(" AND customer_id = ", only).push(
+    let select = select.push(if only.is_some() { "" } else { " AND standing = 'collectable'" });
+    let select = select.push(SHOWN).when(" AND customer_id = ", only).push(
         " GROUP BY customer_id
          ) AS overdue ON overdue.customer_id = customers.id
          LEFT JOIN chases ON chases.customer_id = customers.id
@@ -89,9 +89,12 @@ const PROMISES: &str = "SELECT customer_id, id, due_date, amount_cents AS amount
     FROM promises WHERE due_date >= $2
     AND id = (SELECT max(id) FROM promises AS theirs WHERE theirs.customer_id = promises.customer_id)";
 
+/// Cancelling a plan also ends the retries of its instalments, and the retries of those.
 const BOUNCES: &str = "SELECT payments.customer_id, payment_id, payments.amount_cents AS amount, released_on,
     kind = 'instalment' AS is_instalment, ends_on AS authority_ends_on,
-    may_retry AND withdrawn_at IS NULL AND cancel_reason IS NULL AS may_retry,
+    may_retry AND withdrawn_at IS NULL AND cancel_reason IS NULL AND ((kind <> 'instalment' AND failures = 1) OR coalesce(
+        (SELECT state FROM plans WHERE plans.customer_id = payments.customer_id ORDER BY id DESC LIMIT 1), ''
+    ) NOT IN ('cancelling', 'cancelled')) AS may_retry,
     (SELECT CAST(coalesce(sum(collectable_cents), 0) AS BIGINT) FROM allocations JOIN invoices ON id = invoice_id
         WHERE allocations.payment_id = payments.id AND id NOT IN (SELECT invoice_id FROM exempt_invoices)) AS unpaid,
     EXISTS (SELECT 1 FROM messages WHERE about = payments.id AND kind <> 'receipt' AND state <> 'withdrawn'

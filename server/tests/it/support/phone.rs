@@ -88,7 +88,7 @@ impl World {
         self.line(reply["dynamic_variables"].clone(), caller["conversation_id"].as_str().unwrap_or_default())
     }
 
-    fn line(&self, variables: Value, conversation_id: &str) -> Line {
+    pub fn line(&self, variables: Value, conversation_id: &str) -> Line {
         let names: Vec<&String> = variables.as_object().unwrap().keys().collect();
         let always = "agent_limits attempt_id days_overdue invoice_description payer_name secret__call_token today_au total_overdue";
         assert_eq!(names, always.split(' ').collect::<Vec<_>>());

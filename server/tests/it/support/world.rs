@@ -88,7 +88,7 @@ impl World {
         engine.connect_phone(Phone { client, agent_id: "agent_test".into(), phone_number_id: "phnum_test".into() });
         let (listener, url) = listen().await;
         if let Some(post) = self.post.clone() {
-            engine.connect_post(post).await.unwrap();
+            engine.connect_post(Post { public_url: url.parse().unwrap(), ..post }).await.unwrap();
         }
         let secret = match takes_webhooks {
             true => self.pinch.register_webhook(&format!("{url}/webhooks/pinch")).await.unwrap().secret,
