@@ -6,7 +6,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 
-const BINARY = process.env.SETTLEMATE_BIN ?? resolve(import.meta.dirname, "../../target/debug/settlemate");
+export const BINARY = process.env.SETTLEMATE_BIN ?? resolve(import.meta.dirname, "../../target/debug/settlemate");
 const FREE_PORT = ["--addr", "127.0.0.1:0"];
 const ADDRESS = /running (?:in \w+ mode )?at (http:\S+?)\/?\s/;
 

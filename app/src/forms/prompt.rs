@@ -10,6 +10,7 @@ use crate::Values;
 use crate::components::{Facts, Snippet, afresh};
 use crate::desk::desk;
 use crate::format::agent_path;
+use crate::pages::agents::Connect;
 
 #[component]
 pub fn Prompt() -> impl IntoView {
@@ -80,19 +81,6 @@ fn question(values: Values, confirmation: Confirmation) -> impl IntoView {
 }
 
 fn new_key(NewKey { agent_id, agent_name, key, mcp_url }: NewKey) -> impl IntoView {
-    let header = format!("Authorization: Bearer {key}");
-    let command = format!("claude mcp add --transport http settlemate {mcp_url} --header \"{header}\"");
-    let settings = format!(
-        r#"{{
-  "mcpServers": {{
-    "settlemate": {{
-      "type": "http",
-      "url": "{mcp_url}",
-      "headers": {{ "Authorization": "Bearer {key}" }}
-    }}
-  }}
-}}"#
-    );
     let keep_open = Callback::new(|event: Event| event.prevent_default());
     view! {
         <Dialog title=format!("The key for {agent_name}") class="dialog max-w-2xl" on_escape=keep_open>
@@ -100,9 +88,8 @@ fn new_key(NewKey { agent_id, agent_name, key, mcp_url }: NewKey) -> impl IntoVi
                 "Copy it now: it is shown only this once. Anyone who has it can act as this agent."
             </p>
             <div class="mt-5 grid gap-4">
-                <Snippet label="Key" text=key />
-                <Snippet label="Settings for an MCP client" text=settings />
-                <Snippet label="Command for Claude Code" text=command />
+                <Snippet label="Key" text=key.clone() />
+                <Connect mcp_url=mcp_url agent_key=key />
             </div>
             <div class="form-actions">
                 // A fresh page, so that the key is not left in memory.

@@ -15,6 +15,8 @@ use std::process::ExitCode;
 use clap::Subcommand;
 use tokio::runtime::Handle;
 
+use crate::cli::examples;
+
 const DEFAULT_FOLDER: &str = "data";
 const DEFAULT_REPORT: &str = "out/reconciliation.json";
 /// For every failure, because 1 means that the run worked and a person is needed.
@@ -23,14 +25,19 @@ const FAILED: u8 = 2;
 #[derive(Subcommand)]
 pub enum Reconciler {
     /// Say which invoices are safe to close, from files of invoices, payments and service calls
+    #[command(after_help = examples(&["settlemate reconcile", "settlemate reconcile --invoices i.csv --payments p.csv --json"]))]
     Reconcile(batch::Reconcile),
     /// Show a reconciliation report's summary
+    #[command(after_help = examples(&["settlemate status"]))]
     Status(lookup::ShowStatus),
     /// Explain one invoice of a reconciliation report in plain words
+    #[command(after_help = examples(&["settlemate explain --invoice-id inv-1003"]))]
     Explain(lookup::Explain),
     /// Reconcile on an interval, as a service
+    #[command(after_help = examples(&["settlemate run --interval 300"]))]
     Run(service::Run),
     /// Write three sample files for `reconcile` that show every status
+    #[command(after_help = examples(&["settlemate init-sample"]))]
     InitSample(sample::InitSample),
     /// Show which program would write a reconciliation's review note
     Reviewers(review::Reviewers),
