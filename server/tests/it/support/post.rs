@@ -65,7 +65,7 @@ impl Mailbox {
         writer.write_all(b"220 sink\r\n").await?;
         while let Some(line) = lines.next_line().await? {
             recipients.extend(line.strip_prefix("RCPT TO:").map(|to| to.trim_matches(['<', '>']).to_owned()));
-            let answer = match (&line[..4], mood) {
+            let answer = match (line.get(..4).unwrap(), mood) {
                 ("RCPT", Mood::Busy) => "451 try later",
                 ("RCPT", Mood::Refuses) => "550 no such mailbox",
                 ("DATA", _) => {
@@ -174,7 +174,7 @@ impl World {
 
     /// Follows the link in a message.
     pub fn visitor(&self, text: &str) -> Visitor {
-        let token = &text.split_once("/pay/").expect("the message has no link").1[..48];
+        let token = text.split_once("/pay/").expect("the message has no link").1.get(..48).unwrap();
         Visitor { url: format!("{}/pay/{token}", self.url), http: self.http.clone() }
     }
 
