@@ -8,7 +8,7 @@ use settlemate_domain::books::{BankLine, BankLineState as State, Payment, Payout
 use settlemate_domain::calendar::{days_between, long_date};
 use settlemate_store::Matchable;
 
-use super::text::{Named, is_digits, name_words, names, number_key, words};
+use super::text::{Named, is_digits, kept_part, name_words, names, number_key, words};
 
 /// The most days between a payout, or a transfer that the owner typed in, and its line on a statement.
 pub(super) const DAYS_APART: i16 = 7;
@@ -25,7 +25,7 @@ pub(super) struct Matcher {
     /// By the whole number, and by its last digits alone.
     by_number: HashMap<String, Vec<usize>>,
     by_balance: HashMap<Cents, Vec<usize>>,
-    /// Customers' ids by the first and the last word of their name.
+    /// Customers' ids by the last word of their name, and by what a bank keeps of it.
     by_word: HashMap<String, Vec<String>>,
     payouts: Vec<Payout>,
     by_hand: Vec<Payment>,
@@ -72,8 +72,8 @@ impl Matcher {
         let mut customers: HashMap<String, Debtor> = names.into_iter().map(debtor).collect();
         let mut by_word: HashMap<String, Vec<String>> = HashMap::new();
         for (id, debtor) in &customers {
-            for word in debtor.words.first().into_iter().chain(debtor.words.last()) {
-                by_word.entry(word.clone()).or_default().push(id.clone());
+            for key in debtor.words.last().cloned().into_iter().chain([kept_part(&debtor.words)]) {
+                by_word.entry(key).or_default().push(id.clone());
             }
         }
         let (mut by_number, mut by_balance) =
@@ -181,7 +181,8 @@ impl Matcher {
             }
         }
         let text = name_words(&line.description);
-        for id in text.iter().filter_map(|word| self.by_word.get(word)).flatten() {
+        let starts = (0..text.len()).filter_map(|start| text.get(start..)).map(kept_part);
+        for id in text.iter().cloned().chain(starts).filter_map(|key| self.by_word.get(&key)).flatten() {
             let named = self.customers.get(id).map_or(Named::No, |debtor| names(&text, &debtor.words));
             if named != Named::No {
                 found.entry(id).or_default().named = named;

@@ -39,13 +39,18 @@ pub(super) enum Named {
     Fully(usize),
 }
 
+/// What a bank keeps of a long name that starts at the first of these words.
+pub(super) fn kept_part(words: &[String]) -> String {
+    words.iter().flat_map(|word| word.chars()).take(LETTERS_KEPT).collect()
+}
+
 /// How well `text` names someone. Both are [`name_words`].
 pub(super) fn names(text: &[String], name: &[String]) -> Named {
     let (Some(first), Some(last)) = (name.first(), name.last()) else { return Named::No };
     if name.iter().all(|word| text.contains(word)) {
         return if name.len() > 1 { Named::Fully(name.len()) } else { Named::Partly };
     }
-    let kept: String = name.concat().chars().take(LETTERS_KEPT).collect();
+    let kept = kept_part(name);
     let starts = text.iter().enumerate().filter(|(_, word)| *word == first).filter_map(|(at, _)| text.get(at..));
     if kept.len() < name.concat().len() && starts.into_iter().any(|rest| rest.concat().starts_with(&kept)) {
         return Named::Fully(1);
