@@ -37,6 +37,8 @@ CREATE TABLE customers (
     identity_failures BIGINT NOT NULL DEFAULT 0,
     has_bank_match BOOLEAN NOT NULL DEFAULT FALSE,
     shares_pinch BOOLEAN NOT NULL DEFAULT FALSE,
+    -- See the table imported.
+    batch BIGINT NOT NULL DEFAULT 0,
     -- Kept by the triggers on invoices.
     balance_cents BIGINT NOT NULL,
     collectable_cents BIGINT NOT NULL,
@@ -83,6 +85,11 @@ CREATE TABLE invoices (
     pending_cents BIGINT NOT NULL CHECK (pending_cents >= 0),
     is_void BOOLEAN NOT NULL,
     origin TEXT NOT NULL,
+    batch BIGINT NOT NULL DEFAULT 0,
+    -- The least that the accounts have shown as owing. Null until an export lists the invoice.
+    stated_cents BIGINT,
+    -- The part of credited_cents that was taken off to be safe, and that the owner may put back.
+    doubted_cents BIGINT NOT NULL DEFAULT 0,
     created_at BIGINT NOT NULL,
     balance_cents BIGINT GENERATED ALWAYS AS (amount_cents - credited_cents - paid_cents) STORED,
     collectable_cents BIGINT GENERATED ALWAYS AS (amount_cents - credited_cents - paid_cents - pending_cents) STORED,
@@ -387,8 +394,9 @@ CREATE FUNCTION invoice_added() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
     WHERE id = NEW.customer_id;
     RETURN NULL;
 END $$;
+-- An import's batch is added to the totals all at once, when it is shown.
 CREATE TRIGGER invoice_added AFTER INSERT ON invoices
-    FOR EACH ROW EXECUTE FUNCTION invoice_added();
+    FOR EACH ROW WHEN (NEW.batch = 0) EXECUTE FUNCTION invoice_added();
 
 CREATE FUNCTION invoice_changed() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
     INSERT INTO invoice_totals VALUES (OLD.standing, OLD.due_date, -1, -OLD.balance_cents, -OLD.collectable_cents)

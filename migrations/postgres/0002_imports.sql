@@ -11,12 +11,6 @@ CREATE TABLE imported (
 );
 INSERT INTO imported (id) VALUES (1);
 
-ALTER TABLE customers ADD COLUMN batch BIGINT NOT NULL DEFAULT 0;
-ALTER TABLE invoices ADD COLUMN batch BIGINT NOT NULL DEFAULT 0;
--- The least that the accounts have shown as owing. Null until an export lists the invoice.
-ALTER TABLE invoices ADD COLUMN stated_cents BIGINT;
--- The part of credited_cents that was taken off to be safe, and that the owner may put back.
-ALTER TABLE invoices ADD COLUMN doubted_cents BIGINT NOT NULL DEFAULT 0;
 CREATE INDEX invoices_raised_by_hand ON invoices (created_at) WHERE origin = 'owner';
 
 CREATE TABLE imports (
@@ -49,8 +43,3 @@ CREATE TABLE import_choices (
     choices TEXT NOT NULL,
     chosen_at BIGINT NOT NULL
 );
-
--- A batch is added to the totals all at once, when it is shown.
-DROP TRIGGER invoice_added ON invoices;
-CREATE TRIGGER invoice_added AFTER INSERT ON invoices
-    FOR EACH ROW WHEN (NEW.batch = 0) EXECUTE FUNCTION invoice_added();

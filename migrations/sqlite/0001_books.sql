@@ -40,6 +40,8 @@ CREATE TABLE customers (
     identity_failures INTEGER NOT NULL DEFAULT 0,
     has_bank_match BOOLEAN NOT NULL DEFAULT FALSE,
     shares_pinch BOOLEAN NOT NULL DEFAULT FALSE,
+    -- See the table imported.
+    batch INTEGER NOT NULL DEFAULT 0,
     -- Kept by the triggers on invoices.
     balance_cents INTEGER NOT NULL,
     collectable_cents INTEGER NOT NULL,
@@ -86,6 +88,11 @@ CREATE TABLE invoices (
     pending_cents INTEGER NOT NULL CHECK (pending_cents >= 0),
     is_void BOOLEAN NOT NULL,
     origin TEXT NOT NULL,
+    batch INTEGER NOT NULL DEFAULT 0,
+    -- The least that the accounts have shown as owing. Null until an export lists the invoice.
+    stated_cents INTEGER,
+    -- The part of credited_cents that was taken off to be safe, and that the owner may put back.
+    doubted_cents INTEGER NOT NULL DEFAULT 0,
     created_at INTEGER NOT NULL,
     balance_cents INTEGER GENERATED ALWAYS AS (amount_cents - credited_cents - paid_cents) STORED,
     collectable_cents INTEGER GENERATED ALWAYS AS (amount_cents - credited_cents - paid_cents - pending_cents) STORED,
@@ -385,7 +392,8 @@ CREATE TABLE audit_totals (
     PRIMARY KEY (day, agent_id, outcome)
 ) WITHOUT ROWID;
 
-CREATE TRIGGER invoice_added AFTER INSERT ON invoices BEGIN
+-- An import's batch is added to the totals all at once, when it is shown.
+CREATE TRIGGER invoice_added AFTER INSERT ON invoices WHEN NEW.batch = 0 BEGIN
     INSERT INTO invoice_totals VALUES (NEW.standing, NEW.due_date, 1, NEW.balance_cents, NEW.collectable_cents)
     ON CONFLICT (standing, due_date) DO UPDATE SET
         count = invoice_totals.count + excluded.count,

@@ -11,12 +11,6 @@ CREATE TABLE imported (
 );
 INSERT INTO imported (id) VALUES (1);
 
-ALTER TABLE customers ADD COLUMN batch INTEGER NOT NULL DEFAULT 0;
-ALTER TABLE invoices ADD COLUMN batch INTEGER NOT NULL DEFAULT 0;
--- The least that the accounts have shown as owing. Null until an export lists the invoice.
-ALTER TABLE invoices ADD COLUMN stated_cents INTEGER;
--- The part of credited_cents that was taken off to be safe, and that the owner may put back.
-ALTER TABLE invoices ADD COLUMN doubted_cents INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX invoices_raised_by_hand ON invoices (created_at) WHERE origin = 'owner';
 
 CREATE TABLE imports (
@@ -49,17 +43,3 @@ CREATE TABLE import_choices (
     choices TEXT NOT NULL,
     chosen_at INTEGER NOT NULL
 );
-
--- A batch is added to the totals all at once, when it is shown.
-DROP TRIGGER invoice_added;
-CREATE TRIGGER invoice_added AFTER INSERT ON invoices WHEN NEW.batch = 0 BEGIN
-    INSERT INTO invoice_totals VALUES (NEW.standing, NEW.due_date, 1, NEW.balance_cents, NEW.collectable_cents)
-    ON CONFLICT (standing, due_date) DO UPDATE SET
-        count = invoice_totals.count + excluded.count,
-        balance_cents = invoice_totals.balance_cents + excluded.balance_cents,
-        collectable_cents = invoice_totals.collectable_cents + excluded.collectable_cents;
-    UPDATE customers SET
-        balance_cents = balance_cents + NEW.balance_cents,
-        collectable_cents = collectable_cents + NEW.collectable_cents
-    WHERE id = NEW.customer_id;
-END;
