@@ -26,7 +26,7 @@ withAndWithoutWasm(() => {
     await expect(app.card("New").getByRole("listitem")).toHaveCount(3);
     expect(await owing()).toBe(before);
     await app.press("Import");
-    await expect(app.card("What changed")).toContainText("2 customers");
+    await expect(app.card("What changed")).toContainText("3 items, $2,010.00 more owing");
     expect(await owing()).toBe(before + 201_000);
 
     await app.open("/");
@@ -61,6 +61,6 @@ withAndWithoutWasm(() => {
     await expect(app.card("New")).toContainText("0010 · Customer 10");
     await app.ready();
     await app.press("Import");
-    await expect(app.card("What changed")).toContainText("15,000, $187,500.00 more owing", { timeout: 30_000 });
+    await expect(app.card("What changed")).toContainText("15,000 items, $187,500.00 more owing", { timeout: 30_000 });
   });
 });

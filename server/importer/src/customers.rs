@@ -1,6 +1,7 @@
 //! Gathers one customer for each name, with the first usable contact details that their rows give.
 
 use std::collections::{HashMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use settlemate_domain::contact::{self, State};
 
@@ -14,6 +15,8 @@ use crate::{Customer, Field};
 pub struct Customers {
     list: Vec<Customer>,
     by_key: HashMap<String, usize>,
+    /// Most rows repeat details that have been read already.
+    read: HashSet<u64>,
     /// Each fault in a customer's details is remarked on once.
     remarked: HashSet<(usize, Field, Fault)>,
 }
@@ -41,6 +44,14 @@ impl Customers {
         let Some(customer) = self.list.get_mut(index) else { return };
         let name = &customer.name;
         let cells = |field| columns.all_positions(field).iter().map(|&at| row.cell(at)).filter(|cell| !cell.is_empty());
+        let mut details = DefaultHasher::new();
+        index.hash(&mut details);
+        for field in Field::CONTACT_DETAILS {
+            cells(field).for_each(|cell| (field, cell).hash(&mut details));
+        }
+        if !self.read.insert(details.finish()) {
+            return;
+        }
         let outcomes = [
             fill(&mut customer.email, cells(Field::Email), contact::email),
             fill(&mut customer.phone, cells(Field::Phone), phone),

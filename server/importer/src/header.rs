@@ -59,6 +59,8 @@ impl Header {
                     wide_lines.push(row.line);
                 } else {
                     titles.extend(row.filled_cells().map(String::from));
+                    // A comma may have split a date.
+                    titles.extend((filled > 1).then(|| Vec::from_iter(row.filled_cells()).join(" ")));
                 }
             }
         }

@@ -1,5 +1,7 @@
 //! What an open-items report has besides its items: a date, a heading for each customer, and totals to check.
 
+use std::borrow::Cow;
+
 use jiff::civil::Date;
 use settlemate_domain::{Cents, contact};
 
@@ -17,8 +19,10 @@ const CLOSING_LABELS: [&str; 5] =
     ["percentageoftotal", "ageingpercent", "agingpercent", "receivablesaccount", "outofbalance"];
 
 pub fn role(row: &Row<'_, '_>, columns: &Columns<'_>) -> Role {
-    let mut filled = row.filled_cells();
-    let (Some(first), has_more) = (filled.next(), filled.next().is_some()) else { return Role::Filler };
+    let (first, has_more) = (label(row), row.filled_cells().nth(1).is_some());
+    if first.is_empty() {
+        return Role::Filler;
+    }
     let is_date = |field| Written::read(&columns.cell(row, field)).is_ok();
     if has_more && (is_date(Field::IssueDate) || is_date(Field::DueDate)) {
         return Role::Entry;
@@ -37,6 +41,12 @@ pub fn role(row: &Row<'_, '_>, columns: &Columns<'_>) -> Role {
     } else {
         Role::Heading
     }
+}
+
+/// A row's first words, wherever its columns have been moved to; failing that, its first cell.
+fn label<'rows>(row: &Row<'_, 'rows>) -> Cow<'rows, str> {
+    let words = row.filled_cells().find(|cell| cell.starts_with(char::is_alphabetic));
+    words.or_else(|| row.filled_cells().next()).unwrap_or_default()
 }
 
 /// The day that the titles say the report is for.
@@ -122,7 +132,7 @@ impl Groups {
 
 /// Whether a row of totals is the whole file's. MYOB ends each customer with `Total:`, and the others with a name.
 pub fn is_grand_total(row: &Row<'_, '_>, columns: &Columns<'_>) -> bool {
-    let label = row.filled_cells().next().unwrap_or_default();
+    let label = label(row);
     match key(&label).as_str() {
         "grandtotal" => true,
         "subtotal" => false,

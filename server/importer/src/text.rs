@@ -24,7 +24,8 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, ImportError> {
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     // ASCII tells the detector nothing, and it is slow.
-    for piece in bytes.split_inclusive(|&byte| byte == b',' || byte == b'\n').filter(|piece| !piece.is_ascii()) {
+    let pieces = if bytes.is_ascii() { &[][..] } else { bytes }.split_inclusive(|&byte| byte == b',' || byte == b'\n');
+    for piece in pieces.filter(|piece| !piece.is_ascii()) {
         detector.feed(piece, false);
     }
     detector.feed(&[], true);

@@ -59,7 +59,7 @@ async fn commit(browser: &Browser, page: &Reply) -> Reply {
 async fn a_preview_changes_nothing_and_is_imported_once(world: &mut World) {
     let (owner, bookkeeper) = (Browser::signed_in(world, "owner").await, Browser::signed_in(world, "bookkeeper").await);
     let page = preview(&owner, &many(1_005)).await;
-    assert!(page.html().contains("1,005, $10,050.00 more owing") && page.html().contains("1–10 of 1,005"));
+    assert!(page.html().contains("1,005 items, $10,050.00 more owing") && page.html().contains("1–10 of 1,005"));
     let last = owner.get(&format!("/books/import/{}?new=1000", page.field("importId"))).await;
     assert!(last.html().contains("INV-1004") && !last.html().contains("INV-999"));
     assert_eq!((commit(&bookkeeper, &page).await.status, upload(&bookkeeper, "a,b").await.status), (403, 403));

@@ -254,6 +254,11 @@ async fn a_report_closes_only_what_it_could_have_listed(world: &mut World) {
     let earlier = world.import(&report("10/02/2027", &[kept])).await.unwrap();
     assert!(!earlier.asks_to_close && earlier.warnings[0].contains("older than the books"));
     world.import(&report("26/02/2027", &[old, kept, ("Cafe", "3", "15/04/2027", 5)])).await.unwrap();
+    let foreign = report("26/02/2027", &[old, kept])
+        .replace("Older,", "Currency,")
+        .replace(",10,", ",USD,")
+        .replace(",20,", ",AUD,");
+    assert!(!world.import(&foreign.replace("Currency,Total", "Currency,Total,Older")).await.unwrap().asks_to_close);
     let declined = Decisions { closes: Some(false), is_current: false };
     world.import_deciding(&report("27/02/2027", &[kept]), declined).await.unwrap();
     assert_eq!(world.total_owing().await, 43_500);

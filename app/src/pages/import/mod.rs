@@ -5,6 +5,7 @@ mod lists;
 mod preview;
 mod start;
 
+#[cfg(feature = "ssr")]
 pub use columns::{AUTOMATIC, DATE_ORDER, NO_COLUMN, SHEET, TERMS};
 pub use preview::Preview;
 pub use start::Start;

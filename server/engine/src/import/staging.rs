@@ -52,8 +52,9 @@ impl Pieces<'_> {
         let audit_seq = self.run.write(percent, write).await?;
         self.is_shared |= std::mem::replace(&mut self.audit_seq, audit_seq) != audit_seq;
         self.size = if self.is_shared { SMALLEST_PIECE } else { (2 * self.size).min(LARGEST_PIECE) };
-        // On SQLite, another process gets the lock only while it is free, and cannot show that it is waiting.
-        tokio::time::sleep(PAUSE).await;
+        if self.is_shared {
+            tokio::time::sleep(PAUSE).await;
+        }
         Ok(())
     }
 }

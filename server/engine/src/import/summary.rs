@@ -108,20 +108,20 @@ impl Summary {
             (List::Held, false) => " if applied",
             _ => "",
         };
-        format!("{}{effect}{outcome}", grouped(count.unsigned_abs()))
+        format!("{}{effect}{outcome}", counted(count, "item"))
     }
 
     /// What the import comes to, as labels and values.
     pub fn results(&self, is_done: bool) -> Vec<(String, String)> {
         let lists = self.tallies.keys().map(|&list| (list.title().to_owned(), self.about(list, is_done)));
         let counts = [
-            ("New customers", self.new_customers, "customer"),
-            ("Unchanged", self.unchanged, "invoice"),
-            ("Paid before they came here", self.already_paid, "invoice"),
-            ("Debits or plans stopped on", self.stops, "invoice"),
+            ("New customers", self.new_customers),
+            ("Unchanged invoices", self.unchanged),
+            ("Paid, and never here", self.already_paid),
+            ("Invoices with a debit to stop", self.stops),
         ];
-        let counts = counts.into_iter().filter(|(_, count, _)| *count > 0);
-        let counts = counts.map(|(label, count, noun)| (label.to_owned(), counted(count, noun)));
+        let counts = counts.into_iter().filter(|(_, count)| *count > 0);
+        let counts = counts.map(|(label, count)| (label.to_owned(), grouped(count.unsigned_abs())));
         lists.chain(counts).chain(self.as_at.map(|day| ("Books as at".to_owned(), long_date(day)))).collect()
     }
 }
@@ -150,7 +150,7 @@ impl Preview {
             ("Read as", Some(export.layout.clone())),
             ("Report date", export.as_at.map(long_date)),
             ("Dates", has_money.then(|| export.date_order.to_string())),
-            ("Names", Some(counted(export.customers.len(), if has_money { "customer" } else { "contact" }))),
+            (if has_money { "Customers" } else { "Contacts" }, Some(grouped(export.customers.len() as u64))),
             (
                 "Invoices",
                 has_money.then(|| format!("{}, with {invoiced} owing", counted(export.invoices.len(), "invoice"))),

@@ -1,9 +1,10 @@
 //! Proposes closing what an open-items report no longer lists. A report does not say that it was filtered, so one
 //! that looks partial closes nothing unless the owner says so.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use settlemate_domain::Cents;
+use settlemate_domain::books::number_key;
 use settlemate_domain::words::counted;
 use settlemate_store::CreditNote;
 
@@ -57,6 +58,7 @@ impl Planner<'_> {
     /// Only those that the accounts have listed before, and that were issued in time to be in this report.
     async fn unlisted_invoices(&mut self, names: &mut HashMap<String, String>) -> Result<Vec<String>> {
         let (mut unlisted, mut after) = (Vec::<String>::new(), String::new());
+        let skipped: HashSet<String> = self.export.skipped.iter().map(|row| number_key(&row.number)).collect();
         loop {
             let mut ids = self.db.tracked_open_after(&after).await?;
             let Some(last) = ids.last() else { return Ok(unlisted) };
@@ -66,7 +68,8 @@ impl Planner<'_> {
                 let (invoice, balance) = (&ours.invoice, Standing::of(&ours).balance);
                 let came_here = self.head.zone.to_datetime(invoice.created_at).date();
                 let issued = invoice.issued_on.unwrap_or(came_here.min(invoice.due_date));
-                if balance == Cents::ZERO || issued > self.plan.dated.unwrap_or(self.head.moment.today) {
+                let is_too_new = issued > self.plan.dated.unwrap_or(self.head.moment.today);
+                if balance == Cents::ZERO || is_too_new || skipped.contains(&number_key(&invoice.number)) {
                     continue;
                 }
                 let customer = self.name_of(&invoice.customer_id, names).await?;

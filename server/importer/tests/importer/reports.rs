@@ -107,3 +107,12 @@ fn a_report_without_terms_needs_the_days_to_pay() {
     assert!(export.invoices[0].due_is_assumed);
     assert_eq!((export.skipped[0].why, export.stated_total), (Why::OtherCurrency, Some(Cents(3_600))));
 }
+
+#[test]
+fn moved_columns_and_a_split_title_change_nothing() {
+    let export = accepted(
+        "A/R Aging Detail\nAs of October 31, 2026\nOpen balance,Num,Date,Customer,Due date,Transaction type\n\
+         5.00,1,10/14/2026,Acme,10/28/2026,Invoice\n5.00,,TOTAL,,,\n",
+    );
+    assert_eq!((export.as_at, export.stated_total), (Some(date(2026, 10, 31)), Some(Cents(500))));
+}
