@@ -249,6 +249,8 @@ async fn a_report_closes_what_it_no_longer_lists(world: &mut World) {
 async fn a_report_closes_only_what_it_could_have_listed(world: &mut World) {
     let (old, kept) = (("Cafe", "1", "01/02/2027", 10), ("Cafe", "2", "02/02/2027", 20));
     world.import(&report("25/02/2027", &[old, kept])).await.unwrap();
+    let (business, _) = world.engine.business(&Actor::System).await.unwrap();
+    assert_eq!(business.imported_at, Some("2027-02-25T13:00:00Z".parse().unwrap()));
     world.debtor(40_000).await;
 
     let earlier = world.import(&report("10/02/2027", &[kept])).await.unwrap();

@@ -4,6 +4,7 @@ use jiff::civil::Date;
 use settlemate_domain::Cents;
 use settlemate_domain::books::{Allocation, number_key};
 use settlemate_domain::business::Business;
+use settlemate_domain::calendar::add_days;
 use settlemate_importer::{Contents, Export};
 use settlemate_store::Tx;
 use settlemate_store::imports::{Imported, Restated, Tracked};
@@ -46,8 +47,11 @@ pub(super) async fn apply(tx: &mut Tx, export: &Export, plan: &Plan, staged: &St
     for customer_id in tx.customers_in_excess().await? {
         ledger::rebalance(tx, &customer_id).await?;
     }
-    if plan.day.is_some() {
-        let business = Business { imported_at: Some(tx.now()), ..tx.head().business.clone() };
+    if let Some(day) = plan.day {
+        // Autopilot goes by this, so a report for an earlier day counts from the end of that day.
+        let day_end = tx.head().zone.to_timestamp(add_days(day, 1).into()).unwrap_or(tx.now());
+        let imported_at = tx.head().business.imported_at.max(Some(day_end.min(tx.now())));
+        let business = Business { imported_at, ..tx.head().business.clone() };
         tx.save_business(&business).await?;
     }
     Ok(())
