@@ -67,8 +67,8 @@ fn draw(StartPage { today, as_at, history }: StartPage) -> AnyView {
     ]);
     let about = as_at.map_or("Nothing has been imported yet.".to_owned(), |as_at| books_age(as_at, today));
     view! {
-        <PageHeader title="Import" about=about />
         <BooksTabs />
+        <PageHeader title="Import" about=about />
         <div class="stack">
             <div class="pair">
                 <Card title="Import a file" about="You see what would change before anything does. Importing never debits anyone.">
