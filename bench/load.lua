@@ -1,6 +1,7 @@
 -- A wrk script that posts one body again and again, and counts the replies that lack the expected text.
 --   wrk -s load.lua URL -- EXPECTED BODY [FILE OF CUSTOMER IDS]
 -- In BODY, PAYER becomes each customer in turn and SERIAL a number that is never used twice.
+-- With PAUSE_MS in the environment, each connection waits that long between requests.
 
 local threads = {}
 local payers = {}
@@ -16,6 +17,13 @@ function init(args)
     for id in io.lines(args[3]) do
       table.insert(payers, id)
     end
+  end
+end
+
+local pause = tonumber(os.getenv("PAUSE_MS") or "")
+if pause then
+  function delay()
+    return pause
   end
 end
 
