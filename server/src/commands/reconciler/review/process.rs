@@ -24,9 +24,10 @@ impl Drop for Group {
     }
 }
 
-/// What the program printed. Dropping the future kills it.
-pub async fn run(mut command: Command) -> anyhow::Result<String> {
-    for name in settings_of(&Cli::command()) {
+/// What the program printed. Dropping the future kills it. It keeps the settings that start with `own_prefix`.
+pub async fn run(mut command: Command, own_prefix: &str) -> anyhow::Result<String> {
+    for name in settings_of(&Cli::command()).into_iter().filter(|name| !name.to_string_lossy().starts_with(own_prefix))
+    {
         command.env_remove(name);
     }
     let mut child = command.process_group(0).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;

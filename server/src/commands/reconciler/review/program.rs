@@ -80,7 +80,12 @@ impl Program {
                 .args(["--output-format", "stream-json", "-p", prompt])
                 .stdin(Stdio::null()),
         };
-        let printed = process::run(command).await?;
+        let vendor = match self {
+            Self::Claude => "ANTHROPIC_",
+            Self::Codex => "OPENAI_",
+            Self::Kimi => "KIMI_",
+        };
+        let printed = process::run(command, vendor).await?;
         let text = match self {
             Self::Codex if reply.exists() => process::read_text(tokio::fs::File::open(&reply).await?).await?,
             Self::Kimi if printed.trim_start().starts_with('{') => last_assistant_message(&printed).unwrap_or_default(),
