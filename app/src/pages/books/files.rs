@@ -45,7 +45,7 @@ fn report(query: &Values, FilesReport { filters, totals, lines }: FilesReport) -
     view! {
         <Card title="Summary" aside=download><div class="max-w-md"><Facts facts=totals /></div></Card>
         <section class="card min-w-0" aria-label="Report">
-            <div class="mb-4 overflow-x-auto"><nav class="tabs" aria-label="Status">{filters}</nav></div>
+            <div class="mb-4"><nav class="tabs" aria-label="Status">{filters}</nav></div>
             {list}
             <Pager label="the report" place=lines.place />
         </section>

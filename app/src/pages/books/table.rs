@@ -85,7 +85,7 @@ fn draw((query, Paged { items, place }, summary): (Values, Paged<ReconciledRow>,
                 <Stat label="Held" figure=summary.held_cents.to_string() note="May have to go back" />
             </dl>
             <section class="card min-w-0" aria-label="Invoices">
-                <div class="mb-4 overflow-x-auto"><Tabs label="Status" query=query name="status" choices=STATUSES /></div>
+                <div class="mb-4"><Tabs label="Status" query=query name="status" choices=STATUSES /></div>
                 {list}
                 <Pager label="the table" place=place />
             </section>

@@ -91,7 +91,7 @@ impl Engine {
 }
 
 fn conflict(message: impl Into<String>) -> Refusal {
-    Error::new(ErrorCode::Conflict, message.into()).into()
+    Error::conflict(message).into()
 }
 
 fn to_json(value: &impl Serialize) -> Result<String> {
