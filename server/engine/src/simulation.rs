@@ -45,7 +45,7 @@ impl Engine {
         let start = async move |tx: &mut Tx| -> Result<()> {
             let conflict = |holds: String| {
                 let message = format!("This database holds {holds}, so it cannot be used in {mode} mode.");
-                Err(Error::new(ErrorCode::Conflict, message).into())
+                Err(Error::conflict(message).into())
             };
             let stamp = tx.head().business.mode;
             match stamp {

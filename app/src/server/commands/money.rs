@@ -126,7 +126,7 @@ pub async fn cancel_debit(input: Input) -> Result<Outcome> {
         }
         _ => {
             let message = "That debit went to the bank before it could be cancelled.";
-            return Err(Error::new(ErrorCode::Conflict, message).into());
+            return Err(Error::conflict(message).into());
         }
     };
     done(format!("The debit of {} {news}", payment.amount_cents))

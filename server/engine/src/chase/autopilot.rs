@@ -15,7 +15,7 @@ use settlemate_domain::chase::{
 };
 use settlemate_domain::fields::{self, Arguments, Field, Kind, optional};
 use settlemate_domain::page::Page;
-use settlemate_domain::{Cents, Error, ErrorCode, Grant, Tool};
+use settlemate_domain::{Cents, Error, Grant, Tool};
 use settlemate_store::{Db, Head, NewEntry, StoreError, Tx};
 
 use super::outbox::{new_message, queue};
@@ -149,7 +149,7 @@ pub(super) async fn record_step(tx: &mut Tx, customer_id: &str, step_days: i64, 
 pub(crate) async fn claim_call(tx: &mut Tx, customer_id: &str) -> Result<()> {
     match due_now(tx, customer_id, true).await? {
         Some((Deed::Call { step_days }, ..)) => record_step(tx, customer_id, step_days, false).await,
-        _ => Err(Error::new(ErrorCode::Conflict, "That call is no longer due.").into()),
+        _ => Err(Error::conflict("That call is no longer due.").into()),
     }
 }
 

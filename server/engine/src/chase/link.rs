@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use settlemate_domain::chase::{Channel, Debtor, Message, MessageKind, MessageState, Sender};
 use settlemate_domain::decision::check_hold;
 use settlemate_domain::fields::Arguments;
-use settlemate_domain::{Decline, DeclineReason, Error, ErrorCode, Tool};
+use settlemate_domain::{Decline, DeclineReason, Error, Tool};
 use settlemate_store::Tx;
 
 use super::outbox::{new_message, queue};
@@ -80,7 +80,7 @@ async fn send(tx: &mut Tx, attempt: &mut Attempt, link: &SendLink) -> Result<(Me
 
 /// Someone on a call has their phone in their hand.
 async fn choose(tx: &mut Tx, debtor: &Debtor, wanted: Option<Channel>, is_on_call: bool) -> Result<Channel> {
-    let conflict = |message: &str| Error::new(ErrorCode::Conflict, message);
+    let conflict = |message: &str| Error::conflict(message);
     let chasing = tx.chasing().await?;
     let mut channels = if is_on_call { vec![Channel::Sms, Channel::Email] } else { vec![Channel::Email, Channel::Sms] };
     channels.retain(|channel| wanted.is_none_or(|wanted| wanted == *channel) && chasing.can_send(*channel));

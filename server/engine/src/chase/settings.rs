@@ -8,7 +8,7 @@ use settlemate_domain::chase::{
 use settlemate_domain::fields::{self, Arguments, Field, Kind, optional, required};
 use settlemate_domain::page::Page;
 use settlemate_domain::schedule::{FEWEST_INSTALMENTS, Frequency, LATEST_START_DAYS, MOST_INSTALMENTS};
-use settlemate_domain::{Cents, Error, ErrorCode};
+use settlemate_domain::{Cents, Error};
 use settlemate_store::{Head, JobKind, Tx};
 
 use super::autopilot::first_grant;
@@ -102,7 +102,7 @@ async fn update(tx: &mut Tx, _: &mut Attempt, change: &ChasingChange) -> Result<
     if chasing.is_on {
         if tx.head().business.name.is_none() {
             let message = "A message has to say who it is from, so give the business's name in Settings first.";
-            return Err(Error::new(ErrorCode::Conflict, message).into());
+            return Err(Error::conflict(message).into());
         }
         let now = tx.now();
         if tx.grant(AUTOPILOT).await?.is_none() {

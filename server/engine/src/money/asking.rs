@@ -3,7 +3,7 @@
 use settlemate_domain::approval::{APPROVAL_LASTS, Approval, ApprovalState, MOST_WAITING_APPROVALS};
 use settlemate_domain::books::Customer;
 use settlemate_domain::fields::{self, Arguments};
-use settlemate_domain::{Decline, Error, ErrorCode};
+use settlemate_domain::{Decline, Error};
 use settlemate_store::Tx;
 
 use super::{Instruction, Order, repeat};
@@ -27,7 +27,7 @@ pub(crate) async fn usable_approval(tx: &mut Tx, id: &str) -> Result<Approval> {
         ApprovalState::Denied => "That request has been denied. Nothing was done.",
         ApprovalState::Expired => "That request has expired, so nothing was done. The agent has to ask again.",
     };
-    Err(Error::new(ErrorCode::Conflict, message).into())
+    Err(Error::conflict(message).into())
 }
 
 /// The decision is remembered for as long again, so that a late retry gets it too.

@@ -26,7 +26,7 @@ pub(super) enum Found {
 
 pub(super) fn overtaken() -> Error {
     let message = "The customer's account changed before this could be sent, so nothing will be debited for it.";
-    Error::new(ErrorCode::Conflict, message)
+    Error::conflict(message)
 }
 
 /// Keeps the hold as spend. A request that had already been given up is recorded too, so that it can be cancelled.

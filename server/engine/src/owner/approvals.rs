@@ -2,10 +2,10 @@
 
 use serde::Deserialize;
 use serde_json::Value;
+use settlemate_domain::Error;
 use settlemate_domain::approval::{Approval, ApprovalState};
 use settlemate_domain::fields::{Arguments, Field, Kind, optional, required};
 use settlemate_domain::page::Page;
-use settlemate_domain::{Error, ErrorCode};
 use settlemate_store::Tx;
 
 use super::{Listing, listing};
@@ -92,7 +92,7 @@ impl Engine {
                 }
                 ApprovalState::Approved => {
                     let message = "That request has been approved already. Cancel its debit or plan instead.";
-                    Err(Error::new(ErrorCode::Conflict, message).into())
+                    Err(Error::conflict(message).into())
                 }
             }
         };

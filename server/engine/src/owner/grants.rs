@@ -7,7 +7,7 @@ use settlemate_domain::audit::{CUSTOMER, OWNER, PINCH, SYSTEM};
 use settlemate_domain::chase::AUTOPILOT;
 use settlemate_domain::fields::{Arguments, Field, Kind, optional, required};
 use settlemate_domain::grant::Spend;
-use settlemate_domain::{Cents, Error, ErrorCode, Grant, Tool};
+use settlemate_domain::{Cents, Error, Grant, Tool};
 use settlemate_store::{StoredGrant, Tx};
 
 use super::{Listing, listing, patched};
@@ -134,9 +134,7 @@ impl Engine {
                 return Err(Error::invalid_field("agentId", "is a name that the audit log keeps for itself").into());
             }
             if tx.grant(agent_id).await?.is_some() {
-                return Err(
-                    Error::new(ErrorCode::Conflict, format!("There is already an agent called {agent_id}.")).into()
-                );
+                return Err(Error::conflict(format!("There is already an agent called {agent_id}.")).into());
             }
             let grant = change.applied_to(tx, blank_grant(agent_id, tx.now())).await?;
             attempt.entry.result_id = Some(grant.agent_id.clone());

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use serde::Deserialize;
+use settlemate_domain::Error;
 use settlemate_domain::books::{Payment, PaymentKind, PaymentState};
 use settlemate_domain::fields::{Arguments, Field, Kind, required};
 use settlemate_domain::page::Page;
-use settlemate_domain::{Error, ErrorCode};
 use settlemate_store::Tx;
 
 use super::{Listing, known_customer, listing};
@@ -33,7 +33,7 @@ async fn stop(tx: &mut Tx, attempt: &mut Attempt, cancel: &Cancel) -> Result<Pay
     let payment = attempt.admit_to(tx, "payment", found, |payment| &payment.customer_id).await?;
     attempt.entry.amount_cents = payment.amount_cents;
     attempt.entry.result_id = Some(payment.id.clone());
-    let refuse = |message: &str| Err(Error::new(ErrorCode::Conflict, message).into());
+    let refuse = |message: &str| Err(Error::conflict(message).into());
     match payment.state {
         PaymentState::Cancelled => attempt.is_a_repeat_of(&payment.id),
         state if !state.is_waiting() => {

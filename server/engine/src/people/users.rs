@@ -126,7 +126,7 @@ impl Engine {
             let user = users.iter().find(|user| user.id == remove.user_id).ok_or_else(|| Error::not_found("user"))?;
             attempt.note("name", user.name.as_str());
             if !users.iter().any(|other| other.role == Role::Owner && other.id != user.id) {
-                return Err(Error::new(ErrorCode::Conflict, "The last owner cannot be removed.").into());
+                return Err(Error::conflict("The last owner cannot be removed.").into());
             }
             Ok(tx.remove_user(&user.id).await?)
         };

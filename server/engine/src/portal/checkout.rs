@@ -15,7 +15,7 @@ use settlemate_domain::{Cents, Error};
 use settlemate_store::{Checkout, JobKind, NewEntry, Tx};
 
 use super::statement::payable;
-use super::{conflict, dead_link, paying_account};
+use super::{dead_link, paying_account};
 use crate::attempt::{Action, Attempt, system_entry};
 use crate::ids::{digest, new_id, new_secret};
 use crate::jobs::Next;
@@ -54,7 +54,7 @@ async fn check(tx: &mut Tx, attempt: &mut Attempt, pay: &Pay) -> Result<(Custome
     let customer = paying_account(tx, attempt, pay.email.as_ref()).await?;
     let most = payable(&customer, &tx.pending_payments(&customer.id).await?);
     if !most.is_positive() {
-        return Err(conflict("There is nothing to pay: it is all paid, or on its way from your bank.").into());
+        return Err(Error::conflict("There is nothing to pay: it is all paid, or on its way from your bank.").into());
     }
     if !(LEAST.min(most)..=most).contains(&pay.amount_cents) {
         return Err(Error::invalid_field("amountCents", format!("must be from {} to {most}", LEAST.min(most))).into());

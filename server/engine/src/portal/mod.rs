@@ -36,10 +36,6 @@ fn dead_link() -> Error {
     Error::new(ErrorCode::NotFound, "This link has expired, or is not complete.")
 }
 
-fn conflict(message: &str) -> Error {
-    Error::new(ErrorCode::Conflict, message)
-}
-
 impl Actor {
     /// The customer whose link this actor showed, if it still works.
     pub(crate) async fn linked_customer(&self, db: &mut Db, now: jiff::Timestamp) -> Result<Customer> {
@@ -59,9 +55,10 @@ async fn own_account(tx: &mut Tx, attempt: &Attempt) -> Result<Customer> {
 async fn paying_account(tx: &mut Tx, attempt: &Attempt, email: Option<&String>) -> Result<Customer> {
     let mut customer = own_account(tx, attempt).await?;
     if customer.pause_reason().is_some() {
-        return Err(
-            conflict("Your account is on hold while we look into it, so there is nothing to pay for now.").into()
-        );
+        return Err(Error::conflict(
+            "Your account is on hold while we look into it, so there is nothing to pay for now.",
+        )
+        .into());
     }
     if customer.email.is_none() {
         customer.email = Some(email.ok_or_else(|| Error::invalid_field("email", "is required"))?.clone());

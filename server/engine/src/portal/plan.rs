@@ -10,11 +10,11 @@ use settlemate_domain::chase::{MessageKind, Offer, direct_debit_request};
 use settlemate_domain::fields::{self, Arguments, Field, Kind, arguments, optional, required};
 use settlemate_domain::schedule::Frequency;
 use settlemate_domain::sensitive::{BankNumber, mask_digit_runs};
-use settlemate_domain::{ErrorCode, Tool};
+use settlemate_domain::{Error, ErrorCode, Tool};
 use settlemate_store::Tx;
 
+use super::paying_account;
 use super::statement::{Statement, statement};
-use super::{conflict, paying_account};
 use crate::attempt::{Action, Attempt};
 use crate::ids::digest;
 use crate::ledger;
@@ -69,8 +69,9 @@ pub struct PlanRequest {
 
 impl Choice {
     fn request(&self, statement: &Statement) -> Result<PlanRequest> {
-        let total =
-            statement.plan_total.ok_or_else(|| conflict("A new plan cannot be set up on your account just now."))?;
+        let total = statement
+            .plan_total
+            .ok_or_else(|| Error::conflict("A new plan cannot be set up on your account just now."))?;
         let read = |(count, frequency): (&str, &str)| Some((count.parse().ok()?, frequency.parse().ok()?));
         let choice = self.plan.split_once('-').and_then(read).unwrap_or((0, Frequency::Weekly));
         let offer = statement.plan_terms.offer(total, choice, self.start_date, statement.today)?;
@@ -105,7 +106,9 @@ async fn check(tx: &mut Tx, attempt: &mut Attempt, agreement: &Agreement, has_pi
     }
     let request = agreement.choice.request(&statement(tx, &head, customer.clone(), has_pinch).await?)?;
     if request.seal != agreement.seal {
-        return Err(conflict("Your account has changed, so nothing was set up. Please read the new amounts.").into());
+        return Err(
+            Error::conflict("Your account has changed, so nothing was set up. Please read the new amounts.").into()
+        );
     }
     attempt.entry.amount_cents = request.offer.total();
     let (attempt, agreement) = (attempt.clone(), agreement.clone());
@@ -117,7 +120,9 @@ async fn record(tx: &mut Tx, cleared: &Cleared, source: &Source) -> Result<Autho
     let customer = paying_account(tx, attempt, None).await?;
     if let Some(first) = tx.authority(authority_id).await? {
         let is_same = first.terms.as_ref() == Some(&request.terms);
-        return is_same.then_some(first).ok_or_else(|| conflict("This form has been sent with another plan.").into());
+        return is_same
+            .then_some(first)
+            .ok_or_else(|| Error::conflict("This form has been sent with another plan.").into());
     }
     let authority = Authority {
         id: authority_id.clone(),

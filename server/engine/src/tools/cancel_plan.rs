@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use settlemate_domain::books::{Payment, PaymentState, Plan, PlanState};
 use settlemate_domain::fields::Arguments;
-use settlemate_domain::{Cents, Error, ErrorCode, Tool};
+use settlemate_domain::{Cents, Error, Tool};
 use settlemate_store::Tx;
 
 use super::results::PlanCancelled;
@@ -62,9 +62,7 @@ async fn stop(tx: &mut Tx, attempt: &mut Attempt, cancel: &CancelPlan) -> Result
         PlanState::Pending | PlanState::Active => ledger::stop_plan(tx, plan.clone(), "The plan was cancelled").await?,
         PlanState::Cancelling | PlanState::Cancelled | PlanState::Failed => attempt.is_a_repeat_of(&plan.id),
         PlanState::Complete => {
-            return Err(
-                Error::new(ErrorCode::Conflict, "That plan has run to its end, so nothing is left to cancel.").into()
-            );
+            return Err(Error::conflict("That plan has run to its end, so nothing is left to cancel.").into());
         }
     }
     Ok((plan, cancel.subscription_id.clone()))

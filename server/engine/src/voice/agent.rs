@@ -3,7 +3,7 @@
 use secrecy::SecretString;
 use settlemate_connectors::elevenlabs::{AgentSetup, AgentTool};
 use settlemate_domain::fields::{Field, json_schema};
-use settlemate_domain::{Error, ErrorCode, Tool};
+use settlemate_domain::{Error, Tool};
 use url::Url;
 
 use super::variables::for_a_prompt;
@@ -31,8 +31,7 @@ impl Engine {
         is_simulated: bool,
     ) -> Result<AgentSetup> {
         let (business, _) = self.business(actor).await?;
-        let unnamed =
-            || Error::new(ErrorCode::Conflict, "The agent says who it calls for, so give the business's name first.");
+        let unnamed = || Error::conflict("The agent says who it calls for, so give the business's name first.");
         let name =
             for_a_prompt(business.name.as_deref().or(is_simulated.then_some("a sample business")).ok_or_else(unnamed)?);
         let call_back = business.phone.as_ref().map(|phone| format!(" on {phone}")).unwrap_or_default();
