@@ -25,9 +25,9 @@ test("the sample business has figures and charts that move with the days", async
   await app.inspect();
 
   const alerts = app.card("Needs you today").getByRole("listitem");
-  const count = await alerts.count();
+  const second = await alerts.nth(1).innerText();
   await alerts.first().getByRole("button").click();
-  await expect(alerts).toHaveCount(count - 1);
+  await expect(alerts.first()).toHaveText(second, { useInnerText: true });
 
   await app.press("Skip a week");
   await expect(app.notice).toHaveText("It is now 8 March 2027.");
