@@ -1,0 +1,1 @@
+//! Several servers on one PostgreSQL database, behind one address.
