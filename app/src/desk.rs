@@ -18,6 +18,7 @@ pub struct Viewer {
     pub role: Role,
     pub business_name: Option<String>,
     pub agents_stopped: bool,
+    pub awaits_live_confirmation: bool,
     pub waiting_approvals: i64,
 }
 

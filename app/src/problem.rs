@@ -11,10 +11,25 @@ pub struct Problem {
     pub message: String,
 }
 
+impl Problem {
+    /// Gives its status to the response that is being made, if this is the server.
+    pub(crate) fn answered(self) -> Self {
+        #[cfg(feature = "ssr")]
+        leptos::prelude::with_context(|response: &leptos_axum::ResponseOptions| {
+            response.set_status(self.status_code())
+        });
+        self
+    }
+}
+
 impl FromServerFnError for Problem {
     type Encoder = JsonEncoding;
 
-    fn from_server_fn_error(_: ServerFnErrorErr) -> Self {
+    fn from_server_fn_error(error: ServerFnErrorErr) -> Self {
+        // Leptos would answer 500, and anyone could then fill the log with failures.
+        if cfg!(feature = "ssr") && matches!(error, ServerFnErrorErr::Args(_) | ServerFnErrorErr::Deserialization(_)) {
+            return Self { status: 400, message: "That is not one of SettleMate's forms.".to_owned() }.answered();
+        }
         Self { status: 503, message: "SettleMate did not answer. Check your connection.".to_owned() }
     }
 }

@@ -15,6 +15,8 @@ CREATE TABLE business (
     target_payer_id TEXT COLLATE "C",
     imported_at BIGINT,
     pinch_checked_at BIGINT,
+    live_confirmed_at BIGINT,
+    probes BIGINT NOT NULL DEFAULT 0,
     clock_offset_ms BIGINT NOT NULL DEFAULT 0,
     audit_seq BIGINT NOT NULL DEFAULT 0,
     audit_hash TEXT NOT NULL DEFAULT '',

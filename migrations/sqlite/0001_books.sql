@@ -18,6 +18,8 @@ CREATE TABLE business (
     target_payer_id TEXT,
     imported_at INTEGER,
     pinch_checked_at INTEGER,
+    live_confirmed_at INTEGER,
+    probes INTEGER NOT NULL DEFAULT 0,
     clock_offset_ms INTEGER NOT NULL DEFAULT 0,
     audit_seq INTEGER NOT NULL DEFAULT 0,
     audit_hash TEXT NOT NULL DEFAULT '',

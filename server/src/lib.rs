@@ -6,4 +6,5 @@ pub mod cli;
 mod commands;
 mod dashboard;
 pub mod http;
+pub mod logging;
 mod settings;

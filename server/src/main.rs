@@ -2,7 +2,6 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use settlemate::cli::Cli;
-use tracing_subscriber::EnvFilter;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -24,7 +23,6 @@ fn run(cli: Cli, is_env_unreadable: bool) -> anyhow::Result<ExitCode> {
         !is_env_unreadable,
         ".env could not be read. Each line should be NAME=value, with quotes around a value that has spaces"
     );
-    let filter = EnvFilter::try_from_env("SETTLEMATE_LOG").unwrap_or_else(|_| EnvFilter::new("warn,rmcp=error"));
-    tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
+    settlemate::logging::start()?;
     tokio::runtime::Runtime::new()?.block_on(cli.run())
 }

@@ -38,4 +38,13 @@ pub struct Business {
     pub imported_at: Option<Timestamp>,
     #[schemars(with = "Option<Instant>")]
     pub pinch_checked_at: Option<Timestamp>,
+    /// When an owner turned on real debits. In live mode there are none before.
+    #[schemars(with = "Option<Instant>")]
+    pub live_confirmed_at: Option<Timestamp>,
+}
+
+impl Business {
+    pub fn awaits_live_confirmation(&self) -> bool {
+        self.mode == Some(Mode::Live) && self.live_confirmed_at.is_none()
+    }
 }

@@ -92,6 +92,17 @@ pub fn Frame(children: Children) -> impl IntoView {
             }
         })
     };
+    let unconfirmed = move || {
+        desk.viewer.get().is_some_and(|viewer| viewer.awaits_live_confirmation).then(|| {
+            view! {
+                <div class="mb-5">
+                    <Callout tone=Tone::Warning text="Nothing is debited until an owner turns on real debits.">
+                        <ActionButton command=Command::ConfirmLive label="Go live" />
+                    </Callout>
+                </div>
+            }
+        })
+    };
     let asked = move || {
         let count = desk.viewer.get().map_or(0, |viewer| viewer.waiting_approvals);
         (count > 0 && ["/", "/agents", "/chasing"].contains(&desk.path.get().as_str())).then(|| {
@@ -124,6 +135,7 @@ pub fn Frame(children: Children) -> impl IntoView {
         <main id="content" class="lg:pl-60">
             <div class="mx-auto max-w-6xl px-4 pt-5 pb-28 sm:px-6 lg:px-10 lg:pt-8 lg:pb-16">
                 <NoticeBar />
+                {unconfirmed}
                 {stopped}
                 {asked}
                 {children()}

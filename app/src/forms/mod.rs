@@ -40,6 +40,7 @@ settlemate_domain::words! {
         RemoveUser,
         SaveBusiness,
         CheckPinch,
+        ConfirmLive,
         AdvanceDays,
         DismissAlert,
         Import,

@@ -62,6 +62,7 @@ impl Caller {
             role: self.user.role,
             business_name: self.business.name.clone(),
             agents_stopped: self.business.agents_stopped,
+            awaits_live_confirmation: self.business.awaits_live_confirmation(),
             waiting_approvals: self.waiting_approvals,
         }
     }

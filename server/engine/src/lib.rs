@@ -12,6 +12,7 @@ pub mod inputs;
 mod jobs;
 mod keys;
 mod ledger;
+mod live;
 mod money;
 mod owner;
 mod payouts;
@@ -22,6 +23,7 @@ pub mod shared_pinch;
 mod simulation;
 mod tools;
 mod upstream;
+mod vitals;
 mod voice;
 
 use std::num::NonZeroU32;
@@ -29,9 +31,10 @@ use std::sync::{Arc, OnceLock};
 
 use settlemate_connectors::pinch::Pinch;
 use settlemate_domain::{Error, ErrorCode, Refusal};
-use settlemate_store::Store;
+use settlemate_store::{Db, Store};
 use tokio::sync::{Mutex, Semaphore};
 use tokio_util::task::TaskTracker;
+use tracing::Instrument;
 
 pub use actor::Actor;
 pub use chase::{ChaseStanding, Mail, Post};
@@ -40,6 +43,7 @@ pub use owner::{DEMO_AGENT, GrantWithKey};
 pub use people::{SESSION_LIFETIME, Session};
 pub use portal::{PlanRequest, Returned, Statement};
 pub use tools::{ToolSpec, results, spec};
+pub use vitals::Vitals;
 pub use voice::{CallDetail, Caller, Phone, Spoken};
 
 pub type Result<T> = std::result::Result<T, Refusal>;
@@ -63,6 +67,7 @@ struct Inner {
     job_batch: Mutex<()>,
     checked_files: reconciling::CheckedFiles,
     password_hashers: Semaphore,
+    sign_ins: governor::DefaultDirectRateLimiter,
     chain_check: Mutex<Option<owner::CheckedChain>>,
 }
 
@@ -81,6 +86,7 @@ impl Engine {
             job_batch: Mutex::new(()),
             checked_files: reconciling::CheckedFiles::default(),
             password_hashers: Semaphore::new(people::CONCURRENT_HASHES),
+            sign_ins: people::sign_in_limiter(),
             chain_check: Mutex::new(None),
         };
         Self { inner: Arc::new(inner) }
@@ -102,6 +108,12 @@ impl Engine {
         &self.inner.store
     }
 
+    /// A connection to read from. Someone on the phone never waits for one behind agents and exports.
+    async fn reader(&self, actor: &Actor) -> Result<Db> {
+        let is_on_call = matches!(actor, Actor::OnCall(_) | Actor::DemoCall(_));
+        Ok(if is_on_call { self.store().read_for_call().await } else { self.store().read().await }?)
+    }
+
     fn pinch(&self) -> Result<&Pinch> {
         let message = "SettleMate is not connected to Pinch, so it cannot take payments yet.";
         self.inner.pinch.as_ref().ok_or_else(|| Error::new(ErrorCode::SurfaceClosed, message).into())
@@ -111,6 +123,6 @@ impl Engine {
     async fn detached<T: Send + 'static>(&self, work: impl Future<Output = Result<T>> + Send + 'static) -> Result<T> {
         let interrupted =
             || Error::new(ErrorCode::InternalError, "The request was interrupted; its outcome is not known.");
-        self.inner.tasks.spawn(work).await.unwrap_or_else(|_| Err(interrupted().into()))
+        self.inner.tasks.spawn(work.in_current_span()).await.unwrap_or_else(|_| Err(interrupted().into()))
     }
 }

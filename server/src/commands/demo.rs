@@ -104,6 +104,7 @@ impl Demo {
             webhook_secret: Some(webhook.secret),
             voice_secret: Some(voice_secret),
             call_webhook_secret: simulator.voice_webhook_secret().map(Into::into),
+            metrics_key: None,
         };
         serve(engine, listener, surfaces, stopping).await
     }

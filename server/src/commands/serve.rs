@@ -1,20 +1,15 @@
 //! `settlemate serve`.
 
-use std::time::Duration;
-
 use anyhow::bail;
-use axum::serve::ListenerExt;
 use clap::Args;
 use jiff::Timestamp;
-use settlemate_engine::Engine;
+use settlemate_engine::{Actor, Engine};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
+use crate::http::connections::{self, ConnectionLimits};
 use crate::http::{Surfaces, router};
-use crate::settings::{Database, Listening, MessageSettings, PinchSettings, VoiceSettings, strong_secret};
-
-/// How long open connections get to finish, once asked to stop. Money calls in flight are always finished.
-const DRAIN: Duration = Duration::from_secs(20);
+use crate::settings::{Database, Listening, MessageSettings, PinchSettings, VoiceSettings, given, strong_secret};
 
 #[derive(Args)]
 pub struct Serve {
@@ -31,6 +26,9 @@ pub struct Serve {
     /// The bearer key for /admin, /rest and /api
     #[arg(long, env = "ADMIN_KEY", hide_env_values = true, value_name = "KEY")]
     admin_key: Option<String>,
+    /// A bearer key that opens /metrics and nothing else
+    #[arg(long, env = "METRICS_KEY", hide_env_values = true, value_name = "KEY")]
+    metrics_key: Option<String>,
     /// The secret that Pinch signs its webhooks with
     #[arg(long, env = "PINCH_WEBHOOK_SECRET", hide_env_values = true, value_name = "SECRET")]
     pinch_webhook_secret: Option<String>,
@@ -60,6 +58,9 @@ impl Serve {
         }
         let admin_key = strong_secret("ADMIN_KEY", &self.admin_key)
             .map_err(|why| notes.push(format!("/admin, /rest and /api are shut: {why}.")));
+        let metrics_key = strong_secret("METRICS_KEY", &self.metrics_key).map_err(|why| {
+            notes.extend(given(&self.metrics_key).map(|_| format!("Only ADMIN_KEY opens /metrics: {why}.")))
+        });
         let webhook_secret = strong_secret("PINCH_WEBHOOK_SECRET", &self.pinch_webhook_secret)
             .map_err(|why| notes.push(format!("/webhooks/pinch is shut, so Pinch is polled instead: {why}.")));
         let voice_secret = self.voice.secret().map_err(|why| notes.push(format!("/voice is shut: {why}.")));
@@ -72,6 +73,9 @@ impl Serve {
         engine
             .connect_post(self.messages.connect(mode, &public_url, self.pinch.simulator_url.clone(), &mut notes)?)
             .await?;
+        if engine.business(&Actor::System).await?.0.awaits_live_confirmation() {
+            notes.push("Nothing is debited until an owner turns on real debits on the dashboard.".to_owned());
+        }
         if let Some(token) = engine.new_setup_token().await? {
             notes.push(format!("Create the owner's account at {public_url}setup?token={token}"));
         }
@@ -84,6 +88,7 @@ impl Serve {
             webhook_secret: webhook_secret.ok(),
             voice_secret: voice_secret.ok(),
             call_webhook_secret: call_webhook_secret.ok(),
+            metrics_key: metrics_key.ok(),
         };
         let stopping = stop_signal()?;
         engine.start_jobs(stopping.clone());
@@ -112,13 +117,8 @@ pub async fn serve(
     surfaces: Surfaces,
     stopping: CancellationToken,
 ) -> anyhow::Result<()> {
-    let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
-    let routes = router(engine.clone(), surfaces, stopping.clone()).into_make_service();
-    let server = axum::serve(listener, routes).with_graceful_shutdown(stopping.clone().cancelled_owned());
-    tokio::select! {
-        served = server => served?,
-        () = async { stopping.cancelled().await; tokio::time::sleep(DRAIN).await } => {}
-    }
+    let routes = router(engine.clone(), surfaces, stopping.clone());
+    connections::serve(listener, routes, ConnectionLimits::default(), stopping).await;
     engine.shut_down().await;
     Ok(())
 }

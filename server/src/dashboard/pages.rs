@@ -12,7 +12,7 @@ use settlemate_app::{Opening, Problem, SET_UP_PATH, SIGN_IN_PATH, Values};
 use settlemate_domain::ErrorCode;
 
 use super::{BODY_LIMIT, assets};
-use crate::http::{Refused, is_upload, no_such_route, read_body, read_upload};
+use crate::http::{Refused, is_upload, no_such_route, read_body, read_upload, upload_turn};
 
 fn address(request: &Parts) -> &str {
     request.uri.path_and_query().map_or("/", |address| address.as_str())
@@ -58,9 +58,11 @@ pub async fn show(State(site): State<Site>, request: Parts) -> Response {
 }
 
 pub async fn receive(State(site): State<Site>, request: Parts, body: Body) -> Result<Response, Refused> {
+    let mut _turn = None;
     let form = if is_upload(&request.headers) {
         let read = async {
             site.caller(&request.headers).await?;
+            _turn = upload_turn(&request.headers).await;
             read_upload(Request::from_parts(request.clone(), body)).await
         };
         read.await

@@ -1,7 +1,10 @@
 //! The one router. Cookies, agents' keys, the admin key and signatures each have a sub-router of their own.
 
 mod admin;
+pub mod connections;
 mod mcp;
+mod monitoring;
+mod observe;
 mod openapi;
 mod pay;
 mod reply;
@@ -9,13 +12,11 @@ mod upload;
 mod voice;
 mod webhook;
 
-use axum::extract::State;
+use axum::Router;
 use axum::http::{HeaderMap, header};
+use axum::middleware::from_fn_with_state;
 use axum::response::{IntoResponse, Response};
-use axum::routing::any;
-use axum::{Json, Router};
 use secrecy::{ExposeSecret, SecretString};
-use serde_json::{Value, json};
 use settlemate_domain::{Error, ErrorCode};
 use settlemate_engine::Engine;
 use sha2::{Digest, Sha256};
@@ -25,7 +26,7 @@ use tower_http::catch_panic::CatchPanicLayer;
 use url::Url;
 
 pub use reply::{Refused, read_body};
-pub(crate) use upload::{is_upload, read_upload};
+pub(crate) use upload::{is_upload, read_upload, upload_turn};
 
 /// What the server is reached at, and the secrets that open its surfaces. One without its secret stays shut.
 #[derive(Clone)]
@@ -35,12 +36,15 @@ pub struct Surfaces {
     pub webhook_secret: Option<SecretString>,
     pub voice_secret: Option<SecretString>,
     pub call_webhook_secret: Option<SecretString>,
+    pub metrics_key: Option<SecretString>,
 }
 
 pub fn router(engine: Engine, surfaces: Surfaces, stopping: CancellationToken) -> Router {
+    let timings = observe::timings();
+    let metrics_keys = surfaces.metrics_key.into_iter().chain(surfaces.admin_key.clone()).collect();
     let admin = admin::router(engine.clone(), surfaces.admin_key);
     Router::new()
-        .route("/health", any(health).with_state(engine.clone()))
+        .merge(monitoring::router(engine.clone(), timings.clone(), metrics_keys))
         .merge(openapi::router())
         .merge(mcp::router(engine.clone(), &surfaces.public_url))
         .merge(webhook::router(engine.clone(), surfaces.webhook_secret, surfaces.call_webhook_secret))
@@ -54,10 +58,7 @@ pub fn router(engine: Engine, surfaces: Surfaces, stopping: CancellationToken) -
             Refused::new(ErrorCode::InternalError, "Something went wrong, and the outcome is not known.")
                 .into_response()
         }))
-}
-
-async fn health(State(engine): State<Engine>) -> Json<Value> {
-    Json(json!({ "ok": true, "service": "settlemate", "ts": engine.now() }))
+        .layer(from_fn_with_state(timings, observe::observe))
 }
 
 pub async fn no_such_route() -> Response {

@@ -9,12 +9,21 @@ use settlemate_app::Values;
 use settlemate_app::server::File;
 use settlemate_domain::{Error, ErrorCode};
 use settlemate_engine::Result;
+use tokio::sync::{Semaphore, SemaphorePermit};
 
 const MAX_MEBIBYTES: usize = 128;
 const MAX_FIELD_BYTES: usize = 64 << 10;
 const MAX_PARTS: usize = 64;
 const MAX_NAME_CHARS: usize = 200;
 const TIME_LIMIT: Duration = Duration::from_secs(600);
+
+/// An upload is worked on in memory, so a third waits, unread, for one of two to be answered.
+static TURNS: Semaphore = Semaphore::const_new(2);
+
+/// Keep it until the request is answered. Check who is asking first, or a stranger could keep others waiting.
+pub async fn upload_turn(headers: &HeaderMap) -> Option<SemaphorePermit<'static>> {
+    if is_upload(headers) { TURNS.acquire().await.ok() } else { None }
+}
 
 pub fn is_upload(headers: &HeaderMap) -> bool {
     headers.get(header::CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"multipart/form-data"))

@@ -1,6 +1,8 @@
 //! Pinch's, ElevenLabs's and Twilio's webhooks: verified on the raw bytes, stored, then acknowledged.
 
-use axum::body::{Body, Bytes};
+use std::sync::Arc;
+
+use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::State;
 use axum::http::{HeaderMap, Uri, header};
 use axum::response::IntoResponse;
@@ -14,17 +16,23 @@ use settlemate_connectors::pinch::{self, Event};
 use settlemate_connectors::sms;
 use settlemate_domain::ErrorCode;
 use settlemate_engine::Engine;
+use tokio::sync::Semaphore;
 
 use super::reply::{Refused, read_body};
 
 /// An event holds every payment of a bank run, at about 2 KB each. The poll catches one that is larger still.
 const MAX_BODY_BYTES: usize = 8 << 20;
 const MAX_TEXT_BYTES: usize = 32 << 10;
+/// A body has to be read before its signature can be checked. So that strangers cannot fill memory, the bodies that
+/// are larger than the first of these share the second.
+const SMALL_BODY_BYTES: usize = 64 << 10;
+const LARGE_BODIES_BYTES: usize = 4 * MAX_BODY_BYTES;
 
 #[derive(Clone)]
 struct Sender {
     engine: Engine,
     secret: Option<SecretString>,
+    room: Arc<Semaphore>,
     header: &'static str,
     verify: fn(&SecretString, &str, &[u8], Timestamp) -> bool,
 }
@@ -34,21 +42,30 @@ impl Sender {
         let unsigned = || Refused::new(ErrorCode::Unauthorized, "The signature is missing, wrong or too old.");
         let signature = headers.get(self.header).and_then(|value| value.to_str().ok());
         let (secret, signature) = self.secret.as_ref().zip(signature).ok_or_else(unsigned)?;
+        let _room = match body.size_hint().upper().unwrap_or(u64::MAX).min(MAX_BODY_BYTES as u64) as u32 {
+            bytes if bytes as usize <= SMALL_BODY_BYTES => None,
+            bytes => Some(self.room.try_acquire_many(bytes).map_err(|_| {
+                Refused::new(ErrorCode::RateLimited, "Too many large webhooks are arriving. Send this one again.")
+            })?),
+        };
         let body = read_body(body, MAX_BODY_BYTES).await?;
         if (self.verify)(secret, signature, &body, self.engine.now()) { Ok(body) } else { Err(unsigned()) }
     }
 }
 
 pub fn router(engine: Engine, pinch_secret: Option<SecretString>, call_secret: Option<SecretString>) -> Router {
+    let room = Arc::new(Semaphore::new(LARGE_BODIES_BYTES));
     let pinch = Sender {
         engine: engine.clone(),
         secret: pinch_secret,
+        room: room.clone(),
         header: pinch::SIGNATURE_HEADER,
         verify: pinch::verify_signature,
     };
     let calls = Sender {
         engine: engine.clone(),
         secret: call_secret,
+        room,
         header: elevenlabs::SIGNATURE_HEADER,
         verify: elevenlabs::verify_signature,
     };

@@ -21,7 +21,8 @@ from_row!(Business {
     call_agent_id,
     target_payer_id,
     imported_at,
-    pinch_checked_at
+    pinch_checked_at,
+    live_confirmed_at
 });
 
 #[derive(Clone, Debug)]
@@ -68,7 +69,7 @@ impl Tx {
         self.change(sql!(
             "UPDATE business SET mode = $1, name = $2, abn = $3, email = $4, phone = $5, time_zone = $6,
                 pinch_retry_days = $7, agents_stopped = $8, imported_at = $9, pinch_checked_at = $10,
-                call_agent_id = $11, target_payer_id = $12",
+                call_agent_id = $11, target_payer_id = $12, live_confirmed_at = $13",
             business.mode,
             business.name,
             business.abn,
@@ -81,9 +82,15 @@ impl Tx {
             business.pinch_checked_at,
             business.call_agent_id,
             business.target_payer_id,
+            business.live_confirmed_at,
         ))
         .await?;
         self.reread_head().await
+    }
+
+    /// A change that has to reach the disk, and that nothing reads.
+    pub async fn probe(&mut self) -> Result<()> {
+        self.change(sql!("UPDATE business SET probes = probes + 1")).await
     }
 
     /// Sets a simulated business's clock. The database refuses this for any other.

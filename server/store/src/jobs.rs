@@ -60,8 +60,8 @@ pub struct Job {
 from_row!(Job { kind, subject, cause, failures, generation });
 
 impl Db {
-    pub async fn has_due_jobs(&mut self, now: Timestamp) -> Result<bool> {
-        self.value(sql!("SELECT EXISTS (SELECT 1 FROM jobs WHERE run_at <= $1) AS value", now)).await
+    pub async fn next_job_at(&mut self) -> Result<Option<Timestamp>> {
+        self.value(sql!("SELECT min(run_at) AS value FROM jobs")).await
     }
 
     /// Whether some payment of ours may exist at Pinch under an id that we have not yet learned.

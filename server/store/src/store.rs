@@ -63,6 +63,7 @@ impl Clock {
 #[derive(Clone)]
 pub struct Store {
     readers: Pool,
+    call_readers: Pool,
     writer: Writer,
     clock: Clock,
 }
@@ -71,7 +72,8 @@ impl Store {
     /// Opens the database, creating and migrating it as needed.
     pub async fn open(location: &Location, clock: Clock) -> Result<Self> {
         let writer = Writer::start(location.clone(), clock.clone()).await?;
-        let store = Self { readers: Pool::for_reading(location)?, writer, clock };
+        let store =
+            Self { readers: Pool::for_reading(location)?, call_readers: Pool::for_reading(location)?, writer, clock };
         if store.read_with_head().await?.0.is_sqlite() {
             tokio::spawn(checkpoint_behind(store.audit_updates(), store.readers.clone()));
         }
@@ -86,10 +88,20 @@ impl Store {
         self.readers.acquire().await
     }
 
+    /// One that is kept for short reads while someone waits on the phone.
+    pub async fn read_for_call(&self) -> Result<Db> {
+        self.call_readers.acquire().await
+    }
+
+    /// The business's settings and its day.
+    pub async fn head(&self, db: &mut Db) -> Result<Head> {
+        db.head(&self.clock, false).await
+    }
+
     /// A connection to read from, with the business's settings and its day.
     pub async fn read_with_head(&self) -> Result<(Db, Head)> {
         let mut db = self.read().await?;
-        let head = db.head(&self.clock, false).await?;
+        let head = self.head(&mut db).await?;
         Ok((db, head))
     }
 
@@ -115,6 +127,7 @@ impl Store {
     /// Finishes the changes that are waiting, then closes every connection.
     pub async fn close(&self) {
         self.readers.close().await;
+        self.call_readers.close().await;
         self.writer.stop().await;
     }
 }

@@ -2,6 +2,7 @@
 
 use jiff::civil::Date;
 use settlemate_domain::Cents;
+use settlemate_domain::audit::Outcome;
 use settlemate_domain::books::{DueTotal, PaymentTotal};
 
 use crate::record::from_row;
@@ -41,6 +42,11 @@ impl Db {
             ),
         })
         .await
+    }
+
+    pub async fn entries_with(&mut self, outcome: Outcome) -> Result<i64> {
+        let sum = "SELECT CAST(coalesce(sum(count), 0) AS BIGINT) AS value FROM audit_totals WHERE outcome = $1";
+        self.value(sql!(sum, outcome)).await
     }
 
     pub async fn settled_totals(&mut self, since: Date) -> Result<Vec<SettledTotal>> {

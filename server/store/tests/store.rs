@@ -247,5 +247,5 @@ async fn a_job_is_leased_and_asked_for_again_while_running(_: &Database, store: 
     finish(first.remove(0)).await.unwrap();
     finish(claim().await.remove(0)).await.unwrap();
 
-    assert!(!store.read().await.unwrap().has_due_jobs("2100-01-01T00:00:00Z".parse().unwrap()).await.unwrap());
+    assert_eq!(store.read().await.unwrap().next_job_at().await.unwrap(), None);
 }

@@ -176,6 +176,7 @@ async fn cookies_and_headers_are_strict(world: &mut World) {
         webhook_secret: None,
         voice_secret: None,
         call_webhook_secret: None,
+        metrics_key: None,
     };
     tokio::spawn(
         axum::serve(listener, settlemate::http::router(world.engine.clone(), surfaces, Default::default()))

@@ -207,6 +207,7 @@ fn other_deed(parts: &Parts<'_>) -> Deed {
         "admin_practise" => (("play", "played"), "the customer on a practice call".to_owned()),
         "admin_set_target" => (("choose", "chose"), format!("{customer} for the demo's voice routes")),
         "admin_check_pinch" => (("test", "tested"), "the connection to Pinch".to_owned()),
+        "admin_confirm_live" => (("turn on", "turned on"), "real debits".to_owned()),
         "admin_dismiss_alert" => (("dismiss", "dismissed"), "an alert".to_owned()),
         "admin_advance_clock" => (
             ("move", "moved"),

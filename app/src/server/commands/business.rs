@@ -1,10 +1,12 @@
 //! The business's details, its connection to Pinch, its alerts and the demo's clock.
 
+use settlemate_domain::Cents;
 use settlemate_domain::calendar::long_date;
+use settlemate_domain::words::counted;
 use settlemate_engine::Result;
 
 use super::done;
-use super::input::Input;
+use super::input::{Input, warning};
 use crate::forms::Outcome;
 
 pub async fn save(mut input: Input) -> Result<Outcome> {
@@ -17,6 +19,27 @@ pub async fn save(mut input: Input) -> Result<Outcome> {
 pub async fn check_pinch(input: Input) -> Result<Outcome> {
     input.engine().check_pinch(input.actor()).await?;
     done("Pinch accepted SettleMate's keys. The connection works.")
+}
+
+pub async fn confirm_live(input: Input) -> Result<Outcome> {
+    let question = async {
+        let grants = input.engine().grants(input.actor()).await?;
+        let daily_limits = grants.iter().filter(|(grant, _)| grant.active).map(|(grant, _)| grant.max_daily_cents);
+        let (agents, most) = (daily_limits.clone().count() as i64, daily_limits.sum::<Cents>().to_string());
+        let facts = [
+            ("Business", input.caller.business.name.as_deref().unwrap_or("Not named yet")),
+            ("At work", &counted(agents, "agent")),
+            ("Their daily limits add up to", &most),
+        ];
+        let consequence = "From now on, a debit by you, an agent or a customer's plan takes real money from a real \
+                           bank account. Check first that the invoices here are up to date.";
+        Ok(warning("Turn on real debits?", &facts, consequence, "Turn on real debits"))
+    };
+    if let Some(question) = input.ask(question).await? {
+        return Ok(question);
+    }
+    input.engine().confirm_live(input.actor()).await?;
+    done("Real debits are on.")
 }
 
 pub async fn advance_days(input: Input) -> Result<Outcome> {

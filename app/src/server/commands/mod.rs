@@ -77,6 +77,7 @@ async fn dispatch(
         Command::RemoveUser => people::remove_user(input?).await,
         Command::SaveBusiness => business::save(input?).await,
         Command::CheckPinch => business::check_pinch(input?).await,
+        Command::ConfirmLive => business::confirm_live(input?).await,
         Command::AdvanceDays => business::advance_days(input?).await,
         Command::DismissAlert => business::dismiss_alert(input?).await,
         Command::Import => import::perform(input?).await,

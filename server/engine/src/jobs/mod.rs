@@ -54,7 +54,7 @@ impl Engine {
     async fn run_batch(&self) -> Result<bool> {
         let _batch = self.inner.job_batch.lock().await;
         let (mut db, head) = self.store().read_with_head().await?;
-        if !db.has_due_jobs(head.moment.now).await? {
+        if db.next_job_at().await?.is_none_or(|at| at > head.moment.now) {
             return Ok(false);
         }
         drop(db);

@@ -1,5 +1,8 @@
 //! Signing in and out. Sessions run on real time, so moving the demo's days on signs no one out.
 
+use std::num::NonZeroU32;
+
+use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use jiff::SignedDuration;
 use serde::Deserialize;
 use serde_json::json;
@@ -18,6 +21,14 @@ pub const SESSION_LIFETIME: SignedDuration = SignedDuration::from_hours(14 * 24)
 const MAX_TRIES: i64 = 10;
 const TRY_WINDOW: SignedDuration = SignedDuration::from_mins(15);
 const SIGN_IN: &[Field] = &[required("email", Kind::Email), required("password", Kind::Password)];
+
+/// Each try costs a write and a hash, so all addresses together get only so many.
+const TRIES_A_SECOND: NonZeroU32 = NonZeroU32::MIN.saturating_add(1);
+const TRIES_AT_ONCE: NonZeroU32 = NonZeroU32::MIN.saturating_add(39);
+
+pub(crate) fn sign_in_limiter() -> DefaultDirectRateLimiter {
+    RateLimiter::direct(Quota::per_second(TRIES_A_SECOND).allow_burst(TRIES_AT_ONCE))
+}
 
 /// The token is given out once. Only its hash is kept.
 pub struct Session {
@@ -48,6 +59,9 @@ impl Engine {
     /// A stranger's failed tries are counted but not audited, or a stranger could fill the log.
     pub async fn sign_in(&self, arguments: &Arguments) -> Result<Session> {
         let SignIn { email, password } = fields::read(SIGN_IN, arguments)?;
+        if self.inner.sign_ins.check().is_err() {
+            return Err(Error::new(ErrorCode::RateLimited, "Many people are signing in. Try again in a moment.").into());
+        }
         let wrong = || Error::new(ErrorCode::Unauthorized, "That e-mail address and password do not match.");
         let (user, hash) = self.check_password(&email.to_lowercase(), &password).await?.ok_or_else(wrong)?;
         let start = async move |tx: &mut Tx| {

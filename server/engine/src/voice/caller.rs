@@ -57,7 +57,13 @@ impl Engine {
         let token_hash = digest(token);
         let look_up = async {
             let call_id = token.get("sm_".len()..token.len().saturating_sub(SECRET_DIGITS)).ok_or_else(bad_token)?;
-            let call = self.store().read().await?.call_with_token(call_id, &token_hash).await?.ok_or_else(bad_token)?;
+            let call = self
+                .store()
+                .read_for_call()
+                .await?
+                .call_with_token(call_id, &token_hash)
+                .await?
+                .ok_or_else(bad_token)?;
             Ok(Actor::OnCall(CallProof { call_id: call.id, agent_id: call.agent_id, customer_id: call.customer_id }))
         };
         self.inner.keys.recognise(format!("token {token_hash}"), look_up).await

@@ -74,7 +74,8 @@ impl Engine {
         if let Actor::OnCall(proof) = actor {
             return Ok(proof.customer_id.clone());
         }
-        let (mut db, head) = self.store().read_with_head().await?;
+        let mut db = self.reader(actor).await?;
+        let head = self.store().head(&mut db).await?;
         Ok(super::context::demo_target(&mut db, &head).await?.map(|customer| customer.id))
     }
 }

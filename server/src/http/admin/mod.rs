@@ -73,5 +73,6 @@ async fn require_key(
         return Err(Refused::new(ErrorCode::Unauthorized, "Send ADMIN_KEY as Authorization: Bearer <key>."));
     }
     request.extensions_mut().insert(Actor::AdminKey);
+    let _turn = super::upload_turn(request.headers()).await;
     Ok(next.run(request).await)
 }

@@ -48,7 +48,7 @@ replies! {
     struct Acknowledged { ok: bool }
 }
 
-pub fn operations() -> [Operation; 7] {
+pub fn operations() -> [Operation; 8] {
     const WEBHOOKS: &str = "Webhooks";
     let pinch = Operation::new::<Json<Acknowledged>>(WEBHOOKS, Method::POST, "/webhooks/pinch", "Take Pinch's event");
     let call_ended =
@@ -62,6 +62,7 @@ pub fn operations() -> [Operation; 7] {
         Operation { fields: EVENT.to_vec(), ..pinch.opened_by("pinchSignature") },
         call_ended.opened_by("callSignature"),
         Operation::new::<Json<Health>>("Health", Method::GET, "/health", "Check that the server is up"),
+        Operation::new::<Json<Acknowledged>>("Health", Method::GET, "/ready", "Check that it can write to its books"),
     ]
 }
 

@@ -100,6 +100,7 @@ impl World {
             webhook_secret: Some(secret.clone()),
             voice_secret: Some(VOICE_SECRET.into()),
             call_webhook_secret: Some(WEBHOOK_SECRET.into()),
+            metrics_key: None,
         };
         let server = axum::serve(listener, router(engine, surfaces, self.stopping.clone()));
         tokio::spawn(server.with_graceful_shutdown(self.stopping.clone().cancelled_owned()).into_future());

@@ -1,0 +1,44 @@
+//! What whoever runs the server watches.
+
+use jiff::SignedDuration;
+use settlemate_domain::audit::Outcome;
+use settlemate_domain::books::{PaymentState, PaymentTotal};
+use settlemate_domain::page::PageRequest;
+use settlemate_store::Tx;
+
+use crate::{Actor, Engine, Result};
+
+pub struct Vitals {
+    /// Every state, so that one with no payments is a zero and not a gap. Likewise every outcome.
+    pub payments: Vec<(PaymentState, i64)>,
+    pub audit_entries: Vec<(Outcome, i64)>,
+    pub alerts: i64,
+    pub job_lag: SignedDuration,
+    /// `None` until Pinch has first answered.
+    pub pinch_silence: Option<SignedDuration>,
+}
+
+impl Engine {
+    pub async fn vitals(&self, actor: &Actor) -> Result<Vitals> {
+        let (mut db, head) = self.books(actor).await?;
+        let (now, totals) = (head.moment.now, db.payment_totals(None).await?);
+        let count =
+            |state: PaymentState| totals.iter().filter(|it| it.status == state).map(|it: &PaymentTotal| it.count).sum();
+        let mut audit_entries: Vec<(Outcome, i64)> = Vec::new();
+        for &outcome in Outcome::ALL {
+            audit_entries.push((outcome, db.entries_with(outcome).await?));
+        }
+        Ok(Vitals {
+            payments: PaymentState::ALL.iter().map(|&state| (state, count(state))).collect(),
+            audit_entries,
+            alerts: db.alert_page(&PageRequest::first(1)).await?.count,
+            job_lag: now.duration_since(db.next_job_at().await?.map_or(now, |at| at.min(now))),
+            pinch_silence: head.business.pinch_checked_at.map(|at| now.duration_since(at)),
+        })
+    }
+
+    /// Commits a change that means nothing, to learn whether one that did could be audited.
+    pub async fn try_writing(&self) -> Result<()> {
+        Ok(self.store().write(async |tx: &mut Tx| tx.probe().await).await?)
+    }
+}

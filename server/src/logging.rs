@@ -1,0 +1,31 @@
+//! The log, on standard error.
+
+use std::io::IsTerminal;
+
+use anyhow::{Context, bail};
+use tracing::level_filters::LevelFilter;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::layer::SubscriberExt;
+use tracing_subscriber::util::SubscriberInitExt;
+
+fn setting(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.trim().is_empty())
+}
+
+pub fn start() -> anyhow::Result<()> {
+    let level = setting("SETTLEMATE_LOG").map_or(Ok(LevelFilter::WARN), |level| level.parse::<LevelFilter>());
+    let level = level.ok().context("SETTLEMATE_LOG must be error, warn, info or debug")?;
+    // The level is for our own lines only. Libraries log whole requests, with their keys and bank numbers.
+    let filter = Targets::new()
+        .with_default(level.min(LevelFilter::WARN))
+        .with_target("rmcp", LevelFilter::OFF)
+        .with_target("settlemate", level);
+    let (log, lines) = (tracing_subscriber::registry().with(filter), tracing_subscriber::fmt::layer());
+    let lines = lines.with_writer(std::io::stderr);
+    match setting("SETTLEMATE_LOG_FORMAT").as_deref() {
+        None | Some("text") => log.with(lines.with_ansi(std::io::stderr().is_terminal())).init(),
+        Some("json") => log.with(lines.json().flatten_event(true).with_span_list(false)).init(),
+        Some(_) => bail!("SETTLEMATE_LOG_FORMAT must be text or json"),
+    }
+    Ok(())
+}
