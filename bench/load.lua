@@ -1,11 +1,11 @@
--- A wrk script that posts one body again and again, and counts the replies that lack the expected text.
---   wrk -s load.lua URL -- EXPECTED BODY [FILE OF CUSTOMER IDS]
--- In BODY, PAYER becomes each customer in turn and SERIAL a number that is never used twice.
--- With PAUSE_MS in the environment, each connection waits that long between requests.
+-- A wrk script that sends one request again and again, and counts the replies that lack the expected text.
+--   wrk -s load.lua URL -- EXPECTED [BODY FILE]
+-- In BODY, ITEM becomes each line of FILE in turn, and SERIAL a number that is never used twice. If BODY is SIGNED, each
+-- line is a webhook's signature and its body. With PAUSE_MS in the environment, each connection waits between requests.
 
 local threads = {}
-local payers = {}
-local expected, body, serial
+local items = {}
+local expected, body, serial, signed
 
 function setup(thread)
   table.insert(threads, thread)
@@ -13,9 +13,11 @@ end
 
 function init(args)
   expected, body, serial, wrong = args[1], args[2], os.time() * 1000000 % 10000000000000, 0
-  if args[3] then
-    for id in io.lines(args[3]) do
-      table.insert(payers, id)
+  if body == "SIGNED" then
+    signed = io.lines(args[3])
+  elseif body then
+    for item in io.lines(args[3]) do
+      table.insert(items, item)
     end
   end
 end
@@ -30,25 +32,28 @@ end
 function request()
   if not body then
     return wrk.format()
+  elseif signed then
+    local signature, event = signed():match("(%S+) (.*)")
+    return wrk.format("POST", nil, { ["pinch-signature"] = signature }, event)
   end
   serial = serial + 1
-  -- Stepping by a prime visits the customers out of order, as real calls would.
-  local payer = payers[serial % #payers * 7919 % #payers + 1]
-  return wrk.format("POST", nil, nil, (body:gsub("PAYER", payer):gsub("SERIAL", string.format("%d", serial))))
+  -- Stepping by a prime visits the items out of order, as real calls would.
+  local item = items[serial % #items * 7919 % #items + 1]
+  return wrk.format("POST", nil, nil, (body:gsub("ITEM", item):gsub("SERIAL", string.format("%d", serial))))
 end
 
 function response(status, _, reply)
   if status ~= 200 or not reply:find(expected, 1, true) then
-    wrong = wrong + 1
+    wrong, example = wrong + 1, status .. " " .. reply:sub(1, 300):gsub("%s+", " ")
   end
 end
 
 function done(summary, latency)
   local errors = summary.errors
-  local failed = errors.connect + errors.read + errors.write + errors.timeout
+  local failed, example = errors.connect + errors.read + errors.write + errors.timeout, ""
   for _, thread in ipairs(threads) do
-    failed = failed + thread:get("wrong")
+    failed, example = failed + thread:get("wrong"), thread:get("example") or example
   end
-  local rate = summary.requests / summary.duration * 1e6
-  print(string.format("result %d %.1f %.1f %d", rate, latency:percentile(50) / 1000, latency:percentile(99) / 1000, failed))
+  local rate, p50, p99 = summary.requests / summary.duration * 1e6, latency:percentile(50), latency:percentile(99)
+  print(string.format("result %d %.1f %.1f %.1f %d %s", rate, p50 / 1000, p99 / 1000, latency.max / 1000, failed, example))
 end
