@@ -12,7 +12,8 @@ const ICON: &str = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg'
     %3Crect width='32' height='32' rx='8' fill='%23554ee6'/%3E%3Cpath d='m9 16.5 5 5 9-10' fill='none' stroke='white' \
     stroke-width='3.5' stroke-linecap='round' stroke-linejoin='round'/%3E%3C/svg%3E";
 
-/// `assets` is the folder that holds the WASM, its loader and the stylesheet.
+/// `assets` is the folder that holds the WASM, its loader and the stylesheet. One whose name ends in `-plain` has only
+/// the stylesheet, and the pages work as plain forms.
 pub fn document(assets: &str) -> impl IntoView + use<> {
     let nonce = use_nonce().map(|nonce| nonce.to_string()).unwrap_or_default();
     let policy = format!(
@@ -25,6 +26,8 @@ pub fn document(assets: &str) -> impl IntoView + use<> {
     let (loader, wasm) = (format!("{assets}/settlemate.js"), format!("{assets}/settlemate.wasm"));
     let start =
         format!("import init, {{ hydrate }} from {loader:?}; await init({{ module_or_path: {wasm:?} }}); hydrate();");
+    let script =
+        (!assets.ends_with("-plain")).then(|| view! { <script type="module" nonce=nonce inner_html=start></script> });
     view! {
         <!DOCTYPE html>
         <html lang="en-AU">
@@ -34,7 +37,7 @@ pub fn document(assets: &str) -> impl IntoView + use<> {
                 <meta name="robots" content="noindex" />
                 <link rel="icon" href=ICON />
                 <link rel="stylesheet" href=format!("{assets}/settlemate.css") />
-                <script type="module" nonce=nonce inner_html=start></script>
+                {script}
                 <MetaTags />
             </head>
             <body>

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use axum::extract::Path;
 use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
-use rust_embed::RustEmbed;
+use rust_embed::{EmbeddedFile, RustEmbed};
 use sha2::{Digest, Sha256};
 
 use crate::http::no_such_route;
@@ -18,11 +18,22 @@ const ENCODINGS: [(&str, &str); 2] = [("br", ".br"), ("gzip", ".gz")];
 #[allow_missing = true]
 struct Built;
 
-/// Named after what is in it, so a browser can keep its files for good.
+/// All that a plain `cargo build` has: the stylesheet that `scripts/compile-style` made.
+#[derive(RustEmbed)]
+#[folder = "../style/compiled"]
+struct Plain;
+
+static HAS_WASM: LazyLock<bool> = LazyLock::new(|| Built::get("settlemate.wasm").is_some());
+
+fn file(name: &str) -> Option<EmbeddedFile> {
+    if *HAS_WASM { Built::get(name) } else { Plain::get(name) }
+}
+
+/// Named after what is in it, so a browser can keep its files for good. Its ending tells a page that it has no WASM.
 pub static FOLDER: LazyLock<String> = LazyLock::new(|| {
-    let hashes = Built::iter().filter_map(|name| Built::get(&name)).map(|file| file.metadata.sha256_hash());
+    let hashes = Built::iter().chain(Plain::iter()).filter_map(|name| Some(file(&name)?.metadata.sha256_hash()));
     let digest = hex::encode(hashes.fold(Sha256::new(), Digest::chain_update).finalize());
-    format!("/assets/{digest:.16}")
+    format!("/assets/{digest:.16}{}", if *HAS_WASM { "" } else { "-plain" })
 });
 
 fn accepts(headers: &HeaderMap, encoding: &str) -> bool {
@@ -34,11 +45,11 @@ fn accepts(headers: &HeaderMap, encoding: &str) -> bool {
 }
 
 pub async fn serve(Path((version, name)): Path<(String, String)>, headers: HeaderMap) -> Response {
-    let Some(plain) = Built::get(&name).filter(|_| FOLDER.strip_prefix("/assets/") == Some(&version)) else {
+    let Some(plain) = file(&name).filter(|_| FOLDER.strip_prefix("/assets/") == Some(&version)) else {
         return no_such_route().await;
     };
     let mut accepted = ENCODINGS.into_iter().filter(|(encoding, _)| accepts(&headers, encoding));
-    let compressed = accepted.find_map(|(encoding, ending)| Some((encoding, Built::get(&format!("{name}{ending}"))?)));
+    let compressed = accepted.find_map(|(encoding, ending)| Some((encoding, file(&format!("{name}{ending}"))?)));
     let about = [
         (header::CONTENT_TYPE, plain.metadata.mimetype().to_owned()),
         (header::CACHE_CONTROL, "public, max-age=31536000, immutable".to_owned()),
