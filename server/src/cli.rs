@@ -7,7 +7,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
 use crate::commands::{
-    a2a, audit, connect, demo, doctor, import, password, reconciler, sandbox, serve, simulator, voice, webhook,
+    a2a, audit, backup, connect, demo, doctor, import, password, reconciler, sandbox, serve, simulator, voice, webhook,
 };
 
 /// Lets AI agents collect overdue invoices through Pinch Payments, within limits that they cannot argue with.
@@ -45,6 +45,15 @@ enum Command {
     #[command(subcommand)]
     #[command(after_help = examples(&["settlemate audit verify", "settlemate audit verify --expect HASH"]))]
     Audit(audit::Audit),
+    /// Write the books to one checked file. Safe while a server is running
+    #[command(after_help = examples(&["settlemate backup", "settlemate backup /mnt/backups/"]))]
+    Backup(backup::Backup),
+    /// Bring a backup back, into a data folder or a database that has no books
+    #[command(after_help = examples(&["settlemate restore books.db --data restored", "DATABASE_URL=postgres://… settlemate restore books.db"]))]
+    Restore(backup::Restore),
+    /// Move the books from SQLite to PostgreSQL, and retire the file. Stop the server first
+    #[command(after_help = examples(&["settlemate move --to postgres://settlemate@localhost/settlemate"]))]
+    Move(backup::Move),
     /// Set up the phone agent
     #[command(subcommand)]
     #[command(after_help = examples(&["settlemate voice setup --public-url https://pay.example.com --business-name 'Sample Plumbing'"]))]
@@ -92,6 +101,9 @@ impl Cli {
             Command::Import(command) => command.run().await?,
             Command::Reconciler(command) => return command.run(),
             Command::Audit(command) => return command.run().await,
+            Command::Backup(command) => command.run().await?,
+            Command::Restore(command) => command.run().await?,
+            Command::Move(command) => command.run().await?,
             Command::Voice(command) => command.run().await?,
             Command::Webhook(command) => command.run().await?,
             Command::Password(command) => command.run().await?,

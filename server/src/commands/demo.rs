@@ -61,6 +61,8 @@ fn own_or_made_up(name: &str, own: &Option<String>, made_up: &mut String) -> Sec
 
 impl Demo {
     pub async fn run(self) -> anyhow::Result<()> {
+        // Every file that this process writes is the demo's, and some hold its keys.
+        rustix::process::umask(rustix::fs::Mode::RWXG | rustix::fs::Mode::RWXO);
         let (listener, public_url) = self.listening.bind().await?;
         let store = open_folder(&self.data).await?;
         let (_lock, head) = (self.lock_folder()?, store.read_with_head().await?.1);

@@ -2,6 +2,7 @@
 
 pub mod a2a;
 pub mod audit;
+pub mod backup;
 pub mod connect;
 pub mod demo;
 pub mod doctor;

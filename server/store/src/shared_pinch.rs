@@ -1,15 +1,42 @@
-//! What was pulled from a Pinch account that the business already had.
+//! Payers whom Pinch may be debiting without the books' knowledge: those pulled from an account that the business
+//! already had, and all of them after a restore.
 
+use std::ops::RangeInclusive;
+
+use jiff::civil::Date;
 use settlemate_domain::books::{Customer, FoundAccount, Invoice, Payment};
 
 use crate::imports::SHOWN;
-use crate::record::record;
+use crate::record::{from_row, record};
 use crate::sql::sql;
 use crate::{Db, Result, Tx};
 
 record!(FoundAccount => "found_accounts" { pinch_source_id, customer_id, account_name, account, agreed_on });
 
+struct LostDays {
+    first_day: Date,
+    last_day: Date,
+}
+
+from_row!(LostDays { first_day, last_day });
+
 impl Db {
+    /// For each restore, the days on which Pinch may have taken payments that the backup did not know of.
+    pub async fn lost_days(&mut self) -> Result<Vec<RangeInclusive<Date>>> {
+        let spans: Vec<LostDays> = self.all(sql!("SELECT * FROM lost_days")).await?;
+        Ok(spans.into_iter().map(|span| span.first_day..=span.last_day).collect())
+    }
+
+    /// The last day that the audit log knows of.
+    pub async fn last_audited_day(&mut self) -> Result<Option<Date>> {
+        Ok(self.values(sql!("SELECT day AS value FROM audit ORDER BY seq DESC LIMIT 1")).await?.pop())
+    }
+
+    pub async fn was_pulled(&mut self, customer_id: &str) -> Result<bool> {
+        let select = "SELECT EXISTS (SELECT 1 FROM shared_payers WHERE customer_id = $1 AND is_pulled) AS value";
+        self.value(sql!(select, customer_id)).await
+    }
+
     pub async fn customers_with_email(&mut self, email: &str) -> Result<Vec<Customer>> {
         self.all(sql!("SELECT * FROM customers WHERE lower(email) = lower($1) AND NOT is_demo", email).push(SHOWN))
             .await
@@ -31,7 +58,8 @@ impl Db {
     /// How many payers have been pulled, and how many of those are still to be read.
     pub async fn pull_progress(&mut self) -> Result<(i64, i64)> {
         let waiting = "SELECT count(*) AS value FROM jobs WHERE kind = 'read_payer'";
-        Ok((self.value(sql!("SELECT count(*) AS value FROM shared_payers")).await?, self.value(sql!(waiting)).await?))
+        let pulled = "SELECT count(*) AS value FROM shared_payers WHERE is_pulled";
+        Ok((self.value(sql!(pulled)).await?, self.value(sql!(waiting)).await?))
     }
 
     /// Those with no authority.
@@ -69,10 +97,34 @@ impl Db {
 }
 
 impl Tx {
-    pub async fn share_payer(&mut self, payer_id: &str, customer_id: &str) -> Result<()> {
-        self.change(sql!("INSERT INTO shared_payers VALUES ($1, $2) ON CONFLICT DO NOTHING", payer_id, customer_id))
-            .await?;
+    pub async fn share_payer(&mut self, payer_id: &str, customer_id: &str, is_pulled: bool) -> Result<()> {
+        let insert = "INSERT INTO shared_payers VALUES ($1, $2, $3)
+            ON CONFLICT (id) DO UPDATE SET is_pulled = shared_payers.is_pulled OR $3";
+        self.change(sql!(insert, payer_id, customer_id, is_pulled)).await?;
         self.change(sql!("UPDATE customers SET shares_pinch = TRUE WHERE id = $1", customer_id)).await
+    }
+
+    /// Marks every payer as one whom Pinch may have debited on these days, and asks for every payment in flight to
+    /// be read again.
+    pub async fn lose_days(&mut self, days: RangeInclusive<Date>) -> Result<()> {
+        let now = self.now();
+        self.change(sql!("INSERT INTO lost_days VALUES ($1, $2) ON CONFLICT DO NOTHING", days.start(), days.end()))
+            .await?;
+        self.change(sql!(
+            "INSERT INTO shared_payers SELECT pinch_payer_id, id, FALSE FROM customers
+             WHERE pinch_payer_id IS NOT NULL AND NOT is_demo ON CONFLICT DO NOTHING"
+        ))
+        .await?;
+        self.change(sql!(
+            "UPDATE customers SET shares_pinch = TRUE WHERE id IN (SELECT customer_id FROM shared_payers)"
+        ))
+        .await?;
+        self.change(sql!(
+            "INSERT INTO jobs (kind, subject, run_at) SELECT 'sync_payment', id, $1 FROM payments
+             WHERE is_pending AND pinch_id IS NOT NULL ON CONFLICT DO NOTHING",
+            now
+        ))
+        .await
     }
 
     pub async fn replace_found_accounts(&mut self, customer_id: &str, accounts: &[FoundAccount]) -> Result<()> {
@@ -80,7 +132,7 @@ impl Tx {
         self.insert(accounts).await
     }
 
-    /// Asks for every pulled payer that owes anything to be read again.
+    /// Asks for every shared payer that owes anything to be read again.
     pub async fn enqueue_shared_payers(&mut self) -> Result<()> {
         let now = self.now();
         self.change(sql!(

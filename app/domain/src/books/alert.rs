@@ -21,6 +21,7 @@ crate::words! {
         HandedOver,
         MessageFailed,
         CustomerReplied,
+        Restored,
     }
 }
 

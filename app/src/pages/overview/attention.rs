@@ -27,14 +27,19 @@ fn look(kind: AlertKind) -> (Tone, &'static str) {
         AlertKind::HandedOver => (Tone::Accent, "Over to you"),
         AlertKind::MessageFailed => (Tone::Warning, "Not delivered"),
         AlertKind::CustomerReplied => (Tone::Accent, "Replied"),
+        AlertKind::Restored => (Tone::Bad, "Restored"),
         AlertKind::PinchUnreachable => (Tone::Bad, "Cannot reach Pinch"),
     }
 }
 
 fn rows(alerts: impl Iterator<Item = Alert>) -> AnyView {
     let row = |alert: Alert| {
-        let title = alert.customer_name.unwrap_or_else(|| "Your Pinch account".to_owned());
-        let href = alert.customer_id.map_or_else(|| "/settings?tab=pinch".to_owned(), |id| customer_path(&id));
+        let (title, href) = match alert.kind {
+            AlertKind::Restored => ("Your books", "/agents"),
+            _ => ("Your Pinch account", "/settings?tab=pinch"),
+        };
+        let title = alert.customer_name.unwrap_or_else(|| title.to_owned());
+        let href = alert.customer_id.map_or_else(|| href.to_owned(), |id| customer_path(&id));
         let values = Values::of(&[("alertId", &alert.id)]);
         view! {
             <Row title=title.clone() href=href note=alert.message badge=look(alert.kind)>

@@ -47,6 +47,8 @@ pub(super) fn deed(parts: &Parts<'_>) -> Option<Deed> {
         }
         "admin_pull_pinch" => (("pull", "pulled"), "in what Pinch already has".to_owned()),
         "admin_confirm_account" => (("vouch", "vouched"), format!("for an authority to debit {customer}")),
+        "admin_restore" => (("restore", "restored"), "the books from a backup, which stopped every agent".to_owned()),
+        "admin_move" => (("move", "moved"), "the books to PostgreSQL".to_owned()),
         "payer_linked" => (FIND, format!("{customer} in Pinch")),
         "payment_found" => (FIND, format!("a payment{of} from {customer} that was set up in Pinch")),
         _ => return None,

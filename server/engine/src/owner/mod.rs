@@ -2,6 +2,7 @@
 
 pub(crate) mod approvals;
 pub(crate) mod audit;
+mod backups;
 pub(crate) mod customers;
 pub(crate) mod grants;
 pub(crate) mod invoices;

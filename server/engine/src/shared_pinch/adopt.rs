@@ -32,6 +32,8 @@ pub(crate) async fn adopt(
     let zone = tx.head().zone.clone();
     let day = |payment: &pinch::Payment| payment.transaction_date.day(&zone);
     let since = add_days(tx.today(), -BOUNCES_WITHIN_DAYS);
+    let (lost_days, was_pulled) = (tx.lost_days().await?, tx.was_pulled(customer_id).await?);
+    let is_lost = |payment: &pinch::Payment| lost_days.iter().any(|days| days.contains(&day(payment)));
     let ours = tx.all_payments(customer_id).await?;
     // A payment of ours that Pinch may have, under an id that we have not learned, is known only by its amount.
     let mut unnamed: Vec<Cents> = Vec::new();
@@ -42,13 +44,12 @@ pub(crate) async fn adopt(
         }
     }
     let may_be_ours = |seen: &pinch::Payment| {
-        seen.metadata.get(CHECKOUT).is_some()
-            || unnamed.contains(&seen.amount)
-            || ours.iter().any(|ours| ours.pinch_id.as_ref() == Some(&seen.id))
+        unnamed.contains(&seen.amount) || ours.iter().any(|ours| ours.pinch_id.as_ref() == Some(&seen.id))
     };
     let is_news = |seen: &&pinch::Payment| match seen.status {
         PaymentStatus::Scheduled | PaymentStatus::Processing | PaymentStatus::Approved => true,
-        PaymentStatus::Dishonoured => day(seen) >= since,
+        PaymentStatus::Dishonoured => is_lost(seen) || (was_pulled && day(seen) >= since),
+        PaymentStatus::Settled | PaymentStatus::Disputed | PaymentStatus::Other(_) => is_lost(seen),
         _ => false,
     };
     let mut news: Vec<&pinch::Payment> =
@@ -57,24 +58,24 @@ pub(crate) async fn adopt(
     news.sort_by_key(|seen| (seen.status != PaymentStatus::Dishonoured, day(seen)));
     for seen in news {
         let is_our_plan = tx.plan(seen.subscription_id.as_deref().unwrap_or_default()).await?.is_some();
-        if is_our_plan || tx.payment(&seen.id).await?.is_some() {
+        let is_our_checkout = match seen.metadata.get(CHECKOUT) {
+            Some(id) => !is_lost(seen) || tx.checkout(id).await?.is_some(),
+            None => false,
+        };
+        if is_our_plan || is_our_checkout || tx.payment(&seen.id).await?.is_some() {
             continue;
         }
         let was_paid_later = at_pinch.iter().any(|later| {
             later.status == PaymentStatus::Settled && later.amount == seen.amount && day(later) >= day(seen)
         });
-        take_in(tx, customer_id, seen, Debit { date: day(seen), amount: seen.amount }, was_paid_later).await?;
+        // A lost debit of our own was for a debt that the books may well have, in any amount.
+        let may_be_debt = !was_paid_later && !is_lost(seen);
+        take_in(tx, customer_id, seen, Debit { date: day(seen), amount: seen.amount }, may_be_debt).await?;
     }
     ledger::rebalance(tx, customer_id).await
 }
 
-async fn take_in(
-    tx: &mut Tx,
-    customer_id: &str,
-    seen: &pinch::Payment,
-    debit: Debit,
-    was_paid_later: bool,
-) -> Result<()> {
+async fn take_in(tx: &mut Tx, customer_id: &str, seen: &pinch::Payment, debit: Debit, may_be_debt: bool) -> Result<()> {
     let description = mask_bank_details(
         &seen.description.iter().flat_map(|it| it.chars()).take(MAX_DESCRIPTION_CHARS).collect::<String>(),
     );
@@ -87,7 +88,7 @@ async fn take_in(
     };
     // Where the accounts are imported, they say what is owed; a second record of the debt could be collected twice.
     let is_listed = invoices.iter().any(|invoice| invoice.origin == InvoiceOrigin::Import || is_for(invoice));
-    if is_bounce && !is_listed && !was_paid_later {
+    if is_bounce && !is_listed && may_be_debt {
         let invoice = NewInvoice {
             customer_id,
             number: Some(&seen.id),

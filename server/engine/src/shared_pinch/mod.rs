@@ -3,6 +3,7 @@
 mod accounts;
 mod adopt;
 mod payers;
+mod restored;
 
 use serde::{Deserialize, Serialize};
 use settlemate_connectors::pinch;
@@ -12,6 +13,7 @@ use settlemate_domain::fields::{Arguments, Field, Kind, optional, required};
 use settlemate_store::{JobKind, Tx};
 
 pub(crate) use adopt::{adopt, void_superseded};
+pub(crate) use restored::catch_up_from;
 
 use crate::attempt::{Action, Attempt};
 use crate::jobs::Next;
@@ -105,6 +107,9 @@ impl Engine {
 
     /// `id` is a payer's, or that of a payment which the books do not have.
     pub(crate) async fn read_payer(&self, id: &str, vouched_by: Option<&str>) -> Result<Next> {
+        if id == restored::LOST_PAYERS {
+            return self.find_lost_payers().await;
+        }
         let pinch = self.pinch()?;
         let read = async {
             let payer_id = if id.starts_with("pmt_") {

@@ -5,7 +5,7 @@ use settlemate_connectors::pinch::Payer;
 use settlemate_domain::books::Customer;
 use settlemate_domain::contact::{self, State, name_key};
 use settlemate_domain::sensitive::mask_bank_details;
-use settlemate_store::Tx;
+use settlemate_store::{JobKind, Tx};
 
 use crate::Result;
 use crate::attempt::system_entry;
@@ -44,7 +44,8 @@ async fn same_customer(tx: &mut Tx, names: &[String], email: Option<&str>) -> Re
 
 /// Returns whether it made a new customer.
 pub(super) async fn link(tx: &mut Tx, payer: &Payer) -> Result<bool> {
-    if tx.customer_sharing(&payer.id).await?.is_some() {
+    if let Some(customer) = tx.customer_sharing(&payer.id).await? {
+        tx.share_payer(&payer.id, &customer.id, true).await?;
         return Ok(false);
     }
     let (names, email) = (names(payer), payer.email.as_deref().and_then(contact::email));
@@ -67,7 +68,28 @@ pub(super) async fn link(tx: &mut Tx, payer: &Payer) -> Result<bool> {
     } else {
         tx.save_customer(&customer).await?;
     }
-    tx.share_payer(&payer.id, &customer.id).await?;
-    tx.audit(system_entry("payer_linked", Some(&customer.id), json!({ "pinchPayerId": payer.id })));
+    share(tx, payer, &customer, true).await?;
     Ok(is_new)
+}
+
+/// Ties a payer whom restored books do not know to their customer, if they have one. It makes no customer.
+pub(super) async fn relink(tx: &mut Tx, payer: &Payer) -> Result<()> {
+    if tx.customer_sharing(&payer.id).await?.is_some() || tx.customer(&payer.id).await?.is_some() {
+        return Ok(());
+    }
+    let email = payer.email.as_deref().and_then(contact::email);
+    let found = same_customer(tx, &names(payer), email.as_deref()).await?;
+    // No one asked for this, so a name alone is not enough.
+    let Some(mut customer) = found.filter(|ours| ours.email.is_some() && email.is_some()) else { return Ok(()) };
+    customer.pinch_payer_id.get_or_insert_with(|| payer.id.clone());
+    tx.save_customer(&customer).await?;
+    share(tx, payer, &customer, false).await?;
+    let now = tx.now();
+    Ok(tx.enqueue(JobKind::ReadPayer, &payer.id, now, None).await?)
+}
+
+async fn share(tx: &mut Tx, payer: &Payer, customer: &Customer, is_pulled: bool) -> Result<()> {
+    tx.share_payer(&payer.id, &customer.id, is_pulled).await?;
+    tx.audit(system_entry("payer_linked", Some(&customer.id), json!({ "pinchPayerId": payer.id })));
+    Ok(())
 }

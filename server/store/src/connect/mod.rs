@@ -1,4 +1,15 @@
-//! Opens either database, set up so that a commit survives a power cut.
+//! Opens either database, set up so that a commit survives a power cut; and backs it up, restores it and moves it.
+
+mod backup;
+mod contents;
+mod copy;
+mod files;
+mod moving;
+mod raw;
+mod restore;
+mod schema;
+mod stamp;
+mod unusable;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -8,10 +19,13 @@ use sqlx::postgres::PgConnectOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
 use sqlx::{ConnectOptions, Database, PgPool, SqlitePool};
 
+use self::unusable::Unusable;
 use crate::db::{Connection, Db};
 use crate::{Result, StoreError};
 
 const READERS: u32 = 4;
+/// A commit writes whole pages, and most of ours change one small row on each.
+const PAGE_BYTES: u32 = 2048;
 /// How long to wait for another process's transaction.
 pub(crate) const LOCK_WAIT: Duration = Duration::from_secs(60);
 const CONNECT_WAIT: Duration = Duration::from_secs(10);
@@ -23,6 +37,38 @@ pub enum Location {
     Url(String),
 }
 
+enum Options {
+    Sqlite(SqliteConnectOptions),
+    Postgres(PgConnectOptions),
+}
+
+impl Location {
+    fn options(&self) -> Result<Options> {
+        match self {
+            Self::File(path) => Ok(Options::Sqlite(SqliteConnectOptions::new().filename(path))),
+            Self::Url(url) if url.starts_with("sqlite:") => {
+                let options: SqliteConnectOptions = url.parse()?;
+                // sqlx names a database that is only in memory with a `file:` URI.
+                let name = options.get_filename().to_string_lossy();
+                if name.is_empty() || name.starts_with("file:") || url.contains("mode=memory") {
+                    return Err(Unusable::NotAFile.into());
+                }
+                Ok(Options::Sqlite(options))
+            }
+            Self::Url(url) if url.starts_with("postgres") => Ok(Options::Postgres(url.parse()?)),
+            Self::Url(_) => Err(StoreError::UnknownDatabase),
+        }
+    }
+
+    /// `None` for PostgreSQL.
+    pub fn file(&self) -> Result<Option<PathBuf>> {
+        Ok(match self.options()? {
+            Options::Sqlite(options) => Some(options.get_filename().to_owned()),
+            Options::Postgres(_) => None,
+        })
+    }
+}
+
 #[derive(Clone)]
 pub(crate) enum Pool {
     Sqlite(SqlitePool),
@@ -32,18 +78,24 @@ pub(crate) enum Pool {
 impl Pool {
     /// The one connection that writes, with the migrations applied. Call it on the thread that will use it.
     pub async fn for_writing(location: &Location) -> Result<Self> {
+        if let Some(file) = location.file()? {
+            files::make_private(&file)?;
+        }
+        let mut probe = location.connect().await?;
+        probe.version_in_service().await?;
+        probe.close().await?;
         let pool = Self::open(location, 1)?;
         match &pool {
             Self::Sqlite(sqlite) => {
                 #[cfg(target_os = "linux")]
                 crate::scheduling::stay_on_this_core();
-                sqlx::migrate!("../../migrations/sqlite").run(sqlite).await?;
+                schema::SQLITE.run(sqlite).await?;
                 // `Tx::begin` does its own waiting.
                 sqlx::query("PRAGMA busy_timeout = 0").execute(sqlite).await?;
                 #[cfg(target_os = "linux")]
                 crate::scheduling::wait_for_turn_when_woken();
             }
-            Self::Postgres(postgres) => sqlx::migrate!("../../migrations/postgres").run(postgres).await?,
+            Self::Postgres(postgres) => schema::POSTGRES.run(postgres).await?,
         }
         Ok(pool)
     }
@@ -61,8 +113,7 @@ impl Pool {
                 // macOS's plain fsync stops at the drive's cache.
                 .pragma("fullfsync", "ON")
                 .pragma("temp_store", "MEMORY")
-                // A commit writes whole pages, and most of ours change one small row on each.
-                .page_size(2048)
+                .page_size(PAGE_BYTES)
                 .pragma("cache_size", "-6000")
                 .pragma("wal_autocheckpoint", "24000")
                 .pragma("journal_size_limit", "67108864")
@@ -72,28 +123,29 @@ impl Pool {
                 .disable_statement_logging();
             Self::Sqlite(pool_options(size).test_before_acquire(false).connect_lazy_with(options))
         };
-        match location {
-            Location::File(path) => Ok(sqlite(SqliteConnectOptions::new().filename(path))),
-            Location::Url(url) if url.starts_with("sqlite:") => Ok(sqlite(url.parse()?)),
-            Location::Url(url) if url.starts_with("postgres") => {
+        match location.options()? {
+            Options::Sqlite(options) => Ok(sqlite(options)),
+            Options::Postgres(options) => {
                 let wait = LOCK_WAIT.as_millis().to_string();
-                let options = url.parse::<PgConnectOptions>()?.statement_cache_capacity(300).options([
+                let options = options.statement_cache_capacity(300).options([
                     ("lock_timeout", wait.as_str()),
                     // An instance that freezes while it holds the write lock must not stop the others for good.
                     ("idle_in_transaction_session_timeout", wait.as_str()),
                 ]);
                 Ok(Self::Postgres(pool_options(size).connect_lazy_with(options.disable_statement_logging())))
             }
-            Location::Url(_) => Err(StoreError::UnknownDatabase),
         }
     }
 
     pub async fn acquire(&self) -> Result<Db> {
-        let connection = match self {
+        Ok(Db::new(self.connection().await?))
+    }
+
+    async fn connection(&self) -> Result<Connection> {
+        Ok(match self {
             Self::Sqlite(sqlite) => Connection::Sqlite(sqlite.acquire().await?),
             Self::Postgres(postgres) => Connection::Postgres(postgres.acquire().await?),
-        };
-        Ok(Db::new(connection))
+        })
     }
 
     pub async fn close(&self) {

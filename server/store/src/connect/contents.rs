@@ -1,0 +1,74 @@
+//! Checking a copy of the books, and saying what it holds.
+
+use std::fmt;
+
+use jiff::Timestamp;
+use settlemate_domain::audit::ChainVerdict;
+use settlemate_domain::business::Mode;
+
+use super::Unusable;
+use crate::db::Connection;
+use crate::record::from_row;
+use crate::sql::sql;
+use crate::{Clock, Db, Result};
+
+pub struct Contents {
+    counts: Counts,
+    is_chain_checked: bool,
+}
+
+/// Only what the first migration made, so that books of any version can be described.
+struct Counts {
+    name: Option<String>,
+    mode: Option<Mode>,
+    customers: i64,
+    invoices: i64,
+    payments: i64,
+    audit_seq: i64,
+    audit_hash: String,
+    last_entry_at: Option<Timestamp>,
+}
+
+from_row!(Counts { name, mode, customers, invoices, payments, audit_seq, audit_hash, last_entry_at });
+
+impl Db {
+    /// A broken audit chain is an error. It can be read only in books that have had every migration.
+    pub(super) async fn contents(&mut self, is_latest: bool) -> Result<Contents> {
+        if is_latest {
+            let head = self.head(&Clock::system(), false).await?;
+            if let ChainVerdict::Broken { seq, problem } = self.verify_chain(&head, (0, "")).await? {
+                return Err(Unusable::BrokenChain(seq, problem).into());
+            }
+        }
+        let select = "SELECT name, mode, audit_seq, audit_hash, (SELECT count(*) FROM customers) AS customers,
+            (SELECT count(*) FROM invoices) AS invoices, (SELECT count(*) FROM payments) AS payments,
+            (SELECT ts FROM audit WHERE seq = audit_seq) AS last_entry_at FROM business";
+        Ok(Contents { counts: self.one(sql!(select)).await?, is_chain_checked: is_latest })
+    }
+}
+
+impl Connection {
+    /// SQLite's own checks, of a file's pages, indexes, constraints and foreign keys.
+    pub(super) async fn check_file(&mut self) -> Result<()> {
+        let problems = "SELECT integrity_check FROM pragma_integrity_check WHERE integrity_check <> 'ok'
+            UNION ALL SELECT 'a row of ' || \"table\" || ' refers to one that is missing' FROM pragma_foreign_key_check
+            LIMIT 1";
+        self.texts(problems).await?.pop().map_or(Ok(()), |problem| Err(Unusable::Damaged(problem).into()))
+    }
+}
+
+impl fmt::Display for Contents {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Counts { name, mode, customers, invoices, payments, audit_seq, audit_hash, last_entry_at } = &self.counts;
+        let mode = mode.map_or_else(|| "never served".to_owned(), |mode| format!("{mode} mode"));
+        writeln!(out, "  Business   {} ({mode})", name.as_deref().unwrap_or("Not named"))?;
+        writeln!(out, "  Customers  {customers}\n  Invoices   {invoices}\n  Payments   {payments}")?;
+        match last_entry_at {
+            None => write!(out, "  Audit log  empty"),
+            Some(at) if self.is_chain_checked => {
+                write!(out, "  Audit log  intact up to entry {audit_seq} of {at:.0}, whose hash is {audit_hash}")
+            }
+            Some(at) => write!(out, "  Audit log  up to entry {audit_seq} of {at:.0}; checked when it is restored"),
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Database files, which only their owner may read and which appear whole or not at all.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, ErrorKind};
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use tempfile::{NamedTempFile, TempDir, TempPath};
+
+use super::Unusable;
+use crate::{Result, StoreError};
+
+const OWNER_ONLY: u32 = 0o600;
+
+pub(super) fn naming(path: &Path) -> impl Fn(io::Error) -> StoreError {
+    move |error| Unusable::File(path.to_owned(), error).into()
+}
+
+/// A database's file, and those that SQLite keeps beside it.
+fn with_companions(file: &Path) -> [PathBuf; 4] {
+    ["", "-wal", "-shm", "-journal"].map(|ending| {
+        let mut name = file.as_os_str().to_owned();
+        name.push(ending);
+        name.into()
+    })
+}
+
+/// Creates the file if need be, since SQLite gives its mode to the companions that it makes. One that exists is never
+/// opened here: closing it would drop SQLite's locks on it.
+pub(super) fn make_private(file: &Path) -> Result<()> {
+    if !file.exists() {
+        File::options().append(true).create(true).mode(OWNER_ONLY).open(file).map_err(naming(file))?;
+    }
+    for path in with_companions(&file.canonicalize().map_err(naming(file))?) {
+        if path.metadata().is_ok_and(|found| found.is_file() && found.permissions().mode() & 0o077 != 0) {
+            match fs::set_permissions(&path, Permissions::from_mode(OWNER_ONLY)) {
+                Err(error) if error.kind() == ErrorKind::NotFound => {}
+                changed => changed.map_err(naming(&path))?,
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A log that was left behind counts too, because SQLite would apply it to the new file.
+pub(super) fn check_vacant(file: &Path) -> Result<()> {
+    let taken = with_companions(file).into_iter().find(|path| path.symlink_metadata().is_ok());
+    taken.map_or(Ok(()), |path| Err(Unusable::Exists(path).into()))
+}
+
+pub(super) fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// An empty file in a folder of its own, so that dropping it takes its companions too.
+pub(super) struct Draft {
+    pub file: TempPath,
+    _folder: TempDir,
+}
+
+impl Draft {
+    pub fn new_in(parent: &Path) -> Result<Self> {
+        let private = Permissions::from_mode(0o700);
+        let folder = tempfile::Builder::new().prefix(".settlemate-").permissions(private).tempdir_in(parent);
+        let folder = folder.map_err(naming(parent))?;
+        Ok(Self { file: NamedTempFile::new_in(&folder)?.into_temp_path(), _folder: folder })
+    }
+
+    /// No connection may have it open.
+    pub fn publish(self, path: &Path) -> Result<()> {
+        File::open(&self.file)?.sync_all()?;
+        self.file.persist_noclobber(path).map_err(|refused| naming(path)(refused.error))?;
+        Ok(File::open(folder_of(path))?.sync_all()?)
+    }
+}
