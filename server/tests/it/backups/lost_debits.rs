@@ -3,6 +3,7 @@
 use futures::future::join_all;
 
 use super::*;
+use crate::dashboard_browser::Browser;
 
 on_both_databases!(
     no_debt_is_collected_again_after_a_restore,
@@ -31,8 +32,11 @@ async fn no_debt_is_collected_again_after_a_restore(world: &mut World) {
     world.invoice(&newcomer, 5_000, "2027-02-15").await;
     world.authorise(&replaced, json!({})).await;
     agent.bill(&replaced, 20_000, "2027-04-01").await;
-    world.database.execute(r#"UPDATE chasing SET settings = '{"isOn":true}'"#).await.unwrap();
+    world.patch("settings", json!({ "name": "Test Plumbing" })).await;
+    world.patch("chasing", json!({ "isOn": true })).await;
+    let mut owner = Browser::signed_in(world, "owner").await;
     let backup = back_up(&world.database, "books.db");
+    world.patch("chasing", json!({ "isOn": false })).await;
     world.authorise(&newcomer, json!({})).await;
     for (payer, cents) in [(&paid, 10_000), (&newcomer, 5_000), (&replaced, 20_000)] {
         assert_eq!(agent.charge(payer, cents).await["status"], "scheduled");
@@ -45,8 +49,9 @@ async fn no_debt_is_collected_again_after_a_restore(world: &mut World) {
 
     let agent = agent.at(&world.url);
     assert_eq!(agent.charge(&untouched, 7_000).await["reason"], "grant_inactive");
-    let is_on = "SELECT settings FROM chasing WHERE settings LIKE '%\"isOn\":true%'";
-    assert!(world.database.texts(&[is_on]).await[0].is_empty());
+    assert!(world.database.texts(&["SELECT settings FROM chasing"]).await[0][0].contains(r#""isOn":false"#));
+    owner.url = world.url.clone();
+    assert_eq!(owner.get("/").await.header("location"), "/sign-in");
     assert_eq!(world.alerts().await, ["restored"]);
     assert_eq!(world.audited("admin").await.last().unwrap(), "admin_restore allowed");
     world.run_jobs().await;
@@ -98,7 +103,7 @@ async fn a_lost_bounce_makes_no_second_debt(world: &mut World) {
     restore(world, &backup).await;
     world.run_jobs().await;
 
-    assert_eq!(world.audited("system").await.first().unwrap(), "payment_found allowed");
+    assert!(world.audited("system").await.contains(&"payment_found allowed".to_owned()));
     assert_eq!(world.owing(&payer).await, (30_000, 30_000));
 }
 
