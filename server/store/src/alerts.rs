@@ -3,12 +3,23 @@
 use settlemate_domain::books::{Alert, AlertKind};
 use settlemate_domain::page::{Page, PageRequest};
 
+use crate::imports::SHOWN;
 use crate::paging::into_page;
 use crate::record::from_row;
-use crate::sql::sql;
+use crate::sql::{Sql, sql};
 use crate::{Db, Result, Tx};
 
 from_row!(Alert { id, kind, subject, customer_id, customer_name, message, created_at });
+
+/// A hand-over waits only while the debt that was chased does, so it comes back if the payment for it bounces.
+fn waiting(select: Sql) -> Sql {
+    let select = select.push(
+        " FROM alerts WHERE NOT is_dismissed AND (kind <> 'handed_over' OR EXISTS (
+            SELECT 1 FROM chases JOIN invoices ON invoices.customer_id = chases.customer_id
+            WHERE chases.customer_id = alerts.customer_id AND collectable_cents > 0 AND due_date < began_on",
+    );
+    select.push(SHOWN).push("))")
+}
 
 impl Db {
     pub async fn has_alert(&mut self, kind: AlertKind, subject: &str) -> Result<bool> {
@@ -20,13 +31,11 @@ impl Db {
         .await
     }
 
-    /// Those not yet dismissed, latest first.
+    /// Those that wait for the owner, latest first.
     pub async fn alert_page(&mut self, request: &PageRequest) -> Result<Page<Alert>> {
-        let count = self.value(sql!("SELECT count(*) AS value FROM alerts WHERE NOT is_dismissed")).await?;
-        let select = sql!(
-            "SELECT *, (SELECT name FROM customers WHERE customers.id = customer_id) AS customer_name
-             FROM alerts WHERE NOT is_dismissed"
-        );
+        let count = self.value(waiting(sql!("SELECT count(*) AS value"))).await?;
+        let select =
+            waiting(sql!("SELECT *, (SELECT name FROM customers WHERE customers.id = customer_id) AS customer_name"));
         let alerts =
             self.all(select.page::<String, String>(request, " AND (id, subject) <", " ORDER BY id DESC")?).await?;
         Ok(into_page(alerts, count, request, |alert: &Alert| (alert.id.clone(), alert.subject.clone())))

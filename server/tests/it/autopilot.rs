@@ -199,6 +199,12 @@ async fn a_closed_channel_gives_way_to_a_message_and_never_to_a_call(world: &mut
     turn_on(world).await;
     assert_eq!(diary(world, &mail, 24).await, ["3 sms", "10 sms", "17 sms", "17 call"]);
     assert_eq!(world.alerts().await, ["handed_over"; 3]);
+
+    let paid = world.post("payments", json!({ "payerId": silent, "kind": "transfer", "amountCents": 45_000 })).await;
+    world.invoice(&silent, 9_000, "2027-04-30").await;
+    assert_eq!(world.alerts().await, ["handed_over"; 2]);
+    world.post(&format!("payments/{}/reverse", paid["id"].as_str().unwrap()), json!({ "reason": "Not theirs" })).await;
+    assert_eq!(world.alerts().await, ["handed_over"; 3]);
 }
 
 async fn a_broken_promise_is_followed_up_once(world: &mut World) {
