@@ -125,10 +125,15 @@ async fn bad_messages_get_rpc_errors(world: &mut World) {
         (r#"{"jsonrpc":"2.0","id":1,"method":"nonsense"}"#, -32601),
         (r#"{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"refund"}}"#, -32601),
         (r#"{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":7}}"#, -32602),
+        (r#"{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"charge_now","arguments":[1]}}"#, -32602),
     ] {
         let reply = Reply::to(agent.request().body(body.to_owned())).await;
         assert_eq!((reply.status, &reply.body["error"]["code"]), (200, &json!(code)), "{body:.60}");
     }
+    let mut audited = world.audited(&agent.id).await;
+    audited.sort();
+    let unknown = "unknown_tool error unknown_tool";
+    assert_eq!(audited, ["charge_now error invalid_arguments", unknown, unknown]);
     assert_eq!(Reply::to(agent.request().body(" ".repeat(300_000))).await.body["code"], "body_too_large");
 }
 

@@ -62,15 +62,25 @@ impl Engine {
     pub async fn refuse_impersonation(&self, actor: &Actor) -> Refusal {
         let error =
             Error::new(ErrorCode::Forbidden, "The request names an agent other than the one whose key it shows.");
-        let entry = system_entry("claimed_another_agent", None, json!({}));
-        self.audit_refusal(NewEntry { agent_id: actor.id().to_owned(), ..entry }, error.into()).await
+        self.refuse(actor, "claimed_another_agent", json!({}), error).await
     }
 
     /// Audits a call to a tool that does not exist, and returns its refusal.
     pub async fn refuse_unknown_tool(&self, actor: &Actor, name: &str) -> Refusal {
         let name = mask_digit_runs(&name.chars().take(MAX_AUDITED_NAME_CHARS).collect::<String>());
         let error = Error::new(ErrorCode::UnknownTool, format!("There is no tool named {name}."));
-        let entry = system_entry("unknown_tool", None, json!({ "name": name }));
-        self.audit_refusal(NewEntry { agent_id: actor.id().to_owned(), ..entry }, error.into()).await
+        self.refuse(actor, "unknown_tool", json!({ "name": name }), error).await
+    }
+
+    /// Audits a call that its protocol could not read. Its arguments are not kept, since they cannot be masked by name.
+    pub async fn refuse_unreadable_call(&self, actor: &Actor, name: &str) -> Refusal {
+        let Ok(tool) = name.parse::<Tool>() else { return self.refuse_unknown_tool(actor, name).await };
+        self.refuse(actor, tool.as_str(), Value::Null, Error::invalid_field("arguments", "must be an object")).await
+    }
+
+    /// Audits a call that never reached a tool.
+    pub(crate) async fn refuse(&self, actor: &Actor, tool: &'static str, params: Value, error: Error) -> Refusal {
+        let entry = NewEntry { agent_id: actor.id().to_owned(), ..system_entry(tool, None, params) };
+        self.audit_refusal(entry, error.into()).await
     }
 }

@@ -3,7 +3,6 @@
 use serde_json::Value;
 use settlemate_domain::fields::Arguments;
 use settlemate_domain::{Decline, DeclineReason, Error, ErrorCode, Tool};
-use settlemate_store::NewEntry;
 
 use super::speech;
 use crate::attempt::system_entry;
@@ -62,9 +61,8 @@ impl Engine {
             return Ok(arguments);
         }
         let Some(payer_id) = self.customer_on_call(actor).await? else {
-            let entry = NewEntry { agent_id: actor.id().to_owned(), ..system_entry(tool.as_str(), None, Value::Null) };
             let error = Error::new(ErrorCode::NoTargetPayer, "This call is not with a known customer.");
-            return Err(self.audit_refusal(entry, error.into()).await);
+            return Err(self.refuse(actor, tool.as_str(), Value::Null, error).await);
         };
         arguments.insert(PAYER.to_owned(), payer_id.into());
         Ok(arguments)

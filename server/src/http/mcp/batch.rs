@@ -10,6 +10,7 @@ use rmcp::model::ClientJsonRpcMessage;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use settlemate_domain::sensitive::mask_digit_runs;
+use settlemate_engine::Actor;
 
 use super::{Mcp, REVISION_HEADER, bearer};
 use crate::http::reply::{Refused, read_body};
@@ -54,6 +55,7 @@ impl Mcp {
 
     async fn answer_one(&self, parts: Parts, body: Bytes) -> Response {
         let states_revision = parts.headers.contains_key(REVISION_HEADER);
+        let actor = parts.extensions.get::<Actor>().cloned();
         let mut response = self.service.handle(Request::from_parts(parts, Body::from(body.clone()))).await;
         // A plain JSON-RPC client reads an error only from a 200.
         if response.status() == StatusCode::BAD_REQUEST
@@ -62,14 +64,28 @@ impl Mcp {
         {
             *response.status_mut() = StatusCode::OK;
         }
-        without_echoed_numbers(response.map(Body::new)).await
+        let (response, was_unreadable) = without_echoed_numbers(response.map(Body::new)).await;
+        if let Some(actor) = actor.filter(|_| was_unreadable) {
+            self.audit_if_a_call(&actor, &body).await;
+        }
+        response
+    }
+
+    /// rmcp refuses a call of the wrong shape before any handler sees it.
+    async fn audit_if_a_call(&self, actor: &Actor, body: &[u8]) {
+        let message: Value = serde_json::from_slice(body).unwrap_or_default();
+        if message.get("method").is_some_and(|method| method == "tools/call") {
+            let name = message.pointer("/params/name").and_then(Value::as_str).unwrap_or_default();
+            self.engine.refuse_unreadable_call(actor, name).await;
+        }
     }
 }
 
-/// rmcp's account of a message that it cannot read quotes the message, which can hold a bank number.
-async fn without_echoed_numbers(response: Response) -> Response {
+/// rmcp's account of a message that it cannot read quotes the message, which can hold a bank number. Also
+/// says whether the reply was such an account.
+async fn without_echoed_numbers(response: Response) -> (Response, bool) {
     if response.headers().get(CONTENT_TYPE).is_none_or(|kind| kind != "application/json") {
-        return response;
+        return (response, false);
     }
     let (mut parts, body) = response.into_parts();
     let bytes = axum::body::to_bytes(body, usize::MAX).await.unwrap_or_default();
@@ -77,9 +93,9 @@ async fn without_echoed_numbers(response: Response) -> Response {
     let has_detail = str::from_utf8(&bytes).is_ok_and(|text| text.contains(r#""detail":"#));
     let mut reply: Value = has_detail.then(|| serde_json::from_slice(&bytes).ok()).flatten().unwrap_or_default();
     let Some(Value::String(detail)) = reply.pointer_mut("/error/data/detail") else {
-        return (parts, bytes).into_response();
+        return ((parts, bytes).into_response(), false);
     };
     *detail = mask_digit_runs(detail);
     parts.headers.remove(CONTENT_LENGTH);
-    (parts, Json(reply)).into_response()
+    ((parts, Json(reply)).into_response(), true)
 }
