@@ -1,7 +1,9 @@
 //! Ids and secrets.
 
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 static LATEST_TICK: AtomicU64 = AtomicU64::new(0);
@@ -28,4 +30,17 @@ pub fn new_secret(prefix: &str) -> String {
 /// A plain hash is enough for a random secret: there is nothing to guess.
 pub(crate) fn digest(text: &str) -> String {
     hex::encode(Sha256::digest(text))
+}
+
+/// Names rows that have no id. Equal rows are told apart by counting them, so the second in one reading of a list is
+/// the second in any other.
+#[derive(Default)]
+pub(crate) struct Fingerprints(HashMap<String, u32>);
+
+impl Fingerprints {
+    pub(crate) fn of(&mut self, row: &Value) -> String {
+        let identity = row.to_string();
+        let turn = self.0.entry(identity.clone()).and_modify(|turn| *turn += 1).or_default();
+        digest(&format!("{identity}{turn}"))
+    }
 }

@@ -1,7 +1,5 @@
 //! Payouts: read from Pinch, and checked item by item against the books.
 
-use std::collections::HashMap;
-
 use serde_json::json;
 use settlemate_connectors::pinch::{Transfer, TransferItem};
 use settlemate_domain::Cents;
@@ -15,7 +13,7 @@ use settlemate_domain::page::Page;
 use settlemate_store::{Db, JobKind, NewPayoutItem, Tx};
 
 use crate::attempt::NoArguments;
-use crate::ids::digest;
+use crate::ids::Fingerprints;
 use crate::jobs::Next;
 use crate::ledger::present;
 use crate::owner::{Listing, listing};
@@ -27,10 +25,8 @@ const LOOK_BACK_DAYS: i16 = 35;
 
 /// The transfer's items, and its fees that Pinch gives only in the summary.
 fn items_of(transfer: &Transfer, mut items: Vec<TransferItem>) -> Vec<NewPayoutItem> {
-    let is_itemised = |name: &str| {
-        let squash = |text: &str| text.to_lowercase().replace(' ', "").trim_end_matches('s').to_owned();
-        items.iter().any(|item| squash(&item.kind) == squash(name))
-    };
+    let is_itemised =
+        |name: &str| items.iter().any(|item| PayoutItemKind::key(&item.kind) == PayoutItemKind::key(name));
     let fees = transfer.summary.iter().filter(|group| {
         PayoutItemKind::of(&group.name) == PayoutItemKind::Fee
             && group.total != Cents::ZERO
@@ -46,27 +42,28 @@ fn items_of(transfer: &Transfer, mut items: Vec<TransferItem>) -> Vec<NewPayoutI
         })
         .collect();
     items.extend(fees);
-    let mut seen: HashMap<String, u32> = HashMap::new();
-    let item = |item: TransferItem| {
-        let identity = json!([item.id, item.kind, item.total]).to_string();
-        let turn = seen.entry(identity.clone()).and_modify(|turn| *turn += 1).or_default();
-        NewPayoutItem {
-            id: format!("{}.{:.16}", transfer.id, digest(&format!("{identity}{turn}"))),
-            payout_id: transfer.id.clone(),
-            kind: item.kind,
-            pinch_id: item.id,
-            gross_cents: item.gross,
-            fees_cents: item.fees,
-            total_cents: item.total,
-        }
+    let mut fingerprints = Fingerprints::default();
+    let item = |item: TransferItem| NewPayoutItem {
+        id: format!("{}.{:.16}", transfer.id, fingerprints.of(&json!([item.id, item.kind, item.total]))),
+        payout_id: transfer.id.clone(),
+        kind: item.kind,
+        pinch_id: item.id,
+        gross_cents: item.gross,
+        fees_cents: item.fees,
+        total_cents: item.total,
     };
     items.into_iter().map(item).collect()
 }
 
 pub(crate) async fn detail(db: &mut Db, id: &str) -> Result<Option<PayoutDetail>> {
+    let found = db.payout_items(id).await?;
+    checked(db, id, found).await
+}
+
+async fn checked(db: &mut Db, id: &str, found: Vec<(PayoutItem, Option<Cents>)>) -> Result<Option<PayoutDetail>> {
     let Some(payout) = db.payout(id).await? else { return Ok(None) };
     let mut items: Vec<PayoutItem> = Vec::new();
-    for (item, amount) in db.payout_items(id).await? {
+    for (item, amount) in found {
         let refunded = item.payment_id.as_deref().filter(|_| PayoutItemKind::of(&item.kind) == PayoutItemKind::Refund);
         let refunds = db.reversals_of(refunded.as_slice()).await?.into_iter();
         let refunds = refunds.filter(|it| it.kind == ReversalKind::Refund).map(|it| it.amount_cents).collect();
@@ -87,7 +84,8 @@ pub(crate) async fn detail(db: &mut Db, id: &str) -> Result<Option<PayoutDetail>
 }
 
 pub(crate) async fn count_exceptions(tx: &mut Tx, id: &str) -> Result<()> {
-    let detail = present(detail(tx, id).await?)?;
+    let doubtful = tx.doubtful_payout_items(id).await?;
+    let detail = present(checked(tx, id, doubtful).await?)?;
     let all = detail
         .items
         .iter()
@@ -132,7 +130,8 @@ impl Engine {
         self.store().write(save).await.map(|()| named)
     }
 
-    /// Pinch sends no event when a payout fails, so the recent ones are compared with its list.
+    /// Pinch sends no event when a payout fails, so the recent ones are compared with its list. That list has no
+    /// date filter and no stated order, so all of it is read: one request for each 500 payouts.
     pub(crate) async fn sweep_payouts(&self) -> Result<Next> {
         let listed = self.pinch()?.transfers().await.map_err(upstream)?;
         let enqueue = async move |tx: &mut Tx| -> Result<Next> {

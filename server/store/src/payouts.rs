@@ -48,6 +48,21 @@ impl Db {
 
     /// Each with the amount of our payment, if we know it. An item may name a payment, or a refund of one.
     pub async fn payout_items(&mut self, payout_id: &str) -> Result<Vec<(PayoutItem, Option<Cents>)>> {
+        self.read_payout_items(payout_id, " ORDER BY item.total_cents DESC, item.id").await
+    }
+
+    /// Leaves out the settlements that plainly agree with the books, which is nearly every item.
+    pub async fn doubtful_payout_items(&mut self, payout_id: &str) -> Result<Vec<(PayoutItem, Option<Cents>)>> {
+        let doubtful = " AND NOT (item.kind = 'Settlement' AND payments.id IS NOT NULL
+            AND gross_cents = payments.amount_cents AND item.total_cents = gross_cents - item.fees_cents)";
+        self.read_payout_items(payout_id, doubtful).await
+    }
+
+    async fn read_payout_items(
+        &mut self,
+        payout_id: &str,
+        end: &'static str,
+    ) -> Result<Vec<(PayoutItem, Option<Cents>)>> {
         let select = sql!(
             "SELECT item.*, payments.id AS payment_id, payments.amount_cents, customer_id, customers.name
              FROM payout_items AS item
@@ -55,11 +70,11 @@ impl Db {
                 (SELECT id FROM payments WHERE pinch_id = item.pinch_id),
                 (SELECT payment_id FROM reversals WHERE pinch_id = item.pinch_id))
              LEFT JOIN customers ON customers.id = customer_id
-             WHERE payout_id = $1 ORDER BY item.total_cents DESC, item.id",
+             WHERE payout_id = $1",
             payout_id
         );
         let mut items: Vec<(PayoutItem, Option<Cents>)> = Vec::new();
-        for row in self.rows(select).await? {
+        for row in self.rows(select.push(end)).await? {
             let item = PayoutItem {
                 id: row.get("id")?,
                 kind: row.get("kind")?,

@@ -13,9 +13,14 @@ crate::words! {
 }
 
 impl PayoutItemKind {
+    /// Evens out Pinch's spellings, which differ between an item and its group.
+    pub fn key(name: &str) -> String {
+        name.to_lowercase().replace([' ', '-'], "").trim_end_matches('s').to_owned()
+    }
+
     /// From the type of an item, or the name of a group of them.
     pub fn of(name: &str) -> Self {
-        match name.to_lowercase().replace([' ', '-'], "").trim_end_matches('s') {
+        match Self::key(name).as_str() {
             "settlement" => Self::Settlement,
             "dishonour" => Self::Dishonour,
             "refund" => Self::Refund,
