@@ -10,6 +10,7 @@ use futures::future::join_all;
 use jiff::Timestamp;
 use serde_json::json;
 use settlemate_domain::audit::{AuditFilter, ChainVerdict, Outcome};
+use settlemate_domain::books::{CustomerFilter, InvoiceFilter};
 use settlemate_domain::page::PageRequest;
 use settlemate_domain::{Cents, Grant};
 use settlemate_store::{Clock, JobKind, Location, NewEntry, Store, StoreError, Tx};
@@ -25,7 +26,8 @@ macro_rules! on {
             two_stores_keep_one_chain,
             verifying_finds_what_was_changed_removed_or_added,
             a_failure_in_a_group_undoes_only_itself,
-            a_job_is_leased_and_asked_for_again_while_running
+            a_job_is_leased_and_asked_for_again_while_running,
+            no_list_shows_an_unfinished_import
         );
     };
     ($module:ident, $backend:ident: $($test:ident),+) => {
@@ -248,4 +250,61 @@ async fn a_job_is_leased_and_asked_for_again_while_running(_: &Database, store: 
     finish(claim().await.remove(0)).await.unwrap();
 
     assert_eq!(store.read().await.unwrap().next_job_at().await.unwrap(), None);
+}
+
+/// What each way of finding customers or invoices finds. A new one belongs here.
+async fn every_list(store: &Store) -> Vec<(&'static str, String)> {
+    let (mut db, head) = store.read_with_head().await.unwrap();
+    let (moment, today, page) = (head.moment, head.moment.today, &PageRequest::default());
+    let search = |text: &str| CustomerFilter { search: Some(text.into()), sort: None };
+    let of_a = InvoiceFilter { payer_id: Some("a".into()), ..InvoiceFilter::default() };
+    macro_rules! found {
+        ($($list:expr),+ $(,)?) => { vec![$((stringify!($list), format!("{:?}", $list.await.unwrap()))),+] };
+    }
+    let mut lists = found![
+        db.customer_page(&CustomerFilter::default(), None, page),
+        db.customer_page(&search("bo"), None, page),
+        db.customer_page(&search("7"), None, page),
+        db.customers_named(&["Bo"]),
+        db.customer_names(),
+        db.customers_with_email("bo@example.com"),
+        db.customers_with_number("0400000001"),
+        db.caller("0400000001", "conversation"),
+        db.invoice("i"),
+        db.invoices_numbered(&["7"]),
+        db.open_invoices("a"),
+        db.all_invoices("a"),
+        db.invoice_page(&InvoiceFilter::default(), None, today, page),
+        db.invoice_totals(&of_a, None, today),
+        db.overdue_of("a", today),
+        db.overdue_by_customer(&["a"], today),
+        db.matchable_invoices(today),
+        db.tracked_open_after(""),
+        db.debtors(moment),
+    ];
+    lists.push(("account_front", format!("{:?}", db.account_front("a", today).await.unwrap().oldest_collectable)));
+    lists.push(("tracked_numbered", db.tracked_numbered(&["7"]).await.unwrap().len().to_string()));
+    lists
+}
+
+async fn no_list_shows_an_unfinished_import(database: &Database, store: &Store) {
+    let customer = "INSERT INTO customers
+        (id, name, name_key, email, mobile, batch, is_demo, balance_cents, collectable_cents, created_at) VALUES";
+    database.execute(&format!("{customer} ('a', 'Al', 'al', NULL, NULL, 0, FALSE, 0, 0, 0)")).await.unwrap();
+    let before = every_list(store).await;
+
+    for staged in [
+        &format!("{customer} ('b', 'Bo', 'bo', 'bo@example.com', '0400000001', 1, FALSE, 0, 0, 0)"),
+        "INSERT INTO invoices (id, number, number_key, customer_id, description, due_date, amount_cents, credited_cents,
+            paid_cents, pending_cents, is_void, origin, created_at, batch, stated_cents)
+         VALUES ('i', '7', '7', 'a', '', '2027-01-01', 100, 0, 0, 0, FALSE, 'import', 0, 1, 100)",
+    ] {
+        database.execute(staged).await.unwrap();
+    }
+    assert_eq!(every_list(store).await, before);
+
+    database.execute("UPDATE imported SET shown_batch = 1").await.unwrap();
+    for (shown, hidden) in every_list(store).await.iter().zip(&before) {
+        assert_ne!(shown, hidden);
+    }
 }
