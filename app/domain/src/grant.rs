@@ -48,6 +48,10 @@ pub enum Lapse {
 }
 
 impl Grant {
+    pub fn reaches(&self, customer_id: &str) -> bool {
+        self.payer_ids.as_ref().is_none_or(|scope| scope.iter().any(|id| id == customer_id))
+    }
+
     pub fn lapse(&self, agents_stopped: bool, now: Timestamp) -> Option<Lapse> {
         if !self.active || agents_stopped {
             Some(Lapse::Paused)

@@ -2,8 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::fields::{Field, Kind, optional};
+
 pub const DEFAULT_LIMIT: i64 = 50;
 pub const MAX_LIMIT: i64 = 500;
+
+pub const LIMIT: Field =
+    optional("limit", Kind::Whole(1, i32::MAX as i64)).about("Rows on a page: 50 unless given, 500 at most.");
+pub const CURSOR: Field = optional("cursor", Kind::Cursor).about("The nextCursor of the page before.");
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PageRequest {

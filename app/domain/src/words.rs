@@ -42,3 +42,9 @@ pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     let digits = crate::money::grouped(count);
     if count == 1 { format!("1 {noun}") } else { format!("{digits} {noun}s") }
 }
+
+/// With each run of spaces, line breaks and control characters as one space.
+pub fn one_line(text: &str) -> String {
+    let words = text.split(|character: char| character.is_whitespace() || character.is_control());
+    words.filter(|word| !word.is_empty()).collect::<Vec<&str>>().join(" ")
+}

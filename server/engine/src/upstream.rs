@@ -3,6 +3,7 @@
 use serde_json::json;
 use settlemate_connectors::pinch::{self, NewPayer, PaymentStatus, PinchError};
 use settlemate_domain::books::Customer;
+use settlemate_domain::chase::Channel;
 use settlemate_domain::{Error, ErrorCode, Refusal};
 
 use crate::{Engine, Result};
@@ -47,7 +48,7 @@ pub(crate) fn pinch_payer(customer: &Customer) -> Result<NewPayer> {
         first_name: first_name.to_owned(),
         last_name: last_name.map(str::to_owned),
         email: customer.email.clone().ok_or_else(missing)?,
-        mobile: customer.mobile.clone().filter(|number| number.starts_with("04")),
+        mobile: customer.address(Channel::Sms).map(str::to_owned),
     })
 }
 

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Cents;
+use crate::call::IDENTITY_TRIES;
 use crate::chase::Channel;
 use crate::contact::State;
 use crate::fields::{Day, Instant};
@@ -39,6 +40,11 @@ pub struct Customer {
 }
 
 impl Customer {
+    /// No call to them can pass the identity check until the owner allows more tries.
+    pub fn is_identity_locked(&self) -> bool {
+        self.identity_failures >= IDENTITY_TRIES && !self.identity_waived
+    }
+
     /// Why they may be neither chased nor debited for now.
     pub fn pause_reason(&self) -> Option<&str> {
         let bank_match = "A bank transfer that looks like theirs is waiting to be confirmed";

@@ -9,8 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Bounce, Channel, Chasing, Debtor, MessageKind, Progress};
 use crate::calendar::{Moment, add_days, days_between, long_date};
-use crate::call::IDENTITY_TRIES;
-use crate::contact_rules::{check_account, first_opening};
+use crate::contact_rules::{check_chaseable, first_opening};
 use crate::fields::Instant;
 use crate::{Cents, Grant, Tool};
 
@@ -142,7 +141,7 @@ impl Planner<'_> {
         self.check_business()?;
         let since = self.check_customer()?;
         let situation = self.debtor.situation(self.zones);
-        check_account(&situation, self.today).map_err(|barred| (Skip::OnHold, barred.why))?;
+        check_chaseable(&situation, self.today).map_err(|barred| (Skip::OnHold, barred.why))?;
         let deed = match self.after_a_bounce()?.or_else(|| self.after_a_promise()) {
             Some(deed) => deed,
             None => self.next_step(since)?,
@@ -166,7 +165,7 @@ impl Planner<'_> {
     fn check_customer(&self) -> Planned<Date> {
         let Debtor { customer, promise, arrears, .. } = self.debtor;
         wait_if(self.debtor.is_exempt, Skip::Exempt, "You have exempted them.")?;
-        let is_out_of_scope = self.all.grant.payer_ids.as_ref().is_some_and(|scope| !scope.contains(&customer.id));
+        let is_out_of_scope = !self.all.grant.reaches(&customer.id);
         wait_if(is_out_of_scope, Skip::Exempt, "They are not among the customers that the autopilot may reach.")?;
         wait_if(self.debtor.overdue_since.is_none(), Skip::NotDue, "They have nothing overdue.")?;
         let exempt = || (Skip::Exempt, "You have exempted their overdue invoices.".to_owned());
@@ -188,10 +187,7 @@ impl Planner<'_> {
         let Debtor { customer, has_exempt_arrears, .. } = self.debtor;
         let is_open = match channel {
             // The phone agent speaks of everything that is overdue.
-            Channel::Call => {
-                let is_locked = customer.identity_failures >= IDENTITY_TRIES && !customer.identity_waived;
-                self.all.has_phone && !has_exempt_arrears && !is_locked
-            }
+            Channel::Call => self.all.has_phone && !has_exempt_arrears && !customer.is_identity_locked(),
             _ => self.all.chasing.can_send(channel) && self.all.grant.allows(Tool::SendPaymentLink),
         };
         is_open && self.debtor.address(channel).is_some()

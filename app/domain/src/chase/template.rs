@@ -10,6 +10,7 @@ use crate::calendar::long_date;
 use crate::decision::OpenInvoice;
 use crate::refusal::Issue;
 use crate::words::counted;
+use crate::words::one_line;
 use crate::{Cents, Error};
 
 pub const LONGEST_SMS: usize = 300;
@@ -61,12 +62,6 @@ pub struct Facts {
 pub struct Draft {
     pub subject: String,
     pub body: String,
-}
-
-/// A name stays on its line, so it can start neither a header nor a paragraph of its own.
-fn one_line(text: &str) -> String {
-    let words = text.split(|character: char| character.is_whitespace() || character.is_control());
-    words.filter(|word| !word.is_empty()).collect::<Vec<&str>>().join(" ")
 }
 
 fn short(name: &str) -> String {

@@ -56,7 +56,7 @@ pub struct Barred {
 }
 
 pub fn check_contact(situation: &Situation<'_>, moment: Moment) -> Result<(), Barred> {
-    check_account(situation, moment.today)?;
+    check_chaseable(situation, moment.today)?;
     let Some((reason, why)) = bar_at(situation, moment.now) else { return Ok(()) };
     let until = times_from(moment.now).find(|at| bar_at(situation, *at).is_none());
     Err(Barred { reason, why: why.to_owned(), until })
@@ -81,7 +81,7 @@ pub fn next_open_hour(zones: &[TimeZone], from: Timestamp) -> Timestamp {
 }
 
 /// The rules that time of day has no part in.
-pub fn check_account(situation: &Situation<'_>, today: Date) -> Result<(), Barred> {
+pub fn check_chaseable(situation: &Situation<'_>, today: Date) -> Result<(), Barred> {
     let barred = |reason: DeclineReason, why: String| Err(Barred { reason, why, until: None });
     if let Some(hold) = situation.customer.pause_reason() {
         return barred(

@@ -69,10 +69,10 @@ pub fn check_access(access: &Access<'_>) -> Result<(), Decline> {
         return Ok(());
     }
 
-    let is_in_grant = grant.and_then(|grant| grant.payer_ids.as_ref()).is_none_or(|scope| match access.reach {
+    let is_in_grant = grant.is_none_or(|grant| match access.reach {
         Reach::Nobody | Reach::Everyone => true,
-        Reach::Customer(id) => scope.iter().any(|allowed| allowed == id),
-        Reach::Stranger => false,
+        Reach::Customer(id) => grant.reaches(id),
+        Reach::Stranger => grant.payer_ids.is_none(),
     });
     if !is_in_grant || access.call.is_some_and(|call| !call.is_with_them) {
         let message = "I'm not allowed to act on that customer's account. The business can help with it directly.";

@@ -133,9 +133,7 @@ fn slug(text: &str) -> Option<String> {
 }
 
 fn line(text: Option<&str>, most: usize) -> Result<String, String> {
-    let text = text.ok_or("must be text")?;
-    let words = text.split(|character: char| character.is_whitespace() || character.is_control());
-    let line = words.filter(|word| !word.is_empty()).collect::<Vec<&str>>().join(" ");
+    let line = crate::words::one_line(text.ok_or("must be text")?);
     if (1..=most).contains(&line.chars().count()) { Ok(line) } else { Err(format!("must be 1 to {most} characters")) }
 }
 

@@ -4,7 +4,6 @@ use jiff::Timestamp;
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::books::Customer;
-use settlemate_domain::call::IDENTITY_TRIES;
 
 use super::line::{CallLine, rows};
 use crate::Values;
@@ -68,7 +67,7 @@ pub fn PhoneCard(customer: Customer, reachable: Reachable) -> impl IntoView {
     };
     let (identity, field, value, label) = if customer.identity_waived {
         ("The agent does not check who answers.", "identityWaived", "false", "Check their identity")
-    } else if customer.identity_failures >= IDENTITY_TRIES {
+    } else if customer.is_identity_locked() {
         ("The identity check has been failed three times.", "resetIdentityTries", "true", "Allow more tries")
     } else {
         ("The agent checks who answers before it mentions money.", "identityWaived", "true", "Waive the check")

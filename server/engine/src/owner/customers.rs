@@ -187,11 +187,11 @@ impl Engine {
     pub async fn customer(&self, actor: &Actor, id: &str) -> Result<CustomerAccount> {
         let (mut db, head) = self.books(actor).await?;
         let customer = db.customer(id).await?.ok_or_else(|| Error::not_found("customer"))?;
-        let overdue = db.overdue_by_customer(&[&customer.id], head.moment.today).await?;
+        let (overdue_cents, _) = db.overdue_of(&customer.id, head.moment.today).await?;
         let in_excess = db.payments_in_excess(&customer.id).await?;
         let taken = in_excess.iter().filter(|payment| !payment.state.is_waiting());
         Ok(CustomerAccount {
-            overdue_cents: overdue.into_values().sum(),
+            overdue_cents,
             credit_cents: taken.map(|payment| payment.unallocated_cents).sum(),
             authorities: db.authorities(&customer.id).await?,
             found_accounts: db.found_accounts(&customer.id).await?,

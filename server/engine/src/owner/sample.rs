@@ -78,11 +78,7 @@ impl Engine {
     /// A request that waits for the owner's approval, and a payment link in the outbox if the hour allows one.
     pub async fn leave_sample_work(&self) -> Result<()> {
         let (owner, today) = (&Actor::System, self.business(&Actor::System).await?.1.today);
-        let find = async |name: &str| -> Result<String> {
-            let found = self.customers(owner, &arguments(json!({ "search": name }))).await?.items.pop();
-            Ok(crate::ledger::present(found)?.customer.id)
-        };
-        let (builder, vet) = (find("Ironbark").await?, find("Mulga").await?);
+        let (builder, vet) = (self.sample_named("Ironbark").await?.id, self.sample_named("Mulga").await?.id);
         let job = json!({
             "payerId": builder, "number": "S-2100", "amountCents": 148_500, "description": "Stormwater line relaid",
             "dueDate": add_days(today, -2),

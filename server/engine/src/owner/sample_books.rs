@@ -2,19 +2,21 @@
 
 use serde_json::json;
 use settlemate_domain::Cents;
+use settlemate_domain::books::Customer;
 use settlemate_domain::fields::arguments;
 
 use crate::ledger::present;
 use crate::{Actor, Engine, Result};
 
 impl Engine {
+    pub(super) async fn sample_named(&self, name: &str) -> Result<Customer> {
+        let found = self.customers(&Actor::System, &arguments(json!({ "search": name }))).await?.items.pop();
+        Ok(present(found)?.customer)
+    }
+
     pub(super) async fn leave_sample_books(&self) -> Result<()> {
         let (owner, today) = (&Actor::System, self.business(&Actor::System).await?.1.today);
-        let find = async |name: &str| {
-            present(
-                self.customers(owner, &arguments(json!({ "search": name }))).await?.items.pop().map(|row| row.customer),
-            )
-        };
+        let find = async |name: &str| self.sample_named(name).await;
         let (joiner, cafe, club) = (find("Tallowwood").await?, find("Kookaburra").await?, find("Paperbark").await?);
         for (payer, kind, amount) in
             [(&joiner, "cash", Cents(15_000)), (&cafe, "transfer", cafe.balance_cents + Cents(4_500))]

@@ -108,11 +108,7 @@ impl MoneyArguments for CreatePlan {
 }
 
 impl Engine {
-    pub(super) async fn collect<A: MoneyArguments>(&self, actor: &Actor, arguments: &Arguments) -> Result<Value> {
-        describe(&self.move_money::<A>(actor, arguments, Leave::None).await?)
-    }
-
-    /// One of the money tools, called by SettleMate on someone's behalf.
+    /// One of the money tools. `leave` is for when SettleMate calls it on someone's behalf.
     pub(crate) async fn collect_with(
         &self,
         actor: &Actor,

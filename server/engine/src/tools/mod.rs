@@ -22,6 +22,7 @@ pub(crate) use payer::new_customer;
 pub use registry::{ToolSpec, spec};
 
 use crate::attempt::system_entry;
+use crate::money::Leave;
 use crate::{Actor, Engine, Result};
 
 const MAX_AUDITED_NAME_CHARS: usize = 64;
@@ -39,15 +40,14 @@ impl Engine {
             match tool {
                 Tool::CreatePayer => Box::pin(engine.create_payer(actor, arguments)).await,
                 Tool::AddBankAccount => Box::pin(engine.add_bank_account(actor, arguments)).await,
-                Tool::CreateInvoice => Box::pin(engine.collect::<collect::CreateInvoice>(actor, arguments)).await,
-                Tool::ChargeNow => Box::pin(engine.collect::<collect::ChargeNow>(actor, arguments)).await,
-                Tool::CreatePaymentPlan => Box::pin(engine.collect::<collect::CreatePlan>(actor, arguments)).await,
+                Tool::CreateInvoice | Tool::ChargeNow | Tool::SchedulePayment | Tool::CreatePaymentPlan => {
+                    engine.collect_with(actor, tool, arguments, Leave::None).await
+                }
                 Tool::CancelPaymentPlan => Box::pin(engine.cancel_plan(actor, arguments)).await,
                 Tool::CheckPaymentStatus => Box::pin(engine.payment_status(actor, arguments)).await,
                 Tool::ListOverdue => Box::pin(engine.list_overdue(actor, arguments)).await,
                 Tool::FindPayer => Box::pin(engine.find_payer(actor, arguments)).await,
                 Tool::ExplainInvoice => Box::pin(engine.explain_invoice(actor, arguments)).await,
-                Tool::SchedulePayment => Box::pin(engine.collect::<collect::SchedulePayment>(actor, arguments)).await,
                 Tool::RecordPromiseToPay => Box::pin(engine.record_promise(actor, arguments)).await,
                 Tool::FlagAccount => Box::pin(engine.flag_account(actor, arguments)).await,
                 Tool::VerifyIdentity => Box::pin(engine.verify_identity(actor, arguments)).await,

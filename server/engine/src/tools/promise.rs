@@ -43,7 +43,7 @@ impl Engine {
 
 async fn record(tx: &mut Tx, attempt: &mut Attempt, said: &RecordPromise) -> Result<(Promise, bool)> {
     let (customer, today) = (attempt.customer(tx, &said.payer_id).await?, tx.today());
-    let overdue: Cents = tx.overdue_by_customer(&[&customer.id], today).await?.into_values().sum();
+    let (overdue, _) = tx.overdue_of(&customer.id, today).await?;
     let amount = said.amount_cents.unwrap_or(overdue);
     attempt.entry.amount_cents = amount;
     let debits = vec![Debit { date: said.date, amount }];

@@ -4,6 +4,7 @@ use settlemate_domain::Tool;
 use settlemate_domain::call::Flag;
 use settlemate_domain::chase::Channel;
 use settlemate_domain::fields::{Field, Kind, optional, required};
+use settlemate_domain::page::{CURSOR, LIMIT};
 use settlemate_domain::schedule::{FEWEST_INSTALMENTS, Frequency, MOST_INSTALMENTS};
 
 #[derive(Clone, Copy, Debug)]
@@ -24,9 +25,6 @@ const KEY: Field = optional("idempotencyKey", Kind::Id).about(
     "Any text unique to this payment. Send the same one when you retry, and a new one only when the customer has \
      agreed to another payment.",
 );
-const LIMIT: Field =
-    optional("limit", Kind::Whole(1, i32::MAX as i64)).about("Rows on a page: 50 unless given, 500 at most.");
-const CURSOR: Field = optional("cursor", Kind::Cursor).about("The nextCursor of the page before.");
 
 const CREATE_PAYER: &[Field] = &[
     required("firstName", Kind::Text(100)).about("First name, or the business's name."),

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use settlemate_connectors::elevenlabs::{NewCall, VoiceError};
 use settlemate_domain::books::Customer;
-use settlemate_domain::call::{Call, CallState, IDENTITY_TRIES};
+use settlemate_domain::call::{Call, CallState};
 use settlemate_domain::chase::{AUTOPILOT, Channel};
 use settlemate_domain::fields::{Arguments, Field, Kind, arguments, optional};
 use settlemate_domain::grant::Lapse;
@@ -59,7 +59,7 @@ async fn clear(db: &mut Db, head: &Head, customer: &Customer, dial: &Dial) -> Re
     {
         return Err(barred.clone().into());
     }
-    if customer.identity_failures >= IDENTITY_TRIES && !customer.identity_waived {
+    if customer.is_identity_locked() {
         return Err(decline(
             DeclineReason::AccountOnHold,
             "The identity check has been failed three times. Allow more tries first.",
@@ -78,7 +78,7 @@ async fn grant_for(db: &mut Db, head: &Head, customer: &Customer, dial: &Dial) -
     let agent_id = dial.agent_id.as_deref().or(call_agent(head, Some(customer))).ok_or_else(none)?;
     let stored = db.grant_on(agent_id, head.moment.today).await?.ok_or_else(none)?;
     let grant = &stored.grant;
-    let is_out_of_scope = grant.payer_ids.as_ref().is_some_and(|scope| !scope.contains(&customer.id));
+    let is_out_of_scope = !grant.reaches(&customer.id);
     match grant.lapse(head.business.agents_stopped, head.moment.now) {
         Some(Lapse::Paused) => Err(decline(DeclineReason::GrantInactive, "The agent that makes calls is paused.")),
         Some(Lapse::Expired) => Err(decline(DeclineReason::GrantExpired, "The agent that makes calls has expired.")),

@@ -5,18 +5,14 @@ use axum::extract::State;
 use axum::http::Method;
 use axum::routing::{MethodFilter, on};
 use axum::{Extension, Router};
-use settlemate_domain::fields::{Field, Kind, optional, required};
+use settlemate_domain::fields::{Field, Kind, required};
+use settlemate_domain::page::{CURSOR, LIMIT};
 use settlemate_engine::Engine;
 
 use super::answers::Answer;
 use super::call::TakesFiles;
 use super::{Call, Reply};
 use crate::http::openapi::Operation;
-
-const PAGING: [Field; 2] = [
-    optional("limit", Kind::Whole(1, i32::MAX as i64)).about("Rows on a page: 50 unless given, 500 at most."),
-    optional("cursor", Kind::Cursor).about("The nextCursor of the page before."),
-];
 
 pub trait Handler: Clone + Send + Sync + 'static {
     type Answer: Answer;
@@ -55,7 +51,7 @@ impl Routes {
 
     /// A `GET` that also takes `limit` and `cursor`.
     pub fn list(self, path: &'static str, summary: &'static str, filters: &[Field], handler: impl Handler) -> Self {
-        self.get(path, summary, &[filters, &PAGING].concat(), handler)
+        self.get(path, summary, &[filters, &[LIMIT, CURSOR]].concat(), handler)
     }
 
     pub fn post(self, path: &'static str, summary: &'static str, fields: &[Field], handler: impl Handler) -> Self {
