@@ -54,7 +54,7 @@ struct Candidate {
 impl ElevenLabs {
     /// There is no idempotency key. After `Unknown`, use `find_conversation` and never dial again.
     pub async fn place_call(&self, call: &NewCall) -> Result<PlacedCall, VoiceError> {
-        if !is_e164(&call.to_number) {
+        if !crate::is_international(&call.to_number) {
             return Err(VoiceError::unfit("the phone number is not in international form"));
         }
         let secrets = call.variables.iter().filter(|(name, _)| name.starts_with("secret__"));
@@ -95,10 +95,4 @@ impl ElevenLabs {
         }
         Ok(None)
     }
-}
-
-fn is_e164(number: &str) -> bool {
-    number.strip_prefix('+').is_some_and(|digits| {
-        (7..=15).contains(&digits.len()) && !digits.starts_with('0') && digits.bytes().all(|byte| byte.is_ascii_digit())
-    })
 }

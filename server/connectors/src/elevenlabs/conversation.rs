@@ -28,7 +28,6 @@ pub enum Ending {
 pub struct Turn {
     pub is_agent: bool,
     pub text: String,
-    pub at_secs: i64,
 }
 
 #[derive(Deserialize)]
@@ -45,7 +44,6 @@ pub(super) struct WireConversation {
 pub(super) struct WireTurn {
     role: String,
     message: Option<String>,
-    time_in_call_secs: Option<f64>,
 }
 
 #[derive(Default, Deserialize)]
@@ -123,10 +121,7 @@ impl Metadata {
 
 /// A turn that only calls a tool has no words, and is left out.
 pub(super) fn spoken(turns: Vec<WireTurn>) -> Vec<Turn> {
-    let read = |turn: WireTurn| {
-        let at_secs = turn.time_in_call_secs.unwrap_or_default() as i64;
-        Some(Turn { is_agent: turn.role == "agent", text: not_blank(turn.message?)?, at_secs })
-    };
+    let read = |turn: WireTurn| Some(Turn { is_agent: turn.role == "agent", text: not_blank(turn.message?)? });
     turns.into_iter().filter_map(read).collect()
 }
 

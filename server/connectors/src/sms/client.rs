@@ -8,7 +8,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use url::Url;
 
 use super::SmsError;
-use crate::http;
+use crate::{http, is_international};
 
 const REAL_HOST: &str = "https://api.twilio.com";
 
@@ -100,9 +100,4 @@ pub(super) async fn read<T: DeserializeOwned>(request: RequestBuilder) -> Result
 
 fn is_sid(prefix: &str, text: &str) -> bool {
     text.starts_with(prefix) && text.bytes().all(|byte| byte.is_ascii_alphanumeric())
-}
-
-pub(super) fn is_international(number: &str) -> bool {
-    let digits = number.strip_prefix('+').unwrap_or_default();
-    (8..=15).contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_digit())
 }

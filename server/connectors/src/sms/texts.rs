@@ -6,9 +6,10 @@ use reqwest::Method;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
-use super::client::{Sender, is_international, read};
+use super::client::{Sender, read};
 use super::error::UNSUBSCRIBED;
 use super::{InboundText, Sms, SmsError};
+use crate::is_international;
 
 /// In characters.
 pub const LONGEST_TEXT: usize = 1_600;
@@ -60,7 +61,7 @@ struct Page {
 }
 
 impl Sms {
-    /// `to` is in international form. Twilio has no nonce, so after `Unknown` look in `sent_to` before sending again.
+    /// `to` is in international form. Twilio has no nonce, so after `Unknown` the text may have gone.
     pub async fn send(&self, to: &str, body: &str) -> Result<Text, SmsError> {
         require_number(to)?;
         if body.trim().is_empty() || body.chars().count() > LONGEST_TEXT {
