@@ -134,6 +134,15 @@ pub fn Empty(title: &'static str, #[prop(optional)] text: Option<&'static str>) 
     }
 }
 
+pub fn rows_or(nothing: &'static str, rows: impl IntoIterator<Item = impl IntoView + 'static>) -> AnyView {
+    let rows: Vec<AnyView> = rows.into_iter().map(IntoAny::into_any).collect();
+    if rows.is_empty() {
+        view! { <Empty title=nothing /> }.into_any()
+    } else {
+        view! { <ul class="rows">{rows}</ul> }.into_any()
+    }
+}
+
 /// Something that should not be missed, with what can be done about it as children.
 #[component]
 pub fn Callout(tone: Tone, #[prop(into)] text: String, #[prop(optional)] children: Option<Children>) -> impl IntoView {
@@ -156,47 +165,4 @@ pub fn OwnerLink(
     #[prop(default = "button")] class: &'static str,
 ) -> impl IntoView {
     desk().is_owner().then(|| view! { <a class=class href=href>{label}</a> })
-}
-
-/// Links that each set `name` in the query to one value.
-#[component]
-pub fn Tabs(
-    label: &'static str,
-    query: Values,
-    name: &'static str,
-    /// Values and their labels. The first stands when the query has none of them.
-    choices: &'static [(&'static str, &'static str)],
-) -> impl IntoView {
-    let path = desk().path.get_untracked();
-    let current = choices.iter().position(|(value, _)| *value == query.get(name)).unwrap_or_default();
-    let tab = |(index, (value, label)): (usize, &(&str, &'static str))| {
-        let href = query.with(name, value).link(&path);
-        view! { <a href=href data-noscroll aria-current=(index == current).then_some("true")>{*label}</a> }
-    };
-    let tabs = choices.iter().enumerate().map(tab).collect_view();
-    view! { <nav class="tabs" aria-label=label>{tabs}</nav> }
-}
-
-/// Links to the pages of one section.
-#[component]
-pub fn SectionTabs(label: &'static str, pages: &'static [(&'static str, &'static str)]) -> impl IntoView {
-    let path = desk().path.get_untracked();
-    let current =
-        pages.iter().map(|(href, _)| *href).filter(|href| path.starts_with(href)).max_by_key(|href| href.len());
-    let tab = |(href, name): &(&'static str, &'static str)| {
-        view! { <a href=*href aria-current=(Some(*href) == current).then_some("page")>{*name}</a> }
-    };
-    view! { <nav class="section-tabs" aria-label=label>{pages.iter().map(tab).collect_view()}</nav> }
-}
-
-#[component]
-pub fn BooksTabs() -> impl IntoView {
-    const PAGES: &[(&str, &str)] = &[
-        ("/books", "Reconcile"),
-        ("/books/files", "Check files"),
-        ("/books/payouts", "Payouts"),
-        ("/books/bank", "Bank"),
-        ("/books/import", "Import"),
-    ];
-    view! { <SectionTabs label="Books" pages=PAGES /> }
 }

@@ -10,16 +10,18 @@ mod ledger;
 mod loaded;
 mod pager;
 mod snippet;
+mod tabs;
 
 pub use activity::{Activity, ActivityList, outcome_look};
 pub use badge::{Badge, Tone, payment_look};
 pub use charts::{Bar, BarChart, ColumnChart, Meter};
 pub use frame::{Frame, Logo, ModeBanner, NoticeBar};
 pub use icon::{Glyph, Icon};
-pub use layout::{BooksTabs, Callout, Card, Empty, Facts, OwnerLink, PageHeader, Row, SectionTabs, Stat, Tabs};
+pub use layout::{Callout, Card, Empty, Facts, OwnerLink, PageHeader, Row, Stat, rows_or};
 pub use ledger::{Ledger, LedgerLine};
 pub use loaded::{Address, Failure, afresh, loaded};
 #[cfg(feature = "ssr")]
 pub use pager::Paging;
 pub use pager::{Paged, Pager};
 pub use snippet::Snippet;
+pub use tabs::{BooksTabs, SectionTabs, Tabs};

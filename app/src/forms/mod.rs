@@ -2,6 +2,7 @@
 //! [`Outcome`]; once the WASM has arrived, the same values go to [`submit`] and the same outcome is drawn in place.
 //! Either way, what was typed travels only in the bodies of that request and its reply.
 
+mod connect;
 mod fields;
 mod form;
 mod prompt;

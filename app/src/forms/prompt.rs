@@ -4,13 +4,13 @@ use leptos::ev::Event;
 use leptos::html;
 use leptos::prelude::*;
 
+use super::connect::Connect;
 use super::form::{hidden_inputs, ignore_second_click, submitted_values};
 use super::{BACK, CONFIRMED, Confirmation, NewKey, Outcome};
 use crate::Values;
 use crate::components::{Facts, Snippet, afresh};
 use crate::desk::desk;
 use crate::format::agent_path;
-use crate::pages::agents::Connect;
 
 #[component]
 pub fn Prompt() -> impl IntoView {

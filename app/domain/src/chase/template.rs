@@ -9,8 +9,7 @@ use crate::business::Business;
 use crate::calendar::long_date;
 use crate::decision::OpenInvoice;
 use crate::refusal::Issue;
-use crate::words::counted;
-use crate::words::one_line;
+use crate::words::{counted, one_line};
 use crate::{Cents, Error};
 
 pub const LONGEST_SMS: usize = 300;
@@ -64,6 +63,7 @@ pub struct Draft {
     pub body: String,
 }
 
+/// A name stays on its line, so it can start neither a header nor a paragraph of its own.
 fn short(name: &str) -> String {
     one_line(name).chars().take(LONGEST_NAME).collect()
 }

@@ -1,7 +1,6 @@
 //! Agents, and what each is allowed to do.
 
 mod add;
-mod connect;
 mod grant_form;
 mod list;
 mod manage;
@@ -9,6 +8,5 @@ mod scope;
 mod standing;
 
 pub use add::Add;
-pub use connect::Connect;
 pub use list::List;
 pub use manage::Manage;

@@ -5,7 +5,7 @@ use leptos::server_fn::codec::Json;
 use settlemate_domain::books::{BankLine, BankLineState};
 
 use crate::components::{
-    Address, Badge, BooksTabs, Card, Empty, OwnerLink, PageHeader, Paged, Pager, Tabs, Tone, loaded,
+    Address, Badge, BooksTabs, Card, OwnerLink, PageHeader, Paged, Pager, Tabs, Tone, loaded, rows_or,
 };
 use crate::format::{customer_path, short_date};
 use crate::forms::{ActionButton, Command, FileField, UploadForm};
@@ -79,11 +79,7 @@ fn row(line: BankLine) -> impl IntoView {
 #[component]
 pub fn Bank() -> impl IntoView {
     loaded(load_bank, |(query, Paged { items, place })| {
-        let list = if items.is_empty() {
-            view! { <Empty title="Nothing here" /> }.into_any()
-        } else {
-            view! { <ul class="rows">{items.into_iter().map(row).collect_view()}</ul> }.into_any()
-        };
+        let list = rows_or("Nothing here", items.into_iter().map(row));
         view! {
             <BooksTabs />
             <PageHeader title="Bank" about="Find the customers who have paid by transfer, before anyone chases them." />

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use settlemate_domain::chase::{AUTOPILOT, Chasing};
 
 use super::{ChasingTabs, settings};
-use crate::components::{Address, Callout, Card, Empty, PageHeader, Paged, Pager, Row, Tabs, Tone, loaded};
+use crate::components::{Address, Callout, Card, PageHeader, Paged, Pager, Row, Tabs, Tone, loaded, rows_or};
 use crate::format::{agent_path, customer_path};
 use crate::forms::{ActionButton, Command};
 use crate::{Problem, Values};
@@ -79,10 +79,7 @@ pub fn Autopilot() -> impl IntoView {
 
 fn list(title: &'static str, about: String, nothing: &'static str, Paged { items, place }: Paged<Line>) -> AnyView {
     let row = |line: Line| view! { <Row title=line.name href=customer_path(&line.payer_id) note=line.note amount=line.amount /> };
-    let rows = match items.is_empty() {
-        true => view! { <Empty title=nothing /> }.into_any(),
-        false => view! { <ul class="rows">{items.into_iter().map(row).collect_view()}</ul> }.into_any(),
-    };
+    let rows = rows_or(nothing, items.into_iter().map(row));
     view! { <Card title=title about=about>{rows}<Pager label=title place=place keeps_scroll=true /></Card> }.into_any()
 }
 

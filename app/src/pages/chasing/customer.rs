@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use settlemate_domain::books::{Customer, InvoiceRow};
 use settlemate_domain::chase::{Channel, Preferences};
 
-use crate::components::{Address, Card, Empty, OwnerLink, PageHeader, Paged, Pager, Row, Tone, loaded};
+use crate::components::{Address, Card, OwnerLink, PageHeader, Paged, Pager, Row, Tone, loaded, rows_or};
 use crate::format::{capitalised, customer_path, dotted, short_date};
 use crate::forms::{ActionButton, Choice, Command, Form, Hidden, Ticks};
 use crate::{Problem, Values};
@@ -114,10 +114,7 @@ fn draw(ChasePage { customer, chased, invoices: Paged { items, place } }: ChaseP
         let badge = if is_exempt { (Tone::Warning, "Exempt") } else { (Tone::Plain, "Chased") };
         view! { <Row title=invoice.number note=note badge=badge amount=invoice.balance_cents.to_string()>{button}</Row> }
     };
-    let rows = match items.is_empty() {
-        true => view! { <Empty title="No unpaid invoices" /> }.into_any(),
-        false => view! { <ul class="rows">{items.into_iter().map(row).collect_view()}</ul> }.into_any(),
-    };
+    let rows = rows_or("No unpaid invoices", items.into_iter().map(row));
     let whole = switch(Command::ChangeChase, ("payerId", &customer.id), chased.is_exempt, customer.name.clone());
     let about = if chased.is_exempt {
         "The autopilot leaves this customer alone."

@@ -3,9 +3,8 @@
 use leptos::prelude::*;
 use settlemate_domain::books::{Claim, Payment, PaymentKind, PaymentState, Reversal, ReversalState};
 
-use super::records::rows_or;
 use crate::Values;
-use crate::components::{Card, OwnerLink, Paged, Pager, Row, Tone, payment_look};
+use crate::components::{Card, OwnerLink, Paged, Pager, Row, Tone, payment_look, rows_or};
 use crate::format::{capitalised, customer_path, dotted, short_date, spaced};
 use crate::forms::{ActionButton, Command};
 

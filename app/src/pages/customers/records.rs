@@ -6,19 +6,11 @@ use settlemate_domain::books::{Authority, AuthorityMethod, FoundAccount, Invoice
 use settlemate_domain::words::counted;
 
 use crate::Values;
-use crate::components::{Card, Empty, OwnerLink, Paged, Pager, Row, Tabs, Tone};
+use crate::components::{Card, OwnerLink, Paged, Pager, Row, Tabs, Tone, rows_or};
 use crate::format::{account_label, account_label_of, customer_path, dotted, short_date};
 use crate::forms::{ActionButton, Command};
 
 const SHOWN: &[(&str, &str)] = &[("", "Unpaid"), ("all", "All")];
-
-pub fn rows_or(nothing: &'static str, rows: Vec<AnyView>) -> AnyView {
-    if rows.is_empty() {
-        view! { <Empty title=nothing /> }.into_any()
-    } else {
-        view! { <ul class="rows">{rows}</ul> }.into_any()
-    }
-}
 
 pub fn invoices(customer_id: &str, query: Values, Paged { items, place }: Paged<InvoiceRow>) -> AnyView {
     let nothing = if query.get("show") == "all" { "No invoices yet" } else { "No unpaid invoices" };
@@ -27,7 +19,7 @@ pub fn invoices(customer_id: &str, query: Values, Paged { items, place }: Paged<
     view! {
         <Card title="Invoices" aside=raise.into_any()>
             <div class="mb-3"><Tabs label="Invoices shown" query=query name="show" choices=SHOWN /></div>
-            {rows_or(nothing, items.into_iter().map(invoice).collect())}
+            {rows_or(nothing, items.into_iter().map(invoice))}
             <Pager label="invoices" place=place keeps_scroll=true />
         </Card>
     }
@@ -58,8 +50,7 @@ fn invoice(invoice: InvoiceRow) -> AnyView {
 }
 
 pub fn plans(plans: Vec<Plan>) -> AnyView {
-    view! { <Card title="Payment plans">{rows_or("No plans yet", plans.into_iter().map(plan).collect())}</Card> }
-        .into_any()
+    view! { <Card title="Payment plans">{rows_or("No plans yet", plans.into_iter().map(plan))}</Card> }.into_any()
 }
 
 fn plan(plan: Plan) -> AnyView {
@@ -84,11 +75,8 @@ fn plan(plan: Plan) -> AnyView {
 pub fn authorities(customer_id: &str, today: Date, authorities: Vec<Authority>, found: Vec<FoundAccount>) -> AnyView {
     let record = format!("{}/authority", customer_path(customer_id));
     let record = view! { <OwnerLink href=record label="Record an authority" class="button button-small" /> };
-    let rows = authorities
-        .into_iter()
-        .map(|found| authority(today, found))
-        .chain(found.into_iter().map(found_account))
-        .collect();
+    let rows =
+        authorities.into_iter().map(move |found| authority(today, found)).chain(found.into_iter().map(found_account));
     view! {
         <Card title="Debit authorities" aside=record.into_any()>
             {rows_or("No authority yet, so they cannot be debited", rows)}
