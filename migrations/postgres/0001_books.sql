@@ -347,11 +347,13 @@ CREATE TABLE setup_links (
     expires_at BIGINT NOT NULL
 );
 
+-- Tries at a password, and forms sent from a customer's page.
 CREATE TABLE sign_in_attempts (
     subject TEXT COLLATE "C" PRIMARY KEY,
-    attempts BIGINT NOT NULL,
+    count BIGINT NOT NULL,
     expires_at BIGINT NOT NULL
 );
+CREATE INDEX sign_in_attempts_by_expiry ON sign_in_attempts (expires_at);
 
 -- Running totals, so that no count or sum has to read all of history.
 

@@ -22,6 +22,8 @@ CREATE TABLE imports (
     outline TEXT,
     summary TEXT,
     problem TEXT,
+    -- For the server that is next sent the file.
+    chosen_sheet TEXT,
     percent BIGINT NOT NULL,
     created_at BIGINT NOT NULL,
     touched_at BIGINT NOT NULL

@@ -93,5 +93,13 @@ CREATE TABLE shared_payers (
 );
 CREATE INDEX shared_payers_by_customer ON shared_payers (customer_id);
 
+-- The latest reports on uploaded files, as JSON.
+CREATE TABLE report_parts (
+    report_id TEXT COLLATE "C" NOT NULL,
+    parts_left BIGINT NOT NULL,
+    body TEXT NOT NULL,
+    PRIMARY KEY (report_id, parts_left)
+);
+
 CREATE INDEX invoices_from_pinch ON invoices (customer_id) WHERE origin = 'pinch' AND NOT is_void;
 CREATE INDEX transfers_by_date ON payments (debit_date) WHERE kind = 'transfer';

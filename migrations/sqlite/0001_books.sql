@@ -357,11 +357,13 @@ CREATE TABLE setup_links (
     expires_at INTEGER NOT NULL
 );
 
+-- Tries at a password, and forms sent from a customer's page.
 CREATE TABLE sign_in_attempts (
     subject TEXT PRIMARY KEY,
-    attempts INTEGER NOT NULL,
+    count INTEGER NOT NULL,
     expires_at INTEGER NOT NULL
 );
+CREATE INDEX sign_in_attempts_by_expiry ON sign_in_attempts (expires_at);
 
 -- Running totals, so that no count or sum has to read all of history.
 

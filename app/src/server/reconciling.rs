@@ -1,8 +1,8 @@
 //! The reconciler's results, as the pages want them.
 
 use settlemate_domain::page::Page;
-use settlemate_engine::reconciling::{BillingFile, BillingFiles};
-use settlemate_reconcile::{Amount, Entry, Orphan, Report, RiskDirection, Status, UNSPECIFIED_ASSET};
+use settlemate_engine::reconciling::{BillingFile, BillingFiles, KeptOrphan, KeptReport};
+use settlemate_reconcile::{Amount, Entry, RiskDirection, Status, UNSPECIFIED_ASSET};
 
 use super::File;
 use crate::Values;
@@ -39,7 +39,7 @@ fn money(amount: Amount, asset: Option<&str>) -> String {
     }
 }
 
-fn entry_line(entry: Entry) -> LedgerLine {
+fn entry_line(entry: &Entry) -> LedgerLine {
     let at_risk = |direction: RiskDirection| {
         if entry.risk_direction == direction {
             money(entry.amount_at_risk, entry.asset.as_deref())
@@ -61,7 +61,7 @@ fn entry_line(entry: Entry) -> LedgerLine {
     }
 }
 
-fn orphan_line(orphan: &Orphan) -> LedgerLine {
+fn orphan_line(orphan: &KeptOrphan) -> LedgerLine {
     LedgerLine {
         title: orphan.payment_id.as_deref().unwrap_or("A payment with no id").to_owned(),
         status: "Orphan".to_owned(),
@@ -75,12 +75,12 @@ fn orphan_line(orphan: &Orphan) -> LedgerLine {
     }
 }
 
-fn totals(report: &Report) -> Values {
-    let summary = report.summary();
+fn totals(report: &KeptReport) -> Values {
+    let summary = &report.summary;
     let counts = [
         ("Invoices", summary.invoices),
         ("Need a person", summary.escalations),
-        ("Orphan payments", report.orphans().len()),
+        ("Orphan payments", report.orphans.len()),
     ];
     let mut totals: Vec<(String, String)> = counts.map(|(name, count)| (name.to_owned(), number(whole(count)))).into();
     let at_risk = summary.amount_at_risk_by_asset.iter();
@@ -93,21 +93,21 @@ fn totals(report: &Report) -> Values {
 }
 
 /// Entries that need a person come first.
-pub(crate) fn files_report(report: &Report, query: &Values) -> FilesReport {
-    let (summary, wanted) = (report.summary(), query.get("status"));
+pub(crate) fn files_report(report: &KeptReport, query: &Values) -> FilesReport {
+    let (summary, wanted) = (&report.summary, query.get("status"));
     let filter =
         |value: &str, label: &str, count: usize| (value.to_owned(), format!("{label} ({})", number(whole(count))));
     let mut filters = vec![filter("", "All", summary.invoices)];
     filters.extend(summary.by_status.iter().map(|(status, count)| filter(status.as_str(), status.label(), *count)));
-    filters.extend((!report.orphans().is_empty()).then(|| filter(ORPHANS, "Orphans", report.orphans().len())));
+    filters.extend((!report.orphans.is_empty()).then(|| filter(ORPHANS, "Orphans", report.orphans.len())));
 
     let paging = Paging { query, name: "page", size: 25 };
     let (skipped, status) = (paging.skipped(), wanted.parse::<Status>().ok());
     let (items, count): (Vec<LedgerLine>, usize) = if wanted == ORPHANS {
-        (report.orphans().iter().skip(skipped).take(paging.size).map(orphan_line).collect(), report.orphans().len())
+        (report.orphans.iter().skip(skipped).take(paging.size).map(orphan_line).collect(), report.orphans.len())
     } else {
         let those = |needs_person: bool| {
-            report.entries().filter(move |entry| {
+            report.ledger.iter().filter(move |entry| {
                 entry.escalation_required == needs_person && status.is_none_or(|it| it == entry.status)
             })
         };

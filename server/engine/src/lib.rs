@@ -4,6 +4,7 @@
 mod actor;
 mod attempt;
 pub mod bank;
+mod blocking;
 mod chase;
 pub mod entries;
 mod ids;
@@ -21,6 +22,7 @@ mod portal;
 pub mod reconciling;
 pub mod shared_pinch;
 mod simulation;
+mod throttle;
 mod tools;
 mod upstream;
 mod vitals;
@@ -32,7 +34,7 @@ use std::sync::{Arc, OnceLock};
 use settlemate_connectors::pinch::Pinch;
 use settlemate_domain::{Error, ErrorCode, Refusal};
 use settlemate_store::{Db, Store};
-use tokio::sync::{Mutex, Semaphore};
+use tokio::sync::Mutex;
 use tokio_util::task::TaskTracker;
 use tracing::Instrument;
 
@@ -59,14 +61,14 @@ struct Inner {
     phone: OnceLock<Phone>,
     post: OnceLock<chase::Post>,
     keys: keys::Keys,
-    /// How many forms each customer has sent from their page.
-    forms: governor::DefaultKeyedRateLimiter<String>,
     upload: import::Upload,
     tasks: TaskTracker,
     /// Held while a batch of jobs runs, so that whoever asks for the jobs to be run also waits for that batch.
     job_batch: Mutex<()>,
-    checked_files: reconciling::CheckedFiles,
-    password_hashers: Semaphore,
+    /// A run of the reconciler takes every core, and its report much memory.
+    reconciling: blocking::Queue,
+    /// Each hash of a password takes 19 MB and a core.
+    hashing: blocking::Queue,
     sign_ins: governor::DefaultDirectRateLimiter,
     chain_check: Mutex<Option<owner::CheckedChain>>,
 }
@@ -80,12 +82,11 @@ impl Engine {
             phone: OnceLock::new(),
             post: OnceLock::new(),
             keys: keys::Keys::new(agent_rate),
-            forms: portal::limiter(),
             upload: import::Upload::default(),
             tasks: TaskTracker::new(),
             job_batch: Mutex::new(()),
-            checked_files: reconciling::CheckedFiles::default(),
-            password_hashers: Semaphore::new(people::CONCURRENT_HASHES),
+            reconciling: blocking::Queue::default(),
+            hashing: blocking::Queue::default(),
             sign_ins: people::sign_in_limiter(),
             chain_check: Mutex::new(None),
         };

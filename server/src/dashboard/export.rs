@@ -15,7 +15,6 @@ use settlemate_domain::books::ReconciledRow;
 use settlemate_domain::fields::Arguments;
 use settlemate_domain::{Cents, Error};
 use settlemate_engine::entries::EntryLine;
-use settlemate_engine::reconciling::report_json;
 
 use super::spreadsheet::{attachment, download};
 use crate::http::Refused;
@@ -165,7 +164,10 @@ async fn payments(Asking(caller, query): Asking) -> Result<Response, Refused> {
 }
 
 async fn files_report(Asking(caller, query): Asking) -> Result<Response, Refused> {
-    let report =
-        caller.engine.kept_report(&caller.actor, query.get("report"))?.ok_or_else(|| Error::not_found("report"))?;
-    Ok(attachment("application/json", "reconciliation.json", Body::from(report_json(report).await?)))
+    let report = caller
+        .engine
+        .kept_report(&caller.actor, query.get("report"))
+        .await?
+        .ok_or_else(|| Error::not_found("report"))?;
+    Ok(attachment("application/json", "reconciliation.json", Body::from(report.into_json().await?)))
 }

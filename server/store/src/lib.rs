@@ -6,6 +6,7 @@ mod accounts;
 mod alerts;
 mod allocations;
 mod approvals;
+mod attempts;
 mod audit;
 mod bank;
 mod business;
@@ -38,6 +39,7 @@ mod sql;
 mod store;
 mod totals;
 mod tx;
+mod uploads;
 mod users;
 mod writer;
 
@@ -57,10 +59,12 @@ pub use grants::StoredGrant;
 pub use jobs::{Job, JobKind};
 pub use payouts::NewPayoutItem;
 pub use reconciled::Evidence;
+pub use record::{from_json, to_json};
 pub use requests::{Request, Step};
 pub use store::{Clock, Store};
 pub use totals::SettledTotal;
 pub use tx::Tx;
+pub use uploads::text_parts;
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
@@ -92,6 +96,13 @@ impl From<StoreError> for Refusal {
         Self::Failed(match error {
             StoreError::BadCursor => Error::invalid_field("cursor", "is not one that this list gave"),
             StoreError::Busy => Error::new(ErrorCode::RateLimited, "SettleMate is busy. Nothing was done; try again."),
+            StoreError::NotCommitted(_) => {
+                let message = "SettleMate cannot write to its records, and starts nothing that it cannot audit. Its disk \
+                               may be full, or its database down. It does not know whether this was done, and it is \
+                               safe to send exactly the same request again.";
+                tracing::error!(%error, "the database failed");
+                Error::new(ErrorCode::InternalError, message)
+            }
             _ => {
                 tracing::error!(%error, "the database failed");
                 let message = "SettleMate could not reach its records, so it does not know whether this was done. \

@@ -1,4 +1,4 @@
-//! Users, their sessions, and the attempts to sign in.
+//! Users and their sessions.
 
 use jiff::Timestamp;
 use settlemate_domain::user::User;
@@ -77,21 +77,5 @@ impl Tx {
 
     pub async fn add_setup_link(&mut self, token_hash: &str, expires_at: Timestamp) -> Result<()> {
         self.change(sql!("INSERT INTO setup_links VALUES ($1, $2)", token_hash, expires_at)).await
-    }
-
-    /// Counts an attempt, and returns how many there have been. The count ends at the first one's `expires_at`.
-    pub async fn count_attempt(&mut self, subject: &str, expires_at: Timestamp) -> Result<i64> {
-        self.change(sql!("DELETE FROM sign_in_attempts WHERE expires_at <= $1", self.real_now())).await?;
-        self.value(sql!(
-            "INSERT INTO sign_in_attempts VALUES ($1, 1, $2)
-             ON CONFLICT (subject) DO UPDATE SET attempts = sign_in_attempts.attempts + 1 RETURNING attempts AS value",
-            subject,
-            expires_at
-        ))
-        .await
-    }
-
-    pub async fn forget_attempts(&mut self, subject: &str) -> Result<()> {
-        self.change(sql!("DELETE FROM sign_in_attempts WHERE subject = $1", subject)).await
     }
 }

@@ -12,6 +12,7 @@ on_both_databases!(
     a_preview_changes_nothing_and_is_imported_once,
     columns_are_chosen_once_and_unread_ones_are_never_stored,
     another_server_keeps_the_choices_and_asks_for_the_file,
+    another_server_keeps_the_choice_of_sheet,
     a_preview_that_the_books_have_overtaken_is_shown_again,
     a_preview_that_was_discarded_or_left_cannot_be_imported,
     a_file_that_cannot_be_read_says_why,
@@ -20,12 +21,10 @@ on_both_databases!(
 const UNFAMILIAR: &str = "Who,Ref,By,Sum,Bank\nCafe,007,15/02/2027,10,55512345678\n";
 const COLUMNS: [(&str, &str); 4] = [("customer", "0"), ("number", "1"), ("due-date", "2"), ("amount", "3")];
 
-async fn upload(browser: &Browser, text: &str) -> Reply {
-    let part = |disposition: &str, value: &str| {
-        format!("--edge\r\nContent-Disposition: form-data; {disposition}\r\n\r\n{value}\r\n")
-    };
-    let body =
-        part("name=\"command\"", "import") + &part("name=\"file\"; filename=\"debts.csv\"", text) + "--edge--\r\n";
+async fn upload(browser: &Browser, file: impl AsRef<[u8]>) -> Reply {
+    let part = |disposition: &str| format!("--edge\r\nContent-Disposition: form-data; {disposition}\r\n\r\n");
+    let start = part("name=\"command\"") + "import\r\n" + &part("name=\"file\"; filename=\"debts.csv\"");
+    let body = [start.as_bytes(), file.as_ref(), b"\r\n--edge--\r\n"].concat();
     let request =
         browser.request(Method::POST, "/books/import").header("content-type", "multipart/form-data; boundary=edge");
     Reply::to(request.body(body)).await
@@ -43,8 +42,8 @@ async fn follow(browser: &Browser, reply: &Reply) -> Reply {
     }
 }
 
-async fn preview(browser: &Browser, text: &str) -> Reply {
-    follow(browser, &upload(browser, text).await).await
+async fn preview(browser: &Browser, file: impl AsRef<[u8]>) -> Reply {
+    follow(browser, &upload(browser, file).await).await
 }
 
 async fn send(browser: &Browser, page: &Reply, step: &str, fields: &[(&str, &str)]) -> Reply {
@@ -58,7 +57,7 @@ async fn commit(browser: &Browser, page: &Reply) -> Reply {
 
 async fn a_preview_changes_nothing_and_is_imported_once(world: &mut World) {
     let (owner, bookkeeper) = (Browser::signed_in(world, "owner").await, Browser::signed_in(world, "bookkeeper").await);
-    let page = preview(&owner, &many(1_005)).await;
+    let page = preview(&owner, many(1_005)).await;
     assert!(page.html().contains("1,005 items, $10,050.00 more owing") && page.html().contains("1–10 of 1,005"));
     let last = owner.get(&format!("/books/import/{}?new=1000", page.field("importId"))).await;
     assert!(last.html().contains("INV-1004") && !last.html().contains("INV-999"));
@@ -96,7 +95,7 @@ async fn columns_are_chosen_once_and_unread_ones_are_never_stored(world: &mut Wo
         "SELECT params FROM audit",
     ];
     assert!(!world.database.texts(&stored).await.concat().concat().contains("55512345678"));
-    assert!(preview(&owner, &UNFAMILIAR.replace("007", "008")).await.html().contains("008 · Cafe"));
+    assert!(preview(&owner, UNFAMILIAR.replace("007", "008")).await.html().contains("008 · Cafe"));
 }
 
 async fn another_server_keeps_the_choices_and_asks_for_the_file(world: &mut World) {
@@ -111,10 +110,22 @@ async fn another_server_keeps_the_choices_and_asks_for_the_file(world: &mut Worl
     assert_eq!(world.total_owing().await, 1_000);
 }
 
+async fn another_server_keeps_the_choice_of_sheet(world: &mut World) {
+    let (owner, workbook) = (Browser::signed_in(world, "owner").await, include_bytes!("../data/two-sheets.xlsx"));
+    let mut elsewhere = owner.clone();
+    elsewhere.url = world.second_server().await;
+    let unread = preview(&owner, workbook).await;
+
+    assert_eq!(send(&elsewhere, &unread, "columns", &[("sheet", "South")]).await.header("location"), "/books/import");
+
+    assert!(preview(&owner, workbook).await.html().contains("S-1 · South Cafe"));
+    assert!(!preview(&owner, workbook).await.html().contains("South Cafe"));
+}
+
 async fn a_preview_that_the_books_have_overtaken_is_shown_again(world: &mut World) {
     let owner = Browser::signed_in(world, "owner").await;
     let rows = [("Cafe", "1", "01/02/2027", 10), ("Deli", "2", "01/02/2027", 20)];
-    let stale = preview(&owner, &report("27/02/2027", &rows[1..])).await;
+    let stale = preview(&owner, report("27/02/2027", &rows[1..])).await;
     world.import(&report("20/02/2027", &rows)).await.unwrap();
 
     let again = follow(&owner, &commit(&owner, &stale).await).await;
@@ -127,7 +138,7 @@ async fn a_preview_that_the_books_have_overtaken_is_shown_again(world: &mut Worl
 
 async fn a_preview_that_was_discarded_or_left_cannot_be_imported(world: &mut World) {
     let owner = Browser::signed_in(world, "owner").await;
-    let (discarded, left) = (preview(&owner, &many(1)).await, preview(&owner, &many(2)).await);
+    let (discarded, left) = (preview(&owner, many(1)).await, preview(&owner, many(2)).await);
     send(&owner, &discarded, "discard", &[]).await;
     assert_eq!(commit(&owner, &discarded).await.status, 422);
 
@@ -141,7 +152,7 @@ async fn a_file_that_cannot_be_read_says_why(world: &mut World) {
     let owner = Browser::signed_in(world, "owner").await;
 
     let template = upload(&owner, "*ContactName,*InvoiceNumber,*DueDate,*UnitAmount\nCafe,1,15/02/2027,5\n").await;
-    let bad_row = preview(&owner, &many(1).replace("15/02", "31/02")).await;
+    let bad_row = preview(&owner, many(1).replace("15/02", "31/02")).await;
 
     assert!(template.status == 422 && template.html().contains("InvoiceAmountDue"));
     assert!(bad_row.html().contains("there is no such day"));

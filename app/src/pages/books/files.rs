@@ -24,7 +24,7 @@ pub struct FilesReport {
 async fn load_files(address: Address) -> Result<(Values, Option<FilesReport>), Problem> {
     crate::server::signed_in(|caller| async move {
         let query = address.values();
-        let report = caller.engine.kept_report(&caller.actor, query.get("report"))?;
+        let report = caller.engine.kept_report(&caller.actor, query.get("report")).await?;
         Ok((query.without(&["page"]), report.map(|report| crate::server::files_report(&report, &query))))
     })
     .await

@@ -94,7 +94,7 @@ pub async fn resolve(input: Input) -> Result<Outcome> {
 pub async fn reconcile_files(mut input: Input) -> Result<Outcome> {
     let files = billing_files(std::mem::take(&mut input.files));
     let report = input.engine().reconcile_files(input.actor(), files).await?;
-    done_at(Values::of(&[("report", &input.engine().keep_report(report))]).link("/books/files"), "")
+    done_at(Values::of(&[("report", &input.engine().keep_report(report).await?)]).link("/books/files"), "")
 }
 
 pub async fn add_statement(mut input: Input) -> Result<Outcome> {

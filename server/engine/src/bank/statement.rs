@@ -14,6 +14,7 @@ use settlemate_store::Tx;
 use super::matching::{DAYS_APART, Matcher};
 use super::text::words;
 use crate::attempt::{Action, Attempt, NoArguments};
+use crate::blocking::off_thread;
 use crate::ids::{digest, new_id};
 use crate::jobs::Next;
 use crate::ledger::{self, present};
@@ -79,8 +80,7 @@ async fn save(tx: &mut Tx, before: &BankLine, line: &BankLine) -> Result<()> {
 impl Engine {
     pub async fn add_statement(&self, actor: &Actor, file_name: String, bytes: Vec<u8>) -> Result<StatementReport> {
         let unreadable = |why: String| Error::new(ErrorCode::InvalidBody, why);
-        let read = tokio::task::spawn_blocking(move || read_statement(&bytes).map_err(|error| error.to_string()));
-        let statement = read.await.unwrap_or_else(|_| Err("The statement could not be read.".to_owned()));
+        let statement = off_thread(move || read_statement(&bytes).map_err(|error| error.to_string())).await?;
         let credits = statement.as_ref().map(credits).map_err(|why| unreadable(why.clone()));
         let add = async move |tx: &mut Tx, attempt: &mut Attempt, _: &NoArguments| {
             attempt.note("file", &file_name);
@@ -145,7 +145,7 @@ impl Engine {
             let mut matcher = Matcher::new(names, invoices, payouts, by_hand);
             lines.into_iter().map(|line| (matcher.judge(&line), line)).collect::<Vec<(BankLine, BankLine)>>()
         };
-        let judged = present(tokio::task::spawn_blocking(judge).await.ok())?;
+        let judged = off_thread(judge).await?;
 
         let changed: Vec<&(BankLine, BankLine)> = judged.iter().filter(|(after, before)| after != before).collect();
         for part in changed.chunks(SAVED_AT_ONCE) {

@@ -6,10 +6,11 @@ use settlemate_domain::fields::Arguments;
 use settlemate_domain::page::Page;
 use settlemate_importer::Outline;
 use settlemate_store::StoreError;
+use settlemate_store::from_json;
 use settlemate_store::imports::{Import, ImportState};
 
+use super::parts;
 use super::summary::{Line, List, MAX_LINES, Summary};
-use super::{from_json, parts};
 use crate::attempt::NoArguments;
 use crate::owner::{Listing, listing};
 use crate::{Actor, Engine, Result};

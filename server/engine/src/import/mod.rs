@@ -26,12 +26,10 @@ pub use settlemate_store::imports::ImportState;
 pub use summary::{Line, List, MAX_LINES, Preview, Summary};
 pub(crate) use uploads::Upload;
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 use settlemate_domain::fields::Arguments;
-use settlemate_domain::{Error, ErrorCode, Refusal};
+use settlemate_domain::{Error, Refusal};
 use settlemate_importer::{Export, Options};
-use settlemate_store::{StoreError, Tx};
+use settlemate_store::{Tx, from_json};
 
 use crate::attempt::{Action, Attempt, NoArguments};
 use crate::{Actor, Engine, Result};
@@ -92,18 +90,4 @@ impl Engine {
 
 fn conflict(message: impl Into<String>) -> Refusal {
     Error::conflict(message).into()
-}
-
-fn to_json(value: &impl Serialize) -> Result<String> {
-    serde_json::to_string(value).map_err(|error| StoreError::Corrupt(error.to_string()).into())
-}
-
-fn from_json<T: DeserializeOwned>(text: &str) -> Result<T> {
-    serde_json::from_str(text).map_err(|error| StoreError::Corrupt(error.to_string()).into())
-}
-
-/// Runs long work off the threads that answer requests.
-async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    let interrupted = |_| Err(Error::new(ErrorCode::InternalError, "The file could not be read.").into());
-    tokio::task::spawn_blocking(work).await.unwrap_or_else(interrupted)
 }

@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use settlemate_importer::Export;
-use settlemate_store::{Db, Tx};
+use settlemate_store::{Db, Tx, from_json, text_parts, to_json};
 
 use super::summary::{Line, List, Preview};
-use super::{from_json, off_thread, to_json};
+use crate::blocking::off_thread;
 use crate::{Engine, Result};
 
 pub(super) const EXPORT: &str = "export";
-const PART_BYTES: usize = 256 << 10;
 const LINES_A_PART: usize = 1_000;
 
 impl Engine {
@@ -20,12 +19,9 @@ impl Engine {
     }
 
     pub(super) async fn save_export(&self, id: &str, export: Arc<Export>) -> Result<()> {
-        let json = off_thread(move || to_json(&*export)).await?;
-        let (mut rest, mut seq) = (json.as_str(), 0);
-        while !rest.is_empty() {
-            let (part, later) = rest.split_at(rest.floor_char_boundary(PART_BYTES));
+        let json = off_thread(move || to_json(&*export)).await??;
+        for (seq, part) in (0..).zip(text_parts(&json)) {
             self.save_part(id, EXPORT, seq, part.to_owned()).await?;
-            (rest, seq) = (later, seq + 1);
         }
         Ok(())
     }
@@ -36,7 +32,7 @@ impl Engine {
             json.push_str(&part);
             seq += 1;
         }
-        off_thread(move || from_json(&json)).await
+        Ok(off_thread(move || from_json(&json)).await??)
     }
 
     pub(super) async fn save_lines(&self, id: &str, preview: &Preview) -> Result<()> {

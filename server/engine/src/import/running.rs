@@ -6,12 +6,12 @@ use std::time::Duration;
 use jiff::{SignedDuration, Timestamp};
 use settlemate_importer::{Choices, Export, Outline};
 use settlemate_store::imports::{Import, ImportState};
-use settlemate_store::{JobKind, Tx};
+use settlemate_store::{JobKind, Tx, from_json, to_json};
 
 use super::parts::EXPORT;
 use super::plan::Decisions;
 use super::summary::{List, Preview, Summary};
-use super::{IMPORT, Reading, commit, conflict, from_json, staging, to_json};
+use super::{IMPORT, Reading, commit, conflict, staging};
 use crate::attempt::Attempt;
 use crate::ids::{digest, new_id};
 use crate::jobs::Next;

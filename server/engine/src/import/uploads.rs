@@ -6,12 +6,13 @@ use std::time::Duration;
 use settlemate_domain::{Error, ErrorCode, Refusal};
 use settlemate_importer::{Choices, Export, File, ImportError, Options, Outline};
 use settlemate_store::imports::{Import, ImportState};
-use settlemate_store::{JobKind, Tx};
+use settlemate_store::{JobKind, Tx, from_json, to_json};
 
 use super::plan::Decisions;
 use super::running::{PREVIEW_LIFETIME, Turn, end, new_import, remember};
-use super::{IMPORT, conflict, from_json, off_thread, to_json};
+use super::{IMPORT, conflict};
 use crate::attempt::Attempt;
+use crate::blocking::off_thread;
 use crate::ledger::present;
 use crate::{Actor, Engine, Result};
 
@@ -74,7 +75,8 @@ impl Engine {
                 .refuse_import(actor, UPLOAD, "", Error::invalid_field("file", "is required").into())
                 .await);
         }
-        self.take_in(actor, file_name, Arc::new(bytes), None).await
+        let sheet = self.store().read().await?.chosen_sheet(file_name).await?;
+        self.take_in(actor, file_name, Arc::new(bytes), sheet).await
     }
 
     /// Remembers the choices, and reads the file with them as another import. `None` means that the file is no longer
@@ -94,6 +96,7 @@ impl Engine {
             if !outline.signature.is_empty() && (chosen_sheet.is_none() || chosen_sheet == outline.sheet) {
                 remember(tx, &outline.signature, &choices).await?;
             }
+            tx.choose_sheet(&import.id, chosen_sheet.as_deref()).await?;
             let file_name = import.file_name.clone();
             end(tx, import, "Its columns were chosen again.").await.map(|()| file_name)
         };
@@ -108,7 +111,7 @@ impl Engine {
         let previewed = async {
             let (options, file) =
                 (self.import_options(actor, Options { sheet, ..Options::default() }).await?, bytes.clone());
-            let (outline, outcome) = off_thread(move || read(&file, &options)).await?;
+            let (outline, outcome) = off_thread(move || read(&file, &options)).await??;
             let import = new_import(actor, file_name, &outline, self.now())?;
             Ok(match outcome {
                 Ok(export) => (import, Some((self.plan_import(&export, Decisions::default()).await?.0, export))),

@@ -4,6 +4,5 @@ mod passwords;
 mod sessions;
 mod users;
 
-pub(crate) use passwords::CONCURRENT_HASHES;
 pub(crate) use sessions::sign_in_limiter;
 pub use sessions::{SESSION_LIFETIME, Session};

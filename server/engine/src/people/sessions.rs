@@ -14,12 +14,16 @@ use settlemate_store::{NewEntry, Tx};
 
 use crate::attempt::system_entry;
 use crate::ids::{digest, new_secret};
+use crate::throttle::Throttle;
 use crate::{Actor, Engine, Result};
 
 pub const SESSION_LIFETIME: SignedDuration = SignedDuration::from_hours(14 * 24);
-/// One e-mail address gets this many tries in this long.
-const MAX_TRIES: i64 = 10;
-const TRY_WINDOW: SignedDuration = SignedDuration::from_mins(15);
+/// For one e-mail address.
+const TRIES: Throttle = Throttle {
+    most: 10,
+    window: SignedDuration::from_mins(15),
+    refusal: "Too many tries. Wait 15 minutes, then try again.",
+};
 const SIGN_IN: &[Field] = &[required("email", Kind::Email), required("password", Kind::Password)];
 
 /// Each try costs a write and a hash, so all addresses together get only so many.
@@ -75,14 +79,7 @@ impl Engine {
 
     /// The user and their hash if the password is theirs. Every call counts as a try, until one succeeds.
     pub(super) async fn check_password(&self, email: &str, password: &str) -> Result<Option<(User, String)>> {
-        let subject = digest(email);
-        let count = async move |tx: &mut Tx| {
-            let window_end = tx.real_now() + TRY_WINDOW;
-            tx.count_attempt(&subject, window_end).await
-        };
-        if self.store().write(count).await? > MAX_TRIES {
-            return Err(Error::new(ErrorCode::RateLimited, "Too many tries. Wait 15 minutes, then try again.").into());
-        }
+        self.count_try(TRIES, &digest(email)).await?;
         let found = self.store().read().await?.user_with_email(email).await?;
         let is_right = self.is_password(password, found.as_ref().map(|(_, hash)| hash.clone())).await?;
         Ok(found.filter(|_| is_right))

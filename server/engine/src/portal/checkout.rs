@@ -104,7 +104,7 @@ async fn receive(tx: &mut Tx, checkout: &Checkout, seen: &pinch::Payment) -> Res
 impl Engine {
     /// Returns the address of Pinch's page for this amount.
     pub async fn start_checkout(&self, actor: &Actor, arguments: &Arguments) -> Result<String> {
-        self.count_form(actor)?;
+        self.count_form(actor).await?;
         let (engine, actor, arguments) = (self.clone(), actor.clone(), arguments.clone());
         self.detached(async move {
             // One that they paid, and never came back from, has to count before the amount is checked.
@@ -169,7 +169,7 @@ impl Engine {
     pub async fn return_from_checkout(&self, secret: &str) -> Result<Returned> {
         let found = self.store().read().await?.checkout_with_return(&digest(secret)).await?;
         let Checkout { id, paid_cents, .. } = found.ok_or_else(dead_link)?;
-        let may_ask = paid_cents == Cents::ZERO && self.inner.forms.check_key(&id).is_ok();
+        let may_ask = paid_cents == Cents::ZERO && self.count_try(super::FORMS, &id).await.is_ok();
         let (engine, key) = (self.clone(), id.clone());
         let has_asked = may_ask && self.detached(async move { engine.sync_checkout(&key).await }).await.is_ok();
         let (mut db, head) = self.store().read_with_head().await?;

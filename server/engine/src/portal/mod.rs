@@ -5,9 +5,7 @@ mod plan;
 mod requests;
 mod statement;
 
-use std::num::NonZeroU32;
-
-use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
+use jiff::SignedDuration;
 use settlemate_domain::books::Customer;
 use settlemate_domain::{Error, ErrorCode};
 use settlemate_store::{Db, Tx};
@@ -21,15 +19,15 @@ pub(crate) use checkout::CHECKOUT;
 use crate::actor::LinkProof;
 use crate::attempt::Attempt;
 use crate::ids::digest;
+use crate::throttle::Throttle;
 use crate::{Actor, Engine, Result};
 
 /// Every form that is sent is audited, so this is what keeps a link from filling the disk.
-const FORMS_AN_HOUR: NonZeroU32 = NonZeroU32::MIN.saturating_add(9);
-const FORMS_AT_ONCE: NonZeroU32 = NonZeroU32::MIN.saturating_add(29);
-
-pub(crate) fn limiter() -> DefaultKeyedRateLimiter<String> {
-    RateLimiter::keyed(Quota::per_hour(FORMS_AN_HOUR).allow_burst(FORMS_AT_ONCE))
-}
+const FORMS: Throttle = Throttle {
+    most: 30,
+    window: SignedDuration::from_hours(1),
+    refusal: "That is a lot of tries. Please try again in an hour.",
+};
 
 /// The same for a link that has expired as for one that never was.
 fn dead_link() -> Error {
@@ -75,10 +73,8 @@ impl Engine {
         Ok(Actor::Customer(LinkProof { customer_id: customer.id, token_hash }))
     }
 
-    fn count_form(&self, actor: &Actor) -> Result<()> {
+    async fn count_form(&self, actor: &Actor) -> Result<()> {
         let Actor::Customer(proof) = actor else { return Ok(()) };
-        let too_many =
-            |_| Error::new(ErrorCode::RateLimited, "That is a lot of tries. Please wait ten minutes.").into();
-        self.inner.forms.check_key(&proof.customer_id).map_err(too_many)
+        self.count_try(FORMS, &proof.customer_id).await
     }
 }

@@ -168,7 +168,7 @@ impl Statement {
 impl Engine {
     /// Sending the same form again sets up nothing more.
     pub async fn start_own_plan(&self, actor: &Actor, arguments: &Arguments) -> Result<()> {
-        self.count_form(actor)?;
+        self.count_form(actor).await?;
         let (engine, actor, arguments) = (self.clone(), actor.clone(), arguments.clone());
         self.detached(async move {
             let has_pinch = engine.has_pinch();

@@ -67,20 +67,20 @@ async fn cancel(tx: &mut Tx, attempt: &mut Attempt, cancel: &Cancel) -> Result<S
 impl Engine {
     /// Puts their account on hold, and tells the owner why.
     pub async fn tell_business(&self, actor: &Actor, arguments: &Arguments) -> Result<()> {
-        self.count_form(actor)?;
+        self.count_form(actor).await?;
         let customer_id = self.attempt(actor, Action::Customer("customer_flag", TELL), arguments, tell).await?;
         self.confirm_stops(&customer_id).await
     }
 
     pub async fn cancel_own_authority(&self, actor: &Actor, arguments: &Arguments) -> Result<()> {
-        self.count_form(actor)?;
+        self.count_form(actor).await?;
         let action = Action::Customer("customer_cancel_authority", CANCEL);
         self.confirm_stops(&self.attempt(actor, action, arguments, cancel).await?).await
     }
 
     /// `channels` are those that they allow.
     pub async fn choose_channels(&self, actor: &Actor, arguments: &Arguments) -> Result<()> {
-        self.count_form(actor)?;
+        self.count_form(actor).await?;
         let choose = async |tx: &mut Tx, attempt: &mut Attempt, contact: &Contact| {
             let customer = own_account(tx, attempt).await?;
             let refused: Vec<Channel> =
@@ -92,7 +92,7 @@ impl Engine {
 
     /// What a mail program's own Unsubscribe button does.
     pub async fn unsubscribe(&self, actor: &Actor) -> Result<()> {
-        self.count_form(actor)?;
+        self.count_form(actor).await?;
         let refuse = async |tx: &mut Tx, attempt: &mut Attempt, _: &NoArguments| {
             let (customer, moment) = (own_account(tx, attempt).await?, tx.head().moment);
             let mut refused = tx.debtor(&customer.id, moment).await?.preferences.refused_channels;

@@ -1,6 +1,7 @@
 //! The reconciler over the live books, and over uploaded files.
 
 mod files;
+mod kept;
 mod resolve;
 mod rows;
 
@@ -13,8 +14,8 @@ use settlemate_domain::page::Page;
 use settlemate_domain::{Error, Tool};
 use settlemate_store::Tx;
 
-pub(crate) use files::CheckedFiles;
 pub use files::{BillingFile, BillingFiles, report_json};
+pub use kept::{KeptOrphan, KeptReport};
 pub use resolve::RESOLVE;
 
 use crate::attempt::{Action, Attempt};

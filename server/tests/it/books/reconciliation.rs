@@ -15,6 +15,7 @@ on_both_databases!(
     the_counts_and_filters_agree_with_the_reconciler_on_random_books,
     an_agent_is_told_only_of_invoices_within_its_reach,
     uploaded_files_give_the_same_report_everywhere,
+    the_last_three_reports_are_kept_whole_and_without_bank_numbers,
 );
 
 async fn rows(world: &World, query: &str) -> Vec<Value> {
@@ -192,9 +193,35 @@ async fn uploaded_files_give_the_same_report_everywhere(world: &mut World) {
     parts.push(("command", "", b"reconcile_files"));
     let post = |browser: &Browser| Reply::to(with_files(browser.request(Method::POST, "/books/files"), &parts));
     assert!(post(&Browser::stranger(world)).await.header("location").starts_with("/sign-in"));
-    let bookkeeper = Browser::signed_in(world, "bookkeeper").await;
+    let mut bookkeeper = Browser::signed_in(world, "bookkeeper").await;
     let page = post(&bookkeeper).await.header("location").to_owned();
+    bookkeeper.url = world.second_server().await;
     assert!(bookkeeper.get(&page).await.html().contains("Wrong asset"));
     assert_eq!(bookkeeper.get(&page.replace("/books/files", FILES_REPORT_PATH)).await.body, report);
     assert_eq!(world.get("invoices").await["count"], 0);
+}
+
+async fn the_last_three_reports_are_kept_whole_and_without_bank_numbers(world: &mut World) {
+    let owner = Browser::signed_in(world, "owner").await;
+    let invoices =
+        (0..1_500).fold("invoice_id,amount_due\n".to_owned(), |file, number| format!("{file}inv-{number},5\n"));
+    let parts: [(&str, &str, &[u8]); 3] = [
+        ("command", "", b"reconcile_files"),
+        ("invoices", "invoices.csv", invoices.as_bytes()),
+        ("payments", "payments.csv", b"payment_id,amount,account\n20270301,7,062-000 55512345\n"),
+    ];
+    let mut pages: Vec<String> = Vec::new();
+    for _ in 0..4 {
+        let reply = Reply::to(with_files(owner.request(Method::POST, "/books/files"), &parts)).await;
+        pages.push(reply.header("location").to_owned());
+    }
+
+    assert!(owner.get(&pages[0]).await.html().contains("no longer kept"));
+    let report = owner.get(&pages[1].replace("/books/files", FILES_REPORT_PATH)).await.body;
+    assert_eq!(
+        (&report["ledger"][1_499]["invoice_id"], &report["orphan_payments"][0]["payment_id"]),
+        (&json!("inv-1499"), &json!("20270301"))
+    );
+    let stored = world.database.column("SELECT body FROM report_parts").await;
+    assert!(stored.len() == 6 && !stored.concat().contains("55512345"), "{} parts", stored.len());
 }

@@ -39,6 +39,10 @@ impl Database {
         }
     }
 
+    pub async fn column(&self, query: &str) -> Vec<String> {
+        self.texts(&[query]).await.remove(0)
+    }
+
     /// The first column of each query's rows, which must be text.
     pub async fn texts(&self, queries: &[&str]) -> Vec<Vec<String>> {
         macro_rules! on {

@@ -1,0 +1,62 @@
+//! What one server learns from an uploaded file, and another may be asked for.
+
+use crate::sql::sql;
+use crate::{Db, Result, Tx};
+
+const PART_BYTES: usize = 256 << 10;
+
+/// Cuts a long text into parts that are small enough to write between other changes.
+pub fn text_parts(mut text: &str) -> Vec<&str> {
+    let mut parts: Vec<&str> = Vec::new();
+    while !text.is_empty() {
+        let (part, rest) = text.split_at(text.floor_char_boundary(PART_BYTES));
+        parts.push(part);
+        text = rest;
+    }
+    parts
+}
+
+impl Db {
+    /// `None` unless all of it is there. Parts are added from the first, and dropped from the last.
+    pub async fn report(&mut self, id: &str) -> Result<Option<String>> {
+        let parts: Vec<String> = self
+            .values(sql!(
+                "SELECT body AS value FROM report_parts WHERE report_id = $1
+                    AND EXISTS (SELECT 1 FROM report_parts WHERE report_id = $1 AND parts_left = 0)
+                 ORDER BY parts_left DESC",
+                id
+            ))
+            .await?;
+        Ok((!parts.is_empty()).then(|| parts.concat()))
+    }
+
+    /// The sheet that was chosen for the latest file of this name, if that file has not been read again since.
+    pub async fn chosen_sheet(&mut self, file_name: &str) -> Result<Option<String>> {
+        let select = "SELECT chosen_sheet AS value FROM imports WHERE file_name = $1
+                      ORDER BY created_at DESC, id DESC LIMIT 1";
+        Ok(self.values::<Option<String>>(sql!(select, file_name)).await?.pop().flatten())
+    }
+}
+
+impl Tx {
+    pub async fn add_report_part(&mut self, id: &str, parts_left: usize, body: &str) -> Result<()> {
+        let parts_left = i64::try_from(parts_left).unwrap_or(i64::MAX);
+        self.change(sql!("INSERT INTO report_parts VALUES ($1, $2, $3)", id, parts_left, body)).await
+    }
+
+    /// Drops a part of a report that is not among the latest `kept`. Returns whether there was one.
+    pub async fn drop_old_report_part(&mut self, kept: i64) -> Result<bool> {
+        let delete = sql!(
+            "DELETE FROM report_parts WHERE (report_id, parts_left) IN (
+                SELECT report_id, parts_left FROM report_parts
+                WHERE report_id NOT IN (SELECT DISTINCT report_id FROM report_parts ORDER BY report_id DESC LIMIT $1)
+                ORDER BY report_id, parts_left LIMIT 1)",
+            kept
+        );
+        Ok(self.count_changed(delete).await? > 0)
+    }
+
+    pub async fn choose_sheet(&mut self, import_id: &str, sheet: Option<&str>) -> Result<()> {
+        self.change(sql!("UPDATE imports SET chosen_sheet = $2 WHERE id = $1", import_id, sheet)).await
+    }
+}
