@@ -38,6 +38,18 @@ pub enum Mood {
 pub struct Mailbox(Arc<Mutex<(Mood, Vec<Letter>)>>);
 
 impl Mailbox {
+    /// Returns its address too.
+    pub async fn listen(clock: &Simulator) -> (Self, String) {
+        let (mailbox, listener) = (Self::default(), TcpListener::bind("127.0.0.1:0").await.unwrap());
+        let (url, sink, clock) = (format!("smtp://{}", listener.local_addr().unwrap()), mailbox.clone(), clock.clone());
+        tokio::spawn(async move {
+            while let Ok((stream, _)) = listener.accept().await {
+                tokio::spawn(sink.clone().converse(stream, clock.clone()));
+            }
+        });
+        (mailbox, url)
+    }
+
     pub fn letters(&self) -> Vec<Letter> {
         self.letters_after(0)
     }
@@ -149,14 +161,7 @@ impl World {
     /// Names the business, and connects it to a mail server and to the simulator's Twilio.
     pub async fn connect_post(&mut self) -> Mailbox {
         self.patch("settings", json!({ "name": "Test Plumbing" })).await;
-        let (mailbox, listener) = (Mailbox::default(), TcpListener::bind("127.0.0.1:0").await.unwrap());
-        let (url, timeout) = (format!("smtp://{}", listener.local_addr().unwrap()), Duration::from_secs(60));
-        let (sink, clock) = (mailbox.clone(), self.simulator.clone());
-        tokio::spawn(async move {
-            while let Ok((stream, _)) = listener.accept().await {
-                tokio::spawn(sink.clone().converse(stream, clock.clone()));
-            }
-        });
+        let ((mailbox, url), timeout) = (Mailbox::listen(&self.simulator).await, Duration::from_secs(60));
         let mailer = Mailer::new(MailConfig { url: url.into(), from: "accounts@example.com".into(), timeout }).unwrap();
         let sms = Sms::new(SmsConfig {
             simulator: Some(self.simulator_url.parse().unwrap()),

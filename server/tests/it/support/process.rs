@@ -2,12 +2,41 @@
 
 use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use super::{ADMIN_KEY, World};
 
 pub fn settlemate(folder: &Path, arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_settlemate"));
     command.current_dir(folder).env_clear().args(arguments);
     command
+}
+
+impl World {
+    /// `settlemate serve`, on this world's database and simulator.
+    pub fn serve_command(&self) -> Command {
+        let mut command = settlemate(self.database.folder.path(), &["serve"]);
+        command.envs([
+            ("DATABASE_URL", self.database.url.as_str()),
+            ("SETTLEMATE_SIMULATOR_URL", &self.simulator_url),
+            ("SETTLEMATE_AGENT_RATE", "100000"),
+            ("ADMIN_KEY", ADMIN_KEY),
+        ]);
+        command
+    }
+}
+
+/// Waits for another process to bring something about. The limit is only there to end a test that has failed.
+pub async fn until(what: &str, mut is_so: impl AsyncFnMut() -> bool) {
+    let wait = async {
+        while !is_so().await {
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+    };
+    tokio::time::timeout(Duration::from_secs(120), wait).await.unwrap_or_else(|_| panic!("gave up waiting: {what}"));
 }
 
 /// Whether it succeeded, and all that it printed.
@@ -16,7 +45,7 @@ pub fn run(command: &mut Command) -> (bool, String) {
     (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
 }
 
-/// A server, which is killed when this is dropped.
+/// A server, which gets SIGKILL when this is dropped.
 pub struct Running {
     child: Child,
     output: BufReader<ChildStdout>,
@@ -38,6 +67,15 @@ impl Running {
         lines
             .find_map(|line| Some(line.split_once(label)?.1.trim().to_owned()))
             .unwrap_or_else(|| panic!("no {label:?}"))
+    }
+
+    /// Sends SIGTERM.
+    pub fn ask_to_stop(&self) {
+        kill_process(Pid::from_child(&self.child), Signal::TERM).unwrap();
+    }
+
+    pub fn exit_status(&mut self) -> Option<ExitStatus> {
+        self.child.try_wait().unwrap()
     }
 }
 
