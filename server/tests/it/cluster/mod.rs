@@ -217,11 +217,11 @@ async fn counts_of_strangers_tries_are_dropped() {
     for number in 0..3 {
         stranger.sign_in(&format!("nobody{number}@example.com"), "a wrong guess", "").await;
     }
-    assert_eq!(world.database.column("SELECT subject FROM attempts").await.len(), 3);
+    assert_eq!(world.database.column("SELECT subject FROM sign_in_attempts").await.len(), 3);
 
     world.wait_minutes(16).await;
     stranger.sign_in("nobody@example.com", "a wrong guess", "").await;
 
-    assert_eq!(world.database.column("SELECT subject FROM attempts").await.len(), 1);
+    assert_eq!(world.database.column("SELECT subject FROM sign_in_attempts").await.len(), 1);
     world.finish().await;
 }

@@ -1,6 +1,6 @@
 //! A server that cannot write. A limit on the size of its files stands in for a full disk, and needs no root.
 
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use reqwest::Method;
 use sqlx::{Connection, SqliteConnection};
@@ -11,11 +11,14 @@ use crate::support::*;
 
 const EMPTY_THE_LOG: &str = "PRAGMA wal_checkpoint(TRUNCATE)";
 
+/// Its own log of errors is full from the start.
 fn cramped(world: &World) -> Command {
+    let mut errors = tempfile::tempfile().unwrap();
+    std::io::Write::write_all(&mut errors, &vec![b'\n'; 2 << 20]).unwrap();
     let (serve, mut shell) = (world.serve_command(), Command::new("/bin/sh"));
     shell.arg("-c").arg(r#"trap '' XFSZ; ulimit -f 1500; exec "$0" "$@""#);
     shell.arg(serve.get_program()).args(serve.get_args()).current_dir(world.database.folder.path());
-    shell.env_clear().envs(serve.get_envs().map(|(name, value)| (name, value.unwrap()))).stderr(Stdio::null());
+    shell.env_clear().envs(serve.get_envs().map(|(name, value)| (name, value.unwrap()))).stderr(errors);
     shell
 }
 
