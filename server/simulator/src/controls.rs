@@ -30,6 +30,8 @@ pub struct PaymentRecord {
     pub description: String,
     pub subscription_id: Option<String>,
     pub attempts: usize,
+    /// It bounced, and Pinch is going to try it again.
+    pub will_retry: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -49,6 +51,7 @@ pub struct RefundRecord {
     pub id: String,
     pub payment_id: String,
     pub amount: Cents,
+    pub reason: String,
     pub status: RefundStatus,
 }
 
@@ -103,8 +106,17 @@ impl Simulator {
 
     /// Oldest first, without deleted ones.
     pub fn payments(&self) -> Vec<PaymentRecord> {
+        self.payment_records(false)
+    }
+
+    /// With the deleted ones, which are `cancelled`.
+    pub fn every_payment(&self) -> Vec<PaymentRecord> {
+        self.payment_records(true)
+    }
+
+    fn payment_records(&self, with_deleted: bool) -> Vec<PaymentRecord> {
         self.transact(|books| {
-            let payments = books.payments.iter().filter(|payment| !payment.is_deleted);
+            let payments = books.payments.iter().filter(|payment| with_deleted || !payment.is_deleted);
             payments
                 .map(|payment| PaymentRecord {
                     id: payment.id.clone(),
@@ -116,6 +128,7 @@ impl Simulator {
                     description: payment.description.clone(),
                     subscription_id: payment.subscription_id.clone(),
                     attempts: payment.attempts().count(),
+                    will_retry: payment.attempt.status == Status::Dishonoured && payment.due.is_some(),
                 })
                 .collect()
         })
@@ -143,7 +156,13 @@ impl Simulator {
         self.transact(|books| {
             let refunds = books.refunds.iter().cloned();
             refunds
-                .map(|it| RefundRecord { id: it.id, payment_id: it.payment_id, amount: it.amount, status: it.status })
+                .map(|it| RefundRecord {
+                    id: it.id,
+                    payment_id: it.payment_id,
+                    amount: it.amount,
+                    reason: it.reason,
+                    status: it.status,
+                })
                 .collect()
         })
     }

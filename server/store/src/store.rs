@@ -11,7 +11,7 @@ use tokio::sync::watch;
 use crate::connect::Pool;
 use crate::sql::sql;
 use crate::writer::Writer;
-use crate::{Db, Head, Location, Result, StoreError, Tx};
+use crate::{Db, Fuse, Head, Location, Result, StoreError, Tx};
 
 const CHECKPOINT_EVERY: Duration = Duration::from_millis(50);
 
@@ -71,7 +71,11 @@ pub struct Store {
 impl Store {
     /// Opens the database, creating and migrating it as needed.
     pub async fn open(location: &Location, clock: Clock) -> Result<Self> {
-        let writer = Writer::start(location.clone(), clock.clone()).await?;
+        Self::open_with_fuse(location, clock, None).await
+    }
+
+    pub async fn open_with_fuse(location: &Location, clock: Clock, fuse: Option<Fuse>) -> Result<Self> {
+        let writer = Writer::start(location.clone(), clock.clone(), fuse).await?;
         let store =
             Self { readers: Pool::for_reading(location)?, call_readers: Pool::for_reading(location)?, writer, clock };
         if store.read_with_head().await?.0.is_sqlite() {

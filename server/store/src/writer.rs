@@ -7,7 +7,7 @@ use futures::future::LocalBoxFuture;
 use tokio::sync::{mpsc, oneshot, watch};
 
 use crate::connect::Pool;
-use crate::{Clock, Db, Location, Result, StoreError, Tx};
+use crate::{Clock, CommitPoint, Db, Fuse, Location, Result, StoreError, Tx};
 
 const MAX_WAITING: usize = 10_000;
 const MAX_GROUP: usize = 128;
@@ -66,7 +66,7 @@ where
 }
 
 impl Writer {
-    pub async fn start(location: Location, clock: Clock) -> Result<Self> {
+    pub async fn start(location: Location, clock: Clock, fuse: Option<Fuse>) -> Result<Self> {
         let (queue, inbox) = mpsc::channel(MAX_WAITING);
         let (announce, audit_seq) = watch::channel(0);
         let (ready, opened) = oneshot::channel::<Result<()>>();
@@ -76,7 +76,7 @@ impl Writer {
                 match Pool::for_writing(&location).await {
                     Ok(pool) => {
                         let _ = ready.send(Ok(()));
-                        Committer { pool, clock, announce, db: None }.serve(inbox).await;
+                        Committer { pool, clock, announce, db: None, fuse, has_crashed: false }.serve(inbox).await;
                     }
                     Err(error) => drop(ready.send(Err(error))),
                 }
@@ -115,6 +115,8 @@ struct Committer {
     clock: Clock,
     announce: watch::Sender<i64>,
     db: Option<Db>,
+    fuse: Option<Fuse>,
+    has_crashed: bool,
 }
 
 impl Committer {
@@ -130,6 +132,9 @@ impl Committer {
                 }
             }
             let committed = self.commit(&mut group).await;
+            if self.has_crashed {
+                break;
+            }
             if let Err(error) = &committed {
                 tracing::error!(%error, "changes could not be committed");
             }
@@ -150,13 +155,25 @@ impl Committer {
                     continue 'attempt;
                 }
             }
+            if self.crashes(CommitPoint::Before) {
+                self.db = tx.roll_back().await;
+                break;
+            }
             let (db, head) = tx.commit().await?;
             self.db = Some(db);
+            if self.crashes(CommitPoint::After) {
+                break;
+            }
             self.clock.remember(&head);
             self.announce.send_if_modified(|seq| std::mem::replace(seq, head.audit_seq) != head.audit_seq);
             break;
         }
         Ok(())
+    }
+
+    fn crashes(&mut self, point: CommitPoint) -> bool {
+        self.has_crashed = self.fuse.as_ref().is_some_and(|fuse| fuse(point));
+        self.has_crashed
     }
 
     async fn begin(&mut self) -> Result<Tx> {

@@ -2,9 +2,12 @@
 
 use futures::future::join_all;
 
+use settlemate_store::CommitPoint;
+
 use crate::support::*;
 
 on_both_databases!(
+    a_crash_keeps_what_was_committed_and_nothing_else,
     a_debit_whose_reply_is_lost_stays_held_and_is_made_once,
     a_debit_that_is_still_travelling_is_made_once,
     a_refused_resend_does_not_release_a_debit_that_exists,
@@ -136,4 +139,15 @@ async fn a_revoked_token_is_refreshed_once(world: &mut World) {
 
     assert!(results.iter().all(|result| result["status"] == "scheduled"));
     assert_eq!(world.simulator.tokens_issued(), issued + 1);
+}
+
+async fn a_crash_keeps_what_was_committed_and_nothing_else(world: &mut World) {
+    for (point, customers) in [(CommitPoint::Before, 0), (CommitPoint::After, 1)] {
+        let add = || world.admin(reqwest::Method::POST, "payers", json!({ "name": "Cafe" }));
+        assert_eq!(world.crashing(Some((0, point)), add()).await.status, 500);
+        assert!(world.has_crashed() && add().await.status == 500);
+
+        world.restart().await;
+        assert_eq!(world.get("payers").await["count"], customers);
+    }
 }

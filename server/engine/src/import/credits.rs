@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use settlemate_domain::Cents;
-use settlemate_domain::audit::OWNER;
-use settlemate_domain::books::{Payment, PaymentKind, PaymentState, number_key};
+use settlemate_domain::books::{PaymentKind, number_key};
 use settlemate_domain::schedule::Debit;
 use settlemate_store::{CreditNote, Tx};
 
@@ -12,7 +11,6 @@ use super::age::Age;
 use super::plan::{CreditChange, CreditHolder, Planner};
 use super::summary::List;
 use crate::Result;
-use crate::ids::new_id;
 use crate::ledger::{self, present};
 
 impl Planner<'_> {
@@ -81,8 +79,7 @@ pub(super) async fn restate(tx: &mut Tx, customer_id: &str, number: &str, remain
     let mut payment_id: Option<String> = None;
     if remaining.is_positive() {
         let (debit, description) = (Debit { date: tx.today(), amount: remaining }, format!("Credit {number}"));
-        let held = Payment::new(new_id("pay"), customer_id, OWNER, PaymentKind::Credit, debit, &description, tx.now());
-        let mut payment = Payment { state: PaymentState::Settled, ..held };
+        let mut payment = ledger::paid(tx, customer_id, PaymentKind::Credit, debit, &description);
         ledger::add_payment(tx, &mut payment, &mut []).await?;
         payment_id = Some(payment.id);
     }

@@ -106,7 +106,9 @@ impl Engine {
 
     async fn wait_for(&self, mut order: Order) -> Result<Order> {
         let deadline = tokio::time::Instant::now() + REPEAT_WAIT;
-        while order.is_all(PaymentState::Held) && tokio::time::Instant::now() < deadline {
+        // A debit that is being replaced is held too, but its own request has had its answer.
+        let is_in_hand = |order: &Order| order.request.step.is_unresolved() && order.is_all(PaymentState::Held);
+        while is_in_hand(&order) && tokio::time::Instant::now() < deadline {
             tokio::time::sleep(REPEAT_POLL).await;
             order = Order::load(&mut self.store().read().await?, &order.request.id).await?;
         }

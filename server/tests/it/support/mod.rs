@@ -2,6 +2,7 @@
 
 mod books;
 mod client;
+mod crash;
 mod database;
 mod phone;
 mod post;

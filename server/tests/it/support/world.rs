@@ -13,10 +13,11 @@ use settlemate_connectors::pinch::{Endpoint, Pinch, PinchConfig};
 use settlemate_domain::business::Mode;
 use settlemate_engine::{Engine, Phone, Post};
 use settlemate_simulator::{Options, PaymentRecord, Simulator};
-use settlemate_store::{Clock, Location, Store};
+use settlemate_store::{Clock, Fuse, Location, Store};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
+use super::crash::Crash;
 use super::{Backend, Database};
 
 pub const ADMIN_KEY: &str = "test-admin-key-0123456789";
@@ -36,6 +37,8 @@ pub struct World {
     pub webhook_secret: SecretString,
     pub agent_rate: NonZeroU32,
     pub(super) post: Option<Post>,
+    pub(super) store: Store,
+    pub(super) crash: Crash,
     skipped_ms: Arc<AtomicI64>,
     stopping: CancellationToken,
 }
@@ -60,7 +63,9 @@ impl World {
         .unwrap();
         let (database, skipped_ms) = (Database::new(backend).await, Arc::default());
         let agent_rate = NonZeroU32::new(100_000).unwrap();
-        let engine = open(&database, &pinch, &skipped_ms, agent_rate).await;
+        let crash = Crash::default();
+        let store = open(&database, &skipped_ms, Some(crash.fuse())).await;
+        let engine = Engine::new(store.clone(), Some(pinch.clone()), agent_rate);
         engine.start_in(Mode::Simulator, Some(simulator.now())).await.unwrap();
         let mut world = Self {
             database,
@@ -73,6 +78,8 @@ impl World {
             webhook_secret: WEBHOOK_SECRET.into(),
             agent_rate,
             post: None,
+            store,
+            crash,
             skipped_ms,
             stopping: CancellationToken::new(),
         };
@@ -114,20 +121,26 @@ impl World {
 
     /// Another server on the same database, with nothing in its memory. Returns its address.
     pub async fn second_server(&self) -> String {
-        self.serve(open(&self.database, &self.pinch, &self.skipped_ms, self.agent_rate).await, false).await.0
+        self.serve(self.engine_on(open(&self.database, &self.skipped_ms, None).await), false).await.0
     }
 
     /// The same, for a test that runs its jobs.
     pub async fn second_engine(&self) -> Engine {
-        let engine = open(&self.database, &self.pinch, &self.skipped_ms, self.agent_rate).await;
+        let engine = self.engine_on(open(&self.database, &self.skipped_ms, None).await);
         self.serve(engine.clone(), false).await;
         engine
+    }
+
+    fn engine_on(&self, store: Store) -> Engine {
+        Engine::new(store, Some(self.pinch.clone()), self.agent_rate)
     }
 
     pub async fn restart(&mut self) {
         std::mem::take(&mut self.stopping).cancel();
         self.engine.shut_down().await;
-        self.engine = open(&self.database, &self.pinch, &self.skipped_ms, self.agent_rate).await;
+        self.crash = Crash::default();
+        self.store = open(&self.database, &self.skipped_ms, Some(self.crash.fuse())).await;
+        self.engine = self.engine_on(self.store.clone());
         self.url = self.serve(self.engine.clone(), false).await.0;
     }
 
@@ -190,8 +203,8 @@ impl World {
     }
 }
 
-async fn open(database: &Database, pinch: &Pinch, skipped_ms: &Arc<AtomicI64>, rate: NonZeroU32) -> Engine {
+async fn open(database: &Database, skipped_ms: &Arc<AtomicI64>, fuse: Option<Fuse>) -> Store {
     let skipped_ms = skipped_ms.clone();
     let clock = Clock::new(move || Timestamp::now() + SignedDuration::from_millis(skipped_ms.load(Ordering::SeqCst)));
-    Engine::new(Store::open(&Location::Url(database.url.clone()), clock).await.unwrap(), Some(pinch.clone()), rate)
+    Store::open_with_fuse(&Location::Url(database.url.clone()), clock, fuse).await.unwrap()
 }

@@ -1,0 +1,14 @@
+//! Lets a test end the writer at a commit, as a crash would. Only [`crate::Store::open_with_fuse`] takes one.
+
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CommitPoint {
+    /// The work is done, and none of it will be kept.
+    Before,
+    /// It is on disk, and no caller will hear of it.
+    After,
+}
+
+/// Asked at each point. Once it says true, the store writes nothing more.
+pub type Fuse = Arc<dyn Fn(CommitPoint) -> bool + Send + Sync>;
