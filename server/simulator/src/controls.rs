@@ -5,7 +5,7 @@ use serde::Serialize;
 use settlemate_domain::Cents;
 
 use crate::books::{Books, Payer, Status};
-use crate::{Card, Fault, LinkPayment, RefundStatus, Settings, Simulator};
+use crate::{Card, Effect, Fault, LinkPayment, RefundStatus, Settings, Simulator};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ControlError {
@@ -86,6 +86,11 @@ impl Simulator {
     /// Requests received for exactly this path, faulted ones included. A path ending in `/` counts all under it.
     pub fn request_count(&self, method: impl AsRef<str>, path: &str) -> u64 {
         self.shared.faults.lock().count(method.as_ref(), path)
+    }
+
+    /// Requests that have met a fault with this effect.
+    pub fn spoiled_count(&self, effect: Effect) -> u64 {
+        self.shared.faults.lock().spoiled.get(&effect).copied().unwrap_or_default()
     }
 
     pub fn revoke_tokens(&self) {

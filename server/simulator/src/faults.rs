@@ -30,7 +30,7 @@ pub struct Fault {
 }
 
 /// Delays are in milliseconds. A delayed request takes effect even if its client has given up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Effect {
     /// Waits, then handles the request.
@@ -102,6 +102,7 @@ fn relative(path: &str) -> &str {
 pub struct Faults {
     waiting: Vec<Fault>,
     counts: HashMap<(Method, String), u64>,
+    pub spoiled: HashMap<Effect, u64>,
     delayed: Vec<Delayed>,
 }
 
@@ -149,6 +150,7 @@ impl Faults {
         let fault = self.waiting.iter_mut().find(|fault| fault.matches(method, path))?;
         fault.times -= 1;
         let effect = fault.effect;
+        *self.spoiled.entry(effect).or_default() += 1;
         self.waiting.retain(|fault| fault.times > 0);
         Some(effect)
     }

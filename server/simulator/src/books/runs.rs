@@ -121,7 +121,7 @@ impl Books {
             Status::Processing => add_business_days(attempt.date, BUSINESS_DAYS_TO_RESULT),
             Status::Approved => payment.payout_day(attempt),
             Status::Dishonoured => {
-                let policy = self.settings.reattempts.filter(|_| !payment.is_card)?;
+                let policy = self.settings.reattempts.filter(|_| payment.taken_at.is_none())?;
                 let is_retryable = RETRYABLE_CODES.contains(&attempt.dishonour.as_ref()?.code.as_str());
                 let has_attempts_left = payment.earlier_attempts.len() < policy.maximum.into();
                 add_days(self.today(), policy.after_days).filter(|_| is_retryable && has_attempts_left)
