@@ -17,6 +17,8 @@ on_both_databases!(
     an_older_export_cannot_bring_in_a_paid_invoice,
     our_payment_and_a_transfer_in_one_week_wait_for_the_owners_word,
     a_bounce_that_the_accounts_have_not_reversed_is_not_debited_again,
+    a_transfer_cannot_hide_in_the_reversal_of_a_bounce,
+    a_bounce_does_not_reopen_what_a_transfer_also_paid,
     a_credit_moves_on_when_its_invoice_is_paid_in_full,
     a_report_closes_what_it_no_longer_lists,
     a_report_closes_only_what_it_could_have_listed,
@@ -214,6 +216,37 @@ async fn a_bounce_that_the_accounts_have_not_reversed_is_not_debited_again(world
     world.import_deciding(&sheet(&[("Cafe", "1", 1_000, 1_000)]), CURRENT).await.unwrap();
     assert_eq!(world.owing(&payer).await.0, 100_000);
     import(world, &[("Cafe", "1", 1_000, 700)]).await.unwrap();
+    assert_eq!(world.owing(&payer).await.0, 70_000);
+}
+
+async fn a_transfer_cannot_hide_in_the_reversal_of_a_bounce(world: &mut World) {
+    let (agent, payer) = cafe(world, &[("Cafe", "1", 1_000, 1_000)]).await;
+    agent.charge(&payer, 10_000).await;
+    world.wait_days(5).await;
+    import(world, &[("Cafe", "1", 1_000, 900)]).await.unwrap();
+    agent.charge(&payer, 20_000).await;
+    world.wait_days(5).await;
+    world.simulator.dishonour(&world.debits()[0].id, "account-closed").await.unwrap();
+    world.wait_minutes(3).await;
+
+    // They have reversed the $100 and had $51 by transfer, and still lack our $200.
+    import(world, &[("Cafe", "1", 1_000, 949)]).await.unwrap();
+    assert_eq!(world.owing(&payer).await.0, 74_900);
+    world.import_deciding(&sheet(&[("Cafe", "1", 1_000, 749)]), CURRENT).await.unwrap();
+    assert_eq!(world.owing(&payer).await.0, 74_900);
+}
+
+async fn a_bounce_does_not_reopen_what_a_transfer_also_paid(world: &mut World) {
+    let (agent, payer) = cafe(world, &[("Cafe", "1", 1_000, 1_000)]).await;
+    agent.charge(&payer, 100_000).await;
+    world.wait_days(5).await;
+    import(world, &[("Cafe", "1", 1_000, 700)]).await.unwrap();
+
+    world.simulator.dishonour(&world.debits()[0].id, "account-closed").await.unwrap();
+    world.wait_minutes(3).await;
+
+    assert_eq!(world.owing(&payer).await.0, 0);
+    world.import_deciding(&sheet(&[("Cafe", "1", 1_000, 700)]), CURRENT).await.unwrap();
     assert_eq!(world.owing(&payer).await.0, 70_000);
 }
 

@@ -5,6 +5,8 @@ use settlemate_simulator::Reattempts;
 use crate::support::*;
 
 on_both_databases!(
+    a_transfer_passes_over_a_void_invoice_whose_debit_is_with_the_bank,
+    a_payment_stands_if_the_refund_that_returned_it_fails,
     the_balance_falls_on_approval_and_recovered_rises_on_payout,
     a_bounce,
     a_bounce_that_pinch_retries_is_collected_once,
@@ -192,4 +194,31 @@ async fn a_realtime_source_is_charged_at_once(world: &mut World) {
 
     assert_eq!((&charge["status"], &charge["realtime"]), (&json!("approved"), &json!(true)));
     assert_eq!(world.owing(&payer).await, (0, 0));
+}
+
+async fn a_payment_stands_if_the_refund_that_returned_it_fails(world: &mut World) {
+    world.simulator.configure(|settings| settings.bank_supports_realtime = true);
+    let (agent, payer) = (world.agent().await, world.debtor(45_000).await);
+    let payment = agent.charge(&payer, 45_000).await;
+    let path = format!("payments/{}/refund", payment["paymentId"].as_str().unwrap());
+    world.post(&path, json!({ "amountCents": 45_000, "reason": "Goodwill" })).await;
+    world.wait_days(1).await;
+    assert_eq!(agent.status(&payment).await, "cancelled");
+
+    world.simulator.fail_refund(&world.simulator.refunds()[0].id).await.unwrap();
+    world.wait_minutes(3).await;
+
+    assert_eq!((world.owing(&payer).await, agent.status(&payment).await), ((0, 0), json!("approved")));
+}
+
+async fn a_transfer_passes_over_a_void_invoice_whose_debit_is_with_the_bank(world: &mut World) {
+    let (agent, payer) = (world.agent().await, world.debtor(10_000).await);
+    let mistake = world.invoice(&payer, 45_000, "2027-02-01").await;
+    agent.charge(&payer, 45_000).await;
+    world.wait_days(1).await;
+    world.post(&format!("invoices/{}/void", mistake.as_str().unwrap()), json!({})).await;
+
+    world.post("payments", json!({ "payerId": payer, "kind": "transfer", "amountCents": 12_000 })).await;
+
+    assert_eq!(world.get(&format!("payers/{payer}")).await["creditCents"], 2_000);
 }

@@ -7,6 +7,7 @@ use settlemate_store::CommitPoint;
 use crate::support::*;
 
 on_both_databases!(
+    a_transfer_outlives_an_invoice_that_was_never_set_up,
     a_crash_keeps_what_was_committed_and_nothing_else,
     a_debit_whose_reply_is_lost_stays_held_and_is_made_once,
     a_debit_that_is_still_travelling_is_made_once,
@@ -150,4 +151,19 @@ async fn a_crash_keeps_what_was_committed_and_nothing_else(world: &mut World) {
         world.restart().await;
         assert_eq!(world.get("payers").await["count"], customers);
     }
+}
+
+async fn a_transfer_outlives_an_invoice_that_was_never_set_up(world: &mut World) {
+    let (agent, payer) = (world.agent().await, world.customer().await);
+    world.authorise(&payer, json!({})).await;
+    world.simulator.inject(Fault::post("payments", Effect::HangUp).exact());
+    assert_eq!(agent.bill(&payer, 20_000, "2027-03-10").await["status"], "unknown");
+    world.post("payments", json!({ "payerId": payer, "kind": "transfer", "amountCents": 5_000 })).await;
+    world.invoice(&payer, 30_000, "2027-02-15").await;
+
+    for minutes in [1, 31] {
+        world.wait_minutes(minutes).await;
+    }
+
+    assert_eq!((world.owing(&payer).await, world.debit_amounts()), ((25_000, 25_000), vec![]));
 }

@@ -4,23 +4,22 @@
 //! falls by exactly some of the payments that they lacked, they have caught up. Any other fall is taken as further
 //! money, because that mistake cannot debit anyone too much; the part that may have been ours is kept as doubt.
 
-use std::collections::HashSet;
-
 use jiff::civil::Date;
 use settlemate_domain::Cents;
 use settlemate_store::imports::Tracked;
 
-/// Past this many ways to share payments out, a match would prove little.
-const MAX_WAYS: usize = 10_000;
+use crate::ledger::divide_into;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Standing {
     /// Before the accounts' unapplied credits, which are not on this invoice there.
     pub balance: Cents,
-    /// The least that the accounts have shown as owing.
+    /// The least that the accounts have shown as owing, plus what they had entered of payments that then failed.
     pub stated: Cents,
-    /// What was taken off the balance to be safe.
+    /// What was taken off the balance to be safe, or would be for a failed payment that the accounts still count.
     pub doubted: Cents,
+    /// The balance with nothing taken off.
+    most: Cents,
 }
 
 /// An invoice's payments here.
@@ -40,28 +39,14 @@ impl Paid {
             later: shares().filter(|share| is_later(share.debit_date)).map(|share| share.cents).sum(),
         }
     }
-
-    /// Whether some of them come to `first`, and others to `second`.
-    fn divide_into(&self, first: Cents, second: Cents) -> bool {
-        let mut ways = HashSet::from([(Cents::ZERO, Cents::ZERO)]);
-        for &share in &self.by_then {
-            let further = ways.iter().flat_map(|&(one, other)| [(one + share, other), (one, other + share)]);
-            let further: Vec<(Cents, Cents)> =
-                further.filter(|&(one, other)| one <= first && other <= second).collect();
-            ways.extend(further);
-            if ways.len() > MAX_WAYS {
-                break;
-            }
-        }
-        ways.contains(&(first, second))
-    }
 }
 
 impl Standing {
     pub fn of(Tracked { invoice, stated, doubted, shares }: &Tracked) -> Self {
         let credits: Cents = shares.iter().filter(|share| share.is_imported).map(|share| share.cents).sum();
         let stated = stated.unwrap_or(invoice.amount_cents - invoice.credited_cents);
-        Self { balance: invoice.balance() + credits, stated, doubted: *doubted }
+        let balance = invoice.balance() + credits;
+        Self { balance, stated, doubted: *doubted, most: balance + invoice.credited_cents }
     }
 
     /// Once the accounts have shown `owing`. The balance never rises, and is never more than that.
@@ -72,7 +57,8 @@ impl Standing {
         let all_paid = paid.by_then.iter().copied().sum::<Cents>() + paid.later;
         let lacked = floor(stated - self.balance).min(all_paid);
         let may_be_ours = floor(lacked - paid.later);
-        let is_ours = fall.is_positive() && (fall == may_be_ours || paid.divide_into(all_paid - lacked, fall));
+        let is_ours =
+            fall.is_positive() && (fall == may_be_ours || divide_into(&paid.by_then, all_paid - lacked, fall));
 
         let (balance, doubted) = if is_ours {
             (self.balance, self.doubted.min(floor(owing - self.balance)))
@@ -82,7 +68,7 @@ impl Standing {
         };
         // The accounts count a payment that has failed here. Or they have other money of the same amount.
         let excess = floor(balance - owing);
-        Self { balance: balance - excess, stated: stated.min(owing), doubted: doubted + excess }
+        Self { balance: balance - excess, stated: stated.min(owing), doubted: doubted + excess, ..self }
     }
 
     /// Once an open-items report has left it out.
@@ -92,12 +78,12 @@ impl Standing {
 
     /// Once the owner has said that `owing` is right, and allows for our payments.
     pub fn confirmed(self, owing: Cents, paid: &Paid) -> Self {
-        let restored = self.doubted.min(floor(owing - self.balance - paid.later));
+        let restored = self.doubted.min(floor(owing - self.balance - paid.later)).min(self.most - self.balance);
         if restored == Cents::ZERO {
             return self;
         }
         let balance = self.balance + restored;
-        Self { balance, stated: self.stated.max(balance + paid.later), doubted: self.doubted - restored }
+        Self { balance, stated: self.stated.max(balance + paid.later), doubted: self.doubted - restored, ..self }
     }
 }
 
@@ -119,6 +105,7 @@ mod tests {
             balance: Cents(1_000 - payments.iter().sum::<i64>()),
             stated: Cents(1_000),
             doubted: Cents::ZERO,
+            most: Cents(1_000),
         };
         let end = owing.iter().fold(start, |standing, &owing| standing.following(Cents(owing), &paid));
         (end.balance.0, end.doubted.0)
@@ -149,7 +136,7 @@ mod tests {
         for _ in 0..2_000 {
             let (mut truly, mut accounts, mut unentered) = (Cents(100_000), Cents(100_000), Vec::<Cents>::new());
             let (mut standing, mut paid) =
-                (Standing { balance: truly, stated: truly, doubted: Cents::ZERO }, Paid::default());
+                (Standing { balance: truly, stated: truly, doubted: Cents::ZERO, most: truly }, Paid::default());
             for _ in 0..6 {
                 if random.random_bool(0.5) {
                     let payment = Cents(2 * random.random_range(1..2_000));

@@ -2,12 +2,12 @@
 
 use jiff::civil::Date;
 use settlemate_domain::Cents;
-use settlemate_domain::books::{Invoice, InvoiceOrigin};
+use settlemate_domain::books::{Allocation, Claim, Invoice, InvoiceOrigin};
 use settlemate_domain::calendar::Moment;
 use settlemate_store::Tx;
 
 use super::displace::{make_room, rehouse};
-use super::stop_payment;
+use super::{present, rebalance, stop_payment, uncover};
 use crate::Result;
 use crate::ids::{new_id, new_invoice_number};
 
@@ -61,4 +61,17 @@ pub(crate) async fn void_invoice(tx: &mut Tx, mut invoice: Invoice) -> Result<()
         stop_payment(tx, &payment.id, "Its invoice was voided").await?;
     }
     Ok(())
+}
+
+/// Voids an invoice that should never have been raised. Other money that had gone to it is still the customer's.
+pub(crate) async fn retract_invoice(tx: &mut Tx, customer_id: &str, invoice_id: &str) -> Result<()> {
+    for (mut payment, amount_cents) in tx.invoice_shares(customer_id, invoice_id).await? {
+        if payment.claim() != Claim::Released {
+            uncover(tx, &mut payment, &[Allocation { invoice_id: invoice_id.to_owned(), amount_cents }]).await?;
+            tx.save_payment(&mut payment).await?;
+        }
+    }
+    let invoice = present(tx.invoice(invoice_id).await?)?;
+    void_invoice(tx, invoice).await?;
+    rebalance(tx, customer_id).await
 }

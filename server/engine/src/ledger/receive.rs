@@ -12,7 +12,7 @@ use crate::Result;
 /// Adds a paid payment to the books. It goes to the invoices named; or else to what is due and that nothing is
 /// collecting, and then to the oldest. Debits that it leaves no room for are stopped, and what is over is held.
 pub(crate) async fn receive(tx: &mut Tx, mut payment: Payment, named: &[String]) -> Result<Payment> {
-    let open = tx.open_invoices(&payment.customer_id).await?;
+    let open = payable_invoices(tx, &payment.customer_id).await?;
     let invoices = named_invoices(&open, named)?;
     let (today, is_write_off) = (tx.today(), payment.kind == PaymentKind::WriteOff);
     let collectable: Cents = invoices.iter().map(|invoice| invoice.collectable).sum();
@@ -31,6 +31,17 @@ pub(crate) async fn receive(tx: &mut Tx, mut payment: Payment, named: &[String])
     add_payment(tx, &mut payment, &mut shares).await?;
     rehouse(tx, &payment.customer_id, &displaced).await?;
     present(tx.payment(&payment.id).await?)
+}
+
+/// A void invoice has a balance for as long as a debit covers it, but taking that debit off makes no room.
+async fn payable_invoices(tx: &mut Tx, customer_id: &str) -> Result<Vec<OpenInvoice>> {
+    let mut payable: Vec<OpenInvoice> = Vec::new();
+    for invoice in tx.open_invoices(customer_id).await? {
+        if invoice.collectable.is_positive() || !present(tx.invoice(&invoice.id).await?)?.is_void {
+            payable.push(invoice);
+        }
+    }
+    Ok(payable)
 }
 
 /// Each invoice's share of `amount`, which fills what is collectable of the `is_first` ones before any balance.

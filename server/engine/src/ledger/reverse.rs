@@ -6,9 +6,10 @@ use settlemate_domain::books::{
     AlertKind, Allocation, Claim, Payment, PaymentKind, PaymentState, Reversal, ReversalKind, ReversalState, allocate,
 };
 use settlemate_domain::schedule::Debit;
-use settlemate_store::Tx;
+use settlemate_store::{JobKind, Tx};
 
-use super::{add_payment, cancel, cover, present, rebalance, uncover};
+use super::reopen::expect_reversal;
+use super::{add_payment, cancel, cover, move_to, present, rebalance, uncover};
 use crate::Result;
 use crate::ids::new_id;
 
@@ -42,6 +43,10 @@ pub(crate) async fn refund(tx: &mut Tx, mut payment: Payment, mut refund: Revers
     let mut allocations = tx.allocations(&payment.id).await?;
     allocations.reverse();
     let mut parts = allocate(refund.amount_cents - payment.unallocated_cents, &mut allocations);
+    if refund.reopens {
+        // The owner has said that it is owing again, so none of it is held back.
+        expect_reversal(tx, &parts).await?;
+    }
     uncover(tx, &mut payment, &parts).await?;
     payment.unallocated_cents -= refund.amount_cents;
     payment.refunded_cents += refund.amount_cents;
@@ -81,6 +86,12 @@ pub(crate) async fn undo_refund(tx: &mut Tx, refund: &Reversal) -> Result<()> {
         cover(tx, &mut payment, &mut room).await?;
     }
     tx.save_payment(&mut payment).await?;
+    // Pinch had returned it for this refund, so the money is still taken unless Pinch says otherwise.
+    if payment.state == PaymentState::Cancelled {
+        let now = tx.now();
+        move_to(tx, &payment, PaymentState::Approved).await?;
+        tx.enqueue(JobKind::SyncPayment, &payment.id, now, None).await?;
+    }
     rebalance(tx, &payment.customer_id).await
 }
 

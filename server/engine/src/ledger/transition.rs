@@ -3,11 +3,12 @@
 use serde_json::json;
 use settlemate_domain::Cents;
 use settlemate_domain::audit::{Outcome, PINCH};
-use settlemate_domain::books::{AlertKind, Claim, Payment, PaymentKind, PaymentState, PlanState};
+use settlemate_domain::books::{AlertKind, Allocation, Claim, Payment, PaymentKind, PaymentState, PlanState};
 use settlemate_domain::chase::MessageKind;
 use settlemate_store::{JobKind, NewEntry, Tx};
 
 use super::cover::pending_and_paid;
+use super::reopen::{expect_reversal, hold_back};
 use super::{alert, cover, present, rebalance, uncover};
 use crate::attempt::system_entry;
 use crate::{Result, chase};
@@ -30,10 +31,16 @@ pub(crate) async fn transition(
     cause: Option<&str>,
 ) -> Result<Payment> {
     let (was, is) = (before.claim(), after.claim());
+    let mut paid_twice: Vec<Allocation> = Vec::new();
     if was == Claim::Released && is != Claim::Released {
         revive(tx, before, &mut after).await?;
     } else if was != is {
-        for allocation in tx.allocations(&before.id).await? {
+        let allocations = tx.allocations(&before.id).await?;
+        // A credit that was not entered by hand is on no invoice in the accounts.
+        if was == Claim::Paid && (before.kind != PaymentKind::Credit || before.entry_key.is_some()) {
+            paid_twice = expect_reversal(tx, &allocations).await?;
+        }
+        for allocation in allocations {
             let (old_pending, old_paid) = pending_and_paid(was, allocation.amount_cents);
             let (new_pending, new_paid) = pending_and_paid(is, allocation.amount_cents);
             tx.cover_invoice(&allocation.invoice_id, new_pending - old_pending, new_paid - old_paid).await?;
@@ -46,6 +53,7 @@ pub(crate) async fn transition(
         tx.clear_alert(AlertKind::Overpaid, &after.id).await?;
     }
     tx.save_payment(&mut after).await?;
+    hold_back(tx, &paid_twice).await?;
 
     if before.state != after.state || is_released {
         audit(tx, before, &after, cause);

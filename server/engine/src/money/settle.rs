@@ -112,8 +112,7 @@ async fn release(tx: &mut Tx, mut order: Order, error: Error, step: Step) -> Res
             format!("A debit of {} could not be put back after a failed change. It is owing again.", order.total());
         ledger::alert(tx, AlertKind::DebitCancelled, order.result_id()?, Some(&request.customer_id), message).await?;
     } else if let Some(invoice_id) = &request.invoice_id {
-        let invoice = present(tx.invoice(invoice_id).await?)?;
-        ledger::void_invoice(tx, invoice).await?;
+        ledger::retract_invoice(tx, &request.customer_id, invoice_id).await?;
     }
     let entry = NewEntry {
         agent_id: request.agent_id.clone(),
