@@ -1,0 +1,74 @@
+//! The fault simulation, which docs/reliability.md describes: seeded runs, and a crash at every commit of each flow.
+
+mod acts;
+mod checks;
+mod choices;
+mod counts;
+mod model;
+mod run;
+mod sweep;
+mod weather;
+
+use std::ops::Range;
+use std::sync::Mutex;
+use std::time::Instant;
+
+use counts::Counts;
+
+use crate::support::Backend;
+
+/// Runs that go on at once, so that one's waits are another's turn.
+const AT_ONCE: usize = 4;
+
+#[test]
+fn the_promises_hold_on_sqlite() {
+    simulate(Backend::Sqlite, 0..4);
+}
+
+#[test]
+fn the_promises_hold_on_postgres() {
+    simulate(Backend::Postgres, 4..6);
+}
+
+/// `SETTLEMATE_TEST_SEEDS=0..500` chooses other seeds, and `SETTLEMATE_TEST_OPERATIONS` starts no more after that many.
+fn simulate(backend: Backend, usual: Range<u64>) {
+    let seeds = std::env::var("SETTLEMATE_TEST_SEEDS").map_or(usual, |range| {
+        let (from, to) = range.split_once("..").expect("SETTLEMATE_TEST_SEEDS is written as 0..500");
+        from.parse().unwrap()..to.parse().unwrap()
+    });
+    let enough = std::env::var("SETTLEMATE_TEST_OPERATIONS").map_or(u64::MAX, |count| count.parse().unwrap());
+    let (seeds, total, failed) = (Mutex::new(seeds), Mutex::new(Counts::default()), Mutex::new(Vec::new()));
+    let next_seed = || {
+        let is_over = total.lock().unwrap().of("Operations") >= enough || !failed.lock().unwrap().is_empty();
+        seeds.lock().unwrap().next().filter(|_| !is_over)
+    };
+    let started = Instant::now();
+    std::thread::scope(|scope| {
+        for _ in 0..AT_ONCE {
+            scope.spawn(|| {
+                while let Some(seed) = next_seed() {
+                    match alone(format!("seed {seed}"), move || run::from_seed(backend, seed)) {
+                        Some(counts) => total.lock().unwrap().include(counts),
+                        None => failed.lock().unwrap().push(seed),
+                    }
+                }
+            });
+        }
+    });
+    let (total, failed) = (total.into_inner().unwrap(), failed.into_inner().unwrap());
+    let seconds = started.elapsed().as_secs_f64();
+    println!("{total}{seconds:.0} s, {:.0} operations a second", total.of("Operations") as f64 / seconds);
+    let again = |seed: &u64| format!("seed {seed} failed: SETTLEMATE_TEST_SEEDS={seed}..{} runs it again", seed + 1);
+    assert!(failed.is_empty(), "{}", failed.iter().map(again).collect::<Vec<_>>().join("\n"));
+    assert!(total.of("At Pinch") > 0);
+}
+
+/// Runs on a thread whose name any panic prints, and whose end takes its servers with it. `None` if it panicked.
+fn alone<T: Send + 'static, F: Future<Output = T>>(
+    name: String,
+    work: impl FnOnce() -> F + Send + 'static,
+) -> Option<T> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    let thread = std::thread::Builder::new().name(name).stack_size(16 << 20);
+    thread.spawn(move || runtime.block_on(work())).unwrap().join().ok()
+}
