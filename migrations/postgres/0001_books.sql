@@ -47,7 +47,8 @@ CREATE TABLE customers (
     created_at BIGINT NOT NULL,
     CHECK (collectable_cents BETWEEN 0 AND balance_cents)
 );
-CREATE INDEX customers_by_name ON customers (name_key, id);
+-- It holds all that a search compares.
+CREATE INDEX customers_by_name ON customers (name_key, id, batch, email, mobile);
 CREATE INDEX customers_by_balance ON customers (balance_cents, id);
 CREATE INDEX customers_by_mobile ON customers (mobile) WHERE mobile IS NOT NULL;
 CREATE INDEX demo_customers ON customers (id) WHERE is_demo;
@@ -106,7 +107,7 @@ CREATE TABLE invoices (
 CREATE INDEX invoices_by_due_date ON invoices (due_date, id);
 CREATE INDEX invoices_by_customer ON invoices (customer_id, due_date, id);
 CREATE INDEX part_paid_invoices ON invoices (due_date, id) WHERE balance_cents > 0 AND balance_cents < amount_cents;
-CREATE INDEX collectable_invoices ON invoices (due_date, id) WHERE standing = 'collectable';
+CREATE INDEX open_invoices ON invoices (due_date, id) WHERE standing <> 'closed';
 
 CREATE TABLE grants (
     agent_id TEXT COLLATE "C" PRIMARY KEY,
@@ -320,11 +321,8 @@ CREATE TABLE audit (
     customer_id TEXT COLLATE "C",
     hash TEXT NOT NULL
 );
-CREATE INDEX audit_by_agent ON audit (agent_id, seq);
-CREATE INDEX audit_by_outcome ON audit (outcome, seq);
-CREATE INDEX audit_by_agent_and_outcome ON audit (agent_id, outcome, seq);
--- It holds the other filters too, so that counting a customer's entries reads nothing else.
-CREATE INDEX audit_by_customer ON audit (customer_id, seq, outcome, agent_id, day) WHERE customer_id IS NOT NULL;
+CREATE INDEX audit_by_agent ON audit (agent_id, outcome, seq);
+CREATE INDEX audit_by_customer ON audit (customer_id, agent_id, outcome, seq) WHERE customer_id IS NOT NULL;
 
 CREATE TABLE users (
     id TEXT COLLATE "C" PRIMARY KEY,
@@ -376,7 +374,26 @@ CREATE TABLE payment_totals (
     PRIMARY KEY (state, settled_on, agent_id)
 );
 
+CREATE TABLE row_counts (
+    name TEXT PRIMARY KEY,
+    count BIGINT NOT NULL
+);
+INSERT INTO row_counts VALUES ('customers', 0), ('calls', 0), ('messages', 0);
+
+-- These lag a little behind the log.
+CREATE TABLE customer_audit_totals (
+    customer_id TEXT COLLATE "C" NOT NULL,
+    day TEXT COLLATE "C" NOT NULL,
+    agent_id TEXT COLLATE "C" NOT NULL,
+    outcome TEXT COLLATE "C" NOT NULL,
+    count BIGINT NOT NULL,
+    first_seq BIGINT NOT NULL,
+    last_seq BIGINT NOT NULL,
+    PRIMARY KEY (customer_id, day, agent_id, outcome)
+);
+
 CREATE TABLE audit_totals (
+    -- Empty for all days together.
     day TEXT COLLATE "C" NOT NULL,
     agent_id TEXT COLLATE "C" NOT NULL,
     outcome TEXT COLLATE "C" NOT NULL,
@@ -431,6 +448,15 @@ CREATE FUNCTION invoice_part_covered() RETURNS trigger LANGUAGE plpgsql AS $$ BE
 END $$;
 CREATE TRIGGER invoice_part_covered AFTER UPDATE ON invoices
     FOR EACH ROW WHEN ((NEW.standing, NEW.due_date, NEW.balance_cents) = (OLD.standing, OLD.due_date, OLD.balance_cents)) EXECUTE FUNCTION invoice_part_covered();
+
+CREATE FUNCTION row_added() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+    UPDATE row_counts SET count = count + 1 WHERE name = TG_TABLE_NAME;
+    RETURN NULL;
+END $$;
+CREATE TRIGGER customer_added AFTER INSERT ON customers
+    FOR EACH ROW WHEN (NEW.batch = 0) EXECUTE FUNCTION row_added();
+CREATE TRIGGER call_added AFTER INSERT ON calls
+    FOR EACH ROW EXECUTE FUNCTION row_added();
 
 CREATE FUNCTION payment_added() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
     INSERT INTO payment_totals VALUES (NEW.state, coalesce(NEW.settled_on, ''), NEW.agent_id, 1,

@@ -50,7 +50,8 @@ CREATE TABLE customers (
     created_at INTEGER NOT NULL,
     CHECK (collectable_cents BETWEEN 0 AND balance_cents)
 );
-CREATE INDEX customers_by_name ON customers (name_key, id);
+-- It holds all that a search compares.
+CREATE INDEX customers_by_name ON customers (name_key, id, batch, email, mobile);
 CREATE INDEX customers_by_balance ON customers (balance_cents, id);
 CREATE INDEX customers_by_mobile ON customers (mobile) WHERE mobile IS NOT NULL;
 CREATE INDEX demo_customers ON customers (id) WHERE is_demo;
@@ -109,7 +110,7 @@ CREATE TABLE invoices (
 CREATE INDEX invoices_by_due_date ON invoices (due_date, id);
 CREATE INDEX invoices_by_customer ON invoices (customer_id, due_date, id);
 CREATE INDEX part_paid_invoices ON invoices (due_date, id) WHERE balance_cents > 0 AND balance_cents < amount_cents;
-CREATE INDEX collectable_invoices ON invoices (due_date, id) WHERE standing = 'collectable';
+CREATE INDEX open_invoices ON invoices (due_date, id) WHERE standing <> 'closed';
 
 CREATE TABLE grants (
     agent_id TEXT PRIMARY KEY,
@@ -330,11 +331,8 @@ CREATE TABLE audit (
     customer_id TEXT,
     hash TEXT NOT NULL
 );
-CREATE INDEX audit_by_agent ON audit (agent_id, seq);
-CREATE INDEX audit_by_outcome ON audit (outcome, seq);
-CREATE INDEX audit_by_agent_and_outcome ON audit (agent_id, outcome, seq);
--- It holds the other filters too, so that counting a customer's entries reads nothing else.
-CREATE INDEX audit_by_customer ON audit (customer_id, seq, outcome, agent_id, day) WHERE customer_id IS NOT NULL;
+CREATE INDEX audit_by_agent ON audit (agent_id, outcome, seq);
+CREATE INDEX audit_by_customer ON audit (customer_id, agent_id, outcome, seq) WHERE customer_id IS NOT NULL;
 
 CREATE TABLE users (
     id TEXT PRIMARY KEY,
@@ -386,7 +384,26 @@ CREATE TABLE payment_totals (
     PRIMARY KEY (state, settled_on, agent_id)
 ) WITHOUT ROWID;
 
+CREATE TABLE row_counts (
+    name TEXT PRIMARY KEY,
+    count INTEGER NOT NULL
+) WITHOUT ROWID;
+INSERT INTO row_counts VALUES ('customers', 0), ('calls', 0), ('messages', 0);
+
+-- These lag a little behind the log.
+CREATE TABLE customer_audit_totals (
+    customer_id TEXT NOT NULL,
+    day TEXT NOT NULL,
+    agent_id TEXT NOT NULL,
+    outcome TEXT NOT NULL,
+    count INTEGER NOT NULL,
+    first_seq INTEGER NOT NULL,
+    last_seq INTEGER NOT NULL,
+    PRIMARY KEY (customer_id, day, agent_id, outcome)
+) WITHOUT ROWID;
+
 CREATE TABLE audit_totals (
+    -- Empty for all days together.
     day TEXT NOT NULL,
     agent_id TEXT NOT NULL,
     outcome TEXT NOT NULL,
@@ -431,6 +448,14 @@ CREATE TRIGGER invoice_part_covered AFTER UPDATE ON invoices WHEN (NEW.standing,
     WHERE standing = NEW.standing AND due_date = NEW.due_date;
     UPDATE customers SET collectable_cents = collectable_cents + NEW.collectable_cents - OLD.collectable_cents
     WHERE id = NEW.customer_id;
+END;
+
+CREATE TRIGGER customer_added AFTER INSERT ON customers WHEN NEW.batch = 0 BEGIN
+    UPDATE row_counts SET count = count + 1 WHERE name = 'customers';
+END;
+
+CREATE TRIGGER call_added AFTER INSERT ON calls BEGIN
+    UPDATE row_counts SET count = count + 1 WHERE name = 'calls';
 END;
 
 CREATE TRIGGER payment_added AFTER INSERT ON payments WHEN NEW.is_ours BEGIN

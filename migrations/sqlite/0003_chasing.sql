@@ -59,6 +59,9 @@ CREATE INDEX messages_by_time ON messages (created_at, id);
 CREATE INDEX messages_by_customer ON messages (customer_id, created_at, id);
 CREATE INDEX contacts_by_time ON messages (sent_at) WHERE is_contact AND state <> 'withdrawn';
 CREATE UNIQUE INDEX one_message_of_a_kind ON messages (about, kind) WHERE state <> 'withdrawn';
+CREATE TRIGGER message_added AFTER INSERT ON messages BEGIN
+    UPDATE row_counts SET count = count + 1 WHERE name = 'messages';
+END;
 
 -- Links to a customer's own page. One works only while the address that it went to is still theirs.
 CREATE TABLE customer_links (

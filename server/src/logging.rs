@@ -21,7 +21,8 @@ pub fn start() -> anyhow::Result<()> {
         .with_target("rmcp", LevelFilter::OFF)
         .with_target("settlemate", level);
     let (log, lines) = (tracing_subscriber::registry().with(filter), tracing_subscriber::fmt::layer());
-    let lines = lines.with_writer(std::io::stderr);
+    // Reporting a line that could not be written would panic, as it does when the log is on a full disk.
+    let lines = lines.with_writer(std::io::stderr).log_internal_errors(false);
     match setting("SETTLEMATE_LOG_FORMAT").as_deref() {
         None | Some("text") => log.with(lines.with_ansi(std::io::stderr().is_terminal())).init(),
         Some("json") => log.with(lines.json().flatten_event(true).with_span_list(false)).init(),

@@ -22,6 +22,11 @@ impl PageRequest {
         Self { limit: Some(limit), cursor: None }
     }
 
+    /// Whether it is a page for a person or an agent, rather than one of an export.
+    pub fn is_brief(&self) -> bool {
+        self.limit() <= 2 * DEFAULT_LIMIT
+    }
+
     pub fn limit(&self) -> i64 {
         self.limit.unwrap_or(DEFAULT_LIMIT).clamp(1, MAX_LIMIT)
     }

@@ -176,9 +176,7 @@ impl Engine {
             let changes_before = tx.changes();
             let result = async {
                 attempt.admit(tx, Reach::Nobody).await?;
-                let value = work(tx, &mut attempt, arguments.as_ref().map_err(Error::clone)?).await?;
-                tx.flush().await?;
-                Ok::<T, Refusal>(value)
+                work(tx, &mut attempt, arguments.as_ref().map_err(Error::clone)?).await
             };
             match result.await {
                 Ok(value) => {

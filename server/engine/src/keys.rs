@@ -75,7 +75,7 @@ impl Engine {
         let key_hash = digest(key);
         let name = format!("key {key_hash}");
         let look_up = async {
-            let agent_id = self.store().read().await?.agent_with_key(&key_hash).await?.ok_or_else(bad_key)?;
+            let agent_id = self.store().read_briefly().await?.agent_with_key(&key_hash).await?.ok_or_else(bad_key)?;
             Ok(Actor::Agent(AgentProof { agent_id, key_hash }))
         };
         let actor = keys.recognise(name, look_up).await?;

@@ -33,7 +33,7 @@ use std::sync::{Arc, OnceLock};
 
 use settlemate_connectors::pinch::Pinch;
 use settlemate_domain::{Error, ErrorCode, Refusal};
-use settlemate_store::{Db, Store};
+use settlemate_store::Store;
 use tokio::sync::Mutex;
 use tokio_util::task::TaskTracker;
 use tracing::Instrument;
@@ -107,12 +107,6 @@ impl Engine {
 
     fn store(&self) -> &Store {
         &self.inner.store
-    }
-
-    /// A connection to read from. Someone on the phone never waits for one behind agents and exports.
-    async fn reader(&self, actor: &Actor) -> Result<Db> {
-        let is_on_call = matches!(actor, Actor::OnCall(_) | Actor::DemoCall(_));
-        Ok(if is_on_call { self.store().read_for_call().await } else { self.store().read().await }?)
     }
 
     fn pinch(&self) -> Result<&Pinch> {

@@ -1,10 +1,9 @@
-//! What a money call reads of a customer's account, in as few trips as it can.
+//! What a money call reads of a customer's account.
 
 use jiff::civil::Date;
 use settlemate_domain::books::Authority;
 use settlemate_domain::decision::{LaterDebit, OpenInvoice};
 
-use crate::customers::authorities_of;
 use crate::invoices::SELECT_OPEN;
 use crate::sql::sql;
 use crate::{Db, Result};
@@ -29,13 +28,13 @@ impl Db {
             customer_id,
             today
         );
-        let [authorities, oldest, later] = self.together([authorities_of(customer_id), oldest, later]).await?;
+        let (authorities, oldest_collectable) = (self.authorities(customer_id).await?, self.optional(oldest).await?);
         let mut later_debits: Vec<LaterDebit> = Vec::new();
-        for row in later.0 {
+        for row in self.rows(later).await? {
             let payment_id: String = row.get("id")?;
             let allocations = self.allocations(&payment_id).await?;
             later_debits.push(LaterDebit { payment_id, amount: row.get("amount_cents")?, allocations });
         }
-        Ok(AccountFront { authorities: authorities.all()?, oldest_collectable: oldest.optional()?, later_debits })
+        Ok(AccountFront { authorities, oldest_collectable, later_debits })
     }
 }

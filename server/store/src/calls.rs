@@ -7,7 +7,8 @@ use settlemate_domain::page::{Page, PageRequest};
 
 use crate::paging::into_page;
 use crate::record::{FromRow, Row, from_json, from_row};
-use crate::sql::{Sql, sql};
+use crate::sql::sql;
+use crate::totals::count_of;
 use crate::{Db, Result, Tx};
 
 from_row!(Call {
@@ -36,10 +37,6 @@ const SELECT_NAMED: &str = "SELECT *, (SELECT name FROM customers WHERE customer
     coalesce((SELECT name FROM grants WHERE grants.agent_id = calls.agent_id), agent_id) AS agent_name
     FROM calls WHERE TRUE";
 
-fn with_conversation(id: &str) -> Sql {
-    sql!("SELECT * FROM calls WHERE conversation_id = $1", id)
-}
-
 impl Db {
     pub async fn call(&mut self, id: &str) -> Result<Option<Call>> {
         self.optional(sql!("SELECT * FROM calls WHERE id = $1", id)).await
@@ -50,7 +47,7 @@ impl Db {
     }
 
     pub async fn call_with_conversation(&mut self, conversation_id: &str) -> Result<Option<Call>> {
-        self.optional(with_conversation(conversation_id)).await
+        self.optional(sql!("SELECT * FROM calls WHERE conversation_id = $1", conversation_id)).await
     }
 
     /// The one customer who has this number, and the call that has this conversation. A number that several share says
@@ -58,8 +55,9 @@ impl Db {
     pub async fn caller(&mut self, number: &str, conversation_id: &str) -> Result<(Option<Customer>, Option<Call>)> {
         let with_number =
             sql!("SELECT * FROM customers WHERE mobile = $1", number).push(crate::imports::SHOWN).push(" LIMIT 2");
-        let [customers, call] = self.together([with_number, with_conversation(conversation_id)]).await?;
-        Ok((customers.optional()?.filter(|_| customers.0.len() == 1), call.optional()?))
+        let mut customers: Vec<Customer> = self.all(with_number).await?;
+        let only = customers.pop().filter(|_| customers.is_empty());
+        Ok((only, self.call_with_conversation(conversation_id).await?))
     }
 
     pub async fn call_with_transcript(&mut self, id: &str) -> Result<Option<(CallRow, Vec<Turn>)>> {
@@ -79,7 +77,7 @@ impl Db {
 
     /// Latest first.
     pub async fn call_page(&mut self, customer_id: Option<&str>, request: &PageRequest) -> Result<Page<CallRow>> {
-        let count = sql!("SELECT count(*) AS value FROM calls WHERE TRUE").when(" AND customer_id = ", customer_id);
+        let count = count_of("calls", customer_id);
         let select = sql!(SELECT_NAMED).when(" AND customer_id = ", customer_id);
         let order = " ORDER BY started_at DESC, id DESC";
         let calls = self.all(select.page::<Timestamp, String>(request, " AND (started_at, id) <", order)?).await?;

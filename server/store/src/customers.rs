@@ -8,6 +8,7 @@ use crate::imports::SHOWN;
 use crate::paging::into_page;
 use crate::record::{FromRow, record};
 use crate::sql::{LIST_CHUNK, Sql, sql};
+use crate::totals::count_of;
 use crate::{Db, Result, Tx};
 
 record!(Customer => "customers" {
@@ -62,23 +63,30 @@ impl Db {
         scope: Option<&str>,
         request: &PageRequest,
     ) -> Result<Page<Customer>> {
-        let count =
-            self.value(matching(sql!("SELECT count(*) AS value FROM customers WHERE TRUE"), filter, scope)).await?;
         let select = matching(sql!("SELECT * FROM customers WHERE TRUE"), filter, scope);
-        Ok(if filter.sort == Some(CustomerOrder::Balance) {
+        let page = if filter.sort == Some(CustomerOrder::Balance) {
             let order = " ORDER BY balance_cents DESC, id DESC";
             let found = self.all(select.page::<i64, String>(request, " AND (balance_cents, id) <", order)?).await?;
-            into_page(found, count, request, |customer: &Customer| (customer.balance_cents.0, customer.id.clone()))
+            into_page(found, 0, request, |customer: &Customer| (customer.balance_cents.0, customer.id.clone()))
         } else {
             let order = " ORDER BY name_key, id";
             let found = self.all(select.page::<String, String>(request, " AND (name_key, id) >", order)?).await?;
-            into_page(found, count, request, |customer: &Customer| (name_key(&customer.name), customer.id.clone()))
-        })
+            into_page(found, 0, request, |customer: &Customer| (name_key(&customer.name), customer.id.clone()))
+        };
+        let count = match (&filter.search, scope) {
+            // A search reads every customer, and most fit on one page.
+            _ if request.cursor.is_none() && page.next_cursor.is_none() => page.items.len().try_into().unwrap_or(0),
+            (None, None) => self.value(count_of("customers", None)).await?,
+            _ => {
+                self.value(matching(sql!("SELECT count(*) AS value FROM customers WHERE TRUE"), filter, scope)).await?
+            }
+        };
+        Ok(Page { count, ..page })
     }
 
     /// Newest first, withdrawn ones included.
     pub async fn authorities(&mut self, customer_id: &str) -> Result<Vec<Authority>> {
-        self.all(authorities_of(customer_id)).await
+        self.all(sql!("SELECT * FROM authorities WHERE customer_id = $1 ORDER BY id DESC", customer_id)).await
     }
 
     pub async fn authority(&mut self, id: &str) -> Result<Option<Authority>> {
@@ -86,22 +94,22 @@ impl Db {
     }
 }
 
-pub(crate) fn authorities_of(customer_id: &str) -> Sql {
-    sql!("SELECT * FROM authorities WHERE customer_id = $1 ORDER BY id DESC", customer_id)
-}
-
 fn matching(sql: Sql, filter: &CustomerFilter, scope: Option<&str>) -> Sql {
     let sql = sql.push(SHOWN).within_grant(" AND id", scope);
     let Some(search) = &filter.search else { return sql };
     let containing = |text: &str| format!("%{}%", text.replace('!', "!!").replace('%', "!%").replace('_', "!_"));
     let pattern = containing(&name_key(search));
-    sql.push(" AND (name_key LIKE ")
-        .bind(&pattern)
-        .push(" ESCAPE '!' OR lower(email) LIKE ")
-        .bind(&pattern)
-        .push(" ESCAPE '!' OR mobile LIKE ")
-        .bind(containing(&search.replace(' ', "")))
-        .push(" ESCAPE '!' OR id IN (SELECT customer_id FROM invoices WHERE number_key = ")
+    // Each comparison is made for every customer, so those that could match no one are left out.
+    let (digits, is_one_word) = (search.replace(' ', ""), !search.contains(' '));
+    let is_a_number = digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'+');
+    let like = |sql: Sql, start: &'static str, pattern: Option<String>| match pattern {
+        Some(pattern) => sql.push(start).bind(pattern).push(" ESCAPE '!'"),
+        None => sql,
+    };
+    let sql = like(sql, " AND (name_key LIKE ", Some(pattern.clone()));
+    let sql = like(sql, " OR lower(email) LIKE ", is_one_word.then_some(pattern));
+    like(sql, " OR mobile LIKE ", is_a_number.then(|| containing(&digits)))
+        .push(" OR id IN (SELECT customer_id FROM invoices WHERE number_key = ")
         .bind(number_key(search))
         .push(SHOWN)
         .push("))")

@@ -25,6 +25,9 @@ pub(crate) const SELECT_OPEN: &str = "SELECT id, number, due_date, amount_cents 
     collectable_cents AS collectable FROM invoices
     WHERE customer_id = $1 AND batch <= (SELECT shown_batch FROM imported)";
 
+/// The first half lets a planner use the index of open invoices.
+pub(crate) const COLLECTABLE: &str = " AND standing <> 'closed' AND standing = 'collectable'";
+
 impl Db {
     pub async fn invoice(&mut self, id: &str) -> Result<Option<Invoice>> {
         self.optional(sql!("SELECT * FROM invoices WHERE id = $1", id).push(SHOWN)).await
@@ -58,9 +61,8 @@ impl Db {
         );
         let page = matching(select.push(SHOWN), filter, scope, today);
         let page = page.page::<Date, String>(request, " AND (due_date, id) >", " ORDER BY due_date, id")?;
-        let [totals, rows] = self.together([totals(filter, scope, today), page]).await?;
-        let totals: InvoiceTotals = totals.optional()?.unwrap_or_default();
-        let invoices = rows.0.iter().map(|row| Ok(Invoice::from_row(row)?.row(row.get("payer_name")?, today)));
+        let (totals, rows) = (self.invoice_totals(filter, scope, today).await?, self.rows(page).await?);
+        let invoices = rows.iter().map(|row| Ok(Invoice::from_row(row)?.row(row.get("payer_name")?, today)));
         let invoices: Vec<InvoiceRow> = invoices.collect::<Result<_>>()?;
         Ok((into_page(invoices, totals.count, request, |row| (row.due_date, row.invoice_id.clone())), totals))
     }
@@ -126,7 +128,7 @@ fn matching(sql: Sql, filter: &InvoiceFilter, scope: Option<&str>, today: Date) 
     let sql = sql.when(" AND customer_id = ", filter.payer_id.as_ref());
     let sql = sql.within_grant(" AND customer_id", scope);
     let sql = match filter.overdue {
-        Some(true) => sql.push(" AND standing = 'collectable' AND due_date < ").bind(today),
+        Some(true) => sql.push(COLLECTABLE).push(" AND due_date < ").bind(today),
         Some(false) => sql.push(" AND (standing <> 'collectable' OR due_date >= ").bind(today).push(")"),
         None => sql,
     };

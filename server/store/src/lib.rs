@@ -8,6 +8,7 @@ mod allocations;
 mod approvals;
 mod attempts;
 mod audit;
+mod audit_pages;
 mod bank;
 mod business;
 mod calls;
@@ -17,6 +18,7 @@ mod connect;
 mod credit_notes;
 mod customers;
 mod db;
+mod direct;
 mod entry_lines;
 mod events;
 mod fuse;
@@ -33,8 +35,6 @@ mod reconciled;
 mod record;
 mod requests;
 mod reversals;
-#[cfg(target_os = "linux")]
-mod scheduling;
 mod shared_pinch;
 mod sql;
 mod store;
@@ -72,6 +72,8 @@ pub use uploads::text_parts;
 pub enum StoreError {
     #[error(transparent)]
     Database(#[from] sqlx::Error),
+    #[error(transparent)]
+    Sqlite(#[from] rusqlite::Error),
     #[error("the database could not be brought up to date: {0}")]
     Migration(#[from] sqlx::migrate::MigrateError),
     #[error(transparent)]

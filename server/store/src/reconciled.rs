@@ -54,7 +54,9 @@ fn shelf(select: &'static str, (status, needs_person): (BookStatus, bool)) -> Sq
         BookStatus::Underpaid => {
             sql.push(INVOICES).push(SHOWN).push(" AND balance_cents > 0 AND balance_cents < amount_cents")
         }
-        BookStatus::Unpaid => sql.push(INVOICES).push(SHOWN).push(" AND balance_cents = amount_cents"),
+        BookStatus::Unpaid => {
+            sql.push(INVOICES).push(SHOWN).push(" AND standing <> 'closed' AND balance_cents = amount_cents")
+        }
         BookStatus::Reconciled => sql
             .push(INVOICES)
             .push(SHOWN)
@@ -175,32 +177,24 @@ impl Db {
                 "SELECT payments.*, invoice_id, allocations.amount_cents AS share FROM allocations
                  JOIN payments ON payments.id = payment_id WHERE allocations.amount_cents > 0 AND invoice_id IN "
             );
-            let [invoices, shares, excess, names] = self
-                .together([
-                    sql!("SELECT * FROM invoices WHERE id IN ").list(ids),
-                    shares.list(ids).push(" ORDER BY debit_date, payments.id"),
-                    customers(sql!(EXCESS).push(" AND customer_id IN ")).push(" ORDER BY id"),
-                    customers(sql!("SELECT id, name FROM customers WHERE id IN ")),
-                ])
-                .await?;
-            evidence
-                .invoices
-                .extend(invoices.all::<Invoice>()?.into_iter().map(|invoice| (invoice.id.clone(), invoice)));
-            for row in shares.0 {
+            for invoice in self.all::<Invoice>(sql!("SELECT * FROM invoices WHERE id IN ").list(ids)).await? {
+                evidence.invoices.insert(invoice.id.clone(), invoice);
+            }
+            for row in self.rows(shares.list(ids).push(" ORDER BY debit_date, payments.id")).await? {
                 evidence
                     .shares
                     .entry(row.get("invoice_id")?)
                     .or_default()
                     .push((Payment::from_row(&row)?, row.get("share")?));
             }
-            for row in excess.0 {
+            for row in self.rows(customers(sql!(EXCESS).push(" AND customer_id IN ")).push(" ORDER BY id")).await? {
                 let payment = Payment::from_row(&row)?;
                 let subject = row.get::<Option<String>>("invoice_id")?.unwrap_or_else(|| payment.id.clone());
                 if ids.contains(&subject.as_str()) {
                     evidence.excess.entry(subject).or_default().push(payment);
                 }
             }
-            for row in names.0 {
+            for row in self.rows(customers(sql!("SELECT id, name FROM customers WHERE id IN "))).await? {
                 evidence.names.insert(row.get("id")?, row.get("name")?);
             }
         }

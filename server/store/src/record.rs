@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use jiff::civil::Date;
+use rusqlite::types::{FromSqlResult, ValueRef};
 use settlemate_domain::approval::ApprovalState;
 use settlemate_domain::audit::Outcome;
 use settlemate_domain::books::{AlertKind, AuthorityMethod, InvoiceOrigin, PaymentKind, PaymentState, PlanState};
@@ -17,12 +18,14 @@ use sqlx::postgres::PgRow;
 use sqlx::sqlite::SqliteRow;
 use sqlx::{Decode, Postgres, Row as _, Sqlite, Type};
 
-use crate::sql::{ToValue, Value};
+use crate::direct::DirectRow;
+use crate::sql::{ToValue, Value, storable};
 use crate::{JobKind, Result, Step, StoreError};
 
 pub(crate) enum Row {
     Sqlite(SqliteRow),
     Postgres(PgRow),
+    Direct(DirectRow),
 }
 
 impl Row {
@@ -30,14 +33,38 @@ impl Row {
         T::read(self, name)
     }
 
-    fn raw<'r, T>(&'r self, name: &str) -> Result<T>
-    where
-        T: Decode<'r, Sqlite> + Type<Sqlite> + Decode<'r, Postgres> + Type<Postgres>,
-    {
+    fn raw<'r, T: Raw<'r>>(&'r self, name: &str) -> Result<Option<T>> {
         Ok(match self {
             Self::Sqlite(row) => row.try_get_unchecked(name)?,
             Self::Postgres(row) => row.try_get(name)?,
+            Self::Direct(row) => {
+                let value = row.value(name).and_then(|value| T::of(value).ok());
+                value.ok_or_else(|| StoreError::Corrupt(name.to_owned()))?
+            }
         })
+    }
+}
+
+/// What a column can be read as, before it means anything.
+trait Raw<'r>: Decode<'r, Sqlite> + Type<Sqlite> + Decode<'r, Postgres> + Type<Postgres> {
+    fn of(value: ValueRef<'r>) -> FromSqlResult<Option<Self>>;
+}
+
+impl Raw<'_> for i64 {
+    fn of(value: ValueRef<'_>) -> FromSqlResult<Option<Self>> {
+        value.as_i64_or_null()
+    }
+}
+
+impl Raw<'_> for bool {
+    fn of(value: ValueRef<'_>) -> FromSqlResult<Option<Self>> {
+        Ok(value.as_i64_or_null()?.map(|number| number != 0))
+    }
+}
+
+impl<'r> Raw<'r> for &'r str {
+    fn of(value: ValueRef<'r>) -> FromSqlResult<Option<Self>> {
+        value.as_str_or_null()
     }
 }
 
@@ -123,7 +150,7 @@ macro_rules! spelled_columns {
 column!(i64, Int, i64, |number: &i64| *number, Some);
 column!(Cents, Int, i64, |cents: &Cents| cents.0, |cents: i64| Some(Cents(cents)));
 column!(Timestamp, Int, i64, |at: &Timestamp| at.as_millisecond(), |ms: i64| Timestamp::from_millisecond(ms).ok());
-column!(String, Text, String, |text: &String| text.replace('\0', "\u{fffd}"), Some);
+column!(String, Text, &str, |text: &String| storable(text), |text: &str| Some(text.to_owned()));
 spelled_columns!(BankLineState, ResolutionAction, ReversalKind, ReversalState);
 spelled_columns!(AlertKind, AuthorityMethod, Date, Frequency, InvoiceOrigin, JobKind, Mode, Outcome, PaymentKind);
 spelled_columns!(CallState, PaymentState, PlanState, Role, State, Step, Tool);
@@ -137,7 +164,7 @@ impl ToValue for bool {
 
 impl Column for bool {
     fn read(row: &Row, name: &str) -> Result<Self> {
-        row.raw(name)
+        row.raw(name)?.ok_or_else(|| StoreError::Corrupt(name.to_owned()))
     }
 }
 

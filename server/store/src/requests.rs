@@ -7,7 +7,7 @@ use settlemate_domain::books::Payment;
 use crate::payments::payments_of;
 use crate::record::record;
 use crate::sql::sql;
-use crate::{Db, Result, StoreError, Tx};
+use crate::{Db, Result, Tx};
 
 settlemate_domain::words! {
     pub enum Step {
@@ -60,9 +60,8 @@ record!(Request => "requests" {
 impl Db {
     /// A request, and its payments in order.
     pub async fn request(&mut self, id: &str) -> Result<(Request, Vec<Payment>)> {
-        let [request, payments] =
-            self.together([sql!("SELECT * FROM requests WHERE id = $1", id), payments_of(id)]).await?;
-        Ok((request.optional()?.ok_or(StoreError::Missing)?, payments.all()?))
+        let request = self.one(sql!("SELECT * FROM requests WHERE id = $1", id)).await?;
+        Ok((request, self.all(payments_of(id)).await?))
     }
 
     pub async fn request_with_key(&mut self, agent_id: &str, key: &str) -> Result<Option<Request>> {

@@ -59,35 +59,17 @@ impl Sql {
     }
 }
 
-impl Sql {
-    /// Joins statements into one script for SQLite, with each `$n` turned into a `?` and a value of its own.
-    pub fn script(statements: &[Self]) -> Self {
-        let mut text = String::with_capacity(statements.iter().map(|sql| sql.text.len() + 1).sum());
-        let mut values: Vec<Value> = Vec::with_capacity(statements.iter().map(|sql| 2 * sql.values.len()).sum());
-        for sql in statements {
-            let mut parts = sql.text.split('$');
-            text.extend(parts.next());
-            for part in parts {
-                let (digits, rest) = part.split_at(part.bytes().take_while(u8::is_ascii_digit).count());
-                let value = digits.parse::<usize>().ok().and_then(|number| sql.values.get(number.checked_sub(1)?));
-                // A placeholder with no value stays as a syntax error, or later values would shift into its place.
-                text.push(if value.is_some() { '?' } else { '$' });
-                text.push_str(rest);
-                values.extend(value.cloned());
-            }
-            text.push(';');
-        }
-        Self { text: text.into(), values }
-    }
-}
-
 /// How many values one `IN` list holds.
 pub(crate) const LIST_CHUNK: usize = 100;
 
+/// PostgreSQL refuses a NUL in text, and a look-up should find nothing rather than fail.
+pub(crate) fn storable(text: &str) -> String {
+    text.replace('\0', "\u{fffd}")
+}
+
 impl ToValue for str {
     fn to_value(&self) -> Value {
-        // PostgreSQL refuses a NUL in text, and a look-up should find nothing rather than fail.
-        Value::Text(Some(self.replace('\0', "\u{fffd}")))
+        Value::Text(Some(storable(self)))
     }
 }
 

@@ -9,6 +9,7 @@ use jiff::{SignedDuration, Timestamp};
 use tokio::sync::watch;
 
 use crate::connect::Pool;
+use crate::db::Source;
 use crate::sql::sql;
 use crate::writer::Writer;
 use crate::{Db, Fuse, Head, Location, Result, StoreError, Tx};
@@ -63,7 +64,7 @@ impl Clock {
 #[derive(Clone)]
 pub struct Store {
     readers: Pool,
-    call_readers: Pool,
+    brief_readers: Source,
     writer: Writer,
     clock: Clock,
 }
@@ -76,9 +77,13 @@ impl Store {
 
     pub async fn open_with_fuse(location: &Location, clock: Clock, fuse: Option<Fuse>) -> Result<Self> {
         let writer = Writer::start(location.clone(), clock.clone(), fuse).await?;
-        let store =
-            Self { readers: Pool::for_reading(location)?, call_readers: Pool::for_reading(location)?, writer, clock };
-        if store.read_with_head().await?.0.is_sqlite() {
+        let store = Self {
+            readers: Pool::for_reading(location)?,
+            brief_readers: Source::for_brief_reads(location)?,
+            writer,
+            clock,
+        };
+        if store.read_briefly_with_head().await?.0.is_sqlite() {
             tokio::spawn(checkpoint_behind(store.audit_updates(), store.readers.clone()));
         }
         Ok(store)
@@ -92,20 +97,23 @@ impl Store {
         self.readers.acquire().await
     }
 
-    /// One that is kept for short reads while someone waits on the phone.
-    pub async fn read_for_call(&self) -> Result<Db> {
-        self.call_readers.acquire().await
-    }
-
-    /// The business's settings and its day.
-    pub async fn head(&self, db: &mut Db) -> Result<Head> {
-        db.head(&self.clock, false).await
+    /// For reads that take a millisecond or so however large the books are. They never wait behind long ones, and on
+    /// SQLite they run on the caller's own thread.
+    pub async fn read_briefly(&self) -> Result<Db> {
+        self.brief_readers.acquire().await
     }
 
     /// A connection to read from, with the business's settings and its day.
     pub async fn read_with_head(&self) -> Result<(Db, Head)> {
-        let mut db = self.read().await?;
-        let head = self.head(&mut db).await?;
+        self.with_head(self.read().await?).await
+    }
+
+    pub async fn read_briefly_with_head(&self) -> Result<(Db, Head)> {
+        self.with_head(self.read_briefly().await?).await
+    }
+
+    async fn with_head(&self, mut db: Db) -> Result<(Db, Head)> {
+        let head = db.head(&self.clock, false).await?;
         Ok((db, head))
     }
 
@@ -131,7 +139,7 @@ impl Store {
     /// Finishes the changes that are waiting, then closes every connection.
     pub async fn close(&self) {
         self.readers.close().await;
-        self.call_readers.close().await;
+        self.brief_readers.close().await;
         self.writer.stop().await;
     }
 }

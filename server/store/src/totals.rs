@@ -2,11 +2,10 @@
 
 use jiff::civil::Date;
 use settlemate_domain::Cents;
-use settlemate_domain::audit::Outcome;
 use settlemate_domain::books::{DueTotal, PaymentTotal};
 
 use crate::record::from_row;
-use crate::sql::sql;
+use crate::sql::{Sql, sql};
 use crate::{Db, Result};
 
 /// What one agent's payments paid out on one day.
@@ -20,6 +19,14 @@ pub struct SettledTotal {
 from_row!(SettledTotal { settled_on, agent_id, total_cents });
 from_row!(DueTotal { due_date, count, collectable_cents });
 from_row!(PaymentTotal { status, count, total_cents });
+
+/// The rows of a table that `row_counts` follows, or one customer's among them.
+pub(crate) fn count_of(table: &'static str, customer_id: Option<&str>) -> Sql {
+    match customer_id {
+        Some(id) => sql!("SELECT count(*) AS value FROM ").push(table).push(" WHERE customer_id = ").bind(id),
+        None => sql!("SELECT count AS value FROM row_counts WHERE name = $1", table),
+    }
+}
 
 impl Db {
     pub async fn due_totals(&mut self) -> Result<Vec<DueTotal>> {
@@ -42,11 +49,6 @@ impl Db {
             ),
         })
         .await
-    }
-
-    pub async fn entries_with(&mut self, outcome: Outcome) -> Result<i64> {
-        let sum = "SELECT CAST(coalesce(sum(count), 0) AS BIGINT) AS value FROM audit_totals WHERE outcome = $1";
-        self.value(sql!(sum, outcome)).await
     }
 
     pub async fn settled_totals(&mut self, since: Date) -> Result<Vec<SettledTotal>> {

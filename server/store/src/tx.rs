@@ -48,11 +48,11 @@ impl Tx {
             (if db.is_sqlite() { "BEGIN IMMEDIATE" } else { "BEGIN ISOLATION LEVEL READ COMMITTED" }, Instant::now());
         let locked = async {
             loop {
-                db.queue(sql!(begin)).await?;
-                match db.head(clock, true).await {
+                match db.run(sql!(begin)).await {
                     // This is the writer's own thread, which has nothing else to do.
                     Err(error) if is_busy(&error) && started.elapsed() < LOCK_WAIT => std::thread::sleep(LOCK_POLL),
-                    outcome => return outcome,
+                    Err(error) => return Err(error),
+                    Ok(_) => return db.head(clock, true).await,
                 }
             }
         };
@@ -83,7 +83,6 @@ impl Tx {
 
     /// Returns the connection if it can still be used.
     pub(crate) async fn roll_back(mut self) -> Option<Db> {
-        self.db.forget_waiting();
         if self.db.run(sql!("ROLLBACK")).await.is_ok() {
             return Some(self.db);
         }
@@ -120,8 +119,7 @@ impl Tx {
     }
 
     pub(crate) async fn change(&mut self, sql: Sql) -> Result<()> {
-        self.changes += 1;
-        self.db.queue(sql).await
+        self.count_changed(sql).await.map(drop)
     }
 
     pub(crate) async fn insert<T: Record>(&mut self, mut records: &[T]) -> Result<()> {
@@ -135,11 +133,8 @@ impl Tx {
     }
 }
 
-/// Whether it is `SQLITE_BUSY`, whose extended codes differ only above the lowest byte.
 fn is_busy(error: &StoreError) -> bool {
-    let StoreError::Database(sqlx::Error::Database(error)) = error else { return false };
-    let code = error.try_downcast_ref::<sqlx::sqlite::SqliteError>().and(error.code());
-    code.and_then(|code| code.parse::<u32>().ok()).is_some_and(|code| code & 0xFF == 5)
+    matches!(error, StoreError::Sqlite(error) if error.sqlite_error_code() == Some(rusqlite::ErrorCode::DatabaseBusy))
 }
 
 fn insert_statement(table: &str, columns: &[&str], rows: usize) -> String {

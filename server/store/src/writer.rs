@@ -1,16 +1,19 @@
 //! The one thread that writes. It commits whatever is waiting as a group, so many changes share one flush to disk.
 
 use std::panic::AssertUnwindSafe;
+use std::time::{Duration, Instant};
 
 use futures::FutureExt;
 use futures::future::LocalBoxFuture;
 use tokio::sync::{mpsc, oneshot, watch};
 
-use crate::connect::Pool;
+use crate::db::Source;
 use crate::{Clock, CommitPoint, Db, Fuse, Location, Result, StoreError, Tx};
 
 const MAX_WAITING: usize = 10_000;
 const MAX_GROUP: usize = 128;
+/// For this long, changes that arrive while a group is running join it, and so save a flush of their own.
+const JOINING_TIME: Duration = Duration::from_millis(2);
 
 #[derive(Clone)]
 pub(crate) struct Writer {
@@ -44,12 +47,7 @@ where
 {
     fn run<'a>(&'a mut self, tx: &'a mut Tx) -> LocalBoxFuture<'a, bool> {
         Box::pin(async move {
-            let work = async {
-                let value = (self.change)(tx).await?;
-                tx.flush().await?;
-                Ok(value)
-            };
-            self.result = AssertUnwindSafe(work).catch_unwind().await.ok();
+            self.result = AssertUnwindSafe(async { (self.change)(tx).await }).catch_unwind().await.ok();
             matches!(self.result, Some(Ok(_)))
         })
     }
@@ -73,10 +71,21 @@ impl Writer {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let work = move || {
             runtime.block_on(async move {
-                match Pool::for_writing(&location).await {
+                match Source::for_writing(&location).await {
                     Ok(pool) => {
                         let _ = ready.send(Ok(()));
-                        Committer { pool, clock, announce, db: None, fuse, has_crashed: false }.serve(inbox).await;
+                        Committer {
+                            pool,
+                            clock,
+                            announce,
+                            db: None,
+                            fuse,
+                            has_crashed: false,
+                            inbox,
+                            is_stopping: false,
+                        }
+                        .serve()
+                        .await;
                     }
                     Err(error) => drop(ready.send(Err(error))),
                 }
@@ -111,26 +120,20 @@ fn stopped() -> StoreError {
 }
 
 struct Committer {
-    pool: Pool,
+    pool: Source,
     clock: Clock,
     announce: watch::Sender<i64>,
     db: Option<Db>,
     fuse: Option<Fuse>,
     has_crashed: bool,
+    inbox: mpsc::Receiver<Message>,
+    is_stopping: bool,
 }
 
 impl Committer {
-    async fn serve(mut self, mut inbox: mpsc::Receiver<Message>) {
-        let mut messages: Vec<Message> = Vec::new();
-        let mut is_stopping = false;
-        while !is_stopping && inbox.recv_many(&mut messages, MAX_GROUP).await > 0 {
-            let mut group: Vec<Box<dyn Command>> = Vec::with_capacity(messages.len());
-            for message in messages.drain(..) {
-                match message {
-                    Message::Change(command) => group.push(command),
-                    Message::Stop => is_stopping = true,
-                }
-            }
+    async fn serve(mut self) {
+        while let Some(Message::Change(first)) = self.inbox.recv().await {
+            let mut group: Vec<Box<dyn Command>> = vec![first];
             let committed = self.commit(&mut group).await;
             if self.has_crashed {
                 break;
@@ -139,6 +142,9 @@ impl Committer {
                 tracing::error!(%error, "changes could not be committed");
             }
             group.into_iter().for_each(|command| command.reply(committed.as_ref().err()));
+            if self.is_stopping {
+                break;
+            }
         }
         drop(self.db.take());
         self.pool.close().await;
@@ -146,13 +152,24 @@ impl Committer {
 
     /// Commits the group. A command that fails is answered and taken out, and the rest start again without it.
     async fn commit(&mut self, group: &mut Vec<Box<dyn Command>>) -> Result<()> {
+        let mut joining_ends: Option<Instant> = None;
         'attempt: while !group.is_empty() {
-            let mut tx = self.begin().await?;
-            for (index, command) in group.iter_mut().enumerate() {
+            let begun = self.begin().await;
+            // Not when starting again, or a stream of failures could keep the first of the group waiting for ever.
+            if joining_ends.is_none() {
+                self.take_waiting(group);
+            }
+            let joining_ends = *joining_ends.get_or_insert_with(|| Instant::now() + JOINING_TIME);
+            let (mut tx, mut index) = (begun?, 0);
+            while let Some(command) = group.get_mut(index) {
                 if !command.run(&mut tx).await {
                     self.db = tx.roll_back().await;
                     group.remove(index).reply(None);
                     continue 'attempt;
+                }
+                index += 1;
+                if index == group.len() && Instant::now() < joining_ends {
+                    self.take_waiting(group);
                 }
             }
             if self.crashes(CommitPoint::Before) {
@@ -169,6 +186,16 @@ impl Committer {
             break;
         }
         Ok(())
+    }
+
+    fn take_waiting(&mut self, group: &mut Vec<Box<dyn Command>>) {
+        while group.len() < MAX_GROUP && !self.is_stopping {
+            match self.inbox.try_recv() {
+                Ok(Message::Change(command)) => group.push(command),
+                Ok(Message::Stop) => self.is_stopping = true,
+                Err(_) => break,
+            }
+        }
     }
 
     fn crashes(&mut self, point: CommitPoint) -> bool {

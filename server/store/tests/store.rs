@@ -6,8 +6,13 @@
 #[allow(dead_code, reason = "the server's tests share it, and use more of it")]
 mod database;
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
+
 use futures::future::join_all;
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
 use serde_json::json;
 use settlemate_domain::audit::{AuditFilter, ChainVerdict, Outcome};
 use settlemate_domain::books::{CustomerFilter, InvoiceFilter};
@@ -24,6 +29,7 @@ macro_rules! on {
             an_allowance_cannot_pass_the_grant,
             the_audit_log_is_append_only,
             two_stores_keep_one_chain,
+            every_filter_pages_as_a_plain_scan_would,
             verifying_finds_what_was_changed_removed_or_added,
             a_failure_in_a_group_undoes_only_itself,
             a_job_is_leased_and_asked_for_again_while_running,
@@ -164,6 +170,62 @@ async fn the_audit_log_is_append_only(database: &Database, store: &Store) {
     for change in ["UPDATE audit SET reason = 'x'", "DELETE FROM audit WHERE seq = 3", wholesale] {
         assert!(database.execute(change).await.unwrap_err().to_string().contains("append-only"), "{change}");
     }
+}
+
+async fn every_filter_pages_as_a_plain_scan_would(database: &Database, _: &Store) {
+    let (mut random, day) = (StdRng::seed_from_u64(7), Arc::new(AtomicI64::new(0)));
+    let start: Timestamp = "2027-03-15T00:00:00Z".parse().unwrap();
+    let (today, date) = (day.clone(), |day: i64| jiff::civil::date(2027, 3, 15 + day as i8));
+    let clock = Clock::new(move || start + SignedDuration::from_hours(24 * today.load(Ordering::SeqCst)));
+    let store = Store::open(&Location::Url(database.url.clone()), clock).await.unwrap();
+    let (agents, outcomes) = (["a", "b", "c"], [Outcome::Allowed, Outcome::Declined, Outcome::Error]);
+    let payers = [None, Some("x".to_owned()), Some("y".to_owned())];
+    // The first of each is the commonest by far.
+    let pick = |random: &mut StdRng| [0, 0, 0, 0, 0, 0, 1, 1, 1, 2][random.random_range(0..10)];
+    let mut log = Vec::new();
+    for size in [1, 254, 1, 3, 600, 40, 125, 90] {
+        day.store(random.random_range(0..4), Ordering::SeqCst);
+        let group = Vec::from_iter((0..size).map(|_| NewEntry {
+            agent_id: agents[pick(&mut random)].into(),
+            outcome: outcomes[pick(&mut random)],
+            customer_id: payers[2 - pick(&mut random)].clone(),
+            ..entry(0)
+        }));
+        log.extend(group.iter().map(|entry| (entry.clone(), date(day.load(Ordering::SeqCst)))));
+        let write = async move |tx: &mut Tx| Ok::<(), StoreError>(group.iter().for_each(|it| tx.audit(it.clone())));
+        store.write(write).await.unwrap();
+
+        for _ in 0..25 {
+            let filter = AuditFilter {
+                agent_id: agents.get(random.random_range(0..6)).map(|id| (*id).into()),
+                outcome: outcomes.get(random.random_range(0..6)).copied(),
+                payer_id: payers[random.random_range(0..3)].clone(),
+                from: random.random_bool(0.3).then(|| date(random.random_range(0..4))),
+                to: random.random_bool(0.3).then(|| date(random.random_range(0..4))),
+            };
+            let matches = |(entry, day): &(NewEntry, _)| {
+                filter.agent_id.as_ref().is_none_or(|id| *id == entry.agent_id)
+                    && filter.outcome.is_none_or(|outcome| outcome == entry.outcome)
+                    && (filter.payer_id.is_none() || filter.payer_id == entry.customer_id)
+                    && filter.from.is_none_or(|from| from <= *day)
+                    && filter.to.is_none_or(|to| to >= *day)
+            };
+            let mut expected = Vec::from_iter(log.iter().zip(1..).filter(|(it, _)| matches(it)).map(|(_, seq)| seq));
+            expected.reverse();
+            let (mut request, mut found) = (PageRequest::first(60), Vec::<i64>::new());
+            loop {
+                let page = store.read_briefly().await.unwrap().audit_page(&filter, &request).await.unwrap();
+                assert_eq!(page.count, expected.len() as i64, "{filter:?}");
+                found.extend(page.items.iter().map(|entry| entry.seq));
+                request.cursor = page.next_cursor;
+                if request.cursor.is_none() {
+                    break;
+                }
+            }
+            assert_eq!(found, expected, "{filter:?}");
+        }
+    }
+    store.close().await;
 }
 
 async fn two_stores_keep_one_chain(database: &Database, store: &Store) {

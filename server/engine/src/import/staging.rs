@@ -78,6 +78,7 @@ pub(super) async fn stage(run: &Run<'_>, export: &Export, plan: &Plan, since: Ti
     for (((theirs, balance), id), _) in listed.filter(|(_, is_new)| *is_new) {
         let customer = with_blanks_filled(new_customer(&theirs.name, moment.now), theirs);
         *id = Some(customer.id.clone());
+        totals.new_customers += 1;
         customers
             .push(StagedCustomer(Customer { balance_cents: balance, collectable_cents: balance, ..customer }, batch));
     }

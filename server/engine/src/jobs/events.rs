@@ -50,7 +50,7 @@ impl Engine {
 
     pub(super) async fn apply_event(&self, id: &str) -> Result<Next> {
         let pinch = self.pinch()?;
-        let event = self.store().read().await?.event(id).await?;
+        let event = self.store().read_briefly().await?.event(id).await?;
         let named = match &event.subjects {
             Some(named) => named.clone(),
             None => subjects(&pinch.event(id).await.map_err(upstream)?),

@@ -53,7 +53,7 @@ impl Engine {
     /// Returns whether there was anything to run.
     async fn run_batch(&self) -> Result<bool> {
         let _batch = self.inner.job_batch.lock().await;
-        let (mut db, head) = self.store().read_with_head().await?;
+        let (mut db, head) = self.store().read_briefly_with_head().await?;
         if db.next_job_at().await?.is_none_or(|at| at > head.moment.now) {
             return Ok(false);
         }

@@ -52,7 +52,7 @@ impl Engine {
 
     pub async fn waiting_approvals(&self, actor: &Actor) -> Result<i64> {
         actor.may_read_books()?;
-        Ok(self.store().read().await?.waiting_approvals(None, self.now()).await?)
+        Ok(self.store().read_briefly().await?.waiting_approvals(None, self.now()).await?)
     }
 
     /// Runs the request as its agent, with every check but the limits that it was over. If one of those checks refuses

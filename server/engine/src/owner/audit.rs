@@ -31,7 +31,7 @@ impl Engine {
     pub async fn audit_log(&self, actor: &Actor, arguments: &Arguments) -> Result<Page<AuditEntry>> {
         actor.may_read_books()?;
         let Listing::<AuditFilter> { mut filter, page } = listing(FILTERS, arguments)?;
-        let mut db = self.store().read().await?;
+        let mut db = if page.is_brief() { self.store().read_briefly().await } else { self.store().read().await }?;
         filter.payer_id = known_customer(&mut db, filter.payer_id).await?;
         Ok(db.audit_page(&filter, &page).await?)
     }
@@ -72,6 +72,6 @@ impl Engine {
 
     /// The number of the latest entry, whichever process wrote it.
     pub async fn latest_audit_seq(&self, actor: &Actor) -> Result<i64> {
-        Ok(self.books(actor).await?.1.audit_seq)
+        Ok(self.books_briefly(actor).await?.1.audit_seq)
     }
 }

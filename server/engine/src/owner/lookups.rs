@@ -7,15 +7,15 @@ use crate::{Actor, Engine, Result};
 
 impl Engine {
     pub async fn payment(&self, actor: &Actor, id: &str) -> Result<Payment> {
-        Ok(self.books(actor).await?.0.payment(id).await?.ok_or_else(|| Error::not_found("payment"))?)
+        Ok(self.books_briefly(actor).await?.0.payment(id).await?.ok_or_else(|| Error::not_found("payment"))?)
     }
 
     pub async fn invoice(&self, actor: &Actor, id: &str) -> Result<Invoice> {
-        Ok(self.books(actor).await?.0.invoice(id).await?.ok_or_else(|| Error::not_found("invoice"))?)
+        Ok(self.books_briefly(actor).await?.0.invoice(id).await?.ok_or_else(|| Error::not_found("invoice"))?)
     }
 
     /// A customer without their account.
     pub async fn customer_details(&self, actor: &Actor, id: &str) -> Result<Customer> {
-        Ok(self.books(actor).await?.0.customer(id).await?.ok_or_else(|| Error::not_found("customer"))?)
+        Ok(self.books_briefly(actor).await?.0.customer(id).await?.ok_or_else(|| Error::not_found("customer"))?)
     }
 }

@@ -57,6 +57,12 @@ fn patched<T: Clone>(old: Option<T>, new: &Option<T>, clear: &[String], name: &s
 }
 
 impl Engine {
+    /// See [`settlemate_store::Store::read_briefly`].
+    pub(crate) async fn books_briefly(&self, actor: &Actor) -> Result<(Db, Head)> {
+        actor.may_read_books()?;
+        Ok(self.store().read_briefly_with_head().await?)
+    }
+
     pub(crate) async fn books(&self, actor: &Actor) -> Result<(Db, Head)> {
         actor.may_read_books()?;
         Ok(self.store().read_with_head().await?)

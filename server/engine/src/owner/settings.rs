@@ -64,13 +64,13 @@ async fn update(tx: &mut Tx, _: &mut Attempt, change: &SettingsChange) -> Result
 
 impl Engine {
     pub async fn business(&self, actor: &Actor) -> Result<(Business, Moment)> {
-        let (_, head) = self.books(actor).await?;
+        let (_, head) = self.books_briefly(actor).await?;
         Ok((head.business, head.moment))
     }
 
     /// Which Pinch this is. Anyone may know, since the sign-in page shows it.
     pub async fn mode(&self) -> Result<Option<settlemate_domain::business::Mode>> {
-        Ok(self.store().read_with_head().await?.1.business.mode)
+        Ok(self.store().read_briefly_with_head().await?.1.business.mode)
     }
 
     pub async fn update_business(&self, actor: &Actor, arguments: &Arguments) -> Result<Business> {

@@ -87,7 +87,7 @@ impl Engine {
 
     pub async fn user_with_session(&self, token: &str) -> Result<Actor> {
         let now = self.store().clock().real();
-        let user = self.store().read().await?.user_with_session(&digest(token), now).await?;
+        let user = self.store().read_briefly().await?.user_with_session(&digest(token), now).await?;
         user.map(Actor::User).ok_or_else(|| Error::new(ErrorCode::Unauthorized, "Please sign in.").into())
     }
 

@@ -89,7 +89,7 @@ impl Engine {
     /// The owner's notes are left out.
     pub(crate) async fn explain_invoice(&self, actor: &Actor, arguments: &Arguments) -> Result<Value> {
         let id = self.attempt(actor, Action::Tool(Tool::ExplainInvoice), arguments, admit).await?;
-        let (mut db, head) = self.store().read_with_head().await?;
+        let (mut db, head) = self.store().read_briefly_with_head().await?;
         let row = present(rows::judged(&mut db, &[&id], head.moment.today).await?.pop())?;
         Ok(json!(InvoiceExplained {
             explanation: row.in_full(),

@@ -66,7 +66,9 @@ impl Engine {
 
         let scope = payer_id.as_ref().map_or(json!("all-scheduled"), |id| json!({ "payerId": id }));
         let filter = InvoiceFilter { payer_id, overdue: Some(true), open: None };
-        let mut db = self.reader(actor).await?;
+        // A grant can list a thousand customers, whose invoices would all have to be summed.
+        let is_long = is_scoped && filter.payer_id.is_none();
+        let mut db = if is_long { self.store().read().await } else { self.store().read_briefly().await }?;
         let (page, totals) = db.invoice_page(&filter, is_scoped.then(|| actor.id()), today, &request).await?;
         Ok(json!(Overdue {
             count: page.count,
@@ -154,8 +156,7 @@ impl Engine {
         if !actor.is_agent() {
             return Err(Error::new(ErrorCode::Forbidden, "Only an agent has a grant.").into());
         }
-        let mut db = self.reader(actor).await?;
-        let head = self.store().head(&mut db).await?;
+        let (mut db, head) = self.store().read_briefly_with_head().await?;
         actor.live_call(&mut db, head.moment.now).await?;
         let stored = db.grant_on(actor.id(), head.moment.today).await?;
         actor.check_key(stored.as_ref())?;

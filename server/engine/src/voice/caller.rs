@@ -59,7 +59,7 @@ impl Engine {
             let call_id = token.get("sm_".len()..token.len().saturating_sub(SECRET_DIGITS)).ok_or_else(bad_token)?;
             let call = self
                 .store()
-                .read_for_call()
+                .read_briefly()
                 .await?
                 .call_with_token(call_id, &token_hash)
                 .await?

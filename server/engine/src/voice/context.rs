@@ -40,7 +40,7 @@ impl Engine {
             self.aimed(actor, Tool::ListOverdue, arguments(json!({ "payerId": payer_id, "limit": limit }))).await?;
         let overdue = self.list_overdue(actor, &asked).await?;
         let id = present(overdue.pointer("/scope/payerId").and_then(Value::as_str))?;
-        Ok((present(self.reader(actor).await?.customer(id).await?)?, overdue))
+        Ok((present(self.store().read_briefly().await?.customer(id).await?)?, overdue))
     }
 
     pub async fn voice_context(&self, actor: &Actor, payer_id: &str) -> Result<Value> {
@@ -65,7 +65,7 @@ impl Engine {
     pub async fn voice_payers(&self, actor: &Actor) -> Result<Value> {
         let ids: Vec<String> = match actor {
             Actor::DemoCall(_) => {
-                let demo = self.reader(actor).await?.demo_customers().await?;
+                let demo = self.store().read_briefly().await?.demo_customers().await?;
                 demo.into_iter().filter(|customer| customer.identity_waived).map(|customer| customer.id).collect()
             }
             _ => vec![String::new()],

@@ -47,7 +47,7 @@ impl Engine {
 
     /// Never dials: a call whose request got no answer is looked up by its own id.
     pub(crate) async fn sync_call(&self, id: &str) -> Result<Next> {
-        let call = present(self.store().read().await?.call(id).await?)?;
+        let call = present(self.store().read_briefly().await?.call(id).await?)?;
         if call.state.has_ended() {
             return Ok(Next::Done);
         }

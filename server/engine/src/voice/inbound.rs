@@ -32,8 +32,7 @@ impl Engine {
     }
 
     async fn demo_variables(&self) -> Result<Arguments> {
-        let mut db = self.store().read_for_call().await?;
-        let head = self.store().head(&mut db).await?;
+        let (mut db, head) = self.store().read_briefly_with_head().await?;
         let (today, customer) = (head.moment.today, super::context::demo_target(&mut db, &head).await?);
         let debt = match customer.as_ref().filter(|customer| customer.identity_waived) {
             Some(customer) => Some(Debt::of(&mut db, &customer.id, today).await?),

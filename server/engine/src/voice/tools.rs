@@ -72,8 +72,7 @@ impl Engine {
         if let Actor::OnCall(proof) = actor {
             return Ok(proof.customer_id.clone());
         }
-        let mut db = self.reader(actor).await?;
-        let head = self.store().head(&mut db).await?;
+        let (mut db, head) = self.store().read_briefly_with_head().await?;
         Ok(super::context::demo_target(&mut db, &head).await?.map(|customer| customer.id))
     }
 }

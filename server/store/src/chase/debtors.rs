@@ -70,7 +70,7 @@ fn accounts(today: Date, only: Option<&str>) -> Sql {
             WHERE collectable_cents > 0 AND due_date < $1",
         today
     );
-    let select = select.push(if only.is_some() { "" } else { " AND standing = 'collectable'" });
+    let select = select.push(if only.is_some() { "" } else { crate::invoices::COLLECTABLE });
     let select = select.push(SHOWN).when(" AND customer_id = ", only).push(
         " GROUP BY customer_id
          ) AS overdue ON overdue.customer_id = customers.id
@@ -148,9 +148,13 @@ impl Db {
             theirs(sql!("SELECT customer_id FROM checkouts WHERE closed_at IS NULL AND paid_cents = 0")),
             theirs(sql!("SELECT customer_id FROM alerts WHERE NOT is_dismissed AND kind = 'customer_replied'")),
         ];
-        let [accounts, calls, messages, promises, bounces, plans, checkouts, replies] = self.together(reads).await?;
+        let mut found: [Vec<Row>; 8] = Default::default();
+        for (rows, read) in found.iter_mut().zip(reads) {
+            *rows = self.rows(read).await?;
+        }
+        let [accounts, calls, messages, promises, bounces, plans, checkouts, replies] = found;
 
-        let mut debtors: Vec<Debtor> = accounts.all()?;
+        let mut debtors: Vec<Debtor> = accounts.iter().map(Debtor::from_row).collect::<Result<_>>()?;
         let places: HashMap<String, usize> = debtors.iter().map(|debtor| debtor.customer.id.clone()).zip(0..).collect();
         let mut add = |rows: &[Row], change: fn(&mut Debtor, &Row) -> Result<()>| -> Result<()> {
             for row in rows {
@@ -159,18 +163,18 @@ impl Db {
             }
             Ok(())
         };
-        add(&calls.0, |debtor, row| {
+        add(&calls, |debtor, row| {
             let is_contact = row.get::<CallState>("state")?.is_contact();
             row.get("started_at").map(|at| debtor.tries.push(Try { at, is_contact }))
         })?;
-        add(&messages.0, |debtor, row| row.get("at").map(|at| debtor.tries.push(Try { at, is_contact: true })))?;
-        add(&promises.0, |debtor, row| PromiseStanding::from_row(row).map(|promise| debtor.promise = Some(promise)))?;
-        add(&bounces.0, |debtor, row| {
+        add(&messages, |debtor, row| row.get("at").map(|at| debtor.tries.push(Try { at, is_contact: true })))?;
+        add(&promises, |debtor, row| PromiseStanding::from_row(row).map(|promise| debtor.promise = Some(promise)))?;
+        add(&bounces, |debtor, row| {
             Bounce::from_row(row).map(|bounce| debtor.bounces.extend(bounce.unpaid.is_positive().then_some(bounce)))
         })?;
-        add(&plans.0, |debtor, _| set(&mut debtor.is_keeping_a_plan))?;
-        add(&checkouts.0, |debtor, _| set(&mut debtor.is_paying))?;
-        add(&replies.0, |debtor, _| set(&mut debtor.has_unread_reply))?;
+        add(&plans, |debtor, _| set(&mut debtor.is_keeping_a_plan))?;
+        add(&checkouts, |debtor, _| set(&mut debtor.is_paying))?;
+        add(&replies, |debtor, _| set(&mut debtor.has_unread_reply))?;
         Ok(debtors)
     }
 }

@@ -8,6 +8,7 @@ use settlemate_domain::page::{Page, PageRequest};
 use crate::paging::into_page;
 use crate::record::{FromRow, Row, record};
 use crate::sql::sql;
+use crate::totals::count_of;
 use crate::{Db, Result, Tx};
 
 record!(Message => "messages" {
@@ -37,7 +38,7 @@ impl Db {
 
     /// Latest first.
     pub async fn message_page(&mut self, customer_id: Option<&str>, request: &PageRequest) -> Result<Page<MessageRow>> {
-        let count = sql!("SELECT count(*) AS value FROM messages WHERE TRUE").when(" AND customer_id = ", customer_id);
+        let count = count_of("messages", customer_id);
         let select = sql!(
             "SELECT *, (SELECT name FROM customers WHERE customers.id = customer_id) AS payer_name
              FROM messages WHERE TRUE"

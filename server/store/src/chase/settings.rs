@@ -1,9 +1,10 @@
 //! The settings for chasing, and the owner's templates.
 
 use serde_json::json;
-use settlemate_domain::audit::{AuditEntry, PINCH};
+use settlemate_domain::audit::{AuditEntry, Outcome, PINCH};
 use settlemate_domain::chase::{Chasing, MessageKind, Template};
 
+use crate::audit::SELECT_NAMED;
 use crate::record::{from_json, from_row};
 use crate::sql::sql;
 use crate::{Db, Result, Tx};
@@ -24,12 +25,8 @@ impl Db {
 
     /// What Pinch has reported since the last morning e-mail, oldest first.
     pub async fn unreported_news(&mut self) -> Result<Vec<AuditEntry>> {
-        self.all(sql!(
-            "SELECT *, (SELECT name FROM customers WHERE customers.id = audit.customer_id) AS payer_name
-             FROM audit WHERE agent_id = $1 AND seq > (SELECT reported_seq FROM chasing) ORDER BY seq",
-            PINCH
-        ))
-        .await
+        let unreported = " WHERE agent_id = $1 AND seq > (SELECT reported_seq FROM chasing) AND outcome IN ";
+        self.all(sql!(SELECT_NAMED, PINCH).push(unreported).list(Outcome::WORDS).push(" ORDER BY seq")).await
     }
 }
 

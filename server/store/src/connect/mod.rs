@@ -16,14 +16,29 @@ use std::time::Duration;
 
 use sqlx::pool::PoolOptions;
 use sqlx::postgres::PgConnectOptions;
-use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode};
 use sqlx::{ConnectOptions, Database, PgPool, SqlitePool};
 
 use self::unusable::Unusable;
-use crate::db::{Connection, Db};
+use crate::db::{Connection, Db, Source};
+use crate::direct::DirectPool;
 use crate::{Result, StoreError};
 
 const READERS: u32 = 4;
+pub(crate) const STATEMENTS_KEPT: usize = 300;
+/// For every SQLite connection, since any of them may copy the log into the file.
+const PRAGMAS: [(&str, &str); 6] = [
+    ("synchronous", "FULL"),
+    // macOS's plain fsync stops at the drive's cache.
+    ("fullfsync", "ON"),
+    ("foreign_keys", "ON"),
+    ("temp_store", "MEMORY"),
+    ("wal_autocheckpoint", "24000"),
+    ("journal_size_limit", "67108864"),
+];
+/// A reader's cache is emptied by every commit, so only the writer's is worth much.
+const READER_CACHE_KIB: i32 = 1000;
+const WRITER_CACHE_KIB: i32 = 12_000;
 /// A commit writes whole pages, and most of ours change one small row on each.
 const PAGE_BYTES: u32 = 2048;
 /// How long to wait for another process's transaction.
@@ -75,7 +90,7 @@ pub(crate) enum Pool {
     Postgres(PgPool),
 }
 
-impl Pool {
+impl Source {
     /// The one connection that writes, with the migrations applied. Call it on the thread that will use it.
     pub async fn for_writing(location: &Location) -> Result<Self> {
         if let Some(file) = location.file()? {
@@ -84,42 +99,45 @@ impl Pool {
         let mut probe = location.connect().await?;
         probe.version_in_service().await?;
         probe.close().await?;
-        let pool = Self::open(location, 1)?;
+        let pool = Pool::open(location, 1)?;
         match &pool {
-            Self::Sqlite(sqlite) => {
-                #[cfg(target_os = "linux")]
-                crate::scheduling::stay_on_this_core();
-                schema::SQLITE.run(sqlite).await?;
-                // `Tx::begin` does its own waiting.
-                sqlx::query("PRAGMA busy_timeout = 0").execute(sqlite).await?;
-                #[cfg(target_os = "linux")]
-                crate::scheduling::wait_for_turn_when_woken();
-            }
-            Self::Postgres(postgres) => schema::POSTGRES.run(postgres).await?,
+            Pool::Sqlite(sqlite) => schema::SQLITE.run(sqlite).await?,
+            Pool::Postgres(postgres) => schema::POSTGRES.run(postgres).await?,
         }
-        Ok(pool)
+        let Some(file) = location.file()? else { return Ok(Self::Pooled(pool)) };
+        pool.close().await;
+        // `Tx::begin` does its own waiting.
+        Ok(Self::direct(file, WRITER_CACHE_KIB, Duration::ZERO))
     }
 
+    pub fn for_brief_reads(location: &Location) -> Result<Self> {
+        Ok(match location.file()? {
+            Some(file) => Self::direct(file, READER_CACHE_KIB, LOCK_WAIT),
+            None => Self::Pooled(Pool::for_reading(location)?),
+        })
+    }
+
+    fn direct(file: PathBuf, cache_kib: i32, busy_wait: Duration) -> Self {
+        let pragmas = PRAGMAS.map(|(name, value)| format!("PRAGMA {name} = {value};")).concat();
+        Self::Direct(DirectPool::new(file, format!("{pragmas} PRAGMA cache_size = -{cache_kib}"), busy_wait))
+    }
+}
+
+impl Pool {
     pub fn for_reading(location: &Location) -> Result<Self> {
         Self::open(location, READERS)
     }
 
     fn open(location: &Location, size: u32) -> Result<Self> {
         let sqlite = |options: SqliteConnectOptions| {
-            let options = options
+            let options = (PRAGMAS.into_iter().fold(options, |options, (name, value)| options.pragma(name, value)))
                 .create_if_missing(true)
                 .journal_mode(SqliteJournalMode::Wal)
-                .synchronous(SqliteSynchronous::Full)
-                // macOS's plain fsync stops at the drive's cache.
-                .pragma("fullfsync", "ON")
-                .pragma("temp_store", "MEMORY")
                 .page_size(PAGE_BYTES)
-                .pragma("cache_size", "-6000")
-                .pragma("wal_autocheckpoint", "24000")
-                .pragma("journal_size_limit", "67108864")
+                .pragma("cache_size", format!("-{READER_CACHE_KIB}"))
                 .busy_timeout(LOCK_WAIT)
                 .row_buffer_size(1024)
-                .statement_cache_capacity(300)
+                .statement_cache_capacity(STATEMENTS_KEPT)
                 .disable_statement_logging();
             Self::Sqlite(pool_options(size).test_before_acquire(false).connect_lazy_with(options))
         };
@@ -127,7 +145,7 @@ impl Pool {
             Options::Sqlite(options) => Ok(sqlite(options)),
             Options::Postgres(options) => {
                 let wait = LOCK_WAIT.as_millis().to_string();
-                let options = options.statement_cache_capacity(300).options([
+                let options = options.statement_cache_capacity(STATEMENTS_KEPT).options([
                     ("lock_timeout", wait.as_str()),
                     // An instance that freezes while it holds the write lock must not stop the others for good.
                     ("idle_in_transaction_session_timeout", wait.as_str()),

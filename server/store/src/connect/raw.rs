@@ -67,7 +67,7 @@ impl Connection {
         Ok(either!(self, it => sqlx::query_as(query).bind(argument).fetch_all(&mut **it).await)?)
     }
 
-    pub(super) async fn close(self) -> Result<()> {
+    pub(crate) async fn close(self) -> Result<()> {
         Ok(either!(self, it => it.close().await)?)
     }
 }

@@ -67,6 +67,7 @@ pub struct BatchTotals {
     /// By whether they owe anything, and their due date.
     days: BTreeMap<(bool, Date), (i64, Cents)>,
     earlier_customers: HashMap<String, Cents>,
+    pub new_customers: i64,
 }
 
 impl BatchTotals {
@@ -114,6 +115,8 @@ impl Tx {
 
     /// Goes with raising [`Imported::shown_batch`].
     pub async fn add_batch_totals(&mut self, totals: &BatchTotals) -> Result<()> {
+        let add_count = "UPDATE row_counts SET count = count + $1 WHERE name = 'customers'";
+        self.change(sql!(add_count, totals.new_customers)).await?;
         let add_days = (
             "INSERT INTO invoice_totals",
             " ON CONFLICT (standing, due_date) DO UPDATE SET count = invoice_totals.count + excluded.count,

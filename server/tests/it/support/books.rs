@@ -44,7 +44,10 @@ const RULES: [(&str, &str); 8] = [
          UNION ALL SELECT state FROM payment_totals t WHERE total_cents <> (
             SELECT coalesce(sum(amount_cents - refunded_cents), 0) FROM payments
             WHERE (state, coalesce(settled_on, ''), agent_id) = (t.state, t.settled_on, t.agent_id) AND is_ours)
-         UNION ALL SELECT 'audit' WHERE (SELECT count(*) FROM audit) <> (SELECT coalesce(sum(count), 0) FROM audit_totals)",
+         UNION ALL SELECT 'audit' WHERE (SELECT count(*) FROM audit) <> (SELECT coalesce(sum(count), 0) FROM audit_totals WHERE day = '')
+         UNION ALL SELECT name FROM row_counts WHERE count <> CASE name
+            WHEN 'calls' THEN (SELECT count(*) FROM calls) WHEN 'messages' THEN (SELECT count(*) FROM messages)
+            ELSE (SELECT count(*) FROM customers WHERE batch <= (SELECT shown_batch FROM imported)) END",
     ),
     (
         "every debit was audited as allowed",
