@@ -61,7 +61,7 @@ tool_once() {
 
 # rest PATH EXPECTED. An id in the path is left out of the label.
 rest() {
-  SECONDS_EACH=2 load "REST $(sed -E 's/[a-z]+_[0-9a-f]{21}/ID/g' <<<"$1")" "admin/$1" "$2" "Authorization: Bearer $ADMIN_KEY"
+  SECONDS_EACH=1 load "REST $(sed -E 's/[a-z]+_[0-9a-f]{21}/ID/g' <<<"$1")" "admin/$1" "$2" "Authorization: Bearer $ADMIN_KEY"
 }
 
 # voice LABEL PATH EXPECTED [BODY]

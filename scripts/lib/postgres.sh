@@ -39,7 +39,7 @@ as_postgres_user() (
   fi
 )
 
-# Exports SETTLEMATE_TEST_POSTGRES. The caller arranges for stop_postgres to run on exit.
+# start_postgres FSYNC: exports SETTLEMATE_TEST_POSTGRES. The caller arranges for stop_postgres to run on exit.
 start_postgres() {
   local password port temporary=${TMPDIR:-/tmp}
   if is_root; then temporary=/tmp; fi
@@ -54,11 +54,11 @@ start_postgres() {
   LC_ALL=C as_postgres_user "$POSTGRES_BIN/initdb" --pgdata "$POSTGRES_FOLDER/data" --username postgres \
     --auth password --pwfile "$POSTGRES_FOLDER/password" --encoding UTF8 --no-sync >/dev/null ||
     die "PostgreSQL could not make a database in $POSTGRES_FOLDER."
-  cat >>"$POSTGRES_FOLDER/data/postgresql.conf" <<'SETTINGS'
+  cat >>"$POSTGRES_FOLDER/data/postgresql.conf" <<SETTINGS
 listen_addresses = '127.0.0.1'
 unix_socket_directories = ''
 max_connections = 300
-fsync = off
+fsync = $1
 SETTINGS
 
   # Binding is the only sure test of a free port. These are below the range that clients are given.
