@@ -8,3 +8,4 @@ mod dashboard;
 pub mod http;
 pub mod logging;
 mod settings;
+mod signals;

@@ -13,8 +13,8 @@ use tokio::process::{Child, Command};
 use url::Url;
 
 use super::connect::AdminKey;
-use super::serve::stop_signal;
 use crate::settings::given;
+use crate::signals::stop_signal;
 
 const ANTHROPIC_MODEL: &str = "claude-sonnet-5-6";
 const OPENAI_URL: &str = "https://api.openai.com/v1";

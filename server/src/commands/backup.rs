@@ -8,8 +8,8 @@ use jiff::Timestamp;
 use settlemate_engine::Actor;
 use settlemate_store::{Location, Store};
 
-use super::serve::stop_signal;
 use crate::settings::{Books, Database, without_pinch};
+use crate::signals::stop_signal;
 
 /// On Ctrl-C the work is dropped, and takes its unfinished files with it.
 async fn unless_stopped<T, E: Into<anyhow::Error>>(work: impl Future<Output = Result<T, E>>) -> anyhow::Result<T> {

@@ -14,11 +14,12 @@ use settlemate_engine::{Actor, DEMO_AGENT, Engine, Mail, Phone, Post, new_secret
 use settlemate_simulator::{Options, Simulator};
 use url::Url;
 
-use super::serve::{serve, stop_signal};
+use super::serve::serve;
 use crate::http::Surfaces;
 use crate::settings::{
     DEMO_FOLDER, Listening, listen, open_folder, simulator_client, simulator_sms, simulator_voice, strong_secret,
 };
+use crate::signals::stop_signal;
 
 const OWNER_EMAIL: &str = "owner@example.com";
 

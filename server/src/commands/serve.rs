@@ -10,6 +10,7 @@ use tokio_util::sync::CancellationToken;
 use crate::http::connections::{self, ConnectionLimits};
 use crate::http::{Surfaces, router};
 use crate::settings::{Database, Listening, MessageSettings, PinchSettings, VoiceSettings, given, strong_secret};
+use crate::signals::stop_signal;
 
 #[derive(Args)]
 pub struct Serve {
@@ -94,20 +95,6 @@ impl Serve {
         engine.start_jobs(stopping.clone());
         serve(engine, listener, surfaces, stopping).await
     }
-}
-
-/// Cancelled on Ctrl-C or SIGTERM.
-pub fn stop_signal() -> anyhow::Result<CancellationToken> {
-    let stopping = CancellationToken::new();
-    #[cfg(unix)]
-    {
-        let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
-        let guard = stopping.clone().drop_guard();
-        tokio::spawn(async move { (terminate.recv().await, drop(guard)) });
-    }
-    let guard = stopping.clone().drop_guard();
-    tokio::spawn(async move { (tokio::signal::ctrl_c().await, drop(guard)) });
-    Ok(stopping)
 }
 
 /// Serves until `stopping`, then finishes what is in flight.

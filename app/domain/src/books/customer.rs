@@ -128,3 +128,9 @@ pub struct FoundAccount {
     #[schemars(with = "Option<Day>")]
     pub agreed_on: Option<Date>,
 }
+
+impl Authority {
+    pub fn is_in_force(&self, today: Date) -> bool {
+        self.withdrawn_at.is_none() && self.ends_on.is_none_or(|end| end >= today)
+    }
+}

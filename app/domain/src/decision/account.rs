@@ -43,7 +43,7 @@ pub struct Account<'a> {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Approval<'a> {
+pub struct Clearance<'a> {
     pub authority: &'a Authority,
     pub replaces: Option<&'a LaterDebit>,
     /// What to take from each invoice now. With the replaced debit's own allocations, it adds up to the total.
@@ -59,7 +59,7 @@ pub fn check_hold(customer: &Customer, tool: Tool) -> Result<(), Decline> {
     Err(Decline::new(DeclineReason::AccountOnHold, tool, message))
 }
 
-pub fn check_account<'a>(account: &Account<'a>, ask: &Ask, today: Date) -> Result<Approval<'a>, Refusal> {
+pub fn check_account<'a>(account: &Account<'a>, ask: &Ask, today: Date) -> Result<Clearance<'a>, Refusal> {
     check_hold(account.customer, ask.kind.tool())?;
     if ask.kind == AskKind::NewInvoice {
         check_new_invoice(account, ask.total())?;
@@ -71,7 +71,7 @@ pub fn check_account<'a>(account: &Account<'a>, ask: &Ask, today: Date) -> Resul
             );
             return Err(Decline::new(DeclineReason::ExceedsBalance, Tool::CreateInvoice, message).into());
         }
-        return Ok(Approval { authority: choose_authority(account, ask)?, replaces: None, allocations: Vec::new() });
+        return Ok(Clearance { authority: choose_authority(account, ask)?, replaces: None, allocations: Vec::new() });
     }
 
     let total = ask.total();
@@ -99,7 +99,7 @@ pub fn check_account<'a>(account: &Account<'a>, ask: &Ask, today: Date) -> Resul
 
     let mut room: Vec<Allocation> = invoices.iter().map(|invoice| invoice.room()).collect();
     let allocations = allocate(needed, &mut room);
-    Ok(Approval { authority, replaces, allocations })
+    Ok(Clearance { authority, replaces, allocations })
 }
 
 /// The invoices with these ids or numbers; or all of them, if none is named.

@@ -12,7 +12,7 @@ use jiff::civil::Date;
 use serde_json::json;
 
 pub use access::{Access, OnCall, Reach, check_access, check_standing};
-pub use account::{Account, Approval, OpenInvoice, check_account, check_hold, check_promise, named_invoices};
+pub use account::{Account, Clearance, OpenInvoice, check_account, check_hold, check_promise, named_invoices};
 pub use limits::exceeded_limits;
 pub use replacement::LaterDebit;
 

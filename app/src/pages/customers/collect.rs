@@ -11,9 +11,7 @@ use crate::forms::{Choice, Command, Entry, Field, Form, Hidden, ONCE, Select};
 
 impl Subject {
     fn standing_authorities(&self) -> impl Iterator<Item = &Authority> {
-        let stands = |it: &&Authority| {
-            it.terms.is_none() && it.withdrawn_at.is_none() && it.ends_on.is_none_or(|end| end >= self.today)
-        };
+        let stands = |it: &&Authority| it.terms.is_none() && it.is_in_force(self.today);
         self.account.authorities.iter().filter(stands)
     }
 

@@ -1,6 +1,6 @@
 //! Taking in a statement, and matching whatever the owner has not yet decided.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use jiff::civil::Date;
 use serde_json::json;
@@ -15,7 +15,7 @@ use super::matching::{DAYS_APART, Matcher};
 use super::text::words;
 use crate::attempt::{Action, Attempt, NoArguments};
 use crate::blocking::off_thread;
-use crate::ids::{digest, new_id};
+use crate::ids::{Fingerprints, new_id};
 use crate::jobs::Next;
 use crate::ledger::{self, present};
 use crate::{Actor, Engine, Result};
@@ -31,12 +31,10 @@ const SAVED_AT_ONCE: usize = 50;
 /// The statement's credits, each with its fingerprint. A bank gives no ids, so equal rows are told apart by counting
 /// them: the second in one statement is the second in any other that covers that day.
 fn credits(statement: &Statement) -> Vec<(BankLine, String)> {
-    let mut seen: HashMap<String, u32> = HashMap::new();
+    let mut fingerprints = Fingerprints::default();
     let credits = statement.rows.iter().filter(|row| row.amount.is_positive());
     credits
         .map(|row| {
-            let identity = json!([row.account, row.date, row.amount, words(&row.description)]).to_string();
-            let turn = seen.entry(identity.clone()).and_modify(|turn| *turn += 1).or_default();
             let line = BankLine {
                 id: new_id("line"),
                 date: row.date,
@@ -50,7 +48,7 @@ fn credits(statement: &Statement) -> Vec<(BankLine, String)> {
                 payment_id: None,
                 payout_id: None,
             };
-            (line, digest(&format!("{identity}{turn}")))
+            (line, fingerprints.of(&json!([row.account, row.date, row.amount, words(&row.description)])))
         })
         .collect()
 }

@@ -15,8 +15,7 @@ use super::plan::Plan;
 use super::running::Run;
 use crate::Result;
 use crate::ids::new_id;
-use crate::ledger::{NewInvoice, present};
-use crate::tools::new_customer;
+use crate::ledger::{NewInvoice, new_customer, present};
 
 /// The rows in one transaction. Larger pieces cost less in all, so they grow for as long as no one else is writing.
 const SMALLEST_PIECE: usize = 512;

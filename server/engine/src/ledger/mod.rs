@@ -2,6 +2,7 @@
 //! transaction.
 
 mod cover;
+mod customers;
 mod displace;
 mod invoices;
 mod naming;
@@ -17,6 +18,7 @@ use settlemate_domain::books::{Alert, AlertKind};
 use settlemate_store::{StoreError, Tx};
 
 pub(crate) use cover::{add_payment, cover, rebalance, uncover};
+pub(crate) use customers::new_customer;
 pub(crate) use invoices::{NewInvoice, credit_invoice, retract_invoice, void_invoice};
 pub(crate) use naming::{invoice_called, invoices_called};
 pub(crate) use observe::observe;

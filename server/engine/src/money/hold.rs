@@ -1,9 +1,9 @@
 //! Step one: decide, and hold the allowance and the balance, in one transaction.
 
 use jiff::SignedDuration;
-use settlemate_domain::approval;
+use settlemate_domain::approval::Approval;
 use settlemate_domain::books::{Allocation, Customer, InvoiceOrigin, Payment, PaymentKind, Plan, PlanState};
-use settlemate_domain::decision::{Account, Approval, AskKind, check_account, exceeded_limits};
+use settlemate_domain::decision::{Account, AskKind, Clearance, check_account, exceeded_limits};
 use settlemate_domain::fields::Arguments;
 use settlemate_domain::schedule::Debit;
 use settlemate_store::{AccountFront, JobKind, Request, Step, Tx};
@@ -63,7 +63,7 @@ async fn decide(
     customer: &Customer,
     instruction: &Instruction<'_>,
     given: &Given,
-    approval: Option<&approval::Approval>,
+    approval: Option<&Approval>,
 ) -> Result<Result<Receipt>> {
     let (ask, actor) = (&instruction.ask, attempt.actor.clone());
     let fingerprint = repeat::fingerprint(actor.id(), &customer.id, instruction);
@@ -134,11 +134,11 @@ async fn decide(
         authorities: &authorities,
         credit,
     };
-    let approval = check_account(&account, ask, today)?;
+    let clearance = check_account(&account, ask, today)?;
     given.pinch.clone()?;
     crate::live::check_debits_allowed(&tx.head().business)?;
 
-    let order = hold(tx, &actor, customer, instruction, fingerprint, approval).await?;
+    let order = hold(tx, &actor, customer, instruction, fingerprint, clearance).await?;
     match (actor.is_agent(), is_over) {
         (true, false) => tx.hold_allowance(actor.id(), ask.total()).await?,
         (true, true) => tx.exceed_allowance(actor.id(), ask.total()).await?,
@@ -153,10 +153,10 @@ async fn hold(
     customer: &Customer,
     instruction: &Instruction<'_>,
     fingerprint: String,
-    approval: Approval<'_>,
+    clearance: Clearance<'_>,
 ) -> Result<Order> {
     let (ask, now, today) = (&instruction.ask, tx.now(), tx.today());
-    let mut room = approval.allocations;
+    let mut room = clearance.allocations;
     let invoice_id = match ask.debits.first().filter(|_| ask.kind == AskKind::NewInvoice) {
         Some(debit) => Some(raise_invoice(tx, customer, instruction.description, debit, &mut room).await?),
         None => None,
@@ -171,10 +171,10 @@ async fn hold(
         customer_id: customer.id.clone(),
         idempotency_key: instruction.idempotency_key.map(str::to_owned),
         fingerprint,
-        step: if approval.replaces.is_some() { Step::Replacing } else { Step::Sending },
+        step: if clearance.replaces.is_some() { Step::Replacing } else { Step::Sending },
         step_at: now,
         invoice_id,
-        replaces_id: approval.replaces.map(|debit| debit.payment_id.clone()),
+        replaces_id: clearance.replaces.map(|debit| debit.payment_id.clone()),
         failure: None,
         created_at: now,
     };
@@ -185,13 +185,13 @@ async fn hold(
     let is_agent = actor.is_agent();
     let kind = match ask.kind {
         AskKind::Plan => PaymentKind::Instalment,
-        AskKind::Charge if approval.authority.supports_realtime => PaymentKind::Realtime,
+        AskKind::Charge if clearance.authority.supports_realtime => PaymentKind::Realtime,
         AskKind::Charge | AskKind::Scheduled | AskKind::NewInvoice => PaymentKind::Debit,
     };
     let mut payments: Vec<Payment> = Vec::new();
     for debit in &ask.debits {
         let mut payment = Payment {
-            authority_id: Some(approval.authority.id.clone()),
+            authority_id: Some(clearance.authority.id.clone()),
             request_id: Some(request.id.clone()),
             plan_id: plan.as_ref().map(|plan| plan.id.clone()),
             counted_on: is_agent.then_some(today),
@@ -211,7 +211,7 @@ async fn hold(
     };
     let payer_id = present(customer.pinch_payer_id.clone())?;
     let target =
-        Target { payer_id, source_id: approval.authority.pinch_source_id.clone(), is_shared: customer.shares_pinch };
+        Target { payer_id, source_id: clearance.authority.pinch_source_id.clone(), is_shared: customer.shares_pinch };
     Ok(Order { request, payments, plan, replaced, target: Some(target) })
 }
 

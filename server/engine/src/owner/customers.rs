@@ -12,8 +12,7 @@ use settlemate_store::{Db, JobKind, Tx};
 
 use super::{Listing, listing, patched};
 use crate::attempt::{Action, Attempt};
-use crate::ledger::{self, present};
-use crate::tools::new_customer;
+use crate::ledger::{self, new_customer, present};
 use crate::{Actor, Engine, Result};
 
 const PAYER: Field = required("payerId", Kind::Id);

@@ -17,8 +17,8 @@ pub(crate) mod settings;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use settlemate_domain::Error;
-use settlemate_domain::fields::{self, Arguments, Field, Kind, optional};
-use settlemate_domain::page::PageRequest;
+use settlemate_domain::fields::{self, Arguments, Field};
+use settlemate_domain::page::{CURSOR, LIMIT, PageRequest};
 use settlemate_store::{Db, Head};
 
 pub(crate) use audit::CheckedChain;
@@ -28,10 +28,6 @@ pub(crate) use grants::{blank_grant, save_with_new_key};
 pub use seed::DEMO_AGENT;
 
 use crate::{Actor, Engine, Result};
-
-/// A larger limit is cut to the most that a page holds.
-const LIMIT: Field = optional("limit", Kind::Whole(1, i32::MAX as i64));
-const CURSOR: Field = optional("cursor", Kind::Cursor);
 
 #[derive(Deserialize)]
 pub(crate) struct Listing<Filter> {

@@ -11,8 +11,7 @@ use settlemate_store::Tx;
 
 use super::grants::{blank_grant, save_with_new_key};
 use crate::attempt::{Action, Attempt, NoArguments};
-use crate::ledger::{self, NewInvoice, present};
-use crate::tools::new_customer;
+use crate::ledger::{self, NewInvoice, new_customer, present};
 use crate::{Actor, Engine, Result};
 
 pub const DEMO_AGENT: &str = "demo-agent";

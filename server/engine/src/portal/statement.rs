@@ -50,7 +50,7 @@ pub(super) async fn statement(db: &mut Db, head: &Head, customer: Customer, has_
     pending.reverse();
     let in_excess = db.payments_in_excess(&customer.id).await?;
     let mut authorities = db.authorities(&customer.id).await?;
-    authorities.retain(|it| it.withdrawn_at.is_none() && it.ends_on.is_none_or(|end| end >= today));
+    authorities.retain(|it| it.is_in_force(today));
 
     let (chasing, (overdue, _)) = (db.chasing().await?, db.overdue_of(&customer.id, today).await?);
     let total = if overdue.is_positive() { overdue } else { customer.collectable_cents };

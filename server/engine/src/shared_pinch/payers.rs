@@ -5,11 +5,12 @@ use settlemate_connectors::pinch::Payer;
 use settlemate_domain::books::Customer;
 use settlemate_domain::contact::{self, State, name_key};
 use settlemate_domain::sensitive::mask_bank_details;
+use settlemate_domain::words::one_line;
 use settlemate_store::{JobKind, Tx};
 
 use crate::Result;
 use crate::attempt::system_entry;
-use crate::tools::new_customer;
+use crate::ledger::new_customer;
 
 const MAX_NAME_CHARS: usize = 200;
 
@@ -17,9 +18,7 @@ const MAX_NAME_CHARS: usize = 200;
 fn names(payer: &Payer) -> Vec<String> {
     let person =
         [&payer.first_name, &payer.last_name].into_iter().flatten().cloned().collect::<Vec<String>>().join(" ");
-    let tidy = |name: String| {
-        name.split_whitespace().collect::<Vec<&str>>().join(" ").chars().take(MAX_NAME_CHARS).collect::<String>()
-    };
+    let tidy = |name: String| one_line(&name).chars().take(MAX_NAME_CHARS).collect::<String>();
     let names = payer.company_name.clone().into_iter().chain([person]).map(tidy).filter(|name| !name.is_empty());
     names.map(|name| mask_bank_details(&name)).collect()
 }

@@ -18,7 +18,6 @@ use settlemate_domain::sensitive::mask_digit_runs;
 use settlemate_domain::{Error, ErrorCode, Refusal, Tool};
 use settlemate_store::NewEntry;
 
-pub(crate) use payer::new_customer;
 pub use registry::{ToolSpec, spec};
 
 use crate::attempt::system_entry;

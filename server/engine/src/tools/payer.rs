@@ -1,17 +1,16 @@
 //! `create_payer`.
 
-use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use settlemate_domain::Tool;
 use settlemate_domain::books::Customer;
 use settlemate_domain::decision::Reach;
 use settlemate_domain::fields::Arguments;
-use settlemate_domain::{Cents, Tool};
 use settlemate_store::Tx;
 
 use super::results::PayerAdded;
 use crate::attempt::{Action, Attempt};
-use crate::ids::new_id;
+use crate::ledger::new_customer;
 use crate::{Actor, Engine, Result};
 
 #[derive(Deserialize)]
@@ -21,28 +20,6 @@ struct CreatePayer {
     last_name: Option<String>,
     email_address: String,
     mobile_number: Option<String>,
-}
-
-/// A customer with a name and nothing else. Their Pinch payer is made when they first give a bank account.
-pub(crate) fn new_customer(name: &str, now: Timestamp) -> Customer {
-    Customer {
-        id: new_id("cus"),
-        name: name.to_owned(),
-        email: None,
-        mobile: None,
-        state: None,
-        postcode: None,
-        pinch_payer_id: None,
-        hold_reason: None,
-        has_bank_match: false,
-        shares_pinch: false,
-        is_demo: false,
-        identity_waived: false,
-        identity_failures: 0,
-        balance_cents: Cents::ZERO,
-        collectable_cents: Cents::ZERO,
-        created_at: now,
-    }
 }
 
 impl Engine {

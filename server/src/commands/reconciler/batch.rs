@@ -12,7 +12,7 @@ use super::inputs::{InputFlags, Inputs};
 use super::progress::Progress;
 use super::review::{Note, ReviewFlags};
 use super::{DEFAULT_REPORT, atomic, output};
-use crate::commands::serve::stop_signal;
+use crate::signals::stop_signal;
 
 const USUAL_ENTRY_BYTES: u64 = 340;
 

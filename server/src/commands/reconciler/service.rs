@@ -9,7 +9,7 @@ use tokio_util::sync::CancellationToken;
 use super::batch::Batch;
 use super::output;
 use super::review::Note;
-use crate::commands::serve::stop_signal;
+use crate::signals::stop_signal;
 
 #[derive(Args)]
 pub struct Run {
