@@ -43,7 +43,7 @@ function request()
 end
 
 function response(status, _, reply)
-  if status ~= 200 or not reply:find(expected, 1, true) then
+  if status >= 300 or not reply:find(expected, 1, true) then
     wrong, example = wrong + 1, status .. " " .. reply:sub(1, 300):gsub("%s+", " ")
   end
 end

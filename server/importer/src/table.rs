@@ -99,7 +99,7 @@ impl<'text> Rows<'text> {
     }
 
     fn count_lines(&self, text: &str) -> u64 {
-        text.bytes().filter(|&byte| byte == self.line_end).count() as u64
+        memchr::memchr_iter(self.line_end, text.as_bytes()).count() as u64
     }
 }
 

@@ -39,9 +39,16 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, ImportError> {
 /// A cell without control characters, odd spacing, or the wrapping that makes a spreadsheet keep it as text.
 /// Accents are composed, so that a name is the same from a Mac as from Windows.
 pub fn clean(cell: &str) -> Cow<'_, str> {
-    let cell = unwrap_text(cell.trim());
+    if cell.is_empty() {
+        return Cow::Borrowed(cell);
+    }
+    let (cell, mut before) = (unwrap_text(cell.trim()), '\0');
+    let is_plain = |character: char| {
+        let follows_a_space = std::mem::replace(&mut before, character) == ' ';
+        matches!(character, '!'..='~' | 'À'..='ž' | '’') || (character == ' ' && !follows_a_space)
+    };
     // Nearly every cell is plain Latin text already, and needs no copy.
-    if cell.chars().all(|character| matches!(character, ' '..='~' | 'À'..='ž' | '’')) && !cell.contains("  ") {
+    if cell.chars().all(is_plain) {
         return Cow::Borrowed(cell.trim());
     }
     let visible: String = cell.chars().filter(|&character| !is_invisible(character)).nfc().collect();

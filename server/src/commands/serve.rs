@@ -80,6 +80,7 @@ impl Serve {
         if let Some(token) = engine.new_setup_token().await? {
             notes.push(format!("Create the owner's account at {public_url}setup?token={token}"));
         }
+        let stopping = stop_signal()?;
         println!("SettleMate is running in {mode} mode at {public_url}");
         notes.iter().for_each(|note| println!("  {note}"));
 
@@ -91,7 +92,6 @@ impl Serve {
             call_webhook_secret: call_webhook_secret.ok(),
             metrics_key: metrics_key.ok(),
         };
-        let stopping = stop_signal()?;
         engine.start_jobs(stopping.clone());
         serve(engine, listener, surfaces, stopping).await
     }

@@ -47,37 +47,32 @@ impl Source {
     }
 }
 
-/// What one statement gave.
-#[derive(Default)]
-pub(crate) struct Answer {
-    pub rows: Vec<Row>,
-    /// Only for a statement that changes rows.
-    pub changed: u64,
-}
+/// Takes each row as it comes, so that a long result is never held both raw and decoded.
+pub(crate) type Taker<'a> = &'a mut (dyn FnMut(Row) -> Result<()> + Send);
 
-macro_rules! answer {
-    ($connection:expr, $row:path, $sql:expr) => {{
+macro_rules! execute {
+    ($connection:expr, $row:path, $sql:expr, $take:expr) => {{
         let query = $sql.values.into_iter().fold(sqlx::query(AssertSqlSafe($sql.text)), |query, value| match value {
             Value::Int(number) => query.bind(number),
             Value::Text(text) => query.bind(text),
             Value::Bool(flag) => query.bind(flag),
         });
-        let (mut results, mut answer) = ($connection.fetch_many(query), Answer::default());
+        let (mut results, mut changed) = ($connection.fetch_many(query), 0);
         while let Some(result) = results.try_next().await? {
             match result {
-                Either::Left(done) => answer.changed = done.rows_affected(),
-                Either::Right(row) => answer.rows.push($row(row)),
+                Either::Left(done) => changed = done.rows_affected(),
+                Either::Right(row) => $take($row(row))?,
             }
         }
-        Ok(answer)
+        Ok(changed)
     }};
 }
 
 impl Connection {
-    async fn answer(&mut self, sql: Sql) -> Result<Answer> {
+    async fn run_one(&mut self, sql: Sql, take: Taker<'_>) -> Result<u64> {
         match self {
-            Self::Sqlite(sqlite) => answer!(sqlite, Row::Sqlite, sql),
-            Self::Postgres(postgres) => answer!(postgres, Row::Postgres, sql),
+            Self::Sqlite(sqlite) => execute!(sqlite, Row::Sqlite, sql, take),
+            Self::Postgres(postgres) => execute!(postgres, Row::Postgres, sql, take),
         }
     }
 }
@@ -91,24 +86,31 @@ impl Db {
         !matches!(self.0, Driver::Pooled(Connection::Postgres(_)))
     }
 
-    async fn answer(&mut self, sql: Sql) -> Result<Answer> {
+    /// Returns how many rows changed, if the statement is one that changes rows.
+    async fn execute(&mut self, sql: Sql, take: Taker<'_>) -> Result<u64> {
         match &mut self.0 {
             // Boxed, or every caller's future would carry room for it.
-            Driver::Pooled(connection) => Box::pin(connection.answer(sql)).await,
-            Driver::Direct(direct) => direct.run(&sql),
+            Driver::Pooled(connection) => Box::pin(connection.run_one(sql, take)).await,
+            Driver::Direct(direct) => direct.execute(&sql, take),
         }
     }
 
+    async fn collect<T: Send>(&mut self, sql: Sql, decode: fn(Row) -> Result<T>) -> Result<Vec<T>> {
+        let mut found: Vec<T> = Vec::new();
+        self.execute(sql, &mut |row: Row| decode(row).map(|value| found.push(value))).await?;
+        Ok(found)
+    }
+
     pub(crate) async fn rows(&mut self, sql: Sql) -> Result<Vec<Row>> {
-        Ok(self.answer(sql).await?.rows)
+        self.collect(sql, Ok).await
     }
 
     pub(crate) async fn all<T: FromRow>(&mut self, sql: Sql) -> Result<Vec<T>> {
-        self.rows(sql).await?.iter().map(T::from_row).collect()
+        self.collect(sql, |row: Row| T::from_row(&row)).await
     }
 
     pub(crate) async fn optional<T: FromRow>(&mut self, sql: Sql) -> Result<Option<T>> {
-        self.rows(sql).await?.first().map(T::from_row).transpose()
+        Ok(self.all(sql).await?.into_iter().next())
     }
 
     pub(crate) async fn one<T: FromRow>(&mut self, sql: Sql) -> Result<T> {
@@ -117,7 +119,7 @@ impl Db {
 
     /// The column named `value`, from every row.
     pub(crate) async fn values<T: Column>(&mut self, sql: Sql) -> Result<Vec<T>> {
-        self.rows(sql).await?.iter().map(|row| row.get("value")).collect()
+        self.collect(sql, |row: Row| row.get("value")).await
     }
 
     pub(crate) async fn value<T: Column>(&mut self, sql: Sql) -> Result<T> {
@@ -126,7 +128,7 @@ impl Db {
 
     /// Returns how many rows changed.
     pub(crate) async fn run(&mut self, sql: Sql) -> Result<u64> {
-        Ok(self.answer(sql).await?.changed)
+        self.execute(sql, &mut |_: Row| Ok(())).await
     }
 
     /// Closes the connection instead of returning it to its pool, which also ends any transaction on it.

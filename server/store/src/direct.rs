@@ -11,7 +11,7 @@ use rusqlite::types::{ToSqlOutput, ValueRef};
 use rusqlite::{Connection, OpenFlags, ToSql};
 
 use crate::connect::{LOCK_WAIT, STATEMENTS_KEPT};
-use crate::db::Answer;
+use crate::db::Taker;
 use crate::record::Row;
 use crate::sql::{Sql, Value};
 use crate::{Result, StoreError};
@@ -70,23 +70,23 @@ impl DirectPool {
 }
 
 impl Direct {
-    pub fn run(&mut self, sql: &Sql) -> Result<Answer> {
+    pub fn execute(&mut self, sql: &Sql, take: Taker<'_>) -> Result<u64> {
         let connection = self.connection.as_ref().ok_or_else(closed)?;
         // SQLite numbers `$n` in order of appearance, and `?n` as written.
         let mut statement = connection.prepare_cached(&sql.text.replace('$', "?"))?;
         for number in 1..=statement.parameter_count() {
             statement.raw_bind_parameter(number, sql.values.get(number - 1).ok_or(StoreError::Missing)?)?;
         }
-        let (mut found, mut rows, mut names) = (statement.raw_query(), Vec::<Row>::new(), None::<Arc<[String]>>);
+        let (mut found, mut names) = (statement.raw_query(), None::<Arc<[String]>>);
         while let Some(row) = found.next()? {
             let names = names.get_or_insert_with(|| row.as_ref().column_names().into_iter().map(From::from).collect());
             let mut values: Vec<rusqlite::types::Value> = Vec::with_capacity(names.len());
             for index in 0..names.len() {
                 values.push(row.get(index)?);
             }
-            rows.push(Row::Direct(DirectRow { names: names.clone(), values }));
+            take(Row::Direct(DirectRow { names: names.clone(), values }))?;
         }
-        Ok(Answer { rows, changed: connection.changes() })
+        Ok(connection.changes())
     }
 
     /// Closes the connection, which also ends any transaction on it.

@@ -68,11 +68,11 @@ impl<'r> Raw<'r> for &'r str {
     }
 }
 
-pub(crate) trait Column: Sized {
+pub(crate) trait Column: Sized + Send {
     fn read(row: &Row, name: &str) -> Result<Self>;
 }
 
-pub(crate) trait FromRow: Sized {
+pub(crate) trait FromRow: Sized + Send {
     fn from_row(row: &Row) -> Result<Self>;
 }
 

@@ -44,7 +44,7 @@ async fn a_flood_of_sign_ins_is_cut_short(world: &mut World) {
 
     let tried = replies.iter().filter(|reply| reply.status != 429).count();
     assert!(tried < emails.len());
-    assert_eq!(world.database.texts(&["SELECT subject FROM attempts"]).await[0].len(), tried);
+    assert_eq!(world.database.texts(&["SELECT subject FROM sign_in_attempts"]).await[0].len(), tried);
 }
 
 async fn opened(url: &str, sent: &str) -> TcpStream {

@@ -1,6 +1,6 @@
 //! Writes an import's new customers and invoices, unseen, in transactions so short that agents' calls get between them.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use settlemate_domain::Cents;
@@ -20,8 +20,8 @@ use crate::ledger::{NewInvoice, new_customer, present};
 /// The rows in one transaction. Larger pieces cost less in all, so they grow for as long as no one else is writing.
 const SMALLEST_PIECE: usize = 512;
 const LARGEST_PIECE: usize = 8192;
-/// Long enough for changes that waited for one piece to be committed before the next.
-const PAUSE: Duration = Duration::from_millis(1);
+/// Long enough between pieces for another process that is waiting to take the lock.
+const PAUSE: Duration = Duration::from_micros(600);
 /// What is done when the first piece starts, and when the last one ends.
 const PERCENT: (usize, usize) = (5, 95);
 
@@ -39,6 +39,7 @@ struct Pieces<'a> {
     size: usize,
     audit_seq: i64,
     is_shared: bool,
+    last_commit: Instant,
     rows_done: usize,
     rows: usize,
 }
@@ -48,12 +49,14 @@ impl Pieces<'_> {
         self.rows_done += rows;
         let percent = PERCENT.0 + (PERCENT.1 - PERCENT.0) * self.rows_done / self.rows;
         let write = async move |tx: &mut Tx| change(tx).await.map(|()| tx.head().audit_seq);
+        if let Some(left) = PAUSE.checked_sub(self.last_commit.elapsed()) {
+            // Tokio's timer would round it up to two milliseconds, and there are hundreds of pieces.
+            let _ = tokio::task::spawn_blocking(move || std::thread::sleep(left)).await;
+        }
         let audit_seq = self.run.write(percent, write).await?;
         self.is_shared |= std::mem::replace(&mut self.audit_seq, audit_seq) != audit_seq;
         self.size = if self.is_shared { SMALLEST_PIECE } else { (2 * self.size).min(LARGEST_PIECE) };
-        if self.is_shared {
-            tokio::time::sleep(PAUSE).await;
-        }
+        self.last_commit = Instant::now();
         Ok(())
     }
 }
@@ -83,7 +86,15 @@ pub(super) async fn stage(run: &Run<'_>, export: &Export, plan: &Plan, since: Ti
     }
 
     let rows = customers.len() + added.len();
-    let mut pieces = Pieces { run, size: SMALLEST_PIECE, audit_seq, is_shared: false, rows_done: 0, rows };
+    let mut pieces = Pieces {
+        run,
+        size: SMALLEST_PIECE,
+        audit_seq,
+        is_shared: false,
+        last_commit: Instant::now(),
+        rows_done: 0,
+        rows,
+    };
     let (mut customers, mut added) = (customers.into_iter(), added.into_iter());
     while customers.len() > 0 {
         let piece: Vec<StagedCustomer> = customers.by_ref().take(pieces.size).collect();

@@ -128,7 +128,6 @@ impl Db {
         let (since, since_day) = (moment.now - LOOK_BACK, add_days(moment.today, -LOOK_BACK_DAYS));
         let theirs = |sql: Sql| sql.when(" AND customer_id = ", only);
         let reads = [
-            accounts(moment.today, only),
             theirs(sql!(
                 "SELECT customer_id, started_at, state FROM calls
                  WHERE NOT is_inbound AND state <> 'not_placed' AND started_at > $1",
@@ -148,13 +147,13 @@ impl Db {
             theirs(sql!("SELECT customer_id FROM checkouts WHERE closed_at IS NULL AND paid_cents = 0")),
             theirs(sql!("SELECT customer_id FROM alerts WHERE NOT is_dismissed AND kind = 'customer_replied'")),
         ];
-        let mut found: [Vec<Row>; 8] = Default::default();
+        let mut debtors: Vec<Debtor> = self.all(accounts(moment.today, only)).await?;
+        let mut found: [Vec<Row>; 7] = Default::default();
         for (rows, read) in found.iter_mut().zip(reads) {
             *rows = self.rows(read).await?;
         }
-        let [accounts, calls, messages, promises, bounces, plans, checkouts, replies] = found;
+        let [calls, messages, promises, bounces, plans, checkouts, replies] = found;
 
-        let mut debtors: Vec<Debtor> = accounts.iter().map(Debtor::from_row).collect::<Result<_>>()?;
         let places: HashMap<String, usize> = debtors.iter().map(|debtor| debtor.customer.id.clone()).zip(0..).collect();
         let mut add = |rows: &[Row], change: fn(&mut Debtor, &Row) -> Result<()>| -> Result<()> {
             for row in rows {

@@ -38,7 +38,7 @@ const PRAGMAS: [(&str, &str); 6] = [
 ];
 /// A reader's cache is emptied by every commit, so only the writer's is worth much.
 const READER_CACHE_KIB: i32 = 1000;
-const WRITER_CACHE_KIB: i32 = 12_000;
+const WRITER_CACHE_KIB: i32 = 6000;
 /// A commit writes whole pages, and most of ours change one small row on each.
 const PAGE_BYTES: u32 = 2048;
 /// How long to wait for another process's transaction.
