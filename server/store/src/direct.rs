@@ -79,7 +79,7 @@ impl Direct {
         }
         let (mut found, mut names) = (statement.raw_query(), None::<Arc<[String]>>);
         while let Some(row) = found.next()? {
-            let names = names.get_or_insert_with(|| row.as_ref().column_names().into_iter().map(From::from).collect());
+            let names = names.get_or_insert_with(|| row.as_ref().column_names().map(From::from).collect());
             let mut values: Vec<rusqlite::types::Value> = Vec::with_capacity(names.len());
             for index in 0..names.len() {
                 values.push(row.get(index)?);

@@ -192,7 +192,10 @@ async fn every_filter_pages_as_a_plain_scan_would(database: &Database, _: &Store
             ..entry(0)
         }));
         log.extend(group.iter().map(|entry| (entry.clone(), date(day.load(Ordering::SeqCst)))));
-        let write = async move |tx: &mut Tx| Ok::<(), StoreError>(group.iter().for_each(|it| tx.audit(it.clone())));
+        let write = async move |tx: &mut Tx| {
+            group.iter().for_each(|it| tx.audit(it.clone()));
+            Ok::<(), StoreError>(())
+        };
         store.write(write).await.unwrap();
 
         for _ in 0..25 {
