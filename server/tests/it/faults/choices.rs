@@ -33,6 +33,10 @@ impl Run {
             return self.export(random);
         }
         let mut model = self.model.borrow_mut();
+        // Short pauses, so that most calls get further than the first check.
+        if model.agents[agent].paused.is_on && random.random_ratio(1, 8) {
+            return Some(Act::Pause { agent, is_on: model.agents[agent].paused.flip(false)? });
+        }
         let asks = model.asks.len();
         let them = &mut model.customers[customer];
         let is_billed_here = them.habit != Habit::Imported;
