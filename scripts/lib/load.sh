@@ -44,7 +44,7 @@ tool() {
 # The same for a tool that can be called only once for each line of FILE. The replies are left in replies/.
 tool_once() {
   is_wanted "MCP $1" || return 0
-  local item count=0 body seconds TIMEFORMAT=%3R
+  local item count=0 body seconds wrong TIMEFORMAT=%3R
   rm -rf replies && mkdir replies
   body=$(rpc "${1%%,*}" "$3")
   while read -r item; do
@@ -53,7 +53,8 @@ tool_once() {
       "$URL" "$AGENT_KEY" "${body//ITEM/$item}" "$count"
   done <"$4" >requests.txt
   seconds=$({ time curl --no-progress-meter --parallel --parallel-immediate --parallel-max 32 --config requests.txt >times.txt; } 2>&1)
-  [[ -z $(grep -rL -F "$2" replies) ]] || die "$1: a reply was wrong. $(cat "$(grep -rL -F "$2" replies | head -n 1)")"
+  wrong=$(grep -rL -F "$2" replies | head -n 1) || true
+  [[ -z $wrong ]] || die "$1: a reply was wrong. $(cat "$wrong")"
   # shellcheck disable=SC2046
   load_row "MCP $1" $(sort -n times.txt | awk -v seconds="$seconds" '{ ms[NR] = 1000 * $1 }
     END { printf "%d %.1f %.1f", NR / seconds, ms[int(NR * 0.5)], ms[int(NR * 0.99)] }')
