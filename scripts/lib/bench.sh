@@ -85,9 +85,9 @@ make_business() {
     }
   }' >invoices.csv
   "$SETTLEMATE_BIN" import invoices.csv >/dev/null
-  admin "payers?limit=$((2 * DEBITABLE))" | field payerId >all.txt
+  admin "payers?limit=$((2 * DEBITABLE + 10))" | field payerId >all.txt
   head -n "$DEBITABLE" all.txt >payers.txt
-  tail -n +$((DEBITABLE + 1)) all.txt >others.txt
+  tail -n +$((DEBITABLE + 1)) all.txt | head -n "$DEBITABLE" >others.txt
   local payer account='{"accountName":"A","bsb":"000000","accountNumber":"0000","givenBy":"A","method":"written"}'
   while read -r payer; do
     admin "payers/$payer/authorities" --data "$account" >/dev/null
@@ -109,7 +109,7 @@ make_business() {
 place_call() {
   CALLS=$((${CALLS:-0} + 1))
   local payer
-  payer=$(sed -n "${CALLS}p" payers.txt)
+  payer=$(tail -n "$CALLS" all.txt | head -n 1)
   admin "payers/$payer" --request PATCH --data '{"identityWaived":true}' >/dev/null
   admin call --data "{\"payerId\":\"$payer\"}" >/dev/null
   CALL_TOKEN=$(curl --silent "$SIMULATOR_URL/simulator/voice/calls" | field secret__call_token | sort | tail -n 1)

@@ -1,17 +1,18 @@
 //! Accepts connections, within limits on how many there are and how slowly they may speak.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::pin::pin;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use axum::Router;
 use axum::serve::Listener;
 use hyper::server::conn::http1::Builder;
+use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -20,11 +21,13 @@ use tokio_util::task::TaskTracker;
 const MAX_HEAD_BYTES: usize = 32 << 10;
 /// Room for every connection, and for the database's files and our own calls out beside them.
 const OPEN_FILES: u64 = 4096;
+/// How long a connection that must make way has to send its request, and then to finish sending its last answer.
+const LAST_WORDS: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy)]
 pub struct ConnectionLimits {
-    /// Past this many, each new connection asks the oldest to close once it has been answered. Twice as many can be
-    /// open, and any more wait.
+    /// Past this many, each new connection closes the one that has been idle longest. Twice as many can be open, and
+    /// any more wait.
     pub kept: usize,
     /// How long a connection may be idle, or take over a request's headers.
     pub head_time: Duration,
@@ -38,22 +41,55 @@ impl Default for ConnectionLimits {
     }
 }
 
-/// What asks each kept connection to close, oldest first.
-#[derive(Clone, Default)]
-struct Kept(Arc<Mutex<BTreeMap<u64, CancellationToken>>>);
+struct Visitor {
+    /// `None` while a request is being answered. Unfinished headers count as idle.
+    idle_since: Mutex<Option<Instant>>,
+    evicted: CancellationToken,
+}
 
-impl Kept {
-    fn lock(&self) -> MutexGuard<'_, BTreeMap<u64, CancellationToken>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn evict_idlest(visitors: &mut HashMap<u64, Arc<Visitor>>) {
+    let idle = visitors.iter().filter_map(|(serial, visitor)| Some(((*lock(&visitor.idle_since))?, *serial)));
+    if let Some(visitor) = idle.min().and_then(|(_, serial)| visitors.remove(&serial)) {
+        visitor.evicted.cancel();
     }
+}
 
-    fn add(&self, serial: u64, closing: CancellationToken, most: usize) {
-        let mut kept = self.lock();
-        kept.insert(serial, closing);
-        if kept.len() > most
-            && let Some((_, oldest)) = kept.pop_first()
-        {
-            oldest.cancel();
+async fn converse(
+    http: &Builder,
+    stream: TcpStream,
+    routes: Router,
+    visitor: Arc<Visitor>,
+    stopping: CancellationToken,
+) {
+    let (routes, asking) = (TowerToHyperService::new(routes), visitor.clone());
+    let answer = service_fn(move |request| {
+        let (response, visitor) = (routes.call(request), asking.clone());
+        *lock(&visitor.idle_since) = None;
+        async move {
+            let response = response.await;
+            *lock(&visitor.idle_since) = Some(Instant::now());
+            response
+        }
+    });
+    let mut connection = pin!(http.serve_connection(TokioIo::new(stream), answer));
+    if visitor.evicted.run_until_cancelled(connection.as_mut()).await.is_some() {
+        return;
+    }
+    // One that has only just connected, or been answered, may have a request on its way.
+    let is_new = lock(&visitor.idle_since).is_some_and(|since| since.elapsed() < LAST_WORDS);
+    if is_new && !stopping.is_cancelled() && tokio::time::timeout(LAST_WORDS, connection.as_mut()).await.is_ok() {
+        return;
+    }
+    connection.as_mut().graceful_shutdown();
+    // hyper would wait for unfinished headers, so a stranger could keep every place.
+    let has_had_its_say = || lock(&visitor.idle_since).is_some_and(|since| since.elapsed() >= LAST_WORDS);
+    while tokio::time::timeout(LAST_WORDS, connection.as_mut()).await.is_err() {
+        if has_had_its_say() && !stopping.is_cancelled() {
+            break;
         }
     }
 }
@@ -72,21 +108,25 @@ pub async fn serve(mut listener: TcpListener, routes: Router, limits: Connection
     allow_open_files();
     let mut http = Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(limits.head_time).max_buf_size(MAX_HEAD_BYTES);
-    let (room, kept, tasks) = (Arc::new(Semaphore::new(2 * limits.kept)), Kept::default(), TaskTracker::new());
+    let (room, tasks) = (Arc::new(Semaphore::new(2 * limits.kept)), TaskTracker::new());
+    let visitors: Arc<Mutex<HashMap<u64, Arc<Visitor>>>> = Arc::default();
     for serial in 0_u64.. {
         let next = async { (room.clone().acquire_owned().await, Listener::accept(&mut listener).await.0) };
         let Some((place, stream)) = stopping.run_until_cancelled(next).await else { break };
         let _ = stream.set_nodelay(true);
-        let connection = http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(routes.clone()));
-        let (kept, closing) = (kept.clone(), stopping.child_token());
-        kept.add(serial, closing.clone(), limits.kept);
-        tasks.spawn(async move {
-            let mut connection = pin!(connection);
-            if closing.run_until_cancelled(connection.as_mut()).await.is_none() {
-                connection.as_mut().graceful_shutdown();
-                let _ = connection.await;
+        let visitor =
+            Arc::new(Visitor { idle_since: Mutex::new(Some(Instant::now())), evicted: stopping.child_token() });
+        {
+            let mut visitors = lock(&visitors);
+            if visitors.len() >= limits.kept {
+                evict_idlest(&mut visitors);
             }
-            kept.lock().remove(&serial);
+            visitors.insert(serial, visitor.clone());
+        }
+        let (http, routes, visitors, stopping) = (http.clone(), routes.clone(), visitors.clone(), stopping.clone());
+        tasks.spawn(async move {
+            converse(&http, stream, routes, visitor, stopping).await;
+            lock(&visitors).remove(&serial);
             drop(place);
         });
     }

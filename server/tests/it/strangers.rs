@@ -119,8 +119,8 @@ async fn idle_connections_make_way_and_busy_ones_finish() {
         opened(&url, "POST / HTTP/1.1\r\nhost: a\r\nexpect: 100-continue\r\ncontent-length: 1\r\n\r\n").await;
     busy.read_exact(&mut [0; "HTTP/1.1 100 Continue\r\n\r\n".len()]).await.unwrap();
     let mut idle = Vec::new();
-    for _ in 0..40 {
-        idle.push(opened(&url, "").await);
+    for sent in ["GET / HTTP/1.1\r\nhost", ""].repeat(6) {
+        idle.push(opened(&url, sent).await);
     }
 
     assert_eq!(heard(&mut opened(&url, REQUEST).await).await, "HTTP/1.1 200");
