@@ -93,6 +93,8 @@ CREATE TABLE invoices (
     stated_cents BIGINT,
     -- The part of credited_cents that was taken off to be safe, and that the owner may put back.
     doubted_cents BIGINT NOT NULL DEFAULT 0,
+    -- The accounts have shown more money from elsewhere than the balance had room for.
+    is_overrun BOOLEAN NOT NULL DEFAULT FALSE,
     created_at BIGINT NOT NULL,
     balance_cents BIGINT GENERATED ALWAYS AS (amount_cents - credited_cents - paid_cents) STORED,
     collectable_cents BIGINT GENERATED ALWAYS AS (amount_cents - credited_cents - paid_cents - pending_cents) STORED,

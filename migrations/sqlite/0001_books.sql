@@ -96,6 +96,8 @@ CREATE TABLE invoices (
     stated_cents INTEGER,
     -- The part of credited_cents that was taken off to be safe, and that the owner may put back.
     doubted_cents INTEGER NOT NULL DEFAULT 0,
+    -- The accounts have shown more money from elsewhere than the balance had room for.
+    is_overrun BOOLEAN NOT NULL DEFAULT FALSE,
     created_at INTEGER NOT NULL,
     balance_cents INTEGER GENERATED ALWAYS AS (amount_cents - credited_cents - paid_cents) STORED,
     collectable_cents INTEGER GENERATED ALWAYS AS (amount_cents - credited_cents - paid_cents - pending_cents) STORED,

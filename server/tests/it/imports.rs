@@ -18,7 +18,9 @@ on_both_databases!(
     our_payment_and_a_transfer_in_one_week_wait_for_the_owners_word,
     a_bounce_that_the_accounts_have_not_reversed_is_not_debited_again,
     a_transfer_cannot_hide_in_the_reversal_of_a_bounce,
+    nor_behind_an_earlier_bounce_that_they_never_entered,
     a_bounce_does_not_reopen_what_a_transfer_also_paid,
+    nor_once_the_accounts_have_both_and_show_nothing_owing,
     a_credit_moves_on_when_its_invoice_is_paid_in_full,
     a_report_closes_what_it_no_longer_lists,
     a_report_closes_only_what_it_could_have_listed,
@@ -236,11 +238,38 @@ async fn a_transfer_cannot_hide_in_the_reversal_of_a_bounce(world: &mut World) {
     assert_eq!(world.owing(&payer).await.0, 74_900);
 }
 
+async fn nor_behind_an_earlier_bounce_that_they_never_entered(world: &mut World) {
+    let (agent, payer) = cafe(world, &[("Cafe", "1", 1_000, 1_000)]).await;
+    for cents in [50_000, 20_000, 10_000] {
+        agent.charge(&payer, cents).await;
+    }
+    world.wait_days(5).await;
+    import(world, &[("Cafe", "1", 1_000, 500)]).await.unwrap();
+    for debit in world.debits()[..2].iter().rev() {
+        world.simulator.dishonour(&debit.id, "account-closed").await.unwrap();
+        world.wait_minutes(3).await;
+    }
+
+    // They have reversed the $500 and had $51 by transfer, and still lack our $100.
+    import(world, &[("Cafe", "1", 1_000, 949)]).await.unwrap();
+    assert_eq!(world.owing(&payer).await.0, 84_900);
+}
+
 async fn a_bounce_does_not_reopen_what_a_transfer_also_paid(world: &mut World) {
+    bounce_after_a_transfer(world, &[700]).await;
+}
+
+async fn nor_once_the_accounts_have_both_and_show_nothing_owing(world: &mut World) {
+    bounce_after_a_transfer(world, &[700, 0]).await;
+}
+
+async fn bounce_after_a_transfer(world: &mut World, shown_owing: &[i64]) {
     let (agent, payer) = cafe(world, &[("Cafe", "1", 1_000, 1_000)]).await;
     agent.charge(&payer, 100_000).await;
     world.wait_days(5).await;
-    import(world, &[("Cafe", "1", 1_000, 700)]).await.unwrap();
+    for owing in shown_owing {
+        import(world, &[("Cafe", "1", 1_000, *owing)]).await.unwrap();
+    }
 
     world.simulator.dishonour(&world.debits()[0].id, "account-closed").await.unwrap();
     world.wait_minutes(3).await;

@@ -18,6 +18,9 @@ pub(super) struct Standing {
     pub stated: Cents,
     /// What was taken off the balance to be safe, or would be for a failed payment that the accounts still count.
     pub doubted: Cents,
+    /// The accounts have shown more money from elsewhere than the balance had room for. Once they also enter our
+    /// payments and show nothing owing, no figure says so any more.
+    pub is_overrun: bool,
     /// The balance with nothing taken off.
     most: Cents,
 }
@@ -42,11 +45,11 @@ impl Paid {
 }
 
 impl Standing {
-    pub fn of(Tracked { invoice, stated, doubted, shares }: &Tracked) -> Self {
+    pub fn of(Tracked { invoice, stated, doubted, is_overrun, shares }: &Tracked) -> Self {
         let credits: Cents = shares.iter().filter(|share| share.is_imported).map(|share| share.cents).sum();
         let stated = stated.unwrap_or(invoice.amount_cents - invoice.credited_cents);
         let balance = invoice.balance() + credits;
-        Self { balance, stated, doubted: *doubted, most: balance + invoice.credited_cents }
+        Self { balance, stated, doubted: *doubted, is_overrun: *is_overrun, most: balance + invoice.credited_cents }
     }
 
     /// Once the accounts have shown `owing`. The balance never rises, and is never more than that.
@@ -66,9 +69,13 @@ impl Standing {
             let doubted = self.doubted.max(may_be_ours.min(self.doubted + fall));
             (floor(self.balance - fall), floor(doubted - floor(fall - self.balance)))
         };
+        // Our payments can explain a fall past the balance only if it leaves nothing owing.
+        let over = fall - self.balance;
+        let is_explained = || is_ours || (owing == Cents::ZERO && divide_into(&paid.by_then, over, Cents::ZERO));
+        let is_overrun = self.is_overrun || (over.is_positive() && !is_explained());
         // The accounts count a payment that has failed here. Or they have other money of the same amount.
         let excess = floor(balance - owing);
-        Self { balance: balance - excess, stated: stated.min(owing), doubted: doubted + excess, ..self }
+        Self { balance: balance - excess, stated: stated.min(owing), doubted: doubted + excess, is_overrun, ..self }
     }
 
     /// Once an open-items report has left it out.
@@ -83,7 +90,8 @@ impl Standing {
             return self;
         }
         let balance = self.balance + restored;
-        Self { balance, stated: self.stated.max(balance + paid.later), doubted: self.doubted - restored, ..self }
+        let stated = self.stated.max(balance + paid.later);
+        Self { balance, stated, doubted: self.doubted - restored, is_overrun: false, ..self }
     }
 }
 
@@ -105,6 +113,7 @@ mod tests {
             balance: Cents(1_000 - payments.iter().sum::<i64>()),
             stated: Cents(1_000),
             doubted: Cents::ZERO,
+            is_overrun: false,
             most: Cents(1_000),
         };
         let end = owing.iter().fold(start, |standing, &owing| standing.following(Cents(owing), &paid));
@@ -135,8 +144,10 @@ mod tests {
         let mut random = StdRng::seed_from_u64(2027);
         for _ in 0..2_000 {
             let (mut truly, mut accounts, mut unentered) = (Cents(100_000), Cents(100_000), Vec::<Cents>::new());
-            let (mut standing, mut paid) =
-                (Standing { balance: truly, stated: truly, doubted: Cents::ZERO, most: truly }, Paid::default());
+            let (mut standing, mut paid) = (
+                Standing { balance: truly, stated: truly, doubted: Cents::ZERO, is_overrun: false, most: truly },
+                Paid::default(),
+            );
             for _ in 0..6 {
                 if random.random_bool(0.5) {
                     let payment = Cents(2 * random.random_range(1..2_000));

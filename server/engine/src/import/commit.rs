@@ -119,6 +119,7 @@ fn restated(ours: &Tracked, news: News, dated: Option<Date>) -> Restated {
         credited: invoice.credited_cents + before.balance - after.balance,
         stated: after.stated,
         doubted: after.doubted,
+        is_overrun: after.is_overrun,
     }
 }
 

@@ -36,7 +36,8 @@ fn entered(Tracked { invoice, doubted, .. }: &Tracked, stated: Cents) -> Cents {
 fn may_be_overpaid(ours: &Tracked, stated: Cents) -> bool {
     let paid: Vec<Cents> = ours.shares.iter().filter(|share| !share.is_imported).map(|share| share.cents).collect();
     let entered = entered(ours, stated);
-    ours.invoice.balance() == Cents::ZERO && entered.is_positive() && !divide_into(&paid, entered, Cents::ZERO)
+    let is_unexplained = entered.is_positive() && !divide_into(&paid, entered, Cents::ZERO);
+    ours.invoice.balance() == Cents::ZERO && (ours.is_overrun || is_unexplained)
 }
 
 /// Call it while these still count as paid. Returns those that other money may have paid as well, for [`hold_back`].
@@ -50,17 +51,20 @@ pub(super) async fn expect_reversal(tx: &mut Tx, unpaid: &[Allocation]) -> Resul
         let Some(ours @ Tracked { stated: Some(stated), .. }) = found.filter(|ours| !ours.invoice.is_void) else {
             continue;
         };
-        let stated = if may_be_overpaid(&ours, stated) {
+        let (amount, entered) = (allocation.amount_cents, entered(&ours, stated));
+        let (stated, doubted) = if may_be_overpaid(&ours, stated) {
             paid_twice.push(allocation.clone());
-            stated
-        } else if allocation.amount_cents <= entered(&ours, stated) {
-            stated + allocation.amount_cents
+            (stated, ours.doubted + amount)
+        } else if entered.is_positive() && amount <= entered + ours.doubted {
+            // An earlier failure may have been taken for the payment that they had entered, when it was this one.
+            (stated + amount.min(entered), ours.doubted + amount.min(entered))
         } else {
             continue;
         };
-        let (invoice, doubted) = (ours.invoice, ours.doubted + allocation.amount_cents);
+        let invoice = ours.invoice;
         let (id, due_date, credited) = (invoice.id, invoice.due_date, invoice.credited_cents);
-        tx.restate_invoices(&[Restated { id, due_date, credited, stated, doubted }]).await?;
+        tx.restate_invoices(&[Restated { id, due_date, credited, stated, doubted, is_overrun: ours.is_overrun }])
+            .await?;
     }
     Ok(paid_twice)
 }

@@ -20,6 +20,8 @@ pub struct Tracked {
     pub stated: Option<Cents>,
     /// What was taken off the balance to be safe.
     pub doubted: Cents,
+    /// The accounts have shown more money from elsewhere than the balance had room for.
+    pub is_overrun: bool,
     /// What has been paid of it here, oldest first.
     pub shares: Vec<Share>,
 }
@@ -40,6 +42,7 @@ pub struct Restated {
     pub credited: Cents,
     pub stated: Cents,
     pub doubted: Cents,
+    pub is_overrun: bool,
 }
 
 impl Db {
@@ -57,7 +60,8 @@ impl Db {
         for keys in keys.chunks(LIST_CHUNK) {
             for row in self.rows(sql!(select).list(keys).push(SHOWN)).await? {
                 let (stated, doubted) = (row.get("stated_cents")?, row.get("doubted_cents")?);
-                found.push(Tracked { invoice: Invoice::from_row(&row)?, stated, doubted, shares: Vec::new() });
+                let (invoice, is_overrun) = (Invoice::from_row(&row)?, row.get("is_overrun")?);
+                found.push(Tracked { invoice, stated, doubted, is_overrun, shares: Vec::new() });
             }
         }
         let paid = found.iter().map(|tracked| &tracked.invoice).filter(|invoice| invoice.paid_cents.is_positive());
@@ -94,13 +98,18 @@ impl Db {
 impl Tx {
     pub async fn restate_invoices(&mut self, invoices: &[Restated]) -> Result<()> {
         let update = (
-            "WITH restated (invoice_id, due, credited, stated, doubted) AS (",
-            ") UPDATE invoices SET due_date = due, credited_cents = credited, stated_cents = stated, doubted_cents = doubted
+            "WITH restated (invoice_id, due, credited, stated, doubted, overrun) AS (",
+            ") UPDATE invoices SET due_date = due, credited_cents = credited, stated_cents = stated, doubted_cents = doubted,
+                is_overrun = overrun
              FROM restated WHERE id = invoice_id",
         );
-        self.change_many(update, invoices, |sql: Sql, Restated { id, due_date, credited, stated, doubted }| {
-            sql.bind(id).and(due_date).and(credited).and(stated).and(doubted)
-        })
+        self.change_many(
+            update,
+            invoices,
+            |sql: Sql, Restated { id, due_date, credited, stated, doubted, is_overrun }| {
+                sql.bind(id).and(due_date).and(credited).and(stated).and(doubted).and(is_overrun)
+            },
+        )
         .await
     }
 }

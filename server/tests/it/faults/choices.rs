@@ -80,7 +80,9 @@ impl Run {
             return None;
         }
         for them in self.model.borrow_mut().customers.iter_mut().filter(|them| them.habit == Habit::Imported) {
-            if random.random() {
+            // If the last import failed, its transfer must not vanish in an export that shows nothing owing.
+            let is_told = them.transferred == them.transferred_in_accounts;
+            if random.random() && (is_told || them.billed > them.transferred_in_accounts + them.collected) {
                 them.debited_in_accounts = them.collected;
             }
             // No export shows less than nothing owing.
