@@ -20,7 +20,7 @@ load_row() {
 run_wrk() {
   exec wrk --threads 1 --connections "$1" --duration "$2" --timeout 60s --script "$ROOT/bench/load.lua" \
     --header "Content-Type: application/json" --header "X-Voice-Secret: $VOICE_SECRET" \
-    --header "$5" "$URL/$3" -- "$4" ${6:+"$6" "${7:-payers.txt}"}
+    --header "Connection: ${KEEP:-keep-alive}" --header "$5" "$URL/$3" -- "$4" ${6:+"$6" "${7:-payers.txt}"}
 }
 
 # load LABEL PATH EXPECTED HEADER [BODY [FILE]]: at 32 connections unless told. See bench/load.lua for the last two.

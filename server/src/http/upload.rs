@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use axum::body::HttpBody;
 use axum::extract::multipart::MultipartError;
 use axum::extract::{DefaultBodyLimit, FromRequest, Multipart, Request};
 use axum::http::{HeaderMap, StatusCode, header};
@@ -34,14 +35,18 @@ fn incomplete() -> Error {
 }
 
 fn unreadable(error: MultipartError) -> Error {
-    if error.status() != StatusCode::PAYLOAD_TOO_LARGE {
-        return incomplete();
-    }
+    if error.status() == StatusCode::PAYLOAD_TOO_LARGE { too_large() } else { incomplete() }
+}
+
+fn too_large() -> Error {
     Error::new(ErrorCode::BodyTooLarge, format!("An upload can be {MAX_MEBIBYTES} MiB at most. Nothing was done."))
 }
 
 /// The form's fields and its files. A file input that was left empty gives no file. Check who is asking first.
 pub async fn read_upload(mut request: Request) -> Result<(Values, Vec<File>)> {
+    if request.body().size_hint().lower() > (MAX_MEBIBYTES << 20) as u64 {
+        return Err(too_large().into());
+    }
     DefaultBodyLimit::max(MAX_MEBIBYTES << 20).apply(&mut request);
     let form = Multipart::from_request(request, &()).await.map_err(|_| incomplete())?;
     tokio::time::timeout(TIME_LIMIT, read_parts(form)).await.map_err(|_| incomplete())?

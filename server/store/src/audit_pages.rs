@@ -144,7 +144,8 @@ fn strands(filter: &AuditFilter) -> Sql {
             .push(" UNION ALL SELECT day, agent_id, outcome, 1, seq, seq FROM audit WHERE customer_id || '' = $1")
             .push(" AND seq > (SELECT audit_seq / ")
             .bind(TOTALLED_EVERY)
-            .push(" * $2 FROM business)) AS totals WHERE TRUE"),
+            // Without an upper end, PostgreSQL expects a third of the log and starts parallel workers.
+            .push(" * $2 FROM business) AND seq <= (SELECT audit_seq FROM business)) AS totals WHERE TRUE"),
         (None, None, None) => sums.push("audit_totals WHERE day = ''"),
         (None, None, Some(_)) => sums.push("audit_totals WHERE day > ''"),
         (None, Some(_), _) => sums.push("audit_totals WHERE TRUE"),
