@@ -38,7 +38,8 @@ stop_server() {
 }
 
 stop_servers() {
-  kill "${SERVER:-}" "${SIMULATOR:-}" 2>/dev/null || true
+  # shellcheck disable=SC2046
+  kill $(jobs -p) 2>/dev/null || true
   wait
   rm -rf "$WORK"
 }
