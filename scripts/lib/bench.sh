@@ -57,7 +57,6 @@ start_servers() {
   export SETTLEMATE_CLOCK=2027-03-01T01:00:00Z
   : >simulator.log
   "$SETTLEMATE_BIN" simulator --addr 127.0.0.1:0 >simulator.log 2>&1 &
-  SIMULATOR=$!
   SIMULATOR_URL=$(address_in simulator.log)
   start_server
 }
