@@ -2,7 +2,7 @@
 
 use lettre::Message;
 use lettre::message::header::{HeaderName, HeaderValue};
-use lettre::message::{Mailbox, MultiPart, SinglePart};
+use lettre::message::{Mailbox, SinglePart};
 use url::Url;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -16,7 +16,6 @@ pub struct Email {
     pub reply_to: Option<String>,
     pub subject: String,
     pub text: String,
-    pub html: Option<String>,
     /// For `List-Unsubscribe`. A POST to an `https` address must unsubscribe with no further step (RFC 8058).
     pub unsubscribe_url: Option<Url>,
 }
@@ -43,11 +42,7 @@ impl Email {
                 builder = builder.raw_header(header("List-Unsubscribe-Post", "List-Unsubscribe=One-Click"));
             }
         }
-        let message = match &self.html {
-            Some(html) => builder.multipart(MultiPart::alternative_plain_html(self.text.clone(), html.clone())),
-            None => builder.singlepart(SinglePart::plain(self.text.clone())),
-        };
-        message.map_err(|error| error.to_string())
+        builder.singlepart(SinglePart::plain(self.text.clone())).map_err(|error| error.to_string())
     }
 }
 

@@ -5,9 +5,8 @@ use serde::{Deserialize, Serialize};
 use settlemate_domain::Cents;
 
 use super::error::require;
-use super::lists::without_repeats;
 use super::payments::require_amount;
-use super::reply::{Reply, id};
+use super::reply::id;
 use super::{Metadata, Pinch, PinchError};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -35,33 +34,11 @@ pub enum PaymentMethod {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
-#[serde(from = "WireLink")]
 pub struct PaymentLink {
+    #[serde(deserialize_with = "id")]
     pub id: String,
     /// Where the payer pays.
     pub url: String,
-    pub amount: Cents,
-    pub metadata: Metadata,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct WireLink {
-    #[serde(deserialize_with = "id")]
-    id: String,
-    url: String,
-    amount_in_cents: Option<Cents>,
-    /// What lists call it.
-    #[serde(default)]
-    amount: Cents,
-    #[serde(default)]
-    metadata: Metadata,
-}
-
-impl From<WireLink> for PaymentLink {
-    fn from(WireLink { id, url, amount_in_cents, amount, metadata }: WireLink) -> Self {
-        Self { id, url, amount: amount_in_cents.unwrap_or(amount), metadata }
-    }
 }
 
 impl Pinch {
@@ -72,16 +49,7 @@ impl Pinch {
         self.post(&["payment-links"], link).await?.success()?.json()
     }
 
-    pub async fn payment_link(&self, id: &str) -> Result<PaymentLink, PinchError> {
-        self.get_by_id(&["payment-links", id]).await
-    }
-
     pub async fn delete_payment_link(&self, id: &str) -> Result<(), PinchError> {
         self.delete_by_id(&["payment-links", id]).await
-    }
-
-    pub async fn payer_payment_links(&self, payer_id: &str) -> Result<Vec<PaymentLink>, PinchError> {
-        let links = self.every_page(self.url(&["payment-links", "payer", payer_id])?, Reply::found).await?;
-        Ok(without_repeats(links, |link: &PaymentLink| &link.id))
     }
 }

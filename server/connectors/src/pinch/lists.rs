@@ -17,7 +17,6 @@ const MOST_PAGES: u32 = 4_000;
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Envelope<T> {
-    #[serde(alias = "totalPage")]
     total_pages: u32,
     data: Vec<T>,
 }

@@ -74,8 +74,6 @@ pub struct Source {
     /// Such as `•••••678`.
     #[serde(default, rename = "bankAccountNumber", deserialize_with = "masked")]
     pub masked_account: Option<String>,
-    #[serde(default, rename = "bankAccountBsb", deserialize_with = "masked")]
-    pub masked_bsb: Option<String>,
     /// This and `supports_realtime` are false where Pinch does not say, which is everywhere but on a fetched payer.
     #[serde(default, deserialize_with = "null_as_default")]
     pub is_authorised: bool,

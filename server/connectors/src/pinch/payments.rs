@@ -3,7 +3,6 @@
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::Cents;
-use url::Url;
 
 use super::error::require;
 use super::lists::without_repeats;
@@ -34,12 +33,7 @@ pub struct Payment {
     pub payer_id: Option<String>,
     pub subscription_id: Option<String>,
     pub description: Option<String>,
-    /// Such as `bank-account` or `credit-card`.
-    pub source_type: Option<String>,
-    /// The latest attempt's. The scheduled and processed lists have no attempts, so they never give it.
-    pub source_id: Option<String>,
     pub metadata: Metadata,
-    pub fee: Cents,
     /// The latest attempt's. It is there exactly when the status is `Dishonoured`.
     pub dishonour: Option<Dishonour>,
     /// When it was paid out; never the estimate.
@@ -115,21 +109,8 @@ impl Pinch {
 
     /// Every debit that is waiting, instalments included.
     pub async fn scheduled_payments(&self) -> Result<Vec<Payment>, PinchError> {
-        self.listed_payments(self.url(&["payments", "scheduled"])?).await
-    }
-
-    /// Every payment that has been attempted, from the day before `since` (the zone of Pinch's filter is undocumented)
-    /// or from the start.
-    pub async fn processed_payments(&self, since: Option<Date>) -> Result<Vec<Payment>, PinchError> {
-        let mut url = self.url(&["payments", "processed"])?;
-        if let Some(since) = since {
-            url.query_pairs_mut().append_pair("startDate", &since.yesterday().unwrap_or(since).to_string());
-        }
-        self.listed_payments(url).await
-    }
-
-    async fn listed_payments(&self, url: Url) -> Result<Vec<Payment>, PinchError> {
-        Ok(without_repeats(self.every_page(url, Reply::success).await?, |payment: &Payment| &payment.id))
+        let payments = self.every_page(self.url(&["payments", "scheduled"])?, Reply::success).await?;
+        Ok(without_repeats(payments, |payment: &Payment| &payment.id))
     }
 
     pub async fn payment(&self, id: &str) -> Result<Payment, PinchError> {
@@ -163,11 +144,9 @@ struct WirePayment {
     status: PaymentStatus,
     transaction_date: PinchDate,
     actual_transfer_date: Option<PinchDate>,
-    total_fee: Option<Cents>,
     dishonour_type: Option<String>,
     #[serde(default, deserialize_with = "text")]
     description: Option<String>,
-    source_type: Option<String>,
     #[serde(default)]
     metadata: Metadata,
     payer: Option<Reference>,
@@ -175,18 +154,10 @@ struct WirePayment {
     attempts: Option<Vec<WireAttempt>>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Deserialize)]
 struct WireAttempt {
     id: Option<String>,
-    source: Option<WireSource>,
     dishonour: Option<WireDishonour>,
-}
-
-/// A card that was used once may have no id.
-#[derive(Deserialize)]
-struct WireSource {
-    #[serde(default, deserialize_with = "text")]
-    id: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -200,9 +171,8 @@ impl From<WirePayment> for Payment {
     fn from(wire: WirePayment) -> Self {
         // `attemptId` names the latest attempt. Their order is not documented, so it only breaks ties.
         let latest = wire.attempts.into_iter().flatten().max_by_key(|attempt| attempt.id == wire.attempt_id);
-        let WireAttempt { source, dishonour, .. } = latest.unwrap_or_default();
         let dishonour = (wire.status == PaymentStatus::Dishonoured).then(|| {
-            let WireDishonour { code, date } = dishonour.unwrap_or_default();
+            let WireDishonour { code, date } = latest.and_then(|attempt| attempt.dishonour).unwrap_or_default();
             Dishonour {
                 code: code.or(wire.dishonour_type).unwrap_or_else(|| "unknown".into()),
                 at: date.and_then(|date| date.parse().ok()),
@@ -216,10 +186,7 @@ impl From<WirePayment> for Payment {
             payer_id: wire.payer.map(|payer| payer.id),
             subscription_id: wire.subscription.map(|subscription| subscription.id),
             description: wire.description,
-            source_type: wire.source_type,
-            source_id: source.and_then(|source| source.id),
             metadata: wire.metadata,
-            fee: wire.total_fee.unwrap_or_default(),
             dishonour,
             transfer_date: wire.actual_transfer_date,
         }

@@ -5,7 +5,7 @@ use settlemate_domain::Cents;
 
 use super::error::require;
 use super::payments::require_amount;
-use super::reply::{id, null_as_default, text};
+use super::reply::{id, text};
 use super::{Pinch, PinchError};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -29,13 +29,6 @@ pub struct Refund {
     /// Pinch gives it only for a refund fetched by id.
     #[serde(default, deserialize_with = "text")]
     pub payment_id: Option<String>,
-    /// The payout that it was taken out of.
-    #[serde(default, deserialize_with = "text")]
-    pub transfer_id: Option<String>,
-    #[serde(default, rename = "refundFeeCharged", deserialize_with = "null_as_default")]
-    pub fee: Cents,
-    #[serde(default, deserialize_with = "text")]
-    pub nonce: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]

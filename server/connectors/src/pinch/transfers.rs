@@ -31,7 +31,6 @@ pub struct Transfer {
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 pub struct TransferGroup {
     pub name: String,
-    pub count: u32,
     pub gross: Cents,
     pub fees: Cents,
     pub total: Cents,

@@ -8,4 +8,4 @@ mod texts;
 pub use client::{ConfigError, Sms, SmsConfig};
 pub use error::SmsError;
 pub use inbound::{InboundText, Keyword, SIGNATURE_HEADER};
-pub use texts::{LONGEST_TEXT, Text, TextStatus};
+pub use texts::{Text, TextStatus};

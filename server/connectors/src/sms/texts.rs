@@ -12,7 +12,7 @@ use super::{InboundText, Sms, SmsError};
 use crate::is_international;
 
 /// In characters.
-pub const LONGEST_TEXT: usize = 1_600;
+const LONGEST_TEXT: usize = 1_600;
 /// The most that Twilio allows.
 const PAGE_SIZE: &str = "1000";
 const MOST_PAGES: usize = 200;
@@ -23,7 +23,6 @@ pub struct Text {
     pub id: String,
     /// A Messaging Service chooses it after accepting the text.
     pub from: Option<String>,
-    pub to: String,
     pub body: String,
     pub status: TextStatus,
     pub error_code: Option<u32>,
@@ -63,7 +62,9 @@ struct Page {
 impl Sms {
     /// `to` is in international form. Twilio has no nonce, so after `Unknown` the text may have gone.
     pub async fn send(&self, to: &str, body: &str) -> Result<Text, SmsError> {
-        require_number(to)?;
+        if !is_international(to) {
+            return Err(SmsError::unfit("the number is not in international form"));
+        }
         if body.trim().is_empty() || body.chars().count() > LONGEST_TEXT {
             return Err(SmsError::unfit("a text has 1 to 1,600 characters"));
         }
@@ -76,13 +77,6 @@ impl Sms {
 
     pub async fn text(&self, id: &str) -> Result<Text, SmsError> {
         read(self.request(Method::GET, &["Messages", &format!("{id}.json")])).await
-    }
-
-    /// What the account has sent to a number, oldest first.
-    pub async fn sent_to(&self, to: &str, since: Timestamp) -> Result<Vec<Text>, SmsError> {
-        require_number(to)?;
-        // Twilio's date filter is on the day of sending, which a text that is still queued does not have.
-        self.log(&[("To", to)], since).await
     }
 
     /// What has come in, oldest first. A Messaging Service gets everything that came to the account.
@@ -114,10 +108,6 @@ impl Sms {
         }
         Err(SmsError::Unknown { cause: format!("the list did not end after {MOST_PAGES} pages") })
     }
-}
-
-fn require_number(number: &str) -> Result<(), SmsError> {
-    is_international(number).then_some(()).ok_or_else(|| SmsError::unfit("the number is not in international form"))
 }
 
 fn rfc2822<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Timestamp, D::Error> {

@@ -1,4 +1,3 @@
-use jiff::civil::date;
 use serde_json::json;
 use settlemate_connectors::pinch::*;
 
@@ -40,12 +39,14 @@ async fn waiting_and_attempted_payments_are_listed_apart() {
     rig.simulator.dishonour(&bounced, "insufficient-funds").await.unwrap();
     let waiting = rig.debit(200).await;
     let scheduled = rig.pinch.scheduled_payments().await.unwrap();
-    assert_eq!((scheduled.len(), &scheduled[0].id, &scheduled[0].source_id), (1, &waiting, &None));
+    assert_eq!((scheduled.len(), &scheduled[0].id), (1, &waiting));
     assert_eq!(scheduled[0].description.as_deref(), Some("Invoice 7"));
-    assert_eq!(rig.pinch.payment(&waiting).await.unwrap().source_id.as_ref(), Some(&rig.source_id));
-    let processed = rig.pinch.processed_payments(Some(TODAY)).await.unwrap();
-    assert_eq!((processed.len(), processed[0].dishonour.as_ref().unwrap().code.as_str()), (1, "insufficient-funds"));
-    assert_eq!(rig.pinch.processed_payments(Some(date(2027, 5, 5))).await.unwrap(), []);
+    let (_, payment) = rig.get(&format!("/test/payments/{waiting}")).await;
+    assert_eq!(payment["attempts"][0]["source"]["id"], rig.source_id);
+    let processed_since = async |day: &str| rig.get(&format!("/test/payments/processed?startDate={day}")).await.1;
+    let page = processed_since("2027-05-03").await;
+    assert!(page["totalItems"] == 1 && page["data"][0]["dishonourType"] == "insufficient-funds", "{page}");
+    assert_eq!(processed_since("2027-05-04").await["totalItems"], 0);
 
     rig.pinch.travel_to("2027-05-20T00:00:00Z".parse().unwrap()).await.unwrap();
     assert_eq!(rig.status(&waiting).await, PaymentStatus::Settled);

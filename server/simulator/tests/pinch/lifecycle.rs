@@ -22,7 +22,8 @@ async fn a_debit_settles_in_four_business_days_net_of_its_fee() {
         assert_eq!(rig.status(&id).await, status, "{day} May");
     }
     let payment = rig.pinch.payment(&id).await.unwrap();
-    assert_eq!((payment.fee, payment.transfer_date.unwrap().day(&sydney())), (Cents(280), date(2027, 5, 12)));
+    assert_eq!(payment.transfer_date.unwrap().day(&sydney()), date(2027, 5, 12));
+    assert_eq!(rig.get(&format!("/test/payments/{id}")).await.1["totalFee"], 280);
     for kind in ["payment-created", "scheduled-process", "bank-results"] {
         assert_eq!(rig.events(kind).await[0].payment_ids, [id.as_str()], "{kind}");
     }
@@ -30,7 +31,8 @@ async fn a_debit_settles_in_four_business_days_net_of_its_fee() {
     let event = rig.events("transfer").await.remove(0);
     assert!(event.payment_ids.is_empty());
     let transfer = rig.pinch.transfer(&event.transfer_ids[0]).await.unwrap();
-    assert_eq!((transfer.amount, transfer.fees, transfer.summary[0].count), (Cents(24_720), Some(Cents(280)), 1));
+    assert_eq!((transfer.amount, transfer.fees), (Cents(24_720), Some(Cents(280))));
+    assert_eq!(rig.get(&format!("/test/transfers/{}", transfer.id)).await.1["summary"][0]["count"], 1);
     let (gross, fees, total) = (Cents(25_000), Cents(280), Cents(24_720));
     let item = TransferItem { id: Some(id.clone()), kind: "Settlement".into(), gross, fees, total };
     assert_eq!(rig.pinch.transfer_items(&transfer.id).await.unwrap(), [item]);

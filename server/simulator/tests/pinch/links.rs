@@ -30,8 +30,9 @@ async fn the_page_takes_one_payment_and_sends_the_payer_back() {
     let id = rig.simulator.payments().remove(0).id;
     assert_eq!(arrived.query().unwrap(), format!("from=here&paymentLinkId={}&paymentId={id}", link.id));
     let payment = rig.pinch.payment(&id).await.unwrap();
-    assert_eq!((payment.status, payment.fee), (PaymentStatus::Approved, Cents(61)));
-    assert_eq!((payment.metadata.get("link"), payment.source_type.as_deref()), (Some("ours"), Some("credit-card")));
+    assert_eq!((payment.status, payment.metadata.get("link")), (PaymentStatus::Approved, Some("ours")));
+    let (_, written) = rig.get(&format!("/test/payments/{id}")).await;
+    assert!(written["totalFee"] == 61 && written["sourceType"] == "credit-card", "{written}");
     assert_eq!(rig.events("realtime-payment").await[0].payment_ids, [id]);
     assert_eq!(pay().await.unwrap().status(), 409);
 }
@@ -53,11 +54,14 @@ async fn a_deleted_or_expired_link_cannot_be_paid() {
     let rig = Rig::start().await;
     let deleted = rig.pinch.create_payment_link(&new_link(&rig)).await.unwrap();
     let expiring = rig.pinch.create_payment_link(&new_link(&rig)).await.unwrap();
-    assert_eq!(rig.pinch.payment_link(&deleted.id).await.as_ref(), Ok(&deleted));
+    let path = format!("/test/payment-links/{}", deleted.id);
+    assert_eq!(rig.get(&path).await.1["amountInCents"], 1_245);
     rig.pinch.delete_payment_link(&deleted.id).await.unwrap();
-    assert_eq!(class(rig.pinch.payment_link(&deleted.id).await), "not found");
+    assert_eq!(rig.get(&path).await.0, 400);
+    assert_eq!(class(rig.pinch.delete_payment_link(&deleted.id).await), "not found");
     assert_eq!(browser().get(&deleted.url).send().await.unwrap().status(), 404);
-    assert_eq!(rig.pinch.payer_payment_links(&rig.payer_id).await.unwrap(), std::slice::from_ref(&expiring));
+    let (_, left) = rig.get(&format!("/test/payment-links/payer/{}", rig.payer_id)).await;
+    assert!(left["totalItems"] == 1 && left["data"][0]["id"] == expiring.id, "{left}");
     rig.end_of(5, 5).await;
     let late = rig.simulator.pay_link(&expiring.id, Card::Approved).await;
     assert_eq!(late, Err(ControlError::NotPossible("the link has expired")));

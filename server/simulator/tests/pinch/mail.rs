@@ -45,7 +45,6 @@ fn email() -> Email {
         reply_to: Some("owner@example.com".into()),
         subject: "Due\r\nBcc: b@example.com".into(),
         text: "Hello\n.\nZoë".into(),
-        html: None,
         unsubscribe_url: "https://example.com/c/a/stop".parse().ok(),
     }
 }

@@ -79,7 +79,7 @@ async fn a_transfer_deducts_refunds_as_items_and_its_fee_only_in_the_summary() {
     let groups: Vec<_> = transfer.summary.iter().map(|group| (group.name.as_str(), group.total.0)).collect();
     assert_eq!(groups[3..], [("Transfer Fee", -100), ("Refunds", -500)]);
     assert_eq!(transfer.reference.as_ref(), Some(&transfer.id));
-    assert_eq!(rig.pinch.refund(&refund.id).await.unwrap().transfer_id, Some(transfer.id));
+    assert_eq!(rig.get(&format!("/test/refunds/{}", refund.id)).await.1["transferId"], transfer.id);
 }
 
 #[tokio::test]

@@ -55,9 +55,9 @@ async fn a_list_is_read_past_its_first_page() {
 }
 
 #[tokio::test]
-async fn a_refusal_is_told_from_a_lost_reply_which_the_log_settles() {
+async fn a_refusal_is_told_from_a_lost_reply() {
     let rig = Rig::start().await;
-    let (sms, since) = (sms(&rig), rig.simulator.now());
+    let sms = sms(&rig);
     assert!(matches!(sms.send("+61255509988", "Hi").await, Err(SmsError::Rejected { code: Some(21614), .. })));
     assert!(matches!(sms.send("0491570156", "Hi").await, Err(SmsError::Rejected { code: None, .. })));
     for effect in [Effect::Status(429), Effect::Status(401), Effect::HandleThenStatus(503)] {
@@ -66,7 +66,7 @@ async fn a_refusal_is_told_from_a_lost_reply_which_the_log_settles() {
     assert!(matches!(sms.send(CUSTOMER, "One").await, Err(SmsError::NotSent { .. })));
     assert!(matches!(sms.send(CUSTOMER, "Two").await, Err(SmsError::Auth { .. })));
     assert!(matches!(sms.send(CUSTOMER, "Three").await, Err(SmsError::Unknown { .. })));
-    let log = sms.sent_to(CUSTOMER, since).await.unwrap();
+    let log = rig.simulator.texts();
     assert_eq!((log.len(), log[0].body.as_str()), (1, "Three"));
     let named = Sms::new(SmsConfig { from: "Plumber".into(), ..config(&rig) });
     assert_eq!(named.err(), Some(ConfigError::UnusableSender));
