@@ -9,6 +9,7 @@ mod controls;
 mod delivery;
 mod faults;
 mod journal;
+mod records;
 mod refusal;
 mod settings;
 mod simulator;
@@ -17,8 +18,9 @@ mod tokens;
 mod voice;
 
 pub use books::{Card, LinkPayment, RefundStatus, TextRecord};
-pub use controls::{ControlError, LinkRecord, PaymentRecord, RefundRecord, SubscriptionRecord};
+pub use controls::ControlError;
 pub use faults::{Effect, Fault};
+pub use records::{LinkRecord, PaymentRecord, RefundRecord, SubscriptionRecord};
 pub use settings::{OddItem, Reattempts, Settings};
 pub use simulator::{Options, Simulator};
 pub use voice::{CallRecord, VoiceCounts};
