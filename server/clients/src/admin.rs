@@ -10,8 +10,9 @@ use settlemate_domain::calendar::Moment;
 use settlemate_domain::fields::arguments;
 
 use crate::Server;
+use crate::json::text;
 use crate::mcp::Mcp;
-use crate::server::{Reply, text};
+use crate::server::Reply;
 
 /// A grant that is left behind by a crash lapses by itself.
 const GRANT_LASTS: SignedDuration = SignedDuration::from_hours(1);

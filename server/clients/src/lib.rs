@@ -4,6 +4,7 @@ pub mod a2a;
 mod admin;
 pub mod bridge;
 mod checklist;
+mod json;
 mod mcp;
 mod server;
 pub mod smoke;

@@ -9,7 +9,8 @@ use secrecy::{ExposeSecret, SecretString};
 use serde_json::{Value, json};
 
 use crate::Server;
-use crate::server::{Reply, items, text};
+use crate::json::{items, text};
+use crate::server::Reply;
 
 const REVISION: &str = "2025-11-25";
 /// Where revision 2026-07-28 and later put their name, in every message.

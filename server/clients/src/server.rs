@@ -8,6 +8,8 @@ use serde_json::Value;
 use settlemate_connectors::http::{self, Failure};
 use url::Url;
 
+use crate::json::text;
+
 /// Longer than the several requests to Pinch that one money call can make.
 const TIMEOUT: Duration = Duration::from_secs(90);
 
@@ -61,17 +63,4 @@ impl Reply {
     pub fn problem(&self) -> String {
         format!("the server answered {}. {}", self.status, text(&self.body, "/message")).trim_end().to_owned()
     }
-}
-
-/// Empty where there is none.
-pub(crate) fn text<'a>(value: &'a Value, pointer: &str) -> &'a str {
-    value.pointer(pointer).and_then(Value::as_str).unwrap_or_default()
-}
-
-pub(crate) fn number(value: &Value, pointer: &str) -> i64 {
-    value.pointer(pointer).and_then(Value::as_i64).unwrap_or_default()
-}
-
-pub(crate) fn items<'a>(value: &'a Value, pointer: &str) -> &'a [Value] {
-    value.pointer(pointer).and_then(Value::as_array).map_or(&[], Vec::as_slice)
 }

@@ -10,8 +10,8 @@ use settlemate_domain::calendar::add_days;
 use settlemate_domain::words::counted;
 
 use crate::admin::Admin;
+use crate::json::{items, number, text};
 use crate::mcp::{Mcp, refusal};
-use crate::server::{items, number, text};
 use crate::{Checklist, Finding, Server};
 
 /// One grant serves every run, because a grant cannot be deleted.

@@ -7,8 +7,8 @@ use settlemate_domain::sensitive::mask;
 
 use super::model::{Model, Outcome, ToolCall};
 use super::roles::Role;
+use crate::json::text;
 use crate::mcp::{Mcp, refusal};
-use crate::server::text;
 use crate::terminal::say;
 
 /// Each job takes three or four.

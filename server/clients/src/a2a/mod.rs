@@ -19,7 +19,7 @@ pub use self::model::{Endpoint, Model};
 use self::roles::{Bill, Role};
 use crate::Server;
 use crate::admin::Admin;
-use crate::server::{items, number, text};
+use crate::json::{items, number, text};
 use crate::terminal::say;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -14,8 +14,8 @@ use url::Url;
 use super::anthropic::Messages;
 use super::openai::Chat;
 use super::roles::Role;
+use crate::json::text;
 use crate::mcp::Offer;
-use crate::server::text;
 
 /// A small model on a laptop is slow.
 const TIMEOUT: Duration = Duration::from_secs(300);

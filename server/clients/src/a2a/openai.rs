@@ -5,8 +5,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::model::{Api, Outcome, ToolCall, Turn};
+use crate::json::{items, text};
 use crate::mcp::Offer;
-use crate::server::{items, text};
 
 pub struct Chat {
     api: Api,

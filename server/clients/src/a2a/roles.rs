@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use settlemate_domain::Cents;
 
 use super::model::{ToolCall, Turn};
+use crate::json::text;
 use crate::mcp::refusal;
-use crate::server::text;
 
 const EMAIL: &str = "accounts@example.com";
 /// Pinch's test account.
