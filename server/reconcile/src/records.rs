@@ -3,7 +3,7 @@
 use crate::read::{Field, Flaw, Record, Row};
 use crate::{Amount, Moment, Text, names};
 
-/// What was billed. To the builder's methods, empty text means "not stated".
+/// What was billed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Invoice {
     pub(crate) invoice_id: Text,
@@ -21,20 +21,8 @@ impl Invoice {
         Self { invoice_id, amount_due, buyer: None, asset: None, network: None, issued_at: None, expires_at: None }
     }
 
-    pub fn buyer(self, buyer: &str) -> Self {
-        Self { buyer: names::stated(buyer).map(Text::new), ..self }
-    }
-
     pub fn asset(self, asset: &str) -> Self {
         Self { asset: names::asset(asset), ..self }
-    }
-
-    pub fn network(self, network: &str) -> Self {
-        Self { network: names::network(network), ..self }
-    }
-
-    pub fn expires_at(self, expires_at: impl Into<Moment>) -> Self {
-        Self { expires_at: Some(expires_at.into()), ..self }
     }
 
     /// The first field in which two invoices with one id disagree.
@@ -69,7 +57,7 @@ impl Record for Invoice {
     }
 }
 
-/// What was received. To the builder's methods, empty text means "not stated".
+/// What was received.
 #[derive(Clone, Debug, Default)]
 pub struct Receipt {
     pub(crate) amount: Amount,
@@ -88,34 +76,8 @@ impl Receipt {
         Self { amount, ..Self::default() }
     }
 
-    /// Without a hash, two receipts with one `payment_id` are one transfer, even if they name different invoices.
-    pub fn payment_id(self, payment_id: &str) -> Self {
-        Self { payment_id: names::stated(payment_id).map(Text::new), ..self }
-    }
-
     pub fn invoice_id(self, invoice_id: &str) -> Self {
         Self { invoice_id: names::stated(invoice_id).map(Text::new), ..self }
-    }
-
-    pub fn asset(self, asset: &str) -> Self {
-        Self { asset: names::asset(asset), ..self }
-    }
-
-    pub fn network(self, network: &str) -> Self {
-        Self { network: names::network(network), ..self }
-    }
-
-    /// With a `log_index`, one payment can be split between invoices: one hash, and an index for each share.
-    pub fn transfer(self, tx_hash: &str, log_index: Option<i64>) -> Self {
-        Self { tx_hash: names::hash(tx_hash), log_index, ..self }
-    }
-
-    pub fn status(self, status: &str) -> Self {
-        Self { is_unsettled: !names::is_settled(status), ..self }
-    }
-
-    pub fn paid_at(self, paid_at: impl Into<Moment>) -> Self {
-        Self { paid_at: Some(paid_at.into()), ..self }
     }
 
     /// Stands in for the original text of a receipt that was built in memory.
