@@ -77,9 +77,7 @@ impl<'bytes> File<'bytes> {
         else {
             return self.only_sheet(|sheet| {
                 let Ok(header) = Header::find(&sheet.text, options) else { return false };
-                let bound =
-                    Columns::bind(&header, &options.choices_for(&header.signature()), &mut Notes::default()).map(drop);
-                bound.is_ok()
+                Columns::bind(&header, &options.choices_for(&header.signature()), &mut Notes::default()).is_ok()
             });
         };
         let is_wanted = |sheet: &&Sheet<'_>| {

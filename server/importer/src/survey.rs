@@ -45,8 +45,9 @@ impl Survey {
             match apparent_role(&row, columns) {
                 Role::Entry => {}
                 Role::Totals => {
-                    *if report::is_grand_total(&row, columns) { &mut has_grand_total } else { &mut has_subtotals } =
-                        true;
+                    let is_grand_total = report::is_grand_total(&row, columns);
+                    has_grand_total |= is_grand_total;
+                    has_subtotals |= !is_grand_total;
                     continue;
                 }
                 _ => continue,
