@@ -1,4 +1,4 @@
-//! Enums that are spelled the same way on the wire, in the database and in logs.
+//! Enums that are spelled the same way on the wire, in the database and in logs, and help with writing sentences.
 
 /// Declares an enum whose variants are written in `snake_case` wherever they are text.
 #[macro_export]

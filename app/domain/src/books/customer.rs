@@ -114,6 +114,12 @@ pub struct Authority {
     pub created_at: Timestamp,
 }
 
+impl Authority {
+    pub fn is_in_force(&self, today: Date) -> bool {
+        self.withdrawn_at.is_none() && self.ends_on.is_none_or(|end| end >= today)
+    }
+}
+
 /// A bank account that Pinch already had for a customer. Pinch's agreement is no proof that they consented.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -127,10 +133,4 @@ pub struct FoundAccount {
     /// When Pinch says that its agreement with them began, if one is in force.
     #[schemars(with = "Option<Day>")]
     pub agreed_on: Option<Date>,
-}
-
-impl Authority {
-    pub fn is_in_force(&self, today: Date) -> bool {
-        self.withdrawn_at.is_none() && self.ends_on.is_none_or(|end| end >= today)
-    }
 }

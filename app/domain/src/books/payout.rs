@@ -53,6 +53,11 @@ pub struct Payout {
 }
 
 impl Payout {
+    /// The payout that an exception's subject is, or is an item of.
+    pub fn id_in(subject: &str) -> Option<&str> {
+        subject.split('.').next().filter(|id| id.starts_with("tra_"))
+    }
+
     /// What is wrong with it as a whole, and the amount at stake.
     pub fn problem(&self) -> Option<(String, Cents)> {
         let (amount, items) = (self.amount_cents, self.items_cents);
@@ -90,13 +95,6 @@ pub struct PayoutItem {
     pub resolution: Option<Resolution>,
 }
 
-/// What our own books have for a payout's item.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct InTheBooks {
-    pub amount: Option<Cents>,
-    pub refunds: Vec<Cents>,
-}
-
 impl PayoutItem {
     pub fn at_stake(&self) -> Cents {
         self.total_cents.abs()
@@ -124,6 +122,13 @@ impl PayoutItem {
                 .then(|| format!("SettleMate has no record of a refund of {}.", -gross)),
         }
     }
+}
+
+/// What our own books have for a payout's item.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct InTheBooks {
+    pub amount: Option<Cents>,
+    pub refunds: Vec<Cents>,
 }
 
 /// A payout as a sum: the first four lines, less `fees_cents`, come to its items' total.

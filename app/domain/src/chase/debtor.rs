@@ -34,6 +34,13 @@ pub struct Progress {
     pub is_handed_over: bool,
 }
 
+impl Progress {
+    /// Whether an invoice that fell due on `due` is one of those that this chase began with.
+    pub fn covers(&self, due: Date) -> bool {
+        due < self.began_on
+    }
+}
+
 /// Their latest promise to pay.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PromiseStanding {

@@ -7,7 +7,7 @@ use jiff::tz::TimeZone;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Bounce, Channel, Chasing, Debtor, MessageKind, Progress};
+use super::{Bounce, Channel, Chasing, Debtor, MessageKind};
 use crate::calendar::{Moment, add_days, days_between, long_date};
 use crate::contact_rules::{check_chaseable, first_opening};
 use crate::fields::Instant;
@@ -276,12 +276,5 @@ impl Planner<'_> {
             return Err((Skip::NotDue, format!("Next, on {}: {}.", long_date(due), deed.describe().to_lowercase())));
         }
         Ok(deed)
-    }
-}
-
-impl Progress {
-    /// Whether an invoice that fell due on `due` is one of those that this chase began with.
-    pub fn covers(&self, due: Date) -> bool {
-        due < self.began_on
     }
 }

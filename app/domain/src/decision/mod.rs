@@ -21,7 +21,7 @@ use crate::schedule::{Debit, LATEST_START_DAYS};
 use crate::{Cents, Error, ErrorCode, Tool};
 
 /// How far ahead an agent may date an invoice, and so its debit.
-pub const LATEST_DUE_DAYS: i16 = 365;
+const LATEST_DUE_DAYS: i16 = 365;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AskKind {
@@ -72,14 +72,13 @@ impl Ask {
             return Ok(());
         }
         let range = format!("between today, {}, and {}", long_date(today), long_date(latest));
-        Err(if self.kind == AskKind::Plan {
-            Error::new(ErrorCode::InvalidStartDate, format!("A plan has to start {range}. Which day would suit?"))
-                .with(json!({ "startDate": first, "today": today, "latestStartDate": latest }))
-        } else {
-            Error::invalid_field(
-                if self.kind == AskKind::NewInvoice { "dueDate" } else { "date" },
-                format!("must be {range}"),
-            )
+        Err(match self.kind {
+            AskKind::Plan => {
+                Error::new(ErrorCode::InvalidStartDate, format!("A plan has to start {range}. Which day would suit?"))
+                    .with(json!({ "startDate": first, "today": today, "latestStartDate": latest }))
+            }
+            AskKind::NewInvoice => Error::invalid_field("dueDate", format!("must be {range}")),
+            AskKind::Charge | AskKind::Scheduled => Error::invalid_field("date", format!("must be {range}")),
         })
     }
 }

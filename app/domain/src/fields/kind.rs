@@ -9,7 +9,7 @@ use crate::contact::{self, State};
 use crate::sensitive::mask_bank_details;
 
 pub const MAX_ID_CHARS: usize = 200;
-pub const MAX_LIST_ITEMS: usize = 1000;
+const MAX_LIST_ITEMS: usize = 1000;
 const MAX_CURSOR_BYTES: usize = 2048;
 /// The largest whole number that JavaScript keeps exactly.
 const MAX_LIMIT: Cents = Cents((1 << 53) - 1);

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde_json::{Value, json};
 
-use super::{Arguments, Field, Kind};
+use super::{Arguments, Field, Kind, arguments};
 use crate::Cents;
 
 // schemars does not know jiff's types, so a field of one says `#[schemars(with = "Day")]` or `"Instant"`.
@@ -16,7 +16,7 @@ pub struct Day(pub String);
 pub struct Instant(pub String);
 
 pub fn json_schema(fields: &[Field]) -> Arguments {
-    let properties: Arguments = fields.iter().map(|field| (field.name.to_owned(), property(field))).collect();
+    let properties: Arguments = fields.iter().map(|field| (field.name.to_owned(), property(field).into())).collect();
     let required: Vec<&str> = fields.iter().filter(|field| field.is_required).map(|field| field.name).collect();
     Arguments::from_iter([
         ("type".to_owned(), "object".into()),
@@ -25,25 +25,20 @@ pub fn json_schema(fields: &[Field]) -> Arguments {
     ])
 }
 
-fn property(field: &Field) -> Value {
-    let description = field.description;
-    match field.kind {
-        Kind::Cents => json!({ "type": "integer", "minimum": 1, "maximum": Cents::MAX, "description": description }),
-        Kind::Limit => json!({ "type": "integer", "minimum": 1, "description": description }),
-        Kind::Whole(least, most) => {
-            json!({ "type": "integer", "minimum": least, "maximum": most, "description": description })
-        }
-        Kind::Flag => json!({ "type": "boolean", "description": description }),
-        Kind::Text(most) | Kind::Prose(most) => {
-            json!({ "type": "string", "maxLength": most, "description": description })
-        }
-        Kind::OneOf(words) => json!({ "type": "string", "enum": words, "description": description }),
-        Kind::Ids => json!({ "type": "array", "items": { "type": "string" }, "description": description }),
-        Kind::SomeOf(words) => {
-            json!({ "type": "array", "items": { "type": "string", "enum": words }, "description": description })
-        }
-        _ => json!({ "type": "string", "description": description }),
-    }
+fn property(field: &Field) -> Arguments {
+    let mut schema = arguments(match field.kind {
+        Kind::Cents => json!({ "type": "integer", "minimum": 1, "maximum": Cents::MAX }),
+        Kind::Limit => json!({ "type": "integer", "minimum": 1 }),
+        Kind::Whole(least, most) => json!({ "type": "integer", "minimum": least, "maximum": most }),
+        Kind::Flag => json!({ "type": "boolean" }),
+        Kind::Text(most) | Kind::Prose(most) => json!({ "type": "string", "maxLength": most }),
+        Kind::OneOf(words) => json!({ "type": "string", "enum": words }),
+        Kind::Ids => json!({ "type": "array", "items": { "type": "string" } }),
+        Kind::SomeOf(words) => json!({ "type": "array", "items": { "type": "string", "enum": words } }),
+        _ => json!({ "type": "string" }),
+    });
+    schema.insert("description".to_owned(), field.description.into());
+    schema
 }
 
 /// For a programmer, who also gets what the field's kind implies and a value that passes.
@@ -63,10 +58,10 @@ pub fn documented_schema(field: &Field) -> Value {
         _ => ("", Value::Null),
     };
     let description = if field.description.is_empty() { about } else { field.description };
-    let mut schema = super::arguments(property(&field.about(description)));
+    let mut schema = property(&field.about(description));
     schema.retain(|_, value| value != "");
     schema.extend((!example.is_null()).then(|| ("examples".to_owned(), json!([example]))));
-    schema.extend(super::arguments(constraints(field.kind)));
+    schema.extend(arguments(constraints(field.kind)));
     schema.into()
 }
 

@@ -76,7 +76,7 @@ proptest! {
 
     /// Each invoice has a part that is free, and may have a part that a later debit of its own is collecting.
     #[test]
-    fn an_approval_never_takes_more_than_is_owed(
+    fn a_clearance_never_takes_more_than_is_owed(
         parts in proptest::collection::vec((0..10_i64, 0..10_i64), 0..5),
         amount in 1..50_i64,
     ) {
@@ -102,10 +102,10 @@ proptest! {
         let decided = check_account(&account, &ask(AskKind::Charge, &[amount]), TODAY);
 
         prop_assert_eq!(decided.is_ok(), could_fit);
-        if let Ok(approval) = decided {
-            let taken: Cents = approval.allocations.iter().map(|allocation| allocation.amount_cents).sum();
-            prop_assert_eq!(taken + approval.replaces.map_or(Cents::ZERO, |debit| debit.amount), Cents(amount));
-            for allocation in &approval.allocations {
+        if let Ok(clearance) = decided {
+            let taken: Cents = clearance.allocations.iter().map(|allocation| allocation.amount_cents).sum();
+            prop_assert_eq!(taken + clearance.replaces.map_or(Cents::ZERO, |debit| debit.amount), Cents(amount));
+            for allocation in &clearance.allocations {
                 prop_assert!(allocation.amount_cents <= invoices[allocation.invoice_id.parse::<usize>().unwrap()].collectable);
             }
         }
