@@ -12,9 +12,9 @@ const ICON: &str = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg'
     %3Crect width='32' height='32' rx='8' fill='%23554ee6'/%3E%3Cpath d='m9 16.5 5 5 9-10' fill='none' stroke='white' \
     stroke-width='3.5' stroke-linecap='round' stroke-linejoin='round'/%3E%3C/svg%3E";
 
-/// `assets` is the folder that holds the WASM, its loader and the stylesheet. One whose name ends in `-plain` has only
-/// the stylesheet, and the pages work as plain forms.
-pub fn document(assets: &str) -> impl IntoView + use<> {
+/// `assets` is the folder that holds the stylesheet, and the WASM with its loader. A build that has no WASM serves the
+/// pages as plain forms.
+pub fn document(assets: &str, has_wasm: bool) -> impl IntoView + use<> {
     let nonce = use_nonce().map(|nonce| nonce.to_string()).unwrap_or_default();
     let policy = format!(
         "default-src 'none'; script-src 'nonce-{nonce}' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self' data:; \
@@ -26,8 +26,7 @@ pub fn document(assets: &str) -> impl IntoView + use<> {
     let (loader, wasm) = (format!("{assets}/settlemate.js"), format!("{assets}/settlemate.wasm"));
     let start =
         format!("import init, {{ hydrate }} from {loader:?}; await init({{ module_or_path: {wasm:?} }}); hydrate();");
-    let script =
-        (!assets.ends_with("-plain")).then(|| view! { <script type="module" nonce=nonce inner_html=start></script> });
+    let script = has_wasm.then(|| view! { <script type="module" nonce=nonce inner_html=start></script> });
     view! {
         <!DOCTYPE html>
         <html lang="en-AU">

@@ -23,17 +23,17 @@ struct Built;
 #[folder = "../style/compiled"]
 struct Plain;
 
-static HAS_WASM: LazyLock<bool> = LazyLock::new(|| Built::get("settlemate.wasm").is_some());
+pub static HAS_WASM: LazyLock<bool> = LazyLock::new(|| Built::get("settlemate.wasm").is_some());
 
 fn file(name: &str) -> Option<EmbeddedFile> {
     if *HAS_WASM { Built::get(name) } else { Plain::get(name) }
 }
 
-/// Named after what is in it, so a browser can keep its files for good. Its ending tells a page that it has no WASM.
+/// Named after what is in it, so a browser can keep its files for good.
 pub static FOLDER: LazyLock<String> = LazyLock::new(|| {
     let hashes = Built::iter().chain(Plain::iter()).filter_map(|name| Some(file(&name)?.metadata.sha256_hash()));
     let digest = hex::encode(hashes.fold(Sha256::new(), Digest::chain_update).finalize());
-    format!("/assets/{digest:.16}{}", if *HAS_WASM { "" } else { "-plain" })
+    format!("/assets/{digest:.16}")
 });
 
 fn accepts(headers: &HeaderMap, encoding: &str) -> bool {

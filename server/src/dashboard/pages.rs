@@ -36,7 +36,7 @@ async fn draw(site: Site, request: Parts, opening: Opening) -> Response {
         provide_context(site.clone());
         provide_context(opening.clone());
     };
-    let render = leptos_axum::render_app_async_with_context(provide, || document(&assets::FOLDER));
+    let render = leptos_axum::render_app_async_with_context(provide, || document(&assets::FOLDER, *assets::HAS_WASM));
     render(Request::from_parts(request, Body::empty())).await
 }
 
