@@ -1,10 +1,7 @@
 //! Sentences for entries by hand, refunds, the bank and the reconciler.
 
-use super::sentences::{Deed, Parts};
+use super::parts::{Deed, FIND, Parts, RECORD};
 use crate::format::spaced;
-
-const RECORD: (&str, &str) = ("record", "recorded");
-const FIND: (&str, &str) = ("find", "found");
 
 pub(super) fn deed(parts: &Parts<'_>) -> Option<Deed> {
     let (customer, of) = (parts.customer(), parts.amount(" of "));

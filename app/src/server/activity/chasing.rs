@@ -2,12 +2,8 @@
 
 use settlemate_domain::chase::{Channel, MessageKind};
 
-use super::sentences::{Deed, Parts};
+use super::parts::{CHANGE, Deed, EXEMPT, PUT, Parts};
 use crate::format::spaced;
-
-const CHANGE: (&str, &str) = ("change", "changed");
-const EXEMPT: (&str, &str) = ("exempt", "exempted");
-const PUT: (&str, &str) = ("put", "put");
 
 /// `reminder by e-mail`.
 fn message(parts: &Parts<'_>) -> String {

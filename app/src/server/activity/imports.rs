@@ -1,6 +1,6 @@
 //! Sentences for imports.
 
-use super::sentences::{Deed, Parts};
+use super::parts::{Deed, Parts};
 
 pub(super) fn deed(parts: &Parts<'_>) -> Deed {
     let file = Some(parts.text("file", "")).filter(|name| !name.is_empty()).unwrap_or("a file");

@@ -1,11 +1,14 @@
 //! The audit log, in words.
 
 mod books;
+mod business;
 mod chasing;
 mod details;
 mod imports;
+mod parts;
 mod reasons;
 mod sentences;
+mod tools;
 
 use std::collections::BTreeMap;
 

@@ -1,0 +1,66 @@
+//! Sentences for people, customers, agents, calls and settings.
+
+use settlemate_domain::Tool;
+
+use super::parts::{ADD, CANCEL, CHANGE, Deed, PUT, Parts, RAISE, RECORD, RESET, SET_UP, SIGN, WITHDRAW};
+
+pub(super) fn deed(parts: &Parts<'_>) -> Option<Deed> {
+    let (customer, agent) = (parts.customer(), parts.text("agentName", "an agent"));
+    let (verb, rest) = match parts.0.tool.as_str() {
+        "sign_in" => (SIGN, "in".to_owned()),
+        "sign_out" => (SIGN, "out".to_owned()),
+        "first_owner_created" => (SET_UP, "SettleMate as its first owner".to_owned()),
+        "change_password" => (CHANGE, "their password".to_owned()),
+        "admin_reset_password" => (RESET, format!("the password of {}", parts.text("email", "someone"))),
+        "admin_add_user" => (ADD, format!("{} as {}", parts.text("name", "someone"), parts.text("role", "a user"))),
+        "admin_remove_user" => (("remove", "removed"), parts.text("name", "someone").to_owned()),
+
+        "admin_create_payer" => (ADD, parts.new_customer()),
+        "account_held" => (PUT, format!("{customer} on hold")),
+        "admin_update_payer" if parts.value("holdReason").is_some() => (PUT, format!("{customer} on hold")),
+        "admin_update_payer" if parts.clears("holdReason") => (("end", "ended"), format!("the hold on {customer}")),
+        "admin_update_payer" if parts.flag("identityWaived") == Some(true) => {
+            (("waive", "waived"), format!("the identity check for {customer}"))
+        }
+        "admin_update_payer" => (CHANGE, format!("the details of {customer}")),
+        "admin_record_authority" => return Some(super::tools::deed(Tool::AddBankAccount, parts)),
+        "authority_recorded" => (RECORD, format!("an authority to debit {customer}")),
+        "admin_withdraw_authority" | "authority_withdrawn" => (WITHDRAW, format!("an authority to debit {customer}")),
+        "admin_create_invoice" => (RAISE, format!("{}{} to {customer}", parts.invoice(), parts.amount(" for "))),
+        "admin_void_invoice" => (("void", "voided"), format!("{} to {customer}", parts.invoice())),
+        "admin_cancel_payment" => (CANCEL, format!("a debit{} from {customer}", parts.amount(" of "))),
+
+        "admin_create_grant" => (ADD, format!("{} as an agent", parts.text("name", "someone"))),
+        "admin_update_grant" => match parts.flag("active") {
+            Some(false) => (("pause", "paused"), agent.to_owned()),
+            Some(true) => (("resume", "resumed"), agent.to_owned()),
+            None => (CHANGE, format!("what {agent} may do")),
+        },
+        "admin_replace_key" => (("replace", "replaced"), format!("the key of {agent}")),
+        "claimed_another_agent" => (("act", "acted"), "as another agent".to_owned()),
+        "unknown_tool" => (("use", "used"), format!("“{}”", parts.text("name", "a tool"))),
+
+        "admin_update_settings" => match parts.flag("agentsStopped") {
+            Some(true) => (("stop", "stopped"), "every agent".to_owned()),
+            Some(false) => (("let", "let"), "agents work again".to_owned()),
+            None => (CHANGE, "the business's details".to_owned()),
+        },
+        "admin_trigger_call" => (("start", "started"), format!("a call to {customer}")),
+        "call_received" => {
+            (("take", "took"), format!("a call from {}", parts.0.payer_name.as_deref().unwrap_or("an unknown number")))
+        }
+        "admin_practise" => (("play", "played"), "the customer on a practice call".to_owned()),
+        "admin_set_target" => (("choose", "chose"), format!("{customer} for the demo's voice routes")),
+        "admin_check_pinch" => (("test", "tested"), "the connection to Pinch".to_owned()),
+        "admin_confirm_live" => (("turn on", "turned on"), "real debits".to_owned()),
+        "admin_dismiss_alert" => (("dismiss", "dismissed"), "an alert".to_owned()),
+        "admin_advance_clock" => (
+            ("move", "moved"),
+            format!("the clock on {}", parts.count("days", "day").as_deref().unwrap_or("to a later time")),
+        ),
+        "admin_seed" => (SET_UP, "the demo's customers".to_owned()),
+        "admin_reset" => (RESET, "the demo's customers".to_owned()),
+        _ => return None,
+    };
+    Some(Deed(verb, rest))
+}
