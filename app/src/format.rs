@@ -1,4 +1,4 @@
-//! How dates, amounts and the domain's words are written on screen.
+//! How dates, amounts, the domain's words and the addresses of records are written.
 
 use jiff::civil::Date;
 use settlemate_domain::Cents;
@@ -16,8 +16,8 @@ pub fn short_date(date: Date) -> String {
     format!("{} {}", day_and_month(date), date.year())
 }
 
-pub fn number(count: i64) -> String {
-    grouped(count.unsigned_abs())
+pub fn number(count: impl TryInto<u64>) -> String {
+    grouped(count.try_into().unwrap_or_default())
 }
 
 /// `$500`, `$2.5k`, `$1m`: for an axis, whose marks are round numbers.
@@ -47,6 +47,11 @@ pub fn capitalised(text: &str) -> String {
 /// `insufficient-funds` as `insufficient funds`.
 pub fn spaced(code: &str) -> String {
     code.replace(['-', '_'], " ")
+}
+
+/// For the few places where Leptos writes text into a page as it is.
+pub fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;")
 }
 
 /// The parts that there are, with dots between them.
@@ -89,4 +94,8 @@ pub fn call_path(id: &str) -> String {
 
 pub fn agent_path(id: &str) -> String {
     format!("/agents/{id}/manage")
+}
+
+pub fn payout_path(id: &str) -> String {
+    format!("/books/payouts/{id}")
 }

@@ -7,12 +7,13 @@ use leptos_router::path;
 
 use crate::components::{Frame, ModeBanner};
 use crate::desk::Desk;
+use crate::format::escaped;
 use crate::forms::Prompt;
 use crate::pages::{agents, audit, books, calls, chasing, customers, entrance, import, overview, settings};
 
 /// On the server, `leptos_meta` writes a title into the page unescaped, and a title can be a customer's name.
 fn tab_title(page: String) -> String {
-    let page = if cfg!(feature = "ssr") { page.replace('&', "&amp;").replace('<', "&lt;") } else { page };
+    let page = if cfg!(feature = "ssr") { escaped(&page) } else { page };
     format!("{page} · SettleMate")
 }
 

@@ -166,3 +166,13 @@ pub fn OwnerLink(
 ) -> impl IntoView {
     desk().is_owner().then(|| view! { <a class=class href=href>{label}</a> })
 }
+
+#[component]
+pub fn Download(href: String, label: &'static str) -> impl IntoView {
+    view! {
+        <a class="button" href=href download rel="external">
+            <Icon glyph=Glyph::Download class="icon size-4" />
+            {label}
+        </a>
+    }
+}

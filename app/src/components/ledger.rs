@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Badge, OwnerLink, Tone};
+use super::{Badge, OwnerLink, Tone, rows_or};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct LedgerLine {
@@ -80,5 +80,5 @@ pub fn Ledger(lines: Vec<LedgerLine>) -> impl IntoView {
             </li>
         }
     };
-    view! { <ul class="rows">{lines.into_iter().map(row).collect_view()}</ul> }
+    rows_or("Nothing here", lines.into_iter().map(row))
 }

@@ -17,11 +17,11 @@ pub use badge::{Badge, Tone, payment_look};
 pub use charts::{Bar, BarChart, ColumnChart, Meter};
 pub use frame::{Frame, Logo, ModeBanner, NoticeBar};
 pub use icon::{Glyph, Icon};
-pub use layout::{Callout, Card, Empty, Facts, OwnerLink, PageHeader, Row, Stat, rows_or};
+pub use layout::{Callout, Card, Download, Empty, Facts, OwnerLink, PageHeader, Row, Stat, rows_or};
 pub use ledger::{Ledger, LedgerLine};
 pub use loaded::{Address, Failure, afresh, loaded};
 #[cfg(feature = "ssr")]
-pub use pager::Paging;
+pub use pager::Place;
 pub use pager::{Paged, Pager};
 pub use snippet::Snippet;
-pub use tabs::{BooksTabs, SectionTabs, Tabs};
+pub use tabs::{SectionTabs, Tabs};

@@ -35,15 +35,3 @@ pub fn SectionTabs(label: &'static str, pages: &'static [(&'static str, &'static
     };
     view! { <nav class="section-tabs" aria-label=label>{pages.iter().map(tab).collect_view()}</nav> }
 }
-
-#[component]
-pub fn BooksTabs() -> impl IntoView {
-    const PAGES: &[(&str, &str)] = &[
-        ("/books", "Reconcile"),
-        ("/books/files", "Check files"),
-        ("/books/payouts", "Payouts"),
-        ("/books/bank", "Bank"),
-        ("/books/import", "Import"),
-    ];
-    view! { <SectionTabs label="Books" pages=PAGES /> }
-}

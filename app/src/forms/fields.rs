@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use super::form::{FormScope, form_scope};
 use super::{Outcome, SECRET_FIELDS};
 use crate::desk::desk;
+use crate::format::escaped;
 
 /// What is typed into a [`Field`], which chooses the phone's keyboard and what the browser may fill in.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -155,7 +156,7 @@ pub fn TextArea(
 ) -> impl IntoView {
     let control = Control::named(name);
     // Leptos writes the children of a `<textarea>` unescaped.
-    let text = control.starting(value).replace('&', "&amp;").replace('<', "&lt;");
+    let text = escaped(&control.starting(value));
     let area = view! {
         <textarea
             class="input h-auto py-2 sm:h-auto"

@@ -15,7 +15,7 @@ pub struct FormScope {
     /// `None` in a [`QueryForm`].
     pub command: Option<Command>,
     /// What the fields hold, as they are typed in. `None` until the WASM has arrived.
-    pub live: RwSignal<Option<Values>>,
+    live: RwSignal<Option<Values>>,
 }
 
 pub fn form_scope() -> FormScope {
@@ -23,6 +23,15 @@ pub fn form_scope() -> FormScope {
 }
 
 impl FormScope {
+    pub fn new(command: Option<Command>) -> Self {
+        Self { command, live: RwSignal::new(None) }
+    }
+
+    /// What the fields hold now or, without WASM, when they were last sent.
+    pub fn typed(self) -> Option<Values> {
+        self.live.get().or_else(|| self.sent())
+    }
+
     /// What the form held when it was last sent.
     pub fn sent(self) -> Option<Values> {
         desk().sent(self.command?, |sent| Some(sent.values.clone()))
@@ -56,7 +65,7 @@ pub fn Form(
     children: Children,
 ) -> impl IntoView {
     let desk = desk();
-    let scope = FormScope { command: Some(command), live: RwSignal::new(None) };
+    let scope = FormScope::new(Some(command));
     let form: NodeRef<html::Form> = NodeRef::new();
     let read = move || scope.live.set(form.get().map(|form| browser::form_values(&form)));
     Effect::new(read);
@@ -119,7 +128,7 @@ pub fn ActionButton(
 #[component]
 pub fn QueryForm(label: &'static str, class: &'static str, children: Children) -> impl IntoView {
     let desk = desk();
-    let scope = FormScope { command: None, live: RwSignal::new(None) };
+    let scope = FormScope::new(None);
     let search = move |event: SubmitEvent| desk.go_to(submitted_values(&event).link(&desk.path.get_untracked()));
     view! {
         <form method="get" role="search" aria-label=label class=class on:submit=search>

@@ -14,7 +14,7 @@ pub fn UploadForm(command: Command, button: &'static str, children: Children) ->
     if !desk.may(command) {
         return view! { <p class="text-muted">"Only an owner can make changes."</p> }.into_any();
     }
-    let scope = FormScope { command: Some(command), live: RwSignal::new(None) };
+    let scope = FormScope::new(Some(command));
     let is_sent = RwSignal::new(false);
     view! {
         <form method="post" enctype="multipart/form-data" on:submit=move |_| is_sent.set(true) on:input=move |_| is_sent.set(false)>

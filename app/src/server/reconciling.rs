@@ -1,12 +1,11 @@
 //! The reconciler's results, as the pages want them.
 
-use settlemate_domain::page::Page;
 use settlemate_engine::reconciling::{BillingFile, BillingFiles, KeptOrphan, KeptReport};
 use settlemate_reconcile::{Amount, Entry, RiskDirection, Status, UNSPECIFIED_ASSET};
 
-use super::File;
+use super::{File, Paging};
 use crate::Values;
-use crate::components::{LedgerLine, Paging};
+use crate::components::LedgerLine;
 use crate::format::number;
 use crate::pages::books::FilesReport;
 
@@ -21,15 +20,9 @@ pub fn reconciliation_filter(query: &Values) -> (&'static str, &str) {
 }
 
 pub fn billing_files(mut files: Vec<File>) -> BillingFiles {
-    let [invoices, payments, service_calls] = ["invoices", "payments", "service_calls"].map(|field| {
-        let File { name, bytes, .. } = files.swap_remove(files.iter().position(|file| file.field == field)?);
-        Some(BillingFile { name, bytes })
-    });
+    let [invoices, payments, service_calls] = ["invoices", "payments", "service_calls"]
+        .map(|field| File::take(&mut files, field).map(|File { name, bytes, .. }| BillingFile { name, bytes }));
     BillingFiles { invoices, payments, service_calls }
-}
-
-fn whole(count: usize) -> i64 {
-    i64::try_from(count).unwrap_or_default()
 }
 
 fn money(amount: Amount, asset: Option<&str>) -> String {
@@ -82,7 +75,7 @@ fn totals(report: &KeptReport) -> Values {
         ("Need a person", summary.escalations),
         ("Orphan payments", report.orphans.len()),
     ];
-    let mut totals: Vec<(String, String)> = counts.map(|(name, count)| (name.to_owned(), number(whole(count)))).into();
+    let mut totals: Vec<(String, String)> = counts.map(|(name, count)| (name.to_owned(), number(count))).into();
     let at_risk = summary.amount_at_risk_by_asset.iter();
     let at_risk =
         at_risk.flat_map(|(asset, exposure)| [("Owed", asset, exposure.owed), ("Held", asset, exposure.held)]);
@@ -95,16 +88,14 @@ fn totals(report: &KeptReport) -> Values {
 /// Entries that need a person come first.
 pub(crate) fn files_report(report: &KeptReport, query: &Values) -> FilesReport {
     let (summary, wanted) = (&report.summary, query.get("status"));
-    let filter =
-        |value: &str, label: &str, count: usize| (value.to_owned(), format!("{label} ({})", number(whole(count))));
+    let filter = |value: &str, label: &str, count: usize| (value.to_owned(), format!("{label} ({})", number(count)));
     let mut filters = vec![filter("", "All", summary.invoices)];
     filters.extend(summary.by_status.iter().map(|(status, count)| filter(status.as_str(), status.label(), *count)));
     filters.extend((!report.orphans.is_empty()).then(|| filter(ORPHANS, "Orphans", report.orphans.len())));
 
-    let paging = Paging { query, name: "page", size: 25 };
-    let (skipped, status) = (paging.skipped(), wanted.parse::<Status>().ok());
-    let (items, count): (Vec<LedgerLine>, usize) = if wanted == ORPHANS {
-        (report.orphans.iter().skip(skipped).take(paging.size).map(orphan_line).collect(), report.orphans.len())
+    let (paging, status) = (Paging::new(query, 25), wanted.parse::<Status>().ok());
+    let lines = if wanted == ORPHANS {
+        paging.of_rows(report.orphans.iter(), report.orphans.len(), orphan_line)
     } else {
         let those = |needs_person: bool| {
             report.ledger.iter().filter(move |entry| {
@@ -113,8 +104,7 @@ pub(crate) fn files_report(report: &KeptReport, query: &Values) -> FilesReport {
         };
         let count =
             status.map_or(summary.invoices, |status| summary.by_status.get(&status).copied().unwrap_or_default());
-        (those(true).chain(those(false)).skip(skipped).take(paging.size).map(entry_line).collect(), count)
+        paging.of_rows(those(true).chain(those(false)), count, entry_line)
     };
-    let next_cursor = (count > skipped + paging.size).then(|| "0".to_owned());
-    FilesReport { filters, totals: totals(report), lines: paging.of(Page { items, count: whole(count), next_cursor }) }
+    FilesReport { filters, totals: totals(report), lines }
 }

@@ -17,7 +17,7 @@ async fn load_agents(address: Address) -> Result<(Paged<Agent>, bool), Problem> 
         let grants = caller.engine.grants(&caller.actor).await?;
         let agents: Vec<Agent> =
             grants.into_iter().map(|grant| Agent::new(&caller, grant)).collect::<Result<_, _>>()?;
-        let paging = crate::components::Paging { query: &address.values(), name: "page", size: 20 };
+        let paging = crate::server::Paging::new(&address.values(), 20);
         Ok((paging.of_all(&agents), caller.business.agents_stopped))
     })
     .await
@@ -63,7 +63,7 @@ fn draw((Paged { items, place }, are_stopped): (Paged<Agent>, bool)) -> AnyView 
 
 fn card(agent: Agent) -> impl IntoView {
     let grant = &agent.grant;
-    let count = |ids: &Vec<String>| counted(i64::try_from(ids.len()).unwrap_or_default(), "chosen customer");
+    let count = |ids: &Vec<String>| counted(ids.len(), "chosen customer");
     let facts = Values::of(&[
         ("Most for one debit", &grant.max_per_transaction_cents.to_string()),
         ("Can reach", &grant.payer_ids.as_ref().map_or("Every customer".to_owned(), count)),

@@ -28,7 +28,7 @@ impl Scope {
         query: &Values,
     ) -> settlemate_engine::Result<Option<Self>> {
         let Some(ids) = &grant.payer_ids else { return Ok(None) };
-        let Paged { items, place } = crate::components::Paging { query, name: "page", size: 10 }.of_all(ids);
+        let Paged { items, place } = crate::server::Paging::new(query, 10).of_all(ids);
         let mut chosen = Paged { items: Vec::new(), place };
         for id in items {
             chosen.items.push(caller.engine.customer_details(&caller.actor, &id).await?);

@@ -7,12 +7,11 @@ use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use leptos::task::spawn_local;
 use serde::{Deserialize, Serialize};
-use settlemate_domain::words::counted;
 
 pub use chain::Check;
 
 use crate::components::{
-    Activity, ActivityList, Address, Empty, Glyph, Icon, PageHeader, Paged, Pager, Tone, afresh, loaded,
+    Activity, ActivityList, Address, Download, Empty, PageHeader, Paged, Pager, Tone, afresh, loaded,
 };
 use crate::format::number;
 use crate::{AUDIT_EXPORT_PATH, LIVE_AUDIT_PATH, Problem, browser};
@@ -38,7 +37,7 @@ async fn load_audit(address: Address) -> Result<AuditPage, Problem> {
         let query = filters.query.with("page", address.values().get("page"));
         let mut entries = None;
         if filters.candidates.is_none() {
-            let paging = crate::components::Paging { query: &query, name: "page", size: 30 };
+            let paging = crate::server::Paging::new(&query, 30);
             let arguments = paging.arguments(&crate::server::audit_filters(&query));
             let page = caller.engine.audit_log(&caller.actor, &arguments).await?;
             entries = Some(paging.of(page.map(|entry| narrator.activity(entry))));
@@ -54,14 +53,8 @@ pub fn Timeline() -> impl IntoView {
 }
 
 fn draw(AuditPage { address, filters, entries, is_first_page, latest }: AuditPage) -> AnyView {
-    let export = entries.is_some().then(|| {
-        view! {
-            <a class="button" href=filters.query.link(AUDIT_EXPORT_PATH) download>
-                <Icon glyph=Glyph::Download class="icon size-4" />
-                "Export CSV"
-            </a>
-        }
-    });
+    let href = filters.query.link(AUDIT_EXPORT_PATH);
+    let export = entries.is_some().then(|| view! { <Download href=href label="Export CSV" /> });
     let list = entries.map(|entries| {
         let entries = RwSignal::new(entries);
         list(entries, is_first_page.then(|| follow(address, latest, entries)))
@@ -128,5 +121,5 @@ fn list(entries: RwSignal<Paged<Activity>>, is_live: Option<RwSignal<bool>>) -> 
 }
 
 fn entry_count(count: i64) -> String {
-    if count == 1 { counted(count, "entry") } else { format!("{} entries", number(count)) }
+    if count == 1 { "1 entry".to_owned() } else { format!("{} entries", number(count)) }
 }

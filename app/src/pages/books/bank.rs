@@ -4,10 +4,9 @@ use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use settlemate_domain::books::{BankLine, BankLineState};
 
-use crate::components::{
-    Address, Badge, BooksTabs, Card, OwnerLink, PageHeader, Paged, Pager, Tabs, Tone, loaded, rows_or,
-};
-use crate::format::{customer_path, short_date};
+use super::BooksTabs;
+use crate::components::{Address, Badge, Card, OwnerLink, PageHeader, Paged, Pager, Tabs, Tone, loaded, rows_or};
+use crate::format::{customer_path, payout_path, short_date};
 use crate::forms::{ActionButton, Command, FileField, UploadForm};
 use crate::{Problem, Values};
 
@@ -22,7 +21,7 @@ async fn load_bank(address: Address) -> Result<(Values, Paged<BankLine>), Proble
             "done" => "recorded,payout,confirmed,dismissed",
             _ => "likely,possible",
         };
-        let paging = crate::components::Paging { query: &query, name: "page", size: 25 };
+        let paging = crate::server::Paging::new(&query, 25);
         let lines = caller.engine.bank_lines(&caller.actor, &paging.arguments(&[("status", states)])).await?;
         Ok((query.without(&["page"]), paging.of(lines)))
     })
@@ -59,7 +58,7 @@ fn row(line: BankLine) -> impl IntoView {
     let dismiss = (is_suggested || line.state == BankLineState::Unmatched)
         .then(|| view! { <ActionButton command=Command::IgnoreCredit values=this label="Ignore" about=about /> });
     let customer = line.customer_id.zip(line.customer_name).map(|(id, name)| (customer_path(&id), name));
-    let link = customer.or(line.payout_id.map(|id| (format!("/books/payouts/{id}"), "See the payout".to_owned())));
+    let link = customer.or(line.payout_id.map(|id| (payout_path(&id), "See the payout".to_owned())));
     view! {
         <li class="grid gap-x-6 gap-y-2 sm:grid-cols-[1fr_auto] sm:items-center">
             <div class="min-w-0 wrap-anywhere">

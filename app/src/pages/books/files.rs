@@ -4,8 +4,9 @@ use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
 
+use super::BooksTabs;
 use crate::components::{
-    Address, BooksTabs, Callout, Card, Empty, Facts, Ledger, LedgerLine, PageHeader, Paged, Pager, Tone, loaded,
+    Address, Callout, Card, Download, Facts, Ledger, LedgerLine, PageHeader, Paged, Pager, Tone, loaded,
 };
 use crate::forms::{Command, FileField, UploadForm};
 use crate::{FILES_REPORT_PATH, Problem, Values};
@@ -36,17 +37,13 @@ fn report(query: &Values, FilesReport { filters, totals, lines }: FilesReport) -
         view! { <a href=href data-noscroll aria-current=is_here.then_some("true")>{label}</a> }
     };
     let filters = filters.into_iter().map(filter).collect_view();
-    let download = super::download(query.without(&["status"]).link(FILES_REPORT_PATH), "Report as JSON").into_any();
-    let list = if lines.items.is_empty() {
-        view! { <Empty title="Nothing here" /> }.into_any()
-    } else {
-        view! { <Ledger lines=lines.items /> }.into_any()
-    };
+    let href = query.without(&["status"]).link(FILES_REPORT_PATH);
+    let download = view! { <Download href=href label="Report as JSON" /> }.into_any();
     view! {
         <Card title="Summary" aside=download><div class="max-w-md"><Facts facts=totals /></div></Card>
         <section class="card min-w-0" aria-label="Report">
             <div class="mb-4"><nav class="tabs" aria-label="Status">{filters}</nav></div>
-            {list}
+            <Ledger lines=lines.items />
             <Pager label="the report" place=lines.place />
         </section>
     }

@@ -20,13 +20,16 @@ pub use table::Reconciliation;
 
 use leptos::prelude::*;
 
-use crate::components::{Glyph, Icon};
+use crate::components::SectionTabs;
 
-fn download(href: String, label: &'static str) -> impl IntoView {
-    view! {
-        <a class="button" href=href download rel="external">
-            <Icon glyph=Glyph::Download />
-            {label}
-        </a>
-    }
+#[component]
+pub fn BooksTabs() -> impl IntoView {
+    const PAGES: &[(&str, &str)] = &[
+        ("/books", "Reconcile"),
+        ("/books/files", "Check files"),
+        ("/books/payouts", "Payouts"),
+        ("/books/bank", "Bank"),
+        ("/books/import", "Import"),
+    ];
+    view! { <SectionTabs label="Books" pages=PAGES /> }
 }

@@ -14,7 +14,7 @@ use crate::{Problem, Values};
 async fn load_payout(address: Address) -> Result<(PayoutDetail, Paged<PayoutItem>), Problem> {
     crate::server::signed_in(|caller| async move {
         let mut detail = caller.engine.payout(&caller.actor, &address.id).await?;
-        let paging = crate::components::Paging { query: &address.values(), name: "page", size: 50 };
+        let paging = crate::server::Paging::new(&address.values(), 50);
         let items = paging.of_all(&std::mem::take(&mut detail.items));
         Ok((detail, items))
     })

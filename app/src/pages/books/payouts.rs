@@ -5,14 +5,15 @@ use leptos::server_fn::codec::Json;
 use settlemate_domain::books::Payout;
 use settlemate_domain::words::counted;
 
-use crate::components::{Address, BooksTabs, Card, Empty, PageHeader, Paged, Pager, Row, Tone, loaded};
-use crate::format::{dotted, short_date};
+use super::BooksTabs;
+use crate::components::{Address, Card, Empty, PageHeader, Paged, Pager, Row, Tone, loaded};
+use crate::format::{dotted, payout_path, short_date};
 use crate::{PAYMENTS_EXPORT_PATH, Problem};
 
 #[server(prefix = "/ui", endpoint = "payouts", input = Json)]
 async fn load_payouts(address: Address) -> Result<Paged<Payout>, Problem> {
     crate::server::signed_in(|caller| async move {
-        let paging = crate::components::Paging { query: &address.values(), name: "page", size: 20 };
+        let paging = crate::server::Paging::new(&address.values(), 20);
         Ok(paging.of(caller.engine.payouts(&caller.actor, &paging.arguments(&[])).await?))
     })
     .await
@@ -29,7 +30,7 @@ pub(super) fn banked(payout: &Payout) -> Option<String> {
 fn row(payout: Payout) -> impl IntoView {
     let exceptions = (payout.exceptions > 0).then(|| counted(payout.exceptions, "exception"));
     let note = dotted([exceptions, Some(format!("{} in fees", payout.fees_cents)), banked(&payout)]);
-    let href = format!("/books/payouts/{}", payout.id);
+    let href = payout_path(&payout.id);
     view! { <Row title=short_date(payout.date) href=href note=note badge=look(&payout) amount=payout.amount_cents.to_string() /> }
 }
 

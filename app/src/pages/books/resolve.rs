@@ -26,7 +26,7 @@ pub struct Exception {
 async fn load_exception(address: Address) -> Result<Exception, Problem> {
     crate::server::signed_in(|caller| async move {
         let id = address.id;
-        if !id.starts_with("tra_") {
+        let Some(payout_id) = settlemate_domain::books::Payout::id_in(&id) else {
             let row = caller.engine.reconciled_row(&caller.actor, &id).await?;
             let has_money = row.held_cents.is_positive();
             return Ok(Exception {
@@ -40,8 +40,7 @@ async fn load_exception(address: Address) -> Result<Exception, Problem> {
                 customer_id: Some(row.payer_id),
                 back: "/books".to_owned(),
             });
-        }
-        let payout_id = id.split('.').next().unwrap_or_default();
+        };
         let detail = caller.engine.payout(&caller.actor, payout_id).await?;
         let item = detail.items.iter().find(|item| item.id == id);
         let problem = match item {
@@ -58,7 +57,7 @@ async fn load_exception(address: Address) -> Result<Exception, Problem> {
             has_money: item.is_some_and(|item| item.is_orphan()),
             accepting: "Accept it as it is".to_owned(),
             customer_id: None,
-            back: format!("/books/payouts/{payout_id}"),
+            back: crate::format::payout_path(payout_id),
             id,
         })
     })

@@ -6,8 +6,9 @@ use settlemate_domain::Cents;
 use settlemate_domain::books::{BookStatus, BooksSummary, ReconciledRow};
 use settlemate_domain::words::counted;
 
+use super::BooksTabs;
 use crate::components::{
-    Address, BooksTabs, Callout, Empty, Ledger, LedgerLine, PageHeader, Paged, Pager, Stat, Tabs, Tone, loaded,
+    Address, Callout, Download, Ledger, LedgerLine, PageHeader, Paged, Pager, Stat, Tabs, Tone, loaded,
 };
 use crate::format::{capitalised, customer_path, number, resolution};
 use crate::{Problem, RECONCILIATION_EXPORT_PATH, Values};
@@ -26,7 +27,7 @@ const STATUSES: &[(&str, &str)] = &[
 async fn load_table(address: Address) -> Result<(Values, Paged<ReconciledRow>, BooksSummary), Problem> {
     crate::server::signed_in(|caller| async move {
         let query = address.values();
-        let paging = crate::components::Paging { query: &query, name: "page", size: 25 };
+        let paging = crate::server::Paging::new(&query, 25);
         let filter = crate::server::reconciliation_filter(&query);
         let (rows, summary) = caller.engine.reconciliation(&caller.actor, &paging.arguments(&[filter])).await?;
         Ok((query.without(&["page"]), paging.of(rows), summary))
@@ -39,7 +40,7 @@ pub fn Reconciliation() -> impl IntoView {
     loaded(load_table, draw)
 }
 
-pub(super) fn line(row: ReconciledRow) -> LedgerLine {
+fn line(row: ReconciledRow) -> LedgerLine {
     let shown = |amount: Cents| if amount.is_positive() { amount.to_string() } else { String::new() };
     let can_resolve = row.needs_person || row.held_cents.is_positive();
     LedgerLine {
@@ -60,11 +61,7 @@ pub(super) fn line(row: ReconciledRow) -> LedgerLine {
 }
 
 fn draw((query, Paged { items, place }, summary): (Values, Paged<ReconciledRow>, BooksSummary)) -> AnyView {
-    let list = if items.is_empty() {
-        view! { <Empty title="Nothing here" /> }.into_any()
-    } else {
-        view! { <Ledger lines=items.into_iter().map(line).collect() /> }.into_any()
-    };
+    let lines = items.into_iter().map(line).collect();
     let payouts = (summary.payouts_with_exceptions > 0).then(|| {
         view! {
             <Callout tone=Tone::Warning text=format!("Something is unexplained in {}.", counted(summary.payouts_with_exceptions, "payout"))>
@@ -73,7 +70,7 @@ fn draw((query, Paged { items, place }, summary): (Values, Paged<ReconciledRow>,
         }
     });
     let reconciled = summary.by_status.get(BookStatus::Reconciled.as_str()).copied().unwrap_or_default();
-    let export = super::download(query.link(RECONCILIATION_EXPORT_PATH), "Export CSV");
+    let export = view! { <Download href=query.link(RECONCILIATION_EXPORT_PATH) label="Export CSV" /> };
     view! {
         <BooksTabs />
         <PageHeader title="Books" about="Which invoices are safe to close, and which need a person.">{export}</PageHeader>
@@ -86,7 +83,7 @@ fn draw((query, Paged { items, place }, summary): (Values, Paged<ReconciledRow>,
             </dl>
             <section class="card min-w-0" aria-label="Invoices">
                 <div class="mb-4"><Tabs label="Status" query=query name="status" choices=STATUSES /></div>
-                {list}
+                <Ledger lines=lines />
                 <Pager label="the table" place=place />
             </section>
         </div>

@@ -23,7 +23,7 @@ pub struct CallsPage {
 async fn load_calls(address: Address) -> Result<CallsPage, Problem> {
     crate::server::signed_in(|caller| async move {
         let narrator = crate::server::Narrator::new(&caller).await?;
-        let paging = crate::components::Paging { query: &address.values(), name: "page", size: 20 };
+        let paging = crate::server::Paging::new(&address.values(), 20);
         let calls = caller.engine.calls(&caller.actor, &paging.arguments(&[])).await?;
         Ok(CallsPage {
             calls: paging.of(calls.map(|row| CallLine::of(row, &narrator))),

@@ -25,7 +25,7 @@ pub struct ApprovalsPage {
 async fn load_approvals(address: Address) -> Result<ApprovalsPage, Problem> {
     crate::server::signed_in(|caller| async move {
         let (query, narrator) = (address.values(), crate::server::Narrator::new(&caller).await?);
-        let paging = crate::components::Paging { query: &query, name: "page", size: 20 };
+        let paging = crate::server::Paging::new(&query, 20);
         let status = ("status", if query.get("show") == "all" { "" } else { "pending" });
         let page = caller.engine.approvals(&caller.actor, &paging.arguments(&[status])).await?;
         let dated = |approval: Approval| (approval.clone(), narrator.when(approval.created_at));

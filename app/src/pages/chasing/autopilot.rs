@@ -51,14 +51,13 @@ async fn load_autopilot(address: Address) -> Result<AutopilotPage, Problem> {
         let day = settlemate_domain::fields::arguments(serde_json::json!({ "day": query.get("day") }));
         let forecast = caller.engine.forecast(&caller.actor, &day).await?;
         let lines = |name: &'static str, outlooks: &[settlemate_domain::chase::Outlook]| {
-            let Paged { items, place } = crate::components::Paging { query: &query, name, size: 10 }.of_all(outlooks);
-            let line = |outlook: settlemate_domain::chase::Outlook| Line {
+            let line = |outlook: &settlemate_domain::chase::Outlook| Line {
+                payer_id: outlook.payer_id.clone(),
+                name: outlook.payer_name.clone(),
                 note: in_words(&outlook.verdict, &narrator),
                 amount: outlook.overdue_cents.to_string(),
-                payer_id: outlook.payer_id,
-                name: outlook.payer_name,
             };
-            Paged { items: items.into_iter().map(line).collect(), place }
+            crate::server::Paging::named(name, &query, 10).of_rows(outlooks.iter(), outlooks.len(), line)
         };
         Ok(AutopilotPage {
             chasing: caller.engine.chasing(&caller.actor).await?,

@@ -87,7 +87,7 @@ pub struct ChasePage {
 async fn load_chase(address: Address) -> Result<ChasePage, Problem> {
     crate::server::signed_in(|caller| async move {
         let customer = caller.engine.customer_details(&caller.actor, &address.id).await?;
-        let paging = crate::components::Paging { query: &address.values(), name: "page", size: 20 };
+        let paging = crate::server::Paging::new(&address.values(), 20);
         let unpaid = paging.arguments(&[("payerId", &customer.id), ("open", "true")]);
         Ok(ChasePage {
             chased: Chased::load(&caller, &crate::server::Narrator::new(&caller).await?, &customer).await?,

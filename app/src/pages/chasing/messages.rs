@@ -25,7 +25,7 @@ async fn load_messages(address: Address) -> Result<MessagesPage, Problem> {
     crate::server::anyone(|site, headers| async move {
         let caller = site.caller(&headers).await?;
         let (query, narrator) = (address.values(), crate::server::Narrator::new(&caller).await?);
-        let paging = crate::components::Paging { query: &query, name: "page", size: 20 };
+        let paging = crate::server::Paging::new(&query, 20);
         let page =
             caller.engine.messages(&caller.actor, &paging.arguments(&[("payerId", query.get("payerId"))])).await?;
         let dated =

@@ -35,7 +35,7 @@ fn Preview(kind: MessageKind, saved: Template, sender: Sender) -> impl IntoView 
             let [subject, email, sms] = ["subject", "email", "sms"].map(|name| values.get(name).to_owned());
             Template { subject, email, sms }
         };
-        let template = scope.live.get().or_else(|| scope.sent()).map_or_else(|| saved.clone(), typed);
+        let template = scope.typed().map_or_else(|| saved.clone(), typed);
         let TemplateRow { email_preview, sms_preview, .. } = template.previewed(kind, &sender);
         view! {
             <div class="well"><p class="mb-2 font-medium">{email_preview.subject}</p><p class="whitespace-pre-line">{email_preview.body}</p></div>

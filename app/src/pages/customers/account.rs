@@ -35,8 +35,8 @@ async fn load_account(address: Address) -> Result<AccountPage, Problem> {
     crate::server::signed_in(|caller| async move {
         let (engine, actor, query) = (&caller.engine, &caller.actor, address.values());
         let account = engine.customer(actor, &address.id).await?;
-        let [invoices, payments, timeline] = ["invoices", "payments", "timeline"]
-            .map(|name| crate::components::Paging { query: &query, name, size: 10 });
+        let [invoices, payments, timeline] =
+            ["invoices", "payments", "timeline"].map(|name| crate::server::Paging::named(name, &query, 10));
         let theirs = ("payerId", account.customer.id.as_str());
         let open = ("open", if query.get("show") == "all" { "" } else { "true" });
         let narrator = crate::server::Narrator::new(&caller).await?;

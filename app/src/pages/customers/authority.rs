@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 
-use super::subject::{Subject, form_page, load_subject};
-use crate::components::{Callout, OwnerLink, Tone, loaded};
+use super::subject::{form_page, load_subject};
+use crate::components::loaded;
 use crate::format::customer_path;
 use crate::forms::{Choice, Command, Entry, Field, Form, Hidden, Select};
 
@@ -11,20 +11,14 @@ const METHODS: &[(&str, &str)] = &[("written", "A signed form"), ("verbal", "By 
 
 #[component]
 pub fn RecordAuthority() -> impl IntoView {
-    loaded(load_subject, |Subject { today, account, .. }| {
-        let customer = account.customer;
+    loaded(load_subject, |subject| {
+        let customer = &subject.account.customer;
         let body = if customer.email.is_none() && customer.pinch_payer_id.is_none() {
-            let edit = format!("{}/edit", customer_path(&customer.id));
-            view! {
-                <Callout tone=Tone::Warning text="Pinch needs this customer's e-mail address first.">
-                    <OwnerLink href=edit label="Add their e-mail" class="button button-small" />
-                </Callout>
-            }
-            .into_any()
+            subject.warning("Pinch needs this customer's e-mail address first.", "/edit", "Add their e-mail")
         } else {
-            form(customer.id.clone(), today.to_string())
+            form(customer.id.clone(), subject.today.to_string())
         };
-        form_page("Record a debit authority", "Only record one that the customer has given you.", &customer, body)
+        form_page("Record a debit authority", "Only record one that the customer has given you.", customer, body)
     })
 }
 

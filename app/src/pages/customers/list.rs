@@ -17,7 +17,7 @@ const ORDERS: &[(&str, &str)] = &[("balance", "Owing most"), ("name", "A to Z")]
 async fn load_customers(address: Address) -> Result<(Values, Paged<CustomerRow>), Problem> {
     crate::server::signed_in(|caller| async move {
         let query = address.values();
-        let paging = crate::components::Paging { query: &query, name: "page", size: 25 };
+        let paging = crate::server::Paging::new(&query, 25);
         let sort = if query.get("sort") == "name" { "name" } else { "balance" };
         let arguments = paging.arguments(&[("search", query.get("search")), ("sort", sort)]);
         Ok((query.without(&["page"]), paging.of(caller.engine.customers(&caller.actor, &arguments).await?)))

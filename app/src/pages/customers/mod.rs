@@ -2,7 +2,7 @@
 
 mod account;
 mod authority;
-mod collect;
+mod charge;
 mod details;
 mod invoice;
 mod list;
@@ -15,7 +15,7 @@ mod take_back;
 
 pub use account::Account;
 pub use authority::RecordAuthority;
-pub use collect::Charge;
+pub use charge::Charge;
 pub use details::{Add, Edit};
 pub use invoice::RaiseInvoice;
 pub use list::List;

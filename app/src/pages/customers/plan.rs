@@ -57,7 +57,7 @@ fn schedule(values: &Values) -> Option<Vec<Debit>> {
 #[component]
 fn Preview(suggested: Values) -> impl IntoView {
     let scope = form_scope();
-    let debits = Memo::new(move |_| schedule(&scope.live.get().or_else(|| scope.sent()).unwrap_or(suggested.clone())));
+    let debits = Memo::new(move |_| schedule(&scope.typed().unwrap_or(suggested.clone())));
     let list = afresh(move || match debits.get() {
         Some(debits) => {
             let rows = debits.iter().map(|debit| (short_date(debit.date), debit.amount.to_string()));

@@ -1,16 +1,17 @@
-//! What the forms about one customer share: their data, and the page around them.
+//! What the forms about one customer share: their data, their fields and the page around them.
 
 use jiff::civil::Date;
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
-use settlemate_domain::books::{Customer, InvoiceRow};
+use settlemate_domain::books::{Authority, Customer, InvoiceRow};
 use settlemate_domain::page::Page;
 use settlemate_domain::report::CustomerAccount;
 
 use crate::Problem;
-use crate::components::{Address, PageHeader};
-use crate::format::customer_path;
+use crate::components::{Address, Callout, OwnerLink, PageHeader, Tone};
+use crate::format::{account_label, customer_path, number, typed_dollars};
+use crate::forms::{Choice, Field, Hidden, ONCE, Select};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Subject {
@@ -28,9 +29,74 @@ pub async fn load_subject(address: Address) -> Result<Subject, Problem> {
         let account = caller.engine.customer(&caller.actor, &address.id).await?;
         let unpaid = settlemate_domain::fields::arguments(serde_json::json!({ "payerId": address.id, "open": true }));
         let (unpaid, _) = caller.engine.invoices(&caller.actor, &unpaid).await?;
-        Ok(Subject { today: caller.moment.today, account, unpaid, once: settlemate_engine::new_secret("form_") })
+        Ok(Subject { today: caller.moment.today, account, unpaid, once: crate::server::form_key() })
     })
     .await
+}
+
+impl Subject {
+    fn standing_authorities(&self) -> impl Iterator<Item = &Authority> {
+        let stands = |it: &&Authority| it.terms.is_none() && it.is_in_force(self.today);
+        self.account.authorities.iter().filter(stands)
+    }
+
+    /// Why there is no use in filling in the form. The engine would refuse it just the same.
+    pub fn obstacle(&self) -> Option<AnyView> {
+        let customer = &self.account.customer;
+        let (text, page, label) = if customer.pause_reason().is_some() {
+            ("This account is on hold, so nothing can be collected.", "", "See the hold")
+        } else if !customer.balance_cents.is_positive() {
+            ("This customer owes nothing.", "/invoice", "Raise an invoice")
+        } else if self.standing_authorities().next().is_none() {
+            ("This customer has not given an authority to debit them.", "/authority", "Record an authority")
+        } else {
+            return None;
+        };
+        Some(self.warning(text, page, label))
+    }
+
+    pub fn warning(&self, text: &'static str, page: &str, label: &'static str) -> AnyView {
+        let href = customer_path(&self.account.customer.id) + page;
+        view! {
+            <Callout tone=Tone::Warning text=text>
+                <OwnerLink href=href label=label class="button button-small" />
+            </Callout>
+        }
+        .into_any()
+    }
+
+    /// Only what is overdue is suggested, so that accepting the form as it stands never debits anything early.
+    pub fn suggested_amount(&self) -> String {
+        typed_dollars(Some(self.account.overdue_cents))
+    }
+
+    pub fn amount_hint(&self) -> String {
+        let (overdue, collectable) = (self.account.overdue_cents, self.account.customer.collectable_cents);
+        format!("{overdue} is overdue, of {collectable} left to collect.")
+    }
+
+    pub fn invoice_field(&self) -> impl IntoView + use<> {
+        let invoice = |it: &InvoiceRow| Choice::new(&it.invoice_id, format!("{} · {}", it.number, it.balance_cents));
+        let invoices =
+            [Choice::new("", "Oldest first")].into_iter().chain(self.unpaid.items.iter().map(invoice)).collect();
+        let more = self.unpaid.next_cursor.as_ref().map(|_| {
+            format!("These are the oldest {} of {} unpaid.", self.unpaid.items.len(), number(self.unpaid.count))
+        });
+        view! { <Select name="invoiceIds" label="Invoice to pay" choices=invoices hint=more /> }
+    }
+
+    /// Which invoice, which account and what for.
+    pub fn debit_fields(&self) -> impl IntoView + use<> {
+        let accounts =
+            self.standing_authorities().map(|it| Choice::new(&it.pinch_source_id, account_label(it))).collect();
+        view! {
+            <Hidden name="payerId" value=self.account.customer.id.clone() />
+            <Hidden name=ONCE value=self.once.clone() />
+            {self.invoice_field()}
+            <Select name="sourceId" label="Account to debit" choices=accounts />
+            <Field name="description" label="Description" value="Invoice payment" hint="The customer can see this." />
+        }
+    }
 }
 
 pub fn form_page(title: &'static str, about: &str, customer: &Customer, body: impl IntoView + 'static) -> AnyView {

@@ -17,7 +17,7 @@ async fn load_payment(address: Address) -> Result<(Payment, Customer, String), P
     crate::server::signed_in(|caller| async move {
         let payment = caller.engine.payment(&caller.actor, &address.id).await?;
         let customer = caller.engine.customer_details(&caller.actor, &payment.customer_id).await?;
-        Ok((payment, customer, settlemate_engine::new_secret("form_")))
+        Ok((payment, customer, crate::server::form_key()))
     })
     .await
 }

@@ -34,7 +34,7 @@ pub async fn load(
     let mut lists: Vec<Listed> = Vec::new();
     let Some(summary) = &import.summary else { return Ok(lists) };
     for &list in List::ALL.iter().filter(|&&list| summary.tally(list).count > 0) {
-        let paging = crate::components::Paging { query, name: list.as_str(), size: 10 };
+        let paging = crate::server::Paging::named(list.as_str(), query, 10);
         let page = caller.engine.import_lines(&caller.actor, import, list, &paging.arguments(&[])).await?;
         let cut =
             (page.count < summary.tally(list).count).then(|| format!("the first {} are listed", number(page.count)));

@@ -1,10 +1,12 @@
 //! Importing an accounting export.
 
+mod age;
 mod columns;
 mod lists;
 mod preview;
 mod start;
 
+pub use age::age_notice;
 #[cfg(feature = "ssr")]
 pub use columns::{AUTOMATIC, DATE_ORDER, NO_COLUMN, SHEET, TERMS};
 pub use preview::Preview;

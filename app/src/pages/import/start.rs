@@ -5,11 +5,12 @@ use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
 
+use super::age::books_age;
 use super::import_path;
 use super::preview::Stage;
-use crate::components::{Address, BooksTabs, Card, Empty, Facts, PageHeader, Paged, Pager, Row, loaded};
+use crate::components::{Address, Card, Facts, PageHeader, Paged, Pager, Row, loaded, rows_or};
 use crate::forms::{Command, FileField, UploadForm};
-use crate::pages::overview::books_age;
+use crate::pages::books::BooksTabs;
 use crate::{Problem, Values};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -35,7 +36,7 @@ async fn load_imports(address: Address) -> Result<StartPage, Problem> {
 
     crate::server::signed_in(|caller| async move {
         let (query, zone) = (address.values(), caller.zone()?);
-        let paging = crate::components::Paging { query: &query, name: "page", size: 10 };
+        let paging = crate::server::Paging::new(&query, 10);
         let earlier = |import: ImportRecord| {
             let summary = import.summary.as_ref().filter(|_| import.state == ImportState::Done);
             let count = |list: List| {
@@ -85,14 +86,11 @@ fn draw(StartPage { today, as_at, history }: StartPage) -> AnyView {
 }
 
 fn earlier_imports(Paged { items, place }: Paged<Earlier>) -> AnyView {
-    if items.is_empty() {
-        return view! { <Empty title="No imports yet" /> }.into_any();
-    }
     let row = |Earlier { id, file_name, note, stage }: Earlier| {
         view! { <Row title=file_name href=import_path(&id) note=note badge=stage.look() /> }
     };
     view! {
-        <ul class="rows">{items.into_iter().map(row).collect_view()}</ul>
+        {rows_or("No imports yet", items.into_iter().map(row))}
         <Pager label="imports" place=place keeps_scroll=true />
     }
     .into_any()

@@ -62,7 +62,7 @@ pub fn card(Page { items, count, .. }: Page<Alert>) -> AnyView {
 #[server(prefix = "/ui", endpoint = "attention", input = Json)]
 async fn load_attention(address: Address) -> Result<Paged<Alert>, Problem> {
     crate::server::signed_in(|caller| async move {
-        let paging = crate::components::Paging { query: &address.values(), name: "page", size: 25 };
+        let paging = crate::server::Paging::new(&address.values(), 25);
         Ok(paging.of(caller.engine.alerts(&caller.actor, &paging.arguments(&[])).await?))
     })
     .await

@@ -1,6 +1,5 @@
 //! The first page: where the money is, and what needs the owner.
 
-mod age;
 mod attention;
 mod charts;
 mod checklist;
@@ -13,12 +12,12 @@ use settlemate_domain::calendar::long_date;
 use settlemate_domain::report;
 use settlemate_domain::words::counted;
 
-pub use age::books_age;
 pub use attention::Attention;
 
 use crate::components::{Address, PageHeader, Stat, loaded};
 use crate::desk::desk;
 use crate::forms::{ActionButton, Command};
+use crate::pages::import::age_notice;
 use crate::{Problem, Values};
 use checklist::Progress;
 
@@ -58,7 +57,7 @@ fn draw(OverviewPage { today, books_as_at, report, progress }: OverviewPage) -> 
         <PageHeader title="Overview" about=long_date(today)>{clock()}</PageHeader>
         <div class="stack">
             {checklist::checklist(progress)}
-            {books_as_at.map(|as_at| age::notice(as_at, today))}
+            {books_as_at.map(|as_at| age_notice(as_at, today))}
             <dl class="stats">
                 <Stat
                     label="Overdue"

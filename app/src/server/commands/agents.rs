@@ -6,9 +6,9 @@ use settlemate_domain::calendar::add_days;
 use settlemate_domain::{Error, ErrorCode, Grant};
 use settlemate_engine::{GrantWithKey, Result, new_secret};
 
-use super::input::{Input, warning};
+use super::input::{Input, confirmation, warning};
 use super::{done, done_at};
-use crate::forms::{Confirmation, NewKey, Outcome};
+use crate::forms::{NewKey, Outcome};
 use crate::server::Site;
 
 const LONGEST_ID: usize = 64;
@@ -98,8 +98,9 @@ pub async fn scope(mut input: Input) -> Result<Outcome> {
 
 async fn open_scope(mut input: Input, name: &str) -> Result<Outcome> {
     let consequence = "Its list of chosen customers is forgotten.";
-    let question = warning("Let this agent reach every customer?", &[("Agent", name)], consequence, "Allow everyone");
-    if let Some(question) = input.ask(async { Ok(Confirmation { is_destructive: false, ..question }) }).await? {
+    let question =
+        confirmation("Let this agent reach every customer?", &[("Agent", name)], consequence, "Allow everyone");
+    if let Some(question) = input.ask(async { Ok(question) }).await? {
         return Ok(question);
     }
     input.clear_blanks(&["payerIds"]);

@@ -1,17 +1,17 @@
 //! Entries by hand, refunds, the bank and the reconciler.
 
 use serde::Deserialize;
-use settlemate_domain::books::{ReversalState, StatementReport};
+use settlemate_domain::books::{Payment, Payout, ReversalState, StatementReport};
 use settlemate_domain::words::counted;
-use settlemate_domain::{Cents, fields};
+use settlemate_domain::{Cents, Error, fields};
 use settlemate_engine::Result;
 use settlemate_engine::entries::REFUND;
 
-use super::input::{Input, warning};
+use super::input::{Input, confirmation, warning};
 use super::{done, done_at};
 use crate::Values;
-use crate::format::{account_label_of, customer_path};
-use crate::forms::{Confirmation, Outcome};
+use crate::format::{account_label_of, customer_path, payout_path};
+use crate::forms::Outcome;
 use crate::server::billing_files;
 
 #[derive(Deserialize)]
@@ -27,7 +27,7 @@ pub async fn record_payment(input: Input) -> Result<Outcome> {
     done_at(customer_path(&payment.customer_id), recorded(&input, &payment).await?)
 }
 
-async fn recorded(input: &Input, payment: &settlemate_domain::books::Payment) -> Result<String> {
+async fn recorded(input: &Input, payment: &Payment) -> Result<String> {
     let customer = input.engine().customer_details(input.actor(), &payment.customer_id).await?;
     Ok(format!("{} is recorded. {} now owes {}.", payment.amount_cents, customer.name, customer.balance_cents))
 }
@@ -87,8 +87,7 @@ pub async fn set_aside(input: Input) -> Result<Outcome> {
 
 pub async fn resolve(input: Input) -> Result<Outcome> {
     let resolution = input.engine().resolve_exception(input.actor(), &input.arguments).await?;
-    let payout_id = resolution.subject.split('.').next().filter(|id| id.starts_with("tra_"));
-    done_at(payout_id.map_or("/books".to_owned(), |id| format!("/books/payouts/{id}")), "That is resolved.")
+    done_at(Payout::id_in(&resolution.subject).map_or("/books".to_owned(), payout_path), "That is resolved.")
 }
 
 pub async fn reconcile_files(mut input: Input) -> Result<Outcome> {
@@ -98,7 +97,7 @@ pub async fn reconcile_files(mut input: Input) -> Result<Outcome> {
 }
 
 pub async fn add_statement(mut input: Input) -> Result<Outcome> {
-    let (name, bytes) = input.take_file("file").map(|file| (file.name, file.bytes)).unwrap_or_default();
+    let (name, bytes) = input.take_file();
     let StatementReport { bank, new_credits, seen_before, likely_matches, payouts, notes } =
         input.engine().add_statement(input.actor(), name, bytes).await?;
     let parts = [(likely_matches, "likely to be from customers"), (payouts, "from Pinch")];
@@ -135,17 +134,12 @@ pub async fn confirm_account(input: Input) -> Result<Outcome> {
     let question = async {
         let account = input.engine().customer(input.actor(), input.text("payerId")).await?;
         let found = account.found_accounts.iter().find(|found| found.pinch_source_id == input.text("sourceId"));
-        let found = found.ok_or_else(|| settlemate_domain::Error::not_found("bank account"))?;
-        Ok(Confirmation {
-            question: "Do you hold their Direct Debit Request for this account?".to_owned(),
-            facts: Values::of(&[
-                ("Customer", &account.customer.name),
-                ("Account", &account_label_of(&found.account_name, &found.account)),
-            ]),
-            consequence: "Your answer is recorded as the authority, and agents can then debit it.".to_owned(),
-            button: "Yes, I hold it".to_owned(),
-            is_destructive: false,
-        })
+        let found = found.ok_or_else(|| Error::not_found("bank account"))?;
+        let label = account_label_of(&found.account_name, &found.account);
+        let facts = [("Customer", account.customer.name.as_str()), ("Account", &label)];
+        let consequence = "Your answer is recorded as the authority, and agents can then debit it.";
+        let question = "Do you hold their Direct Debit Request for this account?";
+        Ok(confirmation(question, &facts, consequence, "Yes, I hold it"))
     };
     if let Some(question) = input.ask(question).await? {
         return Ok(question);

@@ -25,7 +25,7 @@ pub async fn confirm_live(input: Input) -> Result<Outcome> {
     let question = async {
         let grants = input.engine().grants(input.actor()).await?;
         let daily_limits = grants.iter().filter(|(grant, _)| grant.active).map(|(grant, _)| grant.max_daily_cents);
-        let (agents, most) = (daily_limits.clone().count() as i64, daily_limits.sum::<Cents>().to_string());
+        let (agents, most) = (daily_limits.clone().count(), daily_limits.sum::<Cents>().to_string());
         let facts = [
             ("Business", input.caller.business.name.as_deref().unwrap_or("Not named yet")),
             ("At work", &counted(agents, "agent")),

@@ -7,27 +7,17 @@ use settlemate_domain::words::counted;
 use settlemate_domain::{Error, Tool};
 use settlemate_engine::Result;
 
-use super::done;
-use super::input::Input;
-use crate::Values;
-use crate::forms::{Confirmation, Outcome};
+use super::input::{Input, confirmation};
+use super::{done, summary};
+use crate::forms::Outcome;
 use crate::pages::chasing::STEP_FIELDS;
-
-fn summary(result: &Value) -> &str {
-    result.get("summary").and_then(Value::as_str).unwrap_or_default()
-}
 
 pub async fn switch(input: Input) -> Result<Outcome> {
     let question = async {
         let today = input.engine().forecast(input.actor(), &arguments(serde_json::json!({ "day": "today" }))).await?;
-        Ok(Confirmation {
-            question: "Turn the autopilot on?".to_owned(),
-            facts: Values::of(&[("Due today", &counted(today.acts.len(), "customer"))]),
-            consequence: "It starts at once, within contact hours. Make sure that the books show who has paid."
-                .to_owned(),
-            button: "Start chasing".to_owned(),
-            is_destructive: false,
-        })
+        let facts = [("Due today", &*counted(today.acts.len(), "customer"))];
+        let consequence = "It starts at once, within contact hours. Make sure that the books show who has paid.";
+        Ok(confirmation("Turn the autopilot on?", &facts, consequence, "Start chasing"))
     };
     if input.text("isOn") == "true"
         && let Some(question) = input.ask(question).await?
@@ -48,10 +38,8 @@ pub async fn save_steps(mut input: Input) -> Result<Outcome> {
             .push(step.ok_or_else(|| Error::invalid_field(days, "must be from 1 to 365, and unlike the other steps"))?);
     }
     input.set("steps", steps.into_iter().map(String::from).collect::<Value>());
-    input.gather("options");
-    let ticked = input.arguments.get("options").and_then(Value::as_array).cloned().unwrap_or_default();
     for option in ["retriesDebits", "sendsMorningEmail"] {
-        input.set(option, ticked.contains(&option.into()));
+        input.set(option, input.is_ticked("options", option));
     }
     input.engine().update_chasing(input.actor(), &input.arguments).await?;
     done("The steps are saved.")

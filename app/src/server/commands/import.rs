@@ -12,9 +12,7 @@ pub async fn perform(mut input: Input) -> Result<Outcome> {
     match input.text(STEP).parse() {
         Ok(Step::Columns) => choose_columns(input).await,
         Ok(Step::Commit) => {
-            input.gather("decisions");
-            let ticked = input.arguments.get("decisions").and_then(|ticked| ticked.as_array());
-            let has = |decision: &str| ticked.is_some_and(|ticked| ticked.iter().any(|tick| tick == decision));
+            let has = |decision: &str| input.is_ticked("decisions", decision);
             let decisions = Decisions { closes: Some(has("close")), is_current: has("current") };
             input.engine().commit_import(input.actor(), input.text("importId"), input.text("seal"), decisions).await?;
             done_at(import_path(input.text("importId")), "")
@@ -24,7 +22,7 @@ pub async fn perform(mut input: Input) -> Result<Outcome> {
             done_at(PATH, "Discarded. Nothing was imported.")
         }
         Err(_) => {
-            let (name, bytes) = input.take_file("file").map(|file| (file.name, file.bytes)).unwrap_or_default();
+            let (name, bytes) = input.take_file();
             done_at(import_path(&input.engine().upload_import(input.actor(), &name, bytes).await?), "")
         }
     }

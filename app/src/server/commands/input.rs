@@ -32,6 +32,12 @@ pub struct File {
     pub bytes: Vec<u8>,
 }
 
+impl File {
+    pub(crate) fn take(files: &mut Vec<Self>, field: &str) -> Option<Self> {
+        Some(files.swap_remove(files.iter().position(|file| file.field == field)?))
+    }
+}
+
 pub struct Input {
     pub caller: Caller,
     values: Values,
@@ -58,8 +64,9 @@ impl Input {
         Self { caller, arguments: arguments(&values), values, files }
     }
 
-    pub fn take_file(&mut self, field: &str) -> Option<File> {
-        Some(self.files.swap_remove(self.files.iter().position(|file| file.field == field)?))
+    /// The name and the bytes of a form's one file. Both are empty if it has none, which the engine refuses.
+    pub fn take_file(&mut self) -> (String, Vec<u8>) {
+        File::take(&mut self.files, "file").map(|file| (file.name, file.bytes)).unwrap_or_default()
     }
 
     pub fn engine(&self) -> &Engine {
@@ -81,6 +88,10 @@ impl Input {
     /// Makes a list of a group of tick boxes. With none ticked it is an empty list, not an omitted one.
     pub fn gather(&mut self, name: &str) {
         self.set(name, self.values.all(name).collect::<Value>());
+    }
+
+    pub fn is_ticked(&self, name: &str, value: &str) -> bool {
+        self.values.all(name).any(|ticked| ticked == value)
     }
 
     /// An edit form shows these fields filled in, so one that comes back blank has been cleared.
@@ -112,13 +123,17 @@ impl Input {
     }
 }
 
-/// A question before something is stopped or removed.
-pub fn warning(question: &str, facts: &[(&str, &str)], consequence: &str, button: &str) -> Confirmation {
+pub fn confirmation(question: &str, facts: &[(&str, &str)], consequence: &str, button: &str) -> Confirmation {
     Confirmation {
         question: question.to_owned(),
         facts: Values::of(facts),
         consequence: consequence.to_owned(),
         button: button.to_owned(),
-        is_destructive: true,
+        is_destructive: false,
     }
+}
+
+/// A question before something is stopped or removed.
+pub fn warning(question: &str, facts: &[(&str, &str)], consequence: &str, button: &str) -> Confirmation {
+    Confirmation { is_destructive: true, ..confirmation(question, facts, consequence, button) }
 }

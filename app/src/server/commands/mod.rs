@@ -15,8 +15,9 @@ mod wording;
 use http::{HeaderMap, HeaderValue, header};
 use leptos::prelude::use_context;
 use leptos_axum::ResponseOptions;
+use serde_json::Value;
 use settlemate_domain::{Error, ErrorCode};
-use settlemate_engine::Result;
+use settlemate_engine::{Result, new_secret};
 
 use super::{Site, anyone};
 use crate::desk::Viewer;
@@ -35,20 +36,16 @@ pub struct Performed {
 
 /// An error means that the form was not this person's to send. Any other refusal is an outcome to show them.
 pub async fn perform(site: &Site, headers: &HeaderMap, values: Values, files: Vec<File>) -> Result<Performed> {
-    let command = Command::of(&values);
+    let Some(command) = Command::of(&values) else {
+        site.caller(headers).await?;
+        return Err(Error::new(ErrorCode::InvalidBody, "That is not one of SettleMate's forms.").into());
+    };
     let mut kept = values.without(SECRET_FIELDS).without(&[CONFIRMED, BACK]);
     let mut cookie: Option<HeaderValue> = None;
-    let result = match command {
-        Some(command) => dispatch(command, values, files, site, headers, &mut cookie).await,
-        None => {
-            site.caller(headers).await?;
-            return Err(Error::new(ErrorCode::InvalidBody, "That is not one of SettleMate's forms.").into());
-        }
-    };
-    let outcome = match result {
+    let outcome = match dispatch(command, values, files, site, headers, &mut cookie).await {
         Ok(outcome) => outcome,
         Err(refusal) if refusal.is(ErrorCode::Forbidden) => return Err(refusal),
-        Err(refusal) if refusal.is(ErrorCode::Unauthorized) && command != Some(Command::SignIn) => return Err(refusal),
+        Err(refusal) if refusal.is(ErrorCode::Unauthorized) && command != Command::SignIn => return Err(refusal),
         Err(refusal) => {
             money::renew_spent_key(&mut kept, &refusal);
             wording::refused(command, refusal)
@@ -140,10 +137,20 @@ pub async fn submit(values: Values) -> std::result::Result<(Submission, Option<V
     .await
 }
 
+/// A new value for a form's [`crate::forms::ONCE`] field.
+pub fn form_key() -> String {
+    new_secret("form_")
+}
+
 fn done(notice: impl Into<String>) -> Result<Outcome> {
     Ok(Outcome::Done { notice: notice.into(), to: None })
 }
 
 fn done_at(to: impl Into<String>, notice: impl Into<String>) -> Result<Outcome> {
     Ok(Outcome::Done { notice: notice.into(), to: Some(to.into()) })
+}
+
+/// A tool's own account of what it did.
+fn summary(result: &Value) -> &str {
+    result.get("summary").and_then(Value::as_str).unwrap_or_default()
 }

@@ -2,18 +2,18 @@
 
 use jiff::civil::Date;
 use serde::Deserialize;
-use serde_json::Value;
 use settlemate_domain::books::PaymentState;
 use settlemate_domain::calendar::long_date;
 use settlemate_domain::schedule::{Frequency, instalments};
 use settlemate_domain::{Cents, Error, ErrorCode, Refusal, Tool, fields};
-use settlemate_engine::{Result, new_secret, spec};
+use settlemate_engine::{Result, spec};
 
 use super::input::{Input, warning};
-use super::{done, done_at};
+use super::{done, done_at, summary};
 use crate::Values;
 use crate::format::{account_label, customer_path, short_date};
 use crate::forms::{Confirmation, ONCE, Outcome};
+use crate::server::form_key;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -35,7 +35,7 @@ pub fn renew_spent_key(values: &mut Values, refusal: &Refusal) {
     let definite =
         [ErrorCode::PinchError, ErrorCode::OauthFailed, ErrorCode::NetworkError, ErrorCode::PlanCreationFailed];
     if !values.get(ONCE).is_empty() && definite.into_iter().any(|code| refusal.is(code)) {
-        *values = values.with(ONCE, &new_secret("form_"));
+        *values = values.with(ONCE, &form_key());
     }
 }
 
@@ -58,9 +58,8 @@ async fn parties(input: &Input) -> Result<(String, Values)> {
 
 async fn call(input: &Input, tool: Tool) -> Result<String> {
     let result = input.engine().call_tool(input.actor(), tool, input.arguments.clone()).await?;
-    let summary = result.get("summary").and_then(Value::as_str).unwrap_or_default();
     let repeat = if result.get("duplicate").is_some() { " The form arrived twice, and was acted on once." } else { "" };
-    Ok(format!("{summary}{repeat}"))
+    Ok(format!("{}{repeat}", summary(&result)))
 }
 
 async fn move_money(

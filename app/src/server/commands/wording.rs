@@ -8,8 +8,8 @@ use super::input::CENTS;
 use crate::forms::{Command, Outcome};
 use crate::{Problem, Values};
 
-pub fn refused(command: Option<Command>, refusal: Refusal) -> Outcome {
-    let amount = if command == Some(Command::StartPlan) { "totalAmount" } else { "amount" };
+pub fn refused(command: Command, refusal: Refusal) -> Outcome {
+    let amount = if command == Command::StartPlan { "totalAmount" } else { "amount" };
     let issues = match &refusal {
         Refusal::Declined(decline) if decline.reason == DeclineReason::ExceedsBalance => {
             Values::of(&[(amount, &too_much(decline.figures.collectable_cents))])
@@ -18,10 +18,8 @@ pub fn refused(command: Option<Command>, refusal: Refusal) -> Outcome {
         Refusal::Failed(error) => field_issues(error),
     };
     let message = match &refusal {
-        Refusal::Declined(decline) if matches!(command, Some(Command::PlaceCall | Command::SendLink)) => {
-            &decline.message
-        }
-        _ if command == Some(Command::Approve)
+        Refusal::Declined(decline) if matches!(command, Command::PlaceCall | Command::SendLink) => &decline.message,
+        _ if command == Command::Approve
             && !refusal.is(ErrorCode::Conflict)
             && !refusal.is(ErrorCode::InternalError) =>
         {

@@ -1,12 +1,14 @@
 //! The plan that a customer has picked, with its Direct Debit Request to agree to.
 
 use leptos::prelude::*;
-use settlemate_engine::{PlanRequest, Statement, new_secret};
+use settlemate_engine::{PlanRequest, Statement};
 
 use super::shell::{Entry, Visit};
 use crate::Values;
 use crate::components::{Card, Facts};
 use crate::format::short_date;
+use crate::forms::ONCE;
+use crate::server::form_key;
 
 pub fn plan(visit: &Visit<'_>, statement: &Statement, PlanRequest { offer, terms, seal }: PlanRequest) -> String {
     let debits = offer.debits.iter().map(|debit| (short_date(debit.date), debit.amount.to_string()));
@@ -31,7 +33,7 @@ pub fn plan(visit: &Visit<'_>, statement: &Statement, PlanRequest { offer, terms
                 <input type="hidden" name="plan" value=format!("{}-{}", offer.count, offer.frequency) />
                 <input type="hidden" name="startDate" value=offer.start.to_string() />
                 <input type="hidden" name="seal" value=seal />
-                <input type="hidden" name="idempotencyKey" value=new_secret("form_") />
+                <input type="hidden" name=ONCE value=form_key() />
                 {fields.into_iter().flatten().collect_view()}
                 <p class="well text-small whitespace-pre-line wrap-anywhere">{terms}</p>
                 <div>

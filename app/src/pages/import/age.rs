@@ -5,8 +5,8 @@ use leptos::prelude::*;
 use settlemate_domain::calendar::{days_between, long_date};
 use settlemate_domain::words::counted;
 
+use super::PATH;
 use crate::components::{Callout, OwnerLink, Tone};
-use crate::pages::import::PATH;
 
 const FRESH_DAYS: i64 = 7;
 
@@ -17,7 +17,7 @@ pub fn books_age(as_at: Date, today: Date) -> String {
     }
 }
 
-pub fn notice(as_at: Date, today: Date) -> AnyView {
+pub fn age_notice(as_at: Date, today: Date) -> AnyView {
     let age = books_age(as_at, today);
     if days_between(as_at, today) <= FRESH_DAYS {
         return view! { <p class="text-muted">{age}" "<OwnerLink href=PATH label="Import again" class="link underline" /></p> }.into_any();

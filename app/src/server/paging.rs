@@ -1,0 +1,72 @@
+//! Which page of a list a query asks for.
+
+use settlemate_domain::fields::Arguments;
+use settlemate_domain::page::Page;
+
+use crate::Values;
+use crate::components::{Paged, Place};
+
+pub struct Paging {
+    query: Values,
+    /// The name in the query that holds the trail of cursors.
+    name: &'static str,
+    size: usize,
+}
+
+fn whole(count: usize) -> i64 {
+    i64::try_from(count).unwrap_or_default()
+}
+
+impl Paging {
+    pub fn new(query: &Values, size: usize) -> Self {
+        Self::named("page", query, size)
+    }
+
+    /// For one of several lists at the same address.
+    pub fn named(name: &'static str, query: &Values, size: usize) -> Self {
+        Self { query: query.clone(), name, size }
+    }
+
+    fn trail(&self) -> impl Iterator<Item = &str> {
+        self.query.get(self.name).split(Place::STEP).filter(|cursor| !cursor.is_empty())
+    }
+
+    /// How many rows come before this page.
+    fn skipped(&self) -> usize {
+        self.trail().count() * self.size
+    }
+
+    /// The engine's arguments for this page of the list that `filters` describe.
+    pub fn arguments(&self, filters: &[(&str, &str)]) -> Arguments {
+        let cursor = ("cursor", self.trail().last().unwrap_or_default());
+        let named = filters.iter().chain([&cursor]).map(|(name, value)| ((*name).to_owned(), (*value).into()));
+        named.chain([("limit".to_owned(), self.size.into())]).collect()
+    }
+
+    pub fn of<T>(&self, page: Page<T>) -> Paged<T> {
+        let before = whole(self.skipped());
+        let place = Place {
+            name: self.name.to_owned(),
+            query: self.query.clone(),
+            first: before + 1,
+            last: before + whole(page.items.len()),
+            count: page.count,
+            next_cursor: page.next_cursor,
+        };
+        Paged { items: page.items, place }
+    }
+
+    /// For `count` rows that are all in memory, which need only the length of the trail. Only this page's are converted.
+    pub fn of_rows<T, U>(&self, rows: impl Iterator<Item = T>, count: usize, convert: impl FnMut(T) -> U) -> Paged<U> {
+        let before = self.skipped();
+        self.of(Page {
+            items: rows.skip(before).take(self.size).map(convert).collect(),
+            count: whole(count),
+            next_cursor: (count > before + self.size).then(|| "0".to_owned()),
+        })
+    }
+
+    pub fn of_all<T: Clone>(&self, all: &[T]) -> Paged<T> {
+        self.of_rows(all.iter(), all.len(), T::clone)
+    }
+}
