@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
-import { resolve } from "node:path";
-import { callTool, debtor } from "./support/books.ts";
+import { callTool, debtor, sample } from "./support/books.ts";
 import { expect, test, withAndWithoutWasm } from "./support/dashboard.ts";
 
 test("entries arrive live, from agents and from other processes", async ({ app, page, product }) => {
@@ -16,7 +15,7 @@ test("entries arrive live, from agents and from other processes", async ({ app, 
   await expect(entries.first()).toContainText(
     "Demo Voice Agent tried to charge Test Cafe $9,999.00, but that is over its limit for one debit.",
   );
-  product.run("import", resolve(import.meta.dirname, "../docs/samples/xero-invoices.csv"));
+  product.run("import", sample("xero-invoices.csv"));
   await expect(entries.first()).toContainText(/The command line imported \d+ new invoices/);
   await expect(signIn.getByText("Fingerprint")).toBeVisible();
   await expect(entries.first().getByText("Fingerprint")).toBeHidden();

@@ -1,9 +1,7 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { callTool, collectable, debtor } from "./support/books.ts";
+import { authorise, callTool, collectable, collector, csv, debtor } from "./support/books.ts";
 import { expect, test, withAndWithoutWasm } from "./support/dashboard.ts";
-
-const csv = (name: string, text: string) => ({ name, mimeType: "text/csv", buffer: Buffer.from(text) });
 
 withAndWithoutWasm(() => {
   test("an imported invoice is matched to a bank credit, which cancels its debit", async ({ app, page, product }) => {
@@ -16,17 +14,9 @@ withAndWithoutWasm(() => {
     const find = () => product.admin<{ payers: { payerId: string }[] }>("GET", "payers?search=Hill Farm");
     await expect.poll(async () => (await find()).payers.length).toBe(1);
     const payerId = (await find()).payers[0]?.payerId ?? "";
-    const account = {
-      accountName: "Hill",
-      bsb: "062-000",
-      accountNumber: "12345678",
-      givenBy: "Hill",
-      method: "written",
-    };
-    await product.admin("POST", `payers/${payerId}/authorities`, account);
+    await authorise(product, payerId, "Hill");
     const debit = { payerId, amountCents: 57_000, date: "2027-03-10", description: "Fencing" };
-    const grant = { agentId: "collector", name: "Collector", maxPerTransactionCents: 60_000, maxDailyCents: 60_000 };
-    const { agentKey } = await product.admin<{ agentKey: string }>("POST", "grants", grant);
+    const agentKey = await collector(product, 60_000);
     expect(await callTool(product, agentKey, "schedule_payment", debit)).toContain("scheduled");
 
     await app.open("/books/bank");
@@ -75,8 +65,7 @@ withAndWithoutWasm(() => {
 
 test("a debit is paid out, explained and refunded in part", async ({ app, page, product }) => {
   const id = await debtor(product, "Test Cafe", 30_000);
-  const grant = { agentId: "collector", name: "Collector", maxPerTransactionCents: 60_000, maxDailyCents: 60_000 };
-  const { agentKey } = await product.admin<{ agentKey: string }>("POST", "grants", grant);
+  const agentKey = await collector(product, 60_000);
   await callTool(product, agentKey, "charge_now", { payerId: id, amountCents: 30_000, description: "Repairs" });
   await product.admin("POST", "clock", { days: 7 });
 

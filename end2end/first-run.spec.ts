@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { sample } from "./support/books.ts";
 import { expect, test } from "./support/dashboard.ts";
 
 test.use({ books: "empty" });
@@ -35,7 +35,7 @@ test("the link makes the first owner, once, and the checklist leads them in", as
   await app.press("Test the connection");
   await expect(app.notice).toContainText("The connection works");
 
-  product.run("import", resolve(import.meta.dirname, "../docs/samples/xero-invoices.csv"));
+  product.run("import", sample("xero-invoices.csv"));
   await app.goTo("Overview");
   await expect(app.card("Get started")).toContainText("3 of 4 steps done");
   await app.follow("Add an agent");

@@ -1,14 +1,14 @@
 import { readFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { csv, sample } from "./support/books.ts";
 import { type Dashboard, expect, test, withAndWithoutWasm } from "./support/dashboard.ts";
 
-const REPORT = readFileSync(resolve(import.meta.dirname, "../docs/samples/xero-aged-receivables.csv"), "utf8");
+const REPORT = readFileSync(sample("xero-aged-receivables.csv"), "utf8");
 const A_MONTH_LATER = REPORT.replace("31 October", "30 November")
   .replace(/Ironbark Joinery\n[\s\S]*?\n\n/, "")
   .replace("2,010.00", "1,210.00");
 
 async function drop(app: Dashboard, name: string, text: string): Promise<void> {
-  await app.field("File").setInputFiles({ name, mimeType: "text/csv", buffer: Buffer.from(text) });
+  await app.field("File").setInputFiles(csv(name, text));
   await app.press("Preview");
   await app.arriveAt(name);
 }

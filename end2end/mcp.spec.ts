@@ -5,6 +5,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
+import { collector, sample } from "./support/books.ts";
 import { expect, test } from "./support/dashboard.ts";
 import { BINARY } from "./support/settlemate.ts";
 import { installed, runTool } from "./support/tools.ts";
@@ -16,9 +17,8 @@ interface Overdue {
 test.use({ books: "empty" });
 
 test("an agent collects an imported invoice within its grant, and it shows as recovered", async ({ product }) => {
-  product.run("import", resolve(import.meta.dirname, "../docs/samples/xero-invoices.csv"));
-  const grant = { agentId: "collector", name: "Collector", maxPerTransactionCents: 100_000, maxDailyCents: 100_000 };
-  const { agentKey } = await product.admin<{ agentKey: string }>("POST", "grants", grant);
+  product.run("import", sample("xero-invoices.csv"));
+  const agentKey = await collector(product, 100_000);
   const client = new Client({ name: "test", version: "1" });
   const requestInit = { headers: { authorization: `Bearer ${agentKey}` } };
   await client.connect(new StreamableHTTPClientTransport(new URL(`${product.url}/mcp`), { requestInit }) as Transport);
@@ -27,7 +27,7 @@ test("an agent collects an imported invoice within its grant, and it shows as re
 
   expect((await client.listTools()).tools.map((tool) => tool.name)).not.toContain("create_invoice");
   const { overdue } = (await call("list_overdue", {})) as Overdue;
-  const invoice = overdue.find((row) => row.collectableCents <= grant.maxPerTransactionCents);
+  const invoice = overdue.find((row) => row.collectableCents <= 100_000);
   if (invoice === undefined) throw new Error("the sample has no invoice within the grant");
   const { payerId, invoiceId, collectableCents } = invoice;
   const charge = { payerId, invoiceIds: [invoiceId], amountCents: collectableCents, description: "Overdue invoice" };

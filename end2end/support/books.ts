@@ -1,12 +1,33 @@
 // Arranging and checking the books from outside the browser.
 
+import { resolve } from "node:path";
 import type { SettleMate } from "./settlemate.ts";
+
+/** The path of one of the exports in docs/samples. */
+export function sample(name: string): string {
+  return resolve(import.meta.dirname, "../../docs/samples", name);
+}
+
+/** A file for a file field. */
+export function csv(name: string, text: string): { name: string; mimeType: string; buffer: Buffer } {
+  return { name, mimeType: "text/csv", buffer: Buffer.from(text) };
+}
+
+/** An agent with the usual tools, which may take `cents` at once and in a day. Returns its key. */
+export async function collector(product: SettleMate, cents: number): Promise<string> {
+  const grant = { agentId: "collector", name: "Collector", maxPerTransactionCents: cents, maxDailyCents: cents };
+  return (await product.admin<{ agentKey: string }>("POST", "grants", grant)).agentKey;
+}
+
+export async function authorise(product: SettleMate, payerId: string, name: string): Promise<void> {
+  const account = { accountName: name, bsb: "062-000", accountNumber: "12345678", givenBy: name, method: "written" };
+  await product.admin("POST", `payers/${payerId}/authorities`, account);
+}
 
 /** A customer who can be debited, with one long-overdue invoice. Returns their id. */
 export async function debtor(product: SettleMate, name: string, amountCents: number): Promise<string> {
   const { payerId } = await product.admin<{ payerId: string }>("POST", "payers", { name, email: "a@example.com" });
-  const account = { accountName: name, bsb: "062-000", accountNumber: "12345678", givenBy: name, method: "written" };
-  await product.admin("POST", `payers/${payerId}/authorities`, account);
+  await authorise(product, payerId, name);
   await product.admin("POST", "invoices", { payerId, amountCents, dueDate: "2026-01-15", description: "Old work" });
   return payerId;
 }
