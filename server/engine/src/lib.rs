@@ -13,7 +13,7 @@ pub mod inputs;
 mod jobs;
 mod keys;
 mod ledger;
-mod live;
+mod mode;
 mod money;
 mod owner;
 mod payouts;

@@ -135,14 +135,14 @@ impl Engine {
     pub(crate) async fn sweep_payouts(&self) -> Result<Next> {
         let listed = self.pinch()?.transfers().await.map_err(upstream)?;
         let enqueue = async move |tx: &mut Tx| -> Result<Next> {
-            let (since, now, zone) = (add_days(tx.today(), -LOOK_BACK_DAYS), tx.now(), tx.head().zone.clone());
+            let (since, zone) = (add_days(tx.today(), -LOOK_BACK_DAYS), tx.head().zone.clone());
             let known = tx.payouts_since(since).await?;
             for transfer in listed.iter().filter(|transfer| transfer.date.day(&zone) >= since) {
                 let is_same = |ours: &Payout| {
                     (&ours.id, &ours.status, ours.amount_cents) == (&transfer.id, &transfer.status, transfer.amount)
                 };
                 if !known.iter().any(is_same) {
-                    tx.enqueue(JobKind::ReadPayout, &transfer.id, now, None).await?;
+                    tx.enqueue_now(JobKind::ReadPayout, &transfer.id).await?;
                 }
             }
             Ok(Next::Done)

@@ -1,14 +1,15 @@
-//! Starting up in a mode, and the clock of a business that runs on the simulator.
+//! The clock of a business that runs on the simulator.
 
 use jiff::{SignedDuration, Span, Timestamp};
 use serde::Deserialize;
-use settlemate_domain::business::{Business, Mode};
-use settlemate_domain::calendar::{Moment, add_days};
+use settlemate_domain::business::Mode;
+use settlemate_domain::calendar::Moment;
 use settlemate_domain::fields::{Arguments, Field, Kind, optional};
 use settlemate_domain::{Error, ErrorCode};
-use settlemate_store::{Head, JobKind, Tx};
+use settlemate_store::{Head, Tx};
 
 use crate::attempt::{Action, Attempt};
+use crate::chase::next_hour;
 use crate::upstream::upstream;
 use crate::{Actor, Engine, Result};
 
@@ -30,46 +31,9 @@ fn days_on(head: &Head, days: i64) -> Timestamp {
     head.moment.now.to_zoned_datetime(head.zone.clone()).saturating_add(Span::new().days(days)).timestamp()
 }
 
-/// When the business's clock next strikes this hour.
-pub(crate) fn next_hour(head: &Head, hour: i8) -> Timestamp {
-    let on = |days: i16| add_days(head.moment.today, days).at(hour, 0, 0, 0).to_zoned_datetime(head.zone.clone());
-    let mut times = [0, 1].into_iter().filter_map(|days| Some(on(days).ok()?.timestamp()));
-    times.find(|at| *at > head.moment.now).unwrap_or_else(|| days_on(head, 1))
-}
-
 impl Engine {
-    /// Stamps the database with `mode`, or refuses one that belongs to another, so that demo, sandbox and live data
-    /// never mix. `clock` sets a simulated business's time.
-    pub async fn start_in(&self, mode: Mode, clock: Option<Timestamp>) -> Result<()> {
-        let has_pinch = self.has_pinch();
-        let start = async move |tx: &mut Tx| -> Result<()> {
-            let conflict = |holds: String| {
-                let message = format!("This database holds {holds}, so it cannot be used in {mode} mode.");
-                Err(Error::conflict(message).into())
-            };
-            let stamp = tx.head().business.mode;
-            match stamp {
-                Some(stamped) if stamped != mode => return conflict(format!("{stamped} data")),
-                None if mode == Mode::Demo && tx.has_customers().await? => {
-                    return conflict("a business's books".to_owned());
-                }
-                _ => {}
-            }
-            let business = Business { mode: Some(mode), ..tx.head().business.clone() };
-            tx.save_business(&business).await?;
-            if let Some(now) = clock {
-                tx.set_clock(now).await?;
-            }
-            let now = tx.now();
-            for kind in [JobKind::PollEvents, JobKind::SweepPayments] {
-                if has_pinch { tx.enqueue(kind, "", now, None).await } else { tx.drop_job(kind, "").await }?;
-            }
-            Ok(())
-        };
-        self.store().write(start).await
-    }
-
-    /// Moves this business and its simulator on by `days` or up `to` an instant, a day at a time, and returns once the books have caught up.
+    /// Moves this business and its simulator on by `days` or up `to` an instant, a day at a time, and returns once the
+    /// books have caught up.
     pub async fn advance_days(&self, actor: &Actor, arguments: &Arguments) -> Result<Moment> {
         let check = async |tx: &mut Tx, _: &mut Attempt, advance: &Advance| {
             if !tx.head().business.mode.is_some_and(Mode::is_simulated) {

@@ -1,12 +1,17 @@
 //! Between our terms and Pinch's.
 
 use serde_json::json;
-use settlemate_connectors::pinch::{self, NewPayer, PaymentStatus, PinchError};
+use settlemate_connectors::pinch::{self, NewBankAccount, NewPayer, PaymentStatus, PinchError, Source};
 use settlemate_domain::books::Customer;
 use settlemate_domain::chase::Channel;
 use settlemate_domain::{Error, ErrorCode, Refusal};
+use settlemate_store::Tx;
 
+use crate::ledger::present;
 use crate::{Engine, Result};
+
+/// The name under which a link's metadata holds our checkout's id. Pinch copies it to the link's payment.
+pub(crate) const CHECKOUT: &str = "settlemateCheckout";
 
 pub(crate) fn pinch_error(error: &PinchError) -> Error {
     match error {
@@ -53,6 +58,29 @@ pub(crate) fn pinch_payer(customer: &Customer) -> Result<NewPayer> {
 }
 
 impl Engine {
+    pub(crate) async fn save_at_pinch(&self, customer: Customer, account: &NewBankAccount) -> Result<Source> {
+        let (pinch, payer_id) = (self.pinch()?, self.payer_at_pinch(customer).await?);
+        let added = pinch.add_bank_account(&payer_id, account).await.map_err(upstream)?;
+        // Only a fetched payer says whether a source can be charged in realtime. Without it, a dated debit is safe.
+        let sources = pinch.payer(&payer_id).await.map(|payer| payer.sources).unwrap_or_default();
+        Ok(sources.into_iter().find(|source| source.id == added.id).unwrap_or(added))
+    }
+
+    /// Made on first need. If two requests each make one, the first to commit is the one that both go on to use.
+    pub(crate) async fn payer_at_pinch(&self, customer: Customer) -> Result<String> {
+        if let Some(id) = customer.pinch_payer_id {
+            return Ok(id);
+        }
+        let made = self.pinch()?.create_payer(&pinch_payer(&customer)?).await.map_err(upstream)?;
+        let link = async move |tx: &mut Tx| {
+            let mut customer = present(tx.customer(&customer.id).await?)?;
+            let id = customer.pinch_payer_id.get_or_insert_with(|| made.id.clone()).clone();
+            tx.save_customer(&customer).await?;
+            Ok(id)
+        };
+        self.store().write(link).await
+    }
+
     /// The payment as Pinch has it now, or `None` if it has been cancelled or deleted there.
     pub(crate) async fn look_up(&self, pinch_id: &str, payer_id: &str) -> Result<Option<pinch::Payment>> {
         let pinch = self.pinch()?;

@@ -86,6 +86,10 @@ impl Tx {
         .await
     }
 
+    pub async fn enqueue_now(&mut self, kind: JobKind, subject: &str) -> Result<()> {
+        self.enqueue(kind, subject, self.now(), None).await
+    }
+
     /// Asks for a look at every payment that Pinch should have moved on by now.
     pub async fn enqueue_payments_in_flight(&mut self) -> Result<()> {
         let (now, today) = (self.now(), self.today());

@@ -18,11 +18,10 @@ use settlemate_domain::page::Page;
 use settlemate_domain::{Cents, Error, Grant, Tool};
 use settlemate_store::{Db, Head, NewEntry, StoreError, Tx};
 
-use super::outbox::{new_message, queue};
 use super::zones;
 use crate::attempt::{NoArguments, system_entry};
 use crate::jobs::Next;
-use crate::ledger::{self, present};
+use crate::ledger::{self, new_message, present, queue};
 use crate::owner::{Listing, blank_grant, listing};
 use crate::{Actor, Engine, Result};
 

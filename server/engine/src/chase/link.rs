@@ -9,11 +9,10 @@ use settlemate_domain::fields::Arguments;
 use settlemate_domain::{Decline, DeclineReason, Error, Tool};
 use settlemate_store::Tx;
 
-use super::outbox::{new_message, queue};
 use super::post::not_set_up;
 use super::{contact_bar, refused_channel};
 use crate::attempt::{Action, Attempt};
-use crate::ledger::present;
+use crate::ledger::{new_message, present, queue};
 use crate::results::LinkSent;
 use crate::{Actor, Engine, Result};
 

@@ -2,17 +2,19 @@
 
 pub(crate) mod account;
 pub(crate) mod autopilot;
-mod bounces;
 mod compose;
 mod link;
 mod morning;
 mod outbox;
 mod post;
 mod replies;
+mod retry;
 pub(crate) mod settings;
 
 use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
 use settlemate_domain::books::Customer;
+use settlemate_domain::calendar::add_days;
 use settlemate_domain::chase::{Channel, Debtor};
 use settlemate_domain::contact_rules::{Barred, check_contact, zone_names};
 use settlemate_domain::refusal::Figures;
@@ -21,11 +23,16 @@ use settlemate_store::{Head, StoreError};
 
 pub use account::ChaseStanding;
 pub(crate) use autopilot::claim_call;
-pub(crate) use bounces::note_bounce;
-pub(crate) use outbox::notify;
 pub use post::{Mail, Post};
 
 use crate::Result;
+
+/// When the business's clock next strikes this hour.
+pub(crate) fn next_hour(head: &Head, hour: i8) -> Timestamp {
+    let on = |days: i16| add_days(head.moment.today, days).at(hour, 0, 0, 0).to_zoned_datetime(head.zone.clone());
+    let mut times = [0, 1].into_iter().filter_map(|days| Some(on(days).ok()?.timestamp()));
+    times.find(|at| *at > head.moment.now).unwrap_or(head.moment.now + SignedDuration::from_hours(24))
+}
 
 fn zones(customer: &Customer) -> Result<Vec<TimeZone>> {
     let names = zone_names(customer.state, customer.postcode.as_deref()).iter();

@@ -13,9 +13,9 @@ use settlemate_store::{Db, Head, Tx};
 use url::Url;
 
 use super::autopilot::Pilot;
-use super::outbox::{new_message, queue};
+use super::next_hour;
 use crate::jobs::Next;
-use crate::simulation::next_hour;
+use crate::ledger::{new_message, queue};
 use crate::{Engine, Result};
 
 const HOUR: i8 = 7;

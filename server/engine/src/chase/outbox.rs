@@ -1,20 +1,19 @@
-//! The outbox. A message is queued in the transaction that causes it, checked again and written as it goes, and marked
-//! as going before it is handed over, so that it goes at most once.
+//! Sending what is queued. A message is checked again and written as it goes, and marked as going before it is handed
+//! over, so that it goes at most once.
 
 use jiff::SignedDuration;
 use serde_json::json;
 use settlemate_connectors::sms::TextStatus;
-use settlemate_domain::audit::{Outcome, SYSTEM};
+use settlemate_domain::audit::Outcome;
 use settlemate_domain::books::AlertKind;
-use settlemate_domain::chase::{Channel, Message, MessageKind, MessageState};
-use settlemate_store::{JobKind, NewEntry, Tx};
+use settlemate_domain::chase::{Message, MessageState};
+use settlemate_store::{NewEntry, Tx};
 use url::Url;
 
 use super::autopilot::record_step;
 use super::compose::{Composed, compose};
 use super::post::{Delivery, Parcel};
 use crate::attempt::system_entry;
-use crate::ids::new_id;
 use crate::jobs::Next;
 use crate::ledger::{self, present};
 use crate::{Engine, Result};
@@ -24,50 +23,6 @@ const SENDING_LASTS: SignedDuration = SignedDuration::from_mins(2);
 const TELL_OWNER_AFTER: SignedDuration = SignedDuration::from_hours(1);
 /// When Twilio is asked whether a text that it accepted was delivered.
 const CHECK_TEXT_AFTER: SignedDuration = SignedDuration::from_mins(10);
-
-pub(super) fn new_message(tx: &Tx, kind: MessageKind, customer_id: Option<&str>) -> Message {
-    Message {
-        id: new_id("msg"),
-        customer_id: customer_id.map(str::to_owned),
-        agent_id: SYSTEM.to_owned(),
-        kind,
-        channel: Channel::Email,
-        about: None,
-        is_asked_for: false,
-        step_days: None,
-        state: MessageState::Queued,
-        reason: None,
-        recipient: None,
-        subject: None,
-        body: None,
-        text_id: None,
-        created_at: tx.now(),
-        sent_at: None,
-    }
-}
-
-pub(super) async fn queue(tx: &mut Tx, message: &Message) -> Result<()> {
-    tx.add_message(message).await?;
-    Ok(tx.enqueue(JobKind::SendMessage, &message.id, message.created_at, None).await?)
-}
-
-/// Queues a receipt or a confirmation, once, if there is a way to e-mail it.
-pub(crate) async fn notify(
-    tx: &mut Tx,
-    kind: MessageKind,
-    customer_id: &str,
-    about: &str,
-    is_asked_for: bool,
-) -> Result<()> {
-    if !tx.chasing().await?.has_mail
-        || present(tx.customer(customer_id).await?)?.email.is_none()
-        || tx.message_about(kind, about).await?.is_some()
-    {
-        return Ok(());
-    }
-    let message = Message { about: Some(about.to_owned()), is_asked_for, ..new_message(tx, kind, Some(customer_id)) };
-    queue(tx, &message).await
-}
 
 enum Turn {
     /// With the hash of the link that it carries.

@@ -104,11 +104,10 @@ async fn update(tx: &mut Tx, _: &mut Attempt, change: &ChasingChange) -> Result<
             let message = "A message has to say who it is from, so give the business's name in Settings first.";
             return Err(Error::conflict(message).into());
         }
-        let now = tx.now();
         if tx.grant(AUTOPILOT).await?.is_none() {
-            save_with_new_key(tx, first_grant(now)).await?;
+            save_with_new_key(tx, first_grant(tx.now())).await?;
         }
-        tx.enqueue(JobKind::RunAutopilot, "", now, None).await?;
+        tx.enqueue_now(JobKind::RunAutopilot, "").await?;
     }
     tx.save_chasing(&chasing).await?;
     Ok(chasing)

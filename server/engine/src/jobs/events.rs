@@ -33,8 +33,7 @@ fn subjects(event: &Event) -> String {
 async fn store_event(tx: &mut Tx, id: &str, kind: &str, subjects: Option<&str>) -> Result<bool> {
     let is_new = tx.add_event(id, kind, subjects).await?;
     if is_new && subjects != Some("") {
-        let now = tx.now();
-        tx.enqueue(JobKind::ApplyEvent, id, now, None).await?;
+        tx.enqueue_now(JobKind::ApplyEvent, id).await?;
     }
     Ok(is_new)
 }
@@ -123,7 +122,7 @@ async fn enqueue_syncs(tx: &mut Tx, ids: &[String], cause: &str) -> Result<bool>
             None => {
                 has_unknown = true;
                 if id.starts_with("pmt_") && tx.has_shared_payers().await? {
-                    tx.enqueue(JobKind::ReadPayer, id, now, None).await?;
+                    tx.enqueue_now(JobKind::ReadPayer, id).await?;
                 }
             }
         }

@@ -99,11 +99,10 @@ impl Engine {
 }
 
 async fn sweep(tx: &mut Tx) -> Result<Next> {
-    let now = tx.now();
     tx.enqueue_payments_in_flight().await?;
     tx.enqueue_shared_payers().await?;
-    tx.enqueue(JobKind::SweepPayouts, "", now, None).await?;
-    Ok(Next::At(now + SWEEP_EVERY))
+    tx.enqueue_now(JobKind::SweepPayouts, "").await?;
+    Ok(Next::At(tx.now() + SWEEP_EVERY))
 }
 
 async fn record(tx: &mut Tx, job: &Job, result: &Result<Next>) -> Result<()> {

@@ -1,5 +1,7 @@
 //! Reads a payment or a plan back from Pinch, deleting it there first if it has been stopped.
 
+use std::collections::BTreeSet;
+
 use settlemate_connectors::pinch::{self, PaymentStatus, PinchError, SubscriptionStatus};
 use settlemate_domain::books::{Payment, PaymentState, PlanState};
 use settlemate_store::{Db, Tx};
@@ -28,7 +30,7 @@ async fn apply(tx: &mut Tx, asked: &Payment, seen: Option<&pinch::Payment>, caus
 }
 
 impl Engine {
-    pub(crate) async fn sync_payment(&self, id: &str, cause: Option<&str>) -> Result<Next> {
+    pub(super) async fn sync_payment(&self, id: &str, cause: Option<&str>) -> Result<Next> {
         let mut db = self.store().read().await?;
         let payment = present(db.payment(id).await?)?;
         let payer_id = pinch_payer_id(&mut db, &payment.customer_id).await?;
@@ -41,6 +43,26 @@ impl Engine {
         let cause = cause.map(str::to_owned);
         let write = async move |tx: &mut Tx| apply(tx, &payment, seen.as_ref(), cause.as_deref()).await;
         if self.store().write(write).await? { Ok(Next::Done) } else { deleted.map(|()| Next::Later).map_err(upstream) }
+    }
+
+    /// Deletes a customer's stopped debits at Pinch now, so that the reply can show them gone. Their jobs keep trying
+    /// if this does not get through.
+    pub(crate) async fn confirm_stops(&self, customer_id: &str) -> Result<()> {
+        let mut stopped = self.store().read().await?.pending_payments(customer_id).await?;
+        stopped.retain(|payment| payment.cancel_reason.is_some());
+        let (instalments, debits): (Vec<Payment>, Vec<Payment>) =
+            stopped.into_iter().partition(|payment| payment.plan_id.is_some());
+        for plan_id in instalments.into_iter().filter_map(|payment| payment.plan_id).collect::<BTreeSet<String>>() {
+            if self.sync_plan(&plan_id, None).await.is_err() {
+                return Ok(());
+            }
+        }
+        for debit in debits {
+            if self.sync_payment(&debit.id, None).await.is_err() {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// Passes a customer's new details on, since Pinch e-mails them about their debits.

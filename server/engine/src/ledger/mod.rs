@@ -1,10 +1,12 @@
 //! Changes to the books that keep invoices, payments and allowances in step. Each runs inside the caller's
 //! transaction.
 
+mod bounce;
 mod cover;
 mod customers;
 mod displace;
 mod invoices;
+mod messages;
 mod naming;
 mod observe;
 mod receive;
@@ -17,9 +19,11 @@ mod transition;
 use settlemate_domain::books::{Alert, AlertKind};
 use settlemate_store::{StoreError, Tx};
 
+pub(crate) use bounce::RETRY_KEY;
 pub(crate) use cover::{add_payment, cover, rebalance, uncover};
 pub(crate) use customers::new_customer;
 pub(crate) use invoices::{NewInvoice, credit_invoice, retract_invoice, void_invoice};
+pub(crate) use messages::{new_message, notify, queue};
 pub(crate) use naming::{invoice_called, invoices_called};
 pub(crate) use observe::observe;
 pub(crate) use receive::receive;

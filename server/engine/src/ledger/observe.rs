@@ -1,13 +1,11 @@
 //! Bringing one of our payments into line with what Pinch says of it.
 
-use jiff::Timestamp;
-use jiff::civil::{Date, Weekday};
-use settlemate_connectors::pinch::{self, Dishonour, PaymentStatus};
-use settlemate_domain::books::{AlertKind, Claim, Payment, PaymentKind, PaymentState};
-use settlemate_domain::calendar::{add_days, long_date};
-use settlemate_store::{Head, JobKind, Tx};
+use settlemate_connectors::pinch::{self, PaymentStatus};
+use settlemate_domain::books::{AlertKind, Claim, Payment, PaymentState};
+use settlemate_store::{JobKind, Tx};
 
-use super::{alert, cancel, present, stop_collecting, transition, withdraw_authority};
+use super::bounce::{note_bounce, report_dishonour, retry_until};
+use super::{alert, cancel, present, stop_collecting, transition};
 use crate::Result;
 use crate::attempt::system_entry;
 
@@ -56,7 +54,7 @@ pub(crate) async fn observe(
             report_dishonour(tx, &after, seen.dishonour.as_ref()).await?;
         }
         if is_dishonoured && after.retry_until.is_none() {
-            crate::chase::note_bounce(tx, before, seen.dishonour.as_ref()).await?;
+            note_bounce(tx, before, seen.dishonour.as_ref()).await?;
         }
     }
     report_surprises(tx, &after, seen).await?;
@@ -75,55 +73,6 @@ async fn gone(tx: &mut Tx, payment: &Payment) -> Result<Payment> {
             Ok(payment.clone())
         }
     }
-}
-
-/// When Pinch can no longer try this dishonoured debit again by itself, if that is still to come.
-fn retry_until(head: &Head, before: &Payment, dishonour: Option<&Dishonour>) -> Option<Timestamp> {
-    let days = i16::try_from(head.business.pinch_retry_days).ok().filter(|days| *days > 0)?;
-    // With no code to go by, a retry cannot be ruled out.
-    if matches!(before.kind, PaymentKind::Realtime | PaymentKind::Link)
-        || dishonour.is_some_and(|dishonour| !dishonour.is_retryable())
-    {
-        return None;
-    }
-    let reported_on = dishonour.and_then(|dishonour| dishonour.at.as_ref()).map(|at| at.day(&head.zone));
-    let failed_on = reported_on.or_else(|| (before.state != PaymentState::Dishonoured).then_some(head.moment.today));
-    let deadline = |failed_on: Date| {
-        let last_try = add_days(failed_on, days);
-        let to_monday = match last_try.weekday() {
-            Weekday::Saturday => 2,
-            Weekday::Sunday => 1,
-            _ => 0,
-        };
-        Some(add_days(last_try, to_monday + 1).to_zoned_datetime(head.zone.clone()).ok()?.timestamp())
-    };
-    failed_on.map_or(before.retry_until, deadline).filter(|until| *until > head.moment.now)
-}
-
-async fn report_dishonour(tx: &mut Tx, payment: &Payment, dishonour: Option<&Dishonour>) -> Result<()> {
-    let is_final = dishonour.is_some_and(|dishonour| !dishonour.is_retryable());
-    let why = payment.dishonour_code.as_ref().map(|code| format!(" ({})", code.replace('-', " "))).unwrap_or_default();
-    let next = match payment.retry_until {
-        Some(until) => {
-            let day = long_date(tx.head().zone.to_datetime(until).date());
-            format!("Pinch may try it again, so it cannot be collected another way until {day}.")
-        }
-        None if is_final => "That bank account cannot be debited again without a new authority.".to_owned(),
-        None => "It can be collected again.".to_owned(),
-    };
-    let message = format!("A debit of {} bounced{why}. {next}", payment.amount_cents);
-    alert(tx, AlertKind::Dishonoured, &payment.id, Some(&payment.customer_id), message).await?;
-
-    if let (true, Some(authority_id)) = (is_final, &payment.authority_id) {
-        let reason = format!("The bank refused a debit{why}");
-        let authority = present(tx.authority(authority_id).await?)?;
-        if authority.withdrawn_at.is_none() {
-            withdraw_authority(tx, &authority, &reason).await?;
-            let params = serde_json::json!({ "account": authority.account, "reason": reason });
-            tx.audit(system_entry("authority_withdrawn", Some(&payment.customer_id), params));
-        }
-    }
-    Ok(())
 }
 
 /// A dispute or a refund puts the account on hold, so that no agent collects the same money again.

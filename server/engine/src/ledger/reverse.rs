@@ -88,9 +88,8 @@ pub(crate) async fn undo_refund(tx: &mut Tx, refund: &Reversal) -> Result<()> {
     tx.save_payment(&mut payment).await?;
     // Pinch had returned it for this refund, so the money is still taken unless Pinch says otherwise.
     if payment.state == PaymentState::Cancelled {
-        let now = tx.now();
         move_to(tx, &payment, PaymentState::Approved).await?;
-        tx.enqueue(JobKind::SyncPayment, &payment.id, now, None).await?;
+        tx.enqueue_now(JobKind::SyncPayment, &payment.id).await?;
     }
     rebalance(tx, &payment.customer_id).await
 }

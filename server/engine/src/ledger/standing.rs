@@ -7,9 +7,9 @@ use settlemate_domain::call::Flag;
 use settlemate_domain::chase::MessageKind;
 use settlemate_store::{NewEntry, Tx};
 
-use super::{alert, stop_collecting};
+use super::{alert, notify, stop_collecting};
+use crate::Result;
 use crate::attempt::system_entry;
-use crate::{Result, chase};
 
 /// Records it, and confirms it to the customer in writing.
 pub(crate) async fn record_authority(tx: &mut Tx, authority: &Authority, taken_by: &str) -> Result<()> {
@@ -25,8 +25,7 @@ pub(crate) async fn record_authority(tx: &mut Tx, authority: &Authority, taken_b
     if authority.method == AuthorityMethod::Pinch {
         return Ok(());
     }
-    chase::notify(tx, MessageKind::AuthorityConfirmed, &authority.customer_id, &authority.id, taken_by == CUSTOMER)
-        .await
+    notify(tx, MessageKind::AuthorityConfirmed, &authority.customer_id, &authority.id, taken_by == CUSTOMER).await
 }
 
 /// Puts the account on hold, and tells the owner why, with `remarks` after. Returns the customer's id.

@@ -30,8 +30,7 @@ pub(crate) async fn stop_payment(tx: &mut Tx, payment_id: &str, reason: &str) ->
     payment.cancel_reason = Some(reason.to_owned());
     tx.save_payment(&mut payment).await?;
     if payment.pinch_id.is_some() {
-        let now = tx.now();
-        tx.enqueue(JobKind::SyncPayment, &payment.id, now, None).await?;
+        tx.enqueue_now(JobKind::SyncPayment, &payment.id).await?;
     }
     Ok(())
 }
@@ -57,8 +56,7 @@ pub(crate) async fn stop_plan(tx: &mut Tx, mut plan: Plan, reason: &str) -> Resu
     plan.state = if is_any_waiting { PlanState::Cancelling } else { PlanState::Cancelled };
     tx.save_plan(&plan).await?;
     if plan.pinch_subscription_id.is_some() {
-        let now = tx.now();
-        tx.enqueue(JobKind::SyncPlan, &plan.id, now, None).await?;
+        tx.enqueue_now(JobKind::SyncPlan, &plan.id).await?;
     }
     Ok(())
 }

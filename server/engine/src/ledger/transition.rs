@@ -9,9 +9,9 @@ use settlemate_store::{JobKind, NewEntry, Tx};
 
 use super::cover::pending_and_paid;
 use super::reopen::{expect_reversal, hold_back};
-use super::{alert, cover, present, rebalance, uncover};
+use super::{alert, cover, notify, present, rebalance, uncover};
+use crate::Result;
 use crate::attempt::system_entry;
-use crate::{Result, chase};
 
 pub(crate) async fn move_to(tx: &mut Tx, payment: &Payment, state: PaymentState) -> Result<Payment> {
     transition(tx, payment, Payment { state, ..payment.clone() }, None).await
@@ -63,7 +63,7 @@ pub(crate) async fn transition(
     // While a plan is being kept there is no contact, so it has one receipt, at its end.
     let has_receipt = matches!(after.kind, PaymentKind::Debit | PaymentKind::Realtime | PaymentKind::Link);
     if has_receipt && was != is && is == Claim::Paid {
-        chase::notify(tx, MessageKind::Receipt, &after.customer_id, &after.id, after.kind == PaymentKind::Link).await?;
+        notify(tx, MessageKind::Receipt, &after.customer_id, &after.id, after.kind == PaymentKind::Link).await?;
     }
     if is_released || after.unallocated_cents.is_positive() {
         rebalance(tx, &after.customer_id).await?;
@@ -133,8 +133,7 @@ async fn follow_up_cancellation(tx: &mut Tx, before: &Payment, after: &Payment) 
     let is_taken = |payment: &Payment| payment.state == PaymentState::Processing || payment.claim() == Claim::Paid;
     let Some(reason) = &after.cancel_reason else { return Ok(()) };
     if after.state == PaymentState::Scheduled && after.pinch_id.is_some() {
-        let now = tx.now();
-        tx.enqueue(JobKind::SyncPayment, &after.id, now, None).await?;
+        tx.enqueue_now(JobKind::SyncPayment, &after.id).await?;
     } else if is_taken(after) && !is_taken(before) {
         let message = format!(
             "A debit of {} reached the bank before it could be stopped ({reason}). If it should not stand, refund \
@@ -159,7 +158,7 @@ async fn close_plan_if_finished(tx: &mut Tx, instalment: &Payment) -> Result<()>
         _ => return Ok(()),
     };
     if plan.state == PlanState::Complete && any(|payment| payment.claim() == Claim::Paid) {
-        chase::notify(tx, MessageKind::Receipt, &plan.customer_id, &plan.id, false).await?;
+        notify(tx, MessageKind::Receipt, &plan.customer_id, &plan.id, false).await?;
     }
     Ok(tx.save_plan(&plan).await?)
 }

@@ -136,7 +136,7 @@ async fn decide(
     };
     let clearance = check_account(&account, ask, today)?;
     given.pinch.clone()?;
-    crate::live::check_debits_allowed(&tx.head().business)?;
+    crate::mode::check_debits_allowed(&tx.head().business)?;
 
     let order = hold(tx, &actor, customer, instruction, fingerprint, clearance).await?;
     match (actor.is_agent(), is_over) {

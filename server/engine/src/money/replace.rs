@@ -20,8 +20,7 @@ impl Engine {
             _ if order.request.step != Step::Replacing => Ok(order),
             (Ok(None), _) => take_over(tx, order).await,
             (Ok(Some(seen)), _) if seen.status != PaymentStatus::Scheduled => {
-                let (old, now) = (present(order.replaced.as_ref())?, tx.now());
-                tx.enqueue(JobKind::SyncPayment, &old.id, now, None).await?;
+                tx.enqueue_now(JobKind::SyncPayment, &present(order.replaced.as_ref())?.id).await?;
                 let message = "The debit that this would replace has already gone to the bank, so it stands instead.";
                 settle::fail(tx, order, Error::new(ErrorCode::DebitAlreadyProcessing, message)).await
             }
@@ -78,9 +77,8 @@ pub(super) async fn conclude(tx: &mut Tx, order: &mut Order, has_taken_over: boo
     }
     tx.save_payment(&mut old).await?;
 
-    let now = tx.now();
     if !was_deleted {
-        tx.enqueue(JobKind::SyncPayment, &old.id, now, None).await?;
+        tx.enqueue_now(JobKind::SyncPayment, &old.id).await?;
     } else if old.unallocated_cents.is_positive() || old.cancel_reason.is_some() {
         old = ledger::cancel(tx, &old, "It is no longer owed").await?;
     } else {
@@ -95,6 +93,5 @@ async fn send_again(tx: &mut Tx, debit: &Payment) -> Result<()> {
     let (mut request, _) = tx.request(present(debit.request_id.as_ref())?).await?;
     (request.nonce, request.replaces_id) = (new_id("req"), None);
     tx.move_request(&mut request, Step::Sending).await?;
-    let now = tx.now();
-    Ok(tx.enqueue(JobKind::ResolveRequest, &request.id, now, None).await?)
+    Ok(tx.enqueue_now(JobKind::ResolveRequest, &request.id).await?)
 }

@@ -10,9 +10,9 @@ use settlemate_domain::{Error, ErrorCode};
 use settlemate_store::{JobKind, NewEntry, Step, Tx};
 
 use super::{Order, replace};
+use crate::Result;
 use crate::attempt::{refused, system_entry};
 use crate::ledger::{self, present};
-use crate::{Result, chase};
 
 /// How soon a job looks into a request that got no answer.
 const FIRST_LOOK: SignedDuration = SignedDuration::from_secs(5);
@@ -35,7 +35,7 @@ pub(super) async fn succeed(tx: &mut Tx, mut order: Order, found: &Found) -> Res
     if order.request.step == Step::Done {
         return Ok(order);
     }
-    let (now, was_prompt) = (tx.now(), order.is_all(PaymentState::Held));
+    let was_prompt = order.is_all(PaymentState::Held);
     tx.move_request(&mut order.request, if is_wanted { Step::Done } else { Step::Failed }).await?;
     tx.drop_job(JobKind::ResolveRequest, &order.request.id).await?;
     if !was_prompt {
@@ -48,10 +48,10 @@ pub(super) async fn succeed(tx: &mut Tx, mut order: Order, found: &Found) -> Res
             if plan.state == PlanState::Pending {
                 plan.state = PlanState::Active;
                 let is_own = order.request.agent_id == CUSTOMER;
-                chase::notify(tx, MessageKind::PlanConfirmed, &plan.customer_id, &plan.id, is_own).await?;
+                ledger::notify(tx, MessageKind::PlanConfirmed, &plan.customer_id, &plan.id, is_own).await?;
             }
             tx.save_plan(plan).await?;
-            tx.enqueue(JobKind::SyncPlan, &plan.id, now, None).await?;
+            tx.enqueue_now(JobKind::SyncPlan, &plan.id).await?;
             for instalment in order.payments.iter_mut().filter(|_| is_wanted) {
                 let before = current(tx, instalment).await?;
                 *instalment = ledger::move_to(tx, &before, PaymentState::Scheduled).await?;
@@ -62,7 +62,7 @@ pub(super) async fn succeed(tx: &mut Tx, mut order: Order, found: &Found) -> Res
                 *payment = ledger::observe(tx, payment, Some(seen), None).await?;
                 // A replay may show the payment as it first was.
                 if !was_prompt && payment.pinch_id.is_some() {
-                    tx.enqueue(JobKind::SyncPayment, &payment.id, now, None).await?;
+                    tx.enqueue_now(JobKind::SyncPayment, &payment.id).await?;
                 }
             }
         }

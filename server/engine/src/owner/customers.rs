@@ -135,8 +135,7 @@ impl Engine {
             if customer.pinch_payer_id.is_some()
                 && (&old.name, &old.email, &old.mobile) != (&customer.name, &customer.email, &customer.mobile)
             {
-                let now = tx.now();
-                tx.enqueue(JobKind::UpdatePayer, &customer.id, now, None).await?;
+                tx.enqueue_now(JobKind::UpdatePayer, &customer.id).await?;
             }
             Ok((customer, has_jobs))
         };

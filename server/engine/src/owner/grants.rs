@@ -7,6 +7,7 @@ use settlemate_domain::audit::{CUSTOMER, OWNER, PINCH, SYSTEM};
 use settlemate_domain::chase::AUTOPILOT;
 use settlemate_domain::fields::{Arguments, Field, Kind, optional, required};
 use settlemate_domain::grant::Spend;
+use settlemate_domain::page::Page;
 use settlemate_domain::{Cents, Error, Grant, Tool};
 use settlemate_store::{StoredGrant, Tx};
 
@@ -14,7 +15,6 @@ use super::{Listing, listing, patched};
 use crate::attempt::{Action, Attempt, NoArguments};
 use crate::ids::{digest, new_secret};
 use crate::{Actor, Engine, Result};
-use settlemate_domain::page::Page;
 
 const AGENT: Field = required("agentId", Kind::Slug);
 const NAME: Field = required("name", Kind::Text(100));

@@ -1,7 +1,5 @@
 //! Listing a customer's payments, and cancelling one.
 
-use std::collections::BTreeSet;
-
 use serde::Deserialize;
 use settlemate_domain::Error;
 use settlemate_domain::books::{Payment, PaymentKind, PaymentState};
@@ -54,26 +52,6 @@ impl Engine {
         let payment = self.attempt(actor, Action::Owner("admin_cancel_payment", CANCEL), arguments, stop).await?;
         self.confirm_stops(&payment.customer_id).await?;
         present(self.store().read().await?.payment(&payment.id).await?)
-    }
-
-    /// Deletes a customer's stopped debits at Pinch now, so that the reply can show them gone. Their jobs keep trying
-    /// if this does not get through.
-    pub(crate) async fn confirm_stops(&self, customer_id: &str) -> Result<()> {
-        let mut stopped = self.store().read().await?.pending_payments(customer_id).await?;
-        stopped.retain(|payment| payment.cancel_reason.is_some());
-        let (instalments, debits): (Vec<Payment>, Vec<Payment>) =
-            stopped.into_iter().partition(|payment| payment.plan_id.is_some());
-        for plan_id in instalments.into_iter().filter_map(|payment| payment.plan_id).collect::<BTreeSet<String>>() {
-            if self.sync_plan(&plan_id, None).await.is_err() {
-                return Ok(());
-            }
-        }
-        for debit in debits {
-            if self.sync_payment(&debit.id, None).await.is_err() {
-                break;
-            }
-        }
-        Ok(())
     }
 
     /// One customer's, latest first.

@@ -1,4 +1,4 @@
-//! The demo grant and the three demo customers, which `seed` and `reset` make and nothing else is touched by.
+//! `seed` and `reset`, which make the demo grant and the three demo customers, and touch nothing else.
 
 use serde_json::{Value, json};
 use settlemate_domain::books::{Customer, InvoiceFilter, InvoiceOrigin, InvoiceRow, Payment, PaymentState};

@@ -68,11 +68,6 @@ impl Engine {
         Ok((head.business, head.moment))
     }
 
-    /// Which Pinch this is. Anyone may know, since the sign-in page shows it.
-    pub async fn mode(&self) -> Result<Option<settlemate_domain::business::Mode>> {
-        Ok(self.store().read_briefly_with_head().await?.1.business.mode)
-    }
-
     pub async fn update_business(&self, actor: &Actor, arguments: &Arguments) -> Result<Business> {
         self.attempt(actor, Action::Owner("admin_update_settings", UPDATE), arguments, update).await
     }

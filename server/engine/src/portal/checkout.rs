@@ -20,12 +20,10 @@ use crate::attempt::{Action, Attempt, system_entry};
 use crate::ids::{digest, new_id, new_secret};
 use crate::jobs::Next;
 use crate::ledger::{self, present};
-use crate::upstream::upstream;
+use crate::upstream::{CHECKOUT, upstream};
 use crate::{Actor, Engine, Result};
 
 const PAY: &[Field] = &[required("amountCents", Kind::Cents), optional("email", Kind::Email)];
-/// The name in a link's metadata, which Pinch copies to its payment.
-pub(crate) const CHECKOUT: &str = "settlemateCheckout";
 const LEAST: Cents = Cents(100);
 const LASTS: SignedDuration = SignedDuration::from_hours(1);
 /// A checkout with less time left than this is not handed out again.

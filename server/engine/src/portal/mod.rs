@@ -14,8 +14,6 @@ pub use checkout::Returned;
 pub use plan::PlanRequest;
 pub use statement::Statement;
 
-pub(crate) use checkout::CHECKOUT;
-
 use crate::actor::LinkProof;
 use crate::attempt::Attempt;
 use crate::ids::digest;

@@ -15,11 +15,10 @@ use settlemate_store::Tx;
 
 use super::paying_account;
 use super::statement::{Statement, statement};
-use crate::attempt::{Action, Attempt};
+use crate::attempt::{Action, Attempt, system_entry};
 use crate::ids::digest;
-use crate::ledger;
 use crate::money::Leave;
-use crate::{Actor, Engine, Result, chase};
+use crate::{Actor, Engine, Result, ledger};
 
 const PLAN: Field = required("plan", Kind::Slug);
 const START: Field = required("startDate", Kind::Date);
@@ -154,8 +153,8 @@ async fn end_unused(tx: &mut Tx, authority: &Authority) -> Result<()> {
     }
     tx.mark_authority_withdrawn(&authority.id, "Its plan could not be set up").await?;
     let params = json!({ "account": authority.account, "reason": "Its plan could not be set up" });
-    tx.audit(crate::attempt::system_entry("authority_withdrawn", Some(&authority.customer_id), params));
-    chase::notify(tx, MessageKind::AuthorityCancelled, &authority.customer_id, &authority.id, true).await
+    tx.audit(system_entry("authority_withdrawn", Some(&authority.customer_id), params));
+    ledger::notify(tx, MessageKind::AuthorityCancelled, &authority.customer_id, &authority.id, true).await
 }
 
 impl Statement {

@@ -8,7 +8,7 @@ use settlemate_store::Tx;
 
 use super::own_account;
 use crate::attempt::{Action, Attempt, NoArguments};
-use crate::{Actor, Engine, Result, chase, ledger};
+use crate::{Actor, Engine, Result, ledger};
 
 const TELL: &[Field] = &[
     required("reason", Kind::OneOf(&["dispute", "already_paid", "hardship", "has_representative", "wrong_person"])),
@@ -59,7 +59,7 @@ async fn cancel(tx: &mut Tx, attempt: &mut Attempt, cancel: &Cancel) -> Result<S
         attempt.is_a_repeat_of(&authority.id);
     } else {
         ledger::withdraw_authority(tx, &authority, "Cancelled by the customer").await?;
-        chase::notify(tx, MessageKind::AuthorityCancelled, &authority.customer_id, &authority.id, true).await?;
+        ledger::notify(tx, MessageKind::AuthorityCancelled, &authority.customer_id, &authority.id, true).await?;
     }
     Ok(authority.customer_id)
 }

@@ -16,7 +16,7 @@ use crate::Result;
 use crate::attempt::system_entry;
 use crate::ids::new_id;
 use crate::ledger::{self, NewInvoice};
-use crate::portal::CHECKOUT;
+use crate::upstream::CHECKOUT;
 
 /// A bounce that is older than this has most likely been settled some other way.
 const BOUNCES_WITHIN_DAYS: i16 = 365;
@@ -116,8 +116,7 @@ async fn take_in(tx: &mut Tx, customer_id: &str, seen: &pinch::Payment, debit: D
         return Ok(tx.clear_alert(AlertKind::Dishonoured, &payment.id).await?);
     }
     // The list that showed it was read before this transaction began.
-    let now = tx.now();
-    Ok(tx.enqueue(JobKind::SyncPayment, &payment.id, now, None).await?)
+    Ok(tx.enqueue_now(JobKind::SyncPayment, &payment.id).await?)
 }
 
 /// Once a customer's invoices are imported, a debt that was made from a bounce would be a second record of one of them.

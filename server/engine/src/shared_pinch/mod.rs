@@ -87,7 +87,7 @@ impl Engine {
                     report.new_customers += i64::from(payers::link(tx, payer).await?);
                     tx.enqueue(JobKind::ReadPayer, &payer.id, now, vouched_by.as_deref()).await?;
                 }
-                tx.enqueue(JobKind::SweepPayouts, "", now, None).await?;
+                tx.enqueue_now(JobKind::SweepPayouts, "").await?;
                 Ok(report)
             };
             report = self.store().write(link).await?;

@@ -83,8 +83,7 @@ pub(super) async fn relink(tx: &mut Tx, payer: &Payer) -> Result<()> {
     customer.pinch_payer_id.get_or_insert_with(|| payer.id.clone());
     tx.save_customer(&customer).await?;
     share(tx, payer, &customer, false).await?;
-    let now = tx.now();
-    Ok(tx.enqueue(JobKind::ReadPayer, &payer.id, now, None).await?)
+    Ok(tx.enqueue_now(JobKind::ReadPayer, &payer.id).await?)
 }
 
 async fn share(tx: &mut Tx, payer: &Payer, customer: &Customer, is_pulled: bool) -> Result<()> {

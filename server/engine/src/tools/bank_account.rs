@@ -14,9 +14,8 @@ use settlemate_store::Tx;
 use super::results::AccountAdded;
 use crate::attempt::{Action, Attempt};
 use crate::ids::new_id;
-use crate::ledger::{self, present};
-use crate::upstream::{pinch_payer, upstream};
-use crate::{Actor, Engine, Result};
+use crate::upstream::pinch_payer;
+use crate::{Actor, Engine, Result, ledger};
 
 #[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -71,29 +70,6 @@ impl Engine {
             Ok(authority) => Ok(authority),
             Err(refusal) => Err(self.audit_refusal(entry, refusal).await),
         }
-    }
-
-    pub(crate) async fn save_at_pinch(&self, customer: Customer, account: &NewBankAccount) -> Result<Source> {
-        let (pinch, payer_id) = (self.pinch()?, self.payer_at_pinch(customer).await?);
-        let added = pinch.add_bank_account(&payer_id, account).await.map_err(upstream)?;
-        // Only a fetched payer says whether a source can be charged in realtime. Without it, a dated debit is safe.
-        let sources = pinch.payer(&payer_id).await.map(|payer| payer.sources).unwrap_or_default();
-        Ok(sources.into_iter().find(|source| source.id == added.id).unwrap_or(added))
-    }
-
-    /// Made on first need. If two requests each make one, the first to commit is the one that both go on to use.
-    pub(crate) async fn payer_at_pinch(&self, customer: Customer) -> Result<String> {
-        if let Some(id) = customer.pinch_payer_id {
-            return Ok(id);
-        }
-        let made = self.pinch()?.create_payer(&pinch_payer(&customer)?).await.map_err(upstream)?;
-        let link = async move |tx: &mut Tx| {
-            let mut customer = present(tx.customer(&customer.id).await?)?;
-            let id = customer.pinch_payer_id.get_or_insert_with(|| made.id.clone()).clone();
-            tx.save_customer(&customer).await?;
-            Ok(id)
-        };
-        self.store().write(link).await
     }
 }
 

@@ -1,45 +1,15 @@
-//! Our own debits that bounced, and trying one again.
+//! Trying a debit of our own again after it has bounced.
 
 use serde_json::json;
-use settlemate_connectors::pinch::Dishonour;
 use settlemate_domain::Tool;
-use settlemate_domain::books::{Payment, PaymentKind};
 use settlemate_domain::chase::{AUTOPILOT, Deed};
 use settlemate_domain::fields::{Arguments, arguments};
 use settlemate_store::Tx;
 
 use super::autopilot::due_now;
-use crate::ledger::present;
+use crate::ledger::{RETRY_KEY, present};
 use crate::money::Leave;
 use crate::{Actor, Engine, Result};
-
-/// A retry's idempotency key is this and the id of the debit that it follows.
-const RETRY_KEY: &str = "retry:";
-
-/// Pinch's advice is to pause after three failures in a row, and to try a technical error once more.
-fn most_failures(dishonour: &Dishonour) -> i64 {
-    match dishonour.code.as_str() {
-        _ if !dishonour.is_retryable() => 1,
-        "technical-error" => 2,
-        _ => 3,
-    }
-}
-
-/// For a dishonoured payment that has just become collectable again.
-pub(crate) async fn note_bounce(tx: &mut Tx, before: &Payment, dishonour: Option<&Dishonour>) -> Result<()> {
-    let Some(request_id) = before.request_id.as_ref().filter(|_| before.authority_id.is_some()) else { return Ok(()) };
-    let (request, _) = tx.request(request_id).await?;
-    let key = request.idempotency_key.as_deref().filter(|_| request.agent_id == AUTOPILOT);
-    let failures = 1 + match key.and_then(|key| key.strip_prefix(RETRY_KEY)) {
-        Some(earlier) => tx.bounce_failures(earlier).await?,
-        None => 0,
-    };
-    // Where Pinch retries, its tries cannot be counted from here, so none is added to them.
-    let is_left_to_pinch = before.retry_until.is_some()
-        || (before.kind != PaymentKind::Realtime && tx.head().business.pinch_retry_days > 0);
-    let may_retry = !is_left_to_pinch && dishonour.is_some_and(|dishonour| failures < most_failures(dishonour));
-    Ok(tx.add_bounce(&before.id, failures, may_retry).await?)
-}
 
 /// The charge that repeats a bounced debit, if one is due. It is given out once, so it is tried at most once.
 async fn claim_retry(tx: &mut Tx, customer_id: &str, has_phone: bool) -> Result<Option<(Arguments, Leave)>> {
