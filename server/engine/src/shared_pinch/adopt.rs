@@ -121,12 +121,17 @@ async fn take_in(tx: &mut Tx, customer_id: &str, seen: &pinch::Payment, debit: D
 
 /// Once a customer's invoices are imported, a debt that was made from a bounce would be a second record of one of them.
 pub(crate) async fn void_superseded(tx: &mut Tx) -> Result<()> {
-    for invoice in tx.superseded_invoices().await? {
-        let (id, customer_id, balance) = (invoice.id.clone(), invoice.customer_id.clone(), invoice.balance());
-        ledger::void_invoice(tx, invoice).await?;
+    let superseded = tx.superseded_invoices().await?;
+    // All are closed first, so that our waiting debits stop and no money moves from one to another.
+    for invoice in &superseded {
+        ledger::void_invoice(tx, invoice.clone()).await?;
+    }
+    for Invoice { id, customer_id, amount_cents, .. } in superseded {
+        ledger::retract_invoice(tx, &customer_id, &id).await?;
         let message = format!(
-            "A debt of {balance} came from a payment that bounced in Pinch. It was closed, because their invoices now \
-             come from your accounts. If it is owing and not there, raise it again."
+            "A debt of {amount_cents} came from a payment that bounced in Pinch. It was closed, because their invoices \
+             now come from your accounts, and any money towards it has gone to those. If it is owing and not there, \
+             raise it again."
         );
         ledger::alert(tx, AlertKind::DiffersAtPinch, &id, Some(&customer_id), message).await?;
     }

@@ -13,6 +13,7 @@ on_both_databases!(
     a_debit_made_in_pinch_a_moment_ago_stops_ours,
     our_own_debits_are_never_taken_for_someone_elses,
     an_imported_debt_is_not_counted_again_as_a_bounce,
+    money_towards_a_bounce_follows_the_debt_when_it_is_imported,
     a_namesake_with_another_address_is_another_customer,
 );
 
@@ -137,6 +138,21 @@ async fn an_imported_debt_is_not_counted_again_as_a_bounce(world: &mut World) {
     world.import(&export("After")).await.unwrap();
     world.run_jobs().await;
     assert_eq!(world.get("invoices").await["totalBalanceCents"], 25_000);
+}
+
+async fn money_towards_a_bounce_follows_the_debt_when_it_is_imported(world: &mut World) {
+    let theirs = Theirs::add(world, "Hill Farm", "hill@example.com").await;
+    theirs.debit(world, 12_000, "2027-03-01", "Fencing #insufficient-funds").await;
+    world.wait_days(14).await;
+    pull(world, true).await;
+    world.agent().await.charge(&theirs.payer_id, 5_000).await;
+    world.wait_days(14).await;
+    theirs.debit(world, 3_000, "2027-04-20", "Part").await;
+    pull(world, true).await;
+    assert_eq!(world.owing(&theirs.payer_id).await, (7_000, 4_000));
+
+    world.import("Customer,Invoice number,Due date,Total\nHill Farm,INV-1,15/02/2027,125.00\n").await.unwrap();
+    assert_eq!(world.owing(&theirs.payer_id).await, (7_500, 4_500));
 }
 
 async fn a_namesake_with_another_address_is_another_customer(world: &mut World) {
