@@ -8,12 +8,11 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::util::SubscriberInitExt;
 
-fn setting(name: &str) -> Option<String> {
-    std::env::var(name).ok().filter(|value| !value.trim().is_empty())
-}
+use crate::settings::given;
 
 pub fn start() -> anyhow::Result<()> {
-    let level = setting("SETTLEMATE_LOG").map_or(Ok(LevelFilter::WARN), |level| level.parse::<LevelFilter>());
+    let [level, format] = ["SETTLEMATE_LOG", "SETTLEMATE_LOG_FORMAT"].map(|name| std::env::var(name).ok());
+    let level = given(&level).map_or(Ok(LevelFilter::WARN), str::parse);
     let level = level.ok().context("SETTLEMATE_LOG must be error, warn, info or debug")?;
     // The level is for our own lines only. Libraries log whole requests, with their keys and bank numbers.
     let filter = Targets::new()
@@ -23,7 +22,7 @@ pub fn start() -> anyhow::Result<()> {
     let (log, lines) = (tracing_subscriber::registry().with(filter), tracing_subscriber::fmt::layer());
     // Reporting a line that could not be written would panic, as it does when the log is on a full disk.
     let lines = lines.with_writer(std::io::stderr).log_internal_errors(false);
-    match setting("SETTLEMATE_LOG_FORMAT").as_deref() {
+    match given(&format) {
         None | Some("text") => log.with(lines.with_ansi(std::io::stderr().is_terminal())).init(),
         Some("json") => log.with(lines.json().flatten_event(true).with_span_list(false)).init(),
         Some(_) => bail!("SETTLEMATE_LOG_FORMAT must be text or json"),

@@ -71,9 +71,11 @@ impl IntoResponse for Refused {
 }
 
 pub async fn read_body(body: Body, limit: usize) -> Result<Bytes, Refused> {
-    let too_large = || Refused::new(ErrorCode::BodyTooLarge, format!("The body is cut short, or over {limit} bytes."));
     match tokio::time::timeout(BODY_TIME_LIMIT, axum::body::to_bytes(body, limit)).await {
-        Ok(read) => read.map_err(|_| too_large()),
+        Ok(Ok(bytes)) => Ok(bytes),
+        Ok(Err(_)) => {
+            Err(Refused::new(ErrorCode::BodyTooLarge, format!("The body is cut short, or over {limit} bytes.")))
+        }
         Err(_) => Err(Refused::new(ErrorCode::InvalidBody, "The body took too long to arrive.")),
     }
 }
