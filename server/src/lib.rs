@@ -9,3 +9,5 @@ pub mod http;
 pub mod logging;
 mod settings;
 mod signals;
+
+pub use settings::load_env_file;

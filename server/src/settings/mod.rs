@@ -1,6 +1,7 @@
 //! Settings that several commands share.
 
 mod books;
+mod env_file;
 mod listening;
 mod messages;
 mod services;
@@ -8,6 +9,7 @@ mod services;
 use secrecy::SecretString;
 
 pub use books::{Books, DEMO_FOLDER, Database, open_folder, without_pinch};
+pub use env_file::load_env_file;
 pub use listening::{Listening, listen};
 pub use messages::{MessageSettings, simulator_sms};
 pub use services::{PinchSettings, VoiceSettings, simulator_client, simulator_voice};

@@ -123,6 +123,22 @@ fn a_bad_env_file_is_not_mistaken_for_an_escalation() {
 }
 
 #[test]
+fn an_env_file_may_repeat_a_setting_but_not_contradict_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let run_with = |lines: &str| {
+        std::fs::write(folder.path().join(".env"), lines).unwrap();
+        settlemate(folder.path(), &["completions", "bash"]).output().unwrap()
+    };
+    assert!(run_with("VOICE_SECRET=old-secret\nVOICE_SECRET=old-secret\n").status.success());
+    let refused = run_with("VOICE_SECRET=old-secret\nVOICE_SECRET=new-secret\n");
+    let said = String::from_utf8(refused.stderr).unwrap();
+    assert!(
+        !refused.status.success() && said.contains("VOICE_SECRET two different") && !said.contains("-secret"),
+        "{said}"
+    );
+}
+
+#[test]
 fn every_example_in_the_help_parses_and_completions_name_the_commands() {
     use clap::{CommandFactory, Parser};
     let cli = settlemate::cli::Cli::command();
