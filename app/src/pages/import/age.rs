@@ -8,7 +8,8 @@ use settlemate_domain::words::counted;
 use super::PATH;
 use crate::components::{Callout, OwnerLink, Tone};
 
-const FRESH_DAYS: i64 = 7;
+/// The day on which the autopilot may begin to wait for an import.
+const STALE_AT_DAYS: i64 = 7;
 
 pub fn books_age(as_at: Date, today: Date) -> String {
     match days_between(as_at, today) {
@@ -19,7 +20,7 @@ pub fn books_age(as_at: Date, today: Date) -> String {
 
 pub fn age_notice(as_at: Date, today: Date) -> AnyView {
     let age = books_age(as_at, today);
-    if days_between(as_at, today) <= FRESH_DAYS {
+    if days_between(as_at, today) < STALE_AT_DAYS {
         return view! { <p class="text-muted">{age}" "<OwnerLink href=PATH label="Import again" class="link underline" /></p> }.into_any();
     }
     view! {

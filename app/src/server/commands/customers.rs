@@ -56,8 +56,8 @@ pub async fn void_invoice(input: Input) -> Result<Outcome> {
         let customer = input.engine().customer_details(input.actor(), &invoice.customer_id).await?;
         let amount = invoice.amount_cents.to_string();
         let facts = [("Customer", customer.name.as_str()), ("Invoice", &invoice.number), ("Amount", &amount)];
-        let consequence =
-            "It will owe nothing, and debits that are waiting to pay it are stopped. This cannot be undone.";
+        let consequence = "It will owe nothing, and debits that are waiting to pay it are stopped. Money already paid \
+             stays on it, so if you raise it again, raise only what is unpaid. This cannot be undone.";
         Ok(warning("Void this invoice?", &facts, consequence, "Void the invoice"))
     };
     if let Some(question) = input.ask(question).await? {
