@@ -29,6 +29,9 @@ CREATE TABLE imports (
     touched_at BIGINT NOT NULL
 );
 CREATE UNIQUE INDEX one_running_import ON imports (state) WHERE state = 'running';
+CREATE INDEX imports_by_time ON imports (created_at, id);
+CREATE TRIGGER import_added AFTER INSERT ON imports
+    FOR EACH ROW EXECUTE FUNCTION row_added();
 
 -- JSON, in pieces: what was read from a file until it is imported, and each list of its preview.
 CREATE TABLE import_parts (

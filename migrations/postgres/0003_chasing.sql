@@ -116,4 +116,7 @@ CREATE TABLE approvals (
 );
 CREATE INDEX approvals_by_identity ON approvals (identity);
 CREATE INDEX approvals_by_time ON approvals (created_at, id);
-CREATE INDEX waiting_approvals ON approvals (expires_at) WHERE state = 'pending';
+CREATE INDEX approvals_by_state ON approvals (state, created_at, id);
+CREATE INDEX approvals_by_expiry ON approvals (state, expires_at);
+CREATE TRIGGER approval_counted AFTER INSERT OR UPDATE OF state ON approvals
+    FOR EACH ROW EXECUTE FUNCTION count_by_state();

@@ -37,6 +37,8 @@ CREATE TABLE bank_lines (
 CREATE INDEX bank_lines_by_state ON bank_lines (state, date, id);
 CREATE INDEX bank_lines_by_customer ON bank_lines (customer_id) WHERE state = 'likely';
 CREATE INDEX bank_lines_by_payout ON bank_lines (payout_id) WHERE payout_id IS NOT NULL;
+CREATE TRIGGER bank_line_counted AFTER INSERT OR UPDATE OF state ON bank_lines
+    FOR EACH ROW EXECUTE FUNCTION count_by_state();
 
 -- Pinch's transfers to the business, as Pinch gave them.
 CREATE TABLE payouts (
@@ -47,9 +49,14 @@ CREATE TABLE payouts (
     amount_cents BIGINT NOT NULL,
     fees_cents BIGINT NOT NULL,
     items_cents BIGINT NOT NULL,
-    exceptions BIGINT NOT NULL
+    exceptions BIGINT NOT NULL,
+    -- Sorts by date, and those with exceptions after all the rest.
+    urgency TEXT COLLATE "C" GENERATED ALWAYS AS (CASE WHEN exceptions > 0 THEN 'a' ELSE '' END || date) STORED
 );
 CREATE INDEX payouts_by_date ON payouts (date, id);
+CREATE INDEX payouts_by_urgency ON payouts (urgency, id);
+CREATE TRIGGER payout_added AFTER INSERT ON payouts
+    FOR EACH ROW EXECUTE FUNCTION row_added();
 
 CREATE TABLE payout_items (
     payout_id TEXT COLLATE "C" NOT NULL REFERENCES payouts,

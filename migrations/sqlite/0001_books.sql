@@ -54,6 +54,7 @@ CREATE TABLE customers (
 CREATE INDEX customers_by_name ON customers (name_key, id, batch, email, mobile);
 CREATE INDEX customers_by_balance ON customers (balance_cents, id);
 CREATE INDEX customers_by_mobile ON customers (mobile) WHERE mobile IS NOT NULL;
+CREATE INDEX customers_by_email ON customers (lower(email));
 CREATE INDEX demo_customers ON customers (id) WHERE is_demo;
 
 CREATE TABLE authorities (
@@ -101,6 +102,8 @@ CREATE TABLE invoices (
     created_at INTEGER NOT NULL,
     balance_cents INTEGER GENERATED ALWAYS AS (amount_cents - credited_cents - paid_cents) STORED,
     collectable_cents INTEGER GENERATED ALWAYS AS (amount_cents - credited_cents - paid_cents - pending_cents) STORED,
+    -- The same as a standing other than closed, but a hold does not touch it, and so leaves its indexes alone.
+    is_open BOOLEAN GENERATED ALWAYS AS (credited_cents + paid_cents < amount_cents) STORED,
     standing TEXT GENERATED ALWAYS AS (CASE
         WHEN credited_cents + paid_cents + pending_cents < amount_cents THEN 'collectable'
         WHEN pending_cents > 0 THEN 'covered'
@@ -110,9 +113,9 @@ CREATE TABLE invoices (
     UNIQUE (number_key, number, customer_id)
 );
 CREATE INDEX invoices_by_due_date ON invoices (due_date, id);
-CREATE INDEX invoices_by_customer ON invoices (customer_id, due_date, id);
+CREATE INDEX invoices_by_customer ON invoices (customer_id, is_open, due_date, id);
 CREATE INDEX part_paid_invoices ON invoices (due_date, id) WHERE balance_cents > 0 AND balance_cents < amount_cents;
-CREATE INDEX open_invoices ON invoices (due_date, id) WHERE standing <> 'closed';
+CREATE INDEX open_invoices ON invoices (due_date, id) WHERE is_open = TRUE;
 
 CREATE TABLE grants (
     agent_id TEXT PRIMARY KEY,
@@ -285,6 +288,7 @@ CREATE TABLE promises (
     created_at INTEGER NOT NULL
 );
 CREATE INDEX promises_by_customer ON promises (customer_id, id);
+CREATE INDEX promises_by_due_date ON promises (due_date);
 
 -- Only the ids that an event names are kept, because its body can hold bank numbers.
 CREATE TABLE events (
@@ -387,10 +391,11 @@ CREATE TABLE payment_totals (
 ) WITHOUT ROWID;
 
 CREATE TABLE row_counts (
+    -- A table's, or that and a state: 'approvals denied'. A name that is not here has no rows.
     name TEXT PRIMARY KEY,
     count INTEGER NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO row_counts VALUES ('customers', 0), ('calls', 0), ('messages', 0);
+INSERT INTO row_counts VALUES ('customers', 0), ('calls', 0), ('messages', 0), ('imports', 0), ('payouts', 0);
 
 -- These lag a little behind the log.
 CREATE TABLE customer_audit_totals (

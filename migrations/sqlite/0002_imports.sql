@@ -29,6 +29,10 @@ CREATE TABLE imports (
     touched_at INTEGER NOT NULL
 );
 CREATE UNIQUE INDEX one_running_import ON imports (state) WHERE state = 'running';
+CREATE INDEX imports_by_time ON imports (created_at, id);
+CREATE TRIGGER import_added AFTER INSERT ON imports BEGIN
+    UPDATE row_counts SET count = count + 1 WHERE name = 'imports';
+END;
 
 -- JSON, in pieces: what was read from a file until it is imported, and each list of its preview.
 CREATE TABLE import_parts (

@@ -117,4 +117,12 @@ CREATE TABLE approvals (
 );
 CREATE INDEX approvals_by_identity ON approvals (identity);
 CREATE INDEX approvals_by_time ON approvals (created_at, id);
-CREATE INDEX waiting_approvals ON approvals (expires_at) WHERE state = 'pending';
+CREATE INDEX approvals_by_state ON approvals (state, created_at, id);
+CREATE INDEX approvals_by_expiry ON approvals (state, expires_at);
+CREATE TRIGGER approval_added AFTER INSERT ON approvals BEGIN
+    INSERT INTO row_counts VALUES ('approvals ' || NEW.state, 1) ON CONFLICT (name) DO UPDATE SET count = count + 1;
+END;
+CREATE TRIGGER approval_changed AFTER UPDATE OF state ON approvals BEGIN
+    UPDATE row_counts SET count = count - 1 WHERE name = 'approvals ' || OLD.state;
+    INSERT INTO row_counts VALUES ('approvals ' || NEW.state, 1) ON CONFLICT (name) DO UPDATE SET count = count + 1;
+END;

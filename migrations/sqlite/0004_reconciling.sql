@@ -37,6 +37,13 @@ CREATE TABLE bank_lines (
 CREATE INDEX bank_lines_by_state ON bank_lines (state, date, id);
 CREATE INDEX bank_lines_by_customer ON bank_lines (customer_id) WHERE state = 'likely';
 CREATE INDEX bank_lines_by_payout ON bank_lines (payout_id) WHERE payout_id IS NOT NULL;
+CREATE TRIGGER bank_line_added AFTER INSERT ON bank_lines BEGIN
+    INSERT INTO row_counts VALUES ('bank_lines ' || NEW.state, 1) ON CONFLICT (name) DO UPDATE SET count = count + 1;
+END;
+CREATE TRIGGER bank_line_changed AFTER UPDATE OF state ON bank_lines BEGIN
+    UPDATE row_counts SET count = count - 1 WHERE name = 'bank_lines ' || OLD.state;
+    INSERT INTO row_counts VALUES ('bank_lines ' || NEW.state, 1) ON CONFLICT (name) DO UPDATE SET count = count + 1;
+END;
 
 -- Pinch's transfers to the business, as Pinch gave them.
 CREATE TABLE payouts (
@@ -47,9 +54,15 @@ CREATE TABLE payouts (
     amount_cents INTEGER NOT NULL,
     fees_cents INTEGER NOT NULL,
     items_cents INTEGER NOT NULL,
-    exceptions INTEGER NOT NULL
+    exceptions INTEGER NOT NULL,
+    -- Sorts by date, and those with exceptions after all the rest.
+    urgency TEXT GENERATED ALWAYS AS (CASE WHEN exceptions > 0 THEN 'a' ELSE '' END || date) STORED
 );
 CREATE INDEX payouts_by_date ON payouts (date, id);
+CREATE INDEX payouts_by_urgency ON payouts (urgency, id);
+CREATE TRIGGER payout_added AFTER INSERT ON payouts BEGIN
+    UPDATE row_counts SET count = count + 1 WHERE name = 'payouts';
+END;
 
 CREATE TABLE payout_items (
     payout_id TEXT NOT NULL REFERENCES payouts,

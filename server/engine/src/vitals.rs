@@ -2,8 +2,8 @@
 
 use jiff::SignedDuration;
 use settlemate_domain::audit::Outcome;
-use settlemate_domain::books::{PaymentState, PaymentTotal};
-use settlemate_domain::page::PageRequest;
+use settlemate_domain::books::PaymentState;
+use settlemate_domain::report::Tally;
 use settlemate_store::Tx;
 
 use crate::{Actor, Engine, Result};
@@ -22,16 +22,14 @@ impl Engine {
     pub async fn vitals(&self, actor: &Actor) -> Result<Vitals> {
         let (mut db, head) = self.books(actor).await?;
         let (now, totals) = (head.moment.now, db.payment_totals(None).await?);
-        let count =
-            |state: PaymentState| totals.iter().filter(|it| it.status == state).map(|it: &PaymentTotal| it.count).sum();
-        let mut audit_entries: Vec<(Outcome, i64)> = Vec::new();
-        for &outcome in Outcome::ALL {
-            audit_entries.push((outcome, db.entries_with(outcome).await?));
-        }
+        let entries = db.audit_counts().await?;
         Ok(Vitals {
-            payments: PaymentState::ALL.iter().map(|&state| (state, count(state))).collect(),
-            audit_entries,
-            alerts: db.alert_page(&PageRequest::first(1)).await?.count,
+            payments: PaymentState::ALL
+                .iter()
+                .map(|&state| (state, Tally::of_payments(&totals, &[state]).count))
+                .collect(),
+            audit_entries: Outcome::ALL.iter().map(|it| (*it, entries.get(it).copied().unwrap_or_default())).collect(),
+            alerts: db.waiting_alerts().await?,
             job_lag: now.duration_since(db.next_job_at().await?.map_or(now, |at| at.min(now))),
             pinch_silence: head.business.pinch_checked_at.map(|at| now.duration_since(at)),
         })

@@ -4,6 +4,7 @@ use settlemate_domain::books::{Alert, AlertKind};
 use settlemate_domain::page::{Page, PageRequest};
 
 use crate::imports::SHOWN;
+use crate::invoices::OPEN;
 use crate::paging::into_page;
 use crate::record::from_row;
 use crate::sql::{Sql, sql};
@@ -18,7 +19,7 @@ fn waiting(select: Sql) -> Sql {
             SELECT 1 FROM chases JOIN invoices ON invoices.customer_id = chases.customer_id
             WHERE chases.customer_id = alerts.customer_id AND collectable_cents > 0 AND due_date < began_on",
     );
-    select.push(SHOWN).push("))")
+    select.push(OPEN).push(SHOWN).push("))")
 }
 
 impl Db {
@@ -31,9 +32,13 @@ impl Db {
         .await
     }
 
+    pub async fn waiting_alerts(&mut self) -> Result<i64> {
+        self.value(waiting(sql!("SELECT count(*) AS value"))).await
+    }
+
     /// Those that wait for the owner, latest first.
     pub async fn alert_page(&mut self, request: &PageRequest) -> Result<Page<Alert>> {
-        let count = self.value(waiting(sql!("SELECT count(*) AS value"))).await?;
+        let count = self.waiting_alerts().await?;
         let select =
             waiting(sql!("SELECT *, (SELECT name FROM customers WHERE customers.id = customer_id) AS customer_name"));
         let alerts =

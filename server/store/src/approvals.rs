@@ -8,6 +8,7 @@ use settlemate_domain::page::{Page, PageRequest};
 use crate::paging::into_page;
 use crate::record::{FromRow, Row, from_json};
 use crate::sql::{Sql, sql};
+use crate::totals::count_in_state;
 use crate::{Db, Result, Tx};
 
 const SELECT_NAMED: &str = "SELECT *, (SELECT name FROM customers WHERE customers.id = customer_id) AS customer_name,
@@ -34,9 +35,14 @@ impl FromRow for Approval {
     }
 }
 
+/// An approval that has expired is still stored as pending.
+fn waiting(sql: Sql, now: Timestamp) -> Sql {
+    sql.push(" FROM approvals WHERE state = 'pending' AND expires_at > ").bind(now)
+}
+
 fn in_state(sql: Sql, state: Option<ApprovalState>, now: Timestamp) -> Sql {
     match state {
-        Some(ApprovalState::Pending) => sql.push(" AND state = 'pending' AND expires_at > ").bind(now),
+        Some(ApprovalState::Pending) => waiting(sql.push(" AND id IN (SELECT id"), now).push(")"),
         Some(ApprovalState::Expired) => sql.push(" AND state = 'pending' AND expires_at <= ").bind(now),
         _ => sql.when(" AND state = ", state),
     }
@@ -55,8 +61,18 @@ impl Db {
     }
 
     pub async fn waiting_approvals(&mut self, agent_id: Option<&str>, now: Timestamp) -> Result<i64> {
-        let count = sql!("SELECT count(*) AS value FROM approvals WHERE TRUE").when(" AND agent_id = ", agent_id);
-        self.value(in_state(count, Some(ApprovalState::Pending), now)).await
+        self.value(waiting(sql!("SELECT count(*) AS value"), now).when(" AND agent_id = ", agent_id)).await
+    }
+
+    async fn approvals_in(&mut self, state: ApprovalState, now: Timestamp) -> Result<i64> {
+        match state {
+            ApprovalState::Pending => self.waiting_approvals(None, now).await,
+            ApprovalState::Expired => {
+                let undecided: i64 = self.value(count_in_state("approvals", ApprovalState::Pending)).await?;
+                Ok((undecided - self.waiting_approvals(None, now).await?).max(0))
+            }
+            ApprovalState::Approved | ApprovalState::Denied => self.value(count_in_state("approvals", state)).await,
+        }
     }
 
     /// Latest first.
@@ -66,8 +82,10 @@ impl Db {
         now: Timestamp,
         request: &PageRequest,
     ) -> Result<Page<Approval>> {
-        let count =
-            self.value(in_state(sql!("SELECT count(*) AS value FROM approvals WHERE TRUE"), state, now)).await?;
+        let mut count: i64 = 0;
+        for counted in state.as_ref().map_or(ApprovalState::ALL, std::slice::from_ref) {
+            count += self.approvals_in(*counted, now).await?;
+        }
         let (select, order) = (in_state(sql!(SELECT_NAMED), state, now), " ORDER BY created_at DESC, id DESC");
         let found = self.all(select.page::<Timestamp, String>(request, " AND (created_at, id) <", order)?).await?;
         let page = into_page(found, count, request, |approval: &Approval| (approval.created_at, approval.id.clone()));

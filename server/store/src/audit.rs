@@ -52,7 +52,7 @@ impl Tx {
     /// Adds an entry to the chain. It is committed with the rest of this transaction.
     pub fn audit(&mut self, entry: NewEntry) {
         // The hash has to cover the text as it will be stored.
-        let stored = |text: String| if text.contains('\0') { storable(&text) } else { text };
+        let stored = |text: String| storable(&text);
         let mut link = Link {
             seq: self.head.audit_seq + 1,
             ts: self.now(),

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use jiff::civil::Date;
-use settlemate_domain::audit::{AuditEntry, AuditFilter, Outcome};
+use settlemate_domain::audit::{AuditEntry, AuditFilter};
 use settlemate_domain::page::{Page, PageRequest};
 
 use crate::audit::SELECT_NAMED;
@@ -123,11 +123,6 @@ impl Db {
             seqs.truncate(most);
         }
         Ok(seqs)
-    }
-
-    pub async fn entries_with(&mut self, outcome: Outcome) -> Result<i64> {
-        let filter = AuditFilter { outcome: Some(outcome), ..AuditFilter::default() };
-        Ok(self.all::<Strand>(strands(&filter)).await?.iter().map(|strand| strand.count).sum())
     }
 }
 

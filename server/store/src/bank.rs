@@ -9,6 +9,7 @@ use crate::imports::SHOWN;
 use crate::paging::into_page;
 use crate::record::{FromRow, Row, from_row};
 use crate::sql::{Sql, sql};
+use crate::totals::count_in_state;
 use crate::{Db, Result, Tx};
 
 /// Invoices are read this many at a time, because a driver's row is many times the size of ours.
@@ -72,11 +73,17 @@ impl Db {
 
     /// Latest first.
     pub async fn bank_line_page(&mut self, states: &[BankLineState], request: &PageRequest) -> Result<Page<BankLine>> {
-        let count = self.value(in_states(sql!("SELECT count(*) AS value FROM bank_lines WHERE "), states)).await?;
-        let select = in_states(sql!(SELECT), states);
-        let lines = self
-            .all(select.page::<Date, String>(request, " AND (date, id) <", " ORDER BY date DESC, id DESC")?)
-            .await?;
+        let (mut lines, mut count) = (Vec::<BankLine>::new(), 0);
+        // The index is in order only within a state.
+        for state in BankLineState::ALL.iter().filter(|state| states.contains(state)) {
+            let in_state: i64 = self.value(count_in_state("bank_lines", state)).await?;
+            if in_state > 0 {
+                let (select, order) = (sql!(SELECT).push("state = ").bind(state), " ORDER BY date DESC, id DESC");
+                lines.extend(self.all(select.page::<Date, String>(request, " AND (date, id) <", order)?).await?);
+                count += in_state;
+            }
+        }
+        lines.sort_by(|one, other| (other.date, &other.id).cmp(&(one.date, &one.id)));
         Ok(into_page(lines, count, request, |line: &BankLine| (line.date, line.id.clone())))
     }
 
@@ -103,8 +110,8 @@ impl Db {
 
     /// Every customer's id and name.
     pub async fn customer_names(&mut self) -> Result<Vec<(String, String)>> {
-        let rows = self.rows(sql!("SELECT id, name FROM customers WHERE TRUE").push(SHOWN)).await?;
-        rows.iter().map(|row| Ok((row.get("id")?, row.get("name")?))).collect()
+        let select = sql!("SELECT id, name FROM customers WHERE TRUE").push(SHOWN);
+        self.collect(select, |row: Row| Ok((row.get("id")?, row.get("name")?))).await
     }
 
     /// Transfers that the owner recorded without a statement.

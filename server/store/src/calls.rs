@@ -1,7 +1,6 @@
 //! Phone calls.
 
 use jiff::Timestamp;
-use settlemate_domain::books::Customer;
 use settlemate_domain::call::{Call, CallRow, Turn};
 use settlemate_domain::page::{Page, PageRequest};
 
@@ -48,16 +47,6 @@ impl Db {
 
     pub async fn call_with_conversation(&mut self, conversation_id: &str) -> Result<Option<Call>> {
         self.optional(sql!("SELECT * FROM calls WHERE conversation_id = $1", conversation_id)).await
-    }
-
-    /// The one customer who has this number, and the call that has this conversation. A number that several share says
-    /// nothing of who is calling.
-    pub async fn caller(&mut self, number: &str, conversation_id: &str) -> Result<(Option<Customer>, Option<Call>)> {
-        let with_number =
-            sql!("SELECT * FROM customers WHERE mobile = $1", number).push(crate::imports::SHOWN).push(" LIMIT 2");
-        let mut customers: Vec<Customer> = self.all(with_number).await?;
-        let only = customers.pop().filter(|_| customers.is_empty());
-        Ok((only, self.call_with_conversation(conversation_id).await?))
     }
 
     pub async fn call_with_transcript(&mut self, id: &str) -> Result<Option<(CallRow, Vec<Turn>)>> {

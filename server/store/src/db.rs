@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use futures::TryStreamExt;
+use futures::future::BoxFuture;
 use sqlx::pool::PoolConnection;
 use sqlx::{AssertSqlSafe, Either, Executor, Postgres, Sqlite};
 
@@ -34,7 +35,7 @@ pub(crate) enum Source {
 impl Source {
     pub async fn acquire(&self) -> Result<Db> {
         match self {
-            Self::Pooled(pool) => Box::pin(pool.acquire()).await,
+            Self::Pooled(pool) => pool.acquire().await,
             Self::Direct(pool) => Ok(Db(Driver::Direct(pool.acquire()?))),
         }
     }
@@ -69,11 +70,14 @@ macro_rules! execute {
 }
 
 impl Connection {
-    async fn run_one(&mut self, sql: Sql, take: Taker<'_>) -> Result<u64> {
-        match self {
-            Self::Sqlite(sqlite) => execute!(sqlite, Row::Sqlite, sql, take),
-            Self::Postgres(postgres) => execute!(postgres, Row::Postgres, sql, take),
-        }
+    /// Boxed, or every caller's future would carry room for it, and every crate a copy of its code.
+    fn run_one<'a>(&'a mut self, sql: Sql, take: Taker<'a>) -> BoxFuture<'a, Result<u64>> {
+        Box::pin(async move {
+            match self {
+                Self::Sqlite(sqlite) => execute!(sqlite, Row::Sqlite, sql, take),
+                Self::Postgres(postgres) => execute!(postgres, Row::Postgres, sql, take),
+            }
+        })
     }
 }
 
@@ -89,13 +93,12 @@ impl Db {
     /// Returns how many rows changed, if the statement is one that changes rows.
     async fn execute(&mut self, sql: Sql, take: Taker<'_>) -> Result<u64> {
         match &mut self.0 {
-            // Boxed, or every caller's future would carry room for it.
-            Driver::Pooled(connection) => Box::pin(connection.run_one(sql, take)).await,
+            Driver::Pooled(connection) => connection.run_one(sql, take).await,
             Driver::Direct(direct) => direct.execute(&sql, take),
         }
     }
 
-    async fn collect<T: Send>(&mut self, sql: Sql, decode: fn(Row) -> Result<T>) -> Result<Vec<T>> {
+    pub(crate) async fn collect<T: Send>(&mut self, sql: Sql, decode: fn(Row) -> Result<T>) -> Result<Vec<T>> {
         let mut found: Vec<T> = Vec::new();
         self.execute(sql, &mut |row: Row| decode(row).map(|value| found.push(value))).await?;
         Ok(found)

@@ -23,10 +23,10 @@ from_row!(InvoiceTotals { count, balance_cents, collectable_cents });
 
 pub(crate) const SELECT_OPEN: &str = "SELECT id, number, due_date, amount_cents AS amount, balance_cents AS balance,
     collectable_cents AS collectable FROM invoices
-    WHERE customer_id = $1 AND batch <= (SELECT shown_batch FROM imported)";
+    WHERE customer_id = $1 AND is_open = TRUE AND batch <= (SELECT shown_batch FROM imported)";
 
-/// The first half lets a planner use the index of open invoices.
-pub(crate) const COLLECTABLE: &str = " AND standing <> 'closed' AND standing = 'collectable'";
+/// Keeps a query off the closed invoices, which grow with history. SQLite uses the indexes only for this spelling.
+pub(crate) const OPEN: &str = " AND is_open = TRUE";
 
 impl Db {
     pub async fn invoice(&mut self, id: &str) -> Result<Option<Invoice>> {
@@ -44,7 +44,7 @@ impl Db {
 
     /// A customer's invoices that have a balance, oldest first.
     pub async fn open_invoices(&mut self, customer_id: &str) -> Result<Vec<OpenInvoice>> {
-        self.all(sql!(SELECT_OPEN, customer_id).push(" AND standing <> 'closed' ORDER BY due_date, id")).await
+        self.all(sql!(SELECT_OPEN, customer_id).push(" ORDER BY due_date, id")).await
     }
 
     /// Oldest first, with totals that cover every page. `scope` keeps to the customers that an agent's grant lists.
@@ -59,7 +59,7 @@ impl Db {
             "SELECT *, (SELECT name FROM customers WHERE customers.id = customer_id) AS payer_name
              FROM invoices WHERE TRUE"
         );
-        let page = matching(select.push(SHOWN), filter, scope, today);
+        let page = matching(among_invoices(select, filter), filter, scope, today);
         let page = page.page::<Date, String>(request, " AND (due_date, id) >", " ORDER BY due_date, id")?;
         let (totals, rows) = (self.invoice_totals(filter, scope, today).await?, self.rows(page).await?);
         let invoices = rows.iter().map(|row| Ok(Invoice::from_row(row)?.row(row.get("payer_name")?, today)));
@@ -84,7 +84,7 @@ impl Db {
             customer_id,
             today
         );
-        Ok(match self.rows(select.push(SHOWN).push(" ORDER BY due_date, id LIMIT 1")).await?.first() {
+        Ok(match self.rows(select.push(OPEN).push(SHOWN).push(" ORDER BY due_date, id LIMIT 1")).await?.first() {
             Some(row) => (row.get("total")?, Some((row.get("description")?, row.get("due_date")?))),
             None => (Cents::ZERO, None),
         })
@@ -99,7 +99,7 @@ impl Db {
                  WHERE due_date < $1 AND collectable_cents > 0 AND customer_id IN ",
                 today
             );
-            for row in self.rows(select.list(ids).push(SHOWN).push(" GROUP BY customer_id")).await? {
+            for row in self.rows(select.list(ids).push(OPEN).push(SHOWN).push(" GROUP BY customer_id")).await? {
                 found.insert(row.get("customer_id")?, row.get("overdue")?);
             }
         }
@@ -117,18 +117,24 @@ fn totals(filter: &InvoiceFilter, scope: Option<&str>, today: Date) -> Sql {
                 CAST(coalesce(sum(collectable_cents), 0) AS BIGINT) AS collectable_cents, "
     );
     let sums = if filter.payer_id.is_some() || scope.is_some() {
-        sums.push("count(*) AS count FROM invoices WHERE TRUE").push(SHOWN)
+        among_invoices(sums.push("count(*) AS count FROM invoices WHERE TRUE"), filter)
     } else {
         sums.push("CAST(coalesce(sum(count), 0) AS BIGINT) AS count FROM invoice_totals WHERE TRUE")
     };
     matching(sums, filter, scope, today)
 }
 
+/// What a query needs when it reads the invoices themselves, and not their running totals.
+fn among_invoices(sql: Sql, filter: &InvoiceFilter) -> Sql {
+    let is_open_only = filter.overdue == Some(true) || filter.open == Some(true);
+    sql.push(SHOWN).push(if is_open_only { OPEN } else { "" })
+}
+
 fn matching(sql: Sql, filter: &InvoiceFilter, scope: Option<&str>, today: Date) -> Sql {
     let sql = sql.when(" AND customer_id = ", filter.payer_id.as_ref());
     let sql = sql.within_grant(" AND customer_id", scope);
     let sql = match filter.overdue {
-        Some(true) => sql.push(COLLECTABLE).push(" AND due_date < ").bind(today),
+        Some(true) => sql.push(" AND standing = 'collectable' AND due_date < ").bind(today),
         Some(false) => sql.push(" AND (standing <> 'collectable' OR due_date >= ").bind(today).push(")"),
         None => sql,
     };
@@ -159,6 +165,11 @@ impl Tx {
 
     /// Adds to, or takes from, what payments cover of an invoice.
     pub async fn cover_invoice(&mut self, id: &str, pending: Cents, paid: Cents) -> Result<()> {
+        // SQLite rewrites the indexes of every column that is set, even to the value that it had.
+        if paid == Cents::ZERO && pending.is_positive() {
+            let hold = "UPDATE invoices SET pending_cents = pending_cents + $2 WHERE id = $1";
+            return self.change(sql!(hold, id, pending)).await;
+        }
         self.change(sql!(
             "UPDATE invoices SET pending_cents = pending_cents + $2, paid_cents = paid_cents + $3,
                 credited_cents = CASE WHEN is_void AND $2 + $3 < 0 THEN credited_cents - $2 - $3 ELSE credited_cents END

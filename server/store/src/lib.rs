@@ -51,7 +51,7 @@ pub use audit::NewEntry;
 pub use bank::Matchable;
 pub use business::Head;
 pub use chase::Checkout;
-pub use connect::Location;
+pub use connect::{Location, Unusable};
 pub use credit_notes::CreditNote;
 pub use db::Db;
 pub use entry_lines::EntryRow;
@@ -78,6 +78,8 @@ pub enum StoreError {
     Migration(#[from] sqlx::migrate::MigrateError),
     #[error(transparent)]
     Io(#[from] std::io::Error),
+    #[error(transparent)]
+    Unusable(Box<Unusable>),
     #[error("the database holds a value that cannot be read: {0}")]
     Corrupt(String),
     #[error("a row that another refers to is missing")]

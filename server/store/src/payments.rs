@@ -7,6 +7,7 @@ use settlemate_domain::page::{Page, PageRequest};
 use crate::paging::into_page;
 use crate::record::record;
 use crate::sql::{Sql, sql};
+use crate::totals::count_of;
 use crate::{Db, Result, Tx};
 
 record!(Payment => "payments" {
@@ -63,8 +64,7 @@ impl Db {
 
     /// A customer's payments, latest first.
     pub async fn payment_page(&mut self, customer_id: &str, request: &PageRequest) -> Result<Page<Payment>> {
-        let count =
-            self.value(sql!("SELECT count(*) AS value FROM payments WHERE customer_id = $1", customer_id)).await?;
+        let count = self.value(count_of("payments", Some(customer_id))).await?;
         let select = sql!("SELECT * FROM payments WHERE customer_id = $1", customer_id);
         let order = " ORDER BY debit_date DESC, id DESC";
         let payments = self.all(select.page::<Date, String>(request, " AND (debit_date, id) <", order)?).await?;

@@ -6,12 +6,13 @@ use settlemate_domain::books::{Payout, PayoutItem};
 use settlemate_domain::page::{Page, PageRequest};
 
 use crate::paging::into_page;
-use crate::record::{from_row, record};
+use crate::record::{FromRow, from_row, record};
 use crate::sql::sql;
+use crate::totals::count_of;
 use crate::{Db, Result, Tx};
 
-const SELECT: &str = "SELECT *, (SELECT min(date) FROM bank_lines WHERE payout_id = payouts.id) AS banked_on,
-    CASE WHEN exceptions > 0 THEN 'a' ELSE '' END || date AS urgency FROM payouts";
+const SELECT: &str =
+    "SELECT *, (SELECT min(date) FROM bank_lines WHERE payout_id = payouts.id) AS banked_on FROM payouts";
 
 /// An item as Pinch gave it.
 #[derive(Clone, Debug)]
@@ -37,13 +38,15 @@ impl Db {
         self.all(sql!(SELECT).push(" WHERE date >= ").bind(since).push(" ORDER BY date, id")).await
     }
 
-    /// Those with exceptions first, then the latest. There is at most one a day.
+    /// Those with exceptions first, then the latest.
     pub async fn payout_page(&mut self, request: &PageRequest) -> Result<Page<Payout>> {
-        let count = self.value(sql!("SELECT count(*) AS value FROM payouts")).await?;
-        let select = sql!("SELECT * FROM (").push(SELECT).push(") AS payouts WHERE TRUE");
+        let (count, select) = (self.value(count_of("payouts", None)).await?, sql!(SELECT).push(" WHERE TRUE"));
         let page = select.page::<String, String>(request, " AND (urgency, id) <", " ORDER BY urgency DESC, id DESC")?;
-        let urgency = |payout: &Payout| format!("{}{}", if payout.exceptions > 0 { "a" } else { "" }, payout.date);
-        Ok(into_page(self.all(page).await?, count, request, |payout: &Payout| (urgency(payout), payout.id.clone())))
+        let rows = self.rows(page).await?;
+        let found = rows.iter().map(|row| Ok((row.get("urgency")?, Payout::from_row(row)?)));
+        let found: Vec<(String, Payout)> = found.collect::<Result<_>>()?;
+        let page = into_page(found, count, request, |(urgency, payout)| (urgency.clone(), payout.id.clone()));
+        Ok(page.map(|(_, payout)| payout))
     }
 
     /// Each with the amount of our payment, if we know it. An item may name a payment, or a refund of one.

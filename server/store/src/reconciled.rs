@@ -9,6 +9,7 @@ use settlemate_domain::books::{BookStatus, BooksSummary, Invoice, Payment, Resol
 use settlemate_domain::page::{Page, PageRequest};
 
 use crate::imports::SHOWN;
+use crate::invoices::OPEN;
 use crate::paging::{into_page, position};
 use crate::record::{FromRow, record};
 use crate::sql::{LIST_CHUNK, Sql, sql};
@@ -54,9 +55,7 @@ fn shelf(select: &'static str, (status, needs_person): (BookStatus, bool)) -> Sq
         BookStatus::Underpaid => {
             sql.push(INVOICES).push(SHOWN).push(" AND balance_cents > 0 AND balance_cents < amount_cents")
         }
-        BookStatus::Unpaid => {
-            sql.push(INVOICES).push(SHOWN).push(" AND standing <> 'closed' AND balance_cents = amount_cents")
-        }
+        BookStatus::Unpaid => sql.push(INVOICES).push(SHOWN).push(OPEN).push(" AND balance_cents = amount_cents"),
         BookStatus::Reconciled => sql
             .push(INVOICES)
             .push(SHOWN)
@@ -94,7 +93,7 @@ impl Db {
             "SELECT CAST(coalesce(sum(count), 0) AS BIGINT) AS invoices,
                 CAST(coalesce(sum(CASE WHEN standing = 'closed' THEN count END), 0) AS BIGINT) AS closed,
                 CAST(coalesce(sum(balance_cents), 0) AS BIGINT) AS owed,
-                (SELECT count(*) FROM payouts WHERE exceptions > 0) AS payouts
+                (SELECT count(*) FROM payouts WHERE urgency > 'a') AS payouts
              FROM invoice_totals"
         );
         let totals = self.rows(totals).await?.pop().ok_or(StoreError::Missing)?;

@@ -19,6 +19,7 @@ use sqlx::sqlite::SqliteRow;
 use sqlx::{Decode, Postgres, Row as _, Sqlite, Type};
 
 use crate::direct::DirectRow;
+use crate::imports::ImportState;
 use crate::sql::{ToValue, Value, storable};
 use crate::{JobKind, Result, Step, StoreError};
 
@@ -154,7 +155,7 @@ column!(String, Text, &str, |text: &String| storable(text), |text: &str| Some(te
 spelled_columns!(BankLineState, ResolutionAction, ReversalKind, ReversalState);
 spelled_columns!(AlertKind, AuthorityMethod, Date, Frequency, InvoiceOrigin, JobKind, Mode, Outcome, PaymentKind);
 spelled_columns!(CallState, PaymentState, PlanState, Role, State, Step, Tool);
-spelled_columns!(ApprovalState, Channel, MessageKind, MessageState);
+spelled_columns!(ApprovalState, Channel, ImportState, MessageKind, MessageState);
 
 impl ToValue for bool {
     fn to_value(&self) -> Value {

@@ -86,11 +86,13 @@ impl Db {
         .await
     }
 
-    /// Debts made from bounced payments, of customers whose invoices have since been imported.
+    /// Debts made from bounced payments, of customers whose invoices have since been imported. One that has been paid
+    /// is among them only while the accounts show something owing that could be it.
     pub async fn superseded_invoices(&mut self) -> Result<Vec<Invoice>> {
         self.all(sql!(
-            "SELECT * FROM invoices AS bounced WHERE origin = 'pinch' AND NOT is_void AND balance_cents > 0
-                AND EXISTS (SELECT 1 FROM invoices WHERE customer_id = bounced.customer_id AND origin = 'import')"
+            "SELECT * FROM invoices AS bounced WHERE origin = 'pinch' AND NOT is_void
+                AND EXISTS (SELECT 1 FROM invoices WHERE customer_id = bounced.customer_id AND origin = 'import'
+                    AND (bounced.is_open OR (is_open AND coalesce(issued_on, '') <= bounced.due_date)))"
         ))
         .await
     }

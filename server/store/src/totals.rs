@@ -1,7 +1,12 @@
 //! Sums over the books, read from the running totals wherever they cover the question.
 
+use std::fmt::Display;
+
+use std::collections::HashMap;
+
 use jiff::civil::Date;
 use settlemate_domain::Cents;
+use settlemate_domain::audit::Outcome;
 use settlemate_domain::books::{DueTotal, PaymentTotal};
 
 use crate::record::from_row;
@@ -28,6 +33,11 @@ pub(crate) fn count_of(table: &'static str, customer_id: Option<&str>) -> Sql {
     }
 }
 
+/// Likewise, of those in one state.
+pub(crate) fn count_in_state(table: &'static str, state: impl Display) -> Sql {
+    sql!("SELECT coalesce(max(count), 0) AS value FROM row_counts WHERE name = $1", format!("{table} {state}"))
+}
+
 impl Db {
     pub async fn due_totals(&mut self) -> Result<Vec<DueTotal>> {
         self.all(sql!("SELECT * FROM invoice_totals WHERE standing = 'collectable' AND count > 0")).await
@@ -49,6 +59,12 @@ impl Db {
             ),
         })
         .await
+    }
+
+    /// How many audit entries have each outcome, leaving out those with none.
+    pub async fn audit_counts(&mut self) -> Result<HashMap<Outcome, i64>> {
+        let select = "SELECT outcome, CAST(sum(count) AS BIGINT) AS count FROM audit_totals WHERE day = '' GROUP BY 1";
+        self.rows(sql!(select)).await?.iter().map(|row| Ok((row.get("outcome")?, row.get("count")?))).collect()
     }
 
     pub async fn settled_totals(&mut self, since: Date) -> Result<Vec<SettledTotal>> {

@@ -334,7 +334,6 @@ async fn every_list(store: &Store) -> Vec<(&'static str, String)> {
         db.customer_names(),
         db.customers_with_email("bo@example.com"),
         db.customers_with_number("0400000001"),
-        db.caller("0400000001", "conversation"),
         db.invoice("i"),
         db.invoices_numbered(&["7"]),
         db.open_invoices("a"),
@@ -355,7 +354,8 @@ async fn every_list(store: &Store) -> Vec<(&'static str, String)> {
 async fn no_list_shows_an_unfinished_import(database: &Database, store: &Store) {
     let customer = "INSERT INTO customers
         (id, name, name_key, email, mobile, batch, is_demo, balance_cents, collectable_cents, created_at) VALUES";
-    database.execute(&format!("{customer} ('a', 'Al', 'al', NULL, NULL, 0, FALSE, 0, 0, 0)")).await.unwrap();
+    // With a balance, so that no list leaves the invoice out because of its customer.
+    database.execute(&format!("{customer} ('a', 'Al', 'al', NULL, NULL, 0, FALSE, 100, 100, 0)")).await.unwrap();
     let before = every_list(store).await;
 
     for staged in [

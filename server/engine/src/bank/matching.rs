@@ -22,7 +22,7 @@ pub(super) struct Matcher {
     /// Oldest first.
     invoices: Vec<Matchable>,
     customers: HashMap<String, Debtor>,
-    /// By the whole number, and by its last digits alone.
+    /// By the whole number, and by its last digits alone. Like the next, it has only the keys that some credit has.
     by_number: HashMap<String, Vec<usize>>,
     by_balance: HashMap<Cents, Vec<usize>>,
     /// Customers' ids by the last word of their name, and by what a bank keeps of it.
@@ -60,8 +60,16 @@ fn is_near(first: Date, second: Date) -> bool {
     days_between(first, second).abs() <= DAYS_APART.into()
 }
 
+/// Each run of words that could be an invoice number, and where it starts.
+fn numbers_in(text: &[String]) -> impl Iterator<Item = (usize, &[String])> {
+    let runs = (1..=NUMBER_WORDS).flat_map(|length| text.windows(length).enumerate());
+    runs.filter(|(_, run)| run.iter().any(|word| is_digits(word)))
+}
+
 impl Matcher {
+    /// For judging `lines`.
     pub fn new(
+        lines: &[BankLine],
         names: Vec<(String, String)>,
         invoices: Vec<Matchable>,
         payouts: Vec<Payout>,
@@ -78,13 +86,17 @@ impl Matcher {
         }
         let (mut by_number, mut by_balance) =
             (HashMap::<String, Vec<usize>>::new(), HashMap::<Cents, Vec<usize>>::new());
+        for line in lines {
+            by_number.extend(numbers_in(&words(&line.description)).map(|(_, run)| (number_key(run), Vec::new())));
+            by_balance.insert(line.amount_cents, Vec::new());
+        }
         for (index, invoice) in invoices.iter().enumerate() {
             let number = words(&invoice.number);
-            by_number.entry(number_key(&number)).or_default().push(index);
+            by_number.entry(number_key(&number)).and_modify(|found| found.push(index));
             if let [_, .., last] = number.as_slice() {
-                by_number.entry(number_key(std::slice::from_ref(last))).or_default().push(index);
+                by_number.entry(number_key(std::slice::from_ref(last))).and_modify(|found| found.push(index));
             }
-            by_balance.entry(invoice.balance_cents).or_default().push(index);
+            by_balance.entry(invoice.balance_cents).and_modify(|found| found.push(index));
             customers.entry(invoice.customer_id.clone()).and_modify(|debtor| debtor.invoices.push(index));
         }
         Self { invoices, customers, by_number, by_balance, by_word, payouts, by_hand }
@@ -169,8 +181,7 @@ impl Matcher {
     fn evidence(&self, line: &BankLine) -> BTreeMap<&str, Evidence> {
         let mut found: BTreeMap<&str, Evidence> = BTreeMap::new();
         let text = words(&line.description);
-        let runs = (1..=NUMBER_WORDS).flat_map(|length| text.windows(length).enumerate());
-        for (start, run) in runs.filter(|(_, run)| run.iter().any(|word| is_digits(word))) {
+        for (start, run) in numbers_in(&text) {
             let before = start.checked_sub(1).and_then(|before| text.get(before));
             let is_sure = run.len() > 1 || before.is_some_and(|word| matches!(word.as_str(), "inv" | "invoice"));
             for (index, invoice) in self.each(self.by_number.get(&number_key(run)).map_or(&[], Vec::as_slice)) {

@@ -43,8 +43,7 @@ struct Filter {
 
 /// Asks for the open lines to be judged again, because the books have changed under them.
 pub(crate) async fn match_again(tx: &mut Tx) -> Result<()> {
-    let now = tx.now();
-    Ok(tx.enqueue(JobKind::MatchBank, "", now, None).await?)
+    Ok(tx.enqueue_now(JobKind::MatchBank, "").await?)
 }
 
 async fn save_line(tx: &mut Tx, before: &BankLine, line: &BankLine) -> Result<()> {

@@ -140,7 +140,7 @@ impl Engine {
         let (payouts, by_hand) = (db.payouts_since(near).await?, db.transfers_by_hand(near).await?);
         drop(db);
         let judge = move || {
-            let mut matcher = Matcher::new(names, invoices, payouts, by_hand);
+            let mut matcher = Matcher::new(&lines, names, invoices, payouts, by_hand);
             lines.into_iter().map(|line| (matcher.judge(&line), line)).collect::<Vec<(BankLine, BankLine)>>()
         };
         let judged = off_thread(judge).await?;

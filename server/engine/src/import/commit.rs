@@ -115,7 +115,7 @@ fn restated(ours: &Tracked, news: News, dated: Option<Date>) -> Restated {
     };
     Restated {
         id: invoice.id.clone(),
-        due_date: due.unwrap_or(invoice.due_date),
+        due_date: due,
         credited: invoice.credited_cents + before.balance - after.balance,
         stated: after.stated,
         doubted: after.doubted,

@@ -73,8 +73,7 @@ pub(super) fn new_import(actor: &Actor, file_name: &str, outline: &Outline, now:
 
 /// Nothing more will come of it. A job deletes what it leaves.
 pub(super) async fn end(tx: &mut Tx, import: Import, why: &str) -> Result<()> {
-    let now = tx.now();
-    tx.enqueue(JobKind::ClearImport, &import.id, now, None).await?;
+    tx.enqueue_now(JobKind::ClearImport, &import.id).await?;
     Ok(tx.save_import(&Import { state: ImportState::Ended, problem: Some(why.to_owned()), ..import }).await?)
 }
 

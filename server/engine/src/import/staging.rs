@@ -14,14 +14,15 @@ use super::customers::with_blanks_filled;
 use super::plan::Plan;
 use super::running::Run;
 use crate::Result;
+use crate::blocking::off_thread;
 use crate::ids::new_id;
 use crate::ledger::{NewInvoice, new_customer, present};
 
 /// The rows in one transaction. Larger pieces cost less in all, so they grow for as long as no one else is writing.
 const SMALLEST_PIECE: usize = 512;
 const LARGEST_PIECE: usize = 8192;
-/// Sorting this many invoices at a time by customer saves a third of what a large import writes to disk: a piece then touches few
-/// pages of the index by customer, and still few of the index by number.
+/// Sorting this many invoices at a time by customer saves a third of what a large import writes to disk: a piece then
+/// touches few pages of the index by customer, and still few of the index by number.
 const SORTED_TOGETHER: usize = 8192;
 /// Long enough between pieces for another process that is waiting to take the lock.
 const PAUSE: Duration = Duration::from_micros(600);
@@ -54,7 +55,7 @@ impl Pieces<'_> {
         let write = async move |tx: &mut Tx| change(tx).await.map(|()| tx.head().audit_seq);
         if let Some(left) = PAUSE.checked_sub(self.last_commit.elapsed()) {
             // Tokio's timer would round it up to two milliseconds, and there are hundreds of pieces.
-            let _ = tokio::task::spawn_blocking(move || std::thread::sleep(left)).await;
+            off_thread(move || std::thread::sleep(left)).await?;
         }
         let audit_seq = self.run.write(percent, write).await?;
         self.is_shared |= std::mem::replace(&mut self.audit_seq, audit_seq) != audit_seq;

@@ -61,10 +61,8 @@ pub(super) async fn expect_reversal(tx: &mut Tx, unpaid: &[Allocation]) -> Resul
         } else {
             continue;
         };
-        let invoice = ours.invoice;
-        let (id, due_date, credited) = (invoice.id, invoice.due_date, invoice.credited_cents);
-        tx.restate_invoices(&[Restated { id, due_date, credited, stated, doubted, is_overrun: ours.is_overrun }])
-            .await?;
+        let (id, credited, is_overrun) = (ours.invoice.id, ours.invoice.credited_cents, ours.is_overrun);
+        tx.restate_invoices(&[Restated { id, due_date: None, credited, stated, doubted, is_overrun }]).await?;
     }
     Ok(paid_twice)
 }

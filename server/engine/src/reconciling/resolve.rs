@@ -135,9 +135,9 @@ async fn act(tx: &mut Tx, resolve: &Resolve, found: Found) -> Result<Option<Stri
                 settled_on: Some(date),
                 ..ledger::paid(tx, customer_id, PaymentKind::External, Debit { date, amount: item.gross_cents }, "")
             };
-            let (payment, now) = (pay(tx, resolve, make).await?, tx.now());
+            let payment = pay(tx, resolve, make).await?;
             // It may have bounced since it was paid out.
-            tx.enqueue(JobKind::SyncPayment, &payment.id, now, None).await?;
+            tx.enqueue_now(JobKind::SyncPayment, &payment.id).await?;
             payouts::check_again(tx, payment.pinch_id.as_deref().unwrap_or_default()).await?;
             return Ok(Some(payment.customer_id));
         }

@@ -131,7 +131,7 @@ pub(crate) async fn void_superseded(tx: &mut Tx) -> Result<()> {
         let message = format!(
             "A debt of {amount_cents} came from a payment that bounced in Pinch. It was closed, because their invoices \
              now come from your accounts, and any money towards it has gone to those. If it is owing and not there, \
-             raise it again."
+             raise it again. If your accounts had already counted that money, they now owe that much too little here."
         );
         ledger::alert(tx, AlertKind::DiffersAtPinch, &id, Some(&customer_id), message).await?;
     }

@@ -51,7 +51,10 @@ async fn answer(tx: &mut Tx, caller: &Caller) -> Result<Arguments> {
     let id = |id: &Option<String>| id.clone().filter(|id| (1..=MAX_ID_BYTES).contains(&id.len()));
     let number = caller.caller_id.as_deref().and_then(contact::phone).unwrap_or_default();
     let conversation_id = id(&caller.conversation_id);
-    let (customer, earlier) = tx.caller(&number, conversation_id.as_deref().unwrap_or_default()).await?;
+    // A number that several customers share says nothing of who is calling.
+    let mut with_number = tx.customers_with_number(&number).await?;
+    let customer = with_number.pop().filter(|_| with_number.is_empty());
+    let earlier = tx.call_with_conversation(conversation_id.as_deref().unwrap_or_default()).await?;
     let head = tx.head().clone();
     let agent_id = call_agent(&head, customer.as_ref()).unwrap_or(settlemate_domain::audit::SYSTEM);
     let new = Call {

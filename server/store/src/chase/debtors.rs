@@ -11,6 +11,7 @@ use settlemate_domain::chase::{Bounce, Debtor, Preferences, Progress, PromiseSta
 use settlemate_domain::contact_rules::{LOOK_BACK, Try};
 
 use crate::imports::SHOWN;
+use crate::invoices::OPEN;
 use crate::record::{FromRow, Row, from_json, from_row};
 use crate::sql::{Sql, sql};
 use crate::{Db, Result, StoreError};
@@ -70,8 +71,10 @@ fn accounts(today: Date, only: Option<&str>) -> Sql {
             WHERE collectable_cents > 0 AND due_date < $1",
         today
     );
-    let select = select.push(if only.is_some() { "" } else { crate::invoices::COLLECTABLE });
-    let select = select.push(SHOWN).when(" AND customer_id = ", only).push(
+    // Going customer by customer needs no sort, and reads no closed invoice.
+    let everyone = " AND customer_id IN (SELECT id FROM customers WHERE balance_cents > 0)";
+    let select = select.push(if only.is_some() { "" } else { everyone }).when(" AND customer_id = ", only);
+    let select = select.push(OPEN).push(SHOWN).push(
         " GROUP BY customer_id
          ) AS overdue ON overdue.customer_id = customers.id
          LEFT JOIN chases ON chases.customer_id = customers.id
@@ -84,7 +87,7 @@ fn accounts(today: Date, only: Option<&str>) -> Sql {
 const PROMISES: &str = "SELECT customer_id, id, due_date, amount_cents AS amount,
     leaves_cents >= (SELECT coalesce(sum(collectable_cents), 0) FROM invoices
         WHERE invoices.customer_id = promises.customer_id AND invoices.created_at <= promises.created_at
-            AND batch <= (SELECT shown_batch FROM imported))
+            AND is_open = TRUE AND batch <= (SELECT shown_batch FROM imported))
     OR EXISTS (SELECT 1 FROM messages WHERE about = promises.id AND state <> 'withdrawn' AND id <> $1) AS is_closed
     FROM promises WHERE due_date >= $2
     AND id = (SELECT max(id) FROM promises AS theirs WHERE theirs.customer_id = promises.customer_id)";
@@ -127,32 +130,25 @@ impl Db {
     async fn read_debtors(&mut self, moment: Moment, only: Option<&str>, without: &str) -> Result<Vec<Debtor>> {
         let (since, since_day) = (moment.now - LOOK_BACK, add_days(moment.today, -LOOK_BACK_DAYS));
         let theirs = |sql: Sql| sql.when(" AND customer_id = ", only);
-        let reads = [
-            theirs(sql!(
-                "SELECT customer_id, started_at, state FROM calls
-                 WHERE NOT is_inbound AND state <> 'not_placed' AND started_at > $1",
-                since
-            )),
-            theirs(sql!(
-                "SELECT customer_id, CASE WHEN state = 'sent' OR state = 'unknown' THEN sent_at ELSE $1 END AS at
-                 FROM messages WHERE is_contact AND state <> 'withdrawn' AND state <> 'failed'
-                 AND (sent_at > $2 OR sent_at IS NULL) AND id <> $3",
-                moment.now,
-                since,
-                without
-            )),
-            theirs(sql!(PROMISES, without, since_day)),
-            sql!(BOUNCES, without, since_day).when(" AND payments.customer_id = ", only).push(" ORDER BY payment_id"),
-            theirs(sql!(KEPT_PLANS)),
-            theirs(sql!("SELECT customer_id FROM checkouts WHERE closed_at IS NULL AND paid_cents = 0")),
-            theirs(sql!("SELECT customer_id FROM alerts WHERE NOT is_dismissed AND kind = 'customer_replied'")),
-        ];
         let mut debtors: Vec<Debtor> = self.all(accounts(moment.today, only)).await?;
-        let mut found: [Vec<Row>; 7] = Default::default();
-        for (rows, read) in found.iter_mut().zip(reads) {
-            *rows = self.rows(read).await?;
-        }
-        let [calls, messages, promises, bounces, plans, checkouts, replies] = found;
+        let calls = sql!(
+            "SELECT customer_id, started_at, state FROM calls
+             WHERE NOT is_inbound AND state <> 'not_placed' AND started_at > $1",
+            since
+        );
+        let messages = sql!(
+            "SELECT customer_id, CASE WHEN state = 'sent' OR state = 'unknown' THEN sent_at ELSE $1 END AS at
+             FROM messages WHERE is_contact AND state <> 'withdrawn' AND state <> 'failed'
+             AND (sent_at > $2 OR sent_at IS NULL) AND id <> $3",
+            moment.now,
+            since,
+            without
+        );
+        let promises = sql!(PROMISES, without, since_day);
+        let bounces =
+            sql!(BOUNCES, without, since_day).when(" AND payments.customer_id = ", only).push(" ORDER BY payment_id");
+        let checkouts = sql!("SELECT customer_id FROM checkouts WHERE closed_at IS NULL AND paid_cents = 0");
+        let replies = sql!("SELECT customer_id FROM alerts WHERE NOT is_dismissed AND kind = 'customer_replied'");
 
         let places: HashMap<String, usize> = debtors.iter().map(|debtor| debtor.customer.id.clone()).zip(0..).collect();
         let mut add = |rows: &[Row], change: fn(&mut Debtor, &Row) -> Result<()>| -> Result<()> {
@@ -162,18 +158,22 @@ impl Db {
             }
             Ok(())
         };
-        add(&calls, |debtor, row| {
+        add(&self.rows(theirs(calls)).await?, |debtor, row| {
             let is_contact = row.get::<CallState>("state")?.is_contact();
             row.get("started_at").map(|at| debtor.tries.push(Try { at, is_contact }))
         })?;
-        add(&messages, |debtor, row| row.get("at").map(|at| debtor.tries.push(Try { at, is_contact: true })))?;
-        add(&promises, |debtor, row| PromiseStanding::from_row(row).map(|promise| debtor.promise = Some(promise)))?;
-        add(&bounces, |debtor, row| {
+        add(&self.rows(theirs(messages)).await?, |debtor, row| {
+            row.get("at").map(|at| debtor.tries.push(Try { at, is_contact: true }))
+        })?;
+        add(&self.rows(theirs(promises)).await?, |debtor, row| {
+            PromiseStanding::from_row(row).map(|promise| debtor.promise = Some(promise))
+        })?;
+        add(&self.rows(bounces).await?, |debtor, row| {
             Bounce::from_row(row).map(|bounce| debtor.bounces.extend(bounce.unpaid.is_positive().then_some(bounce)))
         })?;
-        add(&plans, |debtor, _| set(&mut debtor.is_keeping_a_plan))?;
-        add(&checkouts, |debtor, _| set(&mut debtor.is_paying))?;
-        add(&replies, |debtor, _| set(&mut debtor.has_unread_reply))?;
+        add(&self.rows(theirs(sql!(KEPT_PLANS))).await?, |debtor, _| set(&mut debtor.is_keeping_a_plan))?;
+        add(&self.rows(theirs(checkouts)).await?, |debtor, _| set(&mut debtor.is_paying))?;
+        add(&self.rows(theirs(replies)).await?, |debtor, _| set(&mut debtor.has_unread_reply))?;
         Ok(debtors)
     }
 }

@@ -14,12 +14,13 @@ mod unusable;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use futures::future::BoxFuture;
 use sqlx::pool::PoolOptions;
 use sqlx::postgres::PgConnectOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode};
-use sqlx::{ConnectOptions, Database, PgPool, SqlitePool};
+use sqlx::{ConnectOptions, Connection as _, Database, PgPool, Postgres, SqlitePool};
 
-use self::unusable::Unusable;
+pub use self::unusable::Unusable;
 use crate::db::{Connection, Db, Source};
 use crate::direct::DirectPool;
 use crate::{Result, StoreError};
@@ -44,6 +45,11 @@ const PAGE_BYTES: u32 = 2048;
 /// How long to wait for another process's transaction.
 pub(crate) const LOCK_WAIT: Duration = Duration::from_secs(60);
 const CONNECT_WAIT: Duration = Duration::from_secs(10);
+/// sqlx tests a connection as it comes back to the pool, so one that has only just done so needs no second test.
+const TRUSTED_FOR: Duration = Duration::from_millis(20);
+/// PostgreSQL keeps a statement's plan until the table is next analysed, so a scan that was chosen for an empty table
+/// would go on as it fills. The price that this puts on a scan would set off the JIT compiler.
+const BY_INDEX: &[(&str, &str)] = &[("enable_seqscan", "off"), ("jit", "off")];
 
 #[derive(Clone)]
 pub enum Location {
@@ -99,7 +105,7 @@ impl Source {
         let mut probe = location.connect().await?;
         probe.version_in_service().await?;
         probe.close().await?;
-        let pool = Pool::open(location, 1)?;
+        let pool = Pool::open(location, 1, BY_INDEX)?;
         match &pool {
             Pool::Sqlite(sqlite) => schema::SQLITE.run(sqlite).await?,
             Pool::Postgres(postgres) => schema::POSTGRES.run(postgres).await?,
@@ -113,7 +119,7 @@ impl Source {
     pub fn for_brief_reads(location: &Location) -> Result<Self> {
         Ok(match location.file()? {
             Some(file) => Self::direct(file, READER_CACHE_KIB, LOCK_WAIT),
-            None => Self::Pooled(Pool::for_reading(location)?),
+            None => Self::Pooled(Pool::open(location, READERS, BY_INDEX)?),
         })
     }
 
@@ -125,10 +131,10 @@ impl Source {
 
 impl Pool {
     pub fn for_reading(location: &Location) -> Result<Self> {
-        Self::open(location, READERS)
+        Self::open(location, READERS, &[])
     }
 
-    fn open(location: &Location, size: u32) -> Result<Self> {
+    fn open(location: &Location, size: u32, postgres_settings: &[(&str, &str)]) -> Result<Self> {
         let sqlite = |options: SqliteConnectOptions| {
             let options = (PRAGMAS.into_iter().fold(options, |options, (name, value)| options.pragma(name, value)))
                 .create_if_missing(true)
@@ -139,7 +145,7 @@ impl Pool {
                 .row_buffer_size(1024)
                 .statement_cache_capacity(STATEMENTS_KEPT)
                 .disable_statement_logging();
-            Self::Sqlite(pool_options(size).test_before_acquire(false).connect_lazy_with(options))
+            Self::Sqlite(pool_options(size).connect_lazy_with(options))
         };
         match location.options()? {
             Options::Sqlite(options) => Ok(sqlite(options)),
@@ -150,13 +156,23 @@ impl Pool {
                     // An instance that freezes while it holds the write lock must not stop the others for good.
                     ("idle_in_transaction_session_timeout", wait.as_str()),
                 ]);
-                Ok(Self::Postgres(pool_options(size).connect_lazy_with(options.disable_statement_logging())))
+                let options = options.options(postgres_settings.iter().copied()).disable_statement_logging();
+                let pool = pool_options::<Postgres>(size).before_acquire(|connection, about| {
+                    Box::pin(async move {
+                        if about.idle_for > TRUSTED_FOR {
+                            connection.ping().await?;
+                        }
+                        Ok(true)
+                    })
+                });
+                Ok(Self::Postgres(pool.connect_lazy_with(options)))
             }
         }
     }
 
-    pub async fn acquire(&self) -> Result<Db> {
-        Ok(Db::new(self.connection().await?))
+    /// Boxed, because it holds all that opening a connection does.
+    pub fn acquire(&self) -> BoxFuture<'_, Result<Db>> {
+        Box::pin(async { Ok(Db::new(self.connection().await?)) })
     }
 
     async fn connection(&self) -> Result<Connection> {
@@ -175,5 +191,5 @@ impl Pool {
 }
 
 fn pool_options<D: Database>(size: u32) -> PoolOptions<D> {
-    PoolOptions::new().max_connections(size).acquire_timeout(CONNECT_WAIT)
+    PoolOptions::new().max_connections(size).acquire_timeout(CONNECT_WAIT).test_before_acquire(false)
 }

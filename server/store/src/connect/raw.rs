@@ -31,7 +31,7 @@ impl Location {
     pub(super) async fn connect(&self) -> Result<Connection> {
         match self.options()? {
             Options::Sqlite(options) => Connection::to_file(file_options(options.get_filename())).await,
-            Options::Postgres(_) => Pool::open(self, 1)?.connection().await,
+            Options::Postgres(_) => Pool::open(self, 1, &[])?.connection().await,
         }
     }
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use crate::StoreError;
 
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Unusable {
+pub enum Unusable {
     #[error("a sqlite: URL must name a file, as in sqlite:books.db")]
     NotAFile,
     #[error("{}: {}", .0.display(), .1)]
@@ -48,6 +48,6 @@ pub(super) enum Unusable {
 
 impl From<Unusable> for StoreError {
     fn from(why: Unusable) -> Self {
-        Self::Io(io::Error::other(why))
+        Self::Unusable(Box::new(why))
     }
 }

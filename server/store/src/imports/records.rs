@@ -4,9 +4,10 @@ use jiff::Timestamp;
 use settlemate_domain::page::{Page, PageRequest};
 
 use crate::paging::into_page;
-use crate::record::{Column, Row, record};
-use crate::sql::{ToValue, Value, sql};
-use crate::{Db, Result, StoreError, Tx};
+use crate::record::record;
+use crate::sql::sql;
+use crate::totals::count_of;
+use crate::{Db, Result, Tx};
 
 /// Far more layouts than one business has.
 const CHOICES_OFFERED: i64 = 100;
@@ -20,18 +21,6 @@ settlemate_domain::words! {
         Done,
         /// Nothing was imported, and nothing will be.
         Ended,
-    }
-}
-
-impl ToValue for ImportState {
-    fn to_value(&self) -> Value {
-        self.as_str().to_value()
-    }
-}
-
-impl Column for ImportState {
-    fn read(row: &Row, name: &str) -> Result<Self> {
-        row.get::<String>(name)?.parse().map_err(|_| StoreError::Corrupt(name.to_owned()))
     }
 }
 
@@ -66,7 +55,7 @@ impl Db {
 
     /// Latest first.
     pub async fn import_page(&mut self, request: &PageRequest) -> Result<Page<Import>> {
-        let count = self.value(sql!("SELECT count(*) AS value FROM imports")).await?;
+        let count = self.value(count_of("imports", None)).await?;
         let (select, order) = (sql!("SELECT * FROM imports WHERE TRUE"), " ORDER BY created_at DESC, id DESC");
         let found = self.all(select.page::<i64, String>(request, " AND (created_at, id) <", order)?).await?;
         Ok(into_page(found, count, request, |import: &Import| (import.created_at.as_millisecond(), import.id.clone())))

@@ -38,7 +38,8 @@ from_row!(Share { payment_id, cents, debit_date, is_imported });
 
 pub struct Restated {
     pub id: String,
-    pub due_date: Date,
+    /// If it changes.
+    pub due_date: Option<Date>,
     pub credited: Cents,
     pub stated: Cents,
     pub doubted: Cents,
@@ -98,18 +99,21 @@ impl Db {
 impl Tx {
     pub async fn restate_invoices(&mut self, invoices: &[Restated]) -> Result<()> {
         let update = (
-            "WITH restated (invoice_id, due, credited, stated, doubted, overrun) AS (",
-            ") UPDATE invoices SET due_date = due, credited_cents = credited, stated_cents = stated, doubted_cents = doubted,
+            "WITH restated (invoice_id, credited, stated, doubted, overrun) AS (",
+            ") UPDATE invoices SET credited_cents = credited, stated_cents = stated, doubted_cents = doubted,
                 is_overrun = overrun
              FROM restated WHERE id = invoice_id",
         );
-        self.change_many(
-            update,
-            invoices,
-            |sql: Sql, Restated { id, due_date, credited, stated, doubted, is_overrun }| {
-                sql.bind(id).and(due_date).and(credited).and(stated).and(doubted).and(is_overrun)
-            },
-        )
-        .await
+        self.change_many(update, invoices, |sql: Sql, Restated { id, credited, stated, doubted, is_overrun, .. }| {
+            sql.bind(id).and(credited).and(stated).and(doubted).and(is_overrun)
+        })
+        .await?;
+        // Apart, because few change, and setting a due date rewrites every index that holds it.
+        let postpone = (
+            "WITH later (invoice_id, due) AS (",
+            ") UPDATE invoices SET due_date = due FROM later WHERE id = invoice_id",
+        );
+        let later = Vec::from_iter(invoices.iter().filter(|invoice| invoice.due_date.is_some()));
+        self.change_many(postpone, &later, |sql: Sql, invoice| sql.bind(&invoice.id).and(invoice.due_date)).await
     }
 }

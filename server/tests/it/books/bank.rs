@@ -28,7 +28,16 @@ async fn add(world: &World, rows: &[(u8, i64, &str)]) -> Value {
 
 /// Oldest first.
 async fn lines(world: &World) -> Vec<Value> {
-    world.get("bank/lines?limit=500").await["lines"].as_array().unwrap().iter().rev().cloned().collect()
+    let (mut lines, mut cursor) = (Vec::new(), String::new());
+    loop {
+        let page = world.get(&format!("bank/lines?limit=3&cursor={cursor}")).await;
+        lines.extend(page["lines"].as_array().unwrap().iter().cloned());
+        let Some(next) = page["nextCursor"].as_str() else {
+            assert_eq!(page["count"], lines.len());
+            return lines.into_iter().rev().collect();
+        };
+        cursor = next.to_owned();
+    }
 }
 
 async fn decide(world: &World, line: &Value, how: &str) -> Value {

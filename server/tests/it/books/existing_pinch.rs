@@ -14,6 +14,7 @@ on_both_databases!(
     our_own_debits_are_never_taken_for_someone_elses,
     an_imported_debt_is_not_counted_again_as_a_bounce,
     money_towards_a_bounce_follows_the_debt_when_it_is_imported,
+    a_paid_bounce_is_not_collected_again_from_an_import,
     a_namesake_with_another_address_is_another_customer,
 );
 
@@ -153,6 +154,30 @@ async fn money_towards_a_bounce_follows_the_debt_when_it_is_imported(world: &mut
 
     world.import("Customer,Invoice number,Due date,Total\nHill Farm,INV-1,15/02/2027,125.00\n").await.unwrap();
     assert_eq!(world.owing(&theirs.payer_id).await, (7_500, 4_500));
+}
+
+async fn a_paid_bounce_is_not_collected_again_from_an_import(world: &mut World) {
+    let (behind, caught_up) = (
+        Theirs::add(world, "Hill Farm", "hill@example.com").await,
+        Theirs::add(world, "Dale Farm", "dale@example.com").await,
+    );
+    for theirs in [&behind, &caught_up] {
+        theirs.debit(world, 12_000, "2027-03-01", "Fencing #insufficient-funds").await;
+    }
+    world.wait_days(14).await;
+    pull(world, true).await;
+    let agent = world.agent().await;
+    for theirs in [&behind, &caught_up] {
+        agent.charge(&theirs.payer_id, 12_000).await;
+    }
+    world.wait_days(14).await;
+
+    let export = "Customer,Invoice number,Invoice date,Due date,Total\n\
+                  Hill Farm,INV-1,15/01/2027,15/02/2027,120.00\n\
+                  Dale Farm,INV-9,20/03/2027,25/03/2027,80.00\n";
+    world.import(export).await.unwrap();
+    assert_eq!(world.owing(&behind.payer_id).await, (0, 0));
+    assert_eq!(world.owing(&caught_up.payer_id).await, (8_000, 8_000));
 }
 
 async fn a_namesake_with_another_address_is_another_customer(world: &mut World) {

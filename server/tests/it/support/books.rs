@@ -47,7 +47,10 @@ const RULES: [(&str, &str); 8] = [
          UNION ALL SELECT 'audit' WHERE (SELECT count(*) FROM audit) <> (SELECT coalesce(sum(count), 0) FROM audit_totals WHERE day = '')
          UNION ALL SELECT name FROM row_counts WHERE count <> CASE name
             WHEN 'calls' THEN (SELECT count(*) FROM calls) WHEN 'messages' THEN (SELECT count(*) FROM messages)
-            ELSE (SELECT count(*) FROM customers WHERE batch <= (SELECT shown_batch FROM imported)) END",
+            WHEN 'imports' THEN (SELECT count(*) FROM imports) WHEN 'payouts' THEN (SELECT count(*) FROM payouts)
+            WHEN 'customers' THEN (SELECT count(*) FROM customers WHERE batch <= (SELECT shown_batch FROM imported))
+            ELSE (SELECT count(*) FROM approvals WHERE 'approvals ' || state = row_counts.name)
+                + (SELECT count(*) FROM bank_lines WHERE 'bank_lines ' || state = row_counts.name) END",
     ),
     (
         "every debit was audited as allowed",
