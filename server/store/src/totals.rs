@@ -1,8 +1,7 @@
 //! Sums over the books, read from the running totals wherever they cover the question.
 
-use std::fmt::Display;
-
 use std::collections::HashMap;
+use std::fmt::Display;
 
 use jiff::civil::Date;
 use settlemate_domain::Cents;
