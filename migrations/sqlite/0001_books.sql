@@ -337,8 +337,9 @@ CREATE TABLE audit (
     customer_id TEXT,
     hash TEXT NOT NULL
 );
-CREATE INDEX audit_by_agent ON audit (agent_id, outcome, seq);
-CREATE INDEX audit_by_customer ON audit (customer_id, agent_id, outcome, seq) WHERE customer_id IS NOT NULL;
+-- Asking for seq + 0 keeps a planner off the primary key, where it could pass the whole log to find a rare agent.
+CREATE INDEX audit_by_agent ON audit (agent_id, outcome, (seq + 0));
+CREATE INDEX audit_by_customer ON audit (customer_id, agent_id, outcome, (seq + 0)) WHERE customer_id IS NOT NULL;
 
 CREATE TABLE users (
     id TEXT PRIMARY KEY,

@@ -113,11 +113,12 @@ impl Db {
                 continue;
             }
             let select =
-                "SELECT seq AS value FROM audit WHERE agent_id = $1 AND outcome = $2 AND seq BETWEEN $3 AND $4";
+                "SELECT seq AS value FROM audit WHERE agent_id = $1 AND outcome = $2 AND seq + 0 BETWEEN $3 AND $4";
             let select =
                 sql!(select, agent_id, outcome, first, last).when(" AND customer_id = ", filter.payer_id.as_ref());
             seqs.extend(
-                self.values::<i64>(in_period(select, filter).push(" ORDER BY seq DESC LIMIT ").bind(wanted)).await?,
+                self.values::<i64>(in_period(select, filter).push(" ORDER BY seq + 0 DESC LIMIT ").bind(wanted))
+                    .await?,
             );
             seqs.sort_unstable_by(|one, other| other.cmp(one));
             seqs.truncate(most);
