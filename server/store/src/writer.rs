@@ -54,12 +54,15 @@ where
 
     fn reply(self: Box<Self>, problem: Option<&StoreError>) {
         let not_committed = |why: String| Err(StoreError::NotCommitted(why).into());
-        let result = match (problem, self.result) {
+        let Self { change, result, caller } = *self;
+        // First, so that whatever it shares with its caller is not left for this thread to free.
+        drop(change);
+        let result = match (problem, result) {
             (Some(problem), _) => not_committed(problem.to_string()),
             (None, Some(result)) => result,
             (None, None) => not_committed("it panicked".to_owned()),
         };
-        let _ = self.caller.send(result);
+        let _ = caller.send(result);
     }
 }
 

@@ -247,10 +247,13 @@ impl Run<'_> {
             ..import.clone()
         };
         let outline: Outline = from_json(present(import.outline.as_deref())?)?;
+        let work = Arc::new((export, plan, staged));
+        let shared = work.clone();
         let finish = async move |tx: &mut Tx, attempt: &mut Attempt| {
+            let (export, plan, staged) = &*shared;
             attempt.note("file", &done.file_name);
             keep_turn(tx, &done.id, 100).await?;
-            commit::apply(tx, &export, &plan, &staged).await?;
+            commit::apply(tx, export, plan, staged).await?;
             if outline.choices != Choices::default() {
                 remember(tx, &outline.signature, &outline.choices).await?;
             }
@@ -259,6 +262,8 @@ impl Run<'_> {
             Ok(())
         };
         self.engine.import_step(actor, IMPORT, finish).await?;
+        // Freeing a large export takes longer than a call may wait for the writer.
+        tokio::task::spawn_blocking(move || drop(work));
         (self.report)(100);
         Ok(preview)
     }
