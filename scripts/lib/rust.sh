@@ -1,15 +1,13 @@
 # shellcheck shell=bash
 # Rust with the WASM target, and the programs that turn its output into a site.
 
-# conda-forge has the compiler and the WASM library as a matched pair at this version.
+# The oldest that builds cargo-leptos. conda-forge has its compiler and WASM library as a matched pair.
 RUST_VERSION=1.96.0
 CARGO_LEPTOS_VERSION=0.3.11
 WASM_TARGET=wasm32-unknown-unknown
 RUSTUP_SECONDS=${SETTLEMATE_RUSTUP_SECONDS:-60}
 
-rust_is_recent() {
-  version_at_least "$(version_of rustc)" "$(sed -n 's/^rust-version = "\(.*\)"$/\1/p' "$ROOT/Cargo.toml")"
-}
+rust_is_recent() { version_at_least "$(version_of rustc)" "$RUST_VERSION"; }
 
 rust_is_ready() {
   have cargo && rust_is_recent && [[ -d $(rustc --print target-libdir --target "$WASM_TARGET") ]]
