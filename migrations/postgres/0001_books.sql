@@ -225,7 +225,7 @@ CREATE TABLE payments (
 CREATE UNIQUE INDEX payments_by_pinch_id ON payments (pinch_id) WHERE pinch_id IS NOT NULL;
 CREATE UNIQUE INDEX one_entry_for_a_key ON payments (entry_key) WHERE entry_key IS NOT NULL;
 CREATE INDEX payments_by_request ON payments (request_id, id);
-CREATE INDEX payments_by_customer ON payments (customer_id, debit_date, id);
+CREATE INDEX payments_by_customer ON payments (customer_id, is_pending, debit_date, id);
 CREATE INDEX payments_in_excess ON payments (customer_id) WHERE unallocated_cents > 0;
 CREATE INDEX payments_in_flight ON payments (debit_date)
     WHERE state = 'scheduled' OR state = 'processing' OR state = 'approved';

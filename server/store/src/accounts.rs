@@ -22,8 +22,8 @@ impl Db {
         let oldest = sql!(SELECT_OPEN, customer_id).push(" AND collectable_cents > 0 ORDER BY due_date, id LIMIT 1");
         let later = sql!(
             "SELECT id, amount_cents FROM payments
-             WHERE customer_id = $1 AND debit_date > $2 AND kind = 'debit' AND state = 'scheduled'
-                AND cancel_reason IS NULL AND replaced_by IS NULL
+             WHERE customer_id = $1 AND is_pending = TRUE AND debit_date > $2 AND kind = 'debit'
+                AND state = 'scheduled' AND cancel_reason IS NULL AND replaced_by IS NULL
              ORDER BY debit_date, id",
             customer_id,
             today

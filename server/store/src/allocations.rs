@@ -31,12 +31,10 @@ impl Db {
     }
 
     /// Each payment that has been allocated to an invoice, with its share of it, oldest first.
-    pub async fn invoice_shares(&mut self, customer_id: &str, invoice_id: &str) -> Result<Vec<(Payment, Cents)>> {
+    pub async fn invoice_shares(&mut self, invoice_id: &str) -> Result<Vec<(Payment, Cents)>> {
         let select = sql!(
-            "SELECT payments.*, allocations.amount_cents AS share FROM payments
-             JOIN allocations ON payment_id = payments.id AND invoice_id = $2
-             WHERE customer_id = $1 AND allocations.amount_cents > 0 ORDER BY debit_date, id",
-            customer_id,
+            "SELECT payments.*, allocations.amount_cents AS share FROM allocations JOIN payments ON payments.id = payment_id
+             WHERE invoice_id = $1 AND allocations.amount_cents > 0 ORDER BY debit_date, id",
             invoice_id
         );
         self.rows(select).await?.iter().map(|row| Ok((Payment::from_row(row)?, row.get("share")?))).collect()

@@ -2,13 +2,12 @@
 
 use settlemate_domain::Cents;
 use settlemate_domain::audit::{AuditEntry, Outcome};
-use settlemate_domain::call::Call;
 use settlemate_domain::fields::Arguments;
 
 use crate::chain::Link;
 use crate::record::{FromRow, Row, from_json};
 use crate::sql::{sql, storable};
-use crate::{Db, Result, Tx};
+use crate::{Result, Tx};
 
 pub(crate) const SELECT_NAMED: &str =
     "SELECT *, (SELECT name FROM customers WHERE customers.id = audit.customer_id) AS payer_name FROM audit";
@@ -88,14 +87,5 @@ impl Tx {
             self.head.audit_hash
         ))
         .await
-    }
-}
-
-impl Db {
-    /// What a call's agent did on its customer's account while it lasted, oldest first.
-    pub async fn entries_during(&mut self, call: &Call) -> Result<Vec<AuditEntry>> {
-        let select = sql!(SELECT_NAMED, call.customer_id, call.agent_id, call.started_at, call.open_until);
-        let during = " WHERE customer_id = $1 AND agent_id = $2 AND ts BETWEEN $3 AND $4";
-        self.all(select.push(during).push(" ORDER BY seq")).await
     }
 }

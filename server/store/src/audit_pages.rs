@@ -5,8 +5,12 @@
 
 use std::collections::BTreeMap;
 
+use jiff::Timestamp;
 use jiff::civil::Date;
+use jiff::tz::TimeZone;
 use settlemate_domain::audit::{AuditEntry, AuditFilter};
+use settlemate_domain::calendar::add_days;
+use settlemate_domain::call::Call;
 use settlemate_domain::page::{Page, PageRequest};
 
 use crate::audit::SELECT_NAMED;
@@ -95,6 +99,30 @@ impl Db {
         };
         let count = strands.iter().map(|strand| strand.count).sum();
         Ok(into_page(entries, count, request, |entry: &AuditEntry| (entry.seq, 0)))
+    }
+
+    /// What a call's agent did on its customer's account while it lasted, oldest first.
+    pub async fn entries_during(&mut self, call: &Call) -> Result<Vec<AuditEntry>> {
+        let Some(customer_id) = &call.customer_id else { return Ok(Vec::new()) };
+        // An entry's day is in the business's zone at the time, which is within a day of UTC.
+        let day = |at: Timestamp, shift: i16| Some(add_days(TimeZone::UTC.to_datetime(at).date(), shift));
+        let filter = AuditFilter {
+            agent_id: Some(call.agent_id.clone()),
+            payer_id: Some(customer_id.clone()),
+            outcome: None,
+            from: day(call.started_at, -1),
+            to: day(call.open_until, 1),
+        };
+        let mut entries: Vec<AuditEntry> = Vec::new();
+        for Strand { agent_id, outcome, first_seq, last_seq, .. } in self.all(strands(&filter)).await? {
+            let (from, to) = (call.started_at, call.open_until);
+            let select = sql!(SELECT_NAMED, customer_id, agent_id, outcome, first_seq, last_seq, from, to)
+                .push(" WHERE customer_id = $1 AND agent_id = $2 AND outcome = $3")
+                .push(" AND seq + 0 BETWEEN $4 AND $5 AND ts BETWEEN $6 AND $7");
+            entries.extend(self.all::<AuditEntry>(select).await?);
+        }
+        entries.sort_unstable_by_key(|entry| entry.seq);
+        Ok(entries)
     }
 
     /// The numbers of the latest `wanted` entries in these strands, up to `last`.

@@ -43,7 +43,7 @@ impl Db {
     /// A customer's payments that may yet be taken, latest first.
     pub async fn pending_payments(&mut self, customer_id: &str) -> Result<Vec<Payment>> {
         self.all(sql!(
-            "SELECT * FROM payments WHERE customer_id = $1 AND is_pending ORDER BY debit_date DESC, id DESC",
+            "SELECT * FROM payments WHERE customer_id = $1 AND is_pending = TRUE ORDER BY debit_date DESC, id DESC",
             customer_id
         ))
         .await
@@ -65,9 +65,15 @@ impl Db {
     /// A customer's payments, latest first.
     pub async fn payment_page(&mut self, customer_id: &str, request: &PageRequest) -> Result<Page<Payment>> {
         let count = self.value(count_of("payments", Some(customer_id))).await?;
-        let select = sql!("SELECT * FROM payments WHERE customer_id = $1", customer_id);
         let order = " ORDER BY debit_date DESC, id DESC";
-        let payments = self.all(select.page::<Date, String>(request, " AND (debit_date, id) <", order)?).await?;
+        // The index keeps pending payments apart from past ones, so a page is the latest of a page of each.
+        let page_of = |sql: Sql, is_pending: &'static str| {
+            let select = sql.push("(SELECT * FROM payments WHERE customer_id = $1 AND is_pending = ").push(is_pending);
+            select.page::<Date, String>(request, " AND (debit_date, id) <", order)
+        };
+        let pending = page_of(sql!("SELECT * FROM ", customer_id), "TRUE")?;
+        let both = page_of(pending.push(") AS pending UNION ALL SELECT * FROM "), "FALSE")?;
+        let payments = self.all(both.push(") AS past").push(order)).await?;
         Ok(into_page(payments, count, request, |payment: &Payment| (payment.debit_date, payment.id.clone())))
     }
 }

@@ -14,6 +14,7 @@ on_both_databases!(
     a_refused_call_is_not_a_try,
     a_time_out_is_looked_up_and_never_redialled,
     the_end_of_a_call_is_recorded_once_and_scrubbed,
+    a_calls_record_has_only_what_its_agent_did_meanwhile,
 );
 
 const DIAL: &str = "/v1/convai/twilio/outbound-call";
@@ -173,4 +174,24 @@ async fn the_end_of_a_call_is_recorded_once_and_scrubbed(world: &mut World) {
         (&json!("call_ended"), false)
     );
     assert_eq!(line.outcome("list_overdue", json!({})).await, "unauthorized");
+}
+
+async fn a_calls_record_has_only_what_its_agent_did_meanwhile(world: &mut World) {
+    let (agent, payer) = (world.agent().await, world.reachable(57_000).await);
+    // Still the day before in UTC.
+    world.skip_to("2027-03-02T09:30:00+11:00").await;
+    agent.charge(&payer, 1).await;
+    world.wait_minutes(1).await;
+
+    let line = world.ring(&payer, &agent).await.verified().await;
+    world.agent().await.charge(&payer, 2).await;
+    for cents in [3, 60_000, 4] {
+        agent.charge(&payer, cents).await;
+    }
+    world.wait_minutes(30).await;
+    agent.charge(&payer, 5).await;
+
+    let call = world.get(&format!("calls/{}", line.id)).await;
+    let charges = call["entries"].as_array().unwrap().iter().filter(|entry| entry["tool"] == "charge_now");
+    assert_eq!(charges.map(|entry| entry["amountCents"].clone()).collect::<Vec<_>>(), [3, 60_000, 4]);
 }

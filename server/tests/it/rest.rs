@@ -10,6 +10,7 @@ on_both_databases!(
     a_grants_life,
     raising_an_invoice_debits_nothing_and_voiding_it_stops_its_debit,
     lists_are_paged_and_counted_whole,
+    pending_and_past_payments_are_paged_in_one_order,
     seed_and_reset_can_be_repeated_and_touch_only_demo_data,
     the_clock_moves_the_books_on,
     the_openapi_document_is_the_one_in_the_docs,
@@ -121,6 +122,25 @@ async fn lists_are_paged_and_counted_whole(world: &mut World) {
         world.get("payments/status").await["statuses"],
         json!([{ "status": "scheduled", "count": 4, "totalCents": 10, "totalDisplay": "$0.10" }])
     );
+}
+
+async fn pending_and_past_payments_are_paged_in_one_order(world: &mut World) {
+    let (agent, payer) = (world.agent().await, world.debtor(100).await);
+    for cents in 1..=7 {
+        if cents % 3 == 0 {
+            agent.charge(&payer, cents).await;
+        } else {
+            world.post("payments", json!({ "payerId": payer, "kind": "cash", "amountCents": cents })).await;
+        }
+    }
+
+    let (mut amounts, mut cursor) = (Vec::new(), Some(String::new()));
+    while let Some(next) = cursor {
+        let page = world.get(&format!("payers/{payer}/payments?limit=2&cursor={next}")).await;
+        amounts.extend(page["payments"].as_array().unwrap().iter().map(|row| row["amountCents"].clone()));
+        cursor = page["nextCursor"].as_str().map(str::to_owned);
+    }
+    assert_eq!(amounts, [7, 6, 5, 4, 3, 2, 1]);
 }
 
 async fn seed_and_reset_can_be_repeated_and_touch_only_demo_data(world: &mut World) {

@@ -10,12 +10,12 @@ use crate::Result;
 
 /// Takes `amount` of pending payments off an invoice, the latest first and any that is with the bank last. Once the
 /// room has been used, hand them to [`rehouse`].
-pub(super) async fn make_room(tx: &mut Tx, customer_id: &str, invoice_id: &str, amount: Cents) -> Result<Vec<Payment>> {
+pub(super) async fn make_room(tx: &mut Tx, invoice_id: &str, amount: Cents) -> Result<Vec<Payment>> {
     let (mut wanted, mut displaced) = (amount, Vec::<Payment>::new());
     if !wanted.is_positive() {
         return Ok(displaced);
     }
-    let mut shares: Vec<(Payment, Cents)> = tx.invoice_shares(customer_id, invoice_id).await?;
+    let mut shares: Vec<(Payment, Cents)> = tx.invoice_shares(invoice_id).await?;
     shares.retain(|(payment, _)| payment.claim() == Claim::Pending);
     shares.sort_by_key(|(payment, _)| payment.state != PaymentState::Processing);
     while let Some((mut payment, share)) = shares.pop().filter(|_| wanted.is_positive()) {

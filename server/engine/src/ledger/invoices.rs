@@ -43,7 +43,7 @@ impl NewInvoice<'_> {
 /// Lowers an invoice's balance by `amount`, which was paid or credited elsewhere. Debits that no longer fit are
 /// stopped, the latest first; one that is already with the bank becomes money held for the customer.
 pub(crate) async fn credit_invoice(tx: &mut Tx, mut invoice: Invoice, amount: Cents) -> Result<()> {
-    let displaced = make_room(tx, &invoice.customer_id, &invoice.id, amount - invoice.collectable()).await?;
+    let displaced = make_room(tx, &invoice.id, amount - invoice.collectable()).await?;
     invoice.credited_cents += amount;
     tx.save_invoice(&invoice).await?;
     if displaced.is_empty() {
@@ -57,7 +57,7 @@ pub(crate) async fn void_invoice(tx: &mut Tx, mut invoice: Invoice) -> Result<()
     invoice.credited_cents += invoice.collectable();
     invoice.is_void = true;
     tx.save_invoice(&invoice).await?;
-    for (payment, _) in tx.invoice_shares(&invoice.customer_id, &invoice.id).await? {
+    for (payment, _) in tx.invoice_shares(&invoice.id).await? {
         stop_payment(tx, &payment.id, "Its invoice was voided").await?;
     }
     Ok(())
@@ -65,7 +65,7 @@ pub(crate) async fn void_invoice(tx: &mut Tx, mut invoice: Invoice) -> Result<()
 
 /// Voids an invoice that should never have been raised. Other money that had gone to it is still the customer's.
 pub(crate) async fn retract_invoice(tx: &mut Tx, customer_id: &str, invoice_id: &str) -> Result<()> {
-    for (mut payment, amount_cents) in tx.invoice_shares(customer_id, invoice_id).await? {
+    for (mut payment, amount_cents) in tx.invoice_shares(invoice_id).await? {
         if payment.claim() != Claim::Released {
             uncover(tx, &mut payment, &[Allocation { invoice_id: invoice_id.to_owned(), amount_cents }]).await?;
             tx.save_payment(&mut payment).await?;

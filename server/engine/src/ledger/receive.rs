@@ -26,7 +26,7 @@ pub(crate) async fn receive(tx: &mut Tx, mut payment: Payment, named: &[String])
     let mut displaced: Vec<Payment> = Vec::new();
     for (invoice, share) in invoices.iter().zip(&shares) {
         let wanted = share.amount_cents - invoice.collectable;
-        displaced.extend(make_room(tx, &payment.customer_id, &invoice.id, wanted).await?);
+        displaced.extend(make_room(tx, &invoice.id, wanted).await?);
     }
     add_payment(tx, &mut payment, &mut shares).await?;
     rehouse(tx, &payment.customer_id, &displaced).await?;
