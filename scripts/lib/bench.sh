@@ -8,9 +8,10 @@ DEBITABLE=200
 
 prepare_benchmark() {
   have wrk || apt_install wrk || die "the benchmark needs wrk (apt install wrk, or brew install wrk)."
-  [[ -n ${SETTLEMATE_BIN:-} ]] && return
-  set_up_build
-  build release
+  ensure_ps
+  use_release_build
+  # The caller's own settings would put made-up customers in real books, and write to them through a real mail server.
+  unset DATABASE_URL SMTP_URL MAIL_FROM SETTLEMATE_PUBLIC_URL "${!PINCH_@}" "${!ELEVENLABS_@}" "${!TWILIO_@}"
 }
 
 # Waits for a server to print its address, and prints that.

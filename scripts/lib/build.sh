@@ -31,3 +31,13 @@ build() {
   ) >&2 || die "the build failed; the reason is above."
   export SETTLEMATE_BIN=$CARGO_TARGET_DIR/$profile/settlemate
 }
+
+# Builds one, unless SETTLEMATE_BIN names one. Either way, that then works from any folder.
+use_release_build() {
+  if [[ -z ${SETTLEMATE_BIN:-} ]]; then
+    set_up_build
+    build release
+  elif [[ $SETTLEMATE_BIN == [!/]*/* ]]; then
+    SETTLEMATE_BIN=$PWD/$SETTLEMATE_BIN
+  fi
+}

@@ -53,6 +53,11 @@ apt_install() {
   "${as_root[@]}" apt-get install -y -qq --no-install-recommends "$@" >&2
 }
 
+# Slim images come without it.
+ensure_ps() {
+  have ps || apt_install procps || die "this needs ps (apt install procps)."
+}
+
 # conda_install PREFIX PACKAGE...: makes PREFIX afresh from conda-forge, and puts it on PATH.
 conda_install() {
   local prefix=$1 client
