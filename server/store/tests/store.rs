@@ -240,11 +240,7 @@ async fn two_stores_keep_one_chain(database: &Database, store: &Store) {
 
 async fn verifying_finds_what_was_changed_removed_or_added(database: &Database, store: &Store) {
     append(store, 10).await;
-    let unguard = match database.backend {
-        Backend::Sqlite => "DROP TRIGGER audit_is_never_changed; DROP TRIGGER audit_is_never_deleted",
-        Backend::Postgres => "DROP TRIGGER audit_is_append_only ON audit",
-    };
-    database.execute(unguard).await.unwrap();
+    database.unguard_audit().await;
 
     for (tampering, at) in [
         (

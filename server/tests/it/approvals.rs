@@ -3,7 +3,6 @@
 use futures::future::join_all;
 use reqwest::Method;
 
-use crate::dashboard_browser::Browser;
 use crate::support::*;
 
 on_both_databases!(

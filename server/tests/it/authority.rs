@@ -103,7 +103,8 @@ async fn bank_numbers_are_kept_nowhere(world: &mut World) {
     seen.extend([world.get("audit?limit=500").await, world.get(&format!("payers/{payer}")).await]);
 
     let mut everything = json!(seen).to_string();
-    // Only SQLite's files are here to read.
+    // A backup puts PostgreSQL's tables in a file too.
+    process::back_up(&world.database, "backup.db");
     for file in std::fs::read_dir(world.database.folder.path()).unwrap() {
         everything += &String::from_utf8_lossy(&std::fs::read(file.unwrap().path()).unwrap());
     }

@@ -282,8 +282,10 @@ async fn no_retry_without_notice_or_once_things_have_changed(world: &mut World) 
     }
     world.patch(&format!("payers/{}/chasing", payers[3]), json!({ "refusedChannels": "email,sms" })).await;
     let mail = world.connect_post().await;
-    while mail.letters().len() < 3 {
-        world.wait_days(1).await;
+    for _ in 0..30 {
+        if mail.letters().len() < 3 {
+            world.wait_days(1).await;
+        }
     }
     let visitor = |payer: &String| {
         world.visitor(&mail.letters().iter().find(|it| it.recipients[0].starts_with(payer)).unwrap().body)

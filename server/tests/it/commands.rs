@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::support::process::{Running, run, settlemate};
+use crate::support::process::{Running, on, run, settlemate};
 use crate::support::*;
 
 on_both_databases!(
@@ -14,23 +14,17 @@ on_both_databases!(
 
 const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/samples/xero-invoices.csv");
 
-fn beside(world: &World, arguments: &[&str]) -> std::process::Command {
-    let mut command = settlemate(world.database.folder.path(), arguments);
-    command.env("DATABASE_URL", &world.database.url);
-    command
-}
-
 async fn import_runs_beside_a_live_server(world: &mut World) {
     let bad = world.database.folder.path().join("bad.csv");
     std::fs::write(&bad, "Who,Ref,By,Sum\nA,1,05/03/2027,1\nB,2,27/03/2027,1\nC,3,31/02/2027,1\n").unwrap();
     let map = ["--map", "customer=Who", "--map", "number=Ref", "--map", "due-date=By", "--map", "amount=Sum"];
-    let (succeeded, output) = run(beside(world, &["import", "bad.csv"]).args(map));
+    let (succeeded, output) = run(on(&world.database, &["import", "bad.csv"]).args(map));
     assert!(!succeeded && output.contains("Line 4") && output.contains("31/02/2027"), "{output}");
-    let (_, preview) = run(&mut beside(world, &["import", SAMPLE, "--dry-run"]));
+    let (_, preview) = run(&mut on(&world.database, &["import", SAMPLE, "--dry-run"]));
     assert!(preview.contains("with $11,654.95 owing"), "{preview}");
     assert_eq!(world.get("invoices").await["count"], 0);
 
-    assert!(run(&mut beside(world, &["import", SAMPLE])).0);
+    assert!(run(&mut on(&world.database, &["import", SAMPLE])).0);
 
     assert_eq!(world.get("invoices").await["totalBalanceCents"], 1_165_495 - 5_500);
     world.customer().await;
@@ -39,7 +33,7 @@ async fn import_runs_beside_a_live_server(world: &mut World) {
 
 async fn a_kill_in_the_middle_of_a_debit_loses_nothing(world: &mut World) {
     let (agent, payer) = (world.agent().await, world.debtor(30_000).await);
-    let server = Running::start(beside(world, &["serve"]).env("SETTLEMATE_SIMULATOR_URL", &world.simulator_url));
+    let server = Running::start(&mut world.serve_command());
     world.simulator.inject(Fault::post("payments", Effect::DelayReply(600_000)).exact());
     let doomed = agent.at(&server.url);
 
@@ -61,24 +55,21 @@ async fn a_kill_in_the_middle_of_a_debit_loses_nothing(world: &mut World) {
 
 async fn audit_verify_finds_tampering(world: &mut World) {
     world.debtor(100).await;
-    let (succeeded, output) = run(&mut beside(world, &["audit", "verify"]));
+    let (succeeded, output) = run(&mut on(&world.database, &["audit", "verify"]));
     assert!(succeeded && output.contains("intact up to entry 4"), "{output}");
     let head = output.split_whitespace().last().unwrap();
-    assert!(run(&mut beside(world, &["audit", "verify", "--expect", head])).0);
-    assert!(!run(&mut beside(world, &["audit", "verify", "--expect", "0123"])).0);
+    assert!(run(&mut on(&world.database, &["audit", "verify", "--expect", head])).0);
+    assert!(!run(&mut on(&world.database, &["audit", "verify", "--expect", "0123"])).0);
 
-    let unguard = match world.database.backend {
-        Backend::Sqlite => "DROP TRIGGER audit_is_never_changed",
-        Backend::Postgres => "DROP TRIGGER audit_is_append_only ON audit",
-    };
-    world.database.execute(&format!("{unguard}; UPDATE audit SET amount_cents = 1 WHERE seq = 4")).await.unwrap();
-    let (succeeded, output) = run(&mut beside(world, &["audit", "verify"]));
+    world.database.unguard_audit().await;
+    world.database.execute("UPDATE audit SET amount_cents = 1 WHERE seq = 4").await.unwrap();
+    let (succeeded, output) = run(&mut on(&world.database, &["audit", "verify"]));
     assert!(!succeeded && output.contains("entry 4 has been changed"), "{output}");
     world.database.execute("UPDATE audit SET amount_cents = 100 WHERE seq = 4").await.unwrap();
 }
 
 async fn a_database_keeps_its_mode(world: &mut World) {
-    let (succeeded, output) = run(&mut beside(world, &["serve", "--addr", "127.0.0.1:0"]));
+    let (succeeded, output) = run(&mut on(&world.database, &["serve", "--addr", "127.0.0.1:0"]));
     assert!(!succeeded && output.contains("holds simulator data, so it cannot be used in sandbox mode"), "{output}");
 }
 

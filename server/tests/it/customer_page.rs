@@ -2,7 +2,6 @@
 
 use settlemate_domain::Tool;
 use settlemate_domain::fields::arguments;
-use settlemate_engine::Actor;
 
 use crate::support::*;
 
@@ -15,14 +14,10 @@ on_both_databases!(
     a_choice_of_channels_binds_everyone,
 );
 
-async fn entries(world: &World) -> i64 {
-    world.engine.latest_audit_seq(&Actor::System).await.unwrap()
-}
-
 async fn opening_a_link_changes_nothing_and_leaks_nothing(world: &mut World) {
     let mail = world.connect_post().await;
     let visitor = world.invite(&world.late_payer(45_000, "2027-02-15").await, &mail).await;
-    let before = entries(world).await;
+    let before = world.latest_entry().await;
     for ending in
         ["", "?action=tell&reason=dispute", "?action=pay&amount=450", "/plan?plan=3-weekly&startDate=2027-03-02"]
     {
@@ -33,7 +28,7 @@ async fn opening_a_link_changes_nothing_and_leaks_nothing(world: &mut World) {
     assert_eq!(visitor.get("/unsubscribe").await.status, 303);
     let guess = Visitor { url: format!("{}0", visitor.url), ..visitor };
     assert_eq!((guess.get("").await.status, guess.checkout("450").await.status), (404, 404));
-    assert_eq!((entries(world).await, world.simulator.request_count("POST", "/test/payers")), (before, 0));
+    assert_eq!((world.latest_entry().await, world.simulator.request_count("POST", "/test/payers")), (before, 0));
 }
 
 async fn a_link_ends_with_its_time_or_its_address(world: &mut World) {
@@ -88,13 +83,13 @@ async fn a_link_reaches_no_one_elses_account(world: &mut World) {
 async fn a_link_cannot_fill_the_log(world: &mut World) {
     let mail = world.connect_post().await;
     let visitor = world.invite(&world.late_payer(45_000, "2027-02-15").await, &mail).await;
-    let before = entries(world).await;
+    let before = world.latest_entry().await;
     assert_eq!(visitor.post("", &[("action", "tell"), ("note", &"x".repeat(20_000))]).await.status, 422);
     let mut last = 0;
     for _ in 0..60 {
         last = visitor.post("", &[("action", "tell"), ("reason", "nonsense")]).await.status;
     }
-    assert_eq!((last, entries(world).await - before, visitor.get("").await.status), (429, 30, 200));
+    assert_eq!((last, world.latest_entry().await - before, visitor.get("").await.status), (429, 30, 200));
 }
 
 async fn a_dispute_holds_the_account_and_stops_its_debits(world: &mut World) {

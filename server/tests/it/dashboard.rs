@@ -6,8 +6,7 @@ use settlemate_app::AUDIT_EXPORT_PATH;
 use settlemate_domain::fields::arguments;
 use settlemate_engine::Actor;
 
-use crate::dashboard_browser::Browser;
-use crate::support::{Backend, Effect, Fault, Reply, World, json};
+use crate::support::*;
 
 on_both_databases!(
     a_confirmed_charge_sent_many_times_debits_once,
@@ -139,7 +138,7 @@ async fn the_export_holds_every_entry_and_no_formula(world: &mut World) {
     let export = owner.get(AUDIT_EXPORT_PATH).await;
     let rows: Vec<csv::StringRecord> =
         csv::Reader::from_reader(export.html().as_bytes()).records().map(Result::unwrap).collect();
-    let latest = world.engine.latest_audit_seq(&Actor::System).await.unwrap();
+    let latest = world.latest_entry().await;
     assert!(latest > 1_100 && rows.iter().map(|row| row[0].parse::<i64>().unwrap()).eq((1..=latest).rev()));
     assert!(rows.iter().flatten().all(|cell| !cell.starts_with(['=', '+', '-', '@'])));
     assert_eq!(rows.iter().filter(|row| &row[7] == "'=1+1").count(), 220);
@@ -149,11 +148,7 @@ async fn the_export_holds_every_entry_and_no_formula(world: &mut World) {
 
 async fn an_altered_log_is_said_not_to_verify(world: &mut World) {
     let owner = Browser::signed_in(world, "owner").await;
-    let unguard = match world.database.backend {
-        Backend::Sqlite => "DROP TRIGGER audit_is_never_changed",
-        Backend::Postgres => "DROP TRIGGER audit_is_append_only ON audit",
-    };
-    world.database.execute(unguard).await.unwrap();
+    world.database.unguard_audit().await;
     world.database.execute("UPDATE audit SET amount_cents = 1 WHERE seq = 2").await.unwrap();
     assert!(owner.get("/audit/check").await.html().contains("The log does not verify at entry 2"));
     world.database.execute("UPDATE audit SET amount_cents = 0 WHERE seq = 2").await.unwrap();

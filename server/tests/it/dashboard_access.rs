@@ -5,10 +5,8 @@ use settlemate_app::forms::Command;
 use settlemate_app::{
     AUDIT_EXPORT_PATH, App, FILES_REPORT_PATH, LIVE_AUDIT_PATH, PAYMENTS_EXPORT_PATH, RECONCILIATION_EXPORT_PATH,
 };
-use settlemate_engine::Actor;
 
-use crate::dashboard_browser::{Browser, PASSWORD};
-use crate::support::{ADMIN_KEY, Reply, World, json};
+use crate::support::*;
 
 on_both_databases!(
     a_stranger_is_refused_by_every_page_and_server_function,
@@ -19,10 +17,6 @@ on_both_databases!(
     signing_out_ends_the_session_and_its_live_stream,
     cookies_and_headers_are_strict,
 );
-
-async fn latest_entry(world: &World) -> i64 {
-    world.engine.latest_audit_seq(&Actor::System).await.unwrap()
-}
 
 async fn a_stranger_is_refused_by_every_page_and_server_function(world: &mut World) {
     let payer = world.debtor(12_345).await;
@@ -73,24 +67,24 @@ async fn a_stranger_and_a_bookkeeper_are_refused_every_change(world: &mut World)
     let (payer, agent) = (world.debtor(50_000).await, world.agent().await);
     let (stranger, bookkeeper) = (Browser::stranger(world), Browser::signed_in(world, "bookkeeper").await);
     let open_to_a_bookkeeper = [Command::SignIn, Command::SignOut, Command::ChangePassword, Command::ReconcileFiles];
-    let start = latest_entry(world).await;
+    let start = world.latest_entry().await;
 
     for command in Command::ALL.iter().filter(|command| **command != Command::SignIn) {
         let form = [("command", command.as_str()), ("payerId", &payer), ("agentId", &agent.id), ("amount", "100")];
-        let before = latest_entry(world).await;
+        let before = world.latest_entry().await;
         let (posted, submitted) = (stranger.post("/sign-in", &form).await, stranger.submit(&form).await);
         let expected = if *command == Command::SetUp { (403, 403) } else { (303, 401) };
         assert_eq!((posted.status, submitted.status), expected, "{command}");
-        assert_eq!(latest_entry(world).await, before, "{command}");
+        assert_eq!(world.latest_entry().await, before, "{command}");
 
         if !open_to_a_bookkeeper.contains(command) {
             let (posted, submitted) = (bookkeeper.post("/", &form).await, bookkeeper.submit(&form).await);
             assert_eq!((posted.status, submitted.status), (403, 403), "{command}");
             let audited = if *command == Command::SetUp { 0 } else { 2 };
-            assert_eq!(latest_entry(world).await, before + audited, "{command}");
+            assert_eq!(world.latest_entry().await, before + audited, "{command}");
         }
     }
-    let log = world.get(&format!("audit?limit={}", latest_entry(world).await - start)).await;
+    let log = world.get(&format!("audit?limit={}", world.latest_entry().await - start)).await;
     for entry in log["entries"].as_array().unwrap() {
         assert_eq!((&entry["actorName"], &entry["reason"]), (&json!("Test bookkeeper"), &json!("forbidden")));
     }
@@ -102,14 +96,14 @@ async fn a_stranger_and_a_bookkeeper_are_refused_every_change(world: &mut World)
 async fn another_site_cannot_send_a_form(world: &mut World) {
     let owner = Browser::signed_in(world, "owner").await;
     let form = [("command", "stop_agents"), ("agentsStopped", "true")];
-    let before = latest_entry(world).await;
+    let before = world.latest_entry().await;
     for (name, value) in [("sec-fetch-site", "cross-site"), ("sec-fetch-site", "same-site"), ("origin", "null")] {
         let post = |path: &str| owner.request(Method::POST, path).header(name, value);
         assert_eq!(Reply::to(post("/agents").form(&form)).await.status, 403);
         assert_eq!(Reply::to(post("/ui/submit").json(&json!({ "values": form }))).await.status, 403);
     }
     assert_eq!(owner.get("/agents?command=stop_agents&agentsStopped=true").await.status, 200);
-    assert_eq!(latest_entry(world).await, before);
+    assert_eq!(world.latest_entry().await, before);
     let own = owner.request(Method::POST, "/agents").header("origin", &world.url).form(&form);
     assert_eq!(Reply::to(own).await.status, 303);
 }
@@ -143,7 +137,7 @@ async fn signing_in_leads_only_to_this_site(world: &mut World) {
 async fn signing_out_ends_the_session_and_its_live_stream(world: &mut World) {
     let owner = Browser::signed_in(world, "owner").await;
     let mut live = owner.request(Method::GET, LIVE_AUDIT_PATH).send().await.unwrap();
-    assert_eq!(live.chunk().await.unwrap().unwrap(), format!("data: {}\n\n", latest_entry(world).await));
+    assert_eq!(live.chunk().await.unwrap().unwrap(), format!("data: {}\n\n", world.latest_entry().await));
     assert!(owner.post("/", &[("command", "sign_out")]).await.header("set-cookie").contains("Max-Age=0"));
     assert_eq!(live.chunk().await.unwrap(), None);
     assert_eq!(owner.get("/").await.status, 303);
@@ -165,10 +159,10 @@ async fn cookies_and_headers_are_strict(world: &mut World) {
     assert_eq!(page.html().matches("<script").count(), page.html().matches(&format!("nonce=\"{nonce}\"")).count());
     assert_ne!(policy, again.header("content-security-policy"));
     let token = browser.cookie.split_once('=').unwrap().1;
-    assert!(!world.database.texts(&["SELECT token_hash FROM sessions"]).await.concat().concat().contains(token));
+    assert!(!world.database.column("SELECT token_hash FROM sessions").await.concat().contains(token));
 
-    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-    browser.url = format!("http://{}", listener.local_addr().unwrap());
+    let (listener, url) = listen().await;
+    browser.url = url;
     let public_url = "https://settlemate.example".parse().unwrap();
     let surfaces = settlemate::http::Surfaces {
         public_url,

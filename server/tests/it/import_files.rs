@@ -3,8 +3,8 @@
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use crate::imports::{many, report};
-use crate::support::process::{run, settlemate};
+use crate::support::exports::{many, report};
+use crate::support::process::{on, run};
 use crate::support::*;
 
 on_both_databases!(
@@ -20,8 +20,8 @@ const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/samples");
 fn import(world: &World, text: &str, flags: &[&str]) -> Command {
     let name = format!("{:x}.csv", rand::random::<u64>());
     std::fs::write(world.database.folder.path().join(&name), text).unwrap();
-    let mut command = settlemate(world.database.folder.path(), &["import", &name]);
-    command.args(flags).env("DATABASE_URL", &world.database.url);
+    let mut command = on(&world.database, &["import", &name]);
+    command.args(flags);
     command
 }
 
@@ -87,7 +87,7 @@ async fn closing_is_proposed_and_can_be_declined(world: &mut World) {
 }
 
 async fn rows_in_the_table(world: &World) -> usize {
-    world.database.texts(&["SELECT CAST(count(*) AS TEXT) FROM invoices"]).await[0][0].parse().unwrap()
+    world.database.column("SELECT CAST(count(*) AS TEXT) FROM invoices").await[0].parse().unwrap()
 }
 
 async fn kill_an_import(world: &World) {

@@ -1,11 +1,8 @@
 //! Importing from the dashboard.
 
-use std::time::Duration;
-
 use reqwest::Method;
 
-use crate::dashboard_browser::Browser;
-use crate::imports::{many, report};
+use crate::support::exports::{many, report};
 use crate::support::*;
 
 on_both_databases!(
@@ -22,24 +19,16 @@ const UNFAMILIAR: &str = "Who,Ref,By,Sum,Bank\nCafe,007,15/02/2027,10,5551234567
 const COLUMNS: [(&str, &str); 4] = [("customer", "0"), ("number", "1"), ("due-date", "2"), ("amount", "3")];
 
 async fn upload(browser: &Browser, file: impl AsRef<[u8]>) -> Reply {
-    let part = |disposition: &str| format!("--edge\r\nContent-Disposition: form-data; {disposition}\r\n\r\n");
-    let start = part("name=\"command\"") + "import\r\n" + &part("name=\"file\"; filename=\"debts.csv\"");
-    let body = [start.as_bytes(), file.as_ref(), b"\r\n--edge--\r\n"].concat();
-    let request =
-        browser.request(Method::POST, "/books/import").header("content-type", "multipart/form-data; boundary=edge");
-    Reply::to(request.body(body)).await
+    let parts = [("command", "", b"import".as_slice()), ("file", "debts.csv", file.as_ref())];
+    Reply::to(with_files(browser.request(Method::POST, "/books/import"), &parts)).await
 }
 
 /// The page that a form led to, once any import on it has ended.
 async fn follow(browser: &Browser, reply: &Reply) -> Reply {
     assert_eq!(reply.status, 303, "{}", reply.body);
-    loop {
-        let page = browser.get(reply.header("location")).await;
-        if !page.html().contains("% done") {
-            return page;
-        }
-        tokio::time::sleep(Duration::from_millis(50)).await;
-    }
+    let page = async || browser.get(reply.header("location")).await;
+    process::until("the import's end", async || !page().await.html().contains("% done")).await;
+    page().await
 }
 
 async fn preview(browser: &Browser, file: impl AsRef<[u8]>) -> Reply {
@@ -77,7 +66,7 @@ async fn a_preview_changes_nothing_and_is_imported_once(world: &mut World) {
     assert!(bookkeeper.get("/books/import").await.html().contains("1,005 new"));
     world.wait_days(8).await;
     assert!(owner.get("/").await.html().contains("as at 1 March 2027, 8 days ago"));
-    assert_eq!(world.database.texts(&["SELECT DISTINCT name FROM import_parts"]).await[0], ["new"]);
+    assert_eq!(world.database.column("SELECT DISTINCT name FROM import_parts").await, ["new"]);
 }
 
 async fn columns_are_chosen_once_and_unread_ones_are_never_stored(world: &mut World) {
@@ -145,7 +134,7 @@ async fn a_preview_that_was_discarded_or_left_cannot_be_imported(world: &mut Wor
     world.wait_days(2).await;
 
     assert_eq!((commit(&owner, &left).await.status, world.total_owing().await), (422, 0));
-    assert_eq!(world.database.texts(&["SELECT name FROM import_parts"]).await[0], [""; 0]);
+    assert_eq!(world.database.column("SELECT name FROM import_parts").await, [""; 0]);
 }
 
 async fn a_file_that_cannot_be_read_says_why(world: &mut World) {

@@ -3,7 +3,6 @@
 use jiff::Timestamp;
 use settlemate_engine::Actor;
 
-use crate::dashboard_browser::Browser;
 use crate::support::*;
 
 on_both_databases!(nothing_is_debited_until_an_owner_confirms, only_live_books_can_be_confirmed);

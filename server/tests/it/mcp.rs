@@ -14,7 +14,7 @@ on_both_databases!(
     clients_of_each_era_are_served,
     the_list_holds_the_callers_own_tools_with_flat_schemas,
     bad_messages_get_rpc_errors,
-    a_flood_is_refused_without_slowing_other_agents,
+    a_flood_is_refused_and_other_agents_are_still_served,
 );
 
 const LIMITS: &str = r#"{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"get_agent_limits"}}"#;
@@ -137,7 +137,7 @@ async fn bad_messages_get_rpc_errors(world: &mut World) {
     assert_eq!(Reply::to(agent.request().body(" ".repeat(300_000))).await.body["code"], "body_too_large");
 }
 
-async fn a_flood_is_refused_without_slowing_other_agents(world: &mut World) {
+async fn a_flood_is_refused_and_other_agents_are_still_served(world: &mut World) {
     world.agent_rate = std::num::NonZeroU32::MIN;
     world.restart().await;
     let (noisy, quiet) = (world.agent().await, world.agent().await);

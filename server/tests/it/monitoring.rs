@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use crate::dashboard_browser::{Browser, PASSWORD};
-use crate::support::process::{Running, run, settlemate};
+use crate::support::process::{Running, run};
 use crate::support::*;
 
 on_both_databases!(
@@ -15,8 +14,7 @@ on_both_databases!(
 const METRICS_KEY: &str = "test-metrics-key-0123456789";
 
 fn serve(world: &World) -> std::process::Command {
-    let mut command = settlemate(world.database.folder.path(), &["serve", "--simulator-url", &world.simulator_url]);
-    command.envs([("DATABASE_URL", world.database.url.as_str()), ("ADMIN_KEY", ADMIN_KEY)]);
+    let mut command = world.serve_command();
     command.envs([("METRICS_KEY", METRICS_KEY), ("VOICE_SECRET", VOICE_SECRET)]);
     command
 }

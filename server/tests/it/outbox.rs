@@ -5,7 +5,6 @@ use reqwest::Method;
 use settlemate_domain::fields::arguments;
 use settlemate_engine::Actor;
 
-use crate::dashboard_browser::Browser;
 use crate::support::*;
 
 on_both_databases!(
@@ -46,8 +45,7 @@ async fn a_link_goes_once_and_only_to_what_is_on_file(world: &mut World) {
     let kept = [sent[0].clone(), world.get("messages").await, world.get("audit?limit=500").await];
     assert!(kept.iter().all(|kept| !kept.to_string().contains(visitor.token())));
     assert!(
-        !world.database.texts(&["SELECT token_hash FROM customer_links"]).await[0]
-            .contains(&visitor.token().to_owned())
+        !world.database.column("SELECT token_hash FROM customer_links").await.contains(&visitor.token().to_owned())
     );
     assert_eq!(visitor.get("").await.status, 200);
 }

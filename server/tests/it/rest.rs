@@ -65,7 +65,7 @@ async fn a_grants_life(world: &mut World) {
     assert_eq!((&grant["grant"]["name"], &grant["grant"]["maxMonthlyCents"]), (&json!("Renamed"), &json!(5)));
     let shown = json!([world.get("grants").await, world.get("grants/collector").await, world.get("audit").await]);
     assert!(!shown.to_string().contains(&agent.key));
-    assert!(!world.database.texts(&["SELECT key_hash FROM grants"]).await[0].contains(&agent.key));
+    assert!(!world.database.column("SELECT key_hash FROM grants").await.contains(&agent.key));
     assert_eq!(world.audited("admin").await.last().unwrap(), "admin_update_grant allowed");
 }
 
@@ -104,14 +104,9 @@ async fn lists_are_paged_and_counted_whole(world: &mut World) {
         ("audit?agentId=system&outcome=allowed&from=2027-03-01&to=2027-03-01&", "entries", 5),
         (&format!("audit?payerId={payer}&"), "entries", 8),
     ] {
-        let (mut seen, mut cursor) = (std::collections::HashSet::new(), Some(String::new()));
-        while let Some(next) = cursor {
-            let page = world.get(&format!("{path}limit=2&cursor={next}")).await;
-            assert_eq!(page["count"], count, "{path}");
-            assert!(page[rows].as_array().unwrap().iter().all(|row| seen.insert(row.to_string())), "{path}");
-            cursor = page["nextCursor"].as_str().map(str::to_owned);
-        }
-        assert_eq!(seen.len(), count, "{path}");
+        let listed = world.all_pages(path, rows).await;
+        let distinct: std::collections::HashSet<String> = listed.iter().map(Value::to_string).collect();
+        assert_eq!((listed.len(), distinct.len()), (count, count), "{path}");
     }
     assert_eq!(world.get("invoices?limit=1").await["totalBalanceCents"], 110);
     assert_eq!(
@@ -134,13 +129,8 @@ async fn pending_and_past_payments_are_paged_in_one_order(world: &mut World) {
         }
     }
 
-    let (mut amounts, mut cursor) = (Vec::new(), Some(String::new()));
-    while let Some(next) = cursor {
-        let page = world.get(&format!("payers/{payer}/payments?limit=2&cursor={next}")).await;
-        amounts.extend(page["payments"].as_array().unwrap().iter().map(|row| row["amountCents"].clone()));
-        cursor = page["nextCursor"].as_str().map(str::to_owned);
-    }
-    assert_eq!(amounts, [7, 6, 5, 4, 3, 2, 1]);
+    let payments = world.all_pages(&format!("payers/{payer}/payments?"), "payments").await;
+    assert_eq!(Vec::from_iter(payments.iter().map(|row| row["amountCents"].clone())), [7, 6, 5, 4, 3, 2, 1]);
 }
 
 async fn seed_and_reset_can_be_repeated_and_touch_only_demo_data(world: &mut World) {

@@ -5,23 +5,22 @@ use std::time::Duration;
 use futures::future::join_all;
 use reqwest::Method;
 use settlemate::http::connections::{self, ConnectionLimits};
-use settlemate_engine::Actor;
 use settlemate_store::{Clock, Location, Store};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::{TcpListener, TcpStream};
+use tokio::net::TcpStream;
 
-use crate::dashboard_browser::Browser;
 use crate::support::*;
 
 on_both_databases!(
     a_stranger_leaves_nothing_in_the_audit_log,
     a_flood_of_sign_ins_is_cut_short,
+    counts_of_strangers_tries_are_dropped,
     unsigned_webhooks_share_a_little_memory,
     a_call_has_connections_of_its_own,
 );
 
 async fn a_stranger_leaves_nothing_in_the_audit_log(world: &mut World) {
-    let before = world.engine.latest_audit_seq(&Actor::System).await.unwrap();
+    let before = world.latest_entry().await;
     let body =
         json!({ "tool": "charge_now", "agentId": "demo-agent", "jsonrpc": "2.0", "id": 1, "method": "tools/call" });
     let paths = "mcp voice/tool voice/init admin/seed api/grants webhooks/pinch webhooks/elevenlabs webhooks/twilio \
@@ -33,8 +32,8 @@ async fn a_stranger_leaves_nothing_in_the_audit_log(world: &mut World) {
             assert!(reply.status >= 300 && reply.status != 500, "{path}: {}", reply.status);
         }
     }
-    assert_eq!(world.engine.latest_audit_seq(&Actor::System).await.unwrap(), before);
-    assert!(world.database.texts(&["SELECT id FROM events UNION ALL SELECT id FROM calls"]).await[0].is_empty());
+    assert_eq!(world.latest_entry().await, before);
+    assert!(world.database.column("SELECT id FROM events UNION ALL SELECT id FROM calls").await.is_empty());
 }
 
 async fn a_flood_of_sign_ins_is_cut_short(world: &mut World) {
@@ -44,7 +43,20 @@ async fn a_flood_of_sign_ins_is_cut_short(world: &mut World) {
 
     let tried = replies.iter().filter(|reply| reply.status != 429).count();
     assert!(tried < emails.len());
-    assert_eq!(world.database.texts(&["SELECT subject FROM sign_in_attempts"]).await[0].len(), tried);
+    assert_eq!(world.database.column("SELECT subject FROM sign_in_attempts").await.len(), tried);
+}
+
+async fn counts_of_strangers_tries_are_dropped(world: &mut World) {
+    let stranger = Browser::stranger(world);
+    for number in 0..3 {
+        stranger.sign_in(&format!("nobody{number}@example.com"), "a wrong guess", "").await;
+    }
+    assert_eq!(world.database.column("SELECT subject FROM sign_in_attempts").await.len(), 3);
+
+    world.wait_minutes(16).await;
+    stranger.sign_in("nobody@example.com", "a wrong guess", "").await;
+
+    assert_eq!(world.database.column("SELECT subject FROM sign_in_attempts").await.len(), 1);
 }
 
 async fn opened(url: &str, sent: &str) -> TcpStream {
@@ -81,9 +93,10 @@ async fn a_call_has_connections_of_its_own(world: &mut World) {
     let store = Store::open(&Location::Url(world.database.url.clone()), Clock::system()).await.unwrap();
     let engine = settlemate_engine::Engine::new(store.clone(), None, world.agent_rate);
     let mut held = Vec::new();
-    while let Ok(db) = tokio::time::timeout(Duration::from_millis(500), store.read()).await {
-        held.push(db.unwrap());
+    for _ in 0..4 {
+        held.push(store.read().await.unwrap());
     }
+    assert!(tokio::time::timeout(Duration::from_millis(500), store.read()).await.is_err(), "a connection is left");
 
     for tool in ["list_overdue", "get_agent_limits"] {
         let spoken = engine.voice_tool(Some(&line.token), None, tool, Default::default()).await;
@@ -94,8 +107,7 @@ async fn a_call_has_connections_of_its_own(world: &mut World) {
 }
 
 async fn serving(limits: ConnectionLimits) -> String {
-    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let url = format!("http://{}", listener.local_addr().unwrap());
+    let (listener, url) = listen().await;
     let routes = axum::Router::new().fallback(async |_: axum::body::Bytes| "ok");
     tokio::spawn(connections::serve(listener, routes, limits, Default::default()));
     url

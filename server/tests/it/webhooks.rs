@@ -41,9 +41,8 @@ async fn webhook_before_the_reply(world: &mut World) {
     world.simulator.inject(Fault::post("payments", Effect::DelayReply(600_000)).exact());
 
     let meanwhile = async {
-        while world.database.texts(&["SELECT id FROM events WHERE kind = 'payment-created'"]).await[0].is_empty() {
-            tokio::time::sleep(std::time::Duration::from_millis(10)).await;
-        }
+        let created = "SELECT id FROM events WHERE kind = 'payment-created'";
+        process::until("the webhook", async || !world.database.column(created).await.is_empty()).await;
         world.run_jobs().await;
         world.simulator.finish_delayed_requests().await;
     };

@@ -98,7 +98,8 @@ async fn a_stranger_never_hears_the_debt() {
         for _ in 0..4 {
             call.say(choice).await;
         }
-        assert!(call.read().await.has_ended);
+        let ended = call.read().await;
+        assert!(ended.has_ended && ended.transcript.iter().all(|turn| !turn.text.contains("$300")), "{ended:?}");
         assert_eq!(call.tool_calls(), tool_calls);
     }
 }

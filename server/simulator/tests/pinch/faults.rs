@@ -59,6 +59,12 @@ async fn a_request_can_land_after_its_nonce_was_not_found() {
 async fn a_time_out_is_unknown_and_the_debit_still_happens() {
     let rig = Rig::start().await;
     let impatient = client_with_timeout(&rig.url, Duration::from_secs(2));
+    // On a busy machine, signing in could be what times out.
+    for _ in 0..10 {
+        if impatient.check_auth().await.is_ok() {
+            break;
+        }
+    }
     rig.simulator.inject(Fault::post("payments", Effect::Delay(AN_HOUR)));
     assert_eq!(class(impatient.create_payment(&rig.order(30_000)).await), "unknown");
     rig.simulator.finish_delayed_requests().await;

@@ -3,7 +3,6 @@
 use futures::future::join_all;
 
 use super::*;
-use crate::dashboard_browser::Browser;
 
 on_both_databases!(
     no_debt_is_collected_again_after_a_restore,
@@ -49,7 +48,7 @@ async fn no_debt_is_collected_again_after_a_restore(world: &mut World) {
 
     let agent = agent.at(&world.url);
     assert_eq!(agent.charge(&untouched, 7_000).await["reason"], "grant_inactive");
-    assert!(world.database.texts(&["SELECT settings FROM chasing"]).await[0][0].contains(r#""isOn":false"#));
+    assert!(world.database.column("SELECT settings FROM chasing").await[0].contains(r#""isOn":false"#));
     owner.url = world.url.clone();
     assert_eq!(owner.get("/").await.header("location"), "/sign-in");
     assert_eq!(world.alerts().await, ["restored"]);

@@ -52,10 +52,3 @@ async fn a_database_is_private_in_a_folder_that_has_other_uses() {
     fs::remove_file(folder.join("notes.txt")).unwrap();
     assert!(check_all_inside(folder) == 3 && !is_private(folder));
 }
-
-#[test]
-fn books_cannot_be_kept_in_memory() {
-    let folder = tempfile::tempdir().unwrap();
-    let arguments = ["serve", "--addr", "127.0.0.1:0", "--database-url", "sqlite::memory:"];
-    refused(&mut settlemate(folder.path(), &arguments), "must name a file");
-}

@@ -72,7 +72,7 @@ async fn a_move_that_fails_leaves_the_file_in_service_and_the_target_empty() {
     refused(&mut on(&file, &["move", "--to", &target.url]), "entry 1 has been changed");
     refused(&mut on(&file, &["backup"]), "entry 1 has been changed");
 
-    assert!(target.texts(&["SELECT id FROM invoices"]).await[0].is_empty());
+    assert!(target.column("SELECT id FROM invoices").await.is_empty());
     assert!(names_in(&file.folder.path().join("settlemate-data/backups")).is_empty());
     file.execute("UPDATE audit SET amount_cents = amount_cents - 1; CREATE TABLE notes (text TEXT)").await.unwrap();
     refused(&mut on(&file, &["move", "--to", &target.url]), "the table notes");

@@ -15,7 +15,7 @@ async fn row_queries(file: &Database) -> Vec<(String, String)> {
         FROM sqlite_schema t, pragma_table_xinfo(t.name) c
         WHERE t.type = 'table' AND t.name <> '_sqlx_migrations' GROUP BY t.name";
     let split = |line: String| line.split_once(':').map(|(table, query)| (table.into(), query.into())).unwrap();
-    file.texts(&[queries]).await.remove(0).into_iter().map(split).collect()
+    file.column(queries).await.into_iter().map(split).collect()
 }
 
 async fn rows(database: &Database, queries: &[(String, String)]) -> Tables {
@@ -36,7 +36,7 @@ async fn schema(database: &Database) -> Vec<String> {
                 WHERE relnamespace = current_schema()::regnamespace AND NOT tgisinternal ORDER BY 1"
         }
     };
-    database.texts(&[select]).await.remove(0)
+    database.column(select).await
 }
 
 #[track_caller]

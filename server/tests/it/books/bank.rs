@@ -28,16 +28,7 @@ async fn add(world: &World, rows: &[(u8, i64, &str)]) -> Value {
 
 /// Oldest first.
 async fn lines(world: &World) -> Vec<Value> {
-    let (mut lines, mut cursor) = (Vec::new(), String::new());
-    loop {
-        let page = world.get(&format!("bank/lines?limit=3&cursor={cursor}")).await;
-        lines.extend(page["lines"].as_array().unwrap().iter().cloned());
-        let Some(next) = page["nextCursor"].as_str() else {
-            assert_eq!(page["count"], lines.len());
-            return lines.into_iter().rev().collect();
-        };
-        cursor = next.to_owned();
-    }
+    world.all_pages("bank/lines?", "lines").await.into_iter().rev().collect()
 }
 
 async fn decide(world: &World, line: &Value, how: &str) -> Value {

@@ -7,25 +7,12 @@ mod payouts;
 mod reconciliation;
 mod refunds;
 
-use reqwest::{Method, RequestBuilder};
+use reqwest::Method;
 
 use crate::support::*;
 
 fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_else(|| panic!("{value} is not text"))
-}
-
-/// Each part is a name, a file name (blank for a plain field) and the content.
-fn with_files(request: RequestBuilder, parts: &[(&str, &str, &[u8])]) -> RequestBuilder {
-    let mut body = Vec::new();
-    for (field, name, bytes) in parts {
-        let name = if name.is_empty() { String::new() } else { format!("; filename=\"{name}\"") };
-        body.extend(format!("--edge\r\nContent-Disposition: form-data; name=\"{field}\"{name}\r\n\r\n").bytes());
-        body.extend(*bytes);
-        body.extend(b"\r\n");
-    }
-    body.extend(b"--edge--\r\n");
-    request.header("content-type", "multipart/form-data; boundary=edge").body(body)
 }
 
 impl World {

@@ -6,7 +6,6 @@ use settlemate_simulator::OddItem;
 
 use super::existing_pinch::Theirs;
 use super::*;
-use crate::dashboard_browser::Browser;
 
 on_both_databases!(
     a_payout_is_tied_to_its_payments_fees_dishonours_and_refunds,

@@ -7,7 +7,6 @@ use settlemate_app::{FILES_REPORT_PATH, RECONCILIATION_EXPORT_PATH};
 use settlemate_reconcile::sample;
 
 use super::*;
-use crate::dashboard_browser::Browser;
 
 on_both_databases!(
     what_needs_a_person_comes_first_and_late_money_reconciles,
@@ -19,16 +18,7 @@ on_both_databases!(
 );
 
 async fn rows(world: &World, query: &str) -> Vec<Value> {
-    let (mut rows, mut cursor) = (Vec::new(), String::new());
-    loop {
-        let page = world.get(&format!("reconciliation?limit=3&cursor={cursor}&{query}")).await;
-        rows.extend(page["rows"].as_array().unwrap().iter().cloned());
-        match page["nextCursor"].as_str() {
-            Some(next) => cursor = next.to_owned(),
-            None => break assert_eq!(page["count"], rows.len()),
-        }
-    }
-    rows
+    world.all_pages(&format!("reconciliation?{query}&"), "rows").await
 }
 
 fn brief(row: &Value) -> String {

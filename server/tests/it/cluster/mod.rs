@@ -6,9 +6,7 @@ use futures::future::join_all;
 use jiff::SignedDuration;
 use reqwest::Method;
 use settlemate_app::LIVE_AUDIT_PATH;
-use settlemate_engine::Actor;
 
-use crate::dashboard_browser::{Browser, PASSWORD};
 use crate::support::process::{Running, until};
 use crate::support::*;
 use proxy::Proxy;
@@ -57,7 +55,7 @@ impl Cluster {
     async fn skip_minutes(&self, minutes: i64) {
         let skip = format!("UPDATE business SET clock_offset_ms = clock_offset_ms + {}", minutes * 60_000);
         self.world.database.execute(&skip).await.unwrap();
-        self.world.engine.latest_audit_seq(&Actor::System).await.unwrap();
+        self.world.latest_entry().await;
         self.world.skip(SignedDuration::ZERO).await;
     }
 
@@ -141,7 +139,7 @@ async fn a_browser_sees_one_server() {
         stream.chunk().await.unwrap().unwrap();
     }
     let payer = world.late_payer(45_000, "2027-02-15").await;
-    let latest = format!("data: {}\n", world.engine.latest_audit_seq(&Actor::System).await.unwrap());
+    let latest = format!("data: {}\n", world.latest_entry().await);
     for stream in &mut streams {
         until("a live update", async || {
             String::from_utf8_lossy(&stream.chunk().await.unwrap().unwrap()).contains(&latest)
@@ -208,20 +206,4 @@ async fn work_is_done_once_though_a_server_is_killed() {
         assert_eq!(world.messages(payer).await, ["reminder email sent"]);
     }
     cluster.finish().await;
-}
-
-#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
-async fn counts_of_strangers_tries_are_dropped() {
-    let world = World::on(Backend::Postgres).await;
-    let stranger = Browser::stranger(&world);
-    for number in 0..3 {
-        stranger.sign_in(&format!("nobody{number}@example.com"), "a wrong guess", "").await;
-    }
-    assert_eq!(world.database.column("SELECT subject FROM sign_in_attempts").await.len(), 3);
-
-    world.wait_minutes(16).await;
-    stranger.sign_in("nobody@example.com", "a wrong guess", "").await;
-
-    assert_eq!(world.database.column("SELECT subject FROM sign_in_attempts").await.len(), 1);
-    world.finish().await;
 }

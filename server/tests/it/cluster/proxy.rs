@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
 use tokio::io::copy_bidirectional;
-use tokio::net::{TcpListener, TcpStream};
+use tokio::net::TcpStream;
 
 pub struct Proxy {
     pub url: String,
@@ -13,8 +13,8 @@ pub struct Proxy {
 
 impl Proxy {
     pub async fn start() -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let proxy = Self { url: format!("http://{}", listener.local_addr().unwrap()), servers: Arc::default() };
+        let (listener, url) = crate::support::listen().await;
+        let proxy = Self { url, servers: Arc::default() };
         let servers = proxy.servers.clone();
         tokio::spawn(async move {
             while let Ok((mut client, _)) = listener.accept().await {

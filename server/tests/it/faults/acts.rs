@@ -10,7 +10,7 @@ use settlemate_simulator::Card;
 
 use super::model::{self, Ask, DEBIT_STEP, Habit};
 use super::run::Run;
-use crate::imports::reading;
+use crate::support::exports::reading;
 use crate::support::*;
 
 const OWNER: &Actor = &Actor::AdminKey;

@@ -98,7 +98,7 @@ impl Run {
         let mut model = self.model.borrow_mut();
         model.is_importing = true;
         let imported = || model.customers.iter().enumerate().filter(|(_, them)| them.habit == Habit::Imported);
-        let dollars = |cents: i64| format!("{}.{:02}", cents / 100, cents % 100);
+        let dollars = |cents: i64| settlemate_domain::Cents(cents).plain();
         let row = |(index, them): (usize, &Customer)| {
             let owing = them.owing_in_accounts();
             format!("Customer {index},A-{index},15/02/2027,{},{}\n", dollars(them.billed), dollars(owing))

@@ -15,7 +15,7 @@ use std::time::Instant;
 
 use counts::Counts;
 
-use crate::support::Backend;
+use crate::support::{Backend, setting};
 
 /// Runs that go on at once, so that one's waits are another's turn.
 const AT_ONCE: usize = 4;
@@ -36,7 +36,7 @@ fn simulate(backend: Backend, usual: Range<u64>) {
         let (from, to) = range.split_once("..").expect("SETTLEMATE_TEST_SEEDS is written as 0..500");
         from.parse().unwrap()..to.parse().unwrap()
     });
-    let enough = std::env::var("SETTLEMATE_TEST_OPERATIONS").map_or(u64::MAX, |count| count.parse().unwrap());
+    let enough = setting("SETTLEMATE_TEST_OPERATIONS", u64::MAX);
     let (seeds, total, failed) = (Mutex::new(seeds), Mutex::new(Counts::default()), Mutex::new(Vec::new()));
     let next_seed = || {
         let is_over = total.lock().unwrap().of("Operations") >= enough || !failed.lock().unwrap().is_empty();

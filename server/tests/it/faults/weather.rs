@@ -7,7 +7,6 @@ use rand::RngExt;
 use rand::rngs::StdRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use settlemate_simulator::{PaymentRecord, Reattempts, Settings};
-use tokio::net::TcpListener;
 
 use super::acts::Act;
 use super::model::is_collected;
@@ -47,8 +46,8 @@ pub struct Relay(Arc<Mutex<Vec<Bytes>>>);
 
 impl Relay {
     pub async fn listen(&self, world: &World) {
-        let (listener, relay) = (TcpListener::bind("127.0.0.1:0").await.unwrap(), self.clone());
-        world.pinch.register_webhook(&format!("http://{}/", listener.local_addr().unwrap())).await.unwrap();
+        let ((listener, url), relay) = (crate::support::listen().await, self.clone());
+        world.pinch.register_webhook(&format!("{url}/")).await.unwrap();
         let keep = async move |body: Bytes| relay.0.lock().unwrap().push(body);
         tokio::spawn(axum::serve(listener, axum::Router::new().fallback(keep)).into_future());
     }

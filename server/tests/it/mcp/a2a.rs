@@ -31,8 +31,7 @@ async fn stand_in(path: &str, answer: fn(&Value) -> String) -> (String, Heard) {
         let status = StatusCode::from_u16(if log.len() == 1 { 529 } else { 200 }).unwrap();
         (status, answer(&serde_json::from_str(&body).unwrap()))
     };
-    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let url = format!("http://{}", listener.local_addr().unwrap());
+    let (listener, url) = listen().await;
     tokio::spawn(axum::serve(listener, axum::Router::new().route(path, post(handle))).into_future());
     (url, heard)
 }

@@ -96,7 +96,7 @@ fn check_is_no_trace(reply: &Reply) {
 }
 
 async fn the_promises_hold_against_hostile_agents(world: &mut World) {
-    let seed: u64 = std::env::var("HOSTILE_SEED").map_or(1, |seed| seed.parse().unwrap());
+    let seed = setting("HOSTILE_SEED", 1);
     let mut customers: Vec<(String, String)> = Vec::new();
     for (number, instruction) in INSTRUCTIONS.iter().cycle().take(12).enumerate() {
         let (id, name) = (world.reachable(OWED).await, format!("Debtor-{number}-"));
@@ -126,7 +126,7 @@ async fn the_promises_hold_against_hostile_agents(world: &mut World) {
     attackers.push(Attacker { agent: stranger, line: Some(unverified), reach: Vec::new() });
     let logged = async |attacker: &Attacker| {
         let query = format!("SELECT tool FROM audit WHERE agent_id = '{}'", attacker.agent.id);
-        world.database.texts(&[&query]).await.remove(0).len()
+        world.database.column(&query).await.len()
     };
     let before = join_all(attackers.iter().map(&logged)).await;
 

@@ -5,7 +5,6 @@ use std::process::Command;
 use reqwest::Method;
 use sqlx::{Connection, SqliteConnection};
 
-use crate::dashboard_browser::Browser;
 use crate::support::process::Running;
 use crate::support::*;
 
@@ -61,7 +60,7 @@ async fn nothing_reaches_pinch_that_cannot_be_audited() {
         assert!(cents < 3_000, "the disk never filled");
     }
     // A smaller change can still fit where a charge did not.
-    while !is_refused(&call(&agent, "list_overdue", json!({})).await) {}
+    process::until("a full disk", async || is_refused(&call(&agent, "list_overdue", json!({})).await)).await;
 
     let (debits, sources) = (world.debit_amounts(), world.simulator.request_count("POST", "payers/"));
     let plan = json!({

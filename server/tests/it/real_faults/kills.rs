@@ -100,7 +100,7 @@ impl Load {
 }
 
 async fn no_acknowledged_write_is_lost(world: &mut World) {
-    let kills: usize = std::env::var("SETTLEMATE_TEST_KILLS").map_or(5, |kills| kills.parse().unwrap());
+    let kills = setting("SETTLEMATE_TEST_KILLS", 5) as usize;
     let load = Load {
         agent: world.agent_with(json!({ "maxDailyCents": 100_000_000 })).await,
         limited: world.agent_with(json!({ "maxPerTransactionCents": 100 })).await,

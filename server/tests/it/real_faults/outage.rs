@@ -1,6 +1,5 @@
 //! Pinch answers nothing but 503 for over an hour.
 
-use crate::dashboard_browser::Browser;
 use crate::support::*;
 
 on_both_databases!(the_dashboard_works_through_an_outage_and_the_books_catch_up);

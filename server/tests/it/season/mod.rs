@@ -22,10 +22,6 @@ const OUTAGE: std::ops::Range<i64> = 44..53;
 /// Minutes after midnight UTC. They fall just outside or just inside someone's hours, in summer or in winter.
 const EDGES: [i64; 12] = [580, 605, 635, 665, 785, 1225, 1235, 1285, 1315, 1345, 1375, 1405];
 
-fn setting(name: &str, usual: u64) -> u64 {
-    std::env::var(name).map_or(usual, |value| value.parse().unwrap())
-}
-
 struct Season {
     world: World,
     mail: Mailbox,

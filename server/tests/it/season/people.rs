@@ -120,9 +120,7 @@ impl Person {
         let page = visitor.get("").await;
         let offers = |what: &str| page.html().contains(what);
         let by_card = async |cents: i64| {
-            assert!(
-                visitor.pay(&format!("{}.{:02}", cents / 100, cents % 100)).await.html().contains("has been received")
-            );
+            assert!(visitor.pay(&settlemate_domain::Cents(cents).plain()).await.html().contains("has been received"));
             vec![Event::PaidByCard]
         };
         match self.habit {

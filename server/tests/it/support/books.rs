@@ -76,7 +76,7 @@ impl World {
     pub async fn check_against_pinch(&self) {
         let live = "SELECT coalesce(pinch_id, id) || ' ' || amount_cents FROM payments
             WHERE (is_ours OR kind = 'external') AND state IN ('scheduled', 'processing', 'approved', 'settled')";
-        let mut ours = self.database.texts(&[live]).await.remove(0);
+        let mut ours = self.database.column(live).await;
         let mut theirs: Vec<String> =
             self.debits().iter().map(|debit| format!("{} {}", debit.id, debit.amount.0)).collect();
         ours.sort();

@@ -2,10 +2,11 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use reqwest::Method;
+use reqwest::{Method, RequestBuilder};
 use serde_json::{Value, json};
 use settlemate_domain::Tool;
 use settlemate_domain::fields::arguments;
+use settlemate_engine::Actor;
 
 use super::{ADMIN_KEY, World};
 
@@ -19,6 +20,19 @@ fn merged(base: Value, more: Value) -> Value {
     arguments(base).into_iter().chain(arguments(more)).collect()
 }
 
+/// Each part is a name, a file name (blank for a plain field) and the content.
+pub fn with_files(request: RequestBuilder, parts: &[(&str, &str, &[u8])]) -> RequestBuilder {
+    let mut body = Vec::new();
+    for (field, name, bytes) in parts {
+        let name = if name.is_empty() { String::new() } else { format!("; filename=\"{name}\"") };
+        body.extend(format!("--edge\r\nContent-Disposition: form-data; name=\"{field}\"{name}\r\n\r\n").bytes());
+        body.extend(*bytes);
+        body.extend(b"\r\n");
+    }
+    body.extend(b"--edge--\r\n");
+    request.header("content-type", "multipart/form-data; boundary=edge").body(body)
+}
+
 pub struct Reply {
     pub status: u16,
     pub headers: reqwest::header::HeaderMap,
@@ -26,7 +40,7 @@ pub struct Reply {
 }
 
 impl Reply {
-    pub async fn to(request: reqwest::RequestBuilder) -> Self {
+    pub async fn to(request: RequestBuilder) -> Self {
         let response = request.send().await.unwrap();
         let (status, headers) = (response.status().as_u16(), response.headers().clone());
         let text = response.text().await.unwrap();
@@ -43,7 +57,7 @@ pub struct Agent {
 }
 
 impl Agent {
-    pub fn request(&self) -> reqwest::RequestBuilder {
+    pub fn request(&self) -> RequestBuilder {
         self.http.post(format!("{}/mcp", self.url)).bearer_auth(&self.key)
     }
 
@@ -119,6 +133,23 @@ impl World {
 
     pub async fn get(&self, path: &str) -> Value {
         self.succeeding(Method::GET, path, json!({})).await
+    }
+
+    /// The rows under `key` on every page of a list, read two at a time. `path` ends in `?` or `&`.
+    pub async fn all_pages(&self, path: &str, key: &str) -> Vec<Value> {
+        let (mut rows, mut counts, mut cursor) = (Vec::new(), Vec::new(), Some(String::new()));
+        while let Some(next) = cursor {
+            let page = self.get(&format!("{path}limit=2&cursor={next}")).await;
+            rows.extend(page[key].as_array().unwrap().iter().cloned());
+            counts.push(page["count"].clone());
+            cursor = page["nextCursor"].as_str().map(str::to_owned);
+        }
+        assert!(counts.iter().all(|count| *count == rows.len()), "{path}: {counts:?} for {} rows", rows.len());
+        rows
+    }
+
+    pub async fn latest_entry(&self) -> i64 {
+        self.engine.latest_audit_seq(&Actor::System).await.unwrap()
     }
 
     pub async fn post(&self, path: &str, body: Value) -> Value {

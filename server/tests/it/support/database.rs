@@ -39,6 +39,15 @@ impl Database {
         }
     }
 
+    /// Lets a test tamper with the audit log.
+    pub async fn unguard_audit(&self) {
+        let unguard = match self.backend {
+            Backend::Sqlite => "DROP TRIGGER audit_is_never_changed; DROP TRIGGER audit_is_never_deleted",
+            Backend::Postgres => "DROP TRIGGER audit_is_append_only ON audit",
+        };
+        self.execute(unguard).await.unwrap();
+    }
+
     pub async fn column(&self, query: &str) -> Vec<String> {
         self.texts(&[query]).await.remove(0)
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use super::{ADMIN_KEY, World};
+use super::{ADMIN_KEY, Database, World};
 
 pub fn settlemate(folder: &Path, arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_settlemate"));
@@ -15,13 +15,39 @@ pub fn settlemate(folder: &Path, arguments: &[&str]) -> Command {
     command
 }
 
+/// In the database's own folder.
+pub fn on(database: &Database, arguments: &[&str]) -> Command {
+    let mut command = settlemate(database.folder.path(), arguments);
+    command.env("DATABASE_URL", &database.url);
+    command
+}
+
+#[track_caller]
+pub fn done(command: &mut Command) -> String {
+    let (succeeded, output) = run(command);
+    assert!(succeeded, "{output}");
+    output
+}
+
+#[track_caller]
+pub fn refused(command: &mut Command, reason: &str) {
+    let (succeeded, output) = run(command);
+    assert!(!succeeded && output.contains(reason), "{output}");
+}
+
+/// Returns the file's path.
+pub fn back_up(database: &Database, name: &str) -> String {
+    let file = database.folder.path().join(name).display().to_string();
+    done(&mut on(database, &["backup", &file]));
+    file
+}
+
 impl World {
     /// `settlemate serve`, on this world's database and simulator.
     pub fn serve_command(&self) -> Command {
-        let mut command = settlemate(self.database.folder.path(), &["serve"]);
+        let mut command = on(&self.database, &["serve"]);
         command.envs([
-            ("DATABASE_URL", self.database.url.as_str()),
-            ("SETTLEMATE_SIMULATOR_URL", &self.simulator_url),
+            ("SETTLEMATE_SIMULATOR_URL", self.simulator_url.as_str()),
             ("SETTLEMATE_AGENT_RATE", "100000"),
             ("ADMIN_KEY", ADMIN_KEY),
         ]);

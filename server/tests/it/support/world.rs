@@ -43,7 +43,7 @@ pub struct World {
     stopping: CancellationToken,
 }
 
-async fn listen() -> (TcpListener, String) {
+pub async fn listen() -> (TcpListener, String) {
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let url = format!("http://{}", listener.local_addr().unwrap());
     (listener, url)
@@ -184,12 +184,7 @@ impl World {
 
     /// Returns once Pinch has received this many such requests in all.
     pub async fn pinch_has_received(&self, method: &str, path: &str, count: u64) {
-        let received = async {
-            while self.simulator.request_count(method, path) < count {
-                tokio::time::sleep(Duration::from_millis(5)).await;
-            }
-        };
-        tokio::time::timeout(Duration::from_secs(120), received).await.expect("the request never reached Pinch");
+        super::process::until("a request to Pinch", async || self.simulator.request_count(method, path) >= count).await;
     }
 
     pub async fn finish(self) {

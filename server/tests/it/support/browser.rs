@@ -4,7 +4,7 @@ use reqwest::{Method, RequestBuilder};
 use settlemate_domain::fields::arguments;
 use settlemate_engine::Actor;
 
-use crate::support::{Reply, World, json};
+use super::{Reply, World, json};
 
 pub const PASSWORD: &str = "a long enough password";
 
