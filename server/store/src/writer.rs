@@ -151,6 +151,9 @@ impl Committer {
         }
         drop(self.db.take());
         self.pool.close().await;
+        // Only dropping the inbox would strand a change that is being sent just then, and its caller would wait for ever.
+        self.inbox.close();
+        while self.inbox.recv().await.is_some() {}
     }
 
     /// Commits the group. A command that fails is answered and taken out, and the rest start again without it.

@@ -11,7 +11,7 @@ mod weather;
 
 use std::ops::Range;
 use std::sync::Mutex;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use counts::Counts;
 
@@ -19,6 +19,8 @@ use crate::support::{Backend, setting};
 
 /// Runs that go on at once, so that one's waits are another's turn.
 const AT_ONCE: usize = 4;
+/// Only there to name a run that has hung.
+const GIVE_UP_AFTER: Duration = Duration::from_secs(900);
 
 #[test]
 fn the_promises_hold_on_sqlite() {
@@ -70,5 +72,6 @@ fn alone<T: Send + 'static, F: Future<Output = T>>(
 ) -> Option<T> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
     let thread = std::thread::Builder::new().name(name).stack_size(16 << 20);
-    thread.spawn(move || runtime.block_on(work())).unwrap().join().ok()
+    let limited = async move || tokio::time::timeout(GIVE_UP_AFTER, work()).await.expect("it hung");
+    thread.spawn(move || runtime.block_on(limited())).unwrap().join().ok()
 }
