@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::support::process::{Running, on, run, settlemate};
+use crate::support::process::{Running, done, on, refused, run, settlemate};
 use crate::support::*;
 
 on_both_databases!(
@@ -24,7 +24,7 @@ async fn import_runs_beside_a_live_server(world: &mut World) {
     assert!(preview.contains("with $11,654.95 owing"), "{preview}");
     assert_eq!(world.get("invoices").await["count"], 0);
 
-    assert!(run(&mut on(&world.database, &["import", SAMPLE])).0);
+    done(&mut on(&world.database, &["import", SAMPLE]));
 
     assert_eq!(world.get("invoices").await["totalBalanceCents"], 1_165_495 - 5_500);
     world.customer().await;
@@ -58,19 +58,20 @@ async fn audit_verify_finds_tampering(world: &mut World) {
     let (succeeded, output) = run(&mut on(&world.database, &["audit", "verify"]));
     assert!(succeeded && output.contains("intact up to entry 4"), "{output}");
     let head = output.split_whitespace().last().unwrap();
-    assert!(run(&mut on(&world.database, &["audit", "verify", "--expect", head])).0);
+    done(&mut on(&world.database, &["audit", "verify", "--expect", head]));
     assert!(!run(&mut on(&world.database, &["audit", "verify", "--expect", "0123"])).0);
 
     world.database.unguard_audit().await;
     world.database.execute("UPDATE audit SET amount_cents = 1 WHERE seq = 4").await.unwrap();
-    let (succeeded, output) = run(&mut on(&world.database, &["audit", "verify"]));
-    assert!(!succeeded && output.contains("entry 4 has been changed"), "{output}");
+    refused(&mut on(&world.database, &["audit", "verify"]), "entry 4 has been changed");
     world.database.execute("UPDATE audit SET amount_cents = 100 WHERE seq = 4").await.unwrap();
 }
 
 async fn a_database_keeps_its_mode(world: &mut World) {
-    let (succeeded, output) = run(&mut on(&world.database, &["serve", "--addr", "127.0.0.1:0"]));
-    assert!(!succeeded && output.contains("holds simulator data, so it cannot be used in sandbox mode"), "{output}");
+    refused(
+        &mut on(&world.database, &["serve", "--addr", "127.0.0.1:0"]),
+        "holds simulator data, so it cannot be used in sandbox mode",
+    );
 }
 
 fn refusal(folder: &Path, settings: &[(&str, &str)]) -> String {
@@ -99,7 +100,7 @@ fn unsafe_settings_are_refused() {
         refusal(folder.path(), &[simulator, ("PINCH_APPLICATION_ID", "pk_test_1"), ("PINCH_SECRET_KEY", "x")])
             .contains("pk_")
     );
-    assert!(run(&mut settlemate(folder.path(), &["import", SAMPLE, "--dry-run"])).0);
+    done(&mut settlemate(folder.path(), &["import", SAMPLE, "--dry-run"]));
     assert!(!run(&mut settlemate(folder.path(), &["audit", "verify"])).0);
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
 }
@@ -148,10 +149,11 @@ fn registering_the_webhook_twice_makes_one() {
 #[tokio::test]
 async fn the_demo_keeps_its_state_across_a_kill_and_apart_from_real_books() {
     let folder = tempfile::tempdir().unwrap();
-    assert!(run(&mut settlemate(folder.path(), &["import", SAMPLE])).0);
-    let (succeeded, output) =
-        run(&mut settlemate(folder.path(), &["demo", "--addr", "127.0.0.1:0", "--data", "settlemate-data"]));
-    assert!(!succeeded && output.contains("a data folder of its own"), "{output}");
+    done(&mut settlemate(folder.path(), &["import", SAMPLE]));
+    refused(
+        &mut settlemate(folder.path(), &["demo", "--addr", "127.0.0.1:0", "--data", "settlemate-data"]),
+        "a data folder of its own",
+    );
     let start = || {
         let mut demo = Running::start(&mut settlemate(folder.path(), &["demo", "--no-history"]));
         let agent =

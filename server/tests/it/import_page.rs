@@ -26,9 +26,10 @@ async fn upload(browser: &Browser, file: impl AsRef<[u8]>) -> Reply {
 /// The page that a form led to, once any import on it has ended.
 async fn follow(browser: &Browser, reply: &Reply) -> Reply {
     assert_eq!(reply.status, 303, "{}", reply.body);
-    let page = async || browser.get(reply.header("location")).await;
-    process::until("the import's end", async || !page().await.html().contains("% done")).await;
-    page().await
+    let mut page = None;
+    let has_ended = async || !page.insert(browser.get(reply.header("location")).await).html().contains("% done");
+    process::until("the import's end", has_ended).await;
+    page.unwrap()
 }
 
 async fn preview(browser: &Browser, file: impl AsRef<[u8]>) -> Reply {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::support::process::{Running, run};
+use crate::support::process::{Running, refused};
 use crate::support::*;
 
 on_both_databases!(
@@ -92,6 +92,5 @@ async fn the_log_has_ids_and_no_secrets(world: &mut World) {
     {
         assert!(!log.contains(secret), "{secret} is in {log}");
     }
-    let (succeeded, output) = run(serve(world).env("SETTLEMATE_LOG", "rmcp=trace"));
-    assert!(!succeeded && output.contains("SETTLEMATE_LOG must be"), "{output}");
+    refused(serve(world).env("SETTLEMATE_LOG", "rmcp=trace"), "SETTLEMATE_LOG must be");
 }

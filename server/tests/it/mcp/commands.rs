@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use crate::support::process::{Running, run, settlemate};
+use crate::support::process::{Running, refused, run, settlemate};
 use crate::support::*;
 
 on_both_databases!(
@@ -61,8 +61,7 @@ fn in_live_mode_smoke_makes_no_customer_and_the_others_refuse() {
 
     assert!(passed && output.contains("None in live mode") && output.contains("skip  Debit"), "{output}");
     for command in [&["a2a", "--url", &server.url][..], &["sandbox", "advance"]] {
-        let (passed, output) = run(&mut live(command));
-        assert!(!passed && output.contains("live"), "{output}");
+        refused(&mut live(command), "live");
     }
 }
 
