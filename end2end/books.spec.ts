@@ -90,7 +90,7 @@ test("three uploaded files give their report", async ({ app }) => {
   await app.enter("/books/files");
   const files = { Invoices: "invoices", Payments: "payments", "Service calls": "service_calls" };
   for (const [label, name] of Object.entries(files)) {
-    await app.field(label).setInputFiles(resolve(import.meta.dirname, `../server/reconcile/samples/${name}.json`));
+    await app.field(label).setInputFiles(resolve(import.meta.dirname, `../crates/reconcile/samples/${name}.json`));
   }
   await app.press("Reconcile");
   await expect(app.card("Summary")).toContainText("Need a person");

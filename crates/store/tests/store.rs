@@ -2,7 +2,7 @@
 
 #![allow(clippy::expect_used, clippy::indexing_slicing, clippy::panic, clippy::unwrap_used)]
 
-#[path = "../../tests/it/support/database.rs"]
+#[path = "../../../server/tests/it/support/database.rs"]
 #[allow(dead_code, reason = "the server's tests share it, and use more of it")]
 mod database;
 
