@@ -1,6 +1,6 @@
-FROM node:22-bookworm-slim AS node
+FROM node:26-trixie-slim AS node
 
-FROM rust:1.96-bookworm AS build
+FROM rust:1.100-trixie AS build
 COPY --from=node /usr/local /opt/node
 ENV PATH=/opt/node/bin:$PATH
 RUN rustup target add wasm32-unknown-unknown
@@ -8,7 +8,7 @@ WORKDIR /src
 COPY . .
 RUN scripts/package
 
-FROM debian:bookworm-slim
+FROM debian:trixie-slim
 RUN apt-get update \
     && apt-get install -y --no-install-recommends ca-certificates \
     && rm -rf /var/lib/apt/lists/* \

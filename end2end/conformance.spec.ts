@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "./support/dashboard.ts";
 import { proxyWithKey } from "./support/proxy.ts";
-import { installed, runTool } from "./support/tools.ts";
+import { runTool } from "./support/tools.ts";
 
 const SUITE = resolve(import.meta.dirname, "../node_modules/@modelcontextprotocol/conformance/dist/index.js");
 const SCENARIOS = {
@@ -46,7 +46,7 @@ for (const [revision, scenarios] of Object.entries(SCENARIOS)) {
     const check = async (scenario: string): Promise<void> => {
       const output = join(product.folder, scenario);
       const options = ["--url", proxy.url, "--scenario", scenario, "--spec-version", revision, "-o", output];
-      const { all } = await runTool(installed("CONFORMANCE_NODE"), [SUITE, "server", ...options], product.folder);
+      const { all } = await runTool(process.execPath, [SUITE, "server", ...options], product.folder);
       const checks: Check[] = JSON.parse(readFileSync(join(output, readdirSync(output)[0], "checks.json"), "utf8"));
       const ids = (...statuses: string[]): string[] =>
         checks.filter((it) => statuses.includes(it.status)).map((it) => it.id);

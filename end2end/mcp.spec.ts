@@ -8,7 +8,7 @@ import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { collector, sample } from "./support/books.ts";
 import { expect, test } from "./support/dashboard.ts";
 import { BINARY } from "./support/settlemate.ts";
-import { installed, runTool } from "./support/tools.ts";
+import { clientsPython, runTool } from "./support/tools.ts";
 
 interface Overdue {
   overdue: { payerId: string; invoiceId: string; collectableCents: number }[];
@@ -89,7 +89,7 @@ test.describe("with the demo's books", () => {
   test("the Python client pays and is declined, in both eras and over both transports", async ({ product }) => {
     const script = resolve(import.meta.dirname, "python/mcp_client.py");
     const env = { SETTLEMATE_AGENT_KEY: product.agentKey };
-    const run = await runTool(installed("CLIENTS_PYTHON"), [script, product.url, BINARY], product.folder, env);
+    const run = await runTool(clientsPython(), [script, product.url, BINARY], product.folder, env);
     expect(run.succeeded, run.all).toBe(true);
     const outcome = { paid: [false, "scheduled"], refused: [true, "exceeds_per_transaction_limit"] };
     const revisions = ["2025-11-25", "2025-11-25", "2026-07-28", "2026-07-28"];

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { callTool } from "./support/books.ts";
 import { expect, test } from "./support/dashboard.ts";
 import { SettleMate } from "./support/settlemate.ts";
-import { installed, runTool } from "./support/tools.ts";
+import { clientsPython, runTool } from "./support/tools.ts";
 
 test("the reference shows what a route takes and gives, with no key", async ({ app, page, product }) => {
   await page.goto(`${product.url}/docs`);
@@ -33,7 +33,7 @@ test("schemathesis finds no server error, and no reply outside the document", as
     const { callId } = await product.admin<{ callId: string }>("POST", "call", { payerId, agentId: "demo-agent" });
     const checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance";
     const { succeeded, all } = await runTool(
-      installed("CLIENTS_PYTHON"),
+      clientsPython(),
       [
         ...["-m", "schemathesis.cli", "--config-file", resolve(import.meta.dirname, "python/schemathesis.toml")],
         ...["run", `${product.url}/openapi.json`, "--checks", checks, "--phases", "examples,fuzzing"],

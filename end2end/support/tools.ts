@@ -2,9 +2,9 @@
 
 import { execFile } from "node:child_process";
 
-export function installed(variable: "CLIENTS_PYTHON" | "CONFORMANCE_NODE"): string {
-  const program = process.env[variable];
-  if (program === undefined) throw new Error(`${variable} is not set. Run this test through scripts/test.`);
+export function clientsPython(): string {
+  const program = process.env.CLIENTS_PYTHON;
+  if (program === undefined) throw new Error("CLIENTS_PYTHON is not set. Run this test through scripts/test.");
   return program;
 }
 

@@ -7,6 +7,7 @@ source "$ROOT/scripts/lib/node.sh"
 set_up_build() {
   ensure_c_compiler
   ensure_rust
+  ensure_wasm_target
   ensure_site_tools
   ensure_node
   ensure_npm_packages

@@ -1,20 +1,7 @@
 # shellcheck shell=bash
-# What the tests of other people's clients need: Python's MCP client and schemathesis, and the conformance suite's Node.
+# What the tests of other people's clients need: Python's MCP client and schemathesis.
 
 OLDEST_PYTHON=3.11
-CONFORMANCE_NODE_VERSION=22
-
-# Exports CONFORMANCE_NODE, and leaves PATH alone.
-ensure_conformance_node() {
-  local own=$CACHE/node$CONFORMANCE_NODE_VERSION
-  CONFORMANCE_NODE=$(command -v node)
-  if ! version_at_least "$(version_of node)" "$CONFORMANCE_NODE_VERSION"; then
-    CONFORMANCE_NODE=$own/bin/node
-    [[ -n $(version_of "$CONFORMANCE_NODE") ]] || (conda_install "$own" "nodejs=$CONFORMANCE_NODE_VERSION") ||
-      die "MCP's conformance suite needs Node.js $CONFORMANCE_NODE_VERSION or later. Install it (https://nodejs.org)."
-  fi
-  export CONFORMANCE_NODE
-}
 
 # make_venv PYTHON FOLDER. Debian's Python comes without venv.
 make_venv() {

@@ -1,19 +1,10 @@
 # shellcheck shell=bash
 # Node and the npm packages: Tailwind for every build, and the browser tests' tools.
 
-OLDEST_NODE=20
-
-node_is_ready() {
-  have npm && version_at_least "$(version_of node)" "$OLDEST_NODE"
-}
+OLDEST_NODE=26
 
 ensure_node() {
-  node_is_ready && return
-  prefer_path "$CACHE/node/bin"
-  node_is_ready && return
-  # conda-forge comes first because many Debian and Ubuntu releases carry an older Node.
-  conda_install "$CACHE/node" "nodejs=22" && node_is_ready && return
-  apt_install nodejs npm && node_is_ready && return
+  have npm && version_at_least "$(version_of node)" "$OLDEST_NODE" && return
   die "the build needs Node.js $OLDEST_NODE or later, with npm. Install it (https://nodejs.org, or brew install node)."
 }
 

@@ -1,49 +1,24 @@
 # shellcheck shell=bash
 # Rust with the WASM target, and the programs that turn its output into a site.
 
-# The oldest that builds cargo-leptos. conda-forge has its compiler and WASM library as a matched pair.
-RUST_VERSION=1.96.0
+OLDEST_RUST=1.100
 CARGO_LEPTOS_VERSION=0.3.11
 WASM_TARGET=wasm32-unknown-unknown
 RUSTUP_SECONDS=${SETTLEMATE_RUSTUP_SECONDS:-60}
 
-rust_is_recent() { version_at_least "$(version_of rustc)" "$RUST_VERSION"; }
-
-rust_is_ready() {
-  have cargo && rust_is_recent && [[ -d $(rustc --print target-libdir --target "$WASM_TARGET") ]]
-}
-
-# Leaves the user's default toolchain as it is.
-try_rustup() {
-  have rustup || return 1
-  if rust_is_recent; then
-    say "adding the WASM target with rustup (at most $RUSTUP_SECONDS s)"
-    within "$RUSTUP_SECONDS" rustup target add "$WASM_TARGET" >&2 && rust_is_ready
-    return
-  fi
-  RUSTUP_AUTO_INSTALL=0 RUSTUP_TOOLCHAIN=$RUST_VERSION rust_is_ready || {
-    say "installing Rust $RUST_VERSION with rustup (at most $RUSTUP_SECONDS s)"
-    within "$RUSTUP_SECONDS" rustup toolchain install "$RUST_VERSION" --no-self-update --profile minimal \
-      --component clippy,rustfmt --target "$WASM_TARGET" >&2
-  } || return 1
-  export RUSTUP_TOOLCHAIN=$RUST_VERSION
-  prefer_path "$(dirname "$(rustup which rustc)")"
-  rust_is_ready
-}
-
 ensure_rust() {
   # rustup's folder is not on PATH until the user's next shell.
   have rustup || prefer_path "${CARGO_HOME:-$HOME/.cargo}/bin"
-  rust_is_ready && return
-  if PATH=$CACHE/rust/bin:$PATH rust_is_ready; then
-    prefer_path "$CACHE/rust/bin"
-    return
-  fi
-  try_rustup && return
-  conda_install "$CACHE/rust" "rust=$RUST_VERSION" "rust-std-$WASM_TARGET=$RUST_VERSION" binaryen &&
-    rust_is_ready && return
-  die "the build needs Rust $RUST_VERSION with the $WASM_TARGET target. Install rustup (https://rustup.rs) or" \
-    "micromamba, and run this again. On a slow connection, give rustup longer with SETTLEMATE_RUSTUP_SECONDS=600."
+  have cargo && version_at_least "$(version_of rustc)" "$OLDEST_RUST" && return
+  die "the build needs Rust $OLDEST_RUST or later. Install it (https://rustup.rs), or run rustup update."
+}
+
+ensure_wasm_target() {
+  [[ -d $(rustc --print target-libdir --target "$WASM_TARGET") ]] && return
+  say "adding the WASM target with rustup (at most $RUSTUP_SECONDS s)"
+  have rustup && within "$RUSTUP_SECONDS" rustup target add "$WASM_TARGET" >&2 && return
+  die "the build needs Rust's WASM target (rustup target add $WASM_TARGET)." \
+    "On a slow connection, give rustup longer with SETTLEMATE_RUSTUP_SECONDS=600."
 }
 
 # SQLite, ring and mimalloc are C.
