@@ -91,7 +91,8 @@ fn without_sign_and_symbol(text: &str) -> Option<(bool, &str)> {
     let mut sign = None;
     loop {
         rest = rest.trim();
-        let negative = (rest.strip_prefix('(').and_then(|inner| inner.strip_suffix(')')))
+        let negative = rest
+            .strip_circumfix('(', ')')
             .or_else(|| rest.strip_prefix(MINUS))
             .or_else(|| rest.strip_suffix(MINUS))
             .or_else(|| rest.strip_suffix("CR"));

@@ -56,7 +56,7 @@ pub fn clean(cell: &str) -> Cow<'_, str> {
 }
 
 fn unwrap_text(cell: &str) -> &str {
-    let in_quotes = cell.strip_prefix('=').unwrap_or(cell).strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    let in_quotes = cell.strip_prefix('=').unwrap_or(cell).strip_circumfix('"', '"');
     let after_apostrophe = || {
         let is_guarded = |first: char| first.is_ascii_digit() || matches!(first, '+' | '-');
         cell.strip_prefix('\'').filter(|rest| rest.starts_with(is_guarded))

@@ -1,5 +1,6 @@
 //! Exact decimal amounts.
 
+use core::fmt::NumBuffer;
 use std::fmt;
 use std::iter::Sum;
 use std::ops::{Add, AddAssign};
@@ -75,15 +76,15 @@ impl Amount {
 
     /// Gives the plain spelling to `write` a piece at a time: no exponent, and no zeros after the last place that counts.
     pub(crate) fn spell(self, mut write: impl FnMut(&str)) {
-        let mut digits = itoa::Buffer::new();
         // Nearly every amount fits in 64 bits, which are much quicker to divide.
-        write(match u64::try_from(self.whole) {
-            Ok(whole) => digits.format(whole),
-            Err(_) => digits.format(self.whole),
-        });
+        match u64::try_from(self.whole) {
+            Ok(whole) => write(whole.format_into(&mut NumBuffer::new())),
+            Err(_) => write(self.whole.format_into(&mut NumBuffer::new())),
+        }
         if self.fraction > 0 {
+            let mut digits = NumBuffer::new();
             // The leading 1 keeps the zeros that follow the point.
-            let places = digits.format(ONE + self.fraction);
+            let places = (ONE + self.fraction).format_into(&mut digits);
             let end = places.bytes().rposition(|digit| digit != b'0').unwrap_or_default();
             write(".");
             write(places.get(1..=end).unwrap_or_default());

@@ -16,7 +16,7 @@ const MAX_MEBIBYTES: usize = 128;
 const MAX_FIELD_BYTES: usize = 64 << 10;
 const MAX_PARTS: usize = 64;
 const MAX_NAME_CHARS: usize = 200;
-const TIME_LIMIT: Duration = Duration::from_secs(600);
+const TIME_LIMIT: Duration = Duration::from_mins(10);
 
 /// An upload is worked on in memory, so a third waits, unread, for one of two to be answered.
 static TURNS: Semaphore = Semaphore::const_new(2);

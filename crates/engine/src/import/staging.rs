@@ -90,7 +90,7 @@ pub(super) async fn stage(run: &Run<'_>, export: &Export, plan: &Plan, since: Ti
             .push(StagedCustomer(Customer { balance_cents: balance, collectable_cents: balance, ..customer }, batch));
     }
 
-    for window in added.chunks_exact_mut(SORTED_TOGETHER) {
+    for window in added.as_chunks_mut::<SORTED_TOGETHER>().0 {
         window.sort_by_key(|invoice| customer_ids.get(invoice.customer));
     }
     let rows = customers.len() + added.len();

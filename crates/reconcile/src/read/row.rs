@@ -95,7 +95,7 @@ impl<'a> Row<'a> {
     #[inline(always)]
     pub fn text(&self, field: Field) -> Result<Option<Cow<'a, str>>, Flaw> {
         let Some(value) = self.value(field) else { return Ok(None) };
-        let text = match value.strip_prefix('"').and_then(|value| value.strip_suffix('"')) {
+        let text = match value.strip_circumfix('"', '"') {
             _ if self.spelling == Spelling::Cells => value,
             Some(inside) if self.spelling == Spelling::PlainJson || !inside.contains('\\') => inside,
             Some(_) => return unescape(field, value),

@@ -8,7 +8,7 @@ use super::{Batch, Field, Keep, Record, Row, Written};
 use crate::error::{Place, Problem};
 use crate::{Amount, names};
 
-const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
+const SEPARATORS: [u8; 4] = *b",;\t|";
 const MAX_ROWS_ABOVE_HEADER: usize = 50;
 const BATCH_ROWS: usize = 2048;
 

@@ -85,7 +85,7 @@ impl Routes {
         fields: &[Field],
         handler: H,
     ) -> Self {
-        let in_path = path.split('/').filter_map(|segment| segment.strip_prefix('{')?.strip_suffix('}'));
+        let in_path = path.split('/').filter_map(|segment| segment.strip_circumfix('{', '}'));
         let ids = in_path.filter(|name| fields.iter().all(|field| field.name != *name));
         let fields: Vec<Field> = ids.map(|name| required(name, Kind::Id)).chain(fields.iter().copied()).collect();
         let names: Vec<&str> = fields.iter().map(|field| field.name).collect();
