@@ -60,7 +60,7 @@ impl<'a> Assembler<'a> {
 
     fn add_entry(&mut self, row: &Row<'a, '_>) -> Result<(), Problem> {
         let reader = RowReader { row, columns: self.columns, survey: self.survey };
-        let customer = match self.columns.layout.row_holds {
+        let draft = match self.columns.layout.row_holds {
             RowHolds::Invoice | RowHolds::LineItem => {
                 self.sum += reader.amount(self.totalled).ok().flatten().unwrap_or_default();
                 self.documents.add_once(reader.entry()?, row)?
@@ -71,31 +71,32 @@ impl<'a> Assembler<'a> {
                     reader.open_item(self.groups.open.as_ref()).inspect_err(|_| self.groups.excuse())?;
                 self.sum += amount;
                 self.groups.add(amount);
-                self.documents.add_up(entry)?
+                self.documents.record(&entry)
             }
             RowHolds::LineOfSale => {
                 let ended = self.sales.add(&reader)?;
-                return self.add_block(ended);
+                self.add_block(ended);
+                None
             }
             RowHolds::Contact => {
                 reader.check_width()?;
                 let name = reader.identifier(Field::Customer, MAX_NAME_CHARS).unwrap_or_default();
-                (!name.is_empty()).then(|| self.documents.customers.add(&name))
+                (!name.is_empty())
+                    .then(|| self.documents.customers.add(row.line, &name, reader.email().as_deref(), None))
             }
         };
-        if let Some(customer) = customer {
-            let Documents { customers, notes, .. } = &mut self.documents;
-            customers.fill(customer, row, self.columns, notes);
-            if let Some(phone) = self.groups.open.as_ref().and_then(|group| group.phone.as_ref()) {
-                customers.fill_phone(customer, phone);
-            }
+        if let Some(draft) = draft {
+            let phone = self.groups.open.as_ref().and_then(|group| group.phone.as_deref());
+            self.documents.customers.read_details(draft, &reader, phone);
         }
         Ok(())
     }
 
-    fn add_block(&mut self, block: Option<Block>) -> Result<(), Problem> {
+    fn add_block(&mut self, block: Option<Block>) {
         match block {
-            Some(Block::Sale(entry)) => return self.documents.add_up(entry).map(drop),
+            Some(Block::Sale(entry)) => {
+                self.documents.record(&entry);
+            }
             Some(Block::Repeat(line)) => {
                 self.documents
                     .notes
@@ -103,7 +104,6 @@ impl<'a> Assembler<'a> {
             }
             None => {}
         }
-        Ok(())
     }
 
     fn add_totals(&mut self, row: &Row<'_, '_>) -> Result<(), Problem> {
@@ -145,8 +145,12 @@ impl<'a> Assembler<'a> {
     }
 
     pub fn finish(mut self) -> Result<Export, ImportError> {
-        let last_sale = self.sales.finish().and_then(|block| self.add_block(block));
+        let last_sale = self.sales.finish().map(|block| self.add_block(block));
         self.problems.keep(last_sale);
+        let customers = self.documents.settle_customers();
+        if matches!(self.columns.layout.row_holds, RowHolds::OpenItem | RowHolds::LineOfSale) {
+            self.documents.add_up_repeats(&mut self.problems);
+        }
         std::mem::take(&mut self.problems).finish()?;
         let stated_total = self.check_total()?;
         let (layout, conventions) = (self.columns.layout, &self.survey.conventions);
@@ -158,14 +162,14 @@ impl<'a> Assembler<'a> {
         let is_report = layout.row_holds == RowHolds::OpenItem;
         let as_at = report::as_at(&self.columns.header.titles, conventions).filter(|_| is_report);
         self.documents.mask_descriptions();
-        let Documents { customers, invoices, credits, skipped, notes, .. } = self.documents;
+        let Documents { invoices, credits, skipped, notes, .. } = self.documents;
         Ok(Export {
             layout: layout.name.to_owned(),
             contents,
             as_at,
             stated_total,
             date_order: conventions.date_order,
-            customers: customers.finish(),
+            customers,
             invoices,
             credits,
             skipped,

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use jiff::civil::Date;
-use settlemate_domain::Cents;
+use settlemate_domain::{Cents, contact};
 
 use crate::columns::Columns;
 use crate::layout::RowHolds;
@@ -19,6 +19,9 @@ use crate::{Field, MAX_NAME_CHARS, MAX_NUMBER_CHARS, Problem, Why, amount};
 pub struct Entry<'rows> {
     pub line: u64,
     pub customer: Cow<'rows, str>,
+    pub email: Option<String>,
+    /// The line of the customer's heading in a report.
+    pub heading: Option<u64>,
     /// An invoice always has one.
     pub number: Cow<'rows, str>,
     pub description: Cow<'rows, str>,
@@ -30,9 +33,25 @@ pub struct Entry<'rows> {
 
 #[derive(Clone, PartialEq, Eq)]
 pub enum Facts {
-    Invoice { issued: Option<Date>, due: Date, due_is_assumed: bool, total: Cents, owing: Cents },
-    Credit { issued: Option<Date>, total: Cents, remaining: Cents },
-    Skipped { reason: String, why: Why },
+    Invoice {
+        issued: Option<Date>,
+        due: Date,
+        due_is_assumed: bool,
+        total: Cents,
+        total_is_stated: bool,
+        owing: Cents,
+        is_void: bool,
+    },
+    Credit {
+        issued: Option<Date>,
+        total: Cents,
+        remaining: Cents,
+        is_payment: bool,
+    },
+    Skipped {
+        reason: String,
+        why: Why,
+    },
 }
 
 impl Facts {
@@ -40,8 +59,8 @@ impl Facts {
         Self::Skipped { reason: reason.into(), why: Why::NotADebt }
     }
 
-    pub fn zero() -> Self {
-        Self::Skipped { reason: "the amount is zero".to_owned(), why: Why::OwesNothing }
+    pub fn zero(why: Why) -> Self {
+        Self::Skipped { reason: "the amount is zero".to_owned(), why }
     }
 }
 
@@ -73,21 +92,22 @@ impl<'rows> RowReader<'_, 'rows> {
         let (signed_total, unpaid) = self.amounts(kind, status)?;
         let total = signed_total.abs();
         let is_credit = kind == Kind::Credit || signed_total < Cents::ZERO;
-        let is_closed = status == Status::Closed;
+        let (is_closed, is_void) = (status.owes_nothing(), status == Status::Void);
+        let why = if is_void { Why::Void } else { Why::OwesNothing };
         let owing = if is_closed { Cents::ZERO } else { unpaid };
         let number = self.identifier(Field::Number, MAX_NUMBER_CHARS)?;
         let issued = self.date(Field::IssueDate)?;
         let facts = if total == Cents::ZERO {
-            Facts::zero()
+            Facts::zero(why)
         } else if is_credit {
-            Facts::Credit { issued, total, remaining: owing }
+            Facts::Credit { issued, total, remaining: owing, is_payment: self.is_payment() }
         } else if is_closed && (number.is_empty() || self.cell(Field::DueDate).is_empty()) {
-            Facts::Skipped { reason: "closed, with no number or no due date".to_owned(), why: Why::OwesNothing }
+            Facts::Skipped { reason: "closed, with no number or no due date".to_owned(), why }
         } else if number.is_empty() {
             return Err(self.problem(Field::Number, "every invoice needs its number. Fill it in, or remove the row."));
         } else {
             let (due, due_is_assumed) = self.due_by(issued, None)?;
-            Facts::Invoice { issued, due, due_is_assumed, total, owing }
+            Facts::Invoice { issued, due, due_is_assumed, total, total_is_stated: self.has_total(), owing, is_void }
         };
         let customer = self.identifier(Field::Customer, MAX_NAME_CHARS)?;
         if customer.is_empty() && !matches!(facts, Facts::Skipped { .. }) {
@@ -111,7 +131,9 @@ impl<'rows> RowReader<'_, 'rows> {
             return Err(Problem::in_row(self.row.line, message));
         }
         let number = self.identifier(Field::Number, MAX_NUMBER_CHARS)?;
-        let total = self.amount(Field::Amount)?.unwrap_or(open).abs().max(open.abs());
+        let stated =
+            self.amount(Field::Amount)?.map(Cents::abs).filter(|&total| self.has_total() && total >= open.abs());
+        let (total, total_is_stated) = (stated.unwrap_or(open.abs()), stated.is_some());
         let is_invoice =
             !self.columns.has(Field::Type) || vocabulary::kind(&self.cell(Field::Type)) == Some(Kind::Invoice);
         let (kind, facts) = if self.currency()? == Currency::Foreign {
@@ -119,21 +141,49 @@ impl<'rows> RowReader<'_, 'rows> {
         } else if customer.is_empty() {
             (Kind::Other, Facts::left_out("it has no customer"))
         } else if open < Cents::ZERO {
-            (Kind::Credit, Facts::Credit { issued, total, remaining: -open })
+            (Kind::Credit, Facts::Credit { issued, total, remaining: -open, is_payment: self.is_payment() })
         } else if !is_invoice {
             (
                 Kind::Other,
                 Facts::left_out(format!("{open} of the type {}, not an invoice", quoted(&self.cell(Field::Type)))),
             )
         } else if open == Cents::ZERO {
-            (Kind::Other, Facts::zero())
+            (Kind::Other, Facts::zero(Why::OwesNothing))
         } else if number.is_empty() {
             (Kind::Other, Facts::left_out(format!("{open} with no invoice number")))
         } else {
             let (due, due_is_assumed) = self.due_by(issued, group.and_then(|group| group.terms))?;
-            (Kind::Invoice, Facts::Invoice { issued, due, due_is_assumed, total, owing: open })
+            (
+                Kind::Invoice,
+                Facts::Invoice { issued, due, due_is_assumed, total, total_is_stated, owing: open, is_void: false },
+            )
         };
-        Ok((self.as_entry(customer, number, kind, facts), open))
+        let heading = group.map(|group| group.line);
+        Ok((Entry { heading, ..self.as_entry(customer, number, kind, facts) }, open))
+    }
+
+    /// Whether the total has a column of its own.
+    fn has_total(&self) -> bool {
+        self.columns.has(Field::Amount)
+            && self.columns.position(Field::Amount) != self.columns.position(Field::AmountDue)
+    }
+
+    /// Without a type, a credit's description decides, unless it has a number as a credit note would.
+    fn is_payment(&self) -> bool {
+        if self.columns.has(Field::Type) {
+            return vocabulary::is_payment(&self.cell(Field::Type));
+        }
+        self.cell(Field::Number).is_empty() && vocabulary::is_payment(&self.cell(Field::Description))
+    }
+
+    /// The row's first usable address.
+    pub fn email(&self) -> Option<String> {
+        self.filled_cells(Field::Email).find_map(|cell| contact::email(&cell))
+    }
+
+    /// A contact detail may have several columns.
+    pub fn filled_cells(&self, field: Field) -> impl Iterator<Item = Cow<'rows, str>> {
+        self.columns.all_positions(field).iter().map(|&at| self.row.cell(at)).filter(|cell| !cell.is_empty())
     }
 
     /// A total that is a formula may have been saved as 0, so the bands of age are added up too.
@@ -154,7 +204,7 @@ impl<'rows> RowReader<'_, 'rows> {
 
     fn as_entry(&self, customer: Cow<'rows, str>, number: Cow<'rows, str>, kind: Kind, facts: Facts) -> Entry<'rows> {
         let (line, description) = (self.row.line, self.cell(Field::Description));
-        Entry { line, customer, number, description, kind, facts, overruled: None }
+        Entry { line, customer, email: self.email(), heading: None, number, description, kind, facts, overruled: None }
     }
 
     pub fn foreign(&self) -> Facts {
@@ -241,19 +291,18 @@ impl<'rows> RowReader<'_, 'rows> {
     fn amounts(&self, kind: Kind, status: Status) -> Result<(Cents, Cents), Problem> {
         let (due, paid) = (self.amount(Field::AmountDue)?, self.amount(Field::AmountPaid)?);
         let missing = |field| self.problem(field, "an amount is needed. Fill it in, with 0 for nothing.");
-        let has_total = self.columns.has(Field::Amount)
-            && self.columns.position(Field::Amount) != self.columns.position(Field::AmountDue);
+        let has_total = self.has_total();
         let total = if has_total {
             self.amount(Field::Amount)?.ok_or_else(|| missing(Field::Amount))?
         } else {
-            let closed = (status == Status::Closed).then_some(Cents::ZERO);
+            let closed = status.owes_nothing().then_some(Cents::ZERO);
             let due = due.or(closed).ok_or_else(|| missing(Field::AmountDue))?;
             if due < Cents::ZERO { due } else { due + paid.unwrap_or_default() }
         };
         if total.abs() > Cents::MAX {
             return Err(self.problem(Field::AmountDue, amount::AmountError::TooLarge.to_string()));
         }
-        if status == Status::Closed {
+        if status.owes_nothing() {
             return Ok((total, due.unwrap_or_default().abs()));
         }
 

@@ -35,7 +35,8 @@ pub enum Contents {
     Contacts,
 }
 
-/// One for each `contact::name_key` that has an invoice or a credit, or that a list of contacts names.
+/// One for each `contact::name_key` and e-mail address that has an invoice or a credit, or that a list of contacts
+/// names. Rows that could be any of several namesakes' make one more, with no address.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Customer {
     pub name: String,
@@ -60,8 +61,12 @@ pub struct Invoice {
     pub due_is_assumed: bool,
     /// More than zero, and at most `Cents::MAX`.
     pub total: Cents,
+    /// The file gives the original total. Otherwise `total` is a stand-in, made from the amount due.
+    pub total_is_stated: bool,
     /// From zero to the total.
     pub owing: Cents,
+    /// Voided, deleted or cancelled, and not paid or written off. It owes nothing.
+    pub is_void: bool,
 }
 
 /// A credit note, an overpayment, a prepayment or a negative row.
@@ -74,6 +79,8 @@ pub struct Credit {
     pub number: String,
     /// What is still unapplied: zero or more.
     pub remaining: Cents,
+    /// Money that the customer sent, and not a credit note or an unexplained negative row.
+    pub is_payment: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -90,6 +97,8 @@ pub enum Why {
     /// The file says that this number owes nothing, but lacks the total or the due date that an [`Invoice`] needs.
     /// An invoice imported earlier under this number must be closed.
     OwesNothing,
+    /// The same, for a row that is voided, deleted or cancelled.
+    Void,
     OtherCurrency,
     NotADebt,
 }

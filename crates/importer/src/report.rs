@@ -67,7 +67,7 @@ pub struct Group {
     pub name: String,
     pub phone: Option<String>,
     pub terms: Option<Terms>,
-    line: u64,
+    pub line: u64,
     /// `None` until it has an item.
     sum: Option<Cents>,
     has_bad_row: bool,

@@ -12,7 +12,7 @@ use crate::layout::Extra;
 use crate::terms::Terms;
 use crate::text::{is_longer_than, shown};
 use crate::vocabulary::{Currency, Kind};
-use crate::{Field, MAX_NAME_CHARS, MAX_NUMBER_CHARS, Problem, amount};
+use crate::{Field, MAX_NAME_CHARS, MAX_NUMBER_CHARS, Problem, Why, amount};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Identity {
@@ -92,13 +92,28 @@ impl Sales {
         let owing = (total - sale.paid.abs()).max(Cents::ZERO);
         let (kind, facts) = match sale.due {
             Err(skipped) => (Kind::Other, skipped),
-            Ok(_) if total == Cents::ZERO => (Kind::Other, Facts::zero()),
-            Ok(_) if signed < Cents::ZERO => (Kind::Credit, Facts::Credit { issued, total, remaining: owing }),
-            Ok((due, due_is_assumed)) => (Kind::Invoice, Facts::Invoice { issued, due, due_is_assumed, total, owing }),
+            Ok(_) if total == Cents::ZERO => (Kind::Other, Facts::zero(Why::OwesNothing)),
+            Ok(_) if signed < Cents::ZERO => {
+                (Kind::Credit, Facts::Credit { issued, total, remaining: owing, is_payment: false })
+            }
+            Ok((due, due_is_assumed)) => (
+                Kind::Invoice,
+                Facts::Invoice { issued, due, due_is_assumed, total, total_is_stated: true, owing, is_void: false },
+            ),
         };
         let Identity { customer, number, .. } = sale.identity;
         let (customer, number, description) = (customer.into(), number.into(), sale.description.into());
-        Ok(Some(Block::Sale(Entry { line: sale.line, customer, number, description, kind, facts, overruled: None })))
+        Ok(Some(Block::Sale(Entry {
+            line: sale.line,
+            customer,
+            email: None,
+            heading: None,
+            number,
+            description,
+            kind,
+            facts,
+            overruled: None,
+        })))
     }
 }
 

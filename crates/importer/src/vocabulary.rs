@@ -7,10 +7,18 @@ use crate::workbook::UNCALCULATED;
 pub enum Status {
     Open,
     PartPaid,
-    /// Paid, voided, deleted or written off.
+    /// Paid or written off.
     Closed,
+    /// Voided, deleted or cancelled.
+    Void,
     /// Not yet a debt.
     Unapproved,
+}
+
+impl Status {
+    pub fn owes_nothing(self) -> bool {
+        matches!(self, Self::Closed | Self::Void)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,8 +42,8 @@ pub fn status(text: &str) -> Option<Status> {
         "awaitingpayment" | "authorised" | "authorized" | "approved" | "open" | "unpaid" | "notpaid"
         | "outstanding" | "owing" | "due" | "overdue" | "pastdue" | "sent" | "viewed" | "issued" => Some(Status::Open),
         "partpaid" | "partlypaid" | "partiallypaid" | "partial" => Some(Status::PartPaid),
-        "paid" | "fullypaid" | "paidinfull" | "settled" | "closed" | "void" | "voided" | "deleted" | "cancelled"
-        | "canceled" | "writtenoff" => Some(Status::Closed),
+        "paid" | "fullypaid" | "paidinfull" | "settled" | "closed" | "writtenoff" => Some(Status::Closed),
+        "void" | "voided" | "deleted" | "cancelled" | "canceled" => Some(Status::Void),
         "draft" | "awaitingapproval" | "submitted" => Some(Status::Unapproved),
         _ => None,
     }
@@ -50,12 +58,29 @@ pub fn paid_flag(text: &str) -> Option<Status> {
     }
 }
 
+const UNAPPLIED_PAYMENTS: [&str; 7] = [
+    "salesoverpayment",
+    "overpayment",
+    "receiveoverpayment",
+    "salesprepayment",
+    "prepayment",
+    "receiveprepayment",
+    "unappliedpayment",
+];
+
+/// Whether the words on a credit say that it is money from the customer.
+pub fn is_payment(text: &str) -> bool {
+    let word = key(text);
+    word == "payment" || UNAPPLIED_PAYMENTS.contains(&word.as_str())
+}
+
 pub fn kind(text: &str) -> Option<Kind> {
     match key(text).as_str() {
         "salesinvoice" | "invoice" | "taxinvoice" | "sale" | "accrec" => Some(Kind::Invoice),
-        "salescreditnote" | "creditnote" | "creditmemo" | "credit" | "adjustmentnote" | "accreccredit"
-        | "salesoverpayment" | "overpayment" | "receiveoverpayment" | "salesprepayment" | "prepayment"
-        | "receiveprepayment" => Some(Kind::Credit),
+        "salescreditnote" | "creditnote" | "creditmemo" | "credit" | "adjustmentnote" | "accreccredit" => {
+            Some(Kind::Credit)
+        }
+        word if UNAPPLIED_PAYMENTS.contains(&word) => Some(Kind::Credit),
         "bill" | "billcreditnote" | "billoverpayment" | "billprepayment" | "supplierbill" | "purchase"
         | "purchaseinvoice" | "accpay" | "accpaycredit" | "spendoverpayment" | "spendprepayment" => Some(Kind::Bill),
         _ => None,

@@ -3,6 +3,7 @@
 mod amounts;
 mod dates;
 mod mapping;
+mod namesakes;
 mod properties;
 mod reports;
 mod sales;

@@ -69,6 +69,32 @@ fn payments_do_not_come_off_an_amount_due() {
 }
 
 #[test]
+fn a_total_is_stated_only_in_a_column_of_its_own() {
+    for (columns, cells, is_stated) in [
+        ("Amount", "60", true),
+        ("Total,Amount due", "100,60", true),
+        ("Amount due", "60", false),
+        ("Amount due,Amount paid", "60,40", false),
+    ] {
+        let export = accepted(format!("Customer,Invoice,Due date,{columns}\nAcme,1,27/03/2027,{cells}\n"));
+        assert_eq!(export.invoices[0].total_is_stated, is_stated, "{columns}");
+    }
+}
+
+#[test]
+fn a_closed_row_with_no_amount_says_whether_it_is_void() {
+    let export =
+        accepted("Customer,Invoice,Due date,Balance,Status\nA,1,27/03/2027,,Cancelled\nA,2,27/03/2027,0,Paid\n");
+    assert_eq!([export.skipped[0].why, export.skipped[1].why], [Why::Void, Why::OwesNothing]);
+}
+
+#[test]
+fn a_negative_row_is_a_payment_only_if_it_says_so() {
+    let export = accepted(format!("{HEADER},Description\nA,,,-1,Overpayment\nA,,,-2,Sorry\nA,CN-1,,-3,Overpayment\n"));
+    assert_eq!(export.credits.iter().map(|credit| credit.is_payment).collect::<Vec<_>>(), [true, false, false]);
+}
+
+#[test]
 fn a_number_repeats_only_in_an_identical_row() {
     let row = "Acme,inv-1,27/03/2027,10";
     let export = accepted(format!("{HEADER}\n{row}\r\n{row}"));
@@ -97,13 +123,13 @@ fn one_name_is_one_customer_with_its_first_usable_details() {
         "{HEADER},Email,Mobile,Phone\n\
          Café  One,1,27/03/2027,1,nobody,ask,(02) 5550 1234\n\
          CAFE\u{301}\u{A0}one\u{200B}\u{7},2,27/03/2027,1,first@example.com,,\n\
-         café one,3,27/03/2027,1,second@example.com,,\n"
+         café one,3,27/03/2027,1,FIRST@example.com,0491570156,\n"
     ));
     let [customer] = export.customers.as_slice() else { panic!("{:?}", export.customers) };
     let details = (customer.name.as_str(), customer.email.as_deref(), customer.phone.as_deref());
     assert_eq!(details, ("Café One", Some("first@example.com"), Some("0255501234")));
     assert_noted(&export, "Line 2: the email for \"Café One\" is not usable");
-    assert_noted(&export, "Line 4: \"Café One\" has a different email");
+    assert_noted(&export, "Line 4: \"Café One\" has a different phone");
 }
 
 #[test]

@@ -41,6 +41,20 @@ fn each_report_is_read_to_its_own_total() {
 }
 
 #[test]
+fn only_quickbooks_states_totals_and_names_payments() {
+    for (file, says) in [(XERO, false), (MYOB, false), (QUICKBOOKS, true)] {
+        let export = accepted(file);
+        assert!(export.invoices.iter().all(|invoice| invoice.total_is_stated == says && !invoice.is_void));
+        assert_eq!(export.credits[0].is_payment, says);
+    }
+    assert!(!accepted(QUICKBOOKS.replace("Payment", "Credit Note")).credits[0].is_payment);
+    for amount in ["", "400.00"] {
+        let invoice = accepted(QUICKBOOKS.replace("990.00", amount)).invoices.remove(0);
+        assert_eq!((invoice.total, invoice.total_is_stated), (Cents(49_000), false));
+    }
+}
+
+#[test]
 fn a_report_that_was_changed_is_refused() {
     assert_refused(without(XERO, "CN-0009"), &["the total for \"Ironbark Joinery\" is $800.00", "$880.00"]);
     assert_refused(without(QUICKBOOKS, "Payment"), &["total on line 13 is $2,615.00", "$2,705.00"]);

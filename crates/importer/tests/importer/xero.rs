@@ -30,7 +30,9 @@ fn the_sample_groups_line_items_and_never_sums_them() {
         due: date(2026, 10, 14),
         due_is_assumed: false,
         total: Cents(256_520),
+        total_is_stated: true,
         owing: Cents(156_520),
+        is_void: false,
     };
     assert_eq!(export.invoices[2], part_paid);
     let vets = &export.customers[3];
@@ -42,9 +44,11 @@ fn the_sample_groups_line_items_and_never_sums_them() {
 
 #[test]
 fn a_closed_invoice_owes_nothing_whatever_its_amounts_say() {
-    for status in ["Paid", "Voided", "DELETED"] {
+    for (status, is_void) in
+        [("Paid", false), ("Written off", false), ("Voided", true), ("DELETED", true), ("Cancelled", true)]
+    {
         let export = accepted(xero(&[&OPEN.replace("Awaiting Payment", status)]));
-        assert_eq!(owing(&export), [0]);
+        assert_eq!((owing(&export), export.invoices[0].is_void), (vec![0], is_void), "{status}");
         assert_noted(&export, "shows $100.00 due");
     }
 }
@@ -61,8 +65,17 @@ fn what_is_not_a_debt_in_dollars_is_skipped_once() {
         "Acme,INV-5,,50,0,0,,AUD,Sales invoice,Deleted",
         OPEN,
     ]));
-    let skipped: Vec<_> = export.skipped.iter().map(|row| (row.number.as_str(), row.why == Why::OwesNothing)).collect();
-    assert_eq!(skipped, [("INV-2", false), ("INV-3", false), ("INV-1", false), ("INV-4", true), ("INV-5", true)]);
+    let skipped: Vec<_> = export.skipped.iter().map(|row| (row.number.as_str(), row.why)).collect();
+    assert_eq!(
+        skipped,
+        [
+            ("INV-2", Why::NotADebt),
+            ("INV-3", Why::OtherCurrency),
+            ("INV-1", Why::NotADebt),
+            ("INV-4", Why::OwesNothing),
+            ("INV-5", Why::Void)
+        ]
+    );
     assert_eq!((owing(&export), export.customers.len()), (vec![10_000], 1));
 }
 
@@ -82,7 +95,23 @@ fn credits_keep_what_is_unapplied() {
 }
 
 #[test]
+fn a_credit_says_whether_it_is_the_customers_money() {
+    for (kind, is_payment) in [
+        ("Sales overpayment", true),
+        ("Sales prepayment", true),
+        ("Unapplied payment", true),
+        ("Sales credit note", false),
+        ("Sales invoice", false),
+    ] {
+        let export = accepted(xero(&[&format!("Acme,7,,-12,0,-12,,AUD,{kind},Awaiting Payment")]));
+        assert_eq!(export.credits[0].is_payment, is_payment, "{kind}");
+    }
+}
+
+#[test]
 fn rows_of_one_invoice_must_agree() {
+    let closed = ["Paid", "Voided"].map(|status| OPEN.replace("Awaiting Payment", status));
+    assert_refused(xero(&[&closed[0], &closed[1]]), &["Line 3, Status", "disagrees"]);
     for (from, to) in [
         ("Acme", "Other"),
         ("27/03", "28/03"),
