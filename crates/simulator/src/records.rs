@@ -97,7 +97,11 @@ impl Simulator {
                     payer_id: subscription.payer_id.clone(),
                     status: books.subscription_status(subscription).to_owned(),
                     start_date: subscription.start_date,
-                    total: books.instalments(subscription).map(|payment| payment.amount).sum(),
+                    total: books
+                        .instalments(subscription)
+                        .filter(|it| !it.is_deleted)
+                        .map(|payment| payment.amount)
+                        .sum(),
                 })
                 .collect()
         })

@@ -27,7 +27,7 @@ pub use events::{Event, EventSummary};
 pub use links::{NewPaymentLink, PaymentLink, PaymentMethod};
 pub use metadata::Metadata;
 pub use payers::{Agreement, NewBankAccount, NewPayer, Payer, Source};
-pub use payments::{Dishonour, NewPayment, Payment, PaymentStatus};
+pub use payments::{Dishonour, NewPayment, Payment, PaymentChange, PaymentStatus};
 pub use plans::{NewInstalment, NewPlan, NewSubscription, Subscription, SubscriptionStatus};
 pub use refunds::{NewRefund, Refund, RefundStatus};
 pub use transfers::{Transfer, TransferGroup, TransferItem};

@@ -23,6 +23,18 @@ pub struct NewPayment {
     pub date: Option<Date>,
 }
 
+/// All that a scheduled payment should now say, changed or not.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PaymentChange {
+    pub payer_id: String,
+    pub source_id: String,
+    pub amount: Cents,
+    pub description: String,
+    #[serde(rename = "transactionDate")]
+    pub date: Date,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(from = "WirePayment")]
 pub struct Payment {
@@ -100,6 +112,29 @@ impl Pinch {
                 .then(|| format!("{}, which has another amount or payer ({})", first.id, first.amount))
         })
         .await
+    }
+
+    /// `Rejected` once the payment has gone to the bank, or has been deleted. It is safe to send again.
+    pub async fn update_payment(&self, id: &str, payment: &PaymentChange) -> Result<Payment, PinchError> {
+        #[derive(Serialize)]
+        struct Body<'a> {
+            id: &'a str,
+            #[serde(flatten)]
+            payment: &'a PaymentChange,
+        }
+        // Without an id, this request would make a second debit.
+        require("payment id", id)?;
+        require("payer id", &payment.payer_id)?;
+        require("source id", &payment.source_id)?;
+        require_amount(payment.amount)?;
+        let saved: Payment = self.post(&["payments"], &Body { id, payment }).await?.success()?.json()?;
+        if saved.id != id || saved.amount != payment.amount {
+            return Err(PinchError::unknown(format!(
+                "Pinch answered with {} for {}, which is not the change that was sent",
+                saved.id, saved.amount
+            )));
+        }
+        Ok(saved)
     }
 
     /// `None` proves nothing while a request with this nonce may still be travelling.

@@ -16,7 +16,7 @@ use crate::refusal::{Refusal, Shape};
 
 pub fn routes() -> Router<Simulator> {
     Router::new()
-        .route("/test/payments", post(schedule))
+        .route("/test/payments", post(save))
         .route("/test/payments/realtime", post(take_now))
         .route("/test/payments/nonce", post(by_nonce))
         .route("/test/payments/scheduled", get(scheduled))
@@ -26,8 +26,10 @@ pub fn routes() -> Router<Simulator> {
         .route("/test/payments/{id}", get(fetch).delete(delete))
 }
 
-async fn schedule(State(simulator): Sim, Input(request): Input<PaymentRequest>) -> Response {
-    simulator.answer(|books| create(books, request, false)).await
+async fn save(State(simulator): Sim, Input(request): Input<PaymentRequest>) -> Response {
+    simulator
+        .answer(|books| if request.is_update() { update(books, request) } else { create(books, request, false) })
+        .await
 }
 
 async fn take_now(State(simulator): Sim, Input(request): Input<PaymentRequest>) -> Response {
@@ -37,6 +39,11 @@ async fn take_now(State(simulator): Sim, Input(request): Input<PaymentRequest>) 
 fn create(books: &mut Books, request: PaymentRequest, is_realtime: bool) -> Result<Response, Refusal> {
     let created = books.create_payment(request, is_realtime)?;
     nonce::created(created, |row| books.payments.at(row).map(|payment| PaymentView::detailed(books, payment)))
+}
+
+fn update(books: &mut Books, request: PaymentRequest) -> Result<Response, Refusal> {
+    let row = books.update_payment(request)?;
+    ok(books.payments.at(row).map(|payment| PaymentView::detailed(books, payment)))
 }
 
 async fn by_nonce(State(simulator): Sim, Input(NonceRequest { nonce }): Input<NonceRequest>) -> Response {

@@ -1,4 +1,4 @@
-//! Payments: making, finding and deleting them.
+//! Payments: making, finding, changing and deleting them.
 
 use jiff::Timestamp;
 use jiff::civil::Date;
@@ -158,6 +158,12 @@ pub struct PaymentRequest {
     surcharge: Option<Vec<IgnoredAny>>,
 }
 
+impl PaymentRequest {
+    pub fn is_update(&self) -> bool {
+        self.id.as_ref().is_some_and(|id| !id.trim().is_empty())
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(untagged)]
 enum Nonces {
@@ -202,7 +208,7 @@ impl Books {
             return Err(Refusal::not_simulated("Surcharge"));
         }
         let date = if is_realtime { Some(self.today()) } else { request.transaction_date };
-        let date = date.ok_or_else(|| Refusal::new("TransactionDate", "'TransactionDate' must not be empty."))?;
+        let date = date.ok_or_else(no_date)?;
         let payer_id = required("PayerId", request.payer_id)?;
         let names_source = request.source_id.as_ref().is_some_and(|id| !id.is_empty());
         let source_id = self.choose_source(&payer_id, request.source_id)?;
@@ -215,6 +221,36 @@ impl Books {
         let payment = Payment { nonces, ..Payment::new(payer_id, source_id, amount, description, date) };
         self.check_payment(&payment)?;
         Ok(Created::New { row: if is_realtime { self.take_now(payment, None) } else { self.schedule(payment) } })
+    }
+
+    /// Replaces the amount, date, description and source. The id, nonces and subscription stay.
+    pub fn update_payment(&mut self, request: PaymentRequest) -> Result<usize, Refusal> {
+        if request.nonce.is_some() {
+            return Err(Refusal::not_simulated("Nonce"));
+        }
+        if request.surcharge.is_some_and(|kinds| !kinds.is_empty()) {
+            return Err(Refusal::not_simulated("Surcharge"));
+        }
+        let (row, payment) = self.find_payment(&required("Id", request.id)?)?;
+        let is_waiting = payment.attempt.status == Status::Scheduled;
+        ensure(is_waiting, "Id", "A payment cannot be changed once it has been processed.")?;
+        let payer_id = required("PayerId", request.payer_id)?;
+        ensure(payer_id == payment.payer_id, "PayerId", "A payment cannot be moved to another payer.")?;
+        let date = request.transaction_date.ok_or_else(no_date)?;
+        let changed = Payment {
+            source_id: self.choose_source(&payer_id, request.source_id)?,
+            amount: Cents(request.amount.unwrap_or_default().into()),
+            description: request.description.unwrap_or_default(),
+            date,
+            attempt: Attempt { date, ..payment.attempt.clone() },
+            ..payment.clone()
+        };
+        self.check_payment(&changed)?;
+        if let Some(payment) = self.payments.edit_at(row) {
+            *payment = changed;
+        }
+        self.move_to(row, Status::Scheduled);
+        Ok(row)
     }
 
     pub(super) fn check_payment(&self, payment: &Payment) -> Result<(), Refusal> {
@@ -257,7 +293,10 @@ impl Books {
         let (row, payment) = self.find_payment(id)?;
         let is_waiting = payment.is_deleted || payment.attempt.status == Status::Scheduled;
         ensure(is_waiting, "paymentId", "A payment cannot be deleted once it has been processed.")?;
+        let subscription_id = payment.subscription_id.clone().filter(|_| !payment.is_deleted);
         self.withdraw(row);
+        // It may have been the last that its subscription was waiting for.
+        self.announce_completed(subscription_id.into_iter().collect());
         Ok(())
     }
 
@@ -285,4 +324,8 @@ impl Books {
     pub fn shows(&self, payment: &Payment) -> bool {
         !payment.is_deleted || self.settings.deleted_reads_cancelled
     }
+}
+
+fn no_date() -> Refusal {
+    Refusal::new("TransactionDate", "'TransactionDate' must not be empty.")
 }

@@ -145,7 +145,9 @@ impl Books {
     }
 
     pub fn subscription_status(&self, subscription: &Subscription) -> &'static str {
-        let statuses = || self.instalments(subscription).map(|payment| &payment.attempt.status);
+        let statuses = || {
+            self.instalments(subscription).filter(|payment| !payment.is_deleted).map(|payment| &payment.attempt.status)
+        };
         if subscription.is_cancelled {
             "cancelled"
         } else if statuses().any(|status| *status == Status::Dishonoured) {

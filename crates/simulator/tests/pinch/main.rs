@@ -3,6 +3,7 @@
 #![allow(clippy::expect_used, clippy::indexing_slicing, clippy::panic, clippy::unwrap_used)]
 
 mod account;
+mod changes;
 mod faults;
 mod lifecycle;
 mod links;

@@ -62,6 +62,37 @@ async fn cancelling_removes_only_the_instalments_that_wait() {
 }
 
 #[tokio::test]
+async fn a_plan_runs_on_and_completes_with_one_instalment_lowered_and_one_deleted() {
+    let rig = Rig::start().await;
+    let id = subscribe(&rig, TODAY, &[(100, 0), (200, 7), (300, 14)]).await;
+    let ids: Vec<String> = rig.simulator.payments().into_iter().map(|payment| payment.id).collect();
+    let lowered = rig.pinch.update_payment(&ids[2], &rig.change(250, date(2027, 5, 17))).await.unwrap();
+    assert_eq!((&lowered.id, lowered.subscription_id.as_ref()), (&ids[2], Some(&id)));
+    rig.pinch.delete_payment(&ids[1]).await.unwrap();
+    rig.end_of(5, 14).await;
+    assert_eq!(rig.pinch.subscription(&id).await.unwrap().status, SubscriptionStatus::Active);
+
+    rig.end_of(5, 31).await;
+    assert_eq!(rig.simulator.payments().iter().map(|payment| payment.amount.0).collect::<Vec<_>>(), [100, 250]);
+    assert_eq!(rig.pinch.subscription(&id).await.unwrap().status, SubscriptionStatus::Complete);
+    assert_eq!(rig.events("subscription-complete").await.len(), 1);
+}
+
+#[tokio::test]
+async fn deleting_the_last_instalment_that_waits_completes_the_plan_once() {
+    let rig = Rig::start().await;
+    rig.simulator.configure(|settings| settings.deleted_reads_cancelled = true);
+    let id = subscribe(&rig, TODAY, &[(100, 0), (200, 14)]).await;
+    rig.end_of(5, 14).await;
+    let last = rig.simulator.payments().remove(1).id;
+    for _ in 0..2 {
+        rig.pinch.delete_payment(&last).await.unwrap();
+    }
+    assert_eq!(rig.pinch.subscription(&id).await.unwrap().status, SubscriptionStatus::Complete);
+    assert_eq!(rig.events("subscription-complete").await.len(), 1);
+}
+
+#[tokio::test]
 async fn a_subscription_whose_reply_was_lost_is_found_on_a_later_page() {
     let rig = Rig::start().await;
     let earlier = planned(&rig, TODAY, &[(100, 0)]).await;

@@ -131,3 +131,13 @@ async fn a_reply_is_read_only_up_to_a_limit() {
     let pinch = answering(200, format!("{}[]", " ".repeat(65 << 20))).await;
     assert!(pinch.payer_payments("pyr_a").await.unwrap_err().to_string().contains("too large"));
 }
+
+#[tokio::test]
+async fn a_reply_that_is_not_the_change_leaves_it_unknown() {
+    let rig = Rig::start().await;
+    let pinch =
+        answering(200, r#"{"id":"pmt_a","amount":100,"status":"scheduled","transactionDate":"2027-05-03"}"#).await;
+    for (id, cents, outcome) in [("pmt_a", 100, "ok"), ("pmt_b", 100, "unknown"), ("pmt_a", 50, "unknown")] {
+        assert_eq!(class(pinch.update_payment(id, &rig.change(cents, TODAY)).await), outcome);
+    }
+}

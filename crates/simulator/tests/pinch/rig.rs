@@ -94,6 +94,11 @@ impl Rig {
         }
     }
 
+    pub fn change(&self, cents: i64, date: Date) -> PaymentChange {
+        let NewPayment { payer_id, source_id, amount, .. } = self.order(cents);
+        PaymentChange { payer_id, source_id, amount, description: "Invoice 7, less a credit".into(), date }
+    }
+
     pub async fn debit(&self, cents: i64) -> String {
         self.pinch.create_payment(&self.order(cents)).await.unwrap().id
     }
