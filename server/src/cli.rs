@@ -7,7 +7,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
 use crate::commands::{
-    a2a, audit, backup, connect, demo, doctor, import, password, reconciler, sandbox, serve, simulator, voice, webhook,
+    a2a, audit, backup, books, connect, demo, doctor, import, password, reconciler, sandbox, serve, simulator, voice,
+    webhook,
 };
 
 /// Lets AI agents collect overdue invoices through Pinch Payments, within limits that they cannot argue with.
@@ -41,6 +42,10 @@ enum Command {
     Import(import::Import),
     #[command(flatten)]
     Reconciler(reconciler::Reconciler),
+    /// Check the ledger
+    #[command(subcommand)]
+    #[command(after_help = examples(&["settlemate books verify", "settlemate books verify --demo"]))]
+    Books(books::Ledger),
     /// Check the audit log
     #[command(subcommand)]
     #[command(after_help = examples(&["settlemate audit verify", "settlemate audit verify --expect HASH"]))]
@@ -100,6 +105,7 @@ impl Cli {
             Command::Simulator(command) => command.run().await?,
             Command::Import(command) => command.run().await?,
             Command::Reconciler(command) => return command.run(),
+            Command::Books(command) => return command.run().await,
             Command::Audit(command) => return command.run().await,
             Command::Backup(command) => command.run().await?,
             Command::Restore(command) => command.run().await?,

@@ -8,13 +8,12 @@ mod form;
 mod prompt;
 mod upload;
 
-use leptos::prelude::*;
-use leptos::server_fn::codec::Json;
-use serde::{Deserialize, Serialize};
-
 pub(crate) use fields::{Choice, Entry, Field, FileField, Hidden, Select, TextArea, Ticks};
 pub(crate) use form::{ActionButton, Form, QueryForm, Search, form_scope};
+use leptos::prelude::*;
+use leptos::server_fn::codec::Json;
 pub(crate) use prompt::Prompt;
+use serde::{Deserialize, Serialize};
 pub(crate) use upload::UploadForm;
 
 use crate::desk::Viewer;

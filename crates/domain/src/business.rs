@@ -1,6 +1,6 @@
 //! The business that runs this SettleMate, and its settings.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -43,7 +43,20 @@ pub struct Business {
     pub live_confirmed_at: Option<Timestamp>,
 }
 
+/// Imported books are relied on for this long.
+const FRESH_FOR: SignedDuration = SignedDuration::from_hours(7 * 24);
+
+/// Whether imported books that date from `imported_at` are too old to debit or chase anyone on.
+pub fn is_stale(imported_at: Timestamp, now: Timestamp) -> bool {
+    now.duration_since(imported_at) >= FRESH_FOR
+}
+
 impl Business {
+    /// Whether an imported debt may be debited. A file that showed no date leaves the books without one.
+    pub fn has_fresh_books(&self, now: Timestamp) -> bool {
+        self.imported_at.is_some_and(|at| !is_stale(at, now))
+    }
+
     pub fn awaits_live_confirmation(&self) -> bool {
         self.mode == Some(Mode::Live) && self.live_confirmed_at.is_none()
     }

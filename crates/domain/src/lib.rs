@@ -12,6 +12,7 @@ pub mod contact_rules;
 pub mod decision;
 pub mod fields;
 pub mod grant;
+pub mod ledger;
 pub mod money;
 pub mod page;
 pub mod refusal;

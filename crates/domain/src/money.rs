@@ -26,6 +26,18 @@ impl Cents {
         Self(self.0.abs())
     }
 
+    /// Nothing, in place of a negative amount.
+    pub fn or_zero(self) -> Self {
+        self.max(Self::ZERO)
+    }
+
+    /// Takes up to `most` out of this amount, and returns what it took, which is never negative.
+    pub fn take(&mut self, most: Self) -> Self {
+        let taken = most.min(*self).or_zero();
+        *self -= taken;
+        taken
+    }
+
     /// Reads dollars as an Australian types them: `1234.5`, `$1,234.50`, `.50`. No sign, and no part of a cent.
     pub fn from_dollars(text: &str) -> Option<Self> {
         let text = text.trim();

@@ -25,6 +25,8 @@ crate::words! {
         AccountOnHold,
         ExceedsBalance,
         NoAuthority,
+        StaleBooks,
+        AgreementNeeded,
         NothingOverdue,
         OutsideContactHours,
         ContactLimit,

@@ -29,6 +29,11 @@ pub struct CustomerAccount {
     pub overdue_cents: Cents,
     /// Money of theirs that no invoice has had room for.
     pub credit_cents: Cents,
+    /// What cannot be collected until a question is answered, or a refund has gone through.
+    pub doubt_cents: Cents,
+    /// Refunds on their way, which will be collectable once they have gone through.
+    pub about_to_be_owed_cents: Cents,
+    pub questions: Vec<crate::ledger::Question>,
     pub authorities: Vec<Authority>,
     pub found_accounts: Vec<crate::books::FoundAccount>,
     pub plans: Vec<Plan>,
@@ -75,6 +80,11 @@ pub struct Overview {
     /// Arranged or collected, but not yet paid out.
     pub in_flight: Tally,
     pub recovered: Tally,
+    /// Debts whose debit bounced and that Pinch may try again, with the first day on which one can be collected.
+    pub bounced: Option<(Tally, Date)>,
+    pub doubt_cents: Cents,
+    /// How many lines are waiting for an answer.
+    pub question_lines: i64,
     pub aged: Vec<(String, Tally)>,
     /// By the Monday of each recent week, oldest first.
     pub recovered_by_week: Vec<(Date, Cents)>,

@@ -1,6 +1,8 @@
 //! The one path that every tool call and every owner's change takes: check who is asking, read the arguments, do
 //! the work, and commit its audit entry with it.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use settlemate_domain::audit::{Outcome, SYSTEM};
@@ -157,7 +159,22 @@ impl From<settlemate_store::StoreError> for Undone {
     }
 }
 
+/// Where a rehearsal leaves its warnings, once it has got as far as it would commit.
+pub(crate) type Rehearsal = Arc<Mutex<Option<Vec<String>>>>;
+
 impl Engine {
+    /// Tries a change on the engine that `change` is given, and undoes it before anything is committed or sent. Returns
+    /// what whoever asks for it should know first, such as the debits that it stops, or else why it would be refused.
+    pub async fn rehearse<T, Change>(&self, change: impl FnOnce(Self) -> Change) -> Result<Vec<String>>
+    where
+        Change: Future<Output = Result<T>>,
+    {
+        let rehearsal = Rehearsal::default();
+        let result = change(Self { rehearsal: Some(rehearsal.clone()), ..self.clone() }).await;
+        let warnings = rehearsal.lock().unwrap_or_else(PoisonError::into_inner).take();
+        warnings.map_or_else(|| result.map(|_| Vec::new()), Ok)
+    }
+
     pub(crate) async fn attempt<A, T>(
         &self,
         actor: &Actor,
@@ -171,14 +188,20 @@ impl Engine {
     {
         let blank = Attempt::new(actor, action, arguments);
         let arguments: std::result::Result<A, Error> = fields::read(action.name_and_fields().1, arguments);
+        let rehearsal = self.rehearsal.clone();
         let committed = self.store().write(async move |tx: &mut Tx| {
             let mut attempt = blank.clone();
             let changes_before = tx.changes();
+            tx.warnings.clear();
             let result = async {
                 attempt.admit(tx, Reach::Nobody).await?;
                 work(tx, &mut attempt, arguments.as_ref().map_err(Error::clone)?).await
             };
             match result.await {
+                Ok(_) if let Some(rehearsal) = &rehearsal => {
+                    *rehearsal.lock().unwrap_or_else(PoisonError::into_inner) = Some(std::mem::take(&mut tx.warnings));
+                    Err(Undone(Error::conflict("It was only rehearsed.").into(), None))
+                }
                 Ok(value) => {
                     tx.audit(attempt.entry);
                     Ok(Ok(value))

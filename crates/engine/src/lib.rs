@@ -6,6 +6,7 @@ mod attempt;
 pub mod bank;
 mod blocking;
 mod chase;
+mod creations;
 pub mod entries;
 mod ids;
 pub mod import;
@@ -31,20 +32,19 @@ mod voice;
 use std::num::NonZeroU32;
 use std::sync::{Arc, OnceLock};
 
+pub use actor::Actor;
+pub use chase::{ChaseStanding, Mail, Post};
+pub use ids::new_secret;
+pub use owner::{BooksVerdict, DEMO_AGENT, GrantWithKey};
+pub use people::{SESSION_LIFETIME, Session};
+pub use portal::{PlanRequest, Returned, Statement};
 use settlemate_connectors::pinch::Pinch;
 use settlemate_domain::{Error, ErrorCode, Refusal};
 use settlemate_store::Store;
 use tokio::sync::Mutex;
 use tokio_util::task::TaskTracker;
-use tracing::Instrument;
-
-pub use actor::Actor;
-pub use chase::{ChaseStanding, Mail, Post};
-pub use ids::new_secret;
-pub use owner::{DEMO_AGENT, GrantWithKey};
-pub use people::{SESSION_LIFETIME, Session};
-pub use portal::{PlanRequest, Returned, Statement};
 pub use tools::{ToolSpec, results, spec};
+use tracing::Instrument;
 pub use vitals::Vitals;
 pub use voice::{CallDetail, Caller, Phone, Spoken};
 
@@ -53,6 +53,8 @@ pub type Result<T> = std::result::Result<T, Refusal>;
 #[derive(Clone)]
 pub struct Engine {
     inner: Arc<Inner>,
+    /// Set on the copy that [`Engine::rehearse`] makes.
+    rehearsal: Option<attempt::Rehearsal>,
 }
 
 struct Inner {
@@ -90,7 +92,7 @@ impl Engine {
             sign_ins: people::sign_in_limiter(),
             chain_check: Mutex::new(None),
         };
-        Self { inner: Arc::new(inner) }
+        Self { inner: Arc::new(inner), rehearsal: None }
     }
 
     /// The business's time.

@@ -46,7 +46,8 @@ impl Engine {
             }
             Ok(())
         };
-        self.store().write(start).await
+        self.store().write(start).await?;
+        self.review_upgraded_accounts().await
     }
 
     /// Which Pinch this is. Anyone may know, since the sign-in page shows it.

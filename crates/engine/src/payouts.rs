@@ -2,14 +2,13 @@
 
 use serde_json::json;
 use settlemate_connectors::pinch::{Transfer, TransferItem};
-use settlemate_domain::Cents;
-use settlemate_domain::Error;
 use settlemate_domain::books::{
     InTheBooks, Payout, PayoutDetail, PayoutItem, PayoutItemKind, PayoutSum, Resolution, ReversalKind,
 };
 use settlemate_domain::calendar::add_days;
 use settlemate_domain::fields::Arguments;
 use settlemate_domain::page::Page;
+use settlemate_domain::{Cents, Error};
 use settlemate_store::{Db, JobKind, NewPayoutItem, Tx};
 
 use crate::attempt::NoArguments;

@@ -21,9 +21,9 @@ impl Db {
     pub async fn account_front(&mut self, customer_id: &str, today: Date) -> Result<AccountFront> {
         let oldest = sql!(SELECT_OPEN, customer_id).push(" AND collectable_cents > 0 ORDER BY due_date, id LIMIT 1");
         let later = sql!(
-            "SELECT id, amount_cents FROM payments
+            "SELECT id, debit_date, amount_cents FROM payments
              WHERE customer_id = $1 AND is_pending = TRUE AND debit_date > $2 AND kind = 'debit'
-                AND state = 'scheduled' AND cancel_reason IS NULL AND replaced_by IS NULL
+                AND state = 'scheduled' AND cancel_reason IS NULL AND replaced_by IS NULL AND lower_to_cents IS NULL
              ORDER BY debit_date, id",
             customer_id,
             today
@@ -33,7 +33,12 @@ impl Db {
         for row in self.rows(later).await? {
             let payment_id: String = row.get("id")?;
             let allocations = self.allocations(&payment_id).await?;
-            later_debits.push(LaterDebit { payment_id, amount: row.get("amount_cents")?, allocations });
+            later_debits.push(LaterDebit {
+                payment_id,
+                date: row.get("debit_date")?,
+                amount: row.get("amount_cents")?,
+                allocations,
+            });
         }
         Ok(AccountFront { authorities, oldest_collectable, later_debits })
     }

@@ -17,6 +17,10 @@ const INVOICE_CHUNK: i64 = 2000;
 const SELECT: &str = "SELECT *, (SELECT name FROM customers WHERE customers.id = customer_id) AS customer_name
     FROM bank_lines WHERE ";
 
+/// The payments since a day that came another way than through Pinch.
+const PAID_ANOTHER_WAY: &str = "SELECT * FROM payments
+    WHERE (kind = 'transfer' OR kind = 'cash' OR kind = 'unidentified') AND debit_date >= $1";
+
 /// An invoice that a credit could be for.
 #[derive(Clone, Debug)]
 pub struct Matchable {
@@ -27,10 +31,20 @@ pub struct Matchable {
     pub due_date: Date,
     pub amount_cents: Cents,
     pub balance_cents: Cents,
-    pub credited_cents: Cents,
 }
 
-from_row!(Matchable { id, number, customer_id, issued_on, due_date, amount_cents, balance_cents, credited_cents });
+/// Money that the accounts showed by `date`, and that no payment here has been found to be.
+#[derive(Clone, Debug)]
+pub struct Unidentified {
+    pub customer_id: String,
+    /// `None` if it is credit.
+    pub invoice_id: Option<String>,
+    pub date: Date,
+    pub amount_cents: Cents,
+}
+
+from_row!(Matchable { id, number, customer_id, issued_on, due_date, amount_cents, balance_cents });
+from_row!(Unidentified { customer_id, invoice_id, date, amount_cents });
 
 impl FromRow for BankLine {
     fn from_row(row: &Row) -> Result<Self> {
@@ -46,6 +60,7 @@ impl FromRow for BankLine {
             invoice_ids: row.get::<String>("invoice_ids")?.split_terminator(',').map(str::to_owned).collect(),
             payment_id: row.get("payment_id")?,
             payout_id: row.get("payout_id")?,
+            recorded_as: row.get("recorded_as")?,
         })
     }
 }
@@ -60,7 +75,7 @@ impl Db {
     }
 
     pub async fn bank_line_behind(&mut self, payment_id: &str) -> Result<Option<BankLine>> {
-        self.optional(sql!(SELECT).push("payment_id = ").bind(payment_id)).await
+        self.optional(sql!(SELECT, payment_id).push("payment_id = $1 OR recorded_as = $1")).await
     }
 
     /// Those that the owner has not decided, oldest first. Of those that are not waiting for the owner, only the ones
@@ -68,7 +83,13 @@ impl Db {
     pub async fn open_bank_lines(&mut self, since: Date) -> Result<Vec<BankLine>> {
         let waiting = in_states(sql!(SELECT), &[BankLineState::Likely, BankLineState::Possible]).push(" OR (");
         let settled = [BankLineState::Unmatched, BankLineState::Recorded, BankLineState::Payout];
-        self.all(in_states(waiting, &settled).push(" AND date >= ").bind(since).push(") ORDER BY date, id")).await
+        self.all(
+            in_states(waiting, &settled)
+                .push(" AND date >= ")
+                .bind(since)
+                .push(" AND recorded_as IS NULL) ORDER BY date, id"),
+        )
+        .await
     }
 
     /// Latest first.
@@ -93,7 +114,7 @@ impl Db {
         loop {
             let (due, id) = found.last().map_or((Date::ZERO, ""), |last| (last.due_date, last.id.as_str()));
             let select = sql!(
-                "SELECT id, number, customer_id, issued_on, due_date, amount_cents, balance_cents, credited_cents
+                "SELECT id, number, customer_id, issued_on, due_date, amount_cents, balance_cents
                  FROM invoices WHERE (due_date, id) > ($1, $2) AND NOT is_void AND (balance_cents > 0 OR due_date >= $3)",
                 due,
                 id,
@@ -110,17 +131,27 @@ impl Db {
 
     /// Every customer's id and name.
     pub async fn customer_names(&mut self) -> Result<Vec<(String, String)>> {
-        let select = sql!("SELECT id, name FROM customers WHERE TRUE").push(SHOWN);
+        let select = sql!("SELECT id, name FROM customers WHERE merged_into IS NULL").push(SHOWN);
         self.collect(select, |row: Row| Ok((row.get("id")?, row.get("name")?))).await
     }
 
-    /// Transfers that the owner recorded without a statement.
-    pub async fn transfers_by_hand(&mut self, since: Date) -> Result<Vec<Payment>> {
-        self.all(sql!(
-            "SELECT * FROM payments WHERE kind = 'transfer' AND debit_date >= $1 AND state = 'settled'
-                AND NOT EXISTS (SELECT 1 FROM bank_lines WHERE payment_id = payments.id)
-             ORDER BY debit_date, id",
-            since
+    /// Transfers, cash and cheques that the owner recorded, and that no line of a statement has been found to be.
+    pub async fn recorded_by_hand(&mut self, since: Date, customer_id: Option<&str>) -> Result<Vec<Payment>> {
+        let select = sql!(PAID_ANOTHER_WAY, since).push(
+            " AND kind <> 'unidentified' AND state = 'settled'
+              AND NOT EXISTS (SELECT 1 FROM bank_lines WHERE payment_id = payments.id)
+              AND NOT EXISTS (SELECT 1 FROM bank_lines WHERE recorded_as = payments.id)",
+        );
+        self.all(select.when(" AND customer_id = ", customer_id).push(" ORDER BY debit_date, id")).await
+    }
+
+    pub async fn unidentified_since(&mut self, since: Date) -> Result<Vec<Unidentified>> {
+        let select =
+            sql!("WITH receipts AS (", since).push(PAID_ANOTHER_WAY).push(" AND kind = 'unidentified'").push(SHOWN);
+        self.all(select.push(
+            ") SELECT customer_id, invoice_id, debit_date AS date, allocations.amount_cents
+               FROM receipts JOIN allocations ON payment_id = id WHERE allocations.amount_cents > 0
+               UNION ALL SELECT customer_id, NULL, debit_date, unallocated_cents FROM receipts WHERE unallocated_cents > 0",
         ))
         .await
     }
@@ -145,7 +176,7 @@ impl Tx {
     pub async fn save_bank_line(&mut self, before: &BankLine, line: &BankLine) -> Result<()> {
         self.change(sql!(
             "UPDATE bank_lines SET state = $2, why = $3, customer_id = $4, invoice_ids = $5, payment_id = $6,
-                payout_id = $7
+                payout_id = $7, recorded_as = $8
              WHERE id = $1",
             line.id,
             line.state,
@@ -154,6 +185,7 @@ impl Tx {
             line.invoice_ids.join(","),
             line.payment_id,
             line.payout_id,
+            line.recorded_as,
         ))
         .await?;
         for side in [before, line].into_iter().filter(|side| side.state == BankLineState::Likely) {

@@ -1,50 +1,64 @@
 //! Customers and their authorities.
 
+use std::collections::BTreeSet;
+
 use settlemate_domain::books::{Authority, Customer, CustomerFilter, CustomerOrder, number_key};
 use settlemate_domain::contact::name_key;
 use settlemate_domain::page::{Page, PageRequest};
 
 use crate::imports::SHOWN;
 use crate::paging::into_page;
-use crate::record::{FromRow, record};
+use crate::record::record;
 use crate::sql::{LIST_CHUNK, Sql, sql};
 use crate::totals::count_of;
 use crate::{Db, Result, Tx};
 
 record!(Customer => "customers" {
     id, name, email, mobile, state, postcode, pinch_payer_id, hold_reason, is_demo, balance_cents, collectable_cents,
-    identity_waived, identity_failures, has_bank_match, shares_pinch, created_at
+    identity_waived, identity_failures, has_bank_match, shares_pinch, is_archived, merged_into, created_at
 }, name_key = |customer: &Customer| name_key(&customer.name));
 
 record!(Authority => "authorities" {
     id, customer_id, pinch_source_id, account_name, account, supports_realtime, given_by, given_on, method,
-    recorded_by, max_debit_cents, ends_on, terms, withdrawn_at, withdrawn_reason, created_at
+    recorded_by, max_debit_cents, ends_on, terms, giver_id, pinch_payer_id, withdrawn_at, withdrawn_reason, created_at
 });
 
+/// A new debt brings an archived customer back.
+const ARCHIVED: &str = "is_archived AND balance_cents = 0";
+
 impl Db {
-    /// By our id or by Pinch's.
+    /// By our id or by Pinch's. One who has been merged into another leads to that one.
     pub async fn customer(&mut self, id: &str) -> Result<Option<Customer>> {
-        let by_pinch_id = "SELECT * FROM customers WHERE pinch_payer_id = $1";
-        self.optional(sql!(
-            if id.starts_with("pyr_") { by_pinch_id } else { "SELECT * FROM customers WHERE id = $1" },
-            id
-        ))
-        .await
+        let (by_id, by_pinch_id) =
+            ("SELECT * FROM customers WHERE id = $1", "SELECT * FROM customers WHERE pinch_payer_id = $1");
+        match self.optional(sql!(if id.starts_with("pyr_") { by_pinch_id } else { by_id }, id)).await? {
+            Some(Customer { merged_into: Some(id), .. }) => self.optional(sql!(by_id, id)).await,
+            found => Ok(found),
+        }
     }
 
-    /// Everyone who has one of these names, and whether any invoice of theirs was imported.
-    pub async fn customers_named(&mut self, names: &[&str]) -> Result<Vec<(Customer, bool)>> {
-        let mut found: Vec<(Customer, bool)> = Vec::new();
-        for names in names.chunks(LIST_CHUNK) {
-            let keys: Vec<String> = names.iter().map(|name| name_key(name)).collect();
-            let select =
-                sql!("SELECT *, EXISTS (SELECT 1 FROM invoices WHERE customer_id = customers.id AND origin = 'import'");
-            let select = select.push(SHOWN).push(") AS is_imported FROM customers WHERE name_key IN ");
-            for row in self.rows(select.list(&keys).push(SHOWN).push(" ORDER BY id")).await? {
-                found.push((Customer::from_row(&row)?, row.get("is_imported")?));
-            }
+    /// Everyone who has one of these names, earliest first.
+    pub async fn customers_named(&mut self, names: &[&str]) -> Result<Vec<Customer>> {
+        let keys: Vec<String> = BTreeSet::from_iter(names.iter().map(|name| name_key(name))).into_iter().collect();
+        let mut found: Vec<Customer> = Vec::new();
+        for keys in keys.chunks(LIST_CHUNK) {
+            let select = sql!("SELECT * FROM customers WHERE merged_into IS NULL AND name_key IN ").list(keys);
+            found.extend(self.all(select.push(SHOWN).push(" ORDER BY id")).await?);
         }
         Ok(found)
+    }
+
+    /// A few others who have this customer's name, e-mail address or phone number.
+    pub async fn customers_like(&mut self, customer: &Customer) -> Result<Vec<Customer>> {
+        let select = sql!(
+            "SELECT * FROM customers WHERE (name_key = $2 OR lower(email) = lower($3) OR mobile = $4)
+                AND id <> $1 AND merged_into IS NULL",
+            customer.id,
+            name_key(&customer.name),
+            customer.email,
+            customer.mobile
+        );
+        self.all(select.push(SHOWN).push(" LIMIT 5")).await
     }
 
     /// In the order in which they were seeded.
@@ -76,7 +90,10 @@ impl Db {
         let count = match (&filter.search, scope) {
             // A search reads every customer, and most fit on one page.
             _ if request.cursor.is_none() && page.next_cursor.is_none() => page.items.len().try_into().unwrap_or(0),
-            (None, None) => self.value(count_of("customers", None)).await?,
+            (None, None) if filter.archived != Some(true) => {
+                let archived = sql!("SELECT count(*) AS value FROM customers WHERE ").push(ARCHIVED);
+                self.value::<i64>(count_of("customers", None)).await? - self.value::<i64>(archived).await?
+            }
             _ => {
                 self.value(matching(sql!("SELECT count(*) AS value FROM customers WHERE TRUE"), filter, scope)).await?
             }
@@ -96,7 +113,12 @@ impl Db {
 
 fn matching(sql: Sql, filter: &CustomerFilter, scope: Option<&str>) -> Sql {
     let sql = sql.push(SHOWN).within_grant(" AND id", scope);
-    let Some(search) = &filter.search else { return sql };
+    let sql = match (filter.archived, &filter.search) {
+        (Some(true), _) => sql.push(" AND ").push(ARCHIVED),
+        (Some(false), _) | (None, None) => sql.push(" AND NOT (").push(ARCHIVED).push(")"),
+        (None, Some(_)) => sql,
+    };
+    let Some(search) = &filter.search else { return sql.push(" AND merged_into IS NULL") };
     let containing = |text: &str| format!("%{}%", text.replace('!', "!!").replace('%', "!%").replace('_', "!_"));
     let pattern = containing(&name_key(search));
     // Each comparison is made for every customer, so those that could match no one are left out.
@@ -112,7 +134,7 @@ fn matching(sql: Sql, filter: &CustomerFilter, scope: Option<&str>) -> Sql {
         .push(" OR id IN (SELECT customer_id FROM invoices WHERE number_key = ")
         .bind(number_key(search))
         .push(SHOWN)
-        .push("))")
+        .push(")) AND merged_into IS NULL")
 }
 
 impl Tx {
@@ -124,7 +146,7 @@ impl Tx {
     pub async fn save_customer(&mut self, customer: &Customer) -> Result<()> {
         self.change(sql!(
             "UPDATE customers SET name = $2, name_key = $3, email = $4, mobile = $5, state = $6, postcode = $7,
-                pinch_payer_id = $8, hold_reason = $9, identity_waived = $10, identity_failures = $11
+                pinch_payer_id = $8, hold_reason = $9, identity_waived = $10, identity_failures = $11, is_archived = $12
              WHERE id = $1",
             customer.id,
             customer.name,
@@ -137,6 +159,7 @@ impl Tx {
             customer.hold_reason,
             customer.identity_waived,
             customer.identity_failures,
+            customer.is_archived,
         ))
         .await
     }

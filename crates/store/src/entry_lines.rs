@@ -46,7 +46,8 @@ const SOURCES: [&str; 3] = [
         CASE WHEN state = 'dishonoured' THEN 0 ELSE amount_cents END AS amount_cents, CAST(NULL AS BIGINT) AS own_fees,
         CAST(NULL AS TEXT) AS own_payout
      FROM payments
-     WHERE state IN ('approved', 'settled', 'dishonoured') OR (state = 'cancelled' AND (entry_key IS NOT NULL OR refunded_cents > 0))",
+     WHERE (state IN ('approved', 'settled', 'dishonoured') OR (state = 'cancelled' AND (entry_key IS NOT NULL OR refunded_cents > 0)))
+        AND kind <> 'unidentified' AND batch <= (SELECT shown_batch FROM imported)",
     "SELECT reversals.id, made_on AS date, reversals.kind, reversals.state, customer_id, reason AS description,
         reversals.pinch_id, payment_id, -reversals.amount_cents AS amount_cents, CAST(NULL AS BIGINT) AS own_fees,
         CAST(NULL AS TEXT) AS own_payout

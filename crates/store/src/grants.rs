@@ -2,9 +2,8 @@
 
 use jiff::civil::Date;
 use settlemate_domain::grant::Spend;
-use settlemate_domain::{Cents, Grant};
-
 use settlemate_domain::page::{Page, PageRequest};
+use settlemate_domain::{Cents, Grant};
 
 use crate::paging::into_page;
 use crate::record::from_json;

@@ -12,17 +12,18 @@ use crate::imports::SHOWN;
 use crate::paging::into_page;
 use crate::record::{FromRow, from_row, record};
 use crate::sql::{LIST_CHUNK, Sql, sql};
-use crate::{Db, Result, Tx};
+use crate::{Db, Result};
 
 record!(Invoice => "invoices" {
     id, number, customer_id, description, issued_on, due_date, amount_cents, credited_cents, paid_cents, pending_cents,
-    is_void, origin, created_at
+    written_off_cents, doubt_cents, is_void, origin, stated_total_cents, stated_owing_cents, stated_customer_id,
+    merged_from, created_at
 }, number_key = |invoice: &Invoice| number_key(&invoice.number));
-from_row!(OpenInvoice { id, number, due_date, amount, balance, collectable });
+from_row!(OpenInvoice { id, number, due_date, amount, balance, collectable, is_imported, merged_from });
 from_row!(InvoiceTotals { count, balance_cents, collectable_cents });
 
 pub(crate) const SELECT_OPEN: &str = "SELECT id, number, due_date, amount_cents AS amount, balance_cents AS balance,
-    collectable_cents AS collectable FROM invoices
+    collectable_cents AS collectable, stated_total_cents IS NOT NULL AS is_imported, merged_from FROM invoices
     WHERE customer_id = $1 AND is_open = TRUE AND batch <= (SELECT shown_batch FROM imported)";
 
 /// Keeps a query off the closed invoices, which grow with history. SQLite uses the indexes only for this spelling.
@@ -31,6 +32,21 @@ pub(crate) const OPEN: &str = " AND is_open = TRUE";
 impl Db {
     pub async fn invoice(&mut self, id: &str) -> Result<Option<Invoice>> {
         self.optional(sql!("SELECT * FROM invoices WHERE id = $1", id).push(SHOWN)).await
+    }
+
+    pub async fn invoices_by_id(&mut self, ids: &[String]) -> Result<Vec<Invoice>> {
+        let mut found: Vec<Invoice> = Vec::new();
+        for ids in ids.chunks(LIST_CHUNK) {
+            found.extend(self.all(sql!("SELECT * FROM invoices WHERE id IN ").list(ids).push(SHOWN)).await?);
+        }
+        Ok(found)
+    }
+
+    /// What is in doubt, of one customer's debts or of all.
+    pub async fn doubt(&mut self, customer_id: Option<&str>) -> Result<Cents> {
+        let select =
+            sql!("SELECT CAST(coalesce(sum(doubt_cents), 0) AS BIGINT) AS value FROM invoices WHERE doubt_cents > 0");
+        self.value(select.when(" AND customer_id = ", customer_id)).await
     }
 
     /// Those with any of these numbers, whatever the case and leading zeros.
@@ -107,7 +123,7 @@ impl Db {
     }
 }
 
-pub(crate) fn number_keys(numbers: &[&str]) -> Vec<String> {
+fn number_keys(numbers: &[&str]) -> Vec<String> {
     BTreeSet::from_iter(numbers.iter().map(|number| number_key(number))).into_iter().collect()
 }
 
@@ -143,41 +159,4 @@ fn matching(sql: Sql, filter: &InvoiceFilter, scope: Option<&str>, today: Date) 
         Some(false) => " AND standing = 'closed'",
         None => "",
     })
-}
-
-impl Tx {
-    pub async fn add_invoices(&mut self, invoices: &[Invoice]) -> Result<()> {
-        self.insert(invoices).await
-    }
-
-    /// Saves what the business says of an invoice. What payments cover of it moves only with [`Tx::cover_invoice`].
-    pub async fn save_invoice(&mut self, invoice: &Invoice) -> Result<()> {
-        self.change(sql!(
-            "UPDATE invoices SET due_date = $2, amount_cents = $3, credited_cents = $4, is_void = $5 WHERE id = $1",
-            invoice.id,
-            invoice.due_date,
-            invoice.amount_cents,
-            invoice.credited_cents,
-            invoice.is_void,
-        ))
-        .await
-    }
-
-    /// Adds to, or takes from, what payments cover of an invoice.
-    pub async fn cover_invoice(&mut self, id: &str, pending: Cents, paid: Cents) -> Result<()> {
-        // SQLite rewrites the indexes of every column that is set, even to the value that it had.
-        if paid == Cents::ZERO && pending.is_positive() {
-            let hold = "UPDATE invoices SET pending_cents = pending_cents + $2 WHERE id = $1";
-            return self.change(sql!(hold, id, pending)).await;
-        }
-        self.change(sql!(
-            "UPDATE invoices SET pending_cents = pending_cents + $2, paid_cents = paid_cents + $3,
-                credited_cents = CASE WHEN is_void AND $2 + $3 < 0 THEN credited_cents - $2 - $3 ELSE credited_cents END
-             WHERE id = $1",
-            id,
-            pending,
-            paid,
-        ))
-        .await
-    }
 }

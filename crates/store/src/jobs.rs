@@ -28,6 +28,7 @@ settlemate_domain::words! {
         MorningEmail,
         PollTexts,
         ClearImport,
+        ReviewAccount,
     }
 }
 
@@ -42,6 +43,7 @@ impl JobKind {
                 | Self::MorningEmail
                 | Self::PollTexts
                 | Self::ClearImport
+                | Self::ReviewAccount
         )
     }
 }
@@ -60,6 +62,11 @@ pub struct Job {
 from_row!(Job { kind, subject, cause, failures, generation });
 
 impl Db {
+    /// The subjects of the jobs of one kind.
+    pub async fn job_subjects(&mut self, kind: JobKind) -> Result<Vec<String>> {
+        self.values(sql!("SELECT subject AS value FROM jobs WHERE kind = $1", kind)).await
+    }
+
     pub async fn next_job_at(&mut self) -> Result<Option<Timestamp>> {
         self.value(sql!("SELECT min(run_at) AS value FROM jobs")).await
     }

@@ -1,11 +1,14 @@
 //! Payments.
 
+use jiff::Timestamp;
 use jiff::civil::Date;
-use settlemate_domain::books::Payment;
+use settlemate_domain::Cents;
+use settlemate_domain::books::{Allocation, Payment};
 use settlemate_domain::page::{Page, PageRequest};
+use settlemate_domain::report::Tally;
 
 use crate::paging::into_page;
-use crate::record::record;
+use crate::record::{Row, record};
 use crate::sql::{Sql, sql};
 use crate::totals::count_of;
 use crate::{Db, Result, Tx};
@@ -13,7 +16,8 @@ use crate::{Db, Result, Tx};
 record!(Payment => "payments" {
     id, customer_id, kind, state, amount_cents, unallocated_cents, description, debit_date, authority_id, request_id,
     plan_id, agent_id, counted_on, pinch_id, dishonour_code, retry_until, settled_on, cancel_reason, replaced_by,
-    refunded_cents, set_aside_cents, entry_key, version, created_at
+    received_cents, refunded_cents, moved_cents, refunding_cents, counted_cents, unreversed_cents, origin_id,
+    lower_to_cents, set_aside_cents, entry_key, version, created_at
 });
 
 pub(crate) fn payments_of(request_id: &str) -> Sql {
@@ -49,17 +53,41 @@ impl Db {
         .await
     }
 
-    /// A customer's payments that are more than the invoices have room for, oldest first.
-    pub async fn payments_in_excess(&mut self, customer_id: &str) -> Result<Vec<Payment>> {
-        let mut payments: Vec<Payment> = self
-            .all(sql!("SELECT * FROM payments WHERE customer_id = $1 AND unallocated_cents > 0", customer_id))
-            .await?;
-        payments.sort_by(|first, second| first.id.cmp(&second.id));
-        Ok(payments)
+    /// A customer's money that is waiting for an invoice.
+    pub async fn credit(&mut self, customer_id: &str) -> Result<Cents> {
+        let select = "SELECT CAST(coalesce(sum(unallocated_cents), 0) AS BIGINT) AS value FROM payments
+            WHERE customer_id = $1 AND unallocated_cents > 0 AND (state = 'approved' OR state = 'settled')";
+        self.value(sql!(select, customer_id)).await
     }
 
+    /// A customer's refunds that will be owing again once they have gone through.
+    pub async fn being_refunded(&mut self, customer_id: &str) -> Result<Cents> {
+        let select = "SELECT CAST(coalesce(sum(refunding_cents), 0) AS BIGINT) AS value FROM payments
+            WHERE customer_id = $1 AND refunding_cents > 0";
+        self.value(sql!(select, customer_id)).await
+    }
+
+    /// The debits that a request is taking the place of, or has, earliest first.
+    pub async fn payments_replaced_by(&mut self, request_id: &str) -> Result<Vec<Payment>> {
+        self.all(sql!("SELECT * FROM payments WHERE replaced_by = $1 ORDER BY debit_date, id", request_id)).await
+    }
+
+    /// What is reserved by debits that bounced and that Pinch may try again, and when the first such wait ends.
+    pub async fn bounces_being_retried(&mut self) -> Result<Option<(Tally, Timestamp)>> {
+        let select = sql!(
+            "SELECT count(*) AS count, CAST(sum(amount_cents - set_aside_cents - unallocated_cents) AS BIGINT) AS cents,
+                min(retry_until) AS until
+             FROM payments WHERE retry_until IS NOT NULL AND unallocated_cents < amount_cents - set_aside_cents
+             HAVING count(*) > 0"
+        );
+        let tally = |row: Row| Ok((Tally { count: row.get("count")?, cents: row.get("cents")? }, row.get("until")?));
+        Ok(self.collect(select, tally).await?.pop())
+    }
+
+    /// Those with credit, or with a debit that has less to reserve than it may take.
     pub async fn customers_in_excess(&mut self) -> Result<Vec<String>> {
-        self.values(sql!("SELECT DISTINCT customer_id AS value FROM payments WHERE unallocated_cents > 0")).await
+        let select = sql!("SELECT DISTINCT customer_id AS value FROM payments WHERE unallocated_cents > 0");
+        self.values(select.push(crate::imports::SHOWN)).await
     }
 
     /// A customer's payments, latest first.
@@ -79,21 +107,27 @@ impl Db {
 }
 
 impl Tx {
-    pub async fn add_payments(&mut self, payments: &[Payment]) -> Result<()> {
-        self.insert(payments).await
+    /// Adds a debit with what it reserves of each invoice. That is no entry, since nothing is received yet.
+    pub async fn add_debit(&mut self, debit: &Payment, reserved: &[Allocation]) -> Result<()> {
+        self.insert(std::slice::from_ref(debit)).await?;
+        for Allocation { invoice_id, amount_cents } in reserved {
+            self.change(sql!("INSERT INTO allocations VALUES ($1, $2, $3)", debit.id, invoice_id, amount_cents))
+                .await?;
+            let reserve = "UPDATE invoices SET pending_cents = pending_cents + $2 WHERE id = $1";
+            self.change(sql!(reserve, invoice_id, amount_cents)).await?;
+        }
+        Ok(())
     }
 
-    /// Saves the fields that can change, and raises the payment's version.
+    /// Saves how far a payment has got, and raises its version. Its amounts change only with a posting.
     pub async fn save_payment(&mut self, payment: &mut Payment) -> Result<()> {
         payment.version += 1;
         self.change(sql!(
-            "UPDATE payments SET state = $2, unallocated_cents = $3, debit_date = $4, pinch_id = $5,
-                dishonour_code = $6, retry_until = $7, settled_on = $8, cancel_reason = $9, replaced_by = $10,
-                version = $11, refunded_cents = $12, set_aside_cents = $13
+            "UPDATE payments SET state = $2, debit_date = $3, pinch_id = $4, dishonour_code = $5, retry_until = $6,
+                settled_on = $7, cancel_reason = $8, replaced_by = $9, lower_to_cents = $10, version = $11
              WHERE id = $1",
             payment.id,
             payment.state,
-            payment.unallocated_cents,
             payment.debit_date,
             payment.pinch_id,
             payment.dishonour_code,
@@ -101,9 +135,8 @@ impl Tx {
             payment.settled_on,
             payment.cancel_reason,
             payment.replaced_by,
+            payment.lower_to_cents,
             payment.version,
-            payment.refunded_cents,
-            payment.set_aside_cents,
         ))
         .await
     }

@@ -32,9 +32,11 @@ const SHELVES: [(BookStatus, bool); 8] = [
 /// Payments with money over, each with the latest paid invoice that it has covered.
 const EXCESS: &str = "SELECT *, (
         SELECT invoice_id FROM allocations JOIN invoices ON invoices.id = invoice_id
-        WHERE payment_id = payments.id AND balance_cents = 0 ORDER BY due_date DESC, invoice_id DESC LIMIT 1
+        WHERE payment_id = payments.id AND balance_cents = 0 AND NOT is_void AND invoices.customer_id = payments.customer_id
+        ORDER BY due_date DESC, invoice_id DESC LIMIT 1
     ) AS invoice_id
-    FROM payments WHERE unallocated_cents > 0 AND (state = 'approved' OR state = 'settled')";
+    FROM payments WHERE unallocated_cents > 0 AND (state = 'approved' OR state = 'settled')
+        AND batch <= (SELECT shown_batch FROM imported)";
 const IS_RESOLVED: &str = "EXISTS (SELECT 1 FROM resolutions WHERE subject = shelf.id AND at_stake_cents = at_stake)";
 
 /// A shelf's rows, as `id`, `date` and `at_stake`.

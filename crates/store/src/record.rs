@@ -5,12 +5,15 @@ use jiff::civil::Date;
 use rusqlite::types::{FromSqlResult, ValueRef};
 use settlemate_domain::approval::ApprovalState;
 use settlemate_domain::audit::Outcome;
-use settlemate_domain::books::{AlertKind, AuthorityMethod, InvoiceOrigin, PaymentKind, PaymentState, PlanState};
-use settlemate_domain::books::{BankLineState, ResolutionAction, ReversalKind, ReversalState};
+use settlemate_domain::books::{
+    AlertKind, AuthorityMethod, BankLineState, InvoiceOrigin, PaymentKind, PaymentState, PlanState, ResolutionAction,
+    ReversalKind, ReversalState,
+};
 use settlemate_domain::business::Mode;
 use settlemate_domain::call::CallState;
 use settlemate_domain::chase::{Channel, MessageKind, MessageState};
 use settlemate_domain::contact::State;
+use settlemate_domain::ledger::{EntryKind, LineKind, Source};
 use settlemate_domain::schedule::Frequency;
 use settlemate_domain::user::Role;
 use settlemate_domain::{Cents, Tool};
@@ -84,6 +87,15 @@ pub(crate) trait Record {
     fn values(&self) -> Vec<Value>;
 }
 
+impl<T: Record> Record for &T {
+    const TABLE: &'static str = T::TABLE;
+    const COLUMNS: &'static [&'static str] = T::COLUMNS;
+
+    fn values(&self) -> Vec<Value> {
+        T::values(self)
+    }
+}
+
 /// Reads each named field from the column of that name.
 macro_rules! from_row {
     ($type:ty { $($field:ident),+ $(,)? }) => {
@@ -111,7 +123,8 @@ macro_rules! record {
         }
     };
 }
-pub(crate) use {from_row, record};
+pub(crate) use from_row;
+pub(crate) use record;
 
 macro_rules! column {
     ($type:ty, $variant:ident, $raw:ty, $write:expr, $read:expr) => {
@@ -152,6 +165,7 @@ column!(i64, Int, i64, |number: &i64| *number, Some);
 column!(Cents, Int, i64, |cents: &Cents| cents.0, |cents: i64| Some(Cents(cents)));
 column!(Timestamp, Int, i64, |at: &Timestamp| at.as_millisecond(), |ms: i64| Timestamp::from_millisecond(ms).ok());
 column!(String, Text, &str, |text: &String| storable(text), |text: &str| Some(text.to_owned()));
+spelled_columns!(EntryKind, LineKind, Source);
 spelled_columns!(BankLineState, ResolutionAction, ReversalKind, ReversalState);
 spelled_columns!(AlertKind, AuthorityMethod, Date, Frequency, InvoiceOrigin, JobKind, Mode, Outcome, PaymentKind);
 spelled_columns!(CallState, PaymentState, PlanState, Role, State, Step, Tool);

@@ -11,7 +11,7 @@ use crate::{Db, Result, Tx};
 
 settlemate_domain::words! {
     pub enum Step {
-        /// The debit that it replaces has to be deleted at Pinch first.
+        /// The debits that it replaces have to be deleted at Pinch first.
         Replacing,
         /// It may be sent to Pinch, and sent again.
         Sending,
@@ -45,15 +45,13 @@ pub struct Request {
     pub step_at: Timestamp,
     /// The invoice that it raised.
     pub invoice_id: Option<String>,
-    /// The debit that it replaces.
-    pub replaces_id: Option<String>,
     /// The error that it ended in, as JSON.
     pub failure: Option<String>,
     pub created_at: Timestamp,
 }
 
 record!(Request => "requests" {
-    id, nonce, agent_id, tool, customer_id, idempotency_key, fingerprint, step, step_at, invoice_id, replaces_id, failure,
+    id, nonce, agent_id, tool, customer_id, idempotency_key, fingerprint, step, step_at, invoice_id, failure,
     created_at
 });
 
@@ -90,13 +88,12 @@ impl Tx {
     pub async fn move_request(&mut self, request: &mut Request, step: Step) -> Result<()> {
         (request.step, request.step_at) = (step, self.now());
         self.change(sql!(
-            "UPDATE requests SET step = $2, step_at = $3, failure = $4, nonce = $5, replaces_id = $6 WHERE id = $1",
+            "UPDATE requests SET step = $2, step_at = $3, failure = $4, nonce = $5 WHERE id = $1",
             request.id,
             request.step,
             request.step_at,
             request.failure,
             request.nonce,
-            request.replaces_id,
         ))
         .await
     }

@@ -38,8 +38,14 @@ impl Db {
     }
 
     pub async fn customers_with_email(&mut self, email: &str) -> Result<Vec<Customer>> {
-        self.all(sql!("SELECT * FROM customers WHERE lower(email) = lower($1) AND NOT is_demo", email).push(SHOWN))
-            .await
+        self.all(
+            sql!(
+                "SELECT * FROM customers WHERE lower(email) = lower($1) AND NOT is_demo AND merged_into IS NULL",
+                email
+            )
+            .push(SHOWN),
+        )
+        .await
     }
 
     pub async fn customer_sharing(&mut self, payer_id: &str) -> Result<Option<Customer>> {
@@ -113,7 +119,7 @@ impl Tx {
         self.change(sql!("INSERT INTO lost_days VALUES ($1, $2) ON CONFLICT DO NOTHING", days.start(), days.end()))
             .await?;
         self.change(sql!(
-            "INSERT INTO shared_payers SELECT pinch_payer_id, id, FALSE FROM customers
+            "INSERT INTO shared_payers SELECT pinch_payer_id, coalesce(merged_into, id), FALSE FROM customers
              WHERE pinch_payer_id IS NOT NULL AND NOT is_demo ON CONFLICT DO NOTHING"
         ))
         .await?;

@@ -44,6 +44,11 @@ impl Sql {
         self
     }
 
+    /// Appends a comma and the next placeholder.
+    pub fn and(self, value: impl ToValue) -> Self {
+        self.push(", ").bind(value)
+    }
+
     /// Appends `clause` and a placeholder, if there is a value for it.
     pub fn when(self, clause: &'static str, value: Option<impl ToValue>) -> Self {
         match value {

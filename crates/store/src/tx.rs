@@ -11,7 +11,7 @@ use jiff::civil::Date;
 use crate::chain::Link;
 use crate::connect::LOCK_WAIT;
 use crate::record::Record;
-use crate::sql::{Sql, sql};
+use crate::sql::{Sql, ToValue, sql};
 use crate::{Clock, Db, Head, Result, StoreError, StoredGrant};
 
 /// Rows are inserted this many at a time, or a smaller power of two, so that few statements need preparing.
@@ -27,6 +27,8 @@ pub struct Tx {
     pub(crate) grants: HashMap<String, StoredGrant>,
     pub(crate) new_links: Vec<Link>,
     pub(crate) changes: u64,
+    /// What the change in hand does that its maker should hear of first, in sentences. It is never stored.
+    pub warnings: Vec<String>,
 }
 
 impl Deref for Tx {
@@ -57,9 +59,15 @@ impl Tx {
             }
         };
         match locked.await {
-            Ok(head) => {
-                Ok(Self { db, clock: clock.clone(), head, grants: HashMap::new(), new_links: Vec::new(), changes: 0 })
-            }
+            Ok(head) => Ok(Self {
+                db,
+                clock: clock.clone(),
+                head,
+                grants: HashMap::new(),
+                new_links: Vec::new(),
+                changes: 0,
+                warnings: Vec::new(),
+            }),
             Err(error) => {
                 db.discard().await;
                 Err(error)
@@ -122,12 +130,39 @@ impl Tx {
         self.count_changed(sql).await.map(drop)
     }
 
-    pub(crate) async fn insert<T: Record>(&mut self, mut records: &[T]) -> Result<()> {
+    pub(crate) async fn insert<T: Record>(&mut self, records: &[T]) -> Result<()> {
+        self.insert_in_batch(records, None).await
+    }
+
+    /// With a batch, they are an import's rows, which no query shows until that batch is.
+    pub(crate) async fn insert_in_batch<T: Record>(&mut self, mut records: &[T], batch: Option<i64>) -> Result<()> {
+        let columns: Vec<&str> = T::COLUMNS.iter().copied().chain(batch.map(|_| "batch")).collect();
         while let Some(power) = records.len().checked_ilog2() {
             let (chunk, rest) = records.split_at(INSERT_CHUNK.min(1 << power));
-            let text = insert_statement(T::TABLE, T::COLUMNS, chunk.len());
-            self.change(Sql { text: text.into(), values: chunk.iter().flat_map(T::values).collect() }).await?;
+            let values =
+                chunk.iter().flat_map(|record| record.values().into_iter().chain(batch.map(|it| it.to_value())));
+            let text = insert_statement(T::TABLE, &columns, chunk.len());
+            self.change(Sql { text: text.into(), values: values.collect() }).await?;
             records = rest;
+        }
+        Ok(())
+    }
+
+    /// Runs `start`, a list of values that `bind` makes of `rows`, and `end`, as many times as it takes.
+    pub(crate) async fn change_many<T>(
+        &mut self,
+        (start, end): (&'static str, &'static str),
+        mut rows: &[T],
+        bind: impl Fn(Sql, &T) -> Sql,
+    ) -> Result<()> {
+        while let Some(power) = rows.len().checked_ilog2() {
+            let (chunk, rest) = rows.split_at(INSERT_CHUNK.min(1 << power));
+            let mut sql = Sql { text: start.into(), values: Vec::new() };
+            for (index, row) in chunk.iter().enumerate() {
+                sql = bind(sql.push(if index == 0 { " VALUES (" } else { ", (" }), row).push(")");
+            }
+            self.change(sql.push(end)).await?;
+            rows = rest;
         }
         Ok(())
     }

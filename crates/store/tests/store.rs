@@ -9,6 +9,7 @@ mod database;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
+use database::{Backend, Database};
 use futures::future::join_all;
 use jiff::{SignedDuration, Timestamp};
 use rand::rngs::StdRng;
@@ -19,8 +20,6 @@ use settlemate_domain::books::{CustomerFilter, InvoiceFilter};
 use settlemate_domain::page::PageRequest;
 use settlemate_domain::{Cents, Grant};
 use settlemate_store::{Clock, JobKind, Location, NewEntry, Store, StoreError, Tx};
-
-use database::{Backend, Database};
 
 macro_rules! on {
     ($module:ident, $backend:ident) => {

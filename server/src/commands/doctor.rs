@@ -189,7 +189,10 @@ async fn books_in(engine: &Engine, place: &str, mode: Option<Mode>) -> anyhow::R
     if let ChainVerdict::Broken { seq, problem } = engine.verify_audit(&Actor::CommandLine).await? {
         bail!("The audit log is broken: entry {seq} {problem}.\nRestore {place} from a backup.");
     }
-    let mut found = format!("{place} opens, and its audit log is intact.");
+    if let Some(problem) = engine.verify_books(&Actor::CommandLine).await?.problems.first() {
+        bail!("A balance does not follow from the ledger. {problem}\nsettlemate books verify lists them all.");
+    }
+    let mut found = format!("{place} opens, and its audit log is intact. Every balance follows from the ledger.");
     if business.mode == Some(Mode::Demo) {
         found += " It is a demo's, which settlemate serve will refuse.";
     } else if engine.users(&Actor::CommandLine).await?.is_empty() {

@@ -7,6 +7,7 @@ use anyhow::{Context, anyhow};
 use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use settlemate_domain::Cents;
+use settlemate_domain::ledger::{Answers, LineKind, Question, QuestionLine};
 use settlemate_domain::money::grouped;
 use settlemate_engine::import::{Decisions, Line, List, MAX_LINES, Preview, Reading};
 use settlemate_engine::{Actor, Engine};
@@ -34,11 +35,18 @@ pub struct Import {
     /// The sheet to read, where a workbook has several
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
-    /// What to do with what an open-items report no longer lists [default: close, unless the report looks partial]
+    /// What to do with what a list of unpaid invoices no longer has [default: close for a whole report, and
+    /// otherwise ask]
     #[arg(long, value_name = "ACTION")]
     unlisted: Option<Unlisted>,
-    /// The file is up to date and includes what SettleMate collected, so apply what would be held back
+    /// Whether the file includes what was collected or credited through SettleMate [default: ask]
+    #[arg(long, value_name = "ANSWER")]
+    collections: Option<Collections>,
+    /// The file was exported today, however old it looks
     #[arg(long)]
+    today: bool,
+    /// The file was exported today, and the accounts have caught up with every payment, bounce and correction
+    #[arg(long, conflicts_with = "collections")]
     up_to_date: bool,
     /// How many lines of each list to show
     #[arg(long, value_name = "COUNT", default_value_t = 20)]
@@ -51,6 +59,12 @@ pub struct Import {
 enum Unlisted {
     Close,
     Keep,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Collections {
+    Included,
+    Excluded,
 }
 
 fn mapping(text: &str) -> anyhow::Result<(Field, String)> {
@@ -92,9 +106,22 @@ impl Import {
         preview
     }
 
-    async fn apply(&self, engine: &Engine, reading: Reading, progress: &ProgressBar) -> anyhow::Result<Preview> {
+    fn decisions(&self) -> Decisions {
+        let mut answers = Answers::default();
+        answers.by_kind.extend(self.collections.map(|it| (LineKind::Included, it == Collections::Included)));
+        if self.up_to_date {
+            answers.by_kind.extend([
+                (LineKind::Included, true),
+                (LineKind::StillCounted, false),
+                (LineKind::NeverPaid, true),
+            ]);
+        }
         let closes = self.unlisted.map(|unlisted| unlisted == Unlisted::Close);
-        let decisions = Decisions { closes, is_current: self.up_to_date };
+        Decisions { closes, is_current: self.today || self.up_to_date, answers }
+    }
+
+    async fn apply(&self, engine: &Engine, reading: Reading, progress: &ProgressBar) -> anyhow::Result<Preview> {
+        let decisions = self.decisions();
         progress.set_message(if self.dry_run { "Comparing" } else { "Importing" });
         Ok(match self.dry_run {
             true => engine.preview_import(&Actor::CommandLine, &reading.export, decisions).await,
@@ -129,6 +156,14 @@ impl Import {
             let flag = if self.lines < MAX_LINES { " --lines shows more." } else { "" };
             said.extend((more > 0).then(|| format!("  … and {} more.{flag}", grouped(more))));
         }
+        for Question { title, lines, .. } in Question::group(&summary.questions).into_iter().filter(|_| self.lines > 0)
+        {
+            said.push(format!("\nQuestion: {title}"));
+            let line = |line: &QuestionLine| {
+                format!("  {}: {}", line.customer_name.as_deref().unwrap_or_default(), line.statement)
+            };
+            said.extend(lines.iter().take(self.lines).map(line));
+        }
         let heading = if self.dry_run { "Dry run. This would change in" } else { "Imported into" };
         said.push(format!("\n{heading} {}:", self.books.place()));
         said.extend(summary.results(!self.dry_run).iter().map(fact));
@@ -136,7 +171,10 @@ impl Import {
             (summary.asks_to_close && summary.closes && self.dry_run).then_some("To keep what is no longer listed, give --unlisted keep."),
             (summary.asks_to_close && !summary.closes).then_some("To close what is no longer listed, give --unlisted close."),
             (summary.tally(List::Held).count > 0 && !summary.is_current)
-                .then_some("If the file is up to date and includes what SettleMate collected, give --up-to-date to apply what is held back."),
+                .then_some("If the file was exported today, give --today to apply what is held back."),
+            (summary.question_count > 0).then_some(
+                "What is in doubt is not collected until you answer: under Books, Questions, or by importing with --collections or --unlisted.",
+            ),
         ];
         said.extend(summary.warnings.iter().map(String::as_str).chain(advice.into_iter().flatten()).map(str::to_owned));
         said

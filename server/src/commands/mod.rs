@@ -3,6 +3,7 @@
 pub mod a2a;
 pub mod audit;
 pub mod backup;
+pub mod books;
 pub mod connect;
 pub mod demo;
 pub mod doctor;

@@ -6,6 +6,7 @@ mod live;
 mod pages;
 mod spreadsheet;
 
+pub use assets::FOLDER as ASSETS;
 use axum::Router;
 use axum::body::Body;
 use axum::extract::{Request, State};
@@ -20,8 +21,6 @@ use settlemate_engine::Engine;
 use tokio_util::sync::CancellationToken;
 use tower_http::csrf::CsrfLayer;
 use url::Url;
-
-pub use assets::FOLDER as ASSETS;
 
 use crate::http::{Refused, read_body};
 

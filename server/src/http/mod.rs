@@ -16,6 +16,7 @@ use axum::Router;
 use axum::http::{HeaderMap, header};
 use axum::middleware::from_fn_with_state;
 use axum::response::{IntoResponse, Response};
+pub use reply::{Refused, read_body};
 use secrecy::{ExposeSecret, SecretString};
 use settlemate_domain::{Error, ErrorCode};
 use settlemate_engine::Engine;
@@ -23,10 +24,8 @@ use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 use tokio_util::sync::CancellationToken;
 use tower_http::catch_panic::CatchPanicLayer;
-use url::Url;
-
-pub use reply::{Refused, read_body};
 pub(crate) use upload::{is_upload, read_upload, upload_turn};
+use url::Url;
 
 /// What the server is reached at, and the secrets that open its surfaces. One without its secret stays shut.
 #[derive(Clone)]

@@ -6,12 +6,11 @@ mod listening;
 mod messages;
 mod services;
 
-use secrecy::SecretString;
-
 pub use books::{Books, DEMO_FOLDER, Database, open_folder, without_pinch};
 pub use env_file::load_env_file;
 pub use listening::{Listening, listen};
 pub use messages::{MessageSettings, simulator_sms};
+use secrecy::SecretString;
 pub use services::{PinchSettings, VoiceSettings, simulator_client, simulator_voice};
 
 const SHORTEST_SECRET: usize = 16;

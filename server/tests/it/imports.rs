@@ -31,7 +31,9 @@ on_both_databases!(
     nothing_of_an_import_shows_until_all_of_it_does,
 );
 
-const CURRENT: Decisions = Decisions { closes: None, is_current: true };
+fn current() -> Decisions {
+    Decisions { is_current: true, ..Decisions::default() }
+}
 
 /// Rows of name, number, total and amount due.
 fn sheet(rows: &[(&str, &str, i64, i64)]) -> String {
@@ -158,7 +160,7 @@ async fn our_payment_and_a_transfer_in_one_week_wait_for_the_owners_word(world: 
     assert_eq!((world.owing(&payer).await.0, unsure.tally(List::Held).cents), (50_000, Cents(10_000)));
 
     for file in [&file, &sheet(&[("Cafe", "1", 1_000, 1_000)]), &file] {
-        world.import_deciding(file, CURRENT).await.unwrap();
+        world.import_deciding(file, current()).await.unwrap();
         assert_eq!(world.owing(&payer).await.0, 60_000);
     }
 }
@@ -175,7 +177,7 @@ async fn a_bounce_that_the_accounts_have_not_reversed_is_not_debited_again(world
     // Their $400 may be a transfer that happened to equal our debit.
     import(world, &[("Cafe", "1", 1_000, 600)]).await.unwrap();
     assert_eq!(world.owing(&payer).await.0, 60_000);
-    world.import_deciding(&sheet(&[("Cafe", "1", 1_000, 1_000)]), CURRENT).await.unwrap();
+    world.import_deciding(&sheet(&[("Cafe", "1", 1_000, 1_000)]), current()).await.unwrap();
     assert_eq!(world.owing(&payer).await.0, 100_000);
     import(world, &[("Cafe", "1", 1_000, 700)]).await.unwrap();
     assert_eq!(world.owing(&payer).await.0, 70_000);
@@ -194,7 +196,7 @@ async fn a_transfer_cannot_hide_in_the_reversal_of_a_bounce(world: &mut World) {
     // They have reversed the $100 and had $51 by transfer, and still lack our $200.
     import(world, &[("Cafe", "1", 1_000, 949)]).await.unwrap();
     assert_eq!(world.owing(&payer).await.0, 74_900);
-    world.import_deciding(&sheet(&[("Cafe", "1", 1_000, 749)]), CURRENT).await.unwrap();
+    world.import_deciding(&sheet(&[("Cafe", "1", 1_000, 749)]), current()).await.unwrap();
     assert_eq!(world.owing(&payer).await.0, 74_900);
 }
 
@@ -235,7 +237,7 @@ async fn bounce_after_a_transfer(world: &mut World, shown_owing: &[i64]) {
     world.wait_minutes(3).await;
 
     assert_eq!(world.owing(&payer).await.0, 0);
-    world.import_deciding(&sheet(&[("Cafe", "1", 1_000, 700)]), CURRENT).await.unwrap();
+    world.import_deciding(&sheet(&[("Cafe", "1", 1_000, 700)]), current()).await.unwrap();
     assert_eq!(world.owing(&payer).await.0, 70_000);
 }
 
@@ -264,7 +266,7 @@ async fn a_report_closes_what_it_no_longer_lists(world: &mut World) {
         (vec!["debit_cancelled".to_owned()], "2027-03-01")
     );
     // Not even the owner's word lets an earlier report bring it back.
-    world.import_deciding(&report("20/02/2027", &[paid, kept]), CURRENT).await.unwrap();
+    world.import_deciding(&report("20/02/2027", &[paid, kept]), current()).await.unwrap();
     assert_eq!(world.total_owing().await, 7_000);
 }
 
@@ -283,7 +285,7 @@ async fn a_report_closes_only_what_it_could_have_listed(world: &mut World) {
         .replace(",10,", ",USD,")
         .replace(",20,", ",AUD,");
     assert!(!world.import(&foreign.replace("Currency,Total", "Currency,Total,Older")).await.unwrap().asks_to_close);
-    let declined = Decisions { closes: Some(false), is_current: false };
+    let declined = Decisions { closes: Some(false), ..Decisions::default() };
     world.import_deciding(&report("27/02/2027", &[kept]), declined).await.unwrap();
     assert_eq!(world.total_owing().await, 43_500);
 
@@ -305,10 +307,10 @@ async fn a_report_that_looks_filtered_closes_nothing_unless_told_to(world: &mut 
         assert_eq!(world.total_owing().await, 4_000);
     }
 
-    world.import_deciding(&one_customer, Decisions { closes: Some(true), is_current: false }).await.unwrap();
+    world.import_deciding(&one_customer, Decisions { closes: Some(true), ..Decisions::default() }).await.unwrap();
     assert_eq!(world.import(&whole).await.unwrap().tally(List::Held).cents, Cents(3_000));
     assert_eq!(world.total_owing().await, 1_000);
-    world.import_deciding(&whole, CURRENT).await.unwrap();
+    world.import_deciding(&whole, current()).await.unwrap();
     assert_eq!(world.total_owing().await, 4_000);
 }
 

@@ -1,7 +1,6 @@
 //! A time-out is not a failure.
 
 use futures::future::join_all;
-
 use settlemate_store::CommitPoint;
 
 use crate::support::*;

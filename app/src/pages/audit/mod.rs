@@ -3,19 +3,18 @@
 mod chain;
 mod filters;
 
+pub use chain::Check;
+use filters::Filters;
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use leptos::task::spawn_local;
 use serde::{Deserialize, Serialize};
-
-pub use chain::Check;
 
 use crate::components::{
     Activity, ActivityList, Address, Download, Empty, PageHeader, Paged, Pager, Tone, afresh, loaded,
 };
 use crate::format::number;
 use crate::{AUDIT_EXPORT_PATH, LIVE_AUDIT_PATH, Problem, browser};
-use filters::Filters;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct AuditPage {

@@ -13,12 +13,11 @@ pub use bank_line::AssignCredit;
 pub use files::CheckFiles;
 #[cfg(feature = "ssr")]
 pub use files::FilesReport;
+use leptos::prelude::*;
 pub use payout::PayoutPage;
 pub use payouts::Payouts;
 pub use resolve::Resolve;
 pub use table::Reconciliation;
-
-use leptos::prelude::*;
 
 use crate::components::SectionTabs;
 

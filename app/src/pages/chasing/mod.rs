@@ -7,11 +7,10 @@ mod messages;
 mod settings;
 mod templates;
 
-use leptos::prelude::*;
-
 pub use approvals::Approvals;
 pub use autopilot::Autopilot;
 pub use customer::{ChaseCard, Chased, CustomerChasing};
+use leptos::prelude::*;
 pub use messages::Messages;
 #[cfg(feature = "ssr")]
 pub use settings::STEP_FIELDS;

@@ -83,8 +83,16 @@ fn header(customer: &Customer) -> impl IntoView + use<> {
 fn draw(
     AccountPage { today, query, account, invoices, payments, reversals, timeline, reachable, chased }: AccountPage,
 ) -> AnyView {
-    let CustomerAccount { customer, overdue_cents, credit_cents, authorities, found_accounts, plans, latest_promise } =
-        account;
+    let CustomerAccount {
+        customer,
+        overdue_cents,
+        credit_cents,
+        authorities,
+        found_accounts,
+        plans,
+        latest_promise,
+        ..
+    } = account;
     let phone = view! { <PhoneCard customer=customer.clone() reachable=reachable /> };
     let reminders = view! { <ChaseCard id=customer.id.clone() chased=chased /> };
     let (header, id) = (header(&customer), customer.id);

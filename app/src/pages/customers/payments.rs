@@ -39,7 +39,7 @@ fn look(payment: &Payment) -> (Tone, &'static str) {
 
 fn actions(payment: &Payment) -> AnyView {
     let (values, about) = (Values::of(&[("paymentId", &payment.id)]), format!("debit of {}", payment.amount_cents));
-    let is_live = payment.claim() != Claim::Released && payment.usable().is_positive();
+    let is_live = payment.claim() != Claim::Released && payment.value().is_positive();
     if payment.is_ours_and_waiting() && payment.plan_id.is_none() && payment.cancel_reason.is_none() {
         return view! { <ActionButton command=Command::CancelDebit values=values label="Cancel" about=about /> }
             .into_any();

@@ -38,7 +38,7 @@ pub fn TakeBack() -> impl IntoView {
             };
             return form_page("Reverse an entry", &about, &customer, body);
         }
-        let hint = format!("Up to {}. {} of it is on no invoice.", payment.usable(), payment.unallocated_cents);
+        let hint = format!("Up to {}. {} of it is on no invoice.", payment.value(), payment.unallocated_cents);
         let body = view! {
             <div class="card">
                 <Form command=Command::Refund button="Review the refund" cancel=cancel>

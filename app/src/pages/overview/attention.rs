@@ -20,6 +20,8 @@ fn look(kind: AlertKind) -> (Tone, &'static str) {
         AlertKind::Overpaid => (Tone::Warning, "Overpaid"),
         AlertKind::BankMatch => (Tone::Warning, "May have paid"),
         AlertKind::DebitCancelled => (Tone::Plain, "Debit cancelled"),
+        AlertKind::DebitLowered => (Tone::Plain, "Debit lowered"),
+        AlertKind::MoneyFound => (Tone::Accent, "Credit found"),
         AlertKind::TooLateToCancel => (Tone::Bad, "Too late to cancel"),
         AlertKind::DiffersAtPinch => (Tone::Warning, "Differs at Pinch"),
         AlertKind::AccountFlagged => (Tone::Warning, "On hold"),

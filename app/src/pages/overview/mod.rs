@@ -4,6 +4,8 @@ mod attention;
 mod charts;
 mod checklist;
 
+pub use attention::Attention;
+use checklist::Progress;
 use jiff::civil::Date;
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
@@ -12,14 +14,11 @@ use settlemate_domain::calendar::long_date;
 use settlemate_domain::report;
 use settlemate_domain::words::counted;
 
-pub use attention::Attention;
-
 use crate::components::{Address, PageHeader, Stat, loaded};
 use crate::desk::desk;
 use crate::forms::{ActionButton, Command};
 use crate::pages::import::age_notice;
 use crate::{Problem, Values};
-use checklist::Progress;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct OverviewPage {

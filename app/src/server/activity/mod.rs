@@ -15,12 +15,11 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
+pub(super) use reasons::because;
 use settlemate_domain::Grant;
 use settlemate_domain::audit::{AuditEntry, CUSTOMER, OWNER, PINCH, SYSTEM};
 use settlemate_domain::calendar::days_between;
 use settlemate_engine::Result;
-
-pub(super) use reasons::because;
 
 use super::Caller;
 use crate::Values;

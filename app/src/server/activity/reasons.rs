@@ -26,6 +26,8 @@ fn declined(reason: DeclineReason) -> &'static str {
         DeclineReason::NothingOverdue => "nothing was overdue",
         DeclineReason::OutsideContactHours => "it was outside calling hours",
         DeclineReason::ContactLimit => "they had been contacted as often as the rules allow",
+        DeclineReason::StaleBooks => "your books were more than a week old",
+        DeclineReason::AgreementNeeded => "the customer had not agreed to change a debit",
         DeclineReason::NoAuthority => "no debit authority covers it",
     }
 }

@@ -13,7 +13,8 @@ pub async fn perform(mut input: Input) -> Result<Outcome> {
         Ok(Step::Columns) => choose_columns(input).await,
         Ok(Step::Commit) => {
             let has = |decision: &str| input.is_ticked("decisions", decision);
-            let decisions = Decisions { closes: Some(has("close")), is_current: has("current") };
+            let decisions =
+                Decisions { closes: Some(has("close")), is_current: has("current"), ..Decisions::default() };
             input.engine().commit_import(input.actor(), input.text("importId"), input.text("seal"), decisions).await?;
             done_at(import_path(input.text("importId")), "")
         }

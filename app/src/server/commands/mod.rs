@@ -13,20 +13,19 @@ mod people;
 mod wording;
 
 use http::{HeaderMap, HeaderValue, header};
+use input::Input;
+pub use input::{File, arguments as form_arguments};
 use leptos::prelude::use_context;
 use leptos_axum::ResponseOptions;
 use serde_json::Value;
 use settlemate_domain::{Error, ErrorCode};
 use settlemate_engine::{Result, new_secret};
+pub(super) use wording::sentence;
 
 use super::{Site, anyone};
 use crate::desk::Viewer;
 use crate::forms::{BACK, CONFIRMED, Command, Outcome, SECRET_FIELDS, Submission};
 use crate::{Problem, Values};
-pub use input::File;
-use input::Input;
-pub use input::arguments as form_arguments;
-pub(super) use wording::sentence;
 
 pub struct Performed {
     pub submission: Submission,

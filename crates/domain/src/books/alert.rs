@@ -13,6 +13,7 @@ crate::words! {
         Overpaid,
         BankMatch,
         DebitCancelled,
+        DebitLowered,
         TooLateToCancel,
         DiffersAtPinch,
         PinchUnreachable,
@@ -22,6 +23,8 @@ crate::words! {
         MessageFailed,
         CustomerReplied,
         Restored,
+        /// An upgrade found money that was the customer's, and gave it back to them.
+        MoneyFound,
     }
 }
 

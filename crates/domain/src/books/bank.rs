@@ -49,6 +49,8 @@ pub struct BankLine {
     pub invoice_ids: Vec<String>,
     pub payment_id: Option<String>,
     pub payout_id: Option<String>,
+    /// For a credit that is in the books already, the payment that it is.
+    pub recorded_as: Option<String>,
 }
 
 /// What one statement brought.

@@ -29,6 +29,10 @@ pub struct Customer {
     /// Their Pinch payer is older than SettleMate's record of it, so others may be debiting it too.
     pub shares_pinch: bool,
     pub is_demo: bool,
+    /// They are left out of the list of customers for as long as they owe nothing.
+    pub is_archived: bool,
+    /// The customer whom they became part of. Their own id then leads to that one.
+    pub merged_into: Option<String>,
     /// The owner has said that a call to them needs no identity check.
     pub identity_waived: bool,
     /// Wrong answers to that check since the last right one.
@@ -75,6 +79,8 @@ pub struct CustomerFilter {
     /// Part of a name, e-mail address or mobile number, or a whole invoice number.
     pub search: Option<String>,
     pub sort: Option<CustomerOrder>,
+    /// Lists the archived customers instead of the others. A search finds both.
+    pub archived: Option<bool>,
 }
 
 crate::words! {
@@ -107,6 +113,10 @@ pub struct Authority {
     pub ends_on: Option<Date>,
     /// The words that the customer agreed to online. They cover one plan, so nothing else is debited under them.
     pub terms: Option<String>,
+    /// Set by a merge, to the customer who gave it. It then covers only the debts that were theirs.
+    pub giver_id: Option<String>,
+    /// The payer whom the account belongs to at Pinch, if a merge has made that another than the customer's own.
+    pub pinch_payer_id: Option<String>,
     #[schemars(with = "Option<Instant>")]
     pub withdrawn_at: Option<Timestamp>,
     pub withdrawn_reason: Option<String>,

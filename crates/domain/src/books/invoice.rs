@@ -5,16 +5,24 @@ use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::{Claim, PaymentKind};
 use crate::Cents;
 use crate::calendar::days_between;
 use crate::fields::Day;
 
 crate::words! {
-    /// `Pinch` is a payment that bounced there before SettleMate knew of it.
-    pub enum InvoiceOrigin { Import, Owner, Agent, Pinch }
+    /// `Pinch` is a payment that bounced there before SettleMate knew of it, and `Refund` is money that was sent back
+    /// from a payment which then bounced.
+    pub enum InvoiceOrigin { Import, Owner, Agent, Pinch, Refund }
 }
 
-/// The last three amounts never add up to more than the first; the database refuses a change that would.
+crate::words! {
+    /// How an invoice stands. A closed one is named for how the last of it was given up, or else is paid.
+    pub enum InvoiceStatus { Open, InDoubt, Paid, Credited, WrittenOff, Void }
+}
+
+/// Its amounts are caches of the ledger. What covers it never adds up to more than is billed, and the database refuses a
+/// change that would.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Invoice {
     pub id: String,
@@ -24,30 +32,118 @@ pub struct Invoice {
     pub issued_on: Option<Date>,
     pub due_date: Date,
     pub amount_cents: Cents,
-    /// Paid, credited or voided outside SettleMate.
-    pub credited_cents: Cents,
-    /// Covered by payments that are approved or settled.
+    /// Covered by money that has been received.
     pub paid_cents: Cents,
-    /// Covered by payments that may yet be taken.
+    /// Covered by credit notes and goodwill.
+    pub credited_cents: Cents,
+    pub written_off_cents: Cents,
+    /// Reserved by debits that may yet be taken.
     pub pending_cents: Cents,
-    /// A void invoice owes nothing, even when a payment that covered it fails.
+    /// Owing on one reading only, until a question is answered or a refund has gone through.
+    pub doubt_cents: Cents,
     pub is_void: bool,
     pub origin: InvoiceOrigin,
+    /// Its total in the accounts, once a file has listed it. That is nothing if it is void there.
+    pub stated_total_cents: Option<Cents>,
+    /// What they last showed as owing.
+    pub stated_owing_cents: Option<Cents>,
+    /// The other customer that they have it under, until the owner has said what that means.
+    pub stated_customer_id: Option<String>,
+    /// Whose debt it was, before that customer was merged into this one.
+    pub merged_from: Option<String>,
     pub created_at: Timestamp,
 }
 
 impl Invoice {
+    /// The owner's invoice, with no description and nothing paid.
+    pub fn new(id: String, number: String, customer_id: &str, due_date: Date, amount: Cents, now: Timestamp) -> Self {
+        Self {
+            id,
+            number,
+            customer_id: customer_id.to_owned(),
+            description: String::new(),
+            issued_on: None,
+            due_date,
+            amount_cents: amount,
+            paid_cents: Cents::ZERO,
+            credited_cents: Cents::ZERO,
+            written_off_cents: Cents::ZERO,
+            pending_cents: Cents::ZERO,
+            doubt_cents: Cents::ZERO,
+            is_void: false,
+            origin: InvoiceOrigin::Owner,
+            stated_total_cents: None,
+            stated_owing_cents: None,
+            stated_customer_id: None,
+            merged_from: None,
+            created_at: now,
+        }
+    }
+
+    /// What it bills: its amount, unless it is void.
+    pub fn owed(&self) -> Cents {
+        if self.is_void { Cents::ZERO } else { self.amount_cents }
+    }
+
+    /// What has been paid, credited or written off.
+    pub fn settled(&self) -> Cents {
+        self.paid_cents + self.credited_cents + self.written_off_cents
+    }
+
     pub fn balance(&self) -> Cents {
-        self.amount_cents - self.credited_cents - self.paid_cents
+        self.owed() - self.settled()
+    }
+
+    /// What no debit is collecting.
+    pub fn unreserved(&self) -> Cents {
+        self.balance() - self.pending_cents
     }
 
     pub fn collectable(&self) -> Cents {
-        self.balance() - self.pending_cents
+        self.unreserved() - self.doubt_cents
+    }
+
+    /// What the accounts last showed as paid or credited.
+    pub fn stated_paid(&self) -> Cents {
+        self.stated_total_cents.unwrap_or_default() - self.stated_owing_cents.unwrap_or_default()
+    }
+
+    /// The amount that a payment's share of this invoice counts towards.
+    pub fn covered_by(&mut self, claim: Claim, kind: PaymentKind) -> Option<&mut Cents> {
+        match (claim, kind) {
+            (Claim::Released, _) => None,
+            (Claim::Pending, _) => Some(&mut self.pending_cents),
+            (Claim::Paid, PaymentKind::WriteOff) => Some(&mut self.written_off_cents),
+            (Claim::Paid, PaymentKind::Credit | PaymentKind::Goodwill) => Some(&mut self.credited_cents),
+            (Claim::Paid, _) => Some(&mut self.paid_cents),
+        }
+    }
+
+    /// As it would be with no payment on it.
+    pub fn uncovered(&self) -> Self {
+        let none = Cents::ZERO;
+        Self { paid_cents: none, credited_cents: none, written_off_cents: none, pending_cents: none, ..self.clone() }
+    }
+
+    pub fn status(&self) -> InvoiceStatus {
+        match self {
+            Self { is_void: true, .. } => InvoiceStatus::Void,
+            _ if self.doubt_cents.is_positive() => InvoiceStatus::InDoubt,
+            _ if self.balance().is_positive() => InvoiceStatus::Open,
+            _ if self.written_off_cents.is_positive() => InvoiceStatus::WrittenOff,
+            _ if self.paid_cents.is_positive() => InvoiceStatus::Paid,
+            _ => InvoiceStatus::Credited,
+        }
     }
 
     pub fn row(self, payer_name: String, today: Date) -> InvoiceRow {
         let is_past_due = self.due_date < today && self.balance().is_positive();
         InvoiceRow {
+            status: self.status(),
+            paid_cents: self.paid_cents,
+            credited_cents: self.credited_cents,
+            written_off_cents: self.written_off_cents,
+            doubt_cents: self.doubt_cents,
             amount_display: self.amount_cents.to_string(),
             balance_cents: self.balance(),
             balance_display: self.balance().to_string(),
@@ -88,6 +184,12 @@ pub struct InvoiceRow {
     pub balance_cents: Cents,
     pub balance_display: String,
     pub collectable_cents: Cents,
+    pub paid_cents: Cents,
+    pub credited_cents: Cents,
+    pub written_off_cents: Cents,
+    /// What cannot be collected until a question is answered, or a refund has gone through.
+    pub doubt_cents: Cents,
+    pub status: InvoiceStatus,
     pub overdue: bool,
     pub void: bool,
 }

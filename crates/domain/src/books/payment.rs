@@ -6,7 +6,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Cents;
+use crate::calendar::long_date;
 use crate::fields::{Day, Instant};
+use crate::ledger::EntryKind;
 use crate::schedule::{Debit, Frequency};
 
 crate::words! {
@@ -18,7 +20,7 @@ crate::words! {
         Instalment,
         /// Paid by the customer, on Pinch's hosted page.
         Link,
-        /// A credit note, or an unapplied payment from the accounting system.
+        /// A credit note.
         Credit,
         /// A bank transfer that the business has recorded.
         Transfer,
@@ -27,6 +29,12 @@ crate::words! {
         WriteOff,
         /// A payment in the business's Pinch account that SettleMate did not ask for, and so never stops or retries.
         External,
+        /// What the accounts show as paid, beyond the payments that are known here.
+        Unidentified,
+        /// A credit that keeps invoices closed in place of a refunded payment.
+        Goodwill,
+        /// Money that came from another customer's payment.
+        Moved,
     }
 }
 
@@ -41,12 +49,29 @@ impl PaymentKind {
             Self::Cash => "Cash or cheque",
             Self::WriteOff => "Write-off",
             Self::External => "Set up in Pinch",
+            Self::Unidentified => "Paid, by your accounts",
+            Self::Goodwill => "Goodwill",
+            Self::Moved => "Moved from another customer",
         }
     }
 
     /// Whether the customer parted with anything.
     pub fn is_money(self) -> bool {
-        !matches!(self, Self::Credit | Self::WriteOff)
+        self.entry_kind() == EntryKind::Received
+    }
+
+    /// Whether it can go to any invoice. A write-off and goodwill are for particular ones.
+    pub fn can_move(self) -> bool {
+        !matches!(self, Self::WriteOff | Self::Goodwill)
+    }
+
+    /// The entry that it makes when it counts.
+    pub fn entry_kind(self) -> EntryKind {
+        match self {
+            Self::Credit | Self::Goodwill => EntryKind::Credited,
+            Self::WriteOff => EntryKind::WrittenOff,
+            _ => EntryKind::Received,
+        }
     }
 }
 
@@ -84,7 +109,21 @@ pub struct Payment {
     pub amount_cents: Cents,
     /// The part that no invoice has room for.
     pub unallocated_cents: Cents,
+    /// What has been received of it, less what was returned.
+    pub received_cents: Cents,
     pub refunded_cents: Cents,
+    /// What has gone to another customer. It is negative while the refund of a bounced payment is owed elsewhere.
+    pub moved_cents: Cents,
+    /// What is being refunded, and will be owing again once that has gone through.
+    pub refunding_cents: Cents,
+    /// How much of it the accounts' total paid is known to include.
+    pub counted_cents: Cents,
+    /// What has bounced or gone back, and may still be in that total.
+    pub unreversed_cents: Cents,
+    /// The payment that this goodwill or moved money came out of.
+    pub origin_id: Option<String>,
+    /// Set once it should take less. Its amount changes when Pinch confirms that.
+    pub lower_to_cents: Option<Cents>,
     /// The part that the owner has said is not for this customer's invoices.
     pub set_aside_cents: Cents,
     pub description: String,
@@ -135,7 +174,14 @@ impl Payment {
             state: PaymentState::Held,
             amount_cents: debit.amount,
             unallocated_cents: debit.amount,
+            received_cents: Cents::ZERO,
             refunded_cents: Cents::ZERO,
+            moved_cents: Cents::ZERO,
+            refunding_cents: Cents::ZERO,
+            counted_cents: Cents::ZERO,
+            unreversed_cents: Cents::ZERO,
+            origin_id: None,
+            lower_to_cents: None,
             set_aside_cents: Cents::ZERO,
             description: description.to_owned(),
             debit_date: debit.date,
@@ -162,8 +208,63 @@ impl Payment {
     }
 
     /// What is left of it to pay invoices with.
-    pub fn usable(&self) -> Cents {
-        self.amount_cents - self.refunded_cents - self.set_aside_cents
+    pub fn value(&self) -> Cents {
+        self.received_cents - self.refunded_cents - self.moved_cents
+    }
+
+    /// What it brings to the account if it is taken.
+    pub fn expected(&self) -> Cents {
+        self.amount_cents - self.set_aside_cents
+    }
+
+    /// What it should take, once Pinch has stopped or lowered it.
+    pub fn wanted(&self) -> Cents {
+        if self.cancel_reason.is_some() { Cents::ZERO } else { self.lower_to_cents.unwrap_or(self.expected()) }
+    }
+
+    /// What of it is waiting for an invoice. A debit is never credit until it is approved.
+    pub fn credit(&self) -> Cents {
+        if self.claim() == Claim::Paid { self.unallocated_cents } else { Cents::ZERO }
+    }
+
+    /// What of it the accounts are not known to have.
+    pub fn uncounted(&self) -> Cents {
+        (self.value() - self.counted_cents).or_zero()
+    }
+
+    /// The most of it that the accounts can rightly count.
+    pub fn countable(&self) -> Cents {
+        if self.state == PaymentState::Processing { self.expected() } else { self.value().or_zero() }
+    }
+
+    /// Whether all that is known of it is that a file showed it.
+    pub fn is_from_accounts(&self) -> bool {
+        self.kind == PaymentKind::Unidentified || (self.kind == PaymentKind::Credit && self.entry_key.is_none())
+    }
+
+    /// `the direct debit of $500.00 of 3 March 2027`.
+    pub fn in_words(&self) -> String {
+        let noun = match self.kind {
+            PaymentKind::Debit | PaymentKind::Realtime | PaymentKind::External => "direct debit",
+            PaymentKind::Instalment => "instalment",
+            PaymentKind::Link => "card payment",
+            PaymentKind::Credit => "credit",
+            PaymentKind::Transfer => "transfer",
+            PaymentKind::Cash => "cash or cheque",
+            PaymentKind::WriteOff => "write-off",
+            PaymentKind::Unidentified | PaymentKind::Moved => "payment",
+            PaymentKind::Goodwill => "goodwill credit",
+        };
+        format!("the {noun} of {} of {}", self.amount_cents, long_date(self.debit_date))
+    }
+
+    /// Why money that had been received is no longer.
+    pub fn why_returned(&self) -> String {
+        match (&self.dishonour_code, self.state) {
+            (Some(code), _) => format!("Bounced: {}", code.replace('-', " ")),
+            (None, PaymentState::Dishonoured) => "Bounced".to_owned(),
+            (None, _) => "Taken back in Pinch".to_owned(),
+        }
     }
 
     pub fn claim(&self) -> Claim {
@@ -209,6 +310,8 @@ pub struct Plan {
     pub pinch_plan_id: Option<String>,
     #[serde(rename = "subscriptionId")]
     pub pinch_subscription_id: Option<String>,
+    /// What its instalments that bounced come to.
+    pub bounced_cents: Cents,
     #[schemars(with = "Instant")]
     pub created_at: Timestamp,
 }

@@ -33,6 +33,8 @@ crate::words! {
         RetryNotice,
         Receipt,
         PlanConfirmed,
+        /// Notice of a debit that takes the place of an agreed one.
+        DebitChanged,
         AuthorityConfirmed,
         AuthorityCancelled,
         /// To the owner.
@@ -61,6 +63,7 @@ impl MessageKind {
             Self::RetryNotice => "Notice of a retry",
             Self::Receipt => "Receipt",
             Self::PlanConfirmed => "Plan confirmation",
+            Self::DebitChanged => "Notice of a changed debit",
             Self::AuthorityConfirmed => "Authority confirmation",
             Self::AuthorityCancelled => "Authority cancellation",
             Self::Morning => "Morning summary",

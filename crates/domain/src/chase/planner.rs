@@ -13,8 +13,6 @@ use crate::contact_rules::{check_chaseable, first_opening};
 use crate::fields::Instant;
 use crate::{Cents, Grant, Tool};
 
-/// Older books may not show who has paid.
-const STALE_AFTER_HOURS: i64 = 7 * 24;
 /// Time for a promised transfer to arrive and reach the books.
 const PROMISE_GRACE_DAYS: i64 = 3;
 /// A bounce or a broken promise older than this is left to the ordinary steps.
@@ -157,7 +155,7 @@ impl Planner<'_> {
         let Circumstances { grant, agents_stopped, imported_at, moment, .. } = *self.all;
         let has_lapsed = grant.lapse(agents_stopped, moment.now).is_some();
         wait_if(has_lapsed, Skip::Paused, "The autopilot is paused on the Agents page, or its grant has ended.")?;
-        let is_stale = imported_at.is_some_and(|at| moment.now.duration_since(at).as_hours() >= STALE_AFTER_HOURS);
+        let is_stale = imported_at.is_some_and(|at| crate::business::is_stale(at, moment.now));
         wait_if(is_stale, Skip::StaleBooks, "The books are more than a week old, so they may have paid. Import again.")
     }
 

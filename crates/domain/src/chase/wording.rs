@@ -51,6 +51,12 @@ impl Template {
                 "Your plan to pay {amount} is set up. These are its debits:\n\n{details}",
                 "",
             ),
+            MessageKind::DebitChanged => (
+                "A change to your direct debit to {business}",
+                "We have changed what we will debit from your account. If that does not suit you, please tell us \
+                 before {date}.\n\n{details}",
+                "",
+            ),
             MessageKind::AuthorityConfirmed => (
                 "Your direct debit request to {business}",
                 "This confirms the direct debit request that you gave us on {date}. Please keep it.\n\n{details}",

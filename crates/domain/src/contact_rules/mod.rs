@@ -4,19 +4,18 @@
 mod holidays;
 mod hours;
 
+pub use holidays::is_national_holiday;
+pub use hours::zone_names;
+use hours::{is_holiday_in, is_open_in};
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Span, Timestamp};
 use serde::{Deserialize, Serialize};
 
-pub use holidays::is_national_holiday;
-pub use hours::zone_names;
-
 use crate::DeclineReason;
 use crate::books::Customer;
 use crate::calendar::{Moment, long_date};
 use crate::contact::State;
-use hours::{is_holiday_in, is_open_in};
 
 /// At most this many contacts in any run of this many days.
 const LIMITS: [(usize, i64); 2] = [(3, 7), (10, 30)];

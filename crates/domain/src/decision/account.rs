@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use serde_json::json;
 
-use super::replacement::{LaterDebit, debit_to_replace};
+use super::replacement::{Consent, LaterDebit, check_consent, debits_to_replace};
 use super::{Ask, AskKind};
 use crate::books::{Allocation, Authority, Customer, allocate};
 use crate::calendar::long_date;
@@ -21,6 +21,10 @@ pub struct OpenInvoice {
     pub amount: Cents,
     pub balance: Cents,
     pub collectable: Cents,
+    /// The accounts have it, so they may know of a payment that we do not.
+    pub is_imported: bool,
+    /// Whose debt it was, before that customer was merged into this one.
+    pub merged_from: Option<String>,
 }
 
 impl OpenInvoice {
@@ -40,15 +44,28 @@ pub struct Account<'a> {
     pub authorities: &'a [Authority],
     /// Money of the customer's that no invoice has had room for. Only a new invoice is affected by it.
     pub credit: Cents,
+    pub consent: Consent,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Clearance<'a> {
     pub authority: &'a Authority,
-    pub replaces: Option<&'a LaterDebit>,
-    /// What to take from each invoice now. With the replaced debit's own allocations, it adds up to the total.
+    pub replaces: Vec<&'a LaterDebit>,
+    /// What to take from each invoice now. With the replaced debits' own allocations, it adds up to the total.
     /// It is empty for a new invoice.
     pub allocations: Vec<Allocation>,
+    /// Whether any of those is an imported debt.
+    pub is_imported: bool,
+}
+
+/// Nothing but a person debits an imported debt on old books.
+pub fn check_freshness(clearance: &Clearance<'_>, has_fresh_books: bool, tool: Tool) -> Result<(), Decline> {
+    if has_fresh_books || !clearance.is_imported {
+        return Ok(());
+    }
+    let message = "The business's records are more than a week old, so this may have been paid already and I can't \
+                   debit it. The business has to bring them up to date first.";
+    Err(Decline::new(DeclineReason::StaleBooks, tool, message))
 }
 
 pub fn check_hold(customer: &Customer, tool: Tool) -> Result<(), Decline> {
@@ -71,35 +88,55 @@ pub fn check_account<'a>(account: &Account<'a>, ask: &Ask, today: Date) -> Resul
             );
             return Err(Decline::new(DeclineReason::ExceedsBalance, Tool::CreateInvoice, message).into());
         }
-        return Ok(Clearance { authority: choose_authority(account, ask)?, replaces: None, allocations: Vec::new() });
+        let authority = choose_authority(account, ask, |authority| covers(account, authority, None))?;
+        return Ok(Clearance { authority, replaces: Vec::new(), allocations: Vec::new(), is_imported: false });
     }
 
-    let total = ask.total();
-    let invoices = named_invoices(account.invoices, &ask.invoice_ids)?;
-    let replaces = debit_to_replace(total, &invoices, account.later_debits);
+    let (total, named) = (ask.total(), named_invoices(account.invoices, &ask.invoice_ids)?);
     if ask.kind == AskKind::Plan {
-        let is_compared = |invoice: &&&OpenInvoice| !ask.invoice_ids.is_empty() || invoice.due_date < today;
-        let available = |invoice: &&OpenInvoice| {
-            invoice.collectable + replaces.map_or(Cents::ZERO, |debit| debit.share_of(invoice))
-        };
-        check_plan_total(account.customer, total, invoices.iter().filter(is_compared).map(available).sum())?;
+        check_plan_total(account, ask, &named, today)?;
     }
-
-    let needed = total - replaces.map_or(Cents::ZERO, |debit| debit.amount);
-    let collectable: Cents = invoices.iter().map(|invoice| invoice.collectable).sum();
-    if needed > collectable {
-        let balance: Cents = invoices.iter().map(|invoice| invoice.balance).sum();
+    if fit(total, &named, account.later_debits).is_none() {
+        let balance: Cents = named.iter().map(|invoice| invoice.balance).sum();
+        let collectable: Cents = named.iter().map(|invoice| invoice.collectable).sum();
         return Err(exceeds_balance(ask.kind.tool(), total, balance, collectable).into());
     }
-    let authority = choose_authority(account, ask)?;
+    let covered_by = |authority: &Authority| -> Vec<&OpenInvoice> {
+        named.iter().copied().filter(|invoice| covers(account, authority, invoice.merged_from.as_deref())).collect()
+    };
+    let authority = choose_authority(account, ask, |it| fit(total, &covered_by(it), account.later_debits).is_some())?;
     if let (AskKind::Plan, Some(plan_id)) = (ask.kind, account.live_plan_id) {
         let message = "This customer already has a payment plan. It has to be cancelled before another is set up.";
         return Err(Error::new(ErrorCode::PlanAlreadyActive, message).with(json!({ "planId": plan_id })).into());
     }
+    let invoices = covered_by(authority);
+    let (replaces, allocations) = fit(total, &invoices, account.later_debits).unwrap_or_default();
+    check_consent(ask, &replaces, account.consent, today)?;
+    let is_paid = |invoice: &OpenInvoice| {
+        allocations
+            .iter()
+            .chain(replaces.iter().flat_map(|debit| &debit.allocations))
+            .any(|it| it.invoice_id == invoice.id)
+    };
+    let is_imported = invoices.iter().any(|invoice| invoice.is_imported && is_paid(invoice));
+    Ok(Clearance { authority, replaces, allocations, is_imported })
+}
 
-    let mut room: Vec<Allocation> = invoices.iter().map(|invoice| invoice.room()).collect();
-    let allocations = allocate(needed, &mut room);
-    Ok(Clearance { authority, replaces, allocations })
+/// The debits that `total` replaces and what else it takes from each invoice, if it can be collected from these.
+fn fit<'a>(
+    total: Cents,
+    invoices: &[&OpenInvoice],
+    later: &'a [LaterDebit],
+) -> Option<(Vec<&'a LaterDebit>, Vec<Allocation>)> {
+    let replaces = debits_to_replace(total, invoices, later);
+    let needed = total - replaces.iter().map(|debit| debit.amount).sum();
+    let allocations = allocate(needed, &mut invoices.iter().map(|invoice| invoice.room()).collect::<Vec<Allocation>>());
+    (allocations.iter().map(|it| it.amount_cents).sum::<Cents>() == needed).then_some((replaces, allocations))
+}
+
+/// An authority from before a merge covers only the debts of the customer who gave it.
+fn covers(account: &Account<'_>, authority: &Authority, merged_from: Option<&str>) -> bool {
+    authority.giver_id.as_deref().is_none_or(|giver| giver == merged_from.unwrap_or(&account.customer.id))
 }
 
 /// The invoices with these ids or numbers; or all of them, if none is named.
@@ -135,8 +172,17 @@ fn check_new_invoice(account: &Account<'_>, amount: Cents) -> Result<(), Error> 
     })))
 }
 
-fn check_plan_total(customer: &Customer, total: Cents, debt: Cents) -> Result<(), Error> {
-    if debt == Cents::ZERO || (total - debt).abs().0 * PLAN_TOLERANCE_PARTS <= debt.0 {
+/// A plan is for about what is overdue, or about all that is owing, with or without the debits that it could replace.
+fn check_plan_total(account: &Account<'_>, ask: &Ask, invoices: &[&OpenInvoice], today: Date) -> Result<(), Error> {
+    let (customer, total) = (account.customer, ask.total());
+    let debt_of = |is_all: bool, replaced: &[LaterDebit]| -> Cents {
+        let invoices = invoices.iter().filter(|it| is_all || !ask.invoice_ids.is_empty() || it.due_date < today);
+        invoices.map(|it| it.collectable + replaced.iter().map(|debit| debit.share_of(it)).sum()).sum()
+    };
+    let debts = [false, true].map(|is_all| [debt_of(is_all, &[]), debt_of(is_all, account.later_debits)]);
+    let is_near = |debt: &Cents| (total - *debt).abs().0 * PLAN_TOLERANCE_PARTS <= debt.0;
+    let [[debt, _], _] = debts;
+    if debt == Cents::ZERO || debts.as_flattened().iter().any(is_near) {
         return Ok(());
     }
     let message = format!(
@@ -166,10 +212,12 @@ fn exceeds_balance(tool: Tool, total: Cents, balance: Cents, collectable: Cents)
     } else if total == Cents::ZERO {
         "Nothing is overdue. Say how much will be paid.".to_owned()
     } else if collectable == Cents::ZERO {
-        format!("The {balance} owing is already being collected, so I can't take {total} as well.")
+        format!("The {balance} owing is already being collected or checked, so I can't take {total} as well.")
     } else if collectable < balance {
         let pending = balance - collectable;
-        format!("{pending} of the {balance} owing is already being collected. I can arrange up to {collectable}.")
+        format!(
+            "{pending} of the {balance} owing is already being collected or checked. I can arrange up to {collectable}."
+        )
     } else {
         format!("{total} is more than the {balance} owing. I can arrange up to {balance}.")
     };
@@ -179,14 +227,26 @@ fn exceeds_balance(tool: Tool, total: Cents, balance: Cents, collectable: Cents)
 
 /// The named account's authority, or else the newest that stands. An older account is never debited in its place
 /// because the newest one's terms are too tight.
-fn choose_authority<'a>(account: &Account<'a>, ask: &Ask) -> Result<&'a Authority, Refusal> {
+fn choose_authority<'a>(
+    account: &Account<'a>,
+    ask: &Ask,
+    covers_it: impl Fn(&Authority) -> bool,
+) -> Result<&'a Authority, Refusal> {
     let decline = |message: String| Refusal::from(Decline::new(DeclineReason::NoAuthority, ask.kind.tool(), message));
     let is_named = |authority: &&Authority| ask.source_id.as_ref().is_none_or(|id| *id == authority.pinch_source_id);
     if ask.source_id.is_some() && !account.authorities.iter().any(|authority| is_named(&authority)) {
         let error = Error::new(ErrorCode::NoPaymentSource, "That is not one of this customer's bank accounts.");
         return Err(error.with(json!({ "payerId": account.customer.id })).into());
     }
-    let Some(authority) = account.authorities.iter().filter(is_named).find(|found| found.withdrawn_at.is_none()) else {
+    let standing = || account.authorities.iter().filter(is_named).filter(|found| found.withdrawn_at.is_none());
+    let Some(authority) = standing().find(|found| covers_it(found)) else {
+        if standing().next().is_some() {
+            return Err(decline(
+                "This customer's authority was given before two accounts were merged, and does not cover all of this. \
+                 They need to give it again."
+                    .to_owned(),
+            ));
+        }
         let email = if account.customer.email.is_some() { "" } else { " Their e-mail address is missing too." };
         return Err(decline(format!(
             "I have no authority to debit this customer. They need to give a bank account and agree to direct \

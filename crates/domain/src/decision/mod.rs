@@ -8,13 +8,14 @@ mod account;
 mod limits;
 mod replacement;
 
-use jiff::civil::Date;
-use serde_json::json;
-
 pub use access::{Access, OnCall, Reach, check_access, check_standing};
-pub use account::{Account, Clearance, OpenInvoice, check_account, check_hold, check_promise, named_invoices};
+pub use account::{
+    Account, Clearance, OpenInvoice, check_account, check_freshness, check_hold, check_promise, named_invoices,
+};
+use jiff::civil::Date;
 pub use limits::exceeded_limits;
-pub use replacement::LaterDebit;
+pub use replacement::{Consent, LaterDebit};
+use serde_json::json;
 
 use crate::calendar::{add_days, long_date};
 use crate::schedule::{Debit, LATEST_START_DAYS};

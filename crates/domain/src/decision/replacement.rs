@@ -1,15 +1,35 @@
-//! When a charge or a plan takes the place of a debit that is already scheduled.
+//! When a charge or a plan takes the place of debits that are already scheduled.
 
-use super::OpenInvoice;
-use crate::Cents;
+use jiff::civil::Date;
+
+use super::Ask;
+use super::account::OpenInvoice;
 use crate::books::Allocation;
+use crate::calendar::{add_days, long_date};
+use crate::{Cents, Decline, DeclineReason};
 
-/// A single debit, scheduled for after today, that nothing else is cancelling or replacing.
+/// The notice that a customer gets of a change that they did not ask for.
+const NOTICE_DAYS: i16 = 14;
+/// Every combination of this many of the earliest debits is tried.
+const COMBINED: usize = 10;
+
+/// A single debit, scheduled for after today, that nothing else is cancelling, lowering or replacing.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LaterDebit {
     pub payment_id: String,
+    pub date: Date,
     pub amount: Cents,
     pub allocations: Vec<Allocation>,
+}
+
+/// What the customer knows of a request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Consent {
+    /// They asked for it, and that is on record.
+    Agreed,
+    /// They can be told of it in writing.
+    ByNotice,
+    None,
 }
 
 impl LaterDebit {
@@ -19,21 +39,42 @@ impl LaterDebit {
     }
 }
 
-/// The debit that `total` covers the whole of, among those that pay only `invoices`. It covers one when paying the
-/// invoices in order reaches all of that debit, or when there is too little to collect beside it.
-pub(super) fn debit_to_replace<'a>(
+/// The fewest debits that have to go for `total` to fit `invoices`, and that it covers wholly. There are none if there
+/// is room beside them, or if no such debits would make room.
+pub(super) fn debits_to_replace<'a>(
     total: Cents,
     invoices: &[&OpenInvoice],
     debits: &'a [LaterDebit],
-) -> Option<&'a LaterDebit> {
+) -> Vec<&'a LaterDebit> {
     let free: Cents = invoices.iter().map(|invoice| invoice.collectable).sum();
-    let is_covered = |debit: &&LaterDebit| {
-        let within: Cents = invoices.iter().map(|invoice| debit.share_of(invoice)).sum();
-        let last = invoices.iter().rposition(|invoice| debit.share_of(invoice).is_positive()).unwrap_or_default();
-        let ahead: Cents = invoices.iter().take(last).map(|invoice| invoice.collectable).sum();
-        let fits = within == debit.amount && debit.amount <= total && total <= free + debit.amount;
-        fits && (total > free || total >= ahead + debit.amount)
+    if total <= free {
+        return Vec::new();
+    }
+    let is_within = |debit: &&LaterDebit| invoices.iter().map(|it| debit.share_of(it)).sum::<Cents>() == debit.amount;
+    let within: Vec<&LaterDebit> = debits.iter().filter(is_within).collect();
+    let sum = |debits: &[&LaterDebit]| debits.iter().map(|debit| debit.amount).sum::<Cents>();
+    let picked = |picks: u32| {
+        within.iter().zip(0..COMBINED).filter(|(_, bit)| picks >> bit & 1 == 1).map(|(it, _)| *it).collect()
     };
-    let mut covered = debits.iter().filter(is_covered);
-    covered.clone().find(|debit| debit.amount == total).or_else(|| covered.next())
+    let choices = (1..1_u32 << within.len().min(COMBINED)).map(picked).chain([within.clone()]);
+    let fitting = choices.filter(|choice: &Vec<&LaterDebit>| (sum(choice)..=sum(choice) + free).contains(&total));
+    fitting.min_by_key(|choice| (choice.len(), total - sum(choice))).unwrap_or_default()
+}
+
+/// An agreed debit comes forward only if the customer agrees. Any other change to it needs that, or written notice.
+pub(super) fn check_consent(ask: &Ask, replaced: &[&LaterDebit], consent: Consent, today: Date) -> Result<(), Decline> {
+    let (Some(old), Some(new)) = (replaced.iter().max_by_key(|debit| debit.date), ask.debits.first()) else {
+        return Ok(());
+    };
+    let has_notice = consent == Consent::ByNotice && new.date >= old.date.max(add_days(today, NOTICE_DAYS));
+    if consent == Consent::Agreed || has_notice {
+        return Ok(());
+    }
+    let message = format!(
+        "This would take the place of the debit of {} that is set for {}, so the customer has to agree to it first. If \
+         they have, ask again and say who agreed, in agreedBy.",
+        old.amount,
+        long_date(old.date)
+    );
+    Err(Decline::new(DeclineReason::AgreementNeeded, ask.kind.tool(), message))
 }

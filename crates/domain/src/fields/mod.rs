@@ -5,13 +5,12 @@ mod kind;
 mod schema;
 mod summary;
 
-use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
-
 pub use kind::Kind;
 pub use schema::{Day, Instant, documented_schema, json_schema};
 #[doc(hidden)]
 pub use schemars;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
 pub use summary::summarise;
 
 use crate::refusal::Issue;

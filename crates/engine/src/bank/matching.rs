@@ -4,14 +4,15 @@ use std::collections::{BTreeMap, HashMap};
 
 use jiff::civil::Date;
 use settlemate_domain::Cents;
-use settlemate_domain::books::{BankLine, BankLineState as State, Payment, Payout};
-use settlemate_domain::calendar::{days_between, long_date};
-use settlemate_store::Matchable;
+use settlemate_domain::books::{BankLine, BankLineState as State, Payment, PaymentKind, Payout};
+use settlemate_domain::calendar::days_between;
+use settlemate_store::{Matchable, Unidentified};
 
-use super::text::{Named, is_digits, kept_part, name_words, names, number_key, words};
+use super::text::{Named, is_bare_deposit, is_digits, kept_part, name_words, names, number_key, words};
 
 /// The most days between a payout, or a transfer that the owner typed in, and its line on a statement.
 pub(super) const DAYS_APART: i16 = 7;
+pub(super) const BANKED_WITHIN_DAYS: i64 = 30;
 /// Every combination of this many of a customer's oldest invoices is tried against an amount.
 const COMBINED: usize = 12;
 /// The most words in an invoice number, as in `INV-2027-A-14`.
@@ -29,6 +30,8 @@ pub(super) struct Matcher {
     by_word: HashMap<String, Vec<String>>,
     payouts: Vec<Payout>,
     by_hand: Vec<Payment>,
+    /// By customer.
+    unidentified: HashMap<String, Vec<Unidentified>>,
 }
 
 struct Debtor {
@@ -60,6 +63,32 @@ fn is_near(first: Date, second: Date) -> bool {
     days_between(first, second).abs() <= DAYS_APART.into()
 }
 
+/// Whether a line is for the amount of a payment that the owner recorded, and about its date. A cheque can wait.
+pub(super) fn could_be(payment: &Payment, line: &BankLine) -> bool {
+    let is_banked_late = payment.kind == PaymentKind::Cash
+        && (0..=BANKED_WITHIN_DAYS).contains(&days_between(payment.debit_date, line.date));
+    payment.amount_cents == line.amount_cents && (is_near(payment.debit_date, line.date) || is_banked_late)
+}
+
+/// One invoice; or else the first few in a row; or else any of the first.
+fn adding_up(balances: &[(usize, Cents)], amount: Cents) -> Option<Vec<usize>> {
+    if let Some((index, _)) = balances.iter().find(|(_, balance)| *balance == amount) {
+        return Some(vec![*index]);
+    }
+    let mut sum = Cents::ZERO;
+    let in_a_row = balances.iter().position(|(_, balance)| {
+        sum += *balance;
+        sum == amount
+    });
+    if let Some(last) = in_a_row {
+        return Some(balances.iter().map(|(index, _)| *index).take(last + 1).collect());
+    }
+    let picked = |picks: u32| balances.iter().take(COMBINED).zip(0..).filter(move |(_, bit)| picks >> bit & 1 == 1);
+    let is_it = |picks: &u32| picked(*picks).map(|((_, balance), _)| *balance).sum::<Cents>() == amount;
+    let picks = (1..1_u32 << balances.len().min(COMBINED)).find(is_it)?;
+    Some(picked(picks).map(|((index, _), _)| *index).collect())
+}
+
 /// Each run of words that could be an invoice number, and where it starts.
 fn numbers_in(text: &[String]) -> impl Iterator<Item = (usize, &[String])> {
     let runs = (1..=NUMBER_WORDS).flat_map(|length| text.windows(length).enumerate());
@@ -74,6 +103,7 @@ impl Matcher {
         invoices: Vec<Matchable>,
         payouts: Vec<Payout>,
         by_hand: Vec<Payment>,
+        receipts: Vec<Unidentified>,
     ) -> Self {
         let debtor =
             |(id, name): (String, String)| (id, Debtor { words: name_words(&name), name, invoices: Vec::new() });
@@ -99,7 +129,11 @@ impl Matcher {
             by_balance.entry(invoice.balance_cents).and_modify(|found| found.push(index));
             customers.entry(invoice.customer_id.clone()).and_modify(|debtor| debtor.invoices.push(index));
         }
-        Self { invoices, customers, by_number, by_balance, by_word, payouts, by_hand }
+        let mut unidentified: HashMap<String, Vec<Unidentified>> = HashMap::new();
+        receipts
+            .into_iter()
+            .for_each(|receipt| unidentified.entry(receipt.customer_id.clone()).or_default().push(receipt));
+        Self { invoices, customers, by_number, by_balance, by_word, payouts, by_hand, unidentified }
     }
 
     /// The line, with what it now seems to be.
@@ -112,14 +146,20 @@ impl Matcher {
         if let Some((payout_id, why)) = self.payout(line, is_a_customers) {
             return BankLine { state: State::Payout, why: why.to_owned(), payout_id, ..blank };
         }
-        let is_theirs = |payment: &Payment| findings.last().is_none_or(|best| best.customer_id == payment.customer_id);
-        let is_typed_in = |payment: &Payment| {
-            payment.amount_cents == line.amount_cents && is_near(payment.debit_date, line.date) && is_theirs(payment)
+        let is_theirs = |payment: &Payment| match findings.last() {
+            Some(best) => best.customer_id == payment.customer_id,
+            None => payment.kind == PaymentKind::Cash && is_bare_deposit(&line.description),
         };
-        if let Some(at) = self.by_hand.iter().position(is_typed_in) {
+        if let Some(at) = self.by_hand.iter().position(|payment| could_be(payment, line) && is_theirs(payment)) {
             let payment = self.by_hand.remove(at);
-            let why = format!("A transfer of this amount was recorded for {}.", long_date(payment.debit_date));
-            return BankLine { state: State::Recorded, why, customer_id: Some(payment.customer_id), ..blank };
+            let (why, recorded_as) = (format!("It is {}, which you recorded.", payment.in_words()), Some(payment.id));
+            return BankLine {
+                state: State::Recorded,
+                why,
+                customer_id: Some(payment.customer_id),
+                recorded_as,
+                ..blank
+            };
         }
         let finding = match (findings.pop(), findings.pop()) {
             (Some(best), Some(next)) if best.rank == next.rank => {
@@ -135,9 +175,11 @@ impl Matcher {
         let Some(Finding { state, customer_id, invoices, why, .. }) = finding else {
             return BankLine { state: State::Unmatched, why: "No invoice or customer fits it.".to_owned(), ..blank };
         };
-        let invoice_ids = self.each(&invoices).map(|(_, invoice)| invoice.id.clone()).collect();
-        if state == State::Likely {
-            self.use_up(&invoices, line.amount_cents);
+        let invoice_ids: Vec<String> = self.each(&invoices).map(|(_, invoice)| invoice.id.clone()).collect();
+        match state {
+            State::Likely => self.use_up(&invoices, line.amount_cents),
+            State::Recorded => self.use_up_unidentified(&customer_id, &invoice_ids, line),
+            _ => {}
         }
         BankLine { state, why, customer_id: Some(customer_id), invoice_ids, ..blank }
     }
@@ -154,6 +196,26 @@ impl Matcher {
                 amount -= share;
             }
         }
+    }
+
+    fn use_up_unidentified(&mut self, customer_id: &str, invoice_ids: &[String], line: &BankLine) {
+        let mut amount = line.amount_cents;
+        let theirs = self.unidentified.get_mut(customer_id).into_iter().flatten().filter(|it| it.date >= line.date);
+        let (placed, spare): (Vec<&mut Unidentified>, Vec<&mut Unidentified>) =
+            theirs.partition(|it| it.invoice_id.is_some());
+        let placed = placed.into_iter().filter(|it| it.invoice_id.as_ref().is_some_and(|id| invoice_ids.contains(id)));
+        placed.chain(spare).for_each(|receipt| amount -= receipt.amount_cents.take(amount));
+    }
+
+    /// What the accounts have shown as paid since this line, and no other payment is known to be: on each of these
+    /// invoices that has any, and on none.
+    fn shown(&self, line: &BankLine, customer_id: &str, indexes: &[usize]) -> (Vec<(usize, Cents)>, Cents) {
+        let mut by_invoice: HashMap<Option<&str>, Cents> = HashMap::new();
+        for receipt in self.unidentified.get(customer_id).into_iter().flatten().filter(|it| it.date >= line.date) {
+            *by_invoice.entry(receipt.invoice_id.as_deref()).or_default() += receipt.amount_cents;
+        }
+        let shown = self.each(indexes).filter_map(|(index, it)| Some((index, *by_invoice.get(&Some(it.id.as_str()))?)));
+        (shown.filter(|(_, amount)| amount.is_positive()).collect(), by_invoice.get(&None).copied().unwrap_or_default())
     }
 
     fn payout(&mut self, line: &BankLine, is_a_customers: bool) -> Option<(Option<String>, &'static str)> {
@@ -215,19 +277,24 @@ impl Matcher {
         let is_sure = evidence.is_sure_of_number || is_named;
 
         let numbered: Vec<usize> = self.each(&evidence.numbered).filter(is_open).map(|(index, _)| index).collect();
+        let recorded = |rank: u8, invoices: Vec<usize>| {
+            let place = if invoices.is_empty() { String::new() } else { format!(" on {}", self.listed(&invoices)) };
+            found(rank, State::Recorded, invoices, format!("Your accounts already show it as paid{place}."))
+        };
+        let covering = |(shown, spare): (Vec<(usize, Cents)>, Cents)| {
+            let is_enough = shown.iter().map(|(_, part)| *part).sum::<Cents>() + spare >= amount;
+            is_enough.then(|| Vec::from_iter(shown.into_iter().map(|(index, _)| index)))
+        };
+        if let Some(paid) =
+            covering(self.shown(line, customer_id, &evidence.numbered)).filter(|it| is_sure && !it.is_empty())
+        {
+            return recorded(9, paid);
+        }
         if let Some(exact) = self.adding_up_to(&numbered, amount).filter(|_| is_sure || evidence.has_long_number) {
             let why = format!("It names {}, and the amount agrees.", self.listed(&exact));
             return found(8, State::Likely, exact, why);
         }
         let paid = self.each(&evidence.numbered).find(|it| !is_open(it)).map(|(_, invoice)| invoice);
-        if let Some(paid) = paid.filter(|paid| numbered.is_empty() && is_sure && paid.credited_cents >= amount) {
-            return found(
-                7,
-                State::Recorded,
-                Vec::new(),
-                format!("Your accounts show invoice {} as paid.", paid.number),
-            );
-        }
         // Nobody pays an invoice before it is written.
         let was_issued = |(_, invoice): &(usize, &Matchable)| invoice.issued_on.is_none_or(|day| day <= line.date);
         let theirs = self.each(&self.customers.get(customer_id)?.invoices);
@@ -240,18 +307,28 @@ impl Matcher {
         }
         if let Some(paid) = paid.filter(|_| evidence.is_sure_of_number) {
             let why = format!("It names invoice {}, which is paid already. They may have paid twice.", paid.number);
-            return found(4, if open.is_empty() { State::Possible } else { State::Likely }, Vec::new(), why);
+            return found(
+                4,
+                if open.is_empty() { State::Possible } else { State::Likely },
+                evidence.numbered.clone(),
+                why,
+            );
         }
         if !is_named {
             return None;
+        }
+        let issued: Vec<usize> = theirs.filter(was_issued).map(|(index, _)| index).collect();
+        let (mut shown, spare) = self.shown(line, customer_id, &issued);
+        shown.reverse();
+        if let Some(paid) = adding_up(&shown, amount).or_else(|| adding_up(&shown, amount - spare)) {
+            return recorded(7, paid);
         }
         if let Some(exact) = self.adding_up_to(&open, amount) {
             let why = format!("The name agrees, and the amount is that of {}.", self.listed(&exact));
             return found(6, State::Likely, exact, why);
         }
-        if let Some((_, paid)) = theirs.filter(was_issued).find(|(_, invoice)| invoice.credited_cents == amount) {
-            let why = format!("Your accounts show this amount as paid on invoice {}.", paid.number);
-            return found(3, State::Recorded, Vec::new(), why);
+        if let Some(part_paid) = covering(self.shown(line, customer_id, &open)) {
+            return recorded(3, part_paid);
         }
         let state = if evidence.named > Named::Partly && !open.is_empty() { State::Likely } else { State::Possible };
         found(
@@ -278,24 +355,8 @@ impl Matcher {
         })
     }
 
-    /// One invoice; or else the oldest few in a row; or else any of the oldest.
     fn adding_up_to(&self, indexes: &[usize], amount: Cents) -> Option<Vec<usize>> {
-        let balances: Vec<(usize, Cents)> = self.each(indexes).map(|(index, it)| (index, it.balance_cents)).collect();
-        if let Some((index, _)) = balances.iter().find(|(_, balance)| *balance == amount) {
-            return Some(vec![*index]);
-        }
-        let mut sum = Cents::ZERO;
-        let in_a_row = balances.iter().position(|(_, balance)| {
-            sum += *balance;
-            sum == amount
-        });
-        if let Some(last) = in_a_row {
-            return Some(indexes.iter().copied().take(last + 1).collect());
-        }
-        let picked = |picks: u32| balances.iter().take(COMBINED).zip(0..).filter(move |(_, bit)| picks >> bit & 1 == 1);
-        let is_it = |picks: &u32| picked(*picks).map(|((_, balance), _)| *balance).sum::<Cents>() == amount;
-        let picks = (1..1_u32 << balances.len().min(COMBINED)).find(is_it)?;
-        Some(picked(picks).map(|((index, _), _)| *index).collect())
+        adding_up(&Vec::from_iter(self.each(indexes).map(|(index, it)| (index, it.balance_cents))), amount)
     }
 
     fn listed(&self, indexes: &[usize]) -> String {

@@ -4,16 +4,19 @@ mod matching;
 mod statement;
 mod text;
 
+use jiff::civil::Date;
 use serde::Deserialize;
-use settlemate_domain::Error;
-use settlemate_domain::books::{AlertKind, BankLine, BankLineState, Payment, PaymentKind};
+use settlemate_domain::books::{AlertKind, BankLine, BankLineState, Claim, Payment, PaymentKind};
 use settlemate_domain::fields::{Arguments, Field, Kind, optional, required};
+use settlemate_domain::ledger::{Answers, Event, LineKind, Posting, Source};
 use settlemate_domain::page::Page;
 use settlemate_domain::schedule::Debit;
+use settlemate_domain::{Cents, Error};
 use settlemate_store::{JobKind, Tx};
 
+use self::matching::could_be;
 use crate::attempt::{Action, Attempt};
-use crate::ledger::{self, present};
+use crate::ledger::{self, Origin, present};
 use crate::owner::{Listing, listing};
 use crate::{Actor, Engine, Result};
 
@@ -22,6 +25,7 @@ pub const CONFIRM_BANK_LINE: &[Field] = &[
     LINE,
     optional("payerId", Kind::Id).about("Leave out, with invoiceIds, to take the suggestion."),
     optional("invoiceIds", Kind::Ids).about("By id or number."),
+    optional("isSeparate", Kind::Flag).about("True if it is another payment than the one that the books seem to have."),
 ];
 const DISMISS_BANK_LINE: &[Field] = &[LINE];
 pub const BANK_LINE_FILTERS: &[Field] = &[optional("status", Kind::SomeOf(BankLineState::WORDS))];
@@ -33,6 +37,8 @@ struct Decision {
     payer_id: Option<String>,
     #[serde(default)]
     invoice_ids: Vec<String>,
+    #[serde(default)]
+    is_separate: bool,
 }
 
 #[derive(Deserialize)]
@@ -56,9 +62,59 @@ async fn save_line(tx: &mut Tx, before: &BankLine, line: &BankLine) -> Result<()
 /// The money did arrive, whoever it was wrongly put down to, so its line is asked about again.
 pub(crate) async fn reopen_line_behind(tx: &mut Tx, payment_id: &str) -> Result<()> {
     if let Some(line) = tx.bank_line_behind(payment_id).await? {
-        save_line(tx, &line, &BankLine { state: BankLineState::Possible, payment_id: None, ..line.clone() }).await?;
+        save_line(
+            tx,
+            &line,
+            &BankLine { state: BankLineState::Possible, payment_id: None, recorded_as: None, ..line.clone() },
+        )
+        .await?;
     }
     match_again(tx).await
+}
+
+/// A line as a transfer from a customer. Its key starts with the line's id.
+fn as_transfer(
+    tx: &Tx,
+    line: &BankLine,
+    customer_id: &str,
+    invoice_ids: Vec<String>,
+    is_from_bank: bool,
+) -> (String, Event) {
+    let debit = Debit { date: line.date, amount: line.amount_cents };
+    let payment = ledger::paid(tx, customer_id, PaymentKind::Transfer, debit, &line.description);
+    let payment = Payment { entry_key: Some(format!("{} {}", line.id, payment.id)), ..payment };
+    (payment.id.clone(), Event::Received { payment: payment.into(), invoice_ids, is_from_bank })
+}
+
+/// Ties a line that is in the books already to its payment, so that no other line can be taken for that one. If the
+/// accounts showed it, the line takes the place of their unidentified money, which changes no balance.
+async fn tie(tx: &mut Tx, line: &BankLine) -> Result<BankLine> {
+    let customer_id = present(line.customer_id.as_deref())?;
+    let why = "It may be money that is in the books already.".to_owned();
+    let overtaken = BankLine { state: BankLineState::Likely, why, recorded_as: None, ..line.clone() };
+    if let Some(id) = &line.recorded_as {
+        let is_free = tx.bank_line_behind(id).await?.is_none() && ledger::current(tx, id).await?.claim() == Claim::Paid;
+        return Ok(if is_free { line.clone() } else { overtaken });
+    }
+    let (id, event) = as_transfer(tx, line, customer_id, line.invoice_ids.clone(), true);
+    let origin = Origin::system(Source::Bank).through(Source::Bank, &line.id);
+    let posting = ledger::work_out(tx, &origin, customer_id, event).await.ok();
+    let is_no_new_money =
+        |it: &Posting| it.entries.iter().map(|it| it.kind.effect(it.amount_cents)).sum::<Cents>() == Cents::ZERO;
+    let Some(mut posting) = posting.filter(is_no_new_money) else { return Ok(overtaken) };
+    ledger::save(tx, &mut posting).await?;
+    Ok(BankLine { recorded_as: Some(id), ..line.clone() })
+}
+
+/// Undoes [`tie`], for a line that the owner says is something else.
+async fn untie(tx: &mut Tx, origin: &Origin, line: &BankLine) -> Result<()> {
+    let Some(payment) = tx.payment(line.recorded_as.as_deref().unwrap_or_default()).await? else { return Ok(()) };
+    if payment.entry_key.is_some_and(|key| key.starts_with(&line.id)) {
+        let reason = "The line of the statement is another payment".to_owned();
+        let event = Event::Reversed { payment_id: payment.id, reason, is_still_paid: true };
+        ledger::post(tx, origin, &payment.customer_id, event).await?;
+    }
+    Ok(())
 }
 
 async fn line_to_decide(tx: &mut Tx, attempt: &mut Attempt, id: &str) -> Result<BankLine> {
@@ -94,16 +150,44 @@ async fn confirm(tx: &mut Tx, attempt: &mut Attempt, decision: &Decision) -> Res
             Error::conflict("That credit is a payout from Pinch, whose payments are in the books already.").into()
         );
     }
-    let debit = Debit { date: line.date, amount: line.amount_cents };
-    let mut payment = ledger::paid(tx, &customer.id, PaymentKind::Transfer, debit, &line.description);
-    payment.entry_key = Some(payment.id.clone());
-    let payment = ledger::receive(tx, payment, invoice_ids).await?;
+    let invoices = ledger::invoices_named(tx, &customer.id, invoice_ids).await?;
+    if let Some(position) = invoices.iter().position(|invoice| invoice.customer_id != customer.id) {
+        let problem = format!("item {} is not one of this customer's invoices", position + 1);
+        return Err(Error::invalid_field("invoiceIds", problem).into());
+    }
+    let recorded = match &line.recorded_as {
+        _ if decision.is_separate => None,
+        Some(id) => tx.payment(id).await?.filter(|payment| payment.customer_id == customer.id),
+        None => tx.recorded_by_hand(Date::ZERO, Some(&customer.id)).await?.into_iter().find(|it| could_be(it, &line)),
+    };
+    let payment = match recorded {
+        Some(payment) => {
+            tx.warnings
+                .push(format!("It is in the books already, as {}, so nothing more comes off.", payment.in_words()));
+            payment
+        }
+        None => {
+            let origin = Origin::of(attempt).through(Source::Bank, &line.id);
+            untie(tx, &origin, &line).await?;
+            let invoice_ids = invoices.into_iter().map(|invoice| invoice.id).collect();
+            let (id, event) = as_transfer(tx, &line, &customer.id, invoice_ids, !decision.is_separate);
+            ledger::post(tx, &origin, &customer.id, event).await?;
+            if decision.is_separate {
+                let mut answers = Answers::default();
+                answers.by_id.insert(LineKind::SamePayment.line_id(&id), false);
+                ledger::post(tx, &origin, &customer.id, Event::Answered { customer_id: customer.id.clone(), answers })
+                    .await?;
+            }
+            ledger::current(tx, &id).await?
+        }
+    };
     let confirmed = BankLine {
         state: BankLineState::Confirmed,
         why: String::new(),
         customer_id: Some(customer.id),
         invoice_ids: tx.allocations(&payment.id).await?.into_iter().map(|share| share.invoice_id).collect(),
         payment_id: Some(payment.id.clone()),
+        recorded_as: None,
         ..line.clone()
     };
     save_line(tx, &line, &confirmed).await?;
@@ -121,7 +205,9 @@ async fn dismiss(tx: &mut Tx, attempt: &mut Attempt, decision: &Decision) -> Res
     if line.payment_id.is_some() {
         return Err(Error::conflict("That credit is recorded as a payment. Reverse the payment first.").into());
     }
+    untie(tx, &Origin::of(attempt).through(Source::Bank, &line.id), &line).await?;
     let dismissed = BankLine {
+        recorded_as: None,
         state: BankLineState::Dismissed,
         why: String::new(),
         customer_id: None,

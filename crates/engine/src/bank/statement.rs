@@ -11,7 +11,7 @@ use settlemate_domain::{Error, ErrorCode};
 use settlemate_importer::{Statement, read_statement};
 use settlemate_store::Tx;
 
-use super::matching::{DAYS_APART, Matcher};
+use super::matching::{BANKED_WITHIN_DAYS, DAYS_APART, Matcher};
 use super::text::words;
 use crate::attempt::{Action, Attempt, NoArguments};
 use crate::blocking::off_thread;
@@ -47,6 +47,7 @@ fn credits(statement: &Statement) -> Vec<(BankLine, String)> {
                 invoice_ids: Vec::new(),
                 payment_id: None,
                 payout_id: None,
+                recorded_as: None,
             };
             (line, fingerprints.of(&json!([row.account, row.date, row.amount, words(&row.description)])))
         })
@@ -58,6 +59,7 @@ async fn save(tx: &mut Tx, before: &BankLine, line: &BankLine) -> Result<()> {
     if present(tx.bank_line(&line.id).await?)? != *before {
         return Ok(());
     }
+    let line = &if line.state == BankLineState::Recorded { super::tie(tx, line).await? } else { line.clone() };
     super::save_line(tx, before, line).await?;
     let Some(customer_id) = line.customer_id.as_ref().filter(|_| line.state == BankLineState::Likely) else {
         return Ok(());
@@ -137,10 +139,12 @@ impl Engine {
         let near = add_days(first, -DAYS_APART);
         let (names, invoices) =
             (db.customer_names().await?, db.matchable_invoices(add_days(first, -PAID_LATE_BY_DAYS)).await?);
-        let (payouts, by_hand) = (db.payouts_since(near).await?, db.transfers_by_hand(near).await?);
+        let banked_from = add_days(first, -i16::try_from(BANKED_WITHIN_DAYS).unwrap_or_default());
+        let (payouts, by_hand) = (db.payouts_since(near).await?, db.recorded_by_hand(banked_from, None).await?);
+        let unidentified = db.unidentified_since(first).await?;
         drop(db);
         let judge = move || {
-            let mut matcher = Matcher::new(&lines, names, invoices, payouts, by_hand);
+            let mut matcher = Matcher::new(&lines, names, invoices, payouts, by_hand, unidentified);
             lines.into_iter().map(|line| (matcher.judge(&line), line)).collect::<Vec<(BankLine, BankLine)>>()
         };
         let judged = off_thread(judge).await?;

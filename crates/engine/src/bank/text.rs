@@ -14,6 +14,18 @@ pub(super) fn words(text: &str) -> Vec<String> {
     runs.filter(|run| run.iter().all(|character| character.is_alphanumeric())).map(String::from_iter).collect()
 }
 
+/// Whether it says that cash or a cheque was banked, and names no one.
+pub(super) fn is_bare_deposit(text: &str) -> bool {
+    const DEPOSIT: [&str; 6] = ["cash", "cheque", "cheques", "chq", "dep", "deposit"];
+    const BANKING: [&str; 10] = ["at", "atm", "branch", "counter", "credit", "no", "number", "quick", "ref", "teller"];
+    let mut words = words(text);
+    words.retain(|word| !is_digits(word) && !BANKING.contains(&word.as_str()));
+    let says_cheque = words.iter().any(|word| word.starts_with("ch") && DEPOSIT.contains(&word.as_str()));
+    let is_banked = words.iter().any(|word| word.starts_with("dep") && DEPOSIT.contains(&word.as_str()));
+    // A branch's name often follows a cheque's deposit.
+    (says_cheque && is_banked) || (!words.is_empty() && words.iter().all(|word| DEPOSIT.contains(&word.as_str())))
+}
+
 pub(super) fn is_digits(word: &str) -> bool {
     word.starts_with(char::is_numeric)
 }

@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use jiff::{SignedDuration, Timestamp};
 use settlemate_connectors::mail::Email;
-use settlemate_domain::books::{Authority, Claim, Payment, PlanState};
+use settlemate_domain::books::{Authority, Claim, Invoice, Payment, PlanState};
 use settlemate_domain::business::Mode;
 use settlemate_domain::calendar::{days_between, long_date};
 use settlemate_domain::chase::{
@@ -190,6 +190,17 @@ async fn record(tx: &mut Tx, message: &Message, debtor: &Debtor) -> Result<Check
             let details = receipt_lines(tx, &payments, debtor).await?;
             Ok(Content { amount, date: last, details, matters_until: today })
         }
+        MessageKind::DebitChanged => {
+            let new = present(payments.first())?;
+            let line =
+                |word: &str, it: &Payment| format!("{word}: {} on {}", it.amount_cents, long_date(it.debit_date));
+            let old = tx.payments_replaced_by(present(new.request_id.as_deref())?).await?;
+            let details = Vec::from_iter(old.iter().map(|old| line("Cancelled", old)).chain([line("Instead", new)]));
+            match new.state.is_waiting() && new.cancel_reason.is_none() && new.debit_date > today {
+                true => Ok(Content { amount, date: last, details: details.join("\n"), matters_until: last }),
+                false => Err("The debit is no longer to come".to_owned()),
+            }
+        }
         MessageKind::PlanConfirmed if plan.is_none_or(|plan| plan.state != PlanState::Active) => {
             Err("The plan is no longer running".to_owned())
         }
@@ -225,7 +236,9 @@ async fn receipt_lines(tx: &mut Tx, payments: &[Payment], debtor: &Debtor) -> Re
             let invoice = present(tx.invoice(&share.invoice_id).await?)?;
             let (amount, balance, due_date) = (invoice.amount_cents, invoice.balance(), invoice.due_date);
             let collectable = share.amount_cents;
-            paid.push(OpenInvoice { id: invoice.id, number: invoice.number, due_date, amount, balance, collectable });
+            let (is_imported, Invoice { id, number, merged_from, .. }) =
+                (invoice.stated_total_cents.is_some(), invoice);
+            paid.push(OpenInvoice { id, number, due_date, amount, balance, collectable, is_imported, merged_from });
         }
     }
     let held: Cents = payments.iter().map(|payment| payment.unallocated_cents).sum();

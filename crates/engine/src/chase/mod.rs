@@ -11,8 +11,11 @@ mod replies;
 mod retry;
 pub(crate) mod settings;
 
+pub use account::ChaseStanding;
+pub(crate) use autopilot::claim_call;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
+pub use post::{Mail, Post};
 use settlemate_domain::books::Customer;
 use settlemate_domain::calendar::add_days;
 use settlemate_domain::chase::{Channel, Debtor};
@@ -20,10 +23,6 @@ use settlemate_domain::contact_rules::{Barred, check_contact, zone_names};
 use settlemate_domain::refusal::Figures;
 use settlemate_domain::{Decline, DeclineReason};
 use settlemate_store::{Head, StoreError};
-
-pub use account::ChaseStanding;
-pub(crate) use autopilot::claim_call;
-pub use post::{Mail, Post};
 
 use crate::Result;
 

@@ -5,9 +5,8 @@ use serde_json::json;
 use settlemate_connectors::sms::{InboundText, Keyword};
 use settlemate_domain::audit::CUSTOMER;
 use settlemate_domain::books::AlertKind;
-use settlemate_domain::contact;
 use settlemate_domain::sensitive::mask_spoken_numbers;
-use settlemate_domain::{Error, ErrorCode};
+use settlemate_domain::{Error, ErrorCode, contact};
 use settlemate_store::{NewEntry, Tx};
 
 use crate::attempt::system_entry;

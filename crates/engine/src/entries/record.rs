@@ -3,13 +3,16 @@
 use jiff::civil::Date;
 use serde::Deserialize;
 use settlemate_domain::books::{Payment, PaymentKind, PaymentState, Reversal, ReversalKind};
+use settlemate_domain::decision::named_invoices;
 use settlemate_domain::fields::{Arguments, Field, Kind, optional, required};
+use settlemate_domain::ledger::Event;
 use settlemate_domain::schedule::Debit;
 use settlemate_domain::{Cents, Error};
 use settlemate_store::Tx;
 
 use super::{KEY, PAYMENT, REASON, key_conflict};
 use crate::attempt::{Action, Attempt};
+use crate::ledger::Origin;
 use crate::{Actor, Engine, Result, bank, ledger};
 
 pub const RECORD_PAYMENT: &[Field] = &[
@@ -66,7 +69,10 @@ async fn record(tx: &mut Tx, attempt: &mut Attempt, record: &Record) -> Result<P
     let mut payment = ledger::paid(tx, &customer.id, record.kind, debit, &record.description);
     payment.entry_key = Some(record.idempotency_key.clone().unwrap_or_else(|| payment.id.clone()));
     attempt.entry.result_id = Some(payment.id.clone());
-    let payment = ledger::receive(tx, payment, &record.invoice_ids).await?;
+    let open = tx.open_invoices(&customer.id).await?;
+    let named = named_invoices(&open, &record.invoice_ids)?.into_iter().filter(|_| !record.invoice_ids.is_empty());
+    let payment =
+        ledger::receive(tx, &Origin::of(attempt), payment, named.map(|invoice| invoice.id.clone()).collect()).await?;
     bank::match_again(tx).await?;
     Ok(payment)
 }
@@ -83,13 +89,21 @@ async fn reverse(tx: &mut Tx, attempt: &mut Attempt, reverse: &Reverse) -> Resul
         attempt.is_a_repeat_of(&first.id);
         return Ok(first);
     }
-    if payment.state != PaymentState::Settled || !payment.usable().is_positive() {
+    if payment.state != PaymentState::Settled || payment.received_cents <= payment.refunded_cents {
         return Err(Error::conflict("Nothing is left of that entry to reverse.").into());
     }
-    let reversal = ledger::new_reversal(tx, &payment, ReversalKind::Correction, payment.usable(), &reverse.reason);
+    let reversal = ledger::new_reversal(
+        tx,
+        &payment,
+        ReversalKind::Correction,
+        payment.received_cents - payment.refunded_cents,
+        &reverse.reason,
+    );
     let reversal = Reversal { reopens: true, ..reversal };
     tx.add_reversal(&reversal).await?;
-    ledger::cancel(tx, &payment, &reverse.reason).await?;
+    let event =
+        Event::Reversed { payment_id: payment.id.clone(), reason: reverse.reason.clone(), is_still_paid: false };
+    ledger::post(tx, &Origin::of(attempt), &payment.customer_id, event).await?;
     bank::reopen_line_behind(tx, &payment.id).await?;
     attempt.entry.result_id = Some(reversal.id.clone());
     Ok(reversal)

@@ -9,6 +9,7 @@ use settlemate_store::{JobKind, Tx};
 
 use super::{KEY, PAYMENT, REASON, key_conflict};
 use crate::attempt::{Action, Attempt};
+use crate::ledger::Origin;
 use crate::{Actor, Engine, Result, ledger};
 
 pub const REFUND: &[Field] = &[
@@ -63,10 +64,6 @@ async fn hold(tx: &mut Tx, attempt: &mut Attempt, asked: &Refund, pinch: &Result
     if payment.pinch_id.is_none() || payment.claim() != Claim::Paid {
         return Err(Error::conflict("Only a payment that Pinch has collected can be refunded through it.").into());
     }
-    if asked.amount_cents > payment.usable() {
-        let problem = format!("is more than the {} that is left of the payment", payment.usable());
-        return Err(Error::invalid_field("amountCents", problem).into());
-    }
     pinch.clone()?;
     let refund = Reversal {
         state: ReversalState::Held,
@@ -74,7 +71,7 @@ async fn hold(tx: &mut Tx, attempt: &mut Attempt, asked: &Refund, pinch: &Result
         entry_key: asked.idempotency_key.clone(),
         ..ledger::new_reversal(tx, &payment, ReversalKind::Refund, asked.amount_cents, &asked.reason)
     };
-    let (refund, later) = (ledger::refund(tx, payment, refund).await?, tx.now() + FIRST_TRY);
+    let (refund, later) = (ledger::refund(tx, &Origin::of(attempt), &payment, refund).await?, tx.now() + FIRST_TRY);
     tx.enqueue(JobKind::SyncRefund, &refund.id, later, None).await?;
     attempt.entry.result_id = Some(refund.id.clone());
     Ok((refund, true))

@@ -4,12 +4,12 @@ use jiff::SignedDuration;
 use serde_json::json;
 use settlemate_connectors::pinch::{self, NewRefund, PinchError, RefundStatus};
 use settlemate_domain::audit::Outcome;
-use settlemate_domain::books::{AlertKind, Claim, Reversal, ReversalKind, ReversalState as State};
+use settlemate_domain::books::{AlertKind, Claim, PaymentState, Reversal, ReversalKind, ReversalState as State};
 use settlemate_store::{JobKind, NewEntry, Tx};
 
 use crate::attempt::system_entry;
 use crate::jobs::Next;
-use crate::ledger::{self, present};
+use crate::ledger::{self, Origin, present};
 use crate::upstream::{pinch_error, upstream};
 use crate::{Engine, Result, payouts};
 
@@ -29,11 +29,17 @@ async fn move_to(tx: &mut Tx, before: &Reversal, after: Reversal) -> Result<Reve
     if before.state == after.state || after.state == State::Unknown {
         return Ok(after);
     }
-    let customer_id = present(tx.payment(&after.payment_id).await?)?.customer_id;
+    let payment = ledger::current(tx, &after.payment_id).await?;
+    let customer_id = payment.customer_id.clone();
     tx.clear_alert(AlertKind::OutcomeUnknown, &after.id).await?;
     let outcome = match after.state {
         State::Failed => {
-            ledger::undo_refund(tx, &after).await?;
+            // Pinch had returned it for this refund, so the money is still taken unless Pinch says otherwise.
+            if payment.state == PaymentState::Cancelled {
+                ledger::move_to(tx, &payment, PaymentState::Approved).await?;
+                tx.enqueue_now(JobKind::SyncPayment, &payment.id).await?;
+            }
+            ledger::end_refund(tx, &customer_id, &after).await?;
             if before.state != State::Held {
                 let message = format!("A refund of {} failed, so the customer has not had it.", after.amount_cents);
                 ledger::alert(tx, AlertKind::DiffersAtPinch, &after.id, Some(&customer_id), message).await?;
@@ -41,7 +47,7 @@ async fn move_to(tx: &mut Tx, before: &Reversal, after: Reversal) -> Result<Reve
             Outcome::Failed
         }
         State::Completed if after.reopens => {
-            ledger::withdraw_credit(tx, &after, "The refund has gone through").await.map(|()| Outcome::Settled)?
+            ledger::end_refund(tx, &customer_id, &after).await.map(|()| Outcome::Settled)?
         }
         State::Completed => Outcome::Settled,
         State::Held | State::Unknown | State::Accepted => Outcome::Processing,
@@ -180,13 +186,14 @@ async fn take_in(tx: &mut Tx, seen: &pinch::Refund) -> Result<Next> {
     {
         return Ok(Next::Later);
     }
-    let amount = seen.amount.min(payment.usable());
+    let amount = seen.amount.min(payment.value());
     if seen.status == RefundStatus::Failed || payment.claim() != Claim::Paid || !amount.is_positive() {
         return Ok(Next::Done);
     }
     let message = format!("{amount} of a payment was refunded in Pinch. The invoices that it paid stay closed.");
     ledger::alert(tx, AlertKind::DiffersAtPinch, &seen.id, Some(&payment.customer_id), message).await?;
     let new = ledger::new_reversal(tx, &payment, ReversalKind::Refund, amount, "Made in Pinch");
-    let refund = ledger::refund(tx, payment, Reversal { state: State::Unknown, ..new }).await?;
+    let refund =
+        ledger::refund(tx, &Origin::pinch(Some(&seen.id)), &payment, Reversal { state: State::Unknown, ..new }).await?;
     Ok(if is_over(&observe(tx, refund, seen).await?) { Next::Done } else { Next::At(tx.now() + LOOK_EVERY) })
 }

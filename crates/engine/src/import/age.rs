@@ -14,10 +14,12 @@ pub(super) struct Evidence {
     pub newest_invoice: Option<Date>,
     /// Some of its invoices are here already.
     pub overlaps: bool,
-    /// It shows less owing on one of them than the accounts ever have.
-    pub has_fall: bool,
+    /// It shows less owing on one of them than the accounts last did, or another total.
+    pub has_news: bool,
     /// It shows more owing on one than they have since.
     pub has_rise: bool,
+    /// It brings back an invoice that was voided, or a total that was lowered.
+    pub goes_back: bool,
     /// The date of the oldest unpaid invoice that is not here.
     pub oldest_unknown: Option<Date>,
 }
@@ -39,11 +41,12 @@ impl Evidence {
         {
             return Age::Before(reached);
         }
-        let is_later = self.has_fall || self.dated.max(self.newest_invoice) > reached;
+        let is_later = (self.has_news && !self.goes_back) || self.dated.max(self.newest_invoice) > reached;
         let ends_sooner =
             self.overlaps && self.newest_invoice.is_some() && self.newest_invoice < books.newest_invoice_on;
         let has_unreported = self.oldest_unknown.is_some_and(|day| Some(day) <= books.reported_on);
-        let looks_earlier = self.has_rise || (self.dated.is_none() && (ends_sooner || has_unreported));
+        let looks_earlier =
+            self.has_rise || self.goes_back || (self.dated.is_none() && (ends_sooner || has_unreported));
         if looks_earlier && !is_later { Age::Doubtful } else { Age::Current }
     }
 
@@ -54,7 +57,7 @@ impl Evidence {
             _ if is_confirmed => self.dated.or(Some(today)),
             Age::Doubtful => None,
             Age::Current if self.dated.is_some() => self.dated,
-            Age::Current if !self.has_fall && self.oldest_unknown.is_none() => None,
+            Age::Current if !self.has_news && self.oldest_unknown.is_none() => None,
             Age::Current => self.newest_invoice.filter(|&day| days_between(day, today) > RECENT_DAYS).or(Some(today)),
         }
     }
@@ -62,7 +65,7 @@ impl Evidence {
 
 impl Age {
     pub fn warning(self) -> Option<String> {
-        let consequence = "so whatever would add to a debt is held back.";
+        let consequence = "so any new invoice or higher total in it is held back.";
         match self {
             Self::Current => None,
             Self::Doubtful => Some(format!("This file looks older than one that was imported before, {consequence}")),

@@ -5,9 +5,8 @@ use jiff::civil::Date;
 use settlemate_domain::fields::Arguments;
 use settlemate_domain::page::Page;
 use settlemate_importer::Outline;
-use settlemate_store::StoreError;
-use settlemate_store::from_json;
 use settlemate_store::imports::{Import, ImportState};
+use settlemate_store::{StoreError, from_json};
 
 use super::parts;
 use super::summary::{Line, List, MAX_LINES, Summary};

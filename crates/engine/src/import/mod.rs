@@ -1,14 +1,15 @@
-//! Brings an accounting export into the books, whole or not at all. An import never debits anyone, and raises what is
-//! owed on an invoice that is already here only on the owner's word.
+//! Brings an accounting export into the books, whole or not at all. An import never debits anyone.
 //!
 //! A plan is made from reads alone, and is the preview. Committing plans again, writes the new rows unseen in short
 //! transactions, and then shows them and changes the rest in one.
 
 mod age;
-mod balance;
 mod commit;
 mod credits;
 mod customers;
+mod differences;
+mod effects;
+mod finding;
 mod history;
 mod invoices;
 mod parts;
@@ -21,15 +22,14 @@ mod uploads;
 
 pub use history::ImportRecord;
 pub use plan::Decisions;
-pub use settlemate_importer::{Choices, DateOrder, Field, MAX_TERMS_DAYS, Outline};
-pub use settlemate_store::imports::ImportState;
-pub use summary::{Line, List, MAX_LINES, Preview, Summary};
-pub(crate) use uploads::Upload;
-
 use settlemate_domain::fields::Arguments;
 use settlemate_domain::{Error, Refusal};
+pub use settlemate_importer::{Choices, DateOrder, Field, MAX_TERMS_DAYS, Outline};
 use settlemate_importer::{Export, Options};
+pub use settlemate_store::imports::ImportState;
 use settlemate_store::{Tx, from_json};
+pub use summary::{Line, List, MAX_LINES, MAX_QUESTION_LINES, Preview, Summary};
+pub(crate) use uploads::Upload;
 
 use crate::attempt::{Action, Attempt, NoArguments};
 use crate::{Actor, Engine, Result};
@@ -56,7 +56,7 @@ impl Engine {
     /// Writes nothing, and holds up no one.
     pub async fn preview_import(&self, actor: &Actor, export: &Export, decisions: Decisions) -> Result<Preview> {
         actor.may_change_books()?;
-        Ok(self.plan_import(export, decisions).await?.0)
+        Ok(self.plan_import(export, &decisions).await?.0)
     }
 
     /// Runs an owner's step under `word` in the audit log.

@@ -1,87 +1,97 @@
 //! Works out what an import would do, from reads alone.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashMap};
 
 use jiff::civil::Date;
-use settlemate_domain::Cents;
-use settlemate_domain::books::Customer;
-use settlemate_importer::{Contents, Export};
+use settlemate_domain::books::{Customer, Invoice, InvoiceOrigin};
+use settlemate_domain::calendar::Moment;
+use settlemate_domain::ledger::{Answers, Extract, LineKind};
+use settlemate_importer::{self as importer, Contents, Export};
 use settlemate_store::imports::Imported;
 use settlemate_store::{Db, Head};
 
 use super::age::{Age, Evidence};
 use super::summary::{List, Preview, Subject};
+use crate::ids::new_id;
+use crate::ledger::{NewInvoice, present};
 use crate::{Engine, Result};
 
 /// What only the owner can say of a file.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Decisions {
-    /// Whether to close what an open-items report no longer lists. `None` follows the preview's proposal.
+    /// Whether what the file leaves out is no longer owing. With `None` it is for a whole report, and otherwise a question.
     pub closes: Option<bool>,
-    /// The file is up to date and allows for the payments here, so what is held back may be applied.
+    /// The file was exported today, however old it looks.
     pub is_current: bool,
+    /// To the questions that its preview asks.
+    pub answers: Answers,
 }
 
-/// What the accounts say of an invoice that is here. What follows from it is worked out again when it is written.
-#[derive(Clone, Copy)]
-pub(super) enum News {
-    Owes { owing: Cents, due: Option<Date>, is_confirmed: bool },
-    Unlisted,
-}
-
-pub(super) struct CreditChange {
-    pub customer: CreditHolder,
-    pub number: String,
-    pub remaining: Cents,
-}
-
-pub(super) enum CreditHolder {
-    /// An index into the export's customers.
-    Listed(usize),
-    Ours(String),
+/// One of the export's customers, here.
+pub(super) struct Contact {
+    pub id: String,
+    pub is_new: bool,
+    /// A new one is added only if something of theirs is.
+    pub is_needed: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Plan {
-    /// Ours for each of the export's customers, if they are here.
-    pub customer_ids: Vec<Option<String>>,
-    /// Customers of ours, with the blanks that the export fills.
-    pub filled: Vec<Customer>,
-    /// Indexes into the export's invoices.
-    pub added: Vec<usize>,
-    pub news: Vec<(String, News)>,
-    pub credits: Vec<CreditChange>,
-    /// The export's own date, which payments after it cannot be in.
-    pub dated: Option<Date>,
+    /// Sorts before the id of every row that the import adds.
+    pub staged_from: String,
+    /// For each of the export's customers.
+    pub contacts: Vec<Contact>,
+    /// Customers of ours, before and after the export's details.
+    pub updated: Vec<(Customer, Customer)>,
+    /// Each of the export's customers whom the owner has said is a customer that it also lists, with that one's id.
+    pub other_names: Vec<(usize, String)>,
+    /// The ids of a customer and of the one that they become.
+    pub merges: Vec<(String, String)>,
+    /// By the ids of the customer that they leave and the one that they go to.
+    pub readdressed: BTreeMap<(String, String), Vec<String>>,
+    /// For each of the export's invoices that is here, its id and its customer's.
+    pub found: Vec<Option<(String, String)>>,
+    /// Indexes into the export's invoices, of those that no money here can bear on.
+    pub staged: Vec<usize>,
+    /// Likewise, of the new ones that are left out because the file looks old.
+    pub held: Vec<usize>,
+    /// By customer, for those of whom the file has any other news.
+    pub extracts: BTreeMap<String, Extract>,
+    pub answers: Answers,
     /// The day that it brings the books to.
     pub day: Option<Date>,
     pub newest_invoice: Option<Date>,
-}
-
-impl Plan {
-    /// Whether each of the export's customers has to be added.
-    pub fn new_customers(&self, export: &Export) -> Vec<bool> {
-        let invoiced =
-            self.added.iter().filter_map(|&index| export.invoices.get(index)).map(|invoice| invoice.customer);
-        let credited = self.credits.iter().filter_map(|credit| match credit.customer {
-            CreditHolder::Listed(customer) => Some(customer),
-            CreditHolder::Ours(_) => None,
-        });
-        let needed: HashSet<usize> = invoiced.chain(credited).collect();
-        self.customer_ids.iter().enumerate().map(|(index, id)| id.is_none() && needed.contains(&index)).collect()
-    }
 }
 
 pub(super) struct Planner<'a> {
     pub db: Db,
     pub head: Head,
     pub export: &'a Export,
-    pub decisions: Decisions,
+    pub decisions: &'a Decisions,
     pub evidence: Evidence,
     pub preview: Preview,
     pub plan: Plan,
-    /// The ids of our invoices that an open-items report lists.
-    pub listed: HashSet<String>,
+    /// The file's row for each invoice that an extract changes or adds, by its id.
+    pub rows: HashMap<String, Subject<'a>>,
+}
+
+/// The invoice that a row stands for, with what the row states of it.
+pub(super) fn new_invoice(theirs: &importer::Invoice, customer_id: &str, moment: Moment) -> Invoice {
+    let invoice = NewInvoice {
+        customer_id,
+        number: Some(&theirs.number),
+        description: &theirs.description,
+        due_date: theirs.due,
+        amount: theirs.total,
+        origin: InvoiceOrigin::Import,
+    };
+    Invoice {
+        issued_on: theirs.issued,
+        is_void: theirs.is_void,
+        stated_total_cents: Some(if theirs.is_void { theirs.owing } else { theirs.total }),
+        stated_owing_cents: Some(theirs.owing),
+        ..invoice.issued(moment)
+    }
 }
 
 impl<'a> Planner<'a> {
@@ -90,50 +100,99 @@ impl<'a> Planner<'a> {
         Subject { line: Some(line), number, customer }
     }
 
-    pub fn customer_id(&self, customer: usize) -> Option<&str> {
-        self.plan.customer_ids.get(customer)?.as_deref()
+    /// The id of one of the export's customers, who is added if they are not here.
+    pub fn need(&mut self, contact: usize) -> Result<String> {
+        let contact = present(self.plan.contacts.get_mut(contact))?;
+        contact.is_needed = true;
+        Ok(contact.id.clone())
     }
 
-    async fn plan_money(&mut self, books: &Imported) -> Result<()> {
+    /// A file with no date of its own may have any payment up to today.
+    pub fn as_at(&self) -> Date {
+        self.evidence.dated.unwrap_or(self.head.moment.today)
+    }
+
+    pub fn extract(&mut self, customer_id: &str) -> &mut Extract {
+        let as_at = self.as_at();
+        self.plan.extracts.entry(customer_id.to_owned()).or_insert_with(|| Extract::new(customer_id, as_at))
+    }
+
+    async fn plan_all(&mut self, books: &Imported) -> Result<()> {
         let (export, today) = (self.export, self.head.moment.today);
         self.evidence.dated = export.as_at.filter(|&day| day <= today);
         self.evidence.newest_invoice =
             export.invoices.iter().filter_map(|invoice| invoice.issued).filter(|&day| day <= today).max();
-        self.plan.dated = self.evidence.dated;
 
-        // A report's date alone can show it to be old, before any row is compared.
-        let unknown = self.match_invoices(self.evidence.age(books) == Age::Current).await?;
+        let candidates = self.candidates().await?;
+        let ours = self.find_invoices(&candidates).await?;
+        let identities = self.identify(&candidates, &ours).await?;
+        if export.contents == Contents::Contacts {
+            return Ok(());
+        }
+        self.weigh_evidence(&ours).await?;
         let age = self.evidence.age(books);
         self.preview.summary.warnings.extend(age.warning());
-        self.add_invoices(&unknown, age);
-        let unlisted_credits = self.match_credits(age).await?;
-        if let (Contents::OpenItems { has_end }, Age::Current | Age::Doubtful) = (export.contents, age) {
-            self.propose_closing(has_end, age, unlisted_credits).await?;
-        }
-
+        let listed = self.plan_invoices(ours, &identities, age).await?;
+        let unlisted_credits = self.plan_credits(age).await?;
         self.plan.day = self.evidence.day(age, self.decisions.is_current, today);
         self.plan.newest_invoice = self.evidence.newest_invoice;
+        if !matches!(age, Age::Before(_)) {
+            self.plan_unlisted(&listed, unlisted_credits).await?;
+        }
+        self.ask_again(&listed).await?;
+
         let summary = &mut self.preview.summary;
         summary.as_at = books.as_at.max(self.plan.day);
         summary.is_current = self.decisions.is_current;
         summary.asks_if_current =
             summary.tally(List::Held).count > 0 || (self.evidence.dated.is_none() && summary.as_at < Some(today));
+        self.rehearse().await
+    }
+
+    /// A new file bears on the questions that are open, and on bounces that the accounts had not caught up with.
+    async fn ask_again(&mut self, listed: &std::collections::HashSet<String>) -> Result<()> {
+        let mut customers =
+            if self.plan.day.is_some() { self.db.customers_with_unreversed().await? } else { Vec::new() };
+        let lines = self.db.all_question_lines().await?;
+        customers.extend(lines.iter().map(|line| line.customer_id.clone()));
+        let in_file: std::collections::HashSet<&String> =
+            self.plan.contacts.iter().map(|contact| &contact.id).collect();
+        customers.retain(|id| in_file.contains(id));
+        for id in &customers {
+            self.extract(id);
+        }
+        for line in lines.iter().filter(|line| line.kind == LineKind::LeftOut && !listed.contains(&line.subject)) {
+            let customer_id = self.plan.merged(&line.customer_id).to_owned();
+            if let Some(extract) =
+                self.plan.extracts.get_mut(&customer_id).filter(|it| !it.left_out.contains(&line.subject))
+            {
+                extract.left_out.push(line.subject.clone());
+            }
+        }
         Ok(())
     }
 }
 
+impl Plan {
+    /// The id that a customer has once the plan's merges are made.
+    pub fn merged<'a>(&'a self, mut id: &'a str) -> &'a str {
+        while let Some((_, into)) = self.merges.iter().find(|(from, _)| from == id) {
+            id = into;
+        }
+        id
+    }
+}
+
 impl Engine {
-    pub(super) async fn plan_import(&self, export: &Export, decisions: Decisions) -> Result<(Preview, Plan)> {
+    pub(super) async fn plan_import(&self, export: &Export, decisions: &Decisions) -> Result<(Preview, Plan)> {
         let (mut db, head) = self.store().read_with_head().await?;
         let books = db.imported().await?;
-        let (evidence, plan, listed) = Default::default();
-        let mut planner = Planner { db, head, export, decisions, evidence, preview: Preview::of(export), plan, listed };
-        planner.match_customers().await?;
-        if export.contents != Contents::Contacts {
-            planner.plan_money(&books).await?;
-        }
+        let plan = Plan { staged_from: new_id(""), answers: decisions.answers.clone(), ..Plan::default() };
+        let (evidence, rows) = Default::default();
+        let mut planner = Planner { db, head, export, decisions, evidence, preview: Preview::of(export), plan, rows };
+        planner.plan_all(&books).await?;
         let Planner { mut preview, plan, .. } = planner;
-        preview.summary.new_customers = plan.new_customers(export).into_iter().map(i64::from).sum();
+        preview.summary.new_customers = plan.contacts.iter().map(|it| i64::from(it.is_new && it.is_needed)).sum();
         Ok((preview, plan))
     }
 }

@@ -4,18 +4,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
-use settlemate_importer::{Choices, Export, Outline};
+use settlemate_domain::ledger::{DebitCut, Source};
+use settlemate_importer::{Choices, Contents, Export, Outline};
 use settlemate_store::imports::{Import, ImportState};
 use settlemate_store::{JobKind, Tx, from_json, to_json};
 
 use super::parts::EXPORT;
-use super::plan::Decisions;
+use super::plan::{Decisions, Plan};
 use super::summary::{List, Preview, Summary};
-use super::{IMPORT, Reading, commit, conflict, staging};
+use super::{IMPORT, Reading, commit, conflict, differences, staging};
 use crate::attempt::Attempt;
 use crate::ids::{digest, new_id};
 use crate::jobs::Next;
-use crate::ledger::present;
+use crate::ledger::{Origin, present};
 use crate::{Actor, Engine, Result};
 
 /// An import that has been silent for this long gives way to another.
@@ -221,23 +222,18 @@ impl Run<'_> {
     ) -> Result<Preview> {
         let prepared = async {
             while self.write(0, async |tx: &mut Tx| Ok(tx.sweep_staged().await?)).await? {}
-            let (preview, plan) = self.engine.plan_import(&export, decisions).await?;
-            let shown: Option<Summary> = import.summary.as_deref().map(from_json).transpose()?;
-            match shown {
-                Some(shown) if shown.seal != preview.summary.seal => {
-                    return Err(self.preview_again(import, &export).await?);
-                }
-                Some(_) => {}
-                None => self.engine.save_lines(self.id, &preview).await?,
-            }
-            let staged = staging::stage(self, &export, &plan, since).await?;
+            let (preview, plan) = self.plan(import, &export, &decisions).await?;
+            let origin =
+                Origin::named(&actor.name().unwrap_or_default(), Source::Import).through(Source::Import, self.id);
+            let staged = staging::stage(self, origin, &export, &plan, since).await?;
             Ok((preview, plan, staged))
         };
-        let (preview, plan, staged) = match prepared.await {
+        let (mut preview, plan, staged) = match prepared.await {
             Ok(prepared) => prepared,
             Err(refusal) => return Err(self.engine.refuse_import(actor, IMPORT, &import.file_name, refusal).await),
         };
 
+        preview.forget_forecasts();
         let summary = preview.summary.clone();
         let done = Import {
             state: ImportState::Done,
@@ -248,32 +244,87 @@ impl Run<'_> {
         };
         let outline: Outline = from_json(present(import.outline.as_deref())?)?;
         let work = Arc::new((export, plan, staged));
-        let shared = work.clone();
+        let (shared, finished) = (work.clone(), done.clone());
         let finish = async move |tx: &mut Tx, attempt: &mut Attempt| {
             let (export, plan, staged) = &*shared;
             attempt.note("file", &done.file_name);
             keep_turn(tx, &done.id, 100).await?;
-            commit::apply(tx, export, plan, staged).await?;
+            let cuts = commit::apply(tx, export, plan, staged).await?;
             if outline.choices != Choices::default() {
                 remember(tx, &outline.signature, &outline.choices).await?;
             }
             tx.save_import(&done).await?;
             audit(attempt, &done.id, &summary);
-            Ok(())
+            Ok(cuts)
         };
-        self.engine.import_step(actor, IMPORT, finish).await?;
+        let cuts = self.engine.import_step(actor, IMPORT, finish).await?;
+        if let Err(error) = self.report_outcome(finished, &work.0, &work.1, &cuts, &mut preview).await {
+            tracing::warn!(%error, "an import is done, but its differences could not be listed");
+        }
         // Freeing a large export takes longer than a call may wait for the writer.
         tokio::task::spawn_blocking(move || drop(work));
         (self.report)(100);
         Ok(preview)
     }
 
+    /// The plan with the owner's decisions. It is refused if the books are no longer as they were previewed.
+    async fn plan(&self, import: &Import, export: &Export, decisions: &Decisions) -> Result<(Preview, Plan)> {
+        let Some(shown) = import.summary.as_deref().map(from_json::<Summary>).transpose()? else {
+            let (preview, plan) = self.engine.plan_import(export, decisions).await?;
+            self.engine.save_lines(self.id, &preview).await?;
+            return Ok((preview, plan));
+        };
+        let (preview, plan) = self.engine.plan_import(export, &Decisions::default()).await?;
+        if shown.seal != preview.summary.seal {
+            return Err(self.preview_again(import, &preview).await?);
+        }
+        if *decisions == Decisions::default() {
+            return Ok((preview, plan));
+        }
+        drop(plan);
+        let (decided, plan) = self.engine.plan_import(export, decisions).await?;
+        let is_rehearsed = plan.merges.is_empty() && plan.readdressed.is_empty();
+        let tallies = if is_rehearsed { &decided.summary.tallies } else { &preview.summary.tallies }.clone();
+        let summary = Summary { tallies, seal: shown.seal, ..decided.summary };
+        let preview = Preview { summary, lines: if is_rehearsed { decided.lines } else { preview.lines } };
+        self.engine.save_lines(self.id, &preview).await?;
+        Ok((preview, plan))
+    }
+
+    /// Adds to a finished import the debits that it cut, the questions that are open, and its differences.
+    async fn report_outcome(
+        &self,
+        done: Import,
+        export: &Export,
+        plan: &Plan,
+        cuts: &[DebitCut],
+        preview: &mut Preview,
+    ) -> Result<()> {
+        let (mut db, seal) = (self.engine.store().read().await?, preview.summary.seal);
+        let customers =
+            db.customers_by_id(&Vec::from_iter(cuts.iter().map(|cut| cut.payment.customer_id.as_str()))).await?;
+        for cut in cuts {
+            preview.add_cut(&present(customers.get(&cut.payment.customer_id))?.name, cut);
+        }
+        for line in db.all_question_lines().await? {
+            preview.ask(&line.customer_name.clone().unwrap_or_default(), line);
+        }
+        if export.contents != Contents::Contacts {
+            differences::list(&mut db, export, plan, preview).await?;
+        }
+        drop(db);
+        preview.summary.seal = seal;
+        let outcome = preview.lines.range(List::Debits..).map(|(list, lines)| (*list, lines.clone()));
+        self.engine.save_lines(self.id, &Preview { lines: outcome.collect(), ..Preview::default() }).await?;
+        let done = Import { summary: Some(to_json(&preview.summary)?), ..done };
+        Ok(self.engine.store().write(async move |tx: &mut Tx| tx.save_import(&done).await).await?)
+    }
+
     /// Returns what to tell the owner.
-    async fn preview_again(&self, import: &Import, export: &Export) -> Result<settlemate_domain::Refusal> {
+    async fn preview_again(&self, import: &Import, preview: &Preview) -> Result<settlemate_domain::Refusal> {
         let why =
             "The books have changed since the preview, so nothing was imported. This is the preview as it is now.";
-        let (preview, _) = self.engine.plan_import(export, Decisions::default()).await?;
-        self.engine.save_lines(self.id, &preview).await?;
+        self.engine.save_lines(self.id, preview).await?;
         let (summary, problem) = (Some(to_json(&preview.summary)?), Some(why.to_owned()));
         let previewed = Import { state: ImportState::Previewed, summary, problem, ..import.clone() };
         self.write(0, async move |tx: &mut Tx| Ok(tx.save_import(&previewed).await?)).await?;

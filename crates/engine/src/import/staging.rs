@@ -4,19 +4,18 @@ use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use settlemate_domain::Cents;
-use settlemate_domain::books::{Customer, Invoice, InvoiceOrigin};
-use settlemate_domain::calendar::Moment;
+use settlemate_domain::books::Customer;
+use settlemate_domain::ledger::{Accounts, Event, Extract, Posting, post};
 use settlemate_importer::{self as importer, Export};
 use settlemate_store::Tx;
-use settlemate_store::imports::{BatchTotals, Imported, StagedCustomer, StagedInvoice};
+use settlemate_store::imports::{BatchTotals, Imported};
 
 use super::customers::with_blanks_filled;
-use super::plan::Plan;
+use super::plan::{Contact, Plan, new_invoice};
 use super::running::Run;
 use crate::Result;
 use crate::blocking::off_thread;
-use crate::ids::new_id;
-use crate::ledger::{NewInvoice, new_customer, present};
+use crate::ledger::{Origin, new_customer, present};
 
 /// The rows in one transaction. Larger pieces cost less in all, so they grow for as long as no one else is writing.
 const SMALLEST_PIECE: usize = 512;
@@ -32,8 +31,7 @@ const PERCENT: (usize, usize) = (5, 95);
 pub(super) struct Staged {
     pub batch: i64,
     pub totals: BatchTotals,
-    /// For each of the export's customers who is here now.
-    pub customer_ids: Vec<Option<String>>,
+    pub origin: Origin,
     /// When the import began to read the books.
     pub since: Timestamp,
 }
@@ -65,68 +63,58 @@ impl Pieces<'_> {
     }
 }
 
-pub(super) async fn stage(run: &Run<'_>, export: &Export, plan: &Plan, since: Timestamp) -> Result<Staged> {
-    let begin = async |tx: &mut Tx| {
-        let imported = Imported { staged_from: Some(new_id("")), ..tx.imported().await? };
+pub(super) async fn stage(
+    run: &Run<'_>,
+    origin: Origin,
+    export: &Export,
+    plan: &Plan,
+    since: Timestamp,
+) -> Result<Staged> {
+    let staged_from = Some(plan.staged_from.clone());
+    let begin = async move |tx: &mut Tx| {
+        let imported = Imported { staged_from: staged_from.clone(), ..tx.imported().await? };
         tx.save_imported(&imported).await?;
-        Ok((imported.shown_batch + 1, tx.head().moment, tx.head().audit_seq))
+        Ok((imported.shown_batch + 1, tx.head().clone()))
     };
-    let (batch, moment, audit_seq) = run.write(PERCENT.0, begin).await?;
-
+    let (batch, head) = run.write(PERCENT.0, begin).await?;
     let mut added: Vec<&importer::Invoice> =
-        plan.added.iter().filter_map(|&index| export.invoices.get(index)).collect();
-    let (mut totals, mut balances) = (BatchTotals::default(), vec![Cents::ZERO; export.customers.len()]);
+        plan.staged.iter().filter_map(|&index| export.invoices.get(index)).collect();
+    let mut balances = vec![Cents::ZERO; export.customers.len()];
     for invoice in &added {
-        totals.add(invoice.due, invoice.owing, present(plan.customer_ids.get(invoice.customer))?.as_deref());
         *present(balances.get_mut(invoice.customer))? += invoice.owing;
     }
-    let (mut customer_ids, mut customers) = (plan.customer_ids.clone(), Vec::<StagedCustomer>::new());
-    let listed = export.customers.iter().zip(balances).zip(&mut customer_ids).zip(plan.new_customers(export));
-    for (((theirs, balance), id), _) in listed.filter(|(_, is_new)| *is_new) {
-        let customer = with_blanks_filled(new_customer(&theirs.name, moment.now), theirs);
-        *id = Some(customer.id.clone());
-        totals.new_customers += 1;
-        customers
-            .push(StagedCustomer(Customer { balance_cents: balance, collectable_cents: balance, ..customer }, batch));
-    }
+    let listed = export.customers.iter().zip(balances).zip(&plan.contacts);
+    let customer = |((theirs, balance), contact): ((&importer::Customer, Cents), &Contact)| {
+        let customer = with_blanks_filled(new_customer(&theirs.name, head.moment.now), theirs);
+        Customer { id: contact.id.clone(), balance_cents: balance, collectable_cents: balance, ..customer }
+    };
+    let customers: Vec<Customer> = listed.filter(|(_, it)| it.is_new && it.is_needed).map(customer).collect();
+    let mut totals = BatchTotals::default();
+    totals.new_customers = customers.len().try_into().unwrap_or_default();
+    added.chunks_mut(SORTED_TOGETHER).for_each(|window| window.sort_by_key(|invoice| invoice.customer));
 
-    for window in added.as_chunks_mut::<SORTED_TOGETHER>().0 {
-        window.sort_by_key(|invoice| customer_ids.get(invoice.customer));
-    }
     let rows = customers.len() + added.len();
-    let mut pieces = Pieces {
-        run,
-        size: SMALLEST_PIECE,
-        audit_seq,
-        is_shared: false,
-        last_commit: Instant::now(),
-        rows_done: 0,
-        rows,
-    };
-    let (mut customers, mut added) = (customers.into_iter(), added.into_iter());
+    let (audit_seq, last_commit) = (head.audit_seq, Instant::now());
+    let mut pieces = Pieces { run, size: SMALLEST_PIECE, audit_seq, is_shared: false, last_commit, rows_done: 0, rows };
+    let (mut customers, mut added) = (customers.into_iter(), added.as_slice());
     while customers.len() > 0 {
-        let piece: Vec<StagedCustomer> = customers.by_ref().take(pieces.size).collect();
-        pieces.write(piece.len(), async move |tx: &mut Tx| Ok(tx.stage_customers(&piece).await?)).await?;
+        let piece: Vec<Customer> = customers.by_ref().take(pieces.size).collect();
+        pieces
+            .write(piece.len(), async move |tx: &mut Tx| Ok(tx.stage(batch, &piece, &Posting::default()).await?))
+            .await?;
     }
-    while added.len() > 0 {
-        let mut piece: Vec<StagedInvoice> = Vec::with_capacity(pieces.size.min(added.len()));
-        for theirs in added.by_ref().take(pieces.size) {
-            let customer_id = present(customer_ids.get(theirs.customer).and_then(Option::as_deref))?;
-            piece.push(StagedInvoice(new_invoice(theirs, customer_id, moment), batch));
+    let as_at = export.as_at.unwrap_or(head.moment.today).min(head.moment.today);
+    while let Some(rows) = added.split_off(..pieces.size.min(added.len())).filter(|rows| !rows.is_empty()) {
+        let mut piece = Posting::default();
+        for rows in rows.chunk_by(|one, other| one.customer == other.customer) {
+            let contact = present(plan.contacts.get(present(rows.first())?.customer))?;
+            let new_invoices = rows.iter().map(|theirs| new_invoice(theirs, &contact.id, head.moment)).collect();
+            let event = Event::Extracted(Extract { new_invoices, ..Extract::new(&contact.id, as_at) }.into());
+            let posting = post(event, Accounts::default(), &origin.context(&head))?;
+            posting.invoices.iter().for_each(|change| totals.add(&change.after, !contact.is_new));
+            piece.append(posting);
         }
-        pieces.write(piece.len(), async move |tx: &mut Tx| Ok(tx.stage_invoices(&piece).await?)).await?;
+        pieces.write(rows.len(), async move |tx: &mut Tx| Ok(tx.stage(batch, &[], &piece).await?)).await?;
     }
-    Ok(Staged { batch, totals, customer_ids, since })
-}
-
-fn new_invoice(theirs: &importer::Invoice, customer_id: &str, moment: Moment) -> Invoice {
-    let invoice = NewInvoice {
-        customer_id,
-        number: Some(&theirs.number),
-        description: &theirs.description,
-        due_date: theirs.due,
-        amount: theirs.total,
-        origin: InvoiceOrigin::Import,
-    };
-    Invoice { issued_on: theirs.issued, credited_cents: theirs.total - theirs.owing, ..invoice.issued(moment) }
+    Ok(Staged { batch, totals, origin, since })
 }

@@ -7,6 +7,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::Cents;
 use settlemate_domain::calendar::long_date;
+use settlemate_domain::ledger::{DebitCut, QuestionLine};
 use settlemate_domain::money::grouped;
 use settlemate_domain::report::Tally;
 use settlemate_domain::words::counted;
@@ -15,16 +16,24 @@ use settlemate_importer::{Contents, Export, Why};
 /// The most lines that one list keeps. Its count and sum cover all of them.
 pub const MAX_LINES: usize = 10_000;
 
+/// The most lines of questions that a preview asks. The rest wait under Books.
+pub const MAX_QUESTION_LINES: usize = 1_000;
+
 settlemate_domain::words! {
     pub enum List {
         New,
         Changed,
         Paid,
-        /// Open here, and missing from an open-items report.
+        /// Open here, and missing from a list of what is unpaid.
         Unlisted,
-        /// What would raise a debt, and waits for the owner's word.
+        /// What would raise a debt, from a file that looks old.
         Held,
         Skipped,
+        /// Waiting debits that are stopped or lowered.
+        Debits,
+        /// Customers whose balance here is not the file's, once it is imported.
+        Differences,
+        Unreachable,
     }
 }
 
@@ -37,6 +46,9 @@ impl List {
             Self::Unlisted => "No longer listed",
             Self::Held => "Held back",
             Self::Skipped => "Skipped",
+            Self::Debits => "Debits stopped or lowered",
+            Self::Differences => "Differences from the file",
+            Self::Unreachable => "Cannot be reached",
         }
     }
 }
@@ -64,8 +76,13 @@ pub struct Summary {
     pub unchanged: i64,
     /// Invoices that owe nothing and were never here. They are kept, so that an older export cannot bring them in.
     pub already_paid: i64,
-    /// Invoices whose waiting debit or plan would now take too much.
-    pub stops: i64,
+    /// The lines that are left to answer, and how many there are in all.
+    #[serde(default)]
+    pub questions: Vec<QuestionLine>,
+    #[serde(default)]
+    pub question_count: i64,
+    /// What is owing here less credit, once the file is imported. The differences lead to it from `owing`.
+    pub owing_here: Option<Cents>,
     /// Whether an open-items report leaves anything out, and whether that is closed.
     pub asks_to_close: bool,
     pub closes: bool,
@@ -96,6 +113,9 @@ impl Summary {
         let Tally { count, cents } = self.tally(list);
         let effect = match cents {
             Cents::ZERO => String::new(),
+            _ if list == List::Differences => {
+                format!(", {} {} here", cents.abs(), if cents.is_positive() { "more" } else { "less" })
+            }
             Cents(1..) => format!(", {cents} more owing"),
             _ => format!(", {} less owing", cents.abs()),
         };
@@ -118,10 +138,11 @@ impl Summary {
             ("New customers", self.new_customers),
             ("Unchanged invoices", self.unchanged),
             ("Paid, and never here", self.already_paid),
-            ("Invoices with a debit to stop", self.stops),
+            ("Lines to answer", self.question_count),
         ];
         let counts = counts.into_iter().filter(|(_, count)| *count > 0);
         let counts = counts.map(|(label, count)| (label.to_owned(), grouped(count.unsigned_abs())));
+        let counts = counts.chain(self.owing_here.map(|owing| ("Total owing here".to_owned(), owing.to_string())));
         lists.chain(counts).chain(self.as_at.map(|day| ("Books as at".to_owned(), long_date(day)))).collect()
     }
 }
@@ -170,12 +191,42 @@ impl Preview {
         Self { summary: Summary { facts, owing, notes: export.notes.clone(), ..Summary::default() }, ..Self::default() }
     }
 
+    pub(super) fn add_cut(&mut self, customer: &str, cut: &DebitCut) {
+        let reason = crate::ledger::describe_cut(&cut.payment, cut.from, cut.to);
+        let reason = if cut.is_for_doubt {
+            format!("{reason} That is because of a question that is not answered.")
+        } else {
+            reason
+        };
+        self.add(List::Debits, Subject { line: None, number: "", customer }, Cents::ZERO, || reason);
+        self.seal((&cut.payment.id, cut.to));
+    }
+
+    pub(super) fn ask(&mut self, customer: &str, line: QuestionLine) {
+        self.seal((&line.id, line.amount_cents));
+        self.summary.question_count += 1;
+        if self.summary.questions.len() < MAX_QUESTION_LINES {
+            self.summary.questions.push(QuestionLine { customer_name: Some(customer.to_owned()), ..line });
+        }
+    }
+
+    /// Forgets what was only foreseen, so that what happened can take its place.
+    pub(super) fn forget_forecasts(&mut self) {
+        self.lines.remove(&List::Debits);
+        self.summary.tallies.remove(&List::Debits);
+        (self.summary.questions, self.summary.question_count) = (Vec::new(), 0);
+    }
+
+    fn seal(&mut self, fact: impl Hash) {
+        let mut seal = DefaultHasher::new();
+        fact.hash(&mut seal);
+        self.summary.seal = self.summary.seal.wrapping_add(seal.finish());
+    }
+
     pub(super) fn add(&mut self, list: List, subject: Subject<'_>, cents: Cents, reason: impl FnOnce() -> String) {
         let tally = self.summary.tallies.entry(list).or_default();
         *tally = Tally { count: tally.count + 1, cents: tally.cents + cents };
-        let mut seal = DefaultHasher::new();
-        (list, subject, cents).hash(&mut seal);
-        self.summary.seal = self.summary.seal.wrapping_add(seal.finish());
+        self.seal((list, subject, cents));
         let lines = self.lines.entry(list).or_default();
         if lines.len() < MAX_LINES {
             let Subject { line, number, customer } = subject;

@@ -1,16 +1,15 @@
-//! Proposes closing what an open-items report no longer lists. A report does not say that it was filtered, so one
-//! that looks partial closes nothing unless the owner says so.
+//! What a list of unpaid invoices no longer has. A file does not say that it was filtered, so only a report that looks
+//! whole closes anything by itself. What any other leaves out is in doubt until the owner says.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use settlemate_domain::Cents;
-use settlemate_domain::books::number_key;
+use settlemate_domain::books::{Invoice, number_key};
+use settlemate_domain::ledger::{CreditNote, LineKind, ListedCredit};
 use settlemate_domain::words::counted;
-use settlemate_store::CreditNote;
+use settlemate_importer::{Contents, Why};
 
-use super::age::Age;
-use super::balance::Standing;
-use super::plan::{CreditChange, CreditHolder, News, Planner};
+use super::plan::Planner;
 use super::summary::{List, Subject};
 use crate::Result;
 use crate::ledger::present;
@@ -20,90 +19,93 @@ const MANY_INVOICES: usize = 10;
 const SEVERAL: usize = 3;
 
 impl Planner<'_> {
-    pub(super) async fn propose_closing(&mut self, has_end: bool, age: Age, credits: Vec<CreditNote>) -> Result<()> {
-        let (stops_before, mut names) = (self.preview.summary.stops, HashMap::<String, String>::new());
-        let invoices = self.unlisted_invoices(&mut names).await?;
-        let doubt = self.doubt(has_end, invoices.len(), names.len());
-        // Taking a credit away adds to a debt, which a file that may be old must not do.
-        let credits_list = if age == Age::Current { List::Unlisted } else { List::Held };
-        for credit in &credits {
-            let customer = self.name_of(&credit.customer_id, &mut names).await?;
-            let subject = Subject { line: None, number: &credit.number, customer: &customer };
-            self.preview.add(credits_list, subject, credit.remaining_cents, || {
-                "This credit has been used or removed.".to_owned()
-            });
-        }
-        if invoices.is_empty() && credits.is_empty() {
-            return Ok(());
-        }
+    /// A file with a paid invoice in it would list the others once they were paid. One that has none of ours only adds.
+    fn lists_only_unpaid(&self) -> bool {
+        let has_closed = self.export.invoices.iter().any(|invoice| invoice.owing == Cents::ZERO)
+            || self.export.skipped.iter().any(|row| matches!(row.why, Why::OwesNothing | Why::Void));
+        matches!(self.export.contents, Contents::OpenItems { .. }) || (self.evidence.overlaps && !has_closed)
+    }
 
-        let summary = &mut self.preview.summary;
-        summary.asks_to_close = true;
-        summary.closes = self.decisions.closes.unwrap_or(doubt.is_none());
-        summary.warnings.extend(doubt.map(|doubt| format!("This report may be only part of the accounts: {doubt}.")));
-        if !summary.closes {
-            summary.stops = stops_before;
+    pub(super) async fn plan_unlisted(&mut self, listed: &HashSet<String>, credits: Vec<CreditNote>) -> Result<()> {
+        let invoices = if self.lists_only_unpaid() { self.unlisted_invoices(listed).await? } else { return Ok(()) };
+        let ids =
+            invoices.iter().map(|it| it.customer_id.as_str()).chain(credits.iter().map(|it| it.customer_id.as_str()));
+        let customers = self.db.customers_by_id(&Vec::from_iter(ids.collect::<HashSet<&str>>())).await?;
+        if customers.is_empty() {
             return Ok(());
         }
-        self.plan.news.extend(invoices.into_iter().map(|id| (id, News::Unlisted)));
-        let used = credits.into_iter().filter(|_| age == Age::Current || self.decisions.is_current);
-        self.plan.credits.extend(used.map(|credit| CreditChange {
-            customer: CreditHolder::Ours(credit.customer_id),
-            number: credit.number,
-            remaining: Cents::ZERO,
-        }));
+        let doubt = self.doubt(listed.len(), invoices.len(), customers.len());
+        let closes = self.decisions.closes.or(doubt.is_none().then_some(true));
+        let summary = &mut self.preview.summary;
+        (summary.asks_to_close, summary.closes) = (true, closes == Some(true));
+        summary.warnings.extend(doubt.map(|doubt| format!("This file may be only part of what is unpaid: {doubt}.")));
+        self.plan.answers.by_kind.extend(closes.map(|closes| (LineKind::LeftOut, closes)));
+
+        for invoice in invoices {
+            let subject = Subject {
+                line: None,
+                number: &invoice.number,
+                customer: &present(customers.get(&invoice.customer_id))?.name,
+            };
+            if invoice.balance().is_positive() {
+                self.preview.add(List::Unlisted, subject, -invoice.balance(), || {
+                    "Paid, credited or voided, unless the file was filtered.".to_owned()
+                });
+            }
+            let customer_id = self.plan.merged(&invoice.customer_id).to_owned();
+            self.extract(&customer_id).left_out.push(invoice.id);
+        }
+        for CreditNote { customer_id, number, remaining_cents } in credits {
+            let subject =
+                Subject { line: None, number: &number, customer: &present(customers.get(&customer_id))?.name };
+            self.preview
+                .add(List::Unlisted, subject, remaining_cents, || "This credit has been used or removed.".to_owned());
+            if closes != Some(false) {
+                self.extract(&customer_id).credits.push(ListedCredit {
+                    number,
+                    remaining: Cents::ZERO,
+                    is_payment: false,
+                });
+            }
+        }
         Ok(())
     }
 
-    /// Only those that the accounts have listed before, and that were issued in time to be in this report.
-    async fn unlisted_invoices(&mut self, names: &mut HashMap<String, String>) -> Result<Vec<String>> {
-        let (mut unlisted, mut after) = (Vec::<String>::new(), String::new());
+    /// Only those that the accounts last showed as owing, and that were issued in time to be in this file.
+    async fn unlisted_invoices(&mut self, listed: &HashSet<String>) -> Result<Vec<Invoice>> {
+        let (mut unlisted, mut after) = (Vec::<Invoice>::new(), String::new());
         let skipped: HashSet<String> = self.export.skipped.iter().map(|row| number_key(&row.number)).collect();
         loop {
-            let mut ids = self.db.tracked_open_after(&after).await?;
+            let mut ids = self.db.owing_in_accounts_after(&after).await?;
             let Some(last) = ids.last() else { return Ok(unlisted) };
             after.clone_from(last);
-            ids.retain(|id| !self.listed.contains(id));
-            for ours in self.db.tracked_by_id(&ids).await? {
-                let (invoice, balance) = (&ours.invoice, Standing::of(&ours).balance);
+            ids.retain(|id| !listed.contains(id));
+            for invoice in self.db.invoices_by_id(&ids).await? {
                 let came_here = self.head.zone.to_datetime(invoice.created_at).date();
                 let issued = invoice.issued_on.unwrap_or(came_here.min(invoice.due_date));
-                let is_too_new = issued > self.plan.dated.unwrap_or(self.head.moment.today);
-                if balance == Cents::ZERO || is_too_new || skipped.contains(&number_key(&invoice.number)) {
-                    continue;
+                if issued <= self.as_at() && !skipped.contains(&number_key(&invoice.number)) {
+                    unlisted.push(invoice);
                 }
-                let customer = self.name_of(&invoice.customer_id, names).await?;
-                let subject = Subject { line: None, number: &invoice.number, customer: &customer };
-                let stops = self.count_stop(invoice, balance);
-                self.preview
-                    .add(List::Unlisted, subject, -balance, || format!("Taken to be paid, credited or voided.{stops}"));
-                unlisted.push(ours.invoice.id);
             }
         }
     }
 
-    /// Why the report looks filtered, cut short, or of other accounts.
-    fn doubt(&self, has_end: bool, unlisted: usize, their_customers: usize) -> Option<String> {
-        let (listed, open) = (self.listed.len(), counted(unlisted, "open invoice"));
-        if !has_end {
-            Some("it does not end with its total".to_owned())
-        } else if unlisted >= SEVERAL && listed == 0 {
-            Some(format!("it lists none of the {open} here"))
-        } else if unlisted >= MANY_INVOICES && unlisted > listed {
-            Some(format!("it leaves out {open}, which is most of them"))
-        } else if self.export.customers.len() == 1 && their_customers >= SEVERAL {
-            Some("it has one customer only".to_owned())
-        } else {
-            None
+    /// Why the file looks filtered, cut short, or of other accounts.
+    fn doubt(&self, listed: usize, unlisted: usize, their_customers: usize) -> Option<String> {
+        let open = counted(unlisted, "open invoice");
+        match self.export.contents {
+            Contents::Invoices | Contents::Contacts => {
+                Some("it has no paid invoices, and leaves out some that were unpaid".to_owned())
+            }
+            Contents::OpenItems { has_end: false } => Some("it does not end with its total".to_owned()),
+            _ if unlisted >= SEVERAL && listed == 0 => Some(format!("it lists none of the {open} here")),
+            _ if unlisted >= MANY_INVOICES && unlisted > listed => {
+                Some(format!("it leaves out {open}, which is most of them"))
+            }
+            _ if self.export.customers.len() == 1 && their_customers >= SEVERAL => {
+                Some("it has one customer only".to_owned())
+            }
+            _ => None,
         }
-    }
-
-    async fn name_of(&mut self, customer_id: &str, names: &mut HashMap<String, String>) -> Result<String> {
-        if let Some(name) = names.get(customer_id) {
-            return Ok(name.clone());
-        }
-        let name = present(self.db.customer(customer_id).await?)?.name;
-        names.insert(customer_id.to_owned(), name.clone());
-        Ok(name)
     }
 }

@@ -114,7 +114,7 @@ impl Engine {
             let (outline, outcome) = off_thread(move || read(&file, &options)).await??;
             let import = new_import(actor, file_name, &outline, self.now())?;
             Ok(match outcome {
-                Ok(export) => (import, Some((self.plan_import(&export, Decisions::default()).await?.0, export))),
+                Ok(export) => (import, Some((self.plan_import(&export, &Decisions::default()).await?.0, export))),
                 Err(error) => (Import { problem: Some(error.to_string()), ..import }, None),
             })
         };

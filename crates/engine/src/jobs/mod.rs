@@ -9,6 +9,7 @@ use futures::future::join_all;
 use jiff::{SignedDuration, Timestamp};
 use settlemate_domain::books::AlertKind;
 use settlemate_store::{Job, JobKind, Tx};
+pub(crate) use sync::payer_behind;
 use tokio_util::sync::CancellationToken;
 
 use crate::{Engine, Result, ledger};
@@ -88,6 +89,7 @@ impl Engine {
             JobKind::ReadPayout => self.read_payout(subject).await.map(|_| Next::Done),
             JobKind::SweepPayouts => self.sweep_payouts().await,
             JobKind::ReadPayer => self.read_payer(subject, cause).await,
+            JobKind::ReviewAccount => Box::pin(self.review_account(subject)).await,
             JobKind::MatchBank => self.match_bank().await,
             JobKind::SweepPayments => self.store().write(sweep).await,
         };

@@ -1,23 +1,29 @@
-//! Reads a payment or a plan back from Pinch, deleting it there first if it has been stopped.
+//! Reads a payment or a plan back from Pinch, deleting or lowering it there first if it has been cut.
 
 use std::collections::BTreeSet;
 
-use settlemate_connectors::pinch::{self, PaymentStatus, PinchError, SubscriptionStatus};
+use settlemate_connectors::pinch::{self, PaymentChange, PaymentStatus, PinchError, SubscriptionStatus};
+use settlemate_domain::Cents;
 use settlemate_domain::books::{Payment, PaymentState, PlanState};
-use settlemate_store::{Db, Tx};
+use settlemate_store::{Db, JobKind, Tx};
 
 use super::Next;
 use crate::ledger::{self, present};
 use crate::upstream::{pinch_payer, upstream};
 use crate::{Engine, Result};
 
-/// Blank for a customer with no payer, to whom the owner has matched a payment from someone else's.
-async fn pinch_payer_id(db: &mut Db, customer_id: &str) -> Result<String> {
-    Ok(present(db.customer(customer_id).await?)?.pinch_payer_id.unwrap_or_default())
+/// The payer that Pinch has a payment under. It is blank for a customer with none, to whom the owner has matched a
+/// payment from someone else's.
+pub(crate) async fn payer_behind(db: &mut Db, payment: &Payment) -> Result<String> {
+    let authority = db.authority(payment.authority_id.as_deref().unwrap_or_default()).await?;
+    let own = present(db.customer(&payment.customer_id).await?)?.pinch_payer_id;
+    Ok(authority.and_then(|authority| authority.pinch_payer_id).or(own).unwrap_or_default())
 }
 
-fn is_awaiting_deletion(payment: &Payment) -> bool {
-    payment.state == PaymentState::Scheduled && payment.cancel_reason.is_some() && payment.replaced_by.is_none()
+/// It has been stopped or lowered here, and Pinch has yet to confirm that.
+fn is_awaiting_change(payment: &Payment) -> bool {
+    let is_cut = payment.cancel_reason.is_some() || payment.lower_to_cents.is_some();
+    payment.state == PaymentState::Scheduled && is_cut && payment.replaced_by.is_none()
 }
 
 /// Applies what Pinch said, unless the payment has changed since it was asked. Returns whether it is now up to date.
@@ -26,38 +32,63 @@ async fn apply(tx: &mut Tx, asked: &Payment, seen: Option<&pinch::Payment>, caus
     if current.version != asked.version {
         return Ok(false);
     }
-    Ok(!is_awaiting_deletion(&ledger::observe(tx, &current, seen, cause).await?))
+    Ok(!is_awaiting_change(&ledger::observe(tx, &current, seen, cause).await?))
 }
 
 impl Engine {
     pub(super) async fn sync_payment(&self, id: &str, cause: Option<&str>) -> Result<Next> {
         let mut db = self.store().read().await?;
         let payment = present(db.payment(id).await?)?;
-        let payer_id = pinch_payer_id(&mut db, &payment.customer_id).await?;
+        let payer_id = payer_behind(&mut db, &payment).await?;
         drop(db);
         let Some(pinch_id) = &payment.pinch_id else { return Ok(Next::Done) };
 
-        let deleted =
-            if is_awaiting_deletion(&payment) { self.pinch()?.delete_payment(pinch_id).await } else { Ok(()) };
+        let deleted = match payment.wanted() {
+            _ if !is_awaiting_change(&payment) => Ok(()),
+            Cents::ZERO => self.pinch()?.delete_payment(pinch_id).await,
+            amount => self.lower(&payment, pinch_id, &payer_id, amount).await?,
+        };
         let seen = self.look_up(pinch_id, &payer_id).await?;
         let cause = cause.map(str::to_owned);
         let write = async move |tx: &mut Tx| apply(tx, &payment, seen.as_ref(), cause.as_deref()).await;
         if self.store().write(write).await? { Ok(Next::Done) } else { deleted.map(|()| Next::Later).map_err(upstream) }
     }
 
-    /// Deletes a customer's stopped debits at Pinch now, so that the reply can show them gone. Their jobs keep trying
-    /// if this does not get through.
+    /// The inner error is Pinch's.
+    async fn lower(
+        &self,
+        debit: &Payment,
+        id: &str,
+        payer_id: &str,
+        amount: Cents,
+    ) -> Result<std::result::Result<(), PinchError>> {
+        let authority = present(self.store().read().await?.authority(present(debit.authority_id.as_deref())?).await?)?;
+        let change = PaymentChange {
+            payer_id: payer_id.to_owned(),
+            source_id: authority.pinch_source_id,
+            amount,
+            description: debit.description.clone(),
+            date: debit.debit_date,
+        };
+        Ok(self.pinch()?.update_payment(id, &change).await.map(drop))
+    }
+
+    /// Stops and lowers a customer's debits at Pinch now, so that the reply can show that. Their jobs keep trying if
+    /// this does not get through.
     pub(crate) async fn confirm_stops(&self, customer_id: &str) -> Result<()> {
-        let mut stopped = self.store().read().await?.pending_payments(customer_id).await?;
-        stopped.retain(|payment| payment.cancel_reason.is_some());
-        let (instalments, debits): (Vec<Payment>, Vec<Payment>) =
-            stopped.into_iter().partition(|payment| payment.plan_id.is_some());
-        for plan_id in instalments.into_iter().filter_map(|payment| payment.plan_id).collect::<BTreeSet<String>>() {
+        let cut = async || -> Result<Vec<Payment>> {
+            let mut db = self.store().read().await?;
+            let id = present(db.customer(customer_id).await?)?.id;
+            let mut pending = db.pending_payments(&id).await?;
+            pending.retain(|payment| payment.wanted() < payment.expected());
+            Ok(pending)
+        };
+        for plan_id in cut().await?.into_iter().filter_map(|payment| payment.plan_id).collect::<BTreeSet<String>>() {
             if self.sync_plan(&plan_id, None).await.is_err() {
                 return Ok(());
             }
         }
-        for debit in debits {
+        for debit in cut().await? {
             if self.sync_payment(&debit.id, None).await.is_err() {
                 break;
             }
@@ -86,7 +117,7 @@ impl Engine {
         let mut db = self.store().read().await?;
         let plan = present(db.plan(id).await?)?;
         let instalments = db.request_payments(&plan.request_id).await?;
-        let payer_id = pinch_payer_id(&mut db, &plan.customer_id).await?;
+        let payer_id = payer_behind(&mut db, present(instalments.first())?).await?;
         drop(db);
         let Some(subscription_id) = &plan.pinch_subscription_id else { return Ok(Next::Done) };
 
@@ -108,6 +139,10 @@ impl Engine {
                 // One that Pinch has never shown may only be slow to appear.
                 let is_known = seen.is_some() || instalment.pinch_id.is_some() || has_ended;
                 is_current &= is_known && apply(tx, instalment, seen, cause.as_deref()).await?;
+                // One that was cut before its id was known has had no job of its own.
+                if !is_unwanted && instalment.pinch_id.is_none() && is_awaiting_change(instalment) {
+                    tx.enqueue_now(JobKind::SyncPayment, &instalment.id).await?;
+                }
             }
             Ok(is_current)
         };

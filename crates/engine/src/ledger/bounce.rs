@@ -38,15 +38,23 @@ pub(super) fn retry_until(head: &Head, before: &Payment, dishonour: Option<&Dish
     failed_on.map_or(before.retry_until, deadline).filter(|until| *until > head.moment.now)
 }
 
+/// Whether Pinch may still try a debit again that it shows as dishonoured.
+pub(crate) fn may_be_retried(head: &Head, payment: &Payment, seen: &settlemate_connectors::pinch::Payment) -> bool {
+    retry_until(head, payment, seen.dishonour.as_ref()).is_some()
+}
+
 pub(super) async fn report_dishonour(tx: &mut Tx, payment: &Payment, dishonour: Option<&Dishonour>) -> Result<()> {
     let is_final = dishonour.is_some_and(|dishonour| !dishonour.is_retryable());
     let why = payment.dishonour_code.as_ref().map(|code| format!(" ({})", code.replace('-', " "))).unwrap_or_default();
+    let is_owing = present(tx.customer(&payment.customer_id).await?)?.balance_cents.is_positive();
     let next = match payment.retry_until {
+        Some(_) if !is_owing => "They owe nothing now, but Pinch may try it again.".to_owned(),
         Some(until) => {
             let day = long_date(tx.head().zone.to_datetime(until).date());
             format!("Pinch may try it again, so it cannot be collected another way until {day}.")
         }
         None if is_final => "That bank account cannot be debited again without a new authority.".to_owned(),
+        None if !is_owing => "They have paid another way, and owe nothing.".to_owned(),
         None => "It can be collected again.".to_owned(),
     };
     let message = format!("A debit of {} bounced{why}. {next}", payment.amount_cents);

@@ -20,6 +20,8 @@ pub(crate) fn new_customer(name: &str, now: Timestamp) -> Customer {
         has_bank_match: false,
         shares_pinch: false,
         is_demo: false,
+        is_archived: false,
+        merged_into: None,
         identity_waived: false,
         identity_failures: 0,
         balance_cents: Cents::ZERO,

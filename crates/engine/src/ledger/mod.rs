@@ -2,35 +2,31 @@
 //! transaction.
 
 mod bounce;
-mod cover;
 mod customers;
-mod displace;
 mod invoices;
+mod merge;
 mod messages;
 mod naming;
 mod observe;
-mod receive;
-mod reopen;
-mod reverse;
+mod payments;
+mod posting;
 mod standing;
 mod stop;
 mod transition;
 
+pub(crate) use bounce::{RETRY_KEY, may_be_retried};
+pub(crate) use customers::new_customer;
+pub(crate) use invoices::NewInvoice;
+pub(crate) use merge::{change_customer, merge};
+pub(crate) use messages::{new_message, notify, queue};
+pub(crate) use naming::{invoice_called, invoices_called, invoices_named};
+pub(crate) use observe::observe;
+pub(crate) use payments::{end_refund, new_reversal, paid, receive, refund};
+pub(crate) use posting::{Origin, current, post, save, work_out};
 use settlemate_domain::books::{Alert, AlertKind};
 use settlemate_store::{StoreError, Tx};
-
-pub(crate) use bounce::RETRY_KEY;
-pub(crate) use cover::{add_payment, cover, rebalance, uncover};
-pub(crate) use customers::new_customer;
-pub(crate) use invoices::{NewInvoice, credit_invoice, retract_invoice, void_invoice};
-pub(crate) use messages::{new_message, notify, queue};
-pub(crate) use naming::{invoice_called, invoices_called};
-pub(crate) use observe::observe;
-pub(crate) use receive::receive;
-pub(crate) use reopen::divide_into;
-pub(crate) use reverse::{new_reversal, paid, refund, set_aside, undo_refund, withdraw_credit};
 pub(crate) use standing::{flag_account, record_authority};
-pub(crate) use stop::{stop_collecting, stop_payment, stop_plan, withdraw_authority};
+pub(crate) use stop::{describe_cut, stop_collecting, stop_payment, stop_plan, withdraw_authority};
 pub(crate) use transition::{cancel, move_to, transition};
 
 use crate::Result;

@@ -24,3 +24,16 @@ pub(crate) async fn invoice_called(db: &mut Db, name: &str, field: &str) -> Resu
     let problem = if found.len() > 1 { "is the number of several invoices" } else { "is not an invoice here" };
     Ok(found.pop().filter(|_| found.is_empty()).ok_or_else(|| Error::invalid_field(field, problem))?)
 }
+
+/// The invoices that `invoiceIds` names. Where several have a number, it means this customer's.
+pub(crate) async fn invoices_named(db: &mut Db, customer_id: &str, names: &[String]) -> Result<Vec<Invoice>> {
+    let mut invoices: Vec<Invoice> = Vec::new();
+    for name in names {
+        let theirs = invoices_called(db, name).await?.into_iter().find(|invoice| invoice.customer_id == customer_id);
+        invoices.push(match theirs {
+            Some(invoice) => invoice,
+            None => invoice_called(db, name, "invoiceIds").await?,
+        });
+    }
+    Ok(invoices)
+}

@@ -1,6 +1,7 @@
 //! Bringing one of our payments into line with what Pinch says of it.
 
 use settlemate_connectors::pinch::{self, PaymentStatus};
+use settlemate_domain::Cents;
 use settlemate_domain::books::{AlertKind, Claim, Payment, PaymentState};
 use settlemate_store::{JobKind, Tx};
 
@@ -32,8 +33,13 @@ pub(crate) async fn observe(
     };
     let is_dishonoured = seen.status == PaymentStatus::Dishonoured;
     let paid_out_on = seen.transfer_date.as_ref().map_or(head.moment.today, |date| date.day(&head.zone));
+    let is_lowered =
+        before.lower_to_cents.is_some_and(|least| (least.max(Cents(1))..before.amount_cents).contains(&seen.amount));
+    let amount_cents = if is_lowered { seen.amount } else { before.amount_cents };
     let after = Payment {
         state,
+        amount_cents,
+        lower_to_cents: before.lower_to_cents.filter(|least| *least < amount_cents),
         pinch_id: Some(seen.id.clone()),
         debit_date: seen.transaction_date.day(&head.zone),
         settled_on: (state == PaymentState::Settled).then(|| before.settled_on.unwrap_or(paid_out_on)),

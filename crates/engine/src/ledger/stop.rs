@@ -1,7 +1,9 @@
 //! Stopping debits. A stopped debit keeps its claim on the invoices until Pinch confirms that it is gone.
 
+use settlemate_domain::Cents;
 use settlemate_domain::books::{AlertKind, Authority, Claim, Payment, PaymentKind, PaymentState, Plan, PlanState};
 use settlemate_domain::calendar::long_date;
+use settlemate_domain::ledger::DebitCut;
 use settlemate_store::{JobKind, Tx};
 
 use super::{alert, present};
@@ -10,6 +12,53 @@ use crate::Result;
 /// Pinch may still take it: it is waiting, or it bounced and may be tried again.
 fn is_stoppable(payment: &Payment) -> bool {
     payment.claim() == Claim::Pending && payment.state != PaymentState::Processing && payment.cancel_reason.is_none()
+}
+
+/// What stopping or lowering a debit comes to, for whoever is about to cause it.
+pub(crate) fn describe_cut(payment: &Payment, from: Cents, to: Cents) -> String {
+    let noun = if payment.plan_id.is_some() { "instalment" } else { "debit" };
+    let debit = format!("The {noun} of {from} that is set for {}", long_date(payment.debit_date));
+    match (payment.kind, payment.state) {
+        (PaymentKind::External, _) => format!("{debit} was set up in Pinch, and has to be cancelled there."),
+        (_, PaymentState::Dishonoured) => {
+            format!("The {noun} of {from} that bounced may still be tried again by Pinch.")
+        }
+        _ if to.is_positive() => format!("{debit} falls to {to}."),
+        _ => format!("{debit} is stopped."),
+    }
+}
+
+/// Has Pinch stop or lower a debit that the ledger has found to be too much, and tells the owner.
+pub(super) async fn carry_out(tx: &mut Tx, DebitCut { payment, from, to, is_for_doubt }: &DebitCut) -> Result<()> {
+    let news = describe_cut(payment, *from, *to);
+    tx.warnings.push(news.clone());
+    if payment.kind == PaymentKind::External {
+        return warn_of_external(tx, payment, "It would take more than is owed").await;
+    }
+    if let Some(plan) =
+        tx.plan(payment.plan_id.as_deref().unwrap_or_default()).await?.filter(|plan| plan.state.is_live())
+    {
+        let instalments = tx.request_payments(&plan.request_id).await?;
+        let is_running = instalments.iter().any(|it| it.state.is_waiting() && it.cancel_reason.is_none());
+        // A plan that Pinch does not have yet is set up whole or not at all.
+        if plan.state == PlanState::Pending || (!is_running && payment.state.is_waiting()) {
+            stop_plan(tx, plan, payment.cancel_reason.as_deref().unwrap_or_default()).await?;
+        }
+    }
+    if payment.pinch_id.is_some() {
+        tx.enqueue_now(JobKind::SyncPayment, &payment.id).await?;
+    }
+    let why = match is_for_doubt {
+        true => {
+            "It may take more than this customer owes. Answer the question under Books, then arrange what is still owing."
+        }
+        false => "It would have taken more than this customer now owes.",
+    };
+    let kind = if to.is_positive() { AlertKind::DebitLowered } else { AlertKind::DebitCancelled };
+    // One alert of a kind stands for a whole plan.
+    let subject = payment.plan_id.as_ref().unwrap_or(&payment.id);
+    tx.clear_alert(kind, subject).await?;
+    alert(tx, kind, subject, Some(&payment.customer_id), format!("{news} {why}")).await
 }
 
 /// Stops one debit or, for an instalment, its whole plan.
@@ -27,6 +76,7 @@ pub(crate) async fn stop_payment(tx: &mut Tx, payment_id: &str, reason: &str) ->
             return stop_plan(tx, plan, reason).await;
         }
     }
+    tx.warnings.push(describe_cut(&payment, payment.amount_cents, Cents::ZERO));
     payment.cancel_reason = Some(reason.to_owned());
     tx.save_payment(&mut payment).await?;
     if payment.pinch_id.is_some() {
@@ -36,7 +86,7 @@ pub(crate) async fn stop_payment(tx: &mut Tx, payment_id: &str, reason: &str) ->
 }
 
 /// What a debit that was set up in Pinch is for is not known here, so only the owner can say that it should go.
-pub(super) async fn warn_of_external(tx: &mut Tx, payment: &Payment, reason: &str) -> Result<()> {
+async fn warn_of_external(tx: &mut Tx, payment: &Payment, reason: &str) -> Result<()> {
     let message = format!(
         "{reason}, but a debit of {} that was set up in Pinch is still set for {}. Cancel it there if it should not \
          be taken.",
@@ -49,6 +99,7 @@ pub(super) async fn warn_of_external(tx: &mut Tx, payment: &Payment, reason: &st
 pub(crate) async fn stop_plan(tx: &mut Tx, mut plan: Plan, reason: &str) -> Result<()> {
     let mut instalments = tx.request_payments(&plan.request_id).await?;
     for instalment in instalments.iter_mut().filter(|instalment| is_stoppable(instalment)) {
+        tx.warnings.push(describe_cut(instalment, instalment.amount_cents, Cents::ZERO));
         instalment.cancel_reason = Some(reason.to_owned());
         tx.save_payment(instalment).await?;
     }

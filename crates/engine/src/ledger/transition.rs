@@ -3,13 +3,12 @@
 use serde_json::json;
 use settlemate_domain::Cents;
 use settlemate_domain::audit::{Outcome, PINCH};
-use settlemate_domain::books::{AlertKind, Allocation, Claim, Payment, PaymentKind, PaymentState, PlanState};
+use settlemate_domain::books::{AlertKind, Claim, Payment, PaymentKind, PaymentState, PlanState};
 use settlemate_domain::chase::MessageKind;
+use settlemate_domain::ledger::Event;
 use settlemate_store::{JobKind, NewEntry, Tx};
 
-use super::cover::pending_and_paid;
-use super::reopen::{expect_reversal, hold_back};
-use super::{alert, cover, notify, present, rebalance, uncover};
+use super::{Origin, alert, current, notify, post, present};
 use crate::Result;
 use crate::attempt::system_entry;
 
@@ -31,29 +30,29 @@ pub(crate) async fn transition(
     cause: Option<&str>,
 ) -> Result<Payment> {
     let (was, is) = (before.claim(), after.claim());
-    let mut paid_twice: Vec<Allocation> = Vec::new();
-    if was == Claim::Released && is != Claim::Released {
-        revive(tx, before, &mut after).await?;
-    } else if was != is {
-        let allocations = tx.allocations(&before.id).await?;
-        // A credit that was not entered by hand is on no invoice in the accounts.
-        if was == Claim::Paid && (before.kind != PaymentKind::Credit || before.entry_key.is_some()) {
-            paid_twice = expect_reversal(tx, &allocations).await?;
-        }
-        for allocation in allocations {
-            let (old_pending, old_paid) = pending_and_paid(was, allocation.amount_cents);
-            let (new_pending, new_paid) = pending_and_paid(is, allocation.amount_cents);
-            tx.cover_invoice(&allocation.invoice_id, new_pending - old_pending, new_paid - old_paid).await?;
-        }
-    }
     let is_released = was != is && is == Claim::Released;
-    if is_released {
-        after.unallocated_cents = Cents::ZERO;
-        return_allowance(tx, &after, after.amount_cents).await?;
-        tx.clear_alert(AlertKind::Overpaid, &after.id).await?;
+    let counted =
+        |payment: &Payment| if payment.claim() == Claim::Released { Cents::ZERO } else { payment.amount_cents };
+    return_allowance(tx, &after, counted(before) - counted(&after)).await?;
+    if was == Claim::Released && is != Claim::Released && !may_be_debited(tx, &after).await? {
+        after.cancel_reason.get_or_insert_with(|| "The customer may no longer be debited".to_owned());
     }
-    tx.save_payment(&mut after).await?;
-    hold_back(tx, &paid_twice).await?;
+    if concerns_ledger(before, &after) {
+        let event = Event::DebitChanged { before: before.clone().into(), after: after.clone().into() };
+        let posting = post(tx, &Origin::pinch(after.pinch_id.as_deref()), &after.customer_id, event).await?;
+        // Stopping a plan for it may have changed it again.
+        after = match posting.payment(&after.id).filter(|_| posting.debit_cuts.is_empty()) {
+            Some(posted) => posted.clone(),
+            None => current(tx, &after.id).await?,
+        };
+    } else {
+        tx.save_payment(&mut after).await?;
+    }
+    if after.amount_cents != before.amount_cents {
+        let params = json!({ "paymentId": after.id, "previousAmountCents": before.amount_cents });
+        let entry = system_entry("debit_lowered", Some(&after.customer_id), params);
+        tx.audit(NewEntry { amount_cents: after.amount_cents, result_id: Some(after.id.clone()), ..entry });
+    }
 
     if before.state != after.state || is_released {
         audit(tx, before, &after, cause);
@@ -65,32 +64,29 @@ pub(crate) async fn transition(
     if has_receipt && was != is && is == Claim::Paid {
         notify(tx, MessageKind::Receipt, &after.customer_id, &after.id, after.kind == PaymentKind::Link).await?;
     }
-    if is_released || after.unallocated_cents.is_positive() {
-        rebalance(tx, &after.customer_id).await?;
-    }
     Ok(after)
 }
 
-/// A payment that was given up has come back. Its invoices may have been collected since, so it takes what room
-/// they have left.
-async fn revive(tx: &mut Tx, before: &Payment, after: &mut Payment) -> Result<()> {
-    let old_allocations = tx.allocations(&before.id).await?;
-    uncover(tx, &mut before.clone(), &old_allocations).await?;
-    after.unallocated_cents = after.usable();
-    let mut room = tx.room_under(&before.id).await?;
-    cover(tx, after, &mut room).await?;
-    return_allowance(tx, after, -after.amount_cents).await?;
+/// Most steps of a debit on its way change nothing that is owed or reserved.
+fn concerns_ledger(before: &Payment, after: &Payment) -> bool {
+    let has_loose_end = match after.claim() {
+        Claim::Pending => after.unallocated_cents.is_positive() || after.counted_cents.is_positive(),
+        Claim::Released => after.received_cents.is_positive(),
+        Claim::Paid => false,
+    };
+    (before.claim(), before.amount_cents) != (after.claim(), after.amount_cents)
+        || (before.state != after.state && has_loose_end)
+}
 
-    let is_on_hold = present(tx.customer(&after.customer_id).await?)?.hold_reason.is_some();
-    let authority = tx.authority(after.authority_id.as_deref().unwrap_or_default()).await?;
-    if is_on_hold || authority.is_some_and(|authority| authority.withdrawn_at.is_some()) {
-        after.cancel_reason.get_or_insert_with(|| "The customer may no longer be debited".to_owned());
-    }
-    Ok(())
+/// For a payment that was given up, and has come back.
+async fn may_be_debited(tx: &mut Tx, payment: &Payment) -> Result<bool> {
+    let is_on_hold = present(tx.customer(&payment.customer_id).await?)?.hold_reason.is_some();
+    let authority = tx.authority(payment.authority_id.as_deref().unwrap_or_default()).await?;
+    Ok(!is_on_hold && authority.is_none_or(|authority| authority.withdrawn_at.is_none()))
 }
 
 async fn return_allowance(tx: &mut Tx, payment: &Payment, amount: Cents) -> Result<()> {
-    match payment.counted_on {
+    match payment.counted_on.filter(|_| amount != Cents::ZERO) {
         Some(day) => Ok(tx.return_allowance(&payment.agent_id, day, amount).await?),
         None => Ok(()),
     }
@@ -131,7 +127,8 @@ fn audit(tx: &mut Tx, before: &Payment, after: &Payment, cause: Option<&str>) {
 /// A payment that should not be taken is deleted as soon as Pinch has it, and reported if the bank got it first.
 async fn follow_up_cancellation(tx: &mut Tx, before: &Payment, after: &Payment) -> Result<()> {
     let is_taken = |payment: &Payment| payment.state == PaymentState::Processing || payment.claim() == Claim::Paid;
-    let Some(reason) = &after.cancel_reason else { return Ok(()) };
+    let lowering = after.lower_to_cents.map(|amount| format!("It was being lowered to {amount}"));
+    let Some(reason) = after.cancel_reason.as_ref().or(lowering.as_ref()) else { return Ok(()) };
     if after.state == PaymentState::Scheduled && after.pinch_id.is_some() {
         tx.enqueue_now(JobKind::SyncPayment, &after.id).await?;
     } else if is_taken(after) && !is_taken(before) {
@@ -153,7 +150,9 @@ async fn close_plan_if_finished(tx: &mut Tx, instalment: &Payment) -> Result<()>
     plan.state = match plan.state {
         PlanState::Cancelling if !any(|payment| payment.state.is_waiting()) => PlanState::Cancelled,
         PlanState::Active if any(|payment| payment.claim() == Claim::Pending) => return Ok(()),
-        PlanState::Active if any(|payment| payment.state == PaymentState::Cancelled) => PlanState::Cancelled,
+        PlanState::Active if any(|it| it.state == PaymentState::Cancelled && it.lower_to_cents.is_none()) => {
+            PlanState::Cancelled
+        }
         PlanState::Active => PlanState::Complete,
         _ => return Ok(()),
     };

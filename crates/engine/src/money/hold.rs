@@ -2,10 +2,15 @@
 
 use jiff::SignedDuration;
 use settlemate_domain::approval::Approval;
-use settlemate_domain::books::{Allocation, Customer, InvoiceOrigin, Payment, PaymentKind, Plan, PlanState};
-use settlemate_domain::decision::{Account, AskKind, Clearance, check_account, exceeded_limits};
+use settlemate_domain::books::{Allocation, Customer, InvoiceOrigin, Payment, PaymentKind, Plan, PlanState, allocate};
+use settlemate_domain::calendar::long_date;
+use settlemate_domain::decision::{
+    Account, AskKind, Clearance, Consent, check_account, check_freshness, exceeded_limits,
+};
 use settlemate_domain::fields::Arguments;
+use settlemate_domain::ledger::Event;
 use settlemate_domain::schedule::Debit;
+use settlemate_domain::{Cents, Decline, DeclineReason, Tool};
 use settlemate_store::{AccountFront, JobKind, Request, Step, Tx};
 
 use super::asking::{self, Asked, Asking, usable_approval};
@@ -13,11 +18,13 @@ use super::order::Target;
 use super::{Instruction, Leave, Order, Receipt, repeat};
 use crate::attempt::Attempt;
 use crate::ids::new_id;
-use crate::ledger::{self, NewInvoice, present};
+use crate::ledger::{self, NewInvoice, Origin, present};
 use crate::{Actor, Result};
 
 /// How long the task that holds a request has it to itself. After that, a job assumes that the task died.
 const FIRST_TRY: SignedDuration = SignedDuration::from_mins(2);
+
+const STALE: &str = "Your books are more than a week old, so this may have been paid already.";
 
 /// What comes with an instruction.
 pub(super) struct Given {
@@ -113,32 +120,38 @@ async fn decide(
         _ => authorities.retain(|authority| authority.terms.is_none()),
     }
     // A plain charge that the oldest invoice covers needs no others.
-    let is_plain = ask.kind == AskKind::Charge && ask.invoice_ids.is_empty() && later_debits.is_empty();
+    let is_plain =
+        ask.kind == AskKind::Charge && ask.invoice_ids.is_empty() && authorities.iter().all(|it| it.giver_id.is_none());
     let invoices = match oldest_collectable.filter(|oldest| is_plain && oldest.collectable >= ask.total()) {
         Some(oldest) => vec![oldest],
         None => tx.open_invoices(&customer.id).await?,
     };
     let plans = if ask.kind == AskKind::Plan { tx.plans(&customer.id).await? } else { Vec::new() };
-    let in_excess =
-        if ask.kind == AskKind::NewInvoice { tx.payments_in_excess(&customer.id).await? } else { Vec::new() };
-    let credit = in_excess
-        .iter()
-        .filter(|payment| !payment.is_ours_and_waiting())
-        .map(|payment| payment.unallocated_cents)
-        .sum();
+    let consent = match actor {
+        Actor::OnCall(_) | Actor::DemoCall(_) | Actor::Customer(_) => Consent::Agreed,
+        _ if instruction.is_agreed => Consent::Agreed,
+        _ if !later_debits.is_empty() && customer.email.is_some() && tx.chasing().await?.has_mail => Consent::ByNotice,
+        _ => Consent::None,
+    };
     let account = Account {
         customer,
         invoices: &invoices,
         later_debits: &later_debits,
         live_plan_id: plans.iter().find(|plan| plan.state.is_live()).map(|plan| plan.id.as_str()),
         authorities: &authorities,
-        credit,
+        credit: if ask.kind == AskKind::NewInvoice { unplaced(tx, &customer.id).await? } else { Cents::ZERO },
+        consent,
     };
     let clearance = check_account(&account, ask, today)?;
+    match check_freshness(&clearance, tx.head().business.has_fresh_books(tx.now()), ask.kind.tool()) {
+        Err(stale) if actor.is_agent() => return Err(stale.into()),
+        Err(_) => tx.warnings.push(STALE.to_owned()),
+        Ok(()) => {}
+    }
     given.pinch.clone()?;
     crate::mode::check_debits_allowed(&tx.head().business)?;
 
-    let order = hold(tx, &actor, customer, instruction, fingerprint, clearance).await?;
+    let order = hold(tx, attempt, customer, instruction, fingerprint, clearance).await?;
     match (actor.is_agent(), is_over) {
         (true, false) => tx.hold_allowance(actor.id(), ask.total()).await?,
         (true, true) => tx.exceed_allowance(actor.id(), ask.total()).await?,
@@ -147,18 +160,24 @@ async fn decide(
     Ok(Ok(Receipt { order, is_repeat: false }))
 }
 
+/// Money of the customer's, received or on its way, that no invoice has room for.
+async fn unplaced(tx: &mut Tx, customer_id: &str) -> Result<Cents> {
+    let pending = tx.pending_payments(customer_id).await?;
+    Ok(tx.credit(customer_id).await? + pending.iter().map(|payment| payment.unallocated_cents).sum())
+}
+
 async fn hold(
     tx: &mut Tx,
-    actor: &Actor,
+    attempt: &Attempt,
     customer: &Customer,
     instruction: &Instruction<'_>,
     fingerprint: String,
     clearance: Clearance<'_>,
 ) -> Result<Order> {
     let (ask, now, today) = (&instruction.ask, tx.now(), tx.today());
-    let mut room = clearance.allocations;
+    let (actor, mut room) = (&attempt.actor, clearance.allocations);
     let invoice_id = match ask.debits.first().filter(|_| ask.kind == AskKind::NewInvoice) {
-        Some(debit) => Some(raise_invoice(tx, customer, instruction.description, debit, &mut room).await?),
+        Some(debit) => Some(raise_invoice(tx, attempt, customer, instruction.description, debit, &mut room).await?),
         None => None,
     };
 
@@ -171,10 +190,9 @@ async fn hold(
         customer_id: customer.id.clone(),
         idempotency_key: instruction.idempotency_key.map(str::to_owned),
         fingerprint,
-        step: if clearance.replaces.is_some() { Step::Replacing } else { Step::Sending },
+        step: if clearance.replaces.is_empty() { Step::Sending } else { Step::Replacing },
         step_at: now,
         invoice_id,
-        replaces_id: clearance.replaces.map(|debit| debit.payment_id.clone()),
         failure: None,
         created_at: now,
     };
@@ -197,19 +215,25 @@ async fn hold(
             counted_on: is_agent.then_some(today),
             ..Payment::new(new_id("pay"), &customer.id, &request.agent_id, kind, *debit, instruction.description, now)
         };
-        ledger::add_payment(tx, &mut payment, &mut room).await?;
+        let reserved = allocate(debit.amount, &mut room);
+        payment.unallocated_cents -= reserved.iter().map(|allocation| allocation.amount_cents).sum();
+        tx.add_debit(&payment, &reserved).await?;
         payments.push(payment);
     }
 
-    let replaced = match &request.replaces_id {
-        Some(id) => {
-            let mut old = Payment { replaced_by: Some(request.id.clone()), ..present(tx.payment(id).await?)? };
-            tx.save_payment(&mut old).await?;
-            Some(old)
-        }
-        None => None,
-    };
-    let payer_id = present(customer.pinch_payer_id.clone())?;
+    let mut replaced: Vec<Payment> = Vec::new();
+    for debit in clearance.replaces {
+        let mut old =
+            Payment { replaced_by: Some(request.id.clone()), ..ledger::current(tx, &debit.payment_id).await? };
+        tx.warnings.push(format!(
+            "It replaces the debit of {} that is set for {}.",
+            debit.amount,
+            long_date(debit.date)
+        ));
+        tx.save_payment(&mut old).await?;
+        replaced.push(old);
+    }
+    let payer_id = present(clearance.authority.pinch_payer_id.clone().or_else(|| customer.pinch_payer_id.clone()))?;
     let target =
         Target { payer_id, source_id: clearance.authority.pinch_source_id.clone(), is_shared: customer.shares_pinch };
     Ok(Order { request, payments, plan, replaced, target: Some(target) })
@@ -218,6 +242,7 @@ async fn hold(
 /// Returns its id.
 async fn raise_invoice(
     tx: &mut Tx,
+    attempt: &Attempt,
     customer: &Customer,
     description: &str,
     debit: &Debit,
@@ -233,8 +258,14 @@ async fn raise_invoice(
     };
     let invoice = invoice.issued(tx.head().moment);
     room.push(Allocation { invoice_id: invoice.id.clone(), amount_cents: invoice.amount_cents });
-    tx.add_invoices(std::slice::from_ref(&invoice)).await?;
-    Ok(invoice.id)
+    let id = invoice.id.clone();
+    let posting = ledger::post(tx, &Origin::of(attempt), &customer.id, Event::Invoiced(invoice.into())).await?;
+    if posting.invoices.iter().any(|change| change.after.id == id && change.after.collectable() < debit.amount) {
+        let message =
+            "This customer may be in credit, so nothing was raised. The business can raise this invoice directly.";
+        return Err(Decline::new(DeclineReason::ExceedsBalance, Tool::CreateInvoice, message).into());
+    }
+    Ok(id)
 }
 
 async fn add_plan(tx: &mut Tx, request: &Request, instruction: &Instruction<'_>) -> Result<Option<Plan>> {
@@ -252,6 +283,7 @@ async fn add_plan(tx: &mut Tx, request: &Request, instruction: &Instruction<'_>)
         description: instruction.description.to_owned(),
         pinch_plan_id: None,
         pinch_subscription_id: None,
+        bounced_cents: Cents::ZERO,
         created_at: request.created_at,
     };
     tx.add_plan(&plan).await?;

@@ -12,6 +12,8 @@ mod settle;
 
 use std::time::Duration;
 
+pub(crate) use asking::{decide, usable_approval};
+pub(crate) use order::Order;
 use serde::de::DeserializeOwned;
 use settlemate_domain::books::PaymentState;
 use settlemate_domain::decision::Ask;
@@ -19,9 +21,6 @@ use settlemate_domain::fields::Arguments;
 use settlemate_domain::schedule::Frequency;
 use settlemate_domain::{Error, Tool};
 use settlemate_store::{Step, Tx};
-
-pub(crate) use asking::{decide, usable_approval};
-pub(crate) use order::Order;
 
 use crate::attempt::{Action, Attempt};
 use crate::{Actor, Engine, Result};
@@ -36,6 +35,8 @@ pub(crate) struct Instruction<'a> {
     pub description: &'a str,
     pub idempotency_key: Option<&'a str>,
     pub frequency: Option<Frequency>,
+    /// Whether the request names who at the customer agreed to it.
+    pub is_agreed: bool,
     pub ask: Ask,
 }
 
@@ -98,8 +99,8 @@ impl Engine {
             order = self.send(order).await?;
         }
         // Put back now rather than by its job, so that the old debit is in place when the caller hears of the failure.
-        if let Some(request_id) = order.restored_request_id() {
-            let _ = Box::pin(self.resolve_request(request_id)).await;
+        for request_id in order.restored_request_ids() {
+            let _ = Box::pin(self.resolve_request(&request_id)).await;
         }
         Ok(order)
     }

@@ -13,7 +13,8 @@ pub(crate) struct Order {
     /// One debit, or a plan's instalments in order.
     pub payments: Vec<Payment>,
     pub plan: Option<Plan>,
-    pub replaced: Option<Payment>,
+    /// The debits that it takes the place of.
+    pub replaced: Vec<Payment>,
     /// Loaded only for an order that is about to go to Pinch.
     pub target: Option<Target>,
 }
@@ -34,10 +35,7 @@ impl Order {
             Some(id) => db.plan(id).await?,
             None => None,
         };
-        let replaced = match &request.replaces_id {
-            Some(id) => db.payment(id).await?,
-            None => None,
-        };
+        let replaced = db.payments_replaced_by(request_id).await?;
         Ok(Self { request, payments, plan, replaced, target: None })
     }
 
@@ -47,7 +45,7 @@ impl Order {
         let customer = present(db.customer(&order.request.customer_id).await?)?;
         let authority = present(db.authority(present(order.first()?.authority_id.as_ref())?).await?)?;
         let target = Target {
-            payer_id: present(customer.pinch_payer_id)?,
+            payer_id: present(authority.pinch_payer_id.or(customer.pinch_payer_id))?,
             source_id: authority.pinch_source_id,
             is_shared: customer.shares_pinch,
         };
@@ -87,10 +85,9 @@ impl Order {
         matches!(self.request.step, Step::Failed | Step::Abandoned).then(|| stored.unwrap_or_else(fallback))
     }
 
-    /// The request that is putting back the debit which this one failed to replace.
-    pub fn restored_request_id(&self) -> Option<&str> {
-        let restored =
-            self.replaced.as_ref().filter(|old| old.state == PaymentState::Held && old.replaced_by.is_none());
-        restored?.request_id.as_deref()
+    /// The requests that are putting back the debits which this one failed to replace.
+    pub fn restored_request_ids(&self) -> Vec<String> {
+        let restored = self.replaced.iter().filter(|old| old.state == PaymentState::Held && old.replaced_by.is_none());
+        restored.filter_map(|old| old.request_id.clone()).collect()
     }
 }

@@ -6,13 +6,14 @@ use settlemate_connectors::pinch;
 use settlemate_domain::audit::CUSTOMER;
 use settlemate_domain::books::{AlertKind, Claim, Payment, PaymentState, PlanState};
 use settlemate_domain::chase::MessageKind;
+use settlemate_domain::ledger::{Event, Source};
 use settlemate_domain::{Error, ErrorCode};
 use settlemate_store::{JobKind, NewEntry, Step, Tx};
 
 use super::{Order, replace};
 use crate::Result;
 use crate::attempt::{refused, system_entry};
-use crate::ledger::{self, present};
+use crate::ledger::{self, Origin, present};
 
 /// How soon a job looks into a request that got no answer.
 const FIRST_LOOK: SignedDuration = SignedDuration::from_secs(5);
@@ -77,7 +78,7 @@ pub(super) async fn succeed(tx: &mut Tx, mut order: Order, found: &Found) -> Res
 
 /// One instalment's change can stop the others, so each is read again before it is changed.
 async fn current(tx: &mut Tx, payment: &Payment) -> Result<Payment> {
-    present(tx.payment(&payment.id).await?)
+    ledger::current(tx, &payment.id).await
 }
 
 /// Gives back the allowance and the balance, and undoes whatever else the request did.
@@ -112,7 +113,9 @@ async fn release(tx: &mut Tx, mut order: Order, error: Error, step: Step) -> Res
             format!("A debit of {} could not be put back after a failed change. It is owing again.", order.total());
         ledger::alert(tx, AlertKind::DebitCancelled, order.result_id()?, Some(&request.customer_id), message).await?;
     } else if let Some(invoice_id) = &request.invoice_id {
-        ledger::retract_invoice(tx, &request.customer_id, invoice_id).await?;
+        let origin = Origin::system(Source::Agent).through(Source::Agent, &request.id);
+        let customer_id = present(tx.invoice(invoice_id).await?)?.customer_id;
+        ledger::post(tx, &origin, &customer_id, Event::Voided { invoice_id: invoice_id.clone() }).await?;
     }
     let entry = NewEntry {
         agent_id: request.agent_id.clone(),

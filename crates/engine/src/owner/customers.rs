@@ -6,14 +6,16 @@ use settlemate_domain::Error;
 use settlemate_domain::books::{AlertKind, Authority, Customer, CustomerFilter, CustomerOrder};
 use settlemate_domain::contact::State;
 use settlemate_domain::fields::{Arguments, Field, Kind, optional, required};
+use settlemate_domain::ledger::Question;
 use settlemate_domain::page::{Page, PageRequest};
 use settlemate_domain::report::{CustomerAccount, CustomerRow};
-use settlemate_store::{Db, JobKind, Tx};
+use settlemate_store::{Db, Tx};
 
 use super::{Listing, listing, patched};
 use crate::attempt::{Action, Attempt};
-use crate::ledger::{self, new_customer, present};
-use crate::{Actor, Engine, Result};
+use crate::entries::KEY;
+use crate::ledger::{self, Origin, new_customer, present};
+use crate::{Actor, Engine, Result, creations};
 
 const PAYER: Field = required("payerId", Kind::Id);
 const NAME: Field = required("name", Kind::Text(200));
@@ -23,7 +25,8 @@ const STATE: Field = optional("state", Kind::State);
 const POSTCODE: Field = optional("postcode", Kind::Postcode);
 const HOLD: Field = optional("holdReason", Kind::Text(200));
 
-pub const CREATE: &[Field] = &[NAME, EMAIL, MOBILE, STATE, POSTCODE];
+pub const CREATE: &[Field] = &[NAME, EMAIL, MOBILE, STATE, POSTCODE, KEY];
+pub const MERGE: &[Field] = &[PAYER, required("intoPayerId", Kind::Id).about("The customer who remains.")];
 pub const UPDATE: &[Field] = &[
     PAYER,
     NAME.made_optional(),
@@ -34,6 +37,7 @@ pub const UPDATE: &[Field] = &[
     HOLD,
     optional("identityWaived", Kind::Flag),
     optional("resetIdentityTries", Kind::Flag),
+    optional("archived", Kind::Flag).about("Only a customer who owes nothing and has no credit can be archived."),
     optional("clear", Kind::SomeOf(&[EMAIL.name, MOBILE.name, STATE.name, POSTCODE.name, HOLD.name])),
 ];
 pub const RECORD_AUTHORITY: &[Field] = &[
@@ -48,7 +52,11 @@ pub const RECORD_AUTHORITY: &[Field] = &[
     optional("endsOn", Kind::Date),
 ];
 pub const WITHDRAW: &[Field] = &[required("authorityId", Kind::Id), optional("reason", Kind::Text(200))];
-pub const FILTERS: &[Field] = &[optional("search", Kind::Id), optional("sort", Kind::OneOf(CustomerOrder::WORDS))];
+pub const FILTERS: &[Field] = &[
+    optional("search", Kind::Id),
+    optional("sort", Kind::OneOf(CustomerOrder::WORDS)),
+    optional("archived", Kind::Flag),
+];
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -62,6 +70,8 @@ struct CustomerChange {
     postcode: Option<String>,
     hold_reason: Option<String>,
     identity_waived: Option<bool>,
+    archived: Option<bool>,
+    idempotency_key: Option<String>,
     #[serde(default)]
     reset_identity_tries: bool,
     #[serde(default)]
@@ -75,6 +85,13 @@ struct Withdraw {
     reason: Option<String>,
 }
 
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Merge {
+    payer_id: String,
+    into_payer_id: String,
+}
+
 impl CustomerChange {
     fn applied_to(&self, old: Customer) -> Customer {
         Customer {
@@ -85,6 +102,7 @@ impl CustomerChange {
             postcode: patched(old.postcode, &self.postcode, &self.clear, POSTCODE.name),
             hold_reason: patched(old.hold_reason, &self.hold_reason, &self.clear, HOLD.name),
             identity_waived: self.identity_waived.unwrap_or(old.identity_waived),
+            is_archived: self.archived.unwrap_or(old.is_archived),
             identity_failures: if self.reset_identity_tries { 0 } else { old.identity_failures },
             ..old
         }
@@ -112,6 +130,15 @@ impl Engine {
     pub async fn create_customer(&self, actor: &Actor, arguments: &Arguments) -> Result<Customer> {
         let create = async |tx: &mut Tx, attempt: &mut Attempt, change: &CustomerChange| {
             let customer = change.applied_to(new_customer("", tx.now()));
+            if let Some(first) =
+                creations::earlier(tx, attempt, change.idempotency_key.as_deref(), &customer.id).await?
+            {
+                return attempt.customer(tx, &first).await;
+            }
+            for other in tx.customers_like(&customer).await? {
+                let details = other.email.or(other.mobile).map(|details| format!(" ({details})")).unwrap_or_default();
+                tx.warnings.push(format!("{}{details} is here already, and may be the same customer.", other.name));
+            }
             tx.add_customers(std::slice::from_ref(&customer)).await?;
             attempt.made_customer(&customer.id);
             Ok(customer)
@@ -124,18 +151,21 @@ impl Engine {
         let update = async |tx: &mut Tx, attempt: &mut Attempt, change: &CustomerChange| {
             let old = attempt.customer(tx, &change.payer_id).await?;
             let customer = change.applied_to(old.clone());
-            tx.save_customer(&customer).await?;
+            if change.archived == Some(true) {
+                let is_busy = !tx.pending_payments(&old.id).await?.is_empty();
+                if is_busy || (old.balance_cents + tx.credit(&old.id).await?).is_positive() {
+                    let message =
+                        "Only a customer who owes nothing, has no credit and has no debit on its way can be archived.";
+                    return Err(Error::conflict(message).into());
+                }
+            }
+            ledger::change_customer(tx, &old, &customer).await?;
             let mut has_jobs = false;
             if change.reset_identity_tries {
                 tx.clear_alert(AlertKind::IdentityLocked, &customer.id).await?;
             }
             if customer.hold_reason.is_some() && customer.hold_reason != old.hold_reason {
                 has_jobs = !ledger::stop_collecting(tx, &customer.id, "The account was put on hold").await?.is_empty();
-            }
-            if customer.pinch_payer_id.is_some()
-                && (&old.name, &old.email, &old.mobile) != (&customer.name, &customer.email, &customer.mobile)
-            {
-                tx.enqueue_now(JobKind::UpdatePayer, &customer.id).await?;
             }
             Ok((customer, has_jobs))
         };
@@ -145,6 +175,41 @@ impl Engine {
             self.confirm_stops(&customer.id).await?;
         }
         present(self.store().read().await?.customer(&customer.id).await?)
+    }
+
+    /// The others who have this customer's name, e-mail address or phone number.
+    pub async fn similar_customers(&self, actor: &Actor, customer: &Customer) -> Result<Vec<Customer>> {
+        Ok(self.books(actor).await?.0.customers_like(customer).await?)
+    }
+
+    /// Returns the customer who remains. A merge cannot be undone.
+    pub async fn merge_customers(&self, actor: &Actor, arguments: &Arguments) -> Result<Customer> {
+        let merge = async |tx: &mut Tx, attempt: &mut Attempt, merge: &Merge| {
+            let (from, into) =
+                (attempt.customer(tx, &merge.payer_id).await?, attempt.customer(tx, &merge.into_payer_id).await?);
+            if merge.payer_id == merge.into_payer_id {
+                return Err(Error::invalid_field("intoPayerId", "must be another customer").into());
+            }
+            attempt.entry.result_id = Some(into.id.clone());
+            if from.id == into.id {
+                attempt.is_a_repeat_of(&into.id);
+                return Ok(into.id);
+            }
+            attempt.note("name", &from.name);
+            for customer in [&from, &into] {
+                if tx.authorities(&customer.id).await?.iter().any(|authority| authority.withdrawn_at.is_none()) {
+                    let name = &customer.name;
+                    tx.warnings.push(format!(
+                        "The authority of {name} covers only their own debts, until they give it again."
+                    ));
+                }
+            }
+            ledger::merge(tx, &Origin::of(attempt), &from, &into, false).await?;
+            crate::bank::match_again(tx).await.map(|()| into.id)
+        };
+        let id = self.attempt(actor, Action::Owner("admin_merge_payers", MERGE), arguments, merge).await?;
+        self.confirm_stops(&id).await?;
+        present(self.store().read().await?.customer(&id).await?)
     }
 
     pub async fn record_authority(&self, actor: &Actor, arguments: &Arguments) -> Result<Authority> {
@@ -186,11 +251,12 @@ impl Engine {
         let (mut db, head) = self.books(actor).await?;
         let customer = db.customer(id).await?.ok_or_else(|| Error::not_found("customer"))?;
         let (overdue_cents, _) = db.overdue_of(&customer.id, head.moment.today).await?;
-        let in_excess = db.payments_in_excess(&customer.id).await?;
-        let taken = in_excess.iter().filter(|payment| !payment.state.is_waiting());
         Ok(CustomerAccount {
             overdue_cents,
-            credit_cents: taken.map(|payment| payment.unallocated_cents).sum(),
+            credit_cents: db.credit(&customer.id).await?,
+            doubt_cents: db.doubt(Some(&customer.id)).await?,
+            about_to_be_owed_cents: db.being_refunded(&customer.id).await?.min(customer.balance_cents),
+            questions: Question::group(&db.question_lines_of(&customer.id).await?),
             authorities: db.authorities(&customer.id).await?,
             found_accounts: db.found_accounts(&customer.id).await?,
             latest_promise: db.latest_promise(&customer.id).await?,

@@ -3,29 +3,31 @@
 pub(crate) mod approvals;
 pub(crate) mod audit;
 mod backups;
+mod books;
 pub(crate) mod customers;
 pub(crate) mod grants;
 pub(crate) mod invoices;
 mod lookups;
 mod payments;
+pub(crate) mod questions;
 mod reports;
 mod sample;
 mod sample_books;
 mod seed;
 pub(crate) mod settings;
 
+pub(crate) use audit::CheckedChain;
+pub use books::BooksVerdict;
+pub(crate) use customers::customer_rows;
+pub use grants::GrantWithKey;
+pub(crate) use grants::{blank_grant, save_with_new_key};
+pub use seed::DEMO_AGENT;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use settlemate_domain::Error;
 use settlemate_domain::fields::{self, Arguments, Field};
 use settlemate_domain::page::{CURSOR, LIMIT, PageRequest};
 use settlemate_store::{Db, Head};
-
-pub(crate) use audit::CheckedChain;
-pub(crate) use customers::customer_rows;
-pub use grants::GrantWithKey;
-pub(crate) use grants::{blank_grant, save_with_new_key};
-pub use seed::DEMO_AGENT;
 
 use crate::{Actor, Engine, Result};
 

@@ -68,6 +68,12 @@ impl Engine {
             overdue: Tally::of_invoices(&due, today, 1..=i64::MAX),
             in_flight: Tally::of_payments(&by_status, &IN_FLIGHT),
             recovered: Tally::of_payments(&by_status, &[PaymentState::Settled]),
+            bounced: db
+                .bounces_being_retried()
+                .await?
+                .map(|(tally, until)| (tally, head.zone.to_datetime(until).date())),
+            doubt_cents: db.doubt(None).await?,
+            question_lines: db.open_question_lines().await?,
             aged: aged_receivables(&due, today),
             recovered_by_week: mondays.into_iter().map(in_week).collect(),
             recovered_by_agent: by_agent(&settled, &grants),

@@ -5,13 +5,14 @@ use settlemate_domain::books::{Customer, InvoiceFilter, InvoiceOrigin, InvoiceRo
 use settlemate_domain::business::Mode;
 use settlemate_domain::calendar::add_days;
 use settlemate_domain::fields::{Arguments, arguments};
+use settlemate_domain::ledger::{Amendment, Event, Source};
 use settlemate_domain::page::{MAX_LIMIT, PageRequest};
 use settlemate_domain::{Cents, Error, ErrorCode, Grant, Tool};
 use settlemate_store::Tx;
 
 use super::grants::{blank_grant, save_with_new_key};
 use crate::attempt::{Action, Attempt, NoArguments};
-use crate::ledger::{self, NewInvoice, new_customer, present};
+use crate::ledger::{self, NewInvoice, Origin, new_customer, present};
 use crate::{Actor, Engine, Result};
 
 pub const DEMO_AGENT: &str = "demo-agent";
@@ -152,14 +153,14 @@ async fn demo_payers(tx: &mut Tx, afresh: bool) -> Result<Vec<Seeded>> {
     if tx.head().business.mode == Some(Mode::Live) {
         return Err(Error::new(ErrorCode::Forbidden, "Demo data cannot be made or reset in live mode.").into());
     }
-    let mut seeded: Vec<Seeded> = Vec::new();
+    let (mut seeded, origin) = (Vec::<Seeded>::new(), Origin::system(Source::Owner));
     for demo in &PAYERS {
-        let existing = tx.customers_named(&[demo.name]).await?.into_iter().find(|(found, _)| found.is_demo);
+        let existing = tx.customers_named(&[demo.name]).await?.into_iter().find(|found| found.is_demo);
         let is_reused = existing.is_some();
         let (email, mobile) = (Some(demo.email.to_owned()), Some(demo.mobile.to_owned()));
         let new =
             || Customer { email, mobile, is_demo: true, identity_waived: true, ..new_customer(demo.name, tx.now()) };
-        let mut customer = existing.map_or_else(new, |(found, _)| found);
+        let mut customer = existing.unwrap_or_else(new);
         let mut stopped: Vec<Payment> = Vec::new();
         if !is_reused {
             tx.add_customers(std::slice::from_ref(&customer)).await?;
@@ -168,8 +169,12 @@ async fn demo_payers(tx: &mut Tx, afresh: bool) -> Result<Vec<Seeded>> {
             tx.save_customer(&customer).await?;
             stopped = ledger::stop_collecting(tx, &customer.id, "The demo was reset").await?;
             for open in tx.open_invoices(&customer.id).await? {
-                let invoice = present(tx.invoice(&open.id).await?)?;
-                ledger::void_invoice(tx, invoice).await?;
+                // What was paid before the reset must not pay the invoices that follow it.
+                let paid = open.amount - open.balance;
+                let lowered = Amendment { invoice_id: open.id.clone(), amount: Some(paid), ..Amendment::default() };
+                let event =
+                    if paid.is_positive() { Event::Amended(lowered) } else { Event::Voided { invoice_id: open.id } };
+                ledger::post(tx, &origin, &customer.id, event).await?;
             }
         }
         for (cents, days_late, job) in demo.invoices.iter().filter(|_| afresh || !is_reused) {
@@ -182,9 +187,8 @@ async fn demo_payers(tx: &mut Tx, afresh: bool) -> Result<Vec<Seeded>> {
                 origin: InvoiceOrigin::Owner,
             };
             let invoice = invoice.issued(tx.head().moment);
-            tx.add_invoices(&[invoice]).await?;
+            ledger::post(tx, &origin, &customer.id, Event::Invoiced(invoice.into())).await?;
         }
-        ledger::rebalance(tx, &customer.id).await?;
         seeded.push(Seeded { customer, is_reused, stopped });
     }
     Ok(seeded)

@@ -5,11 +5,11 @@ use serde::Deserialize;
 use serde_json::json;
 use settlemate_connectors::pinch::{self, Metadata, NewPaymentLink, PaymentMethod, PaymentStatus, PinchError};
 use settlemate_domain::audit::CUSTOMER;
-use settlemate_domain::books::{Allocation, Customer, Payment, PaymentKind, PaymentState};
+use settlemate_domain::books::{Customer, Payment, PaymentKind, PaymentState};
 use settlemate_domain::business::Mode;
 use settlemate_domain::chase::Sender;
-use settlemate_domain::decision::OpenInvoice;
 use settlemate_domain::fields::{Arguments, Field, Kind, optional, required};
+use settlemate_domain::ledger::Event;
 use settlemate_domain::schedule::Debit;
 use settlemate_domain::{Cents, Error};
 use settlemate_store::{Checkout, JobKind, NewEntry, Tx};
@@ -19,7 +19,7 @@ use super::{dead_link, paying_account};
 use crate::attempt::{Action, Attempt, system_entry};
 use crate::ids::{digest, new_id, new_secret};
 use crate::jobs::Next;
-use crate::ledger::{self, present};
+use crate::ledger::{self, Origin, present};
 use crate::upstream::{CHECKOUT, upstream};
 use crate::{Actor, Engine, Result};
 
@@ -86,17 +86,17 @@ async fn receive(tx: &mut Tx, checkout: &Checkout, seen: &pinch::Payment) -> Res
     }
     let (debit, customer_id) = (Debit { date: tx.today(), amount: seen.amount }, &checkout.customer_id);
     let new = Payment::new(new_id("pay"), customer_id, CUSTOMER, PaymentKind::Link, debit, "Paid online", tx.now());
-    let mut payment = Payment { state: PaymentState::Processing, pinch_id: Some(seen.id.clone()), ..new };
-    let mut room: Vec<Allocation> = tx.open_invoices(customer_id).await?.iter().map(OpenInvoice::room).collect();
-    ledger::add_payment(tx, &mut payment, &mut room).await?;
+    let payment = Payment { state: PaymentState::Processing, pinch_id: Some(seen.id.clone()), ..new };
+    let event = Event::DebitFound { payment: payment.clone().into(), invoice_ids: Vec::new() };
+    ledger::post(tx, &Origin::pinch(Some(&seen.id)), customer_id, event).await?;
+    let payment = ledger::current(tx, &payment.id).await?;
     tx.audit(NewEntry {
         agent_id: CUSTOMER.to_owned(),
         amount_cents: seen.amount,
         result_id: Some(payment.id.clone()),
         ..system_entry("customer_paid", Some(customer_id), json!({ "checkoutId": checkout.id }))
     });
-    ledger::observe(tx, &payment, Some(seen), None).await?;
-    ledger::rebalance(tx, customer_id).await
+    ledger::observe(tx, &payment, Some(seen), None).await.map(drop)
 }
 
 impl Engine {

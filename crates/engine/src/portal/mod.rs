@@ -5,13 +5,12 @@ mod plan;
 mod requests;
 mod statement;
 
+pub use checkout::Returned;
 use jiff::SignedDuration;
+pub use plan::PlanRequest;
 use settlemate_domain::books::Customer;
 use settlemate_domain::{Error, ErrorCode};
 use settlemate_store::{Db, Tx};
-
-pub use checkout::Returned;
-pub use plan::PlanRequest;
 pub use statement::Statement;
 
 use crate::actor::LinkProof;

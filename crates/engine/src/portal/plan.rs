@@ -137,6 +137,8 @@ async fn record(tx: &mut Tx, cleared: &Cleared, source: &Source) -> Result<Autho
         max_debit_cents: Some(request.offer.last().amount),
         ends_on: Some(request.offer.authority_ends()),
         terms: Some(request.terms.clone()),
+        giver_id: None,
+        pinch_payer_id: None,
         withdrawn_at: None,
         withdrawn_reason: None,
         created_at: tx.now(),

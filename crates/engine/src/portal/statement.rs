@@ -48,7 +48,6 @@ pub(super) async fn statement(db: &mut Db, head: &Head, customer: Customer, has_
     let (invoices, _) = db.invoice_page(&unpaid, None, today, &PageRequest::first(MOST_INVOICES_SHOWN)).await?;
     let mut pending = db.pending_payments(&customer.id).await?;
     pending.reverse();
-    let in_excess = db.payments_in_excess(&customer.id).await?;
     let mut authorities = db.authorities(&customer.id).await?;
     authorities.retain(|it| it.is_in_force(today));
 
@@ -64,7 +63,7 @@ pub(super) async fn statement(db: &mut Db, head: &Head, customer: Customer, has_
         invoices,
         payable: if has_pinch { payable(&customer, &pending) } else { Cents::ZERO },
         pending,
-        credit: in_excess.iter().filter(|it| !it.state.is_waiting()).map(|it| it.unallocated_cents).sum(),
+        credit: db.credit(&customer.id).await?,
         plan_total: (may_plan && !chasing.plans.choices(total).is_empty()).then_some(total),
         plan_terms: chasing.plans,
         authorities,

@@ -5,6 +5,9 @@ mod kept;
 mod resolve;
 mod rows;
 
+pub use files::{BillingFile, BillingFiles, report_json};
+pub use kept::{KeptOrphan, KeptReport};
+pub use resolve::RESOLVE;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use settlemate_domain::books::{BookStatus, BooksSummary, ReconciledRow};
@@ -13,10 +16,6 @@ use settlemate_domain::fields::{Arguments, Field, Kind, optional};
 use settlemate_domain::page::Page;
 use settlemate_domain::{Error, Tool};
 use settlemate_store::Tx;
-
-pub use files::{BillingFile, BillingFiles, report_json};
-pub use kept::{KeptOrphan, KeptReport};
-pub use resolve::RESOLVE;
 
 use crate::attempt::{Action, Attempt};
 use crate::ledger::{self, present};

@@ -1,8 +1,11 @@
 //! The owner's answer to an exception. It adds entries, and changes none of the evidence.
 
 use serde::Deserialize;
-use settlemate_domain::books::{Payment, PaymentKind, PayoutItem, Resolution, ResolutionAction as Act, ReversalKind};
+use settlemate_domain::books::{
+    Invoice, Payment, PaymentKind, PayoutItem, Resolution, ResolutionAction as Act, ReversalKind,
+};
 use settlemate_domain::fields::{Arguments, Field, Kind, optional, required};
+use settlemate_domain::ledger::Event;
 use settlemate_domain::schedule::Debit;
 use settlemate_domain::{Cents, Error};
 use settlemate_store::{JobKind, Tx};
@@ -10,7 +13,7 @@ use settlemate_store::{JobKind, Tx};
 use super::rows;
 use crate::attempt::{Action, Attempt};
 use crate::ids::new_id;
-use crate::ledger::{self, present};
+use crate::ledger::{self, Origin, present};
 use crate::{Actor, Engine, Result, payouts};
 
 pub const RESOLVE: &[Field] = &[
@@ -83,59 +86,50 @@ async fn find(tx: &mut Tx, attempt: &mut Attempt, id: &str) -> Result<Option<Fou
     Ok(Some(Found { exception, at_stake, is_resolved, payout_id: None }))
 }
 
-/// Puts money on the invoice that the owner named, and returns its customer.
-async fn pay(tx: &mut Tx, resolve: &Resolve, make: impl FnOnce(&Tx, &str) -> Payment) -> Result<Payment> {
+/// The invoice that the owner named.
+async fn named_invoice(tx: &mut Tx, resolve: &Resolve) -> Result<Invoice> {
     let named = resolve.invoice_id.as_ref().ok_or_else(|| Error::invalid_field("invoiceId", "is required"))?;
     let invoice = ledger::invoice_called(tx, named, "invoiceId").await?;
     if !invoice.balance().is_positive() {
         return Err(Error::invalid_field("invoiceId", "has nothing left to pay").into());
     }
-    let payment = make(tx, &invoice.customer_id);
-    ledger::receive(tx, payment, &[invoice.id]).await
+    Ok(invoice)
 }
 
 /// Returns the customer whose invoice was paid, if one was.
-async fn act(tx: &mut Tx, resolve: &Resolve, found: Found) -> Result<Option<String>> {
+async fn act(tx: &mut Tx, origin: &Origin, resolve: &Resolve, found: Found) -> Result<Option<String>> {
     let note = resolve.note.as_str();
     match (found.exception, resolve.action) {
         (Exception::Held(payments), Act::Accept) => {
             // Nothing says that a payment which was set up in Pinch is for any invoice here.
-            for mut payment in payments.into_iter().filter(|payment| payment.kind == PaymentKind::External) {
-                ledger::set_aside(tx, &mut payment).await?;
+            for payment in payments.into_iter().filter(|payment| payment.kind == PaymentKind::External) {
+                let event = Event::SetAside { amount: payment.credit(), payment_id: payment.id };
+                ledger::post(tx, origin, &payment.customer_id, event).await?;
             }
         }
         (Exception::Held(payments), Act::Refunded) => {
             for payment in payments {
                 let refund =
                     ledger::new_reversal(tx, &payment, ReversalKind::RefundElsewhere, payment.unallocated_cents, note);
-                ledger::refund(tx, payment, refund).await?;
+                ledger::refund(tx, origin, &payment, refund).await?;
             }
         }
         (Exception::Held(payments), Act::Match) => {
-            let kind = if payments.iter().all(|payment| payment.kind.is_money()) {
-                PaymentKind::Transfer
-            } else {
-                PaymentKind::Credit
-            };
-            for mut payment in payments {
-                let moved = ledger::new_reversal(tx, &payment, ReversalKind::Move, payment.unallocated_cents, note);
+            let invoice = named_invoice(tx, resolve).await?;
+            for payment in payments {
+                let (invoice_ids, amount) = (vec![invoice.id.clone()], payment.credit());
+                let moved = ledger::new_reversal(tx, &payment, ReversalKind::Move, amount, note);
                 tx.add_reversal(&moved).await?;
-                ledger::set_aside(tx, &mut payment).await?;
+                let event = Event::PaymentMoved { payment_id: payment.id, invoice_ids, amount: Some(amount) };
+                ledger::post(tx, origin, &payment.customer_id, event).await?;
             }
-            let make = |tx: &Tx, customer_id: &str| {
-                let debit = Debit { date: tx.today(), amount: found.at_stake };
-                let payment = ledger::paid(tx, customer_id, kind, debit, "Moved from another payment");
-                Payment { entry_key: Some(payment.id.clone()), ..payment }
-            };
-            return Ok(Some(pay(tx, resolve, make).await?.customer_id));
+            return Ok(Some(invoice.customer_id));
         }
         (Exception::Unknown(item, date), Act::Match) if item.gross_cents.is_positive() => {
-            let make = |tx: &Tx, customer_id: &str| Payment {
-                pinch_id: item.pinch_id.clone(),
-                settled_on: Some(date),
-                ..ledger::paid(tx, customer_id, PaymentKind::External, Debit { date, amount: item.gross_cents }, "")
-            };
-            let payment = pay(tx, resolve, make).await?;
+            let (invoice, debit) = (named_invoice(tx, resolve).await?, Debit { date, amount: item.gross_cents });
+            let payment = ledger::paid(tx, &invoice.customer_id, PaymentKind::External, debit, "");
+            let payment = Payment { pinch_id: item.pinch_id.clone(), settled_on: Some(date), ..payment };
+            let payment = ledger::receive(tx, origin, payment, vec![invoice.id]).await?;
             // It may have bounced since it was paid out.
             tx.enqueue_now(JobKind::SyncPayment, &payment.id).await?;
             payouts::check_again(tx, payment.pinch_id.as_deref().unwrap_or_default()).await?;
@@ -174,7 +168,7 @@ async fn resolve(tx: &mut Tx, attempt: &mut Attempt, resolve: &Resolve) -> Resul
         resolved_on: tx.today(),
     };
     let payout_id = found.payout_id.clone();
-    let paid_for = act(tx, resolve, found).await?;
+    let paid_for = act(tx, &Origin::of(attempt), resolve, found).await?;
     tx.add_resolution(&resolution).await?;
     if let Some(payout_id) = payout_id {
         payouts::count_exceptions(tx, &payout_id).await?;

@@ -3,7 +3,7 @@
 
 use jiff::civil::Date;
 use settlemate_domain::Cents;
-use settlemate_domain::books::{BookStatus, Claim, Invoice, Payment, PaymentState, ReconciledRow};
+use settlemate_domain::books::{BookStatus, Claim, Invoice, Payment, PaymentKind, PaymentState, ReconciledRow};
 use settlemate_domain::calendar::long_date;
 use settlemate_domain::words::counted;
 use settlemate_reconcile::{self as reconcile, Amount, Entry, Explanation, Receipt, RiskDirection};
@@ -35,7 +35,7 @@ pub(super) async fn judged(db: &mut Db, ids: &[&str], today: Date) -> Result<Vec
         let shares = of(&evidence.shares, &invoice.id).iter().filter(|(payment, _)| payment.claim() == Claim::Paid);
         let excess = of(&evidence.excess, &invoice.id).iter().map(|payment| payment.unallocated_cents);
         // The database has already made sure that each payment is here once, so a receipt needs no id.
-        for received in shares.map(|(_, share)| *share).chain(excess).chain([invoice.credited_cents]) {
+        for received in shares.map(|(_, share)| *share).chain(excess).chain([invoice.amount_cents - invoice.owed()]) {
             receipts.push(Receipt::new(amount(received)?).invoice_id(&invoice.id));
         }
     }
@@ -60,7 +60,7 @@ fn invoice_row(invoice: &Invoice, entry: &Entry, evidence: &Evidence, today: Dat
     let at_risk = |direction: RiskDirection| {
         cents(if entry.risk_direction == direction { entry.amount_at_risk } else { Amount::ZERO })
     };
-    let is_being_collected = invoice.pending_cents.is_positive() && !invoice.collectable().is_positive();
+    let is_being_collected = invoice.balance().is_positive() && !invoice.collectable().is_positive();
     let Explanation { received, exposure, actions, .. } = entry.explain_in_dollars();
     let shares = of(&evidence.shares, &invoice.id);
     let is_all_money = shares.iter().all(|(payment, _)| payment.kind.is_money() || payment.claim() != Claim::Paid);
@@ -68,10 +68,13 @@ fn invoice_row(invoice: &Invoice, entry: &Entry, evidence: &Evidence, today: Dat
     let so_far = match invoice {
         Invoice { is_void: true, .. } => format!("It was for {amount_due}, and was voided."),
         _ if !amount_paid.is_positive() => format!("Nothing has been paid of {amount_due}."),
-        _ if is_all_money && !invoice.credited_cents.is_positive() => received,
+        _ if is_all_money => received,
         _ => format!("{amount_due} was due, and {amount_paid} has been paid, credited or written off."),
     };
     let next = match entry.risk_direction {
+        RiskDirection::Owed if invoice.doubt_cents.is_positive() => {
+            format!("{} of it is being checked, and cannot be collected yet.", invoice.doubt_cents)
+        }
         RiskDirection::Owed if is_being_collected => "All that is owed is being collected.".to_owned(),
         RiskDirection::Owed if invoice.due_date >= today => format!("It falls due on {}.", long_date(invoice.due_date)),
         RiskDirection::Owed if invoice.pending_cents.is_positive() => {
@@ -87,9 +90,6 @@ fn invoice_row(invoice: &Invoice, entry: &Entry, evidence: &Evidence, today: Dat
     }
     let excess = of(&evidence.excess, &invoice.id).iter();
     payments.extend(excess.map(|it| format!("{} was {} more than was owing.", named(it), it.unallocated_cents)));
-    if invoice.credited_cents.is_positive() && !invoice.is_void {
-        payments.push(format!("Your accounts show {} as paid or credited.", invoice.credited_cents));
-    }
     Ok(ReconciledRow {
         id: invoice.id.clone(),
         number: Some(invoice.number.clone()),
@@ -114,6 +114,9 @@ fn named(payment: &Payment) -> String {
 }
 
 fn story(payment: &Payment, share: Cents) -> Option<String> {
+    if payment.kind == PaymentKind::Unidentified {
+        return Some(format!("Your accounts show {share} as paid or credited."));
+    }
     let fate = match payment.state {
         PaymentState::Approved | PaymentState::Settled if !payment.kind.is_money() => "came off it",
         PaymentState::Approved | PaymentState::Settled => "was received",

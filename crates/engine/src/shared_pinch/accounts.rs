@@ -67,6 +67,8 @@ async fn authorise(tx: &mut Tx, found: &FoundAccount, recorded_by: &str) -> Resu
         max_debit_cents: None,
         ends_on: None,
         terms: None,
+        giver_id: None,
+        pinch_payer_id: None,
         withdrawn_at: None,
         withdrawn_reason: None,
         created_at: tx.now(),

@@ -4,10 +4,9 @@ use serde_json::json;
 use settlemate_connectors::pinch::{self, PaymentStatus};
 use settlemate_domain::Cents;
 use settlemate_domain::audit::PINCH;
-use settlemate_domain::books::{
-    AlertKind, Allocation, Claim, Invoice, InvoiceOrigin, Payment, PaymentKind, PaymentState,
-};
+use settlemate_domain::books::{AlertKind, Claim, Invoice, InvoiceOrigin, Payment, PaymentKind, PaymentState};
 use settlemate_domain::calendar::add_days;
+use settlemate_domain::ledger::{Event, Source};
 use settlemate_domain::schedule::Debit;
 use settlemate_domain::sensitive::mask_bank_details;
 use settlemate_store::{JobKind, NewEntry, Step, Tx};
@@ -15,7 +14,7 @@ use settlemate_store::{JobKind, NewEntry, Step, Tx};
 use crate::Result;
 use crate::attempt::system_entry;
 use crate::ids::new_id;
-use crate::ledger::{self, NewInvoice};
+use crate::ledger::{self, NewInvoice, Origin};
 use crate::upstream::CHECKOUT;
 
 /// A bounce that is older than this has most likely been settled some other way.
@@ -72,14 +71,14 @@ pub(crate) async fn adopt(
         let may_be_debt = !was_paid_later && !is_lost(seen);
         take_in(tx, customer_id, seen, Debit { date: day(seen), amount: seen.amount }, may_be_debt).await?;
     }
-    ledger::rebalance(tx, customer_id).await
+    Ok(())
 }
 
 async fn take_in(tx: &mut Tx, customer_id: &str, seen: &pinch::Payment, debit: Debit, may_be_debt: bool) -> Result<()> {
     let description = mask_bank_details(
         &seen.description.iter().flat_map(|it| it.chars()).take(MAX_DESCRIPTION_CHARS).collect::<String>(),
     );
-    let is_bounce = seen.status == PaymentStatus::Dishonoured;
+    let (is_bounce, origin) = (seen.status == PaymentStatus::Dishonoured, Origin::pinch(Some(&seen.id)));
     let mut invoices = tx.all_invoices(customer_id).await?;
     let is_for = |invoice: &Invoice| {
         let is_named = description.split([' ', ',', '#', ':']).any(|word| word.eq_ignore_ascii_case(&invoice.number));
@@ -98,16 +97,24 @@ async fn take_in(tx: &mut Tx, customer_id: &str, seen: &pinch::Payment, debit: D
             origin: InvoiceOrigin::Pinch,
         };
         let invoice = Invoice { issued_on: Some(debit.date), ..invoice.issued(tx.head().moment) };
-        tx.add_invoices(std::slice::from_ref(&invoice)).await?;
+        ledger::post(tx, &origin, customer_id, Event::Invoiced(invoice.clone().into())).await?;
         invoices.push(invoice);
     }
-    invoices.sort_by_key(|invoice| !is_for(invoice));
-    let room = |invoice: &Invoice| Allocation { invoice_id: invoice.id.clone(), amount_cents: invoice.collectable() };
+    let invoice_ids: Vec<String> =
+        invoices.iter().filter(|invoice| is_for(invoice)).map(|invoice| invoice.id.clone()).collect();
     let held = Payment::new(new_id("pay"), customer_id, PINCH, PaymentKind::External, debit, &description, tx.now());
-    let state =
-        if seen.status == PaymentStatus::Scheduled { PaymentState::Scheduled } else { PaymentState::Processing };
-    let mut payment = Payment { state, pinch_id: Some(seen.id.clone()), ..held };
-    ledger::add_payment(tx, &mut payment, &mut invoices.iter().map(room).collect::<Vec<Allocation>>()).await?;
+    // It is added as it is at Pinch, so that an old bounce never takes the place of a debit of ours.
+    let state = match seen.status {
+        PaymentStatus::Scheduled => PaymentState::Scheduled,
+        _ if is_bounce && !ledger::may_be_retried(tx.head(), &held, seen) => PaymentState::Dishonoured,
+        _ => PaymentState::Processing,
+    };
+    let event = Event::DebitFound {
+        payment: Payment { state, pinch_id: Some(seen.id.clone()), ..held.clone() }.into(),
+        invoice_ids,
+    };
+    ledger::post(tx, &origin, customer_id, event).await?;
+    let payment = ledger::current(tx, &held.id).await?;
     let entry = system_entry("payment_found", Some(customer_id), json!({ "pinchId": seen.id }));
     tx.audit(NewEntry { amount_cents: debit.amount, result_id: Some(payment.id.clone()), ..entry });
 
@@ -122,16 +129,13 @@ async fn take_in(tx: &mut Tx, customer_id: &str, seen: &pinch::Payment, debit: D
 /// Once a customer's invoices are imported, a debt that was made from a bounce would be a second record of one of them.
 pub(crate) async fn void_superseded(tx: &mut Tx) -> Result<()> {
     let superseded = tx.superseded_invoices().await?;
-    // All are closed first, so that our waiting debits stop and no money moves from one to another.
-    for invoice in &superseded {
-        ledger::void_invoice(tx, invoice.clone()).await?;
-    }
     for Invoice { id, customer_id, amount_cents, .. } in superseded {
-        ledger::retract_invoice(tx, &customer_id, &id).await?;
+        ledger::post(tx, &Origin::system(Source::Import), &customer_id, Event::Superseded { invoice_id: id.clone() })
+            .await?;
         let message = format!(
             "A debt of {amount_cents} came from a payment that bounced in Pinch. It was closed, because their invoices \
              now come from your accounts, and any money towards it has gone to those. If it is owing and not there, \
-             raise it again. If your accounts had already counted that money, they now owe that much too little here."
+             raise it again."
         );
         ledger::alert(tx, AlertKind::DiffersAtPinch, &id, Some(&customer_id), message).await?;
     }

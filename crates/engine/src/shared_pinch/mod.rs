@@ -5,18 +5,19 @@ mod adopt;
 mod payers;
 mod restored;
 
+pub(crate) use adopt::{adopt, void_superseded};
+pub(crate) use restored::catch_up_from;
 use serde::{Deserialize, Serialize};
 use settlemate_connectors::pinch;
 use settlemate_domain::Error;
 use settlemate_domain::books::{Claim, Payment, PaymentKind};
 use settlemate_domain::fields::{Arguments, Field, Kind, optional, required};
+use settlemate_domain::ledger::Event;
 use settlemate_store::{JobKind, Tx};
-
-pub(crate) use adopt::{adopt, void_superseded};
-pub(crate) use restored::catch_up_from;
 
 use crate::attempt::{Action, Attempt};
 use crate::jobs::Next;
+use crate::ledger::Origin;
 use crate::upstream::upstream;
 use crate::{Actor, Engine, Result, ledger};
 
@@ -47,16 +48,15 @@ struct SetAside {
 
 async fn set_aside(tx: &mut Tx, attempt: &mut Attempt, asked: &SetAside) -> Result<Payment> {
     let found = tx.payment(&asked.payment_id).await?;
-    let mut payment = attempt.admit_to(tx, "payment", found, |payment| &payment.customer_id).await?;
+    let payment = attempt.admit_to(tx, "payment", found, |payment| &payment.customer_id).await?;
     (attempt.entry.amount_cents, attempt.entry.result_id) = (payment.amount_cents, Some(payment.id.clone()));
     if payment.kind != PaymentKind::External || payment.claim() == Claim::Released {
         return Err(Error::conflict("Only a live payment that was set up in Pinch can be set aside.").into());
     }
-    let allocations = tx.allocations(&payment.id).await?;
-    ledger::uncover(tx, &mut payment, &allocations).await?;
-    ledger::set_aside(tx, &mut payment).await?;
-    ledger::rebalance(tx, &payment.customer_id).await?;
-    Ok(payment)
+    let amount = if payment.claim() == Claim::Paid { payment.value() } else { payment.expected() };
+    let event = Event::SetAside { payment_id: payment.id.clone(), amount };
+    ledger::post(tx, &Origin::of(attempt), &payment.customer_id, event).await?;
+    ledger::current(tx, &payment.id).await
 }
 
 impl Engine {

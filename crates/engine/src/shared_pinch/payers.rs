@@ -30,7 +30,7 @@ async fn same_customer(tx: &mut Tx, names: &[String], email: Option<&str>) -> Re
         !ours.is_demo && ours.email.as_deref().zip(email).is_none_or(|(ours, theirs)| ours.eq_ignore_ascii_case(theirs))
     };
     let namesakes = tx.customers_named(&names.iter().map(String::as_str).collect::<Vec<&str>>()).await?;
-    let mut found: Vec<Customer> = namesakes.into_iter().map(|(customer, _)| customer).filter(could_be).collect();
+    let mut found: Vec<Customer> = namesakes.into_iter().filter(could_be).collect();
     if let (true, Some(email)) = (found.is_empty(), email) {
         let first_word = |name: &str| name_key(name).split(' ').find(|word| *word != "the").map(str::to_owned);
         found = tx.customers_with_email(email).await?;

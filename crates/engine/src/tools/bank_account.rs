@@ -115,6 +115,8 @@ async fn record(tx: &mut Tx, mut attempt: Attempt, account: &BankAccount, source
         max_debit_cents: terms.max_debit_cents,
         ends_on: terms.ends_on,
         terms: None,
+        giver_id: None,
+        pinch_payer_id: None,
         withdrawn_at: None,
         withdrawn_reason: None,
         created_at: tx.now(),

@@ -21,6 +21,7 @@ struct Shared {
     #[serde(default)]
     invoice_ids: Vec<String>,
     idempotency_key: Option<String>,
+    agreed_by: Option<String>,
 }
 
 impl Shared {
@@ -30,6 +31,7 @@ impl Shared {
             description: &self.description,
             idempotency_key: self.idempotency_key.as_deref(),
             frequency,
+            is_agreed: self.agreed_by.is_some(),
             ask: Ask { kind, debits, invoice_ids: self.invoice_ids.clone(), source_id: self.source_id.clone() },
         }
     }

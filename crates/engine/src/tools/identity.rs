@@ -4,9 +4,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use settlemate_domain::books::{AlertKind, Customer, number_key};
 use settlemate_domain::call::IDENTITY_TRIES;
-use settlemate_domain::contact;
 use settlemate_domain::fields::Arguments;
-use settlemate_domain::{Error, ErrorCode, Refusal, Tool};
+use settlemate_domain::{Error, ErrorCode, Refusal, Tool, contact};
 use settlemate_store::Tx;
 
 use crate::attempt::{Action, Attempt};

@@ -12,13 +12,12 @@ mod receipt;
 mod registry;
 pub mod results;
 
+pub use registry::{ToolSpec, spec};
 use serde_json::{Value, json};
 use settlemate_domain::fields::Arguments;
 use settlemate_domain::sensitive::mask_digit_runs;
 use settlemate_domain::{Error, ErrorCode, Refusal, Tool};
 use settlemate_store::NewEntry;
-
-pub use registry::{ToolSpec, spec};
 
 use crate::attempt::system_entry;
 use crate::money::Leave;

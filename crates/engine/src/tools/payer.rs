@@ -45,7 +45,7 @@ async fn create(tx: &mut Tx, attempt: &mut Attempt, payer: &CreatePayer) -> Resu
     let has_address = |customer: &Customer| {
         customer.email.as_ref().is_some_and(|email| email.eq_ignore_ascii_case(&payer.email_address))
     };
-    if let Some(existing) = tx.customers_named(&[&name]).await?.into_iter().map(|(found, _)| found).find(has_address) {
+    if let Some(existing) = tx.customers_named(&[&name]).await?.into_iter().find(has_address) {
         attempt.entry.customer_id = Some(existing.id.clone());
         attempt.is_a_repeat_of(&existing.id);
         return Ok((existing, true));

@@ -87,7 +87,7 @@ impl Engine {
             Ok((find.clone(), is_scoped(tx, attempt).await?, tx.today()))
         };
         let (find, is_scoped, today) = self.attempt(actor, Action::Tool(Tool::FindPayer), arguments, admit).await?;
-        let filter = CustomerFilter { search: Some(find.query), sort: None };
+        let filter = CustomerFilter { search: Some(find.query), sort: None, archived: None };
         let page =
             customer_rows(&mut self.store().read().await?, &filter, is_scoped.then(|| actor.id()), today, &find.page)
                 .await?;

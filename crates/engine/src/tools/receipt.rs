@@ -30,14 +30,15 @@ fn arranged<View: Serialize>(receipt: &Receipt, mut summary: String, view: impl 
     if invoice_id.is_some() {
         summary = format!("The invoice has been raised. {summary}");
     }
-    let old = order.replaced.as_ref().filter(|old| old.replaced_by.as_ref() == Some(&order.request.id));
-    if let Some(old) = old {
+    let old = || order.replaced.iter().filter(|old| old.replaced_by.as_ref() == Some(&order.request.id));
+    for old in old() {
         summary +=
             &format!(" It replaces the debit of {} that was set for {}.", old.amount_cents, long_date(old.debit_date));
     }
-    let replaced =
-        old.map(|old| Replaced { payment_id: &old.id, amount_cents: old.amount_cents, date: old.debit_date });
-    json!(Arranged { view: view(summary), invoice_id, replaced, duplicate: receipt.is_repeat })
+    let named =
+        || old().map(|old| Replaced { payment_id: &old.id, amount_cents: old.amount_cents, date: old.debit_date });
+    let (replaced_debits, replaced) = (named().collect(), named().next());
+    json!(Arranged { view: view(summary), invoice_id, replaced_debits, replaced, duplicate: receipt.is_repeat })
 }
 
 pub(crate) fn payment_with_summary(payment: &Payment) -> Value {
@@ -74,6 +75,9 @@ fn payment_summary(payment: &Payment) -> String {
         }
         PaymentState::Scheduled if payment.cancel_reason.is_some() => {
             format!("The debit of {amount} is being cancelled.")
+        }
+        PaymentState::Scheduled if let Some(lower) = payment.lower_to_cents => {
+            format!("The debit of {amount} that is set for {date} is being lowered to {lower}.")
         }
         PaymentState::Scheduled => format!(
             "A direct debit of {amount} is set for {date}, or the next business day. It takes a few business days to clear."
@@ -121,6 +125,9 @@ fn plan_summary(plan: &Plan, order: &Order) -> Result<String> {
         PlanState::Pending => format!("The plan for {total} is not confirmed yet. {UNCONFIRMED}"),
         PlanState::Active => {
             format!("The plan is set up: {terms}, from {}. That is {total} in all.", long_date(plan.start_date))
+        }
+        PlanState::Complete if plan.bounced_cents.is_positive() => {
+            format!("The plan for {total} has ended, and the bank did not pay {} of it.", plan.bounced_cents)
         }
         PlanState::Complete => format!("The plan for {total} has run to its end."),
         PlanState::Cancelling => format!("The plan for {total} is being cancelled."),

@@ -21,6 +21,10 @@ const DESCRIPTION: Field = required("description", Kind::Text(500)).about("What 
 const SOURCE: Field = optional("sourceId", Kind::Id).about("The bank account to debit. Leave out for the newest.");
 const INVOICES: Field =
     optional("invoiceIds", Kind::Ids).about("The invoices to pay, by id or number. Leave out to pay the oldest first.");
+const AGREED: Field = optional("agreedBy", Kind::Text(200)).about(
+    "Who at the customer agreed to this, and how. It is needed only to take the place of a debit that is already set, \
+     and never on a call with them.",
+);
 const KEY: Field = optional("idempotencyKey", Kind::Id).about(
     "Any text unique to this payment. Send the same one when you retry, and a new one only when the customer has \
      agreed to another payment.",
@@ -46,7 +50,7 @@ const CREATE_INVOICE: &[Field] = &[
     SOURCE,
     KEY,
 ];
-const CHARGE_NOW: &[Field] = &[PAYER, AMOUNT, DESCRIPTION, SOURCE, INVOICES, KEY];
+const CHARGE_NOW: &[Field] = &[PAYER, AMOUNT, DESCRIPTION, SOURCE, INVOICES, AGREED, KEY];
 const CREATE_PLAN: &[Field] = &[
     PAYER,
     required("totalAmountCents", Kind::Cents).about("The whole plan, in Australian cents, not one instalment."),
@@ -56,6 +60,7 @@ const CREATE_PLAN: &[Field] = &[
     DESCRIPTION,
     SOURCE,
     INVOICES,
+    AGREED,
     KEY,
 ];
 const CANCEL_PLAN: &[Field] = &[required("subscriptionId", Kind::Id).about("The plan's subscriptionId or planId.")];
@@ -78,6 +83,7 @@ const SCHEDULE_PAYMENT: &[Field] = &[
     DESCRIPTION,
     SOURCE,
     INVOICES,
+    AGREED,
     KEY,
 ];
 const RECORD_PROMISE: &[Field] = &[
@@ -129,8 +135,8 @@ pub fn spec(tool: Tool) -> ToolSpec {
         Tool::CreatePaymentPlan => (
             "Set up a payment plan",
             CREATE_PLAN,
-            "Spreads what a customer already owes over 2 to 6 direct debits. The total should be their overdue \
-             balance, or that of the invoices you name. Confirm it with them first, and read them the summary after.",
+            "Spreads what a customer already owes over 2 to 6 direct debits. The total should be what is overdue, \
+             all that they owe, or that of the invoices you name. Confirm it with them first, and read them the summary after.",
         ),
         Tool::CancelPaymentPlan => (
             "Cancel a payment plan",

@@ -62,7 +62,10 @@ replies! {
         /// The invoice that this request raised.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub invoice_id: Option<&'a str>,
-        /// A later debit that this one took the place of.
+        /// Every debit that this one took the place of, earliest first.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        pub replaced_debits: Vec<Replaced<'a>>,
+        /// The first of them.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub replaced: Option<Replaced<'a>>,
         /// This is the result of an earlier copy of the request. Nothing more was debited.

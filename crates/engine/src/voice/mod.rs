@@ -13,12 +13,11 @@ mod speech;
 mod tools;
 mod variables;
 
+pub use inbound::Caller;
+pub use records::CallDetail;
 use serde_json::json;
 use settlemate_connectors::elevenlabs::{ElevenLabs, VoiceError};
 use settlemate_domain::{Error, ErrorCode, Refusal};
-
-pub use inbound::Caller;
-pub use records::CallDetail;
 pub use tools::Spoken;
 pub(crate) use variables::Debt;
 

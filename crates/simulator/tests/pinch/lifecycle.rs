@@ -1,5 +1,6 @@
 use jiff::civil::date;
-use settlemate_connectors::pinch::{NewPayment, PaymentStatus::*, TransferItem};
+use settlemate_connectors::pinch::PaymentStatus::*;
+use settlemate_connectors::pinch::{NewPayment, TransferItem};
 use settlemate_domain::Cents;
 use settlemate_simulator::{ControlError, Reattempts};
 

@@ -16,7 +16,12 @@ impl Db {
     }
 
     pub async fn customers_with_number(&mut self, number: &str) -> Result<Vec<Customer>> {
-        self.all(sql!("SELECT * FROM customers WHERE mobile = $1", number).push(SHOWN).push(" ORDER BY id")).await
+        self.all(
+            sql!("SELECT * FROM customers WHERE mobile = $1 AND merged_into IS NULL", number)
+                .push(SHOWN)
+                .push(" ORDER BY id"),
+        )
+        .await
     }
 
     /// How many times in a row the debit had failed, counting this one.

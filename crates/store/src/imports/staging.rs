@@ -5,14 +5,33 @@ use std::collections::{BTreeMap, HashMap};
 use jiff::Timestamp;
 use jiff::civil::Date;
 use settlemate_domain::Cents;
-use settlemate_domain::books::{Customer, Invoice, number_key};
+use settlemate_domain::books::{Customer, Invoice, Payment, number_key};
+use settlemate_domain::ledger::Posting;
 
-use crate::record::{Record, from_row};
-use crate::sql::{Sql, ToValue, Value, sql};
+use crate::record::from_row;
+use crate::sql::{Sql, sql};
 use crate::{Db, Result, Tx};
 
 /// Deleting a row reads the tables that could refer to it, so this is slower than writing.
 const SWEPT_AT_ONCE: i64 = 200;
+
+/// The start and the end of a statement, to go round a list of ids.
+type Delete = (&'static str, &'static str);
+
+/// Each table that has staged rows, the start of their ids, and what has to be deleted before some of them are.
+const STAGED: [(&str, &str, &[Delete]); 3] = [
+    ("payments", "pay", &[("DELETE FROM allocations WHERE payment_id IN ", "")]),
+    (
+        "invoices",
+        "inv",
+        &[(
+            "DELETE FROM entries WHERE batch > (SELECT shown_batch FROM imported)
+                AND customer_id IN (SELECT customer_id FROM invoices WHERE id IN ",
+            ")",
+        )],
+    ),
+    ("customers", "cus", &[]),
+];
 
 /// How far imports have brought the books.
 #[derive(Clone, Debug)]
@@ -29,53 +48,23 @@ pub struct Imported {
 
 from_row!(Imported { shown_batch, staged_from, as_at, newest_invoice_on, reported_on });
 
-/// With the balances that its invoices will give it.
-pub struct StagedCustomer(pub Customer, pub i64);
-pub struct StagedInvoice(pub Invoice, pub i64);
-
-const fn with_more<const N: usize>(columns: &[&'static str], more: &[&'static str]) -> [&'static str; N] {
-    let mut all = [""; N];
-    let (start, end) = all.split_at_mut(columns.len());
-    start.copy_from_slice(columns);
-    end.copy_from_slice(more);
-    all
-}
-
-impl Record for StagedCustomer {
-    const TABLE: &'static str = Customer::TABLE;
-    const COLUMNS: &'static [&'static str] =
-        &with_more::<{ Customer::COLUMNS.len() + 1 }>(Customer::COLUMNS, &["batch"]);
-
-    fn values(&self) -> Vec<Value> {
-        self.0.values().into_iter().chain([self.1.to_value()]).collect()
-    }
-}
-
-impl Record for StagedInvoice {
-    const TABLE: &'static str = Invoice::TABLE;
-    const COLUMNS: &'static [&'static str] =
-        &with_more::<{ Invoice::COLUMNS.len() + 2 }>(Invoice::COLUMNS, &["batch", "stated_cents"]);
-
-    fn values(&self) -> Vec<Value> {
-        self.0.values().into_iter().chain([self.1.to_value(), self.0.balance().to_value()]).collect()
-    }
-}
-
 /// What a batch adds to the running totals, which the triggers leave to it.
 #[derive(Clone, Default)]
 pub struct BatchTotals {
     /// By whether they owe anything, and their due date.
     days: BTreeMap<(bool, Date), (i64, Cents)>,
-    earlier_customers: HashMap<String, Cents>,
+    balances: HashMap<String, Cents>,
     pub new_customers: i64,
 }
 
 impl BatchTotals {
-    pub fn add(&mut self, due_date: Date, owing: Cents, earlier_customer: Option<&str>) {
-        let (count, sum) = self.days.entry((owing.is_positive(), due_date)).or_default();
+    /// A new customer is staged with their balance, so only an earlier one's is added to.
+    pub fn add(&mut self, invoice: &Invoice, is_earlier_customer: bool) {
+        let owing = invoice.balance();
+        let (count, sum) = self.days.entry((owing.is_positive(), invoice.due_date)).or_default();
         (*count, *sum) = (*count + 1, *sum + owing);
-        if let Some(id) = earlier_customer.filter(|_| owing.is_positive()) {
-            *self.earlier_customers.entry(id.to_owned()).or_default() += owing;
+        if is_earlier_customer && owing.is_positive() {
+            *self.balances.entry(invoice.customer_id.clone()).or_default() += owing;
         }
     }
 }
@@ -105,12 +94,17 @@ impl Tx {
         .await
     }
 
-    pub async fn stage_customers(&mut self, customers: &[StagedCustomer]) -> Result<()> {
-        self.insert(customers).await
-    }
-
-    pub async fn stage_invoices(&mut self, invoices: &[StagedInvoice]) -> Result<()> {
-        self.insert(invoices).await
+    /// Writes new customers, and a posting that has nothing but new rows.
+    pub async fn stage(&mut self, batch: i64, customers: &[Customer], posting: &Posting) -> Result<()> {
+        let invoices: Vec<&Invoice> = posting.invoices.iter().map(|change| &change.after).collect();
+        let payments: Vec<&Payment> = posting.payments.iter().map(|change| &change.after).collect();
+        self.insert_in_batch(customers, Some(batch)).await?;
+        self.insert_in_batch(&invoices, Some(batch)).await?;
+        self.insert_in_batch(&payments, Some(batch)).await?;
+        let mut entries = posting.entries.clone();
+        self.link_undoings(&mut entries).await?;
+        self.insert_in_batch(&entries, Some(batch)).await?;
+        self.insert(&posting.shares).await
     }
 
     /// Goes with raising [`Imported::shown_batch`].
@@ -132,7 +126,7 @@ impl Tx {
             ") UPDATE customers SET balance_cents = balance_cents + cents, collectable_cents = collectable_cents + cents
              FROM added WHERE id = customer_id",
         );
-        let mut balances = Vec::from_iter(&totals.earlier_customers);
+        let mut balances = Vec::from_iter(&totals.balances);
         balances.sort_unstable();
         self.change_many(add_balances, &balances, |sql: Sql, (id, cents)| sql.bind(id).and(cents)).await
     }
@@ -141,37 +135,21 @@ impl Tx {
     pub async fn sweep_staged(&mut self) -> Result<bool> {
         let imported = self.imported().await?;
         let Some(from) = &imported.staged_from else { return Ok(false) };
-        for (delete, prefix) in [
-            (
-                "DELETE FROM invoices WHERE id IN (SELECT id FROM invoices WHERE id > $1 AND batch > $2 ORDER BY id LIMIT $3)",
-                "inv",
-            ),
-            (
-                "DELETE FROM customers WHERE id IN (SELECT id FROM customers WHERE id > $1 AND batch > $2 ORDER BY id LIMIT $3)",
-                "cus",
-            ),
-        ] {
-            if self.count_changed(sql!(delete, format!("{prefix}{from}"), imported.shown_batch, SWEPT_AT_ONCE)).await?
-                > 0
-            {
-                return Ok(true);
+        for (table, prefix, deletes) in STAGED {
+            let select =
+                sql!("SELECT id AS value FROM ").push(table).push(" WHERE id > ").bind(format!("{prefix}{from}"));
+            let select = select.push(" AND batch > ").bind(imported.shown_batch).push(" ORDER BY id LIMIT ");
+            let ids: Vec<String> = self.values(select.bind(SWEPT_AT_ONCE)).await?;
+            if ids.is_empty() {
+                continue;
             }
+            for (start, end) in deletes {
+                self.change(sql!(*start).list(&ids).push(end)).await?;
+            }
+            self.change(sql!("DELETE FROM ").push(table).push(" WHERE id IN ").list(&ids)).await?;
+            return Ok(true);
         }
         self.save_imported(&Imported { staged_from: None, ..imported }).await?;
         Ok(false)
-    }
-
-    /// Gives customers the details that they lack. What is there already stays.
-    pub async fn fill_customers(&mut self, customers: &[Customer]) -> Result<()> {
-        let fill = (
-            "WITH given (customer_id, new_email, new_mobile, new_state, new_postcode) AS (",
-            ") UPDATE customers SET email = coalesce(email, new_email), mobile = coalesce(mobile, new_mobile),
-                state = coalesce(state, new_state), postcode = coalesce(postcode, new_postcode)
-             FROM given WHERE id = customer_id",
-        );
-        self.change_many(fill, customers, |sql: Sql, Customer { id, email, mobile, state, postcode, .. }| {
-            sql.bind(id).and(email).and(mobile).and(state).and(postcode)
-        })
-        .await
     }
 }

@@ -13,13 +13,25 @@ pub fn routes() -> Routes {
         .list("/payers", "List customers", inputs::CUSTOMER_FILTERS, list)
         .post("/payers", "Add a customer", inputs::CREATE_CUSTOMER, create)
         .get("/payers/{payerId}", "Show a customer's account", &[], show)
-        .patch("/payers/{payerId}", "Change a customer, or put them on hold", inputs::UPDATE_CUSTOMER, update)
+        .patch(
+            "/payers/{payerId}",
+            "Change a customer, archive them, or put them on hold",
+            inputs::UPDATE_CUSTOMER,
+            update,
+        )
+        .post("/payers/{payerId}/merge", "Merge a customer into another", inputs::MERGE_CUSTOMERS, merge)
         .post("/payers/{payerId}/authorities", "Record an authority to debit", inputs::RECORD_AUTHORITY, authorise)
         .post("/authorities/{authorityId}/withdraw", "Withdraw an authority", inputs::WITHDRAW_AUTHORITY, withdraw)
 }
 
 replies! {
     struct Customers { payers: Vec<CustomerRow>, #[serde(flatten)] paging: Paging }
+    struct AddedCustomer {
+        #[serde(flatten)]
+        customer: Customer,
+        /// Others with the same name, e-mail address or phone number, who may be the same customer.
+        similar_payer_ids: Vec<String>,
+    }
 }
 
 async fn list(call: Call) -> Reply<Json<Customers>> {
@@ -27,8 +39,17 @@ async fn list(call: Call) -> Reply<Json<Customers>> {
     Ok(Json(Customers { payers, paging }))
 }
 
-async fn create(call: Call) -> Reply<Created<Json<Customer>>> {
-    Ok(Created(Json(call.engine.create_customer(&call.actor, &call.arguments).await?)))
+async fn create(call: Call) -> Reply<Created<Json<AddedCustomer>>> {
+    let customer = call.engine.create_customer(&call.actor, &call.arguments).await?;
+    let similar = call.engine.similar_customers(&call.actor, &customer).await?;
+    Ok(Created(Json(AddedCustomer {
+        customer,
+        similar_payer_ids: similar.into_iter().map(|other| other.id).collect(),
+    })))
+}
+
+async fn merge(call: Call) -> Reply<Json<Customer>> {
+    Ok(Json(call.engine.merge_customers(&call.actor, &call.arguments).await?))
 }
 
 async fn show(call: Call) -> Reply<Json<CustomerAccount>> {

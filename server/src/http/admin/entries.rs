@@ -4,7 +4,7 @@ use axum::Json;
 use settlemate_domain::books::{Authority, BankLine, Payment, Reversal, StatementReport};
 use settlemate_domain::replies;
 use settlemate_engine::bank::{BANK_LINE_FILTERS, CONFIRM_BANK_LINE};
-use settlemate_engine::entries::{RECORD_PAYMENT, REFUND, REVERSE_PAYMENT};
+use settlemate_engine::entries::{MOVE_PAYMENT, RECORD_PAYMENT, REFUND, RETURN_OVERPAYMENT, REVERSE_PAYMENT};
 use settlemate_engine::shared_pinch::{PULL, PullReport};
 
 use super::{Call, Created, Paging, Reply, Routes, paged};
@@ -14,6 +14,8 @@ pub fn routes() -> Routes {
         .post("/payments", "Record a transfer, cash, a credit note or a write-off", RECORD_PAYMENT, record)
         .post("/payments/{paymentId}/reverse", "Reverse something that was recorded by hand", REVERSE_PAYMENT, reverse)
         .post("/payments/{paymentId}/refund", "Refund all or part of a payment through Pinch", REFUND, refund)
+        .post("/payments/{paymentId}/move", "Move a payment to other invoices", MOVE_PAYMENT, move_payment)
+        .post("/payments/{paymentId}/return", "Record that you sent an overpayment back", RETURN_OVERPAYMENT, send_back)
         .get("/payments/{paymentId}/reversals", "List a payment's refunds and reversals", &[], reversals)
         .upload("/bank/statements", "Add a bank statement, and match its credits", &[("file", true)], statement)
         .list("/bank/lines", "List the credits from statements, latest first", BANK_LINE_FILTERS, lines)
@@ -39,6 +41,14 @@ async fn reverse(call: Call) -> Reply<Json<Reversal>> {
 
 async fn refund(call: Call) -> Reply<Json<Reversal>> {
     Ok(Json(call.engine.refund(&call.actor, &call.arguments).await?))
+}
+
+async fn move_payment(call: Call) -> Reply<Json<Payment>> {
+    Ok(Json(call.engine.move_payment(&call.actor, &call.arguments).await?))
+}
+
+async fn send_back(call: Call) -> Reply<Json<Reversal>> {
+    Ok(Json(call.engine.return_overpayment(&call.actor, &call.arguments).await?))
 }
 
 async fn reversals(call: Call) -> Reply<Json<Reversals>> {

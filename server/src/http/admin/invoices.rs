@@ -12,6 +12,12 @@ pub fn routes() -> Routes {
     Routes::new("Invoices and payments")
         .list("/invoices", "List invoices, oldest first", inputs::INVOICE_FILTERS, list)
         .post("/invoices", "Record a debt, and debit nothing", inputs::RAISE_INVOICE, raise)
+        .patch(
+            "/invoices/{invoiceId}",
+            "Change an invoice's amount, due date, number or description",
+            inputs::AMEND_INVOICE,
+            amend,
+        )
         .post("/invoices/{invoiceId}/void", "Void an invoice, and stop its debits", &[], void)
         .list("/payers/{payerId}/payments", "List a customer's payments, latest first", &[], payments)
         .post("/payments/{paymentId}/cancel", "Cancel a debit that is waiting", &[], cancel_payment)
@@ -28,7 +34,7 @@ replies! {
         total_collectable_cents: Cents,
     }
     struct RaisedInvoice { invoice_id: String, invoice: InvoiceRow }
-    struct VoidedInvoice { invoice: InvoiceRow }
+    struct ChangedInvoice { invoice: InvoiceRow }
     struct Payments { payments: Vec<Payment>, #[serde(flatten)] paging: Paging }
 }
 
@@ -49,8 +55,12 @@ async fn raise(call: Call) -> Reply<Created<Json<RaisedInvoice>>> {
     Ok(Created(Json(RaisedInvoice { invoice_id: invoice.invoice_id.clone(), invoice })))
 }
 
-async fn void(call: Call) -> Reply<Json<VoidedInvoice>> {
-    Ok(Json(VoidedInvoice { invoice: call.engine.void_invoice(&call.actor, &call.arguments).await? }))
+async fn amend(call: Call) -> Reply<Json<ChangedInvoice>> {
+    Ok(Json(ChangedInvoice { invoice: call.engine.amend_invoice(&call.actor, &call.arguments).await? }))
+}
+
+async fn void(call: Call) -> Reply<Json<ChangedInvoice>> {
+    Ok(Json(ChangedInvoice { invoice: call.engine.void_invoice(&call.actor, &call.arguments).await? }))
 }
 
 async fn payments(call: Call) -> Reply<Json<Payments>> {

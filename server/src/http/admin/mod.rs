@@ -10,14 +10,19 @@ mod customers;
 mod entries;
 mod grants;
 mod invoices;
+mod ledger;
 mod reconciling;
 mod reports;
 mod routes;
 
+pub use answers::Answer;
+use answers::{Created, Done, Paging, Shaped, paged};
 use axum::Router;
 use axum::extract::{Request, State};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::Response;
+use call::Call;
+use routes::Routes;
 use secrecy::SecretString;
 use settlemate_domain::ErrorCode;
 use settlemate_domain::fields::{Field, Kind, optional};
@@ -25,10 +30,6 @@ use settlemate_engine::{Actor, Engine};
 
 use super::openapi::Operation;
 use super::reply::Refused;
-pub use answers::Answer;
-use answers::{Created, Done, Paging, Shaped, paged};
-use call::Call;
-use routes::Routes;
 
 type Reply<A> = Result<A, Refused>;
 
@@ -41,6 +42,7 @@ fn sections() -> Vec<Routes> {
         customers::routes(),
         invoices::routes(),
         entries::routes(),
+        ledger::routes(),
         reconciling::routes(),
         calls::routes(),
         chasing::routes(),

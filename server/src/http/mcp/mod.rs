@@ -13,6 +13,7 @@ use axum::http::request::Parts;
 use axum::http::{HeaderValue, header};
 use axum::response::Response;
 use axum::routing::any;
+use handler::Tools;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use settlemate_domain::ErrorCode;
@@ -21,7 +22,6 @@ use url::Url;
 
 use super::bearer;
 use super::reply::{Refused, read_body};
-use handler::Tools;
 
 const MAX_BODY_BYTES: usize = 256 << 10;
 const REVISION_HEADER: &str = "mcp-protocol-version";

@@ -10,12 +10,11 @@ use axum::Router;
 use axum::http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE};
 use axum::response::Html;
 use axum::routing::get;
+pub use operation::Operation;
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 use settlemate_domain::Refusal;
 use settlemate_domain::fields::Arguments;
-
-pub use operation::Operation;
 
 const ABOUT: &str = "Money is whole Australian cents, and dates are the business's. Each /admin route answers alike \
     under /rest and /api. Unknown fields are dropped, and null or blank text means omitted. To remove a value in a \

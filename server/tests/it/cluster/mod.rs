@@ -4,12 +4,12 @@ mod proxy;
 
 use futures::future::join_all;
 use jiff::SignedDuration;
+use proxy::Proxy;
 use reqwest::Method;
 use settlemate_app::LIVE_AUDIT_PATH;
 
 use crate::support::process::{Running, until};
 use crate::support::*;
-use proxy::Proxy;
 
 struct Cluster {
     /// Its requests go through the proxy. Its own engine only checks the books.

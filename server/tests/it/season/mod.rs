@@ -7,14 +7,14 @@ mod people;
 
 use std::collections::BTreeMap;
 
+use checker::{Checker, Event};
 use jiff::{SignedDuration, Timestamp};
+use people::Person;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use crate::support::*;
-use checker::{Checker, Event};
-use people::Person;
 
 const DAYS: i64 = 90;
 /// The server is down on these days.

@@ -6,25 +6,15 @@ use settlemate_engine::Actor;
 use super::World;
 
 /// Each query finds the rows that break a rule.
-const RULES: [(&str, &str); 8] = [
+const RULES: [(&str, &str); 5] = [
     (
-        "an invoice's pending and paid amounts are those of its payments",
-        "SELECT id FROM invoices i WHERE
-            pending_cents <> (SELECT coalesce(sum(a.amount_cents), 0) FROM allocations a JOIN payments p ON p.id = payment_id
-                WHERE invoice_id = i.id AND p.is_pending)
-            OR paid_cents <> (SELECT coalesce(sum(a.amount_cents), 0) FROM allocations a JOIN payments p ON p.id = payment_id
-                WHERE invoice_id = i.id AND p.state IN ('approved', 'settled'))",
-    ),
-    (
-        "every cent of a live payment is allocated or marked as not",
-        "SELECT id FROM payments p WHERE (is_pending OR state IN ('approved', 'settled')) AND amount_cents
-            <> unallocated_cents + refunded_cents + set_aside_cents
-            + (SELECT coalesce(sum(amount_cents), 0) FROM allocations WHERE payment_id = p.id)",
-    ),
-    (
-        "a payment pays only its own customer's invoices",
-        "SELECT p.id FROM allocations JOIN payments p ON p.id = payment_id JOIN invoices i ON i.id = invoice_id
-         WHERE p.customer_id <> i.customer_id",
+        "a customer's entries come to what they owe, less their credit",
+        "SELECT id FROM customers c WHERE batch <= (SELECT shown_batch FROM imported) AND balance_cents
+            - (SELECT coalesce(sum(unallocated_cents), 0) FROM payments WHERE customer_id = c.id AND state IN ('approved', 'settled'))
+            <> (SELECT coalesce(sum(CASE
+                WHEN kind IN ('invoiced', 'adjusted', 'returned', 'refunded', 'moved') THEN amount_cents
+                WHEN kind IN ('voided', 'credited', 'written_off', 'received') THEN -amount_cents
+            END), 0) FROM entries WHERE customer_id = c.id AND batch <= (SELECT shown_batch FROM imported))",
     ),
     (
         "an allowance is the sum of the live payments that count against it",
@@ -32,19 +22,8 @@ const RULES: [(&str, &str); 8] = [
             WHERE agent_id = a.agent_id AND counted_on = a.day AND (is_pending OR state IN ('approved', 'settled')))",
     ),
     (
-        "a customer's balances are those of their invoices",
-        "SELECT id FROM customers c WHERE
-            balance_cents <> (SELECT coalesce(sum(balance_cents), 0) FROM invoices WHERE customer_id = c.id)
-            OR collectable_cents <> (SELECT coalesce(sum(collectable_cents), 0) FROM invoices WHERE customer_id = c.id)",
-    ),
-    (
         "the running totals are right",
-        "SELECT due_date FROM invoice_totals t WHERE (count, collectable_cents) <> (
-            SELECT count(*), coalesce(sum(collectable_cents), 0) FROM invoices WHERE (standing, due_date) = (t.standing, t.due_date))
-         UNION ALL SELECT state FROM payment_totals t WHERE total_cents <> (
-            SELECT coalesce(sum(amount_cents - refunded_cents), 0) FROM payments
-            WHERE (state, coalesce(settled_on, ''), agent_id) = (t.state, t.settled_on, t.agent_id) AND is_ours)
-         UNION ALL SELECT 'audit' WHERE (SELECT count(*) FROM audit) <> (SELECT coalesce(sum(count), 0) FROM audit_totals WHERE day = '')
+        "SELECT 'audit' WHERE (SELECT count(*) FROM audit) <> (SELECT coalesce(sum(count), 0) FROM audit_totals WHERE day = '')
          UNION ALL SELECT name FROM row_counts WHERE count <> CASE name
             WHEN 'calls' THEN (SELECT count(*) FROM calls) WHEN 'messages' THEN (SELECT count(*) FROM messages)
             WHEN 'imports' THEN (SELECT count(*) FROM imports) WHEN 'payouts' THEN (SELECT count(*) FROM payouts)
@@ -69,6 +48,7 @@ impl World {
         for ((rule, _), broken) in RULES.iter().zip(self.database.texts(&RULES.map(|(_, query)| query)).await) {
             assert!(broken.is_empty(), "{rule}, but not for {broken:?}");
         }
+        assert_eq!(self.engine.verify_books(&Actor::System).await.unwrap().problems, [""; 0]);
         assert!(matches!(self.engine.verify_audit(&Actor::System).await.unwrap(), ChainVerdict::Intact { .. }));
     }
 

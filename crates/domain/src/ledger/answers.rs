@@ -1,0 +1,61 @@
+//! What the owner's answers about the accounts do. Those about identity are merges, or invoices that move.
+
+use super::book::Book;
+use super::{Answers, LineKind, QuestionKind, QuestionLine, Source};
+use crate::Cents;
+
+impl Book<'_> {
+    pub(super) fn answer(&mut self, customer_id: &str, answers: &Answers) {
+        let answer = |line: &QuestionLine| answers.to(line.kind, &line.id);
+        let (lines, mut doubt) = self.take_total_lines(customer_id);
+        let as_at = lines.first().map_or(self.context.today, |line| line.as_at);
+        let (mut answered, open): (Vec<QuestionLine>, Vec<QuestionLine>) =
+            lines.into_iter().partition(|line| answer(line).is_some());
+        answered.extend(self.questions.extract_if(.., |line| {
+            line.customer_id == customer_id && line.kind.question() == QuestionKind::Accounts && answer(line).is_some()
+        }));
+        answered.sort_by_key(|line| line.kind);
+        let (about_total, others): (Vec<&QuestionLine>, Vec<&QuestionLine>) =
+            answered.iter().partition(|line| line.kind.explains_total());
+
+        // What a file took off is settled before what it added, which may be the same money on another invoice.
+        for line in about_total.into_iter().chain(others) {
+            let is_so = answer(line) == Some(true);
+            let entry = self.remark(customer_id, format!("{}: {}", if is_so { "Yes" } else { "No" }, line.statement));
+            (entry.source, entry.source_id) = (Source::Question, Some(line.id.clone()));
+            self.act_on(line, is_so, &mut doubt);
+        }
+        self.ask_about_total(customer_id, as_at, open, doubt);
+        self.follow_accounts(customer_id);
+    }
+
+    /// Takes off `doubt` whatever the answer explains.
+    fn act_on(&mut self, line: &QuestionLine, is_so: bool, doubt: &mut Cents) {
+        let amount = line.amount_cents;
+        match (line.kind, is_so, self.find_invoice(&line.subject), self.find_payment(&line.subject)) {
+            (LineKind::LeftOut, true, Ok(at), _) => self.invoice_mut(at).stated_owing_cents = Some(Cents::ZERO),
+            (LineKind::LeftOut, false, ..) | (LineKind::StillCounted, true, ..) => drop(doubt.take(amount)),
+            (LineKind::StillCounted, false, _, Ok(at)) => drop(self.payment_mut(at).unreversed_cents.take(amount)),
+            (LineKind::Included, true, _, Ok(at)) => {
+                // It may have bounced since it was asked about.
+                let (payment, explained) = (self.payment_mut(at), doubt.take(amount));
+                payment.counted_cents = (payment.counted_cents + explained).min(payment.countable());
+            }
+            (LineKind::SamePayment, true, _, Ok(at)) => {
+                self.identify(at, amount.min(self.payment(at).uncounted()), |_, _, _| true);
+            }
+            (LineKind::NeverPaid, true, _, Ok(at)) => {
+                let mut left = amount.min(self.payment(at).uncounted());
+                if left.is_positive() {
+                    self.take_back(at, left, "Your accounts no longer show it");
+                }
+                left = left.min(-self.spare(at));
+                for invoice in self.invoices_under(at).into_iter().rev() {
+                    let surplus = self.invoice(invoice).settled() - self.invoice(invoice).stated_paid();
+                    self.place(at, invoice, -left.take(surplus.min(self.share(at, invoice))));
+                }
+            }
+            _ => {}
+        }
+    }
+}

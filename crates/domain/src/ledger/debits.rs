@@ -1,0 +1,84 @@
+//! Debits. One reserves a debt until it is approved, and only then is it received.
+
+use super::EntryKind;
+use super::book::{Book, PaymentAt};
+use crate::books::{Claim, Invoice, Payment, PaymentState};
+use crate::{Cents, Error};
+
+impl Book<'_> {
+    pub(super) fn take_in_debit(&mut self, payment: Payment, invoice_ids: &[String]) -> Result<(), Error> {
+        let named = self.find_invoices(invoice_ids)?;
+        let at = self.add_payment(payment);
+        self.fill(at, &named, Invoice::unreserved);
+        Ok(())
+    }
+
+    pub(super) fn restate_debit(&mut self, after: Payment) -> Result<(), Error> {
+        let at = self.find_payment(&after.id)?;
+        let was_on =
+            if after.claim() == self.payment(at).claim() { Vec::new() } else { self.lift(at, self.placed(at)) };
+        *self.payment_mut(at) = after;
+
+        let payment = self.payment(at);
+        let received = match payment.state {
+            PaymentState::Approved | PaymentState::Settled => payment.expected(),
+            // Pinch makes a refund before payout by cancelling the payment, so that part has gone back already.
+            PaymentState::Cancelled => payment.received_cents.min(payment.refunded_cents),
+            _ => Cents::ZERO,
+        };
+        let (change, why) = (received - payment.received_cents, payment.why_returned());
+        if change.is_positive() {
+            self.credit(at, change);
+            self.restore_carried(at);
+        } else if change < Cents::ZERO {
+            self.take_back(at, -change, &why);
+            self.carry_shortfall(at);
+        }
+        let payment = self.payment_mut(at);
+        if matches!(payment.state, PaymentState::Dishonoured | PaymentState::Cancelled) {
+            // The accounts may have entered it while it was with the bank.
+            payment.unreversed_cents += std::mem::take(&mut payment.counted_cents);
+        }
+
+        let is_released = payment.claim() == Claim::Released;
+        for (invoice, amount) in was_on.into_iter().rev() {
+            let is_theirs = self.invoice(invoice).customer_id == self.payment(at).customer_id;
+            let room = if is_theirs { self.invoice(invoice).balance().min(self.spare(at)) } else { Cents::ZERO };
+            self.place(at, invoice, if is_released { amount } else { amount.min(room).or_zero() });
+        }
+        Ok(())
+    }
+
+    pub(super) fn hand_over(&mut self, old_ids: &[String], new_ids: &[String]) -> Result<(), Error> {
+        let new: Vec<PaymentAt> = new_ids.iter().map(|id| self.find_payment(id)).collect::<Result<_, _>>()?;
+        for id in old_ids {
+            let old = self.find_payment(id)?;
+            for (invoice, mut freed) in self.lift(old, self.placed(old)).into_iter().rev() {
+                new.iter().for_each(|&new| self.place(new, invoice, freed.take(self.spare(new))));
+            }
+            let old = self.payment_mut(old);
+            (old.state, old.pinch_id) = (PaymentState::Held, None);
+        }
+        Ok(())
+    }
+
+    pub(super) fn put_back(&mut self, payment: Payment) -> Result<(), Error> {
+        let at = self.find_payment(&payment.id)?;
+        *self.payment_mut(at) = payment;
+        self.fill(at, &self.invoices_under(at), Invoice::collectable);
+        if self.spare(at).is_positive() {
+            self.squeezed.insert(at, false);
+        }
+        Ok(())
+    }
+
+    pub(super) fn set_aside(&mut self, at: PaymentAt, amount: Cents) {
+        self.payment_mut(at).set_aside_cents += amount;
+        if self.payment(at).claim() == Claim::Paid {
+            self.revalue(at, |payment| payment.received_cents -= amount);
+            self.payment_mut(at).unreversed_cents = Cents::ZERO;
+            let note = "Set aside, since it is not for these invoices".to_owned();
+            self.enter_on_payment(at, EntryKind::Adjusted, amount).note = Some(note);
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! What a file from the accounting system shows of one customer.
+
+use jiff::civil::Date;
+
+use super::book::{Book, InvoiceAt};
+use super::{Amendment, Answers, CreditNote, LineKind, QuestionLine};
+use crate::books::{Claim, Invoice, number_key};
+use crate::{Cents, Error};
+
+#[derive(Clone, Debug)]
+pub struct Extract {
+    pub customer_id: String,
+    /// No payment after this day can be in it.
+    pub as_at: Date,
+    /// Those that are not here yet, each with what the file states of it.
+    pub new_invoices: Vec<Invoice>,
+    pub invoices: Vec<ListedInvoice>,
+    pub credits: Vec<ListedCredit>,
+    /// The ids of invoices that the file would list if they were still owing, unless it was filtered.
+    pub left_out: Vec<String>,
+    /// A line for each other customer that the file has some of these invoices under.
+    pub identities: Vec<QuestionLine>,
+    pub answers: Answers,
+}
+
+/// The file's row for an invoice that is here.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ListedInvoice {
+    pub invoice_id: String,
+    /// Nothing, if it is void.
+    pub total: Cents,
+    pub owing: Cents,
+    /// If it has moved.
+    pub due_date: Option<Date>,
+    /// The customer that the file has it under, if that is another.
+    pub listed_under: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ListedCredit {
+    pub number: String,
+    pub remaining: Cents,
+    /// An overpayment or a prepayment, rather than a credit note.
+    pub is_payment: bool,
+}
+
+impl Extract {
+    pub fn new(customer_id: &str, as_at: Date) -> Self {
+        Self {
+            customer_id: customer_id.to_owned(),
+            as_at,
+            new_invoices: Vec::new(),
+            invoices: Vec::new(),
+            credits: Vec::new(),
+            left_out: Vec::new(),
+            identities: Vec::new(),
+            answers: Answers::default(),
+        }
+    }
+}
+
+impl Book<'_> {
+    pub(super) fn take_in_extract(&mut self, extract: Extract) -> Result<(), Error> {
+        let Extract { customer_id, as_at, new_invoices, invoices, credits, left_out: unlisted, identities, answers } =
+            extract;
+        let customer_id = &customer_id;
+        for invoice in new_invoices {
+            let is_void = invoice.is_void;
+            let at = self.raise(Invoice { is_void: false, ..invoice });
+            if is_void {
+                self.void(at);
+            }
+        }
+        for listed in invoices {
+            self.restate_invoice(listed)?;
+        }
+        let mut new_credit = Cents::ZERO;
+        for ListedCredit { number, remaining, is_payment } in credits {
+            let before = std::mem::replace(self.credit_note(customer_id, &number), remaining);
+            new_credit += if is_payment { Cents::ZERO } else { (remaining - before).or_zero() };
+        }
+        let mut left_out: Vec<InvoiceAt> = Vec::new();
+        for at in self.find_invoices(&unlisted)? {
+            match answers.to(LineKind::LeftOut, &LineKind::LeftOut.line_id(&self.invoice(at).id)) {
+                Some(true) => self.invoice_mut(at).stated_owing_cents = Some(Cents::ZERO),
+                Some(false) => {}
+                None => left_out.push(at),
+            }
+        }
+        for line in identities {
+            if !self
+                .questions
+                .iter()
+                .any(|asked| asked.customer_id == line.customer_id && asked.subject == line.subject)
+            {
+                self.ask(line);
+            }
+        }
+        self.compare_with_accounts(customer_id, as_at, &left_out, new_credit);
+        self.answer(customer_id, &answers);
+        Ok(())
+    }
+
+    fn restate_invoice(&mut self, listed: ListedInvoice) -> Result<(), Error> {
+        let at = self.find_invoice(&listed.invoice_id)?;
+        let invoice = self.invoice_mut(at);
+        let (was_paid, is_new_total) = (invoice.stated_paid(), invoice.stated_total_cents != Some(listed.total));
+        (invoice.stated_total_cents, invoice.stated_owing_cents) = (Some(listed.total), Some(listed.owing));
+        invoice.stated_customer_id = listed.listed_under;
+        let fall = was_paid - invoice.stated_paid();
+        if fall.is_positive() {
+            self.uncount(&self.invoice(at).customer_id.clone(), Some(at), fall);
+        }
+        if listed.total == Cents::ZERO {
+            self.void(at);
+            return Ok(());
+        }
+        // A correction that was made here stands until the accounts change the total themselves.
+        let amount = is_new_total.then_some(listed.total);
+        self.amend(Amendment {
+            invoice_id: listed.invoice_id,
+            amount,
+            due_date: listed.due_date,
+            ..Amendment::default()
+        })
+    }
+
+    /// What the accounts have unapplied of a credit, whatever the case and leading zeros of its number.
+    pub(super) fn credit_note(&mut self, customer_id: &str, number: &str) -> &mut Cents {
+        let is_it =
+            |note: &CreditNote| note.customer_id == customer_id && number_key(&note.number) == number_key(number);
+        let at = self.credit_notes.iter().position(is_it).unwrap_or_else(|| {
+            let (customer_id, number) = (customer_id.to_owned(), number.to_owned());
+            self.credit_notes.push(CreditNote { customer_id, number, remaining_cents: Cents::ZERO });
+            self.credit_notes.len() - 1
+        });
+        #[expect(clippy::indexing_slicing, reason = "it was found or added just now")]
+        &mut self.credit_notes[at].remaining_cents
+    }
+
+    /// Puts money on the invoices that the accounts show it on. No total changes.
+    pub(super) fn follow_accounts(&mut self, customer_id: &str) {
+        let invoices = self.invoices_of(customer_id);
+        let lacks = |it: &Invoice| (it.stated_paid() - it.settled()).min(it.balance());
+        let paid = self.payments_where(|it| it.customer_id == customer_id && it.claim() == Claim::Paid);
+        let short: Vec<InvoiceAt> =
+            invoices.iter().copied().filter(|&at| lacks(self.invoice(at)).is_positive()).collect();
+        paid.iter().for_each(|&payment| self.fill(payment, &short, lacks));
+
+        let mut short = short.into_iter().peekable();
+        for source in invoices {
+            for payment in self.payments_on(source, Claim::Paid).into_iter().rev() {
+                let mut counted = self.payment(payment).counted_cents.min(self.share(payment, source));
+                while let Some(&target) = short.peek().filter(|_| self.payment(payment).kind.can_move()) {
+                    let surplus = self.invoice(source).settled() - self.invoice(source).stated_paid();
+                    let part = counted.take(surplus.min(lacks(self.invoice(target))));
+                    self.reallocate(payment, source, target, part);
+                    if lacks(self.invoice(target)).is_positive() {
+                        break;
+                    }
+                    short.next();
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! Moving money between invoices, and money or debts between customers.
+
+use super::book::{Book, InvoiceAt, PaymentAt};
+use super::{EntryKind, QuestionKind};
+use crate::books::{Claim, Invoice, Payment, PaymentKind};
+use crate::{Cents, Error};
+
+impl Book<'_> {
+    pub(super) fn move_payment(
+        &mut self,
+        id: &str,
+        invoice_ids: &[String],
+        amount: Option<Cents>,
+    ) -> Result<(), Error> {
+        let (at, targets) = (self.find_payment(id)?, self.find_invoices(invoice_ids)?);
+        let refuse = |field: &str, problem: &str| Err(Error::invalid_field(field, problem));
+        let payment = self.payment(at).clone();
+        if payment.claim() != Claim::Paid || matches!(payment.kind, PaymentKind::WriteOff | PaymentKind::Goodwill) {
+            return Err(Error::conflict("Only money that has been received, or a credit note, can be moved."));
+        }
+        let amount = amount.unwrap_or(payment.value());
+        if amount > payment.value() || !amount.is_positive() {
+            return refuse("amountCents", &format!("is more than the {} that is left of the payment", payment.value()));
+        }
+        let Some(customer_id) = targets.first().map(|&first| self.invoice(first).customer_id.clone()) else {
+            return refuse("invoiceIds", "is required");
+        };
+        if targets.iter().any(|&target| self.invoice(target).customer_id != customer_id) {
+            return refuse("invoiceIds", "must all be one customer's");
+        }
+        let room: Cents = targets.iter().map(|&target| self.invoice(target).balance()).sum();
+        if !room.is_positive() {
+            return refuse("invoiceIds", "has nothing left to pay");
+        }
+
+        if customer_id == payment.customer_id {
+            let mut left = amount.min(room);
+            for &target in &targets {
+                self.place(at, target, left.take(self.spare(at).min(self.invoice(target).balance())));
+                for source in self.invoices_under(at).into_iter().rev().filter(|source| !targets.contains(source)) {
+                    self.reallocate(
+                        at,
+                        source,
+                        target,
+                        left.take(self.share(at, source).min(self.invoice(target).balance())),
+                    );
+                }
+            }
+            return Ok(());
+        }
+        let moved = self.settled(&customer_id, PaymentKind::Moved, amount, self.context.today, "From another customer");
+        let entry_key = Some(moved.id.clone());
+        let moved = self.add_payment(Payment { origin_id: Some(payment.id), entry_key, ..moved });
+        self.move_back(moved, -amount);
+        self.fill(moved, &targets, Invoice::balance);
+        Ok(())
+    }
+
+    /// Returns `amount` of moved money to the payment that it came from or, if it is negative, moves it out again.
+    pub(super) fn move_back(&mut self, moved: PaymentAt, amount: Cents) {
+        let origin = self.payment(moved).origin_id.as_deref().and_then(|id| self.find_payment(id).ok());
+        let Some(origin) = origin.filter(|_| amount != Cents::ZERO) else { return };
+        let (out, back) = ("To another customer", "Back from another customer");
+        self.move_out(origin, -amount, if amount.is_positive() { back } else { out });
+        self.revalue(moved, |payment| payment.received_cents -= amount);
+        let note = amount.is_positive().then(|| "Back to the customer that it came from".to_owned());
+        self.enter_on_payment(moved, EntryKind::Moved, amount).note = note;
+    }
+
+    /// Moves money from one of a customer's invoices to another. The total that they owe is the same, so a debit that it
+    /// displaces goes the other way.
+    pub(super) fn reallocate(&mut self, payment: PaymentAt, from: InvoiceAt, to: InvoiceAt, amount: Cents) {
+        self.place(payment, from, -amount);
+        self.place(payment, to, amount);
+        let mut displaced = amount.min(-self.invoice(to).unreserved());
+        for debit in self.payments_on(to, Claim::Pending).into_iter().rev() {
+            let part = displaced.take(self.share(debit, to));
+            self.place(debit, to, -part);
+            self.place(debit, from, part);
+        }
+    }
+
+    /// The debts go to another customer. Money and debits stay with whoever gave them.
+    pub(super) fn readdress(&mut self, invoice_ids: &[String], customer_id: &str) -> Result<(), Error> {
+        for at in self.find_invoices(invoice_ids)? {
+            self.invoice_mut(at).stated_customer_id = None;
+            if self.invoice(at).customer_id == customer_id {
+                continue;
+            }
+            self.cut_reservations(at, self.invoice(at).pending_cents, false);
+            for payment in self.payments_on(at, Claim::Released) {
+                self.place(payment, at, -self.share(payment, at));
+            }
+            let mut carried: Vec<(PaymentAt, Cents)> = Vec::new();
+            for payment in self.payments_on(at, Claim::Paid) {
+                let share = self.share(payment, at);
+                self.place(payment, at, -share);
+                match self.payment(payment).kind {
+                    PaymentKind::WriteOff | PaymentKind::Goodwill => {
+                        self.take_back(payment, share, "Its invoice was moved")
+                    }
+                    PaymentKind::Unidentified => carried.push((payment, share)),
+                    _ => {}
+                }
+            }
+            self.rehome_invoice(at, customer_id, "The invoice was addressed to another customer");
+            self.invoice_mut(at).merged_from = None;
+            // All that is known of unidentified money is that the accounts have it on this invoice.
+            for (payment, amount) in carried {
+                self.take_back(payment, amount, "Its invoice was moved");
+                self.enter_unidentified(customer_id, amount, self.payment(payment).debit_date);
+            }
+        }
+        self.follow_accounts(customer_id);
+        Ok(())
+    }
+
+    fn rehome_invoice(&mut self, at: InvoiceAt, customer_id: &str, note: &str) {
+        let owed = self.invoice(at).owed();
+        let enter = |book: &mut Self, amount: Cents| {
+            if amount != Cents::ZERO {
+                book.enter_on_invoice(at, EntryKind::Moved, amount).note = Some(note.to_owned());
+            }
+        };
+        enter(self, -owed);
+        customer_id.clone_into(&mut self.invoice_mut(at).customer_id);
+        enter(self, owed);
+    }
+
+    /// Everything of one customer's becomes the other's. Each invoice remembers whose it was.
+    pub(super) fn merge(&mut self, from_id: &str, into_id: &str) {
+        const NOTE: &str = "Two customers were merged";
+        let payments = self.payments_where(|payment| payment.customer_id == from_id);
+        let uncounted = self.payments_where(|it| it.uncounted().is_positive() && it.kind.is_money());
+        let mut allocations: Vec<(PaymentAt, InvoiceAt, Cents)> = Vec::new();
+        for &payment in &payments {
+            if self.payment(payment).claim() == Claim::Paid {
+                let lifted = self.lift(payment, self.placed(payment));
+                allocations.extend(lifted.into_iter().map(|(invoice, amount)| (payment, invoice, amount)));
+            }
+        }
+        for invoice in self.invoices_of(from_id) {
+            self.rehome_invoice(invoice, into_id, NOTE);
+            self.invoice_mut(invoice).merged_from.get_or_insert_with(|| from_id.to_owned());
+        }
+        let has_unidentified = |id: &str| {
+            !self.payments_where(|it| it.customer_id == id && it.kind == PaymentKind::Unidentified).is_empty()
+        };
+        // What one paid here, the accounts may have shown under the other.
+        let other_of = |at: &PaymentAt| if self.payment(*at).customer_id == from_id { into_id } else { from_id };
+        let doubled: Vec<PaymentAt> = uncounted.into_iter().filter(|at| has_unidentified(other_of(at))).collect();
+        for payment in payments {
+            let value = self.payment(payment).value();
+            for (customer_id, amount) in [(from_id, value), (into_id, -value)] {
+                customer_id.clone_into(&mut self.payment_mut(payment).customer_id);
+                if amount != Cents::ZERO {
+                    self.enter_on_payment(payment, EntryKind::Moved, amount).note = Some(NOTE.to_owned());
+                }
+            }
+        }
+        allocations.into_iter().for_each(|(payment, invoice, amount)| self.place(payment, invoice, amount));
+        self.merge_evidence(from_id, into_id);
+        doubled.into_iter().for_each(|at| self.ask_if_same_payment(at, self.payment(at).uncounted()));
+    }
+
+    fn merge_evidence(&mut self, from_id: &str, into_id: &str) {
+        let notes = self.credit_notes.iter_mut().filter(|note| note.customer_id == from_id);
+        let moved: Vec<(String, Cents)> =
+            notes.map(|note| (note.number.clone(), std::mem::take(&mut note.remaining_cents))).collect();
+        for (number, remaining) in moved {
+            *self.credit_note(into_id, &number) += remaining;
+        }
+        for at in self.invoices_of(into_id) {
+            self.invoice_mut(at).stated_customer_id.take_if(|id| id == from_id || id == into_id);
+        }
+        for line in self.questions.iter_mut().filter(|line| line.customer_id == from_id) {
+            into_id.clone_into(&mut line.customer_id);
+        }
+        self.questions.retain(|line| {
+            line.kind.question() != QuestionKind::Identity || (line.subject != from_id && line.subject != into_id)
+        });
+    }
+}

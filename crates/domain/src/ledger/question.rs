@@ -1,0 +1,139 @@
+//! Questions: what the owner is asked where the evidence allows two readings.
+
+use std::collections::BTreeMap;
+
+use jiff::civil::Date;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::Cents;
+use crate::fields::Day;
+
+crate::words! {
+    pub enum QuestionKind { Accounts, Identity }
+}
+
+impl QuestionKind {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Accounts => "What do your accounts show?",
+            Self::Identity => "Are these the same customer?",
+        }
+    }
+}
+
+crate::words! {
+    /// What a line states. The answer says whether that is so.
+    pub enum LineKind {
+        /// An invoice that a file left out is no longer owing in the accounts.
+        LeftOut,
+        /// The accounts' total paid includes something that was collected or credited here.
+        Included,
+        /// It still includes money that has since bounced, or gone back.
+        StillCounted,
+        /// It already included a payment that was recorded here afterwards.
+        SamePayment,
+        /// Money that the accounts once showed, and no longer do, was never paid.
+        NeverPaid,
+        /// A file's new name or address is a customer who is here already.
+        Renamed,
+        /// Two customers here are one.
+        Merged,
+    }
+}
+
+impl LineKind {
+    pub fn question(self) -> QuestionKind {
+        if matches!(self, Self::Renamed | Self::Merged) { QuestionKind::Identity } else { QuestionKind::Accounts }
+    }
+
+    /// Whether its answer helps to say how much of a file's total is money that is not known here.
+    pub(super) fn explains_total(self) -> bool {
+        matches!(self, Self::LeftOut | Self::Included | Self::StillCounted)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct QuestionLine {
+    /// The same in a preview as after its import.
+    #[serde(rename = "lineId")]
+    pub id: String,
+    #[serde(rename = "payerId")]
+    pub customer_id: String,
+    #[serde(rename = "payerName")]
+    pub customer_name: Option<String>,
+    pub kind: LineKind,
+    /// The id of the invoice, the payment or the other customer that it is about.
+    pub subject: String,
+    /// A sentence that is true or false.
+    pub statement: String,
+    pub amount_cents: Cents,
+    /// What it keeps from being collected until it is answered.
+    pub doubt_cents: Cents,
+    /// The date of the file that it is about.
+    #[schemars(with = "Day")]
+    pub as_at: Date,
+}
+
+impl QuestionLine {
+    pub fn new(
+        kind: LineKind,
+        customer_id: &str,
+        subject: &str,
+        amount: Cents,
+        as_at: Date,
+        statement: String,
+    ) -> Self {
+        Self {
+            id: kind.line_id(subject),
+            customer_id: customer_id.to_owned(),
+            customer_name: None,
+            kind,
+            subject: subject.to_owned(),
+            statement,
+            amount_cents: amount,
+            doubt_cents: Cents::ZERO,
+            as_at,
+        }
+    }
+}
+
+impl LineKind {
+    pub fn line_id(self, subject: &str) -> String {
+        format!("{self}.{subject}")
+    }
+}
+
+/// Like cases, asked together.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Question {
+    pub kind: QuestionKind,
+    pub title: String,
+    pub lines: Vec<QuestionLine>,
+}
+
+impl Question {
+    pub fn group(lines: &[QuestionLine]) -> Vec<Self> {
+        let question = |&kind: &QuestionKind| {
+            let lines: Vec<QuestionLine> = lines.iter().filter(|line| line.kind.question() == kind).cloned().collect();
+            (!lines.is_empty()).then(|| Self { kind, title: kind.title().to_owned(), lines })
+        };
+        QuestionKind::ALL.iter().filter_map(question).collect()
+    }
+}
+
+/// The owner's word on some lines. The rest stay open.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Answers {
+    pub by_id: BTreeMap<String, bool>,
+    /// For the lines that `by_id` leaves out.
+    pub by_kind: BTreeMap<LineKind, bool>,
+}
+
+impl Answers {
+    pub fn to(&self, kind: LineKind, line_id: &str) -> Option<bool> {
+        self.by_id.get(line_id).or_else(|| self.by_kind.get(&kind)).copied()
+    }
+}

@@ -1,0 +1,172 @@
+//! Money that came another way, credit notes and write-offs, and taking them back.
+
+use super::book::{Book, InvoiceAt, PaymentAt};
+use super::{Entry, EntryKind, LineKind, QuestionLine};
+use crate::books::{Invoice, Payment, PaymentKind, PaymentState};
+use crate::{Cents, Error};
+
+impl Book<'_> {
+    /// Enters `amount` as received, credited or written off, by the payment's kind.
+    pub(super) fn credit(&mut self, at: PaymentAt, amount: Cents) -> &mut Entry {
+        self.revalue(at, |payment| payment.received_cents += amount);
+        self.enter_on_payment(at, self.payment(at).kind.entry_kind(), amount)
+    }
+
+    /// Undoes `amount` of that.
+    pub(super) fn take_back(&mut self, at: PaymentAt, amount: Cents, why: &str) {
+        self.revalue(at, |payment| payment.received_cents -= amount);
+        let (kind, amount) = match self.payment(at).kind.entry_kind() {
+            EntryKind::Received => (EntryKind::Returned, amount),
+            kind => (kind, -amount),
+        };
+        self.enter_on_payment(at, kind, amount).note = Some(why.to_owned());
+    }
+
+    /// Changes what a payment is worth. The accounts may go on counting whatever it loses.
+    pub(super) fn revalue(&mut self, at: PaymentAt, change: impl FnOnce(&mut Payment)) {
+        let payment = self.payment_mut(at);
+        let before = payment.value().or_zero();
+        change(payment);
+        let after = payment.value().or_zero();
+        if after < before {
+            payment.counted_cents = payment.counted_cents.min(after);
+        }
+        if !payment.is_from_accounts() {
+            payment.unreversed_cents = (payment.unreversed_cents + before - after).or_zero();
+        }
+    }
+
+    pub(super) fn receive(
+        &mut self,
+        payment: Payment,
+        invoice_ids: &[String],
+        is_from_bank: bool,
+    ) -> Result<(), Error> {
+        let named = self.find_invoices(invoice_ids)?;
+        let invoices = if named.is_empty() { self.invoices_of(&payment.customer_id) } else { named.clone() };
+        let (kind, amount, date, today) = (payment.kind, payment.amount_cents, payment.debit_date, self.context.today);
+        let at = self.add_payment(payment);
+        self.credit(at, amount).date = date;
+        if kind == PaymentKind::WriteOff {
+            // It never displaces a debit, and leaves no credit behind.
+            self.fill(at, &invoices, Invoice::unreserved);
+            if self.spare(at).is_positive() {
+                let problem = format!("is more than the {} that is owing and not being collected", self.placed(at));
+                return Err(Error::invalid_field("amountCents", problem));
+            }
+            return Ok(());
+        }
+        if kind.is_money() {
+            self.set_against_accounts(at, &named, is_from_bank);
+        }
+        if named.is_empty() {
+            self.fill(at, &invoices, |it| if it.due_date <= today { it.unreserved() } else { Cents::ZERO });
+        }
+        self.fill(at, &invoices, Invoice::balance);
+        Ok(())
+    }
+
+    /// A payment from before a file may be money that the file showed. A bank line replaces the unidentified money
+    /// that it fits. Where it could be other such money, it counts in full and the owner is asked.
+    fn set_against_accounts(&mut self, at: PaymentAt, named: &[InvoiceAt], is_from_bank: bool) {
+        let Payment { customer_id, debit_date: date, amount_cents: amount, .. } = self.payment(at).clone();
+        let unidentified = self.unidentified_since(at);
+        let fits = |book: &Self, payment: PaymentAt, invoice: InvoiceAt| match named {
+            [] => book.invoice(invoice).balance().is_positive() || book.share(payment, invoice) == amount,
+            named => named.contains(&invoice),
+        };
+        let fitting = |&payment: &PaymentAt| -> Cents {
+            let invoices = self.invoices_under(payment).into_iter().filter(|&invoice| fits(self, payment, invoice));
+            invoices.map(|invoice| self.share(payment, invoice)).chain([self.spare(payment)]).sum()
+        };
+        let pays_only_those = !named.is_empty() && named.iter().all(|&it| !self.invoice(it).balance().is_positive());
+        if is_from_bank && (unidentified.iter().map(fitting).sum::<Cents>() >= amount || pays_only_those) {
+            self.identify(at, amount, fits);
+        }
+        let left = self.payment(at).uncounted();
+        let left = left - self.explain_doubt(&customer_id, date, left);
+        if self.payment(at).counted_cents == Cents::ZERO {
+            self.ask_if_same_payment(at, left);
+        }
+    }
+
+    /// The unidentified receipts that a payment is early enough to be part of.
+    fn unidentified_since(&self, at: PaymentAt) -> Vec<PaymentAt> {
+        let Payment { customer_id, debit_date, .. } = self.payment(at);
+        self.payments_where(|it| {
+            let is_theirs = it.kind == PaymentKind::Unidentified && it.customer_id == *customer_id;
+            is_theirs && it.debit_date >= *debit_date && it.value().is_positive()
+        })
+    }
+
+    pub(super) fn ask_if_same_payment(&mut self, at: PaymentAt, amount: Cents) {
+        let unidentified = self.unidentified_since(at);
+        let amount = amount.min(unidentified.iter().map(|&it| self.payment(it).value()).sum());
+        let Some(as_at) = unidentified.last().map(|&it| self.payment(it).debit_date) else { return };
+        if amount.is_positive() {
+            let payment = self.payment(at);
+            let statement =
+                format!("Your accounts already showed {}, so it has been counted twice.", payment.in_words());
+            self.ask(QuestionLine::new(
+                LineKind::SamePayment,
+                &payment.customer_id,
+                &payment.id,
+                amount,
+                as_at,
+                statement,
+            ));
+        }
+    }
+
+    /// Puts up to `amount` of a payment in the place of unidentified money, on the invoices that `fits` allows.
+    pub(super) fn identify(
+        &mut self,
+        at: PaymentAt,
+        mut amount: Cents,
+        fits: impl Fn(&Self, PaymentAt, InvoiceAt) -> bool,
+    ) {
+        let mut places: Vec<(PaymentAt, Option<InvoiceAt>)> = Vec::new();
+        for old in self.unidentified_since(at) {
+            let invoices = self.invoices_under(old).into_iter().filter(|&invoice| fits(self, old, invoice));
+            places.extend(invoices.map(|invoice| (old, Some(invoice))).chain([(old, None)]));
+        }
+        // Just its amount is the best evidence, and money that is on no invoice the weakest.
+        places.sort_by_key(|&(old, invoice)| invoice.map_or(2, |it| u8::from(self.share(old, it) != amount)));
+        let why = format!("Now known to be {}", self.payment(at).in_words());
+        for (old, invoice) in places {
+            let part = amount.take(invoice.map_or(self.spare(old), |invoice| self.share(old, invoice)));
+            if !part.is_positive() {
+                continue;
+            }
+            let counted = part.min(self.payment(old).counted_cents);
+            self.payment_mut(old).counted_cents -= counted;
+            self.payment_mut(at).counted_cents += counted;
+            self.take_back(old, part, &why);
+            if let Some(invoice) = invoice {
+                self.place(old, invoice, -part);
+                self.place(at, invoice, part.min(self.spare(at)));
+            }
+        }
+    }
+
+    pub(super) fn reverse(&mut self, at: PaymentAt, reason: &str, is_still_paid: bool) {
+        let before = self.payment(at).clone();
+        let was_on = self.lift(at, self.placed(at));
+        if before.kind == PaymentKind::Moved {
+            self.move_back(at, before.received_cents);
+        } else {
+            self.take_back(at, before.received_cents - before.refunded_cents, reason);
+        }
+        self.carry_shortfall(at);
+        let payment = self.payment_mut(at);
+        (payment.state, payment.cancel_reason) = (PaymentState::Cancelled, Some(reason.to_owned()));
+        // Only a mistake that the accounts were known to share can be in them still.
+        payment.unreversed_cents = if is_still_paid { Cents::ZERO } else { before.counted_cents };
+        was_on.into_iter().for_each(|(invoice, amount)| self.place(at, invoice, amount));
+        if before.counted_cents.is_positive() {
+            let left_out = self.left_out(&before.customer_id);
+            self.compare_with_accounts(&before.customer_id, self.context.today, &left_out, Cents::ZERO);
+            self.follow_accounts(&before.customer_id);
+        }
+    }
+}

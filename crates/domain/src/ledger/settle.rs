@@ -1,0 +1,196 @@
+//! What follows every event: credit goes to open invoices, and debits and doubts share out what is left.
+//!
+//! A debit that cannot be stopped has the first claim on a debt, then a doubt, then the debits that are waiting.
+
+use super::book::{Book, InvoiceAt, PaymentAt};
+use super::{DebitCut, LineKind, QuestionKind};
+use crate::Cents;
+use crate::books::{Claim, Invoice, Payment, PaymentKind, PaymentState};
+
+const TOO_MUCH: &str = "It would take more than is owed";
+const IN_DOUBT: &str = "It may take more than is owed";
+
+impl Book<'_> {
+    pub(super) fn settle(&mut self) {
+        for customer_id in self.customers() {
+            let invoices = self.invoices_of(&customer_id);
+            let live = self.payments_where(|it| it.customer_id == customer_id && it.claim() != Claim::Released);
+            for &payment in &live {
+                self.lift(payment, -self.spare(payment));
+            }
+            let (mut debits, paid): (Vec<PaymentAt>, Vec<PaymentAt>) =
+                live.into_iter().partition(|&at| self.payment(at).claim() == Claim::Pending);
+            // One that has been deleted for its replacement cannot be taken.
+            debits.retain(|&at| self.payment(at).replaced_by.is_none() || self.payment(at).pinch_id.is_some());
+            invoices.iter().for_each(|&at| self.invoice_mut(at).doubt_cents = Cents::ZERO);
+
+            self.apply_credit(&paid, &invoices);
+            for &invoice in &invoices {
+                self.cut_reservations(invoice, -self.invoice(invoice).unreserved(), false);
+            }
+            let open: Vec<InvoiceAt> =
+                invoices.into_iter().filter(|&at| self.invoice(at).balance().is_positive()).collect();
+            self.reserve_for_unstoppable(&debits, &open);
+            self.drop_overtaken_lines(&customer_id);
+            self.set_doubts(&customer_id, &open);
+            self.shorten_plans(&debits);
+            debits.iter().for_each(|&debit| self.cut_if_too_much(debit));
+            // Until Pinch confirms a stop the debit may still be taken, so nothing else may collect that much.
+            for &debit in &debits {
+                if self.payment(debit).wanted() < self.payment(debit).expected() {
+                    self.fill(debit, &open, Invoice::collectable);
+                }
+            }
+        }
+    }
+
+    /// Credit goes back where it was, then to what nothing is collecting, and then to the oldest.
+    fn apply_credit(&mut self, paid: &[PaymentAt], invoices: &[InvoiceAt]) {
+        let is_payable = |invoice: &Invoice| invoice.balance().is_positive() && invoice.stated_customer_id.is_none();
+        for &payment in paid {
+            if self.spare(payment).is_positive() {
+                let payable =
+                    |all: &[InvoiceAt]| all.iter().copied().filter(|&at| is_payable(self.invoice(at))).collect();
+                let (former, open): (Vec<InvoiceAt>, Vec<InvoiceAt>) =
+                    (payable(&self.invoices_under(payment)), payable(invoices));
+                self.fill(payment, &former, Invoice::unreserved);
+                self.fill(payment, &open, Invoice::unreserved);
+                self.fill(payment, &open, Invoice::balance);
+            }
+        }
+    }
+
+    /// The debits on an invoice, in the order in which they give way.
+    fn giving_way(&self, invoice: InvoiceAt) -> Vec<PaymentAt> {
+        let mut debits = self.payments_on(invoice, Claim::Pending);
+        debits.reverse();
+        debits.sort_by_key(|&at| (!self.payment(at).is_ours_and_waiting(), self.payment(at).cancel_reason.is_none()));
+        debits
+    }
+
+    /// Takes `amount` of reservations off an invoice.
+    pub(super) fn cut_reservations(&mut self, invoice: InvoiceAt, mut amount: Cents, is_for_doubt: bool) {
+        for debit in if amount.is_positive() { self.giving_way(invoice) } else { Vec::new() } {
+            let part = amount.take(self.share(debit, invoice));
+            if part.is_positive() {
+                self.place(debit, invoice, -part);
+                self.squeezed.entry(debit).or_insert(is_for_doubt);
+            }
+        }
+    }
+
+    /// Makes up to `amount` of an invoice collectable, at the cost of waiting debits if need be, and returns how much.
+    fn make_room(&mut self, invoice: InvoiceAt, amount: Cents, is_for_doubt: bool) -> Cents {
+        let short = amount - self.invoice(invoice).collectable();
+        if short.is_positive() {
+            let waiting = self.giving_way(invoice).into_iter().filter(|&at| self.payment(at).is_ours_and_waiting());
+            let stoppable: Cents = waiting.map(|debit| self.share(debit, invoice)).sum();
+            self.cut_reservations(invoice, short.min(stoppable), is_for_doubt);
+        }
+        amount.min(self.invoice(invoice).collectable()).or_zero()
+    }
+
+    /// What the bank may take regardless reserves the customer's other debts, if its own have gone.
+    fn reserve_for_unstoppable(&mut self, debits: &[PaymentAt], open: &[InvoiceAt]) {
+        for &debit in debits {
+            if !self.payment(debit).is_ours_and_waiting() && self.spare(debit).is_positive() {
+                self.fill(debit, &self.invoices_under(debit), Invoice::collectable);
+                self.fill(debit, open, Invoice::collectable);
+                for &invoice in open.iter().rev() {
+                    let room = self.make_room(invoice, self.spare(debit), false);
+                    self.place(debit, invoice, room);
+                }
+            }
+        }
+    }
+
+    fn drop_overtaken_lines(&mut self, customer_id: &str) {
+        let lines = std::mem::take(&mut self.questions).into_iter().filter_map(|mut line| {
+            if line.customer_id != customer_id {
+                return Some(line);
+            }
+            if line.kind.question() == QuestionKind::Identity {
+                let invoices = self.invoices_of(customer_id).into_iter().map(|at| self.invoice(at));
+                let listed = invoices.filter(|it| it.stated_customer_id.as_ref() == Some(&line.subject));
+                line.doubt_cents = listed.map(Invoice::balance).reduce(|sum, balance| sum + balance)?;
+            }
+            // A payment that is not among these rows has not changed.
+            let payment = self.find_payment(&line.subject).ok().map(|at| self.payment(at));
+            if let (LineKind::SamePayment | LineKind::NeverPaid, Some(payment)) = (line.kind, payment) {
+                line.amount_cents = Some(line.amount_cents.min(payment.uncounted())).filter(|it| it.is_positive())?;
+            }
+            Some(line)
+        });
+        self.questions = lines.collect();
+    }
+
+    /// Keeps what is in doubt from being collected: first where the accounts point, and last where a debit is waiting.
+    fn set_doubts(&mut self, customer_id: &str, open: &[InvoiceAt]) {
+        for &at in open {
+            if self.invoice(at).stated_customer_id.is_some() {
+                self.doubt(at, self.invoice(at).balance());
+            }
+        }
+        let lines = self.questions.iter().filter(|it| it.customer_id == customer_id && it.kind.explains_total());
+        let mut left: Cents = lines.map(|line| line.doubt_cents).sum();
+        for at in self.left_out(customer_id) {
+            left -= self.doubt(at, left.min(self.invoice(at).balance()));
+        }
+        let shown_as_paid = |it: &Invoice| it.stated_owing_cents.map_or(Cents::ZERO, |it_owes| it.balance() - it_owes);
+        let rooms: [&dyn Fn(&Invoice) -> Cents; 3] = [&shown_as_paid, &Invoice::collectable, &Invoice::balance];
+        for room in rooms {
+            for &at in open.iter().rev() {
+                left -= self.doubt(at, left.min(room(self.invoice(at))));
+            }
+        }
+        // A refund that may yet fail takes nothing from a debit.
+        for payment in self.payments_where(|it| it.customer_id == customer_id && it.refunding_cents.is_positive()) {
+            let mut left = self.payment(payment).refunding_cents;
+            for at in self.invoices_under(payment).into_iter().rev().chain(open.iter().copied()) {
+                self.doubt(at, left.take(self.invoice(at).collectable()));
+            }
+        }
+    }
+
+    /// Puts up to `amount` of an invoice in doubt, and returns how much.
+    fn doubt(&mut self, at: InvoiceAt, amount: Cents) -> Cents {
+        let doubted = self.make_room(at, amount, true);
+        self.invoice_mut(at).doubt_cents += doubted;
+        doubted
+    }
+
+    /// Whichever invoice was paid, it is the end of a plan that is no longer needed.
+    fn shorten_plans(&mut self, debits: &[PaymentAt]) {
+        let is_running = |it: &Payment| it.plan_id.is_some() && it.is_ours_and_waiting() && it.cancel_reason.is_none();
+        let instalments: Vec<PaymentAt> = debits.iter().copied().filter(|&at| is_running(self.payment(at))).collect();
+        for (index, &early) in instalments.iter().enumerate() {
+            let Some(&is_for_doubt) = self.squeezed.get(&early) else { continue };
+            for &late in instalments.iter().skip(index + 1).rev() {
+                for (invoice, amount) in self.lift(late, self.payment(early).wanted() - self.placed(early)) {
+                    self.place(early, invoice, amount);
+                    self.squeezed.insert(late, is_for_doubt);
+                }
+            }
+        }
+    }
+
+    /// Only a debit that Pinch has scheduled can be lowered. Any other that no longer fits is stopped.
+    fn cut_if_too_much(&mut self, at: PaymentAt) {
+        let (payment, reserved, squeezed) = (self.payment(at), self.placed(at), self.squeezed.get(&at).copied());
+        let (from, is_scheduled) = (payment.wanted(), payment.state == PaymentState::Scheduled);
+        // A request that is replacing debits has not reserved their part yet.
+        if reserved >= from || payment.state == PaymentState::Processing || !(is_scheduled || squeezed.is_some()) {
+            return;
+        }
+        let (is_for_doubt, is_ours) = (squeezed.unwrap_or_default(), payment.kind != PaymentKind::External);
+        let to = if is_scheduled && is_ours && payment.replaced_by.is_none() { reserved } else { Cents::ZERO };
+        let payment = self.payment_mut(at);
+        if is_ours {
+            payment.lower_to_cents = Some(to);
+            payment.cancel_reason =
+                (to == Cents::ZERO).then(|| if is_for_doubt { IN_DOUBT } else { TOO_MUCH }.to_owned());
+        }
+        let payment = payment.clone();
+        self.debit_cuts.push(DebitCut { payment, from, to, is_for_doubt });
+    }
+}

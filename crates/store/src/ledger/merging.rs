@@ -1,0 +1,66 @@
+//! Who is who: merging two customers' records, and the names and numbers that a file may still use.
+
+use settlemate_domain::books::{Customer, Invoice};
+use settlemate_domain::contact::name_key;
+
+use crate::sql::sql;
+use crate::{Result, Tx};
+
+/// The tables whose rows simply become the other customer's. The ledger moves invoices and payments.
+const THEIRS: [&str; 12] = [
+    "authorities",
+    "requests",
+    "plans",
+    "calls",
+    "promises",
+    "alerts",
+    "messages",
+    "checkouts",
+    "approvals",
+    "bank_lines",
+    "shared_payers",
+    "former_names",
+];
+
+impl Tx {
+    /// From now on, the authorities that a customer has cover only the debts that are theirs today.
+    pub async fn restrict_authorities(&mut self, customer_id: &str) -> Result<()> {
+        self.change(sql!(
+            "UPDATE authorities SET giver_id = coalesce(giver_id, $1) WHERE customer_id = $1",
+            customer_id
+        ))
+        .await
+    }
+
+    /// The old record stays, so that its id and the audit log's entries about it still lead somewhere.
+    pub async fn merge_records(&mut self, from: &Customer, into_id: &str) -> Result<()> {
+        let at_pinch = "UPDATE authorities SET pinch_payer_id = coalesce(pinch_payer_id, $2) WHERE customer_id = $1";
+        self.change(sql!(at_pinch, from.id, from.pinch_payer_id)).await?;
+        for table in THEIRS {
+            let update = sql!("UPDATE ").push(table).push(" SET customer_id = ").bind(into_id);
+            self.change(update.push(" WHERE customer_id = ").bind(&from.id)).await?;
+        }
+        for change in [
+            "UPDATE customers SET merged_into = $2, is_archived = TRUE WHERE id = $1 OR merged_into = $1",
+            "UPDATE customers SET has_bank_match = has_bank_match OR (SELECT has_bank_match FROM customers WHERE id = $1),
+                shares_pinch = shares_pinch OR (SELECT shares_pinch FROM customers WHERE id = $1)
+             WHERE id = $2",
+        ] {
+            self.change(sql!(change, from.id, into_id)).await?;
+        }
+        self.end_links(&from.id).await?;
+        self.remember_name(from, into_id).await
+    }
+
+    /// Lets a file go on naming the customer with this id as `known` is named.
+    pub async fn remember_name(&mut self, known: &Customer, customer_id: &str) -> Result<()> {
+        let insert = "INSERT INTO former_names VALUES ($1, $2, $3, $4)";
+        self.change(sql!(insert, name_key(&known.name), customer_id, known.email, known.mobile)).await
+    }
+
+    /// Keeps the number that the accounts have for an invoice, as it is given another here.
+    pub async fn remember_number(&mut self, invoice: &Invoice) -> Result<()> {
+        let insert = "INSERT INTO former_numbers VALUES ($1, $2) ON CONFLICT DO NOTHING";
+        self.change(sql!(insert, invoice.id, invoice.number)).await
+    }
+}

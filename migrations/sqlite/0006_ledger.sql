@@ -1,0 +1,293 @@
+-- The tables of the ledger. Until the next migration has entered the old books in it, no invoice has anything on it.
+
+-- What the next migration needs of the old amounts.
+CREATE TABLE old_invoices AS SELECT id, credited_cents, stated_cents, doubted_cents FROM invoices;
+CREATE UNIQUE INDEX old_invoices_by_id ON old_invoices (id);
+
+-- SQLite cannot change a generated column or a constraint, so two tables are made again. Their rows are missed only
+-- until they are back, and these indexes keep the search for what refers to them short.
+PRAGMA defer_foreign_keys = ON;
+CREATE INDEX for_rebuilding_1 ON requests (invoice_id);
+CREATE INDEX for_rebuilding_2 ON credit_notes (payment_id);
+CREATE INDEX for_rebuilding_3 ON reversals (credit_id);
+CREATE TABLE kept_invoices AS SELECT * FROM invoices;
+CREATE TABLE kept_payments AS SELECT * FROM payments;
+DROP TABLE invoices;
+DROP TABLE payments;
+
+-- The amounts after the first are caches of the entries and of the debits that may yet be taken.
+CREATE TABLE invoices (
+    id TEXT PRIMARY KEY,
+    number TEXT NOT NULL,
+    -- The number without the case and leading zeros that a spreadsheet may lose.
+    number_key TEXT NOT NULL,
+    customer_id TEXT NOT NULL REFERENCES customers,
+    description TEXT NOT NULL,
+    issued_on TEXT,
+    due_date TEXT NOT NULL,
+    amount_cents INTEGER NOT NULL CHECK (amount_cents > 0),
+    paid_cents INTEGER NOT NULL DEFAULT 0 CHECK (paid_cents >= 0),
+    credited_cents INTEGER NOT NULL DEFAULT 0 CHECK (credited_cents >= 0),
+    pending_cents INTEGER NOT NULL DEFAULT 0 CHECK (pending_cents >= 0),
+    written_off_cents INTEGER NOT NULL DEFAULT 0 CHECK (written_off_cents >= 0),
+    doubt_cents INTEGER NOT NULL DEFAULT 0 CHECK (doubt_cents >= 0),
+    stated_total_cents INTEGER,
+    stated_owing_cents INTEGER,
+    stated_customer_id TEXT,
+    merged_from TEXT,
+    is_void BOOLEAN NOT NULL,
+    origin TEXT NOT NULL,
+    batch INTEGER NOT NULL DEFAULT 0,
+    created_at INTEGER NOT NULL,
+    balance_cents INTEGER GENERATED ALWAYS AS (
+        CASE WHEN is_void THEN 0 ELSE amount_cents END - paid_cents - credited_cents - written_off_cents
+    ) STORED,
+    collectable_cents INTEGER GENERATED ALWAYS AS (
+        CASE WHEN is_void THEN 0 ELSE amount_cents END - paid_cents - credited_cents - written_off_cents
+        - pending_cents - doubt_cents
+    ) STORED,
+    is_open BOOLEAN GENERATED ALWAYS AS (
+        NOT is_void AND paid_cents + credited_cents + written_off_cents < amount_cents
+    ) STORED,
+    standing TEXT GENERATED ALWAYS AS (CASE
+        WHEN is_void OR paid_cents + credited_cents + written_off_cents = amount_cents THEN 'closed'
+        WHEN paid_cents + credited_cents + written_off_cents + pending_cents + doubt_cents = amount_cents THEN 'covered'
+        ELSE 'collectable'
+    END) STORED,
+    CONSTRAINT never_more_than_is_owed CHECK (
+        paid_cents + credited_cents + written_off_cents + pending_cents + doubt_cents
+        <= CASE WHEN is_void THEN 0 ELSE amount_cents END
+    )
+);
+INSERT INTO invoices (id, number, number_key, customer_id, description, issued_on, due_date, amount_cents, is_void, origin, batch, created_at)
+SELECT id, number, number_key, customer_id, description, issued_on, due_date, amount_cents, is_void, origin, batch, created_at
+FROM kept_invoices ORDER BY id;
+CREATE INDEX invoices_by_due_date ON invoices (due_date, id);
+CREATE INDEX invoices_raised_by_hand ON invoices (created_at) WHERE origin = 'owner';
+CREATE INDEX invoices_from_pinch ON invoices (customer_id) WHERE origin = 'pinch' AND NOT is_void;
+CREATE INDEX invoices_by_customer ON invoices (customer_id, is_open, due_date, id);
+CREATE INDEX part_paid_invoices ON invoices (due_date, id) WHERE balance_cents > 0 AND balance_cents < amount_cents;
+CREATE INDEX open_invoices ON invoices (due_date, id) WHERE is_open = TRUE;
+CREATE INDEX invoices_in_doubt ON invoices (customer_id) WHERE doubt_cents > 0;
+-- A voided number can be used again.
+CREATE UNIQUE INDEX invoices_by_number ON invoices (number_key, number, customer_id, (CASE WHEN is_void THEN id ELSE '' END));
+
+CREATE TABLE payments (
+    id TEXT PRIMARY KEY,
+    customer_id TEXT NOT NULL REFERENCES customers,
+    kind TEXT NOT NULL,
+    state TEXT NOT NULL CHECK (
+        state = 'held' OR state = 'unknown' OR state = 'scheduled' OR state = 'processing'
+        OR state = 'approved' OR state = 'settled' OR state = 'dishonoured' OR state = 'cancelled'
+    ),
+    amount_cents INTEGER NOT NULL CHECK (amount_cents > 0),
+    unallocated_cents INTEGER NOT NULL CHECK (unallocated_cents BETWEEN 0 AND amount_cents),
+    refunded_cents INTEGER NOT NULL DEFAULT 0 CHECK (refunded_cents >= 0),
+    set_aside_cents INTEGER NOT NULL DEFAULT 0 CHECK (set_aside_cents >= 0),
+    description TEXT NOT NULL,
+    debit_date TEXT NOT NULL,
+    authority_id TEXT,
+    request_id TEXT REFERENCES requests,
+    plan_id TEXT REFERENCES plans,
+    agent_id TEXT NOT NULL,
+    counted_on TEXT,
+    pinch_id TEXT,
+    dishonour_code TEXT,
+    retry_until INTEGER,
+    settled_on TEXT,
+    cancel_reason TEXT,
+    replaced_by TEXT REFERENCES requests,
+    entry_key TEXT,
+    version INTEGER NOT NULL,
+    created_at INTEGER NOT NULL,
+    received_cents INTEGER NOT NULL DEFAULT 0 CHECK (received_cents BETWEEN 0 AND amount_cents),
+    moved_cents INTEGER NOT NULL DEFAULT 0,
+    refunding_cents INTEGER NOT NULL DEFAULT 0 CHECK (refunding_cents >= 0),
+    counted_cents INTEGER NOT NULL DEFAULT 0 CHECK (counted_cents >= 0),
+    unreversed_cents INTEGER NOT NULL DEFAULT 0 CHECK (unreversed_cents >= 0),
+    origin_id TEXT,
+    lower_to_cents INTEGER CHECK (lower_to_cents BETWEEN 0 AND amount_cents),
+    batch INTEGER NOT NULL DEFAULT 0,
+    is_pending BOOLEAN GENERATED ALWAYS AS (
+        state = 'held' OR state = 'unknown' OR state = 'scheduled' OR state = 'processing' OR retry_until IS NOT NULL
+    ) STORED,
+    -- Collected through SettleMate, and not only recorded here.
+    is_ours BOOLEAN GENERATED ALWAYS AS (kind = 'debit' OR kind = 'realtime' OR kind = 'instalment' OR kind = 'link') STORED,
+    CONSTRAINT no_debit_without_authority CHECK (NOT is_ours OR kind = 'link' OR authority_id IS NOT NULL),
+    CONSTRAINT never_more_than_was_paid CHECK (refunded_cents + moved_cents <= received_cents),
+    -- The authority has to be this customer's own. A merge moves both.
+    FOREIGN KEY (customer_id, authority_id) REFERENCES authorities (customer_id, id) ON UPDATE CASCADE
+);
+INSERT INTO payments (
+    id, customer_id, kind, state, amount_cents, unallocated_cents, refunded_cents, set_aside_cents, description, debit_date,
+    authority_id, request_id, plan_id, agent_id, counted_on, pinch_id, dishonour_code, retry_until, settled_on,
+    cancel_reason, replaced_by, entry_key, version, created_at, received_cents
+)
+SELECT
+    id, customer_id, kind, state, amount_cents, unallocated_cents, refunded_cents, set_aside_cents, description, debit_date,
+    authority_id, request_id, plan_id, agent_id, counted_on, pinch_id, dishonour_code, retry_until, settled_on,
+    cancel_reason, replaced_by, entry_key, version, created_at, refunded_cents
+FROM kept_payments ORDER BY id;
+CREATE UNIQUE INDEX payments_by_pinch_id ON payments (pinch_id) WHERE pinch_id IS NOT NULL;
+CREATE UNIQUE INDEX one_entry_for_a_key ON payments (entry_key) WHERE entry_key IS NOT NULL;
+CREATE INDEX payments_by_request ON payments (request_id, id);
+CREATE INDEX payments_by_customer ON payments (customer_id, is_pending, debit_date, id);
+CREATE INDEX payments_in_excess ON payments (customer_id) WHERE unallocated_cents > 0;
+CREATE INDEX payments_in_flight ON payments (debit_date)
+    WHERE state = 'scheduled' OR state = 'processing' OR state = 'approved';
+CREATE INDEX payments_by_origin ON payments (origin_id) WHERE origin_id IS NOT NULL;
+CREATE INDEX payments_being_refunded ON payments (customer_id) WHERE refunding_cents > 0;
+CREATE INDEX payments_unreversed ON payments (customer_id) WHERE unreversed_cents > 0;
+CREATE INDEX payments_being_replaced ON payments (replaced_by) WHERE replaced_by IS NOT NULL;
+CREATE INDEX bounces_being_retried ON payments (retry_until) WHERE retry_until IS NOT NULL;
+CREATE INDEX transfers_by_date ON payments (debit_date) WHERE kind = 'transfer' OR kind = 'cash' OR kind = 'unidentified';
+
+DROP TABLE kept_invoices;
+DROP TABLE kept_payments;
+DROP INDEX for_rebuilding_1;
+DROP INDEX for_rebuilding_2;
+DROP INDEX for_rebuilding_3;
+
+CREATE TRIGGER invoice_added AFTER INSERT ON invoices WHEN NEW.batch = 0 BEGIN
+    INSERT INTO invoice_totals VALUES (NEW.standing, NEW.due_date, 1, NEW.balance_cents, NEW.collectable_cents)
+    ON CONFLICT (standing, due_date) DO UPDATE SET
+        count = invoice_totals.count + excluded.count,
+        balance_cents = invoice_totals.balance_cents + excluded.balance_cents,
+        collectable_cents = invoice_totals.collectable_cents + excluded.collectable_cents;
+    UPDATE customers SET
+        balance_cents = balance_cents + NEW.balance_cents,
+        collectable_cents = collectable_cents + NEW.collectable_cents
+    WHERE id = NEW.customer_id;
+END;
+
+CREATE TRIGGER invoice_changed AFTER UPDATE ON invoices WHEN (NEW.standing, NEW.due_date, NEW.balance_cents, NEW.customer_id) <> (OLD.standing, OLD.due_date, OLD.balance_cents, OLD.customer_id) BEGIN
+    INSERT INTO invoice_totals VALUES (OLD.standing, OLD.due_date, -1, -OLD.balance_cents, -OLD.collectable_cents)
+    ON CONFLICT (standing, due_date) DO UPDATE SET
+        count = invoice_totals.count + excluded.count,
+        balance_cents = invoice_totals.balance_cents + excluded.balance_cents,
+        collectable_cents = invoice_totals.collectable_cents + excluded.collectable_cents;
+    INSERT INTO invoice_totals VALUES (NEW.standing, NEW.due_date, 1, NEW.balance_cents, NEW.collectable_cents)
+    ON CONFLICT (standing, due_date) DO UPDATE SET
+        count = invoice_totals.count + excluded.count,
+        balance_cents = invoice_totals.balance_cents + excluded.balance_cents,
+        collectable_cents = invoice_totals.collectable_cents + excluded.collectable_cents;
+    UPDATE customers SET
+        balance_cents = balance_cents + NEW.balance_cents - CASE WHEN id = OLD.customer_id THEN OLD.balance_cents ELSE 0 END,
+        collectable_cents = collectable_cents + NEW.collectable_cents
+            - CASE WHEN id = OLD.customer_id THEN OLD.collectable_cents ELSE 0 END
+    WHERE id = NEW.customer_id;
+    UPDATE customers SET
+        balance_cents = balance_cents - OLD.balance_cents, collectable_cents = collectable_cents - OLD.collectable_cents
+    WHERE id = OLD.customer_id AND OLD.customer_id <> NEW.customer_id;
+END;
+
+CREATE TRIGGER invoice_part_covered AFTER UPDATE ON invoices WHEN (NEW.standing, NEW.due_date, NEW.balance_cents, NEW.customer_id) = (OLD.standing, OLD.due_date, OLD.balance_cents, OLD.customer_id) BEGIN
+    UPDATE invoice_totals SET collectable_cents = collectable_cents + NEW.collectable_cents - OLD.collectable_cents
+    WHERE standing = NEW.standing AND due_date = NEW.due_date;
+    UPDATE customers SET collectable_cents = collectable_cents + NEW.collectable_cents - OLD.collectable_cents
+    WHERE id = NEW.customer_id;
+END;
+
+CREATE TRIGGER payment_added AFTER INSERT ON payments WHEN NEW.is_ours BEGIN
+    INSERT INTO payment_totals VALUES (NEW.state, coalesce(NEW.settled_on, ''), NEW.agent_id, 1,
+        NEW.amount_cents - NEW.refunded_cents)
+    ON CONFLICT (state, settled_on, agent_id) DO UPDATE SET
+        count = payment_totals.count + excluded.count,
+        total_cents = payment_totals.total_cents + excluded.total_cents;
+END;
+
+CREATE TRIGGER payment_changed AFTER UPDATE OF state, settled_on, amount_cents, refunded_cents ON payments WHEN NEW.is_ours BEGIN
+    INSERT INTO payment_totals VALUES (OLD.state, coalesce(OLD.settled_on, ''), OLD.agent_id, -1,
+        OLD.refunded_cents - OLD.amount_cents)
+    ON CONFLICT (state, settled_on, agent_id) DO UPDATE SET
+        count = payment_totals.count + excluded.count,
+        total_cents = payment_totals.total_cents + excluded.total_cents;
+    INSERT INTO payment_totals VALUES (NEW.state, coalesce(NEW.settled_on, ''), NEW.agent_id, 1,
+        NEW.amount_cents - NEW.refunded_cents)
+    ON CONFLICT (state, settled_on, agent_id) DO UPDATE SET
+        count = payment_totals.count + excluded.count,
+        total_cents = payment_totals.total_cents + excluded.total_cents;
+END;
+
+-- The ledger. An entry names an invoice or a payment, or both if it allocates one to the other.
+CREATE TABLE entries (
+    customer_id TEXT NOT NULL,
+    id TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    amount_cents INTEGER NOT NULL,
+    invoice_id TEXT,
+    payment_id TEXT,
+    date TEXT NOT NULL,
+    actor TEXT NOT NULL,
+    source TEXT NOT NULL,
+    source_id TEXT,
+    undoes TEXT,
+    note TEXT,
+    -- See the table imported.
+    batch INTEGER NOT NULL DEFAULT 0,
+    created_at INTEGER NOT NULL,
+    PRIMARY KEY (customer_id, id)
+) WITHOUT ROWID;
+
+-- The lines of the questions that are open. An answer is an entry.
+CREATE TABLE question_lines (
+    customer_id TEXT NOT NULL REFERENCES customers,
+    id TEXT PRIMARY KEY,
+    kind TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    statement TEXT NOT NULL,
+    amount_cents INTEGER NOT NULL,
+    doubt_cents INTEGER NOT NULL CHECK (doubt_cents >= 0),
+    as_at TEXT NOT NULL
+);
+CREATE INDEX question_lines_by_customer ON question_lines (customer_id, id);
+
+-- How a customer was known before a change or a merge, which is how a file may go on naming them.
+CREATE TABLE former_names (
+    name_key TEXT NOT NULL,
+    customer_id TEXT NOT NULL REFERENCES customers,
+    email TEXT,
+    mobile TEXT
+);
+CREATE INDEX former_names_by_name ON former_names (name_key);
+CREATE INDEX former_names_by_customer ON former_names (customer_id);
+
+-- Likewise, the number that the accounts have for an invoice that was renumbered here.
+CREATE TABLE former_numbers (
+    invoice_id TEXT PRIMARY KEY REFERENCES invoices,
+    number TEXT NOT NULL
+);
+
+-- What a request with an idempotency key made, where that is not a payment.
+CREATE TABLE created_by_key (
+    key TEXT PRIMARY KEY,
+    fingerprint TEXT NOT NULL,
+    record_id TEXT NOT NULL
+);
+
+ALTER TABLE customers ADD COLUMN is_archived BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE customers ADD COLUMN merged_into TEXT;
+CREATE INDEX archived_customers ON customers (id) WHERE is_archived;
+ALTER TABLE authorities ADD COLUMN giver_id TEXT;
+ALTER TABLE authorities ADD COLUMN pinch_payer_id TEXT;
+ALTER TABLE bank_lines ADD COLUMN recorded_as TEXT;
+CREATE UNIQUE INDEX one_line_for_a_payment ON bank_lines (recorded_as) WHERE recorded_as IS NOT NULL;
+
+CREATE TRIGGER entry_is_never_changed BEFORE UPDATE ON entries BEGIN
+    SELECT RAISE(ABORT, 'the ledger is append-only');
+END;
+-- Those of an import that did not finish were never in it.
+CREATE TRIGGER entry_is_never_deleted BEFORE DELETE ON entries WHEN OLD.batch <= (SELECT shown_batch FROM imported) BEGIN
+    SELECT RAISE(ABORT, 'the ledger is append-only');
+END;
+
+DELETE FROM invoice_totals;
+INSERT INTO invoice_totals
+SELECT standing, due_date, count(*), sum(balance_cents), sum(collectable_cents) FROM invoices
+WHERE batch <= (SELECT shown_batch FROM imported) GROUP BY standing, due_date;
+UPDATE customers SET (balance_cents, collectable_cents) = (
+    SELECT coalesce(sum(balance_cents), 0), coalesce(sum(collectable_cents), 0) FROM invoices
+    WHERE customer_id = customers.id AND batch <= (SELECT shown_batch FROM imported)
+);
+ALTER TABLE credit_notes DROP COLUMN payment_id;
+ALTER TABLE requests DROP COLUMN replaces_id;
