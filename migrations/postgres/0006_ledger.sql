@@ -17,6 +17,7 @@ ALTER TABLE invoices
     ADD COLUMN doubt_cents BIGINT NOT NULL DEFAULT 0 CHECK (doubt_cents >= 0),
     ADD COLUMN stated_total_cents BIGINT,
     ADD COLUMN stated_owing_cents BIGINT,
+    ADD COLUMN net_as_at TEXT COLLATE "C",
     ADD COLUMN stated_customer_id TEXT COLLATE "C",
     ADD COLUMN merged_from TEXT COLLATE "C";
 ALTER TABLE invoices

@@ -33,6 +33,7 @@ CREATE TABLE invoices (
     doubt_cents INTEGER NOT NULL DEFAULT 0 CHECK (doubt_cents >= 0),
     stated_total_cents INTEGER,
     stated_owing_cents INTEGER,
+    net_as_at TEXT,
     stated_customer_id TEXT,
     merged_from TEXT,
     is_void BOOLEAN NOT NULL,

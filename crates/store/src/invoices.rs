@@ -17,7 +17,7 @@ use crate::{Db, Result};
 record!(Invoice => "invoices" {
     id, number, customer_id, description, issued_on, due_date, amount_cents, credited_cents, paid_cents, pending_cents,
     written_off_cents, doubt_cents, is_void, origin, stated_total_cents, stated_owing_cents, stated_customer_id,
-    merged_from, created_at
+    net_as_at, merged_from, created_at
 }, number_key = |invoice: &Invoice| number_key(&invoice.number));
 from_row!(OpenInvoice { id, number, due_date, amount, balance, collectable, is_imported, merged_from });
 from_row!(InvoiceTotals { count, balance_cents, collectable_cents });

@@ -259,7 +259,7 @@ async fn a_report_closes_what_it_no_longer_lists(world: &mut World) {
     let closed = world.import(&later).await.unwrap();
     world.run_jobs().await;
 
-    assert_eq!((closed.closes, closed.tally(List::Unlisted).count, closed.stops), (true, 2, 1));
+    assert_eq!((closed.closes, closed.tally(List::Unlisted).count, closed.tally(List::Debits).count), (true, 2, 1));
     assert_eq!((world.total_owing().await, world.debit_amounts()), (7_000, vec![]));
     assert_eq!(
         (world.alerts().await, world.books_as_at().await.as_str()),

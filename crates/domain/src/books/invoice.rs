@@ -47,6 +47,9 @@ pub struct Invoice {
     pub stated_total_cents: Option<Cents>,
     /// What they last showed as owing.
     pub stated_owing_cents: Option<Cents>,
+    /// The date of the report that brought it in, while no file has given its total. Its amount is then what was left
+    /// to pay on that day.
+    pub net_as_at: Option<Date>,
     /// The other customer that they have it under, until the owner has said what that means.
     pub stated_customer_id: Option<String>,
     /// Whose debt it was, before that customer was merged into this one.
@@ -74,6 +77,7 @@ impl Invoice {
             origin: InvoiceOrigin::Owner,
             stated_total_cents: None,
             stated_owing_cents: None,
+            net_as_at: None,
             stated_customer_id: None,
             merged_from: None,
             created_at: now,

@@ -60,6 +60,11 @@ impl PaymentKind {
         self.entry_kind() == EntryKind::Received
     }
 
+    /// Whether the customer paid the business itself, so that its accounts hear of it as soon as we do.
+    pub fn is_direct(self) -> bool {
+        matches!(self, Self::Transfer | Self::Cash)
+    }
+
     /// Whether it can go to any invoice. A write-off and goodwill are for particular ones.
     pub fn can_move(self) -> bool {
         !matches!(self, Self::WriteOff | Self::Goodwill)

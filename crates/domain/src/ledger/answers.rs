@@ -42,7 +42,7 @@ impl Book<'_> {
                 payment.counted_cents = (payment.counted_cents + explained).min(payment.countable());
             }
             (LineKind::SamePayment, true, _, Ok(at)) => {
-                self.identify(at, amount.min(self.payment(at).uncounted()), |_, _, _| true);
+                self.count_once(at, amount.min(self.payment(at).uncounted()));
             }
             (LineKind::NeverPaid, true, _, Ok(at)) => {
                 let mut left = amount.min(self.payment(at).uncounted());

@@ -29,6 +29,8 @@ pub struct ListedInvoice {
     pub invoice_id: String,
     /// Nothing, if it is void.
     pub total: Cents,
+    /// The file gives only what is owing, and the total is what it is taken to be.
+    pub is_net: bool,
     pub owing: Cents,
     /// If it has moved.
     pub due_date: Option<Date>,
@@ -84,6 +86,7 @@ impl Book<'_> {
             match answers.to(LineKind::LeftOut, &LineKind::LeftOut.line_id(&self.invoice(at).id)) {
                 Some(true) => self.invoice_mut(at).stated_owing_cents = Some(Cents::ZERO),
                 Some(false) => {}
+                None if self.is_paid_by_transfer(at) => self.invoice_mut(at).stated_owing_cents = Some(Cents::ZERO),
                 None => left_out.push(at),
             }
         }
@@ -101,12 +104,20 @@ impl Book<'_> {
         Ok(())
     }
 
+    /// Whether transfers and cash that are recorded here account for all that was owing on it.
+    fn is_paid_by_transfer(&self, at: InvoiceAt) -> bool {
+        let direct = self.payments_on(at, Claim::Paid).into_iter().filter(|&it| self.payment(it).kind.is_direct());
+        let paid: Cents = direct.map(|it| self.share(it, at).min(self.payment(it).uncounted())).sum();
+        self.invoice(at).stated_owing_cents <= Some(paid)
+    }
+
     fn restate_invoice(&mut self, listed: ListedInvoice) -> Result<(), Error> {
         let at = self.find_invoice(&listed.invoice_id)?;
         let invoice = self.invoice_mut(at);
         let (was_paid, is_new_total) = (invoice.stated_paid(), invoice.stated_total_cents != Some(listed.total));
         (invoice.stated_total_cents, invoice.stated_owing_cents) = (Some(listed.total), Some(listed.owing));
         invoice.stated_customer_id = listed.listed_under;
+        invoice.net_as_at.take_if(|_| !listed.is_net);
         let fall = was_paid - invoice.stated_paid();
         if fall.is_positive() {
             self.uncount(&self.invoice(at).customer_id.clone(), Some(at), fall);

@@ -48,6 +48,7 @@ impl Book<'_> {
             self.enter_on_invoice(at, EntryKind::Voided, self.invoice(at).amount_cents);
             self.invoice_mut(at).stated_customer_id = None;
             self.free_excess(at);
+            self.withdraw_carried_goodwill(at);
         }
     }
 
@@ -55,7 +56,7 @@ impl Book<'_> {
     pub(super) fn supersede(&mut self, at: InvoiceAt) {
         let payments = self.payments_on(at, Claim::Paid);
         self.void(at);
-        payments.into_iter().for_each(|payment| self.ask_if_same_payment(payment, self.payment(payment).uncounted()));
+        payments.into_iter().for_each(|payment| self.ask_if_same_payment(payment));
     }
 
     /// Takes off an invoice what it no longer has room for. Write-offs and goodwill go first, and are undone, since

@@ -75,6 +75,8 @@ pub struct CreditNote {
 #[derive(Clone, Debug)]
 pub struct Context {
     pub today: Date,
+    /// The day that imports have brought the books to.
+    pub books_as_at: Date,
     pub now: Timestamp,
     pub actor: String,
     pub source: Source,

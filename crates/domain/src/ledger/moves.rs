@@ -1,5 +1,7 @@
 //! Moving money between invoices, and money or debts between customers.
 
+use std::collections::BTreeSet;
+
 use super::book::{Book, InvoiceAt, PaymentAt};
 use super::{EntryKind, QuestionKind};
 use crate::books::{Claim, Invoice, Payment, PaymentKind};
@@ -48,10 +50,7 @@ impl Book<'_> {
             }
             return Ok(());
         }
-        let moved = self.settled(&customer_id, PaymentKind::Moved, amount, self.context.today, "From another customer");
-        let entry_key = Some(moved.id.clone());
-        let moved = self.add_payment(Payment { origin_id: Some(payment.id), entry_key, ..moved });
-        self.move_back(moved, -amount);
+        let moved = self.move_to_customer(at, &customer_id, amount);
         self.fill(moved, &targets, Invoice::balance);
         Ok(())
     }
@@ -80,39 +79,61 @@ impl Book<'_> {
         }
     }
 
-    /// The debts go to another customer. Money and debits stay with whoever gave them.
+    /// The debts go to another customer, with what the accounts show as paid on them. Any other money, and every debit,
+    /// stays with whoever gave it.
     pub(super) fn readdress(&mut self, invoice_ids: &[String], customer_id: &str) -> Result<(), Error> {
+        let mut customers = BTreeSet::from([customer_id.to_owned()]);
         for at in self.find_invoices(invoice_ids)? {
             self.invoice_mut(at).stated_customer_id = None;
-            if self.invoice(at).customer_id == customer_id {
-                continue;
-            }
-            self.cut_reservations(at, self.invoice(at).pending_cents, false);
-            for payment in self.payments_on(at, Claim::Released) {
-                self.place(payment, at, -self.share(payment, at));
-            }
-            let mut carried: Vec<(PaymentAt, Cents)> = Vec::new();
-            for payment in self.payments_on(at, Claim::Paid) {
-                let share = self.share(payment, at);
-                self.place(payment, at, -share);
-                match self.payment(payment).kind {
-                    PaymentKind::WriteOff | PaymentKind::Goodwill => {
-                        self.take_back(payment, share, "Its invoice was moved")
-                    }
-                    PaymentKind::Unidentified => carried.push((payment, share)),
-                    _ => {}
-                }
-            }
-            self.rehome_invoice(at, customer_id, "The invoice was addressed to another customer");
-            self.invoice_mut(at).merged_from = None;
-            // All that is known of unidentified money is that the accounts have it on this invoice.
-            for (payment, amount) in carried {
-                self.take_back(payment, amount, "Its invoice was moved");
-                self.enter_unidentified(customer_id, amount, self.payment(payment).debit_date);
+            if self.invoice(at).customer_id != customer_id {
+                customers.insert(self.invoice(at).customer_id.clone());
+                self.readdress_invoice(at, customer_id);
             }
         }
-        self.follow_accounts(customer_id);
+        customers.iter().for_each(|id| self.compare_again(id));
         Ok(())
+    }
+
+    fn readdress_invoice(&mut self, at: InvoiceAt, customer_id: &str) {
+        const WHY: &str = "Its invoice went to another customer";
+        self.cut_reservations(at, self.invoice(at).pending_cents, false);
+        for payment in self.payments_on(at, Claim::Released) {
+            self.place(payment, at, -self.share(payment, at));
+        }
+        let mut payments = self.payments_on(at, Claim::Paid);
+        payments.sort_by_key(|&payment| self.payment(payment).uncounted().is_positive());
+        let shares: Vec<(PaymentAt, Cents)> = payments.into_iter().map(|it| (it, self.share(it, at))).collect();
+        shares.iter().for_each(|&(payment, share)| self.place(payment, at, -share));
+        self.rehome_invoice(at, customer_id, "The invoice was addressed to another customer");
+        self.invoice_mut(at).merged_from = None;
+
+        let mut shown = self.invoice(at).stated_paid();
+        for (payment, share) in shares {
+            let before = self.payment(payment).clone();
+            let part = if before.kind.can_move() { shown.take(share) } else { share };
+            if !part.is_positive() {
+                continue;
+            } else if before.is_from_accounts() || !before.kind.can_move() {
+                // The accounts go on showing what they did, which is entered for the new customer.
+                self.take_back(payment, part, WHY);
+            } else {
+                let moved = self.move_to_customer(payment, customer_id, part);
+                self.place(moved, at, part);
+                self.payment_mut(moved).counted_cents = part;
+            }
+            let payment = self.payment_mut(payment);
+            (payment.counted_cents, payment.unreversed_cents) =
+                ((before.counted_cents - part).or_zero(), before.unreversed_cents);
+        }
+    }
+
+    /// Returns the payment that stands for it there.
+    fn move_to_customer(&mut self, at: PaymentAt, customer_id: &str, amount: Cents) -> PaymentAt {
+        let moved = self.settled(customer_id, PaymentKind::Moved, amount, self.context.today, "From another customer");
+        let (origin_id, entry_key) = (Some(self.payment(at).id.clone()), Some(moved.id.clone()));
+        let moved = self.add_payment(Payment { origin_id, entry_key, ..moved });
+        self.move_back(moved, -amount);
+        moved
     }
 
     fn rehome_invoice(&mut self, at: InvoiceAt, customer_id: &str, note: &str) {
@@ -160,7 +181,7 @@ impl Book<'_> {
         }
         allocations.into_iter().for_each(|(payment, invoice, amount)| self.place(payment, invoice, amount));
         self.merge_evidence(from_id, into_id);
-        doubled.into_iter().for_each(|at| self.ask_if_same_payment(at, self.payment(at).uncounted()));
+        doubled.into_iter().for_each(|at| self.ask_if_same_payment(at));
     }
 
     fn merge_evidence(&mut self, from_id: &str, into_id: &str) {

@@ -1,8 +1,11 @@
 //! Money that came another way, credit notes and write-offs, and taking them back.
 
+use jiff::civil::Date;
+
 use super::book::{Book, InvoiceAt, PaymentAt};
 use super::{Entry, EntryKind, LineKind, QuestionLine};
 use crate::books::{Invoice, Payment, PaymentKind, PaymentState};
+use crate::calendar::long_date;
 use crate::{Cents, Error};
 
 impl Book<'_> {
@@ -56,21 +59,22 @@ impl Book<'_> {
             }
             return Ok(());
         }
-        if kind.is_money() {
-            self.set_against_accounts(at, &named, is_from_bank);
+        if is_from_bank {
+            self.replace_unidentified(at, &named);
         }
         if named.is_empty() {
             self.fill(at, &invoices, |it| if it.due_date <= today { it.unreserved() } else { Cents::ZERO });
         }
         self.fill(at, &invoices, Invoice::balance);
+        // One from before a file may be money that the file showed. It counts in full until the owner says so.
+        self.explain_doubt(at);
+        self.ask_if_same_payment(at);
         Ok(())
     }
 
-    /// A payment from before a file may be money that the file showed. A bank line replaces the unidentified money
-    /// that it fits. Where it could be other such money, it counts in full and the owner is asked.
-    fn set_against_accounts(&mut self, at: PaymentAt, named: &[InvoiceAt], is_from_bank: bool) {
-        let Payment { customer_id, debit_date: date, amount_cents: amount, .. } = self.payment(at).clone();
-        let unidentified = self.unidentified_since(at);
+    /// A bank line takes the place of the unidentified money that it fits.
+    fn replace_unidentified(&mut self, at: PaymentAt, named: &[InvoiceAt]) {
+        let (amount, unidentified) = (self.payment(at).amount_cents, self.unidentified_since(at));
         let fits = |book: &Self, payment: PaymentAt, invoice: InvoiceAt| match named {
             [] => book.invoice(invoice).balance().is_positive() || book.share(payment, invoice) == amount,
             named => named.contains(&invoice),
@@ -80,13 +84,8 @@ impl Book<'_> {
             invoices.map(|invoice| self.share(payment, invoice)).chain([self.spare(payment)]).sum()
         };
         let pays_only_those = !named.is_empty() && named.iter().all(|&it| !self.invoice(it).balance().is_positive());
-        if is_from_bank && (unidentified.iter().map(fitting).sum::<Cents>() >= amount || pays_only_those) {
+        if unidentified.iter().map(fitting).sum::<Cents>() >= amount || pays_only_those {
             self.identify(at, amount, fits);
-        }
-        let left = self.payment(at).uncounted();
-        let left = left - self.explain_doubt(&customer_id, date, left);
-        if self.payment(at).counted_cents == Cents::ZERO {
-            self.ask_if_same_payment(at, left);
         }
     }
 
@@ -99,14 +98,29 @@ impl Book<'_> {
         })
     }
 
-    pub(super) fn ask_if_same_payment(&mut self, at: PaymentAt, amount: Cents) {
-        let unidentified = self.unidentified_since(at);
-        let amount = amount.min(unidentified.iter().map(|&it| self.payment(it).value()).sum());
-        let Some(as_at) = unidentified.last().map(|&it| self.payment(it).debit_date) else { return };
-        if amount.is_positive() {
-            let payment = self.payment(at);
-            let statement =
-                format!("Your accounts already showed {}, so it has been counted twice.", payment.in_words());
+    /// The invoices that a payment is on, and that a report brought in without it, if it had been entered by then.
+    fn net_invoices_under(&self, at: PaymentAt) -> Vec<InvoiceAt> {
+        let is_later = |&it: &InvoiceAt| self.invoice(it).net_as_at >= Some(self.payment(at).debit_date);
+        self.invoices_under(at).into_iter().filter(is_later).filter(|&it| self.share(at, it).is_positive()).collect()
+    }
+
+    /// Asks, if the accounts may have allowed for a payment in a way that has been counted here as well.
+    pub(super) fn ask_if_same_payment(&mut self, at: PaymentAt) {
+        let unidentified = self.unidentified_since(at).into_iter().map(|it| self.payment(it));
+        let unidentified = unidentified.map(|it| (it.debit_date, it.value()));
+        let net = self
+            .net_invoices_under(at)
+            .into_iter()
+            .filter_map(|it| Some((self.invoice(it).net_as_at?, self.share(at, it))));
+        let doubles: Vec<(Date, Cents)> = unidentified.chain(net).collect();
+        let payment = self.payment(at);
+        let amount = payment.uncounted().min(doubles.iter().map(|&(_, amount)| amount).sum());
+        if let Some(as_at) = doubles.iter().map(|&(date, _)| date).max().filter(|_| amount.is_positive()) {
+            let statement = format!(
+                "On {}, your accounts had already allowed for {}, so it has been counted twice.",
+                long_date(as_at),
+                payment.in_words()
+            );
             self.ask(QuestionLine::new(
                 LineKind::SamePayment,
                 &payment.customer_id,
@@ -118,13 +132,22 @@ impl Book<'_> {
         }
     }
 
+    /// Counts once up to `amount` of a payment that has been counted twice.
+    pub(super) fn count_once(&mut self, at: PaymentAt, mut amount: Cents) {
+        for invoice in self.net_invoices_under(at) {
+            let part = amount.take(self.share(at, invoice));
+            self.payment_mut(at).counted_cents += part;
+            let raised = self.invoice_mut(invoice);
+            raised.amount_cents += part;
+            raised.stated_total_cents = raised.stated_total_cents.map(|total| total + part);
+            let note = "The report that brought it in had already taken a payment off it".to_owned();
+            self.enter_on_invoice(invoice, EntryKind::Adjusted, part).note = Some(note);
+        }
+        self.identify(at, amount, |_, _, _| true);
+    }
+
     /// Puts up to `amount` of a payment in the place of unidentified money, on the invoices that `fits` allows.
-    pub(super) fn identify(
-        &mut self,
-        at: PaymentAt,
-        mut amount: Cents,
-        fits: impl Fn(&Self, PaymentAt, InvoiceAt) -> bool,
-    ) {
+    fn identify(&mut self, at: PaymentAt, mut amount: Cents, fits: impl Fn(&Self, PaymentAt, InvoiceAt) -> bool) {
         let mut places: Vec<(PaymentAt, Option<InvoiceAt>)> = Vec::new();
         for old in self.unidentified_since(at) {
             let invoices = self.invoices_under(old).into_iter().filter(|&invoice| fits(self, old, invoice));
@@ -164,9 +187,7 @@ impl Book<'_> {
         payment.unreversed_cents = if is_still_paid { Cents::ZERO } else { before.counted_cents };
         was_on.into_iter().for_each(|(invoice, amount)| self.place(at, invoice, amount));
         if before.counted_cents.is_positive() {
-            let left_out = self.left_out(&before.customer_id);
-            self.compare_with_accounts(&before.customer_id, self.context.today, &left_out, Cents::ZERO);
-            self.follow_accounts(&before.customer_id);
+            self.compare_again(&before.customer_id);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Refunds, and what follows when money that was refunded or passed on turns out never to have arrived.
 
-use super::book::{Book, PaymentAt};
+use super::book::{Book, InvoiceAt, PaymentAt};
 use super::{EntryKind, Refund, RefundTerms};
 use crate::books::{Invoice, InvoiceOrigin, Payment, PaymentKind, PaymentState};
 use crate::{Cents, Error};
@@ -115,6 +115,19 @@ impl Book<'_> {
                 self.move_back(moved, -value.take(amount_cents - received_cents));
                 self.restore_carried(moved);
             }
+        }
+    }
+
+    /// Goodwill that stood for a bounced payment's refund goes with its invoice, and the refund is then a debt of its own.
+    pub(super) fn withdraw_carried_goodwill(&mut self, invoice: InvoiceAt) {
+        for credit in self.payments_where(|it| it.kind == PaymentKind::Goodwill && it.moved_cents.is_positive()) {
+            let origin = self.payment(credit).origin_id.as_deref().and_then(|id| self.find_payment(id).ok());
+            let Some(origin) = origin.filter(|_| self.invoices_under(credit).contains(&invoice)) else { continue };
+            let amount = self.payment(credit).moved_cents;
+            self.take_back(credit, amount, "Its invoice was voided");
+            self.move_out(credit, -amount, CARRIED);
+            self.move_out(origin, amount, CARRIED);
+            self.carry_as_debt(origin, amount);
         }
     }
 

@@ -1,8 +1,10 @@
 //! Setting what the accounts show as paid against the receipts that are here.
 //!
 //! A file gives a total, and does not say which payments are in it. Each payment here records how much of it that total
-//! is known to count. Transfers and cash are taken to be in it as soon as there is room. Whether anything else is, only
-//! the owner can say, and until then the smaller amount is collectable. What is left over is an unidentified receipt.
+//! is known to count. A transfer or cash is taken to be in it if the file shows its invoice paid, or just its amount.
+//! Whether anything else is, only the owner can say, and until then the smaller amount is collectable. What is left over is an unidentified receipt.
+
+use std::collections::BTreeMap;
 
 use jiff::civil::Date;
 
@@ -21,10 +23,9 @@ impl Book<'_> {
     /// What the accounts show as paid or credited, beyond what they are known to count.
     fn unexplained(&self, customer_id: &str) -> Cents {
         let invoices = self.invoices_of(customer_id).into_iter().map(|at| self.invoice(at).stated_paid());
-        let notes = self.credit_notes.iter().filter(|note| note.customer_id == customer_id);
         let payments = self.payments_where(|payment| payment.customer_id == customer_id);
         let counted: Cents = payments.into_iter().map(|at| self.payment(at).counted_cents).sum();
-        invoices.chain(notes.map(|note| note.remaining_cents)).sum::<Cents>() - counted
+        invoices.sum::<Cents>() + self.unapplied(customer_id) - counted
     }
 
     /// The accounts show `fall` less as paid, on one invoice or in all. That is first a bounce or a refund that they have
@@ -75,27 +76,52 @@ impl Book<'_> {
             possible -= credit;
             self.enter_from_accounts(customer_id, PaymentKind::Credit, credit, as_at);
         }
-        for at in payments {
-            let presumed = self.presumed(at, as_at);
-            possible -= presumed;
-            self.payment_mut(at).counted_cents += certain.take(presumed);
-            lines.extend(self.uncertain_lines(at, as_at));
+        for (at, shown) in self.shown_in_accounts(customer_id, as_at, certain) {
+            let counted = certain.take(shown);
+            self.payment_mut(at).counted_cents += counted;
+            possible -= counted;
         }
+        lines.extend(payments.into_iter().flat_map(|at| self.uncertain_lines(at, as_at)));
         self.ask_about_total(customer_id, as_at, lines, possible);
     }
 
-    /// How much of a transfer or of cash the accounts may be taken to have. They lack an invoice that only we have.
-    fn presumed(&self, at: PaymentAt, as_at: Date) -> Cents {
-        let payment = self.payment(at);
-        if !matches!(payment.kind, PaymentKind::Transfer | PaymentKind::Cash) || payment.debit_date > as_at {
-            return Cents::ZERO;
+    /// The transfers and cash that the accounts plainly have, and how much of each: those on invoices that they show
+    /// as paid, and any others that come to just the rest of `unexplained`.
+    fn shown_in_accounts(&self, customer_id: &str, as_at: Date, unexplained: Cents) -> Vec<(PaymentAt, Cents)> {
+        // What they show on each invoice, and on none, less the money that they are known to count there.
+        let invoices = self.invoices_of(customer_id).into_iter().map(|at| (Some(at), self.invoice(at).stated_paid()));
+        let mut room: BTreeMap<Option<InvoiceAt>, Cents> =
+            invoices.chain([(None, self.unapplied(customer_id))]).collect();
+        let mut direct: Vec<(PaymentAt, Option<InvoiceAt>, Cents)> = Vec::new();
+        for at in self.payments_where(|it| it.customer_id == customer_id && it.claim() == Claim::Paid) {
+            let (payment, mut counted) = (self.payment(at), self.payment(at).counted_cents);
+            let shares = self.invoices_under(at).into_iter().map(|invoice| (Some(invoice), self.share(at, invoice)));
+            for (place, share) in shares.chain([(None, self.spare(at))]) {
+                let known = counted.take(room.entry(place).or_default().take(share.min(counted)));
+                direct.extend((payment.kind.is_direct() && payment.debit_date <= as_at).then_some((
+                    at,
+                    place,
+                    share - known,
+                )));
+            }
         }
-        (payment.uncounted() - self.on_unlisted_invoices(at)).or_zero()
+        let mut shown: BTreeMap<PaymentAt, Cents> = BTreeMap::new();
+        for (at, place, share) in direct {
+            let so_far = shown.entry(at).or_default();
+            *so_far += room.entry(place).or_default().take(share.min(self.payment(at).uncounted() - *so_far));
+        }
+        let rest = unexplained - shown.values().copied().sum();
+        let lacked = |(&at, &shown): (&PaymentAt, &Cents)| (at, self.payment(at).uncounted() - shown);
+        let mut others: Vec<(PaymentAt, Cents)> = shown.iter().map(lacked).collect();
+        if others.iter().map(|&(_, amount)| amount).sum::<Cents>() != rest {
+            others = Vec::from_iter(others.into_iter().find(|&(_, amount)| amount == rest));
+        }
+        shown.into_iter().chain(others).collect()
     }
 
-    fn on_unlisted_invoices(&self, at: PaymentAt) -> Cents {
-        let unlisted = self.invoices_under(at).into_iter().filter(|&it| self.invoice(it).stated_total_cents.is_none());
-        unlisted.map(|invoice| self.share(at, invoice)).sum()
+    /// The credit notes and overpayments that the accounts have on no invoice.
+    fn unapplied(&self, customer_id: &str) -> Cents {
+        self.credit_notes.iter().filter(|note| note.customer_id == customer_id).map(|note| note.remaining_cents).sum()
     }
 
     /// The invoices that a file left out, and that the owner has yet to answer for.
@@ -120,10 +146,9 @@ impl Book<'_> {
         if payment.is_from_accounts() || payment.debit_date > as_at {
             return Vec::new();
         }
-        let uncounted = match (payment.state, payment.kind) {
+        let uncounted = match payment.state {
             // They may hear of its approval before we do.
-            (PaymentState::Processing, _) => payment.expected() - payment.counted_cents - payment.unreversed_cents,
-            (_, PaymentKind::Transfer | PaymentKind::Cash) => payment.uncounted().min(self.on_unlisted_invoices(at)),
+            PaymentState::Processing => payment.expected() - payment.counted_cents - payment.unreversed_cents,
             _ => payment.uncounted(),
         };
         let part = |amount: Cents| match amount == payment.amount_cents {
@@ -169,13 +194,40 @@ impl Book<'_> {
         (lines, doubt)
     }
 
-    /// Sets a payment of `date` against the doubt that a file left, and returns how much of that it explains.
-    pub(super) fn explain_doubt(&mut self, customer_id: &str, date: Date, amount: Cents) -> Cents {
-        let (lines, mut doubt) = self.take_total_lines(customer_id);
-        let Some(as_at) = lines.first().map(|line| line.as_at) else { return Cents::ZERO };
-        let explained = if date <= as_at { doubt.take(amount) } else { Cents::ZERO };
-        self.ask_about_total(customer_id, as_at, lines, doubt);
-        explained
+    /// Sets a new payment against the doubt that a file left, if it is from before that file. It explains the doubt
+    /// where it pays what is in doubt, or is just that amount. Otherwise it is one more thing to ask about.
+    pub(super) fn explain_doubt(&mut self, at: PaymentAt) {
+        let Payment { customer_id, debit_date, .. } = self.payment(at).clone();
+        let left_out = self.left_out(&customer_id);
+        let (mut lines, mut doubt) = self.take_total_lines(&customer_id);
+        let Some(as_at) = lines.first().map(|line| line.as_at) else { return };
+        if debit_date <= as_at {
+            let in_doubt = |invoice: InvoiceAt| self.share(at, invoice).min(self.invoice(invoice).doubt_cents);
+            let is_plain =
+                |&invoice: &InvoiceAt| left_out.is_empty() && self.invoice(invoice).stated_paid().is_positive();
+            let on_doubt: Cents = self.invoices_under(at).into_iter().filter(is_plain).map(in_doubt).sum();
+            let uncounted = self.payment(at).uncounted();
+            let explained =
+                doubt.take(if left_out.is_empty() && uncounted == doubt { uncounted } else { on_doubt.min(uncounted) });
+            self.payment_mut(at).counted_cents += explained;
+            for invoice in left_out {
+                let owing = self.invoice(invoice).stated_owing_cents.unwrap_or_default();
+                if self.share(at, invoice).min(self.payment(at).uncounted()) >= owing {
+                    self.invoice_mut(invoice).stated_owing_cents = Some(Cents::ZERO);
+                    self.payment_mut(at).counted_cents += doubt.take(owing);
+                    lines.retain(|line| line.subject != self.invoice(invoice).id);
+                }
+            }
+            lines.extend(self.uncertain_lines(at, as_at));
+        }
+        self.ask_about_total(&customer_id, as_at, lines, doubt);
+    }
+
+    /// Compares again after a change here to what the accounts were known to count.
+    pub(super) fn compare_again(&mut self, customer_id: &str) {
+        let left_out = self.left_out(customer_id);
+        self.compare_with_accounts(customer_id, self.context.books_as_at, &left_out, Cents::ZERO);
+        self.follow_accounts(customer_id);
     }
 
     /// Money that the accounts took off and have put back is not new.

@@ -1,7 +1,8 @@
 //! Seeded properties of the pure rules.
 
-#![allow(clippy::indexing_slicing, clippy::unwrap_used)]
+#![allow(clippy::indexing_slicing, clippy::string_slice, clippy::unwrap_used)]
 
 mod chase;
 mod contact;
+mod ledger;
 mod money;

@@ -7,7 +7,9 @@ use proptest::test_runner::RngSeed;
 use serde_json::json;
 use settlemate_domain::books::{Allocation, Authority, Customer};
 use settlemate_domain::calendar::add_days;
-use settlemate_domain::decision::{Account, Ask, AskKind, LaterDebit, OpenInvoice, check_account, exceeded_limits};
+use settlemate_domain::decision::{
+    Account, Ask, AskKind, Consent, LaterDebit, OpenInvoice, check_account, exceeded_limits,
+};
 use settlemate_domain::fields::{Kind, arguments, optional, read, summarise};
 use settlemate_domain::grant::Spend;
 use settlemate_domain::schedule::{Debit, Frequency, instalments};
@@ -83,28 +85,31 @@ proptest! {
         let invoice = |(index, (free, waiting)): (usize, &(i64, i64))| OpenInvoice {
             id: index.to_string(), number: index.to_string(), due_date: TODAY,
             amount: Cents(free + waiting), balance: Cents(free + waiting), collectable: Cents(*free),
+            is_imported: false, merged_from: None,
         };
         let invoices: Vec<OpenInvoice> = parts.iter().enumerate().map(invoice).collect();
         let debit = |invoice: &OpenInvoice| {
             let amount = invoice.balance - invoice.collectable;
             let allocations = vec![Allocation { invoice_id: invoice.id.clone(), amount_cents: amount }];
-            amount.is_positive().then(|| LaterDebit { payment_id: invoice.id.clone(), amount, allocations })
+            amount.is_positive().then(|| LaterDebit { payment_id: invoice.id.clone(), date: TODAY, amount, allocations })
         };
         let later_debits: Vec<LaterDebit> = invoices.iter().filter_map(debit).collect();
         let (customer, authority) = customer_and_authority();
         let account = Account {
             customer: &customer, invoices: &invoices, later_debits: &later_debits, live_plan_id: None,
-            authorities: &[authority], credit: Cents::ZERO,
+            authorities: &[authority], credit: Cents::ZERO, consent: Consent::Agreed,
         };
         let free: i64 = parts.iter().map(|(free, _)| free).sum();
-        let could_fit = amount <= free || parts.iter().any(|(_, waiting)| (*waiting..=free + waiting).contains(&amount));
+        let sums = parts.iter().fold(vec![0], |sums, (_, waiting)| sums.iter().flat_map(|sum| [*sum, sum + waiting]).collect());
+        let could_fit = sums.iter().any(|waiting| (*waiting..=free + waiting).contains(&amount));
 
         let decided = check_account(&account, &ask(AskKind::Charge, &[amount]), TODAY);
 
         prop_assert_eq!(decided.is_ok(), could_fit);
         if let Ok(clearance) = decided {
             let taken: Cents = clearance.allocations.iter().map(|allocation| allocation.amount_cents).sum();
-            prop_assert_eq!(taken + clearance.replaces.map_or(Cents::ZERO, |debit| debit.amount), Cents(amount));
+            prop_assert_eq!(taken + clearance.replaces.iter().map(|debit| debit.amount).sum(), Cents(amount));
+            prop_assert_eq!(clearance.replaces.is_empty(), amount <= free);
             for allocation in &clearance.allocations {
                 prop_assert!(allocation.amount_cents <= invoices[allocation.invoice_id.parse::<usize>().unwrap()].collectable);
             }

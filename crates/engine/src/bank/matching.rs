@@ -8,11 +8,15 @@ use settlemate_domain::books::{BankLine, BankLineState as State, Payment, Paymen
 use settlemate_domain::calendar::days_between;
 use settlemate_store::{Matchable, Unidentified};
 
-use super::text::{Named, is_bare_deposit, is_digits, kept_part, name_words, names, number_key, words};
+use super::text::{
+    Named, is_bare_deposit, is_digits, kept_part, mentions_deposit, name_words, names, number_key, words,
+};
 
 /// The most days between a payout, or a transfer that the owner typed in, and its line on a statement.
 pub(super) const DAYS_APART: i16 = 7;
 pub(super) const BANKED_WITHIN_DAYS: i64 = 30;
+/// Less than a week, so that a weekly payment is never taken for the one before.
+const CLEARS_WITHIN_DAYS: i64 = 5;
 /// Every combination of this many of a customer's oldest invoices is tried against an amount.
 const COMBINED: usize = 12;
 /// The most words in an invoice number, as in `INV-2027-A-14`.
@@ -63,11 +67,12 @@ fn is_near(first: Date, second: Date) -> bool {
     days_between(first, second).abs() <= DAYS_APART.into()
 }
 
-/// Whether a line is for the amount of a payment that the owner recorded, and about its date. A cheque can wait.
+/// Whether a line is for the amount of a payment that the owner recorded, and about its date. It may have been recorded
+/// late, and cash or a cheque may have been banked late.
 pub(super) fn could_be(payment: &Payment, line: &BankLine) -> bool {
-    let is_banked_late = payment.kind == PaymentKind::Cash
-        && (0..=BANKED_WITHIN_DAYS).contains(&days_between(payment.debit_date, line.date));
-    payment.amount_cents == line.amount_cents && (is_near(payment.debit_date, line.date) || is_banked_late)
+    let is_banked = payment.kind == PaymentKind::Cash && mentions_deposit(&line.description);
+    let days = -i64::from(DAYS_APART)..=if is_banked { BANKED_WITHIN_DAYS } else { CLEARS_WITHIN_DAYS };
+    payment.amount_cents == line.amount_cents && days.contains(&days_between(payment.debit_date, line.date))
 }
 
 /// One invoice; or else the first few in a row; or else any of the first.
@@ -320,10 +325,18 @@ impl Matcher {
         let issued: Vec<usize> = theirs.filter(was_issued).map(|(index, _)| index).collect();
         let (mut shown, spare) = self.shown(line, customer_id, &issued);
         shown.reverse();
+        // Someone who pays the same each month has many paid invoices that fit. Only the latest can come before an open one.
+        let exact = self.adding_up_to(&open, amount);
+        let is_paid_alike =
+            |(_, it): &(usize, &Matchable)| it.amount_cents == amount && !it.balance_cents.is_positive();
+        let latest = self.each(&issued).filter(is_paid_alike).map(|(index, _)| index).last();
+        if let Some(latest) = latest.filter(|_| exact.is_some()) {
+            shown.retain(|&(index, _)| index >= latest);
+        }
         if let Some(paid) = adding_up(&shown, amount).or_else(|| adding_up(&shown, amount - spare)) {
             return recorded(7, paid);
         }
-        if let Some(exact) = self.adding_up_to(&open, amount) {
+        if let Some(exact) = exact {
             let why = format!("The name agrees, and the amount is that of {}.", self.listed(&exact));
             return found(6, State::Likely, exact, why);
         }

@@ -14,9 +14,14 @@ pub(super) fn words(text: &str) -> Vec<String> {
     runs.filter(|run| run.iter().all(|character| character.is_alphanumeric())).map(String::from_iter).collect()
 }
 
+const DEPOSIT: [&str; 6] = ["cash", "cheque", "cheques", "chq", "dep", "deposit"];
+
+pub(super) fn mentions_deposit(text: &str) -> bool {
+    words(text).iter().any(|word| DEPOSIT.contains(&word.as_str()))
+}
+
 /// Whether it says that cash or a cheque was banked, and names no one.
 pub(super) fn is_bare_deposit(text: &str) -> bool {
-    const DEPOSIT: [&str; 6] = ["cash", "cheque", "cheques", "chq", "dep", "deposit"];
     const BANKING: [&str; 10] = ["at", "atm", "branch", "counter", "credit", "no", "number", "quick", "ref", "teller"];
     let mut words = words(text);
     words.retain(|word| !is_digits(word) && !BANKING.contains(&word.as_str()));

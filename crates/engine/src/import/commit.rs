@@ -33,8 +33,13 @@ pub(super) async fn apply(tx: &mut Tx, export: &Export, plan: &Plan, staged: &St
     .await?;
     tx.add_batch_totals(&staged.totals).await?;
 
-    let mut cuts = settle_identities(tx, export, plan, &staged.origin).await?;
-    cuts.extend(post_extracts(tx, plan, &staged.origin).await?);
+    settle_identities(tx, export, plan, &staged.origin).await?;
+    let mut cuts = post_extracts(tx, plan, &staged.origin).await?;
+    // After the file's amounts, so that what it shows as paid on an invoice goes with it.
+    for ((from, to), invoice_ids) in &plan.readdressed {
+        let event = Event::Readdressed { invoice_ids: invoice_ids.clone(), customer_id: plan.merged(to).to_owned() };
+        cuts.extend(ledger::post(tx, &staged.origin, plan.merged(from), event).await?.debit_cuts);
+    }
     crate::shared_pinch::void_superseded(tx).await?;
     crate::bank::match_again(tx).await?;
     if let Some(day) = plan.day {
@@ -67,7 +72,7 @@ async fn refuse_twins(tx: &mut Tx, export: &Export, plan: &Plan, staged: &Staged
     })
 }
 
-async fn settle_identities(tx: &mut Tx, export: &Export, plan: &Plan, origin: &Origin) -> Result<Vec<DebitCut>> {
+async fn settle_identities(tx: &mut Tx, export: &Export, plan: &Plan, origin: &Origin) -> Result<()> {
     for (planned, after) in &plan.updated {
         // The owner may have changed them since the plan was made, and that stands.
         let now = present(tx.customer(&planned.id).await?)?;
@@ -88,16 +93,11 @@ async fn settle_identities(tx: &mut Tx, export: &Export, plan: &Plan, origin: &O
         let known = with_blanks_filled(new_customer(&theirs.name, tx.now()), theirs);
         tx.remember_name(&known, customer_id).await?;
     }
-    let mut cuts: Vec<DebitCut> = Vec::new();
-    for ((from, to), invoice_ids) in &plan.readdressed {
-        let event = Event::Readdressed { invoice_ids: invoice_ids.clone(), customer_id: to.clone() };
-        cuts.extend(ledger::post(tx, origin, from, event).await?.debit_cuts);
-    }
     for (from, into) in &plan.merges {
         let (from, into) = (present(tx.customer(from).await?)?, present(tx.customer(into).await?)?);
         ledger::merge(tx, origin, &from, &into, false).await?;
     }
-    Ok(cuts)
+    Ok(())
 }
 
 /// Payments may have come and gone since the plan was made, so each account is read again. Anyone with credit or a

@@ -88,7 +88,9 @@ impl Planner<'_> {
         let candidates = |theirs: &importer::Customer| {
             let mut found = Candidates::default();
             for KnownAs { email, mobile, customer, .. } in by_name.get(&name_key(&theirs.name)).into_iter().flatten() {
-                match agree(email.as_deref(), mobile.as_deref(), theirs) {
+                // A former name with no details of its own is no more than the customer's present ones allow.
+                let present = || agree(customer.email.as_deref(), customer.mobile.as_deref(), theirs);
+                match agree(email.as_deref(), mobile.as_deref(), theirs).or_else(present) {
                     Some(false) => found.others.push(customer.clone()),
                     agrees => {
                         found.possible.entry(customer.id.clone()).or_insert((customer.clone(), false)).1 |=
@@ -198,7 +200,7 @@ impl Planner<'_> {
                     Some(false) => {
                         let to = self.need(index)?;
                         self.plan.readdressed.entry((id.clone(), to)).or_default().extend(holding.ids);
-                        (other, None)
+                        (id.clone(), None)
                     }
                     None => {
                         lines.push((index, line));

@@ -1,6 +1,6 @@
 //! After an import: each customer whose balance here is not the file's, and why; and those who cannot be reached.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use settlemate_domain::Cents;
 use settlemate_domain::ledger::{Accounts, Cause, causes};
@@ -32,9 +32,17 @@ fn filed<'a>(export: &'a Export, plan: &'a Plan) -> Result<BTreeMap<&'a str, Fil
     for (contact, theirs) in plan.contacts.iter().zip(&export.customers) {
         filed.entry(&contact.id).or_default().name = &theirs.name;
     }
+    let readdressed: HashSet<&String> = plan.readdressed.values().flatten().collect();
     for (index, (row, found)) in export.invoices.iter().zip(&plan.found).enumerate() {
         let listed_under = &present(plan.contacts.get(row.customer))?.id;
-        let theirs = filed.entry(found.as_ref().map_or(listed_under, |(_, customer_id)| customer_id)).or_default();
+        let theirs = filed
+            .entry(
+                found
+                    .as_ref()
+                    .filter(|(id, _)| !readdressed.contains(id))
+                    .map_or(listed_under, |(_, customer_id)| customer_id),
+            )
+            .or_default();
         if plan.held.binary_search(&index).is_ok() {
             theirs.held += row.owing;
         } else {

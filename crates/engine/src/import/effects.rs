@@ -26,14 +26,14 @@ impl Planner<'_> {
     /// Lists each invoice that changes, the debits that are stopped or lowered, and the questions that are left.
     pub(super) async fn rehearse(&mut self) -> Result<()> {
         // The accounts are not yet as these answers will leave them. The preview that asked them is what is shown.
-        if !self.plan.merges.is_empty() || !self.plan.readdressed.is_empty() {
+        if !self.plan.merges.is_empty() {
             return Ok(());
         }
         let mut staged: HashMap<String, Vec<Invoice>> = HashMap::new();
         for theirs in self.plan.staged.iter().filter_map(|&index| self.export.invoices.get(index)) {
             let id = &present(self.plan.contacts.get(theirs.customer))?.id;
             if self.plan.extracts.contains_key(id) {
-                staged.entry(id.clone()).or_default().push(new_invoice(theirs, id, self.head.moment));
+                staged.entry(id.clone()).or_default().push(new_invoice(theirs, id, self.head.moment, self.as_at()));
             }
         }
         let (ids, origin): (Vec<String>, Origin) =

@@ -25,6 +25,9 @@ pub(super) struct Found {
     /// Its total and what was owing, when a file last listed it.
     pub stated: Option<(Cents, Cents)>,
     pub stated_customer_id: Option<String>,
+    pub is_net: bool,
+    /// The id and the customer of the invoice that the accounts had this number on, until it was voided here.
+    pub void_twin: Option<(String, String)>,
 }
 
 impl From<&Invoice> for Found {
@@ -37,6 +40,8 @@ impl From<&Invoice> for Found {
             is_void: invoice.is_void,
             stated: invoice.stated_total_cents.zip(invoice.stated_owing_cents),
             stated_customer_id: invoice.stated_customer_id.clone(),
+            is_net: invoice.net_as_at.is_some(),
+            void_twin: None,
         }
     }
 }
@@ -75,7 +80,17 @@ impl Planner<'_> {
             for theirs in batch {
                 let alike = alike.get(&number_key(&theirs.number)).map_or(&[][..], Vec::as_slice);
                 let ours = same_invoice(theirs, present(candidates.get(theirs.customer))?, alike, &claims);
-                found.push(ours.filter(|ours| seen.insert(ours.id.clone())).map(Found::from));
+                let is_twin = |it: &&Invoice| {
+                    it.is_void && it.stated_paid().is_positive() && it.number.eq_ignore_ascii_case(&theirs.number)
+                };
+                let twin = alike
+                    .iter()
+                    .find(is_twin)
+                    .filter(|_| ours.is_some_and(|it| !it.is_void && it.stated_total_cents.is_none()));
+                let void_twin = twin.map(|twin| (twin.id.clone(), twin.customer_id.clone()));
+                found.push(
+                    ours.filter(|ours| seen.insert(ours.id.clone())).map(|ours| Found { void_twin, ..ours.into() }),
+                );
             }
         }
         Ok(found)

@@ -18,14 +18,23 @@ use crate::Result;
 use crate::ledger::present;
 
 /// The invoice's total in the accounts, and what is owing. A report gives only the second, so the total stays as it was
-/// unless more than that is owing.
+/// unless more than that is owing, or the change is just the one that was made here.
 fn stated(theirs: &importer::Invoice, ours: &Found) -> (Cents, Cents) {
     let total = match theirs {
         importer::Invoice { is_void: true, .. } => Cents::ZERO,
         importer::Invoice { total_is_stated: true, total, .. } => *total,
-        importer::Invoice { owing, .. } => ours.stated.map_or(ours.amount, |(total, _)| total).max(*owing),
+        importer::Invoice { owing, .. } => match ours.stated {
+            Some((total, was_owing)) if *owing - was_owing != ours.amount - total => total.max(*owing),
+            _ => ours.amount.max(*owing),
+        },
     };
     (total, theirs.owing)
+}
+
+/// A row that owes nothing. With a total of nothing, it is void.
+fn closed(invoice_id: &str, total: Cents) -> ListedInvoice {
+    let invoice_id = invoice_id.to_owned();
+    ListedInvoice { invoice_id, total, is_net: true, owing: Cents::ZERO, due_date: None, listed_under: None }
 }
 
 /// The accounts had voided it, and now list its number again.
@@ -77,7 +86,18 @@ impl<'a> Planner<'a> {
                 identity.map_or((&ours.customer_id, None), |(owner, other)| (owner, other.clone()));
             let (owner, (total, owing)) = (self.plan.merged(owner).to_owned(), stated(theirs, &ours));
             let due_date = Some(theirs.due).filter(|&due| due > ours.due_date && !theirs.due_is_assumed);
-            let row = ListedInvoice { invoice_id: ours.id.clone(), total, owing, due_date, listed_under };
+            let row = ListedInvoice {
+                invoice_id: ours.id.clone(),
+                total,
+                is_net: !theirs.total_is_stated,
+                owing,
+                due_date,
+                listed_under,
+            };
+            if let Some((id, customer_id)) = &ours.void_twin {
+                let customer_id = self.plan.merged(customer_id).to_owned();
+                self.extract(&customer_id).invoices.push(closed(id, Cents::ZERO));
+            }
             self.restate(self.subject(theirs.line, &theirs.number, theirs.customer), &ours, &owner, row, age);
             listed.insert(ours.id.clone());
             self.plan.found.push(Some((ours.id, owner)));
@@ -88,7 +108,9 @@ impl<'a> Planner<'a> {
 
     fn restate(&mut self, subject: Subject<'a>, ours: &Found, owner: &str, row: ListedInvoice, age: Age) {
         let (was_total, was_owing) = ours.stated.unwrap_or((ours.amount, ours.amount));
-        let is_as_before = ours.stated == Some((row.total, row.owing)) && ours.stated_customer_id == row.listed_under;
+        let is_as_before = ours.stated == Some((row.total, row.owing))
+            && ours.stated_customer_id == row.listed_under
+            && (row.is_net || !ours.is_net);
         if ours.is_void && row.owing.is_positive() {
             return self.preview.add(List::Skipped, subject, Cents::ZERO, || "It was voided here.".to_owned());
         }
@@ -130,7 +152,7 @@ impl<'a> Planner<'a> {
         let customer_id = self.need(theirs.customer)?;
         let is_paid_towards = theirs.owing < theirs.total && !theirs.is_void;
         if is_paid_towards && !present(self.plan.contacts.get(theirs.customer))?.is_new {
-            let invoice = new_invoice(theirs, &customer_id, self.head.moment);
+            let invoice = new_invoice(theirs, &customer_id, self.head.moment, self.as_at());
             self.extract(&customer_id).new_invoices.push(invoice);
         } else {
             self.plan.staged.push(index);
@@ -164,15 +186,8 @@ impl<'a> Planner<'a> {
                     continue;
                 };
                 let total = ours.stated_total_cents.filter(|_| row.why != Why::Void).unwrap_or_default();
-                let closed = ListedInvoice {
-                    invoice_id: ours.id.clone(),
-                    total,
-                    owing: Cents::ZERO,
-                    due_date: None,
-                    listed_under: None,
-                };
                 let owner = self.plan.merged(&ours.customer_id).to_owned();
-                self.restate(subject, &ours.into(), &owner, closed, age);
+                self.restate(subject, &ours.into(), &owner, closed(&ours.id, total), age);
                 listed.insert(ours.id.clone());
             }
         }

@@ -76,7 +76,7 @@ pub(super) struct Planner<'a> {
 }
 
 /// The invoice that a row stands for, with what the row states of it.
-pub(super) fn new_invoice(theirs: &importer::Invoice, customer_id: &str, moment: Moment) -> Invoice {
+pub(super) fn new_invoice(theirs: &importer::Invoice, customer_id: &str, moment: Moment, as_at: Date) -> Invoice {
     let invoice = NewInvoice {
         customer_id,
         number: Some(&theirs.number),
@@ -90,6 +90,7 @@ pub(super) fn new_invoice(theirs: &importer::Invoice, customer_id: &str, moment:
         is_void: theirs.is_void,
         stated_total_cents: Some(if theirs.is_void { theirs.owing } else { theirs.total }),
         stated_owing_cents: Some(theirs.owing),
+        net_as_at: (!theirs.total_is_stated).then_some(as_at),
         ..invoice.issued(moment)
     }
 }
@@ -134,11 +135,12 @@ impl<'a> Planner<'a> {
         self.preview.summary.warnings.extend(age.warning());
         let listed = self.plan_invoices(ours, &identities, age).await?;
         let unlisted_credits = self.plan_credits(age).await?;
-        self.plan.day = self.evidence.day(age, self.decisions.is_current, today);
+        let covers_all = matches!(age, Age::Before(_)) || self.plan_unlisted(&listed, unlisted_credits).await?;
+        self.plan.day = self
+            .evidence
+            .day(age, self.decisions.is_current, today)
+            .filter(|_| covers_all || self.decisions.is_current);
         self.plan.newest_invoice = self.evidence.newest_invoice;
-        if !matches!(age, Age::Before(_)) {
-            self.plan_unlisted(&listed, unlisted_credits).await?;
-        }
         self.ask_again(&listed).await?;
 
         let summary = &mut self.preview.summary;

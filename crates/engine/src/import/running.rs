@@ -283,7 +283,7 @@ impl Run<'_> {
         }
         drop(plan);
         let (decided, plan) = self.engine.plan_import(export, decisions).await?;
-        let is_rehearsed = plan.merges.is_empty() && plan.readdressed.is_empty();
+        let is_rehearsed = plan.merges.is_empty();
         let tallies = if is_rehearsed { &decided.summary.tallies } else { &preview.summary.tallies }.clone();
         let summary = Summary { tallies, seal: shown.seal, ..decided.summary };
         let preview = Preview { summary, lines: if is_rehearsed { decided.lines } else { preview.lines } };

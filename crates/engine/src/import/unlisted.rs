@@ -26,13 +26,23 @@ impl Planner<'_> {
         matches!(self.export.contents, Contents::OpenItems { .. }) || (self.evidence.overlaps && !has_closed)
     }
 
-    pub(super) async fn plan_unlisted(&mut self, listed: &HashSet<String>, credits: Vec<CreditNote>) -> Result<()> {
-        let invoices = if self.lists_only_unpaid() { self.unlisted_invoices(listed).await? } else { return Ok(()) };
+    /// Returns whether the file bears on every unpaid invoice, as it must to say how old the books are.
+    pub(super) async fn plan_unlisted(&mut self, listed: &HashSet<String>, credits: Vec<CreditNote>) -> Result<bool> {
+        let invoices = self.unlisted_invoices(listed).await?;
+        if !self.lists_only_unpaid() {
+            let unpaid = invoices.iter().filter(|invoice| invoice.balance().is_positive()).count();
+            let warning = format!(
+                "This file says nothing of {} here, so it does not bring the books up to date.",
+                counted(unpaid, "unpaid invoice")
+            );
+            self.preview.summary.warnings.extend((unpaid > 0).then_some(warning));
+            return Ok(unpaid == 0);
+        }
         let ids =
             invoices.iter().map(|it| it.customer_id.as_str()).chain(credits.iter().map(|it| it.customer_id.as_str()));
         let customers = self.db.customers_by_id(&Vec::from_iter(ids.collect::<HashSet<&str>>())).await?;
         if customers.is_empty() {
-            return Ok(());
+            return Ok(true);
         }
         let doubt = self.doubt(listed.len(), invoices.len(), customers.len());
         let closes = self.decisions.closes.or(doubt.is_none().then_some(true));
@@ -68,7 +78,7 @@ impl Planner<'_> {
                 });
             }
         }
-        Ok(())
+        Ok(true)
     }
 
     /// Only those that the accounts last showed as owing, and that were issued in time to be in this file.

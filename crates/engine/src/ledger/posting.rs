@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use jiff::{SignedDuration, Timestamp};
 use settlemate_domain::audit::{PINCH, SYSTEM};
 use settlemate_domain::books::{AlertKind, Claim, Payment, PaymentState};
 use settlemate_domain::ledger::{self, Accounts, Change, Context, Event, Posting, Source};
@@ -46,7 +47,10 @@ impl Origin {
     pub fn context(&self, head: &Head) -> Context {
         let Self { actor, source, source_id } = self.clone();
         let id_seed = new_id("").split_off(1);
-        Context { today: head.moment.today, now: head.moment.now, actor, source, source_id, id_seed }
+        // A report counts from the end of its day, which is the first instant of the next.
+        let imported_on = |at: Timestamp| head.zone.to_datetime(at - SignedDuration::from_millis(1)).date();
+        let books_as_at = head.business.imported_at.map_or(head.moment.today, imported_on);
+        Context { today: head.moment.today, books_as_at, now: head.moment.now, actor, source, source_id, id_seed }
     }
 }
 

@@ -4,6 +4,7 @@ use jiff::SignedDuration;
 use settlemate_domain::approval::Approval;
 use settlemate_domain::books::{Allocation, Customer, InvoiceOrigin, Payment, PaymentKind, Plan, PlanState, allocate};
 use settlemate_domain::calendar::long_date;
+use settlemate_domain::chase::Channel;
 use settlemate_domain::decision::{
     Account, AskKind, Clearance, Consent, check_account, check_freshness, exceeded_limits,
 };
@@ -130,7 +131,9 @@ async fn decide(
     let consent = match actor {
         Actor::OnCall(_) | Actor::DemoCall(_) | Actor::Customer(_) => Consent::Agreed,
         _ if instruction.is_agreed => Consent::Agreed,
-        _ if !later_debits.is_empty() && customer.email.is_some() && tx.chasing().await?.has_mail => Consent::ByNotice,
+        _ if !later_debits.is_empty() && ask.kind != AskKind::Charge && can_be_emailed(tx, &customer.id).await? => {
+            Consent::ByNotice
+        }
         _ => Consent::None,
     };
     let account = Account {
@@ -158,6 +161,11 @@ async fn decide(
         (false, _) => {}
     }
     Ok(Ok(Receipt { order, is_repeat: false }))
+}
+
+async fn can_be_emailed(tx: &mut Tx, customer_id: &str) -> Result<bool> {
+    let moment = tx.head().moment;
+    Ok(tx.chasing().await?.has_mail && tx.debtor(customer_id, moment).await?.address(Channel::Email).is_some())
 }
 
 /// Money of the customer's, received or on its way, that no invoice has room for.

@@ -56,16 +56,16 @@ impl Tx {
 
     async fn change_invoices(&mut self, changes: &[Change<Invoice>]) -> Result<()> {
         let amounts = (
-            "WITH new (invoice_id, amount, void, paid, credited, written_off, pending, doubt, total, owing, listed_under) AS (",
+            "WITH new (invoice_id, amount, void, paid, credited, written_off, pending, doubt, total, owing, listed_under, net) AS (",
             ") UPDATE invoices SET amount_cents = amount, is_void = void, paid_cents = paid, credited_cents = credited,
                 written_off_cents = written_off, pending_cents = pending, doubt_cents = doubt, stated_total_cents = total,
-                stated_owing_cents = owing, stated_customer_id = listed_under
+                stated_owing_cents = owing, stated_customer_id = listed_under, net_as_at = net
              FROM new WHERE id = invoice_id",
         );
         self.change_many(amounts, &changed(changes, |invoice| invoice), |sql: Sql, it| {
             let sql = sql.bind(&it.id).and(it.amount_cents).and(it.is_void).and(it.paid_cents).and(it.credited_cents);
             let sql = sql.and(it.written_off_cents).and(it.pending_cents).and(it.doubt_cents);
-            sql.and(it.stated_total_cents).and(it.stated_owing_cents).and(&it.stated_customer_id)
+            sql.and(it.stated_total_cents).and(it.stated_owing_cents).and(&it.stated_customer_id).and(it.net_as_at)
         })
         .await?;
         // Apart, because these seldom change, and setting one rewrites every index that holds it.

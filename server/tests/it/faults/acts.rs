@@ -8,7 +8,7 @@ use settlemate_engine::Actor;
 use settlemate_engine::import::Decisions;
 use settlemate_simulator::Card;
 
-use super::model::{self, Ask, DEBIT_STEP, Habit};
+use super::model::{self, Ask};
 use super::run::Run;
 use crate::support::exports::reading;
 use crate::support::*;
@@ -39,7 +39,9 @@ pub enum Act {
         number: usize,
     },
     Void {
+        customer: usize,
         invoice_id: String,
+        cents: i64,
     },
     Transfer {
         customer: usize,
@@ -209,11 +211,12 @@ impl Run {
                 let invoice = self.insist("raise an invoice", engine.raise_invoice(OWNER, &asked)).await?;
                 let customer = &mut self.model.borrow_mut().customers[customer];
                 customer.billed += cents;
-                customer.invoice_ids.push(invoice.invoice_id);
+                customer.invoices.push((invoice.invoice_id, cents));
             }
-            Act::Void { ref invoice_id } => {
+            Act::Void { customer, ref invoice_id, cents } => {
                 let asked = arguments(json!({ "invoiceId": invoice_id }));
                 self.insist("void an invoice", engine.void_invoice(OWNER, &asked)).await?;
+                self.model.borrow_mut().customers[customer].voided += cents;
             }
             Act::Transfer { customer, cents, number } => {
                 let asked = arguments(json!({
@@ -270,7 +273,8 @@ impl Run {
                 self.model.borrow_mut().agents[agent].paused = model::Switch { is_on, is_changing: false };
             }
             Act::Import { ref csv, ref transfers } => {
-                let import = engine.import(OWNER, reading(csv), Decisions::default(), |_| ());
+                let import =
+                    engine.import(OWNER, reading(csv), Decisions { is_current: true, ..Decisions::default() }, |_| ());
                 // A jump of the clock can make an import seem to have died.
                 let is_done = self.call("import", import).await?.is_some();
                 let mut model = self.model.borrow_mut();
@@ -289,17 +293,14 @@ impl Run {
 
     async fn new_ask(&self, collect: &Collect) -> Result<usize, NoAnswer> {
         let Collect { agent, customer, tool, instalments, .. } = *collect;
-        let mut total = match collect.amount {
+        let total = match collect.amount {
             Amount::Cents(cents) => cents,
             Amount::Balance => self.account(customer).await?.customer.balance_cents.0,
             Amount::Collectable => self.account(customer).await?.customer.collectable_cents.0,
             Amount::Overdue => self.account(customer).await?.overdue_cents.0,
         };
         let mut model = self.model.borrow_mut();
-        if model.customers[customer].habit == Habit::Imported {
-            total -= total % DEBIT_STEP;
-        }
-        let (number, total) = (model.asks.len(), if total < 300 { DEBIT_STEP } else { total });
+        let (number, total) = (model.asks.len(), total.max(300));
         let date = add_days(self.today(), collect.days_ahead);
         let mut asked = match tool {
             Tool::CreatePaymentPlan => {
@@ -311,6 +312,7 @@ impl Run {
         };
         asked["payerId"] = json!(model.customers[customer].id);
         asked["description"] = json!(format!("{} {}", model::label(number), collect.fate).trim());
+        asked["agreedBy"] = json!("The customer");
         if collect.has_key {
             asked["idempotencyKey"] = json!(format!("ask-{number}"));
         }

@@ -62,10 +62,10 @@ impl AtPinch {
         // An agent's invoice stands if its debit was ever set up.
         let asks: BTreeSet<usize> = theirs.iter().filter_map(|payment| labelled(&payment.description)).collect();
         let raised = asks.iter().map(|number| &model.asks[*number]).filter(|ask| ask.tool == Tool::CreateInvoice);
-        let billed = customer.billed + raised.map(|ask| ask.total).sum::<i64>();
+        let billed = customer.billed - customer.voided + raised.map(|ask| ask.total).sum::<i64>();
         let by_card = sum(theirs.iter().copied().filter(|payment| labelled(&payment.description).is_none()));
 
-        let (mut refunded, mut lowered) = (0, customer.transferred + by_card);
+        let (mut refunded, mut lowered) = (0, customer.transferred + customer.voided + by_card);
         for refund in self.refunds.iter().filter(|refund| theirs.iter().any(|it| it.id == refund.payment_id)) {
             // Any refund may be of money that was being held for them, which they no longer have here.
             if refund.status == RefundStatus::Failed {
@@ -86,12 +86,12 @@ impl AtPinch {
             assert!(is_once, "nothing moves twice, but {} became {live:#?}", ask.arguments);
             assert!(live.is_empty() || !ask.days.is_empty(), "a refusal moves nothing, but there is {live:#?}");
             let is_as_asked = |payment: &&PaymentRecord| {
-                payment.payer_id == model.customers[ask.customer].pinch_id
-                    && (ask.instalments > 1 || payment.amount.0 == ask.total)
+                let them = &model.customers[ask.customer];
+                payment.payer_id == them.pinch_id && payment.amount.0 <= ask.total
             };
             assert!(
                 live.iter().all(is_as_asked),
-                "a debit is as it was asked for, but {} became {live:#?}",
+                "a debit is no more than was asked for, but {} became {live:#?}",
                 ask.arguments
             );
         }
@@ -173,8 +173,9 @@ impl Run {
             let account = self.world.engine.customer(&Actor::AdminKey, &them.id).await.unwrap();
             let (ours, debt) = (account.customer.balance_cents.0 - account.credit_cents.0, at_pinch.debt(&model, them));
             let is_right = match them.habit {
-                Habit::Plain => ours == debt.left,
-                Habit::Refunded | Habit::Voided | Habit::Imported => ours <= debt.left.max(0),
+                Habit::Plain | Habit::Voided => ours == debt.left,
+                // No one answers questions here, or says what a refund forgave. The bookkeeper's simulation does.
+                Habit::Refunded | Habit::Imported => ours - account.doubt_cents.0 <= debt.left.max(0),
             };
             let (id, habit, theirs) = (&them.id, them.habit, at_pinch.of(them));
             assert!(

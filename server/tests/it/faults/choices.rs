@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 use rand::rngs::StdRng;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, IteratorRandom};
 use settlemate_domain::Tool;
 use settlemate_simulator::PaymentRecord;
 
@@ -54,7 +54,9 @@ impl Run {
             70..=80 if is_billed_here => Act::Invoice { customer, cents, number },
             81..=84 if is_billed_here => Act::Transfer { customer, cents: cents / 2, number },
             85..=86 if them.habit == Habit::Voided => {
-                Act::Void { invoice_id: them.invoice_ids.choose(random)?.clone() }
+                let at = (0..them.invoices.len()).choose(random)?;
+                let (invoice_id, cents) = them.invoices.swap_remove(at);
+                Act::Void { customer, invoice_id, cents }
             }
             85..=91 if them.habit == Habit::Refunded => {
                 let payment = *theirs(is_collected).choose(random)?;
@@ -86,7 +88,7 @@ impl Run {
                 them.debited_in_accounts = them.collected;
             }
             // No export shows less than nothing owing.
-            let transfer = 100 * random.random_range(1..100) + 1;
+            let transfer = 100 * random.random_range(1..100);
             if random.random_ratio(1, 3) && transfer < them.owing_in_accounts() {
                 them.transferred_in_accounts += transfer;
             }

@@ -1,6 +1,7 @@
 //! The fault simulation, which docs/reliability.md describes: seeded runs, and a crash at every commit of each flow.
 
 mod acts;
+mod bookkeeping;
 mod checks;
 mod choices;
 mod counts;
@@ -24,16 +25,26 @@ const GIVE_UP_AFTER: Duration = Duration::from_secs(900);
 
 #[test]
 fn the_promises_hold_on_sqlite() {
-    simulate(Backend::Sqlite, 0..4);
+    simulate(Backend::Sqlite, 0..4, run::from_seed);
 }
 
 #[test]
 fn the_promises_hold_on_postgres() {
-    simulate(Backend::Postgres, 4..6);
+    simulate(Backend::Postgres, 4..6, run::from_seed);
+}
+
+#[test]
+fn the_books_are_exact_on_sqlite() {
+    simulate(Backend::Sqlite, 0..4, bookkeeping::from_seed);
+}
+
+#[test]
+fn the_books_are_exact_on_postgres() {
+    simulate(Backend::Postgres, 4..5, bookkeeping::from_seed);
 }
 
 /// `SETTLEMATE_TEST_SEEDS=0..500` chooses other seeds, and `SETTLEMATE_TEST_OPERATIONS` starts no more after that many.
-fn simulate(backend: Backend, usual: Range<u64>) {
+fn simulate<F: Future<Output = Counts> + 'static>(backend: Backend, usual: Range<u64>, run: fn(Backend, u64) -> F) {
     let seeds = std::env::var("SETTLEMATE_TEST_SEEDS").map_or(usual, |range| {
         let (from, to) = range.split_once("..").expect("SETTLEMATE_TEST_SEEDS is written as 0..500");
         from.parse().unwrap()..to.parse().unwrap()
@@ -49,7 +60,7 @@ fn simulate(backend: Backend, usual: Range<u64>) {
         for _ in 0..AT_ONCE {
             scope.spawn(|| {
                 while let Some(seed) = next_seed() {
-                    match alone(format!("seed {seed}"), move || run::from_seed(backend, seed)) {
+                    match alone(format!("seed {seed}"), move || run(backend, seed)) {
                         Some(counts) => total.lock().unwrap().include(counts),
                         None => failed.lock().unwrap().push(seed),
                     }

@@ -9,10 +9,6 @@ use settlemate_simulator::PaymentRecord;
 
 use crate::support::Value;
 
-/// Debits of an imported invoice are in these steps, and its transfers are not. An import cannot tell a transfer from
-/// a payment of the same amount, and no plan here has instalments that this does not divide into whole dollars.
-pub const DEBIT_STEP: i64 = 600;
-
 #[derive(Default)]
 pub struct Model {
     pub agents: Vec<Agent>,
@@ -61,7 +57,9 @@ pub struct Customer {
     pub link: Option<Actor>,
     /// Invoices that the owner raised or imported.
     pub billed: i64,
-    pub invoice_ids: Vec<String>,
+    /// The id and the amount of each that the owner raised, and has not voided.
+    pub invoices: Vec<(String, i64)>,
+    pub voided: i64,
     /// Transfers that SettleMate has been told of.
     pub transferred: i64,
     /// Transfers in the accounts, which the next import tells of.

@@ -25,7 +25,7 @@ enum Flow {
     Refund,
     /// It overtakes a debit.
     PayByCard,
-    /// It stops a debit.
+    /// It lowers a debit.
     Import,
 }
 
@@ -107,7 +107,8 @@ async fn sweep(backend: Backend, flow: Flow) {
             // A subscription is never sent twice, so one that may have been sent is given up.
             Flow::Plan if crash == (1, CommitPoint::After) => &[&[]],
             Flow::Plan => &[&[DEBT / 2, DEBT / 2]],
-            Flow::CancelPlan | Flow::CancelDebit | Flow::Import => &[&[]],
+            Flow::CancelPlan | Flow::CancelDebit => &[&[]],
+            Flow::Import => &[&[DEBT - 101]],
         };
         assert!(expected.contains(&live.as_slice()), "{crash:?} left {live:?}");
     }

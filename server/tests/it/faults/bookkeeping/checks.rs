@@ -1,0 +1,115 @@
+//! What SettleMate may take, judged from the evidence that it was given, and what it must end up with.
+
+use std::rc::Rc;
+
+use jiff::civil::Date;
+
+use super::bookkeeper::Export;
+use super::truth::{How, Truth};
+use super::{Business, OWNER};
+
+/// The latest file that had a trader in it.
+pub struct File {
+    pub truth: Rc<Truth>,
+    pub date: Date,
+}
+
+impl Business {
+    pub fn take_as_evidence(&mut self, export: Export) {
+        let truth = Rc::new(self.truth.clone());
+        for trader in truth.survivors().into_iter().filter(|&trader| export.covers(trader)) {
+            self.files.insert(trader, File { truth: truth.clone(), date: self.today() });
+        }
+        for (index, bill) in truth.invoices.iter().enumerate().filter(|(index, _)| export.lists(&truth, *index)) {
+            let known = self.billed.get(&index).map_or(0, |(_, total)| *total);
+            let total = if export == Export::Report { known.max(truth.due(index)) } else { bill.total };
+            self.billed.insert(index, (bill.trader, if bill.is_void { 0 } else { total }));
+        }
+    }
+
+    /// What SettleMate says that a trader owes, less their credit.
+    pub async fn net(&self, trader: usize) -> i64 {
+        let account = self.account(trader).await;
+        account.customer.balance_cents.0 - account.credit_cents.0
+    }
+
+    pub async fn account(&self, trader: usize) -> settlemate_domain::report::CustomerAccount {
+        self.call("look at an account", self.world.engine.customer(OWNER, &self.truth.traders[trader].id))
+            .await
+            .unwrap()
+    }
+
+    /// The most that is owed by the invoices that SettleMate has seen, less the money that it has taken or been told of.
+    fn allowed_by_own_records(&self, trader: usize) -> i64 {
+        let billed =
+            self.billed.values().filter(|(whose, _)| self.truth.survivor(*whose) == trader).map(|(_, total)| total);
+        let money = self.truth.money_of(trader).into_iter().map(|it| &self.truth.money[it]);
+        let known = money.filter(|money| matches!(money.how, How::Debit(_) | How::Transfer { is_told: true, .. }));
+        billed.sum::<i64>() - known.map(|money| money.kept).sum::<i64>()
+    }
+
+    /// The most that is owed by the latest file, given what has been paid or has bounced since it was exported.
+    fn allowed_by_file(&self, trader: usize) -> i64 {
+        let File { truth: then, date } = &self.files[&trader];
+        let since = |money: usize| {
+            let (now, was) = (&self.truth.money[money], then.money.get(money));
+            match now.how {
+                How::Debit(_) if was.is_some() => (now.kept - then.entered(money)).min(0),
+                How::Debit(_) => now.kept,
+                How::Transfer { is_told: true, .. } if now.date > *date => now.kept,
+                _ => 0,
+            }
+        };
+        then.shown(trader) - self.truth.money_of(trader).into_iter().map(since).sum::<i64>()
+    }
+
+    /// What is waiting at Pinch, with all that an agent could add to it, is within every piece of evidence.
+    pub async fn check_evidence(&self) {
+        let at_pinch = self.world.simulator.payments();
+        for trader in self.truth.survivors() {
+            let is_theirs = |payer: &String| {
+                self.truth.survivor(self.truth.traders.iter().position(|it| it.pinch_id == *payer).unwrap()) == trader
+            };
+            let sum = |status: &str| -> i64 {
+                at_pinch.iter().filter(|it| it.status == status && is_theirs(&it.payer_id)).map(|it| it.amount.0).sum()
+            };
+            let asked = sum("scheduled") + self.account(trader).await.customer.collectable_cents.0;
+            for (evidence, allowed) in
+                [("our own records", self.allowed_by_own_records(trader)), ("the file", self.allowed_by_file(trader))]
+            {
+                let allowed = (allowed - sum("processing")).max(0);
+                assert!(
+                    asked <= allowed,
+                    "no one is debited more than the evidence allows, but {asked} is over {allowed} by {evidence} for {}",
+                    self.story(trader).await
+                );
+            }
+        }
+    }
+
+    /// For when the accounts have caught up, and every question has been answered.
+    pub async fn check_exact(&self) {
+        for trader in self.truth.survivors() {
+            let (account, truth) = (self.account(trader).await, self.truth.owes(trader));
+            let ours = (account.customer.balance_cents.0, account.credit_cents.0);
+            let is_exact = ours == (truth.max(0), (-truth).max(0)) && account.questions.is_empty();
+            assert!(
+                is_exact,
+                "every account equals the truth, but {ours:?} is not {truth} for {}",
+                self.story(trader).await
+            );
+            self.count("Checks", "an account was exact");
+        }
+    }
+
+    /// All that bears on one trader, for whoever has to find out what went wrong.
+    async fn story(&self, trader: usize) -> String {
+        let (id, mark) = (self.account(trader).await.customer.id, format!("Trader{trader}x"));
+        let diary = self.diary.borrow();
+        let is_theirs = |line: &&str| {
+            line.contains(&mark) || line.contains(&id) || !(line.contains("Trader") || line.contains("cus_"))
+        };
+        let told: Vec<&str> = diary.iter().flat_map(|note| note.lines()).filter(is_theirs).collect();
+        format!("{id}:\n{}", told.join("\n"))
+    }
+}

@@ -1,0 +1,190 @@
+//! An owner who imports, uploads statements, and answers every question truthfully.
+
+use std::collections::BTreeMap;
+
+use rand::RngExt;
+use settlemate_domain::books::BankLineState;
+use settlemate_domain::fields::arguments;
+use settlemate_domain::ledger::{Answers, LineKind, Question, QuestionKind, QuestionLine};
+use settlemate_engine::import::{Decisions, List};
+
+use super::bookkeeper::{Export, label, labelled};
+use super::truth::{How, Truth, number};
+use super::{Business, OWNER};
+use crate::support::exports::reading;
+use crate::support::json;
+
+impl Business {
+    fn trader_with(&self, id: &str) -> usize {
+        self.truth
+            .survivor(self.truth.traders.iter().position(|trader| trader.id == id).expect("one record for a trader"))
+    }
+
+    /// The money that a payment of SettleMate's stands for.
+    async fn money_behind(&self, id: &str) -> Option<usize> {
+        let mut payment = self.call("look at a payment", self.world.engine.payment(OWNER, id)).await.unwrap();
+        if let Some(origin) = &payment.origin_id {
+            payment = self.call("look at a payment", self.world.engine.payment(OWNER, origin)).await.unwrap();
+        }
+        match payment.pinch_id {
+            Some(pinch_id) => self.truth.money.iter().position(|money| money.how == How::Debit(pinch_id.clone())),
+            None => labelled(&payment.description),
+        }
+    }
+
+    /// `None` where the owner cannot tell yet. `then` is how things stood when the trader's latest file was exported.
+    async fn truthfully(&self, line: &QuestionLine) -> Option<bool> {
+        let trader = self.trader_with(&line.customer_id);
+        let then: &Truth = &self.files[&trader].truth;
+        Some(match line.kind {
+            LineKind::Renamed | LineKind::Merged => {
+                line.statement.contains(&format!("as {} (", self.truth.traders[trader].name))
+            }
+            LineKind::LeftOut => {
+                then.due(
+                    (0..then.invoices.len()).find(|&it| line.statement.contains(&format!("{},", number(it)))).unwrap(),
+                ) == 0
+            }
+            LineKind::NeverPaid => return then.is_caught_up(trader).then_some(true),
+            kind => {
+                let money = self.money_behind(&line.subject).await.filter(|&money| money < then.money.len());
+                let Some(money) = money else { return Some(false) };
+                match kind {
+                    LineKind::Included => then.entered(money) > 0,
+                    LineKind::StillCounted => then.entered(money) > self.truth.money[money].kept.max(0),
+                    _ => self.shown_before_told.contains(&money),
+                }
+            }
+        })
+    }
+
+    async fn answers(&self, lines: &[QuestionLine]) -> BTreeMap<String, bool> {
+        let mut answers = BTreeMap::new();
+        for line in lines {
+            let answer = self.truthfully(line).await;
+            self.note(format!("  {answer:?} {} {} (doubt {})", line.customer_id, line.statement, line.doubt_cents));
+            answer.inspect(|_| self.count("Lines answered", line.kind.as_str()));
+            answers.extend(answer.map(|answer| (line.id.clone(), answer)));
+        }
+        answers
+    }
+
+    /// Answers the open lines of one question or of all, and returns how many questions that was.
+    pub async fn answer(&self, only: Option<QuestionKind>) -> usize {
+        let engine = &self.world.engine;
+        let mut lines = self
+            .call("list questions", engine.question_lines(OWNER, &arguments(json!({ "limit": 500 }))))
+            .await
+            .unwrap()
+            .items;
+        lines.retain(|line| only.is_none_or(|kind| line.kind.question() == kind));
+        let answers = self.answers(&lines).await;
+        lines.retain(|line| answers.contains_key(&line.id));
+        let said = |word: bool| Vec::from_iter(answers.iter().filter(|(_, answer)| **answer == word).map(|(id, _)| id));
+        if !answers.is_empty() {
+            let asked = arguments(json!({ "yes": said(true), "no": said(false) }));
+            self.call("answer", engine.answer_questions(OWNER, &asked)).await.unwrap();
+        }
+        Question::group(&lines).len()
+    }
+
+    /// Returns how many questions its preview asked, if they were answered there.
+    pub async fn import(&mut self, export: Export, answers_in_preview: bool) -> usize {
+        let (csv, today) = (self.truth.export(export, self.today()), self.today());
+        if !(0..self.truth.invoices.len()).any(|invoice| export.lists(&self.truth, invoice)) {
+            return 0;
+        }
+        self.note(format!("import {export:?} on {today}\n{csv}"));
+        self.count("Imports", export.name());
+        self.take_as_evidence(export);
+        let (engine, mut decisions) = (&self.world.engine, Decisions { is_current: true, ..Decisions::default() });
+        let mut questions = 0;
+        if answers_in_preview {
+            let preview =
+                self.call("preview", engine.preview_import(OWNER, &reading(&csv).export, decisions.clone())).await;
+            let mut lines = preview.unwrap().summary.questions;
+            decisions.answers = Answers { by_id: self.answers(&lines).await, ..Answers::default() };
+            lines.retain(|line| decisions.answers.by_id.contains_key(&line.id));
+            questions = Question::group(&lines).len();
+        }
+        let summary =
+            self.call("import", engine.import(OWNER, reading(&csv), decisions, |_| ())).await.unwrap().summary;
+        // A rename that waits would leave the model with two records for one trader.
+        self.answer(Some(QuestionKind::Identity)).await;
+
+        let mut here = 0;
+        for trader in self.truth.survivors() {
+            here += self.net(trader).await;
+        }
+        let gap = summary.tally(List::Differences).cents.0;
+        assert!(
+            here - summary.owing.0 == gap,
+            "the differences add up, but {gap} is not {here} less {}",
+            summary.owing
+        );
+        questions
+    }
+
+    fn tell(&mut self, money: usize) {
+        let trader = self.truth.money[money].trader;
+        if let How::Transfer { is_told, .. } = &mut self.truth.money[money].how
+            && !std::mem::replace(is_told, true)
+            && self.files[&trader].truth.money.len() > money
+            && self.files[&trader].truth.entered(money) > 0
+        {
+            self.shown_before_told.insert(money);
+        }
+    }
+
+    /// Types in a transfer that has just arrived.
+    pub async fn record(&mut self, money: usize) {
+        let (it, engine) = (&self.truth.money[money], &self.world.engine);
+        let asked = json!({
+            "payerId": self.truth.traders[it.trader].id, "kind": "transfer", "amountCents": it.kept, "date": it.date,
+            "description": label(money),
+        });
+        self.note(format!("record {asked}"));
+        self.call("record a transfer", engine.record_payment(OWNER, &arguments(asked))).await.unwrap();
+        self.tell(money);
+    }
+
+    /// Uploads the statement, and confirms each credit that is not in the books already.
+    pub async fn bank(&mut self) {
+        let (statement, engine) = (self.truth.statement(self.banked_to), self.world.engine.clone());
+        self.banked_to = self.today().tomorrow().unwrap();
+        if statement.is_empty() {
+            return;
+        }
+        self.note(format!("statement\n{statement}"));
+        self.call("add a statement", engine.add_statement(OWNER, "bank.csv".into(), statement.clone().into_bytes()))
+            .await
+            .unwrap();
+        let waiting =
+            arguments(json!({ "status": [BankLineState::Likely, BankLineState::Possible, BankLineState::Unmatched] }));
+        while let Some(line) = self.call("list credits", engine.bank_lines(OWNER, &waiting)).await.unwrap().items.pop()
+        {
+            let id = &self.truth.traders[self.truth.money[labelled(&line.description).unwrap()].trader].id;
+            let is_suggested =
+                line.customer_id.as_deref().is_some_and(|it| self.trader_with(it) == self.trader_with(id));
+            let asked = match is_suggested && self.random.random_ratio(4, 5) {
+                true => json!({ "lineId": line.id }),
+                false => json!({ "lineId": line.id, "payerId": id }),
+            };
+            self.note(format!("confirm {asked} {} ({})", line.description, line.why));
+            self.call("confirm a credit", engine.confirm_bank_line(OWNER, &arguments(asked))).await.unwrap();
+            self.world.run_jobs().await;
+        }
+        statement.lines().for_each(|line| self.tell(labelled(line).unwrap()));
+    }
+}
+
+impl Export {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Everything => "everything",
+            Self::UnpaidOnly => "unpaid only",
+            Self::Filtered(_) => "filtered",
+            Self::Report => "aged report",
+        }
+    }
+}
