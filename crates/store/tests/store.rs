@@ -265,13 +265,7 @@ async fn a_failure_in_a_group_undoes_only_itself(database: &Database, store: &St
             match index {
                 2 => Err(StoreError::Missing),
                 4 => tx.set_clock(Timestamp::UNIX_EPOCH).await,
-                6 => {
-                    tx.add_allocation(
-                        "none",
-                        &settlemate_domain::books::Allocation { invoice_id: "none".into(), amount_cents: Cents(1) },
-                    )
-                    .await
-                }
+                6 => tx.add_bounce("none", 1, false).await,
                 7 => panic!("on purpose"),
                 _ => Ok(()),
             }
@@ -316,7 +310,7 @@ async fn a_job_is_leased_and_asked_for_again_while_running(_: &Database, store: 
 async fn every_list(store: &Store) -> Vec<(&'static str, String)> {
     let (mut db, head) = store.read_with_head().await.unwrap();
     let (moment, today, page) = (head.moment, head.moment.today, &PageRequest::default());
-    let search = |text: &str| CustomerFilter { search: Some(text.into()), sort: None };
+    let search = |text: &str| CustomerFilter { search: Some(text.into()), ..CustomerFilter::default() };
     let of_a = InvoiceFilter { payer_id: Some("a".into()), ..InvoiceFilter::default() };
     macro_rules! found {
         ($($list:expr),+ $(,)?) => { vec![$((stringify!($list), format!("{:?}", $list.await.unwrap()))),+] };
@@ -338,11 +332,12 @@ async fn every_list(store: &Store) -> Vec<(&'static str, String)> {
         db.overdue_of("a", today),
         db.overdue_by_customer(&["a"], today),
         db.matchable_invoices(today),
-        db.tracked_open_after(""),
+        db.owing_in_accounts_after(""),
+        db.customer_ids_after(""),
         db.debtors(moment),
     ];
     lists.push(("account_front", format!("{:?}", db.account_front("a", today).await.unwrap().oldest_collectable)));
-    lists.push(("tracked_numbered", db.tracked_numbered(&["7"]).await.unwrap().len().to_string()));
+    lists.push(("known_as", db.known_as(&["Bo"]).await.unwrap().len().to_string()));
     lists
 }
 
@@ -356,8 +351,8 @@ async fn no_list_shows_an_unfinished_import(database: &Database, store: &Store) 
     for staged in [
         &format!("{customer} ('b', 'Bo', 'bo', 'bo@example.com', '0400000001', 1, FALSE, 0, 0, 0)"),
         "INSERT INTO invoices (id, number, number_key, customer_id, description, due_date, amount_cents, credited_cents,
-            paid_cents, pending_cents, is_void, origin, created_at, batch, stated_cents)
-         VALUES ('i', '7', '7', 'a', '', '2027-01-01', 100, 0, 0, 0, FALSE, 'import', 0, 1, 100)",
+            paid_cents, pending_cents, is_void, origin, created_at, batch, stated_total_cents, stated_owing_cents)
+         VALUES ('i', '7', '7', 'a', '', '2027-01-01', 100, 0, 0, 0, FALSE, 'import', 0, 1, 100, 100)",
     ] {
         database.execute(staged).await.unwrap();
     }

@@ -67,7 +67,10 @@ async fn a_preview_changes_nothing_and_is_imported_once(world: &mut World) {
     assert!(bookkeeper.get("/books/import").await.html().contains("1,005 new"));
     world.wait_days(8).await;
     assert!(owner.get("/").await.html().contains("as at 1 March 2027, 8 days ago"));
-    assert_eq!(world.database.column("SELECT DISTINCT name FROM import_parts").await, ["new"]);
+    assert_eq!(
+        world.database.column("SELECT DISTINCT name FROM import_parts ORDER BY name").await,
+        ["new", "unreachable"]
+    );
 }
 
 async fn columns_are_chosen_once_and_unread_ones_are_never_stored(world: &mut World) {

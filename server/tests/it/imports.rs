@@ -9,11 +9,10 @@ use crate::support::*;
 
 on_both_databases!(
     importing_twice_changes_nothing_and_never_debits,
-    an_invoice_paid_elsewhere_stops_its_debit_and_stays_paid,
+    an_invoice_paid_elsewhere_lowers_its_debit_and_stays_paid,
     our_own_payment_counts_once_whenever_the_accounts_catch_up,
     a_credit_note_lowers_what_can_be_collected_and_counts_once,
     lost_leading_zeros_make_no_second_debt,
-    an_invoice_under_another_name_refuses_the_whole_file,
     a_namesake_with_another_email_does_not_get_the_debt,
     an_older_export_cannot_bring_in_a_paid_invoice,
     our_payment_and_a_transfer_in_one_week_wait_for_the_owners_word,
@@ -70,18 +69,18 @@ async fn importing_twice_changes_nothing_and_never_debits(world: &mut World) {
     assert_eq!((world.owing(&payer).await, world.debit_amounts()), ((45_000, 45_000), vec![]));
 }
 
-async fn an_invoice_paid_elsewhere_stops_its_debit_and_stays_paid(world: &mut World) {
+async fn an_invoice_paid_elsewhere_lowers_its_debit_and_stays_paid(world: &mut World) {
     let (agent, payer) = cafe(world, &[("Cafe", "1", 600, 600)]).await;
     agent.plan(&payer, 60_000, json!({})).await;
 
     assert_eq!(import(world, &[("Cafe", "1", 600, 100)]).await.unwrap().tally(List::Changed).cents, Cents(-50_000));
     world.run_jobs().await;
 
-    assert_eq!((world.debit_amounts(), world.owing(&payer).await), (vec![], (10_000, 10_000)));
-    assert_eq!(world.alerts().await, ["debit_cancelled"]);
+    assert_eq!((world.debit_amounts(), world.owing(&payer).await), (vec![10_000], (10_000, 0)));
+    assert_eq!(world.alerts().await, ["debit_cancelled", "debit_lowered"]);
     let old_export = import(world, &[("Cafe", "1", 600, 600)]).await.unwrap();
     assert!(old_export.warnings[0].contains("looks older"));
-    assert_eq!(world.owing(&payer).await, (10_000, 10_000));
+    assert_eq!((world.owing(&payer).await, world.asked().await), ((10_000, 0), vec!["never_paid 50000".to_owned()]));
 }
 
 async fn our_own_payment_counts_once_whenever_the_accounts_catch_up(world: &mut World) {
@@ -90,9 +89,12 @@ async fn our_own_payment_counts_once_whenever_the_accounts_catch_up(world: &mut 
     world.wait_days(5).await;
 
     // Not yet in the accounts; then $300 by transfer; then ours too; then the rest.
-    for (due, balance) in [(1_000, 50_000), (700, 20_000), (200, 20_000), (0, 0), (0, 0)] {
+    for (due, has_ours, balance) in
+        [(1_000, None, 50_000), (700, Some(false), 20_000), (200, Some(true), 20_000), (0, None, 0), (0, None, 0)]
+    {
         import(world, &[("Cafe", "1", 1_000, due)]).await.unwrap();
-        assert_eq!(world.owing(&payer).await.0, balance, "with {due} due");
+        world.answer(has_ours.as_slice()).await;
+        assert_eq!(world.owing(&payer).await, (balance, balance), "with {due} due");
     }
     assert_eq!(world.recovered().await, 50_000);
 }
@@ -105,7 +107,7 @@ async fn a_credit_note_lowers_what_can_be_collected_and_counts_once(world: &mut 
     for rows in [with_credit, with_credit, [("Cafe", "1", 600, 550), ("Cafe", "CN-1", -50, 0)], with_credit] {
         import(world, &rows).await.unwrap();
         world.run_jobs().await;
-        assert_eq!((world.owing(&payer).await, world.debit_amounts()), ((55_000, 55_000), vec![]));
+        assert_eq!((world.owing(&payer).await, world.debit_amounts()), ((55_000, 0), vec![55_000]));
     }
     assert_eq!(world.recovered().await, 0);
 }
@@ -116,16 +118,6 @@ async fn lost_leading_zeros_make_no_second_debt(world: &mut World) {
     import(world, &[("Cafe", "42", 600, 600), ("Cafe", "INV-1", 5, 5)]).await.unwrap();
 
     assert_eq!(world.owing(&payer).await.0, 60_500);
-}
-
-async fn an_invoice_under_another_name_refuses_the_whole_file(world: &mut World) {
-    cafe(world, &[("Cafe", "1", 600, 600)]).await;
-
-    let refusal = import(world, &[("Bakery", "2", 10, 10), ("Deli", "1", 600, 600)]).await.unwrap_err();
-
-    assert!(refusal.to_string().starts_with("Line 3: invoice 1 is for \"Deli\" in the file, but for \"Cafe\""));
-    assert_eq!((&world.get("payers").await["count"], &world.get("invoices").await["count"]), (&json!(1), &json!(1)));
-    assert_eq!(world.audited("admin").await.last().unwrap(), "admin_import error conflict");
 }
 
 async fn a_namesake_with_another_email_does_not_get_the_debt(world: &mut World) {
@@ -156,8 +148,10 @@ async fn our_payment_and_a_transfer_in_one_week_wait_for_the_owners_word(world: 
     let file = sheet(&[("Cafe", "1", 1_000, 600)]);
 
     // $400 has come off, which may or may not include our $100.
-    let unsure = world.import(&file).await.unwrap();
-    assert_eq!((world.owing(&payer).await.0, unsure.tally(List::Held).cents), (50_000, Cents(10_000)));
+    world.import(&file).await.unwrap();
+    assert_eq!((world.owing(&payer).await, world.asked().await), ((60_000, 50_000), vec!["included 10000".to_owned()]));
+    world.answer(&[true]).await;
+    assert_eq!(world.owing(&payer).await, (60_000, 60_000));
 
     for file in [&file, &sheet(&[("Cafe", "1", 1_000, 1_000)]), &file] {
         world.import_deciding(file, current()).await.unwrap();
@@ -170,17 +164,19 @@ async fn a_bounce_that_the_accounts_have_not_reversed_is_not_debited_again(world
     agent.charge(&payer, 40_000).await;
     world.wait_days(5).await;
     import(world, &[("Cafe", "1", 1_000, 600)]).await.unwrap();
+    world.answer(&[true]).await;
     world.simulator.dishonour(&world.debits()[0].id, "account-closed").await.unwrap();
     world.wait_days(10).await;
     assert_eq!(world.owing(&payer).await.0, 100_000);
 
     // Their $400 may be a transfer that happened to equal our debit.
-    import(world, &[("Cafe", "1", 1_000, 600)]).await.unwrap();
-    assert_eq!(world.owing(&payer).await.0, 60_000);
+    world.import_as_current(&sheet(&[("Cafe", "1", 1_000, 600)])).await;
+    assert_eq!(world.asked().await, ["still_counted 40000"]);
+    assert_eq!(world.owing(&payer).await, (100_000, 60_000));
     world.import_deciding(&sheet(&[("Cafe", "1", 1_000, 1_000)]), current()).await.unwrap();
-    assert_eq!(world.owing(&payer).await.0, 100_000);
+    assert_eq!((world.owing(&payer).await, world.asked().await), ((100_000, 100_000), vec![]));
     import(world, &[("Cafe", "1", 1_000, 700)]).await.unwrap();
-    assert_eq!(world.owing(&payer).await.0, 70_000);
+    assert_eq!(world.owing(&payer).await, (70_000, 70_000));
 }
 
 async fn a_transfer_cannot_hide_in_the_reversal_of_a_bounce(world: &mut World) {
@@ -188,6 +184,7 @@ async fn a_transfer_cannot_hide_in_the_reversal_of_a_bounce(world: &mut World) {
     agent.charge(&payer, 10_000).await;
     world.wait_days(5).await;
     import(world, &[("Cafe", "1", 1_000, 900)]).await.unwrap();
+    world.answer(&[true]).await;
     agent.charge(&payer, 20_000).await;
     world.wait_days(5).await;
     world.simulator.dishonour(&world.debits()[0].id, "account-closed").await.unwrap();
@@ -195,9 +192,12 @@ async fn a_transfer_cannot_hide_in_the_reversal_of_a_bounce(world: &mut World) {
 
     // They have reversed the $100 and had $51 by transfer, and still lack our $200.
     import(world, &[("Cafe", "1", 1_000, 949)]).await.unwrap();
-    assert_eq!(world.owing(&payer).await.0, 74_900);
+    assert_eq!(world.owing(&payer).await, (80_000, 74_900));
+    world.answer(&[false, false]).await;
+    assert_eq!(world.owing(&payer).await, (74_900, 74_900));
     world.import_deciding(&sheet(&[("Cafe", "1", 1_000, 749)]), current()).await.unwrap();
-    assert_eq!(world.owing(&payer).await.0, 74_900);
+    world.answer(&[true]).await;
+    assert_eq!(world.owing(&payer).await, (74_900, 74_900));
 }
 
 async fn nor_behind_an_earlier_bounce_that_they_never_entered(world: &mut World) {
@@ -207,6 +207,7 @@ async fn nor_behind_an_earlier_bounce_that_they_never_entered(world: &mut World)
     }
     world.wait_days(5).await;
     import(world, &[("Cafe", "1", 1_000, 500)]).await.unwrap();
+    world.answer(&[true, false, false]).await;
     for debit in world.debits()[..2].iter().rev() {
         world.simulator.dishonour(&debit.id, "account-closed").await.unwrap();
         world.wait_minutes(3).await;
@@ -214,7 +215,9 @@ async fn nor_behind_an_earlier_bounce_that_they_never_entered(world: &mut World)
 
     // They have reversed the $500 and had $51 by transfer, and still lack our $100.
     import(world, &[("Cafe", "1", 1_000, 949)]).await.unwrap();
-    assert_eq!(world.owing(&payer).await.0, 84_900);
+    assert_eq!(world.owing(&payer).await, (90_000, 84_900));
+    world.answer(&[false; 3]).await;
+    assert_eq!(world.owing(&payer).await, (84_900, 84_900));
 }
 
 async fn a_bounce_does_not_reopen_what_a_transfer_also_paid(world: &mut World) {
@@ -236,9 +239,11 @@ async fn bounce_after_a_transfer(world: &mut World, shown_owing: &[i64]) {
     world.simulator.dishonour(&world.debits()[0].id, "account-closed").await.unwrap();
     world.wait_minutes(3).await;
 
-    assert_eq!(world.owing(&payer).await.0, 0);
+    assert_eq!(world.owing(&payer).await, (100_000, shown_owing.last().unwrap() * 100));
     world.import_deciding(&sheet(&[("Cafe", "1", 1_000, 700)]), current()).await.unwrap();
-    assert_eq!(world.owing(&payer).await.0, 70_000);
+    assert_eq!(world.owing(&payer).await, (100_000, 70_000));
+    world.answer(&[false]).await;
+    assert_eq!(world.owing(&payer).await, (70_000, 70_000));
 }
 
 async fn a_credit_moves_on_when_its_invoice_is_paid_in_full(world: &mut World) {
@@ -259,7 +264,7 @@ async fn a_report_closes_what_it_no_longer_lists(world: &mut World) {
     let closed = world.import(&later).await.unwrap();
     world.run_jobs().await;
 
-    assert_eq!((closed.closes, closed.tally(List::Unlisted).count, closed.tally(List::Debits).count), (true, 2, 1));
+    assert_eq!((closed.closes, closed.tally(List::Unlisted).count, closed.tally(List::Debits).count), (true, 2, 3));
     assert_eq!((world.total_owing().await, world.debit_amounts()), (7_000, vec![]));
     assert_eq!(
         (world.alerts().await, world.books_as_at().await.as_str()),
@@ -308,9 +313,9 @@ async fn a_report_that_looks_filtered_closes_nothing_unless_told_to(world: &mut 
     }
 
     world.import_deciding(&one_customer, Decisions { closes: Some(true), ..Decisions::default() }).await.unwrap();
-    assert_eq!(world.import(&whole).await.unwrap().tally(List::Held).cents, Cents(3_000));
-    assert_eq!(world.total_owing().await, 1_000);
-    world.import_deciding(&whole, current()).await.unwrap();
+    world.import(&whole).await.unwrap();
+    assert_eq!((world.total_owing().await, world.asked().await), (1_000, vec!["never_paid 1000".to_owned(); 3]));
+    world.answer(&[true; 3]).await;
     assert_eq!(world.total_owing().await, 4_000);
 }
 
@@ -327,16 +332,18 @@ async fn an_old_file_adds_no_debt_and_does_not_freshen_the_books(world: &mut Wor
         assert_eq!((world.total_owing().await, world.books_as_at().await.as_str()), (6_000, "2027-03-01"), "{file}");
     }
 
-    world.import(&unpaid("Cafe,4,09/03/2027,16/03/2027,80\n")).await.unwrap();
-    assert_eq!((world.total_owing().await, world.books_as_at().await.as_str()), (14_000, "2027-03-10"));
+    // A file of new invoices says nothing of the others.
+    let (older, newer) = ("Cafe,3,20/02/2027,27/02/2027,40\n", "Cafe,4,09/03/2027,16/03/2027,80\n");
+    world.import(&unpaid(newer)).await.unwrap();
+    assert_eq!((world.total_owing().await, world.books_as_at().await.as_str()), (14_000, "2027-03-01"));
+    world.import(&unpaid(&format!("{kept}{older}{newer}Cafe,5,10/03/2027,17/03/2027,5\n"))).await.unwrap();
+    assert_eq!((world.total_owing().await, world.books_as_at().await.as_str()), (14_500, "2027-03-10"));
 }
 
 async fn contacts_fill_in_phones_and_add_no_one(world: &mut World) {
     let (_, payer) = cafe(world, &[("Cafe", "1", 600, 600)]).await;
     let contacts = |mobile: &str| {
-        format!(
-            "*ContactName,EmailAddress,MobileNumber,DDINumber\nCAFE,other@example.com,{mobile},\nSupplier,,0491570158,\n"
-        )
+        format!("*ContactName,EmailAddress,MobileNumber,DDINumber\nCAFE,,{mobile},\nSupplier,,0491570158,\n")
     };
 
     for mobile in ["0491 570 156", "0491 570 157"] {

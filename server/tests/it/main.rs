@@ -23,6 +23,7 @@ mod faults;
 mod import_files;
 mod import_page;
 mod imports;
+mod ledger;
 mod limits;
 mod live_mode;
 mod mcp;

@@ -22,6 +22,10 @@ async fn with_a_debit_next_week(world: &World) -> (Agent, String, Value) {
     (biller, payer, debit)
 }
 
+fn agreed() -> Value {
+    json!({ "agreedBy": "The customer" })
+}
+
 fn dated_debits(world: &World) -> Vec<String> {
     world.debits().iter().map(|debit| format!("{} {}", debit.date, debit.amount.0)).collect()
 }
@@ -29,7 +33,7 @@ fn dated_debits(world: &World) -> Vec<String> {
 async fn a_plan_on_top_of_a_debit(world: &mut World) {
     let (biller, payer, debit) = with_a_debit_next_week(world).await;
 
-    let plan = world.agent().await.plan(&payer, 57_000, json!({})).await;
+    let plan = world.agent().await.plan(&payer, 57_000, agreed()).await;
 
     assert_eq!(plan["replaced"]["paymentId"], debit["id"]);
     assert!(
@@ -65,7 +69,7 @@ async fn paying_early_takes_over_the_debit_and_the_older_debt(world: &mut World)
     let (agent, payer, _) = with_a_debit_next_week(world).await;
     world.invoice(&payer, 10_000, "2027-02-01").await;
 
-    assert_eq!(agent.charge(&payer, 67_000).await["replaced"]["amountCents"], 57_000);
+    assert_eq!(agent.charge_with(&payer, 67_000, agreed()).await["replaced"]["amountCents"], 57_000);
     assert_eq!((dated_debits(world), world.owing(&payer).await), (vec!["2027-03-01 67000".to_owned()], (67_000, 0)));
 }
 
@@ -82,10 +86,10 @@ async fn the_old_debit_is_restored_if_its_successor_fails(world: &mut World) {
     let agent = world.agent().await;
 
     world.simulator.inject(Fault::post("payments", Effect::Status(400)).exact());
-    assert_eq!(agent.charge(&payer, 57_000).await["code"], "pinch_error");
+    assert_eq!(agent.charge_with(&payer, 57_000, agreed()).await["code"], "pinch_error");
     assert_eq!(dated_debits(world), ["2027-03-08 57000"]);
     world.simulator.inject(Fault::post("subscriptions", Effect::Status(400)));
-    assert_eq!(agent.plan(&payer, 57_000, json!({})).await["code"], "plan_creation_failed");
+    assert_eq!(agent.plan(&payer, 57_000, agreed()).await["code"], "plan_creation_failed");
 
     assert_eq!((dated_debits(world), world.owing(&payer).await), (vec!["2027-03-08 57000".to_owned()], (57_000, 0)));
     assert_eq!(
@@ -100,10 +104,10 @@ async fn the_old_debit_stands_if_it_cannot_be_deleted(world: &mut World) {
     let (agent, payer, debit) = with_a_debit_next_week(world).await;
 
     world.simulator.inject(Fault::delete("payments", Effect::Status(400)));
-    assert_eq!(agent.charge(&payer, 57_000).await["code"], "pinch_error");
+    assert_eq!(agent.charge_with(&payer, 57_000, agreed()).await["code"], "pinch_error");
     assert_eq!(dated_debits(world), ["2027-03-08 57000"]);
     world.simulator.set_status(debit["pinchPaymentId"].as_str().unwrap(), "processing").await.unwrap();
-    assert_eq!(agent.charge(&payer, 57_000).await["code"], "debit_already_processing");
+    assert_eq!(agent.charge_with(&payer, 57_000, agreed()).await["code"], "debit_already_processing");
 
     assert_eq!((world.debit_amounts(), agent.spent_today().await), (vec![57_000], 57_000));
 }
@@ -113,7 +117,7 @@ async fn a_delete_whose_outcome_is_unknown_is_finished_by_the_job(world: &mut Wo
     world.simulator.inject(Fault::delete("payments", Effect::HandleThenStatus(504)));
     world.simulator.inject(Fault::get("payments", Effect::Status(503)));
 
-    let charge = agent.charge(&payer, 57_000).await;
+    let charge = agent.charge_with(&payer, 57_000, agreed()).await;
     assert_eq!((&charge["status"], world.owing(&payer).await), (&json!("unknown"), (57_000, 0)));
     world.restart().await;
     world.wait_minutes(1).await;
@@ -126,7 +130,7 @@ async fn two_agents_cannot_both_replace_one_debit(world: &mut World) {
     let second = world.agent().await;
     world.simulator.inject(Fault::delete("payments", Effect::Delay(100)));
 
-    tokio::join!(first.charge(&payer, 57_000), second.plan(&payer, 57_000, json!({})));
+    tokio::join!(first.charge_with(&payer, 57_000, agreed()), second.plan(&payer, 57_000, agreed()));
 
     assert_eq!(world.debit_amounts().iter().sum::<i64>(), 57_000);
 }

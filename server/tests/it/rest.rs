@@ -8,7 +8,7 @@ on_both_databases!(
     every_prefix_needs_the_key_and_answers_alike,
     errors_are_structured,
     a_grants_life,
-    raising_an_invoice_debits_nothing_and_voiding_it_stops_its_debit,
+    raising_an_invoice_debits_nothing_and_voiding_it_lowers_its_debit,
     lists_are_paged_and_counted_whole,
     pending_and_past_payments_are_paged_in_one_order,
     seed_and_reset_can_be_repeated_and_touch_only_demo_data,
@@ -69,7 +69,7 @@ async fn a_grants_life(world: &mut World) {
     assert_eq!(world.audited("admin").await.last().unwrap(), "admin_update_grant allowed");
 }
 
-async fn raising_an_invoice_debits_nothing_and_voiding_it_stops_its_debit(world: &mut World) {
+async fn raising_an_invoice_debits_nothing_and_voiding_it_lowers_its_debit(world: &mut World) {
     let payer = world.debtor(1_000).await;
     let invoice =
         json!({ "payerId": payer, "amountCents": 500, "description": "Tap", "dueDate": "2027-03-20", "number": "007" });
@@ -83,7 +83,7 @@ async fn raising_an_invoice_debits_nothing_and_voiding_it_stops_its_debit(world:
 
     assert_eq!(
         (&voided["invoice"]["balanceCents"], world.owing(&payer).await, world.debit_amounts()),
-        (&json!(0), (1_000, 1_000), vec![])
+        (&json!(0), (1_000, 0), vec![1_000])
     );
 }
 

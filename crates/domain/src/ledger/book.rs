@@ -118,7 +118,9 @@ impl<'a> Book<'a> {
 
     pub fn customers(&self) -> BTreeSet<String> {
         let invoiced = self.invoices.iter().map(|invoice| &invoice.customer_id);
-        let ids: BTreeSet<&String> = invoiced.chain(self.payments.iter().map(|(it, _)| &it.customer_id)).collect();
+        let paying = self.payments.iter().map(|(payment, _)| &payment.customer_id);
+        let ids: BTreeSet<&String> =
+            invoiced.chain(paying).chain(self.questions.iter().map(|it| &it.customer_id)).collect();
         ids.into_iter().cloned().collect()
     }
 

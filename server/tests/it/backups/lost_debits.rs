@@ -38,7 +38,7 @@ async fn no_debt_is_collected_again_after_a_restore(world: &mut World) {
     world.patch("chasing", json!({ "isOn": false })).await;
     world.authorise(&newcomer, json!({})).await;
     for (payer, cents) in [(&paid, 10_000), (&newcomer, 5_000), (&replaced, 20_000)] {
-        assert_eq!(agent.charge(payer, cents).await["status"], "scheduled");
+        assert_eq!(agent.charge_with(payer, cents, json!({ "agreedBy": "The customer" })).await["status"], "scheduled");
     }
     agent.plan(&planned, 30_000, json!({})).await;
     world.wait_days(10).await;

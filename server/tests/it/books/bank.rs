@@ -14,23 +14,6 @@ on_both_databases!(
     a_bad_statement_adds_nothing,
 );
 
-/// Rows of the day in March, cents and text, as CBA writes them.
-async fn add(world: &World, rows: &[(u8, i64, &str)]) -> Value {
-    let row = |(day, cents, text): &(u8, i64, &str)| {
-        format!("{day:02}/03/2027,\"{:+.2}\",\"{text}\",\"+1,000.00\"\n", *cents as f64 / 100.0)
-    };
-    let reply = world
-        .upload("bank/statements", &[("file", "cba.csv", rows.iter().map(row).collect::<String>().as_bytes())])
-        .await;
-    assert_eq!(reply.status, 200, "{}", reply.body);
-    reply.body
-}
-
-/// Oldest first.
-async fn lines(world: &World) -> Vec<Value> {
-    world.all_pages("bank/lines?", "lines").await.into_iter().rev().collect()
-}
-
 async fn decide(world: &World, line: &Value, how: &str) -> Value {
     world.post(&format!("bank/lines/{}/{how}", text(&line["lineId"])), json!({})).await
 }
@@ -67,9 +50,9 @@ async fn credits_are_matched_by_number_name_and_amount(world: &mut World) {
     ];
     let mut rows: Vec<_> = cases.iter().map(|(cents, text, _)| (1, *cents, *text)).collect();
     rows.push((1, -57_000, "Transfer to Harbour Cafe INV-0042"));
-    assert_eq!(add(world, &rows).await["newCredits"], cases.len());
+    assert_eq!(world.add_statement(&rows).await["newCredits"], cases.len());
 
-    for (line, (_, description, expected)) in lines(world).await.iter().zip(cases) {
+    for (line, (_, description, expected)) in world.bank_lines().await.iter().zip(cases) {
         let invoices = line["invoiceIds"].as_array().unwrap().iter().map(|id| numbers[text(id)]);
         let found = [text(&line["status"])].into_iter().chain(invoices).collect::<Vec<_>>().join(" ");
         assert_eq!(found, expected, "{description}: {}", line["why"]);
@@ -79,11 +62,11 @@ async fn credits_are_matched_by_number_name_and_amount(world: &mut World) {
 async fn a_likely_match_pauses_the_customer_until_it_is_decided(world: &mut World) {
     let (agent, payer) = (world.agent().await, world.reachable(30_000).await);
     world.numbered(&payer, "INV-9", 20_000).await;
-    add(world, &[(1, 20_000, "Transfer INV-9"), (1, 100, "INV-9 again")]).await;
+    world.add_statement(&[(1, 20_000, "Transfer INV-9"), (1, 100, "INV-9 again")]).await;
 
     assert_eq!(agent.charge(&payer, 100).await["reason"], "account_on_hold");
     assert_eq!(world.dial(&payer, &agent).await.body["reason"], "account_on_hold");
-    let found = lines(world).await;
+    let found = world.bank_lines().await;
     decide(world, &found[0], "dismiss").await;
     world.run_jobs().await;
     assert_eq!(agent.charge(&payer, 100).await["reason"], "account_on_hold");
@@ -99,10 +82,10 @@ async fn confirming_cancels_the_debit_and_can_be_reversed(world: &mut World) {
     world.agent().await.plan(&payer, 57_000, json!({})).await;
     let other = world.customer().await;
     world.numbered(&other, "X-1", 90_000).await;
-    add(world, &[(1, 57_000, "HARBOUR CAFE")]).await;
+    world.add_statement(&[(1, 57_000, "HARBOUR CAFE")]).await;
     assert_eq!(world.alerts().await, ["bank_match"]);
 
-    let line = lines(world).await.remove(0);
+    let line = world.bank_lines().await.remove(0);
     let (payment, again) = (decide(world, &line, "confirm").await, decide(world, &line, "confirm").await);
     assert_eq!((&payment["id"], world.owing(&payer).await, world.debit_amounts()), (&again["id"], (0, 0), vec![]));
     assert_eq!(world.alerts().await, ["debit_cancelled"]);
@@ -129,9 +112,9 @@ async fn overlapping_statements_add_nothing_twice(world: &mut World) {
         if random.random() {
             rows.reverse();
         }
-        add(world, &rows).await;
+        world.add_statement(&rows).await;
         covered.extend(days);
-        assert_eq!(lines(world).await.len(), all.iter().filter(|row| covered.contains(&row.0)).count());
+        assert_eq!(world.bank_lines().await.len(), all.iter().filter(|row| covered.contains(&row.0)).count());
     }
 }
 
@@ -150,11 +133,12 @@ async fn what_the_books_have_already_is_not_offered_again(world: &mut World) {
         (8, 20_000, "HARBOUR CAFE"),
         (8, 50_000, "H-77"),
     ];
-    assert_eq!(add(world, &rows).await["payouts"], 1);
-    let statuses = async || lines(world).await.iter().map(|line| text(&line["status"]).to_owned()).collect::<Vec<_>>();
+    assert_eq!(world.add_statement(&rows).await["payouts"], 1);
+    let statuses =
+        async || world.bank_lines().await.iter().map(|line| text(&line["status"]).to_owned()).collect::<Vec<_>>();
     assert_eq!(statuses().await, ["payout", "recorded", "likely"]);
     assert_eq!(world.get("payouts").await["payouts"][0]["bankedOn"], "2027-03-08");
-    let path = format!("bank/lines/{}/confirm", text(&lines(world).await[0]["lineId"]));
+    let path = format!("bank/lines/{}/confirm", text(&world.bank_lines().await[0]["lineId"]));
     assert!(world.refused(&path, json!({ "payerId": payer })).await.contains("payout from Pinch"));
 
     world.import(&export(0)).await.unwrap();
@@ -171,5 +155,5 @@ async fn a_bad_statement_adds_nothing(world: &mut World) {
         let reply = world.upload("bank/statements", &[("file", "bad.csv", content.as_bytes())]).await;
         assert!(reply.status == 400 && text(&reply.body["message"]).contains(cause), "{}", reply.body);
     }
-    assert!(lines(world).await.is_empty());
+    assert!(world.bank_lines().await.is_empty());
 }

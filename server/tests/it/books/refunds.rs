@@ -11,7 +11,7 @@ on_both_databases!(
     racing_refunds_send_back_no_more_than_was_paid,
     a_refund_whose_reply_is_lost_is_made_once,
     a_failed_refund_puts_the_books_back,
-    an_invoice_reopens_only_once_the_money_has_gone_back,
+    an_invoice_is_collectable_again_only_once_the_money_has_gone_back,
     all_of_it_before_payout_puts_no_one_on_hold,
     a_refund_made_in_pinch_is_taken_in,
 );
@@ -86,11 +86,11 @@ async fn a_failed_refund_puts_the_books_back(world: &mut World) {
     assert_eq!(world.alerts().await, ["differs_at_pinch"]);
 }
 
-async fn an_invoice_reopens_only_once_the_money_has_gone_back(world: &mut World) {
+async fn an_invoice_is_collectable_again_only_once_the_money_has_gone_back(world: &mut World) {
     let (payer, payment) = world.paid_out(30_000).await;
     let reopening = json!({ "amountCents": 30_000, "reason": "Wrong account", "reopen": true });
     world.post(&format!("payments/{payment}/refund"), reopening).await;
-    assert_eq!(world.owing(&payer).await, (0, 0));
+    assert_eq!(world.owing(&payer).await, (30_000, 0));
     world.wait_days(7).await;
     assert_eq!((world.owing(&payer).await, world.recovered().await), ((30_000, 30_000), 0));
 }

@@ -57,7 +57,10 @@ fn next_call(request: &Value, step: usize) -> Option<(&'static str, Value)> {
             json!({ "payerId": payer, "amountCents": cents, "dueDate": "2027-03-15", "description": "Work" }),
         ),
     ];
-    let charge = ("charge_now", json!({ "payerId": payer, "amountCents": cents, "description": "Work" }));
+    let charge = (
+        "charge_now",
+        json!({ "payerId": payer, "amountCents": cents, "description": "Work", "agreedBy": "The customer" }),
+    );
     let finance = [("get_agent_limits", json!({})), charge.clone(), charge];
     let is_billing = request["tools"].to_string().contains("\"create_payer\"");
     (if is_billing { billing } else { finance }).into_iter().nth(step)

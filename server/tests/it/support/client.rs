@@ -92,6 +92,11 @@ impl Agent {
         .await
     }
 
+    pub async fn schedule(&self, payer: &str, cents: i64, date: &str, more: Value) -> Value {
+        let debit = json!({ "payerId": payer, "amountCents": cents, "date": date, "description": "Repairs" });
+        self.call("schedule_payment", merged(debit, more)).await
+    }
+
     /// Three weekly instalments from the day after the world starts, unless `more` says otherwise.
     pub async fn plan(&self, payer: &str, cents: i64, more: Value) -> Value {
         let plan = json!({

@@ -20,6 +20,11 @@ impl World {
         Ok(self.engine.import(&Actor::CommandLine, reading(csv), decisions, |_| ()).await?.summary)
     }
 
+    /// With the owner's word that it was exported today.
+    pub async fn import_as_current(&self, csv: &str) -> Summary {
+        self.import_deciding(csv, Decisions { is_current: true, ..Decisions::default() }).await.unwrap()
+    }
+
     pub async fn total_owing(&self) -> i64 {
         self.get("invoices").await["totalBalanceCents"].as_i64().unwrap()
     }

@@ -9,6 +9,7 @@ pub mod exports;
 mod phone;
 mod post;
 pub mod process;
+mod records;
 mod world;
 
 pub use browser::{Browser, PASSWORD};
@@ -16,6 +17,7 @@ pub use client::{Agent, Reply, with_files};
 pub use database::{Backend, Database};
 pub use phone::{Line, sign};
 pub use post::{Letter, Mailbox, Mood, Visitor};
+pub use records::text;
 pub use serde_json::{Value, json};
 pub use settlemate_simulator::{Effect, Fault};
 pub use world::{ADMIN_KEY, VOICE_SECRET, WEBHOOK_SECRET, World, listen};

@@ -1,6 +1,7 @@
 //! The server and the simulator, on loopback, with one clock that the test moves. Jobs run only when the test says.
 
 use std::num::NonZeroU32;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::Duration;
@@ -51,7 +52,19 @@ pub async fn listen() -> (TcpListener, String) {
 
 impl World {
     pub async fn on(backend: Backend) -> Self {
-        let simulator = Simulator::new(Options { start: Some(START.parse().unwrap()), state_file: None }).unwrap();
+        let options = Options { start: Some(START.parse().unwrap()), state_file: None };
+        Self::start(Database::new(backend).await, options, SignedDuration::ZERO).await
+    }
+
+    /// Carries on from books and a simulator that were saved at `real_now`, as if no time had passed.
+    pub async fn resumed(database: Database, state_file: PathBuf, real_now: Timestamp) -> Self {
+        let options = Options { start: None, state_file: Some(state_file) };
+        Self::start(database, options, real_now.duration_since(Timestamp::now())).await
+    }
+
+    async fn start(database: Database, options: Options, skipped: SignedDuration) -> Self {
+        let is_new = options.start.is_some();
+        let simulator = Simulator::new(options).unwrap();
         let (listener, url) = listen().await;
         tokio::spawn(simulator.clone().serve(listener));
         let pinch = Pinch::new(PinchConfig {
@@ -61,12 +74,12 @@ impl World {
             timeout: Duration::from_secs(60),
         })
         .unwrap();
-        let (database, skipped_ms) = (Database::new(backend).await, Arc::default());
+        let skipped_ms = Arc::new(AtomicI64::new(skipped.as_millis().try_into().unwrap()));
         let agent_rate = NonZeroU32::new(100_000).unwrap();
         let crash = Crash::default();
         let store = open(&database, &skipped_ms, Some(crash.fuse())).await;
         let engine = Engine::new(store.clone(), Some(pinch.clone()), agent_rate);
-        engine.start_in(Mode::Simulator, Some(simulator.now())).await.unwrap();
+        engine.start_in(Mode::Simulator, is_new.then(|| simulator.now())).await.unwrap();
         let mut world = Self {
             database,
             simulator,
