@@ -90,7 +90,8 @@ UPDATE payments SET unreversed_cents = amount_cents WHERE state = 'dishonoured' 
 
 -- Money that was left on a void invoice is the customer's. A write-off or goodwill there is undone.
 CREATE TABLE stranded AS
-SELECT payment_id, payments.customer_id, kind, is_pending, sum(allocations.amount_cents) AS cents, min(number) AS number
+SELECT payment_id, payments.customer_id, kind, is_pending, CAST(sum(allocations.amount_cents) AS BIGINT) AS cents,
+    min(number) AS number
 FROM allocations JOIN payments ON payments.id = payment_id JOIN invoices ON invoices.id = invoice_id
 WHERE is_void AND allocations.amount_cents > 0 AND (is_pending OR state IN ('approved', 'settled'))
 GROUP BY payment_id, payments.customer_id, kind, is_pending;

@@ -208,7 +208,7 @@ async fn only_what_was_stranded_has_changed(world: &World, old: &Value) {
 
 async fn every_secret_still_works(world: &World, old: &Value, is_restored: bool) {
     let secrets = &old["secrets"];
-    assert_eq!(world.get("settings").await["agentsStopped"], is_restored);
+    assert_eq!(world.get("settings").await["settings"]["agentsStopped"], is_restored);
     world.patch("settings", json!({ "agentsStopped": false })).await;
     for id in secrets["agentKeys"].as_object().unwrap().keys() {
         assert_eq!(agent(world, old, id).call("get_agent_limits", json!({})).await["agentId"], **id);
