@@ -114,6 +114,7 @@ impl Import {
                 (LineKind::Included, true),
                 (LineKind::StillCounted, false),
                 (LineKind::NeverPaid, true),
+                (LineKind::CreditUsed, true),
             ]);
         }
         let closes = self.unlisted.map(|unlisted| unlisted == Unlisted::Close);

@@ -237,6 +237,11 @@ impl Payment {
         (self.value() - self.counted_cents).or_zero()
     }
 
+    /// What of it the accounts may have without our knowing. They can hear of a debit's approval before we do.
+    pub fn unknown_to_accounts(&self) -> Cents {
+        (self.countable() - self.counted_cents).max(self.uncounted() + self.unreversed_cents)
+    }
+
     /// The most of it that the accounts can rightly count.
     pub fn countable(&self) -> Cents {
         if self.state == PaymentState::Processing { self.expected() } else { self.value().or_zero() }

@@ -26,6 +26,9 @@ impl Book<'_> {
             self.act_on(line, is_so, &mut doubt);
         }
         self.ask_about_total(customer_id, as_at, open, doubt);
+        if !answered.is_empty() {
+            self.uncount_excess(customer_id, &self.left_out(customer_id));
+        }
         self.follow_accounts(customer_id);
     }
 
@@ -35,11 +38,16 @@ impl Book<'_> {
         match (line.kind, is_so, self.find_invoice(&line.subject), self.find_payment(&line.subject)) {
             (LineKind::LeftOut, true, Ok(at), _) => self.invoice_mut(at).stated_owing_cents = Some(Cents::ZERO),
             (LineKind::LeftOut, false, ..) | (LineKind::StillCounted, true, ..) => drop(doubt.take(amount)),
+            (LineKind::CreditUsed, true, ..) => {
+                doubt.take(self.credit_note(&line.customer_id, &line.subject).take(amount));
+            }
             (LineKind::StillCounted, false, _, Ok(at)) => drop(self.payment_mut(at).unreversed_cents.take(amount)),
             (LineKind::Included, true, _, Ok(at)) => {
                 // It may have bounced since it was asked about.
                 let (payment, explained) = (self.payment_mut(at), doubt.take(amount));
                 payment.counted_cents = (payment.counted_cents + explained).min(payment.countable());
+                // The accounts have all of it, so the rest has been taken for other money before.
+                self.count_once(at, (amount - explained).min(self.payment(at).uncounted()));
             }
             (LineKind::SamePayment, true, _, Ok(at)) => {
                 self.count_once(at, amount.min(self.payment(at).uncounted()));

@@ -4,7 +4,7 @@ use jiff::civil::Date;
 
 use super::book::{Book, InvoiceAt};
 use super::{Amendment, Answers, CreditNote, LineKind, QuestionLine};
-use crate::books::{Claim, Invoice, number_key};
+use crate::books::{Claim, Invoice, Payment, number_key};
 use crate::{Cents, Error};
 
 #[derive(Clone, Debug)]
@@ -18,6 +18,8 @@ pub struct Extract {
     pub credits: Vec<ListedCredit>,
     /// The ids of invoices that the file would list if they were still owing, unless it was filtered.
     pub left_out: Vec<String>,
+    /// The numbers of the unapplied credits that the file does not list.
+    pub left_out_credits: Vec<String>,
     /// A line for each other customer that the file has some of these invoices under.
     pub identities: Vec<QuestionLine>,
     pub answers: Answers,
@@ -42,8 +44,16 @@ pub struct ListedInvoice {
 pub struct ListedCredit {
     pub number: String,
     pub remaining: Cents,
-    /// An overpayment or a prepayment, rather than a credit note.
-    pub is_payment: bool,
+    pub kind: CreditKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CreditKind {
+    CreditNote,
+    /// An overpayment or a prepayment.
+    Payment,
+    /// A report's negative row, which may be either.
+    Unknown,
 }
 
 impl Extract {
@@ -55,6 +65,7 @@ impl Extract {
             invoices: Vec::new(),
             credits: Vec::new(),
             left_out: Vec::new(),
+            left_out_credits: Vec::new(),
             identities: Vec::new(),
             answers: Answers::default(),
         }
@@ -63,9 +74,18 @@ impl Extract {
 
 impl Book<'_> {
     pub(super) fn take_in_extract(&mut self, extract: Extract) -> Result<(), Error> {
-        let Extract { customer_id, as_at, new_invoices, invoices, credits, left_out: unlisted, identities, answers } =
-            extract;
-        let customer_id = &customer_id;
+        let Extract {
+            customer_id,
+            as_at,
+            new_invoices,
+            invoices,
+            credits,
+            left_out: unlisted,
+            left_out_credits,
+            identities,
+            answers,
+        } = extract;
+        let (customer_id, stated_before) = (&customer_id, self.stated(&customer_id));
         for invoice in new_invoices {
             let is_void = invoice.is_void;
             let at = self.raise(Invoice { is_void: false, ..invoice });
@@ -77,17 +97,22 @@ impl Book<'_> {
             self.restate_invoice(listed)?;
         }
         let mut new_credit = Cents::ZERO;
-        for ListedCredit { number, remaining, is_payment } in credits {
-            let before = std::mem::replace(self.credit_note(customer_id, &number), remaining);
-            new_credit += if is_payment { Cents::ZERO } else { (remaining - before).or_zero() };
+        for ListedCredit { number, remaining, kind } in credits {
+            let rise = remaining - std::mem::replace(self.credit_note(customer_id, &number), remaining);
+            let could_be_it =
+                |it: &Payment| it.customer_id == *customer_id && (kind == CreditKind::Unknown || !it.kind.is_money());
+            let ours: Cents =
+                self.payments_where(could_be_it).into_iter().map(|at| self.payment(at).unknown_to_accounts()).sum();
+            new_credit += if kind == CreditKind::Payment { Cents::ZERO } else { (rise - ours).or_zero() };
         }
         let mut left_out: Vec<InvoiceAt> = Vec::new();
         for at in self.find_invoices(&unlisted)? {
-            match answers.to(LineKind::LeftOut, &LineKind::LeftOut.line_id(&self.invoice(at).id)) {
-                Some(true) => self.invoice_mut(at).stated_owing_cents = Some(Cents::ZERO),
+            // An answer to a line waits for that line, so that the other lines are as they were in the preview.
+            let is_asked = answers.by_id.contains_key(&LineKind::LeftOut.line_id(&self.invoice(at).id));
+            match answers.by_kind.get(&LineKind::LeftOut).filter(|_| !is_asked) {
                 Some(false) => {}
-                None if self.is_paid_by_transfer(at) => self.invoice_mut(at).stated_owing_cents = Some(Cents::ZERO),
-                None => left_out.push(at),
+                None if !self.is_paid_by_transfer(at) => left_out.push(at),
+                _ => self.invoice_mut(at).stated_owing_cents = Some(Cents::ZERO),
             }
         }
         for line in identities {
@@ -99,9 +124,20 @@ impl Book<'_> {
                 self.ask(line);
             }
         }
-        self.compare_with_accounts(customer_id, as_at, &left_out, new_credit);
+        self.compare_with_accounts(customer_id, as_at, (&left_out, &left_out_credits), new_credit);
+        self.follow_accounts(customer_id);
+        self.apply_credit(customer_id);
+        if self.stated(customer_id) != stated_before {
+            self.ask_about_stand_ins(customer_id);
+        }
         self.answer(customer_id, &answers);
         Ok(())
+    }
+
+    /// What the accounts show as paid on each of a customer's invoices that has anything, and as unapplied.
+    fn stated(&self, customer_id: &str) -> Vec<Cents> {
+        let paid = self.invoices_of(customer_id).into_iter().map(|at| self.invoice(at).stated_paid());
+        paid.filter(|paid| paid.is_positive()).chain([self.unapplied(customer_id)]).collect()
     }
 
     /// Whether transfers and cash that are recorded here account for all that was owing on it.

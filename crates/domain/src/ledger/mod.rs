@@ -22,7 +22,7 @@ mod verify;
 pub use differences::{Cause, causes};
 pub use entry::{Entry, EntryKind, Source, StatementLine};
 pub use event::{Amendment, Event, Refund, RefundTerms};
-pub use extract::{Extract, ListedCredit, ListedInvoice};
+pub use extract::{CreditKind, Extract, ListedCredit, ListedInvoice};
 use jiff::Timestamp;
 use jiff::civil::Date;
 pub use question::{Answers, LineKind, Question, QuestionKind, QuestionLine};

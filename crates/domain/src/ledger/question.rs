@@ -27,6 +27,8 @@ crate::words! {
     pub enum LineKind {
         /// An invoice that a file left out is no longer owing in the accounts.
         LeftOut,
+        /// A credit that a file left out has been put against an invoice, and so is in that total already.
+        CreditUsed,
         /// The accounts' total paid includes something that was collected or credited here.
         Included,
         /// It still includes money that has since bounced, or gone back.
@@ -49,7 +51,7 @@ impl LineKind {
 
     /// Whether its answer helps to say how much of a file's total is money that is not known here.
     pub(super) fn explains_total(self) -> bool {
-        matches!(self, Self::LeftOut | Self::Included | Self::StillCounted)
+        matches!(self, Self::LeftOut | Self::CreditUsed | Self::Included | Self::StillCounted)
     }
 }
 
@@ -64,7 +66,7 @@ pub struct QuestionLine {
     #[serde(rename = "payerName")]
     pub customer_name: Option<String>,
     pub kind: LineKind,
-    /// The id of the invoice, the payment or the other customer that it is about.
+    /// The id of the invoice, the payment or the other customer that it is about, or the number of the credit.
     pub subject: String,
     /// A sentence that is true or false.
     pub statement: String,

@@ -74,7 +74,8 @@ impl Book<'_> {
 
     /// A bank line takes the place of the unidentified money that it fits.
     fn replace_unidentified(&mut self, at: PaymentAt, named: &[InvoiceAt]) {
-        let (amount, unidentified) = (self.payment(at).amount_cents, self.unidentified_since(at));
+        let (amount, mut unidentified) = (self.payment(at).amount_cents, self.unidentified_since(at));
+        unidentified.retain(|&it| self.payment(it).kind.is_money());
         let fits = |book: &Self, payment: PaymentAt, invoice: InvoiceAt| match named {
             [] => book.invoice(invoice).balance().is_positive() || book.share(payment, invoice) == amount,
             named => named.contains(&invoice),
@@ -85,15 +86,15 @@ impl Book<'_> {
         };
         let pays_only_those = !named.is_empty() && named.iter().all(|&it| !self.invoice(it).balance().is_positive());
         if unidentified.iter().map(fitting).sum::<Cents>() >= amount || pays_only_those {
-            self.identify(at, amount, fits);
+            self.identify(at, amount, unidentified, fits);
         }
     }
 
-    /// The unidentified receipts that a payment is early enough to be part of.
+    /// What only the accounts have shown, and a payment is early enough to be part of.
     fn unidentified_since(&self, at: PaymentAt) -> Vec<PaymentAt> {
         let Payment { customer_id, debit_date, .. } = self.payment(at);
         self.payments_where(|it| {
-            let is_theirs = it.kind == PaymentKind::Unidentified && it.customer_id == *customer_id;
+            let is_theirs = it.is_from_accounts() && it.customer_id == *customer_id;
             is_theirs && it.debit_date >= *debit_date && it.value().is_positive()
         })
     }
@@ -106,6 +107,9 @@ impl Book<'_> {
 
     /// Asks, if the accounts may have allowed for a payment in a way that has been counted here as well.
     pub(super) fn ask_if_same_payment(&mut self, at: PaymentAt) {
+        if self.payment(at).is_from_accounts() {
+            return;
+        }
         let unidentified = self.unidentified_since(at).into_iter().map(|it| self.payment(it));
         let unidentified = unidentified.map(|it| (it.debit_date, it.value()));
         let net = self
@@ -116,6 +120,7 @@ impl Book<'_> {
         let payment = self.payment(at);
         let amount = payment.uncounted().min(doubles.iter().map(|&(_, amount)| amount).sum());
         if let Some(as_at) = doubles.iter().map(|&(date, _)| date).max().filter(|_| amount.is_positive()) {
+            let as_at = as_at.max(self.context.books_as_at);
             let statement = format!(
                 "On {}, your accounts had already allowed for {}, so it has been counted twice.",
                 long_date(as_at),
@@ -134,22 +139,29 @@ impl Book<'_> {
 
     /// Counts once up to `amount` of a payment that has been counted twice.
     pub(super) fn count_once(&mut self, at: PaymentAt, mut amount: Cents) {
+        let counted = self.payment(at).counted_cents + amount;
         for invoice in self.net_invoices_under(at) {
             let part = amount.take(self.share(at, invoice));
-            self.payment_mut(at).counted_cents += part;
             let raised = self.invoice_mut(invoice);
             raised.amount_cents += part;
             raised.stated_total_cents = raised.stated_total_cents.map(|total| total + part);
             let note = "The report that brought it in had already taken a payment off it".to_owned();
             self.enter_on_invoice(invoice, EntryKind::Adjusted, part).note = Some(note);
         }
-        self.identify(at, amount, |_, _, _| true);
+        self.identify(at, amount, self.unidentified_since(at), |_, _, _| true);
+        self.payment_mut(at).counted_cents = counted;
     }
 
     /// Puts up to `amount` of a payment in the place of unidentified money, on the invoices that `fits` allows.
-    fn identify(&mut self, at: PaymentAt, mut amount: Cents, fits: impl Fn(&Self, PaymentAt, InvoiceAt) -> bool) {
+    fn identify(
+        &mut self,
+        at: PaymentAt,
+        mut amount: Cents,
+        unidentified: Vec<PaymentAt>,
+        fits: impl Fn(&Self, PaymentAt, InvoiceAt) -> bool,
+    ) {
         let mut places: Vec<(PaymentAt, Option<InvoiceAt>)> = Vec::new();
-        for old in self.unidentified_since(at) {
+        for old in unidentified {
             let invoices = self.invoices_under(old).into_iter().filter(|&invoice| fits(self, old, invoice));
             places.extend(invoices.map(|invoice| (old, Some(invoice))).chain([(old, None)]));
         }

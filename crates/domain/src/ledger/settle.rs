@@ -18,13 +18,13 @@ impl Book<'_> {
             for &payment in &live {
                 self.lift(payment, -self.spare(payment));
             }
-            let (mut debits, paid): (Vec<PaymentAt>, Vec<PaymentAt>) =
-                live.into_iter().partition(|&at| self.payment(at).claim() == Claim::Pending);
+            let mut debits: Vec<PaymentAt> =
+                live.into_iter().filter(|&at| self.payment(at).claim() == Claim::Pending).collect();
             // One that has been deleted for its replacement cannot be taken.
             debits.retain(|&at| self.payment(at).replaced_by.is_none() || self.payment(at).pinch_id.is_some());
             invoices.iter().for_each(|&at| self.invoice_mut(at).doubt_cents = Cents::ZERO);
 
-            self.apply_credit(&paid, &invoices);
+            self.apply_credit(&customer_id);
             for &invoice in &invoices {
                 self.cut_reservations(invoice, -self.invoice(invoice).unreserved(), false);
             }
@@ -45,9 +45,10 @@ impl Book<'_> {
     }
 
     /// Credit goes back where it was, then to what nothing is collecting, and then to the oldest.
-    fn apply_credit(&mut self, paid: &[PaymentAt], invoices: &[InvoiceAt]) {
+    pub(super) fn apply_credit(&mut self, customer_id: &str) {
+        let invoices = &self.invoices_of(customer_id);
         let is_payable = |invoice: &Invoice| invoice.balance().is_positive() && invoice.stated_customer_id.is_none();
-        for &payment in paid {
+        for payment in self.payments_where(|it| it.customer_id == customer_id && it.claim() == Claim::Paid) {
             if self.spare(payment).is_positive() {
                 let payable =
                     |all: &[InvoiceAt]| all.iter().copied().filter(|&at| is_payable(self.invoice(at))).collect();

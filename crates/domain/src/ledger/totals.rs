@@ -5,11 +5,12 @@
 //! Whether anything else is, only the owner can say, and until then the smaller amount is collectable. What is left over is an unidentified receipt.
 
 use std::collections::BTreeMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use jiff::civil::Date;
 
 use super::book::{Book, InvoiceAt, PaymentAt};
-use super::{LineKind, QuestionLine};
+use super::{CreditNote, LineKind, QuestionLine};
 use crate::Cents;
 use crate::books::{Claim, Payment, PaymentKind, PaymentState};
 use crate::calendar::long_date;
@@ -54,24 +55,29 @@ impl Book<'_> {
         }
     }
 
-    /// `new_credit` is what the file has in credit notes that it did not have before.
+    /// The accounts cannot be counting more than they show, even if all that they left out has been paid.
+    pub(super) fn uncount_excess(&mut self, customer_id: &str, left_out: &[InvoiceAt]) {
+        let if_closed: Cents = left_out.iter().filter_map(|&at| self.invoice(at).stated_owing_cents).sum();
+        self.uncount(customer_id, None, -(self.unexplained(customer_id) + if_closed));
+    }
+
+    /// `new_credit` is what the file has in new credit notes that are nothing known here.
     pub(super) fn compare_with_accounts(
         &mut self,
         customer_id: &str,
         as_at: Date,
-        left_out: &[InvoiceAt],
+        (left_out, left_out_credits): (&[InvoiceAt], &[String]),
         new_credit: Cents,
     ) {
         self.questions.retain(|line| line.customer_id != customer_id || !line.kind.explains_total());
         let mut lines: Vec<QuestionLine> = left_out.iter().map(|&at| self.left_out_line(at, as_at)).collect();
         let if_closed: Cents = lines.iter().map(|line| line.amount_cents).sum();
-        self.uncount(customer_id, None, -(self.unexplained(customer_id) + if_closed));
+        self.uncount_excess(customer_id, left_out);
         let mut certain = self.unexplained(customer_id);
         let mut possible = certain + if_closed;
 
         let payments = self.payments_where(|payment| payment.customer_id == customer_id);
-        let waived = payments.iter().map(|&at| self.payment(at)).filter(|it| !it.kind.is_money());
-        let credit = certain.take(new_credit - waived.map(Payment::uncounted).sum());
+        let credit = certain.take(new_credit);
         if credit.is_positive() {
             possible -= credit;
             self.enter_from_accounts(customer_id, PaymentKind::Credit, credit, as_at);
@@ -81,6 +87,7 @@ impl Book<'_> {
             self.payment_mut(at).counted_cents += counted;
             possible -= counted;
         }
+        lines.extend(left_out_credits.iter().filter_map(|number| self.credit_line(customer_id, number, as_at)));
         lines.extend(payments.into_iter().flat_map(|at| self.uncertain_lines(at, as_at)));
         self.ask_about_total(customer_id, as_at, lines, possible);
     }
@@ -88,6 +95,11 @@ impl Book<'_> {
     /// The transfers and cash that the accounts plainly have, and how much of each: those on invoices that they show
     /// as paid, and any others that come to just the rest of `unexplained`.
     fn shown_in_accounts(&self, customer_id: &str, as_at: Date, unexplained: Cents) -> Vec<(PaymentAt, Cents)> {
+        // A report hides what was paid on the invoices that it brings in, so any one payment could pass for another.
+        let is_net = self.invoices_of(customer_id).into_iter().any(|at| self.invoice(at).net_as_at == Some(as_at));
+        if is_net && self.payments_where(|it| it.customer_id == customer_id && it.uncounted().is_positive()).len() > 1 {
+            return Vec::new();
+        }
         // What they show on each invoice, and on none, less the money that they are known to count there.
         let invoices = self.invoices_of(customer_id).into_iter().map(|at| (Some(at), self.invoice(at).stated_paid()));
         let mut room: BTreeMap<Option<InvoiceAt>, Cents> =
@@ -120,7 +132,7 @@ impl Book<'_> {
     }
 
     /// The credit notes and overpayments that the accounts have on no invoice.
-    fn unapplied(&self, customer_id: &str) -> Cents {
+    pub(super) fn unapplied(&self, customer_id: &str) -> Cents {
         self.credit_notes.iter().filter(|note| note.customer_id == customer_id).map(|note| note.remaining_cents).sum()
     }
 
@@ -138,6 +150,19 @@ impl Book<'_> {
             invoice.number
         );
         QuestionLine::new(LineKind::LeftOut, &invoice.customer_id, &invoice.id, owing, as_at, statement)
+    }
+
+    fn credit_line(&self, customer_id: &str, number: &str, as_at: Date) -> Option<QuestionLine> {
+        let is_it = |note: &&CreditNote| note.customer_id == customer_id && note.number == number;
+        let amount = Some(self.credit_notes.iter().find(is_it)?.remaining_cents).filter(|it| it.is_positive())?;
+        let statement = format!("Credit {number} of {amount}, which is not in the file, has been used or removed.");
+        // Its number may be long, and be another customer's too.
+        let id = LineKind::CreditUsed
+            .line_id(&format!("{:x}", BuildHasherDefault::<DefaultHasher>::new().hash_one((customer_id, number))));
+        Some(QuestionLine {
+            id,
+            ..QuestionLine::new(LineKind::CreditUsed, customer_id, number, amount, as_at, statement)
+        })
     }
 
     /// What of a payment the accounts may or may not be counting.
@@ -176,14 +201,14 @@ impl Book<'_> {
         &mut self,
         customer_id: &str,
         as_at: Date,
-        lines: Vec<QuestionLine>,
+        mut lines: Vec<QuestionLine>,
         mut amount: Cents,
     ) {
-        if amount.is_positive() {
-            self.questions
-                .extend(lines.into_iter().map(|it| QuestionLine { doubt_cents: amount.take(it.amount_cents), ..it }));
-            self.enter_unidentified(customer_id, amount, as_at);
-        }
+        // A credit that has gone from the accounts is worth asking about whatever their total.
+        lines.retain(|line| amount.is_positive() || line.kind == LineKind::CreditUsed);
+        self.questions
+            .extend(lines.into_iter().map(|it| QuestionLine { doubt_cents: amount.take(it.amount_cents), ..it }));
+        self.enter_unidentified(customer_id, amount, as_at);
     }
 
     /// Takes a customer's lines about their total out of the book, with the doubt that they hold.
@@ -223,18 +248,36 @@ impl Book<'_> {
         self.ask_about_total(&customer_id, as_at, lines, doubt);
     }
 
+    /// Asks about each payment that the accounts seem to lack, if other money of theirs could be standing in for it.
+    pub(super) fn ask_about_stand_ins(&mut self, customer_id: &str) {
+        for at in self.payments_where(|it| it.customer_id == customer_id && it.uncounted().is_positive()) {
+            let id = &self.payment(at).id;
+            if !self.questions.iter().any(|line| line.kind == LineKind::Included && line.subject == *id) {
+                self.ask_if_same_payment(at);
+            }
+        }
+    }
+
     /// Compares again after a change here to what the accounts were known to count.
     pub(super) fn compare_again(&mut self, customer_id: &str) {
         let left_out = self.left_out(customer_id);
-        self.compare_with_accounts(customer_id, self.context.books_as_at, &left_out, Cents::ZERO);
+        let credits =
+            self.questions.iter().filter(|it| it.customer_id == customer_id && it.kind == LineKind::CreditUsed);
+        let credits: Vec<String> = credits.map(|line| line.subject.clone()).collect();
+        self.compare_with_accounts(customer_id, self.context.books_as_at, (&left_out, &credits), Cents::ZERO);
+        self.ask_about_stand_ins(customer_id);
         self.follow_accounts(customer_id);
     }
 
     /// Money that the accounts took off and have put back is not new.
-    pub(super) fn enter_unidentified(&mut self, customer_id: &str, mut amount: Cents, as_at: Date) {
+    fn enter_unidentified(&mut self, customer_id: &str, mut amount: Cents, as_at: Date) {
         for at in self.payments_where(|it| it.customer_id == customer_id && it.is_from_accounts()) {
             let payment = self.payment_mut(at);
-            payment.counted_cents += amount.take(payment.uncounted());
+            let found = amount.take(payment.uncounted());
+            if found.is_positive() {
+                (payment.counted_cents, payment.debit_date) =
+                    (payment.counted_cents + found, as_at.max(payment.debit_date));
+            }
         }
         if amount.is_positive() {
             self.enter_from_accounts(customer_id, PaymentKind::Unidentified, amount, as_at);

@@ -7,8 +7,8 @@ use proptest::test_runner::RngSeed;
 use settlemate_domain::Cents;
 use settlemate_domain::books::{Claim, Invoice, Payment, PaymentKind, PaymentState};
 use settlemate_domain::ledger::{
-    Accounts, Amendment, Answers, Context, Entry, EntryKind, Event, Extract, ListedCredit, ListedInvoice, Posting,
-    Refund, RefundTerms, Source, post, verify,
+    Accounts, Amendment, Answers, Context, CreditKind, Entry, EntryKind, Event, Extract, ListedCredit, ListedInvoice,
+    Posting, Refund, RefundTerms, Source, post, verify,
 };
 use settlemate_domain::schedule::Debit;
 
@@ -160,7 +160,7 @@ impl Books {
                     1 => extract.credits.push(ListedCredit {
                         number: "CN-1".into(),
                         remaining: amount,
-                        is_payment: is_odd,
+                        kind: if is_odd { CreditKind::Payment } else { CreditKind::CreditNote },
                     }),
                     _ => extract.invoices.push(ListedInvoice {
                         invoice_id: invoice.id,

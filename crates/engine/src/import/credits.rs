@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use settlemate_domain::Cents;
 use settlemate_domain::books::number_key;
-use settlemate_domain::ledger::{CreditNote, ListedCredit};
+use settlemate_domain::ledger::{CreditKind, CreditNote, ListedCredit};
+use settlemate_importer::Contents;
 
 use super::age::Age;
 use super::plan::Planner;
@@ -40,11 +41,12 @@ impl Planner<'_> {
                 });
             }
             let (customer_id, number) = (self.need(credit.customer)?, credit.number.clone());
-            self.extract(&customer_id).credits.push(ListedCredit {
-                number,
-                remaining: is,
-                is_payment: credit.is_payment,
-            });
+            let kind = match self.export.contents {
+                _ if credit.is_payment => CreditKind::Payment,
+                Contents::Invoices => CreditKind::CreditNote,
+                _ => CreditKind::Unknown,
+            };
+            self.extract(&customer_id).credits.push(ListedCredit { number, remaining: is, kind });
         }
         Ok(known.into_values().collect())
     }

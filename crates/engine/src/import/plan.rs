@@ -1,11 +1,11 @@
 //! Works out what an import would do, from reads alone.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use jiff::civil::Date;
 use settlemate_domain::books::{Customer, Invoice, InvoiceOrigin};
 use settlemate_domain::calendar::Moment;
-use settlemate_domain::ledger::{Answers, Extract, LineKind};
+use settlemate_domain::ledger::{Answers, Extract, LineKind, QuestionLine};
 use settlemate_importer::{self as importer, Contents, Export};
 use settlemate_store::imports::Imported;
 use settlemate_store::{Db, Head};
@@ -135,13 +135,24 @@ impl<'a> Planner<'a> {
         self.preview.summary.warnings.extend(age.warning());
         let listed = self.plan_invoices(ours, &identities, age).await?;
         let unlisted_credits = self.plan_credits(age).await?;
-        let covers_all = matches!(age, Age::Before(_)) || self.plan_unlisted(&listed, unlisted_credits).await?;
+        let covers_all = matches!(age, Age::Before(_)) || self.plan_unlisted(&listed, &unlisted_credits).await?;
         self.plan.day = self
             .evidence
             .day(age, self.decisions.is_current, today)
             .filter(|_| covers_all || self.decisions.is_current);
         self.plan.newest_invoice = self.evidence.newest_invoice;
-        self.ask_again(&listed).await?;
+        let asked = self.db.all_question_lines().await?;
+        let mut waiting = if self.plan.day.is_some() { self.db.customers_with_unreversed().await? } else { Vec::new() };
+        waiting.extend(self.db.customers_in_excess().await?);
+        waiting.extend(
+            unlisted_credits.iter().map(|credit| credit.customer_id.clone()).filter(|_| self.plan.day.is_some()),
+        );
+        waiting.extend(asked.iter().map(|line| line.customer_id.clone()));
+        self.look_again_at(waiting);
+        self.keep_left_out(&asked, &listed);
+        for credit in unlisted_credits.into_iter().filter(|_| self.decisions.closes != Some(false)) {
+            self.plan.extracts.entry(credit.customer_id).and_modify(|it| it.left_out_credits.push(credit.number));
+        }
 
         let summary = &mut self.preview.summary;
         summary.as_at = books.as_at.max(self.plan.day);
@@ -151,19 +162,19 @@ impl<'a> Planner<'a> {
         self.rehearse().await
     }
 
-    /// A new file bears on the questions that are open, and on bounces that the accounts had not caught up with.
-    async fn ask_again(&mut self, listed: &std::collections::HashSet<String>) -> Result<()> {
-        let mut customers =
-            if self.plan.day.is_some() { self.db.customers_with_unreversed().await? } else { Vec::new() };
-        let lines = self.db.all_question_lines().await?;
-        customers.extend(lines.iter().map(|line| line.customer_id.clone()));
-        let in_file: std::collections::HashSet<&String> =
-            self.plan.contacts.iter().map(|contact| &contact.id).collect();
-        customers.retain(|id| in_file.contains(id));
-        for id in &customers {
+    /// A new file bears on open questions, on credit, and on bounces that the accounts had not caught up with, even where its rows
+    /// for those customers are as they were.
+    fn look_again_at(&mut self, mut customer_ids: Vec<String>) {
+        let in_file: HashSet<&String> = self.plan.contacts.iter().map(|contact| &contact.id).collect();
+        customer_ids.retain(|id| in_file.contains(id));
+        for id in &customer_ids {
             self.extract(id);
         }
-        for line in lines.iter().filter(|line| line.kind == LineKind::LeftOut && !listed.contains(&line.subject)) {
+    }
+
+    /// An invoice that an earlier file left out stays in doubt until one lists it.
+    fn keep_left_out(&mut self, asked: &[QuestionLine], listed: &HashSet<String>) {
+        for line in asked.iter().filter(|line| line.kind == LineKind::LeftOut && !listed.contains(&line.subject)) {
             let customer_id = self.plan.merged(&line.customer_id).to_owned();
             if let Some(extract) =
                 self.plan.extracts.get_mut(&customer_id).filter(|it| !it.left_out.contains(&line.subject))
@@ -171,7 +182,6 @@ impl<'a> Planner<'a> {
                 extract.left_out.push(line.subject.clone());
             }
         }
-        Ok(())
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use settlemate_domain::Cents;
 use settlemate_domain::books::{Invoice, number_key};
-use settlemate_domain::ledger::{CreditNote, LineKind, ListedCredit};
+use settlemate_domain::ledger::{CreditKind, CreditNote, LineKind, ListedCredit};
 use settlemate_domain::words::counted;
 use settlemate_importer::{Contents, Why};
 
@@ -27,7 +27,7 @@ impl Planner<'_> {
     }
 
     /// Returns whether the file bears on every unpaid invoice, as it must to say how old the books are.
-    pub(super) async fn plan_unlisted(&mut self, listed: &HashSet<String>, credits: Vec<CreditNote>) -> Result<bool> {
+    pub(super) async fn plan_unlisted(&mut self, listed: &HashSet<String>, credits: &[CreditNote]) -> Result<bool> {
         let invoices = self.unlisted_invoices(listed).await?;
         if !self.lists_only_unpaid() {
             let unpaid = invoices.iter().filter(|invoice| invoice.balance().is_positive()).count();
@@ -65,18 +65,13 @@ impl Planner<'_> {
             let customer_id = self.plan.merged(&invoice.customer_id).to_owned();
             self.extract(&customer_id).left_out.push(invoice.id);
         }
-        for CreditNote { customer_id, number, remaining_cents } in credits {
+        for CreditNote { customer_id, number, remaining_cents } in credits.iter().cloned() {
             let subject =
                 Subject { line: None, number: &number, customer: &present(customers.get(&customer_id))?.name };
             self.preview
                 .add(List::Unlisted, subject, remaining_cents, || "This credit has been used or removed.".to_owned());
-            if closes != Some(false) {
-                self.extract(&customer_id).credits.push(ListedCredit {
-                    number,
-                    remaining: Cents::ZERO,
-                    is_payment: false,
-                });
-            }
+            let used = ListedCredit { number, remaining: Cents::ZERO, kind: CreditKind::Unknown };
+            self.extract(&customer_id).credits.extend((closes == Some(true)).then_some(used));
         }
         Ok(true)
     }

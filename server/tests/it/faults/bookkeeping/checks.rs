@@ -7,6 +7,9 @@ use jiff::civil::Date;
 use super::bookkeeper::Export;
 use super::truth::{How, Truth};
 use super::{Business, OWNER};
+use crate::support::json;
+use settlemate_domain::books::Payment;
+use settlemate_domain::fields::arguments;
 
 /// The latest file that had a trader in it.
 pub struct File {
@@ -20,10 +23,15 @@ impl Business {
         for trader in truth.survivors().into_iter().filter(|&trader| export.covers(trader)) {
             self.files.insert(trader, File { truth: truth.clone(), date: self.today() });
         }
-        for (index, bill) in truth.invoices.iter().enumerate().filter(|(index, _)| export.lists(&truth, *index)) {
-            let known = self.billed.get(&index).map_or(0, |(_, total)| *total);
-            let total = if export == Export::Report { known.max(truth.due(index)) } else { bill.total };
-            self.billed.insert(index, (bill.trader, if bill.is_void { 0 } else { total }));
+        for (index, bill) in truth.invoices.iter().enumerate() {
+            let total = if bill.is_void { 0 } else { bill.total };
+            if export == Export::Report {
+                // It gives no totals, so the owner's answers about it may bring in any invoice as it really is.
+                let known = self.billed.get(&index).map_or(0, |(_, total)| *total);
+                self.billed.insert(index, (bill.trader, known.max(total)));
+            } else if export.lists(&truth, index) {
+                self.billed.insert(index, (bill.trader, total));
+            }
         }
     }
 
@@ -110,6 +118,11 @@ impl Business {
             line.contains(&mark) || line.contains(&id) || !(line.contains("Trader") || line.contains("cus_"))
         };
         let told: Vec<&str> = diary.iter().flat_map(|note| note.lines()).filter(is_theirs).collect();
-        format!("{id}:\n{}", told.join("\n"))
+        let payments = self.world.engine.payments(OWNER, &arguments(json!({ "payerId": id }))).await.unwrap().items;
+        let payment = |it: &Payment| {
+            let amounts = [it.amount_cents, it.value(), it.counted_cents, it.unreversed_cents].map(|cents| cents.0);
+            format!("{} {} {} {amounts:?} {}\n", it.debit_date, it.kind, it.state, it.description)
+        };
+        format!("{id}:\n{}\n{}", told.join("\n"), payments.iter().map(payment).collect::<String>())
     }
 }

@@ -6,7 +6,7 @@ mod owner;
 mod truth;
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use jiff::civil::Date;
 use rand::rngs::StdRng;
@@ -40,8 +40,6 @@ pub struct Business {
     files: BTreeMap<usize, checks::File>,
     /// The trader and the total of each invoice that a file has listed.
     billed: BTreeMap<usize, (usize, i64)>,
-    /// The transfers that a file showed before SettleMate was told of them.
-    shown_before_told: BTreeSet<usize>,
     banked_to: Date,
     counts: RefCell<Counts>,
     diary: RefCell<Vec<String>>,
@@ -66,10 +64,9 @@ impl Business {
     async fn open(backend: Backend, seed: u64) -> Self {
         let world = World::on(backend).await;
         let agent = world.engine.agent_with_key(&world.agent().await.key).await.unwrap();
-        let (truth, refunded, files, billed, shown_before_told, counts, diary) = Default::default();
+        let (truth, refunded, files, billed, counts, diary) = Default::default();
         let (random, banked_to) = (StdRng::seed_from_u64(seed), Date::ZERO);
-        let mut business =
-            Self { world, agent, random, truth, refunded, files, billed, shown_before_told, banked_to, counts, diary };
+        let mut business = Self { world, agent, random, truth, refunded, files, billed, banked_to, counts, diary };
         for index in 0..TRADERS {
             let (name, email) = (format!("Trader{index}x Plumbing"), format!("trader{index}@example.com"));
             let id = business.world.post("payers", json!({ "name": name, "email": email })).await["payerId"].clone();
@@ -123,6 +120,7 @@ impl Business {
             }
             // Who is who is settled at once, so that each trader has one record to be checked.
             if std::mem::take(&mut has_new_names) {
+                self.end_plans_of_the_merged().await;
                 let answers_in_preview = self.random.random();
                 self.import(Export::Everything, answers_in_preview).await;
             } else if day == 6 || (!is_ordinary && self.random.random_ratio(1, 5)) {
@@ -289,6 +287,8 @@ impl Business {
         self.truth.survivors().into_iter().for_each(|trader| self.truth.apply_credits(trader, &mut self.random));
         self.bank().await;
         self.import(Export::Everything, true).await;
+        // An answer may bring one more question.
+        self.answer(None).await;
         self.answer(None).await;
         self.check_exact().await;
         self.next_day().await;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use rand::RngExt;
+use settlemate_domain::Tool;
 use settlemate_domain::books::BankLineState;
 use settlemate_domain::fields::arguments;
 use settlemate_domain::ledger::{Answers, LineKind, Question, QuestionKind, QuestionLine};
@@ -23,7 +24,7 @@ impl Business {
     /// The money that a payment of SettleMate's stands for.
     async fn money_behind(&self, id: &str) -> Option<usize> {
         let mut payment = self.call("look at a payment", self.world.engine.payment(OWNER, id)).await.unwrap();
-        if let Some(origin) = &payment.origin_id {
+        while let Some(origin) = &payment.origin_id {
             payment = self.call("look at a payment", self.world.engine.payment(OWNER, origin)).await.unwrap();
         }
         match payment.pinch_id {
@@ -45,15 +46,15 @@ impl Business {
                     (0..then.invoices.len()).find(|&it| line.statement.contains(&format!("{},", number(it)))).unwrap(),
                 ) == 0
             }
+            LineKind::CreditUsed => {
+                !then.export(Export::Everything, line.as_at).contains(&format!(",{},", line.subject))
+            }
             LineKind::NeverPaid => return then.is_caught_up(trader).then_some(true),
             kind => {
                 let money = self.money_behind(&line.subject).await.filter(|&money| money < then.money.len());
                 let Some(money) = money else { return Some(false) };
-                match kind {
-                    LineKind::Included => then.entered(money) > 0,
-                    LineKind::StillCounted => then.entered(money) > self.truth.money[money].kept.max(0),
-                    _ => self.shown_before_told.contains(&money),
-                }
+                then.entered(money)
+                    > if kind == LineKind::StillCounted { self.truth.money[money].kept.max(0) } else { 0 }
             }
         })
     }
@@ -125,14 +126,23 @@ impl Business {
         questions
     }
 
+    /// Two customers who both have a plan cannot be merged.
+    pub async fn end_plans_of_the_merged(&self) {
+        self.world.simulator.clear_faults();
+        for trader in self.truth.traders.iter().filter(|trader| trader.merged_into.is_some()) {
+            let account = self.world.engine.customer(OWNER, &trader.id).await.unwrap();
+            for plan in account.plans.iter().filter(|plan| plan.state.is_live() && plan.customer_id == trader.id) {
+                let asked = arguments(json!({ "subscriptionId": plan.id }));
+                self.call("cancel a plan", self.world.engine.call_tool(OWNER, Tool::CancelPaymentPlan, asked))
+                    .await
+                    .unwrap();
+            }
+        }
+    }
+
     fn tell(&mut self, money: usize) {
-        let trader = self.truth.money[money].trader;
-        if let How::Transfer { is_told, .. } = &mut self.truth.money[money].how
-            && !std::mem::replace(is_told, true)
-            && self.files[&trader].truth.money.len() > money
-            && self.files[&trader].truth.entered(money) > 0
-        {
-            self.shown_before_told.insert(money);
+        if let How::Transfer { is_told, .. } = &mut self.truth.money[money].how {
+            *is_told = true;
         }
     }
 
