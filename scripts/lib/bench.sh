@@ -85,7 +85,7 @@ make_business() {
       printf "%d/%d/2026,%d.50,Repairs\n", 1 + n % 28, 1 + n % 11, 100 + n % 900
     }
   }' >invoices.csv
-  "$SETTLEMATE_BIN" import invoices.csv >/dev/null
+  "$SETTLEMATE_BIN" import --today invoices.csv >/dev/null
   admin "payers?limit=$((2 * DEBITABLE + 10))" | field payerId >all.txt
   head -n "$DEBITABLE" all.txt >payers.txt
   tail -n +$((DEBITABLE + 1)) all.txt | head -n "$DEBITABLE" >others.txt
