@@ -89,7 +89,7 @@ async fn verdict(store: &Store) -> ChainVerdict {
 async fn the_money_rules_are_constraints(database: &Database, _: &Store) {
     let authority = |id: &str, account: &str| {
         format!(
-            "INSERT INTO authorities VALUES ('{id}', 'a', 's', 'A', '{account}', FALSE, 'A', '2027-01-01', 'written', 'O', NULL, NULL, NULL, NULL, NULL, 0)"
+            "INSERT INTO authorities VALUES ('{id}', 'a', 's', 'A', '{account}', FALSE, 'A', '2027-01-01', 'written', 'O', NULL, NULL, NULL, NULL, NULL, 0, NULL, NULL)"
         )
     };
     let payment = |id: &str, customer: &str, authority: &str, cents: i64| {
@@ -100,9 +100,7 @@ async fn the_money_rules_are_constraints(database: &Database, _: &Store) {
         )
     };
     let request = |id: &str, key: &str| {
-        format!(
-            "INSERT INTO requests VALUES ('{id}', 'x', 't', 'a', 'n', '{key}', 'f', 'done', 0, NULL, NULL, NULL, 0)"
-        )
+        format!("INSERT INTO requests VALUES ('{id}', 'x', 't', 'a', 'n', '{key}', 'f', 'done', 0, NULL, NULL, 0)")
     };
     let plan = |id: &str| {
         format!(

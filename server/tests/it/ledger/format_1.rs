@@ -229,13 +229,16 @@ async fn every_secret_still_works(world: &World, old: &Value, is_restored: bool)
     let mut pages = Vec::new();
     for import in world.engine.import_records(&Actor::System, &arguments(json!({}))).await.unwrap().items {
         let page = browser.get(&format!("/books/import/{}", import.id)).await;
-        let shown = ["What changed", "Choose the file again"].into_iter().find(|words| page.html().contains(words));
+        let shown = ["What changed", "Choose the file again", "Its columns were chosen again"]
+            .into_iter()
+            .find(|words| page.html().contains(words));
         pages.push((import.file_name, page.status, shown.unwrap_or_default()));
     }
     assert_eq!(
         pages,
         [
             ("debts.csv", "Choose the file again"),
+            ("debts.csv", "Its columns were chosen again"),
             ("aged-receivables.csv", "What changed"),
             ("invoices.csv", "What changed")
         ]
