@@ -40,6 +40,10 @@ impl Engine {
         Ok(self.books(actor).await?.0.imported().await?.as_at)
     }
 
+    pub async fn has_imported(&self, actor: &Actor) -> Result<bool> {
+        Ok(self.books(actor).await?.0.imported().await?.shown_batch > 0)
+    }
+
     pub async fn import_record(&self, actor: &Actor, id: &str) -> Result<Option<ImportRecord>> {
         self.books(actor).await?.0.import(id).await?.map(record).transpose()
     }

@@ -26,6 +26,8 @@ pub struct Statement {
     pub payable: Cents,
     /// Money of theirs that no invoice has had room for.
     pub credit: Cents,
+    /// The part of their balance that they may not owe, and so are not asked for.
+    pub doubt: Cents,
     /// What a plan would be for, if they may choose one.
     pub plan_total: Option<Cents>,
     pub plan_terms: PlanTerms,
@@ -64,6 +66,7 @@ pub(super) async fn statement(db: &mut Db, head: &Head, customer: Customer, has_
         payable: if has_pinch { payable(&customer, &pending) } else { Cents::ZERO },
         pending,
         credit: db.credit(&customer.id).await?,
+        doubt: db.doubt(Some(&customer.id)).await?,
         plan_total: (may_plan && !chasing.plans.choices(total).is_empty()).then_some(total),
         plan_terms: chasing.plans,
         authorities,
