@@ -11,7 +11,7 @@ mod in_browser {
     use leptos::wasm_bindgen::JsCast;
     use leptos::wasm_bindgen::closure::Closure;
     use web_sys::js_sys::{Array, Reflect};
-    use web_sys::{EventSource, FormData, HtmlElement, HtmlFormElement, MessageEvent};
+    use web_sys::{EventSource, FormData, HtmlElement, HtmlFormElement, HtmlInputElement, MessageEvent};
 
     use crate::Values;
 
@@ -28,6 +28,12 @@ mod in_browser {
                 let _ = element.unchecked_into::<HtmlElement>().focus();
             }
         });
+    }
+
+    pub fn check_all(selector: &str) {
+        for input in document().query_selector_all(selector).into_iter().flat_map(|found| found.values()).flatten() {
+            input.unchecked_into::<HtmlInputElement>().set_checked(true);
+        }
     }
 
     /// Selects the element's text, and copies it where the browser allows that, which is not over plain HTTP.
@@ -68,6 +74,8 @@ mod on_server {
     }
 
     pub fn focus(_: &'static str) {}
+
+    pub fn check_all(_: &str) {}
 
     pub fn copy_text_of(_: &HtmlElement) -> bool {
         false

@@ -177,7 +177,7 @@ fn unanswered(values: Values, mut problem: Problem) -> Submission {
     if problem.status >= 500 {
         problem.message += " It is not known whether that went through.";
         if !values.get(crate::forms::ONCE).is_empty() {
-            problem.message += " It is safe to send this form again: the money cannot be taken twice.";
+            problem.message += " It is safe to send this form again: it cannot be acted on twice.";
         }
     }
     Submission { values, outcome: Outcome::Refused { problem, issues: Values::default() } }

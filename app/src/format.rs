@@ -99,3 +99,5 @@ pub fn agent_path(id: &str) -> String {
 pub fn payout_path(id: &str) -> String {
     format!("/books/payouts/{id}")
 }
+
+pub const QUESTIONS_PATH: &str = "/books/questions";

@@ -49,6 +49,10 @@ fn Pages() -> impl IntoView {
                 <Route path=path!("/customers/:id/authority") view=customers::RecordAuthority />
                 <Route path=path!("/customers/:id/record") view=customers::RecordPayment />
                 <Route path=path!("/payments/:id") view=customers::TakeBack />
+                <Route path=path!("/payments/:id/move") view=customers::MovePayment />
+                <Route path=path!("/payments/:id/return") view=customers::ReturnOverpayment />
+                <Route path=path!("/invoices/:id") view=customers::ChangeInvoice />
+                <Route path=path!("/customers/:id/merge") view=customers::Merge />
                 <Route path=path!("/customers/:id/charge") view=customers::Charge />
                 <Route path=path!("/customers/:id/plan") view=customers::StartPlan />
                 <Route path=path!("/customers/:id/chasing") view=chasing::CustomerChasing />
@@ -60,6 +64,7 @@ fn Pages() -> impl IntoView {
                 <Route path=path!("/calls/:id") view=calls::Detail />
                 <Route path=path!("/books") view=books::Reconciliation />
                 <Route path=path!("/books/resolve/:id") view=books::Resolve />
+                <Route path=path!("/books/questions") view=books::OpenQuestions />
                 <Route path=path!("/books/files") view=books::CheckFiles />
                 <Route path=path!("/books/payouts") view=books::Payouts />
                 <Route path=path!("/books/payouts/:id") view=books::PayoutPage />

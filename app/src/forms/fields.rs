@@ -251,6 +251,35 @@ pub fn Ticks(name: &'static str, label: &'static str, choices: Vec<Choice>, tick
     }
 }
 
+/// One choice of a few, with none made at first.
+#[component]
+pub fn Radios(
+    name: &'static str,
+    label: &'static str,
+    choices: Vec<Choice>,
+    #[prop(into)] hint: String,
+) -> impl IntoView {
+    let control = Control::named(name);
+    let chosen = control.starting(String::new());
+    let radio = |Choice { value, label }: Choice| {
+        let is_chosen = value == chosen;
+        view! {
+            <label class="tick">
+                <input type="radio" name=name value=value checked=is_chosen aria-invalid=control.invalid() />
+                <span>{label}</span>
+            </label>
+        }
+    };
+    let radios = choices.into_iter().map(radio).collect_view();
+    view! {
+        <fieldset class="min-w-0" aria-describedby=control.notes_id()>
+            <legend class="field-label">{label}</legend>
+            {radios}
+            {control.notes(Some(hint))}
+        </fieldset>
+    }
+}
+
 /// Once the form has been sent it holds what the server sent back, so a key that was minted for it lasts as long as it.
 #[component]
 pub fn Hidden(name: &'static str, #[prop(into)] value: String) -> impl IntoView {

@@ -6,13 +6,17 @@ mod connect;
 mod fields;
 mod form;
 mod prompt;
+mod questions;
 mod upload;
 
-pub(crate) use fields::{Choice, Entry, Field, FileField, Hidden, Select, TextArea, Ticks};
+pub(crate) use fields::{Choice, Entry, Field, FileField, Hidden, Radios, Select, TextArea, Ticks};
 pub(crate) use form::{ActionButton, Form, QueryForm, Search, form_scope};
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 pub(crate) use prompt::Prompt;
+pub(crate) use questions::Questions;
+#[cfg(feature = "ssr")]
+pub(crate) use questions::answers;
 use serde::{Deserialize, Serialize};
 pub(crate) use upload::UploadForm;
 
@@ -25,8 +29,10 @@ pub const COMMAND: &str = "command";
 pub const CONFIRMED: &str = "confirmed";
 /// The field that is set by the button that backs out of a [`Confirmation`].
 pub const BACK: &str = "back";
-/// The field that makes a form move money once, however often it is sent.
+/// The field that makes a form act once, however often it is sent.
 pub const ONCE: &str = "idempotencyKey";
+/// The field that says who agreed to the replacing of a debit.
+pub const AGREED_BY: &str = "agreedBy";
 /// Fields that the server never sends back.
 pub const SECRET_FIELDS: &[&str] = &["password", "currentPassword", "bsb", "accountNumber"];
 
@@ -44,8 +50,12 @@ settlemate_domain::words! {
         AdvanceDays,
         DismissAlert,
         Import,
+        ConfirmBooks,
+        Answer,
         RecordPayment,
         ReversePayment,
+        MovePayment,
+        ReturnOverpayment,
         Refund,
         SetAside,
         Resolve,
@@ -57,9 +67,12 @@ settlemate_domain::words! {
         ConfirmAccount,
         AddCustomer,
         EditCustomer,
+        MergeCustomers,
+        ArchiveCustomer,
         HoldAccount,
         ReleaseAccount,
         RaiseInvoice,
+        ChangeInvoice,
         VoidInvoice,
         RecordAuthority,
         WithdrawAuthority,
@@ -137,15 +150,26 @@ pub enum Outcome {
 pub struct Confirmation {
     pub question: String,
     pub facts: Values,
+    /// What else it would do, such as stop a debit.
+    pub warnings: Vec<String>,
     pub consequence: String,
     pub button: String,
     pub is_destructive: bool,
 }
 
 impl Confirmation {
+    const WARNING: &str = "|!";
+
     /// Sent back with a yes. If the facts have changed since they were shown, it no longer fits and they are shown again.
     pub fn seal(&self) -> String {
-        self.facts.0.iter().fold(self.question.clone(), |seal, (_, fact)| seal + "|" + fact)
+        let facts = self.facts.0.iter().fold(self.question.clone(), |seal, (_, fact)| seal + "|" + fact);
+        self.warnings.iter().fold(facts, |seal, warning| seal + Self::WARNING + warning)
+    }
+
+    /// A form that comes a second time has nothing left to warn of, so its yes still stands, and it is acted on once.
+    pub fn is_answered_by(&self, seal: &str) -> bool {
+        let rest = seal.strip_prefix(&self.seal());
+        rest.is_some_and(|rest| rest.is_empty() || (self.warnings.is_empty() && rest.starts_with(Self::WARNING)))
     }
 }
 

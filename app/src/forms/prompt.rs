@@ -8,7 +8,7 @@ use super::connect::Connect;
 use super::form::{hidden_inputs, ignore_second_click, submitted_values};
 use super::{BACK, CONFIRMED, Confirmation, NewKey, Outcome};
 use crate::Values;
-use crate::components::{Facts, Snippet, afresh};
+use crate::components::{Callout, Facts, Snippet, Tone, afresh};
 use crate::desk::desk;
 use crate::format::agent_path;
 
@@ -49,7 +49,11 @@ fn Dialog(title: String, class: &'static str, on_escape: Callback<Event>, childr
 fn question(values: Values, confirmation: Confirmation) -> impl IntoView {
     let desk = desk();
     let values = values.with(CONFIRMED, &confirmation.seal());
-    let Confirmation { question, facts, consequence, button, is_destructive } = confirmation;
+    let Confirmation { question, facts, warnings, consequence, button, is_destructive } = confirmation;
+    let warnings = (!warnings.is_empty()).then(|| {
+        let warnings = warnings.into_iter().map(|text| view! { <li><Callout tone=Tone::Warning text=text /></li> });
+        view! { <ul class="mt-4 grid gap-2" aria-label="If you go ahead">{warnings.collect_view()}</ul> }
+    });
     // Once the yes has been sent, closing the question would look like taking it back.
     let back_out = move |event: &Event, is_click: bool| {
         if is_click || desk.is_sending.get_untracked() {
@@ -62,6 +66,7 @@ fn question(values: Values, confirmation: Confirmation) -> impl IntoView {
     view! {
         <Dialog title=question class="dialog max-w-md" on_escape=Callback::new(move |event| back_out(&event, false))>
             <div class="well mt-4"><Facts facts=facts /></div>
+            {warnings}
             <p class="mt-4 text-muted">{consequence}</p>
             <form method="post" class="form-actions" on:submit=move |event| desk.send(submitted_values(&event))>
                 {hidden_inputs(values)}

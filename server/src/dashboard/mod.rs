@@ -24,8 +24,8 @@ use url::Url;
 
 use crate::http::{Refused, read_body};
 
-/// Far more than the longest form.
-const BODY_LIMIT: usize = 64 * 1024;
+/// Room for the longest form, which answers the thousand lines that an import's preview can ask.
+const BODY_LIMIT: usize = 256 * 1024;
 
 pub fn router(engine: Engine, public_url: &Url, stopping: CancellationToken) -> Router {
     let site = Site { engine, public_url: public_url.clone() };

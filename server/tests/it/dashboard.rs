@@ -68,7 +68,7 @@ async fn a_confirmed_charge_sent_many_times_debits_once(world: &mut World) {
     assert!(replies.iter().all(|reply| reply.status == 303));
     world.wait_days(1).await;
     assert_eq!(form.send("120", &seal).await.status, 303);
-    let another_amount = form.send("130", &form.seal("130").await).await;
+    let another_amount = form.send("130", "").await;
     assert!(another_amount.html().contains("already been sent with other details"));
     assert_eq!(world.debit_amounts(), [12_000]);
     assert_ne!(form.owner.get(&form.path).await.field("idempotencyKey"), form.key);

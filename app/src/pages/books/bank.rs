@@ -47,6 +47,10 @@ fn row(line: BankLine) -> impl IntoView {
     let suggestion = this
         .with("payerId", line.customer_id.as_deref().unwrap_or_default())
         .with("invoiceIds", &line.invoice_ids.join(","));
+    let separate = (line.state == BankLineState::Recorded).then(|| {
+        let values = suggestion.with("isSeparate", "true");
+        view! { <ActionButton command=Command::ConfirmCredit values=values label="It is another payment" about=about.clone() /> }
+    });
     let confirm = is_suggested.then(|| {
         let class = "button button-small button-primary";
         view! { <ActionButton command=Command::ConfirmCredit values=suggestion label="Confirm" about=about.clone() class=class /> }
@@ -70,7 +74,7 @@ fn row(line: BankLine) -> impl IntoView {
                 <p class="mt-0.5 text-small">{format!("{} · {}", short_date(line.date), line.description)}</p>
                 <p class="text-small text-muted">{line.why}</p>
             </div>
-            <div class="flex flex-wrap gap-2">{confirm}{assign}{dismiss}</div>
+            <div class="flex flex-wrap gap-2">{confirm}{separate}{assign}{dismiss}</div>
         </li>
     }
 }

@@ -7,7 +7,7 @@ use settlemate_domain::books::BankLine;
 use crate::Problem;
 use crate::components::{Address, PageHeader, loaded};
 use crate::format::short_date;
-use crate::forms::{Command, Field, Form, Hidden};
+use crate::forms::{Choice, Command, Field, Form, Hidden, Ticks};
 
 const BANK: &str = "/books/bank";
 
@@ -29,6 +29,12 @@ pub fn AssignCredit() -> impl IntoView {
                         name="invoiceIds"
                         label="Invoice numbers"
                         hint="One customer's, with commas between them. Anything over goes to their other invoices."
+                    />
+                    <Ticks
+                        name="isSeparate"
+                        label="If the books have a payment like it"
+                        choices=Choice::list(&[("true", "It is another payment")])
+                        ticked=Vec::new()
                     />
                 </Form>
             </div>

@@ -1,10 +1,11 @@
-//! The Books section: reconciliation, payouts and the bank.
+//! The Books section: reconciliation, questions, payouts and the bank.
 
 mod bank;
 mod bank_line;
 mod files;
 mod payout;
 mod payouts;
+mod questions;
 mod resolve;
 mod table;
 
@@ -16,6 +17,7 @@ pub use files::FilesReport;
 use leptos::prelude::*;
 pub use payout::PayoutPage;
 pub use payouts::Payouts;
+pub use questions::OpenQuestions;
 pub use resolve::Resolve;
 pub use table::Reconciliation;
 
@@ -25,6 +27,7 @@ use crate::components::SectionTabs;
 pub fn BooksTabs() -> impl IntoView {
     const PAGES: &[(&str, &str)] = &[
         ("/books", "Reconcile"),
+        (crate::format::QUESTIONS_PATH, "Questions"),
         ("/books/files", "Check files"),
         ("/books/payouts", "Payouts"),
         ("/books/bank", "Bank"),

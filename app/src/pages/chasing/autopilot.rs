@@ -9,6 +9,7 @@ use super::{ChasingTabs, settings};
 use crate::components::{Address, Callout, Card, PageHeader, Paged, Pager, Row, Tabs, Tone, loaded, rows_or};
 use crate::format::{agent_path, customer_path};
 use crate::forms::{ActionButton, Command};
+use crate::pages::import::BooksAge;
 use crate::{Problem, Values};
 
 const DAYS: &[(&str, &str)] = &[("", "Tomorrow"), ("today", "Today")];
@@ -24,6 +25,7 @@ pub struct Line {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct AutopilotPage {
     chasing: Chasing,
+    age: Option<BooksAge>,
     has_phone: bool,
     is_today: bool,
     day: String,
@@ -60,6 +62,7 @@ async fn load_autopilot(address: Address) -> Result<AutopilotPage, Problem> {
             crate::server::Paging::named(name, &query, 10).of_rows(outlooks.iter(), outlooks.len(), line)
         };
         Ok(AutopilotPage {
+            age: BooksAge::load(&caller).await?,
             chasing: caller.engine.chasing(&caller.actor).await?,
             has_phone: caller.engine.has_phone(),
             is_today: forecast.day == caller.moment.today,
@@ -82,7 +85,7 @@ fn list(title: &'static str, about: String, nothing: &'static str, Paged { items
     view! { <Card title=title about=about>{rows}<Pager label=title place=place keeps_scroll=true /></Card> }.into_any()
 }
 
-fn draw(AutopilotPage { chasing, has_phone, is_today, day, acts, skips }: AutopilotPage) -> AnyView {
+fn draw(AutopilotPage { chasing, age, has_phone, is_today, day, acts, skips }: AutopilotPage) -> AnyView {
     let is_on = chasing.is_on;
     let (badge, about, label, class) = match is_on {
         true => {
@@ -112,6 +115,7 @@ fn draw(AutopilotPage { chasing, has_phone, is_today, day, acts, skips }: Autopi
             <ActionButton command=Command::SwitchAutopilot values=switch label=label class=class />
         </PageHeader>
         {missing}
+        {age.and_then(BooksAge::warning).map(|warning| view! { <div class="mb-5">{warning}</div> })}
         <div class="grid grid-cols-1 gap-5 xl:grid-cols-[3fr_2fr]">
             <div class="stack">
                 <div><Tabs label="Day" query=Values::of(&[("day", if is_today { "today" } else { "" })]) name="day" choices=DAYS /></div>

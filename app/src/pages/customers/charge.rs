@@ -6,11 +6,12 @@ use super::subject::{form_page, load_subject};
 use crate::components::loaded;
 use crate::format::customer_path;
 use crate::forms::{Command, Entry, Field, Form};
+use crate::pages::import::BooksAge;
 
 #[component]
 pub fn Charge() -> impl IntoView {
     loaded(load_subject, |subject| {
-        let customer = subject.account.customer.clone();
+        let (customer, age) = (subject.account.customer.clone(), subject.age);
         let body = subject.obstacle().unwrap_or_else(|| {
             view! {
                 <div class="card">
@@ -28,6 +29,7 @@ pub fn Charge() -> impl IntoView {
             }
             .into_any()
         });
+        let body = (age.and_then(BooksAge::warning), body);
         form_page("Charge", "One direct debit, today. You confirm it before it is sent.", &customer, body)
     })
 }

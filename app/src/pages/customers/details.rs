@@ -1,14 +1,16 @@
-//! Adding a customer, changing their details, and putting their account on hold.
+//! Adding a customer, changing their details, and holding or archiving their account.
 
 use leptos::prelude::*;
+use leptos::server_fn::codec::Json;
 use settlemate_domain::books::Customer;
 use settlemate_domain::contact::State;
 use strum::VariantArray;
 
 use super::subject::{Subject, form_page, load_subject};
-use crate::components::{Card, PageHeader, loaded};
+use crate::components::{Address, Card, OwnerLink, PageHeader, loaded};
 use crate::format::customer_path;
-use crate::forms::{Choice, Command, Entry, Field, Form, Hidden, Select};
+use crate::forms::{ActionButton, Choice, Command, Entry, Field, Form, Hidden, ONCE, Select};
+use crate::{Problem, Values};
 
 fn fields(customer: Option<Customer>) -> impl IntoView {
     let text = |read: fn(&Customer) -> Option<String>| customer.as_ref().and_then(read).unwrap_or_default();
@@ -35,14 +37,25 @@ fn fields(customer: Option<Customer>) -> impl IntoView {
     }
 }
 
+#[server(prefix = "/ui", endpoint = "form-key", input = Json)]
+async fn load_key(#[server(rename = "address")] _address: Address) -> Result<String, Problem> {
+    crate::server::signed_in(|_| async { Ok(crate::server::form_key()) }).await
+}
+
 #[component]
 pub fn Add() -> impl IntoView {
-    view! {
-        <PageHeader title="Add a customer" back=("/customers".to_owned(), "Customers".to_owned()) />
-        <div class="card max-w-xl">
-            <Form command=Command::AddCustomer button="Add customer" cancel="/customers">{fields(None)}</Form>
-        </div>
-    }
+    loaded(load_key, |once| {
+        view! {
+            <PageHeader title="Add a customer" back=("/customers".to_owned(), "Customers".to_owned()) />
+            <div class="card max-w-xl">
+                <Form command=Command::AddCustomer button="Add customer" cancel="/customers">
+                    <Hidden name=ONCE value=once />
+                    {fields(None)}
+                </Form>
+            </div>
+        }
+        .into_any()
+    })
 }
 
 #[component]
@@ -50,6 +63,7 @@ pub fn Edit() -> impl IntoView {
     loaded(load_subject, |Subject { account, .. }| {
         let (customer, id) = (account.customer.clone(), account.customer.id.clone());
         let hold = customer.hold_reason.is_none().then(|| hold(id.clone()));
+        let tidying = tidying(&customer);
         let body = view! {
             <div class="card">
                 <Form command=Command::EditCustomer button="Save" cancel=customer_path(&id)>
@@ -58,6 +72,7 @@ pub fn Edit() -> impl IntoView {
                 </Form>
             </div>
             {hold}
+            {tidying}
         };
         form_page("Edit customer", "Changes go to Pinch too.", &account.customer, body)
     })
@@ -72,4 +87,19 @@ fn hold(id: String) -> impl IntoView {
             </Form>
         </Card>
     }
+}
+
+fn tidying(customer: &Customer) -> AnyView {
+    let merge = format!("{}/merge", customer_path(&customer.id));
+    let (archived, label) = if customer.is_archived { ("false", "Bring back") } else { ("true", "Archive") };
+    let values = Values::of(&[("payerId", &customer.id), ("archived", archived)]);
+    view! {
+        <Card title="Merge or archive" about="Merge a customer who is here twice. Archive one who owes nothing, to keep them out of your list.">
+            <div class="flex flex-wrap gap-2">
+                <OwnerLink href=merge label="Merge with another customer" />
+                <ActionButton command=Command::ArchiveCustomer values=values label=label class="button" />
+            </div>
+        </Card>
+    }
+    .into_any()
 }

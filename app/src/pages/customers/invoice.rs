@@ -1,12 +1,15 @@
-//! Raising an invoice.
+//! Raising an invoice, and changing one.
 
 use leptos::prelude::*;
+use leptos::server_fn::codec::Json;
+use settlemate_domain::books::{Customer, InvoiceRow};
 use settlemate_domain::calendar::add_days;
 
 use super::subject::{Subject, form_page, load_subject};
-use crate::components::loaded;
+use crate::Problem;
+use crate::components::{Address, loaded};
 use crate::format::customer_path;
-use crate::forms::{Command, Entry, Field, Form, Hidden};
+use crate::forms::{Command, Entry, Field, Form, Hidden, ONCE};
 
 const USUAL_TERMS_DAYS: i16 = 14;
 
@@ -20,6 +23,7 @@ pub fn RaiseInvoice() -> impl IntoView {
             <div class="card">
                 <Form command=Command::RaiseInvoice button="Raise invoice" cancel=customer_path(&id)>
                     <Hidden name="payerId" value=id />
+                    <Hidden name=ONCE value=once />
                     <Field name="description" label="What it is for" />
                     <div class="pair">
                         <Field name="amount" label="Amount" entry=Entry::Dollars hint="Including GST." />
@@ -35,5 +39,41 @@ pub fn RaiseInvoice() -> impl IntoView {
             </div>
         };
         form_page("Raise an invoice", "This records a debt. It debits nothing.", &account.customer, body)
+    })
+}
+
+/// With whether a file has listed it.
+#[server(prefix = "/ui", endpoint = "invoice", input = Json)]
+async fn load_invoice(address: Address) -> Result<(InvoiceRow, Customer, bool), Problem> {
+    crate::server::signed_in(|caller| async move {
+        let invoice = caller.engine.invoice(&caller.actor, &address.id).await?;
+        let customer = caller.engine.customer_details(&caller.actor, &invoice.customer_id).await?;
+        let is_imported = invoice.stated_total_cents.is_some();
+        Ok((invoice.row(customer.name.clone(), caller.moment.today), customer, is_imported))
+    })
+    .await
+}
+
+#[component]
+pub fn ChangeInvoice() -> impl IntoView {
+    loaded(load_invoice, |(invoice, customer, is_imported)| {
+        let InvoiceRow { invoice_id, number, description, amount_cents, due_date, .. } = invoice;
+        let elsewhere = if is_imported { " It came from your accounts, so change it there too." } else { "" };
+        let about = format!("No debit grows with it. One that would take too much is lowered.{elsewhere}");
+        let cancel = customer_path(&customer.id);
+        let body = view! {
+            <div class="card">
+                <Form command=Command::ChangeInvoice button="Save" cancel=cancel>
+                    <Hidden name="invoiceId" value=invoice_id />
+                    <Field name="description" label="What it is for" value=description />
+                    <div class="pair">
+                        <Field name="amount" label="Amount" entry=Entry::Dollars value=amount_cents.plain() hint="The whole invoice, including GST." />
+                        <Field name="dueDate" label="Due date" entry=Entry::Date value=due_date.to_string() />
+                    </div>
+                    <Field name="number" label="Invoice number" value=number />
+                </Form>
+            </div>
+        };
+        form_page("Change an invoice", &about, &customer, body)
     })
 }

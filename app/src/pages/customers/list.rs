@@ -12,6 +12,7 @@ use crate::forms::{Hidden, Search};
 use crate::{Problem, Values};
 
 const ORDERS: &[(&str, &str)] = &[("balance", "Owing most"), ("name", "A to Z")];
+const SHOWN: &[(&str, &str)] = &[("", "Current"), ("archived", "Archived")];
 
 #[server(prefix = "/ui", endpoint = "customers", input = Json)]
 async fn load_customers(address: Address) -> Result<(Values, Paged<CustomerRow>), Problem> {
@@ -19,7 +20,8 @@ async fn load_customers(address: Address) -> Result<(Values, Paged<CustomerRow>)
         let query = address.values();
         let paging = crate::server::Paging::new(&query, 25);
         let sort = if query.get("sort") == "name" { "name" } else { "balance" };
-        let arguments = paging.arguments(&[("search", query.get("search")), ("sort", sort)]);
+        let archived = if query.get("show") == "archived" { "true" } else { "" };
+        let arguments = paging.arguments(&[("search", query.get("search")), ("sort", sort), ("archived", archived)]);
         Ok((query.without(&["page"]), paging.of(caller.engine.customers(&caller.actor, &arguments).await?)))
     })
     .await
@@ -35,6 +37,7 @@ fn draw((query, Paged { items, place }): (Values, Paged<CustomerRow>)) -> AnyVie
     let count = counted(place.count, "customer") + if search.is_empty() { "" } else { " found" };
     let list = match (items.is_empty(), search.is_empty()) {
         (false, _) => table(items),
+        (true, true) if query.get("show") == "archived" => view! { <Empty title="No one is archived" /> }.into_any(),
         (true, true) => {
             view! { <Empty title="No customers yet" text="Add one, or import your invoices and they come too." /> }
                 .into_any()
@@ -52,7 +55,10 @@ fn draw((query, Paged { items, place }): (Values, Paged<CustomerRow>)) -> AnyVie
                 <Search label="Search customers" value=search>
                     <Hidden name="sort" value=sort />
                 </Search>
-                <Tabs label="Order" query=query name="sort" choices=ORDERS />
+                <div class="flex flex-wrap gap-2">
+                    <Tabs label="Customers shown" query=query.without(&["search"]) name="show" choices=SHOWN />
+                    <Tabs label="Order" query=query name="sort" choices=ORDERS />
+                </div>
             </div>
             {list}
             <Pager label="customers" place=place />
@@ -67,6 +73,7 @@ fn table(rows: Vec<CustomerRow>) -> AnyView {
             let tone = if amount.is_positive() { when_some } else { "text-muted" };
             view! { <td class=format!("{class} {tone}")>{amount.to_string()}</td> }
         };
+        let is_archived = customer.is_archived && !customer.balance_cents.is_positive();
         let contact =
             customer.email.or(customer.mobile.as_deref().map(phone)).unwrap_or_else(|| "No contact details".to_owned());
         view! {
@@ -76,6 +83,7 @@ fn table(rows: Vec<CustomerRow>) -> AnyView {
                         {customer.name}
                     </a>
                     {customer.hold_reason.map(|_| view! { <Badge look=(Tone::Warning, "On hold") /> })}
+                    {is_archived.then(|| view! { <Badge look=(Tone::Plain, "Archived") /> })}
                     <p class="truncate text-small text-muted max-sm:hidden">{contact}</p>
                 </td>
                 {figure(overdue_cents, "figure", "font-medium")}
@@ -90,7 +98,7 @@ fn table(rows: Vec<CustomerRow>) -> AnyView {
                 <tr>
                     <th class="text-left">"Customer"</th>
                     <th class="figure">"Overdue"</th>
-                    <th class="figure max-md:hidden">"Being collected"</th>
+                    <th class="figure max-md:hidden">"Being collected, or in doubt"</th>
                     <th class="figure">"Owing"</th>
                 </tr>
             </thead>

@@ -10,15 +10,17 @@ use crate::Values;
 use crate::components::{Facts, afresh, loaded};
 use crate::format::{capitalised, customer_path, short_date};
 use crate::forms::{Choice, Command, Entry, Field, Form, Select, form_scope};
+use crate::pages::import::BooksAge;
 
 #[component]
 pub fn StartPlan() -> impl IntoView {
     loaded(load_subject, |subject| {
-        let customer = subject.account.customer.clone();
+        let (customer, age) = (subject.account.customer.clone(), subject.age);
         let has_plan = subject.account.plans.iter().any(|plan| plan.state.is_live());
         let second_plan =
             || subject.warning("They already have a plan. Cancel it before setting up another.", "", "See it");
         let body = has_plan.then(second_plan).or_else(|| subject.obstacle()).unwrap_or_else(|| form(subject));
+        let body = (age.and_then(BooksAge::warning), body);
         form_page("Set up a plan", "Spread what they owe over several direct debits.", &customer, body)
     })
 }

@@ -30,6 +30,11 @@ pub fn RecordPayment() -> impl IntoView {
                 </Form>
             </div>
         };
-        form_page("Record a payment", "Any waiting debit that would then take too much is cancelled.", &customer, body)
+        form_page(
+            "Record a payment",
+            "Any waiting debit that would then take too much is lowered or stopped.",
+            &customer,
+            body,
+        )
     })
 }

@@ -2,7 +2,8 @@
 
 use jiff::civil::Date;
 use leptos::prelude::*;
-use settlemate_domain::books::{Authority, AuthorityMethod, FoundAccount, InvoiceRow, Plan, PlanState};
+use settlemate_domain::Cents;
+use settlemate_domain::books::{Authority, AuthorityMethod, FoundAccount, InvoiceRow, InvoiceStatus, Plan, PlanState};
 use settlemate_domain::words::counted;
 
 use crate::Values;
@@ -12,41 +13,63 @@ use crate::forms::{ActionButton, Command};
 
 const SHOWN: &[(&str, &str)] = &[("", "Unpaid"), ("all", "All")];
 
-pub fn invoices(customer_id: &str, query: Values, Paged { items, place }: Paged<InvoiceRow>) -> AnyView {
+/// `is_refunding` says that a refund on its way is all that any of them is waiting for.
+pub fn invoices(
+    customer_id: &str,
+    query: Values,
+    Paged { items, place }: Paged<InvoiceRow>,
+    is_refunding: bool,
+) -> AnyView {
     let nothing = if query.get("show") == "all" { "No invoices yet" } else { "No unpaid invoices" };
     let raise = format!("{}/invoice", customer_path(customer_id));
     let raise = view! { <OwnerLink href=raise label="Raise an invoice" class="button button-small" /> };
     view! {
         <Card title="Invoices" aside=raise.into_any()>
             <div class="mb-3"><Tabs label="Invoices shown" query=query name="show" choices=SHOWN /></div>
-            {rows_or(nothing, items.into_iter().map(invoice))}
+            {rows_or(nothing, items.into_iter().map(|it| invoice(it, is_refunding)))}
             <Pager label="invoices" place=place keeps_scroll=true />
         </Card>
     }
     .into_any()
 }
 
-fn invoice(invoice: InvoiceRow) -> AnyView {
+fn invoice(invoice: InvoiceRow, is_refunding: bool) -> AnyView {
     let is_open = invoice.balance_cents.is_positive() && !invoice.void;
-    let badge = match invoice {
-        InvoiceRow { void: true, .. } => (Tone::Plain, "Void"),
-        _ if !is_open => (Tone::Good, "Paid"),
-        InvoiceRow { overdue: true, .. } => (Tone::Bad, "Overdue"),
-        _ if !invoice.collectable_cents.is_positive() => (Tone::Accent, "Being collected"),
-        _ => (Tone::Plain, "Not yet due"),
+    let badge = match invoice.status {
+        InvoiceStatus::Void => (Tone::Plain, "Void"),
+        InvoiceStatus::Paid => (Tone::Good, "Paid"),
+        InvoiceStatus::Credited => (Tone::Plain, "Credited"),
+        InvoiceStatus::WrittenOff => (Tone::Plain, "Written off"),
+        InvoiceStatus::InDoubt if is_refunding => (Tone::Warning, "About to be owed"),
+        InvoiceStatus::InDoubt => (Tone::Warning, "In doubt"),
+        InvoiceStatus::Open if invoice.overdue => (Tone::Bad, "Overdue"),
+        InvoiceStatus::Open if !invoice.collectable_cents.is_positive() => (Tone::Accent, "Being collected"),
+        InvoiceStatus::Open => (Tone::Plain, "Not yet due"),
     };
     let is_part_paid = is_open && invoice.balance_cents < invoice.amount_cents;
+    let whole = invoice.amount_cents;
+    let part = |amount: Cents, how: &str| (amount.is_positive() && amount < whole).then(|| format!("{amount} {how}"));
     let note = dotted([
         Some(invoice.description),
         Some(format!("Due {}", short_date(invoice.due_date))),
         invoice.overdue.then(|| format!("{} late", counted(invoice.days_overdue, "day"))),
         is_part_paid.then(|| format!("{} at first", invoice.amount_cents)),
+        part(invoice.paid_cents, "paid"),
+        part(invoice.credited_cents, "credited"),
+        part(invoice.written_off_cents, "written off"),
+        part(invoice.doubt_cents, if is_refunding { "being refunded" } else { "in doubt" }),
     ]);
     let amount = if is_open { invoice.balance_cents } else { invoice.amount_cents };
     let (values, about) = (Values::of(&[("invoiceId", &invoice.invoice_id)]), invoice.number.clone());
-    let void =
-        is_open.then(|| view! { <ActionButton command=Command::VoidInvoice values=values label="Void" about=about /> });
-    view! { <Row title=invoice.number note=note badge=badge amount=amount.to_string()>{void}</Row> }.into_any()
+    let actions = (!invoice.void).then(|| {
+        view! {
+            <div class="flex gap-2">
+                <OwnerLink href=format!("/invoices/{}", invoice.invoice_id) label="Change" class="button button-small" />
+                <ActionButton command=Command::VoidInvoice values=values label="Void" about=about />
+            </div>
+        }
+    });
+    view! { <Row title=invoice.number note=note badge=badge amount=amount.to_string()>{actions}</Row> }.into_any()
 }
 
 pub fn plans(plans: Vec<Plan>) -> AnyView {
@@ -59,11 +82,16 @@ fn plan(plan: Plan) -> AnyView {
         PlanState::Active => (Tone::Accent, "Running"),
         PlanState::Cancelling => (Tone::Warning, "Being cancelled"),
         PlanState::Cancelled => (Tone::Plain, "Cancelled"),
+        PlanState::Complete if plan.bounced_cents.is_positive() => (Tone::Bad, "Ended short"),
         PlanState::Complete => (Tone::Good, "Finished"),
         PlanState::Failed => (Tone::Bad, "Never started"),
     };
     let title = format!("{} {} debits", plan.instalments, plan.frequency);
-    let note = dotted([Some(plan.description), Some(format!("From {}", short_date(plan.start_date)))]);
+    let note = dotted([
+        Some(plan.description),
+        Some(format!("From {}", short_date(plan.start_date))),
+        plan.bounced_cents.is_positive().then(|| format!("{} bounced", plan.bounced_cents)),
+    ]);
     let total = plan.total_cents.to_string();
     let values = Values::of(&[("payerId", &plan.customer_id), ("subscriptionId", &plan.id)]);
     let cancel = matches!(plan.state, PlanState::Pending | PlanState::Active).then(|| {
@@ -96,13 +124,17 @@ fn authority(today: Date, authority: Authority) -> AnyView {
     let badge = match (authority.withdrawn_at, authority.ends_on) {
         (Some(_), _) => (Tone::Plain, "Withdrawn"),
         (_, Some(end)) if end < today => (Tone::Plain, "Ended"),
+        _ if authority.giver_id.is_some() => (Tone::Warning, "Limited"),
         _ => (Tone::Good, "In force"),
     };
     let title = account_label(&authority);
+    let limit = (authority.giver_id.is_some() && authority.is_in_force(today))
+        .then_some("Since a merge, it covers only the debts of the customer who gave it, until it is given again");
     let note = dotted([
         Some(format!("Given {how} by {} on {}", authority.given_by, short_date(authority.given_on))),
         authority.max_debit_cents.map(|most| format!("Up to {most} a debit")),
         authority.ends_on.map(|end| format!("Until {}", short_date(end))),
+        limit.map(str::to_owned),
         authority.withdrawn_reason,
     ]);
     let values = Values::of(&[("payerId", &authority.customer_id), ("authorityId", &authority.id)]);

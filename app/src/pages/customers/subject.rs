@@ -10,8 +10,10 @@ use settlemate_domain::report::CustomerAccount;
 
 use crate::Problem;
 use crate::components::{Address, Callout, OwnerLink, PageHeader, Tone};
+use crate::desk::desk;
 use crate::format::{account_label, customer_path, number, typed_dollars};
-use crate::forms::{Choice, Field, Hidden, ONCE, Select};
+use crate::forms::{AGREED_BY, Choice, Field, Hidden, ONCE, Outcome, Select, form_scope};
+use crate::pages::import::BooksAge;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Subject {
@@ -19,22 +21,26 @@ pub struct Subject {
     pub account: CustomerAccount,
     /// The oldest.
     pub unpaid: Page<InvoiceRow>,
+    pub age: Option<BooksAge>,
     /// Random, and new each time that a form is drawn.
     pub once: String,
 }
 
 #[server(prefix = "/ui", endpoint = "customer-form", input = Json)]
 pub async fn load_subject(address: Address) -> Result<Subject, Problem> {
-    crate::server::signed_in(|caller| async move {
-        let account = caller.engine.customer(&caller.actor, &address.id).await?;
-        let unpaid = settlemate_domain::fields::arguments(serde_json::json!({ "payerId": address.id, "open": true }));
-        let (unpaid, _) = caller.engine.invoices(&caller.actor, &unpaid).await?;
-        Ok(Subject { today: caller.moment.today, account, unpaid, once: crate::server::form_key() })
-    })
-    .await
+    crate::server::signed_in(|caller| async move { Subject::load(&caller, &address.id).await }).await
 }
 
 impl Subject {
+    #[cfg(feature = "ssr")]
+    pub async fn load(caller: &crate::server::Caller, id: &str) -> settlemate_engine::Result<Self> {
+        let account = caller.engine.customer(&caller.actor, id).await?;
+        let unpaid = settlemate_domain::fields::arguments(serde_json::json!({ "payerId": id, "open": true }));
+        let (unpaid, _) = caller.engine.invoices(&caller.actor, &unpaid).await?;
+        let age = BooksAge::load(caller).await?;
+        Ok(Self { today: caller.moment.today, account, unpaid, age, once: crate::server::form_key() })
+    }
+
     fn standing_authorities(&self) -> impl Iterator<Item = &Authority> {
         let stands = |it: &&Authority| it.terms.is_none() && it.is_in_force(self.today);
         self.account.authorities.iter().filter(stands)
@@ -47,6 +53,8 @@ impl Subject {
             ("This account is on hold, so nothing can be collected.", "", "See the hold")
         } else if !customer.balance_cents.is_positive() {
             ("This customer owes nothing.", "/invoice", "Raise an invoice")
+        } else if customer.balance_cents == self.account.doubt_cents {
+            ("All that they owe is in doubt, so none of it can be collected yet.", "", "See why")
         } else if self.standing_authorities().next().is_none() {
             ("This customer has not given an authority to debit them.", "/authority", "Record an authority")
         } else {
@@ -95,7 +103,26 @@ impl Subject {
             {self.invoice_field()}
             <Select name="sourceId" label="Account to debit" choices=accounts />
             <Field name="description" label="Description" value="Invoice payment" hint="The customer can see this." />
+            <Agreement />
         }
+    }
+}
+
+/// Out of sight until the request turns out to need the customer's agreement.
+#[component]
+fn Agreement() -> impl IntoView {
+    let (desk, scope) = (desk(), form_scope());
+    let is_needed = move || {
+        desk.sent(scope.command?, |sent| {
+            let is_asked =
+                matches!(&sent.outcome, Outcome::Refused { issues, .. } if !issues.get(AGREED_BY).is_empty());
+            (is_asked || !sent.values.get(AGREED_BY).is_empty()).then_some(())
+        })
+    };
+    view! {
+        <div hidden=move || is_needed().is_none()>
+            <Field name=AGREED_BY label="Who agreed, and how" hint="Such as “The manager, by phone today”. It goes in the audit log." />
+        </div>
     }
 }
 

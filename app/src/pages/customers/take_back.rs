@@ -13,7 +13,7 @@ use crate::forms::{Choice, Command, Entry, Field, Form, Hidden, ONCE, Select};
 const AFTERWARDS: &[(&str, &str)] = &[("false", "Stay closed"), ("true", "Are owing again")];
 
 #[server(prefix = "/ui", endpoint = "payment", input = Json)]
-async fn load_payment(address: Address) -> Result<(Payment, Customer, String), Problem> {
+pub async fn load_payment(address: Address) -> Result<(Payment, Customer, String), Problem> {
     crate::server::signed_in(|caller| async move {
         let payment = caller.engine.payment(&caller.actor, &address.id).await?;
         let customer = caller.engine.customer_details(&caller.actor, &payment.customer_id).await?;
@@ -22,10 +22,14 @@ async fn load_payment(address: Address) -> Result<(Payment, Customer, String), P
     .await
 }
 
+pub fn about(payment: &Payment) -> String {
+    format!("{} of {}, {}", payment.kind.label(), payment.amount_cents, short_date(payment.debit_date))
+}
+
 #[component]
 pub fn TakeBack() -> impl IntoView {
     loaded(load_payment, |(payment, customer, once)| {
-        let about = format!("{} of {}, {}", payment.kind.label(), payment.amount_cents, short_date(payment.debit_date));
+        let about = about(&payment);
         let cancel = customer_path(&customer.id);
         if payment.pinch_id.is_none() {
             let body = view! {

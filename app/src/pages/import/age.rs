@@ -1,32 +1,66 @@
-//! How old the books are. Whoever has paid since may still be chased.
+//! How old the books are. Once they are stale, agents cannot debit what was imported.
 
 use jiff::civil::Date;
 use leptos::prelude::*;
+use serde::{Deserialize, Serialize};
 use settlemate_domain::calendar::{days_between, long_date};
 use settlemate_domain::words::counted;
 
 use super::PATH;
 use crate::components::{Callout, OwnerLink, Tone};
+use crate::desk::desk;
+use crate::forms::{ActionButton, Command};
 
-/// The day on which the autopilot may begin to wait for an import.
-const STALE_AT_DAYS: i64 = 7;
-
-pub fn books_age(as_at: Date, today: Date) -> String {
-    match days_between(as_at, today) {
-        ..=0 => "The books are as at today.".to_owned(),
-        days => format!("The books are as at {}, {} ago.", long_date(as_at), counted(days, "day")),
-    }
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct BooksAge {
+    today: Date,
+    /// A file that showed no date leaves the books without one.
+    as_at: Option<Date>,
+    pub is_stale: bool,
 }
 
-pub fn age_notice(as_at: Date, today: Date) -> AnyView {
-    let age = books_age(as_at, today);
-    if days_between(as_at, today) < STALE_AT_DAYS {
-        return view! { <p class="text-muted">{age}" "<OwnerLink href=PATH label="Import again" class="link underline" /></p> }.into_any();
+impl BooksAge {
+    /// `None` if nothing has been imported.
+    #[cfg(feature = "ssr")]
+    pub async fn load(caller: &crate::server::Caller) -> settlemate_engine::Result<Option<Self>> {
+        let (engine, actor, moment) = (&caller.engine, &caller.actor, caller.moment);
+        let as_at = engine.books_as_at(actor).await?;
+        let age = Self { today: moment.today, as_at, is_stale: !caller.business.has_fresh_books(moment.now) };
+        Ok((as_at.is_some() || engine.has_imported(actor).await?).then_some(age))
     }
-    view! {
-        <Callout tone=Tone::Warning text=format!("{age} Customers who have paid since may still be chased.")>
-            <OwnerLink href=PATH label="Import again" class="button button-small" />
-        </Callout>
+
+    pub fn in_words(self) -> String {
+        match self.as_at.map(|as_at| (as_at, days_between(as_at, self.today))) {
+            None => "No file has shown what day the books are right for.".to_owned(),
+            Some((_, ..=0)) => "The books are as at today.".to_owned(),
+            Some((as_at, days)) => format!("The books are as at {}, {} ago.", long_date(as_at), counted(days, "day")),
+        }
     }
-    .into_any()
+
+    /// Nothing while the books are fresh.
+    pub fn warning(self) -> Option<AnyView> {
+        self.is_stale.then(|| {
+            let text = self.in_words()
+                + " Customers may have paid since, so agents cannot debit imported debts until you import again, or say \
+                   that the books are still right.";
+            let import = (desk().path.get_untracked() != PATH)
+                .then(|| view! { <OwnerLink href=PATH label="Import again" class="button button-small" /> });
+            view! {
+                <Callout tone=Tone::Warning text=text>
+                    <div class="flex flex-wrap gap-2">
+                        {import}
+                        <ActionButton command=Command::ConfirmBooks label="They are still right" />
+                    </div>
+                </Callout>
+            }
+            .into_any()
+        })
+    }
+
+    pub fn notice(self) -> AnyView {
+        self.warning().unwrap_or_else(|| {
+            let age = self.in_words();
+            view! { <p class="text-muted">{age}" "<OwnerLink href=PATH label="Import again" class="link underline" /></p> }.into_any()
+        })
+    }
 }

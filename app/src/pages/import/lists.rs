@@ -20,20 +20,21 @@ struct Line {
     cents: Cents,
 }
 
-/// The lists that have anything in them, each at the page that the query asks for.
+/// Those of `wanted` that have anything in them, each at the page that the query asks for.
 #[cfg(feature = "ssr")]
 pub async fn load(
     caller: &crate::server::Caller,
     import: &settlemate_engine::import::ImportRecord,
     query: &crate::Values,
+    wanted: &[settlemate_engine::import::List],
 ) -> settlemate_engine::Result<Vec<Listed>> {
-    use settlemate_engine::import::{ImportState, List};
+    use settlemate_engine::import::ImportState;
 
     use crate::format::{dotted, number};
 
     let mut lists: Vec<Listed> = Vec::new();
     let Some(summary) = &import.summary else { return Ok(lists) };
-    for &list in List::ALL.iter().filter(|&&list| summary.tally(list).count > 0) {
+    for &list in wanted.iter().filter(|&&list| summary.tally(list).count > 0) {
         let paging = crate::server::Paging::named(list.as_str(), query, 10);
         let page = caller.engine.import_lines(&caller.actor, import, list, &paging.arguments(&[])).await?;
         let cut =

@@ -1,14 +1,18 @@
 //! Importing an accounting export.
 
 mod age;
+mod changes;
 mod columns;
+mod decisions;
 mod lists;
 mod preview;
 mod start;
 
-pub use age::age_notice;
+pub use age::BooksAge;
 #[cfg(feature = "ssr")]
 pub use columns::{AUTOMATIC, DATE_ORDER, NO_COLUMN, SHEET, TERMS};
+#[cfg(feature = "ssr")]
+pub use decisions::{ASKED, KEEP, TODAY};
 pub use preview::Preview;
 pub use start::Start;
 

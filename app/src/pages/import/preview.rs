@@ -7,12 +7,12 @@ use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::Cents;
 
+use super::changes::{self, Changes};
 use super::columns::{self, Columns};
-use super::lists::{self, Listed};
 use super::{PATH, STEP, Step, import_path};
-use crate::components::{Address, Callout, Card, Facts, Meter, OwnerLink, PageHeader, Tone, loaded};
+use crate::components::{Address, Callout, Card, Meter, OwnerLink, PageHeader, Tone, loaded};
 use crate::desk::desk;
-use crate::forms::{ActionButton, Choice, Command, Form, Ticks};
+use crate::forms::{ActionButton, Command};
 use crate::{Problem, Values};
 
 const POLL: Duration = Duration::from_millis(400);
@@ -64,48 +64,9 @@ pub struct ImportPage {
 #[derive(Clone, Serialize, Deserialize)]
 enum Body {
     Columns(Columns),
-    Changes(Changes),
+    Changes(Box<Changes>),
     Percent(i64),
     Nothing,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-struct Changes {
-    facts: Values,
-    results: Values,
-    warnings: Vec<String>,
-    notes: Vec<String>,
-    lists: Vec<Listed>,
-    seal: String,
-    /// What the owner is asked, and what is proposed.
-    questions: Values,
-    ticked: Vec<String>,
-}
-
-#[cfg(feature = "ssr")]
-impl Changes {
-    fn of(summary: &settlemate_engine::import::Summary, lists: Vec<Listed>, is_done: bool) -> Self {
-        use settlemate_engine::import::List;
-
-        let current = match summary.tally(List::Held).count {
-            0 => "This file is up to date, so the books are right as at today",
-            _ => "This file is up to date and includes what SettleMate collected, so apply what is held back",
-        };
-        let questions = [
-            summary.asks_to_close.then_some(("close", "Close what the report no longer lists")),
-            summary.asks_if_current.then_some(("current", current)),
-        ];
-        Self {
-            facts: Values(summary.facts.clone()),
-            results: Values(summary.results(is_done)),
-            warnings: summary.warnings.clone(),
-            notes: summary.notes.clone(),
-            lists,
-            seal: summary.seal(),
-            questions: Values::of(&Vec::from_iter(questions.into_iter().flatten())),
-            ticked: Vec::from_iter(summary.closes.then(|| "close".to_owned())),
-        }
-    }
 }
 
 #[server(prefix = "/ui", endpoint = "import", input = Json)]
@@ -122,7 +83,7 @@ async fn load_import(address: Address) -> Result<ImportPage, Problem> {
             (Stage::Columns, _) => Body::Columns((&import.outline).into()),
             (Stage::Preview, _) if query.get("show") == "columns" => Body::Columns((&import.outline).into()),
             (Stage::Preview | Stage::Done, Some(summary)) => {
-                Body::Changes(Changes::of(summary, lists::load(&caller, &import, &query).await?, stage == Stage::Done))
+                Body::Changes(changes::load(&caller, &import, summary, query).await?.into())
             }
             _ => Body::Nothing,
         };
@@ -145,7 +106,7 @@ fn draw(ImportPage { id, file_name, stage, problem, body }: ImportPage) -> AnyVi
         problem.map(|text| view! { <div class="whitespace-pre-line"><Callout tone=Tone::Warning text=text /></div> });
     let body = match body {
         Body::Columns(columns) => columns::form(id, columns),
-        Body::Changes(changes) => draw_changes(id, stage, changes),
+        Body::Changes(changes) => changes::draw(id, *changes),
         Body::Percent(percent) => progress(&id, percent),
         Body::Nothing => view! { <p><OwnerLink href=PATH label="Import a file" /></p> }.into_any(),
     };
@@ -156,51 +117,8 @@ fn draw(ImportPage { id, file_name, stage, problem, body }: ImportPage) -> AnyVi
     .into_any()
 }
 
-fn draw_changes(id: String, stage: Stage, changes: Changes) -> AnyView {
-    let Changes { facts, results, warnings, notes, lists, seal, questions, ticked } = changes;
-    let is_open = stage == Stage::Preview;
-    let warnings = warnings.into_iter().map(|text| view! { <Callout tone=Tone::Warning text=text /> }).collect_view();
-    let notes = (!notes.is_empty()).then(|| {
-        let notes = notes.into_iter().map(|note| view! { <li>{note}</li> }).collect_view();
-        view! { <ul class="mt-4 grid gap-1.5 text-small text-muted wrap-anywhere" aria-label="Notes">{notes}</ul> }
-    });
-    let columns = Values::of(&[("show", "columns")]).link(&import_path(&id));
-    let change =
-        is_open.then(|| view! { <OwnerLink href=columns label="Change columns" class="button button-small" /> });
-    let commit = is_open.then(|| commit_form(id, seal, questions, ticked));
-    view! {
-        {warnings}
-        <div class="pair">
-            <Card title="The file" aside=change.into_any()>
-                <Facts facts=facts />
-                {notes}
-            </Card>
-            <Card title=if is_open { "What will change" } else { "What changed" }>
-                <Facts facts=results />
-                {commit}
-            </Card>
-        </div>
-        {lists.into_iter().map(lists::card).collect_view()}
-    }
-    .into_any()
-}
-
-fn commit_form(id: String, seal: String, questions: Values, ticked: Vec<String>) -> AnyView {
-    let choices: Vec<Choice> = questions.0.into_iter().map(|(value, label)| Choice::new(value, label)).collect();
-    view! {
-        <Form command=Command::Import button="Import">
-            <input type="hidden" name=STEP value=Step::Commit.as_str() />
-            <input type="hidden" name="importId" value=id />
-            <input type="hidden" name="seal" value=seal />
-            {(!choices.is_empty()).then(|| view! {
-                <div class="mt-5 [&_.grid]:grid-cols-1"><Ticks name="decisions" label="For you to decide" choices=choices ticked=ticked /></div>
-            })}
-        </Form>
-    }
-    .into_any()
-}
-
-fn progress(id: &str, percent: i64) -> AnyView {
+/// Loads the page again in a moment, with or without WASM.
+pub fn look_again(id: &str) -> AnyView {
     let (desk, here) = (desk(), import_path(id));
     Effect::new(move || {
         if let Ok(timer) = set_timeout_with_handle(move || desk.changes.update(|changes| *changes += 1), POLL) {
@@ -208,11 +126,19 @@ fn progress(id: &str, percent: i64) -> AnyView {
         }
     });
     view! {
+        <a class="link inline-block" rel="external" href=here>"Look again"</a>
+        <noscript inner_html="<meta http-equiv=\"refresh\" content=\"1\">"></noscript>
+    }
+    .into_any()
+}
+
+fn progress(id: &str, percent: i64) -> AnyView {
+    let again = look_again(id);
+    view! {
         <Card title="Importing" about="Nothing changes until all of it is ready. You can leave this page.">
             <p role="status" class="font-medium tabular-nums">{format!("{percent}% done")}</p>
             <Meter part=Cents(percent) whole=Cents(100) tone=Tone::Accent />
-            <a class="link mt-4 inline-block" rel="external" href=here>"Look again"</a>
-            <noscript inner_html="<meta http-equiv=\"refresh\" content=\"1\">"></noscript>
+            <div class="mt-4">{again}</div>
         </Card>
     }
     .into_any()

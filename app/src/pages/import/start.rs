@@ -1,11 +1,10 @@
 //! Where a file is dropped, and what has been imported before.
 
-use jiff::civil::Date;
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
 
-use super::age::books_age;
+use super::age::BooksAge;
 use super::import_path;
 use super::preview::Stage;
 use crate::components::{Address, Card, Facts, PageHeader, Paged, Pager, Row, loaded, rows_or};
@@ -15,8 +14,7 @@ use crate::{Problem, Values};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct StartPage {
-    today: Date,
-    as_at: Option<Date>,
+    age: Option<BooksAge>,
     history: Paged<Earlier>,
 }
 
@@ -48,8 +46,7 @@ async fn load_imports(address: Address) -> Result<StartPage, Problem> {
             Earlier { id: import.id, file_name: import.file_name, note, stage: import.state.into() }
         };
         let history = caller.engine.import_records(&caller.actor, &paging.arguments(&[])).await?.map(earlier);
-        let as_at = caller.engine.books_as_at(&caller.actor).await?;
-        Ok(StartPage { today: caller.moment.today, as_at, history: paging.of(history) })
+        Ok(StartPage { age: BooksAge::load(&caller).await?, history: paging.of(history) })
     })
     .await
 }
@@ -59,18 +56,19 @@ pub fn Start() -> impl IntoView {
     loaded(load_imports, draw)
 }
 
-fn draw(StartPage { today, as_at, history }: StartPage) -> AnyView {
+fn draw(StartPage { age, history }: StartPage) -> AnyView {
     let exports = Values::of(&[
         ("Xero", "Aged Receivables Detail, or the invoices export. Then the contacts export, for phone numbers."),
         ("MYOB", "Aged Receivables [Detail], Receivables Reconciliation [Detail], or the sales export."),
         ("QuickBooks", "A/R Ageing Detail."),
         ("Any other", "A spreadsheet with a row for each invoice. You choose its columns once."),
     ]);
-    let about = as_at.map_or("Nothing has been imported yet.".to_owned(), |as_at| books_age(as_at, today));
+    let about = age.map_or("Nothing has been imported yet.".to_owned(), BooksAge::in_words);
     view! {
         <BooksTabs />
         <PageHeader title="Import" about=about />
         <div class="stack">
+            {age.and_then(BooksAge::warning)}
             <div class="pair">
                 <Card title="Import a file" about="You see what would change before anything does. Importing never debits anyone.">
                     <UploadForm command=Command::Import button="Preview">

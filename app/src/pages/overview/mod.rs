@@ -14,16 +14,17 @@ use settlemate_domain::calendar::long_date;
 use settlemate_domain::report;
 use settlemate_domain::words::counted;
 
-use crate::components::{Address, PageHeader, Stat, loaded};
+use crate::components::{Address, Callout, PageHeader, Stat, Tone, loaded};
 use crate::desk::desk;
+use crate::format::QUESTIONS_PATH;
 use crate::forms::{ActionButton, Command};
-use crate::pages::import::age_notice;
+use crate::pages::import::BooksAge;
 use crate::{Problem, Values};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct OverviewPage {
     today: Date,
-    books_as_at: Option<Date>,
+    age: Option<BooksAge>,
     report: report::Overview,
     progress: Progress,
 }
@@ -38,8 +39,8 @@ async fn load_overview(#[server(rename = "address")] _address: Address) -> Resul
             has_invoices: report.has_invoices,
             has_agent: report.has_agents,
         };
-        let books_as_at = caller.engine.books_as_at(&caller.actor).await?;
-        Ok(OverviewPage { today: caller.moment.today, books_as_at, report, progress })
+        let age = BooksAge::load(&caller).await?;
+        Ok(OverviewPage { today: caller.moment.today, age, report, progress })
     })
     .await
 }
@@ -49,14 +50,19 @@ pub fn Overview() -> impl IntoView {
     loaded(load_overview, draw)
 }
 
-fn draw(OverviewPage { today, books_as_at, report, progress }: OverviewPage) -> AnyView {
+fn draw(OverviewPage { today, age, report, progress }: OverviewPage) -> AnyView {
     let report::Overview { overdue, in_flight, recovered, .. } = report;
-    let (attention, charts) = (attention::card(report.alerts.clone()), charts::charts(report));
+    let (waiting, questions) = (waiting(&report), questions(report.question_lines));
+    // Questions and old books need them too.
+    let is_quiet = questions.is_none() && !age.is_some_and(|age| age.is_stale);
+    let attention = (report.alerts.count > 0 || is_quiet).then(|| attention::card(report.alerts.clone()));
+    let charts = charts::charts(report);
     view! {
         <PageHeader title="Overview" about=long_date(today)>{clock()}</PageHeader>
         <div class="stack">
             {checklist::checklist(progress)}
-            {books_as_at.map(|as_at| age_notice(as_at, today))}
+            {age.map(BooksAge::notice)}
+            {questions}
             <dl class="stats">
                 <Stat
                     label="Overdue"
@@ -74,11 +80,37 @@ fn draw(OverviewPage { today, books_as_at, report, progress }: OverviewPage) -> 
                     note=format!("{} paid out", counted(recovered.count, "payment"))
                 />
             </dl>
+            {waiting}
             {attention}
             {charts}
         </div>
     }
     .into_any()
+}
+
+/// What is owing, but in none of the three figures.
+fn waiting(report: &report::Overview) -> Option<AnyView> {
+    let bounced = report.bounced.map(|(tally, day)| {
+        let which = if tally.count > 1 { "The first can" } else { "It can" };
+        let note = format!("Pinch may try again. {which} be collected from {}", long_date(day));
+        view! { <Stat label="Bounced" figure=tally.cents.to_string() note=note /> }
+    });
+    let doubt = report.doubt_cents.is_positive().then(|| {
+        let note = if report.question_lines > 0 {
+            "Not collected until you answer"
+        } else {
+            "Collected once refunds have gone through"
+        };
+        view! { <Stat label="In doubt" figure=report.doubt_cents.to_string() note=note /> }
+    });
+    (bounced.is_some() || doubt.is_some()).then(|| view! { <dl class="stats">{bounced}{doubt}</dl> }.into_any())
+}
+
+fn questions(count: i64) -> Option<AnyView> {
+    (count > 0).then(|| {
+        let text = format!("You have {} to answer about your books.", counted(count, "question"));
+        view! { <Callout tone=Tone::Warning text=text><a class="button button-small" href=QUESTIONS_PATH>"Answer"</a></Callout> }.into_any()
+    })
 }
 
 fn clock() -> impl IntoView {

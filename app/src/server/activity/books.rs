@@ -1,5 +1,8 @@
 //! Sentences for entries by hand, refunds, the bank and the reconciler.
 
+use serde_json::Value;
+use settlemate_domain::Cents;
+
 use super::parts::{Deed, FIND, Parts, RECORD};
 use crate::format::spaced;
 
@@ -17,6 +20,24 @@ pub(super) fn deed(parts: &Parts<'_>) -> Option<Deed> {
             (RECORD, format!("{what}{of} for {customer}"))
         }
         "admin_reverse_payment" => (("reverse", "reversed"), format!("an entry{of} for {customer}")),
+        "admin_move_payment" => (
+            ("move", "moved"),
+            format!("a payment{of} from {customer} to {}", parts.invoice().replace("an invoice", "other invoices")),
+        ),
+        "admin_return_overpayment" => (RECORD, format!("that an overpayment{of} was sent back to {customer}")),
+        "admin_answer" => {
+            let about = parts.0.payer_name.as_ref().map(|name| format!(" about {name}")).unwrap_or_default();
+            (
+                ("answer", "answered"),
+                parts.count("answered", "question").unwrap_or_else(|| "questions".to_owned()) + &about,
+            )
+        }
+        "admin_confirm_books" => (("confirm", "confirmed"), "that the books are still right".to_owned()),
+        "debit_lowered" => {
+            let before = parts.value("previousAmountCents").and_then(Value::as_i64);
+            let before = before.map(|cents| format!(" of {}", Cents(cents))).unwrap_or_default();
+            (("lower", "lowered"), format!("a debit{before} from {customer}{}", parts.amount(" to ")))
+        }
         "admin_refund" => (("refund", "refunded"), format!("{customer}{}", parts.amount(" "))),
         "refund_status" => {
             let status = spaced(parts.text("status", "changed"));

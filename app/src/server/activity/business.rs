@@ -22,11 +22,25 @@ pub(super) fn deed(parts: &Parts<'_>) -> Option<Deed> {
         "admin_update_payer" if parts.flag("identityWaived") == Some(true) => {
             (("waive", "waived"), format!("the identity check for {customer}"))
         }
+        "admin_update_payer" if parts.flag("archived") == Some(true) => (("archive", "archived"), customer.to_owned()),
+        "admin_update_payer" if parts.flag("archived") == Some(false) => {
+            (("bring", "brought"), format!("{customer} back from the archive"))
+        }
+        "admin_merge_payers" => {
+            (("merge", "merged"), format!("{} into {customer}", parts.text("name", "another customer")))
+        }
         "admin_update_payer" => (CHANGE, format!("the details of {customer}")),
         "admin_record_authority" => return Some(super::tools::deed(Tool::AddBankAccount, parts)),
         "authority_recorded" => (RECORD, format!("an authority to debit {customer}")),
         "admin_withdraw_authority" | "authority_withdrawn" => (WITHDRAW, format!("an authority to debit {customer}")),
         "admin_create_invoice" => (RAISE, format!("{}{} to {customer}", parts.invoice(), parts.amount(" for "))),
+        "admin_update_invoice" => {
+            let (old, new) = (parts.text("oldNumber", ""), parts.text("number", ""));
+            let invoice = if old.is_empty() { parts.invoice() } else { format!("invoice {old}") };
+            let renumbered =
+                if old.is_empty() || new.is_empty() || new == old { String::new() } else { format!(", as {new}") };
+            (CHANGE, format!("{invoice} of {customer}{}{renumbered}", parts.amount(" to be for ")))
+        }
         "admin_void_invoice" => (("void", "voided"), format!("{} to {customer}", parts.invoice())),
         "admin_cancel_payment" => (CANCEL, format!("a debit{} from {customer}", parts.amount(" of "))),
 

@@ -6,8 +6,8 @@ use settlemate_domain::calendar::add_days;
 use settlemate_domain::{Error, ErrorCode, Grant};
 use settlemate_engine::{GrantWithKey, Result, new_secret};
 
-use super::input::{Input, confirmation, warning};
-use super::{done, done_at};
+use super::confirming::{Ask, agreed, confirmation, warning};
+use super::{Input, done, done_at};
 use crate::forms::{NewKey, Outcome};
 use crate::server::Site;
 
@@ -100,11 +100,8 @@ async fn open_scope(mut input: Input, name: &str) -> Result<Outcome> {
     let consequence = "Its list of chosen customers is forgotten.";
     let question =
         confirmation("Let this agent reach every customer?", &[("Agent", name)], consequence, "Allow everyone");
-    if let Some(question) = input.ask(async { Ok(question) }).await? {
-        return Ok(question);
-    }
     input.clear_blanks(&["payerIds"]);
-    input.engine().update_grant(input.actor(), &input.arguments).await?;
+    agreed!(input, update_grant, Ask::Always, async { Ok(question) });
     done(format!("{name} can now reach every customer."))
 }
 
@@ -113,10 +110,7 @@ pub async fn replace_key(input: Input, site: &Site) -> Result<Outcome> {
         let consequence = "The old key stops working at once, so the agent can do nothing until it has the new one.";
         Ok(warning("Replace this key?", &[("Agent", &grant(&input).await?.name)], consequence, "Replace the key"))
     };
-    match input.ask(question).await? {
-        Some(question) => Ok(question),
-        None => Ok(shown_once(site, input.engine().replace_key(input.actor(), &input.arguments).await?)),
-    }
+    Ok(shown_once(site, agreed!(input, replace_key, Ask::Always, question)))
 }
 
 pub async fn stop_all(input: Input) -> Result<Outcome> {

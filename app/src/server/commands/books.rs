@@ -1,92 +1,24 @@
-//! Entries by hand, refunds, the bank and the reconciler.
+//! The bank, the reconciler, and what Pinch already has.
 
-use serde::Deserialize;
-use settlemate_domain::books::{Payment, Payout, ReversalState, StatementReport};
+use settlemate_domain::Error;
+use settlemate_domain::books::{Payout, StatementReport};
 use settlemate_domain::words::counted;
-use settlemate_domain::{Cents, Error, fields};
 use settlemate_engine::Result;
-use settlemate_engine::entries::REFUND;
 
-use super::input::{Input, confirmation, warning};
-use super::{done, done_at};
+use super::confirming::{Ask, agreed, confirmation};
+use super::payments::recorded;
+use super::{Input, done, done_at};
 use crate::Values;
-use crate::format::{account_label_of, customer_path, payout_path};
+use crate::format::{account_label_of, payout_path, short_date};
 use crate::forms::Outcome;
 use crate::server::billing_files;
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Refund {
-    amount_cents: Cents,
-    #[serde(default)]
-    reopen: bool,
-}
-
-pub async fn record_payment(input: Input) -> Result<Outcome> {
-    let payment = input.engine().record_payment(input.actor(), &input.arguments).await?;
-    done_at(customer_path(&payment.customer_id), recorded(&input, &payment).await?)
-}
-
-async fn recorded(input: &Input, payment: &Payment) -> Result<String> {
-    let customer = input.engine().customer_details(input.actor(), &payment.customer_id).await?;
-    Ok(format!("{} is recorded. {} now owes {}.", payment.amount_cents, customer.name, customer.balance_cents))
-}
-
-pub async fn reverse_payment(input: Input) -> Result<Outcome> {
-    let reversal = input.engine().reverse_payment(input.actor(), &input.arguments).await?;
-    let payment = input.engine().payment(input.actor(), &reversal.payment_id).await?;
-    done_at(customer_path(&payment.customer_id), format!("The entry of {} is reversed.", reversal.amount_cents))
-}
-
-pub async fn refund(input: Input) -> Result<Outcome> {
-    let question = async {
-        let Refund { amount_cents: amount, reopen } = fields::read(REFUND, &input.arguments)?;
-        let payment = input.engine().payment(input.actor(), input.text("paymentId")).await?;
-        let name = input.engine().customer_details(input.actor(), &payment.customer_id).await?.name;
-        let invoices = match (amount > payment.unallocated_cents, reopen) {
-            (false, _) => "Are not affected",
-            (true, false) => "Stay closed",
-            (true, true) => "Are owing again",
-        };
-        let facts = [("Customer", name.as_str()), ("Amount", &amount.to_string()), ("Their invoices", invoices)];
-        let consequence = "Pinch sends it back to the account that it came from. It cannot be undone.";
-        Ok(warning(&format!("Refund {amount} to {name}?"), &facts, consequence, &format!("Refund {amount}")))
-    };
-    if let Some(question) = input.ask(question).await? {
-        return Ok(question);
-    }
-    let refund = input.engine().refund(input.actor(), &input.arguments).await?;
-    let news = match refund.state {
-        ReversalState::Held | ReversalState::Unknown => {
-            "is not confirmed yet. SettleMate will see it through, so do not send another"
-        }
-        _ => "is on its way",
-    };
-    let payment = input.engine().payment(input.actor(), &refund.payment_id).await?;
-    done_at(customer_path(&payment.customer_id), format!("The refund of {} {news}.", refund.amount_cents))
-}
-
-pub async fn set_aside(input: Input) -> Result<Outcome> {
-    let question = async {
-        let payment = input.engine().payment(input.actor(), input.text("paymentId")).await?;
-        let facts = [("Amount", &*payment.amount_cents.to_string()), ("For", &payment.description)];
-        let consequence = "Pinch still takes it, and their invoices can be collected as well.";
-        Ok(warning(
-            "Is this payment for something other than their invoices here?",
-            &facts,
-            consequence,
-            "Set it aside",
-        ))
-    };
-    if let Some(question) = input.ask(question).await? {
-        return Ok(question);
-    }
-    let payment = input.engine().set_payment_aside(input.actor(), &input.arguments).await?;
-    done(format!("The payment of {} no longer counts towards their invoices.", payment.amount_cents))
-}
-
 pub async fn resolve(input: Input) -> Result<Outcome> {
-    let resolution = input.engine().resolve_exception(input.actor(), &input.arguments).await?;
+    let question = async {
+        let facts = [("Amount", &*input.dollars("atStake")), ("Note", input.text("note"))];
+        Ok(confirmation("Resolve this?", &facts, "Your note goes in the audit log.", "Resolve it"))
+    };
+    let resolution = agreed!(input, resolve_exception, Ask::IfWarned, question);
     done_at(Payout::id_in(&resolution.subject).map_or("/books".to_owned(), payout_path), "That is resolved.")
 }
 
@@ -115,7 +47,18 @@ pub async fn confirm_credit(input: Input) -> Result<Outcome> {
     if input.text("payerId").is_empty() {
         input.require(&["invoiceIds"])?;
     }
-    let payment = input.engine().confirm_bank_line(input.actor(), &input.arguments).await?;
+    let is_separate = input.text("isSeparate") == "true";
+    let question = async {
+        let line = input.engine().bank_line(input.actor(), input.text("lineId")).await?;
+        let (amount, date) = (line.amount_cents.to_string(), short_date(line.date));
+        let facts = [("Amount", amount.as_str()), ("Date", &date), ("Statement", &line.description)];
+        let (question, consequence) = match is_separate {
+            true => ("Is this another payment?", "It comes off what they owe, as well as the one in the books."),
+            false => ("Confirm this credit?", "It is kept as their bank transfer."),
+        };
+        Ok(confirmation(question, &facts, consequence, &format!("Record {amount}")))
+    };
+    let payment = agreed!(input, confirm_bank_line, if is_separate { Ask::Always } else { Ask::IfWarned }, question);
     done_at("/books/bank", recorded(&input, &payment).await?)
 }
 
@@ -141,9 +84,6 @@ pub async fn confirm_account(input: Input) -> Result<Outcome> {
         let question = "Do you hold their Direct Debit Request for this account?";
         Ok(confirmation(question, &facts, consequence, "Yes, I hold it"))
     };
-    if let Some(question) = input.ask(question).await? {
-        return Ok(question);
-    }
-    input.engine().confirm_account(input.actor(), &input.arguments).await?;
+    agreed!(input, confirm_account, Ask::Always, question);
     done("The authority is recorded.")
 }

@@ -5,8 +5,8 @@ use settlemate_domain::calendar::long_date;
 use settlemate_domain::words::counted;
 use settlemate_engine::Result;
 
-use super::done;
-use super::input::{Input, warning};
+use super::confirming::{Ask, agreed, warning};
+use super::{Input, done};
 use crate::forms::Outcome;
 
 pub async fn save(mut input: Input) -> Result<Outcome> {
@@ -35,10 +35,7 @@ pub async fn confirm_live(input: Input) -> Result<Outcome> {
                            bank account. Check first that the invoices here are up to date.";
         Ok(warning("Turn on real debits?", &facts, consequence, "Turn on real debits"))
     };
-    if let Some(question) = input.ask(question).await? {
-        return Ok(question);
-    }
-    input.engine().confirm_live(input.actor()).await?;
+    agreed!(input, |engine, actor, _| Box::pin(engine.confirm_live(actor)), Ask::Always, question);
     done("Real debits are on.")
 }
 

@@ -3,8 +3,8 @@
 use settlemate_domain::call::CallState;
 use settlemate_engine::Result;
 
-use super::input::{Input, warning};
-use super::{done, done_at};
+use super::confirming::{Ask, agreed, warning};
+use super::{Input, done, done_at};
 use crate::format::call_path;
 use crate::forms::Outcome;
 
@@ -32,11 +32,6 @@ pub async fn set_identity_check(input: Input) -> Result<Outcome> {
         let consequence = "Whoever answers their phone will be told what they owe, and can agree to a debit.";
         Ok(warning("Waive the identity check?", &[("Customer", &customer.name)], consequence, "Waive it"))
     };
-    if input.text("identityWaived") == "true"
-        && let Some(question) = input.ask(question).await?
-    {
-        return Ok(question);
-    }
-    let customer = input.engine().update_customer(input.actor(), &input.arguments).await?;
+    let customer = agreed!(input, update_customer, Ask::only_if(input.text("identityWaived") == "true"), question);
     done(if customer.identity_waived { "The identity check is waived." } else { "The agent will check who answers." })
 }

@@ -7,8 +7,8 @@ use settlemate_domain::words::counted;
 use settlemate_domain::{Error, Tool};
 use settlemate_engine::Result;
 
-use super::input::{Input, confirmation};
-use super::{done, summary};
+use super::confirming::{Ask, agreed, confirmation};
+use super::{Input, done, summary};
 use crate::forms::Outcome;
 use crate::pages::chasing::STEP_FIELDS;
 
@@ -19,12 +19,7 @@ pub async fn switch(input: Input) -> Result<Outcome> {
         let consequence = "It starts at once, within contact hours. Make sure that the books show who has paid.";
         Ok(confirmation("Turn the autopilot on?", &facts, consequence, "Start chasing"))
     };
-    if input.text("isOn") == "true"
-        && let Some(question) = input.ask(question).await?
-    {
-        return Ok(question);
-    }
-    let chasing = input.engine().update_chasing(input.actor(), &input.arguments).await?;
+    let chasing = agreed!(input, update_chasing, Ask::only_if(input.text("isOn") == "true"), question);
     done(if chasing.is_on { "The autopilot is on." } else { "The autopilot is off. Its waiting messages will not go." })
 }
 
@@ -80,7 +75,12 @@ pub async fn exempt_invoice(input: Input) -> Result<Outcome> {
 }
 
 pub async fn approve(input: Input) -> Result<Outcome> {
-    done(summary(&input.engine().approve(input.actor(), &input.arguments).await?))
+    let question = async {
+        let approval = input.engine().approval(input.actor(), input.text("approvalId")).await?;
+        let facts = [("Customer", approval.customer_name.as_str()), ("Amount", &approval.amount_cents.to_string())];
+        Ok(confirmation("Approve this request?", &facts, "It runs at once.", "Approve it"))
+    };
+    done(summary(&agreed!(input, approve, Ask::IfWarned, question)))
 }
 
 pub async fn deny(input: Input) -> Result<Outcome> {

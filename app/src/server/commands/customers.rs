@@ -1,15 +1,21 @@
-//! Customers, their invoices and their authorities.
+//! Customers and their authorities.
 
 use settlemate_domain::Error;
+use settlemate_domain::books::Customer;
 use settlemate_engine::Result;
 
-use super::input::{Input, warning};
-use super::{done, done_at};
-use crate::format::customer_path;
+use super::confirming::{Ask, agreed, confirmation, warning};
+use super::{Input, done, done_at};
+use crate::format::{customer_path, dotted};
 use crate::forms::Outcome;
 
 pub async fn add(input: Input) -> Result<Outcome> {
-    let customer = input.engine().create_customer(input.actor(), &input.arguments).await?;
+    let question = async {
+        let consequence =
+            "If they are the same, go back and use the customer who is here. You can also merge them later.";
+        Ok(confirmation("Add another customer?", &[("Name", input.text("name"))], consequence, "Add them anyway"))
+    };
+    let customer = agreed!(input, create_customer, Ask::IfWarned, question);
     done_at(customer_path(&customer.id), format!("{} is now a customer.", customer.name))
 }
 
@@ -28,10 +34,7 @@ pub async fn hold(input: Input) -> Result<Outcome> {
         let consequence = "Their waiting debits and their plan are cancelled, and do not come back when the hold ends.";
         Ok(warning("Put this account on hold?", &facts, consequence, "Put it on hold"))
     };
-    if let Some(question) = input.ask(question).await? {
-        return Ok(question);
-    }
-    let customer = input.engine().update_customer(input.actor(), &input.arguments).await?;
+    let customer = agreed!(input, update_customer, Ask::Always, question);
     done_at(customer_path(&customer.id), "The account is on hold.")
 }
 
@@ -41,30 +44,30 @@ pub async fn release(mut input: Input) -> Result<Outcome> {
     done("The hold has ended, so what they owe can be collected again.")
 }
 
-pub async fn raise_invoice(input: Input) -> Result<Outcome> {
-    // The number is what makes a second click raise no second invoice.
-    input.require(&["number"])?;
-    let invoice = input.engine().raise_invoice(input.actor(), &input.arguments).await?;
-    let notice =
-        format!("Invoice {} for {} is raised. Nothing has been debited.", invoice.number, invoice.amount_cents);
-    done_at(customer_path(&invoice.payer_id), notice)
+pub async fn merge(input: Input) -> Result<Outcome> {
+    let (engine, actor) = (input.engine(), input.actor());
+    let from = engine.customer_details(actor, input.text("payerId")).await?;
+    let into = engine.customer_details(actor, input.text("intoPayerId")).await?;
+    let question = async {
+        let described = |it: &Customer| dotted([Some(it.name.clone()), it.email.clone().or(it.mobile.clone())]);
+        let (goes, stays) = (described(&from), described(&into));
+        let (one, other) = (from.balance_cents.to_string(), into.balance_cents.to_string());
+        let facts = [("Goes", goes.as_str()), ("They owe", &one), ("Stays", &stays), ("They owe", &other)];
+        let consequence = "Their invoices, payments and history become one account. This cannot be undone.";
+        Ok(warning(&format!("Merge {} into {}?", from.name, into.name), &facts, consequence, "Merge them"))
+    };
+    // If they are one already, the form has come twice.
+    let customer = agreed!(input, merge_customers, Ask::only_if(from.id != into.id), question);
+    done_at(
+        customer_path(&customer.id),
+        format!("They are merged. {} now owes {}.", customer.name, customer.balance_cents),
+    )
 }
 
-pub async fn void_invoice(input: Input) -> Result<Outcome> {
-    let question = async {
-        let invoice = input.engine().invoice(input.actor(), input.text("invoiceId")).await?;
-        let customer = input.engine().customer_details(input.actor(), &invoice.customer_id).await?;
-        let amount = invoice.amount_cents.to_string();
-        let facts = [("Customer", customer.name.as_str()), ("Invoice", &invoice.number), ("Amount", &amount)];
-        let consequence = "It will owe nothing, and debits that are waiting to pay it are stopped. Money already paid \
-             stays on it, so if you raise it again, raise only what is unpaid. This cannot be undone.";
-        Ok(warning("Void this invoice?", &facts, consequence, "Void the invoice"))
-    };
-    if let Some(question) = input.ask(question).await? {
-        return Ok(question);
-    }
-    let invoice = input.engine().void_invoice(input.actor(), &input.arguments).await?;
-    done(format!("Invoice {} is void.", invoice.number))
+pub async fn archive(input: Input) -> Result<Outcome> {
+    let customer = input.engine().update_customer(input.actor(), &input.arguments).await?;
+    let news = if customer.is_archived { "is archived" } else { "is back in your list of customers" };
+    done_at(customer_path(&customer.id), format!("{} {news}.", customer.name))
 }
 
 pub async fn record_authority(input: Input) -> Result<Outcome> {
@@ -82,9 +85,6 @@ pub async fn withdraw_authority(input: Input) -> Result<Outcome> {
         let consequence = "Debits and plans that are waiting under it are cancelled.";
         Ok(warning("Withdraw this authority?", &facts, consequence, "Withdraw it"))
     };
-    if let Some(question) = input.ask(question).await? {
-        return Ok(question);
-    }
-    let authority = input.engine().withdraw_authority(input.actor(), &input.arguments).await?;
+    let authority = agreed!(input, withdraw_authority, Ask::Always, question);
     done(format!("The authority for account {} is withdrawn.", authority.account))
 }

@@ -1,20 +1,21 @@
 //! The steps of an import.
 
 use settlemate_domain::Error;
+use settlemate_domain::ledger::Answers;
 use settlemate_engine::Result;
 use settlemate_engine::import::{Choices, Decisions, Field, MAX_TERMS_DAYS};
 
-use super::{Input, done_at};
-use crate::forms::Outcome;
-use crate::pages::import::{AUTOMATIC, DATE_ORDER, NO_COLUMN, PATH, SHEET, STEP, Step, TERMS, import_path};
+use super::{Input, done, done_at};
+use crate::forms::{Outcome, answers};
+use crate::pages::import::{
+    ASKED, AUTOMATIC, DATE_ORDER, KEEP, NO_COLUMN, PATH, SHEET, STEP, Step, TERMS, TODAY, import_path,
+};
 
 pub async fn perform(mut input: Input) -> Result<Outcome> {
     match input.text(STEP).parse() {
         Ok(Step::Columns) => choose_columns(input).await,
         Ok(Step::Commit) => {
-            let has = |decision: &str| input.is_ticked("decisions", decision);
-            let decisions =
-                Decisions { closes: Some(has("close")), is_current: has("current"), ..Decisions::default() };
+            let decisions = decisions(&input)?;
             input.engine().commit_import(input.actor(), input.text("importId"), input.text("seal"), decisions).await?;
             done_at(import_path(input.text("importId")), "")
         }
@@ -27,6 +28,23 @@ pub async fn perform(mut input: Input) -> Result<Outcome> {
             done_at(import_path(&input.engine().upload_import(input.actor(), &name, bytes).await?), "")
         }
     }
+}
+
+fn decisions(input: &Input) -> Result<Decisions> {
+    if input.text(ASKED) == TODAY && input.text(TODAY).is_empty() && !input.is_read_only() {
+        return Err(Error::invalid_field(TODAY, "needs a yes or a no").into());
+    }
+    Ok(Decisions {
+        // A box that is left alone decides nothing.
+        closes: input.is_ticked(KEEP, "true").then_some(false),
+        is_current: input.text(TODAY) == "true",
+        answers: Answers { by_id: answers(&input.values), ..Answers::default() },
+    })
+}
+
+pub async fn confirm_books(input: Input) -> Result<Outcome> {
+    input.engine().confirm_books(input.actor()).await?;
+    done("The books now date from today, so imported debts can be debited for a week.")
 }
 
 async fn choose_columns(input: Input) -> Result<Outcome> {

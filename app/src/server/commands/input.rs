@@ -8,7 +8,6 @@ use settlemate_domain::{Cents, Error};
 use settlemate_engine::{Actor, Engine, Result};
 
 use crate::Values;
-use crate::forms::{CONFIRMED, Confirmation, Outcome};
 use crate::server::Caller;
 
 /// Typed in dollars. The engine knows each by the same name with [`CENTS`] after it.
@@ -40,7 +39,7 @@ impl File {
 
 pub struct Input {
     pub caller: Caller,
-    values: Values,
+    pub values: Values,
     pub files: Vec<File>,
     pub arguments: Arguments,
 }
@@ -109,31 +108,16 @@ impl Input {
     }
 
     /// A bookkeeper's attempt goes unchecked and unquestioned to the engine, which refuses it and audits it.
-    fn is_read_only(&self) -> bool {
+    pub fn is_read_only(&self) -> bool {
         self.caller.user.role == Role::Bookkeeper
     }
 
-    /// The question to ask, unless exactly this one has been answered.
-    pub async fn ask(&self, confirmation: impl Future<Output = Result<Confirmation>>) -> Result<Option<Outcome>> {
-        if self.is_read_only() {
-            return Ok(None);
-        }
-        let confirmation = confirmation.await?;
-        Ok((self.values.get(CONFIRMED) != confirmation.seal()).then_some(Outcome::Confirm(confirmation)))
+    pub async fn customer_name(&self, id: &str) -> Result<String> {
+        Ok(self.engine().customer_details(self.actor(), id).await?.name)
     }
-}
 
-pub fn confirmation(question: &str, facts: &[(&str, &str)], consequence: &str, button: &str) -> Confirmation {
-    Confirmation {
-        question: question.to_owned(),
-        facts: Values::of(facts),
-        consequence: consequence.to_owned(),
-        button: button.to_owned(),
-        is_destructive: false,
+    /// What was typed in a dollar field, as it is shown.
+    pub fn dollars(&self, name: &str) -> String {
+        Cents::from_dollars(self.text(name)).map(|amount| amount.to_string()).unwrap_or_default()
     }
-}
-
-/// A question before something is stopped or removed.
-pub fn warning(question: &str, facts: &[(&str, &str)], consequence: &str, button: &str) -> Confirmation {
-    Confirmation { is_destructive: true, ..confirmation(question, facts, consequence, button) }
 }

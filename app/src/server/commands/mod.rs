@@ -5,11 +5,15 @@ mod books;
 mod business;
 mod calls;
 mod chasing;
+mod confirming;
 mod customers;
 mod import;
 mod input;
+mod invoices;
 mod money;
+mod payments;
 mod people;
+mod questions;
 mod wording;
 
 use http::{HeaderMap, HeaderValue, header};
@@ -77,10 +81,14 @@ async fn dispatch(
         Command::AdvanceDays => business::advance_days(input?).await,
         Command::DismissAlert => business::dismiss_alert(input?).await,
         Command::Import => import::perform(input?).await,
-        Command::RecordPayment => books::record_payment(input?).await,
-        Command::ReversePayment => books::reverse_payment(input?).await,
-        Command::Refund => books::refund(input?).await,
-        Command::SetAside => books::set_aside(input?).await,
+        Command::ConfirmBooks => import::confirm_books(input?).await,
+        Command::Answer => questions::answer(input?).await,
+        Command::RecordPayment => payments::record(input?).await,
+        Command::ReversePayment => payments::reverse(input?).await,
+        Command::MovePayment => payments::move_to_invoices(input?).await,
+        Command::ReturnOverpayment => payments::return_overpayment(input?).await,
+        Command::Refund => payments::refund(input?).await,
+        Command::SetAside => payments::set_aside(input?).await,
         Command::Resolve => books::resolve(input?).await,
         Command::ReconcileFiles => books::reconcile_files(input?).await,
         Command::AddStatement => books::add_statement(input?).await,
@@ -90,10 +98,13 @@ async fn dispatch(
         Command::ConfirmAccount => books::confirm_account(input?).await,
         Command::AddCustomer => customers::add(input?).await,
         Command::EditCustomer => customers::edit(input?).await,
+        Command::MergeCustomers => customers::merge(input?).await,
+        Command::ArchiveCustomer => customers::archive(input?).await,
         Command::HoldAccount => customers::hold(input?).await,
         Command::ReleaseAccount => customers::release(input?).await,
-        Command::RaiseInvoice => customers::raise_invoice(input?).await,
-        Command::VoidInvoice => customers::void_invoice(input?).await,
+        Command::RaiseInvoice => invoices::raise(input?).await,
+        Command::ChangeInvoice => invoices::change(input?).await,
+        Command::VoidInvoice => invoices::void(input?).await,
         Command::RecordAuthority => customers::record_authority(input?).await,
         Command::WithdrawAuthority => customers::withdraw_authority(input?).await,
         Command::Charge => money::charge(input?).await,

@@ -2,17 +2,18 @@
 
 use jiff::civil::Date;
 use serde::Deserialize;
+use serde_json::Value;
 use settlemate_domain::books::PaymentState;
 use settlemate_domain::calendar::long_date;
 use settlemate_domain::schedule::{Frequency, instalments};
 use settlemate_domain::{Cents, Error, ErrorCode, Refusal, Tool, fields};
 use settlemate_engine::{Result, spec};
 
-use super::input::{Input, warning};
-use super::{done, done_at, summary};
+use super::confirming::{Ask, agreed, warning};
+use super::{Input, done, done_at, summary};
 use crate::Values;
 use crate::format::{account_label, customer_path, short_date};
-use crate::forms::{Confirmation, ONCE, Outcome};
+use crate::forms::{AGREED_BY, Confirmation, ONCE, Outcome};
 use crate::server::form_key;
 
 #[derive(Deserialize)]
@@ -52,25 +53,23 @@ async fn parties(input: &Input) -> Result<(String, Values)> {
         id => format!("Invoice {}", input.engine().invoice(input.actor(), id).await?.number),
     };
     let name = account.customer.name;
-    let facts = Values::of(&[("Customer", &name), ("Account", &account_label(authority)), ("Pays", &paying)]);
+    let mut facts = Values::of(&[("Customer", &name), ("Account", &account_label(authority)), ("Pays", &paying)]);
+    if !input.text(AGREED_BY).is_empty() {
+        facts = facts.with("Agreed by", input.text(AGREED_BY));
+    }
     Ok((name, facts))
 }
 
-async fn call(input: &Input, tool: Tool) -> Result<String> {
-    let result = input.engine().call_tool(input.actor(), tool, input.arguments.clone()).await?;
+/// A tool's account of what it did, or of what it had done before.
+fn news(result: &Value) -> String {
     let repeat = if result.get("duplicate").is_some() { " The form arrived twice, and was acted on once." } else { "" };
-    Ok(format!("{}{repeat}", summary(&result)))
+    format!("{}{repeat}", summary(result))
 }
 
-async fn move_money(
-    input: &Input,
-    tool: Tool,
-    question: impl Future<Output = Result<Confirmation>>,
-) -> Result<Outcome> {
-    match input.ask(question).await? {
-        Some(question) => Ok(question),
-        None => done_at(customer_path(input.text("payerId")), call(input, tool).await?),
-    }
+macro_rules! tool {
+    ($tool:ident) => {
+        |engine, actor, arguments| Box::pin(engine.call_tool(actor, Tool::$tool, arguments.clone()))
+    };
 }
 
 pub async fn charge(input: Input) -> Result<Outcome> {
@@ -80,12 +79,14 @@ pub async fn charge(input: Input) -> Result<Outcome> {
         Ok(Confirmation {
             question: format!("Debit {amount} from {name}?"),
             facts: facts.with("Amount", &amount.to_string()),
+            warnings: Vec::new(),
             consequence: "The debit is sent today. Once it is with the bank, it cannot be cancelled.".to_owned(),
             button: format!("Debit {amount}"),
             is_destructive: false,
         })
     };
-    move_money(&input, Tool::ChargeNow, question).await
+    let result = agreed!(input, tool!(ChargeNow), Ask::Always, question);
+    done_at(customer_path(input.text("payerId")), news(&result))
 }
 
 pub async fn start_plan(input: Input) -> Result<Outcome> {
@@ -98,12 +99,14 @@ pub async fn start_plan(input: Input) -> Result<Outcome> {
         Ok(Confirmation {
             question: format!("Debit {total} from {name}, in {} instalments?", plan.instalments),
             facts,
+            warnings: Vec::new(),
             consequence: "Each is debited on its day, or the next business day.".to_owned(),
             button: format!("Start the {total} plan"),
             is_destructive: false,
         })
     };
-    move_money(&input, Tool::CreatePaymentPlan, question).await
+    let result = agreed!(input, tool!(CreatePaymentPlan), Ask::Always, question);
+    done_at(customer_path(input.text("payerId")), news(&result))
 }
 
 pub async fn cancel_debit(input: Input) -> Result<Outcome> {
@@ -114,10 +117,7 @@ pub async fn cancel_debit(input: Input) -> Result<Outcome> {
         let facts = [("Customer", customer.name.as_str()), ("Amount", &amount), ("Set for", &date)];
         Ok(warning("Cancel this debit?", &facts, "The amount stays owing.", "Cancel the debit"))
     };
-    if let Some(question) = input.ask(question).await? {
-        return Ok(question);
-    }
-    let payment = input.engine().cancel_payment(input.actor(), &input.arguments).await?;
+    let payment = agreed!(input, cancel_payment, Ask::Always, question);
     let news = match payment.state {
         PaymentState::Cancelled => "is cancelled.",
         state if state.is_waiting() => {
@@ -140,8 +140,5 @@ pub async fn cancel_plan(input: Input) -> Result<Outcome> {
         let consequence = "Instalments that are already with the bank stand. The rest stays owing.";
         Ok(warning("Cancel this plan?", &facts, consequence, "Cancel the plan"))
     };
-    match input.ask(question).await? {
-        Some(question) => Ok(question),
-        None => done(call(&input, Tool::CancelPaymentPlan).await?),
-    }
+    done(news(&agreed!(input, tool!(CancelPaymentPlan), Ask::Always, question)))
 }

@@ -4,7 +4,8 @@ use http::{HeaderMap, HeaderValue};
 use settlemate_domain::Error;
 use settlemate_engine::Result;
 
-use super::input::{Input, arguments, warning};
+use super::confirming::{Ask, agreed, warning};
+use super::input::{Input, arguments};
 use super::{done, done_at};
 use crate::forms::Outcome;
 use crate::server::Site;
@@ -57,9 +58,6 @@ pub async fn remove_user(input: Input) -> Result<Outcome> {
         let consequence = "They are signed out at once. What they did stays in the audit log.";
         Ok(warning("Remove this person?", &[("Name", &user.name), ("E-mail", &user.email)], consequence, "Remove them"))
     };
-    if let Some(question) = input.ask(question).await? {
-        return Ok(question);
-    }
-    input.engine().remove_user(input.actor(), &input.arguments).await?;
+    agreed!(input, remove_user, Ask::Always, question);
     done("They can no longer sign in.")
 }

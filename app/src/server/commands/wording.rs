@@ -5,7 +5,7 @@ use settlemate_domain::schedule::LATEST_START_DAYS;
 use settlemate_domain::{Cents, DeclineReason, Error, ErrorCode, Refusal};
 
 use super::input::CENTS;
-use crate::forms::{Command, Outcome};
+use crate::forms::{AGREED_BY, Command, Outcome};
 use crate::{Problem, Values};
 
 pub fn refused(command: Command, refusal: Refusal) -> Outcome {
@@ -13,6 +13,13 @@ pub fn refused(command: Command, refusal: Refusal) -> Outcome {
     let issues = match &refusal {
         Refusal::Declined(decline) if decline.reason == DeclineReason::ExceedsBalance => {
             Values::of(&[(amount, &too_much(decline.figures.collectable_cents))])
+        }
+        Refusal::Declined(decline)
+            if decline.reason == DeclineReason::AgreementNeeded && command != Command::Approve =>
+        {
+            // Its first sentence names the debit. The rest is for an agent.
+            let why = decline.message.split_once(". ").map_or(decline.message.as_str(), |(first, _)| first);
+            Values::of(&[(AGREED_BY, &format!("{why}. If they have, say who agreed and how."))])
         }
         Refusal::Declined(_) => Values::default(),
         Refusal::Failed(error) => field_issues(error),
@@ -36,8 +43,8 @@ pub fn refused(command: Command, refusal: Refusal) -> Outcome {
             "Pinch needs this customer's e-mail address before it can debit them. Add it to their details first."
         }
         _ if refusal.is(ErrorCode::IdempotencyConflict) => {
-            "This form has already been sent with other details, so nothing more was done. Check the customer's \
-             payments before you start another."
+            "This form has already been sent with other details, so nothing more was done. Check what it \
+             did before you start another."
         }
         _ => &refusal.to_string(),
     };
@@ -47,7 +54,7 @@ pub fn refused(command: Command, refusal: Refusal) -> Outcome {
 fn too_much(collectable: Option<Cents>) -> String {
     match collectable.filter(|amount| amount.is_positive()) {
         Some(most) => format!("This is more than the {most} that is left to collect."),
-        None => "Nothing is left to collect: it has been paid, or is being collected already.".to_owned(),
+        None => "Nothing is left to collect: it has been paid, is being collected already, or is in doubt.".to_owned(),
     }
 }
 
@@ -70,7 +77,10 @@ pub fn sentence(Issue { field, problem }: Issue) -> (String, String) {
     let sentence = match problem.as_str() {
         "is required" => "Fill this in.".to_owned(),
         _ if problem.contains("number of cents") => "Type an amount in dollars, above zero, like 150.50.".to_owned(),
-        _ if field == "invoiceIds" && problem.contains("unpaid") => "That invoice has nothing left to pay.".to_owned(),
+        "is not an invoice here" => "No invoice here has that number.".to_owned(),
+        _ if field == "invoiceIds" && (problem.contains("unpaid") || problem.contains("nothing left")) => {
+            "That invoice has nothing left to pay.".to_owned()
+        }
         _ => format!("This {}.", problem.replace(", as text", "")),
     };
     // An agent's id is made from its name.

@@ -37,16 +37,21 @@ pub fn account(visit: &Visit<'_>, statement: &Statement, done: &str) -> String {
     let hold = customer.pause_reason().map(|_| {
         view! { <Callout tone=Tone::Warning text="Your account is on hold while we look into it. You need do nothing for now." /> }
     });
-    let coming = customer.balance_cents - customer.collectable_cents;
+    let owed = customer.balance_cents - statement.doubt;
+    let coming = owed - customer.collectable_cents;
     let note = dotted([
         coming.is_positive().then(|| format!("{coming} of it is being collected by direct debit")),
+        statement
+            .doubt
+            .is_positive()
+            .then(|| format!("We are checking {} against our records, so please do not pay it", statement.doubt)),
         statement.credit.is_positive().then(|| format!("We hold {} for you", statement.credit)),
     ]);
     let owing = view! {
         <section class="card" aria-label="Balance">
             <p class="text-muted wrap-anywhere">{customer.name.clone()}</p>
             <p class="text-3xl font-semibold tracking-tight tabular-nums">
-                {if customer.balance_cents.is_positive() { customer.balance_cents.to_string() } else { "Nothing to pay".to_owned() }}
+                {if owed.is_positive() { owed.to_string() } else { "Nothing to pay".to_owned() }}
             </p>
             <p class="text-small text-muted">{note}</p>
             {invoices(statement)}
@@ -66,8 +71,13 @@ pub fn account(visit: &Visit<'_>, statement: &Statement, done: &str) -> String {
 
 fn invoices(Statement { invoices, .. }: &Statement) -> Option<AnyView> {
     let row = |invoice: &InvoiceRow| {
-        let note = dotted([Some(invoice.description.clone()), Some(format!("Due {}", short_date(invoice.due_date)))]);
-        view! { <Row title=format!("Invoice {}", invoice.number) note=note amount=invoice.balance_cents.to_string() /> }
+        let note = dotted([
+            Some(invoice.description.clone()),
+            Some(format!("Due {}", short_date(invoice.due_date))),
+            invoice.doubt_cents.is_positive().then(|| format!("{} is being checked", invoice.doubt_cents)),
+        ]);
+        let amount = (invoice.balance_cents - invoice.doubt_cents).to_string();
+        view! { <Row title=format!("Invoice {}", invoice.number) note=note amount=amount /> }
     };
     let more = invoices.next_cursor.as_ref().map(|_| {
         view! { <li class="text-muted">{format!("These are the oldest of {} unpaid invoices.", invoices.count)}</li> }
@@ -142,6 +152,7 @@ fn debits(pending: &[Payment]) -> AnyView {
             PaymentState::Processing => "With your bank",
             PaymentState::Dishonoured => "Your bank did not pay it. It may be tried again.",
             _ if payment.cancel_reason.is_some() => "Being cancelled",
+            _ if payment.lower_to_cents.is_some() => "Being lowered",
             PaymentState::Scheduled => "Scheduled",
             _ => "Being set up",
         };
