@@ -29,6 +29,8 @@ withAndWithoutWasm(() => {
     await expect(app.card("Credits")).toContainText("It names invoice INV-0042, and the amount agrees.");
     await app.inspect();
     await app.press("Confirm: $570.00 on 1 Mar 2027");
+    await expect(app.dialog).toContainText("The debit of $570.00 that is set for 10 March 2027 is stopped.");
+    await app.press("Record $570.00");
     await expect(app.notice).toHaveText("$570.00 is recorded. Hill Farm now owes $0.00.");
 
     await app.open(`/customers/${payerId}`);
@@ -63,7 +65,7 @@ withAndWithoutWasm(() => {
   });
 });
 
-test("a debit is paid out, explained and refunded in part", async ({ app, page, product }) => {
+test("a debit is paid out, explained and refunded in part", async ({ app, product }) => {
   const id = await debtor(product, "Test Cafe", 30_000);
   const agentKey = await collector(product, 60_000);
   await callTool(product, agentKey, "charge_now", { payerId: id, amountCents: 30_000, description: "Repairs" });
@@ -82,7 +84,7 @@ test("a debit is paid out, explained and refunded in part", async ({ app, page, 
   await expect(app.dialog).toContainText("Stay closed");
   await app.press("Refund $40.00");
   await expect(app.notice).toHaveText("The refund of $40.00 is on its way.");
-  await expect(page.getByText("-$40.00")).toBeVisible();
+  await expect(app.card("Payments").getByText("-$40.00")).toBeVisible();
   expect(await collectable(product, id)).toBe(0);
 });
 

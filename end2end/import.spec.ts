@@ -1,17 +1,11 @@
 import { readFileSync } from "node:fs";
 import { csv, sample } from "./support/books.ts";
-import { type Dashboard, expect, test, withAndWithoutWasm } from "./support/dashboard.ts";
+import { expect, test, withAndWithoutWasm } from "./support/dashboard.ts";
 
 const REPORT = readFileSync(sample("xero-aged-receivables.csv"), "utf8");
 const A_MONTH_LATER = REPORT.replace("31 October", "30 November")
   .replace(/Ironbark Joinery\n[\s\S]*?\n\n/, "")
   .replace("2,010.00", "1,210.00");
-
-async function drop(app: Dashboard, name: string, text: string): Promise<void> {
-  await app.field("File").setInputFiles(csv(name, text));
-  await app.press("Preview");
-  await app.arriveAt(name);
-}
 
 withAndWithoutWasm(() => {
   test("a report is previewed and imported, and the next one closes what was paid", async ({ app, page, product }) => {
@@ -21,7 +15,7 @@ withAndWithoutWasm(() => {
     await app.enter("/books/import");
     await app.inspect();
 
-    await drop(app, "october.csv", REPORT);
+    await app.upload(csv("october.csv", REPORT));
     await expect(app.card("The file")).toContainText("$2,010.00, which agrees");
     await expect(app.card("New").getByRole("listitem")).toHaveCount(3);
     expect(await owing()).toBe(before);
@@ -33,9 +27,9 @@ withAndWithoutWasm(() => {
     await expect(page.getByText("The books are as at 31 October 2026, 121 days ago.")).toBeVisible();
     await app.follow("Import again");
     await app.arriveAt("Import");
-    await drop(app, "november.csv", A_MONTH_LATER);
+    await app.upload(csv("november.csv", A_MONTH_LATER));
     await expect(app.card("No longer listed")).toContainText("0071 · Ironbark Joinery");
-    await expect(page.getByLabel("Close what the report no longer lists")).toBeChecked();
+    await expect(page.getByLabel("Keep them owing instead")).not.toBeChecked();
     await app.inspect();
     await app.press("Import");
     await expect(app.card("What changed")).toContainText("(closed)");
@@ -48,7 +42,7 @@ withAndWithoutWasm(() => {
   test("a spreadsheet's columns are chosen, and a long import runs to its end", async ({ app }) => {
     const rows = Array.from({ length: 15_000 }, (_, row) => `Customer ${row % 50},00${row},27/02/2027,12.50\n`);
     await app.enter("/books/import");
-    await drop(app, "debts.csv", `Who,Ref,Pay by,Billed\n${rows.join("")}`);
+    await app.upload(csv("debts.csv", `Who,Ref,Pay by,Billed\n${rows.join("")}`));
     await app.inspect();
 
     const columns = { Customer: "Who", "Invoice number": "Ref", "Due date": "Pay by", "Invoice total": "Billed" };

@@ -38,6 +38,8 @@ test("an agent collects an imported invoice within its grant, and it shows as re
   expect(await call("charge_now", { ...charge, amountCents: 100_001 })).toMatchObject({
     reason: "exceeds_per_transaction_limit",
   });
+  expect(await call("charge_now", charge)).toMatchObject({ declined: true, reason: "stale_books" });
+  await product.admin("POST", "books/confirm");
   expect(await call("charge_now", charge)).toMatchObject({ status: "scheduled" });
   await client.close();
 

@@ -12,8 +12,8 @@ withAndWithoutWasm(() => {
     await app.follow("Charge");
     await app.fill({ Amount: "500.01" });
     await app.press("Review the debit");
-    await app.press("Debit $500.01");
     await expect(app.field("Amount")).toHaveAccessibleDescription(/more than the \$500\.00 that is left/);
+    await expect(app.dialog).toBeHidden();
 
     await app.fill({ Amount: "120" });
     await app.press("Review the debit");

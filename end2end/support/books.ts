@@ -46,3 +46,15 @@ export async function callTool(product: SettleMate, key: string, name: string, i
   });
   return response.ok ? await response.text() : String(response.status);
 }
+
+/** Returns its id. */
+export async function invoice(product: SettleMate, payerId: string, number: string, cents: number): Promise<string> {
+  const raised = { payerId, number, amountCents: cents, dueDate: "2026-02-15", description: "More work" };
+  return (await product.admin<{ invoiceId: string }>("POST", "invoices", raised)).invoiceId;
+}
+
+export async function customerNamed(product: SettleMate, name: string): Promise<string> {
+  const { payers } = await product.admin<{ payers: { payerId: string }[] }>("GET", `payers?search=${name}`);
+  if (payers[0] === undefined) throw new Error(`${name} is not a customer`);
+  return payers[0].payerId;
+}

@@ -82,6 +82,13 @@ export class Dashboard {
     await within.getByRole("link", { name, exact: true }).click();
   }
 
+  /** Leads to the file's preview. */
+  async upload(file: { name: string; mimeType: string; buffer: Buffer }): Promise<void> {
+    await this.field("File").setInputFiles(file);
+    await this.press("Preview");
+    await this.arriveAt(file.name);
+  }
+
   async goTo(section: string): Promise<void> {
     await this.follow(section, this.page.getByRole("navigation", { name: "Main" }));
   }
