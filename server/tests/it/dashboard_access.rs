@@ -39,8 +39,8 @@ async fn a_stranger_is_refused_by_every_page_and_server_function(world: &mut Wor
                 "/setup" => assert_eq!(reply.status, 403),
                 _ => {
                     assert!(reply.status == 303 && reply.header("location").starts_with("/sign-in"), "{path}");
-                    let names_another_record =
-                        path.contains(&payer) && ["/books", "/payments"].iter().any(|it| path.starts_with(it));
+                    let names_another_record = path.contains(&payer)
+                        && ["/books", "/invoices", "/payments"].iter().any(|it| path.starts_with(it));
                     let status = owner.get(&path).await.status;
                     assert!(status == 200 || (names_another_record && status == 404), "{path}: {status}");
                 }

@@ -42,7 +42,7 @@ async fn send(browser: &Browser, page: &Reply, step: &str, fields: &[(&str, &str
 }
 
 async fn commit(browser: &Browser, page: &Reply) -> Reply {
-    send(browser, page, "commit", &[("seal", page.field("seal")), ("decisions", "close")]).await
+    send(browser, page, "commit", &[("seal", page.field("seal"))]).await
 }
 
 async fn a_preview_changes_nothing_and_is_imported_once(world: &mut World) {

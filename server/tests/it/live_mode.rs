@@ -52,8 +52,6 @@ async fn only_live_books_can_be_confirmed(world: &mut World) {
     let (owner, form) = (Browser::signed_in(world, "owner").await, [("command", "confirm_live")]);
     assert!(!owner.get("/").await.html().contains(ASKED));
 
-    let seal = owner.post("/", &form).await.field("confirmed").to_owned();
-
-    assert_eq!(owner.post("/", &[form[0], ("confirmed", &seal)]).await.status, 422);
+    assert_eq!(owner.post("/", &form).await.status, 422);
     assert_eq!(world.get("settings").await["liveConfirmedAt"], Value::Null);
 }

@@ -128,9 +128,8 @@ fn draw(page: AccountPage) -> AnyView {
             {standing}
             <div class="grid grid-cols-1 gap-5 xl:grid-cols-2">{reminders}{phone}</div>
             <div class="grid grid-cols-1 gap-5 xl:grid-cols-[3fr_2fr]">
-                <div class="stack">{invoices}{payments}{plans}{authorities}</div>
+                <div class="stack">{invoices}{payments}{statement}{plans}{authorities}</div>
                 <div class="stack">
-                    {statement}
                     <Card title="Timeline" aside=in_audit.into_any()>
                         {history}
                         <Pager label="the timeline" place=timeline.place keeps_scroll=true />

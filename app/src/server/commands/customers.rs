@@ -46,9 +46,12 @@ pub async fn release(mut input: Input) -> Result<Outcome> {
 
 pub async fn merge(input: Input) -> Result<Outcome> {
     let (engine, actor) = (input.engine(), input.actor());
-    let from = engine.customer_details(actor, input.text("payerId")).await?;
-    let into = engine.customer_details(actor, input.text("intoPayerId")).await?;
+    let from = engine.customer_details(actor, input.text("payerId")).await;
+    let into = engine.customer_details(actor, input.text("intoPayerId")).await;
+    // If they are one already, the form has come twice.
+    let is_repeat = matches!((&from, &into), (Ok(from), Ok(into)) if from.id == into.id);
     let question = async {
+        let (from, into) = (from?, into?);
         let described = |it: &Customer| dotted([Some(it.name.clone()), it.email.clone().or(it.mobile.clone())]);
         let (goes, stays) = (described(&from), described(&into));
         let (one, other) = (from.balance_cents.to_string(), into.balance_cents.to_string());
@@ -56,8 +59,7 @@ pub async fn merge(input: Input) -> Result<Outcome> {
         let consequence = "Their invoices, payments and history become one account. This cannot be undone.";
         Ok(warning(&format!("Merge {} into {}?", from.name, into.name), &facts, consequence, "Merge them"))
     };
-    // If they are one already, the form has come twice.
-    let customer = agreed!(input, merge_customers, Ask::only_if(from.id != into.id), question);
+    let customer = agreed!(input, merge_customers, Ask::only_if(!is_repeat), question);
     done_at(
         customer_path(&customer.id),
         format!("They are merged. {} now owes {}.", customer.name, customer.balance_cents),
