@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { csv, sample } from "./support/books.ts";
+import { collectable, csv, customerNamed, sample } from "./support/books.ts";
 import { expect, test, withAndWithoutWasm } from "./support/dashboard.ts";
 
 const REPORT = readFileSync(sample("xero-aged-receivables.csv"), "utf8");
@@ -57,4 +57,17 @@ withAndWithoutWasm(() => {
     await app.press("Import");
     await expect(app.card("What changed")).toContainText("15,000 items, $187,500.00 more owing", { timeout: 30_000 });
   });
+});
+
+test("what a whole report no longer lists can be kept owing", async ({ app, product }) => {
+  await app.enter("/books/import");
+  await app.upload(csv("october.csv", REPORT));
+  await app.press("Import");
+  await expect(app.figure("Owing in the file")).toHaveText("$2,010.00");
+  await app.open("/books/import");
+  await app.upload(csv("november.csv", A_MONTH_LATER));
+  await app.field("Keep them owing instead").check();
+  await app.press("Import");
+  await expect(app.card("Differences from the file")).toContainText(/Ironbark Joinery.*\$800\.00/);
+  expect(await collectable(product, await customerNamed(product, "Ironbark"))).toBe(80_000);
 });

@@ -9,7 +9,17 @@ test("every page hydrates, fits its width and is accessible", async ({ app, page
   const settings = ["", "pinch", "people", "password"].map((tab) => `/settings?tab=${tab}`);
   const agents = ["/agents", "/agents/new", "/agents/demo-agent/manage"];
   const chasing = ["", "/approvals", "/messages", "/templates"].map((end) => `/chasing${end}`);
-  const others = ["/", "/attention", "/customers", "/customers/new", "/audit", "/audit/check", "/books/questions", "/calls", "/sign-in"];
+  const others = [
+    "/",
+    "/attention",
+    "/customers",
+    "/customers/new",
+    "/audit",
+    "/audit/check",
+    "/books/questions",
+    "/calls",
+    "/sign-in",
+  ];
   // Between them, the two sizes see every page in light and in dark.
   await page.emulateMedia({ colorScheme: isMobile ? "dark" : "light" });
   await app.enter("/");

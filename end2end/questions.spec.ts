@@ -41,13 +41,18 @@ withAndWithoutWasm(() => {
     expect(await callTool(product, await collector(product, 60_000), "schedule_payment", debit)).toContain("scheduled");
 
     await preview(app, DALE);
-    await expect(app.card("Debits stopped or lowered")).toContainText("$500.00 that is set for 10 March 2027 is stopped");
+    await expect(app.card("Debits stopped or lowered")).toContainText(
+      "$500.00 that is set for 10 March 2027 is stopped",
+    );
     await expect(page.getByRole("radio", { name: "Not sure", checked: true })).toHaveCount(3);
     await answer(app, "Peak Mill", "Yes").check();
     await app.inspect();
     await commit(app);
     await expect(app.figure("Owing in the file")).toHaveText("$360.00");
-    await expect(app.card("Differences from the file").getByRole("listitem").filter({ hasText: /Hill|Vale|Peak/ })).toHaveText([
+    await expect(app.figure("Owing here")).toHaveText("$3,080.50");
+    await expect(app.figure("Gap")).toHaveText("$2,720.50");
+    const differences = app.card("Differences from the file").getByRole("listitem");
+    await expect(differences.filter({ hasText: /Hill|Vale|Peak/ })).toHaveText([
       /Hill Farm.*\$500\.00$/,
       /Vale Dairy.*\$300\.00$/,
     ]);
@@ -138,7 +143,7 @@ test("a customer is not asked for what is in doubt", async ({ app, page, product
   const id = await customerNamed(product, "Hill");
   await product.admin("PATCH", `payers/${id}`, { state: "NSW" });
   await app.open(`/customers/${id}`);
-  await app.card("Reminders").getByRole("button", { name: /^Send a payment link/ }).click();
+  await app.press("Send a payment link");
   await expect(app.notice).toBeVisible();
   await expect(async () => {
     await app.open("/chasing/messages");
@@ -153,4 +158,17 @@ test("a customer is not asked for what is in doubt", async ({ app, page, product
   await expect(app.card("Balance")).toContainText("Hill Farm$500.00We are checking $300.00");
   await expect(app.field("Amount, in dollars")).toHaveValue("500.00");
   await app.inspect();
+});
+
+test("a new name on an invoice is asked about, and a yes makes one customer", async ({ app, product }) => {
+  await preview(app, HILL);
+  await commit(app);
+  const id = await customerNamed(product, "Hill");
+  await preview(app, HILL.replace("Hill Farm,hill", "Ridge Farm,ridge"));
+  await app.card("Are these the same customer?").getByLabel("Yes", { exact: true }).check();
+  await commit(app);
+  await app.open(`/customers/${id}`);
+  await app.arriveAt("Ridge Farm");
+  await expect(app.figure("Overdue")).toHaveText("$500.00");
+  expect(await customerNamed(product, "Ridge")).toBe(id);
 });
