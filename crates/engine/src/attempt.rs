@@ -169,10 +169,14 @@ impl Engine {
     where
         Change: Future<Output = Result<T>>,
     {
-        let rehearsal = Rehearsal::default();
-        let result = change(Self { rehearsal: Some(rehearsal.clone()), ..self.clone() }).await;
-        let warnings = rehearsal.lock().unwrap_or_else(PoisonError::into_inner).take();
-        warnings.map_or_else(|| result.map(|_| Vec::new()), Ok)
+        let engine = Self { rehearsal: Some(Rehearsal::default()), ..self.clone() };
+        let result = change(engine.clone()).await;
+        engine.take_rehearsed().map_or_else(|| result.map(|_| Vec::new()), Ok)
+    }
+
+    /// The warnings of the last attempt, if it would have been committed and was only rehearsed.
+    pub(crate) fn take_rehearsed(&self) -> Option<Vec<String>> {
+        self.rehearsal.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner).take()
     }
 
     pub(crate) async fn attempt<A, T>(

@@ -13,6 +13,7 @@ on_both_databases!(
     a_denied_or_expired_request_never_runs,
     a_request_that_got_through_by_itself_is_not_run_again,
     only_an_owner_can_say_yes,
+    a_yes_that_replaces_a_debit_says_so_first,
 );
 
 async fn asker(world: &World) -> Agent {
@@ -139,5 +140,20 @@ async fn only_an_owner_can_say_yes(world: &mut World) {
 
     assert_eq!(Browser::signed_in(world, "owner").await.post("/chasing/approvals", &form).await.status, 303);
     assert_eq!(world.get(&format!("approvals/{id}")).await["decidedBy"], "Test owner");
+    assert_eq!(world.debit_amounts(), [40_000]);
+}
+
+async fn a_yes_that_replaces_a_debit_says_so_first(world: &mut World) {
+    let (agent, payer) = (asker(world).await, world.debtor(40_000).await);
+    agent.schedule(&payer, 15_000, "2027-03-10", json!({})).await;
+    let asked = agent.schedule(&payer, 40_000, "2027-03-12", json!({ "agreedBy": "The customer" })).await;
+    let arguments = settlemate_domain::fields::arguments(json!({ "approvalId": asked["approvalId"] }));
+    let owner = settlemate_engine::Actor::AdminKey;
+
+    let warnings = world.engine.rehearse(async |engine| engine.approve(&owner, &arguments).await).await;
+    assert_eq!(warnings.unwrap(), ["It replaces the debit of $150.00 that is set for 10 March 2027."]);
+    assert_eq!(world.debit_amounts(), [15_000]);
+
+    assert_eq!(decide(world, &asked, "approve").await.status, 200);
     assert_eq!(world.debit_amounts(), [40_000]);
 }
