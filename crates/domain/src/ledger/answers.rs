@@ -1,6 +1,6 @@
 //! What the owner's answers about the accounts do. Those about identity are merges, or invoices that move.
 
-use super::book::Book;
+use super::book::{Book, PaymentAt};
 use super::{Answers, LineKind, QuestionKind, QuestionLine, Source};
 use crate::Cents;
 
@@ -27,7 +27,9 @@ impl Book<'_> {
         }
         self.ask_about_total(customer_id, as_at, open, doubt);
         if !answered.is_empty() {
-            self.uncount_excess(customer_id, &self.left_out(customer_id));
+            let included = answered.iter().filter(|line| line.kind == LineKind::Included && answer(line) == Some(true));
+            let confirmed: Vec<PaymentAt> = included.filter_map(|line| self.find_payment(&line.subject).ok()).collect();
+            self.uncount_excess(customer_id, &self.left_out(customer_id), &confirmed);
         }
         self.follow_accounts(customer_id);
     }

@@ -156,7 +156,7 @@ impl Book<'_> {
         invoice.net_as_at.take_if(|_| !listed.is_net);
         let fall = was_paid - invoice.stated_paid();
         if fall.is_positive() {
-            self.uncount(&self.invoice(at).customer_id.clone(), Some(at), fall);
+            self.uncount(&self.invoice(at).customer_id.clone(), Some(at), fall, &[]);
         }
         if listed.total == Cents::ZERO {
             self.void(at);

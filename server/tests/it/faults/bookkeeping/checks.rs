@@ -113,12 +113,12 @@ impl Business {
     /// All that bears on one trader, for whoever has to find out what went wrong.
     async fn story(&self, trader: usize) -> String {
         let (id, mark) = (self.account(trader).await.customer.id, format!("Trader{trader}x"));
+        let payments = self.world.engine.payments(OWNER, &arguments(json!({ "payerId": id }))).await.unwrap().items;
         let diary = self.diary.borrow();
         let is_theirs = |line: &&str| {
             line.contains(&mark) || line.contains(&id) || !(line.contains("Trader") || line.contains("cus_"))
         };
         let told: Vec<&str> = diary.iter().flat_map(|note| note.lines()).filter(is_theirs).collect();
-        let payments = self.world.engine.payments(OWNER, &arguments(json!({ "payerId": id }))).await.unwrap().items;
         let payment = |it: &Payment| {
             let amounts = [it.amount_cents, it.value(), it.counted_cents, it.unreversed_cents].map(|cents| cents.0);
             format!("{} {} {} {amounts:?} {}\n", it.debit_date, it.kind, it.state, it.description)
