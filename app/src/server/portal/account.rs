@@ -90,7 +90,7 @@ fn card(visit: &Visit<'_>, Statement { customer, payable, .. }: &Statement) -> A
     let free = customer.collectable_cents;
     let warning = (free < *payable).then(|| {
         let paying = if free.is_positive() { format!("Paying more than {free}") } else { "Paying now".to_owned() };
-        view! { <p class="field-hint">{format!("{paying} cancels the direct debits below. Whatever is left stays owing.")}</p> }
+        view! { <p class="field-hint">{format!("{paying} lowers or stops the direct debits below. Whatever is left stays owing.")}</p> }
     });
     let amount = visit.field(Entry {
         name: "amount",

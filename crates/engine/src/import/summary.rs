@@ -121,7 +121,7 @@ impl Summary {
         };
         let outcome = match (list, is_done) {
             (List::Unlisted, true) if self.closes => " (closed)",
-            (List::Unlisted, true) => " (left open)",
+            (List::Unlisted, true) => " (left open, unless an answer closed it)",
             (List::Unlisted, false) => " if closed",
             (List::Held, true) if self.is_current => " (applied)",
             (List::Held, true) => " (not applied)",
