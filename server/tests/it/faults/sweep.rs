@@ -23,7 +23,7 @@ enum Flow {
     CancelDebit,
     CreateInvoice,
     Refund,
-    /// It overtakes a debit.
+    /// It halves a debit.
     PayByCard,
     /// It lowers a debit.
     Import,
@@ -101,12 +101,12 @@ async fn sweep(backend: Backend, flow: Flow) {
         assert_eq!(refunded.count(), usize::from(flow == Flow::Refund), "{crash:?}");
         let expected: &[&[i64]] = match flow {
             Flow::Charge | Flow::ChargeWithNoKey | Flow::Realtime | Flow::Replace | Flow::Refund => &[&[DEBT]],
-            Flow::CreateInvoice | Flow::PayByCard => &[&[DEBT / 2]],
+            Flow::CreateInvoice => &[&[DEBT / 2]],
             // The refusal is used up by one send, so after a crash the next may get through.
             Flow::FailToReplace => &[&[DEBT / 2], &[DEBT]],
             // A subscription is never sent twice, so one that may have been sent is given up.
             Flow::Plan if crash == (1, CommitPoint::After) => &[&[]],
-            Flow::Plan => &[&[DEBT / 2, DEBT / 2]],
+            Flow::Plan | Flow::PayByCard => &[&[DEBT / 2, DEBT / 2]],
             Flow::CancelPlan | Flow::CancelDebit => &[&[]],
             Flow::Import => &[&[DEBT - 101]],
         };
