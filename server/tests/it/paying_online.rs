@@ -118,7 +118,7 @@ async fn a_payment_cancels_the_debit_that_it_overtakes(world: &mut World) {
     world.authorise(&payer, json!({})).await;
     let debit = json!({ "payerId": payer, "amountCents": 30_000, "date": "2027-03-10", "description": "Later" });
     world.agent().await.call("schedule_payment", debit).await;
-    assert!(visitor.get("").await.html().contains("Paying more than $150.00 cancels"));
+    assert!(visitor.get("").await.html().contains("Paying more than $150.00 lowers or stops"));
     visitor.pay("100").await;
     assert_eq!(world.debit_amounts(), [30_000, 10_000]);
 
