@@ -23,7 +23,7 @@ const PLACES: [(Option<State>, &[&str]); 5] = [
 
 fn check(state: Option<State>, tries: &[Try], overdue_since: Date, now: Timestamp) -> Result<(), Barred> {
     let customer: Customer = serde_json::from_value(json!({
-        "payerId": "c", "name": "C", "state": state, "isDemo": false,
+        "payerId": "c", "name": "C", "state": state, "isDemo": false, "isArchived": false,
         "hasBankMatch": false, "sharesPinch": false, "identityWaived": false, "identityFailures": 0,
         "balanceCents": 1, "collectableCents": 1, "createdAt": now,
     }))
