@@ -146,7 +146,9 @@ CREATE TABLE former_names (
     name_key TEXT COLLATE "C" NOT NULL,
     customer_id TEXT COLLATE "C" NOT NULL REFERENCES customers,
     email TEXT,
-    mobile TEXT
+    mobile TEXT,
+    -- The customer who had this name, if they have been merged into that one.
+    merged_from TEXT
 );
 CREATE INDEX former_names_by_name ON former_names (name_key);
 CREATE INDEX former_names_by_customer ON former_names (customer_id);
@@ -164,6 +166,7 @@ CREATE TABLE created_by_key (
     record_id TEXT NOT NULL
 );
 
+ALTER TABLE business ADD COLUMN import_hides_paid BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE customers ADD COLUMN is_archived BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE customers ADD COLUMN merged_into TEXT COLLATE "C";
 CREATE INDEX archived_customers ON customers (id) WHERE is_archived;

@@ -36,6 +36,9 @@ pub struct Business {
     pub target_payer_id: Option<String>,
     #[schemars(with = "Option<Instant>")]
     pub imported_at: Option<Timestamp>,
+    /// The latest file listed only unpaid invoices.
+    #[serde(skip)]
+    pub import_hides_paid: bool,
     #[schemars(with = "Option<Instant>")]
     pub pinch_checked_at: Option<Timestamp>,
     /// When an owner turned on real debits. In live mode there are none before.

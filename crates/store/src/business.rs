@@ -21,6 +21,7 @@ from_row!(Business {
     call_agent_id,
     target_payer_id,
     imported_at,
+    import_hides_paid,
     pinch_checked_at,
     live_confirmed_at
 });
@@ -69,7 +70,7 @@ impl Tx {
         self.change(sql!(
             "UPDATE business SET mode = $1, name = $2, abn = $3, email = $4, phone = $5, time_zone = $6,
                 pinch_retry_days = $7, agents_stopped = $8, imported_at = $9, pinch_checked_at = $10,
-                call_agent_id = $11, target_payer_id = $12, live_confirmed_at = $13",
+                call_agent_id = $11, target_payer_id = $12, live_confirmed_at = $13, import_hides_paid = $14",
             business.mode,
             business.name,
             business.abn,
@@ -83,6 +84,7 @@ impl Tx {
             business.call_agent_id,
             business.target_payer_id,
             business.live_confirmed_at,
+            business.import_hides_paid,
         ))
         .await?;
         self.reread_head().await

@@ -111,7 +111,7 @@ pub fn check_account<'a>(account: &Account<'a>, ask: &Ask, today: Date) -> Resul
     }
     let invoices = covered_by(authority);
     let (replaces, allocations) = fit(total, &invoices, account.later_debits).unwrap_or_default();
-    check_consent(ask, &replaces, account.consent, today)?;
+    check_consent(ask, &replaces, account.consent)?;
     let is_paid = |invoice: &OpenInvoice| {
         allocations
             .iter()

@@ -27,8 +27,8 @@ pub struct LaterDebit {
 pub enum Consent {
     /// They asked for it, and that is on record.
     Agreed,
-    /// They can be told of it in writing.
-    ByNotice,
+    /// They can be told of it in writing, on this day.
+    ByNotice(Date),
     None,
 }
 
@@ -62,11 +62,12 @@ pub(super) fn debits_to_replace<'a>(
 }
 
 /// An agreed debit comes forward only if the customer agrees. Any other change to it needs that, or written notice.
-pub(super) fn check_consent(ask: &Ask, replaced: &[&LaterDebit], consent: Consent, today: Date) -> Result<(), Decline> {
+pub(super) fn check_consent(ask: &Ask, replaced: &[&LaterDebit], consent: Consent) -> Result<(), Decline> {
     let (Some(old), Some(new)) = (replaced.iter().max_by_key(|debit| debit.date), ask.debits.first()) else {
         return Ok(());
     };
-    let has_notice = consent == Consent::ByNotice && new.date >= old.date.max(add_days(today, NOTICE_DAYS));
+    let has_notice =
+        matches!(consent, Consent::ByNotice(told) if new.date >= old.date.max(add_days(told, NOTICE_DAYS)));
     if consent == Consent::Agreed || has_notice {
         return Ok(());
     }

@@ -30,8 +30,8 @@ impl Book<'_> {
             let included = answered.iter().filter(|line| line.kind == LineKind::Included && answer(line) == Some(true));
             let confirmed: Vec<PaymentAt> = included.filter_map(|line| self.find_payment(&line.subject).ok()).collect();
             self.uncount_excess(customer_id, &self.left_out(customer_id), &confirmed);
+            self.follow_accounts(customer_id);
         }
-        self.follow_accounts(customer_id);
     }
 
     /// Takes off `doubt` whatever the answer explains.

@@ -1,5 +1,7 @@
 //! What a file from the accounting system shows of one customer.
 
+use std::sync::Arc;
+
 use jiff::civil::Date;
 
 use super::book::{Book, InvoiceAt};
@@ -22,7 +24,8 @@ pub struct Extract {
     pub left_out_credits: Vec<String>,
     /// A line for each other customer that the file has some of these invoices under.
     pub identities: Vec<QuestionLine>,
-    pub answers: Answers,
+    /// For the whole file.
+    pub answers: Arc<Answers>,
 }
 
 /// The file's row for an invoice that is here.
@@ -67,7 +70,7 @@ impl Extract {
             left_out: Vec::new(),
             left_out_credits: Vec::new(),
             identities: Vec::new(),
-            answers: Answers::default(),
+            answers: Arc::default(),
         }
     }
 }

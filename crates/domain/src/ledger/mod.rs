@@ -77,6 +77,8 @@ pub struct Context {
     pub today: Date,
     /// The day that imports have brought the books to.
     pub books_as_at: Date,
+    /// The latest file listed only unpaid invoices, so the accounts may have money on one that has never been here.
+    pub file_hides_paid: bool,
     pub now: Timestamp,
     pub actor: String,
     pub source: Source,

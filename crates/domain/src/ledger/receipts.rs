@@ -16,13 +16,15 @@ impl Book<'_> {
     }
 
     /// Undoes `amount` of that.
-    pub(super) fn take_back(&mut self, at: PaymentAt, amount: Cents, why: &str) {
+    pub(super) fn take_back(&mut self, at: PaymentAt, amount: Cents, why: &str) -> &mut Entry {
         self.revalue(at, |payment| payment.received_cents -= amount);
         let (kind, amount) = match self.payment(at).kind.entry_kind() {
             EntryKind::Received => (EntryKind::Returned, amount),
             kind => (kind, -amount),
         };
-        self.enter_on_payment(at, kind, amount).note = Some(why.to_owned());
+        let entry = self.enter_on_payment(at, kind, amount);
+        entry.note = Some(why.to_owned());
+        entry
     }
 
     /// Changes what a payment is worth. The accounts may go on counting whatever it loses.
@@ -176,7 +178,8 @@ impl Book<'_> {
             let counted = part.min(self.payment(old).counted_cents);
             self.payment_mut(old).counted_cents -= counted;
             self.payment_mut(at).counted_cents += counted;
-            self.take_back(old, part, &why);
+            // On its own day, so that the balance at the end of each day counts the money once.
+            self.take_back(old, part, &why).date = self.payment(old).debit_date;
             if let Some(invoice) = invoice {
                 self.place(old, invoice, -part);
                 self.place(at, invoice, part.min(self.spare(at)));

@@ -2,7 +2,8 @@
 //!
 //! A file gives a total, and does not say which payments are in it. Each payment here records how much of it that total
 //! is known to count. A transfer or cash is taken to be in it if the file shows its invoice paid, or just its amount.
-//! Whether anything else is, only the owner can say, and until then the smaller amount is collectable. What is left over is an unidentified receipt.
+//! Whether anything else is, only the owner can say, and until then the smaller amount is collectable. What is left over
+//! is an unidentified receipt.
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -64,10 +65,17 @@ impl Book<'_> {
         }
     }
 
-    /// The accounts cannot be counting more than they show, even if all that they left out has been paid.
+    /// The accounts cannot be counting more than they show, even if all that they left out has been paid. A file that
+    /// hides paid invoices does not show all that they count.
     pub(super) fn uncount_excess(&mut self, customer_id: &str, left_out: &[InvoiceAt], confirmed: &[PaymentAt]) {
-        let if_closed: Cents = left_out.iter().filter_map(|&at| self.invoice(at).stated_owing_cents).sum();
-        self.uncount(customer_id, None, -(self.unexplained(customer_id) + if_closed), confirmed);
+        if !self.context.file_hides_paid {
+            self.uncount(customer_id, None, -(self.unexplained(customer_id) + self.last_owing(left_out)), confirmed);
+        }
+    }
+
+    /// What the accounts last showed as owing on these invoices.
+    fn last_owing(&self, invoices: &[InvoiceAt]) -> Cents {
+        invoices.iter().filter_map(|&at| self.invoice(at).stated_owing_cents).sum()
     }
 
     /// `new_credit` is what the file has in new credit notes that are nothing known here.
@@ -80,10 +88,9 @@ impl Book<'_> {
     ) {
         self.questions.retain(|line| line.customer_id != customer_id || !line.kind.explains_total());
         let mut lines: Vec<QuestionLine> = left_out.iter().map(|&at| self.left_out_line(at, as_at)).collect();
-        let if_closed: Cents = lines.iter().map(|line| line.amount_cents).sum();
         self.uncount_excess(customer_id, left_out, &[]);
         let mut certain = self.unexplained(customer_id);
-        let mut possible = certain + if_closed;
+        let mut possible = certain + self.last_owing(left_out);
 
         let payments = self.payments_where(|payment| payment.customer_id == customer_id);
         let credit = certain.take(new_credit);

@@ -47,8 +47,16 @@ impl Books {
 
     fn post(&mut self, event: Event) -> Option<Posting> {
         let (now, actor, id_seed) = (Timestamp::UNIX_EPOCH, "test".to_owned(), self.id("")[1..].to_owned());
-        let context =
-            Context { today: TODAY, books_as_at: TODAY, now, actor, source: Source::Owner, source_id: None, id_seed };
+        let context = Context {
+            today: TODAY,
+            books_as_at: TODAY,
+            file_hides_paid: false,
+            now,
+            actor,
+            source: Source::Owner,
+            source_id: None,
+            id_seed,
+        };
         let posting = post(event, self.rows.clone(), &context).ok()?;
         let (rows, saved) = (&mut self.rows, posting.clone());
         saved.invoices.into_iter().for_each(|it| put(&mut rows.invoices, it.after, |a, b| a.id == b.id));

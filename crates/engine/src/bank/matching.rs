@@ -1,6 +1,6 @@
 //! Which customer and invoices a bank credit is for, by number, name and amount. It only suggests.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use jiff::civil::Date;
 use settlemate_domain::Cents;
@@ -33,7 +33,8 @@ pub(super) struct Matcher {
     /// Customers' ids by the last word of their name, and by what a bank keeps of it.
     by_word: HashMap<String, Vec<String>>,
     payouts: Vec<Payout>,
-    by_hand: Vec<Payment>,
+    /// The payment that the owner recorded for a line, by the line's id.
+    recorded: HashMap<String, Payment>,
     /// By customer.
     unidentified: HashMap<String, Vec<Unidentified>>,
 }
@@ -67,12 +68,13 @@ fn is_near(first: Date, second: Date) -> bool {
     days_between(first, second).abs() <= DAYS_APART.into()
 }
 
-/// Whether a line is for the amount of a payment that the owner recorded, and about its date. It may have been recorded
-/// late, and cash or a cheque may have been banked late.
-pub(super) fn could_be(payment: &Payment, line: &BankLine) -> bool {
+/// The days between a line and a payment that the owner recorded, if the line could be that payment. It may have been
+/// recorded late, and cash or a cheque may have been banked late.
+pub(super) fn days_from(payment: &Payment, line: &BankLine) -> Option<u64> {
     let is_banked = payment.kind == PaymentKind::Cash && mentions_deposit(&line.description);
-    let days = -i64::from(DAYS_APART)..=if is_banked { BANKED_WITHIN_DAYS } else { CLEARS_WITHIN_DAYS };
-    payment.amount_cents == line.amount_cents && days.contains(&days_between(payment.debit_date, line.date))
+    let window = -i64::from(DAYS_APART)..=if is_banked { BANKED_WITHIN_DAYS } else { CLEARS_WITHIN_DAYS };
+    let days = days_between(payment.debit_date, line.date);
+    (payment.amount_cents == line.amount_cents && window.contains(&days)).then_some(days.unsigned_abs())
 }
 
 /// One invoice; or else the first few in a row; or else any of the first.
@@ -107,7 +109,7 @@ impl Matcher {
         names: Vec<(String, String)>,
         invoices: Vec<Matchable>,
         payouts: Vec<Payout>,
-        by_hand: Vec<Payment>,
+        by_hand: &[Payment],
         receipts: Vec<Unidentified>,
     ) -> Self {
         let debtor =
@@ -138,25 +140,56 @@ impl Matcher {
         receipts
             .into_iter()
             .for_each(|receipt| unidentified.entry(receipt.customer_id.clone()).or_default().push(receipt));
-        Self { invoices, customers, by_number, by_balance, by_word, payouts, by_hand, unidentified }
+        let recorded = HashMap::new();
+        let mut matcher = Self { invoices, customers, by_number, by_balance, by_word, payouts, recorded, unidentified };
+        matcher.pair_with_recorded(lines, by_hand);
+        matcher
+    }
+
+    /// The nearest dates pair first, so that of two equal lines the right one is taken as already in the books.
+    fn pair_with_recorded(&mut self, lines: &[BankLine], by_hand: &[Payment]) {
+        let mut by_payer: HashMap<(Option<&str>, Cents), Vec<&Payment>> = HashMap::new();
+        for payment in by_hand {
+            // A deposit that names no one could be anyone's cash.
+            let anyone = (payment.kind == PaymentKind::Cash).then_some(None);
+            for payer in anyone.into_iter().chain([Some(payment.customer_id.as_str())]) {
+                by_payer.entry((payer, payment.amount_cents)).or_default().push(payment);
+            }
+        }
+        let amounts: HashSet<Cents> = by_hand.iter().map(|payment| payment.amount_cents).collect();
+        let mut pairs: Vec<(u64, &BankLine, &Payment)> = Vec::new();
+        for line in lines.iter().filter(|line| amounts.contains(&line.amount_cents)) {
+            let payer = self.findings(line).pop().map(|best| best.customer_id);
+            let theirs = by_payer.get(&(payer.as_deref(), line.amount_cents));
+            let theirs = theirs.filter(|_| payer.is_some() || is_bare_deposit(&line.description)).into_iter().flatten();
+            pairs.extend(theirs.filter_map(|&payment| Some((days_from(payment, line)?, line, payment))));
+        }
+        pairs.sort_by_key(|&(days, ..)| days);
+        let mut taken: HashSet<&str> = HashSet::new();
+        for (_, line, payment) in pairs {
+            if !self.recorded.contains_key(&line.id) && taken.insert(&payment.id) {
+                self.recorded.insert(line.id.clone(), payment.clone());
+            }
+        }
+    }
+
+    /// Whom a line could be from, with the best evidence last.
+    fn findings(&self, line: &BankLine) -> Vec<Finding> {
+        let mut findings: Vec<Finding> =
+            self.evidence(line).into_iter().filter_map(|(id, evidence)| self.weigh(line, id, &evidence)).collect();
+        findings.sort_by_key(|finding| finding.rank);
+        findings
     }
 
     /// The line, with what it now seems to be.
     pub fn judge(&mut self, line: &BankLine) -> BankLine {
         let blank = BankLine { customer_id: None, invoice_ids: Vec::new(), payout_id: None, ..line.clone() };
-        let mut findings: Vec<Finding> =
-            self.evidence(line).into_iter().filter_map(|(id, evidence)| self.weigh(line, id, &evidence)).collect();
-        findings.sort_by_key(|finding| finding.rank);
+        let mut findings = self.findings(line);
         let is_a_customers = findings.iter().any(|finding| finding.state == State::Likely);
         if let Some((payout_id, why)) = self.payout(line, is_a_customers) {
             return BankLine { state: State::Payout, why: why.to_owned(), payout_id, ..blank };
         }
-        let is_theirs = |payment: &Payment| match findings.last() {
-            Some(best) => best.customer_id == payment.customer_id,
-            None => payment.kind == PaymentKind::Cash && is_bare_deposit(&line.description),
-        };
-        if let Some(at) = self.by_hand.iter().position(|payment| could_be(payment, line) && is_theirs(payment)) {
-            let payment = self.by_hand.remove(at);
+        if let Some(payment) = self.recorded.remove(&line.id) {
             let (why, recorded_as) = (format!("It is {}, which you recorded.", payment.in_words()), Some(payment.id));
             return BankLine {
                 state: State::Recorded,

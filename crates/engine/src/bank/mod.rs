@@ -14,7 +14,7 @@ use settlemate_domain::schedule::Debit;
 use settlemate_domain::{Cents, Error};
 use settlemate_store::{JobKind, Tx};
 
-use self::matching::could_be;
+use self::matching::days_from;
 use crate::attempt::{Action, Attempt};
 use crate::ledger::{self, Origin, present};
 use crate::owner::{Listing, listing};
@@ -158,7 +158,10 @@ async fn confirm(tx: &mut Tx, attempt: &mut Attempt, decision: &Decision) -> Res
     let recorded = match &line.recorded_as {
         _ if decision.is_separate => None,
         Some(id) => tx.payment(id).await?.filter(|payment| payment.customer_id == customer.id),
-        None => tx.recorded_by_hand(Date::ZERO, Some(&customer.id)).await?.into_iter().find(|it| could_be(it, &line)),
+        None => {
+            let by_hand = tx.recorded_by_hand(Date::ZERO, Some(&customer.id)).await?.into_iter();
+            by_hand.filter(|it| days_from(it, &line).is_some()).min_by_key(|it| days_from(it, &line))
+        }
     };
     let payment = match recorded {
         Some(payment) => {

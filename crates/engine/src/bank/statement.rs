@@ -144,7 +144,7 @@ impl Engine {
         let unidentified = db.unidentified_since(first).await?;
         drop(db);
         let judge = move || {
-            let mut matcher = Matcher::new(&lines, names, invoices, payouts, by_hand, unidentified);
+            let mut matcher = Matcher::new(&lines, names, invoices, payouts, &by_hand, unidentified);
             lines.into_iter().map(|line| (matcher.judge(&line), line)).collect::<Vec<(BankLine, BankLine)>>()
         };
         let judged = off_thread(judge).await?;

@@ -33,7 +33,7 @@ pub(crate) fn next_hour(head: &Head, hour: i8) -> Timestamp {
     times.find(|at| *at > head.moment.now).unwrap_or(head.moment.now + SignedDuration::from_hours(24))
 }
 
-fn zones(customer: &Customer) -> Result<Vec<TimeZone>> {
+pub(crate) fn zones(customer: &Customer) -> Result<Vec<TimeZone>> {
     let names = zone_names(customer.state, customer.postcode.as_deref()).iter();
     let zones: std::result::Result<Vec<TimeZone>, jiff::Error> = names.map(|name| TimeZone::get(name)).collect();
     Ok(zones.map_err(|error| StoreError::Corrupt(error.to_string()))?)

@@ -32,6 +32,7 @@ pub(super) async fn apply(tx: &mut Tx, export: &Export, plan: &Plan, staged: &St
     })
     .await?;
     tx.add_batch_totals(&staged.totals).await?;
+    tx.save_business(&Business { import_hides_paid: plan.hides_paid, ..tx.head().business.clone() }).await?;
 
     settle_identities(tx, export, plan, &staged.origin).await?;
     let mut cuts = post_extracts(tx, plan, &staged.origin).await?;

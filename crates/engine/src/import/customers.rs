@@ -25,6 +25,8 @@ pub(super) struct Candidates {
     /// Those whose details do not disagree, each with whether they agree.
     possible: BTreeMap<String, (Customer, bool)>,
     others: Vec<Customer>,
+    /// For each possible one, whose name it is: their own, or that of someone who was merged into them.
+    name_of: HashMap<String, Option<String>>,
 }
 
 impl Candidates {
@@ -87,12 +89,15 @@ impl Planner<'_> {
         }
         let candidates = |theirs: &importer::Customer| {
             let mut found = Candidates::default();
-            for KnownAs { email, mobile, customer, .. } in by_name.get(&name_key(&theirs.name)).into_iter().flatten() {
+            for KnownAs { email, mobile, merged_from, customer, .. } in
+                by_name.get(&name_key(&theirs.name)).into_iter().flatten()
+            {
                 // A former name with no details of its own is no more than the customer's present ones allow.
                 let present = || agree(customer.email.as_deref(), customer.mobile.as_deref(), theirs);
                 match agree(email.as_deref(), mobile.as_deref(), theirs).or_else(present) {
                     Some(false) => found.others.push(customer.clone()),
                     agrees => {
+                        found.name_of.entry(customer.id.clone()).or_insert_with(|| merged_from.clone());
                         found.possible.entry(customer.id.clone()).or_insert((customer.clone(), false)).1 |=
                             agrees.is_some()
                     }
@@ -154,6 +159,7 @@ impl Planner<'_> {
             }
             self.plan.contacts.push(Contact {
                 is_new: id.is_none(),
+                merged_from: id.as_ref().and_then(|id| candidates.name_of.get(id).cloned().flatten()),
                 id: id.unwrap_or_else(|| new_id("cus")),
                 is_needed: false,
             });
@@ -187,8 +193,7 @@ impl Planner<'_> {
                             true => drop(self.update(holder, theirs, true)),
                             false => self.plan.other_names.push((index, id.clone())),
                         }
-                        *present(self.plan.contacts.get_mut(index))? =
-                            Contact { id: id.clone(), is_new: false, is_needed: false };
+                        *present(self.plan.contacts.get_mut(index))? = Contact { id: id.clone(), ..Contact::default() };
                         (id.clone(), None)
                     }
                     Some(true) => {

@@ -59,11 +59,13 @@ fn filed<'a>(export: &'a Export, plan: &'a Plan) -> Result<BTreeMap<&'a str, Fil
 pub(super) async fn list(db: &mut Db, export: &Export, plan: &Plan, preview: &mut Preview) -> Result<()> {
     let (filed, mut here) = (filed(export, plan)?, db.debtors_and_creditors().await?);
     here.sort_unstable_by(|one, other| one.name.cmp(&other.name));
+    let asked: HashSet<String> = db.all_question_lines().await?.into_iter().map(|line| line.customer_id).collect();
     let subject = |customer| Subject { line: None, number: "", customer };
     for debtor in &here {
         if !filed.contains_key(debtor.id.as_str()) {
-            preview
-                .add(List::Differences, subject(&debtor.name), debtor.net, || "They are not in the file.".to_owned());
+            let question = if asked.contains(&debtor.id) { " A question about them is waiting." } else { "" };
+            let reason = || format!("They are not in the file.{question}");
+            preview.add(List::Differences, subject(&debtor.name), debtor.net, reason);
         }
         if debtor.net.is_positive() && !debtor.can_be_reached {
             let reason = || format!("They owe {}, and have no e-mail address or phone number.", debtor.net);

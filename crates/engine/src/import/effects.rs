@@ -1,11 +1,12 @@
 //! What a plan would do to the accounts. The ledger works that out, and nothing is saved.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use settlemate_domain::Cents;
 use settlemate_domain::books::Invoice;
 use settlemate_domain::calendar::long_date;
-use settlemate_domain::ledger::{self, Change, Event, Extract, Source};
+use settlemate_domain::ledger::{self, Change, Context, Event, Extract, Source};
 
 use super::plan::{Plan, Planner, new_invoice};
 use super::summary::List;
@@ -18,7 +19,7 @@ pub(super) const CUSTOMERS_AT_ONCE: usize = 200;
 impl Plan {
     /// What the file shows of a customer, with the owner's answers.
     pub fn extract_of(&self, customer_id: &str) -> Option<Extract> {
-        self.extracts.get(customer_id).map(|extract| Extract { answers: self.answers.clone(), ..extract.clone() })
+        self.extracts.get(customer_id).map(|extract| Extract { answers: Arc::clone(&self.answers), ..extract.clone() })
     }
 }
 
@@ -31,9 +32,10 @@ impl Planner<'_> {
         }
         let mut staged: HashMap<String, Vec<Invoice>> = HashMap::new();
         for theirs in self.plan.staged.iter().filter_map(|&index| self.export.invoices.get(index)) {
-            let id = &present(self.plan.contacts.get(theirs.customer))?.id;
-            if self.plan.extracts.contains_key(id) {
-                staged.entry(id.clone()).or_default().push(new_invoice(theirs, id, self.head.moment, self.as_at()));
+            let contact = present(self.plan.contacts.get(theirs.customer))?;
+            if self.plan.extracts.contains_key(&contact.id) {
+                let invoice = new_invoice(theirs, contact, self.head.moment, self.as_at());
+                staged.entry(contact.id.clone()).or_default().push(invoice);
             }
         }
         let (ids, origin): (Vec<String>, Origin) =
@@ -46,7 +48,8 @@ impl Planner<'_> {
                     (present(self.plan.extract_of(id))?, accounts.remove(id).unwrap_or_default());
                 extract.new_invoices.extend(staged.remove(id).unwrap_or_default());
                 let mut lines = account.questions.clone();
-                let posting = ledger::post(Event::Extracted(extract.into()), account, &origin.context(&self.head))?;
+                let context = Context { file_hides_paid: self.plan.hides_paid, ..origin.context(&self.head) };
+                let posting = ledger::post(Event::Extracted(extract.into()), account, &context)?;
                 posting.invoices.iter().for_each(|change| self.list_change(change));
                 lines.retain(|line| {
                     !posting.closed.contains(&line.id) && posting.asked.iter().all(|new| new.id != line.id)

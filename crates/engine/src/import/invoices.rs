@@ -151,8 +151,9 @@ impl<'a> Planner<'a> {
         self.preview.summary.new_invoices += i64::from(theirs.owing.is_positive());
         let customer_id = self.need(theirs.customer)?;
         let is_paid_towards = theirs.owing < theirs.total && !theirs.is_void;
-        if is_paid_towards && !present(self.plan.contacts.get(theirs.customer))?.is_new {
-            let invoice = new_invoice(theirs, &customer_id, self.head.moment, self.as_at());
+        let contact = present(self.plan.contacts.get(theirs.customer))?;
+        if is_paid_towards && !contact.is_new {
+            let invoice = new_invoice(theirs, contact, self.head.moment, self.as_at());
             self.extract(&customer_id).new_invoices.push(invoice);
         } else {
             self.plan.staged.push(index);

@@ -1,6 +1,7 @@
 //! Works out what an import would do, from reads alone.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
 
 use jiff::civil::Date;
 use settlemate_domain::books::{Customer, Invoice, InvoiceOrigin};
@@ -28,8 +29,11 @@ pub struct Decisions {
 }
 
 /// One of the export's customers, here.
+#[derive(Default)]
 pub(super) struct Contact {
     pub id: String,
+    /// The file names someone who was merged into them. Another's authority does not cover that name's new invoices.
+    pub merged_from: Option<String>,
     pub is_new: bool,
     /// A new one is added only if something of theirs is.
     pub is_needed: bool,
@@ -57,7 +61,9 @@ pub(super) struct Plan {
     pub held: Vec<usize>,
     /// By customer, for those of whom the file has any other news.
     pub extracts: BTreeMap<String, Extract>,
-    pub answers: Answers,
+    pub answers: Arc<Answers>,
+    /// The file lists only unpaid invoices.
+    pub hides_paid: bool,
     /// The day that it brings the books to.
     pub day: Option<Date>,
     pub newest_invoice: Option<Date>,
@@ -76,9 +82,9 @@ pub(super) struct Planner<'a> {
 }
 
 /// The invoice that a row stands for, with what the row states of it.
-pub(super) fn new_invoice(theirs: &importer::Invoice, customer_id: &str, moment: Moment, as_at: Date) -> Invoice {
+pub(super) fn new_invoice(theirs: &importer::Invoice, contact: &Contact, moment: Moment, as_at: Date) -> Invoice {
     let invoice = NewInvoice {
-        customer_id,
+        customer_id: &contact.id,
         number: Some(&theirs.number),
         description: &theirs.description,
         due_date: theirs.due,
@@ -87,6 +93,7 @@ pub(super) fn new_invoice(theirs: &importer::Invoice, customer_id: &str, moment:
     };
     Invoice {
         issued_on: theirs.issued,
+        merged_from: contact.merged_from.clone(),
         is_void: theirs.is_void,
         stated_total_cents: Some(if theirs.is_void { theirs.owing } else { theirs.total }),
         stated_owing_cents: Some(theirs.owing),
@@ -132,6 +139,7 @@ impl<'a> Planner<'a> {
         }
         self.weigh_evidence(&ours).await?;
         let age = self.evidence.age(books);
+        self.plan.hides_paid = !self.lists_closed();
         self.preview.summary.warnings.extend(age.warning());
         let listed = self.plan_invoices(ours, &identities, age).await?;
         let unlisted_credits = self.plan_credits(age).await?;
@@ -144,6 +152,9 @@ impl<'a> Planner<'a> {
         let asked = self.db.all_question_lines().await?;
         let mut waiting = if self.plan.day.is_some() { self.db.customers_with_unreversed().await? } else { Vec::new() };
         waiting.extend(self.db.customers_in_excess().await?);
+        if self.head.business.import_hides_paid && !self.plan.hides_paid {
+            waiting.extend(self.db.customers_overcounted().await?);
+        }
         waiting.extend(
             unlisted_credits.iter().map(|credit| credit.customer_id.clone()).filter(|_| self.plan.day.is_some()),
         );
@@ -162,8 +173,8 @@ impl<'a> Planner<'a> {
         self.rehearse().await
     }
 
-    /// A new file bears on open questions, on credit, and on bounces that the accounts had not caught up with, even where its rows
-    /// for those customers are as they were.
+    /// A new file bears on open questions, on credit, on bounces that the accounts had not caught up with, and on money
+    /// that an earlier file may have hidden, even where its rows for those customers are as they were.
     fn look_again_at(&mut self, mut customer_ids: Vec<String>) {
         let in_file: HashSet<&String> = self.plan.contacts.iter().map(|contact| &contact.id).collect();
         customer_ids.retain(|id| in_file.contains(id));
@@ -199,7 +210,12 @@ impl Engine {
     pub(super) async fn plan_import(&self, export: &Export, decisions: &Decisions) -> Result<(Preview, Plan)> {
         let (mut db, head) = self.store().read_with_head().await?;
         let books = db.imported().await?;
-        let plan = Plan { staged_from: new_id(""), answers: decisions.answers.clone(), ..Plan::default() };
+        let plan = Plan {
+            staged_from: new_id(""),
+            answers: decisions.answers.clone().into(),
+            hides_paid: head.business.import_hides_paid,
+            ..Plan::default()
+        };
         let (evidence, rows) = Default::default();
         let mut planner = Planner { db, head, export, decisions, evidence, preview: Preview::of(export), plan, rows };
         planner.plan_all(&books).await?;

@@ -108,7 +108,7 @@ pub(super) async fn stage(
         let mut piece = Posting::default();
         for rows in rows.chunk_by(|one, other| one.customer == other.customer) {
             let contact = present(plan.contacts.get(present(rows.first())?.customer))?;
-            let new_invoices = rows.iter().map(|theirs| new_invoice(theirs, &contact.id, head.moment, as_at)).collect();
+            let new_invoices = rows.iter().map(|theirs| new_invoice(theirs, contact, head.moment, as_at)).collect();
             let event = Event::Extracted(Extract { new_invoices, ..Extract::new(&contact.id, as_at) }.into());
             let posting = post(event, Accounts::default(), &origin.context(&head))?;
             posting.invoices.iter().for_each(|change| totals.add(&change.after, !contact.is_new));

@@ -2,6 +2,7 @@
 //! whole closes anything by itself. What any other leaves out is in doubt until the owner says.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use settlemate_domain::Cents;
 use settlemate_domain::books::{Invoice, number_key};
@@ -19,11 +20,16 @@ const MANY_INVOICES: usize = 10;
 const SEVERAL: usize = 3;
 
 impl Planner<'_> {
-    /// A file with a paid invoice in it would list the others once they were paid. One that has none of ours only adds.
-    fn lists_only_unpaid(&self) -> bool {
+    /// A file with a paid invoice in it would list the others once they were paid.
+    pub(super) fn lists_closed(&self) -> bool {
         let has_closed = self.export.invoices.iter().any(|invoice| invoice.owing == Cents::ZERO)
             || self.export.skipped.iter().any(|row| matches!(row.why, Why::OwesNothing | Why::Void));
-        matches!(self.export.contents, Contents::OpenItems { .. }) || (self.evidence.overlaps && !has_closed)
+        has_closed && self.export.contents == Contents::Invoices
+    }
+
+    /// An export that has none of our invoices only adds.
+    fn lists_only_unpaid(&self) -> bool {
+        !self.lists_closed() && (self.evidence.overlaps || self.export.contents != Contents::Invoices)
     }
 
     /// Returns whether the file bears on every unpaid invoice, as it must to say how old the books are.
@@ -49,7 +55,7 @@ impl Planner<'_> {
         let summary = &mut self.preview.summary;
         (summary.asks_to_close, summary.closes) = (true, closes == Some(true));
         summary.warnings.extend(doubt.map(|doubt| format!("This file may be only part of what is unpaid: {doubt}.")));
-        self.plan.answers.by_kind.extend(closes.map(|closes| (LineKind::LeftOut, closes)));
+        Arc::make_mut(&mut self.plan.answers).by_kind.extend(closes.map(|closes| (LineKind::LeftOut, closes)));
 
         for invoice in invoices {
             let subject = Subject {

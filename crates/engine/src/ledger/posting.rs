@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use jiff::{SignedDuration, Timestamp};
 use settlemate_domain::audit::{PINCH, SYSTEM};
 use settlemate_domain::books::{AlertKind, Claim, Payment, PaymentState};
+use settlemate_domain::calendar::Moment;
 use settlemate_domain::ledger::{self, Accounts, Change, Context, Event, Posting, Source};
 use settlemate_store::{Head, Tx};
 
@@ -50,7 +51,8 @@ impl Origin {
         // A report counts from the end of its day, which is the first instant of the next.
         let imported_on = |at: Timestamp| head.zone.to_datetime(at - SignedDuration::from_millis(1)).date();
         let books_as_at = head.business.imported_at.map_or(head.moment.today, imported_on);
-        Context { today: head.moment.today, books_as_at, now: head.moment.now, actor, source, source_id, id_seed }
+        let (Moment { today, now, .. }, file_hides_paid) = (head.moment, head.business.import_hides_paid);
+        Context { today, books_as_at, file_hides_paid, now, actor, source, source_id, id_seed }
     }
 }
 

@@ -5,6 +5,7 @@ use settlemate_domain::approval::Approval;
 use settlemate_domain::books::{Allocation, Customer, InvoiceOrigin, Payment, PaymentKind, Plan, PlanState, allocate};
 use settlemate_domain::calendar::long_date;
 use settlemate_domain::chase::Channel;
+use settlemate_domain::contact_rules::next_open_hour;
 use settlemate_domain::decision::{
     Account, AskKind, Clearance, Consent, check_account, check_freshness, exceeded_limits,
 };
@@ -131,9 +132,7 @@ async fn decide(
     let consent = match actor {
         Actor::OnCall(_) | Actor::DemoCall(_) | Actor::Customer(_) => Consent::Agreed,
         _ if instruction.is_agreed => Consent::Agreed,
-        _ if !later_debits.is_empty() && ask.kind != AskKind::Charge && can_be_emailed(tx, &customer.id).await? => {
-            Consent::ByNotice
-        }
+        _ if !later_debits.is_empty() && ask.kind != AskKind::Charge => by_notice(tx, customer).await?,
         _ => Consent::None,
     };
     let account = Account {
@@ -163,9 +162,14 @@ async fn decide(
     Ok(Ok(Receipt { order, is_repeat: false }))
 }
 
-async fn can_be_emailed(tx: &mut Tx, customer_id: &str) -> Result<bool> {
+/// Notice runs from when its e-mail can go, which is within contact hours.
+async fn by_notice(tx: &mut Tx, customer: &Customer) -> Result<Consent> {
     let moment = tx.head().moment;
-    Ok(tx.chasing().await?.has_mail && tx.debtor(customer_id, moment).await?.address(Channel::Email).is_some())
+    if !tx.chasing().await?.has_mail || tx.debtor(&customer.id, moment).await?.address(Channel::Email).is_none() {
+        return Ok(Consent::None);
+    }
+    let sent_at = next_open_hour(&crate::chase::zones(customer)?, moment.now);
+    Ok(Consent::ByNotice(tx.head().zone.to_datetime(sent_at).date()))
 }
 
 /// Money of the customer's, received or on its way, that no invoice has room for.

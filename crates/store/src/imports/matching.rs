@@ -19,6 +19,8 @@ pub struct KnownAs {
     pub name_key: String,
     pub email: Option<String>,
     pub mobile: Option<String>,
+    /// The customer whose name it was, if they have been merged into this one.
+    pub merged_from: Option<String>,
     pub customer: Customer,
 }
 
@@ -38,16 +40,24 @@ impl Db {
             name_key: name_key(&customer.name),
             email: customer.email.clone(),
             mobile: customer.mobile.clone(),
+            merged_from: None,
             customer,
         };
         let former = |row: Row| {
             let (name_key, email, mobile) =
                 (row.get("former_key")?, row.get("former_email")?, row.get("former_mobile")?);
-            Ok(KnownAs { name_key, email, mobile, customer: Customer::from_row(&row)? })
+            Ok(KnownAs {
+                name_key,
+                email,
+                mobile,
+                merged_from: row.get("merged_from")?,
+                customer: Customer::from_row(&row)?,
+            })
         };
         let mut found: Vec<KnownAs> = self.customers_named(names).await?.into_iter().map(present).collect();
         let select = sql!(
-            "SELECT customers.*, former.name_key AS former_key, former.email AS former_email, former.mobile AS former_mobile
+            "SELECT customers.*, former.name_key AS former_key, former.email AS former_email, former.mobile AS former_mobile,
+                merged_from
              FROM former_names AS former JOIN customers ON id = customer_id"
         );
         found.extend(self.collect(select, former).await?);
@@ -93,6 +103,18 @@ impl Db {
     /// Those with money that has gone back, which the accounts may still be counting.
     pub async fn customers_with_unreversed(&mut self) -> Result<Vec<String>> {
         self.values(sql!("SELECT DISTINCT customer_id AS value FROM payments WHERE unreversed_cents > 0")).await
+    }
+
+    /// Those whose payments the accounts are taken to count for more than they show as paid on invoices.
+    pub async fn customers_overcounted(&mut self) -> Result<Vec<String>> {
+        self.values(sql!(
+            "SELECT customer_id AS value FROM payments WHERE counted_cents > 0 GROUP BY customer_id
+             HAVING sum(counted_cents) > (
+                SELECT coalesce(sum(stated_total_cents - stated_owing_cents), 0) FROM invoices
+                WHERE invoices.customer_id = payments.customer_id
+             )"
+        ))
+        .await
     }
 
     pub async fn debtors_and_creditors(&mut self) -> Result<Vec<Debtor>> {

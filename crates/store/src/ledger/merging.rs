@@ -36,6 +36,9 @@ impl Tx {
     pub async fn merge_records(&mut self, from: &Customer, into_id: &str) -> Result<()> {
         let at_pinch = "UPDATE authorities SET pinch_payer_id = coalesce(pinch_payer_id, $2) WHERE customer_id = $1";
         self.change(sql!(at_pinch, from.id, from.pinch_payer_id)).await?;
+        self.remember_name(from, &from.id).await?;
+        let names = "UPDATE former_names SET merged_from = coalesce(merged_from, $1) WHERE customer_id = $1";
+        self.change(sql!(names, from.id)).await?;
         for table in THEIRS {
             let update = sql!("UPDATE ").push(table).push(" SET customer_id = ").bind(into_id);
             self.change(update.push(" WHERE customer_id = ").bind(&from.id)).await?;
@@ -48,13 +51,12 @@ impl Tx {
         ] {
             self.change(sql!(change, from.id, into_id)).await?;
         }
-        self.end_links(&from.id).await?;
-        self.remember_name(from, into_id).await
+        self.end_links(&from.id).await
     }
 
     /// Lets a file go on naming the customer with this id as `known` is named.
     pub async fn remember_name(&mut self, known: &Customer, customer_id: &str) -> Result<()> {
-        let insert = "INSERT INTO former_names VALUES ($1, $2, $3, $4)";
+        let insert = "INSERT INTO former_names (name_key, customer_id, email, mobile) VALUES ($1, $2, $3, $4)";
         self.change(sql!(insert, name_key(&known.name), customer_id, known.email, known.mobile)).await
     }
 

@@ -11,6 +11,7 @@ on_both_databases!(
     one_that_was_deleted_is_put_back_if_the_next_has_gone_to_the_bank,
     a_change_that_they_did_not_ask_for_needs_two_weeks_notice,
     an_instalment_is_never_replaced,
+    notice_runs_from_when_its_email_can_go,
 );
 
 const BOTH: [&str; 2] = ["2027-03-08 30000", "2027-03-15 70000"];
@@ -128,4 +129,15 @@ async fn an_instalment_is_never_replaced(world: &mut World) {
         assert_eq!(agent.charge_with(&payer, cents, agreed()).await["reason"], "exceeds_balance");
     }
     assert_eq!(world.debit_amounts(), [20_000; 3]);
+}
+
+async fn notice_runs_from_when_its_email_can_go(world: &mut World) {
+    let (agent, payer) = (world.agent().await, world.debtor(50_000).await);
+    agent.schedule(&payer, 50_000, "2027-03-08", json!({})).await;
+    world.connect_post().await;
+    // Half past eleven at night, in Sydney.
+    world.skip_to("2027-03-01T12:30:00Z").await;
+
+    assert_eq!(agent.schedule(&payer, 50_000, "2027-03-15", json!({})).await["reason"], "agreement_needed");
+    assert_eq!(agent.schedule(&payer, 50_000, "2027-03-16", json!({})).await["status"], "scheduled");
 }

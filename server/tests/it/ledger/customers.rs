@@ -9,6 +9,7 @@ on_both_databases!(
     the_old_id_and_the_old_name_lead_to_the_customer_who_remains,
     a_merge_that_cannot_work_is_refused,
     only_a_customer_with_nothing_outstanding_is_archived,
+    a_new_invoice_under_the_old_name_needs_its_own_authority,
 );
 
 async fn merge(world: &World, from: &str, into: &str) {
@@ -115,4 +116,18 @@ async fn only_a_customer_with_nothing_outstanding_is_archived(world: &mut World)
     archive(true).await;
     world.invoice(&payer, 500, "2027-03-10").await;
     assert_eq!(listed().await, (1, 0));
+}
+
+async fn a_new_invoice_under_the_old_name_needs_its_own_authority(world: &mut World) {
+    let (agent, into) = cafe(world, &[(CAFE, "INV-1", 300, 300), (DELI, "INV-2", 200, 0)]).await;
+    merge(world, &id_of(world, DELI).await, &into).await;
+
+    import(
+        world,
+        &[(CAFE, "INV-1", 300, 300), (DELI, "INV-2", 200, 0), (DELI, "INV-3", 40, 40), (CAFE, "INV-4", 7, 7)],
+    )
+    .await;
+
+    assert_eq!(agent.charge(&into, 30_701).await["reason"], "no_authority");
+    assert_eq!(agent.charge(&into, 30_700).await["status"], "scheduled");
 }

@@ -23,6 +23,7 @@ on_both_databases!(
     a_transfer_on_other_invoices_in_the_accounts_needs_no_question,
     differences_add_up_to_the_gap_between_the_totals,
     those_who_cannot_be_reached_are_listed,
+    money_on_an_invoice_that_a_file_hides_is_not_asked_about_again,
 );
 
 const BISTRO: Contact = ("Harbour Bistro", "bistro@example.com");
@@ -303,4 +304,18 @@ async fn those_who_cannot_be_reached_are_listed(world: &mut World) {
 
     assert_eq!(Vec::from_iter(done.lines[&List::Unreachable].iter().map(|it| &it.customer)), ["Hill Farm"]);
     assert_eq!(reasons(&done, List::Unreachable), ["They owe $20.00, and have no e-mail address or phone number."]);
+}
+
+async fn money_on_an_invoice_that_a_file_hides_is_not_asked_about_again(world: &mut World) {
+    let (agent, payer) = cafe(world, &[(CAFE, "INV-1", 900, 900)]).await;
+    agent.charge(&payer, 30_000).await;
+    world.wait_days(5).await;
+
+    // The accounts have $100 of it on this invoice, and $200 on one that was raised and paid since the last file.
+    import(world, &[(CAFE, "INV-1", 900, 800)]).await;
+    world.answer(&[true]).await;
+    assert_eq!((account(world, &payer).await, world.asked().await), ([60_000, 60_000, 0], vec![]));
+
+    import(world, &[(CAFE, "INV-1", 900, 800), (CAFE, "INV-2", 200, 0)]).await;
+    assert_eq!((account(world, &payer).await, world.asked().await), ([80_000, 80_000, 0], vec![]));
 }

@@ -10,6 +10,7 @@ on_both_databases!(
     a_cheque_and_its_deposit_count_once,
     a_strangers_transfer_is_not_a_customers_recorded_one,
     the_owner_can_say_that_a_line_is_another_payment,
+    of_two_equal_lines_the_nearer_is_the_recorded_one,
 );
 
 async fn statuses(world: &World) -> Vec<String> {
@@ -114,4 +115,15 @@ async fn the_owner_can_say_that_a_line_is_another_payment(world: &mut World) {
     assert_eq!((account(world, &payer).await, world.asked().await), ([6_000, 6_000, 0], vec![]));
     import(world, &[(CAFE, "INV-1", 660, 60)]).await;
     assert_eq!((account(world, &payer).await, world.asked().await), ([6_000, 6_000, 0], vec![]));
+}
+
+async fn of_two_equal_lines_the_nearer_is_the_recorded_one(world: &mut World) {
+    let payer = world.named("Harbour Cafe").await;
+    world.numbered(&payer, "INV-1", 200_000).await;
+    world.wait_days(4).await;
+    world.record(&payer, "transfer", 50_000, &[]).await;
+
+    world.add_statement(&[1, 5].map(|day| (day, 50_000, "HARBOUR CAFE"))).await;
+
+    assert_eq!(statuses(world).await, ["likely", "recorded"]);
 }
