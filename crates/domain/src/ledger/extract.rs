@@ -137,10 +137,11 @@ impl Book<'_> {
         Ok(())
     }
 
-    /// What the accounts show as paid on each of a customer's invoices that has anything, and as unapplied.
+    /// What the accounts show as paid on each of a customer's invoices that has anything and as unapplied, and
+    /// how much of the payments here they are known to count.
     fn stated(&self, customer_id: &str) -> Vec<Cents> {
         let paid = self.invoices_of(customer_id).into_iter().map(|at| self.invoice(at).stated_paid());
-        paid.filter(|paid| paid.is_positive()).chain([self.unapplied(customer_id)]).collect()
+        paid.filter(|paid| paid.is_positive()).chain([self.unapplied(customer_id), self.counted(customer_id)]).collect()
     }
 
     /// Whether transfers and cash that are recorded here account for all that was owing on it.

@@ -25,9 +25,13 @@ impl Book<'_> {
     /// What the accounts show as paid or credited, beyond what they are known to count.
     fn unexplained(&self, customer_id: &str) -> Cents {
         let invoices = self.invoices_of(customer_id).into_iter().map(|at| self.invoice(at).stated_paid());
+        invoices.sum::<Cents>() + self.unapplied(customer_id) - self.counted(customer_id)
+    }
+
+    /// How much of a customer's payments the accounts are known to count.
+    pub(super) fn counted(&self, customer_id: &str) -> Cents {
         let payments = self.payments_where(|payment| payment.customer_id == customer_id);
-        let counted: Cents = payments.into_iter().map(|at| self.payment(at).counted_cents).sum();
-        invoices.sum::<Cents>() + self.unapplied(customer_id) - counted
+        payments.into_iter().map(|at| self.payment(at).counted_cents).sum()
     }
 
     /// The accounts show `fall` less as paid, on one invoice or in all. That is first a bounce or a refund that they have
@@ -40,7 +44,9 @@ impl Book<'_> {
         mut fall: Cents,
         confirmed: &[PaymentAt],
     ) {
-        let mut payments = self.payments_where(|payment| payment.customer_id == customer_id);
+        // A total that leaves out paid invoices is no sign that money which only the accounts have shown is gone.
+        let is_hidden = |it: &Payment| invoice.is_none() && self.context.file_hides_paid && it.is_from_accounts();
+        let mut payments = self.payments_where(|payment| payment.customer_id == customer_id && !is_hidden(payment));
         let share = |book: &Self, at: PaymentAt| invoice.map_or(book.payment(at).value(), |it| book.share(at, it));
         if invoice.is_some() {
             payments.iter().for_each(|&at| fall -= self.payment_mut(at).unreversed_cents.take(fall));
@@ -65,12 +71,9 @@ impl Book<'_> {
         }
     }
 
-    /// The accounts cannot be counting more than they show, even if all that they left out has been paid. A file that
-    /// hides paid invoices does not show all that they count.
+    /// The accounts are not known to count more than they show, even if all that they left out has been paid.
     pub(super) fn uncount_excess(&mut self, customer_id: &str, left_out: &[InvoiceAt], confirmed: &[PaymentAt]) {
-        if !self.context.file_hides_paid {
-            self.uncount(customer_id, None, -(self.unexplained(customer_id) + self.last_owing(left_out)), confirmed);
-        }
+        self.uncount(customer_id, None, -(self.unexplained(customer_id) + self.last_owing(left_out)), confirmed);
     }
 
     /// What the accounts last showed as owing on these invoices.

@@ -307,15 +307,17 @@ async fn those_who_cannot_be_reached_are_listed(world: &mut World) {
 }
 
 async fn money_on_an_invoice_that_a_file_hides_is_not_asked_about_again(world: &mut World) {
-    let (agent, payer) = cafe(world, &[(CAFE, "INV-1", 900, 900)]).await;
+    let (agent, payer) = cafe(world, &[(CAFE, "INV-1", 900, 850)]).await;
+    world.wait_days(1).await;
     agent.charge(&payer, 30_000).await;
     world.wait_days(5).await;
 
     // The accounts have $100 of it on this invoice, and $200 on one that was raised and paid since the last file.
-    import(world, &[(CAFE, "INV-1", 900, 800)]).await;
+    import(world, &[(CAFE, "INV-1", 900, 750)]).await;
     world.answer(&[true]).await;
-    assert_eq!((account(world, &payer).await, world.asked().await), ([60_000, 60_000, 0], vec![]));
+    assert_eq!((account(world, &payer).await, world.asked().await), ([55_000, 55_000, 0], vec![]));
 
-    import(world, &[(CAFE, "INV-1", 900, 800), (CAFE, "INV-2", 200, 0)]).await;
-    assert_eq!((account(world, &payer).await, world.asked().await), ([80_000, 80_000, 0], vec![]));
+    import(world, &[(CAFE, "INV-1", 900, 750), (CAFE, "INV-2", 200, 0)]).await;
+    world.answer(&[true]).await;
+    assert_eq!((account(world, &payer).await, world.asked().await), ([75_000, 75_000, 0], vec![]));
 }
