@@ -86,6 +86,7 @@ ALTER TABLE payments
     ADD COLUMN moved_cents BIGINT NOT NULL DEFAULT 0,
     ADD COLUMN refunding_cents BIGINT NOT NULL DEFAULT 0 CHECK (refunding_cents >= 0),
     ADD COLUMN counted_cents BIGINT NOT NULL DEFAULT 0 CHECK (counted_cents >= 0),
+    ADD COLUMN shown_on TEXT,
     ADD COLUMN unreversed_cents BIGINT NOT NULL DEFAULT 0 CHECK (unreversed_cents >= 0),
     ADD COLUMN origin_id TEXT COLLATE "C",
     ADD COLUMN lower_to_cents BIGINT CHECK (lower_to_cents BETWEEN 0 AND amount_cents),

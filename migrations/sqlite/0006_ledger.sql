@@ -105,6 +105,7 @@ CREATE TABLE payments (
     moved_cents INTEGER NOT NULL DEFAULT 0,
     refunding_cents INTEGER NOT NULL DEFAULT 0 CHECK (refunding_cents >= 0),
     counted_cents INTEGER NOT NULL DEFAULT 0 CHECK (counted_cents >= 0),
+    shown_on TEXT,
     unreversed_cents INTEGER NOT NULL DEFAULT 0 CHECK (unreversed_cents >= 0),
     origin_id TEXT,
     lower_to_cents INTEGER CHECK (lower_to_cents BETWEEN 0 AND amount_cents),

@@ -125,6 +125,10 @@ pub struct Payment {
     pub counted_cents: Cents,
     /// What has bounced or gone back, and may still be in that total.
     pub unreversed_cents: Cents,
+    /// For money that only the accounts have shown, the last day that a file changed their total. A total does not say
+    /// which payments are in it, so this could by now be any payment up to that day.
+    #[serde(skip)]
+    pub shown_on: Option<Date>,
     /// The payment that this goodwill or moved money came out of.
     pub origin_id: Option<String>,
     /// Set once it should take less. Its amount changes when Pinch confirms that.
@@ -185,6 +189,7 @@ impl Payment {
             refunding_cents: Cents::ZERO,
             counted_cents: Cents::ZERO,
             unreversed_cents: Cents::ZERO,
+            shown_on: None,
             origin_id: None,
             lower_to_cents: None,
             set_aside_cents: Cents::ZERO,
@@ -230,6 +235,10 @@ impl Payment {
     /// What of it is waiting for an invoice. A debit is never credit until it is approved.
     pub fn credit(&self) -> Cents {
         if self.claim() == Claim::Paid { self.unallocated_cents } else { Cents::ZERO }
+    }
+
+    pub fn last_shown(&self) -> Date {
+        self.shown_on.map_or(self.debit_date, |day| day.max(self.debit_date))
     }
 
     /// What of it the accounts are not known to have.

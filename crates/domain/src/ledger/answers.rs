@@ -1,6 +1,6 @@
 //! What the owner's answers about the accounts do. Those about identity are merges, or invoices that move.
 
-use super::book::{Book, PaymentAt};
+use super::book::Book;
 use super::{Answers, LineKind, QuestionKind, QuestionLine, Source};
 use crate::Cents;
 
@@ -26,12 +26,12 @@ impl Book<'_> {
             self.act_on(line, is_so, &mut doubt);
         }
         self.ask_about_total(customer_id, as_at, open, doubt);
-        if !answered.is_empty() {
-            let included = answered.iter().filter(|line| line.kind == LineKind::Included && answer(line) == Some(true));
-            let confirmed: Vec<PaymentAt> = included.filter_map(|line| self.find_payment(&line.subject).ok()).collect();
-            self.uncount_excess(customer_id, &self.left_out(customer_id), &confirmed);
-            self.follow_accounts(customer_id);
+        // A file of unpaid invoices hides the money on any that was raised and paid since the last, so the next file
+        // is waited for.
+        if !answered.is_empty() && !self.context.file_hides_paid {
+            self.uncount_excess(customer_id, &self.left_out(customer_id));
         }
+        self.follow_accounts(customer_id);
     }
 
     /// Takes off `doubt` whatever the answer explains.

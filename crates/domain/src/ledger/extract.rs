@@ -131,6 +131,10 @@ impl Book<'_> {
         self.follow_accounts(customer_id);
         self.apply_credit(customer_id);
         if self.stated(customer_id) != stated_before {
+            for at in self.payments_where(|it| it.customer_id == *customer_id && it.is_from_accounts()) {
+                let payment = self.payment_mut(at);
+                payment.shown_on = payment.shown_on.max(payment.value().is_positive().then_some(as_at));
+            }
             self.ask_about_stand_ins(customer_id);
         }
         self.answer(customer_id, &answers);
@@ -160,7 +164,7 @@ impl Book<'_> {
         invoice.net_as_at.take_if(|_| !listed.is_net);
         let fall = was_paid - invoice.stated_paid();
         if fall.is_positive() {
-            self.uncount(&self.invoice(at).customer_id.clone(), Some(at), fall, &[]);
+            self.uncount(&self.invoice(at).customer_id.clone(), Some(at), fall);
         }
         if listed.total == Cents::ZERO {
             self.void(at);

@@ -76,8 +76,8 @@ impl Book<'_> {
 
     /// A bank line takes the place of the unidentified money that it fits.
     fn replace_unidentified(&mut self, at: PaymentAt, named: &[InvoiceAt]) {
-        let (amount, mut unidentified) = (self.payment(at).amount_cents, self.unidentified_since(at));
-        unidentified.retain(|&it| self.payment(it).kind.is_money());
+        let (amount, mut unidentified) = (self.payment(at).amount_cents, self.stand_ins(at));
+        unidentified.retain(|&it| self.payment(it).kind.is_money() && self.payment(it).debit_date >= self.payment(at).debit_date);
         let fits = |book: &Self, payment: PaymentAt, invoice: InvoiceAt| match named {
             [] => book.invoice(invoice).balance().is_positive() || book.share(payment, invoice) == amount,
             named => named.contains(&invoice),
@@ -93,11 +93,11 @@ impl Book<'_> {
     }
 
     /// What only the accounts have shown, and a payment is early enough to be part of.
-    fn unidentified_since(&self, at: PaymentAt) -> Vec<PaymentAt> {
+    fn stand_ins(&self, at: PaymentAt) -> Vec<PaymentAt> {
         let Payment { customer_id, debit_date, .. } = self.payment(at);
         self.payments_where(|it| {
             let is_theirs = it.is_from_accounts() && it.customer_id == *customer_id;
-            is_theirs && it.debit_date >= *debit_date && it.value().is_positive()
+            is_theirs && it.last_shown() >= *debit_date && it.value().is_positive()
         })
     }
 
@@ -112,8 +112,8 @@ impl Book<'_> {
         if self.payment(at).is_from_accounts() {
             return;
         }
-        let unidentified = self.unidentified_since(at).into_iter().map(|it| self.payment(it));
-        let unidentified = unidentified.map(|it| (it.debit_date, it.value()));
+        let unidentified = self.stand_ins(at).into_iter().map(|it| self.payment(it));
+        let unidentified = unidentified.map(|it| (it.last_shown(), it.value()));
         let net = self
             .net_invoices_under(at)
             .into_iter()
@@ -150,7 +150,7 @@ impl Book<'_> {
             let note = "The report that brought it in had already taken a payment off it".to_owned();
             self.enter_on_invoice(invoice, EntryKind::Adjusted, part).note = Some(note);
         }
-        self.identify(at, amount, self.unidentified_since(at), |_, _, _| true);
+        self.identify(at, amount, self.stand_ins(at), |_, _, _| true);
         self.payment_mut(at).counted_cents = counted;
     }
 

@@ -35,25 +35,14 @@ impl Book<'_> {
     }
 
     /// The accounts show `fall` less as paid, on one invoice or in all. That is first a bounce or a refund that they have
-    /// caught up with, and then money that they no longer count, which is last of all any that the owner has just
-    /// `confirmed`. No debt rises for it without the owner's word.
-    pub(super) fn uncount(
-        &mut self,
-        customer_id: &str,
-        invoice: Option<InvoiceAt>,
-        mut fall: Cents,
-        confirmed: &[PaymentAt],
-    ) {
-        // A total that leaves out paid invoices is no sign that money which only the accounts have shown is gone.
-        let is_hidden = |it: &Payment| invoice.is_none() && self.context.file_hides_paid && it.is_from_accounts();
-        let mut payments = self.payments_where(|payment| payment.customer_id == customer_id && !is_hidden(payment));
+    /// caught up with, and then money that they no longer count. No debt rises for it without the owner's word.
+    pub(super) fn uncount(&mut self, customer_id: &str, invoice: Option<InvoiceAt>, mut fall: Cents) {
+        let mut payments = self.payments_where(|payment| payment.customer_id == customer_id);
         let share = |book: &Self, at: PaymentAt| invoice.map_or(book.payment(at).value(), |it| book.share(at, it));
         if invoice.is_some() {
             payments.iter().for_each(|&at| fall -= self.payment_mut(at).unreversed_cents.take(fall));
         }
-        payments.sort_by_key(|&at| {
-            (!confirmed.contains(&at), share(self, at) == fall, self.payment(at).is_from_accounts())
-        });
+        payments.sort_by_key(|&at| (invoice.is_some() && share(self, at) == fall, self.payment(at).is_from_accounts()));
         for at in payments.into_iter().rev() {
             let part = fall.take(share(self, at).min(self.payment(at).counted_cents));
             self.payment_mut(at).counted_cents -= part;
@@ -72,8 +61,8 @@ impl Book<'_> {
     }
 
     /// The accounts are not known to count more than they show, even if all that they left out has been paid.
-    pub(super) fn uncount_excess(&mut self, customer_id: &str, left_out: &[InvoiceAt], confirmed: &[PaymentAt]) {
-        self.uncount(customer_id, None, -(self.unexplained(customer_id) + self.last_owing(left_out)), confirmed);
+    pub(super) fn uncount_excess(&mut self, customer_id: &str, left_out: &[InvoiceAt]) {
+        self.uncount(customer_id, None, -(self.unexplained(customer_id) + self.last_owing(left_out)));
     }
 
     /// What the accounts last showed as owing on these invoices.
@@ -91,7 +80,7 @@ impl Book<'_> {
     ) {
         self.questions.retain(|line| line.customer_id != customer_id || !line.kind.explains_total());
         let mut lines: Vec<QuestionLine> = left_out.iter().map(|&at| self.left_out_line(at, as_at)).collect();
-        self.uncount_excess(customer_id, left_out, &[]);
+        self.uncount_excess(customer_id, left_out);
         let mut certain = self.unexplained(customer_id);
         let mut possible = certain + self.last_owing(left_out);
 

@@ -152,7 +152,7 @@ impl<'a> Planner<'a> {
         let asked = self.db.all_question_lines().await?;
         let mut waiting = if self.plan.day.is_some() { self.db.customers_with_unreversed().await? } else { Vec::new() };
         waiting.extend(self.db.customers_in_excess().await?);
-        if self.head.business.import_hides_paid && !self.plan.hides_paid {
+        if self.head.business.import_hides_paid {
             waiting.extend(self.db.customers_overcounted().await?);
         }
         waiting.extend(

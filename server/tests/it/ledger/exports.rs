@@ -315,9 +315,8 @@ async fn money_on_an_invoice_that_a_file_hides_is_not_asked_about_again(world: &
     // The accounts have $100 of it on this invoice, and $200 on one that was raised and paid since the last file.
     import(world, &[(CAFE, "INV-1", 900, 750)]).await;
     world.answer(&[true]).await;
-    assert_eq!((account(world, &payer).await, world.asked().await), ([55_000, 55_000, 0], vec![]));
+    assert_eq!((account(world, &payer).await, world.asked().await), ([60_000, 60_000, 0], vec![]));
 
     import(world, &[(CAFE, "INV-1", 900, 750), (CAFE, "INV-2", 200, 0)]).await;
-    world.answer(&[true]).await;
     assert_eq!((account(world, &payer).await, world.asked().await), ([75_000, 75_000, 0], vec![]));
 }

@@ -120,8 +120,9 @@ impl Business {
         let gap = summary.tally(List::Differences).cents.0;
         assert!(
             here - summary.owing.0 == gap,
-            "the differences add up, but {gap} is not {here} less {}",
-            summary.owing
+            "the differences add up, but {gap} is not {here} less {}:\n{}",
+            summary.owing,
+            self.diary.borrow().join("\n")
         );
         questions
     }
