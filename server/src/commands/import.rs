@@ -111,7 +111,9 @@ impl Import {
         answers.by_kind.extend(self.collections.map(|it| (LineKind::Included, it == Collections::Included)));
         if self.up_to_date {
             answers.by_kind.extend([
+                (LineKind::Presumed, true),
                 (LineKind::Included, true),
+                (LineKind::SamePayment, true),
                 (LineKind::StillCounted, false),
                 (LineKind::NeverPaid, true),
                 (LineKind::CreditUsed, true),

@@ -125,8 +125,8 @@ pub struct Payment {
     pub counted_cents: Cents,
     /// What has bounced or gone back, and may still be in that total.
     pub unreversed_cents: Cents,
-    /// For money that only the accounts have shown, the last day that a file changed their total. A total does not say
-    /// which payments are in it, so this could by now be any payment up to that day.
+    /// A file's total does not say which payments are in it. While no one has said that this is, what counts as it could
+    /// be any other payment up to this day.
     #[serde(skip)]
     pub shown_on: Option<Date>,
     /// The payment that this goodwill or moved money came out of.

@@ -7,19 +7,16 @@ use crate::Cents;
 impl Book<'_> {
     pub(super) fn answer(&mut self, customer_id: &str, answers: &Answers) {
         let answer = |line: &QuestionLine| answers.to(line.kind, &line.id);
+        self.ask_about_presumptions(customer_id);
         let (lines, mut doubt) = self.take_total_lines(customer_id);
-        let as_at = lines.first().map_or(self.context.today, |line| line.as_at);
         let (mut answered, open): (Vec<QuestionLine>, Vec<QuestionLine>) =
             lines.into_iter().partition(|line| answer(line).is_some());
         answered.extend(self.questions.extract_if(.., |line| {
             line.customer_id == customer_id && line.kind.question() == QuestionKind::Accounts && answer(line).is_some()
         }));
+        let as_at = open.iter().chain(&answered).map(|line| line.as_at).max().unwrap_or(self.context.today);
         answered.sort_by_key(|line| line.kind);
-        let (about_total, others): (Vec<&QuestionLine>, Vec<&QuestionLine>) =
-            answered.iter().partition(|line| line.kind.explains_total());
-
-        // What a file took off is settled before what it added, which may be the same money on another invoice.
-        for line in about_total.into_iter().chain(others) {
+        for line in &answered {
             let is_so = answer(line) == Some(true);
             let entry = self.remark(customer_id, format!("{}: {}", if is_so { "Yes" } else { "No" }, line.statement));
             (entry.source, entry.source_id) = (Source::Question, Some(line.id.clone()));
@@ -44,15 +41,19 @@ impl Book<'_> {
                 doubt.take(self.credit_note(&line.customer_id, &line.subject).take(amount));
             }
             (LineKind::StillCounted, false, _, Ok(at)) => drop(self.payment_mut(at).unreversed_cents.take(amount)),
-            (LineKind::Included, true, _, Ok(at)) => {
-                // It may have bounced since it was asked about.
-                let (payment, explained) = (self.payment_mut(at), doubt.take(amount));
-                payment.counted_cents = (payment.counted_cents + explained).min(payment.countable());
+            (LineKind::Presumed, _, _, Ok(at)) => {
+                let payment = self.payment_mut(at);
+                payment.shown_on = None;
+                *doubt += if is_so { Cents::ZERO } else { std::mem::take(&mut payment.counted_cents) };
+            }
+            (LineKind::Included | LineKind::SamePayment, true, _, Ok(at)) => {
+                // It may have bounced since it was asked about, or had another line answered.
+                let payment = self.payment_mut(at);
+                let amount = if line.kind == LineKind::Included { amount } else { amount.min(payment.uncounted()) };
+                let explained = doubt.take(amount);
+                (payment.counted_cents, payment.shown_on) = ((payment.counted_cents + explained).min(payment.countable()), None);
                 // The accounts have all of it, so the rest has been taken for other money before.
                 self.count_once(at, (amount - explained).min(self.payment(at).uncounted()));
-            }
-            (LineKind::SamePayment, true, _, Ok(at)) => {
-                self.count_once(at, amount.min(self.payment(at).uncounted()));
             }
             (LineKind::NeverPaid, true, _, Ok(at)) => {
                 let mut left = amount.min(self.payment(at).uncounted());

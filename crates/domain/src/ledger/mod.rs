@@ -12,6 +12,7 @@ mod event;
 mod extract;
 mod invoices;
 mod moves;
+mod presumptions;
 mod question;
 mod receipts;
 mod refunds;

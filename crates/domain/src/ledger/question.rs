@@ -23,8 +23,10 @@ impl QuestionKind {
 }
 
 crate::words! {
-    /// What a line states. The answer says whether that is so.
+    /// What a line states. The answer says whether that is so, and answers are acted on in this order.
     pub enum LineKind {
+        /// The accounts' total does include a transfer that it was only taken to, and not another payment in its place.
+        Presumed,
         /// An invoice that a file left out is no longer owing in the accounts.
         LeftOut,
         /// A credit that a file left out has been put against an invoice, and so is in that total already.

@@ -142,6 +142,12 @@ impl Book<'_> {
     /// Counts once up to `amount` of a payment that has been counted twice.
     pub(super) fn count_once(&mut self, at: PaymentAt, mut amount: Cents) {
         let counted = self.payment(at).counted_cents + amount;
+        // No debt rises while some transfer may only have been mistaken for it.
+        for other in self.presumed_in_place_of(at) {
+            amount -= self.payment_mut(other).counted_cents.take(amount);
+        }
+        let unidentified = self.stand_ins(at);
+        let identified = amount.take(unidentified.iter().map(|&it| self.payment(it).value()).sum());
         for invoice in self.net_invoices_under(at) {
             let part = amount.take(self.share(at, invoice));
             let raised = self.invoice_mut(invoice);
@@ -150,8 +156,9 @@ impl Book<'_> {
             let note = "The report that brought it in had already taken a payment off it".to_owned();
             self.enter_on_invoice(invoice, EntryKind::Adjusted, part).note = Some(note);
         }
-        self.identify(at, amount, self.stand_ins(at), |_, _, _| true);
-        self.payment_mut(at).counted_cents = counted;
+        self.identify(at, identified, unidentified, |_, _, _| true);
+        let payment = self.payment_mut(at);
+        (payment.counted_cents, payment.shown_on) = (counted, None);
     }
 
     /// Puts up to `amount` of a payment in the place of unidentified money, on the invoices that `fits` allows.
@@ -177,7 +184,7 @@ impl Book<'_> {
             }
             let counted = part.min(self.payment(old).counted_cents);
             self.payment_mut(old).counted_cents -= counted;
-            self.payment_mut(at).counted_cents += counted;
+            self.presume(at, counted, self.payment(old).last_shown());
             // On its own day, so that the balance at the end of each day counts the money once.
             self.take_back(old, part, &why).date = self.payment(old).debit_date;
             if let Some(invoice) = invoice {

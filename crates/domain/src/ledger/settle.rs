@@ -32,6 +32,7 @@ impl Book<'_> {
                 invoices.into_iter().filter(|&at| self.invoice(at).balance().is_positive()).collect();
             self.reserve_for_unstoppable(&debits, &open);
             self.drop_overtaken_lines(&customer_id);
+            self.ask_about_presumptions(&customer_id);
             self.set_doubts(&customer_id, &open);
             self.shorten_plans(&debits);
             debits.iter().for_each(|&debit| self.cut_if_too_much(debit));

@@ -92,7 +92,7 @@ impl Book<'_> {
         }
         for (at, shown) in self.shown_in_accounts(customer_id, as_at, certain) {
             let counted = certain.take(shown);
-            self.payment_mut(at).counted_cents += counted;
+            self.presume(at, counted, as_at);
             possible -= counted;
         }
         lines.extend(left_out_credits.iter().filter_map(|number| self.credit_line(customer_id, number, as_at)));
@@ -242,12 +242,12 @@ impl Book<'_> {
             let uncounted = self.payment(at).uncounted();
             let explained =
                 doubt.take(if left_out.is_empty() && uncounted == doubt { uncounted } else { on_doubt.min(uncounted) });
-            self.payment_mut(at).counted_cents += explained;
+            self.presume(at, explained, as_at);
             for invoice in left_out {
                 let owing = self.invoice(invoice).stated_owing_cents.unwrap_or_default();
                 if self.share(at, invoice).min(self.payment(at).uncounted()) >= owing {
                     self.invoice_mut(invoice).stated_owing_cents = Some(Cents::ZERO);
-                    self.payment_mut(at).counted_cents += doubt.take(owing);
+                    self.presume(at, doubt.take(owing), as_at);
                     lines.retain(|line| line.subject != self.invoice(invoice).id);
                 }
             }

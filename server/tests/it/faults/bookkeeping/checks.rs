@@ -35,11 +35,6 @@ impl Business {
         }
     }
 
-    /// What SettleMate says that a trader owes, less their credit.
-    pub async fn net(&self, trader: usize) -> i64 {
-        let account = self.account(trader).await;
-        account.customer.balance_cents.0 - account.credit_cents.0
-    }
 
     pub async fn account(&self, trader: usize) -> settlemate_domain::report::CustomerAccount {
         self.call("look at an account", self.world.engine.customer(OWNER, &self.truth.traders[trader].id))
@@ -62,7 +57,7 @@ impl Business {
         let since = |money: usize| {
             let (now, was) = (&self.truth.money[money], then.money.get(money));
             match now.how {
-                How::Debit(_) if was.is_some() => (now.kept - then.entered(money)).min(0),
+                How::Debit(_) if let Some(was) = was => (now.kept - then.entered(money).max(was.kept)).min(0),
                 How::Debit(_) => now.kept,
                 How::Transfer { is_told: true, .. } if now.date > *date => now.kept,
                 _ => 0,

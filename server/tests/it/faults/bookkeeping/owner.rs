@@ -1,6 +1,6 @@
 //! An owner who imports, uploads statements, and answers every question truthfully.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rand::RngExt;
 use settlemate_domain::Tool;
@@ -53,8 +53,13 @@ impl Business {
             kind => {
                 let money = self.money_behind(&line.subject).await.filter(|&money| money < then.money.len());
                 let Some(money) = money else { return Some(false) };
-                then.entered(money)
-                    > if kind == LineKind::StillCounted { self.truth.money[money].kept.max(0) } else { 0 }
+                let (entered, kept) = (then.entered(money), |truth: &Truth| truth.money[money].kept.max(0));
+                let (part, whole) = match kind {
+                    LineKind::StillCounted => (entered - kept(&self.truth), line.amount_cents.0),
+                    _ => (entered, kept(then)),
+                };
+                // Voiding an invoice can leave a part of a payment in the accounts.
+                return (part <= 0 || part >= whole).then_some(part > 0);
             }
         })
     }
@@ -113,9 +118,12 @@ impl Business {
         // A rename that waits would leave the model with two records for one trader.
         self.answer(Some(QuestionKind::Identity)).await;
 
-        let mut here = 0;
-        for trader in self.truth.survivors() {
-            here += self.net(trader).await;
+        let (mut here, mut records) = (0, BTreeSet::new());
+        for trader in 0..self.truth.traders.len() {
+            let account = self.account(trader).await;
+            if records.insert(account.customer.id) {
+                here += account.customer.balance_cents.0 - account.credit_cents.0;
+            }
         }
         let gap = summary.tally(List::Differences).cents.0;
         assert!(
@@ -124,7 +132,16 @@ impl Business {
             summary.owing,
             self.diary.borrow().join("\n")
         );
+        self.merge_the_rest().await;
         questions
+    }
+
+    /// A file cannot show the merge of a customer who has no invoices.
+    async fn merge_the_rest(&self) {
+        for (trader, into) in self.truth.traders.iter().filter_map(|it| Some((it, self.truth.survivor(it.merged_into?)))) {
+            let asked = arguments(json!({ "payerId": trader.id, "intoPayerId": self.truth.traders[into].id }));
+            self.call("merge", self.world.engine.merge_customers(OWNER, &asked)).await.unwrap();
+        }
     }
 
     /// Two customers who both have a plan cannot be merged.
