@@ -15,6 +15,7 @@ impl Book<'_> {
             line.customer_id == customer_id && line.kind.question() == QuestionKind::Accounts && answer(line).is_some()
         }));
         let as_at = open.iter().chain(&answered).map(|line| line.as_at).max().unwrap_or(self.context.today);
+        self.has_answers = !answered.is_empty();
         answered.sort_by_key(|line| line.kind);
         for line in &answered {
             let is_so = answer(line) == Some(true);
@@ -25,7 +26,7 @@ impl Book<'_> {
         self.ask_about_total(customer_id, as_at, open, doubt);
         // A file of unpaid invoices hides the money on any that was raised and paid since the last, so the next file
         // is waited for.
-        if !answered.is_empty() && !self.context.file_hides_paid {
+        if self.has_answers && !self.context.file_hides_paid {
             self.uncount_excess(customer_id, &self.left_out(customer_id));
         }
         self.follow_accounts(customer_id);
@@ -51,7 +52,8 @@ impl Book<'_> {
                 let payment = self.payment_mut(at);
                 let amount = if line.kind == LineKind::Included { amount } else { amount.min(payment.uncounted()) };
                 let explained = doubt.take(amount);
-                (payment.counted_cents, payment.shown_on) = ((payment.counted_cents + explained).min(payment.countable()), None);
+                (payment.counted_cents, payment.shown_on) =
+                    ((payment.counted_cents + explained).min(payment.countable()), None);
                 // The accounts have all of it, so the rest has been taken for other money before.
                 self.count_once(at, (amount - explained).min(self.payment(at).uncounted()));
             }

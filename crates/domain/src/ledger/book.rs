@@ -33,6 +33,8 @@ pub(super) struct Book<'a> {
     /// The waiting debits that have lost some of what they reserved, and whether that was to a doubt.
     pub squeezed: BTreeMap<PaymentAt, bool>,
     pub debit_cuts: Vec<DebitCut>,
+    /// The owner has just answered, so what that leads to is not asked until the next file.
+    pub has_answers: bool,
     ids_made: usize,
 }
 
@@ -81,6 +83,7 @@ impl<'a> Book<'a> {
             entries: Vec::new(),
             squeezed: BTreeMap::new(),
             debit_cuts: Vec::new(),
+            has_answers: false,
             ids_made: 0,
         };
         let payment_ids: HashMap<&str, PaymentAt> =

@@ -23,7 +23,8 @@ impl Book<'_> {
     pub(super) fn presumed_in_place_of(&self, at: PaymentAt) -> Vec<PaymentAt> {
         let Payment { id, customer_id, debit_date, .. } = self.payment(at);
         self.payments_where(|it| {
-            let is_presumed = !it.is_from_accounts() && it.counted_cents.is_positive() && it.shown_on >= Some(*debit_date);
+            let is_presumed =
+                !it.is_from_accounts() && it.counted_cents.is_positive() && it.shown_on >= Some(*debit_date);
             is_presumed && it.customer_id == *customer_id && it.id != *id
         })
     }

@@ -77,7 +77,9 @@ impl Book<'_> {
     /// A bank line takes the place of the unidentified money that it fits.
     fn replace_unidentified(&mut self, at: PaymentAt, named: &[InvoiceAt]) {
         let (amount, mut unidentified) = (self.payment(at).amount_cents, self.stand_ins(at));
-        unidentified.retain(|&it| self.payment(it).kind.is_money() && self.payment(it).debit_date >= self.payment(at).debit_date);
+        unidentified.retain(|&it| {
+            self.payment(it).kind.is_money() && self.payment(it).debit_date >= self.payment(at).debit_date
+        });
         let fits = |book: &Self, payment: PaymentAt, invoice: InvoiceAt| match named {
             [] => book.invoice(invoice).balance().is_positive() || book.share(payment, invoice) == amount,
             named => named.contains(&invoice),

@@ -59,7 +59,9 @@ impl Book<'_> {
                 self.fill(payment, &open, Invoice::unreserved);
                 self.fill(payment, &open, Invoice::balance);
                 let is_new_and_net = |&at: &InvoiceAt| !former.contains(&at) && self.invoice(at).net_as_at.is_some();
-                if self.invoices_under(payment).iter().filter(|at| open.contains(at)).any(is_new_and_net) {
+                if !self.has_answers
+                    && self.invoices_under(payment).iter().filter(|at| open.contains(at)).any(is_new_and_net)
+                {
                     self.ask_if_same_payment(payment);
                 }
             }

@@ -199,6 +199,13 @@ impl Matcher {
                 ..blank
             };
         }
+        // One customer's name with another's invoice is never taken as in the books without the owner's word.
+        if let [others @ .., best] = findings.as_mut_slice()
+            && (best.state, best.rank.1) == (State::Recorded, Named::No)
+            && others.iter().any(|other| other.rank.1 > Named::Partly)
+        {
+            best.state = State::Possible;
+        }
         let finding = match (findings.pop(), findings.pop()) {
             (Some(best), Some(next)) if best.rank == next.rank => {
                 let [best, next] = [best, next].map(|it| self.customers.get(&it.customer_id).map_or("", |it| &it.name));

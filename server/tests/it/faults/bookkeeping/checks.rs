@@ -35,7 +35,6 @@ impl Business {
         }
     }
 
-
     pub async fn account(&self, trader: usize) -> settlemate_domain::report::CustomerAccount {
         self.call("look at an account", self.world.engine.customer(OWNER, &self.truth.traders[trader].id))
             .await

@@ -1,10 +1,10 @@
 //! An owner who imports, uploads statements, and answers every question truthfully.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use rand::RngExt;
 use settlemate_domain::Tool;
-use settlemate_domain::books::BankLineState;
+use settlemate_domain::books::{BankLineState, Customer};
 use settlemate_domain::fields::arguments;
 use settlemate_domain::ledger::{Answers, LineKind, Question, QuestionKind, QuestionLine};
 use settlemate_engine::import::{Decisions, List};
@@ -118,12 +118,10 @@ impl Business {
         // A rename that waits would leave the model with two records for one trader.
         self.answer(Some(QuestionKind::Identity)).await;
 
-        let (mut here, mut records) = (0, BTreeSet::new());
-        for trader in 0..self.truth.traders.len() {
-            let account = self.account(trader).await;
-            if records.insert(account.customer.id) {
-                here += account.customer.balance_cents.0 - account.credit_cents.0;
-            }
+        let mut here = 0;
+        for record in self.records().await {
+            let account = self.call("look at an account", engine.customer(OWNER, &record.id)).await.unwrap();
+            here += account.customer.balance_cents.0 - account.credit_cents.0;
         }
         let gap = summary.tally(List::Differences).cents.0;
         assert!(
@@ -136,11 +134,20 @@ impl Business {
         questions
     }
 
-    /// A file cannot show the merge of a customer who has no invoices.
+    async fn records(&self) -> Vec<Customer> {
+        let page =
+            self.call("list customers", self.world.engine.customers(OWNER, &arguments(json!({})))).await.unwrap();
+        page.items.into_iter().map(|row| row.customer).collect()
+    }
+
+    /// A file cannot show that a customer with no invoices has been merged or renamed, so the owner says so.
     async fn merge_the_rest(&self) {
-        for (trader, into) in self.truth.traders.iter().filter_map(|it| Some((it, self.truth.survivor(it.merged_into?)))) {
-            let asked = arguments(json!({ "payerId": trader.id, "intoPayerId": self.truth.traders[into].id }));
-            self.call("merge", self.world.engine.merge_customers(OWNER, &asked)).await.unwrap();
+        for record in self.records().await {
+            let trader = self.truth.survivor(record.name["Trader".len()..].split_once('x').unwrap().0.parse().unwrap());
+            if self.account(trader).await.customer.id != record.id {
+                let asked = arguments(json!({ "payerId": record.id, "intoPayerId": self.truth.traders[trader].id }));
+                self.call("merge", self.world.engine.merge_customers(OWNER, &asked)).await.unwrap();
+            }
         }
     }
 
@@ -183,6 +190,7 @@ impl Business {
         if statement.is_empty() {
             return;
         }
+        self.world.run_jobs().await;
         self.note(format!("statement\n{statement}"));
         self.call("add a statement", engine.add_statement(OWNER, "bank.csv".into(), statement.clone().into_bytes()))
             .await
