@@ -93,3 +93,20 @@ test("an agent reaches only the customers chosen for it", async ({ app, page, pr
   await expect(app.card("Customers")).toContainText("It can reach every customer");
   expect(await reached()).toHaveLength(3);
 });
+
+test("Stop all agents goes at once, while another form is waiting", async ({ app, page, product }) => {
+  await app.enter("/agents");
+  const { promise: released, resolve: release } = Promise.withResolvers<void>();
+  await page.route("**/ui/submit", async (route) => {
+    if (!route.request().postData()?.includes("stop_agents")) await released;
+    await route.continue();
+  });
+  await app
+    .card("Demo Voice Agent")
+    .getByRole("button", { name: /^Pause/ })
+    .click();
+  await app.press("Stop all agents");
+  const settings = () => product.admin<{ settings: { agentsStopped: boolean } }>("GET", "settings");
+  await expect.poll(async () => (await settings()).settings.agentsStopped).toBe(true);
+  release();
+});

@@ -29,7 +29,7 @@ withAndWithoutWasm(() => {
     await expect(app.card("Credits")).toContainText("It names invoice INV-0042, and the amount agrees.");
     await app.inspect();
     await app.press("Confirm: $570.00 on 1 Mar 2027");
-    await expect(app.dialog).toContainText("The debit of $570.00 that is set for 10 March 2027 is stopped.");
+    await expect(app.dialog).toContainText("The debit of $570.00 that is set for 10 March 2027 is being stopped.");
     await app.press("Record $570.00");
     await expect(app.notice).toHaveText("$570.00 is recorded. Hill Farm now owes $0.00.");
 

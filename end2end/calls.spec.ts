@@ -17,7 +17,7 @@ withAndWithoutWasm(() => {
 
     // It is 10 am in Sydney, and so 7 am in Perth.
     await app.open(`/customers/${id}`);
-    await expect(app.card("Phone")).toContainText("You can next call on Monday 1 March at 10:30 am");
+    await expect(app.card("Phone")).toContainText("You can next call on Tuesday 2 March at 10:30 am");
     await app.press("Move the clock on to then");
     await app.press("Call");
     await app.arriveAt("Call to Test Cafe");

@@ -118,3 +118,21 @@ withAndWithoutWasm(() => {
     await app.inspect();
   });
 });
+
+test("a slow double tap on Approve does not reach the row that slides under it", async ({ app, page, product }) => {
+  await product.admin("PATCH", "grants/demo-agent", { askOwner: true });
+  for (const name of ["First Cafe", "Second Cafe"]) {
+    const payerId = await debtor(product, name, 300_000);
+    await callTool(product, product.agentKey, "charge_now", { payerId, amountCents: 300_000, description: "Fit-out" });
+  }
+  await app.enter("/chasing/approvals");
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 60_000);
+  const approve = page.getByRole("button", { name: /^Approve/ });
+  await approve.first().click();
+  await expect(approve).toHaveCount(1);
+  await page.clock.runFor(400);
+  await expect(approve).toBeDisabled();
+  await page.clock.runFor(600);
+  await expect(approve).toBeEnabled();
+});

@@ -32,7 +32,9 @@ withAndWithoutWasm(() => {
     await expect(app.field("Invoice number")).toHaveAccessibleDescription(/already used by another invoice/);
     await app.fill({ "Invoice number": "T-1", "What it is for": "New tap", "Due date": "2027-02-01" });
     await app.press("Save");
-    await expect(app.dialog).toContainText("The debit of $1,000.00 that is set for 10 March 2027 falls to $800.00.");
+    await expect(app.dialog).toContainText(
+      "The debit of $1,000.00 that is set for 10 March 2027 is being lowered to $800.00.",
+    );
     await app.inspect();
     await app.dialog.getByRole("button", { name: "Change the invoice" }).dblclick();
     await expect(app.notice).toHaveText("Invoice T-1 is changed, and has $800.00 owing.");
@@ -151,10 +153,10 @@ test("a yes does not stand for a warning that was never shown", async ({ app, pr
   const id = await debtor(product, "Test Cafe", 50_000);
   await app.enter(`/customers/${id}`);
   await app.card("Invoices").getByRole("button", { name: /^Void/ }).click();
-  await expect(app.dialog).not.toContainText("is stopped");
+  await expect(app.dialog).not.toContainText("being stopped");
   await schedule(product, id, 50_000);
   await app.press("Void the invoice");
-  await expect(app.dialog).toContainText("The debit of $500.00 that is set for 10 March 2027 is stopped.");
+  await expect(app.dialog).toContainText("The debit of $500.00 that is set for 10 March 2027 is being stopped.");
   await app.press("Void the invoice");
   await expect(app.figure("Owing")).toHaveText("$0.00");
 });
@@ -171,7 +173,9 @@ test("a small transfer lowers a plan's last instalment, and a bounce stays in si
   await app.arriveAt("Record a payment");
   await app.fill({ Amount: "20" });
   await app.press("Record it");
-  await expect(app.dialog).toContainText("The instalment of $600.00 that is set for 9 March 2027 falls to $580.00.");
+  await expect(app.dialog).toContainText(
+    "The instalment of $600.00 that is set for 9 March 2027 is being lowered to $580.00.",
+  );
   await app.press("Record $20.00");
   await expect(app.figure("Being collected")).toHaveText("$1,180.00");
 

@@ -19,6 +19,7 @@ test.use({ books: "empty" });
 test("an agent collects an imported invoice within its grant, and it shows as recovered", async ({ product }) => {
   product.run("import", sample("xero-invoices.csv"));
   const agentKey = await collector(product, 100_000);
+  await product.admin("PATCH", "grants/collector", { takesAuthorities: true });
   const client = new Client({ name: "test", version: "1" });
   const requestInit = { headers: { authorization: `Bearer ${agentKey}` } };
   await client.connect(new StreamableHTTPClientTransport(new URL(`${product.url}/mcp`), { requestInit }) as Transport);
@@ -65,6 +66,7 @@ test.describe("with the demo's books", () => {
       return result.structuredContent as Record<string, unknown>;
     };
 
+    await product.admin("PATCH", "grants/demo-agent", { takesAuthorities: true });
     await call("get_agent_limits", {});
     await call("find_payer", { query: "azza" });
     await call("create_payer", { firstName: "Ana", emailAddress: "ana@example.com" });

@@ -42,7 +42,7 @@ withAndWithoutWasm(() => {
 
     await preview(app, DALE);
     await expect(app.card("Debits stopped or lowered")).toContainText(
-      "$500.00 that is set for 10 March 2027 is stopped",
+      "$500.00 that is set for 10 March 2027 is being stopped",
     );
     await expect(page.getByRole("radio", { name: "Not sure", checked: true })).toHaveCount(3);
     await answer(app, "Peak Mill", "Yes").check();

@@ -23,6 +23,7 @@ test("the sample's invoice is imported, collected by a new agent and recovered",
 
   await app.open("/agents/new");
   await app.fill({ Name: "Collector" });
+  await app.field("When it adds a bank account").selectOption("true");
   await app.press("Add agent");
   const key = (await app.dialog.textContent())?.match(/SETTLEMATE_AGENT_KEY=(\S+)/)?.[1] ?? "";
   await app.follow("I have saved the key");

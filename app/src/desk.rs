@@ -12,6 +12,9 @@ use settlemate_domain::user::Role;
 use crate::forms::{Command, Outcome, Submission, submit};
 use crate::{Problem, Values, browser};
 
+/// Longer than the gap in a slow double tap.
+const REST: std::time::Duration = std::time::Duration::from_millis(900);
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Viewer {
     pub name: String,
@@ -47,7 +50,11 @@ pub struct Desk {
     pub viewer: RwSignal<Option<Viewer>>,
     pub notice: RwSignal<Option<Notice>>,
     pub submission: RwSignal<Option<Submission>>,
-    pub is_sending: RwSignal<bool>,
+    /// The forms that are waiting for their answers.
+    sending: RwSignal<Vec<Values>>,
+    pub is_sending: Signal<bool>,
+    /// A command that has just been done. Its buttons rest, since another row's may have moved under the same finger.
+    pub resting: RwSignal<Option<Command>>,
     pub is_loading: RwSignal<bool>,
     /// Counts the changes made from the page that is showing, which then loads again.
     pub changes: RwSignal<u32>,
@@ -70,12 +77,15 @@ impl Desk {
         let (location, navigate) = (use_location(), use_navigate());
         let path = location.pathname.get_untracked();
         let refusal = opening.submission.as_ref().and_then(|sent| refusal_notice(path.clone(), &sent.outcome));
+        let sending: RwSignal<Vec<Values>> = RwSignal::new(Vec::new());
         let desk = Self {
             mode: opening.mode,
             viewer: RwSignal::new(opening.viewer),
             notice: RwSignal::new(refusal.or(opening.notice.map(|text| Notice { path, is_good: true, text }))),
             submission: RwSignal::new(opening.submission),
-            is_sending: RwSignal::new(false),
+            sending,
+            is_sending: Signal::derive(move || sending.with(|forms| !forms.is_empty())),
+            resting: RwSignal::new(None),
             is_loading: RwSignal::new(false),
             changes: RwSignal::new(0),
             path: location.pathname,
@@ -119,24 +129,24 @@ impl Desk {
         self.submission.update(|sent| sent.iter_mut().for_each(|sent| sent.outcome = Outcome::Withdrawn));
     }
 
-    /// One at a time, so a second click sends nothing.
+    /// A second click on the same form sends nothing. Any other form goes at once, since it may be the one that stops agents.
     pub fn send(self, values: Values) {
-        if self.is_sending.get_untracked() {
+        if self.sending.with_untracked(|forms| forms.contains(&values)) {
             return;
         }
-        self.is_sending.set(true);
+        self.sending.update(|forms| forms.push(values.clone()));
         self.notice.set(None);
         spawn_local(async move {
             match submit(values.clone()).await {
-                Ok((submission, viewer)) => self.receive(submission, viewer),
+                Ok((submission, viewer)) => self.receive(&values, submission, viewer),
                 // The server leads from this page to the sign-in, and back.
                 Err(Problem { status: 401, .. }) => drop(window().location().reload()),
-                Err(problem) => self.receive(unanswered(values, problem), None),
+                Err(problem) => self.receive(&values, unanswered(values.clone(), problem), None),
             }
         });
     }
 
-    fn receive(self, submission: Submission, viewer: Option<Viewer>) {
+    fn receive(self, sent: &Values, submission: Submission, viewer: Option<Viewer>) {
         let here = self.path.get_untracked();
         if let Outcome::Done { to: Some(to), .. } = &submission.outcome
             && Command::of(&submission.values).is_some_and(Command::changes_viewer)
@@ -148,9 +158,11 @@ impl Desk {
         if viewer.is_some() {
             self.viewer.set(viewer);
         }
-        self.is_sending.set(false);
+        self.sending.update(|forms| forms.retain(|form| form != sent));
         if let Outcome::Done { notice, to } = submission.outcome {
             self.submission.set(None);
+            self.resting.set(Command::of(sent));
+            set_timeout(move || self.resting.set(None), REST);
             let path = to.unwrap_or_else(|| here.clone());
             let has_notice = !notice.is_empty();
             self.notice.set(Some(Notice { path: path.clone(), is_good: true, text: notice }));

@@ -101,3 +101,10 @@ pub fn payout_path(id: &str) -> String {
 }
 
 pub const QUESTIONS_PATH: &str = "/books/questions";
+
+/// The first and the last hours that a customer can ask to be contacted in, each list headed by its "any".
+pub fn contact_hours() -> [Vec<(i64, String)>; 2] {
+    let clock = |hour: i64| (hour, format!("{} {}", (hour + 11) % 12 + 1, if hour < 12 { "am" } else { "pm" }));
+    let any = |hour: i64| [(hour, "Any time".to_owned())].into_iter();
+    [any(0).chain((8..=20).map(clock)).collect(), any(24).chain((10..=20).map(clock)).collect()]
+}

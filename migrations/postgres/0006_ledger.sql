@@ -87,6 +87,7 @@ ALTER TABLE payments
     ADD COLUMN refunding_cents BIGINT NOT NULL DEFAULT 0 CHECK (refunding_cents >= 0),
     ADD COLUMN counted_cents BIGINT NOT NULL DEFAULT 0 CHECK (counted_cents >= 0),
     ADD COLUMN shown_on TEXT,
+    ADD COLUMN is_ruled_out BOOLEAN NOT NULL DEFAULT FALSE,
     ADD COLUMN unreversed_cents BIGINT NOT NULL DEFAULT 0 CHECK (unreversed_cents >= 0),
     ADD COLUMN origin_id TEXT COLLATE "C",
     ADD COLUMN lower_to_cents BIGINT CHECK (lower_to_cents BETWEEN 0 AND amount_cents),

@@ -106,6 +106,7 @@ CREATE TABLE payments (
     refunding_cents INTEGER NOT NULL DEFAULT 0 CHECK (refunding_cents >= 0),
     counted_cents INTEGER NOT NULL DEFAULT 0 CHECK (counted_cents >= 0),
     shown_on TEXT,
+    is_ruled_out BOOLEAN NOT NULL DEFAULT FALSE,
     unreversed_cents INTEGER NOT NULL DEFAULT 0 CHECK (unreversed_cents >= 0),
     origin_id TEXT,
     lower_to_cents INTEGER CHECK (lower_to_cents BETWEEN 0 AND amount_cents),

@@ -25,7 +25,7 @@ address_in() {
 
 start_server() {
   : >server.log
-  "$SETTLEMATE_BIN" serve --addr 127.0.0.1:0 --simulator-url "$SIMULATOR_URL" >server.log 2>&1 &
+  "$SETTLEMATE_BIN" serve --backups 0 --addr 127.0.0.1:0 --simulator-url "$SIMULATOR_URL" >server.log 2>&1 &
   SERVER=$!
   URL=$(address_in server.log)
   curl --silent --fail "$URL/health" >/dev/null
@@ -93,7 +93,7 @@ make_business() {
   while read -r payer; do
     admin "payers/$payer/authorities" --data "$account" >/dev/null
   done <payers.txt
-  local grant='{"agentId":"bench","name":"Benchmark","maxPerTransactionCents":2000000,"maxDailyCents":2000000000}'
+  local grant='{"agentId":"bench","name":"Benchmark","maxPerTransactionCents":2000000,"maxDailyCents":2000000000,"takesAuthorities":true}'
   AGENT_KEY=$(admin grants --data "$grant" | field agentKey)
   local tools
   tools=$(admin grants/bench | sed 's/.*"allowedTools":\[\([^]]*\)].*/\1/')

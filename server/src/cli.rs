@@ -72,7 +72,7 @@ enum Command {
     #[command(after_help = examples(&["settlemate password reset owner@example.com"]))]
     Password(password::Password),
     /// Check the settings, the database and each service, and say how to fix what is wrong
-    #[command(after_help = examples(&["settlemate doctor", "PINCH_MODE=live settlemate doctor --data live"]))]
+    #[command(after_help = examples(&["settlemate doctor", "settlemate doctor --contract", "PINCH_MODE=live settlemate doctor --data live"]))]
     Doctor(Box<doctor::Doctor>),
     /// Relay MCP between standard input and output and a running server, for clients such as Claude Desktop
     #[command(after_help = examples(&["SETTLEMATE_AGENT_KEY=sm_agent_… settlemate mcp --url https://pay.example.com"]))]
@@ -113,7 +113,7 @@ impl Cli {
             Command::Voice(command) => command.run().await?,
             Command::Webhook(command) => command.run().await?,
             Command::Password(command) => command.run().await?,
-            Command::Doctor(command) => return Ok(command.run().await),
+            Command::Doctor(command) => return command.run().await,
             Command::Mcp(command) => command.run().await?,
             Command::Smoke(command) => return command.run().await,
             Command::A2a(command) => command.run().await?,

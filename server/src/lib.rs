@@ -2,6 +2,7 @@
 
 #![recursion_limit = "256"]
 
+mod backups;
 pub mod cli;
 mod commands;
 mod dashboard;

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::form::{FormScope, form_scope};
-use super::{Outcome, SECRET_FIELDS};
+use super::{Command, Outcome, SECRET_FIELDS};
 use crate::desk::desk;
 use crate::format::escaped;
 
@@ -86,6 +86,13 @@ impl Control {
         move || self.issue.with(Option::is_some).then_some("true")
     }
 
+    /// Goes back with an edit, so that only what the person changed is saved.
+    fn as_shown(self, value: String) -> impl IntoView {
+        let name = super::shown(self.name);
+        let first = untrack(|| self.scope.sent()).map_or(value, |sent| sent.get(&name).to_owned());
+        self.scope.command.is_some_and(Command::edits).then(|| view! { <input type="hidden" name=name value=first /> })
+    }
+
     fn starting(self, value: String) -> String {
         untrack(|| self.scope.sent()).map_or(value, |sent| sent.get(self.name).to_owned())
     }
@@ -124,6 +131,7 @@ pub fn Field(
     #[prop(optional)] placeholder: Option<&'static str>,
 ) -> impl IntoView {
     let control = Control::named(name);
+    let shown = control.as_shown(value.clone());
     let (kind, keyboard, autocomplete) = entry.attributes();
     let was_dropped = SECRET_FIELDS.contains(&name) && untrack(|| control.scope.sent()).is_some();
     let input = view! {
@@ -143,7 +151,7 @@ pub fn Field(
             />
         </div>
     };
-    control.labelled(label, optional, hint, input.into_any())
+    (control.labelled(label, optional, hint, input.into_any()), shown)
 }
 
 #[component]
@@ -155,6 +163,7 @@ pub fn TextArea(
     #[prop(into)] hint: String,
 ) -> impl IntoView {
     let control = Control::named(name);
+    let shown = control.as_shown(value.clone());
     // Leptos writes the children of a `<textarea>` unescaped.
     let text = escaped(&control.starting(value));
     let area = view! {
@@ -168,7 +177,7 @@ pub fn TextArea(
             inner_html=text
         ></textarea>
     };
-    control.labelled(label, false, Some(hint), area.into_any())
+    (control.labelled(label, false, Some(hint), area.into_any()), shown)
 }
 
 /// A file can be chosen, or dropped on it.
@@ -207,6 +216,7 @@ pub fn Select(
     #[prop(optional)] optional: bool,
 ) -> impl IntoView {
     let control = Control::named(name);
+    let shown = control.as_shown(value.clone());
     let chosen = control.starting(value);
     let option = |Choice { value, label }: Choice| {
         let is_chosen = value == chosen;
@@ -224,13 +234,14 @@ pub fn Select(
             {options}
         </select>
     };
-    control.labelled(label, optional, hint, select.into_any())
+    (control.labelled(label, optional, hint, select.into_any()), shown)
 }
 
 /// Tick boxes that share a name.
 #[component]
 pub fn Ticks(name: &'static str, label: &'static str, choices: Vec<Choice>, ticked: Vec<String>) -> impl IntoView {
     let control = Control::named(name);
+    let shown = control.as_shown(ticked.join(","));
     let ticked = untrack(|| control.scope.sent()).map_or(ticked, |sent| sent.all(name).map(str::to_owned).collect());
     let tick = |Choice { value, label }: Choice| {
         let is_ticked = ticked.contains(&value);
@@ -247,6 +258,7 @@ pub fn Ticks(name: &'static str, label: &'static str, choices: Vec<Choice>, tick
             <legend class="field-label">{label}</legend>
             <div class="grid gap-x-4 sm:grid-cols-2">{ticks}</div>
             {control.notes(None)}
+            {shown}
         </fieldset>
     }
 }

@@ -33,6 +33,11 @@ pub const BACK: &str = "back";
 pub const ONCE: &str = "idempotencyKey";
 /// The field that says who agreed to the replacing of a debit.
 pub const AGREED_BY: &str = "agreedBy";
+/// The field that says what another one held when its form was drawn.
+pub fn shown(name: &str) -> String {
+    format!("shown.{name}")
+}
+
 /// Fields that the server never sends back.
 pub const SECRET_FIELDS: &[&str] = &["password", "currentPassword", "bsb", "accountNumber"];
 
@@ -111,6 +116,24 @@ impl Command {
 
     pub fn changes_viewer(self) -> bool {
         matches!(self, Self::SetUp | Self::SignIn | Self::SignOut)
+    }
+
+    /// Whether its form shows a record's present values, which someone else may change while it is open.
+    pub fn edits(self) -> bool {
+        use Command::{
+            ChangeInvoice, EditAgent, EditCustomer, SaveBusiness, SaveChannels, SavePlanTerms, SaveSteps, SaveTemplate,
+        };
+        matches!(
+            self,
+            ChangeInvoice
+                | EditAgent
+                | EditCustomer
+                | SaveBusiness
+                | SaveChannels
+                | SavePlanTerms
+                | SaveSteps
+                | SaveTemplate
+        )
     }
 
     /// Only decides what is offered. The engine decides what is allowed.

@@ -1,13 +1,14 @@
-//! The two cookies: the session, and the notice that a redirect carries to the next page.
+//! The cookies: the session, the mark of a browser that has signed in, and the notice that a redirect carries to the next page.
 
 use cookie::time::Duration;
 use cookie::{Cookie, SameSite};
 use http::{HeaderMap, HeaderValue, header};
-use settlemate_engine::SESSION_LIFETIME;
+use settlemate_engine::{BROWSER_KNOWN_FOR, SESSION_LIFETIME, Session};
 
 use crate::Values;
 
 const SESSION: &str = "settlemate_session";
+const BROWSER: &str = "settlemate_browser";
 const NOTICE: &str = "settlemate_notice";
 
 #[derive(Clone, Copy)]
@@ -44,8 +45,19 @@ impl Jar {
         self.read(headers, SESSION)
     }
 
-    pub fn set_session(self, token: Option<String>) -> Option<HeaderValue> {
-        self.write(SESSION, token, Duration::seconds(SESSION_LIFETIME.as_secs()))
+    pub fn browser(self, headers: &HeaderMap) -> Option<String> {
+        self.read(headers, BROWSER)
+    }
+
+    pub fn start_session(self, Session { token, browser_token, .. }: Session) -> Vec<HeaderValue> {
+        let cookies = [(SESSION, token, SESSION_LIFETIME), (BROWSER, browser_token, BROWSER_KNOWN_FOR)].into_iter();
+        cookies
+            .filter_map(|(name, token, life)| self.write(name, Some(token), Duration::seconds(life.as_secs())))
+            .collect()
+    }
+
+    pub fn end_session(self) -> Vec<HeaderValue> {
+        Vec::from_iter(self.write(SESSION, None, Duration::ZERO))
     }
 
     pub fn notice(self, headers: &HeaderMap) -> Option<String> {

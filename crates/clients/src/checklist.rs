@@ -2,6 +2,7 @@
 
 use std::process::ExitCode;
 
+use settlemate_domain::contract::Verdict;
 use settlemate_domain::words::counted;
 
 use crate::terminal::say;
@@ -21,20 +22,19 @@ impl<T: Into<String>> From<T> for Finding {
 
 #[derive(Default)]
 pub struct Checklist {
-    passed: usize,
-    skipped: usize,
-    failed: usize,
+    /// Each check so far: its name, its verdict and what it found.
+    pub lines: Vec<(String, Verdict, String)>,
 }
 
 impl Checklist {
     pub fn note(&mut self, name: &str, outcome: anyhow::Result<Finding>) {
-        let (mark, count, text) = match outcome {
-            Ok(Finding::Good(text)) => ("ok", &mut self.passed, text),
-            Ok(Finding::Skipped(text)) => ("skip", &mut self.skipped, text),
-            Err(error) => ("FAIL", &mut self.failed, format!("{error:#}")),
+        let (mark, verdict, text) = match outcome {
+            Ok(Finding::Good(text)) => ("ok", Verdict::Holds, text),
+            Ok(Finding::Skipped(text)) => ("skip", Verdict::Skipped, text),
+            Err(error) => ("FAIL", Verdict::Fails, format!("{error:#}")),
         };
-        *count += 1;
         say(&format!("{mark:<5} {name:<18} {}", text.replace('\n', &format!("\n{:25}", ""))));
+        self.lines.push((name.to_owned(), verdict, text));
     }
 
     /// Notes a check whose result later ones need.
@@ -49,7 +49,9 @@ impl Checklist {
     }
 
     pub fn finish(self) -> ExitCode {
-        say(&format!("\n{} passed, {} failed, {} skipped.", counted(self.passed, "check"), self.failed, self.skipped));
-        if self.failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+        let count = |verdict: Verdict| self.lines.iter().filter(|line| line.1 == verdict).count();
+        let [passed, failed, skipped] = [Verdict::Holds, Verdict::Fails, Verdict::Skipped].map(count);
+        say(&format!("\n{} passed, {failed} failed, {skipped} skipped.", counted(passed, "check")));
+        if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
     }
 }

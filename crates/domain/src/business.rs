@@ -44,6 +44,24 @@ pub struct Business {
     /// When an owner turned on real debits. In live mode there are none before.
     #[schemars(with = "Option<Instant>")]
     pub live_confirmed_at: Option<Timestamp>,
+    /// The books were restored from a backup, and the owner has not yet started agents again.
+    pub awaits_review: bool,
+    #[serde(skip)]
+    pub restored_at: Option<Timestamp>,
+    /// Customers' text messages have been read up to then.
+    #[serde(skip)]
+    pub texts_checked_at: Option<Timestamp>,
+    /// The latest that the clock has read, to within a few minutes.
+    #[serde(skip)]
+    pub clock_seen_at: Option<Timestamp>,
+    /// Stands for it in the nonces that Pinch is sent.
+    #[serde(skip)]
+    pub identity: Option<String>,
+    /// When the server last took a daily backup that passed its checks.
+    #[schemars(with = "Option<Instant>")]
+    pub backed_up_at: Option<Timestamp>,
+    /// The number that the banks know Pinch by when it debits for this business. A Direct Debit Request quotes it.
+    pub debit_user_id: Option<String>,
 }
 
 /// Imported books are relied on for this long.

@@ -54,6 +54,8 @@ pub struct Call {
     #[serde(rename = "status")]
     pub state: CallState,
     pub is_verified: bool,
+    /// It came in, or went to a number that is not on file, so no money moves until a code is given.
+    pub needs_code: bool,
     pub conversation_id: Option<String>,
     pub call_sid: Option<String>,
     pub summary: Option<String>,

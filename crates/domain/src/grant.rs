@@ -24,6 +24,9 @@ pub struct Grant {
     /// A request over a limit waits for the owner, as well as being declined.
     #[serde(default)]
     pub ask_owner: bool,
+    /// An account that it adds can be debited on its word. Otherwise the customer first confirms it from their link.
+    #[serde(default)]
+    pub takes_authorities: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<Instant>")]
     pub expires_at: Option<Timestamp>,

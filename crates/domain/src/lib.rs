@@ -9,6 +9,7 @@ pub mod call;
 pub mod chase;
 pub mod contact;
 pub mod contact_rules;
+pub mod contract;
 pub mod decision;
 pub mod fields;
 pub mod grant;

@@ -5,9 +5,11 @@ use std::fmt;
 use serde::Deserialize;
 
 const VISIBLE_DIGITS: usize = 3;
-/// An account number can be as short as four digits.
+/// Fewer digits than this would be shown whole anyway.
 const SHORTEST_MASKED_RUN: usize = 4;
 const SHORTEST_SPOKEN_RUN: usize = 5;
+/// A card's number, or a BSB with its account. Phone numbers and ABNs are shorter.
+const SHORTEST_CARD_RUN: usize = 12;
 
 /// A BSB or an account number. It cannot be serialised, and prints masked.
 #[derive(Clone, PartialEq, Eq, Deserialize)]
@@ -37,7 +39,7 @@ impl fmt::Debug for BankNumber {
 
 /// `12345678` becomes `•••••678`.
 pub fn mask(number: &str) -> String {
-    let hidden = number.chars().count().saturating_sub(VISIBLE_DIGITS);
+    let hidden = number.chars().count().saturating_sub(VISIBLE_DIGITS).max(1);
     number.chars().enumerate().map(|(index, character)| if index < hidden { '•' } else { character }).collect()
 }
 
@@ -68,7 +70,7 @@ pub fn mask_spoken_numbers(text: &str) -> String {
 
 fn mask_runs_of(text: &str, shortest: usize) -> String {
     let mut characters: Vec<char> = text.chars().collect();
-    let digits: Vec<usize> = (0..characters.len()).filter(|&at| is_at(&characters, at, char::is_ascii_digit)).collect();
+    let digits: Vec<usize> = (0..characters.len()).filter(|&at| is_at(&characters, at, |it| it.is_numeric())).collect();
     let continues = |&before: &usize, &after: &usize| {
         after == before + 1 || (after == before + 2 && is_at(&characters, before + 1, |c| matches!(c, ' ' | '-')))
     };
@@ -85,14 +87,14 @@ fn mask_runs_of(text: &str, shortest: usize) -> String {
     characters.into_iter().collect()
 }
 
-/// Masks the numbers in free text that speaks of a bank account, and leaves other text alone, because invoice and
-/// job numbers look just the same.
+/// Masks the numbers in free text that speaks of a bank account, and in other text only those as long as a
+/// card's, because invoice and job numbers look just like an account's.
 pub fn mask_bank_details(text: &str) -> String {
     let lower = text.to_lowercase();
     let mut words = lower.split(|character: char| !character.is_alphabetic() && character != '/');
     let names_an_account = words.any(|word| matches!(word, "bsb" | "acc" | "acct" | "account" | "a/c" | "card"));
     let has_a_bsb = text.split(|character: char| !character.is_ascii_alphanumeric() && character != '-').any(is_bsb);
-    if names_an_account || has_a_bsb { mask_digit_runs(text) } else { text.to_owned() }
+    if names_an_account || has_a_bsb { mask_digit_runs(text) } else { mask_runs_of(text, SHORTEST_CARD_RUN) }
 }
 
 fn is_bsb(word: &str) -> bool {

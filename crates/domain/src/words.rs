@@ -1,5 +1,8 @@
 //! Enums that are spelled the same way on the wire, in the database and in logs, and help with writing sentences.
 
+use icu_properties::CodePointSetData;
+use icu_properties::props::DefaultIgnorableCodePoint;
+
 /// Declares an enum whose variants are written in `snake_case` wherever they are text.
 #[macro_export]
 macro_rules! words {
@@ -45,6 +48,12 @@ pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
 
 /// With each run of spaces, line breaks and control characters as one space.
 pub fn one_line(text: &str) -> String {
+    let text = text.replace(is_invisible, "");
     let words = text.split(|character: char| character.is_whitespace() || character.is_control());
     words.filter(|word| !word.is_empty()).collect::<Vec<&str>>().join(" ")
+}
+
+/// Such as a zero-width space or a tag character, which can hide digits from a mask or words from a person.
+pub fn is_invisible(character: char) -> bool {
+    !character.is_ascii() && CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(character)
 }

@@ -15,6 +15,8 @@ use settlemate_store::{NewEntry, Tx};
 
 use crate::{Actor, Engine, Result};
 
+const AMOUNTS: [&str; 2] = ["amountCents", "totalAmountCents"];
+
 #[derive(Clone, Copy)]
 pub(crate) enum Action {
     /// Open to an agent whose grant allows it, and to the owner.
@@ -83,7 +85,25 @@ impl Attempt {
             Actor::Customer(proof) => Some(proof.customer_id.clone()),
             _ => None,
         };
-        Self { actor: actor.clone(), action, call: None, entry: NewEntry { customer_id, ..entry } }
+        let amount = AMOUNTS.iter().find_map(|name| entry.params.get(*name)?.as_i64());
+        let amount_cents = Cents(amount.filter(|_| matches!(action, Action::Tool(_))).unwrap_or_default());
+        Self { actor: actor.clone(), action, call: None, entry: NewEntry { customer_id, amount_cents, ..entry } }
+    }
+
+    /// For an agent that may not use the tool at all: whom it asked about and for how much, and none of its own words.
+    async fn keep_only_the_gist(&mut self, tx: &mut Tx) -> Result<()> {
+        if self.actor.is_agent() {
+            self.entry.params.retain(|name, _| name == "payerId" || AMOUNTS.contains(&name.as_str()));
+        }
+        self.name_the_customer(tx).await
+    }
+
+    /// For a refusal that comes before the work has looked the customer up.
+    async fn name_the_customer(&mut self, tx: &mut Tx) -> Result<()> {
+        if let (None, Some(id)) = (&self.entry.customer_id, self.entry.params.get("payerId").and_then(Value::as_str)) {
+            self.entry.customer_id = tx.customer(id).await?.map(|customer| customer.id);
+        }
+        Ok(())
     }
 
     /// The first stage of the decision.
@@ -198,7 +218,13 @@ impl Engine {
             let changes_before = tx.changes();
             tx.warnings.clear();
             let result = async {
-                attempt.admit(tx, Reach::Nobody).await?;
+                if let Err(refusal) = attempt.admit(tx, Reach::Nobody).await {
+                    attempt.keep_only_the_gist(tx).await?;
+                    return Err(refusal);
+                }
+                if arguments.is_err() {
+                    attempt.name_the_customer(tx).await?;
+                }
                 work(tx, &mut attempt, arguments.as_ref().map_err(Error::clone)?).await
             };
             match result.await {

@@ -30,13 +30,14 @@ mod vitals;
 mod voice;
 
 use std::num::NonZeroU32;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 pub use actor::Actor;
 pub use chase::{ChaseStanding, Mail, Post};
 pub use ids::new_secret;
 pub use owner::{BooksVerdict, DEMO_AGENT, GrantWithKey};
-pub use people::{SESSION_LIFETIME, Session};
+pub use people::{BROWSER_KNOWN_FOR, SESSION_LIFETIME, Session};
 pub use portal::{PlanRequest, Returned, Statement};
 use settlemate_connectors::pinch::Pinch;
 use settlemate_domain::{Error, ErrorCode, Refusal};
@@ -65,8 +66,9 @@ struct Inner {
     keys: keys::Keys,
     upload: import::Upload,
     tasks: TaskTracker,
-    /// Held while a batch of jobs runs, so that whoever asks for the jobs to be run also waits for that batch.
-    job_batch: Mutex<()>,
+    workers: jobs::Workers,
+    /// Whether the books have ever been restored, so that Pinch may know of requests that they do not.
+    was_restored: AtomicBool,
     /// A run of the reconciler takes every core, and its report much memory.
     reconciling: blocking::Queue,
     /// Each hash of a password takes 19 MB and a core.
@@ -86,7 +88,8 @@ impl Engine {
             keys: keys::Keys::new(agent_rate),
             upload: import::Upload::default(),
             tasks: TaskTracker::new(),
-            job_batch: Mutex::new(()),
+            workers: jobs::Workers::default(),
+            was_restored: AtomicBool::new(false),
             reconciling: blocking::Queue::default(),
             hashing: blocking::Queue::default(),
             sign_ins: people::sign_in_limiter(),

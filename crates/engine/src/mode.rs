@@ -1,6 +1,8 @@
 //! The mode that the books are in. In live mode nothing is debited until an owner has said, on the dashboard, that it
 //! may be.
 
+use std::sync::atomic::Ordering;
+
 use jiff::Timestamp;
 use settlemate_domain::business::{Business, Mode};
 use settlemate_domain::fields::Arguments;
@@ -8,6 +10,7 @@ use settlemate_domain::{Error, ErrorCode};
 use settlemate_store::{JobKind, Tx};
 
 use crate::attempt::{Action, Attempt, NoArguments};
+use crate::ids::new_id;
 use crate::{Actor, Engine, Result};
 
 pub(crate) fn check_debits_allowed(business: &Business) -> Result<()> {
@@ -23,7 +26,7 @@ impl Engine {
     /// never mix. `clock` sets a simulated business's time.
     pub async fn start_in(&self, mode: Mode, clock: Option<Timestamp>) -> Result<()> {
         let has_pinch = self.has_pinch();
-        let start = async move |tx: &mut Tx| -> Result<()> {
+        let start = async move |tx: &mut Tx| -> Result<bool> {
             let conflict = |holds: String| {
                 let message = format!("This database holds {holds}, so it cannot be used in {mode} mode.");
                 Err(Error::conflict(message).into())
@@ -36,17 +39,21 @@ impl Engine {
                 }
                 _ => {}
             }
-            let business = Business { mode: Some(mode), ..tx.head().business.clone() };
+            let mut business = Business { mode: Some(mode), ..tx.head().business.clone() };
+            if business.identity.is_none() {
+                business.identity = Some(tx.first_audit_hash().await?.unwrap_or_else(|| new_id("biz")));
+            }
             tx.save_business(&business).await?;
             if let Some(now) = clock {
                 tx.set_clock(now).await?;
             }
+            crate::jobs::note_time(tx).await?;
             for kind in [JobKind::PollEvents, JobKind::SweepPayments] {
                 if has_pinch { tx.enqueue_now(kind, "").await } else { tx.drop_job(kind, "").await }?;
             }
-            Ok(())
+            Ok(business.restored_at.is_some())
         };
-        self.store().write(start).await?;
+        self.inner.was_restored.store(self.store().write(start).await?, Ordering::Relaxed);
         self.review_upgraded_accounts().await
     }
 

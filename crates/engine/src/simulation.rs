@@ -66,7 +66,7 @@ impl Engine {
     async fn pass_time(&self, to: Timestamp) -> Result<()> {
         while self.now() < to {
             self.run_due_jobs().await?;
-            let _no_jobs = self.inner.job_batch.lock().await;
+            let _no_jobs = self.pause_jobs().await;
             // Ours first: the simulator signs its webhooks with the new time.
             let step = self.store().write(async move |tx: &mut Tx| -> Result<Timestamp> {
                 let mut next = days_on(tx.head(), 1);

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use settlemate_connectors::pinch::{self, NewBankAccount, NewPayer, PaymentStatus, PinchError, Source};
-use settlemate_domain::books::Customer;
+use settlemate_domain::books::{Customer, Payment};
 use settlemate_domain::chase::Channel;
 use settlemate_domain::{Error, ErrorCode, Refusal};
 use settlemate_store::Tx;
@@ -58,8 +58,19 @@ pub(crate) fn pinch_payer(customer: &Customer) -> Result<NewPayer> {
 }
 
 impl Engine {
+    /// An account that is given again keeps its source, so that it is known to be the same one.
     pub(crate) async fn save_at_pinch(&self, customer: Customer, account: &NewBankAccount) -> Result<Source> {
+        let mut standing = self.store().read().await?.authorities(&customer.id).await?;
+        standing.retain(|authority| authority.withdrawn_at.is_none());
         let (pinch, payer_id) = (self.pinch()?, self.payer_at_pinch(customer).await?);
+        if !standing.is_empty() {
+            let same = pinch.sources_for(&payer_id, account).await.map_err(upstream)?;
+            if let Some(source) =
+                same.into_iter().find(|source| standing.iter().any(|it| it.pinch_source_id == source.id))
+            {
+                return Ok(source);
+            }
+        }
         let added = pinch.add_bank_account(&payer_id, account).await.map_err(upstream)?;
         // Only a fetched payer says whether a source can be charged in realtime. Without it, a dated debit is safe.
         let sources = pinch.payer(&payer_id).await.map(|payer| payer.sources).unwrap_or_default();
@@ -79,6 +90,17 @@ impl Engine {
             Ok(id)
         };
         self.store().write(link).await
+    }
+
+    /// A debit's description for its payer, who knows it by its invoices' numbers. They go first, since it may be cut short.
+    pub(crate) async fn description_for_payer(&self, debit: &Payment) -> Result<String> {
+        let mut numbers = self.store().read_briefly().await?.first_invoice_numbers(&debit.id).await?;
+        numbers.retain(|number| !debit.description.starts_with(number));
+        Ok(if numbers.is_empty() {
+            debit.description.clone()
+        } else {
+            format!("{}: {}", numbers.join(", "), debit.description)
+        })
     }
 
     /// The payment as Pinch has it now, or `None` if it has been cancelled or deleted there.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fmt::Write;
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 use zip::ZipArchive;
@@ -17,6 +17,9 @@ const DOUBTFUL_ZERO: char = '\0';
 /// A spreadsheet keeps 15 digits of a number.
 const FIRST_INEXACT: f64 = 1e15;
 const MAX_PARTS: usize = 10_000;
+/// Together these allow 262,144 tags, which is enough for the 65,490 styles that Excel allows.
+const MAX_STRUCTURE_BYTES: usize = 256 << 20;
+const RECORD_BYTES: usize = 1024;
 
 type Workbook<'bytes> = Xlsx<Cursor<&'bytes [u8]>>;
 
@@ -69,8 +72,33 @@ fn check_unpacked_size(bytes: &[u8]) -> Result<(), ImportError> {
     let mut room = MAX_UNPACKED_BYTES;
     for index in 0..archive.len() {
         let part = archive.by_index(index).map_err(|_| damaged())?;
-        let size = io::copy(&mut part.take(room + 1), &mut io::sink()).map_err(|_| damaged())?;
-        room = room.checked_sub(size).ok_or_else(too_large)?;
+        let name = part.name().map_err(|_| damaged())?.to_lowercase();
+        let is_structure = [".rels", "styles.xml", "theme1.xml", "workbook.xml"].iter().any(|end| name.ends_with(end));
+        let most =
+            if is_structure || name.ends_with("sharedstrings.xml") { room.min(MAX_FILE_BYTES as u64) } else { room };
+        let mut part = part.take(most + 1);
+        if is_structure {
+            check_structure(&mut part)?;
+        }
+        io::copy(&mut part, &mut io::sink()).map_err(|_| damaged())?;
+        let size = most + 1 - part.limit();
+        if size > most {
+            return Err(too_large());
+        }
+        room -= size;
+    }
+    Ok(())
+}
+
+/// Each tag of such a part becomes a record in memory, which may have its own copy of the longest.
+fn check_structure(part: impl Read) -> Result<(), ImportError> {
+    let mut largest = RECORD_BYTES;
+    for (index, tag) in BufReader::new(part).split(b'<').enumerate() {
+        largest = largest.max(tag.map_err(|_| damaged())?.len());
+        if index.saturating_mul(largest) > MAX_STRUCTURE_BYTES {
+            let message = "This workbook has too many styles or names. Save the one sheet that is needed as CSV.";
+            return Err(ImportError::WrongKind(message.into()));
+        }
     }
     Ok(())
 }

@@ -5,6 +5,7 @@ use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
 use settlemate_domain::contact_rules::is_national_holiday;
 
+const SYDNEY: &str = "Australia/Sydney";
 const RUN_HOURS: [i8; 2] = [7, 19];
 
 pub struct Calendar {
@@ -13,7 +14,13 @@ pub struct Calendar {
 
 impl Calendar {
     pub fn sydney() -> Result<Self, jiff::Error> {
-        TimeZone::get("Australia/Sydney").map(|zone| Self { zone })
+        TimeZone::get(SYDNEY).map(|zone| Self { zone })
+    }
+
+    pub fn move_to(&mut self, zone: Option<&str>) {
+        if let Ok(zone) = TimeZone::get(zone.unwrap_or_default()).or_else(|_| TimeZone::get(SYDNEY)) {
+            self.zone = zone;
+        }
     }
 
     pub fn day(&self, instant: Timestamp) -> Date {

@@ -31,6 +31,14 @@ pub struct Settings {
     pub next_transfer_error: Cents,
     /// Where a customer's text is posted. Without it, replies can only be polled.
     pub sms_webhook: Option<String>,
+    /// Signs those posts with this key and SHA-256, in place of the auth token and SHA-1.
+    pub sms_signing_key: Option<String>,
+    /// A name in every Messaging Service's pool of senders.
+    pub sms_sender_name: Option<String>,
+    /// The merchant's, at Pinch. One that is not known is taken for Sydney.
+    pub time_zone: Option<String>,
+    /// Heeds `Time-Travel` on a GET too.
+    pub time_travels_on_get: bool,
 }
 
 /// A line in a transfer that belongs to no payment.
@@ -67,6 +75,10 @@ impl Default for Settings {
             next_transfer_item: None,
             next_transfer_error: Cents::ZERO,
             sms_webhook: None,
+            sms_signing_key: None,
+            sms_sender_name: None,
+            time_zone: None,
+            time_travels_on_get: true,
         }
     }
 }

@@ -19,6 +19,16 @@ impl Db {
         .await
     }
 
+    /// The numbers of the first few invoices that a payment covers.
+    pub async fn first_invoice_numbers(&mut self, payment_id: &str) -> Result<Vec<String>> {
+        self.values(sql!(
+            "SELECT number AS value FROM allocations JOIN invoices ON invoices.id = invoice_id
+             WHERE payment_id = $1 AND allocations.amount_cents > 0 ORDER BY due_date, invoice_id LIMIT 3",
+            payment_id
+        ))
+        .await
+    }
+
     /// What is collectable now of each invoice that a payment has ever covered, oldest first.
     pub async fn room_under(&mut self, payment_id: &str) -> Result<Vec<Allocation>> {
         self.all(sql!(

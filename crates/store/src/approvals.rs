@@ -49,6 +49,10 @@ fn in_state(sql: Sql, state: Option<ApprovalState>, now: Timestamp) -> Sql {
 }
 
 impl Db {
+    pub async fn was_approved(&mut self, request_id: &str) -> Result<bool> {
+        self.value(sql!("SELECT EXISTS (SELECT 1 FROM approvals WHERE request_id = $1) AS value", request_id)).await
+    }
+
     pub async fn approval(&mut self, id: &str, now: Timestamp) -> Result<Option<Approval>> {
         let found: Option<Approval> = self.optional(sql!(SELECT_NAMED).push(" AND id = ").bind(id)).await?;
         Ok(found.map(|approval| approval.as_of(now)))

@@ -23,7 +23,14 @@ from_row!(Business {
     imported_at,
     import_hides_paid,
     pinch_checked_at,
-    live_confirmed_at
+    live_confirmed_at,
+    awaits_review,
+    restored_at,
+    texts_checked_at,
+    clock_seen_at,
+    identity,
+    backed_up_at,
+    debit_user_id
 });
 
 #[derive(Clone, Debug)]
@@ -54,6 +61,11 @@ impl Head {
 }
 
 impl Db {
+    /// Every backup of these books has the same, once anything has been audited.
+    pub async fn first_audit_hash(&mut self) -> Result<Option<String>> {
+        Ok(self.values(sql!("SELECT hash AS value FROM audit WHERE seq = 1")).await?.pop())
+    }
+
     pub(crate) async fn head(&mut self, clock: &Clock, locks: bool) -> Result<Head> {
         // SQLite has no row locks; its transaction already holds the whole file.
         let locks = locks && !self.is_sqlite();
@@ -70,7 +82,9 @@ impl Tx {
         self.change(sql!(
             "UPDATE business SET mode = $1, name = $2, abn = $3, email = $4, phone = $5, time_zone = $6,
                 pinch_retry_days = $7, agents_stopped = $8, imported_at = $9, pinch_checked_at = $10,
-                call_agent_id = $11, target_payer_id = $12, live_confirmed_at = $13, import_hides_paid = $14",
+                call_agent_id = $11, target_payer_id = $12, live_confirmed_at = $13, import_hides_paid = $14,
+                awaits_review = $15, restored_at = $16, texts_checked_at = $17, clock_seen_at = $18, identity = $19,
+                 backed_up_at = $20, debit_user_id = $21",
             business.mode,
             business.name,
             business.abn,
@@ -85,6 +99,13 @@ impl Tx {
             business.target_payer_id,
             business.live_confirmed_at,
             business.import_hides_paid,
+            business.awaits_review,
+            business.restored_at,
+            business.texts_checked_at,
+            business.clock_seen_at,
+            business.identity,
+            business.backed_up_at,
+            business.debit_user_id,
         ))
         .await?;
         self.reread_head().await

@@ -18,6 +18,7 @@ from_row!(Call {
     number,
     state,
     is_verified,
+    needs_code,
     conversation_id,
     call_sid,
     summary,
@@ -81,8 +82,8 @@ impl Tx {
     pub async fn open_call(&mut self, call: &Call, token_hash: &str) -> Result<()> {
         self.change(sql!(
             "INSERT INTO calls (id, customer_id, agent_id, is_inbound, number, state, is_verified, conversation_id,
-                call_sid, started_at, open_until, token_hash)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) ON CONFLICT (id) DO UPDATE SET token_hash = $12",
+                call_sid, started_at, open_until, token_hash, needs_code)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13) ON CONFLICT (id) DO UPDATE SET token_hash = $12",
             call.id,
             call.customer_id,
             call.agent_id,
@@ -95,6 +96,20 @@ impl Tx {
             call.started_at,
             call.open_until,
             token_hash,
+            call.needs_code,
+        ))
+        .await
+    }
+
+    pub async fn set_call_code(&mut self, call_id: &str, code_hash: &str) -> Result<()> {
+        self.change(sql!("UPDATE calls SET code_hash = $2 WHERE id = $1", call_id, code_hash)).await
+    }
+
+    pub async fn is_call_code(&mut self, call_id: &str, code_hash: &str) -> Result<bool> {
+        self.value(sql!(
+            "SELECT EXISTS (SELECT 1 FROM calls WHERE id = $1 AND code_hash = $2) AS value",
+            call_id,
+            code_hash
         ))
         .await
     }
@@ -102,7 +117,7 @@ impl Tx {
     pub async fn save_call(&mut self, call: &Call) -> Result<()> {
         self.change(sql!(
             "UPDATE calls SET state = $2, is_verified = $3, conversation_id = $4, call_sid = $5, summary = $6,
-                duration_secs = $7, open_until = $8
+                duration_secs = $7, open_until = $8, needs_code = $9
              WHERE id = $1",
             call.id,
             call.state,
@@ -112,6 +127,7 @@ impl Tx {
             call.summary,
             call.duration_secs,
             call.open_until,
+            call.needs_code,
         ))
         .await
     }

@@ -15,12 +15,14 @@ use crate::{Db, Result, Tx};
 
 record!(Customer => "customers" {
     id, name, email, mobile, state, postcode, pinch_payer_id, hold_reason, is_demo, balance_cents, collectable_cents,
-    identity_waived, identity_failures, has_bank_match, shares_pinch, is_archived, merged_into, created_at
+    identity_waived, identity_failures, has_bank_match, shares_pinch, is_archived, merged_into, contact_from_hour,
+    contact_until_hour, created_at
 }, name_key = |customer: &Customer| name_key(&customer.name));
 
 record!(Authority => "authorities" {
     id, customer_id, pinch_source_id, account_name, account, supports_realtime, given_by, given_on, method,
-    recorded_by, max_debit_cents, ends_on, terms, giver_id, pinch_payer_id, withdrawn_at, withdrawn_reason, created_at
+    recorded_by, max_debit_cents, ends_on, terms, giver_id, pinch_payer_id, withdrawn_at, withdrawn_reason, created_at,
+    bsb, awaits_confirmation
 });
 
 /// A new debt brings an archived customer back.
@@ -146,7 +148,8 @@ impl Tx {
     pub async fn save_customer(&mut self, customer: &Customer) -> Result<()> {
         self.change(sql!(
             "UPDATE customers SET name = $2, name_key = $3, email = $4, mobile = $5, state = $6, postcode = $7,
-                pinch_payer_id = $8, hold_reason = $9, identity_waived = $10, identity_failures = $11, is_archived = $12
+                pinch_payer_id = $8, hold_reason = $9, identity_waived = $10, identity_failures = $11, is_archived = $12,
+                contact_from_hour = $13, contact_until_hour = $14
              WHERE id = $1",
             customer.id,
             customer.name,
@@ -160,12 +163,19 @@ impl Tx {
             customer.identity_waived,
             customer.identity_failures,
             customer.is_archived,
+            customer.contact_from_hour,
+            customer.contact_until_hour,
         ))
         .await
     }
 
     pub async fn add_authority(&mut self, authority: &Authority) -> Result<()> {
         self.insert(std::slice::from_ref(authority)).await
+    }
+
+    pub async fn confirm_authority(&mut self, id: &str, given_by: &str) -> Result<()> {
+        let update = "UPDATE authorities SET awaits_confirmation = FALSE, given_by = $2, given_on = $3 WHERE id = $1";
+        self.change(sql!(update, id, given_by, self.today())).await
     }
 
     pub async fn mark_authority_withdrawn(&mut self, id: &str, reason: &str) -> Result<()> {

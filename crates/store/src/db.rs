@@ -1,13 +1,14 @@
 //! One connection, to either database.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures::TryStreamExt;
 use futures::future::BoxFuture;
 use sqlx::pool::PoolConnection;
-use sqlx::{AssertSqlSafe, Either, Executor, Postgres, Sqlite};
+use sqlx::{AssertSqlSafe, Either, Executor, Sqlite};
 
-use crate::connect::Pool;
+use crate::connect::{Pool, ROW_WAIT, Watched, unless_silent};
 use crate::direct::{Direct, DirectPool};
 use crate::record::{Column, FromRow, Row};
 use crate::sql::{Sql, Value};
@@ -15,7 +16,7 @@ use crate::{Result, StoreError};
 
 pub(crate) enum Connection {
     Sqlite(PoolConnection<Sqlite>),
-    Postgres(PoolConnection<Postgres>),
+    Postgres(Watched),
 }
 
 enum Driver {
@@ -52,14 +53,14 @@ impl Source {
 pub(crate) type Taker<'a> = &'a mut (dyn FnMut(Row) -> Result<()> + Send);
 
 macro_rules! execute {
-    ($connection:expr, $row:path, $sql:expr, $take:expr) => {{
+    ($connection:expr, $row:path, $sql:expr, $take:expr, $wait:expr) => {{
         let query = $sql.values.into_iter().fold(sqlx::query(AssertSqlSafe($sql.text)), |query, value| match value {
             Value::Int(number) => query.bind(number),
             Value::Text(text) => query.bind(text),
             Value::Bool(flag) => query.bind(flag),
         });
         let (mut results, mut changed) = ($connection.fetch_many(query), 0);
-        while let Some(result) = results.try_next().await? {
+        while let Some(result) = unless_silent($wait, results.try_next()).await?? {
             match result {
                 Either::Left(done) => changed = done.rows_affected(),
                 Either::Right(row) => $take($row(row))?,
@@ -74,8 +75,15 @@ impl Connection {
     fn run_one<'a>(&'a mut self, sql: Sql, take: Taker<'a>) -> BoxFuture<'a, Result<u64>> {
         Box::pin(async move {
             match self {
-                Self::Sqlite(sqlite) => execute!(sqlite, Row::Sqlite, sql, take),
-                Self::Postgres(postgres) => execute!(postgres, Row::Postgres, sql, take),
+                Self::Sqlite(sqlite) => execute!(sqlite, Row::Sqlite, sql, take, Duration::MAX),
+                Self::Postgres(postgres) if postgres.is_ended() => Err(StoreError::Silent),
+                Self::Postgres(postgres) => {
+                    let result: Result<u64> = async { execute!(postgres, Row::Postgres, sql, take, ROW_WAIT) }.await;
+                    if matches!(result, Err(StoreError::Silent)) {
+                        postgres.end();
+                    }
+                    result
+                }
             }
         })
     }

@@ -79,6 +79,7 @@ impl Db {
                 payer_ids,
                 active: row.get("active")?,
                 ask_owner: row.get("ask_owner")?,
+                takes_authorities: row.get("takes_authorities")?,
                 expires_at: row.get("expires_at")?,
                 created_at: row.get("created_at")?,
                 updated_at: row.get("updated_at")?,
@@ -106,11 +107,12 @@ impl Tx {
         self.grants.remove(&grant.agent_id);
         self.change(sql!(
             "INSERT INTO grants (agent_id, name, key_hash, max_per_transaction_cents, max_daily_cents,
-                max_monthly_cents, allowed_tools, is_scoped, active, expires_at, created_at, updated_at, ask_owner)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
+                max_monthly_cents, allowed_tools, is_scoped, active, expires_at, created_at, updated_at, ask_owner,
+                takes_authorities)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
              ON CONFLICT (agent_id) DO UPDATE SET name = $2, key_hash = $3, max_per_transaction_cents = $4,
                 max_daily_cents = $5, max_monthly_cents = $6, allowed_tools = $7, is_scoped = $8, active = $9,
-                expires_at = $10, updated_at = $12, ask_owner = $13",
+                expires_at = $10, updated_at = $12, ask_owner = $13, takes_authorities = $14",
             grant.agent_id,
             grant.name,
             key_hash,
@@ -124,6 +126,7 @@ impl Tx {
             grant.created_at,
             grant.updated_at,
             grant.ask_owner,
+            grant.takes_authorities,
         ))
         .await?;
         self.change(sql!("DELETE FROM grant_customers WHERE agent_id = $1", grant.agent_id)).await?;

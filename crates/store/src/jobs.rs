@@ -9,8 +9,12 @@ use crate::{Db, Result, Tx};
 settlemate_domain::words! {
     pub enum JobKind {
         ResolveRequest,
+        /// These two do what the next two do, for a debit or a plan that has just been stopped or lowered.
+        StopPayment,
+        StopPlan,
         SyncPayment,
         SyncPlan,
+        SyncAgreement,
         SyncRefund,
         EndRetryWait,
         ApplyEvent,
@@ -23,6 +27,8 @@ settlemate_domain::words! {
         MatchBank,
         SyncCall,
         SendMessage,
+        /// The same, for one that asks for money and was not asked for.
+        SendReminder,
         SyncCheckout,
         RunAutopilot,
         MorningEmail,
@@ -32,25 +38,36 @@ settlemate_domain::words! {
     }
 }
 
+settlemate_domain::words! {
+    /// Most urgent first.
+    pub enum Queue { Stopping, Sending, Hearing, Messages, Chasing, Books }
+}
+
 impl JobKind {
+    pub fn queue(self) -> Queue {
+        match self {
+            Self::StopPayment | Self::StopPlan => Queue::Stopping,
+            Self::ResolveRequest | Self::SyncRefund | Self::SyncAgreement | Self::UpdatePayer => Queue::Sending,
+            Self::SyncPayment | Self::SyncPlan | Self::EndRetryWait | Self::SyncCheckout | Self::ReadPayer => {
+                Queue::Hearing
+            }
+            Self::ApplyEvent | Self::PollEvents | Self::PollTexts => Queue::Hearing,
+            Self::SweepPayments | Self::ReadPayout | Self::SweepPayouts => Queue::Hearing,
+            Self::SendMessage | Self::SyncCall => Queue::Messages,
+            Self::SendReminder | Self::RunAutopilot => Queue::Chasing,
+            Self::MatchBank | Self::MorningEmail | Self::ClearImport | Self::ReviewAccount => Queue::Books,
+        }
+    }
+
     pub fn reaches_pinch(self) -> bool {
-        !matches!(
-            self,
-            Self::MatchBank
-                | Self::SyncCall
-                | Self::SendMessage
-                | Self::RunAutopilot
-                | Self::MorningEmail
-                | Self::PollTexts
-                | Self::ClearImport
-                | Self::ReviewAccount
-        )
+        self.queue() <= Queue::Hearing && self != Self::PollTexts
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct Job {
     pub kind: JobKind,
+    pub queue: Queue,
     pub subject: String,
     /// The type of the Pinch event that led to it.
     pub cause: Option<String>,
@@ -59,7 +76,7 @@ pub struct Job {
     generation: i64,
 }
 
-from_row!(Job { kind, subject, cause, failures, generation });
+from_row!(Job { kind, queue, subject, cause, failures, generation });
 
 impl Db {
     /// The subjects of the jobs of one kind.
@@ -69,6 +86,15 @@ impl Db {
 
     pub async fn next_job_at(&mut self) -> Result<Option<Timestamp>> {
         self.value(sql!("SELECT min(run_at) AS value FROM jobs")).await
+    }
+
+    pub async fn due_queues(&mut self, now: Timestamp) -> Result<Vec<Queue>> {
+        let mut select = sql!("SELECT column1 AS value FROM (VALUES (", now);
+        for (index, queue) in Queue::ALL.iter().enumerate() {
+            select = select.push(if index == 0 { "" } else { "), (" }).bind(queue);
+        }
+        let is_due = ")) AS queues WHERE EXISTS (SELECT 1 FROM jobs WHERE queue = column1 AND run_at <= $1)";
+        self.values(select.push(is_due)).await
     }
 
     /// Whether some payment of ours may exist at Pinch under an id that we have not yet learned.
@@ -82,13 +108,14 @@ impl Tx {
     /// Asks for a job to run no later than `at`. If it is running now, it will run again.
     pub async fn enqueue(&mut self, kind: JobKind, subject: &str, at: Timestamp, cause: Option<&str>) -> Result<()> {
         self.change(sql!(
-            "INSERT INTO jobs (kind, subject, run_at, cause) VALUES ($1, $2, $3, $4)
+            "INSERT INTO jobs (kind, subject, run_at, cause, queue) VALUES ($1, $2, $3, $4, $5)
              ON CONFLICT (kind, subject) DO UPDATE SET generation = jobs.generation + 1,
                 run_at = CASE WHEN jobs.run_at < $3 THEN jobs.run_at ELSE $3 END, cause = coalesce($4, jobs.cause)",
             kind,
             subject,
             at,
             cause,
+            kind.queue(),
         ))
         .await
     }
@@ -111,17 +138,18 @@ impl Tx {
         .await
     }
 
-    /// Takes up to `limit` due jobs, and keeps others off them until `lease_end`.
-    pub async fn claim_jobs(&mut self, limit: i64, lease_end: Timestamp) -> Result<Vec<Job>> {
+    /// Takes up to `limit` of a queue's due jobs, and keeps others off them until `lease_end`.
+    pub async fn claim_jobs(&mut self, queue: Queue, limit: i64, lease_end: Timestamp) -> Result<Vec<Job>> {
         let now = self.now();
         self.changes += 1;
         self.all(sql!(
             "UPDATE jobs SET run_at = $2, generation = generation + 1
-             WHERE (kind, subject) IN (SELECT kind, subject FROM jobs WHERE run_at <= $1 ORDER BY run_at LIMIT $3)
+             WHERE (kind, subject) IN (SELECT kind, subject FROM jobs WHERE queue = $4 AND run_at <= $1 ORDER BY run_at LIMIT $3)
              RETURNING *",
             now,
             lease_end,
             limit,
+            queue,
         ))
         .await
     }

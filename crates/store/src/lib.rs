@@ -15,6 +15,7 @@ mod calls;
 mod chain;
 mod chase;
 mod connect;
+mod contract;
 mod creations;
 mod customers;
 mod db;
@@ -36,6 +37,7 @@ mod reconciled;
 mod record;
 mod requests;
 mod reversals;
+mod rewinding;
 mod shared_pinch;
 mod sql;
 mod store;
@@ -57,7 +59,7 @@ pub use entry_lines::EntryRow;
 pub use events::StoredEvent;
 pub use fuse::{CommitPoint, Fuse};
 pub use grants::StoredGrant;
-pub use jobs::{Job, JobKind};
+pub use jobs::{Job, JobKind, Queue};
 pub use payouts::NewPayoutItem;
 pub use reconciled::Evidence;
 pub use record::{from_json, to_json};
@@ -88,6 +90,8 @@ pub enum StoreError {
     BadCursor,
     #[error("the change could not be committed: {0}")]
     NotCommitted(String),
+    #[error("the database did not answer in time")]
+    Silent,
     #[error("too many changes are waiting to be written")]
     Busy,
     #[error("DATABASE_URL must start with sqlite: or postgres:")]

@@ -16,7 +16,8 @@ use crate::{Db, Result, Tx};
 record!(Payment => "payments" {
     id, customer_id, kind, state, amount_cents, unallocated_cents, description, debit_date, authority_id, request_id,
     plan_id, agent_id, counted_on, pinch_id, dishonour_code, retry_until, settled_on, cancel_reason, replaced_by,
-    received_cents, refunded_cents, moved_cents, refunding_cents, counted_cents, unreversed_cents, shown_on, origin_id,
+    received_cents, refunded_cents, moved_cents, refunding_cents, counted_cents, unreversed_cents, shown_on, is_ruled_out,
+    origin_id,
     lower_to_cents, set_aside_cents, entry_key, version, created_at
 });
 

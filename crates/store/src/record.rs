@@ -13,6 +13,7 @@ use settlemate_domain::business::Mode;
 use settlemate_domain::call::CallState;
 use settlemate_domain::chase::{Channel, MessageKind, MessageState};
 use settlemate_domain::contact::State;
+use settlemate_domain::contract::Verdict;
 use settlemate_domain::ledger::{EntryKind, LineKind, Source};
 use settlemate_domain::schedule::Frequency;
 use settlemate_domain::user::Role;
@@ -24,7 +25,7 @@ use sqlx::{Decode, Postgres, Row as _, Sqlite, Type};
 use crate::direct::DirectRow;
 use crate::imports::ImportState;
 use crate::sql::{ToValue, Value, storable};
-use crate::{JobKind, Result, Step, StoreError};
+use crate::{JobKind, Queue, Result, Step, StoreError};
 
 pub(crate) enum Row {
     Sqlite(SqliteRow),
@@ -165,7 +166,7 @@ column!(i64, Int, i64, |number: &i64| *number, Some);
 column!(Cents, Int, i64, |cents: &Cents| cents.0, |cents: i64| Some(Cents(cents)));
 column!(Timestamp, Int, i64, |at: &Timestamp| at.as_millisecond(), |ms: i64| Timestamp::from_millisecond(ms).ok());
 column!(String, Text, &str, |text: &String| storable(text), |text: &str| Some(text.to_owned()));
-spelled_columns!(EntryKind, LineKind, Source);
+spelled_columns!(EntryKind, LineKind, Queue, Source, Verdict);
 spelled_columns!(BankLineState, ResolutionAction, ReversalKind, ReversalState);
 spelled_columns!(AlertKind, AuthorityMethod, Date, Frequency, InvoiceOrigin, JobKind, Mode, Outcome, PaymentKind);
 spelled_columns!(CallState, PaymentState, PlanState, Role, State, Step, Tool);

@@ -33,7 +33,8 @@ impl Step {
 #[derive(Clone, Debug)]
 pub struct Request {
     pub id: String,
-    /// What Pinch knows it by. It is the id, until a replaced debit is restored and so sent as a new one.
+    /// What Pinch knows it by. It follows from the idempotency key, or else is the id. A replaced debit that is put back
+    /// gets a new id for one.
     pub nonce: String,
     pub agent_id: String,
     pub tool: Tool,
@@ -48,6 +49,12 @@ pub struct Request {
     /// The error that it ended in, as JSON.
     pub failure: Option<String>,
     pub created_at: Timestamp,
+}
+
+impl Request {
+    pub fn is_put_back(&self) -> bool {
+        self.nonce.starts_with("req_") && self.nonce != self.id
+    }
 }
 
 record!(Request => "requests" {
@@ -80,6 +87,12 @@ impl Db {
 }
 
 impl Tx {
+    /// Says which request made a payment that was found at Pinch.
+    pub async fn attach_payment(&mut self, pinch_id: &str, request_id: &str, plan_id: Option<&str>) -> Result<()> {
+        let update = "UPDATE payments SET request_id = $2, plan_id = $3 WHERE pinch_id = $1";
+        self.change(sql!(update, pinch_id, request_id, plan_id)).await
+    }
+
     pub async fn add_request(&mut self, request: &Request) -> Result<()> {
         self.insert(std::slice::from_ref(request)).await
     }

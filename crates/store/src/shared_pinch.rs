@@ -68,6 +68,24 @@ impl Db {
         Ok((self.value(sql!(pulled)).await?, self.value(sql!(waiting)).await?))
     }
 
+    /// The requests for which Pinch may have payments whose ids we have not learned.
+    pub async fn unconfirmed_requests(&mut self, customer_id: &str) -> Result<Vec<String>> {
+        self.values(sql!(
+            "SELECT DISTINCT request_id AS value FROM payments JOIN requests ON requests.id = request_id
+             WHERE payments.customer_id = $1 AND pinch_id IS NULL AND (is_pending OR step = 'abandoned')",
+            customer_id
+        ))
+        .await
+    }
+
+    /// Those with a waiting debit that is for more than is left to collect.
+    pub async fn customers_overbooked(&mut self) -> Result<Vec<String>> {
+        self.values(sql!(
+            "SELECT DISTINCT customer_id AS value FROM payments WHERE unallocated_cents > 0 AND is_pending"
+        ))
+        .await
+    }
+
     /// Those with no authority.
     pub async fn found_accounts(&mut self, customer_id: &str) -> Result<Vec<FoundAccount>> {
         self.all(sql!(
@@ -112,8 +130,8 @@ impl Tx {
         self.change(sql!("UPDATE customers SET shares_pinch = TRUE WHERE id = $1", customer_id)).await
     }
 
-    /// Marks every payer as one whom Pinch may have debited on these days, and asks for every payment in flight to
-    /// be read again.
+    /// Marks every payer as one whom Pinch may have debited on these days, and asks for every payment in flight and
+    /// every account to be read again.
     pub async fn lose_days(&mut self, days: RangeInclusive<Date>) -> Result<()> {
         let now = self.now();
         self.change(sql!("INSERT INTO lost_days VALUES ($1, $2) ON CONFLICT DO NOTHING", days.start(), days.end()))
@@ -130,6 +148,12 @@ impl Tx {
         self.change(sql!(
             "INSERT INTO jobs (kind, subject, run_at) SELECT 'sync_payment', id, $1 FROM payments
              WHERE is_pending AND pinch_id IS NOT NULL ON CONFLICT DO NOTHING",
+            now
+        ))
+        .await?;
+        self.change(sql!(
+            "INSERT INTO jobs (kind, queue, subject, run_at) SELECT DISTINCT 'sync_agreement', 'sending', customer_id, $1
+             FROM authorities WHERE withdrawn_at IS NULL ON CONFLICT (kind, subject) DO UPDATE SET run_at = $1",
             now
         ))
         .await

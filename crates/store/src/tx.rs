@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 
 use crate::chain::Link;
-use crate::connect::LOCK_WAIT;
+use crate::connect::{LOCK_WAIT, PING_WAIT, unless_silent};
 use crate::record::Record;
 use crate::sql::{Sql, ToValue, sql};
 use crate::{Clock, Db, Head, Result, StoreError, StoredGrant};
@@ -50,11 +50,19 @@ impl Tx {
             (if db.is_sqlite() { "BEGIN IMMEDIATE" } else { "BEGIN ISOLATION LEVEL READ COMMITTED" }, Instant::now());
         let locked = async {
             loop {
-                match db.run(sql!(begin)).await {
+                let head = match unless_silent(PING_WAIT, db.run(sql!(begin))).await? {
+                    Ok(_) => db.head(clock, true).await,
+                    Err(error) => Err(error),
+                };
+                match head {
+                    Err(error) if is_busy(&error) && started.elapsed() < LOCK_WAIT => {}
+                    head => return head,
+                }
+                if db.is_sqlite() {
                     // This is the writer's own thread, which has nothing else to do.
-                    Err(error) if is_busy(&error) && started.elapsed() < LOCK_WAIT => std::thread::sleep(LOCK_POLL),
-                    Err(error) => return Err(error),
-                    Ok(_) => return db.head(clock, true).await,
+                    std::thread::sleep(LOCK_POLL);
+                } else {
+                    db.run(sql!("ROLLBACK")).await?;
                 }
             }
         };
@@ -168,8 +176,13 @@ impl Tx {
     }
 }
 
+/// Another process has the write lock.
 fn is_busy(error: &StoreError) -> bool {
-    matches!(error, StoreError::Sqlite(error) if error.sqlite_error_code() == Some(rusqlite::ErrorCode::DatabaseBusy))
+    match error {
+        StoreError::Sqlite(error) => error.sqlite_error_code() == Some(rusqlite::ErrorCode::DatabaseBusy),
+        StoreError::Database(sqlx::Error::Database(error)) => error.code().as_deref() == Some("55P03"),
+        _ => false,
+    }
 }
 
 fn insert_statement(table: &str, columns: &[&str], rows: usize) -> String {

@@ -29,6 +29,12 @@ impl Db {
         .await
     }
 
+    pub async fn is_known_browser(&mut self, token_hash: &str, email: &str, now: Timestamp) -> Result<bool> {
+        let select = "SELECT EXISTS (SELECT 1 FROM known_browsers JOIN users ON users.id = user_id
+            WHERE token_hash = $1 AND email = $2 AND expires_at > $3) AS value";
+        self.value(sql!(select, token_hash, email, now)).await
+    }
+
     /// A set-up link works only until the first user exists.
     pub async fn is_setup_link(&mut self, token_hash: &str, now: Timestamp) -> Result<bool> {
         self.value(sql!(
@@ -63,12 +69,18 @@ impl Tx {
     /// Also ends every session that the user has.
     pub async fn set_password(&mut self, user_id: &str, password_hash: &str) -> Result<()> {
         self.change(sql!("UPDATE users SET password_hash = $2 WHERE id = $1", user_id, password_hash)).await?;
+        self.change(sql!("DELETE FROM known_browsers WHERE user_id = $1", user_id)).await?;
         self.change(sql!("DELETE FROM sessions WHERE user_id = $1", user_id)).await
     }
 
     pub async fn add_session(&mut self, token_hash: &str, user_id: &str, expires_at: Timestamp) -> Result<()> {
         self.change(sql!("DELETE FROM sessions WHERE expires_at <= $1", self.real_now())).await?;
         self.change(sql!("INSERT INTO sessions VALUES ($1, $2, $3)", token_hash, user_id, expires_at)).await
+    }
+
+    pub async fn add_known_browser(&mut self, token_hash: &str, user_id: &str, expires_at: Timestamp) -> Result<()> {
+        self.change(sql!("DELETE FROM known_browsers WHERE expires_at <= $1", self.real_now())).await?;
+        self.change(sql!("INSERT INTO known_browsers VALUES ($1, $2, $3)", token_hash, user_id, expires_at)).await
     }
 
     pub async fn remove_session(&mut self, token_hash: &str) -> Result<()> {

@@ -289,7 +289,12 @@ async fn a_job_is_leased_and_asked_for_again_while_running(_: &Database, store: 
     let now = store.clock().now();
     let enqueue = || store.write(async move |tx: &mut Tx| tx.enqueue(JobKind::SyncPayment, "p", now, None).await);
     let claim = async || {
-        store.write(async |tx: &mut Tx| tx.claim_jobs(10, "2100-01-01T00:00:00Z".parse().unwrap()).await).await.unwrap()
+        store
+            .write(async |tx: &mut Tx| {
+                tx.claim_jobs(JobKind::SyncPayment.queue(), 10, "2100-01-01T00:00:00Z".parse().unwrap()).await
+            })
+            .await
+            .unwrap()
     };
     let finish = |job| store.write(async move |tx: &mut Tx| tx.finish_job(&job).await);
     enqueue().await.unwrap();

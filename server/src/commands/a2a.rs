@@ -30,7 +30,10 @@ enum Scenario {
 #[derive(Clone, Copy, ValueEnum)]
 enum Provider {
     Anthropic,
+    /// The Responses API at OpenAI itself, and chat completions anywhere else
     Openai,
+    /// The Responses API, wherever it is
+    OpenaiResponses,
     Scripted,
 }
 
@@ -100,10 +103,13 @@ impl A2a {
                 ensure!(anthropic_key.is_some(), "set ANTHROPIC_API_KEY, or use --provider scripted");
                 Model::Anthropic(endpoint(&self.anthropic_url, anthropic_key, name.or(Some(ANTHROPIC_MODEL)))?)
             }
-            Provider::Openai => {
+            Provider::Openai | Provider::OpenaiResponses => {
                 let is_complete = openai_url.is_some() || (openai_key.is_some() && name.is_some());
                 ensure!(is_complete, "give --openai-url, or OPENAI_API_KEY with --model; or use --provider scripted");
-                Model::OpenAi(endpoint(openai_url.unwrap_or(OPENAI_URL), openai_key, name)?)
+                let url = openai_url.unwrap_or(OPENAI_URL);
+                let has_responses = url.starts_with(OPENAI_URL) || matches!(provider, Provider::OpenaiResponses);
+                let endpoint = endpoint(url, openai_key, name)?;
+                if has_responses { Model::Responses(endpoint) } else { Model::OpenAi(endpoint) }
             }
         })
     }

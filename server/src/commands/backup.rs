@@ -8,6 +8,7 @@ use jiff::Timestamp;
 use settlemate_engine::Actor;
 use settlemate_store::{Location, Store};
 
+use crate::backups::encrypted::{PublicKey, decrypt, encrypt, is_encrypted, public_key};
 use crate::settings::{Books, Database, without_pinch};
 use crate::signals::stop_signal;
 
@@ -20,6 +21,9 @@ async fn unless_stopped<T, E: Into<anyhow::Error>>(work: impl Future<Output = Re
 pub struct Backup {
     /// The file to write, or a folder to write it in [default: backups, in the data folder]
     to: Option<PathBuf>,
+    /// Encrypt it to this age public key (age1…), for a copy that is to leave the machine. May be repeated
+    #[arg(long, value_name = "KEY", value_parser = public_key)]
+    encrypt_to: Vec<PublicKey>,
     #[command(flatten)]
     books: Books,
 }
@@ -27,13 +31,25 @@ pub struct Backup {
 impl Backup {
     pub async fn run(self) -> anyhow::Result<()> {
         let place = self.books.existing()?;
-        let name = Timestamp::now().strftime("settlemate-%Y%m%dT%H%M%SZ.db").to_string();
+        let ending = if self.encrypt_to.is_empty() { "db" } else { "db.age" };
+        let name = format!("{}.{ending}", Timestamp::now().strftime("settlemate-%Y%m%dT%H%M%SZ"));
         let file = match self.to {
             Some(folder) if folder.is_dir() || folder.to_string_lossy().ends_with('/') => folder.join(name),
             Some(file) => file,
             None => place.backups()?.join(name),
         };
-        let contents = unless_stopped(place.location.back_up(&file)).await;
+        let contents = unless_stopped(async {
+            if self.encrypt_to.is_empty() {
+                return anyhow::Ok(place.location.back_up(&file).await?);
+            }
+            // Never beside the copy, which may be on a shared disk.
+            let folder = tempfile::Builder::new().prefix(".settlemate-").tempdir_in(place.backups()?)?;
+            let plain = folder.path().join("plain.db");
+            let contents = place.location.back_up(&plain).await?;
+            encrypt(&plain, &file, &self.encrypt_to).with_context(|| file.display().to_string())?;
+            Ok(contents)
+        })
+        .await;
         let contents = contents.with_context(|| format!("{} was not backed up", place.name))?;
         println!("Backed up to {}\n{contents}", file.display());
         Ok(())
@@ -44,6 +60,9 @@ impl Backup {
 pub struct Restore {
     /// A file that `settlemate backup` wrote, from either database
     backup: PathBuf,
+    /// The file that holds the secret age key, if the backup is encrypted
+    #[arg(long, value_name = "FILE")]
+    identity: Option<PathBuf>,
     #[command(flatten)]
     database: Database,
 }
@@ -53,10 +72,22 @@ impl Restore {
         let place = self.database.place();
         place.make_folder()?;
         let note = async |store: Store| anyhow::Ok(without_pinch(store).note_restore(&Actor::CommandLine).await?);
-        let contents = unless_stopped(place.location.restore(&self.backup, &place.folder, note)).await;
+        let contents = unless_stopped(async {
+            if !is_encrypted(&self.backup) {
+                return place.location.restore(&self.backup, &place.folder, note).await;
+            }
+            let identity =
+                self.identity.as_ref().context("it is encrypted. Give its secret key's file with --identity")?;
+            let plain = decrypt(&self.backup, identity, &place.folder)?;
+            place.location.restore(plain.path(), &place.folder, note).await
+        })
+        .await;
         let contents = contents.with_context(|| format!("{} was not restored", self.backup.display()))?;
         println!("Restored into {}\n{contents}", place.name);
-        println!("Agents and the autopilot are stopped. Start the server, and follow the alert on its overview.");
+        println!(
+            "Agents and the autopilot are stopped, and every password, agent's key and customer's link has ended."
+        );
+        println!("Run settlemate password reset EMAIL, start the server, and follow the alert on its overview.");
         Ok(())
     }
 }

@@ -6,12 +6,13 @@ use std::process::ExitCode;
 use anyhow::{Context, anyhow, bail, ensure};
 use clap::Args;
 use secrecy::ExposeSecret;
-use settlemate_clients::{Checklist, Finding, Server};
+use settlemate_clients::{Checklist, Finding, Server, contract};
 use settlemate_connectors::elevenlabs::VoiceError;
 use settlemate_connectors::pinch::{Pinch, PinchError};
 use settlemate_domain::audit::ChainVerdict;
 use settlemate_domain::business::Mode;
 use settlemate_engine::{Actor, Engine, Mail};
+use settlemate_store::StoreError;
 use url::Url;
 
 use crate::settings::{Books, MessageSettings, PinchSettings, VoiceSettings, given, strong_secret};
@@ -20,6 +21,9 @@ const MAKE_A_SECRET: &str = "Make one with: openssl rand -hex 24";
 
 #[derive(Args)]
 pub struct Doctor {
+    /// Instead, try what SettleMate assumes of Pinch, ElevenLabs and Twilio. Never live, and no one is contacted
+    #[arg(long)]
+    contract: bool,
     /// The address that browsers, agents and webhooks use
     #[arg(long, env = "SETTLEMATE_PUBLIC_URL", value_name = "URL")]
     public_url: Option<String>,
@@ -47,7 +51,10 @@ fn skipped(why: impl Into<String>) -> anyhow::Result<Finding> {
 }
 
 impl Doctor {
-    pub async fn run(self) -> ExitCode {
+    pub async fn run(self) -> anyhow::Result<ExitCode> {
+        if self.contract {
+            return Box::pin(super::contract::run(&self.books, &self.pinch, &self.voice, &self.messages)).await;
+        }
         let mut checks = Checklist::default();
         let connected = self.pinch.connect().map(|(mode, pinch)| ((Some(mode), pinch), format!("{mode}.")));
         let (mode, pinch) = checks.need("Mode", connected).unwrap_or_default();
@@ -68,7 +75,7 @@ impl Doctor {
                 checks.note("Messages", Err(error));
             }
         }
-        checks.finish()
+        Ok(checks.finish())
     }
 
     fn admin_key(&self) -> anyhow::Result<Finding> {
@@ -85,6 +92,10 @@ impl Doctor {
         let place = self.books.place();
         if self.books.are_missing() {
             return skipped(format!("There are no books in {place} yet. settlemate serve makes them."));
+        }
+        let pages = self.books.existing()?.location.check_pages().await;
+        if let Err(StoreError::Unusable(why)) = pages {
+            bail!("{place} cannot be used: {why}.\nRestore it from a backup.");
         }
         let engine =
             self.books.open().await.map_err(|error| {
@@ -153,8 +164,10 @@ impl Doctor {
         };
         checks.note("Mail", mail);
         let texts = match &post.sms {
-            Some(sms) => (sms.check().await.map(|()| "Twilio accepts the credentials.".into()))
-                .map_err(|error| anyhow!("{error}\nCheck TWILIO_ACCOUNT_SID and TWILIO_AUTH_TOKEN.")),
+            Some(sms) => match sms.check().await {
+                Ok(()) => contract::replies_reach_us(sms).await.map(|_| "Twilio accepts the credentials.".into()),
+                Err(error) => Err(anyhow!("{error}\nCheck TWILIO_ACCOUNT_SID and TWILIO_AUTH_TOKEN.")),
+            },
             None => skipped(notes.last().cloned().unwrap_or_default()),
         };
         checks.note("Texts", texts);
@@ -206,7 +219,11 @@ async fn signed_in(pinch: Option<Pinch>, mode: Mode) -> anyhow::Result<(Pinch, S
     let pinch =
         pinch.with_context(|| format!("No payment can be taken.\nSet {KEYS}, from Pinch's developer portal."))?;
     match pinch.check_auth().await {
-        Ok(()) => Ok((pinch, "It accepts the credentials.".to_owned())),
+        Ok(()) if pinch.uses_tokens() => Ok((pinch, "It accepts the credentials.".to_owned())),
+        Ok(()) => Ok((
+            pinch,
+            "It accepts the credentials.\nSet PINCH_PUBLISHABLE_KEY too, so that bank numbers go as tokens.".to_owned(),
+        )),
         Err(error @ PinchError::Auth { status: Some(400..=499), .. }) => {
             bail!("{error}\nCheck that {KEYS} are your {mode} ones.")
         }

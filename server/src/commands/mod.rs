@@ -5,6 +5,7 @@ pub mod audit;
 pub mod backup;
 pub mod books;
 pub mod connect;
+mod contract;
 pub mod demo;
 pub mod doctor;
 pub mod import;

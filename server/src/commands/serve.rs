@@ -1,16 +1,24 @@
 //! `settlemate serve`.
 
-use anyhow::bail;
+use std::time::Duration;
+
+use anyhow::{Context, bail};
 use clap::Args;
 use jiff::Timestamp;
 use settlemate_engine::{Actor, Engine};
 use tokio::net::TcpListener;
+use tokio::runtime::Handle;
+use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
 
+use crate::backups::daily::take_daily;
 use crate::http::connections::{self, ConnectionLimits};
 use crate::http::{Surfaces, router};
 use crate::settings::{Database, Listening, MessageSettings, PinchSettings, VoiceSettings, given, strong_secret};
 use crate::signals::stop_signal;
+
+/// How long jobs and writes get to finish once asked to stop. Whatever is cut short is taken up as after a crash.
+const LAST_WORK: Duration = Duration::from_secs(30);
 
 #[derive(Args)]
 pub struct Serve {
@@ -36,6 +44,9 @@ pub struct Serve {
     /// The secret that ElevenLabs signs its webhooks with
     #[arg(long, env = "ELEVENLABS_WEBHOOK_SECRET", hide_env_values = true, value_name = "SECRET")]
     elevenlabs_webhook_secret: Option<String>,
+    /// How many daily backups to keep, besides one a month for a year. 0 takes none
+    #[arg(long, env = "SETTLEMATE_BACKUPS", default_value = "7", value_name = "COUNT")]
+    backups: usize,
     /// The instant at which the clock starts. Only with a simulator
     #[arg(long, env = "SETTLEMATE_CLOCK", value_name = "INSTANT")]
     clock: Option<Timestamp>,
@@ -93,6 +104,13 @@ impl Serve {
             metrics_key: metrics_key.ok(),
         };
         engine.start_jobs(stopping.clone());
+        if self.backups > 0 {
+            // On a thread of its own, since it reads whole files.
+            let (engine, place, stopping) = (engine.clone(), self.database.place(), stopping.clone());
+            spawn_blocking(move || {
+                Handle::current().block_on(stopping.run_until_cancelled(take_daily(engine, place, self.backups)))
+            });
+        }
         serve(engine, listener, surfaces, stopping).await
     }
 }
@@ -106,6 +124,5 @@ pub async fn serve(
 ) -> anyhow::Result<()> {
     let routes = router(engine.clone(), surfaces, stopping.clone());
     connections::serve(listener, routes, ConnectionLimits::default(), stopping).await;
-    engine.shut_down().await;
-    Ok(())
+    tokio::time::timeout(LAST_WORK, engine.shut_down()).await.context("some work was left for the next start")
 }

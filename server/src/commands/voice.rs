@@ -9,7 +9,7 @@ use settlemate_domain::fields::arguments;
 use settlemate_engine::Actor;
 use url::Url;
 
-use crate::settings::{Books, VoiceSettings, given};
+use crate::settings::{Books, MessageSettings, VoiceSettings, given};
 
 #[derive(Subcommand)]
 pub enum Voice {
@@ -30,13 +30,16 @@ pub enum Voice {
         #[command(flatten)]
         voice: VoiceSettings,
         #[command(flatten)]
+        messages: Box<MessageSettings>,
+        #[command(flatten)]
         books: Books,
     },
 }
 
 impl Voice {
     pub async fn run(self) -> anyhow::Result<()> {
-        let Self::Setup { public_url, business_name, transfer_to, simulator_url, voice, books } = self;
+        let Self::Setup { public_url, business_name, transfer_to, simulator_url, voice, messages, books } = self;
+        let (sms, replies) = (messages.sms(simulator_url.clone())?, public_url.join("webhooks/twilio")?);
         let secret = voice.secret().map_err(|why| anyhow!(why))?;
         let client = voice.client(simulator_url)?.context("ELEVENLABS_API_KEY is not set")?;
         let transfer_to =
@@ -66,6 +69,12 @@ impl Voice {
         println!("ELEVENLABS_AGENT_ID={}", done.agent_id);
         if let Some(secret) = done.webhook_secret {
             println!("ELEVENLABS_WEBHOOK_SECRET={}", secret.expose_secret());
+        }
+        if let Some(sms) = sms
+            && let Some(number_id) = sms.number_taken_by_elevenlabs().await?
+        {
+            sms.send_replies_to(&number_id, &replies).await?;
+            eprintln!("ElevenLabs had taken your number's incoming texts. They come to SettleMate again.");
         }
         if agent.transfer_number.is_none() {
             eprintln!("It has no number to hand callers over to. Give one with --transfer-to.");

@@ -23,8 +23,8 @@ fn to_sign_in(request: &Parts) -> Response {
     Redirect::to(&Values::of(&[("next", next)]).link(SIGN_IN_PATH)).into_response()
 }
 
-fn with_cookies(mut response: Response, cookies: impl IntoIterator<Item = Option<HeaderValue>>) -> Response {
-    for cookie in cookies.into_iter().flatten() {
+fn with_cookies(mut response: Response, cookies: impl IntoIterator<Item = HeaderValue>) -> Response {
+    for cookie in cookies {
         response.headers_mut().append(header::SET_COOKIE, cookie);
     }
     response
@@ -50,7 +50,7 @@ async fn open(site: Site, request: Parts, submission: Option<Submission>) -> Res
     };
     let notice = site.jar().notice(&request.headers);
     let spent = notice.as_ref().and_then(|_| site.jar().set_notice(None));
-    with_cookies(draw(site, request, Opening { mode, viewer, notice, submission }).await, [spent])
+    with_cookies(draw(site, request, Opening { mode, viewer, notice, submission }).await, spent)
 }
 
 pub async fn show(State(site): State<Site>, request: Parts) -> Response {
@@ -73,19 +73,19 @@ pub async fn receive(State(site): State<Site>, request: Parts, body: Body) -> Re
         let (values, files) = form?;
         Box::pin(perform(&site, &request.headers, values, files)).await
     };
-    let Performed { submission, cookie } = match performed.await {
+    let Performed { submission, cookies } = match performed.await {
         Ok(performed) => performed,
         Err(refusal) if refusal.is(ErrorCode::Unauthorized) => return Ok(to_sign_in(&request)),
         Err(refusal) => {
             let outcome = Outcome::Refused { problem: Problem::from(refusal), issues: Values::default() };
-            Performed { submission: Submission { values: Values::default(), outcome }, cookie: None }
+            Performed { submission: Submission { values: Values::default(), outcome }, cookies: Vec::new() }
         }
     };
     let status = match &submission.outcome {
         Outcome::Done { notice, to } => {
             let notice = if notice.is_empty() { None } else { site.jar().set_notice(Some(notice)) };
             let redirect = Redirect::to(to.as_deref().unwrap_or(address(&request)));
-            return Ok(with_cookies(redirect.into_response(), [cookie, notice]));
+            return Ok(with_cookies(redirect.into_response(), cookies.into_iter().chain(notice)));
         }
         Outcome::Refused { problem, .. } => Some(problem.status_code()),
         Outcome::Confirm(_) | Outcome::Withdrawn | Outcome::Key(_) => None,

@@ -107,7 +107,10 @@ fn allow_open_files() {
 pub async fn serve(mut listener: TcpListener, routes: Router, limits: ConnectionLimits, stopping: CancellationToken) {
     allow_open_files();
     let mut http = Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(limits.head_time).max_buf_size(MAX_HEAD_BYTES);
+    http.timer(TokioTimer::new())
+        .header_read_timeout(limits.head_time)
+        .max_buf_size(MAX_HEAD_BYTES)
+        .max_header_size(MAX_HEAD_BYTES);
     let (room, tasks) = (Arc::new(Semaphore::new(2 * limits.kept)), TaskTracker::new());
     let visitors: Arc<Mutex<HashMap<u64, Arc<Visitor>>>> = Arc::default();
     for serial in 0_u64.. {

@@ -112,6 +112,7 @@ async fn act(State(engine): State<Engine>, Path(token): Path<String>, body: Body
         "pay" => engine.start_checkout(actor, &arguments).await,
         "tell" => engine.tell_business(actor, &arguments).await.map(|()| guest.done("tell")),
         "cancel" => engine.cancel_own_authority(actor, &arguments).await.map(|()| guest.done("cancel")),
+        "confirm" => engine.confirm_own_authority(actor, &arguments).await.map(|()| guest.done("confirm")),
         "contact" => engine.choose_channels(actor, &arguments).await.map(|()| guest.done("contact")),
         _ => Err(Error::invalid_field("action", "is not one of this page's").into()),
     };

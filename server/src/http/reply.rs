@@ -40,6 +40,7 @@ fn status(code: ErrorCode) -> StatusCode {
         | ErrorCode::PlanTotalMismatch
         | ErrorCode::PlanAlreadyActive
         | ErrorCode::PossibleDuplicateInvoice
+        | ErrorCode::PossibleDuplicatePayment
         | ErrorCode::DebitAlreadyProcessing => StatusCode::CONFLICT,
         ErrorCode::BodyTooLarge => StatusCode::PAYLOAD_TOO_LARGE,
         ErrorCode::RateLimited => StatusCode::TOO_MANY_REQUESTS,

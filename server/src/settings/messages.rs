@@ -28,19 +28,22 @@ pub struct MessageSettings {
     /// Twilio's auth token
     #[arg(long, env = "TWILIO_AUTH_TOKEN", hide_env_values = true, value_name = "TOKEN")]
     twilio_auth_token: Option<String>,
+    /// The shared key that Twilio signs its webhooks with, if you have set one up there
+    #[arg(long, env = "TWILIO_SIGNING_KEY", hide_env_values = true, value_name = "KEY")]
+    twilio_signing_key: Option<String>,
     /// The number that text messages come from, or a Messaging Service (MG…)
     #[arg(long, env = "TWILIO_FROM", value_name = "SENDER")]
     twilio_from: Option<String>,
 }
 
-fn sms(simulator: Option<Url>, account_sid: &str, auth_token: &str, from: &str) -> anyhow::Result<Sms> {
+fn sms_config(simulator: Option<Url>, account_sid: &str, auth_token: &str, from: &str) -> SmsConfig {
     let (account_sid, auth_token, from) = (account_sid.to_owned(), auth_token.into(), from.to_owned());
-    Ok(Sms::new(SmsConfig { simulator, account_sid, auth_token, from, timeout: TIMEOUT })?)
+    SmsConfig { simulator, account_sid, auth_token, signing_key: None, from, timeout: TIMEOUT }
 }
 
 /// The token is made up afresh, because it also signs what `/webhooks/twilio` accepts.
 pub fn simulator_sms(url: Url) -> anyhow::Result<Sms> {
-    sms(Some(url), "ACsimulator", &settlemate_engine::new_secret(""), SIMULATED_SENDER)
+    Ok(Sms::new(sms_config(Some(url), "ACsimulator", &settlemate_engine::new_secret(""), SIMULATED_SENDER))?)
 }
 
 impl MessageSettings {
@@ -64,14 +67,23 @@ impl MessageSettings {
             }
             None => notes.push("No e-mail is sent: SMTP_URL and MAIL_FROM are not both set.".to_owned()),
         }
-        match (given(&self.twilio_account_sid), given(&self.twilio_auth_token), given(&self.twilio_from), simulator) {
-            (Some(sid), Some(token), Some(from), simulator) => post.sms = Some(sms(simulator, sid, token, from)?),
-            (.., Some(simulator)) => post.sms = Some(simulator_sms(simulator)?),
-            _ => notes.push(
+        post.sms = self.sms(simulator)?;
+        if post.sms.is_none() {
+            notes.push(
                 "No text message is sent: TWILIO_ACCOUNT_SID, TWILIO_AUTH_TOKEN and TWILIO_FROM are not all set."
                     .to_owned(),
-            ),
+            );
         }
         Ok(post)
+    }
+
+    pub fn sms(&self, simulator: Option<Url>) -> anyhow::Result<Option<Sms>> {
+        let (Some(sid), Some(token), Some(from)) =
+            (given(&self.twilio_account_sid), given(&self.twilio_auth_token), given(&self.twilio_from))
+        else {
+            return simulator.map(simulator_sms).transpose();
+        };
+        let signing_key = given(&self.twilio_signing_key).map(Into::into);
+        Ok(Some(Sms::new(SmsConfig { signing_key, ..sms_config(simulator, sid, token, from) })?))
     }
 }

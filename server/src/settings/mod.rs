@@ -6,7 +6,7 @@ mod listening;
 mod messages;
 mod services;
 
-pub use books::{Books, DEMO_FOLDER, Database, open_folder, without_pinch};
+pub use books::{Books, DEMO_FOLDER, Database, Place, open_folder, without_pinch};
 pub use env_file::load_env_file;
 pub use listening::{Listening, listen};
 pub use messages::{MessageSettings, simulator_sms};

@@ -29,6 +29,9 @@ pub struct PinchSettings {
     /// Pinch's secret key
     #[arg(long, env = "PINCH_SECRET_KEY", hide_env_values = true, value_name = "KEY")]
     pinch_secret_key: Option<String>,
+    /// Pinch's publishable key, pk_…, with which bank numbers are sent as tokens
+    #[arg(long, env = "PINCH_PUBLISHABLE_KEY", value_name = "KEY")]
+    pinch_publishable_key: Option<String>,
     /// Live debits real accounts
     #[arg(long, env = "PINCH_MODE", default_value = "sandbox")]
     pinch_mode: PinchMode,
@@ -37,13 +40,25 @@ pub struct PinchSettings {
     pub simulator_url: Option<Url>,
 }
 
-fn pinch_client(endpoint: Endpoint, application_id: &str, secret_key: SecretString) -> anyhow::Result<Pinch> {
-    Ok(Pinch::new(PinchConfig { endpoint, application_id: application_id.to_owned(), secret_key, timeout: TIMEOUT })?)
+fn pinch_client(
+    endpoint: Endpoint,
+    id: &str,
+    secret_key: &str,
+    publishable_key: Option<&str>,
+) -> anyhow::Result<Pinch> {
+    let (application_id, publishable_key) = (id.to_owned(), publishable_key.map(str::to_owned));
+    Ok(Pinch::new(PinchConfig {
+        endpoint,
+        application_id,
+        secret_key: secret_key.into(),
+        publishable_key,
+        timeout: TIMEOUT,
+    })?)
 }
 
 /// The simulator takes any credentials.
 pub fn simulator_client(url: Url) -> anyhow::Result<Pinch> {
-    pinch_client(Endpoint::Simulator(url), "app_simulator", "simulator".into())
+    pinch_client(Endpoint::Simulator(url), "app_simulator", "simulator", Some("pk_simulator"))
 }
 
 impl PinchSettings {
@@ -56,7 +71,7 @@ impl PinchSettings {
             (None, PinchMode::Live) => (Mode::Live, Endpoint::Live),
         };
         let pinch = match (given(&self.pinch_application_id), given(&self.pinch_secret_key), &self.simulator_url) {
-            (Some(id), Some(key), _) => Some(pinch_client(endpoint, id, key.into())?),
+            (Some(id), Some(key), _) => Some(pinch_client(endpoint, id, key, given(&self.pinch_publishable_key))?),
             (_, _, Some(url)) => Some(simulator_client(url.clone())?),
             _ => None,
         };

@@ -45,17 +45,17 @@ async fn the_hours_are_the_customers_own(world: &mut World) {
     world.patch(&format!("payers/{perth}"), json!({ "state": "WA" })).await;
     world.patch(&format!("payers/{unknown}"), json!({ "clear": ["state"] })).await;
 
-    // 10 am in Sydney is 7 am in Perth.
-    for payer in [&perth, &unknown] {
-        assert_eq!(barred(world, payer, &agent).await, "outside_contact_hours 2027-02-28T23:30:00Z");
-    }
+    // 10 am in Sydney is 7 am in Perth, where it is Labour Day.
+    assert_eq!(barred(world, &unknown, &agent).await, "outside_contact_hours 2027-02-28T23:30:00Z");
+    assert_eq!(barred(world, &perth, &agent).await, "outside_contact_hours 2027-03-01T23:30:00Z");
     world.skip_to("2027-03-01T10:00:01Z").await;
     assert_eq!(barred(world, &sydney, &agent).await, "outside_contact_hours 2027-03-01T20:30:00Z");
     assert_eq!(barred(world, &unknown, &agent).await, "outside_contact_hours 2027-03-01T23:30:00Z");
+    world.skip_to("2027-03-02T10:00:01Z").await;
     world.ring(&perth, &agent).await;
-    // Good Friday, and then Saturday's later start.
+    // Good Friday to Easter Monday.
     world.skip_to("2027-03-26T01:00:00Z").await;
-    assert_eq!(barred(world, &sydney, &agent).await, "outside_contact_hours 2027-03-26T22:00:00Z");
+    assert_eq!(barred(world, &sydney, &agent).await, "outside_contact_hours 2027-03-29T20:30:00Z");
 }
 
 async fn contacts_are_counted_across_agents_and_servers(world: &mut World) {

@@ -41,7 +41,10 @@ async fn pinchs_dates(world: &mut World) {
     let debit = agent.bill(&payer, 5_000, "2027-05-05").await;
 
     let at_pinch = world.pinch.payment(debit["pinchPaymentId"].as_str().unwrap()).await.unwrap();
-    assert_eq!(at_pinch.transaction_date.day(&jiff::tz::TimeZone::UTC).to_string(), "2027-05-04");
+    assert_eq!(
+        at_pinch.transaction_date.day(&jiff::tz::TimeZone::get("Australia/Perth").unwrap()).to_string(),
+        "2027-05-05"
+    );
     assert_eq!(debit["debitDate"], "2027-05-05");
 }
 

@@ -165,7 +165,7 @@ async fn a_bounce_that_the_accounts_have_not_reversed_is_not_debited_again(world
     world.wait_days(5).await;
     import(world, &[("Cafe", "1", 1_000, 600)]).await.unwrap();
     world.answer(&[true]).await;
-    world.simulator.dishonour(&world.debits()[0].id, "account-closed").await.unwrap();
+    world.simulator.dishonour(&world.debits()[0].id, "invalid-account").await.unwrap();
     world.wait_days(10).await;
     assert_eq!(world.owing(&payer).await.0, 100_000);
 
@@ -187,7 +187,7 @@ async fn a_transfer_cannot_hide_in_the_reversal_of_a_bounce(world: &mut World) {
     world.answer(&[true]).await;
     agent.charge(&payer, 20_000).await;
     world.wait_days(5).await;
-    world.simulator.dishonour(&world.debits()[0].id, "account-closed").await.unwrap();
+    world.simulator.dishonour(&world.debits()[0].id, "invalid-account").await.unwrap();
     world.wait_minutes(3).await;
 
     // They have reversed the $100 and had $51 by transfer, and still lack our $200.
@@ -209,7 +209,7 @@ async fn nor_behind_an_earlier_bounce_that_they_never_entered(world: &mut World)
     import(world, &[("Cafe", "1", 1_000, 500)]).await.unwrap();
     world.answer(&[true, false, false]).await;
     for debit in world.debits()[..2].iter().rev() {
-        world.simulator.dishonour(&debit.id, "account-closed").await.unwrap();
+        world.simulator.dishonour(&debit.id, "invalid-account").await.unwrap();
         world.wait_minutes(3).await;
     }
 
@@ -236,7 +236,7 @@ async fn bounce_after_a_transfer(world: &mut World, shown_owing: &[i64]) {
         import(world, &[("Cafe", "1", 1_000, *owing)]).await.unwrap();
     }
 
-    world.simulator.dishonour(&world.debits()[0].id, "account-closed").await.unwrap();
+    world.simulator.dishonour(&world.debits()[0].id, "invalid-account").await.unwrap();
     world.wait_minutes(3).await;
 
     assert_eq!(world.owing(&payer).await, (100_000, shown_owing.last().unwrap() * 100));

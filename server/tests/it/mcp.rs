@@ -1,7 +1,7 @@
 //! The MCP transport, and who a caller is.
 
 mod a2a;
-mod commands;
+pub mod commands;
 mod doctor;
 mod hostile;
 

@@ -69,7 +69,7 @@ async fn without_a_key_a_repeat_lasts_ten_minutes_even_across_midnight(world: &m
     world.wait_minutes(6).await;
     assert_eq!(agent.charge(&payer, 12_000).await["duplicate"], true);
     world.wait_minutes(5).await;
-    assert!(agent.charge(&payer, 12_000).await["duplicate"].is_null());
+    assert_eq!(agent.charge(&payer, 12_000).await["code"], "possible_duplicate_payment");
 }
 
 async fn a_failure_is_repeated_only_under_its_key(world: &mut World) {

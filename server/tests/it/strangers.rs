@@ -120,6 +120,8 @@ async fn slow_and_oversized_headers_end_the_connection() {
     let url = serving(ConnectionLimits { head_time: Duration::from_millis(200), ..Default::default() }).await;
     assert_eq!(heard(&mut opened(&url, "GET / HTTP/1.1\r\nhost").await).await, "");
 
+    let whole = format!("GET / HTTP/1.1\r\nhost: {}\r\n\r\n", "a".repeat(40_000));
+    assert_eq!(heard(&mut opened(&serving(Default::default()).await, &whole).await).await, "HTTP/1.1 431");
     let long = format!("GET / HTTP/1.1\r\nhost: {}", "a".repeat(32 << 10));
     assert_eq!(heard(&mut opened(&serving(Default::default()).await, &long).await).await, "HTTP/1.1 431");
 }

@@ -45,7 +45,19 @@ fn preset(name: &str) -> (&'static str, Terms) {
         }
     };
     let (per_debit, daily) = (Cents(dollars.0 * 100), Cents(dollars.1 * 100));
-    (purpose, Terms { name: String::new(), tools, per_debit, daily, monthly: None, last_day: None, asks_owner: false })
+    (
+        purpose,
+        Terms {
+            name: String::new(),
+            tools,
+            per_debit,
+            daily,
+            monthly: None,
+            last_day: None,
+            asks_owner: false,
+            takes_authorities: false,
+        },
+    )
 }
 
 #[component]

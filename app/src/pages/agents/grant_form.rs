@@ -15,9 +15,12 @@ pub struct Terms {
     pub monthly: Option<Cents>,
     pub last_day: Option<Date>,
     pub asks_owner: bool,
+    pub takes_authorities: bool,
 }
 
-pub fn fields(Terms { name, tools, per_debit, daily, monthly, last_day, asks_owner }: Terms) -> impl IntoView {
+pub fn fields(
+    Terms { name, tools, per_debit, daily, monthly, last_day, asks_owner, takes_authorities }: Terms,
+) -> impl IntoView {
     // An agent may always see its own limits.
     let mut offered: Vec<Tool> = Tool::grantable().filter(|tool| *tool != Tool::GetAgentLimits).collect();
     offered.sort_by_key(|tool| match tool {
@@ -64,6 +67,12 @@ pub fn fields(Terms { name, tools, per_debit, daily, monthly, last_day, asks_own
             label="When a request is over a limit"
             value=asks_owner.to_string()
             choices=Choice::list(&[("false", "Decline it"), ("true", "Decline it, and ask me")])
+        />
+        <Select
+            name="takesAuthorities"
+            label="When it adds a bank account"
+            value=takes_authorities.to_string()
+            choices=Choice::list(&[("false", "The customer confirms it by link"), ("true", "Take its word that they agreed")])
         />
     }
 }

@@ -40,6 +40,7 @@ fn draw((agent, scope): (Agent, Option<Scope>)) -> AnyView {
         monthly: grant.max_monthly_cents,
         last_day: agent.last_day,
         asks_owner: grant.ask_owner,
+        takes_authorities: grant.takes_authorities,
     };
     let (this, scope) = (Values::of(&[("agentId", &id)]), super::scope::card(&id, scope));
     let activity = this.link("/audit");

@@ -8,7 +8,7 @@ use settlemate_domain::chase::{Channel, Preferences};
 
 use crate::components::{Address, Card, OwnerLink, PageHeader, Paged, Pager, Row, Tone, loaded, rows_or};
 use crate::format::{capitalised, customer_path, dotted, short_date};
-use crate::forms::{ActionButton, Choice, Command, Form, Hidden, Ticks};
+use crate::forms::{ActionButton, Choice, Command, Form, Hidden, Select, Ticks};
 use crate::{Problem, Values};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -127,6 +127,18 @@ fn draw(ChasePage { customer, chased, invoices: Paged { items, place } }: ChaseP
     let stopped = chased.preferences.has_stopped_sms.then(|| {
         view! { <p class="text-muted">"They have replied STOP. Only their own START allows text messages again."</p> }
     });
+    let wrong =
+        [("e-mail address", chased.preferences.has_wrong_email), ("phone number", chased.preferences.has_wrong_number)];
+    let wrong = wrong.map(|(what, is_wrong)| {
+        let text = format!("Whoever has the {what} on file says that this is not their account. Put in the right one.");
+        is_wrong.then(|| view! { <p class="text-muted">{text}</p> })
+    });
+    let choices = |hours: Vec<(i64, String)>| {
+        Vec::from_iter(hours.into_iter().map(|(hour, label)| Choice::new(hour.to_string(), label)))
+    };
+    let [from_hours, until_hours] = crate::format::contact_hours();
+    let (from, until) =
+        (customer.contact_from_hour.unwrap_or(0).to_string(), customer.contact_until_hour.unwrap_or(24).to_string());
     let back = (customer_path(&customer.id), customer.name);
     view! {
         <PageHeader title="Exemptions and contact" back=back />
@@ -137,6 +149,11 @@ fn draw(ChasePage { customer, chased, invoices: Paged { items, place } }: ChaseP
                     <Hidden name="payerId" value=customer.id />
                     <Ticks name="refusedChannels" label="Never contact them by" choices=channels ticked=refused />
                     {stopped}
+                    {wrong}
+                    <div class="pair">
+                        <Select name="contactFromHour" label="Not before" choices=choices(from_hours) value=from />
+                        <Select name="contactUntilHour" label="Not after" choices=choices(until_hours) value=until />
+                    </div>
                 </Form>
             </Card>
         </div>

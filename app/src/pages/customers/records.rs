@@ -124,6 +124,7 @@ fn authority(today: Date, authority: Authority) -> AnyView {
     let badge = match (authority.withdrawn_at, authority.ends_on) {
         (Some(_), _) => (Tone::Plain, "Withdrawn"),
         (_, Some(end)) if end < today => (Tone::Plain, "Ended"),
+        _ if authority.awaits_confirmation => (Tone::Warning, "Awaiting the customer"),
         _ if authority.giver_id.is_some() => (Tone::Warning, "Limited"),
         _ => (Tone::Good, "In force"),
     };
@@ -131,6 +132,9 @@ fn authority(today: Date, authority: Authority) -> AnyView {
     let limit = (authority.giver_id.is_some() && authority.is_in_force(today))
         .then_some("Since a merge, it covers only the debts of the customer who gave it, until it is given again");
     let note = dotted([
+        authority.bsb.as_ref().map(|bsb| format!("BSB {bsb}")),
+        // Two accounts can look alike when they are masked.
+        Some(format!("Ref. {}", authority.pinch_source_id.chars().rev().take(4).collect::<String>().to_uppercase())),
         Some(format!("Given {how} by {} on {}", authority.given_by, short_date(authority.given_on))),
         authority.max_debit_cents.map(|most| format!("Up to {most} a debit")),
         authority.ends_on.map(|end| format!("Until {}", short_date(end))),

@@ -19,8 +19,11 @@ fn look(kind: AlertKind) -> (Tone, &'static str) {
         AlertKind::Dishonoured => (Tone::Bad, "Dishonoured"),
         AlertKind::Overpaid => (Tone::Warning, "Overpaid"),
         AlertKind::BankMatch => (Tone::Warning, "May have paid"),
-        AlertKind::DebitCancelled => (Tone::Plain, "Debit cancelled"),
-        AlertKind::DebitLowered => (Tone::Plain, "Debit lowered"),
+        AlertKind::DebitCancelled => (Tone::Plain, "Stopping a debit"),
+        AlertKind::MayBeRetried => (Tone::Warning, "May be retried"),
+        AlertKind::ClockWentBack => (Tone::Warning, "Clock changed"),
+        AlertKind::BackupFailed => (Tone::Bad, "No backup"),
+        AlertKind::DebitLowered => (Tone::Plain, "Lowering a debit"),
         AlertKind::MoneyFound => (Tone::Accent, "Credit found"),
         AlertKind::TooLateToCancel => (Tone::Bad, "Too late to cancel"),
         AlertKind::DiffersAtPinch => (Tone::Warning, "Differs at Pinch"),
@@ -38,6 +41,7 @@ fn rows(alerts: impl Iterator<Item = Alert>) -> AnyView {
     let row = |alert: Alert| {
         let (title, href) = match alert.kind {
             AlertKind::Restored => ("Your books", "/agents"),
+            AlertKind::ClockWentBack | AlertKind::BackupFailed => ("Your server", "/settings"),
             _ => ("Your Pinch account", "/settings?tab=pinch"),
         };
         let title = alert.customer_name.unwrap_or_else(|| title.to_owned());

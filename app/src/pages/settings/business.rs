@@ -3,8 +3,9 @@
 use leptos::prelude::*;
 use settlemate_domain::business::Business;
 
-use crate::components::Card;
+use crate::components::{Card, Facts};
 use crate::forms::{Choice, Command, Entry, Field, Form, Select};
+use crate::values::Values;
 
 const ZONES: &[(&str, &str)] = &[
     ("Australia/Sydney", "Sydney and Canberra"),
@@ -18,13 +19,14 @@ const ZONES: &[(&str, &str)] = &[
     ("Australia/Lord_Howe", "Lord Howe Island"),
 ];
 
-pub fn card(Business { name, abn, email, phone, time_zone, pinch_retry_days, .. }: Business) -> AnyView {
+pub fn card(Business { name, abn, email, phone, time_zone, pinch_retry_days, debit_user_id, .. }: Business) -> AnyView {
     let mut zones = Choice::list(ZONES);
     // One that was set some other way must not be lost by saving this form.
     if !ZONES.iter().any(|(zone, _)| *zone == time_zone) {
         zones.push(Choice::new(&time_zone, &time_zone));
     }
-    let [name, abn, email, phone] = [name, abn, email, phone].map(Option::unwrap_or_default);
+    let [name, abn, email, phone, debit_user_id] =
+        [name, abn, email, phone, debit_user_id].map(Option::unwrap_or_default);
     view! {
         <Card title="Business details">
             <Form command=Command::SaveBusiness button="Save">
@@ -42,8 +44,22 @@ pub fn card(Business { name, abn, email, phone, time_zone, pinch_retry_days, .. 
                     value=pinch_retry_days.to_string()
                     hint="Match your setting at Pinch. No one can collect that amount again until these days are up."
                 />
+                <Field
+                    name="debitUserId"
+                    label="Pinch's debit user ID"
+                    entry=Entry::Digits
+                    value=debit_user_id
+                    optional=true
+                    hint="Six digits, on Pinch's own Direct Debit Request. Your customers' requests quote it."
+                />
             </Form>
         </Card>
     }
     .into_any()
+}
+
+pub fn backups(latest: Option<String>) -> AnyView {
+    let about = "The server takes one each day and checks it. Keep a copy off that machine too.";
+    let facts = Values::of(&[("Last good backup", latest.as_deref().unwrap_or("None yet"))]);
+    view! { <Card title="Backups" about=about><Facts facts=facts /></Card> }.into_any()
 }

@@ -1,6 +1,7 @@
 //! The business's details, its connection to Pinch, and who can sign in.
 
 mod business;
+mod go_live;
 mod people;
 mod pinch;
 
@@ -8,12 +9,14 @@ use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::business::Business;
+use settlemate_domain::contract::ContractCheck;
 use settlemate_domain::user::User;
 
 use crate::components::{Address, PageHeader, Tabs, loaded};
 use crate::{Problem, Values};
 
-const TABS: &[(&str, &str)] = &[("", "Business"), ("pinch", "Pinch"), ("people", "People"), ("password", "Password")];
+const TABS: &[(&str, &str)] =
+    &[("", "Business"), ("pinch", "Pinch"), ("live", "Go live"), ("people", "People"), ("password", "Password")];
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct SettingsPage {
@@ -21,6 +24,9 @@ pub struct SettingsPage {
     business: Business,
     has_pinch_keys: bool,
     last_heard_from_pinch: Option<String>,
+    last_backup: Option<String>,
+    contract: Vec<ContractCheck>,
+    contract_tried: Option<String>,
     pulled: (i64, i64),
     users: Vec<User>,
     own_id: String,
@@ -30,7 +36,11 @@ pub struct SettingsPage {
 async fn load_settings(address: Address) -> Result<SettingsPage, Problem> {
     crate::server::signed_in(|caller| async move {
         let narrator = crate::server::Narrator::new(&caller).await?;
+        let contract = caller.engine.contract_checks(&caller.actor).await?;
         Ok(SettingsPage {
+            last_backup: caller.business.backed_up_at.map(|instant| narrator.when(instant)),
+            contract_tried: contract.first().map(|check| narrator.when(check.checked_at)),
+            contract,
             tab: address.values().get("tab").to_owned(),
             has_pinch_keys: caller.engine.has_pinch(),
             last_heard_from_pinch: caller.business.pinch_checked_at.map(|instant| narrator.when(instant)),
@@ -51,9 +61,10 @@ pub fn Settings() -> impl IntoView {
                 let pull = page.has_pinch_keys.then(|| pinch::pull(page.pulled));
                 (pinch::card(page.has_pinch_keys, page.last_heard_from_pinch), pull).into_any()
             }
+            "live" => go_live::cards(&page.business, page.contract, page.contract_tried),
             "people" => people::cards(page.users, &page.own_id),
             "password" => people::password(),
-            _ => business::card(page.business),
+            _ => (business::card(page.business), business::backups(page.last_backup)).into_any(),
         };
         view! {
             <PageHeader title="Settings" />

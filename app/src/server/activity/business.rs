@@ -60,12 +60,14 @@ pub(super) fn deed(parts: &Parts<'_>) -> Option<Deed> {
             None => (CHANGE, "the business's details".to_owned()),
         },
         "admin_trigger_call" => (("start", "started"), format!("a call to {customer}")),
+        "rate_limited" => (("make", "made"), format!("{} calls too quickly", parts.text("count", "some"))),
         "call_received" => {
             (("take", "took"), format!("a call from {}", parts.0.payer_name.as_deref().unwrap_or("an unknown number")))
         }
         "admin_practise" => (("play", "played"), "the customer on a practice call".to_owned()),
         "admin_set_target" => (("choose", "chose"), format!("{customer} for the demo's voice routes")),
         "admin_check_pinch" => (("test", "tested"), "the connection to Pinch".to_owned()),
+        "admin_run_contract" => (("run", "ran"), format!("the contract suite: {}", parts.text("result", "no result"))),
         "admin_confirm_live" => (("turn on", "turned on"), "real debits".to_owned()),
         "admin_dismiss_alert" => (("dismiss", "dismissed"), "an alert".to_owned()),
         "admin_advance_clock" => (

@@ -46,6 +46,7 @@ pub(super) fn deed(parts: &Parts<'_>) -> Option<Deed> {
         ("customer_checkout", _) => (("open", "opened"), format!("the payment page{}", parts.amount(" for "))),
         ("customer_paid", _) => (("pay", "paid"), format!("by card{}", parts.amount(": "))),
         ("customer_give_authority", _) => (("agree", "agreed"), format!("to direct debits{}", parts.amount(" of "))),
+        ("customer_confirm_authority", _) => (("confirm", "confirmed"), "their direct debit".to_owned()),
         ("customer_cancel_authority", _) => (("cancel", "cancelled"), "their direct debit".to_owned()),
         ("customer_choose_channels", _) => (("choose", "chose"), "how to be contacted".to_owned()),
         ("customer_unsubscribe", _) => (("opt", "opted"), "out of e-mail".to_owned()),

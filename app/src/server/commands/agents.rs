@@ -65,9 +65,12 @@ pub async fn add(mut input: Input, site: &Site) -> Result<Outcome> {
 pub async fn edit(mut input: Input) -> Result<Outcome> {
     input.require(&["name", "maxPerTransaction", "maxDaily"])?;
     input.clear_blanks(&["maxMonthlyCents", "expiresAt"]);
-    input.gather("allowedTools");
-    let last_day = input.caller.last_day(&grant(&input).await?)?;
-    set_expiry(&mut input, last_day)?;
+    let before = grant(&input).await?;
+    input.gather_changes("allowedTools", &before.allowed_tools);
+    if input.is_changed("expiresAt") {
+        let last_day = input.caller.last_day(&before)?;
+        set_expiry(&mut input, last_day)?;
+    }
     let grant = input.engine().update_grant(input.actor(), &input.arguments).await?;
     done_at("/agents", format!("The changes to {} apply from its next request.", grant.name))
 }

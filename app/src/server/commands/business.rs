@@ -1,8 +1,8 @@
 //! The business's details, its connection to Pinch, its alerts and the demo's clock.
 
-use settlemate_domain::Cents;
 use settlemate_domain::calendar::long_date;
 use settlemate_domain::words::counted;
+use settlemate_domain::{Cents, contract};
 use settlemate_engine::Result;
 
 use super::confirming::{Ask, agreed, warning};
@@ -10,7 +10,7 @@ use super::{Input, done};
 use crate::forms::Outcome;
 
 pub async fn save(mut input: Input) -> Result<Outcome> {
-    input.clear_blanks(&["abn", "email", "phone"]);
+    input.clear_blanks(&["abn", "email", "phone", "debitUserId"]);
     input.require(&["name", "pinchRetryDays"])?;
     input.engine().update_business(input.actor(), &input.arguments).await?;
     done("Your business details are saved.")
@@ -30,6 +30,7 @@ pub async fn confirm_live(input: Input) -> Result<Outcome> {
             ("Business", input.caller.business.name.as_deref().unwrap_or("Not named yet")),
             ("At work", &counted(agents, "agent")),
             ("Their daily limits add up to", &most),
+            ("Contract suite", &contract::summary(&input.engine().contract_checks(input.actor()).await?)),
         ];
         let consequence = "From now on, a debit by you, an agent or a customer's plan takes real money from a real \
                            bank account. Check first that the invoices here are up to date.";

@@ -9,7 +9,7 @@ use settlemate_engine::Result;
 
 use super::confirming::{Ask, agreed, confirmation};
 use super::{Input, done, summary};
-use crate::forms::Outcome;
+use crate::forms::{Command, Outcome};
 use crate::pages::chasing::STEP_FIELDS;
 
 pub async fn switch(input: Input) -> Result<Outcome> {
@@ -32,9 +32,11 @@ pub async fn save_steps(mut input: Input) -> Result<Outcome> {
         steps
             .push(step.ok_or_else(|| Error::invalid_field(days, "must be from 1 to 365, and unlike the other steps"))?);
     }
-    input.set("steps", steps.into_iter().map(String::from).collect::<Value>());
+    if STEP_FIELDS.into_iter().any(|(_, channel, days)| input.is_changed(channel) || input.is_changed(days)) {
+        input.set("steps", steps.into_iter().map(String::from).collect::<Value>());
+    }
     for option in ["retriesDebits", "sendsMorningEmail"] {
-        input.set(option, input.is_ticked("options", option));
+        input.set(option, input.new_tick("options", option));
     }
     input.engine().update_chasing(input.actor(), &input.arguments).await?;
     done("The steps are saved.")
@@ -42,15 +44,24 @@ pub async fn save_steps(mut input: Input) -> Result<Outcome> {
 
 pub async fn save_plan_terms(mut input: Input) -> Result<Outcome> {
     input.require(&["mostInstalments", "leastInstalment", "latestStartDays"])?;
-    input.gather("planFrequencies");
+    let before = input.engine().chasing(input.actor()).await?;
+    input.gather_changes("planFrequencies", &before.plans.plan_frequencies);
     input.engine().update_chasing(input.actor(), &input.arguments).await?;
     done("The terms are saved. Plans that are running stay as they are.")
 }
 
-pub async fn save_template(input: Input) -> Result<Outcome> {
+pub async fn save_template(mut input: Input) -> Result<Outcome> {
     let shown: Vec<&str> =
         ["subject", "email", "sms"].into_iter().filter(|name| input.arguments.contains_key(*name)).collect();
     input.require(&shown)?;
+    // With no field at all, the engine would go back to the standard wording.
+    if shown.is_empty() && Command::of(&input.values) == Some(Command::SaveTemplate) {
+        let rows = input.engine().templates(input.actor()).await?;
+        input.set(
+            "email",
+            rows.into_iter().find(|row| row.kind.as_str() == input.text("kind")).map(|row| row.template.email),
+        );
+    }
     let row = input.engine().save_template(input.actor(), &input.arguments).await?;
     done(if row.is_edited { "Your wording is saved." } else { "The standard wording stands." })
 }
@@ -65,7 +76,8 @@ pub async fn change_chase(input: Input) -> Result<Outcome> {
 }
 
 pub async fn save_channels(mut input: Input) -> Result<Outcome> {
-    input.gather("refusedChannels");
+    let before = input.engine().chase_standing(input.actor(), input.text("payerId")).await?;
+    input.gather_changes("refusedChannels", &before.preferences.refused_channels);
     change_chase(input).await
 }
 

@@ -31,7 +31,8 @@ pub async fn hold(input: Input) -> Result<Outcome> {
     let question = async {
         let customer = input.engine().customer_details(input.actor(), input.text("payerId")).await?;
         let facts = [("Customer", customer.name.as_str()), ("Reason", input.text("holdReason"))];
-        let consequence = "Their waiting debits and their plan are cancelled, and do not come back when the hold ends.";
+        let consequence =
+            "SettleMate has Pinch stop their waiting debits and their plan, which do not come back when the hold ends.";
         Ok(warning("Put this account on hold?", &facts, consequence, "Put it on hold"))
     };
     let customer = agreed!(input, update_customer, Ask::Always, question);
@@ -84,7 +85,8 @@ pub async fn withdraw_authority(input: Input) -> Result<Outcome> {
         let authority = account.authorities.iter().find(|authority| authority.id == input.text("authorityId"));
         let authority = authority.ok_or_else(|| Error::not_found("authority"))?;
         let facts = [("Customer", account.customer.name.as_str()), ("Account", &authority.account)];
-        let consequence = "Debits and plans that are waiting under it are cancelled.";
+        let consequence =
+            "SettleMate has Pinch stop the debits and plans that are waiting under it, and remove the account.";
         Ok(warning("Withdraw this authority?", &facts, consequence, "Withdraw it"))
     };
     let authority = agreed!(input, withdraw_authority, Ask::Always, question);

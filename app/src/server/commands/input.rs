@@ -8,6 +8,7 @@ use settlemate_domain::{Cents, Error};
 use settlemate_engine::{Actor, Engine, Result};
 
 use crate::Values;
+use crate::forms::shown;
 use crate::server::Caller;
 
 /// Typed in dollars. The engine knows each by the same name with [`CENTS`] after it.
@@ -55,7 +56,18 @@ pub fn arguments(values: &Values) -> Arguments {
         (!text.trim().is_empty()).then(|| (format!("{name}{CENTS}"), cents))
     };
     // Backwards, so that the first of a repeated name wins here as it does in `Values::get`.
-    values.0.iter().rev().filter_map(argument).collect()
+    values.0.iter().rev().filter(|(name, _)| !is_untouched(values, name)).filter_map(argument).collect()
+}
+
+/// What a field held when its form was drawn, if the form says.
+fn as_shown<'a>(values: &'a Values, name: &str) -> Option<&'a str> {
+    let name = shown(name);
+    values.0.iter().find(|(field, _)| *field == name).map(|(_, text)| text.as_str())
+}
+
+/// A field that comes back as it was shown must not undo what someone else has changed since.
+fn is_untouched(values: &Values, name: &str) -> bool {
+    as_shown(values, name).is_some_and(|shown| shown.lines().eq(values.get(name).lines()))
 }
 
 impl Input {
@@ -89,13 +101,37 @@ impl Input {
         self.set(name, self.values.all(name).collect::<Value>());
     }
 
+    /// The same for an edit: what is ticked `now` in the books, with the boxes that this person has changed.
+    pub fn gather_changes<T: ToString>(&mut self, name: &str, now: &[T]) {
+        let mut ticked: Vec<String> =
+            now.iter().map(T::to_string).chain(self.values.all(name).map(str::to_owned)).collect();
+        ticked.retain(|value| {
+            self.new_tick(name, value).unwrap_or_else(|| now.iter().any(|it| it.to_string() == *value))
+        });
+        self.set(name, ticked);
+    }
+
     pub fn is_ticked(&self, name: &str, value: &str) -> bool {
         self.values.all(name).any(|ticked| ticked == value)
     }
 
+    /// Whether a box is ticked, unless it is as it was shown.
+    pub fn new_tick(&self, name: &str, value: &str) -> Option<bool> {
+        let is_ticked = self.is_ticked(name, value);
+        let was_ticked = as_shown(&self.values, name).map(|shown| shown.split(',').any(|ticked| ticked == value));
+        (was_ticked != Some(is_ticked)).then_some(is_ticked)
+    }
+
+    pub fn is_changed(&self, name: &str) -> bool {
+        !is_untouched(&self.values, name)
+    }
+
     /// An edit form shows these fields filled in, so one that comes back blank has been cleared.
     pub fn clear_blanks(&mut self, names: &[&str]) {
-        let is_blank = |name: &&str| self.text(name.trim_end_matches(CENTS)).is_empty();
+        let is_blank = |name: &&str| {
+            let name = name.trim_end_matches(CENTS);
+            self.text(name).is_empty() && self.is_changed(name)
+        };
         self.set("clear", names.iter().copied().filter(is_blank).collect::<Value>());
     }
 

@@ -34,7 +34,7 @@ use crate::{Problem, Values};
 pub struct Performed {
     pub submission: Submission,
     /// Set if the command began or ended a session.
-    pub cookie: Option<HeaderValue>,
+    pub cookies: Vec<HeaderValue>,
 }
 
 /// An error means that the form was not this person's to send. Any other refusal is an outcome to show them.
@@ -44,8 +44,8 @@ pub async fn perform(site: &Site, headers: &HeaderMap, values: Values, files: Ve
         return Err(Error::new(ErrorCode::InvalidBody, "That is not one of SettleMate's forms.").into());
     };
     let mut kept = values.without(SECRET_FIELDS).without(&[CONFIRMED, BACK]);
-    let mut cookie: Option<HeaderValue> = None;
-    let outcome = match dispatch(command, values, files, site, headers, &mut cookie).await {
+    let mut cookies: Vec<HeaderValue> = Vec::new();
+    let outcome = match dispatch(command, values, files, site, headers, &mut cookies).await {
         Ok(outcome) => outcome,
         Err(refusal) if refusal.is(ErrorCode::Forbidden) => return Err(refusal),
         Err(refusal) if refusal.is(ErrorCode::Unauthorized) && command != Command::SignIn => return Err(refusal),
@@ -54,7 +54,7 @@ pub async fn perform(site: &Site, headers: &HeaderMap, values: Values, files: Ve
             wording::refused(command, refusal)
         }
     };
-    Ok(Performed { submission: Submission { values: kept, outcome }, cookie })
+    Ok(Performed { submission: Submission { values: kept, outcome }, cookies })
 }
 
 async fn dispatch(
@@ -63,16 +63,16 @@ async fn dispatch(
     files: Vec<File>,
     site: &Site,
     headers: &HeaderMap,
-    cookie: &mut Option<HeaderValue>,
+    cookies: &mut Vec<HeaderValue>,
 ) -> Result<Outcome> {
     // Every command but the first two is for someone who is signed in, and says so with its `?`.
     let input = site.caller(headers).await.map(|caller| Input::new(caller, values.clone(), files));
     match command {
-        Command::SignIn => people::sign_in(site, &values, cookie).await,
-        Command::SetUp => people::set_up(site, &values, cookie).await,
+        Command::SignIn => people::sign_in(site, headers, &values, cookies).await,
+        Command::SetUp => people::set_up(site, &values, cookies).await,
         _ if !values.get(BACK).is_empty() => input.map(|_| Outcome::Withdrawn),
-        Command::SignOut => people::sign_out(input?, site, headers, cookie).await,
-        Command::ChangePassword => people::change_password(input?, site, cookie).await,
+        Command::SignOut => people::sign_out(input?, site, headers, cookies).await,
+        Command::ChangePassword => people::change_password(input?, site, cookies).await,
         Command::AddUser => people::add_user(input?).await,
         Command::RemoveUser => people::remove_user(input?).await,
         Command::SaveBusiness => business::save(input?).await,
@@ -138,9 +138,9 @@ async fn dispatch(
 pub async fn submit(values: Values) -> std::result::Result<(Submission, Option<Viewer>), Problem> {
     let response: Option<ResponseOptions> = use_context();
     anyone(|site, headers| async move {
-        let Performed { submission, cookie } = Box::pin(perform(&site, &headers, values, Vec::new())).await?;
-        if let (Some(response), Some(cookie)) = (response, cookie) {
-            response.append_header(header::SET_COOKIE, cookie);
+        let Performed { submission, cookies } = Box::pin(perform(&site, &headers, values, Vec::new())).await?;
+        if let Some(response) = response {
+            cookies.into_iter().for_each(|cookie| response.append_header(header::SET_COOKIE, cookie));
         }
         Ok((submission, site.caller(&headers).await.ok().map(|caller| caller.viewer())))
     })

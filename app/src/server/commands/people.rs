@@ -17,15 +17,20 @@ fn local(next: &str) -> &str {
     if is_plain && next.starts_with('/') && !next.starts_with("//") { next } else { "/" }
 }
 
-pub async fn sign_in(site: &Site, values: &Values, cookie: &mut Option<HeaderValue>) -> Result<Outcome> {
-    let session = site.engine.sign_in(&arguments(values)).await?;
-    *cookie = site.jar().set_session(Some(session.token));
+pub async fn sign_in(
+    site: &Site,
+    headers: &HeaderMap,
+    values: &Values,
+    cookies: &mut Vec<HeaderValue>,
+) -> Result<Outcome> {
+    let session = site.engine.sign_in(&arguments(values), site.jar().browser(headers).as_deref()).await?;
+    *cookies = site.jar().start_session(session);
     done_at(local(values.get("next")), "")
 }
 
-pub async fn set_up(site: &Site, values: &Values, cookie: &mut Option<HeaderValue>) -> Result<Outcome> {
+pub async fn set_up(site: &Site, values: &Values, cookies: &mut Vec<HeaderValue>) -> Result<Outcome> {
     let session = site.engine.create_first_owner(values.get("token"), &arguments(values)).await?;
-    *cookie = site.jar().set_session(Some(session.token));
+    *cookies = site.jar().start_session(session);
     done_at("/", "")
 }
 
@@ -33,16 +38,16 @@ pub async fn sign_out(
     input: Input,
     site: &Site,
     headers: &HeaderMap,
-    cookie: &mut Option<HeaderValue>,
+    cookies: &mut Vec<HeaderValue>,
 ) -> Result<Outcome> {
     input.engine().sign_out(&site.jar().session(headers).unwrap_or_default()).await?;
-    *cookie = site.jar().set_session(None);
+    *cookies = site.jar().end_session();
     done_at(SIGN_IN_PATH, "")
 }
 
-pub async fn change_password(input: Input, site: &Site, cookie: &mut Option<HeaderValue>) -> Result<Outcome> {
+pub async fn change_password(input: Input, site: &Site, cookies: &mut Vec<HeaderValue>) -> Result<Outcome> {
     let session = input.engine().change_password(input.actor(), &input.arguments).await?;
-    *cookie = site.jar().set_session(Some(session.token));
+    *cookies = site.jar().start_session(session);
     done("Your password is changed, and you are signed out everywhere else.")
 }
 

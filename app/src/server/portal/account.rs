@@ -21,6 +21,11 @@ fn news(done: &str, statement: &Statement) -> Option<(Tone, &'static str)> {
             "Your plan is not confirmed yet. We will e-mail you when it is, so please do not pay again.",
         ),
         "plan" if has_plan => (Tone::Good, "Your plan is set up. We are e-mailing you its terms."),
+        "cancel" if statement.pending.iter().any(|it| it.state.is_waiting() && it.cancel_reason.is_some()) => (
+            Tone::Warning,
+            "Your direct debit is cancelled. We are stopping the debits below, and each goes from the list once it is stopped.",
+        ),
+        "confirm" => (Tone::Good, "Your direct debit is confirmed. We are e-mailing you a copy."),
         "cancel" => {
             (Tone::Good, "Your direct debit is cancelled. A debit that has gone to the bank may still be taken.")
         }
@@ -58,6 +63,7 @@ pub fn account(visit: &Visit<'_>, statement: &Statement, done: &str) -> String {
         </section>
     };
     let cards = [
+        statement.unconfirmed.first().map(|authority| requests::unconfirmed(visit, statement, authority)),
         statement.payable.is_positive().then(|| card(visit, statement)),
         statement.plan_total.map(|total| plans(visit, statement, total)),
         (!statement.pending.is_empty()).then(|| debits(&statement.pending)),

@@ -2,12 +2,13 @@
 
 use leptos::prelude::*;
 use settlemate_domain::books::{Authority, InvoiceRow};
-use settlemate_domain::chase::Channel;
+use settlemate_domain::chase::{Channel, standing_request};
 use settlemate_engine::Statement;
 
 use super::shell::{Entry, Visit, action, choice};
 use crate::components::Card;
-use crate::format::{account_label, capitalised, short_date};
+use crate::format::{account_label, capitalised, contact_hours, short_date};
+use crate::forms::shown;
 
 const REASONS: [(&str, &str); 5] = [
     ("already_paid", "I have already paid"),
@@ -54,6 +55,44 @@ pub(super) fn authorities(visit: &Visit<'_>, statement: &Statement) -> AnyView {
     view! { <Card title="Your direct debit"><ul class="rows">{rows}</ul></Card> }.into_any()
 }
 
+pub(super) fn unconfirmed(visit: &Visit<'_>, statement: &Statement, authority: &Authority) -> AnyView {
+    let about =
+        format!("We have been given account {}. Nothing is debited from it until you say so.", authority.account);
+    let terms = standing_request(&statement.sender, &statement.customer.name);
+    let name = visit.field(Entry { name: "givenBy", label: "Your full name", ..Entry::default() });
+    let (home, id) = (visit.home.clone(), authority.id.clone());
+    let forms = view! {
+        <form method="post" action=home.clone() class="grid gap-4">
+            {action("confirm")}
+            <input type="hidden" name="authorityId" value=id.clone() />
+            <p class="well text-small whitespace-pre-line wrap-anywhere">{terms}</p>
+            {name}
+            <button class="button button-primary">"Confirm the direct debit"</button>
+        </form>
+        <form method="post" action=home class="mt-3 grid">
+            {action("cancel")}
+            <input type="hidden" name="authorityId" value=id />
+            <button class="button">"Do not use this account"</button>
+        </form>
+    };
+    view! { <Card title="Confirm your direct debit" about=about>{forms}</Card> }.into_any()
+}
+
+/// One end of the hours that they can ask for. What it showed goes back too, so that leaving it alone changes nothing.
+fn hour(name: &'static str, label: &'static str, choices: Vec<(i64, String)>, chosen: Option<i64>) -> AnyView {
+    let chosen = chosen.or(choices.first().map(|(hour, _)| *hour));
+    let option =
+        |(hour, label): (i64, String)| view! { <option value=hour selected={Some(hour) == chosen}>{label}</option> };
+    view! {
+        <div>
+            <label class="field-label" for=name>{label}</label>
+            <select class="input" id=name name=name>{choices.into_iter().map(option).collect_view()}</select>
+            <input type="hidden" name=shown(name) value=chosen />
+        </div>
+    }
+    .into_any()
+}
+
 pub(super) fn tell(visit: &Visit<'_>, statement: &Statement) -> AnyView {
     let reason = |(value, label): (&str, &str)| {
         choice("radio", "reason", value.to_owned(), label.to_owned(), visit.values.get("reason") == value)
@@ -85,7 +124,7 @@ pub(super) fn tell(visit: &Visit<'_>, statement: &Statement) -> AnyView {
     folded("Already paid, or something wrong?", visit.values.get("action") == "tell", form.into_any())
 }
 
-pub(super) fn contact(visit: &Visit<'_>, Statement { preferences, .. }: &Statement) -> AnyView {
+pub(super) fn contact(visit: &Visit<'_>, Statement { preferences, customer, .. }: &Statement) -> AnyView {
     let tick = |channel: &Channel| {
         let is_allowed = !preferences.refused_channels.contains(channel);
         choice("checkbox", "channels", channel.to_string(), capitalised(channel.noun()), is_allowed)
@@ -93,14 +132,22 @@ pub(super) fn contact(visit: &Visit<'_>, Statement { preferences, .. }: &Stateme
     let stopped = preferences.has_stopped_sms.then(|| {
         view! { <p class="field-hint">"You replied STOP, so we send no text messages until you reply START."</p> }
     });
+    let allowed = Channel::ALL.iter().filter(|channel| !preferences.refused_channels.contains(channel));
+    let allowed: String = allowed.map(|channel| format!("{channel},")).chain([",".to_owned()]).collect();
+    let [from_hours, until_hours] = contact_hours();
     let form = view! {
         <form method="post" action=visit.home.clone() class="grid gap-4">
             {action("contact")}
+            <input type="hidden" name="shownChannels" value=allowed />
             <fieldset class="min-w-0">
                 <legend class="field-label">"We may contact you by"</legend>
                 {Channel::ALL.iter().map(tick).collect_view()}
                 {stopped}
             </fieldset>
+            <div class="pair">
+                {hour("contactFromHour", "Not before", from_hours, customer.contact_from_hour)}
+                {hour("contactUntilHour", "Not after", until_hours, customer.contact_until_hour)}
+            </div>
             <button class="button">"Save my choice"</button>
         </form>
     };

@@ -5,6 +5,7 @@ mod agent;
 mod anthropic;
 mod model;
 mod openai;
+mod responses;
 mod roles;
 
 use anyhow::{Context, ensure};

@@ -1,4 +1,4 @@
-//! What decides an agent's next turn: a model behind one of two APIs, or a script.
+//! What decides an agent's next turn: a model behind one of three APIs, or a script.
 
 use std::fmt;
 use std::time::Duration;
@@ -13,6 +13,7 @@ use url::Url;
 
 use super::anthropic::Messages;
 use super::openai::Chat;
+use super::responses::Responses;
 use super::roles::Role;
 use crate::json::text;
 use crate::mcp::Offer;
@@ -31,7 +32,9 @@ pub struct Endpoint {
 
 pub enum Model {
     Anthropic(Endpoint),
+    /// Chat completions.
     OpenAi(Endpoint),
+    Responses(Endpoint),
     Scripted,
 }
 
@@ -54,12 +57,13 @@ pub(super) struct Outcome {
 pub(super) enum Conversation {
     Anthropic(Messages),
     OpenAi(Chat),
+    Responses(Responses),
     Scripted(Role, Vec<Value>),
 }
 
 impl fmt::Display for Model {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self::Anthropic(endpoint) | Self::OpenAi(endpoint)) = self else {
+        let (Self::Anthropic(endpoint) | Self::OpenAi(endpoint) | Self::Responses(endpoint)) = self else {
             return formatter.write_str("scripted, with no model. Set ANTHROPIC_API_KEY or OPENAI_BASE_URL for one.");
         };
         let name = endpoint.model.as_deref().unwrap_or("the model");
@@ -75,6 +79,9 @@ impl Model {
                 Conversation::Anthropic(Messages::new(Api::at(endpoint)?, system, &task, offer)?)
             }
             Self::OpenAi(endpoint) => Conversation::OpenAi(Chat::new(Api::at(endpoint)?, &system, &task, offer)),
+            Self::Responses(endpoint) => {
+                Conversation::Responses(Responses::new(Api::at(endpoint)?, system, &task, offer))
+            }
             Self::Scripted => Conversation::Scripted(role, Vec::new()),
         })
     }
@@ -85,6 +92,7 @@ impl Conversation {
     pub async fn reply(&mut self, outcomes: Vec<Outcome>) -> anyhow::Result<Turn> {
         match self {
             Self::Anthropic(messages) => messages.reply(&outcomes).await,
+            Self::Responses(responses) => responses.reply(&outcomes).await,
             Self::OpenAi(chat) => chat.reply(&outcomes).await,
             Self::Scripted(role, results) => {
                 results.extend(outcomes.into_iter().map(|outcome| outcome.result));

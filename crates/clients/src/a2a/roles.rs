@@ -10,7 +10,7 @@ use crate::mcp::refusal;
 
 const EMAIL: &str = "accounts@example.com";
 /// Pinch's test account.
-const ACCOUNT: (&str, &str) = ("000-000", "0000000000");
+const ACCOUNT: (&str, &str) = ("000-000", "000000000");
 const WORK: &str = "Coffee machine service";
 /// Paying early replaces the debit for the due date, which the customer has to agree to.
 const AGREED_BY: &str = "The customer's finance agent";
@@ -51,6 +51,7 @@ impl Role {
             "maxDailyCents": self.limit(),
             "allowedTools": tools,
             "payerIds": payer_ids,
+            "takesAuthorities": matches!(self, Self::Billing(_)),
         })
     }
 

@@ -35,6 +35,13 @@ impl ElevenLabs {
         Ok(agents.into_iter().find(is_ours))
     }
 
+    /// Whether only we can start the agent's conversations, and no audio is kept of them.
+    pub async fn agent_is_private(&self, agent_id: &str) -> Result<bool, VoiceError> {
+        let agent: Value = self.get(&["v1", "convai", "agents", agent_id]).await?;
+        let setting = |path: &str| agent.pointer(&format!("/platform_settings/{path}")).and_then(Value::as_bool);
+        Ok(setting("auth/enable_auth") == Some(true) && setting("privacy/record_voice") == Some(false))
+    }
+
     /// Whether the agent has tools, and each of them calls SettleMate at `public_url`.
     pub async fn agent_uses(&self, agent_id: &str, public_url: &Url) -> Result<bool, VoiceError> {
         let agent: Value = self.get(&["v1", "convai", "agents", agent_id]).await?;
@@ -83,6 +90,8 @@ impl AgentSetup {
             },
             "platform_settings": {
                 "auth": {"enable_auth": true},
+                // Audio would be kept from before the caller could agree to it.
+                "privacy": {"record_voice": false},
                 "overrides": {"enable_conversation_initiation_client_data_from_webhook": true},
                 "workspace_overrides": {
                     "webhooks": {"post_call_webhook_id": webhook_id, "events": ["transcript", "call_initiation_failure"]},

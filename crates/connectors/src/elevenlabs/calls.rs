@@ -63,6 +63,7 @@ impl ElevenLabs {
             "agent_id": call.agent_id,
             "agent_phone_number_id": call.phone_number_id,
             "to_number": call.to_number,
+            "call_recording_enabled": false,
             "conversation_initiation_client_data": {"dynamic_variables": call.variables},
         }));
         let reply: CallReply = self.send(request, &secrets).await?;

@@ -4,18 +4,25 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
+use lettre::address::Envelope;
 use lettre::message::Mailbox;
 use lettre::transport::smtp::Error;
 use lettre::transport::smtp::client::AsyncSmtpConnection;
+use lettre::transport::smtp::commands::{Data, Mail, Rcpt};
+use lettre::transport::smtp::extension::{MailBodyParameter, MailParameter};
 use secrecy::{ExposeSecret, SecretString};
 use tokio::time::timeout;
 
 use super::server::Server;
 use super::{ConfigError, Email};
 
+const SILENCE: &str = "no answer in time";
 const GOODBYE_WAIT: Duration = Duration::from_secs(1);
 /// The server wants us to sign in, which is no fault of the message.
 const AUTHENTICATION_REQUIRED: u16 = 530;
+const MICROSOFT_REFUSES_PASSWORDS: &str = "5.7.139";
+const TURN_ON_SMTP: &str =
+    "Microsoft 365 takes no password for SMTP until Authenticated SMTP is turned on for the mailbox";
 
 #[derive(Clone, Debug)]
 pub struct MailConfig {
@@ -23,7 +30,7 @@ pub struct MailConfig {
     pub url: SecretString,
     /// An address, alone or as `Name <address>`.
     pub from: String,
-    /// For signing in, and again for the message.
+    /// For signing in, again for the addresses, and again for the text.
     pub timeout: Duration,
 }
 
@@ -68,27 +75,56 @@ impl Mailer {
     pub async fn send(&self, email: &Email) -> Result<(), MailError> {
         let message = email.written(&self.sender).map_err(MailError::Permanent)?;
         let mut connection = self.connect().await?;
-        let sent = timeout(self.timeout, connection.send(message.envelope(), &message.formatted())).await;
-        sent.map_err(|_| MailError::Unknown("no answer in time".into()))?.map_err(|error| sorted(&error))?;
+        let text = message.formatted();
+        // Until the server has been given the text, nothing can have gone.
+        let opened = timeout(self.timeout, open(&mut connection, message.envelope(), &text)).await;
+        opened
+            .map_err(|_| MailError::Transient(SILENCE.into()))?
+            .map_err(|error| sorted(&error, MailError::Transient))?;
+        let sent = timeout(self.timeout, connection.message(&text)).await;
+        sent.map_err(|_| MailError::Unknown(SILENCE.into()))?.map_err(|error| sorted(&error, MailError::Unknown))?;
         close(connection).await;
         Ok(())
     }
 
     async fn connect(&self) -> Result<AsyncSmtpConnection, MailError> {
-        let connected = timeout(self.timeout, self.server.connect()).await;
-        let connected = connected.map_err(|_| MailError::Transient("no answer in time".into()))?;
-        connected.map_err(|error| MailError::Transient(error.to_string()))
+        let connected = timeout(self.timeout, self.server.connect(self.sender.email.domain())).await;
+        let connected = connected.map_err(|_| MailError::Transient(SILENCE.into()))?;
+        connected.map_err(|error| {
+            let cause = error.to_string();
+            MailError::Transient(if cause.contains(MICROSOFT_REFUSES_PASSWORDS) {
+                format!("{cause}. {TURN_ON_SMTP}")
+            } else {
+                cause
+            })
+        })
     }
 }
 
-fn sorted(error: &Error) -> MailError {
+/// Says whom the message is from and for, and asks to send its text.
+async fn open(connection: &mut AsyncSmtpConnection, envelope: &Envelope, text: &[u8]) -> Result<(), Error> {
+    let is_ascii = envelope.to().iter().chain(envelope.from()).all(|address| address.to_string().is_ascii());
+    let needs = [
+        (!is_ascii, MailParameter::SmtpUtfEight),
+        (!text.is_ascii(), MailParameter::Body(MailBodyParameter::EightBitMime)),
+    ];
+    let options = needs.into_iter().filter_map(|(is_needed, option)| is_needed.then_some(option));
+    connection.command(Mail::new(envelope.from().cloned(), options.collect())).await?;
+    for address in envelope.to() {
+        connection.command(Rcpt::new(address.clone(), Vec::new())).await?;
+    }
+    connection.command(Data).await.map(drop)
+}
+
+/// `unanswered` is what a broken connection means at this stage.
+fn sorted(error: &Error, unanswered: fn(String) -> MailError) -> MailError {
     let cause = error.to_string();
     if error.is_transient() || error.status().map(u16::from) == Some(AUTHENTICATION_REQUIRED) {
         MailError::Transient(cause)
     } else if error.is_permanent() || error.is_client() {
         MailError::Permanent(cause)
     } else {
-        MailError::Unknown(cause)
+        unanswered(cause)
     }
 }
 

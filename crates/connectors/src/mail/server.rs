@@ -61,9 +61,9 @@ impl Server {
         Ok(Self { host: host.to_owned(), port: url.port().unwrap_or(usual_port), encryption, credentials })
     }
 
-    /// Connects, encrypts and signs in.
-    pub async fn connect(&self) -> Result<AsyncSmtpConnection, Error> {
-        let hello = ClientId::default();
+    /// Connects, encrypts and signs in. It greets the server as `domain`, since Google's relay refuses an address.
+    pub async fn connect(&self, domain: &str) -> Result<AsyncSmtpConnection, Error> {
+        let hello = ClientId::Domain(domain.to_owned());
         let wrapper = if let Encryption::FromTheStart(tls) = &self.encryption { Some(tls.clone()) } else { None };
         let address = (self.host.as_str(), self.port);
         let mut connection = AsyncSmtpConnection::connect_tokio1(address, None, &hello, wrapper, None).await?;

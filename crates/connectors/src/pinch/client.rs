@@ -26,6 +26,7 @@ pub struct Pinch {
     pub(super) http: reqwest::Client,
     pub(super) addresses: Arc<Addresses>,
     tokens: Arc<Tokens>,
+    pub(super) publishable_key: Option<Arc<str>>,
     /// What the sandbox is told the time is.
     pretended_time: Option<Timestamp>,
 }
@@ -41,8 +42,9 @@ impl Pinch {
         config.check_credentials()?;
         let addresses = config.addresses()?;
         let http = config.http_client()?;
+        let publishable_key = config.publishable_key.as_deref().map(Arc::from);
         let tokens = Arc::new(Tokens::new(addresses.token.clone(), config));
-        Ok(Self { http, addresses: Arc::new(addresses), tokens, pretended_time: None })
+        Ok(Self { http, addresses: Arc::new(addresses), tokens, publishable_key, pretended_time: None })
     }
 
     pub async fn check_auth(&self) -> Result<(), PinchError> {
@@ -52,6 +54,8 @@ impl Pinch {
     /// Has the sandbox process and settle whatever is due by `instant`. Live Pinch ignores this.
     pub async fn travel_to(&self, instant: Timestamp) -> Result<(), PinchError> {
         let traveller = Self { pretended_time: Some(instant), ..self.clone() };
+        // A read may settle nothing, and this is the one POST that changes nothing.
+        traveller.payment_by_nonce("time-travel").await?;
         traveller.send(Method::GET, &self.url(&["payments", "scheduled"])?, None).await?.success().map(drop)
     }
 

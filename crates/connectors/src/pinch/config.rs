@@ -20,6 +20,8 @@ pub struct PinchConfig {
     pub endpoint: Endpoint,
     pub application_id: String,
     pub secret_key: SecretString,
+    /// `pk_…`, which turns bank numbers into tokens. Without it they are sent in the form that Pinch calls legacy.
+    pub publishable_key: Option<String>,
     /// For each HTTP request, from connecting to the last byte of the reply.
     pub timeout: Duration,
 }
@@ -88,6 +90,7 @@ mod tests {
             endpoint: Endpoint::Simulator(simulator.parse().unwrap()),
             application_id: application_id.into(),
             secret_key: "sk_test".into(),
+            publishable_key: None,
             timeout: Duration::from_secs(1),
         }
     }

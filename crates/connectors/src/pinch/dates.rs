@@ -3,16 +3,15 @@
 use std::str::FromStr;
 
 use jiff::Timestamp;
-use jiff::civil::{Date, DateTime};
+use jiff::civil::{Date, DateTime, time};
 use jiff::tz::{Offset, TimeZone};
 use serde::de::{Error as _, IntoDeserializer};
 use serde::{Deserialize, Deserializer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PinchDate {
-    /// A true instant, or a local midnight written in UTC.
     Instant(Timestamp),
-    /// A bare date, or a zoneless time that is local to the merchant.
+    /// A bare date, a zoneless time that is local to the merchant, or their midnight written in UTC.
     Local(Date),
 }
 
@@ -30,7 +29,12 @@ impl FromStr for PinchDate {
     type Err = jiff::Error;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        text.parse().map(Self::Instant).or_else(|_| text.parse().map(Self::Local))
+        let Ok(instant) = text.parse::<Timestamp>() else { return text.parse().map(Self::Local) };
+        // The merchant's zone at Pinch need not be the business's here, but every midnight from Auckland to Perth is
+        // a quarter hour in this part of the day before.
+        let (utc, midnights) = (Offset::UTC.to_datetime(instant), time(11, 0, 0, 0)..=time(16, 0, 0, 0));
+        let is_midnight = midnights.contains(&utc.time()) && instant.as_nanosecond() % (15 * 60 * 1_000_000_000) == 0;
+        Ok(if is_midnight { Self::Local(utc.date().tomorrow()?) } else { Self::Instant(instant) })
     }
 }
 
@@ -60,6 +64,8 @@ mod tests {
         for (text, day) in [
             ("2027-05-04T14:00:00Z", "2027-05-05"),
             ("2027-03-04T13:00:00.0000000Z", "2027-03-05"),
+            ("2027-05-04T16:00:00Z", "2027-05-05"),
+            ("2027-05-04T12:00:00Z", "2027-05-05"),
             ("2027-05-04T13:59:59.9999999Z", "2027-05-04"),
             ("2027-05-04T23:00:00", "2027-05-04"),
             ("2027-05-04", "2027-05-04"),

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use settlemate_domain::sensitive::{BankNumber, mask};
 
 use super::error::require;
@@ -10,6 +10,7 @@ use super::lists::without_repeats;
 use super::reply::{Reply, id, null_as_default, text};
 use super::{Pinch, PinchError};
 
+const BANK_ACCOUNT: &str = "bank-account";
 /// What the merchant may have entered at Pinch, and an update would blank unless it were sent again.
 const KEPT_FIELDS: [&str; 8] =
     ["companyName", "companyRegistrationNumber", "streetAddress", "suburb", "postcode", "state", "country", "metadata"];
@@ -93,6 +94,12 @@ pub struct Agreement {
     pub confirmed_at: Option<Timestamp>,
 }
 
+impl Payer {
+    pub fn active_agreements(&self) -> impl Iterator<Item = &Agreement> {
+        self.agreements.iter().filter(|agreement| agreement.status.as_deref() == Some("active"))
+    }
+}
+
 fn masked<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
     Ok(text(deserializer)?.as_deref().map(mask))
 }
@@ -107,13 +114,9 @@ struct PayerRequest<'a> {
     mobile_number: Option<String>,
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct SourceRequest<'a> {
-    source_type: &'a str,
-    bank_account_name: &'a str,
-    bank_account_bsb: &'a str,
-    bank_account_number: &'a str,
+#[derive(Deserialize)]
+struct Tokenised {
+    token: String,
 }
 
 impl Pinch {
@@ -139,13 +142,55 @@ impl Pinch {
     }
 
     pub async fn add_bank_account(&self, payer_id: &str, account: &NewBankAccount) -> Result<Source, PinchError> {
-        let request = SourceRequest {
-            source_type: "bank-account",
-            bank_account_name: &account.account_name,
-            bank_account_bsb: account.bsb.expose(),
-            bank_account_number: account.account_number.expose(),
+        let (name, bsb, number) = (&account.account_name, account.bsb.expose(), account.account_number.expose());
+        let source = match self.publishable_key.as_deref() {
+            Some(key) => {
+                let request = json!({
+                    "publishableKey": key, "sourceType": BANK_ACCOUNT,
+                    "bankAccountName": name, "bankAccountRouting": bsb, "bankAccountNumber": number,
+                });
+                let Tokenised { token } = self.post(&["tokens"], &request).await?.success()?.json()?;
+                json!({ "sourceType": BANK_ACCOUNT, "token": token })
+            }
+            None => json!({
+                "sourceType": BANK_ACCOUNT, "bankAccountName": name, "bankAccountBsb": bsb, "bankAccountNumber": number,
+            }),
         };
-        self.post(&["payers", payer_id, "sources"], &request).await?.success()?.json()
+        self.post(&["payers", payer_id, "sources"], &source).await?.success()?.json()
+    }
+
+    pub fn uses_tokens(&self) -> bool {
+        self.publishable_key.is_some()
+    }
+
+    pub async fn delete_payer(&self, id: &str) -> Result<(), PinchError> {
+        self.delete_by_id(&["payers", id]).await
+    }
+
+    /// The payer's sources that are this very account. Their whole numbers go no further than this comparison.
+    pub async fn sources_for(&self, payer_id: &str, account: &NewBankAccount) -> Result<Vec<Source>, PinchError> {
+        let payer: Value = self.get_by_id(&["payers", payer_id]).await?;
+        let is_it = |source: &&Value| {
+            let has = |name: &str, ours: &BankNumber| source.get(name).and_then(Value::as_str) == Some(ours.expose());
+            has("bankAccountBsb", &account.bsb) && has("bankAccountNumber", &account.account_number)
+        };
+        let sources = payer.get("sources").and_then(Value::as_array).into_iter().flatten();
+        Ok(sources.filter(is_it).filter_map(|source| Source::deserialize(source).ok()).collect())
+    }
+
+    pub async fn delete_source(&self, payer_id: &str, source_id: &str) -> Result<(), PinchError> {
+        self.delete_by_id(&["payers", payer_id, "sources", source_id]).await
+    }
+
+    /// Records the payer's consent, which Pinch confirms to them by e-mail.
+    pub async fn make_agreement(&self, payer_id: &str) -> Result<(), PinchError> {
+        let made: Agreement = self.post(&["agreements"], &json!({ "payerId": payer_id })).await?.success()?.json()?;
+        self.post(&["agreements", "authorise"], &json!({ "agreementId": made.id })).await?.success().map(drop)
+    }
+
+    /// None of the payer's accounts can be debited after this.
+    pub async fn cancel_agreement(&self, id: &str) -> Result<(), PinchError> {
+        self.post(&["agreements", "cancel"], &json!({ "agreementId": id })).await?.success().map(drop)
     }
 
     async fn save_payer(&self, kept: Map<String, Value>, payer: &NewPayer) -> Result<Payer, PinchError> {

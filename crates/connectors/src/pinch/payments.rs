@@ -48,6 +48,8 @@ pub struct Payment {
     pub metadata: Metadata,
     /// The latest attempt's. It is there exactly when the status is `Dishonoured`.
     pub dishonour: Option<Dishonour>,
+    /// How many times it has been set to go to the bank. Lists do not say.
+    pub attempts: usize,
     /// When it was paid out; never the estimate.
     pub transfer_date: Option<PinchDate>,
 }
@@ -93,7 +95,11 @@ pub struct Dishonour {
 }
 
 impl Dishonour {
-    /// A code that we do not know is final.
+    /// The account cannot be debited again. A code that we do not know is neither this nor retryable.
+    pub fn is_final(&self) -> bool {
+        matches!(self.code.as_str(), "blocked-by-bank" | "invalid-account" | "invalid-card" | "unsupported-card")
+    }
+
     pub fn is_retryable(&self) -> bool {
         matches!(self.code.as_str(), "insufficient-funds" | "temporary-problem" | "technical-error")
     }
@@ -204,6 +210,7 @@ struct WireDishonour {
 
 impl From<WirePayment> for Payment {
     fn from(wire: WirePayment) -> Self {
+        let attempts = wire.attempts.as_ref().map_or(0, Vec::len);
         // `attemptId` names the latest attempt. Their order is not documented, so it only breaks ties.
         let latest = wire.attempts.into_iter().flatten().max_by_key(|attempt| attempt.id == wire.attempt_id);
         let dishonour = (wire.status == PaymentStatus::Dishonoured).then(|| {
@@ -223,6 +230,7 @@ impl From<WirePayment> for Payment {
             description: wire.description,
             metadata: wire.metadata,
             dishonour,
+            attempts,
             transfer_date: wire.actual_transfer_date,
         }
     }

@@ -39,6 +39,7 @@ pub struct Subscription {
     pub id: String,
     #[serde(deserialize_with = "id")]
     pub plan_id: String,
+    pub plan_name: Option<String>,
     pub status: SubscriptionStatus,
 }
 

@@ -10,7 +10,7 @@ use url::Url;
 use super::SmsError;
 use crate::{http, is_international};
 
-const REAL_HOST: &str = "https://api.twilio.com";
+const REAL_HOSTS: [&str; 2] = ["https://api.twilio.com", "https://messaging.twilio.com"];
 
 #[derive(Clone, Debug)]
 pub struct SmsConfig {
@@ -18,6 +18,8 @@ pub struct SmsConfig {
     pub simulator: Option<Url>,
     pub account_sid: String,
     pub auth_token: SecretString,
+    /// The shared key that webhooks are signed with, if that is not the auth token.
+    pub signing_key: Option<SecretString>,
     /// A number in international form, or a Messaging Service (`MG…`).
     pub from: String,
     /// For each HTTP request, from connecting to the last byte of the reply.
@@ -49,8 +51,10 @@ pub(super) enum Sender {
 pub struct Sms {
     http: reqwest::Client,
     accounts: Url,
+    services: Url,
     pub(super) account_sid: String,
     pub(super) auth_token: SecretString,
+    pub(super) signing_key: Option<SecretString>,
     pub(super) sender: Sender,
 }
 
@@ -69,13 +73,20 @@ impl Sms {
             _ => return Err(ConfigError::UnusableSender),
         };
         let http = http::client(config.timeout, config.simulator.is_some()).map_err(ConfigError::Client)?;
-        let root = match config.simulator {
-            Some(root) if http::is_loopback(&root) => root,
+        let [api, messaging] = match config.simulator {
+            Some(root) if http::is_loopback(&root) => [Ok(root.clone()), Ok(root)],
             Some(_) => return Err(ConfigError::SimulatorNotLoopback),
-            None => Url::parse(REAL_HOST).map_err(|error| ConfigError::Client(error.to_string()))?,
+            None => REAL_HOSTS.map(|host| Url::parse(host).map_err(|error| ConfigError::Client(error.to_string()))),
         };
-        let accounts = http::under(&root, &["2010-04-01", "Accounts"]);
-        Ok(Self { http, accounts, account_sid: account_sid.to_owned(), auth_token: auth_token.into(), sender })
+        Ok(Self {
+            http,
+            accounts: http::under(&api?, &["2010-04-01", "Accounts"]),
+            services: http::under(&messaging?, &["v1", "Services"]),
+            account_sid: account_sid.to_owned(),
+            auth_token: auth_token.into(),
+            signing_key: config.signing_key,
+            sender,
+        })
     }
 
     /// Checks the credentials, and sends nothing.
@@ -84,7 +95,14 @@ impl Sms {
     }
 
     pub(super) fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {
-        let url = http::under(&http::under(&self.accounts, &[&self.account_sid]), path);
+        self.request_to(method, http::under(&http::under(&self.accounts, &[&self.account_sid]), path))
+    }
+
+    pub(super) fn service_list(&self, path: &[&str]) -> RequestBuilder {
+        self.request_to(Method::GET, http::under(&self.services, path))
+    }
+
+    fn request_to(&self, method: Method, url: Url) -> RequestBuilder {
         self.http.request(method, url).basic_auth(&self.account_sid, Some(self.auth_token.expose_secret()))
     }
 }

@@ -8,6 +8,7 @@ use hmac::{Hmac, KeyInit, Mac};
 use jiff::Timestamp;
 use secrecy::ExposeSecret;
 use sha1::Sha1;
+use sha2::Sha256;
 use url::{Position, Url};
 
 use super::Sms;
@@ -50,7 +51,10 @@ impl Sms {
     /// The text in a webhook's form, if Twilio signed it. `url` is the public address that Twilio was given, query
     /// included. The form has no time in it, so the text is dated `now`.
     pub fn verified_text(&self, url: &Url, signature: &str, form: &[u8], now: Timestamp) -> Option<InboundText> {
-        if !is_signed(self.auth_token.expose_secret(), url, signature, form) {
+        let mut keys = std::iter::once(&self.auth_token).chain(&self.signing_key).map(ExposeSecret::expose_secret);
+        if !keys.any(|key| {
+            is_signed::<Hmac<Sha1>>(key, url, signature, form) || is_signed::<Hmac<Sha256>>(key, url, signature, form)
+        }) {
             return None;
         }
         let field =
@@ -59,10 +63,9 @@ impl Sms {
     }
 }
 
-/// An HMAC-SHA1 of the URL, then each name and value in order. Twilio signs some URLs with a port and some without.
-fn is_signed(token: &str, url: &Url, signature: &str, form: &[u8]) -> bool {
-    let (Ok(tag), Ok(mac)) = (BASE64_STANDARD.decode(signature.trim()), Hmac::<Sha1>::new_from_slice(token.as_bytes()))
-    else {
+/// An HMAC of the URL, then each name and value in order. Twilio signs some URLs with a port and some without.
+fn is_signed<M: Mac + KeyInit + Clone>(token: &str, url: &Url, signature: &str, form: &[u8]) -> bool {
+    let (Ok(tag), Ok(mac)) = (BASE64_STANDARD.decode(signature.trim()), M::new_from_slice(token.as_bytes())) else {
         return false;
     };
     let fields: BTreeSet<_> = url::form_urlencoded::parse(form).collect();
@@ -87,7 +90,7 @@ mod tests {
     fn twilios_example_verifies_and_nothing_near_it_does() {
         let form = "To=%2B18005551212&CallSid=CA1234567890ABCDE&Digits=1234&From=%2B14158675309&Caller=%2B14158675309";
         let verifies = |token, url: &str, form: &str| {
-            is_signed(token, &url.parse().unwrap(), "RSOYDt4T1cUTdK1PDd93/VVr8B8=", form.as_bytes())
+            is_signed::<Hmac<Sha1>>(token, &url.parse().unwrap(), "RSOYDt4T1cUTdK1PDd93/VVr8B8=", form.as_bytes())
         };
         let url = "https://mycompany.com/myapp.php?foo=1&bar=2";
         assert!(verifies("12345", url, form));

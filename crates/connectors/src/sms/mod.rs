@@ -3,6 +3,7 @@
 mod client;
 mod error;
 mod inbound;
+mod sender;
 mod texts;
 
 pub use client::{ConfigError, Sms, SmsConfig};

@@ -68,6 +68,7 @@ impl Sms {
         if body.trim().is_empty() || body.chars().count() > LONGEST_TEXT {
             return Err(SmsError::unfit("a text has 1 to 1,600 characters"));
         }
+        self.check_sender().await?;
         let sender = match &self.sender {
             Sender::Number(number) => ("From", number.as_str()),
             Sender::Service(sid) => ("MessagingServiceSid", sid.as_str()),

@@ -10,6 +10,8 @@ crate::words! {
     pub enum AlertKind {
         OutcomeUnknown,
         Dishonoured,
+        /// A bounced debit is no longer wanted, and Pinch may try it again all the same.
+        MayBeRetried,
         Overpaid,
         BankMatch,
         DebitCancelled,
@@ -23,6 +25,8 @@ crate::words! {
         MessageFailed,
         CustomerReplied,
         Restored,
+        ClockWentBack,
+        BackupFailed,
         /// An upgrade found money that was the customer's, and gave it back to them.
         MoneyFound,
     }

@@ -37,6 +37,9 @@ pub struct Customer {
     pub identity_waived: bool,
     /// Wrong answers to that check since the last right one.
     pub identity_failures: i64,
+    /// They have asked to be contacted only from this hour of their day, and until the next.
+    pub contact_from_hour: Option<i64>,
+    pub contact_until_hour: Option<i64>,
     pub balance_cents: Cents,
     pub collectable_cents: Cents,
     #[schemars(with = "Instant")]
@@ -102,6 +105,10 @@ pub struct Authority {
     pub account_name: String,
     /// All but the last three digits are masked.
     pub account: String,
+    /// Masked likewise. It is not known of an account that Pinch already had.
+    pub bsb: Option<String>,
+    /// An agent added it, and nothing is debited under it until the customer has confirmed it from their link.
+    pub awaits_confirmation: bool,
     pub supports_realtime: bool,
     pub given_by: String,
     #[schemars(with = "Day")]
@@ -126,7 +133,13 @@ pub struct Authority {
 
 impl Authority {
     pub fn is_in_force(&self, today: Date) -> bool {
-        self.withdrawn_at.is_none() && self.ends_on.is_none_or(|end| end >= today)
+        self.withdrawn_at.is_none() && !self.awaits_confirmation && self.ends_on.is_none_or(|end| end >= today)
+    }
+
+    /// An account that is given again keeps its source at Pinch. Of one with no BSB here, only the last digits can tell.
+    pub fn may_be_same_account(&self, other: &Self) -> bool {
+        let is_vague = self.bsb.is_none() || other.bsb.is_none();
+        self.pinch_source_id == other.pinch_source_id || (is_vague && self.account == other.account)
     }
 }
 

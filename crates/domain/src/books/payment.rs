@@ -129,6 +129,9 @@ pub struct Payment {
     /// be any other payment up to this day.
     #[serde(skip)]
     pub shown_on: Option<Date>,
+    /// The owner has said that the latest file does not include it, and is not asked again until the next.
+    #[serde(skip)]
+    pub is_ruled_out: bool,
     /// The payment that this goodwill or moved money came out of.
     pub origin_id: Option<String>,
     /// Set once it should take less. Its amount changes when Pinch confirms that.
@@ -190,6 +193,7 @@ impl Payment {
             counted_cents: Cents::ZERO,
             unreversed_cents: Cents::ZERO,
             shown_on: None,
+            is_ruled_out: false,
             origin_id: None,
             lower_to_cents: None,
             set_aside_cents: Cents::ZERO,
@@ -214,7 +218,13 @@ impl Payment {
 
     /// SettleMate can still stop it.
     pub fn is_ours_and_waiting(&self) -> bool {
-        self.state.is_waiting() && self.kind != PaymentKind::External
+        self.state.is_waiting() && !self.is_someone_elses()
+    }
+
+    /// It was set up in Pinch, so only the owner can say that it should go. One that SettleMate made, and that a restore
+    /// lost, is found there in the same way but is still ours to stop.
+    pub fn is_someone_elses(&self) -> bool {
+        self.kind == PaymentKind::External && self.agent_id != crate::audit::SYSTEM
     }
 
     /// What is left of it to pay invoices with.

@@ -17,11 +17,16 @@ pub struct Preferences {
     pub refused_channels: Vec<Channel>,
     /// They replied STOP. Only a START from that number undoes it.
     pub has_stopped_sms: bool,
+    /// Whoever has the e-mail address on file has said that this is not their account. Only another address undoes it.
+    pub has_wrong_email: bool,
+    /// Likewise, the phone number.
+    pub has_wrong_number: bool,
 }
 
 impl Preferences {
     pub fn refuses(&self, channel: Channel) -> bool {
-        self.refused_channels.contains(&channel) || (channel == Channel::Sms && self.has_stopped_sms)
+        let is_wrong = if channel == Channel::Email { self.has_wrong_email } else { self.has_wrong_number };
+        is_wrong || self.refused_channels.contains(&channel) || (channel == Channel::Sms && self.has_stopped_sms)
     }
 }
 

@@ -35,8 +35,12 @@ crate::words! {
         PlanConfirmed,
         /// Notice of a debit that takes the place of an agreed one.
         DebitChanged,
+        /// Asks them to confirm an account that an agent has added.
+        AuthorityRequested,
         AuthorityConfirmed,
         AuthorityCancelled,
+        /// Proves who is on a call.
+        Code,
         /// To the owner.
         Morning,
     }
@@ -50,7 +54,7 @@ impl MessageKind {
 
     /// Those that have a template.
     pub fn to_customers() -> impl Iterator<Item = Self> {
-        Self::ALL.iter().copied().filter(|kind| *kind != Self::Morning)
+        Self::ALL.iter().copied().filter(|kind| *kind < Self::Code)
     }
 
     pub fn title(self) -> &'static str {
@@ -64,6 +68,8 @@ impl MessageKind {
             Self::Receipt => "Receipt",
             Self::PlanConfirmed => "Plan confirmation",
             Self::DebitChanged => "Notice of a changed debit",
+            Self::Code => "Code for a call",
+            Self::AuthorityRequested => "Request to confirm an account",
             Self::AuthorityConfirmed => "Authority confirmation",
             Self::AuthorityCancelled => "Authority cancellation",
             Self::Morning => "Morning summary",
@@ -115,6 +121,13 @@ pub struct Message {
     pub created_at: Timestamp,
     #[schemars(with = "Option<Instant>")]
     pub sent_at: Option<Timestamp>,
+}
+
+impl Message {
+    /// Whether it counts towards the limits on contact.
+    pub fn is_contact(&self) -> bool {
+        self.kind.is_chasing() && !self.is_asked_for
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -77,11 +77,11 @@ pub fn direct_debit_request(sender: &Sender, customer: &str, offer: &Offer) -> S
     let schedule: Vec<String> =
         offer.debits.iter().map(|debit| format!("{} on {}", debit.amount, long_date(debit.date))).collect();
     let (name, business, total) = (&sender.name, sender.with_abn(), offer.total());
+    let debit_user = debit_user(sender);
     format!(
         "Direct Debit Request\n\n\
-         I ask and authorise {business} to have these amounts debited from the account that I give, by its payment \
-         provider Pinch Payments, through the Bulk Electronic Clearing System. They come to {total}, and pay the \
-         invoices of {customer}.\n\n{}\n\n\
+         I ask and authorise {debit_user} to debit these amounts from the account that I give, on behalf of {business}, \
+         through the Bulk Electronic Clearing System. They come to {total}, and pay the invoices of {customer}.\n\n{}\n\n\
          Service agreement\n\n\
          1. A debit that falls on a day when banks are closed is made on the next business day.\n\
          2. Nothing else will be debited under this request, and {name} adds no fee or interest. It ends on {}.\n\
@@ -96,4 +96,24 @@ pub fn direct_debit_request(sender: &Sender, customer: &str, offer: &Offer) -> S
         schedule.join("\n"),
         long_date(offer.authority_ends()),
     )
+}
+
+/// The words for an account that may be debited for any of a customer's invoices.
+pub fn standing_request(sender: &Sender, customer: &str) -> String {
+    let (name, business) = (&sender.name, sender.with_abn());
+    let debit_user = debit_user(sender);
+    format!(
+        "Direct Debit Request\n\n\
+         I ask and authorise {debit_user} to debit this account for the invoices of {customer}, on behalf of {business}, \
+         through the Bulk Electronic Clearing System.\n\n\
+         I can stop a debit or cancel this request at any time: on my account page, through {name}, or through my bank. \
+         If I think that a debit is wrong, I can take it up with {name} or with my bank. I am entitled to operate this \
+         account, and it allows direct debits."
+    )
+}
+
+/// Who makes the debits, as a Direct Debit Request has to name them.
+fn debit_user(sender: &Sender) -> String {
+    let id = sender.debit_user_id.as_ref().map(|id| format!(" (debit user ID {id})"));
+    format!("Pinch Payments{}", id.unwrap_or_default())
 }

@@ -44,6 +44,7 @@ pub struct Sender {
     pub abn: Option<String>,
     pub phone: Option<String>,
     pub email: Option<String>,
+    pub debit_user_id: Option<String>,
 }
 
 /// What fills a template's placeholders.
@@ -80,12 +81,18 @@ pub fn invoice_lines(invoices: &[OpenInvoice]) -> String {
 impl Sender {
     /// A business with no name cannot say who it is, and so sends nothing.
     pub fn of(business: &Business) -> Option<Self> {
-        let Business { name, abn, phone, email, .. } = business.clone();
-        Some(Self { name: short(&name?), abn, phone, email })
+        let Business { name, abn, phone, email, debit_user_id, .. } = business.clone();
+        Some(Self { name: short(&name?), abn, phone, email, debit_user_id })
     }
 
     pub fn for_preview(business: &Business) -> Self {
-        Self::of(business).unwrap_or(Self { name: "Your business".to_owned(), abn: None, phone: None, email: None })
+        Self::of(business).unwrap_or(Self {
+            name: "Your business".to_owned(),
+            abn: None,
+            phone: None,
+            email: None,
+            debit_user_id: None,
+        })
     }
 
     pub fn with_abn(&self) -> String {
@@ -109,7 +116,7 @@ impl Template {
     /// What the e-mail may hold. A subject and a text message have no room for `details`, and a subject has no `link`.
     pub fn placeholders(kind: MessageKind) -> &'static [&'static str] {
         match kind {
-            MessageKind::AuthorityConfirmed | MessageKind::AuthorityCancelled => {
+            MessageKind::AuthorityRequested | MessageKind::AuthorityConfirmed | MessageKind::AuthorityCancelled => {
                 &["name", "business", "date", "details", "link"]
             }
             _ => &["name", "business", "amount", "date", "details", "link"],
@@ -122,6 +129,7 @@ impl Template {
             MessageKind::RetryNotice => &["amount", "date", "link"],
             _ if kind.is_chasing() => &["link"],
             MessageKind::Receipt => &["amount"],
+            MessageKind::AuthorityRequested => &["details", "link"],
             _ => &["details"],
         }
     }
@@ -169,7 +177,9 @@ impl Template {
         let details = match kind {
             MessageKind::Receipt => "Invoice 1042: $450.00\nInvoice 1057: $120.00",
             MessageKind::PlanConfirmed => "$285.00 on 8 March 2027\n$285.00 on 15 March 2027",
-            MessageKind::AuthorityConfirmed | MessageKind::AuthorityCancelled => "Account: Sam Sample, •••••678",
+            MessageKind::AuthorityRequested | MessageKind::AuthorityConfirmed | MessageKind::AuthorityCancelled => {
+                "Account: Sam Sample, •••••678"
+            }
             _ => "Invoice 1042, due 15 February 2027: $450.00\nInvoice 1057, due 24 February 2027: $120.00",
         };
         let facts = Facts {

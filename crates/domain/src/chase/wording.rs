@@ -57,6 +57,16 @@ impl Template {
                  before {date}.\n\n{details}",
                 "",
             ),
+            MessageKind::AuthorityRequested => (
+                "Please confirm your direct debit to {business}",
+                "We have been given this bank account for your invoices. Nothing will be debited from it unless you \
+                 confirm it on your page. If it is not yours, you can say so there.\n\n{details}",
+                "",
+            ),
+            MessageKind::Code => {
+                let words = "Your code is {details}. Give it only on a call with us that you are on now.".to_owned();
+                return Self { subject: "Your code from {business}".to_owned(), email: words.clone(), sms: words };
+            }
             MessageKind::AuthorityConfirmed => (
                 "Your direct debit request to {business}",
                 "This confirms the direct debit request that you gave us on {date}. Please keep it.\n\n{details}",

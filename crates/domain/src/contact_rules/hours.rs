@@ -4,7 +4,8 @@ use jiff::Timestamp;
 use jiff::civil::{Time, Weekday, time};
 use jiff::tz::TimeZone;
 
-use super::is_national_holiday;
+use super::is_holiday;
+use crate::books::Customer;
 use crate::contact::State;
 
 const WEEKDAYS_FROM: Time = time(7, 30, 0, 0);
@@ -29,15 +30,21 @@ pub fn zone_names(state: Option<State>, postcode: Option<&str>) -> &'static [&'s
     }
 }
 
-pub(super) fn is_holiday_in(zones: &[TimeZone], at: Timestamp) -> bool {
-    zones.iter().any(|zone| is_national_holiday(zone.to_datetime(at).date()))
+pub(super) fn is_holiday_in(customer: &Customer, zones: &[TimeZone], at: Timestamp) -> bool {
+    zones.iter().any(|zone| is_holiday(zone.to_datetime(at).date(), customer.state))
 }
 
-pub(super) fn is_open_in(zones: &[TimeZone], at: Timestamp) -> bool {
+/// Where their zone is not known, any that they may be in will do, or some hours could never be met.
+pub(super) fn is_as_asked(customer: &Customer, zones: &[TimeZone], at: Timestamp) -> bool {
+    let asked = customer.contact_from_hour.unwrap_or(0)..customer.contact_until_hour.unwrap_or(24);
+    zones.iter().any(|zone| asked.contains(&zone.to_datetime(at).hour().into()))
+}
+
+pub(super) fn is_open_in(customer: &Customer, zones: &[TimeZone], at: Timestamp) -> bool {
     let is_open = |zone: &TimeZone| {
         let local = zone.to_datetime(at);
         let is_weekend = matches!(local.weekday(), Weekday::Saturday | Weekday::Sunday);
         (if is_weekend { WEEKENDS_FROM } else { WEEKDAYS_FROM }..UNTIL).contains(&local.time())
     };
-    zones.iter().all(is_open) && !is_holiday_in(zones, at)
+    zones.iter().all(is_open) && !is_holiday_in(customer, zones, at) && is_as_asked(customer, zones, at)
 }

@@ -4,9 +4,9 @@
 mod holidays;
 mod hours;
 
-pub use holidays::is_national_holiday;
+pub use holidays::{is_holiday, is_national_holiday};
 pub use hours::zone_names;
-use hours::{is_holiday_in, is_open_in};
+use hours::{is_as_asked, is_holiday_in, is_open_in};
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Span, Timestamp};
@@ -75,8 +75,8 @@ pub fn first_opening(situation: &Situation<'_>, from: Timestamp, until: Timestam
 }
 
 /// The first time within contact hours, for a message that asks for nothing and so meets no other rule.
-pub fn next_open_hour(zones: &[TimeZone], from: Timestamp) -> Timestamp {
-    times_from(from).find(|at| is_open_in(zones, *at)).unwrap_or(from)
+pub fn next_open_hour(customer: &Customer, zones: &[TimeZone], from: Timestamp) -> Timestamp {
+    times_from(from).find(|at| is_open_in(customer, zones, *at)).unwrap_or(from)
 }
 
 /// The rules that time of day has no part in.
@@ -114,9 +114,10 @@ fn bar_at(
     Situation { zones, tries, customer, .. }: &Situation<'_>,
     at: Timestamp,
 ) -> Option<(DeclineReason, &'static str)> {
-    if !is_open_in(zones, at) {
-        let why = match (is_holiday_in(zones, at), customer.state) {
-            (true, _) => "It is a national public holiday.",
+    if !is_open_in(customer, zones, at) {
+        let why = match (is_holiday_in(customer, zones, at), customer.state) {
+            (true, _) => "It is a public holiday.",
+            _ if !is_as_asked(customer, zones, at) => "It is outside the hours that they have asked for.",
             (false, Some(_)) => "It is outside calling hours where they are.",
             (false, None) => "Their state is not known, and it is outside calling hours somewhere in Australia.",
         };

@@ -238,7 +238,8 @@ fn choose_authority<'a>(
         let error = Error::new(ErrorCode::NoPaymentSource, "That is not one of this customer's bank accounts.");
         return Err(error.with(json!({ "payerId": account.customer.id })).into());
     }
-    let standing = || account.authorities.iter().filter(is_named).filter(|found| found.withdrawn_at.is_none());
+    let given = || account.authorities.iter().filter(is_named).filter(|found| found.withdrawn_at.is_none());
+    let standing = || given().filter(|found| !found.awaits_confirmation);
     let Some(authority) = standing().find(|found| covers_it(found)) else {
         if standing().next().is_some() {
             return Err(decline(
@@ -246,6 +247,11 @@ fn choose_authority<'a>(
                  They need to give it again."
                     .to_owned(),
             ));
+        }
+        if given().next().is_some() {
+            let message = "This customer has not yet confirmed their bank account. They can do that from the link that \
+                           they were e-mailed.";
+            return Err(decline(message.to_owned()));
         }
         let email = if account.customer.email.is_some() { "" } else { " Their e-mail address is missing too." };
         return Err(decline(format!(

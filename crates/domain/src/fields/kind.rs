@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::Cents;
 use crate::contact::{self, State};
-use crate::sensitive::mask_bank_details;
+use crate::sensitive::{mask_bank_details, mask_spoken_numbers};
 
 pub const MAX_ID_CHARS: usize = 200;
 const MAX_LIST_ITEMS: usize = 1000;
@@ -27,6 +27,8 @@ pub enum Kind {
     Slug,
     /// One line of at most this many characters. Bank details in it are masked.
     Text(usize),
+    /// The same, in a customer's or an agent's own words. Every long number in it is masked, whatever it is called.
+    Note(usize),
     /// Several lines, of at most this many characters in all. The audit log gets none of it.
     Prose(usize),
     /// The name on a bank account. Pinch gets it whole; the audit log gets its digits masked.
@@ -53,6 +55,7 @@ pub enum Kind {
     Abn,
     Bsb,
     AccountNumber,
+    DebitUserId,
 }
 
 impl Kind {
@@ -71,8 +74,11 @@ impl Kind {
                 checked(text.and_then(slug), "must be up to 64 letters, digits, dots, hyphens or underscores")
             }
             Self::Text(most) => line(text, most).map(|line| mask_bank_details(&line).into()),
+            Self::Note(most) => line(text, most).map(|line| mask_spoken_numbers(&mask_bank_details(&line)).into()),
             Self::Prose(most) => {
-                let prose = text.ok_or("must be text")?.replace(|it: char| it.is_control() && it != '\n', "");
+                let prose = text
+                    .ok_or("must be text")?
+                    .replace(|it: char| (it.is_control() && it != '\n') || crate::words::is_invisible(it), "");
                 checked((prose.chars().count() <= most).then_some(prose), &format!("must be 1 to {most} characters"))
             }
             Self::AccountName => line(text, 100).map(Value::from),
@@ -110,9 +116,8 @@ impl Kind {
             Self::Abn => checked(text.and_then(abn), "must be a valid ABN of 11 digits"),
             // As a JSON number, either would already have lost its leading zeros.
             Self::Bsb => checked(text.and_then(|text| digits(text, 6, 6)), "must be 6 digits, as text, like 062-000"),
-            Self::AccountNumber => {
-                checked(text.and_then(|text| digits(text, 4, 10)), "must be 4 to 10 digits, as text")
-            }
+            Self::DebitUserId => checked(text.and_then(|text| digits(text, 6, 6)), "must be 6 digits"),
+            Self::AccountNumber => checked(text.and_then(|text| digits(text, 3, 9)), "must be 3 to 9 digits, as text"),
         }
     }
 }

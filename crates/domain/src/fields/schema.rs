@@ -31,7 +31,7 @@ fn property(field: &Field) -> Arguments {
         Kind::Limit => json!({ "type": "integer", "minimum": 1 }),
         Kind::Whole(least, most) => json!({ "type": "integer", "minimum": least, "maximum": most }),
         Kind::Flag => json!({ "type": "boolean" }),
-        Kind::Text(most) | Kind::Prose(most) => json!({ "type": "string", "maxLength": most }),
+        Kind::Text(most) | Kind::Note(most) | Kind::Prose(most) => json!({ "type": "string", "maxLength": most }),
         Kind::OneOf(words) => json!({ "type": "string", "enum": words }),
         Kind::Ids => json!({ "type": "array", "items": { "type": "string" } }),
         Kind::SomeOf(words) => json!({ "type": "array", "items": { "type": "string", "enum": words } }),
@@ -54,7 +54,8 @@ pub fn documented_schema(field: &Field) -> Value {
         Kind::Postcode => ("Four digits.", json!("2000")),
         Kind::Abn => ("Eleven digits.", json!("51 824 753 556")),
         Kind::Bsb => ("Six digits.", json!("062-000")),
-        Kind::AccountNumber => ("Four to ten digits.", json!("12345678")),
+        Kind::DebitUserId => ("Six digits.", json!("000000")),
+        Kind::AccountNumber => ("Three to nine digits.", json!("12345678")),
         _ => ("", Value::Null),
     };
     let description = if field.description.is_empty() { about } else { field.description };
@@ -69,7 +70,7 @@ pub fn documented_schema(field: &Field) -> Value {
 fn constraints(kind: Kind) -> Value {
     match kind {
         Kind::Id | Kind::Answer => json!({ "minLength": 1, "maxLength": super::kind::MAX_ID_CHARS }),
-        Kind::Text(_) | Kind::AccountName => json!({ "minLength": 1 }),
+        Kind::Text(_) | Kind::Note(_) | Kind::AccountName => json!({ "minLength": 1 }),
         Kind::Date => json!({ "format": "date" }),
         Kind::Instant => json!({ "format": "date-time" }),
         Kind::Email => json!({ "format": "email" }),
@@ -77,7 +78,7 @@ fn constraints(kind: Kind) -> Value {
         Kind::State => json!({ "enum": <crate::contact::State as strum::VariantNames>::VARIANTS }),
         Kind::Postcode => json!({ "pattern": "^[0-9]{4}$" }),
         Kind::Bsb => json!({ "pattern": "^[0-9]{3}-?[0-9]{3}$" }),
-        Kind::AccountNumber => json!({ "pattern": "^[0-9]{4,10}$" }),
+        Kind::AccountNumber => json!({ "pattern": "^[0-9]{3,9}$" }),
         _ => Value::Null,
     }
 }

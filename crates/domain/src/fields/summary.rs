@@ -6,6 +6,7 @@ use super::{Arguments, Field, Kind};
 use crate::sensitive::mask_digit_runs;
 
 const MAX_MASKED_CHARS: usize = 100;
+const MAX_ID_CHARS: usize = 64;
 const MAX_LISTED_ITEMS: usize = 20;
 
 /// The declared arguments, of bounded size and with bank numbers masked. A value that is refused has its digits
@@ -34,7 +35,8 @@ fn masked_unless_id(value: &Value) -> Value {
             && rest.bytes().all(|byte| byte.is_ascii_alphanumeric())
             && rest.len() > 10
     });
-    if is_id { value.clone() } else { mask_digit_runs(text).into() }
+    let start: String = text.chars().take(MAX_ID_CHARS).collect();
+    if is_id { start.into() } else { mask_digit_runs(&start).into() }
 }
 
 fn shortened(ids: &[Value]) -> Value {

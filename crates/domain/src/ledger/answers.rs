@@ -57,6 +57,7 @@ impl Book<'_> {
                 // The accounts have all of it, so the rest has been taken for other money before.
                 self.count_once(at, (amount - explained).min(self.payment(at).uncounted()));
             }
+            (LineKind::Included | LineKind::SamePayment, false, _, Ok(at)) => self.payment_mut(at).is_ruled_out = true,
             (LineKind::NeverPaid, true, _, Ok(at)) => {
                 let mut left = amount.min(self.payment(at).uncounted());
                 if left.is_positive() {

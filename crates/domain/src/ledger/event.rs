@@ -119,6 +119,16 @@ impl Event {
         }
     }
 
+    /// Whether Pinch has reported on a direct debit, which says nothing new of what was owed.
+    pub(super) fn is_news_of_a_debit(&self) -> bool {
+        match self {
+            Self::DebitFound { payment, .. } | Self::DebitChanged { after: payment, .. } => {
+                payment.kind != PaymentKind::Link
+            }
+            _ => false,
+        }
+    }
+
     /// Whether it only turns a debit's own reservations into payment, and so needs no other row of the account.
     pub fn is_self_contained(&self) -> bool {
         let Self::DebitChanged { before, after } = self else { return false };

@@ -89,6 +89,9 @@ impl Book<'_> {
             answers,
         } = extract;
         let (customer_id, stated_before) = (&customer_id, self.stated(&customer_id));
+        for at in self.payments_where(|it| it.customer_id == *customer_id && it.is_ruled_out) {
+            self.payment_mut(at).is_ruled_out = false;
+        }
         for invoice in new_invoices {
             let is_void = invoice.is_void;
             let at = self.raise(Invoice { is_void: false, ..invoice });

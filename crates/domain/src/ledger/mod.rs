@@ -80,6 +80,8 @@ pub struct Context {
     pub books_as_at: Date,
     /// The latest file listed only unpaid invoices, so the accounts may have money on one that has never been here.
     pub file_hides_paid: bool,
+    /// The books were restored, and lack the invoices that later debits were for until the owner has caught them up.
+    pub awaits_review: bool,
     pub now: Timestamp,
     pub actor: String,
     pub source: Source,
@@ -143,6 +145,7 @@ impl Posting {
 /// Works out what `event` does to `accounts`: the entries, the debits to stop or lower, and the questions to ask.
 pub fn post(event: Event, accounts: Accounts, context: &Context) -> Result<Posting, Error> {
     let is_self_contained = event.is_self_contained();
+    let keeps_debits = context.awaits_review && event.is_news_of_a_debit();
     let mut book = Book::open(accounts, context)?;
     match event {
         Event::Invoiced(invoice) => drop(book.raise(*invoice)),
@@ -170,7 +173,7 @@ pub fn post(event: Event, accounts: Accounts, context: &Context) -> Result<Posti
         Event::Reviewed => {}
     }
     if !is_self_contained {
-        book.settle();
+        book.settle(keeps_debits);
     }
     Ok(book.close())
 }

@@ -111,7 +111,7 @@ impl Book<'_> {
 
     /// Asks, if the accounts may have allowed for a payment in a way that has been counted here as well.
     pub(super) fn ask_if_same_payment(&mut self, at: PaymentAt) {
-        if self.payment(at).is_from_accounts() {
+        if self.payment(at).is_from_accounts() || self.payment(at).is_ruled_out {
             return;
         }
         let unidentified = self.stand_ins(at).into_iter().map(|it| self.payment(it));

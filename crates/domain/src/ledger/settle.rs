@@ -11,7 +11,8 @@ const TOO_MUCH: &str = "It would take more than is owed";
 const IN_DOUBT: &str = "It may take more than is owed";
 
 impl Book<'_> {
-    pub(super) fn settle(&mut self) {
+    /// With `keeps_debits`, one that no longer fits is left to stand.
+    pub(super) fn settle(&mut self, keeps_debits: bool) {
         for customer_id in self.customers() {
             let invoices = self.invoices_of(&customer_id);
             let live = self.payments_where(|it| it.customer_id == customer_id && it.claim() != Claim::Released);
@@ -34,6 +35,14 @@ impl Book<'_> {
             self.drop_overtaken_lines(&customer_id);
             self.ask_about_presumptions(&customer_id);
             self.set_doubts(&customer_id, &open);
+            for &debit in &debits {
+                if self.was_kept(debit) {
+                    self.fill(debit, &open, Invoice::collectable);
+                }
+            }
+            if keeps_debits {
+                continue;
+            }
             self.shorten_plans(&debits);
             debits.iter().for_each(|&debit| self.cut_if_too_much(debit));
             // Until Pinch confirms a stop the debit may still be taken, so nothing else may collect that much.
@@ -43,6 +52,13 @@ impl Book<'_> {
                 }
             }
         }
+    }
+
+    /// An earlier event left it standing for more than it could reserve.
+    fn was_kept(&self, at: PaymentAt) -> bool {
+        let debit = self.payment(at);
+        let is_whole = debit.state == PaymentState::Scheduled && debit.wanted() == debit.expected();
+        is_whole && debit.is_ours_and_waiting() && debit.replaced_by.is_none() && debit.unallocated_cents.is_positive()
     }
 
     /// Credit goes back where it was, then to what nothing is collecting, and then to the oldest.
@@ -104,7 +120,9 @@ impl Book<'_> {
             if !self.payment(debit).is_ours_and_waiting() && self.spare(debit).is_positive() {
                 self.fill(debit, &self.invoices_under(debit), Invoice::collectable);
                 self.fill(debit, open, Invoice::collectable);
-                for &invoice in open.iter().rev() {
+                // A card payment that is not approved yet may well fail, so it stops no agreed debit.
+                let may_displace = self.payment(debit).kind != PaymentKind::Link;
+                for &invoice in open.iter().rev().filter(|_| may_displace) {
                     let room = self.make_room(invoice, self.spare(debit), false);
                     self.place(debit, invoice, room);
                 }
@@ -190,8 +208,12 @@ impl Book<'_> {
         if reserved >= from || payment.state == PaymentState::Processing || !(is_scheduled || squeezed.is_some()) {
             return;
         }
-        let (is_for_doubt, is_ours) = (squeezed.unwrap_or_default(), payment.kind != PaymentKind::External);
-        let to = if is_scheduled && is_ours && payment.replaced_by.is_none() { reserved } else { Cents::ZERO };
+        let (is_for_doubt, is_ours) = (squeezed.unwrap_or_default(), !payment.is_someone_elses());
+        let to = if is_scheduled && payment.authority_id.is_some() && payment.replaced_by.is_none() {
+            reserved
+        } else {
+            Cents::ZERO
+        };
         let payment = self.payment_mut(at);
         if is_ours {
             payment.lower_to_cents = Some(to);

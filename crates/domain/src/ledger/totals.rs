@@ -254,6 +254,10 @@ impl Book<'_> {
             lines.extend(self.uncertain_lines(at, as_at));
         }
         self.ask_about_total(&customer_id, as_at, lines, doubt);
+        // The payments that the doubt was about may be in the accounts all the same, as money that was unidentified.
+        if !doubt.is_positive() {
+            self.ask_about_stand_ins(&customer_id);
+        }
     }
 
     /// Asks about each payment that the accounts seem to lack, if other money of theirs could be standing in for it.

@@ -7,7 +7,7 @@ use settlemate_domain::Cents;
 use settlemate_domain::chase::{Channel, Chasing, Facts, MessageKind, Sender, Template, direct_debit_request};
 
 fn sender() -> Sender {
-    Sender { name: "Test Plumbing".into(), abn: None, phone: None, email: None }
+    Sender { name: "Test Plumbing".into(), abn: None, phone: None, email: None, debit_user_id: None }
 }
 
 #[test]

@@ -12,7 +12,14 @@ use settlemate_domain::calendar::Moment;
 use settlemate_domain::contact::State;
 use settlemate_domain::contact_rules::{Barred, Situation, Try, check_contact, zone_names};
 
-const HOLIDAYS_2027: [&str; 9] = ["01-01", "01-26", "03-26", "03-29", "04-25", "12-25", "12-26", "12-27", "12-28"];
+const HOLIDAYS_2027: &str = "01-01 01-26 03-26 03-28 03-29 04-25 12-25 12-26 12-27 12-28";
+/// From each state's own list.
+const STATE_HOLIDAYS_2027: [(State, &str); 4] = [
+    (State::Nsw, "03-27 04-26 06-14 10-04"),
+    (State::Sa, "03-08 03-27 04-26 06-14 10-04"),
+    (State::Qld, "03-27 04-26 05-03 10-04"),
+    (State::Wa, "03-01 04-26 06-07 09-27"),
+];
 const PLACES: [(Option<State>, &[&str]); 5] = [
     (Some(State::Nsw), &["Sydney"]),
     (Some(State::Sa), &["Adelaide"]),
@@ -40,7 +47,7 @@ fn check(state: Option<State>, tries: &[Try], overdue_since: Date, now: Timestam
     check_contact(&situation, Moment { now, today: zones[0].to_datetime(now).date() })
 }
 
-fn is_allowed(cities: &[&str], tries: &[Try], at: Timestamp) -> bool {
+fn is_allowed(state: Option<State>, cities: &[&str], tries: &[Try], at: Timestamp) -> bool {
     let local = |city: &str, at: Timestamp, format: &str| {
         at.in_tz(&format!("Australia/{city}")).unwrap().strftime(format).to_string()
     };
@@ -50,7 +57,10 @@ fn is_allowed(cities: &[&str], tries: &[Try], at: Timestamp) -> bool {
     let suits = |city: &&str| {
         let from = if local(city, at, "%a").starts_with('S') { "09:00" } else { "07:30" };
         (from.."21:00").contains(&local(city, at, "%H:%M").as_str())
-            && !HOLIDAYS_2027.contains(&local(city, at, "%m-%d").as_str())
+            && !HOLIDAYS_2027.contains(&local(city, at, "%m-%d"))
+            && !STATE_HOLIDAYS_2027
+                .iter()
+                .any(|(its, days)| Some(*its) == state && days.contains(&local(city, at, "%m-%d")))
             && tries.iter().all(|tried| local(city, tried.at, "%F") != local(city, at, "%F"))
     };
     cities.iter().all(suits) && contacts(7) < 3 && contacts(30) < 10
@@ -71,10 +81,10 @@ proptest! {
 
         let answer = check(state, &tries, date(2026, 12, 1), now);
 
-        prop_assert_eq!(answer.is_ok(), is_allowed(cities, &tries, now));
+        prop_assert_eq!(answer.is_ok(), is_allowed(state, cities, &tries, now));
         if let Err(barred) = answer {
             let (next, just_before) = (barred.until.unwrap(), barred.until.unwrap() - SignedDuration::from_mins(15));
-            prop_assert!(is_allowed(cities, &tries, next) && (just_before <= now || !is_allowed(cities, &tries, just_before)));
+            prop_assert!(is_allowed(state, cities, &tries, next) && (just_before <= now || !is_allowed(state, cities, &tries, just_before)));
         }
     }
 }
@@ -84,7 +94,9 @@ fn every_holiday_of_a_year_is_barred() {
     let noon = |day: Date| day.at(13, 0, 0, 0).in_tz("Australia/Sydney").unwrap().timestamp();
     let days = date(2027, 1, 1).series(jiff::Span::new().days(1)).take(365);
     let barred = days.filter(|day| check(Some(State::Nsw), &[], date(2026, 12, 1), noon(*day)).is_err());
-    assert_eq!(barred.map(|day| day.strftime("%m-%d").to_string()).collect::<Vec<_>>(), HOLIDAYS_2027);
+    let mut holidays = Vec::from_iter(HOLIDAYS_2027.split(' ').chain(STATE_HOLIDAYS_2027[0].1.split(' ')));
+    holidays.sort();
+    assert_eq!(barred.map(|day| day.strftime("%m-%d").to_string()).collect::<Vec<_>>(), holidays);
 }
 
 #[test]

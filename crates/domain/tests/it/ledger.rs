@@ -51,6 +51,7 @@ impl Books {
             today: TODAY,
             books_as_at: TODAY,
             file_hides_paid: false,
+            awaits_review: false,
             now,
             actor,
             source: Source::Owner,

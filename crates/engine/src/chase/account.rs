@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::Error;
-use settlemate_domain::books::AlertKind;
+use settlemate_domain::books::{AlertKind, Customer};
 use settlemate_domain::chase::{Channel, Preferences, Verdict};
 use settlemate_domain::fields::{Arguments, Field, Kind, optional, required};
 use settlemate_store::Tx;
@@ -12,10 +12,16 @@ use super::autopilot::{Pilot, day_ahead};
 use crate::attempt::{Action, Attempt};
 use crate::{Actor, Engine, Result};
 
+pub(crate) const FROM_HOUR: Field = optional("contactFromHour", Kind::Whole(0, 20))
+    .about("They are contacted only from this hour of their day. 0 is any.");
+pub(crate) const UNTIL_HOUR: Field =
+    optional("contactUntilHour", Kind::Whole(10, 24)).about("And until this one. 24 is any.");
 pub const UPDATE_CHASE: &[Field] = &[
     required("payerId", Kind::Id),
     optional("isExempt", Kind::Flag).about("The autopilot leaves them alone."),
     optional("refusedChannels", Kind::SomeOf(Channel::WORDS)).about("The ways that they do not want to be contacted."),
+    FROM_HOUR,
+    UNTIL_HOUR,
     optional("restart", Kind::Flag).about("The autopilot starts again from its first step."),
 ];
 pub const EXEMPT_INVOICE: &[Field] = &[required("invoiceId", Kind::Id), required("isExempt", Kind::Flag)];
@@ -37,6 +43,8 @@ struct ChaseChange {
     payer_id: String,
     is_exempt: Option<bool>,
     refused_channels: Option<Vec<Channel>>,
+    contact_from_hour: Option<i64>,
+    contact_until_hour: Option<i64>,
     #[serde(default)]
     restart: bool,
 }
@@ -46,6 +54,16 @@ struct ChaseChange {
 struct Exemption {
     invoice_id: String,
     is_exempt: bool,
+}
+
+/// The customer with the hours that they have asked for. One that is left out stays as it was.
+pub(crate) fn with_hours(customer: Customer, from: Option<i64>, until: Option<i64>) -> Result<Customer> {
+    let (from, until) = (from.or(customer.contact_from_hour), until.or(customer.contact_until_hour));
+    if from.zip(until).is_some_and(|(from, until)| until <= from) {
+        return Err(Error::invalid_field(UNTIL_HOUR.name, "must be later than the first hour").into());
+    }
+    let (contact_from_hour, contact_until_hour) = (from.filter(|hour| *hour > 0), until.filter(|hour| *hour < 24));
+    Ok(Customer { contact_from_hour, contact_until_hour, ..customer })
 }
 
 impl Engine {
@@ -63,7 +81,9 @@ impl Engine {
 
     pub async fn update_chase(&self, actor: &Actor, arguments: &Arguments) -> Result<ChaseStanding> {
         let update = async |tx: &mut Tx, attempt: &mut Attempt, change: &ChaseChange| {
-            let id = attempt.customer(tx, &change.payer_id).await?.id;
+            let customer = attempt.customer(tx, &change.payer_id).await?;
+            let id = customer.id.clone();
+            tx.save_customer(&with_hours(customer, change.contact_from_hour, change.contact_until_hour)?).await?;
             if let Some(is_exempt) = change.is_exempt {
                 tx.exempt_customer(&id, is_exempt).await?;
             }

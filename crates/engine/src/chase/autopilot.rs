@@ -205,6 +205,9 @@ impl Engine {
         if !pilot.chasing.is_on {
             return Ok(Next::Done);
         }
+        if !self.has_heard_lately().await? {
+            return Ok(Next::Later);
+        }
         let mut free_lines = MOST_CALLS_AT_ONCE - db.calls_under_way(head.moment.now - LONGEST_CALL).await?;
         let mut debtors = db.debtors(head.moment).await?;
         drop(db);

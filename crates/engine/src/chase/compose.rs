@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use jiff::{SignedDuration, Timestamp};
 use settlemate_connectors::mail::Email;
-use settlemate_domain::books::{Authority, Claim, Invoice, Payment, PlanState};
+use settlemate_domain::books::{Authority, AuthorityMethod, Claim, Invoice, Payment, PlanState};
 use settlemate_domain::business::Mode;
 use settlemate_domain::calendar::{days_between, long_date};
 use settlemate_domain::chase::{
@@ -11,6 +11,7 @@ use settlemate_domain::chase::{
 };
 use settlemate_domain::contact_rules::next_open_hour;
 use settlemate_domain::decision::OpenInvoice;
+use settlemate_domain::user::Role;
 use settlemate_domain::{Cents, Tool};
 use settlemate_store::Tx;
 use url::Url;
@@ -63,12 +64,16 @@ pub(super) async fn compose(tx: &mut Tx, message: &Message, public_url: &Url, ha
     let debtor = tx.debtor_without(customer_id, head.moment, &message.id).await?;
     // The law asks for these in writing, whatever else the customer has turned off.
     let is_required = matches!(message.kind, MessageKind::AuthorityConfirmed | MessageKind::AuthorityCancelled);
-    let address = if is_required { debtor.customer.address(message.channel) } else { debtor.address(message.channel) };
+    let address = if is_required && !debtor.preferences.has_wrong_email {
+        debtor.customer.address(message.channel)
+    } else {
+        debtor.address(message.channel)
+    };
     let Some(to) = address else { return withdrawn("They can no longer be reached that way") };
 
     let is_fresh = tx.now() < message.created_at + ANSWER_WITHIN;
     let is_answer = message.is_asked_for && is_fresh;
-    let opening = next_open_hour(&zones(&debtor.customer)?, tx.now());
+    let opening = next_open_hour(&debtor.customer, &zones(&debtor.customer)?, tx.now());
     if !is_answer && opening > tx.now() {
         return Ok(Composed::NotBefore(opening));
     }
@@ -77,6 +82,7 @@ pub(super) async fn compose(tx: &mut Tx, message: &Message, public_url: &Url, ha
     }
     let checked = match debtor.customer.hold_reason.as_deref() {
         Some(why) if !message.is_asked_for => Err(format!("The account is on hold: {why}")),
+        _ if message.kind == MessageKind::Code => code(tx, message).await?,
         _ if message.kind.is_chasing() => chase(tx, message, &debtor, has_phone).await?,
         _ => record(tx, message, &debtor).await?,
     };
@@ -91,28 +97,44 @@ pub(super) async fn compose(tx: &mut Tx, message: &Message, public_url: &Url, ha
     let link = format!("{public_url}pay/{token}");
     let facts = Facts { name: debtor.customer.name.clone(), amount, date, details, link: link.clone() };
     let mut draft = tx.template(message.kind).await?.draft(message.channel, &sender, &facts);
+    let (mut to, mut channel) = (to.to_owned(), message.channel);
     if head.business.mode == Some(Mode::Sandbox) {
-        let line = if message.channel == Channel::Sms { &mut draft.body } else { &mut draft.subject };
-        line.insert_str(0, "[Test] ");
+        let Some(owner) = owners_address(tx).await? else {
+            return withdrawn("A test has no address of yours to go to");
+        };
+        draft.subject = format!("[Test] {}", if channel == Channel::Sms { "A text message" } else { &draft.subject });
+        draft.body.insert_str(0, &format!("[Test] In live mode this would go to {to}.\n\n"));
+        (channel, to) = owner;
     }
+    let secret = if message.kind == MessageKind::Code { &facts.details } else { &token };
     let kept =
-        if head.business.mode == Some(Mode::Demo) { draft.body.clone() } else { draft.body.replace(&token, "…") };
+        if head.business.mode == Some(Mode::Demo) { draft.body.clone() } else { draft.body.replace(secret, "…") };
     let kept = Message {
-        recipient: Some(to.to_owned()),
+        recipient: Some(to.clone()),
         subject: Some(draft.subject.clone()).filter(|subject| !subject.is_empty()),
         body: Some(kept),
         ..message.clone()
     };
-    let parcel = match message.channel {
+    let parcel = match channel {
         Channel::Email => Parcel::Email(Box::new(Email {
             from_name: Some(sender.name),
             reply_to: sender.email,
             unsubscribe_url: format!("{link}/unsubscribe").parse().ok().filter(|_| message.kind.is_chasing()),
-            ..email(message, to, draft)
+            ..email(message, &to, draft)
         })),
-        _ => Parcel::Text { to: to.to_owned(), body: draft.body },
+        _ => Parcel::Text { to, body: draft.body },
     };
     Ok(Composed::Ready { message: Box::new(kept), parcel, link: Some(digest(&token)) })
+}
+
+/// Where a sandbox's messages go, since its customers are real people.
+async fn owners_address(tx: &mut Tx) -> Result<Option<(Channel, String)>> {
+    let business = tx.head().business.clone();
+    if !tx.chasing().await?.has_mail {
+        return Ok(business.phone.map(|number| (Channel::Sms, number)));
+    }
+    let owner = tx.users().await?.into_iter().find(|user| user.role == Role::Owner);
+    Ok(owner.map(|owner| owner.email).or(business.email).map(|address| (Channel::Email, address)))
 }
 
 fn email(message: &Message, to: &str, Draft { subject, body }: Draft) -> Email {
@@ -171,6 +193,15 @@ async fn chase(tx: &mut Tx, message: &Message, debtor: &Debtor, has_phone: bool)
     Ok(Ok(Content { amount, date, details: invoice_lines(&invoices), matters_until: today }))
 }
 
+async fn code(tx: &mut Tx, message: &Message) -> Result<Checked> {
+    let call = present(tx.call(present(message.about.as_deref())?).await?)?;
+    if call.state.has_ended() || tx.now() >= call.open_until {
+        return Ok(Err("The call has ended".to_owned()));
+    }
+    let (details, today) = (crate::voice::new_code(tx, &call.id).await?, tx.today());
+    Ok(Ok(Content { amount: Cents::ZERO, date: today, details, matters_until: today }))
+}
+
 /// A receipt or a confirmation.
 async fn record(tx: &mut Tx, message: &Message, debtor: &Debtor) -> Result<Checked> {
     let (about, today) = (present(message.about.as_deref())?, tx.today());
@@ -211,13 +242,19 @@ async fn record(tx: &mut Tx, message: &Message, debtor: &Debtor) -> Result<Check
         }
         kind => {
             let authority = present(tx.authority(about).await?)?;
-            let account = format!("Account: {}, {}", authority.account_name, authority.account);
+            // An agent's own words are never passed on.
+            let (account, given_by) = match authority.method {
+                AuthorityMethod::Agent => (format!("Account: {}", authority.account), String::new()),
+                _ => (
+                    format!("Account: {}, {}", authority.account_name, authority.account),
+                    format!("\nGiven by: {}", authority.given_by),
+                ),
+            };
             let (date, details) = match (kind, authority.withdrawn_at) {
                 (MessageKind::AuthorityCancelled, Some(at)) => (tx.head().zone.to_datetime(at).date(), account),
-                _ => (
-                    authority.given_on,
-                    format!("{account}\nGiven by: {}\n\n{}", authority.given_by, terms(&authority)),
-                ),
+                (MessageKind::AuthorityRequested, None) if authority.awaits_confirmation => (today, account),
+                (MessageKind::AuthorityRequested, _) => return Ok(Err("It needs no confirming now".to_owned())),
+                _ => (authority.given_on, format!("{account}{given_by}\n\n{}", terms(&authority))),
             };
             let matters_until = authority.terms.and(authority.ends_on).unwrap_or(today);
             Ok(Content { amount, date, details, matters_until })

@@ -34,6 +34,10 @@ enum Turn {
 impl Engine {
     pub(crate) async fn send_message(&self, id: &str) -> Result<Next> {
         let post = self.post()?;
+        let message = present(self.store().read_briefly().await?.message(id).await?)?;
+        if message.state == MessageState::Queued && message.is_contact() && !self.has_heard_lately().await? {
+            return Ok(Next::Later);
+        }
         let (key, url, has_phone) = (id.to_owned(), post.public_url.clone(), self.has_phone());
         let turn = self.store().write(async move |tx: &mut Tx| take_turn(tx, &key, &url, has_phone).await).await?;
         let (delivery, link) = match turn {

@@ -1,21 +1,26 @@
 //! Text messages from customers, by webhook or by poll.
 
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
 use settlemate_connectors::sms::{InboundText, Keyword};
 use settlemate_domain::audit::CUSTOMER;
 use settlemate_domain::books::AlertKind;
+use settlemate_domain::business::Business;
 use settlemate_domain::sensitive::mask_spoken_numbers;
 use settlemate_domain::{Error, ErrorCode, contact};
-use settlemate_store::{NewEntry, Tx};
+use settlemate_store::{Head, NewEntry, Tx};
 
 use crate::attempt::system_entry;
 use crate::jobs::Next;
 use crate::{Engine, Result, ledger};
 
 const POLL_EVERY: SignedDuration = SignedDuration::from_mins(10);
-/// Twilio itself refuses to text a number whose STOP is older than this.
-const POLL_BACK: SignedDuration = SignedDuration::from_hours(72);
+/// How far back the first poll looks. Twilio itself refuses to text a number whose STOP is older.
+const FIRST_POLL_BACK: SignedDuration = SignedDuration::from_hours(72);
+/// Each poll goes back this far before the last, for a text that was slow to be listed.
+const OVERLAP: SignedDuration = SignedDuration::from_hours(1);
+/// No one is chased unless their replies and Pinch's events have been read this lately.
+const HEARD_WITHIN: SignedDuration = SignedDuration::from_mins(30);
 const LONGEST_QUOTE: usize = 300;
 
 impl Engine {
@@ -30,14 +35,29 @@ impl Engine {
 
     pub(crate) async fn poll_texts(&self) -> Result<Next> {
         let Some(sms) = &self.post()?.sms else { return Ok(Next::Later) };
-        let texts = sms.received(self.now() - POLL_BACK).await;
+        let Head { business, moment, .. } = self.store().read_briefly_with_head().await?.1;
+        let since = business.texts_checked_at.map_or(moment.now - FIRST_POLL_BACK, |at| at.min(moment.now) - OVERLAP);
+        let texts = sms.received(since).await;
         let texts = texts.map_err(|error| Error::new(ErrorCode::NetworkError, error.to_string()))?;
         let ids: Vec<&str> = texts.iter().map(|text| text.id.as_str()).collect();
         let known = self.store().read().await?.known_events(&ids).await?;
         for text in texts.into_iter().filter(|text| !known.contains(&text.id)) {
             self.store().write(async move |tx: &mut Tx| take(tx, &text).await).await?;
         }
+        let checked = async move |tx: &mut Tx| {
+            tx.save_business(&Business { texts_checked_at: Some(moment.now), ..tx.head().business.clone() }).await
+        };
+        self.store().write(checked).await?;
         Ok(Next::At(self.now() + POLL_EVERY))
+    }
+
+    /// Whether what customers have lately texted and paid is known, as it has to be before any is chased.
+    pub(super) async fn has_heard_lately(&self) -> Result<bool> {
+        let Head { business, moment, .. } = self.store().read_briefly_with_head().await?.1;
+        let is_recent = |at: Option<Timestamp>| at.is_some_and(|at| at + HEARD_WITHIN > moment.now);
+        let has_sms = self.post().is_ok_and(|post| post.sms.is_some());
+        Ok((!has_sms || is_recent(business.texts_checked_at))
+            && (!self.has_pinch() || is_recent(business.pinch_checked_at)))
     }
 }
 

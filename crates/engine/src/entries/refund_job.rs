@@ -106,14 +106,23 @@ impl Engine {
 
     pub(super) async fn send_refund(&self, refund: Reversal) -> Result<Reversal> {
         let pinch = self.pinch()?;
-        let payment = present(self.store().read().await?.payment(&refund.payment_id).await?)?;
+        let (mut db, head) = self.store().read_with_head().await?;
+        let payment = present(db.payment(&refund.payment_id).await?)?;
+        drop(db);
         let new = NewRefund {
             payment_id: present(payment.pinch_id)?,
             amount: refund.amount_cents,
             reason: refund.reason.clone(),
             nonce: refund.id.clone(),
         };
-        let answer = match pinch.create_refund(&new).await {
+        // One from a backup is only looked for, since the customer may have been repaid another way since.
+        let sent = match head.business.restored_at {
+            Some(at) if refund.created_at < at => {
+                Err(PinchError::Rejected { status: 404, message: "it has no such refund".to_owned() })
+            }
+            _ => pinch.create_refund(&new).await,
+        };
+        let answer = match sent {
             // A refusal speaks for one send, and an earlier one may have worked.
             Err(error @ PinchError::Rejected { .. }) if refund.state == State::Unknown => {
                 pinch.refund_by_nonce(&new.nonce).await.map_err(upstream)?.ok_or(error)

@@ -37,13 +37,17 @@ async fn apply(tx: &mut Tx, asked: &Payment, seen: Option<&pinch::Payment>, caus
 
 impl Engine {
     pub(super) async fn sync_payment(&self, id: &str, cause: Option<&str>) -> Result<Next> {
-        let mut db = self.store().read().await?;
+        let mut db = self.store().read_briefly().await?;
         let payment = present(db.payment(id).await?)?;
         let payer_id = payer_behind(&mut db, &payment).await?;
         drop(db);
         let Some(pinch_id) = &payment.pinch_id else { return Ok(Next::Done) };
 
         let deleted = match payment.wanted() {
+            // Pinch has no call for calling off its own re-attempt, so this is asked in hope, and read back.
+            _ if payment.retry_until.is_some() && payment.cancel_reason.is_some() => {
+                self.pinch()?.delete_payment(pinch_id).await
+            }
             _ if !is_awaiting_change(&payment) => Ok(()),
             Cents::ZERO => self.pinch()?.delete_payment(pinch_id).await,
             amount => self.lower(&payment, pinch_id, &payer_id, amount).await?,
@@ -62,12 +66,13 @@ impl Engine {
         payer_id: &str,
         amount: Cents,
     ) -> Result<std::result::Result<(), PinchError>> {
-        let authority = present(self.store().read().await?.authority(present(debit.authority_id.as_deref())?).await?)?;
+        let authority =
+            present(self.store().read_briefly().await?.authority(present(debit.authority_id.as_deref())?).await?)?;
         let change = PaymentChange {
             payer_id: payer_id.to_owned(),
             source_id: authority.pinch_source_id,
             amount,
-            description: debit.description.clone(),
+            description: self.description_for_payer(debit).await?,
             date: debit.debit_date,
         };
         Ok(self.pinch()?.update_payment(id, &change).await.map(drop))
@@ -77,7 +82,7 @@ impl Engine {
     /// this does not get through.
     pub(crate) async fn confirm_stops(&self, customer_id: &str) -> Result<()> {
         let cut = async || -> Result<Vec<Payment>> {
-            let mut db = self.store().read().await?;
+            let mut db = self.store().read_briefly().await?;
             let id = present(db.customer(customer_id).await?)?.id;
             let mut pending = db.pending_payments(&id).await?;
             pending.retain(|payment| payment.wanted() < payment.expected());
@@ -98,7 +103,7 @@ impl Engine {
 
     /// Passes a customer's new details on, since Pinch e-mails them about their debits.
     pub(super) async fn update_payer(&self, customer_id: &str) -> Result<Next> {
-        let customer = present(self.store().read().await?.customer(customer_id).await?)?;
+        let customer = present(self.store().read_briefly().await?.customer(customer_id).await?)?;
         let (Some(payer_id), Ok(details)) = (&customer.pinch_payer_id, pinch_payer(&customer)) else {
             return Ok(Next::Done);
         };
@@ -108,13 +113,13 @@ impl Engine {
     /// Releases a dishonoured amount, once Pinch has been asked one last time whether it is retrying it.
     pub(super) async fn end_retry_wait(&self, id: &str) -> Result<Next> {
         let next = self.sync_payment(id, None).await?;
-        let retry_until = present(self.store().read().await?.payment(id).await?)?.retry_until;
+        let retry_until = present(self.store().read_briefly().await?.payment(id).await?)?.retry_until;
         Ok(retry_until.filter(|_| next == Next::Done).map_or(next, Next::At))
     }
 
     /// Also learns the instalments' ids, which Pinch does not give when it creates a subscription.
     pub(crate) async fn sync_plan(&self, id: &str, cause: Option<&str>) -> Result<Next> {
-        let mut db = self.store().read().await?;
+        let mut db = self.store().read_briefly().await?;
         let plan = present(db.plan(id).await?)?;
         let instalments = db.request_payments(&plan.request_id).await?;
         let payer_id = payer_behind(&mut db, present(instalments.first())?).await?;
@@ -141,7 +146,7 @@ impl Engine {
                 is_current &= is_known && apply(tx, instalment, seen, cause.as_deref()).await?;
                 // One that was cut before its id was known has had no job of its own.
                 if !is_unwanted && instalment.pinch_id.is_none() && is_awaiting_change(instalment) {
-                    tx.enqueue_now(JobKind::SyncPayment, &instalment.id).await?;
+                    tx.enqueue_now(JobKind::StopPayment, &instalment.id).await?;
                 }
             }
             Ok(is_current)

@@ -18,10 +18,8 @@ pub(crate) const RETRY_KEY: &str = "retry:";
 /// When Pinch can no longer try this dishonoured debit again by itself, if that is still to come.
 pub(super) fn retry_until(head: &Head, before: &Payment, dishonour: Option<&Dishonour>) -> Option<Timestamp> {
     let days = i16::try_from(head.business.pinch_retry_days).ok().filter(|days| *days > 0)?;
-    // With no code to go by, a retry cannot be ruled out.
-    if matches!(before.kind, PaymentKind::Realtime | PaymentKind::Link)
-        || dishonour.is_some_and(|dishonour| !dishonour.is_retryable())
-    {
+    // With no code that we know, a retry cannot be ruled out.
+    if matches!(before.kind, PaymentKind::Realtime | PaymentKind::Link) || dishonour.is_some_and(Dishonour::is_final) {
         return None;
     }
     let reported_on = dishonour.and_then(|dishonour| dishonour.at.as_ref()).map(|at| at.day(&head.zone));
@@ -44,7 +42,7 @@ pub(crate) fn may_be_retried(head: &Head, payment: &Payment, seen: &settlemate_c
 }
 
 pub(super) async fn report_dishonour(tx: &mut Tx, payment: &Payment, dishonour: Option<&Dishonour>) -> Result<()> {
-    let is_final = dishonour.is_some_and(|dishonour| !dishonour.is_retryable());
+    let is_final = dishonour.is_some_and(Dishonour::is_final);
     let why = payment.dishonour_code.as_ref().map(|code| format!(" ({})", code.replace('-', " "))).unwrap_or_default();
     let is_owing = present(tx.customer(&payment.customer_id).await?)?.balance_cents.is_positive();
     let next = match payment.retry_until {

@@ -24,6 +24,8 @@ pub(crate) fn new_customer(name: &str, now: Timestamp) -> Customer {
         merged_into: None,
         identity_waived: false,
         identity_failures: 0,
+        contact_from_hour: None,
+        contact_until_hour: None,
         balance_cents: Cents::ZERO,
         collectable_cents: Cents::ZERO,
         created_at: now,

@@ -85,6 +85,8 @@ pub(crate) async fn merge(
         state: first.state.or(second.state),
         postcode: first.postcode.clone().or_else(|| second.postcode.clone()),
         hold_reason: into.hold_reason.clone().or_else(|| from.hold_reason.clone()),
+        contact_from_hour: into.contact_from_hour.or(from.contact_from_hour),
+        contact_until_hour: if into.contact_from_hour.is_some() { into } else { from }.contact_until_hour,
         identity_waived: into.identity_waived && from.identity_waived,
         is_archived: into.is_archived && from.is_archived,
         ..present(tx.customer(&into.id).await?)?

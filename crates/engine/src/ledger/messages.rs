@@ -31,7 +31,8 @@ pub(crate) fn new_message(tx: &Tx, kind: MessageKind, customer_id: Option<&str>)
 
 pub(crate) async fn queue(tx: &mut Tx, message: &Message) -> Result<()> {
     tx.add_message(message).await?;
-    Ok(tx.enqueue(JobKind::SendMessage, &message.id, message.created_at, None).await?)
+    let kind = if message.is_contact() { JobKind::SendReminder } else { JobKind::SendMessage };
+    Ok(tx.enqueue(kind, &message.id, message.created_at, None).await?)
 }
 
 /// Queues a receipt or a confirmation, once, if there is a way to e-mail it.

@@ -52,7 +52,8 @@ impl Origin {
         let imported_on = |at: Timestamp| head.zone.to_datetime(at - SignedDuration::from_millis(1)).date();
         let books_as_at = head.business.imported_at.map_or(head.moment.today, imported_on);
         let (Moment { today, now, .. }, file_hides_paid) = (head.moment, head.business.import_hides_paid);
-        Context { today, books_as_at, file_hides_paid, now, actor, source, source_id, id_seed }
+        let awaits_review = head.business.awaits_review;
+        Context { today, books_as_at, file_hides_paid, awaits_review, now, actor, source, source_id, id_seed }
     }
 }
 

@@ -5,7 +5,7 @@ use settlemate_domain::audit::CUSTOMER;
 use settlemate_domain::books::{AlertKind, Authority, AuthorityMethod, Customer};
 use settlemate_domain::call::Flag;
 use settlemate_domain::chase::MessageKind;
-use settlemate_store::{NewEntry, Tx};
+use settlemate_store::{JobKind, NewEntry, Tx};
 
 use super::{alert, notify, stop_collecting};
 use crate::Result;
@@ -13,9 +13,15 @@ use crate::attempt::system_entry;
 
 /// Records it, and confirms it to the customer in writing.
 pub(crate) async fn record_authority(tx: &mut Tx, authority: &Authority, taken_by: &str) -> Result<()> {
+    let has_others = !tx.authorities(&authority.customer_id).await?.is_empty();
     tx.add_authority(authority).await?;
+    // Pinch makes an agreement with a payer's first account, which is right only for an open-ended authority in force.
+    if has_others || authority.awaits_confirmation || authority.ends_on.is_some() {
+        tx.enqueue_now(JobKind::SyncAgreement, &authority.customer_id).await?;
+    }
     let params = json!({
         "account": authority.account, "givenBy": authority.given_by, "method": authority.method, "takenBy": taken_by,
+        "awaitsConfirmation": authority.awaits_confirmation,
         // So that the chain vouches for the words that were agreed to.
         "termsHash": authority.terms.as_deref().map(crate::ids::digest),
     });
@@ -25,7 +31,9 @@ pub(crate) async fn record_authority(tx: &mut Tx, authority: &Authority, taken_b
     if authority.method == AuthorityMethod::Pinch {
         return Ok(());
     }
-    notify(tx, MessageKind::AuthorityConfirmed, &authority.customer_id, &authority.id, taken_by == CUSTOMER).await
+    let kind =
+        if authority.awaits_confirmation { MessageKind::AuthorityRequested } else { MessageKind::AuthorityConfirmed };
+    notify(tx, kind, &authority.customer_id, &authority.id, taken_by == CUSTOMER).await
 }
 
 /// Puts the account on hold, and tells the owner why, with `remarks` after. Returns the customer's id.
@@ -37,8 +45,13 @@ pub(crate) async fn flag_account(tx: &mut Tx, mut customer: Customer, flag: Flag
         tx.end_links(&customer.id).await?;
     }
     let mut message = format!("{reason}, so their account is on hold.");
-    if flag.stops_debits() && !stop_collecting(tx, &customer.id, reason).await?.is_empty() {
-        message += " Their waiting debits were stopped.";
+    let stopping = if flag.stops_debits() { stop_collecting(tx, &customer.id, reason).await? } else { Vec::new() };
+    if stopping.iter().any(|payment| payment.state.is_waiting()) {
+        message +=
+            " SettleMate is stopping their waiting debits. Each shows as cancelled once Pinch has confirmed that.";
+    }
+    if stopping.iter().any(|payment| payment.retry_until.is_some()) {
+        message += " Pinch may still try a debit again that bounced. Refund it if it is taken.";
     }
     // Raised afresh, since the owner may have dismissed an earlier one.
     let subject = format!("{}:{flag}", customer.id);

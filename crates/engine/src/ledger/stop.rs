@@ -1,7 +1,7 @@
 //! Stopping debits. A stopped debit keeps its claim on the invoices until Pinch confirms that it is gone.
 
 use settlemate_domain::Cents;
-use settlemate_domain::books::{AlertKind, Authority, Claim, Payment, PaymentKind, PaymentState, Plan, PlanState};
+use settlemate_domain::books::{AlertKind, Authority, Claim, Payment, PaymentState, Plan, PlanState};
 use settlemate_domain::calendar::long_date;
 use settlemate_domain::ledger::DebitCut;
 use settlemate_store::{JobKind, Tx};
@@ -18,13 +18,13 @@ fn is_stoppable(payment: &Payment) -> bool {
 pub(crate) fn describe_cut(payment: &Payment, from: Cents, to: Cents) -> String {
     let noun = if payment.plan_id.is_some() { "instalment" } else { "debit" };
     let debit = format!("The {noun} of {from} that is set for {}", long_date(payment.debit_date));
-    match (payment.kind, payment.state) {
-        (PaymentKind::External, _) => format!("{debit} was set up in Pinch, and has to be cancelled there."),
+    match (payment.is_someone_elses(), payment.state) {
+        (true, _) => format!("{debit} was set up in Pinch, and has to be cancelled there."),
         (_, PaymentState::Dishonoured) => {
             format!("The {noun} of {from} that bounced may still be tried again by Pinch.")
         }
-        _ if to.is_positive() => format!("{debit} falls to {to}."),
-        _ => format!("{debit} is stopped."),
+        _ if to.is_positive() => format!("{debit} is being lowered to {to}."),
+        _ => format!("{debit} is being stopped."),
     }
 }
 
@@ -32,7 +32,7 @@ pub(crate) fn describe_cut(payment: &Payment, from: Cents, to: Cents) -> String 
 pub(super) async fn carry_out(tx: &mut Tx, DebitCut { payment, from, to, is_for_doubt }: &DebitCut) -> Result<()> {
     let news = describe_cut(payment, *from, *to);
     tx.warnings.push(news.clone());
-    if payment.kind == PaymentKind::External {
+    if payment.is_someone_elses() {
         return warn_of_external(tx, payment, "It would take more than is owed").await;
     }
     if let Some(plan) =
@@ -45,16 +45,17 @@ pub(super) async fn carry_out(tx: &mut Tx, DebitCut { payment, from, to, is_for_
             stop_plan(tx, plan, payment.cancel_reason.as_deref().unwrap_or_default()).await?;
         }
     }
-    if payment.pinch_id.is_some() {
-        tx.enqueue_now(JobKind::SyncPayment, &payment.id).await?;
-    }
+    tell_pinch(tx, payment).await?;
     let why = match is_for_doubt {
         true => {
             "It may take more than this customer owes. Answer the question under Books, then arrange what is still owing."
         }
-        false => "It would have taken more than this customer now owes.",
+        false => "It would take more than this customer now owes.",
     };
-    let kind = if to.is_positive() { AlertKind::DebitLowered } else { AlertKind::DebitCancelled };
+    let (kind, why) = match payment.state {
+        PaymentState::Dishonoured => (AlertKind::MayBeRetried, "They no longer owe it, so refund it if it is taken."),
+        _ => (if to.is_positive() { AlertKind::DebitLowered } else { AlertKind::DebitCancelled }, why),
+    };
     // One alert of a kind stands for a whole plan.
     let subject = payment.plan_id.as_ref().unwrap_or(&payment.id);
     tx.clear_alert(kind, subject).await?;
@@ -67,7 +68,7 @@ pub(crate) async fn stop_payment(tx: &mut Tx, payment_id: &str, reason: &str) ->
     if !is_stoppable(&payment) {
         return Ok(());
     }
-    if payment.kind == PaymentKind::External {
+    if payment.is_someone_elses() {
         return warn_of_external(tx, &payment, reason).await;
     }
     if let Some(plan_id) = &payment.plan_id {
@@ -79,10 +80,19 @@ pub(crate) async fn stop_payment(tx: &mut Tx, payment_id: &str, reason: &str) ->
     tx.warnings.push(describe_cut(&payment, payment.amount_cents, Cents::ZERO));
     payment.cancel_reason = Some(reason.to_owned());
     tx.save_payment(&mut payment).await?;
-    if payment.pinch_id.is_some() {
-        tx.enqueue_now(JobKind::SyncPayment, &payment.id).await?;
-    }
-    Ok(())
+    tell_pinch(tx, &payment).await
+}
+
+/// Asks for the job that stops or lowers a debit, or that first has to find it. One that is on its way to Pinch is
+/// stopped as its answer comes.
+async fn tell_pinch(tx: &mut Tx, payment: &Payment) -> Result<()> {
+    let job = match (payment.state, &payment.pinch_id, &payment.plan_id, &payment.request_id) {
+        (_, Some(_), ..) => (JobKind::StopPayment, &payment.id),
+        (PaymentState::Scheduled, _, Some(plan_id), _) => (JobKind::StopPlan, plan_id),
+        (PaymentState::Unknown, .., Some(request_id)) => (JobKind::ResolveRequest, request_id),
+        _ => return Ok(()),
+    };
+    Ok(tx.enqueue_now(job.0, job.1).await?)
 }
 
 /// What a debit that was set up in Pinch is for is not known here, so only the owner can say that it should go.
@@ -107,7 +117,9 @@ pub(crate) async fn stop_plan(tx: &mut Tx, mut plan: Plan, reason: &str) -> Resu
     plan.state = if is_any_waiting { PlanState::Cancelling } else { PlanState::Cancelled };
     tx.save_plan(&plan).await?;
     if plan.pinch_subscription_id.is_some() {
-        tx.enqueue_now(JobKind::SyncPlan, &plan.id).await?;
+        tx.enqueue_now(JobKind::StopPlan, &plan.id).await?;
+    } else if let Some(first) = instalments.first() {
+        tell_pinch(tx, first).await?;
     }
     Ok(())
 }
@@ -119,15 +131,14 @@ pub(crate) async fn stop_collecting(tx: &mut Tx, customer_id: &str, reason: &str
     for payment in &stopped {
         stop_payment(tx, &payment.id, reason).await?;
     }
-    stopped.retain(|payment| payment.kind != PaymentKind::External);
+    stopped.retain(|payment| !payment.is_someone_elses());
     Ok(stopped)
 }
 
 /// Withdraws every authority over the same bank account, and stops what is waiting under them.
 pub(crate) async fn withdraw_authority(tx: &mut Tx, authority: &Authority, reason: &str) -> Result<()> {
     let mut withdrawn = tx.authorities(&authority.customer_id).await?;
-    // Pinch makes a new source each time an account is added, so only its last digits can tell that two are one.
-    withdrawn.retain(|other| other.account == authority.account);
+    withdrawn.retain(|other| other.may_be_same_account(authority));
     for authority in &withdrawn {
         tx.mark_authority_withdrawn(&authority.id, reason).await?;
     }
@@ -136,5 +147,5 @@ pub(crate) async fn withdraw_authority(tx: &mut Tx, authority: &Authority, reaso
             stop_payment(tx, &payment.id, "Its authority was withdrawn").await?;
         }
     }
-    Ok(())
+    Ok(tx.enqueue_now(JobKind::SyncAgreement, &authority.customer_id).await?)
 }

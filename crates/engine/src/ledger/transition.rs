@@ -6,7 +6,7 @@ use settlemate_domain::audit::{Outcome, PINCH};
 use settlemate_domain::books::{AlertKind, Claim, Payment, PaymentKind, PaymentState, PlanState};
 use settlemate_domain::chase::MessageKind;
 use settlemate_domain::ledger::Event;
-use settlemate_store::{JobKind, NewEntry, Tx};
+use settlemate_store::{Head, JobKind, NewEntry, Tx};
 
 use super::{Origin, alert, current, notify, post, present};
 use crate::Result;
@@ -56,15 +56,24 @@ pub(crate) async fn transition(
 
     if before.state != after.state || is_released {
         audit(tx, before, &after, cause);
+        if before.retry_until.is_some() && after.state != PaymentState::Dishonoured {
+            tx.clear_alert(AlertKind::MayBeRetried, after.plan_id.as_ref().unwrap_or(&after.id)).await?;
+        }
         follow_up_cancellation(tx, before, &after).await?;
         close_plan_if_finished(tx, &after).await?;
     }
     // While a plan is being kept there is no contact, so it has one receipt, at its end.
     let has_receipt = matches!(after.kind, PaymentKind::Debit | PaymentKind::Realtime | PaymentKind::Link);
-    if has_receipt && was != is && is == Claim::Paid {
+    if has_receipt && was != is && is == Claim::Paid && !may_have_been_told(tx, &after) {
         notify(tx, MessageKind::Receipt, &after.customer_id, &after.id, after.kind == PaymentKind::Link).await?;
     }
     Ok(after)
+}
+
+/// The books that a restore took the place of may have sent its receipt.
+fn may_have_been_told(tx: &Tx, payment: &Payment) -> bool {
+    let Head { business, zone, .. } = tx.head();
+    business.restored_at.is_some_and(|at| payment.created_at < at && payment.debit_date <= zone.to_datetime(at).date())
 }
 
 /// Most steps of a debit on its way change nothing that is owed or reserved.
@@ -130,7 +139,7 @@ async fn follow_up_cancellation(tx: &mut Tx, before: &Payment, after: &Payment) 
     let lowering = after.lower_to_cents.map(|amount| format!("It was being lowered to {amount}"));
     let Some(reason) = after.cancel_reason.as_ref().or(lowering.as_ref()) else { return Ok(()) };
     if after.state == PaymentState::Scheduled && after.pinch_id.is_some() {
-        tx.enqueue_now(JobKind::SyncPayment, &after.id).await?;
+        tx.enqueue_now(JobKind::StopPayment, &after.id).await?;
     } else if is_taken(after) && !is_taken(before) {
         let message = format!(
             "A debit of {} reached the bank before it could be stopped ({reason}). If it should not stand, refund \
@@ -156,7 +165,7 @@ async fn close_plan_if_finished(tx: &mut Tx, instalment: &Payment) -> Result<()>
         PlanState::Active => PlanState::Complete,
         _ => return Ok(()),
     };
-    if plan.state == PlanState::Complete && any(|payment| payment.claim() == Claim::Paid) {
+    if plan.state == PlanState::Complete && any(|it| it.claim() == Claim::Paid) && !may_have_been_told(tx, instalment) {
         notify(tx, MessageKind::Receipt, &plan.customer_id, &plan.id, false).await?;
     }
     Ok(tx.save_plan(&plan).await?)

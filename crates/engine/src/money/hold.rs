@@ -2,7 +2,9 @@
 
 use jiff::SignedDuration;
 use settlemate_domain::approval::Approval;
-use settlemate_domain::books::{Allocation, Customer, InvoiceOrigin, Payment, PaymentKind, Plan, PlanState, allocate};
+use settlemate_domain::books::{
+    Allocation, Customer, Invoice, InvoiceOrigin, Payment, PaymentKind, Plan, PlanState, allocate,
+};
 use settlemate_domain::calendar::long_date;
 use settlemate_domain::chase::Channel;
 use settlemate_domain::contact_rules::next_open_hour;
@@ -11,11 +13,11 @@ use settlemate_domain::decision::{
 };
 use settlemate_domain::fields::Arguments;
 use settlemate_domain::ledger::Event;
-use settlemate_domain::schedule::Debit;
-use settlemate_domain::{Cents, Decline, DeclineReason, Tool};
+use settlemate_domain::{Cents, Decline, DeclineReason, Refusal, Tool};
 use settlemate_store::{AccountFront, JobKind, Request, Step, Tx};
 
 use super::asking::{self, Asked, Asking, usable_approval};
+use super::lost::{self, Lost};
 use super::order::Target;
 use super::{Instruction, Leave, Order, Receipt, repeat};
 use crate::attempt::Attempt;
@@ -33,9 +35,11 @@ pub(super) struct Given {
     pub pinch: Result<()>,
     pub arguments: Arguments,
     pub leave: Leave,
+    /// What Pinch has for its key, if the books may have lost that.
+    pub lost: Result<Option<Lost>>,
 }
 
-/// A decline that has asked the owner is the inner error, so that its approval is committed.
+/// A decline that has asked the owner or sent a code is the inner error, so that this is committed.
 pub(super) async fn decide_and_hold(
     tx: &mut Tx,
     attempt: &mut Attempt,
@@ -75,6 +79,9 @@ async fn decide(
     approval: Option<&Approval>,
 ) -> Result<Result<Receipt>> {
     let (ask, actor) = (&instruction.ask, attempt.actor.clone());
+    if let Some(call) = attempt.call.as_ref().filter(|call| call.needs_code) {
+        return Ok(Err(crate::voice::ask_for_code(tx, call, ask.kind.tool()).await?.into()));
+    }
     let fingerprint = repeat::fingerprint(actor.id(), &customer.id, instruction);
     // The agent may have got the same request through since it asked.
     let since = approval.map_or(tx.now() - repeat::REPEAT_WINDOW, |approval| approval.created_at);
@@ -83,6 +90,11 @@ async fn decide(
         None => repeat::find(tx, actor.id(), instruction.idempotency_key, &fingerprint, since).await?,
     };
     if let Some(order) = earlier {
+        return Ok(Ok(Receipt { order, is_repeat: true }));
+    }
+    if let Some(found) = given.lost.as_ref().map_err(Refusal::clone)? {
+        let request = new_request(tx, &actor, customer, instruction, fingerprint);
+        let order = Box::pin(lost::take_back(tx, attempt, customer, (instruction, request), found)).await?;
         return Ok(Ok(Receipt { order, is_repeat: true }));
     }
 
@@ -168,7 +180,7 @@ async fn by_notice(tx: &mut Tx, customer: &Customer) -> Result<Consent> {
     if !tx.chasing().await?.has_mail || tx.debtor(&customer.id, moment).await?.address(Channel::Email).is_none() {
         return Ok(Consent::None);
     }
-    let sent_at = next_open_hour(&crate::chase::zones(customer)?, moment.now);
+    let sent_at = next_open_hour(customer, &crate::chase::zones(customer)?, moment.now);
     Ok(Consent::ByNotice(tx.head().zone.to_datetime(sent_at).date()))
 }
 
@@ -188,29 +200,26 @@ async fn hold(
 ) -> Result<Order> {
     let (ask, now, today) = (&instruction.ask, tx.now(), tx.today());
     let (actor, mut room) = (&attempt.actor, clearance.allocations);
-    let invoice_id = match ask.debits.first().filter(|_| ask.kind == AskKind::NewInvoice) {
-        Some(debit) => Some(raise_invoice(tx, attempt, customer, instruction.description, debit, &mut room).await?),
-        None => None,
-    };
-
-    let id = new_id("req");
-    let request = Request {
-        nonce: id.clone(),
-        id,
-        agent_id: actor.id().to_owned(),
-        tool: ask.kind.tool(),
-        customer_id: customer.id.clone(),
-        idempotency_key: instruction.idempotency_key.map(str::to_owned),
-        fingerprint,
-        step: if clearance.replaces.is_empty() { Step::Sending } else { Step::Replacing },
-        step_at: now,
-        invoice_id,
-        failure: None,
-        created_at: now,
-    };
+    let mut request = new_request(tx, actor, customer, instruction, fingerprint);
+    if ask.kind == AskKind::NewInvoice {
+        let invoice = raise_invoice(tx, attempt, customer, instruction).await?;
+        if invoice.collectable() < ask.total() {
+            let message =
+                "This customer may be in credit, so nothing was raised. The business can raise this invoice directly.";
+            return Err(Decline::new(DeclineReason::ExceedsBalance, Tool::CreateInvoice, message).into());
+        }
+        room.push(Allocation { invoice_id: invoice.id.clone(), amount_cents: invoice.amount_cents });
+        request.invoice_id = Some(invoice.id);
+    }
+    if !clearance.replaces.is_empty() {
+        request.step = Step::Replacing;
+    }
     tx.add_request(&request).await?;
     tx.enqueue(JobKind::ResolveRequest, &request.id, now + FIRST_TRY, None).await?;
-    let plan = add_plan(tx, &request, instruction).await?;
+    let plan = new_plan(&request, instruction);
+    if let Some(plan) = &plan {
+        tx.add_plan(plan).await?;
+    }
 
     let is_agent = actor.is_agent();
     let kind = match ask.kind {
@@ -251,39 +260,56 @@ async fn hold(
     Ok(Order { request, payments, plan, replaced, target: Some(target) })
 }
 
-/// Returns its id.
-async fn raise_invoice(
+fn new_request(
+    tx: &Tx,
+    actor: &Actor,
+    customer: &Customer,
+    instruction: &Instruction<'_>,
+    fingerprint: String,
+) -> Request {
+    let (id, key) = (new_id("req"), instruction.idempotency_key);
+    Request {
+        nonce: key.map_or_else(|| id.clone(), |key| repeat::nonce(&tx.head().business, actor.id(), key)),
+        id,
+        agent_id: actor.id().to_owned(),
+        tool: instruction.ask.kind.tool(),
+        customer_id: customer.id.clone(),
+        idempotency_key: instruction.idempotency_key.map(str::to_owned),
+        fingerprint,
+        step: Step::Sending,
+        step_at: tx.now(),
+        invoice_id: None,
+        failure: None,
+        created_at: tx.now(),
+    }
+}
+
+/// Returns it as the ledger leaves it.
+pub(super) async fn raise_invoice(
     tx: &mut Tx,
     attempt: &Attempt,
     customer: &Customer,
-    description: &str,
-    debit: &Debit,
-    room: &mut Vec<Allocation>,
-) -> Result<String> {
+    instruction: &Instruction<'_>,
+) -> Result<Invoice> {
+    let debit = present(instruction.ask.debits.first())?;
     let invoice = NewInvoice {
         customer_id: &customer.id,
         number: None,
-        description,
+        description: instruction.description,
         due_date: debit.date,
         amount: debit.amount,
         origin: InvoiceOrigin::Agent,
     };
     let invoice = invoice.issued(tx.head().moment);
-    room.push(Allocation { invoice_id: invoice.id.clone(), amount_cents: invoice.amount_cents });
     let id = invoice.id.clone();
     let posting = ledger::post(tx, &Origin::of(attempt), &customer.id, Event::Invoiced(invoice.into())).await?;
-    if posting.invoices.iter().any(|change| change.after.id == id && change.after.collectable() < debit.amount) {
-        let message =
-            "This customer may be in credit, so nothing was raised. The business can raise this invoice directly.";
-        return Err(Decline::new(DeclineReason::ExceedsBalance, Tool::CreateInvoice, message).into());
-    }
-    Ok(id)
+    present(posting.invoices.into_iter().map(|change| change.after).find(|invoice| invoice.id == id))
 }
 
-async fn add_plan(tx: &mut Tx, request: &Request, instruction: &Instruction<'_>) -> Result<Option<Plan>> {
+pub(super) fn new_plan(request: &Request, instruction: &Instruction<'_>) -> Option<Plan> {
     let debits = &instruction.ask.debits;
-    let (Some(frequency), Some(first)) = (instruction.frequency, debits.first()) else { return Ok(None) };
-    let plan = Plan {
+    let (frequency, first) = instruction.frequency.zip(debits.first())?;
+    Some(Plan {
         id: new_id("plan"),
         customer_id: request.customer_id.clone(),
         request_id: request.id.clone(),
@@ -297,7 +323,5 @@ async fn add_plan(tx: &mut Tx, request: &Request, instruction: &Instruction<'_>)
         pinch_subscription_id: None,
         bounced_cents: Cents::ZERO,
         created_at: request.created_at,
-    };
-    tx.add_plan(&plan).await?;
-    Ok(Some(plan))
+    })
 }

@@ -2,6 +2,7 @@
 
 mod asking;
 mod hold;
+mod lost;
 mod order;
 mod overlap;
 mod repeat;
@@ -9,15 +10,19 @@ mod replace;
 mod resolve;
 mod send;
 mod settle;
+mod standing;
 
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 pub(crate) use asking::{decide, usable_approval};
 pub(crate) use order::Order;
+pub(crate) use resolve::stop_sending;
 use serde::de::DeserializeOwned;
+pub(crate) use settle::Found;
 use settlemate_domain::books::PaymentState;
 use settlemate_domain::decision::Ask;
-use settlemate_domain::fields::Arguments;
+use settlemate_domain::fields::{self, Arguments};
 use settlemate_domain::schedule::Frequency;
 use settlemate_domain::{Error, Tool};
 use settlemate_store::{Step, Tx};
@@ -40,7 +45,7 @@ pub(crate) struct Instruction<'a> {
     pub ask: Ask,
 }
 
-pub(crate) trait MoneyArguments: DeserializeOwned + Send + 'static {
+pub(crate) trait MoneyArguments: DeserializeOwned + Send + Sync + 'static {
     const TOOL: Tool;
     fn instruction(&self, today: jiff::civil::Date) -> std::result::Result<Instruction<'_>, Error>;
 }
@@ -69,7 +74,14 @@ impl Engine {
         arguments: &Arguments,
         leave: Leave,
     ) -> Result<Receipt> {
-        let given = hold::Given { pinch: self.pinch().map(drop), arguments: arguments.clone(), leave };
+        let mut lost: Result<Option<lost::Lost>> = Ok(None);
+        if self.inner.was_restored.load(Ordering::Relaxed)
+            && let Ok(asked) = fields::read::<A>(crate::spec(A::TOOL).fields, arguments)
+            && let Ok(instruction) = asked.instruction(self.store().clock().today())
+        {
+            lost = Box::pin(self.find_lost(actor, &instruction)).await;
+        }
+        let given = hold::Given { pinch: self.pinch().map(drop), arguments: arguments.clone(), leave, lost };
         let decide = async move |tx: &mut Tx, attempt: &mut Attempt, arguments: &A| {
             hold::decide_and_hold(tx, attempt, &arguments.instruction(tx.today())?, &given).await
         };

@@ -1,7 +1,7 @@
 //! A last look before a first send, for a payer whom others may be debiting too.
 
 use settlemate_domain::books::PaymentState;
-use settlemate_domain::{Error, Refusal};
+use settlemate_domain::{Cents, Error, Refusal};
 use settlemate_store::Tx;
 
 use super::{Order, settle};
@@ -13,13 +13,13 @@ impl Engine {
         if !order.target.as_ref().is_some_and(|target| target.is_shared) || !order.is_all(PaymentState::Held) {
             return Ok(order);
         }
-        let at_pinch = self.payments_at_pinch(&order.request.customer_id).await;
+        let at_pinch = self.payments_at_pinch(&order.request.customer_id, &order.request.id).await;
         self.advance(&order, async move |tx: &mut Tx, order: Order| match &at_pinch {
             _ if !order.is_all(PaymentState::Held) => Ok(order),
             Ok(payments) => {
-                shared_pinch::adopt(tx, &order.request.customer_id, payments, Some(&order.request.id)).await?;
+                shared_pinch::adopt(tx, &order.request.customer_id, payments).await?;
                 let order = Order::load(tx, &order.request.id).await?;
-                if !order.is_stopped() {
+                if !order.is_stopped() && !is_short(&order) {
                     return Ok(order);
                 }
                 let why = "Pinch already has a debit for this money, so nothing more will be taken.";
@@ -33,4 +33,11 @@ impl Engine {
         })
         .await
     }
+}
+
+/// While restored books await review the ledger stops nothing, and only takes away what a debit had reserved.
+fn is_short(order: &Order) -> bool {
+    let reserved: Cents =
+        order.payments.iter().chain(&order.replaced).map(|it| it.amount_cents - it.unallocated_cents).sum();
+    reserved < order.total()
 }

@@ -3,6 +3,8 @@
 use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
 use settlemate_domain::books::{PaymentState, PlanState};
+use settlemate_domain::business::Business;
+use settlemate_domain::calendar::long_date;
 use settlemate_domain::decision::AskKind;
 use settlemate_domain::{Error, ErrorCode};
 use settlemate_store::Tx;
@@ -12,6 +14,18 @@ use crate::Result;
 use crate::ids::digest;
 
 pub(super) const REPEAT_WINDOW: SignedDuration = SignedDuration::from_mins(10);
+/// After that, and for this long, the same request with no key could be a late retry or a second payment.
+const DOUBT_WINDOW: SignedDuration = SignedDuration::from_hours(24);
+
+/// The same for every send of one key, so that Pinch refuses a second debit even if the books have lost the first.
+pub(super) fn nonce(business: &Business, agent_id: &str, key: &str) -> String {
+    format!("key_{:.40}", digest(&json!([business.identity, agent_id, key]).to_string()))
+}
+
+/// A subscription has no nonce, so its plan is named for one.
+pub(super) fn plan_name(nonce: &str) -> String {
+    format!("SettleMate {nonce}")
+}
 
 /// Leaves out the description, because a model rewords it when it retries, and a charge's date, because a retry can
 /// cross midnight.
@@ -44,13 +58,28 @@ pub(super) async fn find(
             None => Ok(None),
         };
     }
-    for request in tx.requests_like(fingerprint, since).await? {
+    let doubt_since = since.min(tx.now() - DOUBT_WINDOW);
+    for request in tx.requests_like(fingerprint, doubt_since).await? {
         let order = Order::load(tx, &request.id).await?;
         if still_stands(&order) {
-            return Ok(Some(order));
+            let is_retry =
+                request.step.is_unresolved() || request.step_at >= since || tx.was_approved(&request.id).await?;
+            return if is_retry { Ok(Some(order)) } else { Err(possible_duplicate(&order)?.into()) };
         }
     }
     Ok(None)
+}
+
+fn possible_duplicate(first: &Order) -> Result<Error> {
+    let (id, date, total) = (first.result_id()?, first.first()?.debit_date, first.total());
+    let (noun, field) = if first.plan.is_some() { ("plan", "planId") } else { ("debit", "paymentId") };
+    let message = format!(
+        "The same request was made less than a day ago, and its {noun} of {total} stands ({id}, for {}). Nothing more was \
+         arranged. If this is a second payment, send it again with a new idempotencyKey.",
+        long_date(date)
+    );
+    let details = json!({ "payerId": first.request.customer_id, field: id, "amountCents": total, "date": date });
+    Ok(Error::new(ErrorCode::PossibleDuplicatePayment, message).with(details))
 }
 
 pub(super) fn still_stands(order: &Order) -> bool {

@@ -66,7 +66,7 @@ async fn take_over(tx: &mut Tx, order: Order, gone: &[String]) -> Result<Order> 
     let new_ids = order.payments.iter().map(|payment| payment.id.clone()).collect();
     let mut order = hand_over(tx, order, gone, new_ids).await?;
     let is_short = order.payments.iter().any(|payment| payment.unallocated_cents.is_positive());
-    if is_short || order.is_stopped() {
+    if is_short || !super::standing::may_be_sent(tx, &order).await? {
         return settle::fail(tx, order, settle::overtaken()).await;
     }
     tx.move_request(&mut order.request, Step::Sending).await?;

@@ -1,11 +1,13 @@
 //! Step four: find out what became of a request that got no answer, or whose process died.
 
 use jiff::SignedDuration;
+use settlemate_connectors::pinch::Subscription;
 use settlemate_domain::books::AlertKind;
 use settlemate_store::{Step, Tx};
 
-use super::Order;
 use super::settle::{self, Found};
+use super::standing::may_be_sent;
+use super::{Order, repeat};
 use crate::jobs::Next;
 use crate::upstream::upstream;
 use crate::{Engine, Result, ledger};
@@ -32,15 +34,21 @@ impl Engine {
         })
     }
 
-    async fn search(&self, order: Order) -> Result<Order> {
-        let pinch = self.pinch()?;
-        let found = match order.plan.as_ref().and_then(|plan| plan.pinch_plan_id.as_ref()) {
-            Some(plan_id) => {
-                let subscriptions = pinch.payer_subscriptions(&order.target()?.payer_id).await.map_err(upstream)?;
-                subscriptions.into_iter().find(|found| found.plan_id == *plan_id).map(Found::Subscription)
-            }
-            None => pinch.payment_by_nonce(&order.request.nonce).await.map_err(upstream)?.map(Found::Debit),
+    /// What Pinch has for an order that was loaded to be sent.
+    pub(crate) async fn look_for(&self, order: &Order) -> Result<Option<Found>> {
+        let (pinch, nonce) = (self.pinch()?, &order.request.nonce);
+        let Some(plan) = &order.plan else {
+            return Ok(pinch.payment_by_nonce(nonce).await.map_err(upstream)?.map(Found::Debit));
         };
+        let is_it = |found: &Subscription| {
+            plan.pinch_plan_id.as_ref() == Some(&found.plan_id) || found.plan_name == Some(repeat::plan_name(nonce))
+        };
+        let subscriptions = pinch.payer_subscriptions(&order.target()?.payer_id).await.map_err(upstream)?;
+        Ok(subscriptions.into_iter().find(is_it).map(Found::Subscription))
+    }
+
+    async fn search(&self, order: Order) -> Result<Order> {
+        let found = self.look_for(&order).await?;
         self.advance(&order, async move |tx: &mut Tx, order: Order| match &found {
             Some(found) => settle::succeed(tx, order, found).await,
             None if order.request.step == Step::Searching && tx.now() >= order.request.step_at + SEARCH_FOR => {
@@ -59,13 +67,12 @@ async fn take_up(tx: &mut Tx, request_id: &str) -> Result<Order> {
         return Ok(order);
     }
     settle::mark_unknown(tx, &mut order).await?;
-    if order.request.step == Step::Sending && order.plan.is_none() && order.is_stopped() {
-        // Sending it again could make the very debit that is no longer wanted.
-        tx.move_request(&mut order.request, Step::Searching).await?;
+    if order.request.step != Step::Searching && !may_be_sent(tx, &order).await? {
+        order = stop_sending(tx, order).await?;
     }
     let request = &order.request;
-    let since = if request.nonce == request.id { request.created_at } else { request.step_at };
-    if tx.now() >= since + TELL_OWNER_AFTER {
+    let since = if request.is_put_back() { request.step_at } else { request.created_at };
+    if request.step.is_unresolved() && tx.now() >= since + TELL_OWNER_AFTER {
         let message = format!(
             "Pinch has not confirmed whether {} is being debited. It stays held, so it cannot be collected twice. \
              Look for it in Pinch.",
@@ -73,5 +80,12 @@ async fn take_up(tx: &mut Tx, request_id: &str) -> Result<Order> {
         );
         ledger::alert(tx, AlertKind::OutcomeUnknown, &request.id, Some(&request.customer_id), message).await?;
     }
+    Ok(order)
+}
+
+/// From now on the request is only looked for, since sending it could make a debit that is no longer allowed.
+pub(crate) async fn stop_sending(tx: &mut Tx, mut order: Order) -> Result<Order> {
+    settle::mark_unknown(tx, &mut order).await?;
+    tx.move_request(&mut order.request, Step::Searching).await?;
     Ok(order)
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use settlemate_connectors::pinch::{NewInstalment, NewPayment, NewPlan, NewSubscription, PinchError};
-use settlemate_domain::books::{Payment, PaymentKind, PaymentState, Plan};
+use settlemate_domain::books::{PaymentKind, PaymentState, Plan};
 use settlemate_domain::calendar::days_between;
 use settlemate_domain::{Error, ErrorCode};
 use settlemate_store::{Step, Tx};
@@ -41,7 +41,7 @@ impl Engine {
             payer_id: target.payer_id.clone(),
             source_id: target.source_id.clone(),
             amount: payment.amount_cents,
-            description: payment.description.clone(),
+            description: self.description_for_payer(payment).await?,
             nonce: order.request.nonce.clone(),
             date: (payment.kind != PaymentKind::Realtime).then_some(payment.debit_date),
         };
@@ -65,14 +65,14 @@ impl Engine {
     /// `Searching` is committed first, and only whoever took that step sends it.
     async fn send_plan(&self, order: Order, plan: Plan) -> Result<Order> {
         let pinch = self.pinch()?;
-        let template = pinch.create_plan(&template(&plan, &order.payments)).await;
+        let template = pinch.create_plan(&self.template(&plan, &order).await?).await;
         let plan_id = template.as_ref().ok().cloned();
         let order = self
             .advance(&order, async move |tx: &mut Tx, mut order: Order| {
-                let is_stopped = order.is_stopped();
+                let may_be_sent = super::standing::may_be_sent(tx, &order).await?;
                 let (Step::Sending, Some(plan)) = (order.request.step, order.plan.as_mut()) else { return Ok(order) };
                 match &template {
-                    Ok(plan_id) if plan.start_date >= tx.today() && !is_stopped => {
+                    Ok(plan_id) if plan.start_date >= tx.today() && may_be_sent => {
                         plan.pinch_plan_id = Some(plan_id.clone());
                         tx.save_plan(plan).await?;
                         tx.move_request(&mut order.request, Step::Searching).await?;
@@ -102,18 +102,18 @@ impl Engine {
         })
         .await
     }
-}
 
-/// Offsets are in days, so that Pinch's idea of a month cannot differ from ours.
-fn template(plan: &Plan, instalments: &[Payment]) -> NewPlan {
-    let instalment = |(index, payment): (usize, &Payment)| NewInstalment {
-        amount: payment.amount_cents,
-        days_after_start: days_between(plan.start_date, payment.debit_date).try_into().unwrap_or(i32::MAX),
-        description: format!("{} ({} of {})", plan.description, index + 1, instalments.len()),
-    };
-    NewPlan {
-        name: format!("SettleMate {}", plan.id),
-        instalments: instalments.iter().enumerate().map(instalment).collect(),
+    /// Offsets are in days, so that Pinch's idea of a month cannot differ from ours.
+    async fn template(&self, plan: &Plan, Order { request, payments, .. }: &Order) -> Result<NewPlan> {
+        let mut instalments: Vec<NewInstalment> = Vec::new();
+        for (number, payment) in (1..).zip(payments) {
+            instalments.push(NewInstalment {
+                amount: payment.amount_cents,
+                days_after_start: days_between(plan.start_date, payment.debit_date).try_into().unwrap_or(i32::MAX),
+                description: format!("{} ({number} of {})", self.description_for_payer(payment).await?, payments.len()),
+            });
+        }
+        Ok(NewPlan { name: super::repeat::plan_name(&request.nonce), instalments })
     }
 }
 

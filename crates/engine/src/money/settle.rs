@@ -20,7 +20,7 @@ const FIRST_LOOK: SignedDuration = SignedDuration::from_secs(5);
 
 /// What a request made at Pinch.
 #[allow(clippy::large_enum_variant, reason = "one lives at a time, and briefly")]
-pub(super) enum Found {
+pub(crate) enum Found {
     Debit(pinch::Payment),
     Subscription(pinch::Subscription),
 }
@@ -49,10 +49,14 @@ pub(super) async fn succeed(tx: &mut Tx, mut order: Order, found: &Found) -> Res
             if plan.state == PlanState::Pending {
                 plan.state = PlanState::Active;
                 let is_own = order.request.agent_id == CUSTOMER;
-                ledger::notify(tx, MessageKind::PlanConfirmed, &plan.customer_id, &plan.id, is_own).await?;
+                // The books that a restore took the place of may have confirmed it.
+                if tx.head().business.restored_at < Some(plan.created_at) {
+                    ledger::notify(tx, MessageKind::PlanConfirmed, &plan.customer_id, &plan.id, is_own).await?;
+                }
             }
             tx.save_plan(plan).await?;
-            tx.enqueue_now(JobKind::SyncPlan, &plan.id).await?;
+            let is_stopped = plan.state != PlanState::Active;
+            tx.enqueue_now(if is_stopped { JobKind::StopPlan } else { JobKind::SyncPlan }, &plan.id).await?;
             for instalment in order.payments.iter_mut().filter(|_| is_wanted) {
                 let before = current(tx, instalment).await?;
                 *instalment = ledger::move_to(tx, &before, PaymentState::Scheduled).await?;
@@ -108,7 +112,7 @@ async fn release(tx: &mut Tx, mut order: Order, error: Error, step: Step) -> Res
     }
 
     let request = &order.request;
-    if request.nonce != request.id {
+    if request.is_put_back() {
         let message =
             format!("A debit of {} could not be put back after a failed change. It is owing again.", order.total());
         ledger::alert(tx, AlertKind::DebitCancelled, order.result_id()?, Some(&request.customer_id), message).await?;

@@ -25,9 +25,12 @@ const TOOLS: Field = optional("allowedTools", Kind::SomeOf(Tool::WORDS));
 const PAYERS: Field = optional("payerIds", Kind::Ids);
 const ACTIVE: Field = optional("active", Kind::Flag);
 const ASK_OWNER: Field = optional("askOwner", Kind::Flag);
+const TAKES_AUTHORITIES: Field = optional("takesAuthorities", Kind::Flag)
+    .about("An account that it adds can be debited without the customer confirming it by link.");
 const EXPIRY: Field = optional("expiresAt", Kind::Instant);
 
-pub const CREATE: &[Field] = &[AGENT, NAME, PER_TRANSACTION, DAILY, MONTHLY, TOOLS, PAYERS, ACTIVE, ASK_OWNER, EXPIRY];
+pub const CREATE: &[Field] =
+    &[AGENT, NAME, PER_TRANSACTION, DAILY, MONTHLY, TOOLS, PAYERS, ACTIVE, ASK_OWNER, TAKES_AUTHORITIES, EXPIRY];
 pub const UPDATE: &[Field] = &[
     AGENT,
     NAME.made_optional(),
@@ -38,6 +41,7 @@ pub const UPDATE: &[Field] = &[
     PAYERS,
     ACTIVE,
     ASK_OWNER,
+    TAKES_AUTHORITIES,
     EXPIRY,
     optional("clear", Kind::SomeOf(&["maxMonthlyCents", "payerIds", "expiresAt"])),
 ];
@@ -54,6 +58,7 @@ struct GrantChange {
     payer_ids: Option<Vec<String>>,
     active: Option<bool>,
     ask_owner: Option<bool>,
+    takes_authorities: Option<bool>,
     expires_at: Option<Timestamp>,
     #[serde(default)]
     clear: Vec<String>,
@@ -79,6 +84,7 @@ pub(crate) fn blank_grant(agent_id: &str, now: Timestamp) -> Grant {
         payer_ids: None,
         active: true,
         ask_owner: false,
+        takes_authorities: false,
         expires_at: None,
         created_at: now,
         updated_at: now,
@@ -109,6 +115,7 @@ impl GrantChange {
             payer_ids: patched(old.payer_ids, &self.payer_ids.as_ref().map(|_| payer_ids), &self.clear, PAYERS.name),
             active: self.active.unwrap_or(old.active),
             ask_owner: self.ask_owner.unwrap_or(old.ask_owner),
+            takes_authorities: self.takes_authorities.unwrap_or(old.takes_authorities),
             expires_at: patched(old.expires_at, &self.expires_at, &self.clear, EXPIRY.name),
             updated_at: tx.now(),
             ..old

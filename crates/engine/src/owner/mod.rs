@@ -4,6 +4,7 @@ pub(crate) mod approvals;
 pub(crate) mod audit;
 mod backups;
 mod books;
+mod contract;
 pub(crate) mod customers;
 pub(crate) mod grants;
 pub(crate) mod invoices;

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use settlemate_domain::Error;
-use settlemate_domain::books::{Payment, PaymentKind, PaymentState};
+use settlemate_domain::books::{Payment, PaymentState};
 use settlemate_domain::fields::{Arguments, Field, Kind, required};
 use settlemate_domain::page::Page;
 use settlemate_store::Tx;
@@ -37,7 +37,7 @@ async fn stop(tx: &mut Tx, attempt: &mut Attempt, cancel: &Cancel) -> Result<Pay
         state if !state.is_waiting() => {
             return refuse("That debit has already gone to the bank, so it cannot be cancelled.");
         }
-        _ if payment.kind == PaymentKind::External => {
+        _ if payment.is_someone_elses() => {
             return refuse("That debit was set up in Pinch. Cancel it there.");
         }
         _ if payment.plan_id.is_some() => return refuse("That debit is part of a plan. Cancel the plan instead."),

@@ -10,6 +10,7 @@ use settlemate_store::Tx;
 
 use super::patched;
 use crate::attempt::{Action, Attempt, NoArguments};
+use crate::ledger::Origin;
 use crate::upstream::upstream;
 use crate::{Actor, Engine, Result};
 
@@ -20,9 +21,10 @@ pub const UPDATE: &[Field] = &[
     optional("phone", Kind::Phone),
     optional("timeZone", Kind::Id),
     optional("pinchRetryDays", Kind::Whole(0, 60)),
+    optional("debitUserId", Kind::DebitUserId),
     optional("agentsStopped", Kind::Flag),
     optional("callAgentId", Kind::Slug),
-    optional("clear", Kind::SomeOf(&["abn", "email", "phone", "callAgentId"])),
+    optional("clear", Kind::SomeOf(&["abn", "email", "phone", "callAgentId", "debitUserId"])),
 ];
 
 #[derive(Deserialize)]
@@ -34,13 +36,14 @@ struct SettingsChange {
     phone: Option<String>,
     time_zone: Option<String>,
     pinch_retry_days: Option<i64>,
+    debit_user_id: Option<String>,
     agents_stopped: Option<bool>,
     call_agent_id: Option<String>,
     #[serde(default)]
     clear: Vec<String>,
 }
 
-async fn update(tx: &mut Tx, _: &mut Attempt, change: &SettingsChange) -> Result<Business> {
+async fn update(tx: &mut Tx, attempt: &mut Attempt, change: &SettingsChange) -> Result<Business> {
     if let Some(agent_id) = &change.call_agent_id {
         tx.grant(agent_id).await?.ok_or_else(|| Error::invalid_field("callAgentId", "is not an agent"))?;
     }
@@ -54,12 +57,21 @@ async fn update(tx: &mut Tx, _: &mut Attempt, change: &SettingsChange) -> Result
         phone: patched(old.phone, &change.phone, &change.clear, "phone"),
         time_zone: zone.as_ref().and_then(TimeZone::iana_name).ok_or_else(unknown_zone)?.to_owned(),
         pinch_retry_days: change.pinch_retry_days.unwrap_or(old.pinch_retry_days),
+        debit_user_id: patched(old.debit_user_id, &change.debit_user_id, &change.clear, "debitUserId"),
         agents_stopped: change.agents_stopped.unwrap_or(old.agents_stopped),
         call_agent_id: patched(old.call_agent_id, &change.call_agent_id, &change.clear, "callAgentId"),
         ..old
     };
+    let old_day = tx.today();
     tx.save_business(&business).await?;
-    Ok(business)
+    // Another zone may be on another day, which must not give agents a fresh limit.
+    if tx.today() != old_day {
+        tx.count_towards_today(old_day..=old_day).await?;
+    }
+    if business.awaits_review && !business.agents_stopped {
+        super::backups::end_review(tx, &Origin::of(attempt)).await?;
+    }
+    Ok(tx.head().business.clone())
 }
 
 impl Engine {

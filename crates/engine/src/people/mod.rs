@@ -5,4 +5,4 @@ mod sessions;
 mod users;
 
 pub(crate) use sessions::sign_in_limiter;
-pub use sessions::{SESSION_LIFETIME, Session};
+pub use sessions::{BROWSER_KNOWN_FOR, SESSION_LIFETIME, Session};

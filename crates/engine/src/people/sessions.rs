@@ -18,7 +18,8 @@ use crate::throttle::Throttle;
 use crate::{Actor, Engine, Result};
 
 pub const SESSION_LIFETIME: SignedDuration = SignedDuration::from_hours(14 * 24);
-/// For one e-mail address.
+pub const BROWSER_KNOWN_FOR: SignedDuration = SignedDuration::from_hours(365 * 24);
+/// For one e-mail address from any stranger, and again for each browser that has signed in as it.
 const TRIES: Throttle = Throttle {
     most: 10,
     window: SignedDuration::from_mins(15),
@@ -37,6 +38,8 @@ pub(crate) fn sign_in_limiter() -> DefaultDirectRateLimiter {
 /// The token is given out once. Only its hash is kept.
 pub struct Session {
     pub token: String,
+    /// Outlives the session, and lets no one in. It shows only that this browser has signed in before.
+    pub browser_token: String,
     pub user: User,
 }
 
@@ -51,7 +54,9 @@ pub(super) async fn start_session(tx: &mut Tx, user: &User) -> Result<Session> {
     let expires_at = tx.real_now() + SESSION_LIFETIME;
     tx.add_session(&digest(&token), &user.id, expires_at).await?;
     tx.forget_attempts(&digest(&user.email)).await?;
-    Ok(Session { token, user: user.clone() })
+    let (browser_token, known_until) = (new_secret(""), tx.real_now() + BROWSER_KNOWN_FOR);
+    tx.add_known_browser(&digest(&browser_token), &user.id, known_until).await?;
+    Ok(Session { token, browser_token, user: user.clone() })
 }
 
 pub(super) fn personal_entry(tool: &'static str, user: &User) -> NewEntry {
@@ -61,13 +66,19 @@ pub(super) fn personal_entry(tool: &'static str, user: &User) -> NewEntry {
 
 impl Engine {
     /// A stranger's failed tries are counted but not audited, or a stranger could fill the log.
-    pub async fn sign_in(&self, arguments: &Arguments) -> Result<Session> {
+    pub async fn sign_in(&self, arguments: &Arguments, browser_token: Option<&str>) -> Result<Session> {
         let SignIn { email, password } = fields::read(SIGN_IN, arguments)?;
-        if self.inner.sign_ins.check().is_err() {
+        let (email, browser, now) =
+            (email.to_lowercase(), digest(browser_token.unwrap_or_default()), self.store().clock().real());
+        let is_known = self.store().read_briefly().await?.is_known_browser(&browser, &email, now).await?;
+        if !is_known && self.inner.sign_ins.check().is_err() {
             return Err(Error::new(ErrorCode::RateLimited, "Many people are signing in. Try again in a moment.").into());
         }
         let wrong = || Error::new(ErrorCode::Unauthorized, "That e-mail address and password do not match.");
-        let (user, hash) = self.check_password(&email.to_lowercase(), &password).await?.ok_or_else(wrong)?;
+        let (user, hash) = self
+            .check_password(&if is_known { browser } else { digest(&email) }, &email, &password)
+            .await?
+            .ok_or_else(wrong)?;
         let start = async move |tx: &mut Tx| {
             // The password may have been changed while it was being checked.
             tx.user_with_email(&user.email).await?.filter(|(_, current)| *current == hash).ok_or_else(wrong)?;
@@ -77,9 +88,14 @@ impl Engine {
         self.store().write(start).await
     }
 
-    /// The user and their hash if the password is theirs. Every call counts as a try, until one succeeds.
-    pub(super) async fn check_password(&self, email: &str, password: &str) -> Result<Option<(User, String)>> {
-        self.count_try(TRIES, &digest(email)).await?;
+    /// The user and their hash if the password is theirs. Every call counts as a try by `trier`.
+    pub(super) async fn check_password(
+        &self,
+        trier: &str,
+        email: &str,
+        password: &str,
+    ) -> Result<Option<(User, String)>> {
+        self.count_try(TRIES, trier).await?;
         let found = self.store().read().await?.user_with_email(email).await?;
         let is_right = self.is_password(password, found.as_ref().map(|(_, hash)| hash.clone())).await?;
         Ok(found.filter(|_| is_right))

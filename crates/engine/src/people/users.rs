@@ -139,12 +139,13 @@ impl Engine {
             return Err(Error::new(ErrorCode::Forbidden, "Only someone who is signed in has a password.").into());
         };
         let change: PasswordChange = fields::read(CHANGE_PASSWORD, arguments)?;
-        let hash = match self.check_password(&user.email, &change.current_password).await? {
+        let hash = match self.check_password(&user.id, &user.email, &change.current_password).await? {
             Some(_) => self.hash_new_password(PASSWORD.name, &change.password).await,
             None => Err(Error::invalid_field("currentPassword", "is not right").into()),
         };
         let save = async move |tx: &mut Tx, _: &mut Attempt, _: &PasswordChange| {
             tx.set_password(&user.id, &hash.clone()?).await?;
+            tx.forget_attempts(&user.id).await?;
             start_session(tx, &user).await
         };
         self.attempt(actor, Action::Personal("change_password", CHANGE_PASSWORD), arguments, save).await

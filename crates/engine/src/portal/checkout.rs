@@ -43,7 +43,7 @@ struct Pay {
 pub struct Returned {
     pub sender: Sender,
     pub mode: Option<Mode>,
-    /// `None` if Pinch could not be asked, and no payment is known.
+    /// `None` if no payment is known, and Pinch could not be asked or has yet to decide.
     pub paid: Option<Cents>,
 }
 
@@ -81,7 +81,11 @@ async fn open(tx: &mut Tx, new: &Checkout) -> Result<Checkout> {
 /// The money has been taken whatever the books now say. It pays the oldest invoices, stops the debits that it has
 /// overtaken, and is held for the customer where it is too much.
 async fn receive(tx: &mut Tx, checkout: &Checkout, seen: &pinch::Payment) -> Result<()> {
-    if tx.payment(&seen.id).await?.is_some() {
+    if let Some(known) = tx.payment(&seen.id).await? {
+        // The list that showed it was read before this transaction began.
+        if known.state == PaymentState::Processing && seen.status != PaymentStatus::Processing {
+            tx.enqueue_now(JobKind::SyncPayment, &known.id).await?;
+        }
         return Ok(());
     }
     let (debit, customer_id) = (Debit { date: tx.today(), amount: seen.amount }, &checkout.customer_id);
@@ -171,7 +175,9 @@ impl Engine {
         let (engine, key) = (self.clone(), id.clone());
         let has_asked = may_ask && self.detached(async move { engine.sync_checkout(&key).await }).await.is_ok();
         let (mut db, head) = self.store().read_with_head().await?;
-        let paid = present(db.checkout(&id).await?)?.paid_cents;
+        let Checkout { paid_cents: paid, customer_id, .. } = present(db.checkout(&id).await?)?;
+        let has_asked =
+            has_asked && db.pending_payments(&customer_id).await?.iter().all(|it| it.kind != PaymentKind::Link);
         let (sender, mode) = (present(Sender::of(&head.business))?, head.business.mode);
         Ok(Returned { sender, mode, paid: (has_asked || paid.is_positive()).then_some(paid) })
     }
@@ -222,7 +228,10 @@ impl Engine {
             return Ok(checkout);
         }
         let record = async move |tx: &mut Tx| -> Result<Checkout> {
-            let paid_cents = taken.iter().map(|seen| seen.amount).sum();
+            // One that awaits the cardholder or their bank only reserves the debt.
+            let is_paid =
+                |seen: &&pinch::Payment| matches!(seen.status, PaymentStatus::Approved | PaymentStatus::Settled);
+            let paid_cents = taken.iter().filter(is_paid).map(|seen| seen.amount).sum();
             let checkout = Checkout { paid_cents, ..present(tx.checkout(&checkout.id).await?)? };
             for seen in &taken {
                 receive(tx, &checkout, seen).await?;

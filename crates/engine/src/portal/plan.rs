@@ -11,7 +11,7 @@ use settlemate_domain::fields::{self, Arguments, Field, Kind, arguments, optiona
 use settlemate_domain::schedule::Frequency;
 use settlemate_domain::sensitive::{BankNumber, mask_digit_runs};
 use settlemate_domain::{Error, ErrorCode, Tool};
-use settlemate_store::Tx;
+use settlemate_store::{JobKind, Tx};
 
 use super::paying_account;
 use super::statement::{Statement, statement};
@@ -129,6 +129,8 @@ async fn record(tx: &mut Tx, cleared: &Cleared, source: &Source) -> Result<Autho
         pinch_source_id: source.id.clone(),
         account_name: mask_digit_runs(&agreement.account_name),
         account: agreement.account_number.masked(),
+        bsb: Some(agreement.bsb.masked()),
+        awaits_confirmation: false,
         supports_realtime: source.supports_realtime,
         given_by: mask_digit_runs(&agreement.given_by),
         given_on: tx.today(),
@@ -154,6 +156,7 @@ async fn end_unused(tx: &mut Tx, authority: &Authority) -> Result<()> {
         return Ok(());
     }
     tx.mark_authority_withdrawn(&authority.id, "Its plan could not be set up").await?;
+    tx.enqueue_now(JobKind::SyncAgreement, &authority.customer_id).await?;
     let params = json!({ "account": authority.account, "reason": "Its plan could not be set up" });
     tx.audit(system_entry("authority_withdrawn", Some(&authority.customer_id), params));
     ledger::notify(tx, MessageKind::AuthorityCancelled, &authority.customer_id, &authority.id, true).await

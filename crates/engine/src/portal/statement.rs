@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 use settlemate_domain::Cents;
-use settlemate_domain::books::{Authority, Customer, InvoiceFilter, InvoiceRow, Payment, PaymentKind, PaymentState};
+use settlemate_domain::books::{Authority, Customer, InvoiceFilter, InvoiceRow, Payment, PaymentState};
 use settlemate_domain::business::Mode;
 use settlemate_domain::chase::{PlanTerms, Preferences, Sender};
 use settlemate_domain::page::{Page, PageRequest};
@@ -33,13 +33,14 @@ pub struct Statement {
     pub plan_terms: PlanTerms,
     /// Those in force.
     pub authorities: Vec<Authority>,
+    /// The accounts that an agent has added, and that they have yet to confirm.
+    pub unconfirmed: Vec<Authority>,
     pub preferences: Preferences,
 }
 
 /// What nothing is collecting, and the debits that a payment can still stop. Any other may be taken regardless.
 pub(super) fn payable(customer: &Customer, pending: &[Payment]) -> Cents {
-    let can_stop =
-        |payment: &&Payment| payment.state == PaymentState::Scheduled && payment.kind != PaymentKind::External;
+    let can_stop = |payment: &&Payment| payment.state == PaymentState::Scheduled && !payment.is_someone_elses();
     let stoppable: Cents = pending.iter().filter(can_stop).map(|it| it.amount_cents - it.unallocated_cents).sum();
     if customer.pause_reason().is_some() { Cents::ZERO } else { customer.collectable_cents + stoppable }
 }
@@ -51,6 +52,7 @@ pub(super) async fn statement(db: &mut Db, head: &Head, customer: Customer, has_
     let mut pending = db.pending_payments(&customer.id).await?;
     pending.reverse();
     let mut authorities = db.authorities(&customer.id).await?;
+    let unconfirmed = authorities.extract_if(.., |it| it.awaits_confirmation && it.withdrawn_at.is_none()).collect();
     authorities.retain(|it| it.is_in_force(today));
 
     let (chasing, (overdue, _)) = (db.chasing().await?, db.overdue_of(&customer.id, today).await?);
@@ -70,6 +72,7 @@ pub(super) async fn statement(db: &mut Db, head: &Head, customer: Customer, has_
         plan_total: (may_plan && !chasing.plans.choices(total).is_empty()).then_some(total),
         plan_terms: chasing.plans,
         authorities,
+        unconfirmed,
         preferences: db.debtor(&customer.id, head.moment).await?.preferences,
         customer,
     })

@@ -29,7 +29,7 @@ pub(super) async fn save(tx: &mut Tx, customer: &Customer, payer: &Payer, vouche
         return Ok(());
     }
     let (zone, today) = (tx.head().zone.clone(), tx.today());
-    let agreement = payer.agreements.iter().find(|agreement| agreement.status.as_deref() == Some("active"));
+    let agreement = payer.active_agreements().next();
     let agreed_on = agreement.map(|it| it.confirmed_at.map_or(today, |at| zone.to_datetime(at).date()));
     let found = |source: &Source| {
         Some(FoundAccount {
@@ -59,6 +59,8 @@ async fn authorise(tx: &mut Tx, found: &FoundAccount, recorded_by: &str) -> Resu
         pinch_source_id: found.pinch_source_id.clone(),
         account_name: found.account_name.clone(),
         account: found.account.clone(),
+        bsb: None,
+        awaits_confirmation: false,
         supports_realtime: false,
         given_by: found.account_name.clone(),
         given_on: found.agreed_on.unwrap_or(tx.today()),

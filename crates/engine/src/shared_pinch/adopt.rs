@@ -2,14 +2,13 @@
 
 use serde_json::json;
 use settlemate_connectors::pinch::{self, PaymentStatus};
-use settlemate_domain::Cents;
-use settlemate_domain::audit::PINCH;
+use settlemate_domain::audit::{PINCH, SYSTEM};
 use settlemate_domain::books::{AlertKind, Claim, Invoice, InvoiceOrigin, Payment, PaymentKind, PaymentState};
 use settlemate_domain::calendar::add_days;
 use settlemate_domain::ledger::{Event, Source};
 use settlemate_domain::schedule::Debit;
 use settlemate_domain::sensitive::mask_bank_details;
-use settlemate_store::{JobKind, NewEntry, Step, Tx};
+use settlemate_store::{JobKind, NewEntry, Tx};
 
 use crate::Result;
 use crate::attempt::system_entry;
@@ -21,30 +20,15 @@ use crate::upstream::CHECKOUT;
 const BOUNCES_WITHIN_DAYS: i16 = 365;
 const MAX_DESCRIPTION_CHARS: usize = 500;
 
-/// `unsent` is a request of ours that Pinch cannot have yet.
-pub(crate) async fn adopt(
-    tx: &mut Tx,
-    customer_id: &str,
-    at_pinch: &[pinch::Payment],
-    unsent: Option<&str>,
-) -> Result<()> {
+/// `at_pinch` must have none of ours whose id is still to be learned.
+pub(crate) async fn adopt(tx: &mut Tx, customer_id: &str, at_pinch: &[pinch::Payment]) -> Result<()> {
     let zone = tx.head().zone.clone();
     let day = |payment: &pinch::Payment| payment.transaction_date.day(&zone);
     let since = add_days(tx.today(), -BOUNCES_WITHIN_DAYS);
     let (lost_days, was_pulled) = (tx.lost_days().await?, tx.was_pulled(customer_id).await?);
     let is_lost = |payment: &pinch::Payment| lost_days.iter().any(|days| days.contains(&day(payment)));
     let ours = tx.all_payments(customer_id).await?;
-    // A payment of ours that Pinch may have, under an id that we have not learned, is known only by its amount.
-    let mut unnamed: Vec<Cents> = Vec::new();
-    for payment in ours.iter().filter(|ours| ours.pinch_id.is_none()) {
-        let Some(request_id) = payment.request_id.as_deref().filter(|id| Some(*id) != unsent) else { continue };
-        if payment.claim() == Claim::Pending || tx.request(request_id).await?.0.step == Step::Abandoned {
-            unnamed.push(payment.amount_cents);
-        }
-    }
-    let may_be_ours = |seen: &pinch::Payment| {
-        unnamed.contains(&seen.amount) || ours.iter().any(|ours| ours.pinch_id.as_ref() == Some(&seen.id))
-    };
+    let is_known = |seen: &pinch::Payment| ours.iter().any(|ours| ours.pinch_id.as_ref() == Some(&seen.id));
     let is_news = |seen: &&pinch::Payment| match seen.status {
         PaymentStatus::Scheduled | PaymentStatus::Processing | PaymentStatus::Approved => true,
         PaymentStatus::Dishonoured => is_lost(seen) || (was_pulled && day(seen) >= since),
@@ -52,7 +36,7 @@ pub(crate) async fn adopt(
         _ => false,
     };
     let mut news: Vec<&pinch::Payment> =
-        at_pinch.iter().filter(is_news).filter(|seen| seen.amount.is_positive() && !may_be_ours(seen)).collect();
+        at_pinch.iter().filter(is_news).filter(|seen| seen.amount.is_positive() && !is_known(seen)).collect();
     // Bounces first, since they make the debts that the others may be collecting.
     news.sort_by_key(|seen| (seen.status != PaymentStatus::Dishonoured, day(seen)));
     for seen in news {
@@ -69,12 +53,20 @@ pub(crate) async fn adopt(
         });
         // A lost debit of our own was for a debt that the books may well have, in any amount.
         let may_be_debt = !was_paid_later && !is_lost(seen);
-        take_in(tx, customer_id, seen, Debit { date: day(seen), amount: seen.amount }, may_be_debt).await?;
+        // A payer that was not pulled in is one that SettleMate made.
+        let maker = if is_lost(seen) && !was_pulled { SYSTEM } else { PINCH };
+        take_in(tx, (customer_id, maker), seen, Debit { date: day(seen), amount: seen.amount }, may_be_debt).await?;
     }
     Ok(())
 }
 
-async fn take_in(tx: &mut Tx, customer_id: &str, seen: &pinch::Payment, debit: Debit, may_be_debt: bool) -> Result<()> {
+async fn take_in(
+    tx: &mut Tx,
+    (customer_id, maker): (&str, &str),
+    seen: &pinch::Payment,
+    debit: Debit,
+    may_be_debt: bool,
+) -> Result<()> {
     let description = mask_bank_details(
         &seen.description.iter().flat_map(|it| it.chars()).take(MAX_DESCRIPTION_CHARS).collect::<String>(),
     );
@@ -102,7 +94,7 @@ async fn take_in(tx: &mut Tx, customer_id: &str, seen: &pinch::Payment, debit: D
     }
     let invoice_ids: Vec<String> =
         invoices.iter().filter(|invoice| is_for(invoice)).map(|invoice| invoice.id.clone()).collect();
-    let held = Payment::new(new_id("pay"), customer_id, PINCH, PaymentKind::External, debit, &description, tx.now());
+    let held = Payment::new(new_id("pay"), customer_id, maker, PaymentKind::External, debit, &description, tx.now());
     // It is added as it is at Pinch, so that an old bounce never takes the place of a debit of ours.
     let state = match seen.status {
         PaymentStatus::Scheduled => PaymentState::Scheduled,

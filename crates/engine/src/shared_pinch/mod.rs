@@ -18,6 +18,7 @@ use settlemate_store::{JobKind, Tx};
 use crate::attempt::{Action, Attempt};
 use crate::jobs::Next;
 use crate::ledger::Origin;
+use crate::money::{Found, Order};
 use crate::upstream::upstream;
 use crate::{Actor, Engine, Result, ledger};
 
@@ -123,18 +124,22 @@ impl Engine {
             Err(pinch::PinchError::NotFound { .. }) => return Ok(Next::Done),
             read => read.map_err(upstream)?,
         };
-        let vouched_by = vouched_by.map(str::to_owned);
+        let Some(customer) = self.store().read().await?.customer_sharing(&payer.id).await? else {
+            return Ok(Next::Done);
+        };
+        let (payments, vouched_by) =
+            (self.without_our_own(&customer.id, payments, "").await?, vouched_by.map(str::to_owned));
         let write = async move |tx: &mut Tx| -> Result<Next> {
             let Some(customer) = tx.customer_sharing(&payer.id).await? else { return Ok(Next::Done) };
             accounts::save(tx, &customer, &payer, vouched_by.as_deref()).await?;
-            adopt(tx, &customer.id, &payments, None).await?;
+            adopt(tx, &customer.id, &payments).await?;
             Ok(Next::Done)
         };
         self.store().write(write).await
     }
 
-    /// Every payment that Pinch has for a customer, under any of their payers.
-    pub(crate) async fn payments_at_pinch(&self, customer_id: &str) -> Result<Vec<pinch::Payment>> {
+    /// The payments that Pinch has for a customer, under any of their payers. `unsent` is a request that it cannot have.
+    pub(crate) async fn payments_at_pinch(&self, customer_id: &str, unsent: &str) -> Result<Vec<pinch::Payment>> {
         let mut payments: Vec<pinch::Payment> = Vec::new();
         let payer_ids = self.store().read().await?.shared_payers(customer_id).await?;
         for payer_id in payer_ids {
@@ -143,6 +148,25 @@ impl Engine {
                 found => payments.extend(found.map_err(upstream)?),
             }
         }
-        Ok(payments)
+        self.without_our_own(customer_id, payments, unsent).await
+    }
+
+    /// Takes out of a list from Pinch the payments of any request here that has not yet learned their ids.
+    async fn without_our_own(
+        &self,
+        customer_id: &str,
+        mut listed: Vec<pinch::Payment>,
+        unsent: &str,
+    ) -> Result<Vec<pinch::Payment>> {
+        let unconfirmed = self.store().read().await?.unconfirmed_requests(customer_id).await?;
+        for request_id in unconfirmed.iter().filter(|id| *id != unsent) {
+            let order = Order::load_to_send(&mut self.store().read().await?, request_id).await?;
+            match self.look_for(&order).await? {
+                Some(Found::Debit(ours)) => listed.retain(|payment| payment.id != ours.id),
+                Some(Found::Subscription(ours)) => listed.retain(|it| it.subscription_id.as_ref() != Some(&ours.id)),
+                None => {}
+            }
+        }
+        Ok(listed)
     }
 }

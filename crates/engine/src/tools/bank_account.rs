@@ -1,5 +1,6 @@
 //! `add_bank_account`, and the recording of an authority that the owner's own version shares.
 
+use jiff::SignedDuration;
 use jiff::civil::Date;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -8,7 +9,7 @@ use settlemate_domain::books::{Authority, AuthorityMethod, Customer};
 use settlemate_domain::decision::check_hold;
 use settlemate_domain::fields::Arguments;
 use settlemate_domain::sensitive::{BankNumber, mask_digit_runs};
-use settlemate_domain::{Cents, Error, Tool};
+use settlemate_domain::{Cents, Error, ErrorCode, Tool};
 use settlemate_store::Tx;
 
 use super::results::AccountAdded;
@@ -16,6 +17,10 @@ use crate::attempt::{Action, Attempt};
 use crate::ids::new_id;
 use crate::upstream::pinch_payer;
 use crate::{Actor, Engine, Result, ledger};
+
+/// In a day. Each account that an agent adds e-mails the customer, and is a record at Pinch.
+const ACCOUNTS_A_CUSTOMER: i64 = 5;
+const ACCOUNTS_AN_AGENT: i64 = 200;
 
 #[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -49,6 +54,12 @@ impl Engine {
             payer_id: authority.customer_id,
             account_name: authority.account_name,
             account: authority.account,
+            awaits_confirmation: authority.awaits_confirmation,
+            summary: match authority.awaits_confirmation {
+                true =>
+                    "The account is saved. It cannot be debited until the customer confirms it from their own link.",
+                false => "The account is saved, and can be debited.",
+            },
         }))
     }
 
@@ -92,6 +103,15 @@ async fn check(tx: &mut Tx, attempt: &mut Attempt, account: &BankAccount) -> Res
     if customer.pinch_payer_id.is_none() {
         pinch_payer(&customer)?;
     }
+    if attempt.actor.is_agent() {
+        let agent_id = attempt.actor.id();
+        for (subject, most) in [(customer.id.as_str(), ACCOUNTS_A_CUSTOMER), (agent_id, ACCOUNTS_AN_AGENT)] {
+            if tx.count_attempt(&format!("accounts {subject}"), SignedDuration::from_hours(24)).await? > most {
+                let message = "Too many bank accounts have been added today. The business can add this one directly.";
+                return Err(Error::new(ErrorCode::RateLimited, message).into());
+            }
+        }
+    }
     Ok((attempt.clone(), customer, account.clone()))
 }
 
@@ -101,11 +121,22 @@ async fn record(tx: &mut Tx, mut attempt: Attempt, account: &BankAccount, source
     let customer = admit(tx, &mut attempt, account).await?;
     let account_name = mask_digit_runs(&account.account_name);
     let terms = account.terms.clone();
+    let is_agent = attempt.actor.is_agent();
+    let is_trusted = !is_agent || ledger::present(tx.grant(attempt.actor.id()).await?)?.grant.takes_authorities;
+    let (today, mut known) = (tx.today(), tx.authorities(&customer.id).await?);
+    known.retain(|it| it.pinch_source_id == source.id && it.terms.is_none() && it.giver_id.is_none());
+    let is_as_good =
+        |it: &Authority| it.is_in_force(today) || (!is_trusted && it.withdrawn_at.is_none() && it.awaits_confirmation);
+    if let Some(first) = known.into_iter().find(is_as_good).filter(|_| is_agent) {
+        return Ok(first);
+    }
     let authority = Authority {
         id: new_id("auth"),
         customer_id: customer.id,
         pinch_source_id: source.id.clone(),
         account: account.account_number.masked(),
+        bsb: Some(account.bsb.masked()),
+        awaits_confirmation: !is_trusted,
         supports_realtime: source.supports_realtime,
         given_by: terms.given_by.unwrap_or_else(|| account_name.clone()),
         account_name,

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use settlemate_domain::Tool;
 use settlemate_domain::call::Flag;
 use settlemate_domain::fields::Arguments;
+use settlemate_domain::sensitive::mask;
 use settlemate_store::Tx;
 
 use super::results::Flagged;
@@ -30,6 +31,10 @@ impl Engine {
 
 async fn flag(tx: &mut Tx, attempt: &mut Attempt, flag: &FlagAccount) -> Result<(String, Flag)> {
     let customer = attempt.customer(tx, &flag.payer_id).await?;
+    let is_called = |number: &&String| attempt.call.as_ref().is_some_and(|call| call.number == mask(number));
+    if let Some(number) = customer.mobile.as_ref().filter(is_called).filter(|_| flag.reason == Flag::WrongPerson) {
+        tx.add_wrong_address(&customer.id, number).await?;
+    }
     let remarks = flag.note.as_ref().map(|note| format!(" The agent noted: “{note}”")).unwrap_or_default();
     Ok((ledger::flag_account(tx, customer, flag.reason, &remarks).await?, flag.reason))
 }

@@ -19,6 +19,7 @@ struct Answers {
     postcode: Option<String>,
     email_address: Option<String>,
     invoice_number: Option<String>,
+    code: Option<String>,
 }
 
 impl Engine {
@@ -38,14 +39,23 @@ fn locked() -> Refusal {
 /// A wrong answer is the inner error, so that its try is committed.
 async fn verify(tx: &mut Tx, attempt: &mut Attempt, answers: &Answers) -> Result<Result<Debt>> {
     let mut customer = attempt.customer(tx, &answers.payer_id).await?;
-    if let Some(mut call) = attempt.call.clone().filter(|call| !call.is_verified) {
+    if let Some(mut call) =
+        attempt.call.clone().filter(|call| !call.is_verified || (call.needs_code && answers.code.is_some()))
+    {
         if customer.identity_failures >= IDENTITY_TRIES {
             return Err(locked());
         }
-        call.is_verified = are_right(tx, &customer, answers).await?;
-        customer.identity_failures = if call.is_verified { 0 } else { customer.identity_failures + 1 };
+        let is_right = are_right(tx, &customer, &call.id, answers).await?;
+        call.is_verified = is_right;
+        call.needs_code &= answers.code.is_none();
+        // While a code is still needed, an answer that a neighbour knows buys no more guesses at it.
+        customer.identity_failures = match (is_right, call.needs_code) {
+            (true, false) => 0,
+            (true, true) => customer.identity_failures,
+            (false, _) => customer.identity_failures + 1,
+        };
         tx.save_customer(&customer).await?;
-        if !call.is_verified {
+        if !is_right {
             let refusal = wrong_answer(tx, &customer).await?;
             attempt.ends_in(&refusal);
             return Ok(Err(refusal));
@@ -57,7 +67,7 @@ async fn verify(tx: &mut Tx, attempt: &mut Attempt, answers: &Answers) -> Result
 }
 
 /// Every answer given has to be right, or one try could hold three guesses.
-async fn are_right(tx: &mut Tx, customer: &Customer, answers: &Answers) -> Result<bool> {
+async fn are_right(tx: &mut Tx, customer: &Customer, call_id: &str, answers: &Answers) -> Result<bool> {
     let compact = |text: &str| text.replace(char::is_whitespace, "").to_lowercase();
     let as_said = |number: &str| number_key(&number.replace(|character: char| !character.is_alphanumeric(), ""));
     let mut checks: Vec<bool> = Vec::new();
@@ -70,6 +80,9 @@ async fn are_right(tx: &mut Tx, customer: &Customer, answers: &Answers) -> Resul
     if let Some(number) = answers.invoice_number.as_deref().map(as_said) {
         let invoices = tx.open_invoices(&customer.id).await?;
         checks.push(!number.is_empty() && invoices.iter().any(|invoice| as_said(&invoice.number) == number));
+    }
+    if let Some(code) = &answers.code {
+        checks.push(tx.is_call_code(call_id, &crate::voice::code_hash(call_id, code)).await?);
     }
     if checks.is_empty() {
         return Err(Error::invalid_field("postcode", "or emailAddress or invoiceNumber is required").into());

@@ -40,7 +40,7 @@ const ADD_BANK_ACCOUNT: &[Field] = &[
     PAYER,
     required("accountName", Kind::AccountName).about("The name on the account."),
     required("bsb", Kind::Bsb).about("Six digits, like 062-000."),
-    required("accountNumber", Kind::AccountNumber).about("Four to ten digits, with any leading zeros."),
+    required("accountNumber", Kind::AccountNumber).about("Three to nine digits, with any leading zeros."),
 ];
 const CREATE_INVOICE: &[Field] = &[
     PAYER,
@@ -94,13 +94,15 @@ const RECORD_PROMISE: &[Field] = &[
 const FLAG_ACCOUNT: &[Field] = &[
     PAYER,
     required("reason", Kind::OneOf(Flag::WORDS)).about("What the customer said."),
-    optional("note", Kind::Text(300)).about("Anything that the business should know, in a sentence."),
+    optional("note", Kind::Note(300)).about("Anything that the business should know, in a sentence."),
 ];
 const VERIFY_IDENTITY: &[Field] = &[
     PAYER,
     optional("postcode", Kind::Answer).about("The postcode that they gave, as four digits."),
     optional("emailAddress", Kind::Answer).about("The e-mail address that they gave."),
     optional("invoiceNumber", Kind::Answer).about("The invoice number that they gave, with its letters."),
+    optional("code", Kind::Answer)
+        .about("The six digits that they were sent, after a payment was declined with code_needed."),
 ];
 const SEND_PAYMENT_LINK: &[Field] =
     &[PAYER, optional("channel", Kind::OneOf(Channel::WRITTEN)).about("Leave out unless the customer has chosen.")];
@@ -116,8 +118,8 @@ pub fn spec(tool: Tool) -> ToolSpec {
         Tool::AddBankAccount => (
             "Add a bank account",
             ADD_BANK_ACCOUNT,
-            "Saves a customer's bank account, and records that you took their authority to debit it for their \
-             invoices. Use it only after they have agreed to direct debits. It moves no money.",
+            "Saves a customer's bank account for direct debits of their invoices. Use it only after they have agreed to \
+             that. If the reply has awaitsConfirmation, they are e-mailed a link and must confirm it first. It moves no money.",
         ),
         Tool::CreateInvoice => (
             "Bill new work",

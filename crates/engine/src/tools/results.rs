@@ -54,6 +54,9 @@ replies! {
         pub account_name: String,
         /// All but the last three digits are masked.
         pub account: String,
+        /// The customer has to confirm it from their link before it can be debited.
+        pub awaits_confirmation: bool,
+        pub summary: &'static str,
     }
 
     pub struct Arranged<'a, View> {

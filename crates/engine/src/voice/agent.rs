@@ -41,7 +41,8 @@ impl Engine {
             phone_number_id: None,
             prompt: PROMPT.replace("BUSINESS", &name),
             first_message: format!(
-                "Hello, this is an AI assistant for {name}. Is it all right if this call is recorded?"
+                "Hello, this is an AI assistant for {name}. What we say is recorded in writing, and may be shared with \
+                 ElevenLabs and its language model providers. Is it all right to go on?"
             ),
             voicemail_message: format!(
                 "Hello, this is an AI assistant for {name}. Please call us back{call_back} when you can. Thank you."

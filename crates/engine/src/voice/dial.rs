@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use settlemate_connectors::elevenlabs::{NewCall, VoiceError};
 use settlemate_domain::books::Customer;
+use settlemate_domain::business::Mode;
 use settlemate_domain::call::{Call, CallState};
 use settlemate_domain::chase::{AUTOPILOT, Channel};
 use settlemate_domain::fields::{Arguments, Field, Kind, arguments, optional};
@@ -65,9 +66,15 @@ async fn clear(db: &mut Db, head: &Head, customer: &Customer, dial: &Dial) -> Re
             "The identity check has been failed three times. Allow more tries first.",
         ));
     }
-    let no_number =
-        || Error::invalid_field("toNumber", "is required, because this customer has no phone number on file");
-    let number = dial.to_number.clone().or_else(|| customer.mobile.clone()).ok_or_else(no_number)?;
+    // A sandbox's customers are real people.
+    let (on_file, lack) = match head.business.mode {
+        Some(Mode::Sandbox) => {
+            (&head.business.phone, "a sandbox rings the business's own phone, and it has none on file")
+        }
+        _ => (&customer.mobile, "this customer has no phone number on file"),
+    };
+    let no_number = || Error::invalid_field("toNumber", format!("is required, because {lack}"));
+    let number = dial.to_number.clone().or_else(|| on_file.clone()).ok_or_else(no_number)?;
     let grant = grant_for(db, head, customer, dial).await?;
     contact?;
     Ok(Cleared { grant, debt, number })
@@ -104,7 +111,8 @@ async fn record(
     phone.clone()?;
 
     let call = new_call(Some(&customer.id), &grant.grant.agent_id, &number, tx.now());
-    let call = Call { is_verified: customer.identity_waived, ..call };
+    let needs_code = !customer.is_demo && customer.mobile.as_ref() != Some(&number);
+    let call = Call { is_verified: customer.identity_waived, needs_code, ..call };
     let token = open_call(tx, &call).await?;
     let debt = call.is_verified.then_some(&debt);
     let variables = Opening { customer: Some(&customer), debt, grant: Some(&grant), call_id: &call.id, token: &token }

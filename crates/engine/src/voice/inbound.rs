@@ -59,6 +59,7 @@ async fn answer(tx: &mut Tx, caller: &Caller) -> Result<Arguments> {
     let agent_id = call_agent(&head, customer.as_ref()).unwrap_or(settlemate_domain::audit::SYSTEM);
     let new = Call {
         is_inbound: true,
+        needs_code: true,
         state: CallState::InProgress,
         conversation_id,
         call_sid: id(&caller.call_sid),

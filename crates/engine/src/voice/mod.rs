@@ -3,6 +3,7 @@
 
 mod agent;
 mod caller;
+mod code;
 pub(crate) mod context;
 pub(crate) mod dial;
 mod ending;
@@ -13,6 +14,7 @@ mod speech;
 mod tools;
 mod variables;
 
+pub(crate) use code::{ask_for_code, code_hash, new_code};
 pub use inbound::Caller;
 pub use records::CallDetail;
 use serde_json::json;

@@ -152,6 +152,7 @@ fn declined(decline: &Decline) -> String {
              as we agreed, so please don't pay it another way as well."
                 .to_owned()
         }
+        (DeclineReason::CodeNeeded, ..) => decline.message.clone(),
         (DeclineReason::IdentityNotVerified, ..) => {
             format!("Before I go on, I need to confirm who I'm speaking with. {ASK_IDENTITY}")
         }
@@ -207,6 +208,9 @@ fn failed(error: &Error, tool: Option<Tool>) -> String {
         ErrorCode::InvalidArguments => "Sorry, I didn't get that quite right. Could you tell me again?".to_owned(),
         ErrorCode::PlanAlreadyActive => {
             "You already have a payment plan. Would you like to keep it, or cancel it first?".to_owned()
+        }
+        ErrorCode::PossibleDuplicatePayment => {
+            "That same payment has been arranged already, so I haven't arranged it again.".to_owned()
         }
         ErrorCode::PossibleDuplicateInvoice => {
             "There's already an invoice for that amount. Would you like to pay that one?".to_owned()

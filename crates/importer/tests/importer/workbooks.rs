@@ -121,3 +121,14 @@ fn a_workbook_past_the_limits_is_refused() {
     bytes[size..size + 4].copy_from_slice(&(1_u32 << 30).to_le_bytes());
     assert_refused(&bytes, &["unpack to 512 MiB"]);
 }
+
+#[test]
+fn a_small_workbook_with_too_much_in_its_styles_is_refused() {
+    let long_format = format!("<numFmt formatCode=\"{}\"/>{}", "0".repeat(100_000), "<xf/>".repeat(10_000));
+    for styles in ["<xf/>".repeat(300_000), long_format] {
+        let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        archive.start_file("xl/styles.xml", SimpleFileOptions::default()).unwrap();
+        archive.write_all(styles.as_bytes()).unwrap();
+        assert_refused(archive.finish().unwrap().into_inner(), &["too many styles"]);
+    }
+}

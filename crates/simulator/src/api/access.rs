@@ -2,7 +2,7 @@
 
 use axum::extract::{Request, State};
 use axum::http::header::AUTHORIZATION;
-use axum::http::{HeaderMap, StatusCode};
+use axum::http::{HeaderMap, Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
@@ -51,7 +51,8 @@ pub async fn admit(State(simulator): Sim, request: Request, next: Next) -> Respo
         };
         return status.into_response();
     }
-    if let Some(value) = headers.get("time-travel") {
+    let is_read = request.method() == Method::GET;
+    if let Some(value) = headers.get("time-travel").filter(|_| !is_read || simulator.settings().time_travels_on_get) {
         let Some(instant) = value.to_str().ok().and_then(|text| text.parse().ok()) else {
             let refusal = Refusal::new("Time-Travel", "Give an instant, such as 2027-08-01T09:45:59Z.");
             return refusal.shaped(Shape::Fields).into_response();

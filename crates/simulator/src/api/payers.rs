@@ -1,10 +1,10 @@
-//! `/payers`
+//! `/payers`, `/tokens` and `/agreements`
 
 use axum::Router;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use axum::response::Response;
-use axum::routing::{get, post};
+use axum::routing::{delete, get, post};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -16,8 +16,13 @@ use crate::books::{Details, Payer, PayerRequest, Source, SourceRequest};
 pub fn routes() -> Router<Simulator> {
     Router::new()
         .route("/test/payers", post(save).get(list))
-        .route("/test/payers/{id}", get(fetch))
+        .route("/test/payers/{id}", get(fetch).delete(delete_payer))
+        .route("/test/tokens", post(tokenise))
         .route("/test/payers/{id}/sources", post(add_source))
+        .route("/test/payers/{id}/sources/{source_id}", delete(delete_source))
+        .route("/test/agreements", post(make_agreement))
+        .route("/test/agreements/authorise", post(async |simulator, input| set_agreement(simulator, input, true).await))
+        .route("/test/agreements/cancel", post(async |simulator, input| set_agreement(simulator, input, false).await))
 }
 
 async fn save(State(simulator): Sim, Input(request): Input<PayerRequest>) -> Response {
@@ -33,7 +38,7 @@ async fn save(State(simulator): Sim, Input(request): Input<PayerRequest>) -> Res
 async fn fetch(State(simulator): Sim, Path(id): Path<String>) -> Response {
     simulator
         .answer(|books| {
-            let Some(payer) = books.payers.get(&id) else { return empty(StatusCode::NOT_FOUND) };
+            let Ok(payer) = books.payer(&id) else { return empty(StatusCode::NOT_FOUND) };
             let supports_realtime = Some(books.settings.bank_supports_realtime);
             let is_authorised = Some(payer.is_authorised());
             let view = |source| SourceView { is_authorised, supports_realtime, ..SourceView::of(source) };
@@ -47,7 +52,8 @@ async fn list(State(simulator): Sim, Query(listing): Query<Listing>) -> Response
     let wanted = listing.filter().unwrap_or_default().to_lowercase();
     let matches = |payer: &&Payer| {
         let last_name = payer.last_name.as_deref().unwrap_or_default();
-        format!("{} {last_name} {}", payer.first_name, payer.email).to_lowercase().contains(&wanted)
+        !payer.is_deleted
+            && format!("{} {last_name} {}", payer.first_name, payer.email).to_lowercase().contains(&wanted)
     };
     simulator.answer(|books| ok(listing.page(books.payers.iter().filter(matches), PayerView::of))).await
 }
@@ -59,6 +65,35 @@ async fn add_source(State(simulator): Sim, Path(id): Path<String>, Input(request
             let supports_realtime = books.settings.bank_supports_realtime.then_some(true);
             ok(SourceView { supports_realtime, ..SourceView::of(&source) })
         })
+        .await
+}
+
+async fn tokenise(State(simulator): Sim, Input(request): Input<SourceRequest>) -> Response {
+    simulator.answer(|books| ok(json!({"token": books.tokenise(request)?}))).await
+}
+
+async fn delete_payer(State(simulator): Sim, Path(id): Path<String>) -> Response {
+    simulator.answer(|books| books.delete_payer(&id).and_then(|()| empty(StatusCode::OK))).await
+}
+
+async fn delete_source(State(simulator): Sim, Path((id, source_id)): Path<(String, String)>) -> Response {
+    simulator.answer(|books| books.delete_source(&id, &source_id).and_then(|()| empty(StatusCode::OK))).await
+}
+
+#[derive(Default, serde::Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct AgreementRequest {
+    payer_id: String,
+    agreement_id: String,
+}
+
+async fn make_agreement(State(simulator): Sim, Input(request): Input<AgreementRequest>) -> Response {
+    simulator.answer(|books| ok(json!({"id": books.make_agreement(&request.payer_id)?}))).await
+}
+
+async fn set_agreement(State(simulator): Sim, Input(request): Input<AgreementRequest>, is_active: bool) -> Response {
+    simulator
+        .answer(|books| books.set_agreement(&request.agreement_id, is_active).and_then(|()| empty(StatusCode::OK)))
         .await
 }
 

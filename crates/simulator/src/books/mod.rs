@@ -51,6 +51,8 @@ pub struct Books {
     pub webhooks: Table<Webhook>,
     pub voice_resources: Table<Resource>,
     pub calls: Table<Call>,
+    /// Accounts that have been exchanged for a token, which works once. A restart loses them.
+    account_tokens: HashMap<String, Source>,
     /// Rows of `events`. A restart loses them, as an outage would.
     pub undelivered: Vec<usize>,
     /// When the present work happens: the clock's time, or that of a run being caught up on.
@@ -90,6 +92,7 @@ impl Books {
 
     pub fn configure(&mut self, change: impl FnOnce(&mut Settings)) {
         change(&mut self.settings);
+        self.calendar.move_to(self.settings.time_zone.as_deref());
         self.has_unsaved_settings = true;
     }
 

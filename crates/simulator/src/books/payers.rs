@@ -21,6 +21,8 @@ pub struct Payer {
     pub sources: Vec<Source>,
     #[serde(default)]
     pub agreements: Vec<Agreement>,
+    #[serde(default)]
+    pub is_deleted: bool,
 }
 
 /// What Pinch keeps and gives back without looking at it.
@@ -39,6 +41,7 @@ pub struct Details {
 pub struct Agreement {
     pub id: String,
     pub confirmed_at: Timestamp,
+    /// Or made, and not yet authorised.
     pub is_cancelled: bool,
 }
 
@@ -94,6 +97,9 @@ pub struct PayerRequest {
 pub struct SourceRequest {
     source_type: Option<String>,
     bank_account_name: Option<String>,
+    token: Option<String>,
+    publishable_key: Option<String>,
+    #[serde(alias = "bankAccountRouting")]
     bank_account_bsb: Option<String>,
     bank_account_number: Option<String>,
 }
@@ -114,6 +120,7 @@ impl Books {
             details: request.details,
             sources,
             agreements,
+            is_deleted: false,
         };
         if let Some(request) = request.source {
             payer.add_source(source(request)?, self.now);
@@ -124,15 +131,65 @@ impl Books {
     }
 
     pub fn add_source(&mut self, payer_id: &str, request: SourceRequest) -> Result<Source, Refusal> {
-        let source = source(request)?;
+        let source = match &request.token {
+            Some(token) => self.account_tokens.remove(token).ok_or_else(|| Refusal::not_found("a token", token))?,
+            None => source(request)?,
+        };
         let payer = self.payers.edit(payer_id);
         let payer = payer.ok_or_else(|| Refusal::new("", format!("Payer with id: {payer_id} not found")))?;
         payer.add_source(source.clone(), self.now);
         Ok(source)
     }
 
+    /// Any publishable key will do.
+    pub fn tokenise(&mut self, request: SourceRequest) -> Result<String, Refusal> {
+        if !request.publishable_key.as_ref().is_some_and(|key| key.starts_with("pk_")) {
+            return Err(Refusal::new("", "Invalid publishable key"));
+        }
+        let token = new_id("tkn");
+        self.account_tokens.insert(token.clone(), source(request)?);
+        Ok(token)
+    }
+
+    pub fn delete_payer(&mut self, id: &str) -> Result<(), Refusal> {
+        self.payer(id)?;
+        self.payers.edit(id).into_iter().for_each(|payer| payer.is_deleted = true);
+        Ok(())
+    }
+
+    pub fn delete_source(&mut self, payer_id: &str, source_id: &str) -> Result<(), Refusal> {
+        self.choose_source(payer_id, Some(source_id.to_owned()))?;
+        self.payers.edit(payer_id).into_iter().for_each(|payer| payer.sources.retain(|source| source.id != source_id));
+        Ok(())
+    }
+
+    /// Gives its id. It is of no effect until it is authorised.
+    pub fn make_agreement(&mut self, payer_id: &str) -> Result<String, Refusal> {
+        let agreement = Agreement { id: new_id("agr"), confirmed_at: self.now, is_cancelled: true };
+        let payer = self.payers.edit(payer_id).ok_or_else(|| Refusal::not_found("a payer", payer_id))?;
+        Ok(payer.agreements.push_mut(agreement).id.clone())
+    }
+
+    pub fn set_agreement(&mut self, id: &str, is_active: bool) -> Result<(), Refusal> {
+        let payer = self.payers.iter().rev().find(|payer| payer.agreements.iter().any(|it| it.id == id));
+        let payer_id = payer.ok_or_else(|| Refusal::not_found("an agreement", id))?.id.clone();
+        for agreement in self.payers.edit(&payer_id).into_iter().flat_map(|payer| &mut payer.agreements) {
+            agreement.is_cancelled = if agreement.id == id { !is_active } else { agreement.is_cancelled };
+        }
+        Ok(())
+    }
+
+    /// Whether Pinch still has the account behind a payment, and an agreement to debit it.
+    pub(super) fn may_debit(&self, payment: &super::Payment) -> bool {
+        let has_it = |payer: &Payer| payer.sources.iter().any(|source| source.id == payment.source_id);
+        self.payers.get(&payment.payer_id).is_some_and(|payer| payer.is_authorised() && has_it(payer))
+    }
+
     pub fn payer(&self, id: &str) -> Result<&Payer, Refusal> {
-        self.payers.get(id).ok_or_else(|| Refusal::new("PayerId", format!("Can't find payer with Id: {id}")))
+        self.payers
+            .get(id)
+            .filter(|payer| !payer.is_deleted)
+            .ok_or_else(|| Refusal::new("PayerId", format!("Can't find payer with Id: {id}")))
     }
 
     /// The id of the source that is named, or else of the payer's first.
@@ -181,8 +238,8 @@ fn source(request: SourceRequest) -> Result<Source, Refusal> {
         account_number: digits(
             "BankAccountNumber",
             request.bank_account_number,
-            3..=10,
-            "An account number has 3 to 10 digits.",
+            3..=9,
+            "An account number has 3 to 9 digits.",
         )?,
     })
 }

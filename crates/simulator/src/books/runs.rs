@@ -44,6 +44,9 @@ impl Books {
         while let Some(&(_, row)) = self.index.due.first().filter(|(due, _)| *due == run) {
             self.index.due.pop_first();
             match self.payments.at(row).map(|payment| &payment.attempt.status) {
+                Some(Status::Dishonoured) if self.payments.at(row).is_some_and(|payment| !self.may_debit(payment)) => {
+                    self.payments.edit_at(row).into_iter().for_each(|payment| payment.due = None);
+                }
                 Some(Status::Scheduled | Status::Dishonoured) => {
                     self.send_to_bank(row, false);
                     sent.push(row);
@@ -92,7 +95,7 @@ impl Books {
         let Some(payment) = self.payments.edit_at(row) else { return };
         payment.attempt.dishonour = Some(Dishonour { code: code.to_owned(), at: self.now, transfer_id: None });
         if !payment.is_card
-            && !RETRYABLE_CODES.contains(&code)
+            && FINAL_CODES.contains(&code)
             && let Some(payer) = self.payers.edit(&payment.payer_id)
         {
             payer.cancel_agreements();

@@ -57,6 +57,7 @@ impl Books {
             webhooks: Table::default(),
             voice_resources: Table::default(),
             calls: Table::default(),
+            account_tokens: Default::default(),
             undelivered: Vec::new(),
             now,
             index: Index::default(),
@@ -136,7 +137,7 @@ impl Books {
     fn apply(&mut self, change: Change) {
         match change {
             Change::Clock(reading) => self.clock = Clock::resuming(reading),
-            Change::Settings(settings) => self.settings = settings.into_owned(),
+            Change::Settings(settings) => self.configure(|ours| *ours = settings.into_owned()),
             Change::Payer(record) => _ = self.payers.put(record.id.clone(), record.into_owned()),
             Change::Payment(record) => _ = self.payments.put(record.id.clone(), record.into_owned()),
             Change::Plan(record) => _ = self.plans.put(record.id.clone(), record.into_owned()),

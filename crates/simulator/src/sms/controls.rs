@@ -9,6 +9,7 @@ use base64::prelude::BASE64_STANDARD;
 use hmac::{Hmac, KeyInit, Mac};
 use serde::Deserialize;
 use sha1::Sha1;
+use sha2::Sha256;
 
 use super::Sim;
 use crate::{Simulator, TextRecord};
@@ -54,10 +55,16 @@ impl Simulator {
     async fn deliver_text(&self, uri: &str, text: &TextRecord) -> Option<()> {
         // In the order that they are signed in.
         let form = [("Body", &text.body), ("From", &text.from), ("MessageSid", &text.id), ("To", &text.to)];
-        let mac = Hmac::<Sha1>::new_from_slice(self.shared.sms_token.lock().as_bytes()).ok()?.chain_update(uri);
-        let mac = form.iter().fold(mac, |mac, (name, value)| mac.chain_update(name).chain_update(value));
-        let signature = BASE64_STANDARD.encode(mac.finalize().into_bytes());
+        let signed = form.iter().fold(uri.to_owned(), |signed, (name, value)| signed + name + value);
+        let signature = match self.settings().sms_signing_key {
+            Some(key) => sign::<Hmac<Sha256>>(&key, &signed),
+            None => sign::<Hmac<Sha1>>(&self.shared.sms_token.lock(), &signed),
+        }?;
         let request = self.shared.courier.request(Method::POST, uri)?.header("x-twilio-signature", signature);
         request.form(&form).send().await.ok()?.error_for_status().ok().map(drop)
     }
+}
+
+fn sign<M: Mac + KeyInit>(key: &str, text: &str) -> Option<String> {
+    Some(BASE64_STANDARD.encode(M::new_from_slice(key.as_bytes()).ok()?.chain_update(text).finalize().into_bytes()))
 }

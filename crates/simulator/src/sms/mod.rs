@@ -2,6 +2,7 @@
 
 mod controls;
 mod messages;
+mod senders;
 
 use axum::extract::{Request, State};
 use axum::http::StatusCode;
@@ -19,6 +20,7 @@ type Sim = State<Simulator>;
 
 pub fn routes(simulator: &Simulator) -> Router<Simulator> {
     messages::routes()
+        .merge(senders::routes())
         .route_layer(from_fn_with_state(simulator.clone(), admit))
         .route_layer(from_fn_with_state(simulator.clone(), faults::intercept))
         .merge(controls::routes())

@@ -55,6 +55,7 @@ async fn a_message_has_our_headers_and_no_others() {
     mailer.send(&email()).await.unwrap();
     let heard = heard.await.unwrap();
     for line in [
+        "EHLO example.com",
         "AUTH PLAIN AG1lQHgAcC93",
         "Message-ID: <msg_1@example.com>",
         "Reply-To: owner@example.com",
@@ -74,6 +75,9 @@ async fn each_failure_says_whether_the_message_may_have_gone() {
         ("EHLO", "", "Transient"),
         ("AUTH", "535 wrong password", "Transient"),
         ("MAIL", "530 sign in first", "Transient"),
+        ("AUTH", "535 5.7.139 basic authentication is disabled", "Microsoft 365"),
+        ("RCPT", "", "Transient"),
+        ("DATA", "", "Transient"),
         ("RCPT", "451 try later", "Transient"),
         ("RCPT", "550 no such mailbox", "Permanent"),
         (".", "554 looks like spam", "Permanent"),

@@ -45,8 +45,14 @@ pub async fn serve(router: axum::Router) -> String {
 
 pub fn client_with_timeout(url: &str, timeout: Duration) -> Pinch {
     let endpoint = Endpoint::Simulator(url.parse().unwrap());
-    Pinch::new(PinchConfig { endpoint, application_id: "app_test".into(), secret_key: "sk_test".into(), timeout })
-        .unwrap()
+    Pinch::new(PinchConfig {
+        publishable_key: None,
+        endpoint,
+        application_id: "app_test".into(),
+        secret_key: "sk_test".into(),
+        timeout,
+    })
+    .unwrap()
 }
 
 pub fn client(url: &str) -> Pinch {

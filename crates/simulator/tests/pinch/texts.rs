@@ -12,6 +12,7 @@ pub const CUSTOMER: &str = "+61491570156";
 
 fn config(rig: &Rig) -> SmsConfig {
     SmsConfig {
+        signing_key: None,
         simulator: rig.url.parse().ok(),
         account_sid: "ACtest".into(),
         auth_token: "token".into(),
@@ -88,4 +89,26 @@ async fn a_reply_is_delivered_signed() {
     let text = read(sms(&rig)).unwrap();
     assert_eq!((text.id, text.from.as_str(), text.body.as_str()), (id, CUSTOMER, "Stop + 1"));
     assert_eq!(read(Sms::new(SmsConfig { auth_token: "other".into(), ..config(&rig) }).unwrap()), None);
+
+    rig.simulator.configure(|settings| settings.sms_signing_key = Some("shared".into()));
+    rig.simulator.text_back(CUSTOMER, "Stop").await;
+    let (headers, form) = deliveries.recv().await.unwrap();
+    let signature = headers[SIGNATURE_HEADER].to_str().unwrap();
+    let is_read = |key: &str| {
+        let sms = Sms::new(SmsConfig { signing_key: Some(key.into()), ..config(&rig) }).unwrap();
+        sms.verified_text(&url.parse().unwrap(), signature, &form, Timestamp::MIN).is_some()
+    };
+    assert_eq!((signature.len(), is_read("shared"), is_read("other")), (44, true, false));
+}
+
+#[tokio::test]
+async fn a_service_with_a_named_sender_sends_nothing() {
+    let rig = Rig::start().await;
+    let service = Sms::new(SmsConfig { from: "MGtest".into(), ..config(&rig) }).unwrap();
+    service.send(CUSTOMER, "From a number").await.unwrap();
+
+    rig.simulator.configure(|settings| settings.sms_sender_name = Some("Plumber".into()));
+
+    assert!(service.send(CUSTOMER, "From a name").await.unwrap_err().to_string().contains("named sender"));
+    assert_eq!(rig.simulator.texts().len(), 1);
 }

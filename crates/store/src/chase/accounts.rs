@@ -42,6 +42,10 @@ impl Tx {
         .await
     }
 
+    pub async fn add_wrong_address(&mut self, customer_id: &str, address: &str) -> Result<()> {
+        self.change(sql!("INSERT INTO wrong_addresses VALUES ($1, lower($2))", customer_id, address)).await
+    }
+
     pub async fn exempt_customer(&mut self, customer_id: &str, is_exempt: bool) -> Result<()> {
         self.change(sql!(
             "INSERT INTO chases (customer_id, is_exempt) VALUES ($1, $2)

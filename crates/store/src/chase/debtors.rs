@@ -41,6 +41,8 @@ impl FromRow for Debtor {
             preferences: Preferences {
                 refused_channels: refused.unwrap_or_default(),
                 has_stopped_sms: row.get("has_stopped_sms")?,
+                has_wrong_email: row.get("has_wrong_email")?,
+                has_wrong_number: row.get("has_wrong_number")?,
             },
             is_exempt: row.get("is_exempt")?,
             overdue_since: row.get("overdue_since")?,
@@ -62,7 +64,9 @@ fn accounts(today: Date, only: Option<&str>) -> Sql {
     let select = sql!(
         "SELECT customers.*, overdue_since, arrears, arrears_since, exempt_count, refused_channels, began_on, step_days,
             stepped_on, coalesce(is_exempt, FALSE) AS is_exempt, coalesce(is_handed_over, FALSE) AS is_handed_over,
-            stopped_numbers.number IS NOT NULL AS has_stopped_sms
+            stopped_numbers.number IS NOT NULL AS has_stopped_sms,
+            EXISTS (SELECT 1 FROM wrong_addresses WHERE customer_id = customers.id AND address = lower(email)) AS has_wrong_email,
+            EXISTS (SELECT 1 FROM wrong_addresses WHERE customer_id = customers.id AND address = mobile) AS has_wrong_number
          FROM customers LEFT JOIN (
             SELECT customer_id, min(due_date) AS overdue_since, count(invoice_id) AS exempt_count,
                 CAST(sum(CASE WHEN invoice_id IS NULL THEN collectable_cents END) AS BIGINT) AS arrears,

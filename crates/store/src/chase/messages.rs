@@ -14,7 +14,7 @@ use crate::{Db, Result, Tx};
 record!(Message => "messages" {
     id, customer_id, agent_id, kind, channel, about, is_asked_for, step_days, state, reason, recipient, subject, body,
     text_id, created_at, sent_at
-}, is_contact = |message: &Message| message.kind.is_chasing() && !message.is_asked_for);
+}, is_contact = Message::is_contact);
 
 impl FromRow for MessageRow {
     fn from_row(row: &Row) -> Result<Self> {
@@ -47,6 +47,10 @@ impl Db {
         let rows = self.all(select.page::<Timestamp, String>(request, " AND (created_at, id) <", order)?).await?;
         let position = |row: &MessageRow| (row.message.created_at, row.message.id.clone());
         Ok(into_page(rows, self.value(count).await?, request, position))
+    }
+
+    pub async fn link_recipient(&mut self, token_hash: &str) -> Result<String> {
+        self.value(sql!("SELECT recipient AS value FROM customer_links WHERE token_hash = $1", token_hash)).await
     }
 
     pub async fn customer_with_link(&mut self, token_hash: &str, now: Timestamp) -> Result<Option<Customer>> {

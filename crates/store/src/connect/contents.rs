@@ -6,7 +6,8 @@ use jiff::Timestamp;
 use settlemate_domain::audit::ChainVerdict;
 use settlemate_domain::business::Mode;
 
-use super::Unusable;
+use super::restore::as_damage;
+use super::{Location, Unusable};
 use crate::db::Connection;
 use crate::record::from_row;
 use crate::sql::sql;
@@ -44,6 +45,20 @@ impl Db {
             (SELECT count(*) FROM invoices) AS invoices, (SELECT count(*) FROM payments) AS payments,
             (SELECT ts FROM audit WHERE seq = audit_seq) AS last_entry_at FROM business";
         Ok(Contents { counts: self.one(sql!(select)).await?, is_chain_checked: is_latest })
+    }
+}
+
+impl Location {
+    /// Reads every page of a SQLite file. PostgreSQL looks after its own.
+    pub async fn check_pages(&self) -> Result<()> {
+        let check = async {
+            let mut connection = self.connect().await?;
+            if let Connection::Sqlite(_) = connection {
+                connection.check_file().await?;
+            }
+            connection.close().await
+        };
+        check.await.map_err(as_damage)
     }
 }
 

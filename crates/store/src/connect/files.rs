@@ -42,6 +42,18 @@ pub(super) fn make_private(file: &Path) -> Result<()> {
     Ok(())
 }
 
+/// SQLite would take an empty file for new books, and delete the log that holds what is left of the old ones.
+pub(super) fn check_not_emptied(file: &Path) -> Result<()> {
+    let [size, log_size, ..] = with_companions(file).map(|path| path.metadata().map_or(0, |found| found.len()));
+    if size == 0 && log_size > 0 { Err(Unusable::Emptied.into()) } else { Ok(()) }
+}
+
+/// The folder, because closing a handle on the database itself would drop SQLite's locks on it.
+pub(super) fn lock_folder_of(file: &Path) -> Result<File> {
+    let folder = folder_of(file);
+    File::open(folder).and_then(|handle| handle.lock().map(|()| handle)).map_err(naming(folder))
+}
+
 /// A log that was left behind counts too, because SQLite would apply it to the new file.
 pub(super) fn check_vacant(file: &Path) -> Result<()> {
     let taken = with_companions(file).into_iter().find(|path| path.symlink_metadata().is_ok());

@@ -5,12 +5,15 @@ mod contents;
 mod copy;
 mod files;
 mod moving;
+mod postgres;
 mod raw;
 mod restore;
 mod schema;
 mod stamp;
 mod unusable;
 
+use std::fs::File;
+use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -19,7 +22,9 @@ use sqlx::pool::PoolOptions;
 use sqlx::postgres::PgConnectOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode};
 use sqlx::{ConnectOptions, Connection as _, Database, PgPool, Postgres, SqlitePool};
+use tokio::time::timeout;
 
+pub(crate) use self::postgres::{PING_WAIT, ROW_WAIT, Watched, unless_silent};
 pub use self::unusable::Unusable;
 use crate::db::{Connection, Db, Source};
 use crate::direct::DirectPool;
@@ -44,7 +49,8 @@ const WRITER_CACHE_KIB: i32 = 6000;
 const PAGE_BYTES: u32 = 2048;
 /// How long to wait for another process's transaction.
 pub(crate) const LOCK_WAIT: Duration = Duration::from_secs(60);
-const CONNECT_WAIT: Duration = Duration::from_secs(10);
+/// Enough to find that each of the pool's connections has gone silent, and to make another.
+const CONNECT_WAIT: Duration = Duration::from_secs(15);
 /// sqlx tests a connection as it comes back to the pool, so one that has only just done so needs no second test.
 const TRUSTED_FOR: Duration = Duration::from_millis(20);
 /// PostgreSQL keeps a statement's plan until the table is next analysed, so a scan that was chosen for an empty table
@@ -81,6 +87,12 @@ impl Location {
         }
     }
 
+    /// Until this is dropped, no other process creates or migrates the file. PostgreSQL has a lock of its own for that.
+    async fn take_turn(&self) -> Result<Option<File>> {
+        let Some(file) = self.file()? else { return Ok(None) };
+        tokio::task::spawn_blocking(move || files::lock_folder_of(&file).map(Some)).await.map_err(io::Error::from)?
+    }
+
     /// `None` for PostgreSQL.
     pub fn file(&self) -> Result<Option<PathBuf>> {
         Ok(match self.options()? {
@@ -99,6 +111,7 @@ pub(crate) enum Pool {
 impl Source {
     /// The one connection that writes, with the migrations applied. Call it on the thread that will use it.
     pub async fn for_writing(location: &Location) -> Result<Self> {
+        let _turn = location.take_turn().await?;
         if let Some(file) = location.file()? {
             files::make_private(&file)?;
         }
@@ -108,7 +121,12 @@ impl Source {
         let pool = Pool::open(location, 1, BY_INDEX)?;
         match &pool {
             Pool::Sqlite(sqlite) => schema::SQLITE.run(sqlite).await?,
-            Pool::Postgres(postgres) => schema::POSTGRES.run(postgres).await?,
+            Pool::Postgres(_) => {
+                // It waits for another server's migration, however long that takes.
+                let mut migrating = Pool::open(location, 1, &[("lock_timeout", "0")])?.connection().await?;
+                migrating.migrate_to(i64::MAX).await?;
+                migrating.close().await?;
+            }
         }
         let Some(file) = location.file()? else { return Ok(Self::Pooled(pool)) };
         pool.close().await;
@@ -150,17 +168,18 @@ impl Pool {
         match location.options()? {
             Options::Sqlite(options) => Ok(sqlite(options)),
             Options::Postgres(options) => {
-                let wait = LOCK_WAIT.as_millis().to_string();
+                let [lock_wait, idle_wait] = [ROW_WAIT / 2, LOCK_WAIT / 2].map(|wait| wait.as_millis().to_string());
                 let options = options.statement_cache_capacity(STATEMENTS_KEPT).options([
-                    ("lock_timeout", wait.as_str()),
+                    // So that waiting for a lock is never taken for silence. `Tx::begin` asks again.
+                    ("lock_timeout", lock_wait.as_str()),
                     // An instance that freezes while it holds the write lock must not stop the others for good.
-                    ("idle_in_transaction_session_timeout", wait.as_str()),
+                    ("idle_in_transaction_session_timeout", idle_wait.as_str()),
                 ]);
                 let options = options.options(postgres_settings.iter().copied()).disable_statement_logging();
                 let pool = pool_options::<Postgres>(size).before_acquire(|connection, about| {
                     Box::pin(async move {
                         if about.idle_for > TRUSTED_FOR {
-                            connection.ping().await?;
+                            timeout(PING_WAIT, connection.ping()).await.map_err(io::Error::from)??;
                         }
                         Ok(true)
                     })
@@ -178,14 +197,14 @@ impl Pool {
     async fn connection(&self) -> Result<Connection> {
         Ok(match self {
             Self::Sqlite(sqlite) => Connection::Sqlite(sqlite.acquire().await?),
-            Self::Postgres(postgres) => Connection::Postgres(postgres.acquire().await?),
+            Self::Postgres(postgres) => Connection::Postgres(Watched::new(postgres.acquire().await?)),
         })
     }
 
     pub async fn close(&self) {
         match self {
             Self::Sqlite(sqlite) => sqlite.close().await,
-            Self::Postgres(postgres) => postgres.close().await,
+            Self::Postgres(postgres) => drop(timeout(PING_WAIT, postgres.close()).await),
         }
     }
 }

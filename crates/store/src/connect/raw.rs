@@ -7,6 +7,7 @@ use futures::stream::BoxStream;
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{AssertSqlSafe, ConnectOptions};
 
+use super::files::check_not_emptied;
 use super::{LOCK_WAIT, Location, Options, Pool, pool_options};
 use crate::Result;
 use crate::db::Connection;
@@ -30,7 +31,10 @@ impl Location {
     /// Creates nothing, and migrates nothing.
     pub(super) async fn connect(&self) -> Result<Connection> {
         match self.options()? {
-            Options::Sqlite(options) => Connection::to_file(file_options(options.get_filename())).await,
+            Options::Sqlite(options) => {
+                check_not_emptied(options.get_filename())?;
+                Connection::to_file(file_options(options.get_filename())).await
+            }
             Options::Postgres(_) => Pool::open(self, 1, &[])?.connection().await,
         }
     }
@@ -68,6 +72,10 @@ impl Connection {
     }
 
     pub(crate) async fn close(self) -> Result<()> {
-        Ok(either!(self, it => it.close().await)?)
+        match self {
+            Self::Sqlite(sqlite) => sqlite.close().await?,
+            Self::Postgres(mut postgres) => postgres.end(),
+        }
+        Ok(())
     }
 }

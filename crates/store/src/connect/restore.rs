@@ -9,7 +9,7 @@ use super::stamp::{Stamp, checksum};
 use super::{Location, Unusable};
 use crate::db::Connection;
 use crate::sql::sql;
-use crate::{Clock, Result, Store, StoreError, Tx};
+use crate::{Clock, Result, Store, StoreError};
 
 impl Location {
     /// Fills this place, which must hold no books. The backup is first copied aside (into `scratch`, for PostgreSQL),
@@ -32,8 +32,6 @@ impl Location {
         let store = Store::open(&Location::File(draft.file.to_path_buf()), Clock::system()).await?;
         let amended = async {
             let contents = store.read().await?.contents(true).await?;
-            // Some may have been signed out since.
-            store.write(async |tx: &mut Tx| tx.change(sql!("DELETE FROM sessions")).await).await?;
             amend(store.clone()).await.map(|()| contents)
         };
         let amended = amended.await;
@@ -68,7 +66,7 @@ async fn open_sound(file: &Path) -> Result<Connection> {
 }
 
 /// Puts `SQLITE_CORRUPT` and `SQLITE_NOTADB` in plain words.
-fn as_damage(error: StoreError) -> StoreError {
+pub(super) fn as_damage(error: StoreError) -> StoreError {
     match error_code(&error).as_deref() {
         Some("11") => Unusable::Damaged("part of it is missing or unreadable".to_owned()).into(),
         Some("26") => Unusable::NoBooks.into(),

@@ -22,6 +22,7 @@ impl Location {
         if self.file()?.is_some_and(|file| !file.exists()) {
             return Ok(None);
         }
+        let _turn = self.take_turn().await?;
         let mut connection = self.connect().await?;
         let state = match connection.version_in_service().await? {
             Some(version) if !is_latest(version) => {

@@ -23,6 +23,8 @@ pub enum Unusable {
     Backup,
     #[error("these books were moved to PostgreSQL, and this file is retired. Set DATABASE_URL to the new database")]
     Moved,
+    #[error("its file has been emptied. Move what is left aside, and bring a backup back with `settlemate restore`")]
+    Emptied,
     #[error("it is damaged: {0}")]
     Damaged(String),
     #[error("its audit log is broken: entry {0} {1}")]

@@ -7,7 +7,7 @@ use crate::sql::sql;
 use crate::{Result, Tx};
 
 /// The tables whose rows simply become the other customer's. The ledger moves invoices and payments.
-const THEIRS: [&str; 12] = [
+const THEIRS: &[&str] = &[
     "authorities",
     "requests",
     "plans",
@@ -20,6 +20,7 @@ const THEIRS: [&str; 12] = [
     "bank_lines",
     "shared_payers",
     "former_names",
+    "wrong_addresses",
 ];
 
 impl Tx {

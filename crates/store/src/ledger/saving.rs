@@ -88,7 +88,7 @@ impl Tx {
         self.change(sql!(
             "UPDATE payments SET amount_cents = $2, unallocated_cents = $3, received_cents = $4, refunded_cents = $5,
                 moved_cents = $6, set_aside_cents = $7, refunding_cents = $8, counted_cents = $9, unreversed_cents = $10,
-                customer_id = $11, shown_on = $12
+                customer_id = $11, shown_on = $12, is_ruled_out = $13
              WHERE id = $1",
             payment.id,
             payment.amount_cents,
@@ -102,6 +102,7 @@ impl Tx {
             payment.unreversed_cents,
             payment.customer_id,
             payment.shown_on,
+payment.is_ruled_out,
         ))
         .await
     }

@@ -10,7 +10,7 @@ use clap::Args;
 use settlemate_engine::Engine;
 use settlemate_store::Store;
 
-use self::place::Place;
+pub use self::place::Place;
 use super::given;
 
 const DATA_FOLDER: &str = "settlemate-data";

@@ -6,7 +6,7 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use settlemate_store::{Clock, Location, Store};
+use settlemate_store::{Clock, Location, Store, Unusable};
 
 const DATABASE_FILE: &str = "settlemate.db";
 const BACKUPS: &str = "backups";
@@ -63,9 +63,13 @@ impl Place {
         make_private(&self.folder)
     }
 
+    pub fn backups_folder(&self) -> PathBuf {
+        self.folder.join(BACKUPS)
+    }
+
     /// Makes the folder for backups.
     pub fn backups(&self) -> anyhow::Result<PathBuf> {
-        let backups = self.folder.join(BACKUPS);
+        let backups = self.backups_folder();
         make_private(&backups).map(|()| backups)
     }
 
@@ -75,6 +79,12 @@ impl Place {
             self.make_folder()?;
         }
         let could_not_open = || format!("could not open the database in {}", self.name);
+        // A new business has no backups.
+        if self.location.file()?.is_some_and(|file| file.metadata().is_ok_and(|it| it.len() == 0))
+            && self.backups_folder().exists()
+        {
+            return Err(Unusable::Emptied).with_context(could_not_open);
+        }
         if let Some(state) = self.location.state_before_migration().await.with_context(could_not_open)? {
             let backed_up = self.back_up_once(&format!("before-migration-{state}.db")).await;
             backed_up.with_context(|| format!("{} could not be backed up, so it was not migrated", self.name))?;

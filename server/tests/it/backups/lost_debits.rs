@@ -2,7 +2,7 @@
 
 use futures::future::join_all;
 
-use super::*;
+use super::{restore, start_agents, with_new_key, *};
 
 on_both_databases!(
     no_debt_is_collected_again_after_a_restore,
@@ -11,18 +11,6 @@ on_both_databases!(
     a_lost_bounce_makes_no_second_debt,
     a_backup_under_load_is_of_one_instant,
 );
-
-/// Carries on from the backup, in a new database.
-async fn restore(world: &mut World, backup: &str) {
-    let restored = Database::new(world.database.backend).await;
-    done(&mut on(&restored, &["restore", backup]));
-    let _lost = std::mem::replace(&mut world.database, restored);
-    world.restart().await;
-}
-
-async fn start_agents(world: &World) {
-    world.patch("settings", json!({ "agentsStopped": false })).await;
-}
 
 async fn no_debt_is_collected_again_after_a_restore(world: &mut World) {
     let agent = world.agent().await;
@@ -46,13 +34,13 @@ async fn no_debt_is_collected_again_after_a_restore(world: &mut World) {
 
     restore(world, &backup).await;
 
-    let agent = agent.at(&world.url);
+    assert_eq!(world.audited("admin").await.last().unwrap(), "admin_restore allowed");
+    let agent = with_new_key(world, &agent).await;
     assert_eq!(agent.charge(&untouched, 7_000).await["reason"], "grant_inactive");
     assert!(world.database.column("SELECT settings FROM chasing").await[0].contains(r#""isOn":false"#));
     owner.url = world.url.clone();
     assert_eq!(owner.get("/").await.header("location"), "/sign-in");
     assert_eq!(world.alerts().await, ["restored"]);
-    assert_eq!(world.audited("admin").await.last().unwrap(), "admin_restore allowed");
     world.run_jobs().await;
     start_agents(world).await;
     for payer in [&paid, &newcomer, &replaced, &planned] {
@@ -74,7 +62,7 @@ async fn a_debit_is_checked_at_pinch_before_any_job_has_run(world: &mut World) {
 
     restore(world, &backup).await;
     start_agents(world).await;
-    let again = agent.at(&world.url).charge(&payer, 30_000).await;
+    let again = with_new_key(world, &agent).await.charge(&payer, 30_000).await;
 
     assert!(again["message"].as_str().unwrap().contains("Pinch already has a debit"), "{again}");
     assert_eq!((world.debit_amounts(), world.owing(&payer).await), (vec![30_000], (0, 0)));

@@ -86,7 +86,9 @@ async fn the_sample_business_is_moved_backed_up_and_restored_whole() {
     for (target, like) in [(Database::new(Backend::Sqlite).await, &file), (fresh, &moved)] {
         done(&mut on(&target, &["restore", &backup]));
         let grown = ["alerts", "audit", "jobs", "lost_days", "shared_payers"];
-        let changed = ["audit_totals", "business", "chasing", "customers"];
+        // It also ends what could act by itself.
+        let ended = ["approvals", "bounces", "calls", "customer_links", "grants", "messages", "users"];
+        let changed = [&["audit_totals", "business", "chasing", "customers"][..], &ended].concat();
         assert_kept(&in_postgres, &rows(&target, &queries).await, &grown, &changed);
         let balances = ["SELECT id || name || balance_cents || ' ' || collectable_cents FROM customers ORDER BY id"];
         assert_eq!(target.texts(&balances).await, moved.texts(&balances).await);

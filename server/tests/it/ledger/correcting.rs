@@ -186,10 +186,10 @@ async fn a_rehearsal_warns_and_changes_nothing(world: &mut World) {
 
     let asked = arguments(json!({ "invoiceId": invoice, "amountCents": 42_000 }));
     let warnings = world.engine.rehearse(async |it: Engine| it.amend_invoice(&owner, &asked).await).await;
-    assert_eq!(warnings.unwrap(), [format!("{debit} falls to $420.00.")]);
+    assert_eq!(warnings.unwrap(), [format!("{debit} is being lowered to $420.00.")]);
     let asked = arguments(json!({ "invoiceId": invoice }));
     let warnings = world.engine.rehearse(async |it: Engine| it.void_invoice(&owner, &asked).await).await;
-    assert_eq!(warnings.unwrap(), [format!("{debit} is stopped.")]);
+    assert_eq!(warnings.unwrap(), [format!("{debit} is being stopped.")]);
     let asked = arguments(json!({ "payerId": payer, "intoPayerId": other }));
     let warnings = world.engine.rehearse(async |it: Engine| it.merge_customers(&owner, &asked).await).await;
     assert_eq!(warnings.unwrap().len(), 2);

@@ -113,7 +113,7 @@ async fn a_higher_total_is_applied_and_no_debit_grows(world: &mut World) {
     let foreseen = preview(world, &lower).await;
     assert_eq!(
         reasons(&foreseen, List::Debits),
-        ["The debit of $1,000.00 that is set for 10 March 2027 falls to $900.00."]
+        ["The debit of $1,000.00 that is set for 10 March 2027 is being lowered to $900.00."]
     );
     import(world, &lower).await;
     assert_eq!((world.owing(&payer).await, world.debit_amounts()), ((90_000, 0), vec![90_000]));
@@ -167,7 +167,7 @@ async fn left_out(world: &World) -> (Agent, String) {
     let foreseen = preview(world, &rest).await;
     assert!(
         reasons(&foreseen, List::Debits)[0]
-            .starts_with("The debit of $500.00 that is set for 3 March 2027 is stopped.")
+            .starts_with("The debit of $500.00 that is set for 3 March 2027 is being stopped.")
     );
 
     import(world, &rest).await;

@@ -110,7 +110,7 @@ async fn upgrade(database: Database, folder: &str, is_restored: bool) {
     let world = World::resumed(database, state, text(&old["clock"]["realNow"]).parse().unwrap()).await;
 
     only_what_was_stranded_has_changed(&world, &old).await;
-    every_secret_still_works(&world, &old, is_restored).await;
+    every_secret_works_unless_restored(&world, &old, is_restored).await;
     let head = text(&old["audit"]["hash"]);
     done(&mut on(&world.database, &["audit", "verify", "--expect", head]));
     done(&mut on(&world.database, &["books", "verify"]));
@@ -206,25 +206,31 @@ async fn only_what_was_stranded_has_changed(world: &World, old: &Value) {
     );
 }
 
-async fn every_secret_still_works(world: &World, old: &Value, is_restored: bool) {
+async fn every_secret_works_unless_restored(world: &World, old: &Value, is_restored: bool) {
     let secrets = &old["secrets"];
     assert_eq!(world.get("settings").await["settings"]["agentsStopped"], is_restored);
     world.patch("settings", json!({ "agentsStopped": false })).await;
     for id in secrets["agentKeys"].as_object().unwrap().keys() {
-        assert_eq!(agent(world, old, id).call("get_agent_limits", json!({})).await["agentId"], **id);
+        assert_eq!(
+            agent(world, old, id).rpc("tools/list", json!({})).await.status,
+            if is_restored { 401 } else { 200 }
+        );
     }
     let mut browser = Browser::stranger(world);
     for user in [&secrets["bookkeeper"], &secrets["owner"]] {
         let reply = browser.sign_in(text(&user["email"]), text(&user["password"]), "").await;
-        browser.cookie = reply.header("set-cookie").split_once(';').unwrap().0.to_owned();
+        assert_eq!(reply.status, if is_restored { 401 } else { 303 });
     }
     let page = world.visitor(&format!("/pay/{}", text(&secrets["customerLink"]["token"]))).get("").await;
-    assert!(page.html().contains("$370.00"));
-
-    // A restore signs everyone out.
-    let mut old_session = browser.clone();
-    old_session.cookie = text(&secrets["sessionCookie"]).to_owned();
-    assert_eq!(old_session.get("/").await.status, if is_restored { 303 } else { 200 });
+    assert_eq!(page.html().contains("$370.00"), !is_restored);
+    browser.cookie = text(&secrets["sessionCookie"]).to_owned();
+    if is_restored {
+        assert_eq!(browser.get("/").await.status, 303);
+        let email = text(&secrets["owner"]["email"]);
+        let printed = done(&mut on(&world.database, &["password", "reset", email]));
+        let reply = browser.sign_in(email, printed.split_once(" is ").unwrap().1.lines().next().unwrap(), "").await;
+        browser.cookie = reply.header("set-cookie").split_once(';').unwrap().0.to_owned();
+    }
     assert!(browser.get("/").await.html().contains("Format One Plumbing"));
     let mut pages = Vec::new();
     for import in world.engine.import_records(&Actor::System, &arguments(json!({}))).await.unwrap().items {
@@ -256,7 +262,8 @@ async fn the_business_runs_on(world: &World, old: &Value) {
     for name in old["customers"].as_object().unwrap().keys() {
         expected.insert(name.as_str(), account(world, payer(old, name)).await);
     }
-    let collector = agent(world, old, "collector");
+    let key = text(&world.post("grants/collector/key", json!({})).await["agentKey"]).to_owned();
+    let collector = Agent { key, ..agent(world, old, "collector") };
     assert_eq!(collector.charge(payer(old, "Void Paid Other Open Co"), 60_000).await["status"], "scheduled");
     assert_eq!(collector.charge(payer(old, "Void In Flight Co"), 45_000).await["reason"], "exceeds_balance");
     world.invoice(payer(old, "Void Paid Co"), 25_000, "2027-03-20").await;

@@ -106,7 +106,7 @@ fn debits(world: &World) -> Vec<String> {
 }
 
 async fn bounce(world: &World) {
-    world.simulator.dishonour(&world.debits()[0].id, "account-closed").await.unwrap();
+    world.simulator.dishonour(&world.debits()[0].id, "invalid-account").await.unwrap();
     world.wait_minutes(3).await;
 }
 

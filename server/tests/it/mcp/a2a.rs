@@ -13,6 +13,7 @@ on_both_databases!(
     scripted_agents_pay_once_or_are_declined,
     claude_hears_its_own_turns_and_each_result,
     an_openai_model_recovers_from_bad_arguments,
+    a_reasoning_model_gets_its_reasoning_back_through_the_responses_api,
     a_model_that_only_says_it_paid_or_is_cut_off_fails_the_run,
 );
 
@@ -38,7 +39,7 @@ async fn stand_in(path: &str, answer: fn(&Value) -> String) -> (String, Heard) {
 
 /// The call that a model that has read `request` would make at this step, if any.
 fn next_call(request: &Value, step: usize) -> Option<(&'static str, Value)> {
-    let said = request["messages"].to_string();
+    let said = request.get("input").unwrap_or(&request["messages"]).to_string();
     let word = |start: &str| {
         Some(format!(
             "{start}{}",
@@ -177,4 +178,31 @@ async fn a_model_that_only_says_it_paid_or_is_cut_off_fails_the_run(world: &mut 
     }
     assert!(world.debits().is_empty());
     no_grant_is_left_active(world).await;
+}
+
+async fn a_reasoning_model_gets_its_reasoning_back_through_the_responses_api(world: &mut World) {
+    let (url, heard) = stand_in("/v1/responses", |request| {
+        let step = request["input"].as_array().unwrap().iter().filter(|item| item["type"] == "reasoning").count();
+        let item = match chat_call(request, step) {
+            Some((name, arguments)) => {
+                json!({ "type": "function_call", "call_id": "call_1", "name": name, "arguments": arguments })
+            }
+            None => json!({ "type": "message", "content": [{ "type": "output_text", "text": "All paid." }] }),
+        };
+        json!({ "status": "completed", "output": [{ "type": "reasoning", "encrypted_content": "c2ln" }, item] })
+            .to_string()
+    })
+    .await;
+
+    let command = ["a2a", "--provider", "openai-responses", "--openai-url", &format!("{url}/v1")];
+    let (passed, output) = beside(world, &command, &[("OPENAI_API_KEY", "sk-test")]).await;
+
+    assert!(passed && output.contains("All paid."), "{output}");
+    assert_eq!(world.debit_amounts(), [120_000]);
+    let request: Value = serde_json::from_str(&heard.lock().unwrap().pop().unwrap().1).unwrap();
+    assert_eq!(
+        (&request["input"][3]["type"], &request["input"][3]["call_id"]),
+        (&json!("function_call_output"), &json!("call_1"))
+    );
+    assert!(request["store"] == false && request["tools"][0]["name"].is_string());
 }

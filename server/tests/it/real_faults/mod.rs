@@ -4,3 +4,4 @@ mod full_disk;
 mod kills;
 mod outage;
 mod shutdown;
+mod silence;

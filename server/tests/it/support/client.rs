@@ -173,6 +173,7 @@ impl World {
             "maxPerTransactionCents": 1_000_000,
             "maxDailyCents": 10_000_000,
             "allowedTools": Tool::WORDS,
+            "takesAuthorities": true,
         });
         let made = self.post("grants", merged(usual, grant)).await;
         let text = |value: &Value| value.as_str().unwrap().to_owned();

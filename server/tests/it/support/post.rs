@@ -32,6 +32,8 @@ pub enum Mood {
     Refuses,
     /// Keeps the message, and hangs up without saying so.
     HangsUp,
+    /// Never says a word.
+    Silent,
 }
 
 #[derive(Clone, Default)]
@@ -74,6 +76,9 @@ impl Mailbox {
         stream.set_nodelay(true)?;
         let (reader, mut writer) = stream.into_split();
         let (mut lines, mut recipients, mood) = (BufReader::new(reader).lines(), Vec::new(), self.0.lock().unwrap().0);
+        while self.0.lock().unwrap().0 == Mood::Silent {
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
         writer.write_all(b"220 sink\r\n").await?;
         while let Some(line) = lines.next_line().await? {
             recipients.extend(line.strip_prefix("RCPT TO:").map(|to| to.trim_matches(['<', '>']).to_owned()));
@@ -164,6 +169,7 @@ impl World {
         let ((mailbox, url), timeout) = (Mailbox::listen(&self.simulator).await, Duration::from_secs(60));
         let mailer = Mailer::new(MailConfig { url: url.into(), from: "accounts@example.com".into(), timeout }).unwrap();
         let sms = Sms::new(SmsConfig {
+            signing_key: None,
             simulator: Some(self.simulator_url.parse().unwrap()),
             account_sid: "ACtest".into(),
             auth_token: "test-token".into(),

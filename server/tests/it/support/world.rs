@@ -63,11 +63,14 @@ impl World {
     }
 
     async fn start(database: Database, options: Options, skipped: SignedDuration) -> Self {
+        // So that a test which meets an internal error shows its cause.
+        let _ = tracing_subscriber::fmt().with_test_writer().with_max_level(tracing::Level::ERROR).try_init();
         let is_new = options.start.is_some();
         let simulator = Simulator::new(options).unwrap();
         let (listener, url) = listen().await;
         tokio::spawn(simulator.clone().serve(listener));
         let pinch = Pinch::new(PinchConfig {
+            publishable_key: Some("pk_test".into()),
             endpoint: Endpoint::Simulator(url.parse().unwrap()),
             application_id: "app_test".into(),
             secret_key: "secret".into(),
@@ -163,8 +166,22 @@ impl World {
 
     /// Moves the clock on without running any job.
     pub async fn skip(&self, time: SignedDuration) {
-        self.skipped_ms.fetch_add(time.as_millis().try_into().unwrap(), Ordering::SeqCst);
+        self.set_server_clock_out_by(time);
         self.simulator.advance_to(self.engine.now()).await;
+    }
+
+    /// The simulator's stays as it is.
+    pub fn set_server_clock_out_by(&self, time: SignedDuration) {
+        self.skipped_ms.fetch_add(time.as_millis().try_into().unwrap(), Ordering::SeqCst);
+    }
+
+    /// Moves the time that the test has skipped into the books' own clock, where another process sees it.
+    pub async fn keep_time_in_the_books(&self) {
+        let skipped = self.skipped_ms.swap(0, Ordering::SeqCst);
+        self.database
+            .execute(&format!("UPDATE business SET clock_offset_ms = clock_offset_ms + {skipped}"))
+            .await
+            .unwrap();
     }
 
     pub async fn skip_to(&self, instant: &str) {

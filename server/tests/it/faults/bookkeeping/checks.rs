@@ -3,13 +3,13 @@
 use std::rc::Rc;
 
 use jiff::civil::Date;
+use settlemate_domain::books::Payment;
+use settlemate_domain::fields::arguments;
 
 use super::bookkeeper::Export;
 use super::truth::{How, Truth};
 use super::{Business, OWNER};
 use crate::support::json;
-use settlemate_domain::books::Payment;
-use settlemate_domain::fields::arguments;
 
 /// The latest file that had a trader in it.
 pub struct File {

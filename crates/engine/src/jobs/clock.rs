@@ -1,0 +1,45 @@
+//! Recovering from a clock that was fast, and has been put right.
+
+use jiff::SignedDuration;
+use settlemate_domain::books::AlertKind;
+use settlemate_domain::business::Business;
+use settlemate_domain::calendar::long_date;
+use settlemate_store::{Head, Tx};
+
+use crate::{Engine, Result, ledger};
+
+const NOTED_EVERY: SignedDuration = SignedDuration::from_mins(10);
+/// Servers' clocks differ by less than this, and nothing that is an hour late comes to harm.
+const SLACK: SignedDuration = SignedDuration::from_hours(1);
+
+/// Notes how far the clock has got. If it has gone back, what it dated in the future is dated now.
+pub(crate) async fn note_time(tx: &mut Tx) -> Result<()> {
+    let (now, business) = (tx.now(), tx.head().business.clone());
+    let mut noted = Business { clock_seen_at: Some(now), ..business };
+    if let Some(seen) = business.clock_seen_at.filter(|seen| *seen > now + SLACK) {
+        tx.bring_back_to_now().await?;
+        // While it was fast, the polls asked only for what had not happened yet.
+        let unread_since = now - seen.duration_since(now);
+        noted.pinch_checked_at = noted.pinch_checked_at.min(Some(unread_since));
+        noted.texts_checked_at = noted.texts_checked_at.min(Some(unread_since));
+        noted.imported_at = noted.imported_at.map(|at| if at > now { unread_since } else { at });
+        let message = format!(
+            "The server's clock had reached {}, and has gone back. SettleMate has put its own timetable right. Check \
+             any debit or message that was dated by the wrong clock.",
+            long_date(tx.head().zone.to_datetime(seen).date())
+        );
+        tx.clear_alert(AlertKind::ClockWentBack, "").await?;
+        ledger::alert(tx, AlertKind::ClockWentBack, "", None, message).await?;
+    }
+    Ok(tx.save_business(&noted).await?)
+}
+
+impl Engine {
+    pub(super) async fn watch_clock(&self, head: &Head) -> Result<()> {
+        let now = head.moment.now;
+        if head.business.clock_seen_at.is_none_or(|seen| seen + NOTED_EVERY < now || seen > now + SLACK) {
+            self.store().write(note_time).await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,134 @@
+//! Hands due jobs to workers. Each queue has its own, so that a service which hangs holds up only its own jobs.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use jiff::SignedDuration;
+use settlemate_domain::{Error, ErrorCode};
+use settlemate_store::{Job, Queue, Tx};
+use tokio::sync::{Mutex, MutexGuard, watch};
+use tokio_util::sync::CancellationToken;
+
+use super::record;
+use crate::{Engine, Result};
+
+const TICK: Duration = Duration::from_millis(250);
+/// Longer than any time limit, so that another server takes a job up only if this one has died.
+const LEASE: SignedDuration = SignedDuration::from_mins(5);
+
+/// How many of a queue's jobs run at once, and how long each may take.
+fn workers_and_time_limit(queue: Queue) -> (i64, Duration) {
+    let (workers, seconds) = match queue {
+        Queue::Stopping => (64, 60),
+        Queue::Sending => (16, 120),
+        Queue::Hearing => (16, 240),
+        Queue::Messages | Queue::Chasing => (8, 120),
+        Queue::Books => (4, 280),
+    };
+    (workers, Duration::from_secs(seconds))
+}
+
+#[derive(Default)]
+pub(crate) struct Workers {
+    /// Held while jobs are handed out.
+    turn: Mutex<()>,
+    /// How many of each queue's are at work.
+    busy: watch::Sender<BTreeMap<Queue, i64>>,
+}
+
+/// One worker at work, until this is dropped.
+struct Shift(Engine, Queue);
+
+impl Shift {
+    fn start(engine: &Engine, queue: Queue) -> Self {
+        engine.inner.workers.busy.send_modify(|busy| *busy.entry(queue).or_default() += 1);
+        Self(engine.clone(), queue)
+    }
+}
+
+impl Drop for Shift {
+    fn drop(&mut self) {
+        self.0.inner.workers.busy.send_modify(|busy| *busy.entry(self.1).or_default() -= 1);
+    }
+}
+
+fn are_idle(busy: &BTreeMap<Queue, i64>) -> bool {
+    busy.values().all(|count| *count == 0)
+}
+
+impl Engine {
+    /// Runs jobs until `stop` is cancelled. [`Engine::shut_down`] waits for those in hand.
+    pub fn start_jobs(&self, stop: CancellationToken) {
+        let (engine, mut busy) = (self.clone(), self.inner.workers.busy.subscribe());
+        self.inner.tasks.spawn(async move {
+            while !stop.is_cancelled() {
+                if let Err(error) = engine.hand_out_jobs().await {
+                    tracing::debug!(%error, "no job could be started");
+                }
+                stop.run_until_cancelled(tokio::time::timeout(TICK, busy.changed())).await;
+            }
+        });
+    }
+
+    /// Runs every job that is due, and those that they lead to.
+    pub async fn run_due_jobs(&self) -> Result<()> {
+        while self.hand_out_jobs().await? {
+            self.until_idle().await;
+        }
+        Ok(())
+    }
+
+    /// No job is running, and none starts until this is dropped.
+    pub(crate) async fn pause_jobs(&self) -> MutexGuard<'_, ()> {
+        let turn = self.inner.workers.turn.lock().await;
+        self.until_idle().await;
+        turn
+    }
+
+    async fn until_idle(&self) {
+        drop(self.inner.workers.busy.subscribe().wait_for(are_idle).await);
+    }
+
+    /// Returns whether any job was running or due.
+    async fn hand_out_jobs(&self) -> Result<bool> {
+        let _turn = self.inner.workers.turn.lock().await;
+        let busy = self.inner.workers.busy.borrow().clone();
+        let (mut db, head) = self.store().read_briefly_with_head().await?;
+        let due = db.due_queues(head.moment.now).await?;
+        drop(db);
+        self.watch_clock(&head).await?;
+
+        let at_work = |queue: Queue| busy.get(&queue).copied().unwrap_or_default();
+        // What customers have said and paid is taken in before any of them is chased.
+        let is_hearing = due.contains(&Queue::Hearing) || at_work(Queue::Hearing) > 0;
+        let ready = due.iter().filter(|queue| **queue != Queue::Chasing || !is_hearing);
+        let free = ready.map(|&queue| (queue, workers_and_time_limit(queue).0 - at_work(queue)));
+        let free: Vec<(Queue, i64)> = free.filter(|(_, workers)| *workers > 0).collect();
+        if !free.is_empty() {
+            let claim = async move |tx: &mut Tx| -> Result<Vec<Job>> {
+                let (mut jobs, lease_end) = (Vec::<Job>::new(), tx.now() + LEASE);
+                for &(queue, workers) in &free {
+                    jobs.extend(tx.claim_jobs(queue, workers, lease_end).await?);
+                }
+                Ok(jobs)
+            };
+            for job in self.store().write(claim).await? {
+                self.inner.tasks.spawn(work(Shift::start(self, job.queue), job));
+            }
+        }
+        Ok(!due.is_empty() || !are_idle(&busy))
+    }
+}
+
+async fn work(shift: Shift, job: Job) {
+    let Shift(engine, queue) = &shift;
+    let too_slow = |_| Err(Error::new(ErrorCode::NetworkError, "It took too long.").into());
+    let result =
+        tokio::time::timeout(workers_and_time_limit(*queue).1, engine.run_job(&job)).await.unwrap_or_else(too_slow);
+    if let Err(error) = &result {
+        tracing::warn!(kind = %job.kind, job.subject, failures = job.failures + 1, %error, "a job will be tried again");
+    }
+    if let Err(error) = engine.store().write(async move |tx: &mut Tx| record(tx, &job, &result).await).await {
+        tracing::debug!(%error, "a job will run again when its lease ends");
+    }
+}

@@ -1,0 +1,77 @@
+//! Putting right what was recorded at another time than the books are now at: by a fast clock, or before a backup.
+
+use std::ops::RangeInclusive;
+
+use jiff::civil::Date;
+
+use crate::sql::sql;
+use crate::{Result, Tx};
+
+impl Tx {
+    /// Whatever is dated in the future and should not be is dated now. A job that is early only puts itself off again.
+    pub async fn bring_back_to_now(&mut self) -> Result<()> {
+        let (now, today) = (self.now(), self.today());
+        for update in [
+            "UPDATE jobs SET run_at = $1 WHERE run_at > $1",
+            "UPDATE messages SET created_at = $1 WHERE created_at > $1",
+            "UPDATE messages SET sent_at = $1 WHERE sent_at > $1",
+            "UPDATE calls SET started_at = $1, open_until = $1 WHERE started_at > $1",
+            "UPDATE requests SET step_at = $1 WHERE step_at > $1",
+        ] {
+            self.change(sql!(update, now)).await?;
+        }
+        for update in [
+            "UPDATE chases SET began_on = NULL, step_days = NULL, stepped_on = NULL, is_handed_over = FALSE WHERE stepped_on > $1",
+            "UPDATE bounces SET released_on = $1 WHERE released_on > $1",
+        ] {
+            self.change(sql!(update, today)).await?;
+        }
+        self.count_towards_today(today..=Date::MAX).await
+    }
+
+    /// What agents spent on these days counts against today's limits instead.
+    pub async fn count_towards_today(&mut self, days: RangeInclusive<Date>) -> Result<()> {
+        let today = self.today();
+        self.grants.clear();
+        for change in [
+            "INSERT INTO allowances SELECT agent_id, $3, sum(spent_cents), sum(spent_cents) FROM allowances
+             WHERE day BETWEEN $1 AND $2 AND day <> $3 GROUP BY agent_id
+             ON CONFLICT (agent_id, day) DO UPDATE SET spent_cents = allowances.spent_cents + excluded.spent_cents,
+                ceiling_cents = allowances.ceiling_cents + excluded.spent_cents",
+            "DELETE FROM allowances WHERE day BETWEEN $1 AND $2 AND day <> $3",
+            "UPDATE payments SET counted_on = $3 WHERE counted_on BETWEEN $1 AND $2",
+        ] {
+            self.change(sql!(change, days.start(), days.end(), today)).await?;
+        }
+        Ok(())
+    }
+
+    /// Any of them may have been replaced or ended since a backup, and the backup cannot say which.
+    pub async fn end_every_credential(&mut self) -> Result<()> {
+        for change in [
+            "DELETE FROM sessions",
+            "DELETE FROM known_browsers",
+            "DELETE FROM setup_links",
+            "DELETE FROM customer_links",
+            "UPDATE users SET password_hash = ''",
+            "UPDATE grants SET key_hash = 'none ' || agent_id",
+            "UPDATE calls SET token_hash = ''",
+        ] {
+            self.change(sql!(change)).await?;
+        }
+        Ok(())
+    }
+
+    /// What a backup had yet to send may have gone since. Returns the requests that were still to be sent to Pinch.
+    pub async fn send_nothing_again(&mut self, reason: &str) -> Result<Vec<String>> {
+        let now = self.now();
+        let messages = "UPDATE messages SET state = 'unknown', reason = $1, sent_at = coalesce(sent_at, created_at)
+            WHERE state = 'queued' OR state = 'sending'";
+        self.change(sql!(messages, reason)).await?;
+        self.change(sql!("UPDATE approvals SET expires_at = $1 WHERE state = 'pending' AND expires_at > $1", now))
+            .await?;
+        self.change(sql!("UPDATE bounces SET may_retry = FALSE, retry_on = NULL WHERE may_retry")).await?;
+        self.change(sql!("DELETE FROM jobs WHERE kind = 'morning_email'")).await?;
+        self.values(sql!("SELECT id AS value FROM requests WHERE step = 'replacing' OR step = 'sending'")).await
+    }
+}

@@ -1,0 +1,1 @@
+../sqlite/0008_safe_defaults.sql
