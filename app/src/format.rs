@@ -100,6 +100,8 @@ pub fn payout_path(id: &str) -> String {
     format!("/books/payouts/{id}")
 }
 
+pub const INVOICES_PATH: &str = "/books/invoices";
+pub const BANK_PATH: &str = "/books/bank";
 pub const QUESTIONS_PATH: &str = "/books/questions";
 
 /// The first and the last hours that a customer can ask to be contacted in, each list headed by its "any".

@@ -69,6 +69,9 @@ fn Pages() -> impl IntoView {
                 <Route path=path!("/books/payouts") view=books::Payouts />
                 <Route path=path!("/books/payouts/:id") view=books::PayoutPage />
                 <Route path=path!("/books/bank") view=books::Bank />
+                <Route path=path!("/books/invoices") view=books::Invoices />
+                <Route path=path!("/books/aged") view=books::AgedReceivables />
+                <Route path=path!("/books/bank/columns/:id") view=books::StatementColumns />
                 <Route path=path!("/books/bank/:id") view=books::AssignCredit />
                 <Route path=path!("/books/import") view=import::Start />
                 <Route path=path!("/books/import/:id") view=import::Preview />

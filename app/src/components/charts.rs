@@ -17,6 +17,8 @@ pub struct Bar {
     pub note: Option<String>,
     pub amount: Cents,
     pub tone: Tone,
+    /// Where to see what makes it up.
+    pub href: Option<String>,
 }
 
 /// `part` of `whole`, on a scale of 0 to `scale`. Something is never drawn as nothing.
@@ -49,9 +51,13 @@ pub fn Meter(part: Cents, whole: Cents, tone: Tone) -> impl IntoView {
 #[component]
 pub fn BarChart(bars: Vec<Bar>) -> impl IntoView {
     let most = bars.iter().map(|bar| bar.amount).max().unwrap_or_default();
-    let row = |Bar { label, note, amount, tone }: Bar| {
+    let row = |Bar { label, note, amount, tone, href }: Bar| {
+        let label = match href {
+            Some(href) => view! { <a class="link after:absolute after:inset-0" href=href>{label}</a> }.into_any(),
+            None => label.into_any(),
+        };
         view! {
-            <li>
+            <li class="relative">
                 <div class="flex items-baseline gap-2">
                     <span class="min-w-0 wrap-anywhere">{label}</span>
                     {note.map(|note| view! { <span class="shrink-0 text-small text-muted">{note}</span> })}

@@ -1,5 +1,7 @@
 //! Fields. Each shows its own problem beside it, and starts with what was last sent, if anything was.
 
+use std::borrow::Cow;
+
 use leptos::prelude::*;
 
 use super::form::{FormScope, form_scope};
@@ -106,7 +108,13 @@ impl Control {
         }
     }
 
-    fn labelled(self, label: &'static str, optional: bool, hint: Option<String>, control: AnyView) -> impl IntoView {
+    fn labelled(
+        self,
+        label: Cow<'static, str>,
+        optional: bool,
+        hint: Option<String>,
+        control: AnyView,
+    ) -> impl IntoView {
         view! {
             <div class="min-w-0">
                 <label class="field-label" for=self.id()>
@@ -151,7 +159,7 @@ pub fn Field(
             />
         </div>
     };
-    (control.labelled(label, optional, hint, input.into_any()), shown)
+    (control.labelled(label.into(), optional, hint, input.into_any()), shown)
 }
 
 #[component]
@@ -177,7 +185,7 @@ pub fn TextArea(
             inner_html=text
         ></textarea>
     };
-    (control.labelled(label, false, Some(hint), area.into_any()), shown)
+    (control.labelled(label.into(), false, Some(hint), area.into_any()), shown)
 }
 
 /// A file can be chosen, or dropped on it.
@@ -203,13 +211,13 @@ pub fn FileField(
             aria-describedby=control.notes_id()
         />
     };
-    control.labelled(label, optional, hint, input.into_any())
+    control.labelled(label.into(), optional, hint, input.into_any())
 }
 
 #[component]
 pub fn Select(
     name: &'static str,
-    label: &'static str,
+    #[prop(into)] label: Cow<'static, str>,
     choices: Vec<Choice>,
     #[prop(optional, into)] value: String,
     #[prop(optional_no_strip)] hint: Option<String>,

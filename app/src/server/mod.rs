@@ -19,3 +19,5 @@ pub use document::document;
 pub(crate) use paging::Paging;
 pub(crate) use reconciling::files_report;
 pub use reconciling::{billing_files, reconciliation_filter};
+
+pub use crate::pages::books::invoice_filters;

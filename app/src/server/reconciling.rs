@@ -26,10 +26,7 @@ pub fn billing_files(mut files: Vec<File>) -> BillingFiles {
 }
 
 fn money(amount: Amount, asset: Option<&str>) -> String {
-    match asset.filter(|asset| *asset != UNSPECIFIED_ASSET) {
-        Some(asset) => format!("{amount} {asset}"),
-        None => amount.to_string(),
-    }
+    settlemate_reconcile::money(amount, asset.unwrap_or(UNSPECIFIED_ASSET))
 }
 
 fn entry_line(entry: &Entry) -> LedgerLine {
@@ -49,7 +46,7 @@ fn entry_line(entry: &Entry) -> LedgerLine {
         due: money(entry.amount_due, entry.asset.as_deref()),
         owed: at_risk(RiskDirection::Owed),
         held: at_risk(RiskDirection::Held),
-        explanation: entry.explain().to_string(),
+        explanation: entry.explain_in_dollars().to_string(),
         ..LedgerLine::default()
     }
 }

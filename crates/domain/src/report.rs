@@ -5,13 +5,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Cents;
+use crate::ageing::AGE_BANDS;
 use crate::books::{Alert, Authority, Customer, DueTotal, PaymentState, PaymentTotal, Plan};
 use crate::calendar::days_between;
 use crate::page::Page;
-
-/// The last day overdue of each band, and its name. The first band is not overdue at all.
-const AGE_BANDS: [(i64, &str); 5] =
-    [(0, "Not yet due"), (30, "1–30 days"), (60, "31–60 days"), (90, "61–90 days"), (i64::MAX, "Over 90 days")];
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -66,12 +63,7 @@ impl Tally {
 
 /// What nothing is collecting yet, by how late it is.
 pub fn aged_receivables(totals: &[DueTotal], today: Date) -> Vec<(String, Tally)> {
-    let mut first_day = i64::MIN;
-    let band = |(last_day, name): (i64, &str)| {
-        let days = std::mem::replace(&mut first_day, last_day.saturating_add(1))..=last_day;
-        (name.to_owned(), Tally::of_invoices(totals, today, days))
-    };
-    AGE_BANDS.into_iter().map(band).collect()
+    AGE_BANDS.iter().map(|band| (band.name.to_owned(), Tally::of_invoices(totals, today, band.days()))).collect()
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -3,6 +3,7 @@
 pub use crate::chase::account::{EXEMPT_INVOICE, UPDATE_CHASE};
 pub use crate::chase::autopilot::PREVIEW;
 pub use crate::chase::settings::{SAVE_TEMPLATE, UPDATE_CHASING};
+pub use crate::owner::ageing::AS_AT as AGEING;
 pub use crate::owner::approvals::APPROVALS;
 pub use crate::owner::audit::FILTERS as AUDIT_FILTERS;
 pub use crate::owner::customers::{

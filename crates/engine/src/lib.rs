@@ -25,6 +25,7 @@ pub mod shared_pinch;
 mod simulation;
 mod throttle;
 mod tools;
+mod upload;
 mod upstream;
 mod vitals;
 mod voice;
@@ -64,7 +65,8 @@ struct Inner {
     phone: OnceLock<Phone>,
     post: OnceLock<chase::Post>,
     keys: keys::Keys,
-    upload: import::Upload,
+    upload: upload::Upload,
+    statement: upload::Upload,
     tasks: TaskTracker,
     workers: jobs::Workers,
     /// Whether the books have ever been restored, so that Pinch may know of requests that they do not.
@@ -86,7 +88,8 @@ impl Engine {
             phone: OnceLock::new(),
             post: OnceLock::new(),
             keys: keys::Keys::new(agent_rate),
-            upload: import::Upload::default(),
+            upload: upload::Upload::default(),
+            statement: upload::Upload::default(),
             tasks: TaskTracker::new(),
             workers: jobs::Workers::default(),
             was_restored: AtomicBool::new(false),

@@ -1,6 +1,7 @@
 //! Takes a file's rows one by one, each as its layout says, and checks them against the file's own totals.
 
 use settlemate_domain::Cents;
+use settlemate_tables::Row;
 
 use crate::columns::Columns;
 use crate::documents::Documents;
@@ -11,8 +12,7 @@ use crate::notes::Notes;
 use crate::report::{self, Groups};
 use crate::sales::{Block, Sales};
 use crate::survey::{Role, Survey};
-use crate::table::Row;
-use crate::{Contents, Export, Field, ImportError, MAX_NAME_CHARS, Problem, amount};
+use crate::{Contents, Export, Field, ImportError, Problem, amount};
 
 pub struct Assembler<'a> {
     columns: &'a Columns<'a>,
@@ -80,9 +80,9 @@ impl<'a> Assembler<'a> {
             }
             RowHolds::Contact => {
                 reader.check_width()?;
-                let name = reader.identifier(Field::Customer, MAX_NAME_CHARS).unwrap_or_default();
+                let name = reader.full_name().unwrap_or_default();
                 (!name.is_empty())
-                    .then(|| self.documents.customers.add(row.line, &name, reader.email().as_deref(), None))
+                    .then(|| self.documents.customers.add(row.line, &name, self.columns.email(row).as_deref(), None))
             }
         };
         if let Some(draft) = draft {

@@ -2,15 +2,20 @@
 
 use std::borrow::Cow;
 
+use settlemate_domain::{Cents, contact};
+use settlemate_tables::Row;
 use strum::EnumCount;
 
 use crate::header::{Header, column_key};
-use crate::layout::{self, CONTACT_LIST, Extra, Layout, PAID_COLUMNS, RowHolds, SPREADSHEET, TELLING_WORDS};
+use crate::layout::{
+    self, CONTACT_LIST, Extra, ITEM_DESCRIPTIONS, LINE_AMOUNTS, LINE_ITEMS, LINES_TO_ADD, Layout, PAID_COLUMNS,
+    RowHolds, SPREADSHEET, TELLING_WORDS,
+};
 use crate::notes::Notes;
-use crate::table::Row;
 use crate::terms::{MAX_TERMS_DAYS, Terms};
 use crate::text::{clean, quoted, shown};
-use crate::{Choices, Field, ImportError, Problem, vocabulary};
+use crate::vocabulary::Status;
+use crate::{Choices, Field, ImportError, Problem, amount, vocabulary};
 
 pub struct Columns<'header> {
     pub layout: &'static Layout,
@@ -21,9 +26,12 @@ pub struct Columns<'header> {
     /// A report's bands of age, which add up to each row's amount due.
     pub bands: Vec<usize>,
     /// The status column answers "paid?" with yes or no.
-    pub status_is_paid_flag: bool,
+    status_is_paid_flag: bool,
     /// For invoices that have neither a due date nor terms of their own.
     pub usual_terms: Option<Terms>,
+    /// The amount is one line's, and an invoice's total is the sum of its lines.
+    pub adds_lines: bool,
+    choices: Choices,
 }
 
 impl<'header> Columns<'header> {
@@ -41,15 +49,17 @@ impl<'header> Columns<'header> {
             bands: positions(&header.keys, |key| is_report && vocabulary::is_age_band(key)),
             status_is_paid_flag: false,
             usual_terms: None,
+            adds_lines: false,
+            choices: Choices::default(),
         }
     }
 
     pub fn bind(header: &'header Header, choices: &Choices, notes: &mut Notes) -> Result<Self, ImportError> {
         let is_mapped = |field| choices.maps(field);
-        if let Some(reason) = layout::lookalike(header, is_mapped(Field::AmountDue)) {
+        if let Some(reason) = layout::lookalike(header, is_mapped) {
             return Err(ImportError::WrongKind(reason));
         }
-        let mut columns = Self::unbound(header);
+        let mut columns = Self { choices: choices.clone(), ..Self::unbound(header) };
         columns.usual_terms = choices.terms_days.map(|days| Terms::Days(days.clamp(0, MAX_TERMS_DAYS)));
         columns.apply_mapping(choices).map_err(|reason| header.refusal(reason))?;
         let matched = columns.match_names(is_mapped).map_err(|reason| header.refusal(reason))?;
@@ -57,6 +67,7 @@ impl<'header> Columns<'header> {
             if columns.has_only_contact_details() {
                 columns.layout = &CONTACT_LIST;
             }
+            columns.allow_for_line_items(is_mapped);
             if !matched.is_empty() {
                 notes.about_file(format!("Columns matched by name: {}.", matched.join(", ")));
             }
@@ -83,6 +94,40 @@ impl<'header> Columns<'header> {
     /// Whether customers are named by headings.
     pub fn is_grouped(&self) -> bool {
         self.layout.row_holds == RowHolds::OpenItem && !self.has(Field::Customer)
+    }
+
+    /// A column of a line's amount shows that a number may be on several rows.
+    fn allow_for_line_items(&mut self, is_mapped: impl Fn(Field) -> bool) {
+        let keys = &self.header.keys;
+        let find = |names: &[&str]| names.iter().find_map(|name| keys.iter().position(|key| key == name));
+        if find(&LINE_AMOUNTS).is_none() {
+            return;
+        }
+        let [with_tax, ..] = LINE_AMOUNTS;
+        if !self.has(Field::Amount) && !self.has(Field::AmountDue) && !is_mapped(Field::Amount) {
+            self.set(Field::Amount, Vec::from_iter(find(&[with_tax])));
+        }
+        if !self.has(Field::Description) && !is_mapped(Field::Description) {
+            self.set(Field::Description, Vec::from_iter(find(&ITEM_DESCRIPTIONS)));
+        }
+        self.adds_lines = LINE_AMOUNTS.contains(&column_key(self.name(Field::Amount)).as_str());
+        self.layout = if self.adds_lines { &LINES_TO_ADD } else { &LINE_ITEMS };
+    }
+
+    /// What a row's status means, unless only the owner can say. With nothing due it makes no difference.
+    pub fn status(&self, row: &Row<'_, '_>) -> Option<Status> {
+        let cell = self.cell(row, Field::Status);
+        let known = if self.status_is_paid_flag { vocabulary::paid_flag(&cell) } else { vocabulary::status(&cell) };
+        known.or_else(|| self.choices.meaning(&cell).map(Status::from)).or_else(|| {
+            let due = self.cell(row, Field::AmountDue);
+            (amount::read(&due, amount::proven_mark(&due)) == Ok(Cents::ZERO)).then_some(Status::Closed)
+        })
+    }
+
+    /// Whether a customer's name may end in a job's.
+    pub fn has_jobs(&self) -> bool {
+        self.layout.has_jobs
+            || matches!(column_key(self.name(Field::Customer)).as_str(), "customerfullname" | "customerjob")
     }
 
     fn has_only_contact_details(&self) -> bool {
@@ -265,6 +310,16 @@ impl<'header> Columns<'header> {
     /// Empty where the file has no such column.
     pub fn cell<'rows>(&self, row: &Row<'_, 'rows>, field: Field) -> Cow<'rows, str> {
         self.position(field).map(|index| row.cell(index)).unwrap_or_default()
+    }
+
+    /// A contact detail may have several columns.
+    pub fn filled_cells<'rows>(&self, row: &Row<'_, 'rows>, field: Field) -> impl Iterator<Item = Cow<'rows, str>> {
+        self.all_positions(field).iter().map(|&at| row.cell(at)).filter(|cell| !cell.is_empty())
+    }
+
+    /// The row's first usable address.
+    pub fn email(&self, row: &Row<'_, '_>) -> Option<String> {
+        self.filled_cells(row, Field::Email).find_map(|cell| contact::email(&cell))
     }
 
     pub fn extra(&self, wanted: Extra) -> Option<usize> {

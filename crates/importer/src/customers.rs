@@ -102,7 +102,7 @@ impl Customers {
     }
 
     pub fn read_details(&mut self, draft: usize, reader: &RowReader<'_, '_>, heading_phone: Option<&str>) {
-        let cells = |field| reader.filled_cells(field);
+        let cells = |field| reader.columns.filled_cells(reader.row, field);
         let mut hasher = DefaultHasher::new();
         (draft, heading_phone).hash(&mut hasher);
         for field in Field::CONTACT_DETAILS {
@@ -112,7 +112,7 @@ impl Customers {
             self.details.push(Details {
                 draft,
                 line: reader.row.line,
-                has_unusable_email: !self.has_address(draft) && cells(Field::Email).next().is_some(),
+                has_unusable_email: cells(Field::Email).next().is_some() && reader.columns.email(reader.row).is_none(),
                 phone: first_usable(cells(Field::Phone), phone),
                 heading_phone: heading_phone.map(str::to_owned),
                 state: first_usable(cells(Field::State), State::read),

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet, hash_map};
 use jiff::civil::Date;
 use settlemate_domain::Cents;
 use settlemate_domain::contact::name_key;
+use settlemate_tables::Row;
 
 use crate::amount::AmountError;
 use crate::columns::Columns;
@@ -13,7 +14,6 @@ use crate::entry::{Entry, Facts};
 use crate::error::Problems;
 use crate::layout::RowHolds;
 use crate::notes::Notes;
-use crate::table::Row;
 use crate::text::{masked_and_cut, quoted, shown};
 use crate::vocabulary::Kind;
 use crate::{Credit, Customer, Field, Invoice, MAX_DESCRIPTION_CHARS, Problem, Skipped};

@@ -3,18 +3,18 @@
 use std::borrow::Cow;
 
 use jiff::civil::Date;
-use settlemate_domain::{Cents, contact};
+use settlemate_domain::Cents;
+use settlemate_tables::Row;
 
 use crate::columns::Columns;
-use crate::layout::RowHolds;
+use crate::layout::{Extra, RowHolds};
 use crate::report::Group;
 use crate::survey::Survey;
-use crate::table::Row;
 use crate::terms::Terms;
 use crate::text::{is_longer_than, quoted, shown};
 use crate::vocabulary::{self, Currency, Kind, Status};
 use crate::workbook::UNCALCULATED;
-use crate::{Field, MAX_NAME_CHARS, MAX_NUMBER_CHARS, Problem, Why, amount};
+use crate::{Field, MAX_NAME_CHARS, MAX_NUMBER_CHARS, Problem, Why, amount, jobs};
 
 pub struct Entry<'rows> {
     pub line: u64,
@@ -176,16 +176,6 @@ impl<'rows> RowReader<'_, 'rows> {
         self.cell(Field::Number).is_empty() && vocabulary::is_payment(&self.cell(Field::Description))
     }
 
-    /// The row's first usable address.
-    pub fn email(&self) -> Option<String> {
-        self.filled_cells(Field::Email).find_map(|cell| contact::email(&cell))
-    }
-
-    /// A contact detail may have several columns.
-    pub fn filled_cells(&self, field: Field) -> impl Iterator<Item = Cow<'rows, str>> {
-        self.columns.all_positions(field).iter().map(|&at| self.row.cell(at)).filter(|cell| !cell.is_empty())
-    }
-
     /// A total that is a formula may have been saved as 0, so the bands of age are added up too.
     fn open_amount(&self) -> Result<Cents, Problem> {
         let bands = self.columns.bands.iter().map(|&index| self.amount_at(Some(index)));
@@ -203,8 +193,28 @@ impl<'rows> RowReader<'_, 'rows> {
     }
 
     fn as_entry(&self, customer: Cow<'rows, str>, number: Cow<'rows, str>, kind: Kind, facts: Facts) -> Entry<'rows> {
-        let (line, description) = (self.row.line, self.cell(Field::Description));
-        Entry { line, customer, email: self.email(), heading: None, number, description, kind, facts, overruled: None }
+        let (line, description, email) = (self.row.line, self.cell(Field::Description), self.columns.email(self.row));
+        let entry = Entry { line, customer, email, heading: None, number, description, kind, facts, overruled: None };
+        let Some(addresses) = &self.survey.addresses else { return entry };
+        let (customer, job) = jobs::split(&entry.customer);
+        let description = Vec::from_iter(job.into_iter().chain([&*entry.description]).filter(|part| !part.is_empty()));
+        Entry {
+            customer: customer.to_owned().into(),
+            email: addresses.of(customer, entry.email),
+            description: description.join(": ").into(),
+            ..entry
+        }
+    }
+
+    /// A person's name is as MYOB's reports write it, so that all of its files mean one customer.
+    pub fn full_name(&self) -> Result<String, Problem> {
+        let last = self.identifier(Field::Customer, MAX_NAME_CHARS)?;
+        let first = self.columns.extra_cell(self.row, Extra::FirstName);
+        let name = if first.is_empty() || last.is_empty() { last.into_owned() } else { format!("{last}, {first}") };
+        if is_longer_than(&name, MAX_NAME_CHARS) {
+            return Err(self.problem(Field::Customer, format!("longer than {MAX_NAME_CHARS} characters. Shorten it.")));
+        }
+        Ok(name)
     }
 
     pub fn foreign(&self) -> Facts {
@@ -270,10 +280,8 @@ impl<'rows> RowReader<'_, 'rows> {
             }
             return Ok(Status::Open);
         }
-        let read = if self.columns.status_is_paid_flag { vocabulary::paid_flag } else { vocabulary::status };
-        let fix = "not a known status, so it may not be owed. Use Awaiting Payment, Paid, Voided or Draft, \
-                   or remove the row.";
-        read(&self.cell(Field::Status)).ok_or_else(|| self.problem(Field::Status, fix))
+        let fix = "not a known status. If the column is about something else, choose no column for the status.";
+        self.columns.status(self.row).ok_or_else(|| self.problem(Field::Status, fix))
     }
 
     pub fn currency(&self) -> Result<Currency, Problem> {
@@ -293,7 +301,8 @@ impl<'rows> RowReader<'_, 'rows> {
         let missing = |field| self.problem(field, "an amount is needed. Fill it in, with 0 for nothing.");
         let has_total = self.has_total();
         let total = if has_total {
-            self.amount(Field::Amount)?.ok_or_else(|| missing(Field::Amount))?
+            let on_row = self.amount(Field::Amount)?;
+            self.survey.line_totals.of(&self.cell(Field::Number)).or(on_row).ok_or_else(|| missing(Field::Amount))?
         } else {
             let closed = status.owes_nothing().then_some(Cents::ZERO);
             let due = due.or(closed).ok_or_else(|| missing(Field::AmountDue))?;

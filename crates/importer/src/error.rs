@@ -2,8 +2,10 @@
 
 use std::fmt;
 
+use settlemate_tables::{Fault, RowError};
+
 use crate::text::quoted;
-use crate::{MAX_FILE_BYTES, MAX_ROWS};
+use crate::{MAX_FILE_BYTES, MAX_ROWS, StatementColumns};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ImportError {
@@ -21,6 +23,12 @@ pub enum ImportError {
     Columns { reason: String, line: u64, columns: Vec<String> },
     #[error("{reason}\nThe sheets are: {}.", list(.sheets))]
     Sheet { reason: String, sheets: Vec<String> },
+    /// The owner must say what these words mean. Each has the first row that it is on.
+    #[error("{}", describe(.0, 0))]
+    Statuses(Vec<Problem>),
+    /// The same for a bank statement, with what their names suggest.
+    #[error("{reason}\nThe columns on line {line} are: {}.", list(&.columns.names))]
+    StatementColumns { reason: String, line: u64, columns: StatementColumns },
     /// The first bad rows, and how many more there are.
     #[error("{}", describe(.problems, *.more))]
     Rows { problems: Vec<Problem>, more: usize },
@@ -29,7 +37,13 @@ pub enum ImportError {
 impl ImportError {
     /// Whether another choice of sheet, columns, date order or terms could put it right.
     pub fn may_yield_to_choices(&self) -> bool {
-        matches!(self, Self::Columns { .. } | Self::Sheet { .. } | Self::Rows { .. })
+        matches!(self, Self::Columns { .. } | Self::Sheet { .. } | Self::Statuses(_) | Self::Rows { .. })
+    }
+
+    /// The words that the owner is asked about.
+    pub fn unknown_statuses(&self) -> Vec<String> {
+        let Self::Statuses(problems) = self else { return Vec::new() };
+        problems.iter().filter_map(|problem| Some(problem.cell.clone()?.1)).collect()
     }
 }
 
@@ -56,6 +70,15 @@ impl fmt::Display for Problem {
             Some((column, value)) if value.is_empty() => write!(formatter, "Line {line}, {column} is empty: {message}"),
             Some((column, value)) => write!(formatter, "Line {line}, {column} \"{value}\": {message}"),
             None => write!(formatter, "Line {line}: {message}"),
+        }
+    }
+}
+
+impl From<RowError> for ImportError {
+    fn from(RowError { line, fault }: RowError) -> Self {
+        match fault {
+            Fault::TooManyRows(MAX_ROWS) => Self::TooManyRows,
+            fault => Problem::in_row(line, fault.to_string()).into(),
         }
     }
 }

@@ -1,13 +1,12 @@
 //! Finds the row of column names, under any titles, and with it the separator.
 
 use settlemate_domain::sensitive::mask_digit_runs;
+use settlemate_tables::{Position, Row, Rows, search_top};
 
 use crate::date::Written;
-use crate::table::{Position, Row, Rows, SEPARATORS};
 use crate::text::{key, shown};
-use crate::{ImportError, Options, layout};
+use crate::{ImportError, LIMITS, Options, layout};
 
-pub const ROWS_SEARCHED: usize = 50;
 /// One familiar word is as likely to be a title.
 const FEWEST_KNOWN_NAMES: usize = 2;
 
@@ -20,8 +19,9 @@ pub struct Header {
     pub wide_lines_above: Vec<u64>,
     /// The cells above the header.
     pub titles: Vec<String>,
-    separator: u8,
-    end: Position,
+    pub separator: u8,
+    /// Where the next row starts.
+    pub end: Position,
 }
 
 impl Header {
@@ -30,42 +30,31 @@ impl Header {
         let mapped: Vec<String> = options.choices.columns.iter().map(|(_, name)| column_key(name)).collect();
         let is_known = |key: &&String| !key.is_empty() && (layout::is_known(key) || mapped.contains(key));
         let mut best: Option<((usize, usize), Self)> = None;
-        let mut first_error = None;
-        for separator in SEPARATORS {
-            let mut rows = Rows::new(text, separator, Position::START);
-            let (mut wide_lines, mut titles) = (Vec::new(), Vec::new());
-            for _ in 0..ROWS_SEARCHED {
-                let row = match rows.next_row() {
-                    Ok(Some(row)) => row,
-                    Ok(None) => break,
-                    // The wrong separator can cause this; with the right one, reading the rows meets it again.
-                    Err(error) => {
-                        first_error.get_or_insert(error);
-                        break;
-                    }
-                };
-                let header = Self::new(&row, separator);
-                let (known, filled) = (header.keys.iter().filter(is_known).count(), row.filled_cells().count());
-                let score = match options.remembered_for(&header.signature()) {
-                    Some(_) => (usize::MAX, 0),
-                    None if known >= FEWEST_KNOWN_NAMES => (known, 0),
-                    None => (0, filled),
-                };
-                if filled > 0 && best.as_ref().is_none_or(|(best_score, _)| score > *best_score) {
-                    best =
-                        Some((score, Self { wide_lines_above: wide_lines.clone(), titles: titles.clone(), ..header }));
-                }
-                if filled > 3 {
-                    wide_lines.push(row.line);
-                } else {
-                    titles.extend(row.filled_cells().map(String::from));
-                    // A comma may have split a date.
-                    titles.extend((filled > 1).then(|| Vec::from_iter(row.filled_cells()).join(" ")));
-                }
+        let (mut wide_lines, mut titles) = (Vec::<u64>::new(), Vec::<String>::new());
+        let first_error = search_top(text, LIMITS, |row| {
+            if row.index == 0 {
+                (wide_lines, titles) = (Vec::new(), Vec::new());
             }
-        }
+            let header = Self::new(row);
+            let (known, filled) = (header.keys.iter().filter(is_known).count(), row.filled_cells().count());
+            let score = match options.remembered_for(&header.signature()) {
+                Some(_) => (usize::MAX, 0),
+                None if known >= FEWEST_KNOWN_NAMES => (known, 0),
+                None => (0, filled),
+            };
+            if filled > 0 && best.as_ref().is_none_or(|(best_score, _)| score > *best_score) {
+                best = Some((score, Self { wide_lines_above: wide_lines.clone(), titles: titles.clone(), ..header }));
+            }
+            if filled > 3 {
+                wide_lines.push(row.line);
+            } else {
+                titles.extend(row.filled_cells().map(String::from));
+                // A comma may have split a date.
+                titles.extend((filled > 1).then(|| Vec::from_iter(row.filled_cells()).join(" ")));
+            }
+        });
         match (best, first_error) {
-            (Some(((0, _), _)) | None, Some(error)) => Err(error),
+            (Some(((0, _), _)) | None, Some(error)) => Err(error.into()),
             (Some(((0, 1), _)), None) => Err(ImportError::WrongKind(
                 "This file has no columns separated by commas, tabs, semicolons or bars. \
                  Export the invoices as CSV, or save them from a spreadsheet as CSV UTF-8."
@@ -83,14 +72,15 @@ impl Header {
         }
     }
 
-    fn new(row: &Row<'_, '_>, separator: u8) -> Self {
+    pub fn new(row: &Row<'_, '_>) -> Self {
+        let Row { line, separator, end, .. } = *row;
         let names: Vec<String> = row.cells().map(String::from).collect();
         let keys = names.iter().map(|name| column_key(name)).collect();
-        Self { line: row.line, names, keys, wide_lines_above: Vec::new(), titles: Vec::new(), separator, end: row.end }
+        Self { line, names, keys, wide_lines_above: Vec::new(), titles: Vec::new(), separator, end }
     }
 
     pub fn rows_below<'text>(&self, text: &'text str) -> Rows<'text> {
-        Rows::new(text, self.separator, self.end)
+        Rows::new(text, self.separator, self.end, LIMITS)
     }
 
     pub fn has_all(&self, keys: &[&str]) -> bool {

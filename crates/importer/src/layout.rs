@@ -2,6 +2,7 @@
 
 use crate::Field;
 use crate::header::Header;
+use crate::vocabulary::is_age_band;
 
 pub struct Layout {
     pub name: &'static str,
@@ -16,6 +17,8 @@ pub struct Layout {
     pub row_holds: RowHolds,
     /// Laid out for paper: titles may come again, and `Total:` ends a customer and not the file.
     pub is_printed: bool,
+    /// A name such as `Builder:Lot 4` is a job of the customer before the colon, who owes for all of them.
+    pub has_jobs: bool,
     /// What the owner should know of every such file.
     pub caution: Option<&'static str>,
 }
@@ -32,7 +35,7 @@ pub enum RowHolds {
     Contact,
 }
 
-/// A column of a line of a sale, which the owner does not map.
+/// A column of MYOB's, which the owner does not map.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Extra {
     FirstName,
@@ -138,6 +141,22 @@ const MYOB_SALES: Layout = Layout {
     ..SPREADSHEET
 };
 
+/// AccountRight's older versions name the parts of an address without its number.
+const MYOB_CARDS: Layout = Layout {
+    name: "MYOB customer cards",
+    signatures: &[&["colastname", "cardstatus"], &["colastname", "addr1phoneno1"], &["colastname", "addr1email"]],
+    columns: &[
+        (Field::Customer, &["colastname"]),
+        (Field::Email, &["addr1email", "addr2email", "email"]),
+        (Field::Phone, &["addr1phoneno1", "addr1phoneno2", "addr1phoneno3", "addr2phoneno1", "phone1", "phone2"]),
+        (Field::State, &["addr1state", "state"]),
+        (Field::Postcode, &["addr1postcode", "postcode"]),
+    ],
+    extras: &[(Extra::FirstName, &["firstname"])],
+    row_holds: RowHolds::Contact,
+    ..SPREADSHEET
+};
+
 const MYOB_AGED: Layout = Layout {
     name: "MYOB Aged Receivables",
     signatures: &[&["idno", "date", "totaldue"]],
@@ -160,7 +179,12 @@ const MYOB_RECONCILIATION: Layout = Layout {
 
 const QUICKBOOKS_AGEING: Layout = Layout {
     name: "QuickBooks A/R Ageing Detail",
-    signatures: &[&["transactiontype", "openbalance", "num"], &["transactiontype", "openbalance", "no"]],
+    signatures: &[
+        &["transactiontype", "openbalance", "num"],
+        &["transactiontype", "openbalance", "no"],
+        // QuickBooks Desktop, and Reckon Accounts.
+        &["type", "openbalance", "num"],
+    ],
     columns: &[
         (Field::Customer, &["customerfullname", "customer", "customerdisplayname", "client", "name"]),
         (Field::Number, &["num", "no"]),
@@ -168,12 +192,13 @@ const QUICKBOOKS_AGEING: Layout = Layout {
         (Field::Amount, &["amount"]),
         (Field::AmountDue, &["openbalance"]),
         (Field::IssueDate, &["date"]),
-        (Field::Description, &["memodescription"]),
-        (Field::Email, &["email"]),
-        (Field::Phone, &["phone", "phonenumbers"]),
-        (Field::Type, &["transactiontype"]),
+        (Field::Description, &["memodescription", "memo"]),
+        (Field::Email, &["email", "nameemail"]),
+        (Field::Phone, &["phone", "phonenumbers", "namephone"]),
+        (Field::Type, &["transactiontype", "type"]),
         (Field::Currency, &["currency"]),
     ],
+    has_jobs: true,
     row_holds: RowHolds::OpenItem,
     ..SPREADSHEET
 };
@@ -214,15 +239,39 @@ pub const SPREADSHEET: Layout = Layout {
     expected: &[],
     row_holds: RowHolds::Invoice,
     is_printed: false,
+    has_jobs: false,
     caution: None,
 };
 
 /// A table with nothing but names and contact details.
 pub const CONTACT_LIST: Layout = Layout { name: "list of contacts", row_holds: RowHolds::Contact, ..SPREADSHEET };
 
+/// A table with a row for each line item, which repeats its invoice's total or balance.
+pub const LINE_ITEMS: Layout = Layout { name: "list of line items", row_holds: RowHolds::LineItem, ..SPREADSHEET };
+
+/// The same, with no total but the sum of the lines.
+pub const LINES_TO_ADD: Layout = Layout {
+    caution: Some("Each invoice's total is the sum of its lines. Check that their amounts include GST."),
+    ..LINE_ITEMS
+};
+
+/// Columns that hold one line's amount. Only the first is known to include tax.
+pub const LINE_AMOUNTS: [&str; 6] =
+    ["linetotal", "itemtotal", "lineamount", "itemamount", "linesubtotal", "linetotalincgst"];
+pub const ITEM_DESCRIPTIONS: [&str; 5] =
+    ["itemdescription", "itemdesc", "linedescription", "itemname", "productservice"];
+
 /// Recognised by their headers, in this order.
-const EXPORTS: &[Layout] =
-    &[XERO_INVOICES, XERO_CONTACTS, XERO_AGED, MYOB_SALES, MYOB_RECONCILIATION, MYOB_AGED, QUICKBOOKS_AGEING];
+const EXPORTS: &[Layout] = &[
+    XERO_INVOICES,
+    XERO_CONTACTS,
+    XERO_AGED,
+    MYOB_SALES,
+    MYOB_CARDS,
+    MYOB_RECONCILIATION,
+    MYOB_AGED,
+    QUICKBOOKS_AGEING,
+];
 
 const XERO_TEMPLATE: &[&str] = &["contactname", "invoicenumber", "unitamount"];
 
@@ -234,11 +283,20 @@ pub fn recognise(header: &Header) -> Option<&'static Layout> {
 }
 
 /// Why a file that is easily mistaken for an export of invoices is not one.
-pub fn lookalike(header: &Header, knows_amount_due: bool) -> Option<String> {
+pub fn lookalike(header: &Header, is_mapped: impl Fn(Field) -> bool) -> Option<String> {
     if PAYABLES_TITLES.iter().any(|title| header.has_title(title)) || header.has_all(&["colastname", "purchaseno"]) {
         return Some("This lists what you owe your suppliers. Export receivables, which customers owe you.".to_owned());
     }
-    (!knows_amount_due && recognise(header).is_none() && header.has_all(XERO_TEMPLATE)).then(|| {
+    let bands = header.keys.iter().filter(|key| is_age_band(key)).count();
+    let is_numbered = is_mapped(Field::Number) || header.keys.iter().any(|key| holds(key, Field::Number));
+    if bands >= 3 && !is_numbered {
+        return Some(
+            "This is a summary, with a row for each customer and none for their invoices. Export the Aged Receivables \
+             Detail report instead. QuickBooks calls it A/R Ageing Detail."
+                .to_owned(),
+        );
+    }
+    (!is_mapped(Field::AmountDue) && recognise(header).is_none() && header.has_all(XERO_TEMPLATE)).then(|| {
         format!(
             "This is Xero's template for importing invoices into Xero, which does not say what is still owing. \
              {EXPORT_FROM_XERO}"
@@ -258,6 +316,11 @@ pub const TELLING_WORDS: &[&str] = &[
 
 /// Whether any layout has a column of this name.
 pub fn is_known(column: &str) -> bool {
+    Field::ALL.iter().any(|&field| holds(column, field))
+}
+
+/// Whether any layout has a column of this name for `field`.
+pub fn holds(column: &str, field: Field) -> bool {
     let mut fields = EXPORTS.iter().chain([&SPREADSHEET]).flat_map(|layout| layout.columns);
-    fields.any(|(_, names)| names.contains(&column))
+    fields.any(|(held, names)| *held == field && names.contains(&column))
 }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumCount, VariantArray, VariantNames};
 
-use crate::text::key;
+use crate::text::{key, shown};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options {
@@ -25,9 +25,16 @@ pub struct Choices {
     pub date_order: Option<DateOrder>,
     /// The days that customers have to pay, for invoices with neither a due date nor terms.
     pub terms_days: Option<i16>,
+    /// What each unfamiliar status means.
+    #[serde(default)]
+    pub statuses: Vec<(String, StatusMeaning)>,
 }
 
-/// A file's sheets and columns, with nothing from its rows.
+settlemate_domain::words! {
+    pub enum StatusMeaning { Owed, Paid, Void, Draft }
+}
+
+/// A file's sheets and columns, with nothing from its rows but statuses.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outline {
     pub sheets: Vec<String>,
@@ -38,6 +45,16 @@ pub struct Outline {
     /// The columns that are read where nothing is chosen.
     pub matched: Vec<(Field, String)>,
     pub choices: Choices,
+    /// The statuses that the owner has yet to explain.
+    #[serde(default)]
+    pub unknown_statuses: Vec<String>,
+}
+
+impl Outline {
+    /// Every status that the owner may explain: those that they have, and then the rest.
+    pub fn statuses(&self) -> impl Iterator<Item = &String> {
+        self.choices.statuses.iter().map(|(word, _)| word).chain(&self.unknown_statuses)
+    }
 }
 
 impl Options {
@@ -49,6 +66,9 @@ impl Options {
         let mut choices = self.choices.clone();
         if let Some(earlier) = self.remembered_for(signature) {
             choices.columns.extend(earlier.columns.iter().filter(|(field, _)| !self.choices.maps(*field)).cloned());
+            choices
+                .statuses
+                .extend(earlier.statuses.iter().filter(|(word, _)| self.choices.meaning(word).is_none()).cloned());
             choices.date_order = choices.date_order.or(earlier.date_order);
             choices.terms_days = choices.terms_days.or(earlier.terms_days);
         }
@@ -57,6 +77,11 @@ impl Options {
 }
 
 impl Choices {
+    pub(crate) fn meaning(&self, status: &str) -> Option<StatusMeaning> {
+        let status = shown(status).to_lowercase();
+        self.statuses.iter().find(|(word, _)| word.trim().to_lowercase() == status).map(|&(_, meaning)| meaning)
+    }
+
     pub(crate) fn maps(&self, field: Field) -> bool {
         self.columns.iter().any(|&(mapped, _)| mapped == field)
     }

@@ -4,12 +4,12 @@ use std::borrow::Cow;
 
 use jiff::civil::Date;
 use settlemate_domain::{Cents, contact};
+use settlemate_tables::Row;
 
 use crate::columns::Columns;
 use crate::conventions::Conventions;
 use crate::date::Written;
 use crate::survey::Role;
-use crate::table::Row;
 use crate::terms::Terms;
 use crate::text::{key, quoted};
 use crate::{Field, Problem, vocabulary};

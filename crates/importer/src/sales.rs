@@ -10,7 +10,7 @@ use crate::documents::append_line_item;
 use crate::entry::{Entry, Facts, RowReader};
 use crate::layout::Extra;
 use crate::terms::Terms;
-use crate::text::{is_longer_than, shown};
+use crate::text::shown;
 use crate::vocabulary::{Currency, Kind};
 use crate::{Field, MAX_NAME_CHARS, MAX_NUMBER_CHARS, Problem, Why, amount};
 
@@ -126,14 +126,7 @@ fn line_of_sale(reader: &RowReader<'_, '_>) -> Result<Sale, Problem> {
             .filter(|cell| cell.as_deref() != Ok(""))
             .unwrap_or_else(|| Err(needed(field)))
     };
-    // As MYOB's reports write a person's name, so that both are one customer.
-    let customer = match (filled(Field::Customer, MAX_NAME_CHARS)?, extra(Extra::FirstName)) {
-        (last, first) if first.is_empty() => last.into_owned(),
-        (last, first) => format!("{last}, {first}"),
-    };
-    if is_longer_than(&customer, MAX_NAME_CHARS) {
-        return Err(reader.problem(Field::Customer, format!("longer than {MAX_NAME_CHARS} characters. Shorten it.")));
-    }
+    let customer = filled(Field::Customer, MAX_NAME_CHARS).and_then(|_| reader.full_name())?;
     let number = filled(Field::Number, MAX_NUMBER_CHARS)?.into_owned();
     let issued = reader.date(Field::IssueDate)?.ok_or_else(|| needed(Field::IssueDate))?;
     let due = match (extra(Extra::SaleStatus).to_uppercase().as_str(), reader.currency()?) {

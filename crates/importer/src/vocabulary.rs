@@ -1,5 +1,6 @@
-//! The words that accounting systems use. One that is not listed is an error, never a debt.
+//! The words that accounting systems use. One that is not listed is asked about, and never taken for a debt.
 
+use crate::StatusMeaning;
 use crate::text::key;
 use crate::workbook::UNCALCULATED;
 
@@ -13,6 +14,17 @@ pub enum Status {
     Void,
     /// Not yet a debt.
     Unapproved,
+}
+
+impl From<StatusMeaning> for Status {
+    fn from(meaning: StatusMeaning) -> Self {
+        match meaning {
+            StatusMeaning::Owed => Self::Open,
+            StatusMeaning::Paid => Self::Closed,
+            StatusMeaning::Void => Self::Void,
+            StatusMeaning::Draft => Self::Unapproved,
+        }
+    }
 }
 
 impl Status {
@@ -42,8 +54,8 @@ pub fn status(text: &str) -> Option<Status> {
         "awaitingpayment" | "authorised" | "authorized" | "approved" | "open" | "unpaid" | "notpaid"
         | "outstanding" | "owing" | "due" | "overdue" | "pastdue" | "sent" | "viewed" | "issued" => Some(Status::Open),
         "partpaid" | "partlypaid" | "partiallypaid" | "partial" => Some(Status::PartPaid),
-        "paid" | "fullypaid" | "paidinfull" | "settled" | "closed" | "writtenoff" => Some(Status::Closed),
-        "void" | "voided" | "deleted" | "cancelled" | "canceled" => Some(Status::Void),
+        "paid" | "autopaid" | "fullypaid" | "paidinfull" | "settled" | "closed" | "writtenoff" => Some(Status::Closed),
+        "void" | "voided" | "deleted" | "cancelled" | "canceled" | "reversed" => Some(Status::Void),
         "draft" | "awaitingapproval" | "submitted" => Some(Status::Unapproved),
         _ => None,
     }

@@ -189,6 +189,24 @@ impl Sum for Amount {
     }
 }
 
+impl Amount {
+    /// The same on every machine and in every version, for a hash that is kept.
+    pub(crate) fn to_bytes(self) -> [u8; 24] {
+        let mut bytes = [0; 24];
+        let (whole, fraction) = bytes.split_at_mut(16);
+        whole.copy_from_slice(&{ self.whole }.to_le_bytes());
+        fraction.copy_from_slice(&self.fraction.to_le_bytes());
+        bytes
+    }
+
+    /// As people write money: `49.90`, `49.00` and `0.015`.
+    pub fn as_money(self) -> String {
+        let plain = self.to_string();
+        let (whole, fraction) = plain.split_once('.').unwrap_or((&plain, ""));
+        format!("{whole}.{fraction:0<2}")
+    }
+}
+
 impl fmt::Display for Amount {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.pad(&self.plain())

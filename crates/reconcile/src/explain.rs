@@ -37,13 +37,18 @@ impl Entry {
         Teller { entry: self, money: with_asset }.explanation()
     }
 
-    /// For the owner's own books: AUD reads like `$1,234.50`.
+    /// For the dashboard: amounts read as [`money`] gives them.
     pub fn explain_in_dollars(&self) -> Explanation {
-        let money = |amount: Amount, asset: &str| match amount.to_cents() {
-            Some(cents) if asset == "AUD" => Cents(cents).to_string(),
-            _ => with_asset(amount, asset),
-        };
         Teller { entry: self, money }.explanation()
+    }
+}
+
+/// AUD reads like `$1,234.50`, and any other asset like `1234.50 USDC`.
+pub fn money(amount: Amount, asset: &str) -> String {
+    match (amount.to_cents(), asset) {
+        (Some(cents), "AUD") => Cents(cents).to_string(),
+        (_, UNSPECIFIED_ASSET) => amount.as_money(),
+        _ => format!("{} {asset}", amount.as_money()),
     }
 }
 

@@ -5,12 +5,14 @@
 
 mod amount;
 mod claim;
+mod counted;
 mod duplicates;
 mod entry;
 mod error;
 mod explain;
 mod moment;
 mod names;
+mod networks;
 mod read;
 mod records;
 mod register;
@@ -23,9 +25,10 @@ mod write;
 
 pub use amount::{Amount, BadAmount};
 pub use claim::Orphan;
+pub use counted::Counted;
 pub use entry::{Entry, Finding, RiskDirection};
 pub use error::Error;
-pub use explain::Explanation;
+pub use explain::{Explanation, money};
 pub use moment::Moment;
 pub use names::{Text, UNSPECIFIED_ASSET};
 pub use read::Source;
@@ -45,17 +48,23 @@ pub fn reconcile(invoices: Vec<Invoice>, receipts: Vec<Receipt>) -> Result<Repor
     register.extend(invoices).map_err(|problem| problem.in_file("invoices"))?;
     let receipts = receipts.into_iter().map(|receipt| (receipt, ())).collect();
     let claims = Claims::new(&register, receipts, |receipt, ()| receipt.to_json());
-    Ok(Report::new(register, claims, None))
+    Ok(Report::new(register, claims, None, None))
 }
 
-/// Reconciles files in JSON, JSON Lines or CSV. Without `service_calls`, delivery is not judged.
-pub fn reconcile_files(invoices: Source, payments: Source, service_calls: Option<Source>) -> Result<Report, Error> {
+/// Reconciles files in JSON, JSON Lines or CSV. Without `service_calls`, delivery is not judged. A transfer that
+/// `earlier` has for some other invoice is not counted again.
+pub fn reconcile_files(
+    invoices: Source,
+    payments: Source,
+    service_calls: Option<Source>,
+    earlier: Option<&Counted>,
+) -> Result<Report, Error> {
     let register = read_invoices(invoices)?;
     let (claims, delivered) = rayon::join(
         || read_payments(payments, &register),
         || service_calls.map(|source| read_deliveries(source, &register)).transpose(),
     );
-    Ok(Report::new(register, claims?, delivered?))
+    Ok(Report::new(register, claims?, delivered?, earlier))
 }
 
 fn read_invoices(source: Source) -> Result<Register, Error> {

@@ -21,6 +21,11 @@ impl Moment {
         Self::parse_or(text, Time::MAX)
     }
 
+    /// The same on every machine and in every version, for a hash that is kept.
+    pub(crate) fn to_bytes(self) -> [u8; 16] {
+        self.0.duration_since(DateTime::ZERO).as_nanos().to_le_bytes()
+    }
+
     fn parse_or(text: &str, time_of_day: Time) -> Option<Self> {
         let in_any_form =
             || by_the_library(text.trim(), time_of_day).or_else(|| in_rarer_forms(text.trim(), time_of_day));

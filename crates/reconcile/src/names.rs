@@ -1,6 +1,4 @@
-//! One spelling for each asset, network, status and hash.
-
-use std::borrow::Cow;
+//! One spelling for each asset, status and hash.
 
 /// A string that needs no allocation up to 24 bytes, which most ids are within. It derefs to `str`.
 pub type Text = compact_str::CompactString;
@@ -30,21 +28,6 @@ pub fn asset(text: &str) -> Option<Text> {
     let text = stated(trim(text))?;
     let is_upper = text.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_lowercase());
     Some(if is_upper { text.into() } else { text.to_uppercase().into() })
-}
-
-pub fn network(text: &str) -> Option<Text> {
-    let text = stated(trim(text))?;
-    let is_lower = text.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
-    let name: Cow<str> = if is_lower { text.into() } else { text.to_lowercase().into() };
-    Some(Text::new(match name.strip_prefix("eip155:") {
-        Some("1") => "ethereum",
-        Some("10") => "optimism",
-        Some("137") => "polygon",
-        Some("8453") => "base",
-        Some("42161") => "arbitrum",
-        Some("84532") => "base-sepolia",
-        _ => &name,
-    }))
 }
 
 pub fn is_settled(status: &str) -> bool {

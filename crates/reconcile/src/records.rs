@@ -50,7 +50,7 @@ impl Record for Invoice {
             amount_due: row.amount(Field::AmountDue)?,
             buyer: row.text(Field::Buyer)?.map(Text::from),
             asset: row.text(Field::Asset)?.and_then(|text| names::asset(&text)),
-            network: row.text(Field::Network)?.and_then(|text| names::network(&text)),
+            network: row.text(Field::Network)?.and_then(|text| crate::networks::network(&text)),
             issued_at: row.time(Field::IssuedAt, Moment::parse)?,
             expires_at: row.time(Field::ExpiresAt, Moment::parse_deadline)?,
         })
@@ -108,7 +108,7 @@ impl Record for Receipt {
             payment_id: row.id(Field::PaymentId)?.map(Text::from),
             invoice_id: row.id(Field::InvoiceId)?.map(Text::from),
             asset: row.text(Field::Asset)?.and_then(|text| names::asset(&text)),
-            network: row.text(Field::Network)?.and_then(|text| names::network(&text)),
+            network: row.text(Field::Network)?.and_then(|text| crate::networks::network(&text)),
             tx_hash: row.id(Field::TxHash)?.and_then(|text| names::hash(&text)),
             log_index: row.index(Field::LogIndex)?,
             is_unsettled: row.text(Field::Status)?.is_some_and(|status| !names::is_settled(&status)),

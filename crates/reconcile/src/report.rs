@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::claim::{Claim, Claims};
 use crate::register::Register;
-use crate::{Amount, Entry, Orphan, Summary, duplicates};
+use crate::{Amount, Counted, Entry, Orphan, Summary, duplicates};
 
 /// How many entries one thread takes at a time.
 const SHARE: usize = 2048;
@@ -21,12 +21,19 @@ pub struct Report {
     delivered: Option<Vec<bool>>,
     orphans: Vec<Orphan>,
     summary: Summary,
+    counted: Counted,
 }
 
 impl Report {
-    pub(crate) fn new(register: Register, claims: Claims, delivered: Option<Vec<bool>>) -> Self {
+    pub(crate) fn new(
+        register: Register,
+        claims: Claims,
+        delivered: Option<Vec<bool>>,
+        earlier: Option<&Counted>,
+    ) -> Self {
         let Claims { mut batches, orphans } = claims;
         duplicates::mark(&mut batches);
+        let counted = earlier.map(|earlier| earlier.refuse_repeats(&mut batches, &register)).unwrap_or_default();
         let mut paid = vec![Amount::ZERO; register.len()];
         for claim in batches.iter().flatten().filter(|claim| claim.faults.is_clean()) {
             if let Some(paid) = claim.invoice.and_then(|position| paid.get_mut(position)) {
@@ -36,13 +43,18 @@ impl Report {
         let is_refused = |claim: &Claim| claim.invoice.is_some() && !claim.faults.is_clean();
         let mut refused: Vec<Claim> = batches.into_par_iter().flatten_iter().filter(is_refused).collect();
         refused.par_sort_unstable_by(|a, b| a.invoice.cmp(&b.invoice).then_with(|| a.seniority().cmp(&b.seniority())));
-        let mut report = Self { register, paid, refused, delivered, orphans, summary: Summary::default() };
+        let mut report = Self { register, paid, refused, delivered, orphans, summary: Summary::default(), counted };
         report.summary = report.summarise();
         report
     }
 
     pub fn summary(&self) -> &Summary {
         &self.summary
+    }
+
+    /// The transfers that it credits, if it was given those of earlier runs.
+    pub fn counted(&self) -> &Counted {
+        &self.counted
     }
 
     /// In the order of the invoices.

@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 use settlemate_domain::Cents;
-use settlemate_domain::books::{BankLine, BankLineState, Payment};
+use settlemate_domain::books::{BankLine, BankLineState, LikelyCredits, Payment};
 use settlemate_domain::page::{Page, PageRequest};
 
 use crate::imports::SHOWN;
@@ -44,6 +44,7 @@ pub struct Unidentified {
 }
 
 from_row!(Matchable { id, number, customer_id, issued_on, due_date, amount_cents, balance_cents });
+from_row!(LikelyCredits { count, total_cents });
 from_row!(Unidentified { customer_id, invoice_id, date, amount_cents });
 
 impl FromRow for BankLine {
@@ -61,6 +62,8 @@ impl FromRow for BankLine {
             payment_id: row.get("payment_id")?,
             payout_id: row.get("payout_id")?,
             recorded_as: row.get("recorded_as")?,
+            part_of: row.get("part_of")?,
+            whole_cents: row.get("whole_cents")?,
         })
     }
 }
@@ -72,6 +75,31 @@ fn in_states(sql: Sql, states: &[BankLineState]) -> Sql {
 impl Db {
     pub async fn bank_line(&mut self, id: &str) -> Result<Option<BankLine>> {
         self.optional(sql!(SELECT).push("id = ").bind(id)).await
+    }
+
+    /// The line with this id, and the other parts of its credit.
+    pub async fn bank_lines_of_credit(&mut self, id: &str) -> Result<Vec<BankLine>> {
+        self.all(sql!(SELECT, id).push("id = $1 OR part_of = $1 ORDER BY id")).await
+    }
+
+    /// Oldest first.
+    pub async fn likely_bank_lines(&mut self) -> Result<Vec<BankLine>> {
+        self.all(sql!(SELECT).push("state = 'likely' ORDER BY date, id")).await
+    }
+
+    pub async fn likely_credits(&mut self) -> Result<LikelyCredits> {
+        self.one(sql!(
+            "SELECT count(*) AS count, CAST(coalesce(sum(amount_cents), 0) AS BIGINT) AS total_cents
+             FROM bank_lines WHERE state = 'likely'"
+        ))
+        .await
+    }
+
+    /// The text of each credit since a day that the owner has confirmed, and whose it was.
+    pub async fn confirmed_payers(&mut self, since: Date) -> Result<Vec<(String, String)>> {
+        let select =
+            "SELECT DISTINCT description, customer_id FROM bank_lines WHERE state = 'confirmed' AND date >= $1";
+        self.collect(sql!(select, since), |row: Row| Ok((row.get("description")?, row.get("customer_id")?))).await
     }
 
     pub async fn bank_line_behind(&mut self, payment_id: &str) -> Result<Option<BankLine>> {
@@ -158,25 +186,20 @@ impl Db {
 }
 
 impl Tx {
-    /// Returns false if a line with that fingerprint is here already.
-    pub async fn add_bank_line(&mut self, line: &BankLine, fingerprint: &str) -> Result<bool> {
-        let insert = sql!(
-            "INSERT INTO bank_lines (id, fingerprint, date, amount_cents, description, state, why, invoice_ids)
-             VALUES ($1, $2, $3, $4, $5, 'unmatched', '', '') ON CONFLICT (fingerprint) DO NOTHING",
-            line.id,
-            fingerprint,
-            line.date,
-            line.amount_cents,
-            line.description,
-        );
-        Ok(self.count_changed(insert).await? > 0)
+    /// They are taken for nothing yet.
+    pub async fn add_bank_lines(&mut self, lines: &[BankLine]) -> Result<()> {
+        let insert = ("INSERT INTO bank_lines (id, date, amount_cents, description, state, why, invoice_ids)", "");
+        self.change_many(insert, lines, |sql: Sql, it| {
+            sql.bind(&it.id).and(it.date).and(it.amount_cents).and(&it.description).push(", 'unmatched', '', ''")
+        })
+        .await
     }
 
     /// Saves what a line is taken for, and pauses or frees the customers on either side of the change.
     pub async fn save_bank_line(&mut self, before: &BankLine, line: &BankLine) -> Result<()> {
         self.change(sql!(
             "UPDATE bank_lines SET state = $2, why = $3, customer_id = $4, invoice_ids = $5, payment_id = $6,
-                payout_id = $7, recorded_as = $8
+                payout_id = $7, recorded_as = $8, amount_cents = $9, part_of = $10, whole_cents = $11
              WHERE id = $1",
             line.id,
             line.state,
@@ -186,6 +209,9 @@ impl Tx {
             line.payment_id,
             line.payout_id,
             line.recorded_as,
+            line.amount_cents,
+            line.part_of,
+            line.whole_cents,
         ))
         .await?;
         for side in [before, line].into_iter().filter(|side| side.state == BankLineState::Likely) {

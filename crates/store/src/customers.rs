@@ -9,7 +9,7 @@ use settlemate_domain::page::{Page, PageRequest};
 use crate::imports::SHOWN;
 use crate::paging::into_page;
 use crate::record::record;
-use crate::sql::{LIST_CHUNK, Sql, sql};
+use crate::sql::{LIST_CHUNK, Sql, containing, sql};
 use crate::totals::count_of;
 use crate::{Db, Result, Tx};
 
@@ -121,7 +121,6 @@ fn matching(sql: Sql, filter: &CustomerFilter, scope: Option<&str>) -> Sql {
         (None, Some(_)) => sql,
     };
     let Some(search) = &filter.search else { return sql.push(" AND merged_into IS NULL") };
-    let containing = |text: &str| format!("%{}%", text.replace('!', "!!").replace('%', "!%").replace('_', "!_"));
     let pattern = containing(&name_key(search));
     // Each comparison is made for every customer, so those that could match no one are left out.
     let (digits, is_one_word) = (search.replace(' ', ""), !search.contains(' '));

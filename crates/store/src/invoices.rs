@@ -5,13 +5,14 @@ use std::collections::{BTreeSet, HashMap};
 use jiff::civil::Date;
 use settlemate_domain::Cents;
 use settlemate_domain::books::{Invoice, InvoiceFilter, InvoiceRow, InvoiceTotals, number_key};
+use settlemate_domain::contact::name_key;
 use settlemate_domain::decision::OpenInvoice;
 use settlemate_domain::page::{Page, PageRequest};
 
 use crate::imports::SHOWN;
 use crate::paging::into_page;
 use crate::record::{FromRow, from_row, record};
-use crate::sql::{LIST_CHUNK, Sql, sql};
+use crate::sql::{LIST_CHUNK, Sql, containing, sql};
 use crate::{Db, Result};
 
 record!(Invoice => "invoices" {
@@ -132,7 +133,7 @@ fn totals(filter: &InvoiceFilter, scope: Option<&str>, today: Date) -> Sql {
         "SELECT CAST(coalesce(sum(balance_cents), 0) AS BIGINT) AS balance_cents,
                 CAST(coalesce(sum(collectable_cents), 0) AS BIGINT) AS collectable_cents, "
     );
-    let sums = if filter.payer_id.is_some() || scope.is_some() {
+    let sums = if filter.payer_id.is_some() || filter.search.is_some() || scope.is_some() {
         among_invoices(sums.push("count(*) AS count FROM invoices WHERE TRUE"), filter)
     } else {
         sums.push("CAST(coalesce(sum(count), 0) AS BIGINT) AS count FROM invoice_totals WHERE TRUE")
@@ -142,13 +143,30 @@ fn totals(filter: &InvoiceFilter, scope: Option<&str>, today: Date) -> Sql {
 
 /// What a query needs when it reads the invoices themselves, and not their running totals.
 fn among_invoices(sql: Sql, filter: &InvoiceFilter) -> Sql {
-    let is_open_only = filter.overdue == Some(true) || filter.open == Some(true);
+    let is_open_only = [filter.overdue, filter.open, filter.collectable].contains(&Some(true));
     sql.push(SHOWN).push(if is_open_only { OPEN } else { "" })
 }
 
 fn matching(sql: Sql, filter: &InvoiceFilter, scope: Option<&str>, today: Date) -> Sql {
     let sql = sql.when(" AND customer_id = ", filter.payer_id.as_ref());
     let sql = sql.within_grant(" AND customer_id", scope);
+    let sql = sql.when(" AND due_date >= ", filter.due_from).when(" AND due_date <= ", filter.due_to);
+    let sql = sql.push(match filter.collectable {
+        Some(true) => " AND standing = 'collectable'",
+        Some(false) => " AND standing <> 'collectable'",
+        None => "",
+    });
+    let sql = match &filter.search {
+        Some(search) => {
+            let (words, name) = (containing(&search.to_lowercase()), containing(&name_key(search)));
+            let sql =
+                sql.push(" AND (lower(number) LIKE ").bind(&words).push(" ESCAPE '!' OR lower(description) LIKE ");
+            let sql =
+                sql.bind(&words).push(" ESCAPE '!' OR customer_id IN (SELECT id FROM customers WHERE name_key LIKE ");
+            sql.bind(name).push(" ESCAPE '!'))")
+        }
+        None => sql,
+    };
     let sql = match filter.overdue {
         Some(true) => sql.push(" AND standing = 'collectable' AND due_date < ").bind(today),
         Some(false) => sql.push(" AND (standing <> 'collectable' OR due_date >= ").bind(today).push(")"),

@@ -106,6 +106,7 @@ impl Db {
 impl Tx {
     /// Replaces whatever was known of it.
     pub async fn save_payout(&mut self, payout: &Payout, items: &[NewPayoutItem]) -> Result<()> {
+        let learned_on = if self.payout(&payout.id).await?.is_some() { self.today() } else { payout.date };
         self.change(sql!(
             "INSERT INTO payouts VALUES ($1, $2, $3, $4, $5, $6, $7, 0) ON CONFLICT (id) DO UPDATE SET date = $2,
                 status = $3, reference = $4, amount_cents = $5, fees_cents = $6, items_cents = $7",
@@ -118,6 +119,13 @@ impl Tx {
             payout.items_cents,
         ))
         .await?;
+        let returned =
+            "SELECT CAST(coalesce(sum(amount_cents), 0) AS BIGINT) AS value FROM payout_returns WHERE payout_id = $1";
+        let missing = if payout.reaches_the_bank() { Cents::ZERO } else { -payout.amount_cents };
+        let change = missing - self.value::<Cents>(sql!(returned, payout.id)).await?;
+        if change != Cents::ZERO {
+            self.change(sql!("INSERT INTO payout_returns VALUES ($1, $2, $3)", payout.id, learned_on, change)).await?;
+        }
         self.change(sql!("DELETE FROM payout_items WHERE payout_id = $1", payout.id)).await?;
         self.insert(items).await
     }

@@ -89,3 +89,8 @@ impl ToValue for Option<&str> {
         self.map_or(Value::Text(None), ToValue::to_value)
     }
 }
+
+/// A pattern for `LIKE … ESCAPE '!'` that finds this text anywhere.
+pub(crate) fn containing(text: &str) -> String {
+    format!("%{}%", text.replace('!', "!!").replace('%', "!%").replace('_', "!_"))
+}

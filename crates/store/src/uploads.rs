@@ -1,5 +1,8 @@
 //! What one server learns from an uploaded file, and another may be asked for.
 
+use settlemate_domain::books::ListedReport;
+
+use crate::record::record;
 use crate::sql::sql;
 use crate::{Db, Result, Tx};
 
@@ -16,8 +19,15 @@ pub fn text_parts(mut text: &str) -> Vec<&str> {
     parts
 }
 
+record!(ListedReport => "reports" { id, file_names, made_by, made_on, invoices, escalations });
+
 impl Db {
-    /// `None` unless all of it is there. Parts are added from the first, and dropped from the last.
+    /// Latest first.
+    pub async fn reports(&mut self) -> Result<Vec<ListedReport>> {
+        self.all(sql!("SELECT * FROM reports ORDER BY id DESC")).await
+    }
+
+    /// `None` unless all of it is there. Parts are added from the first.
     pub async fn report(&mut self, id: &str) -> Result<Option<String>> {
         let parts: Vec<String> = self
             .values(sql!(
@@ -44,16 +54,14 @@ impl Tx {
         self.change(sql!("INSERT INTO report_parts VALUES ($1, $2, $3)", id, parts_left, body)).await
     }
 
-    /// Drops a part of a report that is not among the latest `kept`. Returns whether there was one.
-    pub async fn drop_old_report_part(&mut self, kept: i64) -> Result<bool> {
-        let delete = sql!(
-            "DELETE FROM report_parts WHERE (report_id, parts_left) IN (
-                SELECT report_id, parts_left FROM report_parts
-                WHERE report_id NOT IN (SELECT DISTINCT report_id FROM report_parts ORDER BY report_id DESC LIMIT $1)
-                ORDER BY report_id, parts_left LIMIT 1)",
-            kept
-        );
-        Ok(self.count_changed(delete).await? > 0)
+    pub async fn add_report(&mut self, report: &ListedReport) -> Result<()> {
+        self.insert(std::slice::from_ref(report)).await
+    }
+
+    /// Drops it, with the texts that are kept under these ids. Returns whether it was there.
+    pub async fn remove_report(&mut self, id: &str, texts: &[&str]) -> Result<bool> {
+        self.change(sql!("DELETE FROM report_parts WHERE report_id IN ").list(texts)).await?;
+        Ok(self.count_changed(sql!("DELETE FROM reports WHERE id = $1", id)).await? > 0)
     }
 
     pub async fn choose_sheet(&mut self, import_id: &str, sheet: Option<&str>) -> Result<()> {

@@ -11,7 +11,9 @@ use settlemate_domain::ledger::{Answers, LineKind, Question, QuestionLine};
 use settlemate_domain::money::grouped;
 use settlemate_engine::import::{Decisions, Line, List, MAX_LINES, Preview, Reading};
 use settlemate_engine::{Actor, Engine};
-use settlemate_importer::{Choices, DateOrder, Field, File, ImportError, MAX_FILE_BYTES, MAX_TERMS_DAYS, Options};
+use settlemate_importer::{
+    Choices, DateOrder, Field, File, ImportError, MAX_FILE_BYTES, MAX_TERMS_DAYS, Options, StatusMeaning,
+};
 
 use crate::settings::{Books, open_folder, without_pinch};
 
@@ -26,6 +28,9 @@ pub struct Import {
     /// due-date, and amount or amount-due. It is remembered for files with the same columns
     #[arg(long, value_name = "FIELD=COLUMN", value_parser = mapping)]
     map: Vec<(Field, String)>,
+    /// What an unfamiliar status means, like "In dispute=owed": owed, paid, void or draft. It is remembered too
+    #[arg(long, value_name = "STATUS=MEANING", value_parser = status)]
+    status: Vec<(String, StatusMeaning)>,
     /// dmy or mdy [default: day first, unless the file proves otherwise]
     #[arg(long, value_name = "ORDER")]
     date_order: Option<DateOrder>,
@@ -72,6 +77,14 @@ fn mapping(text: &str) -> anyhow::Result<(Field, String)> {
     Ok((field.parse()?, column.to_owned()))
 }
 
+fn status(text: &str) -> anyhow::Result<(String, StatusMeaning)> {
+    let (status, meaning) = text.rsplit_once('=').context("write it as Status=meaning")?;
+    Ok((
+        status.to_owned(),
+        meaning.trim().to_lowercase().parse().ok().context("the meanings are owed, paid, void and draft")?,
+    ))
+}
+
 impl Import {
     pub async fn run(self) -> anyhow::Result<()> {
         // It is drawn only on a terminal.
@@ -85,7 +98,12 @@ impl Import {
 
     async fn preview_or_import(&self, progress: ProgressBar) -> anyhow::Result<Preview> {
         progress.set_message("Reading");
-        let choices = Choices { columns: self.map.clone(), date_order: self.date_order, terms_days: self.terms };
+        let choices = Choices {
+            columns: self.map.clone(),
+            date_order: self.date_order,
+            terms_days: self.terms,
+            statuses: self.status.clone(),
+        };
         let options = Options { choices, sheet: self.sheet.clone(), remembered: Vec::new() };
         // Neither a preview nor a file that is refused may leave a database behind.
         let scratch = tempfile::tempdir()?;
@@ -205,6 +223,7 @@ fn with_flags(error: ImportError) -> anyhow::Error {
              Give the days to pay with --terms.",
             fields.join(", ")
         ),
+        ImportError::Statuses(_) => anyhow!("{error}\nSay so with --status \"Status=meaning\"."),
         ImportError::Rows { .. } => anyhow!("{error}\nSee also --map, --date-order and --terms."),
         _ => error.into(),
     }

@@ -8,13 +8,18 @@ use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::response::Response;
 use axum::routing::get;
-use settlemate_app::server::{Caller, Narrator, Site, audit_filters, reconciliation_filter};
-use settlemate_app::{AUDIT_EXPORT_PATH, FILES_REPORT_PATH, PAYMENTS_EXPORT_PATH, RECONCILIATION_EXPORT_PATH, Values};
+use settlemate_app::server::{Caller, Narrator, Site, audit_filters, invoice_filters, reconciliation_filter};
+use settlemate_app::{
+    AGED_EXPORT_PATH, AUDIT_EXPORT_PATH, FILES_REPORT_PATH, INVOICES_EXPORT_PATH, PAYMENTS_EXPORT_PATH,
+    RECONCILIATION_EXPORT_PATH, Values,
+};
+use settlemate_domain::ageing::{AGE_BANDS, AgedCustomer};
 use settlemate_domain::audit::AuditEntry;
-use settlemate_domain::books::ReconciledRow;
+use settlemate_domain::books::{InvoiceRow, ReconciledRow};
 use settlemate_domain::fields::Arguments;
+use settlemate_domain::page::Page;
 use settlemate_domain::{Cents, Error};
-use settlemate_engine::entries::EntryLine;
+use settlemate_engine::entries::CashLine;
 
 use super::spreadsheet::{attachment, download};
 use crate::http::Refused;
@@ -24,6 +29,8 @@ pub fn routes() -> Router<Site> {
         .route(AUDIT_EXPORT_PATH, get(audit))
         .route(RECONCILIATION_EXPORT_PATH, get(reconciliation))
         .route(PAYMENTS_EXPORT_PATH, get(payments))
+        .route(AGED_EXPORT_PATH, get(aged))
+        .route(INVOICES_EXPORT_PATH, get(invoices))
         .route(FILES_REPORT_PATH, get(files_report))
 }
 
@@ -127,30 +134,35 @@ async fn payments(Asking(caller, query): Asking) -> Result<Response, Refused> {
     let headings = [
         "Date",
         "Type",
-        "Status",
         "Customer",
-        "Invoices",
+        "Invoice",
         "Description",
+        "Paid on",
         "Amount",
         "Fees",
+        "GST on fees",
         "Net",
         "Payout",
+        "Payout date",
         "Pinch ID",
         "ID",
     ];
-    let cells = |line: EntryLine| {
+    let cells = |line: CashLine| {
+        let (gst, payout_date) = (line.gst_on_fees(), line.payout_id.as_ref().map(|_| line.date.to_string()));
         [
             line.date.to_string(),
             line.kind,
-            line.status,
             line.customer,
-            line.invoices,
+            line.invoice,
             line.description,
+            line.paid_on.map(|day| day.to_string()).unwrap_or_default(),
             line.amount.plain(),
-            line.fees.map(Cents::plain).unwrap_or_default(),
-            line.net.map(Cents::plain).unwrap_or_default(),
-            line.payouts,
-            line.pinch_id,
+            line.fees.plain(),
+            gst.plain(),
+            line.net.plain(),
+            line.payout_id.unwrap_or_default(),
+            payout_date.unwrap_or_default(),
+            line.pinch_id.unwrap_or_default(),
             line.id,
         ]
     };
@@ -158,7 +170,71 @@ async fn payments(Asking(caller, query): Asking) -> Result<Response, Refused> {
         (format!("payments-{}", caller.moment.today), ["from", "to"].map(|name| (name, query.get(name))));
     download(&name, headings, &period, move |arguments: Arguments| {
         let caller = caller.clone();
-        async move { Ok(caller.engine.entry_lines(&caller.actor, &arguments).await?.map(cells)) }
+        async move { Ok(caller.engine.cashbook(&caller.actor, &arguments).await?.map(cells)) }
+    })
+    .await
+}
+
+async fn aged(Asking(caller, query): Asking) -> Result<Response, Refused> {
+    let [current, month, two_months, three_months, older] = AGE_BANDS.map(|band| band.name);
+    let headings = ["Customer", current, month, two_months, three_months, older, "Credit", "Total"];
+    let cells = |AgedCustomer { payer_name, debt, .. }: AgedCustomer| {
+        let [current, month, two_months, three_months, older] = debt.bands_cents.map(Cents::plain);
+        [
+            payer_name,
+            current,
+            month,
+            two_months,
+            three_months,
+            older,
+            (-debt.credit_cents).plain(),
+            debt.total_cents.plain(),
+        ]
+    };
+    let asked = Arguments::from_iter([("asAt".to_owned(), query.get("asAt").into())]);
+    let report = caller.engine.aged_receivables(&caller.actor, &asked).await?;
+    let page = Page { items: report.customers, count: 0, next_cursor: None }.map(cells);
+    download(&format!("aged-receivables-{}", report.as_at), headings, &[], move |_| {
+        std::future::ready(Ok(page.clone()))
+    })
+    .await
+}
+
+async fn invoices(Asking(caller, query): Asking) -> Result<Response, Refused> {
+    let headings = [
+        "Invoice",
+        "Customer",
+        "Description",
+        "Due date",
+        "Status",
+        "Amount",
+        "Paid",
+        "Credited",
+        "Written off",
+        "Owing",
+        "Collectable",
+        "ID",
+    ];
+    let cells = |row: InvoiceRow| {
+        [
+            row.number,
+            row.payer_name,
+            row.description,
+            row.due_date.to_string(),
+            row.status.to_string(),
+            row.amount_cents.plain(),
+            row.paid_cents.plain(),
+            row.credited_cents.plain(),
+            row.written_off_cents.plain(),
+            row.balance_cents.plain(),
+            row.collectable_cents.plain(),
+            row.invoice_id,
+        ]
+    };
+    let (name, filters) = (format!("invoices-{}", caller.moment.today), invoice_filters(&query, caller.moment.today));
+    download(&name, headings, &filters.pairs(), move |arguments: Arguments| {
+        let caller = caller.clone();
+        async move { Ok(caller.engine.invoices(&caller.actor, &arguments).await?.0.map(cells)) }
     })
     .await
 }

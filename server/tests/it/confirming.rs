@@ -84,7 +84,7 @@ async fn code_sent(world: &World) -> String {
     world.run_jobs().await;
     let texts = world.simulator.texts();
     assert_eq!((texts.len(), texts[0].to.as_str()), (1, "+61400111222"));
-    texts[0].body.split_once("code is ").unwrap().1[..6].to_owned()
+    texts[0].body.split_once("code is ").unwrap().1.split_at(6).0.to_owned()
 }
 
 async fn a_call_that_comes_in_needs_a_code(world: &mut World) {

@@ -3,7 +3,8 @@
 use reqwest::Method;
 use settlemate_app::forms::Command;
 use settlemate_app::{
-    AUDIT_EXPORT_PATH, App, FILES_REPORT_PATH, LIVE_AUDIT_PATH, PAYMENTS_EXPORT_PATH, RECONCILIATION_EXPORT_PATH,
+    AGED_EXPORT_PATH, AUDIT_EXPORT_PATH, App, FILES_REPORT_PATH, INVOICES_EXPORT_PATH, LIVE_AUDIT_PATH,
+    PAYMENTS_EXPORT_PATH, RECONCILIATION_EXPORT_PATH,
 };
 
 use crate::support::*;
@@ -51,9 +52,15 @@ async fn a_stranger_is_refused_by_every_page_and_server_function(world: &mut Wor
             let reply = Reply::to(stranger.request(Method::POST, path).bearer_auth(ADMIN_KEY).json(&body)).await;
             assert_eq!(reply.status, if *path == "/ui/setup" { 403 } else { 401 }, "{path}: {}", reply.body);
         }
-        for path in
-            [AUDIT_EXPORT_PATH, LIVE_AUDIT_PATH, RECONCILIATION_EXPORT_PATH, PAYMENTS_EXPORT_PATH, FILES_REPORT_PATH]
-        {
+        for path in [
+            AUDIT_EXPORT_PATH,
+            LIVE_AUDIT_PATH,
+            RECONCILIATION_EXPORT_PATH,
+            PAYMENTS_EXPORT_PATH,
+            FILES_REPORT_PATH,
+            AGED_EXPORT_PATH,
+            INVOICES_EXPORT_PATH,
+        ] {
             assert_eq!(stranger.get(path).await.status, 401, "{path}");
         }
         // These reach the app without matching a route, so only the page's own check stands in the way.

@@ -13,6 +13,7 @@ on_both_databases!(
     a_preview_that_the_books_have_overtaken_is_shown_again,
     a_preview_that_was_discarded_or_left_cannot_be_imported,
     a_file_that_cannot_be_read_says_why,
+    an_unknown_status_is_asked_about_once,
 );
 
 const UNFAMILIAR: &str = "Who,Ref,By,Sum,Bank\nCafe,007,15/02/2027,10,55512345678\n";
@@ -150,4 +151,17 @@ async fn a_file_that_cannot_be_read_says_why(world: &mut World) {
     assert!(template.status == 422 && template.html().contains("InvoiceAmountDue"));
     assert!(bad_row.html().contains("there is no such day"));
     assert_eq!(owner.post("/books/import", &[("command", "import")]).await.status, 422);
+}
+
+async fn an_unknown_status_is_asked_about_once(world: &mut World) {
+    let owner = Browser::signed_in(world, "owner").await;
+    let file =
+        |number: u8| format!("Customer,Invoice number,Due date,Amount,Status\nCafe,{number},15/02/2027,10,On hold\n");
+    let page = preview(&owner, file(1)).await;
+    assert!(page.html().contains("“On hold” means"));
+
+    let answered = follow(&owner, &send(&owner, &page, "columns", &[("meaning0", "owed")]).await).await;
+    follow(&owner, &commit(&owner, &answered).await).await;
+    follow(&owner, &commit(&owner, &preview(&owner, file(2)).await).await).await;
+    assert_eq!(world.total_owing().await, 2_000);
 }

@@ -2,28 +2,30 @@
 
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
-use settlemate_domain::books::{BankLine, BankLineState};
+use settlemate_domain::books::{BankLine, BankLineState, LikelyCredits};
 
 use super::BooksTabs;
 use crate::components::{Address, Badge, Card, OwnerLink, PageHeader, Paged, Pager, Tabs, Tone, loaded, rows_or};
-use crate::format::{customer_path, payout_path, short_date};
+use crate::format::{BANK_PATH, customer_path, dotted, number, payout_path, short_date};
 use crate::forms::{ActionButton, Command, FileField, UploadForm};
 use crate::{Problem, Values};
 
 const SHOWN: &[(&str, &str)] = &[("", "To confirm"), ("unmatched", "Not matched"), ("done", "Dealt with")];
 
 #[server(prefix = "/ui", endpoint = "bank", input = Json)]
-async fn load_bank(address: Address) -> Result<(Values, Paged<BankLine>), Problem> {
+async fn load_bank(address: Address) -> Result<(Values, Paged<BankLine>, LikelyCredits, Values), Problem> {
     crate::server::signed_in(|caller| async move {
         let query = address.values();
         let states = match query.get("show") {
             "unmatched" => "unmatched",
-            "done" => "recorded,payout,confirmed,dismissed",
-            _ => "likely,possible",
+            "done" => "recorded,payout,confirmed,dismissed,reversed",
+            _ => "likely,possible,returned",
         };
         let paging = crate::server::Paging::new(&query, 25);
         let lines = caller.engine.bank_lines(&caller.actor, &paging.arguments(&[("status", states)])).await?;
-        Ok((query.without(&["page"]), paging.of(lines)))
+        let layouts = caller.engine.statement_columns(&caller.actor).await?.into_iter().filter(|it| it.is_chosen);
+        let layouts = Values(layouts.map(|it| (it.id, it.file_name)).collect());
+        Ok((query.without(&["page"]), paging.of(lines), caller.engine.likely_credits(&caller.actor).await?, layouts))
     })
     .await
 }
@@ -37,6 +39,8 @@ fn look(state: BankLineState) -> (Tone, &'static str) {
         BankLineState::Payout => (Tone::Good, "Pinch payout"),
         BankLineState::Confirmed => (Tone::Good, "Confirmed"),
         BankLineState::Dismissed => (Tone::Plain, "Ignored"),
+        BankLineState::Returned => (Tone::Bad, "Taken back"),
+        BankLineState::Reversed => (Tone::Plain, "Reversed"),
     }
 }
 
@@ -55,7 +59,16 @@ fn row(line: BankLine) -> impl IntoView {
         let class = "button button-small button-primary";
         view! { <ActionButton command=Command::ConfirmCredit values=suggestion label="Confirm" about=about.clone() class=class /> }
     });
-    let assign = (line.payment_id.is_none() && line.payout_id.is_none()).then(|| {
+    let returned = line.recorded_as.as_ref().filter(|_| line.state == BankLineState::Returned).map(|payment_id| {
+        let reversal = Values::of(&[("paymentId", payment_id), ("reason", "The bank took it back")]);
+        let (kept, class) = (this.clone(), "button button-small button-primary");
+        view! {
+            <ActionButton command=Command::ReversePayment values=reversal label="Reverse the payment" about=about.clone() class=class />
+            <ActionButton command=Command::ConfirmCredit values=kept label="Keep it" about=about.clone() />
+        }
+    });
+    let whole = line.whole_cents.map(|whole| format!("Part of {whole}"));
+    let assign = (line.payment_id.is_none() && line.payout_id.is_none() && returned.is_none()).then(|| {
         let label = if is_suggested { "Change" } else { "Match" };
         view! { <OwnerLink href=format!("/books/bank/{}", line.id) label=label class="button button-small" /> }
     });
@@ -71,31 +84,45 @@ fn row(line: BankLine) -> impl IntoView {
                     {link.map(|(href, name)| view! { <a class="link" href=href>{name}</a> })}
                     <Badge look=look(line.state) />
                 </div>
-                <p class="mt-0.5 text-small">{format!("{} · {}", short_date(line.date), line.description)}</p>
+                <p class="mt-0.5 text-small">{dotted([Some(short_date(line.date)), whole, Some(line.description)])}</p>
                 <p class="text-small text-muted">{line.why}</p>
             </div>
-            <div class="flex flex-wrap gap-2">{confirm}{separate}{assign}{dismiss}</div>
+            <div class="flex flex-wrap gap-2">{confirm}{returned}{separate}{assign}{dismiss}</div>
         </li>
     }
 }
 
 #[component]
 pub fn Bank() -> impl IntoView {
-    loaded(load_bank, |(query, Paged { items, place })| {
+    loaded(load_bank, |(query, Paged { items, place }, likely, layouts)| {
+        let (seen, label) = (
+            Values::of(&[("total", &likely.total_cents.plain())]),
+            format!("Confirm all {} likely", number(likely.count)),
+        );
+        let all = (likely.count > 1)
+            .then(|| view! { <ActionButton command=Command::ConfirmLikelyCredits values=seen label=label /> });
+        let layout = |(id, name): (String, String)| {
+            view! { <a class="link mt-3 block wrap-anywhere" href=format!("{BANK_PATH}/columns/{id}")>{format!("Change the columns for files like {name}")}</a> }
+        };
+        let layouts = layouts.0.into_iter().map(layout).collect_view();
         let list = rows_or("Nothing here", items.into_iter().map(row));
         view! {
             <BooksTabs />
             <PageHeader title="Bank" about="Find the customers who have paid by transfer, before anyone chases them." />
             <div class="grid grid-cols-1 items-start gap-5 xl:grid-cols-[2fr_1fr]">
                 <Card title="Credits" about="A customer with a likely match is not chased or debited until you confirm or ignore it.">
-                    <div class="mb-4"><Tabs label="Credits shown" query=query name="show" choices=SHOWN /></div>
+                    <div class="mb-4 flex flex-wrap items-center justify-between gap-3">
+                        <Tabs label="Credits shown" query=query name="show" choices=SHOWN />
+                        {all}
+                    </div>
                     {list}
                     <Pager label="credits" place=place keeps_scroll=true />
                 </Card>
-                <Card title="Add a statement" about="From CBA, ANZ, NAB or Westpac. Statements may overlap.">
+                <Card title="Add a statement" about="CSV, XLSX, OFX or QIF, from any bank. Statements may overlap.">
                     <UploadForm command=Command::AddStatement button="Find payments">
-                        <FileField name="file" label="Statement" accept=".csv,.tsv,.txt,.xlsx" hint="Only its credits are kept." />
+                        <FileField name="file" label="Statement" accept=".csv,.tsv,.txt,.xlsx,.ofx,.qfx,.qbo,.qif" hint="Only credits and their reversals are kept." />
                     </UploadForm>
+                    {layouts}
                 </Card>
             </div>
         }

@@ -3,12 +3,15 @@
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
+use settlemate_domain::books::ListedReport;
+use settlemate_domain::words::counted;
 
 use super::BooksTabs;
 use crate::components::{
-    Address, Callout, Card, Download, Facts, Ledger, LedgerLine, PageHeader, Paged, Pager, Tone, loaded,
+    Address, Callout, Card, Download, Facts, Ledger, LedgerLine, PageHeader, Paged, Pager, Row, Tone, loaded, rows_or,
 };
-use crate::forms::{Command, FileField, UploadForm};
+use crate::format::{dotted, number, short_date};
+use crate::forms::{ActionButton, Command, FileField, UploadForm};
 use crate::{FILES_REPORT_PATH, Problem, Values};
 
 const ENDINGS: &str = ".json,.jsonl,.ndjson,.csv,.tsv";
@@ -22,11 +25,12 @@ pub struct FilesReport {
 }
 
 #[server(prefix = "/ui", endpoint = "files", input = Json)]
-async fn load_files(address: Address) -> Result<(Values, Option<FilesReport>), Problem> {
+async fn load_files(address: Address) -> Result<(Values, Option<FilesReport>, Vec<ListedReport>), Problem> {
     crate::server::signed_in(|caller| async move {
         let query = address.values();
         let report = caller.engine.kept_report(&caller.actor, query.get("report")).await?;
-        Ok((query.without(&["page"]), report.map(|report| crate::server::files_report(&report, &query))))
+        let report = report.map(|report| crate::server::files_report(&report, &query));
+        Ok((query.without(&["page"]), report, caller.engine.kept_reports(&caller.actor).await?))
     })
     .await
 }
@@ -50,9 +54,30 @@ fn report(query: &Values, FilesReport { filters, totals, lines }: FilesReport) -
     .into_any()
 }
 
+fn listed(report: ListedReport) -> impl IntoView {
+    let title = report.file_names.unwrap_or_else(|| "An earlier report".to_owned());
+    let note = dotted([
+        report.made_on.map(short_date),
+        report.made_by,
+        report.invoices.map(|count| counted(count, "invoice")),
+        report.escalations.map(|count| format!("{} for a person", number(count))),
+    ]);
+    let (href, this) =
+        (Values::of(&[("report", &report.id)]).link("/books/files"), Values::of(&[("reportId", &report.id)]));
+    view! {
+        <Row title=title.clone() href=href note=note>
+            <ActionButton command=Command::RemoveReport values=this label="Remove" about=title />
+        </Row>
+    }
+}
+
 #[component]
 pub fn CheckFiles() -> impl IntoView {
-    loaded(load_files, |(query, found)| {
+    loaded(load_files, |(query, found, kept)| {
+        let kept = (!kept.is_empty()).then(|| {
+            let about = "A transfer that one of these has credited is not counted again for another invoice.";
+            view! { <Card title="Kept reports" about=about>{rows_or("None", kept.into_iter().map(listed))}</Card> }
+        });
         let gone = (found.is_none() && !query.get("report").is_empty()).then(
             || view! { <Callout tone=Tone::Warning text="That report is no longer kept. Upload the files again." /> },
         );
@@ -72,6 +97,7 @@ pub fn CheckFiles() -> impl IntoView {
                         </div>
                     </UploadForm>
                 </Card>
+                {kept}
             </div>
         }
         .into_any()

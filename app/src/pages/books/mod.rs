@@ -1,19 +1,27 @@
-//! The Books section: reconciliation, questions, payouts and the bank.
+//! The Books section: reconciliation, invoices, ageing, questions, payouts and the bank.
 
+mod aged;
 mod bank;
+mod bank_columns;
 mod bank_line;
 mod files;
+mod invoices;
 mod payout;
 mod payouts;
 mod questions;
 mod resolve;
 mod table;
 
+pub use aged::AgedReceivables;
 pub use bank::Bank;
+pub use bank_columns::StatementColumns;
 pub use bank_line::AssignCredit;
 pub use files::CheckFiles;
 #[cfg(feature = "ssr")]
 pub use files::FilesReport;
+pub use invoices::Invoices;
+#[cfg(feature = "ssr")]
+pub use invoices::invoice_filters;
 use leptos::prelude::*;
 pub use payout::PayoutPage;
 pub use payouts::Payouts;
@@ -27,6 +35,8 @@ use crate::components::SectionTabs;
 pub fn BooksTabs() -> impl IntoView {
     const PAGES: &[(&str, &str)] = &[
         ("/books", "Reconcile"),
+        (crate::format::INVOICES_PATH, "Invoices"),
+        ("/books/aged", "Ageing"),
         (crate::format::QUESTIONS_PATH, "Questions"),
         ("/books/files", "Check files"),
         ("/books/payouts", "Payouts"),

@@ -34,8 +34,21 @@ fn row(payout: Payout) -> impl IntoView {
     view! { <Row title=short_date(payout.date) href=href note=note badge=look(&payout) amount=payout.amount_cents.to_string() /> }
 }
 
-fn day(name: &'static str, label: &'static str) -> impl IntoView {
-    view! { <label class="min-w-0"><span class="field-label">{label}</span><input class="input" type="date" name=name /></label> }
+/// The browser refuses a period that runs backwards, and without WASM the server does.
+fn period() -> impl IntoView {
+    let from: RwSignal<Option<String>> = RwSignal::new(None);
+    view! {
+        <div class="pair">
+            <label class="min-w-0">
+                <span class="field-label">"From"</span>
+                <input class="input" type="date" name="from" on:input=move |event| from.set(Some(event_target_value(&event))) />
+            </label>
+            <label class="min-w-0">
+                <span class="field-label">"To"</span>
+                <input class="input" type="date" name="to" min=move || from.get() />
+            </label>
+        </div>
+    }
 }
 
 #[component]
@@ -51,9 +64,9 @@ pub fn Payouts() -> impl IntoView {
             <PageHeader title="Payouts" about="Why each deposit from Pinch is the amount that it is." />
             <div class="grid grid-cols-1 items-start gap-5 xl:grid-cols-[3fr_2fr]">
                 <Card title="From Pinch">{list}<Pager label="payouts" place=place /></Card>
-                <Card title="For your bookkeeper" about="Every payment, refund and fee. Leave the dates blank for all of them.">
+                <Card title="For your bookkeeper" about="Every payment, refund and fee, adding up to what was banked. Leave the dates blank for all of them.">
                     <form method="get" action=PAYMENTS_EXPORT_PATH>
-                        <div class="pair">{day("from", "From")}{day("to", "To")}</div>
+                        {period()}
                         <div class="form-actions"><button class="button">"Export payments and fees"</button></div>
                     </form>
                 </Card>

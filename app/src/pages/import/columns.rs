@@ -15,6 +15,24 @@ pub const SHEET: &str = "sheet";
 pub const DATE_ORDER: &str = "dateOrder";
 pub const TERMS: &str = "terms";
 
+/// The field for each status that the owner may explain, in the outline's order.
+pub const STATUSES: [&str; 12] = [
+    "meaning0",
+    "meaning1",
+    "meaning2",
+    "meaning3",
+    "meaning4",
+    "meaning5",
+    "meaning6",
+    "meaning7",
+    "meaning8",
+    "meaning9",
+    "meaning10",
+    "meaning11",
+];
+#[cfg(feature = "ssr")]
+const _: () = assert!(STATUSES.len() == settlemate_engine::import::MAX_UNKNOWN_STATUSES);
+
 const MAIN_FIELDS: [(&str, &str); 6] = [
     ("customer", "Customer"),
     ("number", "Invoice number"),
@@ -43,6 +61,8 @@ pub struct Columns {
     matched: Values,
     /// What the form starts with.
     chosen: Values,
+    /// Each unfamiliar status, and its meaning if it has been given one.
+    statuses: Values,
 }
 
 #[cfg(feature = "ssr")]
@@ -58,7 +78,10 @@ impl From<&settlemate_engine::import::Outline> for Columns {
             .with(DATE_ORDER, &choices.date_order.map(|order| order.to_string()).unwrap_or_default())
             .with(TERMS, &choices.terms_days.map(|days| days.to_string()).unwrap_or_default());
         let matched = Values(outline.matched.iter().map(|(field, names)| (field.to_string(), names.clone())).collect());
-        Self { sheets: outline.sheets.clone(), names: outline.columns.clone(), matched, chosen }
+        let meanings =
+            choices.statuses.iter().map(|(_, meaning)| meaning.to_string()).chain(std::iter::repeat(String::new()));
+        let statuses = Values(outline.statuses().cloned().zip(meanings).collect());
+        Self { sheets: outline.sheets.clone(), names: outline.columns.clone(), matched, chosen, statuses }
     }
 }
 
@@ -70,6 +93,7 @@ pub fn form(id: String, columns: Columns) -> AnyView {
                 <input type="hidden" name=STEP value=Step::Columns.as_str() />
                 <input type="hidden" name="importId" value=id />
                 {sheets(&columns)}
+                {statuses(&columns)}
                 {(!columns.names.is_empty()).then(|| fields(&columns))}
             </Form>
         </Card>
@@ -80,6 +104,23 @@ pub fn form(id: String, columns: Columns) -> AnyView {
 fn sheets(Columns { sheets, chosen, .. }: &Columns) -> Option<AnyView> {
     let (choices, value) = (sheets.iter().map(|name| Choice::new(name, name)).collect(), chosen.get(SHEET).to_owned());
     (sheets.len() > 1).then(|| view! { <Select name=SHEET label="Sheet" choices=choices value=value /> }.into_any())
+}
+
+fn statuses(Columns { statuses, .. }: &Columns) -> Option<AnyView> {
+    let select = |(name, (status, meaning)): (&'static str, &(String, String))| {
+        let label = if status.is_empty() { "A blank status means".to_owned() } else { format!("“{status}” means") };
+        let choices = Choice::list(&[
+            ("", "Not chosen"),
+            ("owed", "It is owed"),
+            ("paid", "It is paid or written off"),
+            ("void", "It is void"),
+            ("draft", "It is not a debt yet"),
+        ]);
+        view! { <Select name=name label=label choices=choices value=meaning.clone() /> }.into_any()
+    };
+    let selects = STATUSES.into_iter().zip(&statuses.0).map(select).collect_view();
+    (!statuses.0.is_empty())
+        .then(|| view! { <div class="grid gap-5 sm:grid-cols-2 lg:grid-cols-3">{selects}</div> }.into_any())
 }
 
 fn fields(Columns { names, matched, chosen, .. }: &Columns) -> AnyView {

@@ -10,7 +10,7 @@ mod start;
 
 pub use age::BooksAge;
 #[cfg(feature = "ssr")]
-pub use columns::{AUTOMATIC, DATE_ORDER, NO_COLUMN, SHEET, TERMS};
+pub use columns::{AUTOMATIC, DATE_ORDER, NO_COLUMN, SHEET, STATUSES, TERMS};
 #[cfg(feature = "ssr")]
 pub use decisions::{ASKED, KEEP, TODAY};
 pub use preview::Preview;

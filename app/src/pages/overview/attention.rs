@@ -18,6 +18,7 @@ fn look(kind: AlertKind) -> (Tone, &'static str) {
         AlertKind::OutcomeUnknown => (Tone::Warning, "Not confirmed"),
         AlertKind::Dishonoured => (Tone::Bad, "Dishonoured"),
         AlertKind::Overpaid => (Tone::Warning, "Overpaid"),
+        AlertKind::BankReversal => (Tone::Bad, "Taken back"),
         AlertKind::BankMatch => (Tone::Warning, "May have paid"),
         AlertKind::DebitCancelled => (Tone::Plain, "Stopping a debit"),
         AlertKind::MayBeRetried => (Tone::Warning, "May be retried"),

@@ -49,6 +49,14 @@ pub(super) fn deed(parts: &Parts<'_>) -> Option<Deed> {
             (("read", "read"), format!("{credits} from {}", parts.text("file", "a statement")))
         }
         "admin_confirm_bank_line" => (("confirm", "confirmed"), format!("a transfer{of} from {customer}")),
+        "admin_confirm_likely" => (
+            ("confirm", "confirmed"),
+            parts.count("credits", "likely credit").unwrap_or_else(|| "the likely credits".to_owned()),
+        ),
+        "admin_statement_columns" => {
+            (("choose", "chose"), format!("the columns of {}", parts.text("file", "a statement")))
+        }
+        "admin_remove_report" => (("remove", "removed"), "a report on uploaded files".to_owned()),
         "admin_dismiss_bank_line" => (("ignore", "ignored"), format!("a bank credit{of}")),
         "admin_resolve" => {
             let verb = match parts.text("action", "") {

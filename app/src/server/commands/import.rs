@@ -8,7 +8,7 @@ use settlemate_engine::import::{Choices, Decisions, Field, MAX_TERMS_DAYS};
 use super::{Input, done, done_at};
 use crate::forms::{Outcome, answers};
 use crate::pages::import::{
-    ASKED, AUTOMATIC, DATE_ORDER, KEEP, NO_COLUMN, PATH, SHEET, STEP, Step, TERMS, TODAY, import_path,
+    ASKED, AUTOMATIC, DATE_ORDER, KEEP, NO_COLUMN, PATH, SHEET, STATUSES, STEP, Step, TERMS, TODAY, import_path,
 };
 
 pub async fn perform(mut input: Input) -> Result<Outcome> {
@@ -49,8 +49,9 @@ pub async fn confirm_books(input: Input) -> Result<Outcome> {
 
 async fn choose_columns(input: Input) -> Result<Outcome> {
     let id = input.text("importId");
-    let names =
-        input.engine().import_record(input.actor(), id).await?.map(|import| import.outline.columns).unwrap_or_default();
+    let outline =
+        input.engine().import_record(input.actor(), id).await?.map(|import| import.outline).unwrap_or_default();
+    let names = &outline.columns;
     let column = |&field: &Field| match input.text(&field.to_string()) {
         AUTOMATIC => None,
         NO_COLUMN => Some((field, String::new())),
@@ -64,7 +65,9 @@ async fn choose_columns(input: Input) -> Result<Outcome> {
         }
     };
     let columns = Field::ALL.iter().filter_map(column).collect();
-    let choices = Choices { columns, date_order: input.text(DATE_ORDER).parse().ok(), terms_days };
+    let meaning = |(status, field): (&String, &str)| Some((status.clone(), input.text(field).parse().ok()?));
+    let statuses = outline.statuses().zip(STATUSES).filter_map(meaning).collect();
+    let choices = Choices { columns, date_order: input.text(DATE_ORDER).parse().ok(), terms_days, statuses };
     let sheet = Some(input.text(SHEET).to_owned()).filter(|sheet| !sheet.is_empty());
     match input.engine().choose_import_columns(input.actor(), id, sheet, choices).await? {
         Some(id) => done_at(import_path(&id), ""),

@@ -16,6 +16,7 @@ const DOLLAR_FIELDS: &[&str] = &[
     "amount",
     "totalAmount",
     "atStake",
+    "total",
     "maxDebit",
     "maxPerTransaction",
     "maxDaily",

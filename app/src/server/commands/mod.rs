@@ -1,6 +1,7 @@
 //! Carrying out a form's command. Each is a call on the engine, which checks it, decides it and audits it.
 
 mod agents;
+mod bank;
 mod books;
 mod business;
 mod calls;
@@ -91,9 +92,12 @@ async fn dispatch(
         Command::SetAside => payments::set_aside(input?).await,
         Command::Resolve => books::resolve(input?).await,
         Command::ReconcileFiles => books::reconcile_files(input?).await,
-        Command::AddStatement => books::add_statement(input?).await,
-        Command::ConfirmCredit => books::confirm_credit(input?).await,
-        Command::IgnoreCredit => books::ignore_credit(input?).await,
+        Command::RemoveReport => books::remove_report(input?).await,
+        Command::AddStatement => bank::add_statement(input?).await,
+        Command::ChooseStatementColumns => bank::choose_columns(input?).await,
+        Command::ConfirmCredit => bank::confirm_credit(input?).await,
+        Command::ConfirmLikelyCredits => bank::confirm_likely(input?).await,
+        Command::IgnoreCredit => bank::ignore_credit(input?).await,
         Command::PullFromPinch => books::pull_from_pinch(input?).await,
         Command::ConfirmAccount => books::confirm_account(input?).await,
         Command::AddCustomer => customers::add(input?).await,

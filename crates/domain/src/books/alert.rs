@@ -14,6 +14,7 @@ crate::words! {
         MayBeRetried,
         Overpaid,
         BankMatch,
+        BankReversal,
         DebitCancelled,
         DebitLowered,
         TooLateToCancel,

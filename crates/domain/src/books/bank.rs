@@ -18,13 +18,10 @@ crate::words! {
         Payout,
         Confirmed,
         Dismissed,
-    }
-}
-
-impl BankLineState {
-    /// The owner has not spoken, so matching may still change its mind.
-    pub fn is_open(self) -> bool {
-        !matches!(self, Self::Confirmed | Self::Dismissed)
+        /// The bank took it back after it was put in the books. It counts until the owner reverses its payment.
+        Returned,
+        /// The bank took it back, and it is not in the books.
+        Reversed,
     }
 }
 
@@ -51,6 +48,45 @@ pub struct BankLine {
     pub payout_id: Option<String>,
     /// For a credit that is in the books already, the payment that it is.
     pub recorded_as: Option<String>,
+    /// A credit that is several payments is a line for each. They all have the first one's id here.
+    pub part_of: Option<String>,
+    /// The amount of the whole credit, for a line that is part of one.
+    pub whole_cents: Option<Cents>,
+}
+
+impl BankLine {
+    pub fn new(id: String, date: Date, amount_cents: Cents, description: String) -> Self {
+        Self {
+            id,
+            date,
+            amount_cents,
+            description,
+            state: BankLineState::Unmatched,
+            why: String::new(),
+            customer_id: None,
+            customer_name: None,
+            invoice_ids: Vec::new(),
+            payment_id: None,
+            payout_id: None,
+            recorded_as: None,
+            part_of: None,
+            whole_cents: None,
+        }
+    }
+
+    /// The same money, taken for nothing yet.
+    pub fn undecided(&self) -> Self {
+        let blank = Self::new(self.id.clone(), self.date, self.amount_cents, self.description.clone());
+        Self { part_of: self.part_of.clone(), whole_cents: self.whole_cents, ..blank }
+    }
+}
+
+/// The credits that are likely to be customers' payments.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct LikelyCredits {
+    pub count: i64,
+    pub total_cents: Cents,
 }
 
 /// What one statement brought.
@@ -63,5 +99,7 @@ pub struct StatementReport {
     /// Of the new credits.
     pub likely_matches: i64,
     pub payouts: i64,
+    /// Credits that the bank has taken back.
+    pub reversals: i64,
     pub notes: Vec<String>,
 }

@@ -205,4 +205,10 @@ pub struct InvoiceFilter {
     pub overdue: Option<bool>,
     /// Only invoices with a balance, or only those without.
     pub open: Option<bool>,
+    /// Only invoices with something that nothing is collecting yet, or only the rest.
+    pub collectable: Option<bool>,
+    pub due_from: Option<Date>,
+    pub due_to: Option<Date>,
+    /// Part of a number, a description or a customer's name.
+    pub search: Option<String>,
 }

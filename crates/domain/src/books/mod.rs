@@ -13,11 +13,11 @@ mod totals;
 
 pub use alert::{Alert, AlertKind};
 pub use allocation::{Allocation, allocate};
-pub use bank::{BankLine, BankLineState, StatementReport};
+pub use bank::{BankLine, BankLineState, LikelyCredits, StatementReport};
 pub use customer::{Authority, AuthorityMethod, Customer, CustomerFilter, CustomerOrder, FoundAccount};
 pub use invoice::{Invoice, InvoiceFilter, InvoiceOrigin, InvoiceRow, InvoiceStatus, number_key};
 pub use payment::{Claim, Payment, PaymentKind, PaymentState, Plan, PlanState};
 pub use payout::{InTheBooks, Payout, PayoutDetail, PayoutItem, PayoutItemKind, PayoutSum};
-pub use reconciled::{BookStatus, BooksSummary, ReconciledRow, Resolution, ResolutionAction};
+pub use reconciled::{BookStatus, BooksSummary, ListedReport, ReconciledRow, Resolution, ResolutionAction};
 pub use reversal::{Reversal, ReversalKind, ReversalState};
 pub use totals::{DueTotal, InvoiceTotals, PaymentTotal};

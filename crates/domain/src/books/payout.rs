@@ -58,6 +58,10 @@ impl Payout {
         subject.split('.').next().filter(|id| id.starts_with("tra_"))
     }
 
+    pub fn reaches_the_bank(&self) -> bool {
+        matches!(self.status.as_str(), "processing" | "complete" | "negative-balance")
+    }
+
     /// What is wrong with it as a whole, and the amount at stake.
     pub fn problem(&self) -> Option<(String, Cents)> {
         let (amount, items) = (self.amount_cents, self.items_cents);
@@ -68,8 +72,7 @@ impl Payout {
                 gap,
             ));
         }
-        let is_usual = matches!(self.status.as_str(), "processing" | "complete" | "negative-balance");
-        (!is_usual)
+        (!self.reaches_the_bank())
             .then(|| (format!("Pinch marks it \"{}\", so it may not reach your bank.", self.status), amount.abs()))
     }
 }

@@ -71,3 +71,14 @@ pub struct BooksSummary {
     pub held_cents: Cents,
     pub payouts_with_exceptions: i64,
 }
+
+/// A kept report on uploaded files. Of one from before they were listed, only the id is known.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ListedReport {
+    pub id: String,
+    pub file_names: Option<String>,
+    pub made_by: Option<String>,
+    pub made_on: Option<Date>,
+    pub invoices: Option<i64>,
+    pub escalations: Option<i64>,
+}

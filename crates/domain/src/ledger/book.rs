@@ -194,6 +194,13 @@ impl<'a> Book<'a> {
         }
     }
 
+    /// Gives `date` to the entries that `step` makes.
+    pub fn on_day(&mut self, date: Date, step: impl FnOnce(&mut Self)) {
+        let made = self.entries.len();
+        step(self);
+        self.entries.iter_mut().skip(made).for_each(|entry| entry.date = date);
+    }
+
     /// Takes up to `amount` of a payment off its invoices, the latest first, and returns what came off each.
     pub fn lift(&mut self, payment: PaymentAt, mut amount: Cents) -> Vec<(InvoiceAt, Cents)> {
         let mut lifted: Vec<(InvoiceAt, Cents)> = Vec::new();

@@ -54,7 +54,7 @@ impl Book<'_> {
         self.credit(at, amount).date = date;
         if kind == PaymentKind::WriteOff {
             // It never displaces a debit, and leaves no credit behind.
-            self.fill(at, &invoices, Invoice::unreserved);
+            self.on_day(date, |book| book.fill(at, &invoices, Invoice::unreserved));
             if self.spare(at).is_positive() {
                 let problem = format!("is more than the {} that is owing and not being collected", self.placed(at));
                 return Err(Error::invalid_field("amountCents", problem));
@@ -64,10 +64,12 @@ impl Book<'_> {
         if is_from_bank {
             self.replace_unidentified(at, &named);
         }
-        if named.is_empty() {
-            self.fill(at, &invoices, |it| if it.due_date <= today { it.unreserved() } else { Cents::ZERO });
-        }
-        self.fill(at, &invoices, Invoice::balance);
+        self.on_day(date, |book| {
+            if named.is_empty() {
+                book.fill(at, &invoices, |it| if it.due_date <= today { it.unreserved() } else { Cents::ZERO });
+            }
+            book.fill(at, &invoices, Invoice::balance);
+        });
         // One from before a file may be money that the file showed. It counts in full until the owner says so.
         self.explain_doubt(at);
         self.ask_if_same_payment(at);

@@ -1,45 +1,31 @@
 //! Bank statements: SettleMate suggests what each credit is, and the owner decides.
 
+mod columns;
+mod deciding;
+mod judging;
 mod matching;
+mod recognising;
 mod statement;
 mod text;
 
-use jiff::civil::Date;
+pub use columns::{AskedColumns, CHOOSE_COLUMNS};
+pub use deciding::{CONFIRM_BANK_LINE, CONFIRM_LIKELY};
 use serde::Deserialize;
-use settlemate_domain::books::{AlertKind, BankLine, BankLineState, Claim, Payment, PaymentKind};
-use settlemate_domain::fields::{Arguments, Field, Kind, optional, required};
-use settlemate_domain::ledger::{Answers, Event, LineKind, Posting, Source};
+use settlemate_domain::books::{AlertKind, BankLine, BankLineState, Claim, LikelyCredits, Payment, PaymentKind};
+use settlemate_domain::fields::{Arguments, Field, Kind, optional};
+use settlemate_domain::ledger::{Event, Posting, Source};
 use settlemate_domain::page::Page;
 use settlemate_domain::schedule::Debit;
 use settlemate_domain::{Cents, Error};
 use settlemate_store::{JobKind, Tx};
+pub use statement::StatementOutcome;
 
-use self::matching::days_from;
-use crate::attempt::{Action, Attempt};
+use crate::ids::new_id;
 use crate::ledger::{self, Origin, present};
 use crate::owner::{Listing, listing};
 use crate::{Actor, Engine, Result};
 
-const LINE: Field = required("lineId", Kind::Id);
-pub const CONFIRM_BANK_LINE: &[Field] = &[
-    LINE,
-    optional("payerId", Kind::Id).about("Leave out, with invoiceIds, to take the suggestion."),
-    optional("invoiceIds", Kind::Ids).about("By id or number."),
-    optional("isSeparate", Kind::Flag).about("True if it is another payment than the one that the books seem to have."),
-];
-const DISMISS_BANK_LINE: &[Field] = &[LINE];
 pub const BANK_LINE_FILTERS: &[Field] = &[optional("status", Kind::SomeOf(BankLineState::WORDS))];
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Decision {
-    line_id: String,
-    payer_id: Option<String>,
-    #[serde(default)]
-    invoice_ids: Vec<String>,
-    #[serde(default)]
-    is_separate: bool,
-}
 
 #[derive(Deserialize)]
 struct Filter {
@@ -53,21 +39,24 @@ pub(crate) async fn match_again(tx: &mut Tx) -> Result<()> {
 }
 
 async fn save_line(tx: &mut Tx, before: &BankLine, line: &BankLine) -> Result<()> {
-    if before.state == BankLineState::Likely {
-        tx.clear_alert(AlertKind::BankMatch, &line.id).await?;
+    match before.state {
+        BankLineState::Likely => tx.clear_alert(AlertKind::BankMatch, &line.id).await?,
+        BankLineState::Returned => tx.clear_alert(AlertKind::BankReversal, &line.id).await?,
+        _ => {}
     }
     Ok(tx.save_bank_line(before, line).await?)
 }
 
-/// The money did arrive, whoever it was wrongly put down to, so its line is asked about again.
+/// Unless the bank took it back, the money did arrive, whoever it was wrongly put down to, so it is asked about again.
 pub(crate) async fn reopen_line_behind(tx: &mut Tx, payment_id: &str) -> Result<()> {
     if let Some(line) = tx.bank_line_behind(payment_id).await? {
-        save_line(
-            tx,
-            &line,
-            &BankLine { state: BankLineState::Possible, payment_id: None, recorded_as: None, ..line.clone() },
-        )
-        .await?;
+        let (state, why) = match line.state {
+            BankLineState::Returned => {
+                (BankLineState::Reversed, "The bank took it back, and its payment is reversed.".to_owned())
+            }
+            _ => (BankLineState::Possible, line.why.clone()),
+        };
+        save_line(tx, &line, &BankLine { state, why, payment_id: None, recorded_as: None, ..line.clone() }).await?;
     }
     match_again(tx).await
 }
@@ -117,127 +106,24 @@ async fn untie(tx: &mut Tx, origin: &Origin, line: &BankLine) -> Result<()> {
     Ok(())
 }
 
-async fn line_to_decide(tx: &mut Tx, attempt: &mut Attempt, id: &str) -> Result<BankLine> {
-    let line = tx.bank_line(id).await?.ok_or_else(|| Error::not_found("bank line"))?;
-    attempt.entry.amount_cents = line.amount_cents;
-    attempt.entry.result_id = Some(line.id.clone());
-    Ok(line)
-}
-
-async fn confirm(tx: &mut Tx, attempt: &mut Attempt, decision: &Decision) -> Result<Payment> {
-    let line = line_to_decide(tx, attempt, &decision.line_id).await?;
-    let (payer_id, invoice_ids) = match (&decision.payer_id, decision.invoice_ids.first()) {
-        (Some(payer_id), _) => (Some(payer_id.clone()), &decision.invoice_ids),
-        (None, Some(first)) => {
-            (Some(ledger::invoice_called(tx, first, "invoiceIds").await?.customer_id), &decision.invoice_ids)
-        }
-        (None, None) => (line.customer_id.clone(), &line.invoice_ids),
+/// A line for each amount, taken for nothing yet. The first keeps the line's id.
+fn divided(line: &BankLine, amounts: &[Cents]) -> Vec<BankLine> {
+    if let [_] = amounts {
+        return vec![line.undecided()];
+    }
+    let part = |(index, &amount_cents): (usize, &Cents)| BankLine {
+        id: if index == 0 { line.id.clone() } else { new_id("line") },
+        amount_cents,
+        part_of: line.part_of.clone().or_else(|| Some(line.id.clone())),
+        whole_cents: line.whole_cents.or(Some(line.amount_cents)),
+        ..line.undecided()
     };
-    let unsaid = || Error::invalid_field("invoiceIds", "is required");
-    let customer = attempt.customer(tx, &payer_id.ok_or_else(unsaid)?).await?;
-    if let Some(payment_id) = &line.payment_id {
-        if line.customer_id.as_ref() != Some(&customer.id) {
-            return Err(Error::conflict(
-                "That credit is already recorded for another customer. Reverse it there first.",
-            )
-            .into());
-        }
-        attempt.is_a_repeat_of(payment_id);
-        return present(tx.payment(payment_id).await?);
-    }
-    if line.payout_id.is_some() {
-        return Err(
-            Error::conflict("That credit is a payout from Pinch, whose payments are in the books already.").into()
-        );
-    }
-    let invoices = ledger::invoices_named(tx, &customer.id, invoice_ids).await?;
-    if let Some(position) = invoices.iter().position(|invoice| invoice.customer_id != customer.id) {
-        let problem = format!("item {} is not one of this customer's invoices", position + 1);
-        return Err(Error::invalid_field("invoiceIds", problem).into());
-    }
-    let recorded = match &line.recorded_as {
-        _ if decision.is_separate => None,
-        Some(id) => tx.payment(id).await?.filter(|payment| payment.customer_id == customer.id),
-        None => {
-            let by_hand = tx.recorded_by_hand(Date::ZERO, Some(&customer.id)).await?.into_iter();
-            by_hand.filter(|it| days_from(it, &line).is_some()).min_by_key(|it| days_from(it, &line))
-        }
-    };
-    let payment = match recorded {
-        Some(payment) => {
-            tx.warnings
-                .push(format!("It is in the books already, as {}, so nothing more comes off.", payment.in_words()));
-            payment
-        }
-        None => {
-            let origin = Origin::of(attempt).through(Source::Bank, &line.id);
-            untie(tx, &origin, &line).await?;
-            let invoice_ids = invoices.into_iter().map(|invoice| invoice.id).collect();
-            let (id, event) = as_transfer(tx, &line, &customer.id, invoice_ids, !decision.is_separate);
-            ledger::post(tx, &origin, &customer.id, event).await?;
-            if decision.is_separate {
-                let mut answers = Answers::default();
-                answers.by_id.insert(LineKind::SamePayment.line_id(&id), false);
-                ledger::post(tx, &origin, &customer.id, Event::Answered { customer_id: customer.id.clone(), answers })
-                    .await?;
-            }
-            ledger::current(tx, &id).await?
-        }
-    };
-    let confirmed = BankLine {
-        state: BankLineState::Confirmed,
-        why: String::new(),
-        customer_id: Some(customer.id),
-        invoice_ids: tx.allocations(&payment.id).await?.into_iter().map(|share| share.invoice_id).collect(),
-        payment_id: Some(payment.id.clone()),
-        recorded_as: None,
-        ..line.clone()
-    };
-    save_line(tx, &line, &confirmed).await?;
-    // Taking a suggestion changes no other, since each has already been left its own invoices.
-    if (line.state, &line.invoice_ids) != (BankLineState::Likely, &confirmed.invoice_ids) {
-        match_again(tx).await?;
-    }
-    attempt.entry.result_id = Some(payment.id.clone());
-    Ok(payment)
-}
-
-async fn dismiss(tx: &mut Tx, attempt: &mut Attempt, decision: &Decision) -> Result<BankLine> {
-    let line = line_to_decide(tx, attempt, &decision.line_id).await?;
-    attempt.entry.customer_id.clone_from(&line.customer_id);
-    if line.payment_id.is_some() {
-        return Err(Error::conflict("That credit is recorded as a payment. Reverse the payment first.").into());
-    }
-    untie(tx, &Origin::of(attempt).through(Source::Bank, &line.id), &line).await?;
-    let dismissed = BankLine {
-        recorded_as: None,
-        state: BankLineState::Dismissed,
-        why: String::new(),
-        customer_id: None,
-        customer_name: None,
-        invoice_ids: Vec::new(),
-        payout_id: None,
-        ..line.clone()
-    };
-    save_line(tx, &line, &dismissed).await?;
-    if line.state == BankLineState::Likely {
-        match_again(tx).await?;
-    }
-    Ok(dismissed)
+    amounts.iter().enumerate().map(part).collect()
 }
 
 impl Engine {
-    /// Records a credit as a customer's transfer.
-    pub async fn confirm_bank_line(&self, actor: &Actor, arguments: &Arguments) -> Result<Payment> {
-        let action = Action::Owner("admin_confirm_bank_line", CONFIRM_BANK_LINE);
-        let payment = self.attempt(actor, action, arguments, confirm).await?;
-        self.confirm_stops(&payment.customer_id).await?;
-        Ok(payment)
-    }
-
-    /// Says that a credit pays no invoice here. It can still be confirmed later.
-    pub async fn dismiss_bank_line(&self, actor: &Actor, arguments: &Arguments) -> Result<BankLine> {
-        self.attempt(actor, Action::Owner("admin_dismiss_bank_line", DISMISS_BANK_LINE), arguments, dismiss).await
+    pub async fn likely_credits(&self, actor: &Actor) -> Result<LikelyCredits> {
+        Ok(self.books(actor).await?.0.likely_credits().await?)
     }
 
     pub async fn bank_lines(&self, actor: &Actor, arguments: &Arguments) -> Result<Page<BankLine>> {

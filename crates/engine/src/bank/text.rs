@@ -1,14 +1,16 @@
 //! Finding invoice numbers and names in what a bank prints beside a credit.
 
+use deunicode::deunicode;
+
 /// Words that many names have, and that a bank drops or cuts short.
 const FILLER: [&str; 14] =
     ["and", "co", "dr", "inc", "limited", "ltd", "miss", "mr", "mrs", "ms", "pl", "pty", "the", "trust"];
 /// A bank keeps 16 characters of a payer's name, spaces included.
 const LETTERS_KEPT: usize = 13;
 
-/// Runs of letters and runs of digits, in lower case.
+/// Runs of letters and runs of digits, in lower case and without accents, which banks drop.
 pub(super) fn words(text: &str) -> Vec<String> {
-    let characters: Vec<char> = text.to_lowercase().chars().filter(|it| !matches!(it, '\'' | '’')).collect();
+    let characters: Vec<char> = deunicode(text).to_lowercase().chars().filter(|&it| it != '\'').collect();
     let class = |character: &char| (character.is_alphabetic(), character.is_numeric());
     let runs = characters.chunk_by(|first, second| class(first) == class(second));
     runs.filter(|run| run.iter().all(|character| character.is_alphanumeric())).map(String::from_iter).collect()
@@ -20,6 +22,10 @@ pub(super) fn mentions_deposit(text: &str) -> bool {
     words(text).iter().any(|word| DEPOSIT.contains(&word.as_str()))
 }
 
+pub(super) fn mentions_cash(text: &str) -> bool {
+    words(text).iter().any(|word| DEPOSIT.contains(&word.as_str()) && !word.starts_with("dep"))
+}
+
 /// Whether it says that cash or a cheque was banked, and names no one.
 pub(super) fn is_bare_deposit(text: &str) -> bool {
     const BANKING: [&str; 10] = ["at", "atm", "branch", "counter", "credit", "no", "number", "quick", "ref", "teller"];
@@ -29,6 +35,39 @@ pub(super) fn is_bare_deposit(text: &str) -> bool {
     let is_banked = words.iter().any(|word| word.starts_with("dep") && DEPOSIT.contains(&word.as_str()));
     // A branch's name often follows a cheque's deposit.
     (says_cheque && is_banked) || (!words.is_empty() && words.iter().all(|word| DEPOSIT.contains(&word.as_str())))
+}
+
+/// What a bank prints about how money moved, which says nothing of whose it is.
+#[rustfmt::skip]
+const BANK_WORDS: [&str; 44] = [
+    "app", "bank", "bpay", "branch", "by", "cash", "cheque", "chq", "commbank", "cr", "credit", "date", "debit", "dep",
+    "deposit", "direct", "eft", "fast", "for", "from", "funds", "instant", "inter", "internet", "inv", "invoice",
+    "invoices", "inward", "mobile", "netbank", "npp", "of", "online", "osko", "pay", "payid", "payment", "pending",
+    "pymt", "received", "ref", "tfr", "transfer", "value",
+];
+#[rustfmt::skip]
+const REVERSAL_WORDS: [&str; 16] = [
+    "chargeback", "correction", "dishonor", "dishonored", "dishonour", "dishonoured", "recall", "recalled", "rejected",
+    "return", "returned", "reversal", "reverse", "reversed", "rvsl", "unpaid",
+];
+/// What follows a payer's name may be different each time.
+const PAYER_WORDS: usize = 2;
+
+/// Whether a debit says that it takes a credit back.
+pub(super) fn is_reversal(text: &str) -> bool {
+    let words = words(text);
+    words.iter().any(|word| REVERSAL_WORDS.contains(&word.as_str())) && !words.iter().any(|word| word == "fee")
+}
+
+/// Whether a word could be part of a payer's name or message.
+pub(super) fn is_telling(word: &str) -> bool {
+    !is_digits(word) && ![&BANK_WORDS[..], &REVERSAL_WORDS, &FILLER].iter().any(|list| list.contains(&word))
+}
+
+/// The start of the name that a credit is from.
+pub(super) fn payer(text: &str) -> Option<String> {
+    let words = name_words(text).into_iter().skip_while(|word| !is_telling(word)).take_while(|word| is_telling(word));
+    Some(Vec::from_iter(words.take(PAYER_WORDS)).join(" ")).filter(|name| name.len() >= 3 && !is_bare_deposit(text))
 }
 
 pub(super) fn is_digits(word: &str) -> bool {
@@ -52,6 +91,8 @@ pub(super) enum Named {
     No,
     /// An initial and a surname, or a name of one word.
     Partly,
+    /// The owner has confirmed that this payer has paid for them before.
+    Remembered,
     /// With this many words.
     Fully(usize),
 }

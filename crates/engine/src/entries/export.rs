@@ -1,17 +1,24 @@
-//! Payments, reversals and fees, as lines for the bookkeeper.
+//! The cashbook for a period, a quarter at a time.
 
+use std::ops::Range;
+
+use jiff::Timestamp;
 use jiff::civil::Date;
-use serde::{Deserialize, Serialize};
-use settlemate_domain::Cents;
-use settlemate_domain::books::{PaymentKind, ReversalKind};
+use serde::Deserialize;
+use settlemate_domain::Error;
+use settlemate_domain::calendar::add_days;
 use settlemate_domain::fields::{Arguments, Field, Kind, optional};
 use settlemate_domain::page::Page;
-use settlemate_store::EntryRow;
+use settlemate_store::StoreError;
 
+use super::cashbook::{self, CashLine};
+use crate::blocking::off_thread;
+use crate::ledger::present;
 use crate::owner::{Listing, listing};
 use crate::{Actor, Engine, Result};
 
 const FILTERS: &[Field] = &[optional("from", Kind::Date), optional("to", Kind::Date)];
+const DAYS_ON_A_PAGE: i16 = 92;
 
 #[derive(Deserialize)]
 struct Period {
@@ -19,53 +26,27 @@ struct Period {
     to: Option<Date>,
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub struct EntryLine {
-    pub id: String,
-    pub date: Date,
-    pub kind: String,
-    pub status: String,
-    pub customer: String,
-    pub invoices: String,
-    pub description: String,
-    /// Negative for a reversal, and nothing for a debit that bounced.
-    pub amount: Cents,
-    /// `None` until Pinch has paid it out.
-    pub fees: Option<Cents>,
-    /// What it does to the bank account. `None` if that is not known yet, or if it is not money.
-    pub net: Option<Cents>,
-    pub payouts: String,
-    pub pinch_id: String,
-}
-
-fn line(row: EntryRow) -> EntryLine {
-    let payment = row.kind.parse::<PaymentKind>().ok().filter(|_| row.id.starts_with("pay_"));
-    let reversal = row.kind.parse::<ReversalKind>().ok().filter(|_| row.id.starts_with("rev_"));
-    let fees = row.fees_cents.or(row.pinch_id.is_none().then_some(Cents::ZERO));
-    let is_reversed = row.state == "cancelled" && row.pinch_id.is_none();
-    let is_money =
-        payment.is_none_or(PaymentKind::is_money) && !is_reversed && reversal != Some(ReversalKind::Correction);
-    EntryLine {
-        kind: payment.map(PaymentKind::label).or(reversal.map(ReversalKind::label)).map_or(row.kind, str::to_owned),
-        status: if is_reversed { "reversed".to_owned() } else { row.state },
-        net: fees.filter(|_| is_money).map(|fees| row.amount_cents - fees),
-        id: row.id,
-        date: row.date,
-        customer: row.customer_name.unwrap_or_default(),
-        invoices: row.invoices.unwrap_or_default(),
-        description: row.description,
-        amount: row.amount_cents,
-        fees,
-        payouts: row.payout_id.unwrap_or_default(),
-        pinch_id: row.pinch_id.unwrap_or_default(),
-    }
-}
-
 impl Engine {
-    /// Payments, then reversals, then whatever else Pinch put in its payouts.
-    pub async fn entry_lines(&self, actor: &Actor, arguments: &Arguments) -> Result<Page<EntryLine>> {
-        let (mut db, _) = self.books(actor).await?;
-        let Listing::<Period> { filter, page } = listing(FILTERS, arguments)?;
-        Ok(db.entry_rows(filter.from, filter.to, &page).await?.map(line))
+    /// In order of date. A page's count is only of its own lines, and it may have none.
+    pub async fn cashbook(&self, actor: &Actor, arguments: &Arguments) -> Result<Page<CashLine>> {
+        let (mut db, head) = self.books(actor).await?;
+        let Listing::<Period> { filter: Period { from, to }, page } = listing(FILTERS, arguments)?;
+        if from.zip(to).is_some_and(|(from, to)| from > to) {
+            return Err(Error::invalid_field("from", "is later than the To date").into());
+        }
+        let (zone, today) = (head.zone, head.moment.today);
+        let (first_payment, first_payout, last_payout) = db.cashbook_span().await?;
+        let earliest = [first_payment.map(|at| zone.to_datetime(at).date()), first_payout].into_iter().flatten().min();
+        let cursor = page.cursor.map(|cursor| cursor.parse::<Date>().map_err(|_| StoreError::BadCursor)).transpose()?;
+        let start = cursor.or(from.max(earliest)).unwrap_or(today);
+        let end = add_days(to.unwrap_or(Date::MAX).min(last_payout.unwrap_or(today).max(today)), 1);
+        let days: Range<Date> = start..end.min(add_days(start, DAYS_ON_A_PAGE));
+        let instant = |day: Date| -> Result<Timestamp> { present(zone.to_timestamp(day.into()).ok()) };
+        let entries = db.payment_entries(&days, &(instant(days.start)?..instant(days.end)?)).await?;
+        let (items, differences) = (db.paid_out_items(&days).await?, db.payout_differences(&days).await?);
+        drop(db);
+        let next_cursor = (days.end < end).then(|| days.end.to_string());
+        let items = off_thread(move || cashbook::lines(&entries, &items, &differences, &days, &zone)).await?;
+        Ok(Page { count: items.len().try_into().unwrap_or_default(), items, next_cursor })
     }
 }

@@ -1,12 +1,13 @@
 //! What the owner enters in the books by hand: money that came another way, corrections and refunds.
 
+mod cashbook;
 mod export;
 mod moving;
 mod record;
 mod refund;
 mod refund_job;
 
-pub use export::EntryLine;
+pub use cashbook::CashLine;
 pub use moving::{MOVE_PAYMENT, RETURN_OVERPAYMENT};
 pub use record::{RECORD_PAYMENT, REVERSE_PAYMENT};
 pub use refund::REFUND;

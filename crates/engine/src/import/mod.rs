@@ -24,12 +24,11 @@ pub use history::ImportRecord;
 pub use plan::Decisions;
 use settlemate_domain::fields::Arguments;
 use settlemate_domain::{Error, Refusal};
-pub use settlemate_importer::{Choices, DateOrder, Field, MAX_TERMS_DAYS, Outline};
+pub use settlemate_importer::{Choices, DateOrder, Field, MAX_TERMS_DAYS, MAX_UNKNOWN_STATUSES, Outline};
 use settlemate_importer::{Export, Options};
 pub use settlemate_store::imports::ImportState;
 use settlemate_store::{Tx, from_json};
 pub use summary::{Line, List, MAX_LINES, MAX_QUESTION_LINES, Preview, Summary};
-pub(crate) use uploads::Upload;
 
 use crate::attempt::{Action, Attempt, NoArguments};
 use crate::{Actor, Engine, Result};

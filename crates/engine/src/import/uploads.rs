@@ -1,6 +1,6 @@
 //! The dashboard's steps: take a file, choose its columns, and commit or discard its preview.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use settlemate_domain::{Error, ErrorCode, Refusal};
@@ -14,36 +14,14 @@ use super::{IMPORT, conflict};
 use crate::attempt::Attempt;
 use crate::blocking::off_thread;
 use crate::ledger::present;
+use crate::upload::Bytes;
 use crate::{Actor, Engine, Result};
 
 const UPLOAD: &str = "admin_import_upload";
 const CHOOSE: &str = "admin_import_columns";
 const DISCARD: &str = "admin_import_discard";
-const KEPT_FOR: Duration = Duration::from_secs(30 * 60);
 /// A small import is answered with its result, and a large one with its progress.
 const WAITED_FOR: Duration = Duration::from_secs(1);
-
-/// The latest file and its import's id, so that it can be read with other columns. It may hold bank and card numbers,
-/// so it is only ever in memory.
-#[derive(Clone, Default)]
-pub(crate) struct Upload(Arc<Mutex<Option<(String, Bytes)>>>);
-
-type Bytes = Arc<Vec<u8>>;
-
-impl Upload {
-    fn keep(&self, id: &str, bytes: Bytes) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some((id.to_owned(), bytes));
-        let (upload, id) = (self.clone(), id.to_owned());
-        tokio::spawn(async move {
-            tokio::time::sleep(KEPT_FOR).await;
-            upload.take(&id);
-        });
-    }
-
-    fn take(&self, id: &str) -> Option<Bytes> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).take_if(|(kept, _)| kept == id).map(|(_, bytes)| bytes)
-    }
-}
 
 fn unreadable(error: &ImportError) -> Refusal {
     Error::new(ErrorCode::InvalidBody, error.to_string()).into()
@@ -54,7 +32,10 @@ fn read(bytes: &[u8], options: &Options) -> Result<(Outline, std::result::Result
     let file = File::open(bytes).map_err(|error| unreadable(&error))?;
     match file.read(options) {
         Err(error) if !error.may_yield_to_choices() => Err(unreadable(&error)),
-        outcome => Ok((file.outline(options), outcome)),
+        outcome => {
+            let unknown_statuses = outcome.as_ref().err().map(ImportError::unknown_statuses).unwrap_or_default();
+            Ok((Outline { unknown_statuses, ..file.outline(options) }, outcome))
+        }
     }
 }
 

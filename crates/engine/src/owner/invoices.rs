@@ -25,8 +25,15 @@ pub const RAISE: &[Field] = &[required("payerId", Kind::Id), AMOUNT, DESCRIPTION
 pub const AMEND: &[Field] =
     &[INVOICE, AMOUNT.made_optional(), DESCRIPTION.made_optional(), DUE_DATE.made_optional(), NUMBER];
 const VOID: &[Field] = &[INVOICE];
-pub const FILTERS: &[Field] =
-    &[optional("payerId", Kind::Id), optional("overdue", Kind::Flag), optional("open", Kind::Flag)];
+pub const FILTERS: &[Field] = &[
+    optional("payerId", Kind::Id),
+    optional("overdue", Kind::Flag),
+    optional("open", Kind::Flag),
+    optional("collectable", Kind::Flag).about("Whether it has something that nothing is collecting yet."),
+    optional("dueFrom", Kind::Date),
+    optional("dueTo", Kind::Date),
+    optional("search", Kind::Text(200)).about("Part of a number, a description or a customer's name."),
+];
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -1,5 +1,6 @@
 //! What the owner can see and change, from the dashboard, the REST routes or the command line.
 
+pub(crate) mod ageing;
 pub(crate) mod approvals;
 pub(crate) mod audit;
 mod backups;

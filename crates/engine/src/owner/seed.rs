@@ -118,7 +118,8 @@ impl Engine {
         let (mut payers, mut invoices): (Vec<Value>, Vec<InvoiceRow>) = (Vec::new(), Vec::new());
         for (Seeded { customer, is_reused, .. }, demo) in seeded.iter().zip(&PAYERS) {
             let (mut db, head) = self.books(actor).await?;
-            let filter = InvoiceFilter { payer_id: Some(customer.id.clone()), overdue: None, open: Some(true) };
+            let filter =
+                InvoiceFilter { payer_id: Some(customer.id.clone()), open: Some(true), ..InvoiceFilter::default() };
             let (page, _) = db.invoice_page(&filter, None, head.moment.today, &PageRequest::first(MAX_LIMIT)).await?;
             invoices.extend(page.items.into_iter().filter(|invoice| !invoice.void));
             let standing = db.authorities(&customer.id).await?.into_iter().find(|found| found.withdrawn_at.is_none());

@@ -47,7 +47,7 @@ pub(super) fn payable(customer: &Customer, pending: &[Payment]) -> Cents {
 
 pub(super) async fn statement(db: &mut Db, head: &Head, customer: Customer, has_pinch: bool) -> Result<Statement> {
     let today = head.moment.today;
-    let unpaid = InvoiceFilter { payer_id: Some(customer.id.clone()), overdue: None, open: Some(true) };
+    let unpaid = InvoiceFilter { payer_id: Some(customer.id.clone()), open: Some(true), ..InvoiceFilter::default() };
     let (invoices, _) = db.invoice_page(&unpaid, None, today, &PageRequest::first(MOST_INVOICES_SHOWN)).await?;
     let mut pending = db.pending_payments(&customer.id).await?;
     pending.reverse();

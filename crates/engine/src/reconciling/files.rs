@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use settlemate_domain::fields::Arguments;
 use settlemate_domain::{Error, ErrorCode};
-use settlemate_reconcile::{Report, Source, reconcile_files};
+use settlemate_reconcile::{Counted, Report, Source, reconcile_files};
 use settlemate_store::Tx;
 
 use crate::attempt::{Action, Attempt, NoArguments};
@@ -35,9 +35,12 @@ fn source<'a>(field: &str, file: &'a Option<BillingFile>) -> std::result::Result
     Ok(Source::new(&file.name, file.bytes.as_slice()))
 }
 
-fn run(BillingFiles { invoices, payments, service_calls }: &BillingFiles) -> std::result::Result<Report, Error> {
+fn run(
+    BillingFiles { invoices, payments, service_calls }: &BillingFiles,
+    earlier: Option<&Counted>,
+) -> std::result::Result<Report, Error> {
     let calls = service_calls.is_some().then(|| source("service_calls", service_calls)).transpose()?;
-    let report = reconcile_files(source("invoices", invoices)?, source("payments", payments)?, calls);
+    let report = reconcile_files(source("invoices", invoices)?, source("payments", payments)?, calls, earlier);
     report.map_err(|error| Error::new(ErrorCode::InvalidBody, error.to_string()))
 }
 
@@ -52,8 +55,17 @@ pub async fn report_json(report: Arc<Report>) -> Result<Vec<u8>> {
 impl Engine {
     /// Anyone who may read the books may do this.
     pub async fn reconcile_files(&self, actor: &Actor, files: BillingFiles) -> Result<Report> {
+        self.reconcile_after(actor, files, None).await
+    }
+
+    pub(super) async fn reconcile_after(
+        &self,
+        actor: &Actor,
+        files: BillingFiles,
+        earlier: Option<Counted>,
+    ) -> Result<Report> {
         actor.may_read_books()?;
-        let report = self.inner.reconciling.turn().await.run(move || run(&files)).await?;
+        let report = self.inner.reconciling.turn().await.run(move || run(&files, earlier.as_ref())).await?;
         let outcome = report.as_ref().map(|report| report.summary().invoices).map_err(Error::clone);
         let audit = async move |_: &mut Tx, attempt: &mut Attempt, _: &NoArguments| {
             attempt.entry.params.insert("invoices".to_owned(), outcome.clone()?.into());

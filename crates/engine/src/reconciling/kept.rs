@@ -1,21 +1,26 @@
-//! The latest reports on uploaded files. They are no part of the books, but are in the database so that any server can
+//! Reports on uploaded files. They are no part of the books, but are in the database so that any server can
 //! show them.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
+use settlemate_domain::books::ListedReport;
+use settlemate_domain::fields::{Arguments, Field, Kind, required};
 use settlemate_domain::sensitive::mask_digit_runs;
 use settlemate_domain::{Error, ErrorCode};
-use settlemate_reconcile::{Amount, Entry, Orphan, Report, Summary, Text};
+use settlemate_reconcile::{Amount, Counted, Entry, Orphan, Report, Summary, Text};
 use settlemate_store::{Tx, from_json, text_parts, to_json};
 
+use super::BillingFiles;
+use crate::attempt::{Action, Attempt};
 use crate::blocking::off_thread;
 use crate::ids::new_id;
 use crate::ledger::present;
 use crate::{Actor, Engine, Result};
 
-const MOST_KEPT: i64 = 3;
+const MOST_KEPT: usize = 200;
+const REMOVE: &[Field] = &[required("reportId", Kind::Id)];
 /// Each page of a report reads all of it.
 const MOST_LINES: usize = 200_000;
 /// The reconciler's own fields of a payment. Any other could hold a bank number.
@@ -47,6 +52,17 @@ struct Download<'a> {
     summary: &'a Summary,
     ledger: &'a [Entry],
     orphan_payments: Vec<&'a Members>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Removal {
+    report_id: String,
+}
+
+/// What the transfers that a report has credited are kept under.
+fn counted_id(report_id: &str) -> String {
+    format!("{report_id} counted")
 }
 
 fn is_read(name: &str) -> bool {
@@ -95,25 +111,67 @@ impl KeptReport {
 }
 
 impl Engine {
-    /// Returns the id to ask for it by.
-    pub async fn keep_report(&self, report: Report) -> Result<String> {
-        let json = self.inner.reconciling.turn().await.run(move || kept_json(&report)).await??;
-        let (store, id) = (self.store().clone(), new_id("report"));
-        self.detached(async move {
-            let parts = text_parts(&json);
-            for (index, part) in parts.iter().enumerate() {
-                let (id, part, left) = (id.clone(), (*part).to_owned(), parts.len() - index - 1);
-                store.write(async move |tx: &mut Tx| tx.add_report_part(&id, left, &part).await).await?;
+    /// Reconciles files and keeps the report, whose id it returns. A transfer that a kept report has credited to some
+    /// other invoice is not counted again.
+    pub async fn check_files(&self, actor: &Actor, files: BillingFiles) -> Result<String> {
+        let (mut db, head) = self.books(actor).await?;
+        let (kept, mut earlier) = (db.reports().await?, Counted::default());
+        if kept.len() >= MOST_KEPT {
+            return Err(Error::conflict(format!("{MOST_KEPT} reports are kept already. Remove one first.")).into());
+        }
+        for report in kept.iter().rev() {
+            if let Some(text) = db.report(&counted_id(&report.id)).await? {
+                let add = move || {
+                    hex::decode(text).ok().and_then(|bytes| Counted::from_bytes(&bytes)).map(|it| {
+                        earlier.extend(&it);
+                        earlier
+                    })
+                };
+                earlier = present(off_thread(add).await?)?;
             }
-            while store.write(async |tx: &mut Tx| tx.drop_old_report_part(MOST_KEPT).await).await? {}
+        }
+        drop(db);
+        let names = [&files.invoices, &files.payments, &files.service_calls].into_iter().flatten();
+        let file_names =
+            Some(Vec::from_iter(names.map(|file| file.name.as_str())).join(", ").chars().take(300).collect());
+        let report = self.reconcile_after(actor, files, Some(earlier)).await?;
+        let [invoices, escalations] =
+            [report.summary().invoices, report.summary().escalations].map(|it| it.try_into().ok());
+        let (id, made_by, made_on) = (new_id("report"), actor.name(), Some(head.moment.today));
+        let listed = ListedReport { id: id.clone(), file_names, made_by, made_on, invoices, escalations };
+        let texts = move || kept_json(&report).map(|json| [hex::encode(report.counted().to_bytes()), json]);
+        let (texts, store) = (self.inner.reconciling.turn().await.run(texts).await??, self.store().clone());
+        self.detached(async move {
+            // First, so that one which is cut short can be removed.
+            store.write(async move |tx: &mut Tx| tx.add_report(&listed).await).await?;
+            for (id, text) in [counted_id(&id), id.clone()].into_iter().zip(texts) {
+                let parts = text_parts(&text);
+                for (index, part) in parts.iter().enumerate() {
+                    let (id, part, left) = (id.clone(), (*part).to_owned(), parts.len() - index - 1);
+                    store.write(async move |tx: &mut Tx| tx.add_report_part(&id, left, &part).await).await?;
+                }
+            }
             Ok(id)
         })
         .await
     }
 
+    /// Latest first.
+    pub async fn kept_reports(&self, actor: &Actor) -> Result<Vec<ListedReport>> {
+        Ok(self.books(actor).await?.0.reports().await?)
+    }
+
+    pub async fn remove_report(&self, actor: &Actor, arguments: &Arguments) -> Result<()> {
+        let remove = async |tx: &mut Tx, attempt: &mut Attempt, Removal { report_id }: &Removal| {
+            attempt.entry.result_id = Some(report_id.clone());
+            let was_there = tx.remove_report(report_id, &[report_id, &counted_id(report_id)]).await?;
+            if was_there { Ok(()) } else { Err(Error::not_found("report").into()) }
+        };
+        self.attempt(actor, Action::Owner("admin_remove_report", REMOVE), arguments, remove).await
+    }
+
     pub async fn kept_report(&self, actor: &Actor, id: &str) -> Result<Option<KeptReport>> {
-        actor.may_read_books()?;
-        if id.is_empty() {
+        if self.kept_reports(actor).await?.iter().all(|report| report.id != id) {
             return Ok(None);
         }
         let turn = self.inner.reconciling.turn().await;

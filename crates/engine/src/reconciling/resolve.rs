@@ -141,15 +141,39 @@ async fn act(tx: &mut Tx, origin: &Origin, resolve: &Resolve, found: Found) -> R
     Ok(None)
 }
 
+fn resolution(tx: &Tx, attempt: &mut Attempt, resolve: &Resolve, at_stake_cents: Cents) -> Result<Resolution> {
+    let id = attempt.entry.result_id.insert(new_id("res")).clone();
+    Ok(Resolution {
+        id,
+        subject: resolve.id.clone(),
+        at_stake_cents,
+        action: resolve.action,
+        note: resolve.note.clone(),
+        resolved_by: present(attempt.actor.name())?,
+        resolved_on: tx.today(),
+    })
+}
+
 async fn resolve(tx: &mut Tx, attempt: &mut Attempt, resolve: &Resolve) -> Result<(Resolution, Option<String>)> {
     let id = resolve.id.as_str();
+    if resolve.invoice_id.is_some() && resolve.action != Act::Match {
+        return Err(
+            Error::invalid_field("invoiceId", "is only for a match. Choose to match it, or leave this blank").into()
+        );
+    }
     let found = find(tx, attempt, id).await?;
     let latest = tx.resolutions(&[id]).await?.remove(id).and_then(|mut all| all.pop());
     if let Some(latest) =
         latest.filter(|latest| latest.action == resolve.action && found.as_ref().is_none_or(|it| it.is_resolved))
     {
-        attempt.is_a_repeat_of(&latest.id);
-        return Ok((latest, None));
+        if latest.note == resolve.note {
+            attempt.is_a_repeat_of(&latest.id);
+            return Ok((latest, None));
+        }
+        // It has been done, so only the note is new.
+        let noted = resolution(tx, attempt, resolve, latest.at_stake_cents)?;
+        tx.add_resolution(&noted).await?;
+        return Ok((noted, None));
     }
     let found = found.ok_or_else(|| Error::not_found("exception"))?;
     attempt.entry.amount_cents = found.at_stake;
@@ -158,15 +182,7 @@ async fn resolve(tx: &mut Tx, attempt: &mut Attempt, resolve: &Resolve) -> Resul
             Error::conflict(format!("The amount is now {}, so nothing was done. Look again.", found.at_stake)).into()
         );
     }
-    let resolution = Resolution {
-        id: new_id("res"),
-        subject: id.to_owned(),
-        at_stake_cents: found.at_stake,
-        action: resolve.action,
-        note: resolve.note.clone(),
-        resolved_by: present(attempt.actor.name())?,
-        resolved_on: tx.today(),
-    };
+    let resolution = resolution(tx, attempt, resolve, found.at_stake)?;
     let payout_id = found.payout_id.clone();
     let paid_for = act(tx, &Origin::of(attempt), resolve, found).await?;
     tx.add_resolution(&resolution).await?;
@@ -174,7 +190,6 @@ async fn resolve(tx: &mut Tx, attempt: &mut Attempt, resolve: &Resolve) -> Resul
         payouts::count_exceptions(tx, &payout_id).await?;
     }
     attempt.entry.customer_id = attempt.entry.customer_id.take().or(paid_for.clone());
-    attempt.entry.result_id = Some(resolution.id.clone());
     Ok((resolution, paid_for))
 }
 

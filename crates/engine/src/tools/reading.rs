@@ -65,7 +65,7 @@ impl Engine {
             self.attempt(actor, Action::Tool(Tool::ListOverdue), arguments, admit).await?;
 
         let scope = payer_id.as_ref().map_or(json!("all-scheduled"), |id| json!({ "payerId": id }));
-        let filter = InvoiceFilter { payer_id, overdue: Some(true), open: None };
+        let filter = InvoiceFilter { payer_id, overdue: Some(true), ..InvoiceFilter::default() };
         // A grant can list a thousand customers, whose invoices would all have to be summed.
         let is_long = is_scoped && filter.payer_id.is_none();
         let mut db = if is_long { self.store().read().await } else { self.store().read_briefly().await }?;

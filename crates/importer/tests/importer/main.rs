@@ -2,13 +2,18 @@
 
 mod amounts;
 mod dates;
+mod line_items;
 mod mapping;
+mod myob;
 mod namesakes;
 mod properties;
+mod quickbooks;
 mod reports;
 mod sales;
 mod saved_files;
+mod statement_formats;
 mod statements;
+mod statuses;
 mod workbooks;
 mod xero;
 

@@ -11,7 +11,7 @@ const WESTPAC: &str = "Bank Account,Date,Narrative,Debit Amount,Credit Amount,Ba
 
 #[track_caller]
 fn statement(file: &str) -> Statement {
-    read_statement(file.as_bytes()).unwrap_or_else(|error| panic!("{error}"))
+    read_statement(file.as_bytes(), &[]).unwrap_or_else(|error| panic!("{error}"))
 }
 
 #[track_caller]
@@ -21,7 +21,7 @@ fn amounts(file: &str) -> Vec<i64> {
 
 #[track_caller]
 fn assert_unread(file: &str, phrase: &str) {
-    let message = read_statement(file.as_bytes()).expect_err("the file should be refused").to_string();
+    let message = read_statement(file.as_bytes(), &[]).expect_err("the file should be refused").to_string();
     assert!(message.contains(phrase), "{phrase:?} is not in:\n{message}");
 }
 
@@ -40,6 +40,8 @@ fn each_bank_is_known_by_its_layout() {
             description: "Wattle".into(),
             balance: Some(Cents(250)),
             account: Some(account.into()),
+            id: None,
+            is_pending: false,
         };
         assert_eq!((read.bank, read.rows[0].amount, &read.rows[1]), (bank, Cents(-500), &credit));
     }
@@ -55,8 +57,8 @@ fn a_debit_never_reads_as_a_credit() {
     assert_unread(&format!("{WESTPAC},14/10/2026,a,5.00,6.00\n"), "both a debit and a credit");
     assert_unread(&CBA.replace("-20", "20"), "Line 2: the balance falls");
     assert_unread(&CBA.replace("-20", "20").lines().rev().collect::<Vec<_>>().join("\n"), "the balance falls");
-    assert_unread("14/10/2026,5.00,Fuel,DR\n", "marked as a debit");
-    assert_unread("Date,Amount,Description,Direction\n14/10/2026,5.00,Fuel,Out\n", "not a statement");
+    assert_eq!(amounts("14/10/2026,5.00,Fuel,DR\n"), [-500]);
+    assert_eq!(amounts("Date,Amount,Description,Direction\n14/10/2026,5.00,Fuel,Out\n"), [-500]);
     assert_unread("14/10/2026,1,320.00,Wattle\n", "more cells");
 }
 

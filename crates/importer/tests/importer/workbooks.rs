@@ -42,7 +42,7 @@ fn a_workbook_reads_as_its_csv_does() {
             (debts(&expected), expected.customers, expected.stated_total)
         );
     }
-    let statement = read_statement(&workbook([sheet("14/10/2026,-20.5,Fuel\n")])).unwrap();
+    let statement = read_statement(&workbook([sheet("14/10/2026,-20.5,Fuel\n")]), &[]).unwrap();
     assert_eq!(statement.rows[0].amount.0, -2_050);
 }
 

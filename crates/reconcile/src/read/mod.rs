@@ -4,7 +4,6 @@ mod document;
 mod json;
 mod plain;
 mod row;
-mod rows;
 mod table;
 mod window;
 

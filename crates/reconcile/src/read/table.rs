@@ -1,43 +1,65 @@
 //! CSV, as spreadsheets and databases save it.
 
 use csv::StringRecord;
+use settlemate_tables::{Limits, Position, Row as TableRow, RowError, Rows, search_top};
 
-use super::rows::{Rows, is_blank, parser, place};
 use super::window::Window;
-use super::{Batch, Field, Keep, Record, Row, Written};
+use super::{Batch, Field, Keep, MAX_RECORD_BYTES, Record, Row, Written};
 use crate::error::{Place, Problem};
 use crate::{Amount, names};
 
-const SEPARATORS: [u8; 4] = *b",;\t|";
-const MAX_ROWS_ABOVE_HEADER: usize = 50;
+const LIMITS: Limits = Limits { rows: u64::MAX, row_bytes: MAX_RECORD_BYTES, cell_chars: usize::MAX };
+/// No row is started this near the end of what is in memory, since the parser may look so far ahead.
+const MARGIN: usize = 2 * MAX_RECORD_BYTES;
 const BATCH_ROWS: usize = 2048;
 
 pub fn read<R: Record, T>(
-    window: Window,
+    mut window: Window,
     digest: &impl Fn(Batch<R>) -> T,
     mut keep: impl Keep<T>,
 ) -> Result<(), Problem> {
+    window.fill(2 * MARGIN)?;
     let header = Header::find::<R>(window.rest())?;
-    let mut rows = Rows::new(header.separator, window);
-    rows.skip(header.rows_above + 1)?;
-    let mut batch = vec![StringRecord::new(); BATCH_ROWS];
-    let mut records = 0;
+    let (mut start, mut records) = (header.end, 0);
+    start.line += window.line_at(0) as u64 - 1;
+    let mut batch: Vec<(u64, StringRecord)> = vec![(0, StringRecord::new()); BATCH_ROWS];
     loop {
-        let filled = rows.fill(&mut batch, &header.names)?;
-        let parsed = batch.iter().take(filled).map(|cells| {
-            records += 1;
-            header.record(cells, records)
-        });
-        keep(digest(parsed.collect::<Result<_, Problem>>()?))?;
-        if filled < BATCH_ROWS {
+        let text = window.rest();
+        let last_start = text.len().saturating_sub(if window.is_at_end() { 0 } else { MARGIN });
+        let mut rows = Rows::new(text, header.separator, start, LIMITS);
+        while let filled @ 1.. = header.fill(&mut batch, &mut rows, last_start)? {
+            let parsed = batch.iter().take(filled).map(|(line, cells)| {
+                records += 1;
+                header.record(cells, Place { record: Some(records), ..place(*line) })
+            });
+            keep(digest(parsed.collect::<Result<_, Problem>>()?))?;
+        }
+        if window.is_at_end() {
             return Ok(());
         }
+        let Position { byte, line } = rows.position();
+        start = Position { byte: 0, line };
+        window.advance(byte);
+        window.fill(2 * MARGIN)?;
     }
+}
+
+fn place(line: u64) -> Place {
+    Place { line: line.try_into().ok(), ..Place::default() }
+}
+
+fn problem(RowError { line, fault }: RowError) -> Problem {
+    place(line).has(fault.to_string().trim_end_matches('.'))
+}
+
+fn is_blank(cell: &str) -> bool {
+    names::stated(cell).is_none()
 }
 
 struct Header {
     separator: u8,
-    rows_above: usize,
+    /// Where the next row starts.
+    end: Position,
     names: StringRecord,
     columns: Vec<(Field, usize)>,
 }
@@ -45,15 +67,15 @@ struct Header {
 impl Header {
     /// The row near the top that names the most needed fields, with whichever separator.
     fn find<R: Record>(text: &str) -> Result<Self, Problem> {
-        let candidates = SEPARATORS.into_iter().flat_map(|separator| {
-            let rows = parser(separator, text.as_bytes()).into_records().take(MAX_ROWS_ABOVE_HEADER + 1);
-            rows.flatten().enumerate().map(move |(rows_above, names)| Self::new::<R>(separator, rows_above, names))
-        });
+        let mut candidates: Vec<Self> = Vec::new();
+        let fault = search_top(text, LIMITS, |row| candidates.push(Self::new::<R>(row)));
         let missing = |header: &Self| -> Vec<&str> {
             R::NEEDED.iter().filter(|&&field| header.count(field) == 0).map(|field| field.as_str()).collect()
         };
-        let best = candidates.min_by_key(|header| (missing(header).len(), std::cmp::Reverse(header.columns.len())));
-        let header = best.ok_or_else(|| Problem::new("this is neither JSON nor CSV"))?;
+        let best = candidates
+            .into_iter()
+            .min_by_key(|header| (missing(header).len(), std::cmp::Reverse(header.columns.len())));
+        let header = best.ok_or_else(|| fault.map_or_else(|| Problem::new("this is neither JSON nor CSV"), problem))?;
         if !missing(&header).is_empty() {
             let names = missing(&header).join(" or ");
             return Err(Problem::new(format!("this is not JSON, and as CSV it has no column named {names}")));
@@ -64,7 +86,8 @@ impl Header {
         }
     }
 
-    fn new<R: Record>(separator: u8, rows_above: usize, names: StringRecord) -> Self {
+    fn new<R: Record>(row: &TableRow) -> Self {
+        let names = row.record.clone();
         // `Invoice ID` and `invoiceId` are both `invoice_id`.
         let letters = |name: &str| name.replace(|c: char| c.is_whitespace() || "_-\"".contains(c), "").to_lowercase();
         let fields: Vec<(Field, String)> =
@@ -72,17 +95,33 @@ impl Header {
         let columns = names.iter().map(letters).enumerate().filter_map(|(column, name)| {
             fields.iter().find(|(_, letters)| *letters == name).map(|(field, _)| (*field, column))
         });
-        Self { separator, rows_above, columns: columns.collect(), names }
+        Self { separator: row.separator, end: row.end, columns: columns.collect(), names }
+    }
+
+    /// Says how many it filled, each with its line. Empty rows and repeats of the header are passed over.
+    fn fill(&self, batch: &mut [(u64, StringRecord)], rows: &mut Rows, last_start: usize) -> Result<usize, Problem> {
+        let mut filled = 0;
+        while let Some((line, cells)) = batch.get_mut(filled)
+            && rows.position().byte < last_start
+            && let Some(row) = rows.next_row().map_err(problem)?
+        {
+            if !row.record.iter().all(is_blank) && *row.record != self.names {
+                *line = row.line;
+                rows.swap_record(cells);
+                filled += 1;
+            }
+        }
+        Ok(filled)
     }
 
     fn count(&self, field: Field) -> usize {
         self.columns.iter().filter(|column| column.0 == field).count()
     }
 
-    fn record<'a, R: Record>(&'a self, cells: &'a StringRecord, number: usize) -> Result<(R, Written<'a>), Problem> {
+    fn record<'a, R: Record>(&'a self, cells: &'a StringRecord, place: Place) -> Result<(R, Written<'a>), Problem> {
         let values = self.columns.iter().filter_map(|&(field, column)| Some((field, content(cells.get(column)?))));
         let row = Row::of_cells(values);
-        let refuse = |message: String| Place { record: Some(number), id: row.name(), ..place(cells) }.has(message);
+        let refuse = |message: String| Place { id: row.name(), ..place.clone() }.has(message);
         if cells.len() > self.names.len() && !cells.iter().skip(self.names.len()).all(is_blank) {
             return Err(refuse(format!(
                 "the row has {} cells, but the header has {}. A value with {:?} in it needs quotes around it",

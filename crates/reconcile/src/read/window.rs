@@ -2,8 +2,8 @@
 
 use std::io::{self, Read};
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Decoder, DecoderResult, UTF_8};
+use settlemate_tables::{NotText, encoding};
 
 use crate::error::{Place, Problem};
 
@@ -24,17 +24,13 @@ impl<'a> Window<'a> {
     pub fn open(mut source: Box<dyn Read + Send + 'a>) -> Result<Self, Problem> {
         let mut block: Vec<u8> = Vec::with_capacity(BLOCK_BYTES);
         read_block(&mut source, &mut block)?;
-        if block.starts_with(b"PK\x03\x04") || block.starts_with(b"\xD0\xCF\x11\xE0") {
-            return Err(Problem::new("this is a workbook or an archive. Save it as CSV UTF-8"));
+        match NotText::of(&block) {
+            Some(NotText::Pdf) => return Err(Problem::new("this is a PDF. Export the records as CSV or JSON")),
+            Some(_) => return Err(Problem::new("this is a workbook or an archive. Save it as CSV UTF-8")),
+            None => {}
         }
         // JSON has no legacy encodings. Either way, a byte order mark overrides this.
-        let encoding = if super::looks_like_json(&block) {
-            UTF_8
-        } else {
-            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            detector.feed(&block, block.len() < BLOCK_BYTES);
-            detector.guess(None, Utf8Detection::Allow)
-        };
+        let encoding = if super::looks_like_json(&block) { UTF_8 } else { encoding(&block, block.len() < BLOCK_BYTES) };
         let decoder = encoding.new_decoder();
         let mut window =
             Self { source, block, decoder, text: String::new(), used: 0, lines_before_text: 0, is_at_end: false };

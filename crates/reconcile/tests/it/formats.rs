@@ -35,7 +35,7 @@ fn every_way_of_saving_gives_one_report() {
 #[test]
 fn one_line_or_none_is_json_lines_too() {
     let report =
-        reconcile_files(Source::new("a", FIRST.as_bytes()), Source::new("none.jsonl", &b""[..]), None).unwrap();
+        reconcile_files(Source::new("a", FIRST.as_bytes()), Source::new("none.jsonl", &b""[..]), None, None).unwrap();
     assert_eq!(report.entry("007").unwrap().status, Status::Unpaid);
 }
 
@@ -110,4 +110,13 @@ fn a_saved_report_is_read_back_however_it_is_laid_out() {
         }
     }
     assert!(report.entries().all(|entry| ours.contains(&serde_json::to_string(&entry).unwrap())));
+}
+
+#[test]
+fn a_csv_file_larger_than_memory_holds_at_once_keeps_its_rows_and_line_numbers() {
+    let rows = (0..60_000).map(|number| format!("inv-{number},5,\"{:é<40}\r\nsecond line\"\r\n", ""));
+    let file = "invoice_id,amount_due,buyer\r\n".to_owned() + &rows.collect::<String>();
+    assert_eq!(crate::support::read(&file, "[]", None).unwrap().summary().invoices, 60_000);
+    let error = crate::support::read(file + "last,x,\r\n", "[]", None).err().unwrap().to_string();
+    assert!(error.contains("line 120002, record 60001"), "{error}");
 }

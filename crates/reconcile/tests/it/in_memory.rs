@@ -28,7 +28,7 @@ fn cents_go_in_and_come_out() {
 #[test]
 fn the_sample_shows_every_status_and_each_says_what_to_do() {
     let [invoices, payments, calls] = sample::FILES.map(sample::File::source);
-    let report = reconcile_files(invoices, payments, Some(calls)).unwrap();
+    let report = reconcile_files(invoices, payments, Some(calls), None).unwrap();
     assert!(report.summary().by_status.keys().eq(Status::ALL));
     for entry in report.entries() {
         let can_close = entry.explain().actions[0] == "The invoice can be closed.";

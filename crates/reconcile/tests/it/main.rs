@@ -6,6 +6,7 @@ mod bad_input;
 mod formats;
 mod in_memory;
 mod parsers;
+mod periods;
 mod properties;
 mod reference;
 mod rules;

@@ -203,3 +203,16 @@ fn an_invoice_given_twice_alike_has_one_entry() {
     let twice = json!([{"invoice_id": 1, "amount_due": 1, "asset": "eth"}, {"invoice_id": "1", "amount_due": "1.0", "asset": "ETH", "x": 1}]);
     assert_eq!(statuses(&report(twice, json!([]), None)), ["unpaid"]);
 }
+
+#[test]
+fn a_network_is_the_same_by_its_id() {
+    for (name, id, expected) in [
+        ("solana", "solana:5eykt4UsFv8P8NJdTREpY1vzqKqZKvdp", "reconciled"),
+        ("Avalanche", "eip155:43114", "reconciled"),
+        ("polygon-amoy", "eip155:80002", "reconciled"),
+        ("solana", "solana:EtWTRABZaYq6iMfeYKouRu166VU2xqa1", "wrong_network"),
+        ("avalanche", "eip155:43113", "wrong_network"),
+    ] {
+        assert_eq!(entry(json!({"network": name}), json!([{"network": id}]), None)["status"], expected, "{id}");
+    }
+}

@@ -8,7 +8,7 @@ pub fn seeded(cases: u32) -> Config {
 
 pub fn read(invoices: impl AsRef<[u8]>, payments: impl AsRef<[u8]>, calls: Option<&str>) -> Result<Report, Error> {
     let calls = calls.map(|calls| Source::new("calls", calls.as_bytes()));
-    reconcile_files(Source::new("invoices", invoices.as_ref()), Source::new("payments", payments.as_ref()), calls)
+    reconcile_files(Source::new("invoices", invoices.as_ref()), Source::new("payments", payments.as_ref()), calls, None)
 }
 
 pub fn written(report: &Report) -> String {

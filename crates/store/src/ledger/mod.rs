@@ -1,5 +1,6 @@
 //! The ledger's rows: loading accounts for an event, saving what it comes to, and reading the entries back.
 
+mod ageing;
 mod entries;
 mod loading;
 mod merging;
@@ -7,6 +8,7 @@ mod questions;
 mod saving;
 mod totals;
 
+pub use ageing::AgedShare;
 use settlemate_domain::ledger::{CreditNote, Entry, QuestionLine, Share};
 
 use crate::record::{from_row, record};

@@ -8,6 +8,7 @@ use settlemate_domain::words::counted;
 use settlemate_reconcile::Report;
 use tokio_util::sync::CancellationToken;
 
+use super::counted::CountedFile;
 use super::inputs::{InputFlags, Inputs};
 use super::progress::Progress;
 use super::review::{Note, ReviewFlags};
@@ -31,17 +32,18 @@ pub struct Batch {
 }
 
 impl Batch {
-    pub fn judge(&self) -> anyhow::Result<(Report, Inputs)> {
+    pub fn judge(&self) -> anyhow::Result<(Report, Inputs, CountedFile)> {
         let inputs = self.inputs.locate()?;
         inputs.refuse_to_overwrite(&self.out)?;
-        Ok((inputs.reconcile()?, inputs))
+        let counted = CountedFile::beside(&self.out)?;
+        Ok((inputs.reconcile(&counted.earlier)?, inputs, counted))
     }
 
-    pub fn save(&self, report: &Report) -> anyhow::Result<()> {
+    pub fn save(&self, report: &Report, counted: CountedFile) -> anyhow::Result<()> {
         let progress = Progress::start("Writing", USUAL_ENTRY_BYTES * u64::try_from(report.summary().invoices)?);
         atomic::replace(&self.out, |file| report.write_json(progress.bar.wrap_write(file)))?;
         Note::beside(&self.out).remove_if_stale(report);
-        Ok(())
+        counted.add(report)
     }
 
     /// Whatever goes wrong here is only a warning: the report is already written.
@@ -66,10 +68,10 @@ pub struct Reconcile {
 impl Reconcile {
     pub async fn run(self) -> anyhow::Result<ExitCode> {
         let Self { batch, fail_on_escalation } = self;
-        let (report, inputs) = batch.judge()?;
+        let (report, inputs, counted_file) = batch.judge()?;
         // From here, Ctrl-C would leave a draft or a review program behind, so it waits for the report.
         let stopping = stop_signal()?;
-        batch.save(&report)?;
+        batch.save(&report, counted_file)?;
         if batch.json {
             output::print_json(report.summary())?;
         } else {

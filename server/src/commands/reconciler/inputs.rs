@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use clap::Args;
-use settlemate_reconcile::{Report, Source, reconcile_files};
+use settlemate_reconcile::{Counted, Report, Source, reconcile_files};
 
 use super::DEFAULT_FOLDER;
 use super::progress::Progress;
@@ -81,14 +81,14 @@ impl Inputs {
         Ok(())
     }
 
-    pub fn reconcile(&self) -> anyhow::Result<Report> {
+    pub fn reconcile(&self, earlier: &Counted) -> anyhow::Result<Report> {
         let bytes = self.paths().filter_map(|path| path.metadata().ok()).map(|file| file.len()).sum();
         let progress = Progress::start("Reading", bytes);
         let source = |path: &PathBuf| -> anyhow::Result<Source> {
             Ok(Source::new(&path.to_string_lossy(), progress.bar.wrap_read(open(path)?)))
         };
         let service_calls = self.service_calls.as_ref().map(source).transpose()?;
-        Ok(reconcile_files(source(&self.invoices)?, source(&self.payments)?, service_calls)?)
+        Ok(reconcile_files(source(&self.invoices)?, source(&self.payments)?, service_calls, Some(earlier))?)
     }
 }
 

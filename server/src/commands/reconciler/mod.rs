@@ -2,6 +2,7 @@
 
 mod atomic;
 mod batch;
+mod counted;
 mod inputs;
 mod lookup;
 mod output;

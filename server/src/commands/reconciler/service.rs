@@ -46,8 +46,8 @@ impl Run {
 
     async fn reconcile(&self, stopping: &CancellationToken) -> anyhow::Result<()> {
         let batch = &self.batch;
-        let (report, _) = batch.judge()?;
-        batch.save(&report)?;
+        let (report, _, counted_file) = batch.judge()?;
+        batch.save(&report, counted_file)?;
         if batch.json {
             output::print_json(report.summary())?;
         } else {

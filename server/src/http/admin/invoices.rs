@@ -1,7 +1,10 @@
 //! `invoices`, `payments` and `plans`.
 
 use axum::Json;
+use jiff::civil::Date;
+use settlemate_domain::ageing::{AgedCustomer, AgedDebt};
 use settlemate_domain::books::{InvoiceRow, Payment};
+use settlemate_domain::fields::Day;
 use settlemate_domain::{Cents, Tool, replies};
 use settlemate_engine::inputs;
 use settlemate_engine::results::PlanCancelled;
@@ -11,6 +14,7 @@ use super::{Call, Created, Paging, Reply, Routes, Shaped, paged};
 pub fn routes() -> Routes {
     Routes::new("Invoices and payments")
         .list("/invoices", "List invoices, oldest first", inputs::INVOICE_FILTERS, list)
+        .get("/aged-receivables", "What each customer owed at the end of a day, by age", inputs::AGEING, aged)
         .post("/invoices", "Record a debt, and debit nothing", inputs::RAISE_INVOICE, raise)
         .patch(
             "/invoices/{invoiceId}",
@@ -33,6 +37,7 @@ replies! {
         total_balance_display: String,
         total_collectable_cents: Cents,
     }
+    struct Aged { #[schemars(with = "Day")] as_at: Date, customers: Vec<AgedCustomer>, total: AgedDebt }
     struct RaisedInvoice { invoice_id: String, invoice: InvoiceRow }
     struct ChangedInvoice { invoice: InvoiceRow }
     struct Payments { payments: Vec<Payment>, #[serde(flatten)] paging: Paging }
@@ -48,6 +53,11 @@ async fn list(call: Call) -> Reply<Json<Invoices>> {
         total_balance_display: totals.balance_cents.to_string(),
         total_collectable_cents: totals.collectable_cents,
     }))
+}
+
+async fn aged(call: Call) -> Reply<Json<Aged>> {
+    let report = call.engine.aged_receivables(&call.actor, &call.arguments).await?;
+    Ok(Json(Aged { as_at: report.as_at, customers: report.customers, total: report.total }))
 }
 
 async fn raise(call: Call) -> Reply<Created<Json<RaisedInvoice>>> {

@@ -1,8 +1,10 @@
 //! Money that came another way, refunds, the bank, payouts and the reconciler over the live books.
 
 mod bank;
+mod bank_evidence;
 mod by_hand;
 mod existing_pinch;
+mod month_end;
 mod payouts;
 mod reconciliation;
 mod refunds;

@@ -47,11 +47,6 @@ async fn a_payout_is_tied_to_its_payments_fees_dishonours_and_refunds(world: &mu
     assert_eq!(lines.iter().map(|line| cents(&line["Net"])).sum::<i64>(), paid);
     let refund = lines.iter().find(|line| line["Type"] == "Refund").unwrap();
     assert_eq!((refund["Amount"].as_str(), refund["Description"].as_str()), ("-40.00", "'=Goodwill"));
-    let first_day = csv(&bookkeeper.get(&format!("{PAYMENTS_EXPORT_PATH}?from=2027-03-01&to=2027-03-01")).await);
-    assert_eq!(
-        first_day.iter().map(|line| (line["Amount"].as_str(), line["Fees"].as_str())).collect::<Vec<_>>(),
-        [("300.00", "3.30")]
-    );
 }
 
 async fn an_unfamiliar_item_and_a_wrong_sum_are_exceptions(world: &mut World) {

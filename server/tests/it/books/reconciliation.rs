@@ -14,7 +14,9 @@ on_both_databases!(
     the_counts_and_filters_agree_with_the_reconciler_on_random_books,
     an_agent_is_told_only_of_invoices_within_its_reach,
     uploaded_files_give_the_same_report_everywhere,
-    the_last_three_reports_are_kept_whole_and_without_bank_numbers,
+    reports_are_kept_until_removed_and_without_bank_numbers,
+    a_kept_reports_transfer_is_not_counted_again,
+    resolving_heeds_everything_that_was_typed,
 );
 
 async fn rows(world: &World, query: &str) -> Vec<Value> {
@@ -191,7 +193,7 @@ async fn uploaded_files_give_the_same_report_everywhere(world: &mut World) {
     assert_eq!(world.get("invoices").await["count"], 0);
 }
 
-async fn the_last_three_reports_are_kept_whole_and_without_bank_numbers(world: &mut World) {
+async fn reports_are_kept_until_removed_and_without_bank_numbers(world: &mut World) {
     let owner = Browser::signed_in(world, "owner").await;
     let invoices =
         (0..1_500).fold("invoice_id,amount_due\n".to_owned(), |file, number| format!("{file}inv-{number},5\n"));
@@ -206,6 +208,10 @@ async fn the_last_three_reports_are_kept_whole_and_without_bank_numbers(world: &
         pages.push(reply.header("location").to_owned());
     }
 
+    assert_eq!(owner.get("/books/files").await.html().matches(">invoices.csv, payments.csv<").count(), 4);
+    let removal = [("command", "remove_report"), ("reportId", pages[0].rsplit_once('=').unwrap().1)];
+    let question = owner.post("/books/files", &removal).await;
+    owner.post("/books/files", &[removal[0], removal[1], ("confirmed", question.field("confirmed"))]).await;
     assert!(owner.get(&pages[0]).await.html().contains("no longer kept"));
     let report = owner.get(&pages[1].replace("/books/files", FILES_REPORT_PATH)).await.body;
     assert_eq!(
@@ -213,5 +219,38 @@ async fn the_last_three_reports_are_kept_whole_and_without_bank_numbers(world: &
         (&json!("inv-1499"), &json!("20270301"))
     );
     let stored = world.database.column("SELECT body FROM report_parts").await;
-    assert!(stored.len() == 6 && !stored.concat().contains("55512345"), "{} parts", stored.len());
+    assert!(stored.len() == 9 && !stored.concat().contains("55512345"), "{} parts", stored.len());
+}
+
+async fn a_kept_reports_transfer_is_not_counted_again(world: &mut World) {
+    let owner = Browser::signed_in(world, "owner").await;
+    for (invoice, expected) in
+        [("jan-1", "all of it was received"), ("feb-1", "repeated a transfer"), ("jan-1", "all of it")]
+    {
+        let invoices = format!("invoice_id,amount_due,asset\n{invoice},49.9,AUD\n");
+        let payments = format!("invoice_id,amount,tx_hash\n{invoice},49.9,0xab12\n");
+        let parts: [(&str, &str, &[u8]); 3] = [
+            ("command", "", b"reconcile_files"),
+            ("invoices", "invoices.csv", invoices.as_bytes()),
+            ("payments", "payments.csv", payments.as_bytes()),
+        ];
+        let reply = Reply::to(with_files(owner.request(Method::POST, "/books/files"), &parts)).await;
+        let page = owner.get(reply.header("location")).await;
+        assert!(page.html().contains(expected) && page.html().contains("$49.90 was due"), "{invoice}");
+    }
+}
+
+async fn resolving_heeds_everything_that_was_typed(world: &mut World) {
+    let payer = world.customer().await;
+    let path = format!("reconciliation/{}/resolve", world.numbered(&payer, "INV-1", 20_000).await);
+    world.record(&payer, "cash", 25_000, &[]).await;
+
+    let with_a_number = json!({ "action": "accept", "note": "Theirs", "invoiceId": "INV-2" });
+    assert!(world.refused(&path, with_a_number).await.contains("only for a match"));
+    let mut ids: Vec<Value> = Vec::new();
+    for note in ["First", "Second", "Second"] {
+        ids.push(world.post(&path, json!({ "action": "accept", "note": note })).await);
+    }
+    assert!(ids[0] != ids[1] && ids[1] == ids[2]);
+    assert_eq!(rows(world, "").await[0]["resolution"]["note"], "Second");
 }

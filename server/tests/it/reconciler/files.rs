@@ -35,7 +35,7 @@ fn the_sample_is_reconciled_summarised_and_explained() {
 
     let [invoices, payments, calls] = sample::FILES.map(sample::File::source);
     let mut expected: Vec<u8> = Vec::new();
-    reconcile_files(invoices, payments, Some(calls)).unwrap().write_json(&mut expected).unwrap();
+    reconcile_files(invoices, payments, Some(calls), None).unwrap().write_json(&mut expected).unwrap();
     assert_eq!(folder.read(REPORT).as_bytes(), expected);
 
     let report: Value = serde_json::from_slice(&expected).unwrap();
@@ -134,4 +134,20 @@ fn a_files_text_cannot_drive_the_terminal() {
         let out = folder.run(command).out;
         assert!(out.contains("\\u001b[2J") && !out.contains(['\u{1b}', '\u{9b}', '\r']), "{out}");
     }
+}
+
+#[test]
+fn a_transfer_is_counted_once_among_the_reports_in_a_folder() {
+    let folder = Folder::with_sample();
+    let reconcile = |invoice: &str| {
+        folder.write("invoices.csv", &format!("invoice_id,amount_due\n{invoice},5\n"));
+        folder.write("payments.csv", &format!("invoice_id,amount,tx_hash\n{invoice},5,0xab\n"));
+        folder
+            .run(&format!("reconcile --invoices invoices.csv --payments payments.csv --out out/{invoice}.json --json"))
+    };
+    let statuses = ["jan", "feb", "jan"].map(|invoice| reconcile(invoice).json()["by_status"].to_string());
+    assert_eq!(statuses, [r#"{"reconciled":1}"#, r#"{"duplicate_payment":1}"#, r#"{"reconciled":1}"#]);
+
+    folder.write("out/counted-transfers.bin", "?");
+    reconcile("feb").assert_warned(2, "counted-transfers.bin is damaged");
 }

@@ -143,7 +143,8 @@ impl Business {
     /// A file cannot show that a customer with no invoices has been merged or renamed, so the owner says so.
     async fn merge_the_rest(&self) {
         for record in self.records().await {
-            let trader = self.truth.survivor(record.name["Trader".len()..].split_once('x').unwrap().0.parse().unwrap());
+            let trader =
+                self.truth.survivor(record.name.split_at("Trader".len()).1.split_once('x').unwrap().0.parse().unwrap());
             if self.account(trader).await.customer.id != record.id {
                 let asked = arguments(json!({ "payerId": record.id, "intoPayerId": self.truth.traders[trader].id }));
                 self.call("merge", self.world.engine.merge_customers(OWNER, &asked)).await.unwrap();

@@ -1,22 +1,22 @@
 //! Which customer and invoices a bank credit is for, by number, name and amount. It only suggests.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+mod recorded;
+mod sharing;
+
+use std::collections::{BTreeMap, HashMap};
 
 use jiff::civil::Date;
 use settlemate_domain::Cents;
-use settlemate_domain::books::{BankLine, BankLineState as State, Payment, PaymentKind, Payout};
+use settlemate_domain::books::{BankLine, BankLineState as State, Payment, Payout};
 use settlemate_domain::calendar::days_between;
 use settlemate_store::{Matchable, Unidentified};
 
-use super::text::{
-    Named, is_bare_deposit, is_digits, kept_part, mentions_deposit, name_words, names, number_key, words,
-};
+pub(super) use self::recorded::{BANKED_WITHIN_DAYS, days_from};
+use super::divided;
+use super::text::{Named, is_digits, kept_part, name_words, names, number_key, payer, words};
 
 /// The most days between a payout, or a transfer that the owner typed in, and its line on a statement.
 pub(super) const DAYS_APART: i16 = 7;
-pub(super) const BANKED_WITHIN_DAYS: i64 = 30;
-/// Less than a week, so that a weekly payment is never taken for the one before.
-const CLEARS_WITHIN_DAYS: i64 = 5;
 /// Every combination of this many of a customer's oldest invoices is tried against an amount.
 const COMBINED: usize = 12;
 /// The most words in an invoice number, as in `INV-2027-A-14`.
@@ -33,10 +33,24 @@ pub(super) struct Matcher {
     /// Customers' ids by the last word of their name, and by what a bank keeps of it.
     by_word: HashMap<String, Vec<String>>,
     payouts: Vec<Payout>,
-    /// The payment that the owner recorded for a line, by the line's id.
-    recorded: HashMap<String, Payment>,
+    /// The customers that each payer has paid for, other than itself.
+    by_payer: HashMap<String, Vec<String>>,
+    /// The payments that the owner recorded for a line, by the line's id.
+    recorded: HashMap<String, Vec<Payment>>,
     /// By customer.
     unidentified: HashMap<String, Vec<Unidentified>>,
+}
+
+/// What the books hold.
+pub(super) struct Books {
+    /// Each customer's id and name.
+    pub customers: Vec<(String, String)>,
+    pub invoices: Vec<Matchable>,
+    pub payouts: Vec<Payout>,
+    pub by_hand: Vec<Payment>,
+    pub receipts: Vec<Unidentified>,
+    /// The text of each credit that the owner has confirmed, and its customer's id.
+    pub confirmed: Vec<(String, String)>,
 }
 
 struct Debtor {
@@ -50,6 +64,8 @@ struct Debtor {
 struct Evidence {
     named: Named,
     numbered: Vec<usize>,
+    /// Where in the text those numbers end.
+    places: Vec<usize>,
     /// A number that cannot be chance: it has its letters, or follows "inv".
     is_sure_of_number: bool,
     has_long_number: bool,
@@ -64,17 +80,15 @@ struct Finding {
     why: String,
 }
 
-fn is_near(first: Date, second: Date) -> bool {
-    days_between(first, second).abs() <= DAYS_APART.into()
+impl Finding {
+    /// The whole amount is accounted for.
+    fn is_exact(&self) -> bool {
+        self.rank.0 >= 6
+    }
 }
 
-/// The days between a line and a payment that the owner recorded, if the line could be that payment. It may have been
-/// recorded late, and cash or a cheque may have been banked late.
-pub(super) fn days_from(payment: &Payment, line: &BankLine) -> Option<u64> {
-    let is_banked = payment.kind == PaymentKind::Cash && mentions_deposit(&line.description);
-    let window = -i64::from(DAYS_APART)..=if is_banked { BANKED_WITHIN_DAYS } else { CLEARS_WITHIN_DAYS };
-    let days = days_between(payment.debit_date, line.date);
-    (payment.amount_cents == line.amount_cents && window.contains(&days)).then_some(days.unsigned_abs())
+fn is_near(first: Date, second: Date) -> bool {
+    days_between(first, second).abs() <= DAYS_APART.into()
 }
 
 /// One invoice; or else the first few in a row; or else any of the first.
@@ -106,15 +120,11 @@ impl Matcher {
     /// For judging `lines`.
     pub fn new(
         lines: &[BankLine],
-        names: Vec<(String, String)>,
-        invoices: Vec<Matchable>,
-        payouts: Vec<Payout>,
-        by_hand: &[Payment],
-        receipts: Vec<Unidentified>,
+        Books { customers, invoices, payouts, by_hand, receipts, confirmed }: Books,
     ) -> Self {
         let debtor =
             |(id, name): (String, String)| (id, Debtor { words: name_words(&name), name, invoices: Vec::new() });
-        let mut customers: HashMap<String, Debtor> = names.into_iter().map(debtor).collect();
+        let mut customers: HashMap<String, Debtor> = customers.into_iter().map(debtor).collect();
         let mut by_word: HashMap<String, Vec<String>> = HashMap::new();
         for (id, debtor) in &customers {
             for key in debtor.words.last().cloned().into_iter().chain([kept_part(&debtor.words)]) {
@@ -140,65 +150,65 @@ impl Matcher {
         receipts
             .into_iter()
             .for_each(|receipt| unidentified.entry(receipt.customer_id.clone()).or_default().push(receipt));
+        let mut by_payer: HashMap<String, Vec<String>> = HashMap::new();
+        for (text, id) in confirmed {
+            let is_another = customers.get(&id).is_some_and(|it| names(&name_words(&text), &it.words) == Named::No);
+            if let Some(ids) = payer(&text).filter(|_| is_another).map(|payer| by_payer.entry(payer).or_default())
+                && !ids.contains(&id)
+            {
+                ids.push(id);
+            }
+        }
         let recorded = HashMap::new();
-        let mut matcher = Self { invoices, customers, by_number, by_balance, by_word, payouts, recorded, unidentified };
-        matcher.pair_with_recorded(lines, by_hand);
-        matcher
-    }
-
-    /// The nearest dates pair first, so that of two equal lines the right one is taken as already in the books.
-    fn pair_with_recorded(&mut self, lines: &[BankLine], by_hand: &[Payment]) {
-        let mut by_payer: HashMap<(Option<&str>, Cents), Vec<&Payment>> = HashMap::new();
-        for payment in by_hand {
-            // A deposit that names no one could be anyone's cash.
-            let anyone = (payment.kind == PaymentKind::Cash).then_some(None);
-            for payer in anyone.into_iter().chain([Some(payment.customer_id.as_str())]) {
-                by_payer.entry((payer, payment.amount_cents)).or_default().push(payment);
-            }
-        }
-        let amounts: HashSet<Cents> = by_hand.iter().map(|payment| payment.amount_cents).collect();
-        let mut pairs: Vec<(u64, &BankLine, &Payment)> = Vec::new();
-        for line in lines.iter().filter(|line| amounts.contains(&line.amount_cents)) {
-            let payer = self.findings(line).pop().map(|best| best.customer_id);
-            let theirs = by_payer.get(&(payer.as_deref(), line.amount_cents));
-            let theirs = theirs.filter(|_| payer.is_some() || is_bare_deposit(&line.description)).into_iter().flatten();
-            pairs.extend(theirs.filter_map(|&payment| Some((days_from(payment, line)?, line, payment))));
-        }
-        pairs.sort_by_key(|&(days, ..)| days);
-        let mut taken: HashSet<&str> = HashSet::new();
-        for (_, line, payment) in pairs {
-            if !self.recorded.contains_key(&line.id) && taken.insert(&payment.id) {
-                self.recorded.insert(line.id.clone(), payment.clone());
-            }
-        }
+        let matcher =
+            Self { invoices, customers, by_number, by_balance, by_word, payouts, by_payer, recorded, unidentified };
+        Self { recorded: matcher.pair_with_recorded(lines, &by_hand), ..matcher }
     }
 
     /// Whom a line could be from, with the best evidence last.
     fn findings(&self, line: &BankLine) -> Vec<Finding> {
-        let mut findings: Vec<Finding> =
-            self.evidence(line).into_iter().filter_map(|(id, evidence)| self.weigh(line, id, &evidence)).collect();
+        self.weigh_all(line, &self.evidence(line))
+    }
+
+    fn weigh_all(&self, line: &BankLine, evidence: &BTreeMap<&str, Evidence>) -> Vec<Finding> {
+        let mut findings: Vec<Finding> = evidence.iter().filter_map(|(id, it)| self.weigh(line, id, it)).collect();
         findings.sort_by_key(|finding| finding.rank);
         findings
     }
 
-    /// The line, with what it now seems to be.
-    pub fn judge(&mut self, line: &BankLine) -> BankLine {
-        let blank = BankLine { customer_id: None, invoice_ids: Vec::new(), payout_id: None, ..line.clone() };
-        let mut findings = self.findings(line);
-        let is_a_customers = findings.iter().any(|finding| finding.state == State::Likely);
+    /// The line, with what it now seems to be. One that is several payments becomes a line for each.
+    pub fn judge(&mut self, line: &BankLine) -> Vec<BankLine> {
+        let evidence = self.evidence(line);
+        let findings = self.weigh_all(line, &evidence);
+        let shares = if findings.iter().any(Finding::is_exact) { Vec::new() } else { self.shares(line, &evidence) };
+        let is_a_customers = !shares.is_empty() || findings.iter().any(|finding| finding.state == State::Likely);
         if let Some((payout_id, why)) = self.payout(line, is_a_customers) {
-            return BankLine { state: State::Payout, why: why.to_owned(), payout_id, ..blank };
+            return vec![BankLine { state: State::Payout, why: why.to_owned(), payout_id, ..line.undecided() }];
         }
-        if let Some(payment) = self.recorded.remove(&line.id) {
-            let (why, recorded_as) = (format!("It is {}, which you recorded.", payment.in_words()), Some(payment.id));
-            return BankLine {
+        if let Some(payments) = self.recorded.remove(&line.id) {
+            let parts = divided(line, &Vec::from_iter(payments.iter().map(|payment| payment.amount_cents)));
+            let recorded = |(part, payment): (BankLine, Payment)| BankLine {
                 state: State::Recorded,
-                why,
+                why: format!("It is {}, which you recorded.", payment.in_words()),
                 customer_id: Some(payment.customer_id),
-                recorded_as,
-                ..blank
+                recorded_as: Some(payment.id),
+                ..part
             };
+            return parts.into_iter().zip(payments).map(recorded).collect();
         }
+        if shares.is_empty() {
+            return vec![self.suggest(line, findings)];
+        }
+        let (customer_ids, amounts): (Vec<String>, Vec<Cents>) = shares.into_iter().unzip();
+        let judge_part = |(part, customer_id): (BankLine, String)| {
+            let part = BankLine { customer_id: Some(customer_id), ..part };
+            self.suggest(&part, self.findings(&part))
+        };
+        divided(line, &amounts).into_iter().zip(customer_ids).map(judge_part).collect()
+    }
+
+    fn suggest(&mut self, line: &BankLine, mut findings: Vec<Finding>) -> BankLine {
+        let blank = line.undecided();
         // One customer's name with another's invoice is never taken as in the books without the owner's word.
         if let [others @ .., best] = findings.as_mut_slice()
             && (best.state, best.rank.1) == (State::Recorded, Named::No)
@@ -296,6 +306,7 @@ impl Matcher {
                 evidence.is_sure_of_number |= is_sure;
                 evidence.has_long_number |= run.concat().len() >= 3;
                 evidence.numbered.push(index);
+                evidence.places.push(start + run.len());
             }
         }
         let text = name_words(&line.description);
@@ -306,9 +317,19 @@ impl Matcher {
                 found.entry(id).or_default().named = named;
             }
         }
+        let paid_for = (!self.by_payer.is_empty()).then(|| self.by_payer.get(&payer(&line.description)?)).flatten();
+        for id in paid_for.into_iter().flatten() {
+            let evidence = found.entry(id).or_default();
+            evidence.named = evidence.named.max(Named::Remembered);
+        }
+        // A part of a credit stays with the customer that it was parted off for.
+        let own = line.customer_id.as_deref().filter(|id| line.part_of.is_some() && found.contains_key(id));
+        found.retain(|id, _| own.is_none_or(|own| own == *id));
         for evidence in found.values_mut() {
             evidence.numbered.sort_unstable();
             evidence.numbered.dedup();
+            evidence.places.sort_unstable();
+            evidence.places.dedup();
         }
         found
     }
@@ -376,8 +397,10 @@ impl Matcher {
         if let Some(paid) = adding_up(&shown, amount).or_else(|| adding_up(&shown, amount - spare)) {
             return recorded(7, paid);
         }
+        let name =
+            if evidence.named == Named::Remembered { "This payer has paid for them before" } else { "The name agrees" };
         if let Some(exact) = exact {
-            let why = format!("The name agrees, and the amount is that of {}.", self.listed(&exact));
+            let why = format!("{name}, and the amount is that of {}.", self.listed(&exact));
             return found(6, State::Likely, exact, why);
         }
         if let Some(part_paid) = covering(self.shown(line, customer_id, &open)) {
@@ -388,7 +411,7 @@ impl Matcher {
             if open.is_empty() { 1 } else { 2 },
             state,
             Vec::new(),
-            "The name agrees, but no invoice has that amount.".to_owned(),
+            format!("{name}, but no invoice has that amount."),
         )
     }
 
