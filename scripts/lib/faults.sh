@@ -23,13 +23,13 @@ each_fault() {
   "$1" never-stale $money/hold.rs 'tx.head().business.has_fresh_books(tx.now())' 'true' an_agent_cannot_debit_on_old_books
   "$1" left-out-ignored $ledger/extract.rs 'left_out.push(at)' '' an_invoice_that_is_left_out $books
   "$1" no-doubt $ledger/settle.rs 'self.make_room(at, amount, true)' 'Cents::ZERO' a_total_that_may_be_our_payment $books
-  "$1" total-explains-every-line engine/src/bank/matching.rs 'self.use_up_unidentified(&customer_id, &invoice_ids, line)' '' \
+  "$1" total-explains-every-line engine/src/bank/matching/mod.rs 'self.use_up_unidentified(&customer_id, &invoice_ids, line)' '' \
     what_an_export_shows_as_paid
   "$1" bank-line-counts-twice $ledger/receipts.rs 'it.last_shown() >= *debit_date' 'false' a_transfer_that_the_export_showed $books
-  "$1" twin-is-offered engine/src/bank/matching.rs 'adding_up(&shown, amount).or_else(|| adding_up(&shown, amount - spare))' \
+  "$1" twin-is-offered engine/src/bank/matching/mod.rs 'adding_up(&shown, amount).or_else(|| adding_up(&shown, amount - spare))' \
     'None' the_transfer_for_a_paid_invoice
   "$1" overpayment-is-new-credit $ledger/extract.rs 'kind == CreditKind::Payment' 'false' an_overpayment_in_the_export $books
-  "$1" deposit-counts-twice engine/src/bank/matching.rs 'window.contains(&days)' 'false' a_cheque_and_its_deposit $books
+  "$1" deposit-counts-twice engine/src/bank/matching/recorded.rs 'payment.amount_cents == line.amount_cents' 'false' a_cheque_and_its_deposit $books
   "$1" collection-counts-twice $ledger/totals.rs 'self.uncertain_lines(at, as_at)' 'Vec::new()' a_payment_on_other_invoices $books
   "$1" goodwill-outlives-bounce $ledger/refunds.rs '-self.payment(at).value()' 'Cents::ZERO' a_bounce_after_a_goodwill $books
   "$1" moved-money-outlives-bounce $ledger/refunds.rs 'self.move_back(moved, short.take(self.payment(moved).received_cents))' '' \

@@ -26,7 +26,7 @@ fn customer_and_authority() -> (Customer, Authority) {
     let both = json!({
         "payerId": "c", "name": "C", "isDemo": false, "isArchived": false,
         "hasBankMatch": false, "sharesPinch": false, "identityWaived": false, "identityFailures": 0, "balanceCents": 0, "collectableCents": 0,
-        "createdAt": Timestamp::UNIX_EPOCH, "authorityId": "a", "sourceId": "s", "accountName": "C", "account": "•123",
+        "createdAt": Timestamp::UNIX_EPOCH, "authorityId": "a", "sourceId": "s", "awaitsConfirmation": false, "accountName": "C", "account": "•123",
         "supportsRealtime": false, "givenBy": "C", "givenOn": TODAY, "method": "written", "recordedBy": "Owner",
     });
     (serde_json::from_value(both.clone()).unwrap(), serde_json::from_value(both).unwrap())

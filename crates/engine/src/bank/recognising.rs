@@ -14,6 +14,8 @@ use super::text::{is_digits, is_telling, words};
 
 /// How far a transaction's date may move once it has gone through.
 const MOVES_BY_DAYS: i64 = 5;
+/// Among thousands of equal rows, each is compared only with those that are about as far down their list.
+const MOST_COMPARED: usize = 200;
 pub(super) const REVERSED_WITHIN_DAYS: i16 = 60;
 
 /// A row, with the words of its text.
@@ -85,15 +87,18 @@ impl Pairing<'_> {
         is_candidate: impl Fn(&BankRow) -> bool,
         fit: impl Fn(&Told<'_>, &Told<'_>) -> Option<Rank>,
     ) {
-        let mut by_key: HashMap<Key, Vec<&Told<'_>>> = HashMap::new();
+        // With how many rows have had that key so far.
+        let mut by_key: HashMap<Key, (Vec<&Told<'_>>, usize)> = HashMap::new();
         for known in self.known.iter().filter(|it| is_candidate(it.row) && !self.claimed.contains(it.transaction())) {
-            key(known).into_iter().for_each(|key| by_key.entry(key).or_default().push(known));
+            key(known).into_iter().for_each(|key| by_key.entry(key).or_default().0.push(known));
         }
         let mut pairs: Vec<(Rank, usize, &Told<'_>)> = Vec::new();
         for (index, (row, _)) in self.rows.iter().zip(&self.found).enumerate().filter(|(_, (_, found))| found.is_none())
         {
-            let alike =
-                key(row).and_then(|key| by_key.get(&key)).into_iter().flatten().filter(|it| it.shares_account(row));
+            let Some((alike, turn)) = key(row).and_then(|key| by_key.get_mut(&key)) else { continue };
+            let passed = turn.saturating_sub(MOST_COMPARED / 2).min(alike.len().saturating_sub(MOST_COMPARED));
+            *turn += 1;
+            let alike = alike.iter().skip(passed).take(MOST_COMPARED).filter(|it| it.shares_account(row));
             pairs.extend(alike.filter_map(|&known| Some((fit(row, known)?, index, known))));
         }
         pairs.sort_by(|first, next| first.0.cmp(&next.0));
@@ -141,7 +146,14 @@ pub(super) fn recognise<'a>(
     };
 
     let by_text = |it: &Told<'_>| Some((it.row.date, it.row.amount_cents, it.words.clone()));
-    pairing.pair(by_text, |_| true, |row, known| ids_allow(row, known).then_some(()));
+    // A credit that has been told in other words too may be here in those, so it is the last choice.
+    let mut tellings: HashMap<&str, usize> = HashMap::new();
+    pairing.known.iter().for_each(|known| *tellings.entry(known.transaction()).or_default() += 1);
+    pairing.pair(
+        by_text,
+        |_| true,
+        |row, known| ids_allow(row, known).then(|| tellings.get(known.transaction()).copied()),
+    );
 
     // What is left of the known rows on these days is missing from the statement, unless it is there in other words.
     let has_pending = rows.iter().any(|row| row.is_pending);

@@ -66,8 +66,10 @@ pub(super) fn is_telling(word: &str) -> bool {
 
 /// The start of the name that a credit is from.
 pub(super) fn payer(text: &str) -> Option<String> {
-    let words = name_words(text).into_iter().skip_while(|word| !is_telling(word)).take_while(|word| is_telling(word));
-    Some(Vec::from_iter(words.take(PAYER_WORDS)).join(" ")).filter(|name| name.len() >= 3 && !is_bare_deposit(text))
+    let is_name = |part: &Vec<String>| part.iter().any(|word| is_telling(word));
+    let parts = text.split_whitespace().map(name_words).filter(|part| !part.is_empty());
+    let name = parts.skip_while(|part| !is_name(part)).take_while(is_name).take(PAYER_WORDS).map(|part| part.concat());
+    Some(Vec::from_iter(name).join(" ")).filter(|name| name.len() >= 3 && !is_bare_deposit(text))
 }
 
 pub(super) fn is_digits(word: &str) -> bool {

@@ -1,4 +1,4 @@
-use settlemate_importer::{Choices, Options};
+use settlemate_importer::{Choices, Options, Why};
 
 use crate::{accepted, accepted_with, assert_refused, choosing, debts, mapping, owing};
 
@@ -26,12 +26,12 @@ fn a_total_that_each_line_repeats_counts_once() {
 fn lines_with_no_total_add_up() {
     for options in [Options::default(), mapping(&["amount=Line Total"])] {
         let export = accepted_with(LINES, &with_terms(options));
-        assert_eq!(debts(&export), ["Tern Bay 301 2026-12-08 $209.00", "Quarry Road 302 2026-12-10 $0.00"]);
-        assert!(export.credits.is_empty());
+        assert_eq!(debts(&export), ["Tern Bay 301 2026-12-08 $209.00"]);
+        assert_eq!((export.credits.len(), export.skipped[0].why), (0, Why::OwesNothing));
     }
 }
 
 #[test]
 fn an_export_that_is_pasted_in_twice_adds_up_once() {
-    assert_eq!(owing(&accepted_with(LINES.repeat(2), &with_terms(Options::default()))), [20_900, 0]);
+    assert_eq!(owing(&accepted_with(LINES.repeat(2), &with_terms(Options::default()))), [20_900]);
 }

@@ -44,7 +44,7 @@ fn cards_give_contact_details_under_the_names_that_reports_use() {
     );
     let details = export.customers.iter().map(|it| (it.name.as_str(), it.phone.as_deref(), it.postcode.as_deref()));
     let expected =
-        [("Wattle Joinery", Some("+61491570157"), Some("3550")), ("Raman, Priya", Some("+61491570158"), Some("2800"))];
+        [("Wattle Joinery", Some("0491570157"), Some("3550")), ("Raman, Priya", Some("0491570158"), Some("2800"))];
     assert_eq!((export.contents, details.collect::<Vec<_>>()), (Contents::Contacts, expected.into()));
 }
 

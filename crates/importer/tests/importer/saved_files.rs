@@ -78,7 +78,7 @@ fn other_kinds_of_file_say_what_to_do() {
 fn limits_are_stated() {
     assert_eq!(read(&vec![0; MAX_FILE_BYTES + 1], &Options::default()), Err(ImportError::TooLarge));
     for excess in ["x".repeat(MAX_CELL_CHARS + 1), ",".repeat(3 * MAX_ROW_BYTES)] {
-        assert_refused(format!("{HEADER},Notes\n{ROW},{excess}\n"), &["Line 2", "too long"]);
+        assert_refused(format!("{HEADER},Notes\n{ROW},{excess}\n"), &["Line 2", "longer than the limit"]);
     }
 }
 

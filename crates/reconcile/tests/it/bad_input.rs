@@ -69,7 +69,7 @@ fn a_file_of_the_wrong_kind_is_refused() {
         (b"[\n{\"invoice_id\": 1,\n'amount_due': 1}]", "invoices, line 3, record 1: this is not valid JSON"),
         (b"[{\"invoice_id\": \"\xff\"}]", "invoices, line 1: the text is not valid UTF-8"),
         (b"PK\x03\x04", "invoices: this is a workbook"),
-        (b"\x1f\x8b\0\0", "invoices: this is not a text file"),
+        (b"\x7fELF\0\0", "invoices: this is not a text file"),
         (b"invoice_id,total\na,1", "invoices: this is not JSON, and as CSV it has no column named amount_due"),
     ];
     cases.into_iter().for_each(|(bytes, expected)| assert_says(bytes, "[]", None, expected));
@@ -93,7 +93,7 @@ fn damage_from_a_spreadsheet_is_named() {
         ("b,1,000.50,x", r#"line 4, record 2 ("b"): the row has 4 cells, but the header has 3"#),
         ("b,\"12,50\",", r#"line 4, record 2 ("b"): amount_due "12,50" is not a number"#),
         ("Total,1,", r#"line 4, record 2 ("Total"): this row is a total"#),
-        ("b,1,\"open\nc,1,", "line 4: a quote is opened and never closed"),
+        ("b,1,\"open\nc,1,", "line 4: a quotation mark opens here and is not closed"),
     ];
     for (row, expected) in cases {
         for newline in ["\n", "\r\n", "\r"] {
@@ -108,5 +108,5 @@ fn damage_from_a_spreadsheet_is_named() {
 fn an_endless_record_is_refused() {
     let long = "x".repeat(5 << 20);
     assert_says("[]", &format!(r#"[{{"amount": 1, "memo": "{long}"}}]"#), None, "payments, line 1: a record is longer");
-    assert_says("[]", &format!("amount,memo\n1,{long}"), None, "payments, line 2: a record is longer");
+    assert_says("[]", &format!("amount,memo\n1,{long}"), None, "payments, line 2: the row is longer");
 }

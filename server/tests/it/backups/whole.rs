@@ -85,9 +85,9 @@ async fn the_sample_business_is_moved_backed_up_and_restored_whole() {
     assert_eq!(rows(&in_file(&backup).await, &queries).await, in_postgres);
     for (target, like) in [(Database::new(Backend::Sqlite).await, &file), (fresh, &moved)] {
         done(&mut on(&target, &["restore", &backup]));
-        let grown = ["alerts", "audit", "jobs", "lost_days", "shared_payers"];
+        let grown = ["alerts", "audit", "lost_days", "shared_payers"];
         // It also ends what could act by itself.
-        let ended = ["approvals", "bounces", "calls", "customer_links", "grants", "messages", "users"];
+        let ended = ["approvals", "bounces", "calls", "customer_links", "grants", "jobs", "messages", "users"];
         let changed = [&["audit_totals", "business", "chasing", "customers"][..], &ended].concat();
         assert_kept(&in_postgres, &rows(&target, &queries).await, &grown, &changed);
         let balances = ["SELECT id || name || balance_cents || ' ' || collectable_cents FROM customers ORDER BY id"];

@@ -159,8 +159,8 @@ async fn one_deposit_can_be_several_recorded_payments(world: &mut World) {
 }
 
 async fn a_payer_is_remembered_and_accents_are_ignored(world: &mut World) {
-    let ([wattle, ..], renee) = (books(world).await, world.named("Renée Côté-Østby").await);
-    world.numbered(&renee, "R-1", 64_000).await;
+    world.numbered(&world.named("Renée Côté-Østby").await, "R-1", 64_000).await;
+    let [wattle, ..] = books(world).await;
     world
         .add_statement(&[
             (3, 20_000, "Fast Transfer From B HOLLOWAY March"),

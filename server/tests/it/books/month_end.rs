@@ -26,10 +26,8 @@ fn shown(rows: &Rows, columns: &[&str]) -> Vec<String> {
     rows.iter().map(|row| columns.iter().map(|&name| row[name].as_str()).collect::<Vec<_>>().join("|")).collect()
 }
 
-async fn export(world: &World, from: Date, to: Date) -> Rows {
-    let reply =
-        Browser::signed_in(world, "bookkeeper").await.get(&format!("{PAYMENTS_EXPORT_PATH}?from={from}&to={to}")).await;
-    csv(&reply)
+async fn export(bookkeeper: &Browser, from: Date, to: Date) -> Rows {
+    csv(&bookkeeper.get(&format!("{PAYMENTS_EXPORT_PATH}?from={from}&to={to}")).await)
 }
 
 async fn a_bounce_after_its_payout_is_a_row_of_the_later_period(world: &mut World) {
@@ -39,8 +37,9 @@ async fn a_bounce_after_its_payout_is_a_row_of_the_later_period(world: &mut Worl
     world.numbered(&payer, "INV-2", 13_333).await;
     world.agent().await.charge(&payer, 33_333).await;
     world.wait_days(7).await;
+    let bookkeeper = Browser::signed_in(world, "bookkeeper").await;
     let columns = ["Type", "Invoice", "Amount", "Fees", "GST on fees", "Net"];
-    let first = export(world, date(2027, 3, 1), date(2027, 3, 8)).await;
+    let first = export(&bookkeeper, date(2027, 3, 1), date(2027, 3, 8)).await;
     // 1% and 30 cents.
     assert_eq!(
         shown(&first, &columns),
@@ -51,8 +50,8 @@ async fn a_bounce_after_its_payout_is_a_row_of_the_later_period(world: &mut Worl
     world.simulator.dishonour(&world.debits()[0].id, "blocked-by-bank").await.unwrap();
     world.paid_out(100_000).await;
 
-    assert_eq!(export(world, date(2027, 3, 1), date(2027, 3, 8)).await, first);
-    let mut later = export(world, date(2027, 3, 9), date(2027, 3, 31)).await;
+    assert_eq!(export(&bookkeeper, date(2027, 3, 1), date(2027, 3, 8)).await, first);
+    let mut later = export(&bookkeeper, date(2027, 3, 9), date(2027, 3, 31)).await;
     assert_eq!(later.iter().map(|row| cents(&row["Net"])).sum::<i64>(), 100_000 - 500 - 33_333 - 500);
     later.retain(|row| row["Type"] == "Bounce");
     assert_eq!(
@@ -66,6 +65,7 @@ async fn a_bounce_after_its_payout_is_a_row_of_the_later_period(world: &mut Worl
 
 async fn every_day_adds_up_to_what_was_banked_and_never_changes(world: &mut World) {
     let (mut random, agent) = (StdRng::seed_from_u64(18), world.agent().await);
+    let mut bookkeeper = Browser::signed_in(world, "bookkeeper").await;
     let (mut banked, mut days) = (HashMap::<String, i64>::new(), Rows::new());
     let (mut transfers, mut debits, mut invoices) =
         (Vec::<(String, i64)>::new(), Vec::<String>::new(), Vec::<String>::new());
@@ -97,13 +97,15 @@ async fn every_day_adds_up_to_what_was_banked_and_never_changes(world: &mut Worl
             _ => {}
         }
         world.wait_days(1).await;
-        days.extend(export(world, day, day).await);
+        let session = Browser::stranger(world).sign_in("bookkeeper@example.com", PASSWORD, "").await;
+        bookkeeper.cookie = session.header("set-cookie").split_once(';').unwrap().0.to_owned();
+        days.extend(export(&bookkeeper, day, day).await);
     }
     for payout in world.all_pages("payouts?", "payouts").await {
         *banked.entry(text(&payout["date"]).to_owned()).or_default() += payout["amountCents"].as_i64().unwrap();
     }
 
-    assert_eq!(export(world, date(2026, 1, 1), date(2027, 3, 28)).await, days);
+    assert_eq!(export(&bookkeeper, date(2026, 1, 1), date(2027, 3, 28)).await, days);
     for day in (1..=28).map(|day| date(2027, 3, day).to_string()) {
         let net: i64 = days.iter().filter(|row| row["Date"] == day).map(|row| cents(&row["Net"])).sum();
         assert_eq!(net, banked.get(&day).copied().unwrap_or_default(), "{day}");

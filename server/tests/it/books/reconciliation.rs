@@ -209,7 +209,8 @@ async fn reports_are_kept_until_removed_and_without_bank_numbers(world: &mut Wor
     }
 
     assert_eq!(owner.get("/books/files").await.html().matches(">invoices.csv, payments.csv<").count(), 4);
-    let removal = [("command", "remove_report"), ("reportId", pages[0].rsplit_once('=').unwrap().1)];
+    let id = pages[0].rsplit_once('=').unwrap().1.replace("%5F", "_");
+    let removal = [("command", "remove_report"), ("reportId", &id)];
     let question = owner.post("/books/files", &removal).await;
     owner.post("/books/files", &[removal[0], removal[1], ("confirmed", question.field("confirmed"))]).await;
     assert!(owner.get(&pages[0]).await.html().contains("no longer kept"));

@@ -82,7 +82,7 @@ fn bad_input_leaves_the_earlier_report_as_it_was() {
     let ran = folder.run("reconcile");
     ran.assert_warned(2, r#"data/payments.json, line 23, record 3 ("pay-03"): amount "-0.2" is negative"#);
     assert_eq!((folder.read(REPORT), ran.out), (before, String::new()));
-    assert_eq!(fs::read_dir(folder.path("out")).unwrap().count(), 1);
+    assert_eq!(fs::read_dir(folder.path("out")).unwrap().count(), 2, "only the report and the counted transfers");
 }
 
 #[test]

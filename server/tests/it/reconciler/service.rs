@@ -50,5 +50,5 @@ fn stopping_the_service_stops_its_review() {
     wait_until(|| fs::read_to_string(folder.path("pid")).is_ok_and(|pid| pid.ends_with('\n')));
     service.assert_stops_cleanly();
     wait_until(|| !is_running(&folder.read("pid")));
-    assert_eq!(fs::read_dir(folder.path("out")).unwrap().count(), 1);
+    assert_eq!(fs::read_dir(folder.path("out")).unwrap().count(), 2, "only the report and the counted transfers");
 }

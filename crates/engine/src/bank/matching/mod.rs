@@ -317,7 +317,10 @@ impl Matcher {
                 found.entry(id).or_default().named = named;
             }
         }
-        let paid_for = (!self.by_payer.is_empty()).then(|| self.by_payer.get(&payer(&line.description)?)).flatten();
+        // Whom the payer has paid for before counts only where this text does not say whom it is for.
+        let is_said =
+            self.by_payer.is_empty() || found.values().any(|it| it.is_sure_of_number || it.named > Named::Partly);
+        let paid_for = (!is_said).then(|| self.by_payer.get(&payer(&line.description)?)).flatten();
         for id in paid_for.into_iter().flatten() {
             let evidence = found.entry(id).or_default();
             evidence.named = evidence.named.max(Named::Remembered);
