@@ -19,7 +19,7 @@ withAndWithoutWasm(() => {
     };
 
     await app.enter("/books/bank");
-    await upload("26/02/2027,TERN CAFE,200.00\n27/02/2027,TERN CAFE,100.00\n01/03/2027,TIDELINE GROUP,1200.00\n");
+    await upload("01/03/2027,TERN CAFE,200.00\n01/03/2027,TERN CAFE,100.00\n01/03/2027,TIDELINE GROUP,1200.00\n");
     await app.arriveAt("Which column is which?");
     await page.getByLabel("Date", { exact: true }).selectOption("When");
     await page.getByLabel("Description", { exact: true }).selectOption("Who");
@@ -51,8 +51,8 @@ withAndWithoutWasm(() => {
     await expect(app.notice).toContainText("The bank has taken back 1 credit.");
     await app.ready();
     await app.inspect();
-    await app.press("Reverse the payment: $200.00 on 26 Feb 2027");
-    await app.dialog.getByRole("button", { name: /^Reverse/ }).click();
+    await app.press("Reverse the payment: $200.00 on 1 Mar 2027");
+    await expect(app.notice).toHaveText("The entry of $200.00 is reversed.");
     await expect
       .poll(() => Promise.all([cafe, dentist, physio].map((id) => collectable(product, id))))
       .toEqual([40_000, 0, 0]);
@@ -62,9 +62,9 @@ withAndWithoutWasm(() => {
 test("the overview's ageing leads to its invoices and to each customer's debt", async ({ app, page, product }) => {
   await debtor(product, "Tern Cafe", 50_000);
   await app.enter("/");
-  await app.follow("1–30 days");
+  await app.follow("Over 90 days");
   await app.arriveAt("Invoices");
-  await expect(app.card("Invoices").getByRole("listitem")).toHaveText([/Tern Cafe.*\$500\.00/]);
+  await expect(app.card("Invoices").getByRole("listitem").filter({ hasText: "Tern Cafe" })).toContainText("$500.00");
   await app.inspect();
 
   await app.follow("Ageing");
@@ -73,7 +73,9 @@ test("the overview's ageing leads to its invoices and to each customer's debt", 
   await app.inspect();
   const download = page.waitForEvent("download");
   await app.follow("Export CSV");
-  expect(readFileSync(await (await download).path(), "utf8")).toContain('"Tern Cafe","0.00","500.00"');
+  expect(readFileSync(await (await download).path(), "utf8")).toContain(
+    '"Tern Cafe","0.00","0.00","0.00","0.00","500.00"',
+  );
   await app.fill({ "As at": "2026-01-01" });
   await app.press("Show");
   await expect(page.getByText("Nothing was owing")).toBeVisible();

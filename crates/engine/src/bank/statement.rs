@@ -4,13 +4,14 @@ use std::collections::HashSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use jiff::SignedDuration;
 use jiff::civil::Date;
 use settlemate_domain::books::{AlertKind, BankLine, BankLineState, StatementReport};
 use settlemate_domain::calendar::{add_days, long_date};
 use settlemate_domain::fields::Arguments;
 use settlemate_domain::{Error, ErrorCode};
 use settlemate_importer::{ImportError, Statement, StatementRow, read_statement};
-use settlemate_store::{BankRow, Tx};
+use settlemate_store::{BankRow, JobKind, Tx};
 
 use super::matching::DAYS_APART;
 use super::recognising::{REVERSED_WITHIN_DAYS, recognise, reversals};
@@ -119,7 +120,8 @@ async fn take_in(tx: &mut Tx, Kept { rows, days }: &Kept) -> Result<Intake> {
         }
     }
     // In case this process stops before it has matched them.
-    super::match_again(tx).await.map(|()| intake)
+    tx.enqueue(JobKind::MatchBank, "", tx.now() + SignedDuration::from_mins(1), None).await?;
+    Ok(intake)
 }
 
 /// A credit has come again. Returns the row to keep, if it says anything new.
