@@ -41,8 +41,10 @@ fn is_amount(cell: &str) -> bool {
     amount::read(cell, amount::proven_mark(cell)).is_ok()
 }
 
+/// One that starts with a date counts whatever its amount, so that a bad first row is refused and not taken for a title.
 fn is_transaction(row: &Row<'_, '_>) -> bool {
-    row.filled_cells().count() >= 2 && row.cells().any(|it| is_date(&it)) && row.cells().any(|it| is_amount(&it))
+    let has_both = || row.cells().any(|it| is_date(&it)) && row.cells().any(|it| is_amount(&it));
+    row.filled_cells().count() >= 2 && (is_date(&row.cell(0)) || has_both())
 }
 
 fn known_parts(header: &Header) -> usize {

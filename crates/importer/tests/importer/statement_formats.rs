@@ -87,6 +87,7 @@ fn a_file_that_cannot_be_trusted_says_why() {
         ("!Type:Bank\nD10/12/2026\nT5\n^\nD11/12/2026\nT6", "cut short"),
         ("Date,Details,Amount,Type\n10/12/2026,GUMNUT,5.00,Transfer\n", "\"Transfer\" does not say"),
         ("Date,Details,Amount,Type\n10/12/2026,A,5.00,Debit\n10/12/2026,B,-5.00,Debit\n", "marked as a debit"),
+        ("10/12/2026,n/a,WATTLE\n11/12/2026,-5.00,GUMNUT\n", "Line 1, Amount"),
         ("%PDF-1.7", "CSV, OFX or QIF"),
     ] {
         let message = read_statement(file.as_bytes(), &[]).expect_err(file).to_string();
