@@ -9,6 +9,7 @@ use crate::support::*;
 on_both_databases!(
     a_dispute_reaches_pinch_while_everything_else_hangs,
     it_is_being_stopped_until_pinch_confirms,
+    a_debit_that_is_half_replaced_is_stopped_at_once,
     a_retry_that_cannot_be_stopped_is_said_to_be_possible,
     a_retry_that_comes_late_takes_the_place_of_a_waiting_debit,
     withdrawing_removes_the_account_and_the_agreement_at_pinch,
@@ -72,6 +73,31 @@ async fn bounced(world: &World) -> (String, String) {
     world.simulator.dishonour(&id, "insufficient-funds").await.unwrap();
     world.wait_minutes(5).await;
     (payer, id)
+}
+
+async fn a_debit_that_is_half_replaced_is_stopped_at_once(world: &mut World) {
+    let agent = world.agent().await;
+    for is_paid in [true, false] {
+        let payer = world.debtor(40_000).await;
+        agent.schedule(&payer, 40_000, "2027-03-10", json!({})).await;
+        world.simulator.inject(Fault::delete("", Effect::Status(503)).always());
+        agent.plan(&payer, 40_000, json!({ "agreedBy": "The customer" })).await;
+        for _ in 0..6 {
+            world.wait_minutes(5).await;
+        }
+        world.simulator.clear_faults();
+        assert_eq!(world.debit_amounts(), [40_000]);
+
+        match is_paid {
+            true => drop(world.record(&payer, "transfer", 40_000, &[]).await),
+            false => {
+                drop(agent.call("flag_account", json!({ "payerId": payer, "reason": "dispute", "note": "No" })).await)
+            }
+        }
+        world.run_jobs().await;
+
+        assert_eq!(world.debit_amounts(), [0; 0], "{is_paid}");
+    }
 }
 
 async fn a_retry_that_cannot_be_stopped_is_said_to_be_possible(world: &mut World) {

@@ -10,7 +10,7 @@ use settlemate_domain::Cents;
 use settlemate_domain::calendar::days_between;
 use settlemate_store::BankRow;
 
-use super::text::{is_digits, is_telling, words};
+use super::text::{is_digits, is_telling, payer, words};
 
 /// How far a transaction's date may move once it has gone through.
 const MOVES_BY_DAYS: i64 = 5;
@@ -49,12 +49,14 @@ impl<'a> Told<'a> {
             .map(|[_, it]| it)
     }
 
-    /// Whether it says nothing that the other does not. Banks cut words short.
+    /// Banks cut words short.
+    fn has(&self, word: &String) -> bool {
+        self.words.iter().any(|it| it == word || (!is_digits(word) && it.starts_with(word.as_str())))
+    }
+
+    /// Whether it says nothing that the other does not.
     fn is_within(&self, other: &Self) -> bool {
-        let is_there = |word: &String| {
-            other.words.iter().any(|it| it == word || (!is_digits(word) && it.starts_with(word.as_str())))
-        };
-        self.words.iter().filter(|word| is_digits(word) || is_telling(word)).all(is_there)
+        self.words.iter().filter(|word| is_digits(word) || is_telling(word)).all(|word| other.has(word))
     }
 
     /// How many words two texts have in common, unless they are from different payers or for different invoices.
@@ -65,8 +67,9 @@ impl<'a> Told<'a> {
         }
         let shared =
             self.words.iter().filter(|word| (is_digits(word) || is_telling(word)) && other.words.contains(word));
-        let is_nameless = self.names().next().is_none() || other.names().next().is_none();
-        (is_nameless || self.names().any(|word| other.words.contains(word))).then(|| shared.count())
+        let is_named_in = |one: &Self, another: &Self| one.names().all(|word| another.has(word));
+        let has_one_payer = || payer(&self.row.description).is_some_and(|it| Some(it) == payer(&other.row.description));
+        (is_named_in(self, other) || is_named_in(other, self) || has_one_payer()).then(|| shared.count())
     }
 }
 

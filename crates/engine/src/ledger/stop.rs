@@ -87,6 +87,8 @@ pub(crate) async fn stop_payment(tx: &mut Tx, payment_id: &str, reason: &str) ->
 /// stopped as its answer comes.
 async fn tell_pinch(tx: &mut Tx, payment: &Payment) -> Result<()> {
     let job = match (payment.state, &payment.pinch_id, &payment.plan_id, &payment.request_id) {
+        // Until the request that is replacing it has ended, nothing else may touch it.
+        _ if let Some(request_id) = &payment.replaced_by => (JobKind::ResolveRequest, request_id),
         (_, Some(_), ..) => (JobKind::StopPayment, &payment.id),
         (PaymentState::Scheduled, _, Some(plan_id), _) => (JobKind::StopPlan, plan_id),
         (PaymentState::Unknown, .., Some(request_id)) => (JobKind::ResolveRequest, request_id),

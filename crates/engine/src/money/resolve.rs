@@ -68,6 +68,10 @@ async fn take_up(tx: &mut Tx, request_id: &str) -> Result<Order> {
     }
     settle::mark_unknown(tx, &mut order).await?;
     if order.request.step != Step::Searching && !may_be_sent(tx, &order).await? {
+        // Nothing is sent until the old debits have gone, so there is nothing to look for, and they must not wait.
+        if order.request.step == Step::Replacing {
+            return settle::fail(tx, order, settle::overtaken()).await;
+        }
         order = stop_sending(tx, order).await?;
     }
     let request = &order.request;

@@ -209,11 +209,9 @@ impl Listing {
         if ids.len() < rows.iter().filter(|row| row.id.is_some()).count() {
             rows.iter_mut().for_each(|row| row.id = None);
         }
-        // A bank gives no balance until a transaction has gone through.
-        if self.rows().any(|row| !row.get(Part::Balance).is_empty()) {
-            rows.iter_mut()
-                .zip(&self.rows)
-                .for_each(|(row, written)| row.is_pending |= written.get(Part::Balance).is_empty());
+        // A bank gives no balance until a transaction has gone through, though some give one only for each day.
+        if let Some(settled_to) = rows.iter().filter(|row| row.balance.is_some()).map(|row| row.date).max() {
+            rows.iter_mut().for_each(|row| row.is_pending |= row.date > settled_to);
         }
         Ok(Statement { bank: self.bank, rows, notes: self.notes.finish() })
     }

@@ -59,6 +59,10 @@ async fn a_pending_credit_that_returns_changed_counts_once(world: &mut World) {
     // It has gone through, so these two are more money.
     world.add_statement(&[(15, 50_000, "Direct Credit WATTLE JOINERY"); 2]).await;
     assert_eq!(lines(world).await.len(), 3);
+
+    // A first name in common makes no one the same payer.
+    world.add_statement(&[(17, 5_000, "PENDING - JOHN SMITH")]).await;
+    assert_eq!(world.add_statement(&[(18, 5_000, "JOHN BROWN")]).await["newCredits"], 1);
 }
 
 async fn a_banks_own_id_says_what_is_new(world: &mut World) {
