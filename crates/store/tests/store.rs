@@ -89,7 +89,7 @@ async fn verdict(store: &Store) -> ChainVerdict {
 async fn the_money_rules_are_constraints(database: &Database, _: &Store) {
     let authority = |id: &str, account: &str| {
         format!(
-            "INSERT INTO authorities VALUES ('{id}', 'a', 's', 'A', '{account}', FALSE, 'A', '2027-01-01', 'written', 'O', NULL, NULL, NULL, NULL, NULL, 0, NULL, NULL)"
+            "INSERT INTO authorities VALUES ('{id}', 'a', 's', 'A', '{account}', FALSE, 'A', '2027-01-01', 'written', 'O', NULL, NULL, NULL, NULL, NULL, 0, NULL, NULL, NULL, FALSE)"
         )
     };
     let payment = |id: &str, customer: &str, authority: &str, cents: i64| {

@@ -80,7 +80,7 @@ async fn pinch_retries_retryable_codes_up_to_the_maximum() {
     let rig = Rig::start().await;
     rig.simulator.configure(|settings| settings.reattempts = Some(Reattempts { after_days: 5, maximum: 2 }));
     let id = failing_debit(&rig, "insufficient-funds").await;
-    failing_debit(&rig, "invalid-account").await;
+    failing_debit(&rig, "general-decline").await;
     for (day, status) in [(9, Dishonoured), (10, Processing), (12, Dishonoured)] {
         rig.end_of(5, day).await;
         assert_eq!(rig.status(&id).await, status, "{day} May");
