@@ -166,7 +166,9 @@ async fn a_browser_sees_one_server() {
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn work_is_done_once_though_a_server_is_killed() {
     let mut cluster = Cluster::start().await;
-    let (agent, payer) = (cluster.world.agent().await, cluster.world.reachable(30_000).await);
+    // Their state is given before their authority, whose confirmation would otherwise wait until Perth is up.
+    let (agent, payer) = (cluster.world.agent().await, cluster.world.late_payer(30_000, "2027-02-15").await);
+    cluster.world.authorise(&payer, json!({})).await;
     let late = join_all((0..12).map(|_| cluster.world.late_payer(45_000, "2027-02-27"))).await;
     join_all(
         late.iter().take(6).map(async |payer| cluster.world.post(&format!("payers/{payer}/link"), json!({})).await),
