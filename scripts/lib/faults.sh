@@ -2,7 +2,7 @@
 # The faults that scripts/plant-faults plants.
 
 # Runs COMMAND for each fault with its name, its file under crates/, an expression there, what takes that expression's
-# place, and the tests that must then fail.
+# place, and the tests that must then fail. A rule that is checked in two places takes two lines with one name.
 each_fault() {
   local money=engine/src/money ledger=domain/src/ledger decision=domain/src/decision
   local promises=the_promises_hold books=the_books_are_exact
@@ -17,12 +17,13 @@ each_fault() {
   "$1" banked-debit-reserves-nothing $ledger/settle.rs 'self.reserve_for_unstoppable(&debits, &open)' '' \
     a_debit_with_the_bank_reserves $books
   "$1" namesakes-are-one engine/src/import/customers.rs 'agree(email.as_deref(), mobile.as_deref(), theirs).or_else(present)' \
-    'None' a_namesake_is_another_customer
+    'None' a_namesake_who_is_alone
   "$1" rename-ignored engine/src/import/customers.rs 'after.name.clone_from(&theirs.name)' '' a_new_name_at_the_same_address
   "$1" total-ignored $ledger/extract.rs 'is_new_total.then_some(listed.total)' 'None' a_higher_total_is_applied $books
   "$1" never-stale $money/hold.rs 'tx.head().business.has_fresh_books(tx.now())' 'true' an_agent_cannot_debit_on_old_books
   "$1" left-out-ignored $ledger/extract.rs 'left_out.push(at)' '' an_invoice_that_is_left_out $books
   "$1" no-doubt $ledger/settle.rs 'self.make_room(at, amount, true)' 'Cents::ZERO' a_total_that_may_be_our_payment $books
+  "$1" total-explains-every-line engine/src/bank/mod.rs 'posting.filter(is_no_new_money)' 'posting'
   "$1" total-explains-every-line engine/src/bank/matching/mod.rs 'self.use_up_unidentified(&customer_id, &invoice_ids, line)' '' \
     what_an_export_shows_as_paid
   "$1" bank-line-counts-twice $ledger/receipts.rs 'it.last_shown() >= *debit_date' 'false' a_transfer_that_the_export_showed $books
@@ -37,8 +38,7 @@ each_fault() {
   "$1" bounce-is-always-owing engine/src/ledger/bounce.rs 'present(tx.customer(&payment.customer_id).await?)?.balance_cents.is_positive()' \
     'true' a_transfer_after_a_bounce
   "$1" refund-is-not-shown $ledger/refunds.rs 'self.payment_mut(at).refunding_cents += amount' '' a_refund_that_is_owing_again
-  "$1" always-replaces $decision/replacement.rs 'invoices.iter().map(|invoice| invoice.collectable).sum()' 'Cents::ZERO' \
-    two_debits_that_both_fit
+  "$1" always-replaces $decision/replacement.rs 'total <= free' 'false' two_debits_that_both_fit
   "$1" plan-only-for-overdue $decision/account.rs '[false, true]' '[false, false]' a_plan_can_be_for_what_is_not_yet_due
   "$1" debit-is-never-lowered $ledger/settle.rs 'is_scheduled && payment.authority_id.is_some()' 'false' a_small_transfer_lowers
   "$1" debit-runs-on $ledger/settle.rs 'reserved >= from' 'true' lowering_an_invoice_lowers_its_debit $books

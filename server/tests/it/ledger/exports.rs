@@ -7,6 +7,7 @@ use super::*;
 
 on_both_databases!(
     a_namesake_is_another_customer,
+    a_namesake_who_is_alone_in_the_export_is_another_too,
     a_new_name_at_the_same_address_is_applied,
     a_new_name_and_address_are_asked_about,
     an_invoice_that_is_someone_elses_moves_without_the_authority,
@@ -41,6 +42,17 @@ async fn a_namesake_is_another_customer(world: &mut World) {
     assert_eq!(agent.charge(&first, 100_000).await["reason"], "exceeds_balance");
     assert_eq!(agent.charge(&second, 70_000).await["reason"], "no_authority");
     assert_eq!(world.get("payers").await["count"], 2);
+}
+
+async fn a_namesake_who_is_alone_in_the_export_is_another_too(world: &mut World) {
+    let (agent, first) = cafe(world, &[(CAFE, "INV-1", 300, 300)]).await;
+    import(world, &[(CAFE, "INV-1", 300, 0)]).await;
+    let namesake = (CAFE.0, "other@example.com");
+
+    import(world, &[(namesake, "INV-2", 700, 700)]).await;
+
+    assert_eq!(agent.charge(&first, 70_000).await["reason"], "exceeds_balance");
+    assert_eq!(world.owing(&id_of(world, namesake).await).await, (70_000, 70_000));
 }
 
 async fn a_new_name_at_the_same_address_is_applied(world: &mut World) {

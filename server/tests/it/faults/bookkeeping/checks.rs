@@ -89,9 +89,18 @@ impl Business {
         }
     }
 
+    /// After a full export, for each trader whose accounts have caught up and who has no question open.
+    pub async fn check_caught_up(&self) {
+        for trader in self.truth.survivors().into_iter().filter(|&trader| self.truth.is_caught_up(trader)) {
+            if self.account(trader).await.questions.is_empty() {
+                self.check_exact([trader]).await;
+            }
+        }
+    }
+
     /// For when the accounts have caught up, and every question has been answered.
-    pub async fn check_exact(&self) {
-        for trader in self.truth.survivors() {
+    pub async fn check_exact(&self, traders: impl IntoIterator<Item = usize>) {
+        for trader in traders {
             let (account, truth) = (self.account(trader).await, self.truth.owes(trader));
             let ours = (account.customer.balance_cents.0, account.credit_cents.0);
             let is_exact = ours == (truth.max(0), (-truth).max(0)) && account.questions.is_empty();

@@ -290,7 +290,7 @@ impl Business {
         // An answer may bring one more question.
         self.answer(None).await;
         self.answer(None).await;
-        self.check_exact().await;
+        self.check_exact(self.truth.survivors()).await;
         self.next_day().await;
     }
 }

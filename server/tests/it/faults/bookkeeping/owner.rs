@@ -131,6 +131,9 @@ impl Business {
             self.diary.borrow().join("\n")
         );
         self.merge_the_rest().await;
+        if export == Export::Everything {
+            self.check_caught_up().await;
+        }
         questions
     }
 
