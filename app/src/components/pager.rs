@@ -25,6 +25,12 @@ pub struct Place {
     pub next_cursor: Option<String>,
 }
 
+impl<T> Paged<T> {
+    pub fn map<U>(self, convert: impl FnMut(T) -> U) -> Paged<U> {
+        Paged { items: self.items.into_iter().map(convert).collect(), place: self.place }
+    }
+}
+
 impl Place {
     /// Goes between the cursors of a trail.
     pub const STEP: char = '.';

@@ -58,7 +58,7 @@ pub fn SignIn() -> impl IntoView {
 async fn load_setup(address: Address) -> Result<String, Problem> {
     crate::server::anyone(|site, _| async move {
         let token = address.values().get("token").to_owned();
-        site.engine.check_setup_token(&token).await?;
+        site.engine.people.check_setup_token(&token).await?;
         Ok(token)
     })
     .await

@@ -11,11 +11,12 @@ use serde_json::json;
 use settlemate_domain::books::Customer;
 use settlemate_domain::business::Business;
 use settlemate_domain::calendar::Moment;
-use settlemate_domain::fields::arguments;
+use settlemate_domain::json::{Object, object};
 use settlemate_domain::page::Page;
 use settlemate_domain::user::User;
 use settlemate_domain::{Error, ErrorCode, Grant, Refusal};
-use settlemate_engine::{Actor, Engine, Result};
+use settlemate_engine::books::customers::ListCustomers;
+use settlemate_engine::{Actor, Area, Engine, Operation, Result};
 use url::Url;
 
 use super::Jar;
@@ -47,10 +48,10 @@ impl Site {
 
     pub async fn caller(&self, headers: &HeaderMap) -> Result<Caller> {
         let stranger = || Error::new(ErrorCode::Unauthorized, "Please sign in.");
-        let actor = self.engine.user_with_session(&self.jar().session(headers).ok_or_else(stranger)?).await?;
+        let actor = self.engine.people.user_with_session(&self.jar().session(headers).ok_or_else(stranger)?).await?;
         let Actor::User(user) = actor.clone() else { return Err(stranger().into()) };
-        let (business, moment) = self.engine.business(&actor).await?;
-        let waiting_approvals = self.engine.waiting_approvals(&actor).await?;
+        let (business, moment) = self.engine.books.business(&actor).await?;
+        let waiting_approvals = self.engine.collecting.waiting_approvals(&actor).await?;
         Ok(Caller { engine: self.engine.clone(), actor, user, business, moment, waiting_approvals })
     }
 }
@@ -67,6 +68,15 @@ impl Caller {
         }
     }
 
+    pub async fn run<Op: Operation<Area: Area>>(&self, input: Op) -> Result<Op::Output> {
+        self.engine.run(&self.actor, input).await
+    }
+
+    /// Reads the input from a query or a form.
+    pub async fn call<Op: Operation<Area: Area>>(&self, json: &Object) -> Result<Op::Output> {
+        self.engine.call::<Op>(&self.actor, json).await
+    }
+
     pub(crate) fn zone(&self) -> Result<TimeZone> {
         let unknown = |_| Error::new(ErrorCode::InternalError, "The business's time zone is not known.").into();
         TimeZone::get(&self.business.time_zone).map_err(unknown)
@@ -74,8 +84,8 @@ impl Caller {
 
     /// The first few who match, for someone to choose from.
     pub(crate) async fn find_customers(&self, search: &str) -> Result<Page<Customer>> {
-        let arguments = arguments(json!({ "search": search, "limit": 6 }));
-        Ok(self.engine.customers(&self.actor, &arguments).await?.map(|row| row.customer))
+        let query = object(json!({ "search": search, "limit": 6 }));
+        Ok(Page::from(self.call::<ListCustomers>(&query).await?).map(|row| row.customer))
     }
 
     /// The last of the business's days on which the grant can be used.

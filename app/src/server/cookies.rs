@@ -3,7 +3,7 @@
 use cookie::time::Duration;
 use cookie::{Cookie, SameSite};
 use http::{HeaderMap, HeaderValue, header};
-use settlemate_engine::{BROWSER_KNOWN_FOR, SESSION_LIFETIME, Session};
+use settlemate_engine::people::sessions::{BROWSER_KNOWN_FOR, SESSION_LIFETIME, Session};
 
 use crate::Values;
 

@@ -12,7 +12,7 @@ mod reconciling;
 pub use activity::{Narrator, audit_filters};
 pub use caller::{Caller, Site};
 pub(crate) use caller::{anyone, signed_in};
-pub use commands::{File, Performed, form_arguments, perform};
+pub use commands::{File, Performed, form_json, perform, read_form};
 pub(crate) use commands::{form_key, submit};
 pub use cookies::Jar;
 pub use document::document;

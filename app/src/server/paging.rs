@@ -1,8 +1,10 @@
 //! Which page of a list a query asks for.
 
-use settlemate_domain::fields::Arguments;
-use settlemate_domain::page::Page;
+use settlemate_domain::json::Object;
+use settlemate_domain::page::{Page, PageRequest};
+use settlemate_engine::{Area, Operation, Result};
 
+use super::Caller;
 use crate::Values;
 use crate::components::{Paged, Place};
 
@@ -36,14 +38,27 @@ impl Paging {
         self.trail().count() * self.size
     }
 
-    /// The engine's arguments for this page of the list that `filters` describe.
-    pub fn arguments(&self, filters: &[(&str, &str)]) -> Arguments {
+    pub fn request(&self) -> PageRequest {
+        PageRequest { limit: Some(whole(self.size)), cursor: self.trail().last().map(str::to_owned) }
+    }
+
+    /// This page of a list.
+    pub async fn list<Op, T>(&self, caller: &Caller, filters: &[(&str, &str)]) -> Result<Paged<T>>
+    where
+        Op: Operation<Area: Area, Output: Into<Page<T>>>,
+    {
+        Ok(self.of(caller.call::<Op>(&self.query(filters)).await?))
+    }
+
+    /// The input for this page of the list that `filters` describe.
+    pub fn query(&self, filters: &[(&str, &str)]) -> Object {
         let cursor = ("cursor", self.trail().last().unwrap_or_default());
         let named = filters.iter().chain([&cursor]).map(|(name, value)| ((*name).to_owned(), (*value).into()));
         named.chain([("limit".to_owned(), self.size.into())]).collect()
     }
 
-    pub fn of<T>(&self, page: Page<T>) -> Paged<T> {
+    pub fn of<T>(&self, page: impl Into<Page<T>>) -> Paged<T> {
+        let page: Page<T> = page.into();
         let before = whole(self.skipped());
         let place = Place {
             name: self.name.to_owned(),

@@ -1,6 +1,7 @@
 //! The reconciler's results, as the pages want them.
 
-use settlemate_engine::reconciling::{BillingFile, BillingFiles, KeptOrphan, KeptReport};
+use settlemate_engine::books::reconciling::files::{BillingFile, BillingFiles};
+use settlemate_engine::books::reconciling::kept::{KeptOrphan, KeptReport};
 use settlemate_reconcile::{Amount, Entry, RiskDirection, Status, UNSPECIFIED_ASSET};
 
 use super::{File, Paging};

@@ -7,7 +7,7 @@ use secrecy::{ExposeSecret, SecretString};
 use serde_json::{Value, json};
 use settlemate_domain::business::Mode;
 use settlemate_domain::calendar::Moment;
-use settlemate_domain::fields::arguments;
+use settlemate_domain::json::object;
 
 use crate::Server;
 use crate::json::text;
@@ -53,8 +53,8 @@ impl Admin {
 
     /// Grants `terms` to `id` with a new key, in place of any earlier grant to it.
     pub async fn enlist(&self, id: &str, terms: Value) -> anyhow::Result<Mcp> {
-        let mut grant = arguments(terms);
-        grant.extend(arguments(json!({ "agentId": id, "active": true, "expiresAt": self.moment.now + GRANT_LASTS })));
+        let mut grant = object(terms);
+        grant.extend(object(json!({ "agentId": id, "active": true, "expiresAt": self.moment.now + GRANT_LASTS })));
         let grant = Value::from(grant);
         let created = send(&self.server, &self.key, Method::POST, "grants", &grant).await?;
         let keyed = if created.status == StatusCode::CONFLICT {

@@ -4,7 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::fields::{Arguments, Instant};
+use crate::json::{Instant, Object};
 use crate::{Cents, DeclineReason, Tool};
 
 /// Long enough to be in two morning e-mails, and short enough that the customer still expects the debit.
@@ -30,7 +30,7 @@ pub struct Approval {
     pub customer_name: String,
     pub amount_cents: Cents,
     /// The request, as the engine read it.
-    pub arguments: Arguments,
+    pub arguments: Object,
     /// The limits that it was over when it was made. A yes waives these and no others.
     pub limits: Vec<DeclineReason>,
     #[serde(rename = "status")]

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::Cents;
-use crate::fields::{Day, Instant};
+use crate::json::{Day, Instant};
 
 /// The `agentId` of whatever the owner or their staff did.
 pub const OWNER: &str = "admin";
@@ -15,6 +15,8 @@ pub const OWNER: &str = "admin";
 pub const SYSTEM: &str = "system";
 /// The `agentId` of what a customer did on their own page.
 pub const CUSTOMER: &str = "customer";
+/// The `agentId` of the grant that `seed` makes.
+pub const DEMO_AGENT: &str = "demo-agent";
 /// The `agentId` of what Pinch reported.
 pub const PINCH: &str = "pinch-webhook";
 
@@ -50,13 +52,15 @@ pub struct AuditEntry {
     pub hash: String,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct AuditFilter {
     pub agent_id: Option<String>,
     pub payer_id: Option<String>,
     pub outcome: Option<Outcome>,
+    #[schemars(with = "Option<Day>")]
     pub from: Option<Date>,
+    #[schemars(with = "Option<Day>")]
     pub to: Option<Date>,
 }
 

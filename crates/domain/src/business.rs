@@ -4,7 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::fields::Instant;
+use crate::json::Instant;
 
 crate::words! {
     /// Whose Pinch the books belong to. A database keeps the mode that it was first served in.

@@ -5,7 +5,7 @@ use jiff::{Span, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::fields::{Day, Instant};
+use crate::json::{Day, Instant};
 
 const MONTHS: [&str; 12] = [
     "January",

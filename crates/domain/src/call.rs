@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Cents;
-use crate::fields::{Day, Instant};
+use crate::json::{Day, Instant};
 
 /// A customer gets this many wrong answers to the identity check, over all their calls.
 pub const IDENTITY_TRIES: i64 = 3;

@@ -1,22 +1,24 @@
 //! Australian dollars, as whole cents.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::iter::Sum;
 use std::ops::{Add, AddAssign, Neg, Sub, SubAssign};
 
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 
 /// An amount of money. It serialises as an integer and displays as `$1,234.50`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
-#[schemars(inline, description = "Australian cents.")]
 pub struct Cents(pub i64);
 
 impl Cents {
     pub const ZERO: Self = Self(0);
     /// The largest invoice or payment: $20 million, which fits Pinch's 32-bit amounts.
     pub const MAX: Self = Self(2_000_000_000);
+    /// The largest limit or total: the largest whole number that JavaScript keeps exactly.
+    pub const MAX_TOTAL: Self = Self((1 << 53) - 1);
 
     pub fn is_positive(self) -> bool {
         self.0 > 0
@@ -59,6 +61,27 @@ impl Cents {
     /// `1234.50`, for a form field or a spreadsheet cell.
     pub fn plain(self) -> String {
         self.to_string().replace(['$', ','], "")
+    }
+}
+
+impl JsonSchema for Cents {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        "Cents".into()
+    }
+
+    /// An amount that comes in is above zero. One that goes out may be anything.
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        if generator.contract().is_serialize() {
+            return json_schema!({ "type": "integer", "format": "int64", "description": "Australian cents." });
+        }
+        json_schema!({
+            "type": "integer", "format": "cents", "minimum": 1, "maximum": Self::MAX, "examples": [15050],
+            "description": "Australian cents: 15050 is $150.50.",
+        })
     }
 }
 

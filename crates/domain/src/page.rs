@@ -1,19 +1,19 @@
 //! Lists come a page at a time, with a count that covers all of the list.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::fields::{Field, Kind, optional};
+use crate::input::Cursor;
 
 pub const DEFAULT_LIMIT: i64 = 50;
 pub const MAX_LIMIT: i64 = 500;
 
-pub const LIMIT: Field =
-    optional("limit", Kind::Whole(1, i32::MAX as i64)).about("Rows on a page: 50 unless given, 500 at most.");
-pub const CURSOR: Field = optional("cursor", Kind::Cursor).about("The nextCursor of the page before.");
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct PageRequest {
+    /// Rows on a page: 50 unless given, 500 at most.
+    #[schemars(range(min = 1, max = i32::MAX))]
     pub limit: Option<i64>,
+    #[schemars(with = "Option<Cursor>")]
     pub cursor: Option<String>,
 }
 
@@ -44,4 +44,33 @@ impl<T> Page<T> {
     pub fn map<U>(self, convert: impl FnMut(T) -> U) -> Page<U> {
         Page { items: self.items.into_iter().map(convert).collect(), count: self.count, next_cursor: self.next_cursor }
     }
+}
+
+/// Declares an output that is a [`Page`], whose rows go out under their own name.
+#[macro_export]
+macro_rules! page {
+    ($(#[$meta:meta])* $visibility:vis struct $name:ident { $rows:ident: Vec<$row:ty> }) => {
+        $crate::replies! {
+            $(#[$meta])*
+            $visibility struct $name {
+                pub $rows: Vec<$row>,
+                /// On every page.
+                pub count: i64,
+                /// Null on the last page.
+                pub next_cursor: Option<String>,
+            }
+        }
+
+        impl From<$crate::page::Page<$row>> for $name {
+            fn from(page: $crate::page::Page<$row>) -> Self {
+                Self { $rows: page.items, count: page.count, next_cursor: page.next_cursor }
+            }
+        }
+
+        impl From<$name> for $crate::page::Page<$row> {
+            fn from(page: $name) -> Self {
+                Self { items: page.$rows, count: page.count, next_cursor: page.next_cursor }
+            }
+        }
+    };
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::Cents;
-use crate::fields::Instant;
+use crate::json::Instant;
 
 crate::words! {
     /// In the order in which a money call checks them. The last three are the contact rules'.
@@ -140,6 +140,12 @@ pub struct Issue {
     pub problem: String,
 }
 
+impl Issue {
+    pub fn new(field: &str, problem: impl Into<String>) -> Self {
+        Self { field: field.to_owned(), problem: problem.into() }
+    }
+}
+
 impl fmt::Display for Issue {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}: {}", self.field, self.problem)
@@ -178,14 +184,14 @@ impl Error {
     }
 
     pub fn invalid_field(field: &str, problem: impl Into<String>) -> Self {
-        Self::invalid(&[Issue { field: field.to_owned(), problem: problem.into() }])
+        Self::invalid(&[Issue::new(field, problem)])
     }
 
     /// The problems with single fields, for a form to show beside them.
     pub fn issues(&self) -> Vec<Issue> {
         let lines = self.details.as_ref().and_then(|details| details.get("issues")?.as_array());
         let parts = lines.into_iter().flatten().filter_map(|line| line.as_str()?.split_once(": "));
-        parts.map(|(field, problem)| Issue { field: field.to_owned(), problem: problem.to_owned() }).collect()
+        parts.map(|(field, problem)| Issue::new(field, problem)).collect()
     }
 }
 

@@ -2,16 +2,17 @@
 
 use std::fmt;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize, Serializer};
 
 const VISIBLE_DIGITS: usize = 3;
+const MAX_NAME_CHARS: usize = 64;
 /// Fewer digits than this would be shown whole anyway.
 const SHORTEST_MASKED_RUN: usize = 4;
 const SHORTEST_SPOKEN_RUN: usize = 5;
 /// A card's number, or a BSB with its account. Phone numbers and ABNs are shorter.
 const SHORTEST_CARD_RUN: usize = 12;
 
-/// A BSB or an account number. It cannot be serialised, and prints masked.
+/// A BSB or an account number. It is masked when it is printed or serialised.
 #[derive(Clone, PartialEq, Eq, Deserialize)]
 #[serde(transparent)]
 pub struct BankNumber(String);
@@ -31,6 +32,12 @@ impl BankNumber {
     }
 }
 
+impl Serialize for BankNumber {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.masked())
+    }
+}
+
 impl fmt::Debug for BankNumber {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.masked())
@@ -46,6 +53,11 @@ pub fn mask(number: &str) -> String {
 /// Masks every run of digits that is long enough to be a bank number. One space or hyphen does not end a run.
 pub fn mask_digit_runs(text: &str) -> String {
     mask_runs_of(text, SHORTEST_MASKED_RUN)
+}
+
+/// The start of a name that a caller has made up, safe to repeat.
+pub fn masked_name(name: &str) -> String {
+    mask_digit_runs(&crate::words::one_line(&name.chars().take(MAX_NAME_CHARS).collect::<String>()))
 }
 
 /// Takes long numbers out of what was said on a call, whether they were written down as digits or as words. Years

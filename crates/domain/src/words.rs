@@ -14,7 +14,7 @@ macro_rules! words {
         #[strum(serialize_all = "snake_case")]
         $visibility enum $name { $($(#[$variant_meta])* $variant),+ }
 
-        impl $crate::fields::schemars::JsonSchema for $name {
+        impl $crate::json::schemars::JsonSchema for $name {
             fn inline_schema() -> bool {
                 true
             }
@@ -23,8 +23,8 @@ macro_rules! words {
                 stringify!($name).into()
             }
 
-            fn json_schema(_: &mut $crate::fields::schemars::SchemaGenerator) -> $crate::fields::schemars::Schema {
-                $crate::fields::schemars::json_schema!({ "type": "string", "enum": Self::WORDS })
+            fn json_schema(_: &mut $crate::json::schemars::SchemaGenerator) -> $crate::json::schemars::Schema {
+                $crate::json::schemars::json_schema!({ "type": "string", "enum": Self::WORDS })
             }
         }
 

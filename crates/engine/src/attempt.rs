@@ -1,55 +1,45 @@
-//! The one path that every tool call and every owner's change takes: check who is asking, read the arguments, do
-//! the work, and commit its audit entry with it.
+//! The one path that every change takes: check who is asking, do the work, and commit its audit entry with it.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 use settlemate_domain::audit::{Outcome, SYSTEM};
 use settlemate_domain::books::Customer;
 use settlemate_domain::call::Call;
-use settlemate_domain::decision::{Access, Reach, check_access};
-use settlemate_domain::fields::{self, Arguments, Field};
+use settlemate_domain::decision::{AccessRequest, Reach, check_access};
+use settlemate_domain::json::{Object, object};
 use settlemate_domain::{Cents, Error, ErrorCode, Refusal, Tool};
-use settlemate_store::{NewEntry, Tx};
+use settlemate_store::{NewEntry, Store, Tx};
 
-use crate::{Actor, Engine, Result};
+use crate::{Actor, Result};
 
 const AMOUNTS: [&str; 2] = ["amountCents", "totalAmountCents"];
 
-#[derive(Clone, Copy)]
-pub(crate) enum Action {
-    /// Open to an agent whose grant allows it, and to the owner.
+/// Who may call an operation, and the name that it is audited under.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    /// Anyone who may read the books. It is not audited.
+    Read,
+    /// An agent whose grant allows it, and the owner.
     Tool(Tool),
-    /// Open only to the owner, and audited under this name.
-    Owner(&'static str, &'static [Field]),
-    /// Open to everyone who is signed in, because it changes nothing in the books.
-    Personal(&'static str, &'static [Field]),
-    /// Open only to a customer, on their own account.
-    Customer(&'static str, &'static [Field]),
+    Owner(&'static str),
+    /// Everyone who is signed in, because it changes nothing in the books.
+    Personal(&'static str),
+    /// A customer, on their own account.
+    Customer(&'static str),
 }
 
+/// One call of an operation, and the audit entry that it will leave.
 #[derive(Clone)]
-pub(crate) struct Attempt {
-    pub actor: Actor,
-    action: Action,
+pub struct Attempt {
+    pub(crate) actor: Actor,
+    pub(crate) access: Access,
     /// The actor's phone call, once it has been read.
-    pub call: Option<Call>,
+    pub(crate) call: Option<Call>,
     /// The work fills in what it learns.
-    pub entry: NewEntry,
-}
-
-/// For an action that takes no arguments.
-#[derive(serde::Deserialize)]
-pub(crate) struct NoArguments {}
-
-impl Action {
-    fn name_and_fields(self) -> (&'static str, &'static [Field]) {
-        match self {
-            Self::Tool(tool) => (tool.as_str(), crate::spec(tool).fields),
-            Self::Owner(name, fields) | Self::Personal(name, fields) | Self::Customer(name, fields) => (name, fields),
-        }
-    }
+    pub(crate) entry: NewEntry,
+    /// Set for a dry run, which leaves its warnings here once it has got as far as it would commit.
+    pub(crate) dry_run: Option<Arc<Mutex<Option<Vec<String>>>>>,
 }
 
 /// An entry for something that SettleMate did by itself.
@@ -58,7 +48,7 @@ pub(crate) fn system_entry(tool: &'static str, customer_id: Option<&str>, params
         agent_id: SYSTEM.to_owned(),
         actor_name: None,
         tool,
-        params: fields::arguments(params),
+        params: object(params),
         outcome: Outcome::Allowed,
         reason: None,
         amount_cents: Cents::ZERO,
@@ -73,12 +63,21 @@ pub(crate) fn refused(entry: NewEntry, refusal: &Refusal) -> NewEntry {
 }
 
 impl Attempt {
-    fn new(actor: &Actor, action: Action, arguments: &Arguments) -> Self {
-        let (name, fields) = action.name_and_fields();
+    /// For a step that has no input.
+    pub(crate) fn new(actor: &Actor, access: Access) -> Self {
+        Self::with_params(actor, access, Object::new())
+    }
+
+    pub(crate) fn with_params(actor: &Actor, access: Access, params: Object) -> Self {
+        let name = match access {
+            Access::Read => "",
+            Access::Tool(tool) => tool.as_str(),
+            Access::Owner(name) | Access::Personal(name) | Access::Customer(name) => name,
+        };
         let entry = NewEntry {
             agent_id: actor.id().to_owned(),
             actor_name: actor.name(),
-            ..system_entry(name, None, fields::summarise(fields, arguments).into())
+            ..system_entry(name, None, params.into())
         };
         let customer_id = match actor {
             Actor::OnCall(proof) => proof.customer_id.clone(),
@@ -86,8 +85,14 @@ impl Attempt {
             _ => None,
         };
         let amount = AMOUNTS.iter().find_map(|name| entry.params.get(*name)?.as_i64());
-        let amount_cents = Cents(amount.filter(|_| matches!(action, Action::Tool(_))).unwrap_or_default());
-        Self { actor: actor.clone(), action, call: None, entry: NewEntry { customer_id, amount_cents, ..entry } }
+        let amount_cents = Cents(amount.filter(|_| matches!(access, Access::Tool(_))).unwrap_or_default());
+        Self {
+            actor: actor.clone(),
+            access,
+            call: None,
+            dry_run: None,
+            entry: NewEntry { customer_id, amount_cents, ..entry },
+        }
     }
 
     /// For an agent that may not use the tool at all: whom it asked about and for how much, and none of its own words.
@@ -107,63 +112,73 @@ impl Attempt {
     }
 
     /// The first stage of the decision.
-    pub async fn admit(&mut self, tx: &mut Tx, reach: Reach<'_>) -> Result<()> {
+    pub(crate) async fn admit(&mut self, tx: &mut Tx, reach: Reach<'_>) -> Result<()> {
         // Whatever is tried on a call belongs to the timeline of the customer on it.
         if let (Reach::Customer(id), false) = (reach, matches!(self.actor, Actor::OnCall(_) | Actor::Customer(_))) {
             self.entry.customer_id = Some(id.to_owned());
         }
-        match (&self.actor, self.action) {
-            (actor, Action::Tool(tool)) if actor.is_agent() => {
+        match (&self.actor, self.access) {
+            (actor, Access::Tool(tool)) if actor.is_agent() => {
                 let (now, agents_stopped) = (tx.now(), tx.head().business.agents_stopped);
                 self.entry.actor_name = tx.grant(actor.id()).await?.map(|stored| stored.grant.name.clone());
                 if self.call.is_none() {
                     self.call = actor.live_call(tx, now).await?;
                 }
-                let call = actor.on_call(tx, self.call.as_ref(), reach).await?;
+                let call = actor.on_call(self.call.as_ref(), reach);
                 let stored = tx.grant(actor.id()).await?;
                 actor.check_key(stored)?;
                 let grant = stored.map(|stored| &stored.grant);
-                Ok(check_access(&Access { grant, agents_stopped, now, tool, reach, call })?)
+                Ok(check_access(&AccessRequest { grant, agents_stopped, now, tool, reach, call })?)
             }
-            (actor @ Actor::Customer(_), Action::Tool(Tool::CreatePaymentPlan)) | (actor, Action::Customer(..)) => {
+            (actor @ Actor::Customer(_), Access::Tool(Tool::CreatePaymentPlan)) | (actor, Access::Customer(..)) => {
                 let now = tx.now();
                 let own = actor.linked_customer(tx, now).await?;
                 // Another customer's record gets the same answer as one that does not exist.
                 let is_own = reach == Reach::Nobody || reach == Reach::Customer(&own.id);
                 if is_own { Ok(()) } else { Err(Error::not_found("record on your account").into()) }
             }
-            (actor, Action::Personal(..)) => Ok(actor.may_read_books()?),
+            (actor, Access::Personal(..)) => Ok(actor.may_read_books()?),
             (actor, _) => Ok(actor.may_change_books()?),
         }
     }
 
     /// Admits the actor to the account of whoever owns `found`, or says that there is no such `what`.
-    pub async fn admit_to<T>(&mut self, tx: &mut Tx, what: &str, found: Option<T>, owner: fn(&T) -> &str) -> Result<T> {
+    pub(crate) async fn admit_to<T>(
+        &mut self,
+        tx: &mut Tx,
+        what: &str,
+        found: Option<T>,
+        owner: fn(&T) -> &str,
+    ) -> Result<T> {
         self.admit(tx, found.as_ref().map_or(Reach::Stranger, |found| Reach::Customer(owner(found)))).await?;
         found.ok_or_else(|| Error::not_found(what).into())
     }
 
-    pub async fn customer(&mut self, tx: &mut Tx, id: &str) -> Result<Customer> {
+    pub(crate) async fn customer(&mut self, tx: &mut Tx, id: &str) -> Result<Customer> {
         let found = tx.customer(id).await?;
         self.admit_to(tx, "customer", found, |customer| &customer.id).await
     }
 
     /// Adds to the entry something that makes it readable without a look-up, such as a name.
-    pub fn note(&mut self, name: &str, value: &str) {
+    pub(crate) fn note(&mut self, name: &str, value: &str) {
         self.entry.params.insert(name.to_owned(), value.into());
     }
 
-    pub fn made_customer(&mut self, id: &str) {
+    pub(crate) fn made_customer(&mut self, id: &str) {
         self.entry.customer_id = Some(id.to_owned());
         self.entry.result_id = Some(id.to_owned());
     }
 
     /// For a refusal whose writing must be kept, such as a wrong guess that has to count.
-    pub fn ends_in(&mut self, refusal: &Refusal) {
+    pub(crate) fn ends_in(&mut self, refusal: &Refusal) {
         self.entry = refused(self.entry.clone(), refusal);
     }
 
-    pub fn is_a_repeat_of(&mut self, result_id: &str) {
+    pub(crate) fn is_repeat(&self) -> bool {
+        self.entry.outcome == Outcome::DuplicateSuppressed
+    }
+
+    pub(crate) fn is_a_repeat_of(&mut self, result_id: &str) {
         self.entry.outcome = Outcome::DuplicateSuppressed;
         self.entry.reason = Some("idempotency_hit".to_owned());
         self.entry.result_id = Some(result_id.to_owned());
@@ -179,41 +194,16 @@ impl From<settlemate_store::StoreError> for Undone {
     }
 }
 
-/// Where a rehearsal leaves its warnings, once it has got as far as it would commit.
-pub(crate) type Rehearsal = Arc<Mutex<Option<Vec<String>>>>;
-
-impl Engine {
-    /// Tries a change on the engine that `change` is given, and undoes it before anything is committed or sent. Returns
-    /// what whoever asks for it should know first, such as the debits that it stops, or else why it would be refused.
-    pub async fn rehearse<T, Change>(&self, change: impl FnOnce(Self) -> Change) -> Result<Vec<String>>
-    where
-        Change: Future<Output = Result<T>>,
-    {
-        let engine = Self { rehearsal: Some(Rehearsal::default()), ..self.clone() };
-        let result = change(engine.clone()).await;
-        engine.take_rehearsed().map_or_else(|| result.map(|_| Vec::new()), Ok)
-    }
-
-    /// The warnings of the last attempt, if it would have been committed and was only rehearsed.
-    pub(crate) fn take_rehearsed(&self) -> Option<Vec<String>> {
-        self.rehearsal.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner).take()
-    }
-
-    pub(crate) async fn attempt<A, T>(
+impl Attempt {
+    /// Admits the actor and does `work` in one transaction, which also holds the audit entry, whatever the outcome.
+    pub(crate) async fn commit<Input: Send + 'static, T: Send + 'static>(
         &self,
-        actor: &Actor,
-        action: Action,
-        arguments: &Arguments,
-        work: impl AsyncFn(&mut Tx, &mut Attempt, &A) -> Result<T> + Send + 'static,
-    ) -> Result<T>
-    where
-        A: DeserializeOwned + Send + 'static,
-        T: Send + 'static,
-    {
-        let blank = Attempt::new(actor, action, arguments);
-        let arguments: std::result::Result<A, Error> = fields::read(action.name_and_fields().1, arguments);
-        let rehearsal = self.rehearsal.clone();
-        let committed = self.store().write(async move |tx: &mut Tx| {
+        store: &Store,
+        input: Input,
+        work: impl AsyncFn(&mut Tx, &mut Attempt, &Input) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let blank = self.clone();
+        let committed = store.write(async move |tx: &mut Tx| {
             let mut attempt = blank.clone();
             let changes_before = tx.changes();
             tx.warnings.clear();
@@ -222,15 +212,12 @@ impl Engine {
                     attempt.keep_only_the_gist(tx).await?;
                     return Err(refusal);
                 }
-                if arguments.is_err() {
-                    attempt.name_the_customer(tx).await?;
-                }
-                work(tx, &mut attempt, arguments.as_ref().map_err(Error::clone)?).await
+                work(tx, &mut attempt, &input).await
             };
             match result.await {
-                Ok(_) if let Some(rehearsal) = &rehearsal => {
-                    *rehearsal.lock().unwrap_or_else(PoisonError::into_inner) = Some(std::mem::take(&mut tx.warnings));
-                    Err(Undone(Error::conflict("It was only rehearsed.").into(), None))
+                Ok(_) if let Some(warnings) = &blank.dry_run => {
+                    *warnings.lock().unwrap_or_else(PoisonError::into_inner) = Some(std::mem::take(&mut tx.warnings));
+                    Err(Undone(Error::conflict("It was only a dry run.").into(), None))
                 }
                 Ok(value) => {
                     tx.audit(attempt.entry);
@@ -245,18 +232,33 @@ impl Engine {
         });
         match committed.await {
             Ok(result) => result,
-            Err(Undone(refusal, Some(entry))) => Err(self.audit_refusal(*entry, refusal).await),
+            Err(Undone(refusal, Some(entry))) => Err(audit_refusal(store, *entry, refusal).await),
             Err(Undone(refusal, None)) => Err(refusal),
         }
     }
 
-    /// Records a refusal that has no transaction of its own, and returns what to tell the caller.
-    pub(crate) async fn audit_refusal(&self, entry: NewEntry, refusal: Refusal) -> Refusal {
-        let entry = refused(entry, &refusal);
-        let written = self.store().write(async move |tx: &mut Tx| -> Result<()> {
-            tx.audit(entry.clone());
-            Ok(())
-        });
-        written.await.err().unwrap_or(refusal)
+    /// Audits an input that could not be read. An actor who may not call the operation at all is told that instead.
+    pub(crate) async fn refuse(&self, store: &Store, error: Error) -> Refusal {
+        let fail = async |tx: &mut Tx, attempt: &mut Attempt, error: &Error| -> Result<!> {
+            attempt.name_the_customer(tx).await?;
+            Err(error.clone().into())
+        };
+        let Err(refusal) = self.commit(store, error, fail).await;
+        refusal
     }
+
+    /// The warnings of a dry run, if it would have been committed.
+    pub(crate) fn take_warnings(&self) -> Option<Vec<String>> {
+        self.dry_run.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner).take()
+    }
+}
+
+/// Records a refusal that has no transaction of its own, and returns what to tell the caller.
+pub(crate) async fn audit_refusal(store: &Store, entry: NewEntry, refusal: Refusal) -> Refusal {
+    let entry = refused(entry, &refusal);
+    let written = store.write(async move |tx: &mut Tx| -> Result<()> {
+        tx.audit(entry.clone());
+        Ok(())
+    });
+    written.await.err().unwrap_or(refusal)
 }

@@ -2,9 +2,9 @@
 
 use jiff::SignedDuration;
 use settlemate_domain::{Error, ErrorCode};
-use settlemate_store::Tx;
+use settlemate_store::{Store, Tx};
 
-use crate::{Engine, Result};
+use crate::Result;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Throttle {
@@ -14,14 +14,14 @@ pub(crate) struct Throttle {
     pub refusal: &'static str,
 }
 
-impl Engine {
+impl Throttle {
     /// Counts a try, or refuses it. Once `subject` is over the limit, its tries write nothing.
-    pub(crate) async fn count_try(&self, throttle: Throttle, subject: &str) -> Result<()> {
-        let (store, subject) = (self.store(), subject.to_owned());
+    pub(crate) async fn count(self, store: &Store, subject: &str) -> Result<()> {
+        let subject = subject.to_owned();
         let so_far = store.read().await?.attempts(&subject, store.clock().real()).await?;
-        let count = async move |tx: &mut Tx| tx.count_attempt(&subject, throttle.window).await;
-        if so_far >= throttle.most || store.write(count).await? > throttle.most {
-            return Err(Error::new(ErrorCode::RateLimited, throttle.refusal).into());
+        let count = async move |tx: &mut Tx| tx.count_attempt(&subject, self.window).await;
+        if so_far >= self.most || store.write(count).await? > self.most {
+            return Err(Error::new(ErrorCode::RateLimited, self.refusal).into());
         }
         Ok(())
     }

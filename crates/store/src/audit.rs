@@ -2,7 +2,7 @@
 
 use settlemate_domain::Cents;
 use settlemate_domain::audit::{AuditEntry, Outcome};
-use settlemate_domain::fields::Arguments;
+use settlemate_domain::json::Object;
 
 use crate::chain::Link;
 use crate::record::{FromRow, Row, from_json};
@@ -17,7 +17,7 @@ pub struct NewEntry {
     pub agent_id: String,
     pub actor_name: Option<String>,
     pub tool: &'static str,
-    pub params: Arguments,
+    pub params: Object,
     pub outcome: Outcome,
     pub reason: Option<String>,
     pub amount_cents: Cents,

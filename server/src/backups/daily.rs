@@ -27,7 +27,7 @@ pub async fn take_daily(engine: Engine, place: Place, kept: usize) {
         let wait = if outcome.is_ok() { LOOK_EVERY } else { WAIT_AFTER_FAILURE };
         if let Some(outcome) =
             outcome.inspect_err(|error| tracing::error!(error, "the daily backup failed")).transpose()
-            && let Err(error) = engine.note_backup(outcome).await
+            && let Err(error) = engine.books.note_backup(outcome).await
         {
             tracing::warn!(%error, "the daily backup's outcome was not recorded");
         }
@@ -38,7 +38,7 @@ pub async fn take_daily(engine: Engine, place: Place, kept: usize) {
 /// `None` if today's is there, or there is nothing to lose yet.
 async fn back_up_if_due(engine: &Engine, place: &Place, kept: usize) -> anyhow::Result<Option<()>> {
     let name = tz::Offset::UTC.to_datetime(Timestamp::now()).strftime(NAME).to_string();
-    if place.backups_folder().join(&name).exists() || !engine.has_anything_to_lose().await? {
+    if place.backups_folder().join(&name).exists() || !engine.books.has_anything_to_lose().await? {
         return Ok(None);
     }
     let folder = place.backups()?;

@@ -5,8 +5,8 @@ use std::process::Stdio;
 
 use anyhow::{Context, bail, ensure};
 use clap::{Args, ValueEnum};
-use settlemate_clients::Server;
-use settlemate_clients::a2a::{self, Endpoint, Model};
+use settlemate_clients::a2a::{Endpoint, Model};
+use settlemate_clients::{Server, a2a};
 use settlemate_engine::new_secret;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};

@@ -34,9 +34,9 @@ impl Audit {
 
 async fn verify(engine: &Engine, expected: Option<&str>) -> anyhow::Result<(ExitCode, String)> {
     let broken = |problem: String| (ExitCode::FAILURE, format!("The audit log is broken: {problem}."));
-    Ok(match (engine.verify_audit(&Actor::CommandLine).await?, expected) {
+    Ok(match (engine.books.verify_audit(&Actor::CommandLine).await?, expected) {
         (ChainVerdict::Broken { seq, problem }, _) => broken(format!("entry {seq} {problem}")),
-        (_, Some(hash)) if !engine.audit_contains(&Actor::CommandLine, hash.trim()).await? => {
+        (_, Some(hash)) if !engine.books.audit_contains(&Actor::CommandLine, hash.trim()).await? => {
             broken("it no longer holds the expected hash, so it has been rewritten or cut short".to_owned())
         }
         (ChainVerdict::Intact { entries: 0, .. }, _) => (ExitCode::SUCCESS, "The audit log is empty.".to_owned()),

@@ -71,7 +71,7 @@ impl Restore {
     pub async fn run(self) -> anyhow::Result<()> {
         let place = self.database.place();
         place.make_folder()?;
-        let note = async |store: Store| anyhow::Ok(without_pinch(store).note_restore(&Actor::CommandLine).await?);
+        let note = async |store: Store| anyhow::Ok(without_pinch(store).books.note_restore(&Actor::CommandLine).await?);
         let contents = unless_stopped(async {
             if !is_encrypted(&self.backup) {
                 return place.location.restore(&self.backup, &place.folder, note).await;
@@ -111,7 +111,7 @@ impl Move {
 
         (place.location, place.name) = (target, "the new database".to_owned());
         let engine = without_pinch(place.open().await?);
-        let noted = engine.note_move(&Actor::CommandLine).await;
+        let noted = engine.books.note_move(&Actor::CommandLine).await;
         engine.shut_down().await;
         noted.context("the books were moved, but the audit log does not say so")
     }

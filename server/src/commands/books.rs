@@ -4,7 +4,8 @@ use std::process::ExitCode;
 
 use clap::Subcommand;
 use settlemate_domain::words::counted;
-use settlemate_engine::{Actor, BooksVerdict};
+use settlemate_engine::Actor;
+use settlemate_engine::books::statement::BooksVerdict;
 
 use crate::settings::Books;
 
@@ -24,7 +25,7 @@ impl Ledger {
     pub async fn run(self) -> anyhow::Result<ExitCode> {
         let Self::Verify { books } = self;
         let engine = books.open().await?;
-        let verdict = engine.verify_books(&Actor::CommandLine).await;
+        let verdict = engine.books.verify_books(&Actor::CommandLine).await;
         engine.shut_down().await;
         let BooksVerdict { customers, entries, problems } = verdict?;
         if problems.is_empty() {

@@ -28,7 +28,7 @@ pub async fn run(
     let sms = messages.sms(simulator.clone())?;
     let engine = if books.are_missing() { None } else { Some(books.open().await?) };
     let retry_days = match &engine {
-        Some(engine) => engine.business(&Actor::CommandLine).await?.0.pinch_retry_days,
+        Some(engine) => engine.books.business(&Actor::CommandLine).await?.0.pinch_retry_days,
         None => USUAL_RETRY_DAYS,
     };
 
@@ -47,8 +47,10 @@ pub async fn run(
             mode,
             checked_at,
         };
-        let noted =
-            engine.note_contract_run(&Actor::CommandLine, (1..).zip(checks.lines.clone()).map(kept).collect()).await;
+        let noted = engine
+            .books
+            .note_contract_run(&Actor::CommandLine, (1..).zip(checks.lines.clone()).map(kept).collect())
+            .await;
         engine.shut_down().await;
         noted?;
     }

@@ -8,9 +8,16 @@ use jiff::{Span, Timestamp};
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use settlemate_domain::audit::DEMO_AGENT;
 use settlemate_domain::business::Mode;
-use settlemate_domain::fields::arguments;
-use settlemate_engine::{Actor, DEMO_AGENT, Engine, Mail, Phone, Post, new_secret};
+use settlemate_domain::json::object;
+use settlemate_engine::books::settings::UpdateSettings;
+use settlemate_engine::calls::Phone;
+use settlemate_engine::chasing::{Mail, Post};
+use settlemate_engine::demo::seed::Seed;
+use settlemate_engine::people::grants::ReplaceKey;
+use settlemate_engine::people::users::AddUser;
+use settlemate_engine::{Actor, Engine, new_secret};
 use settlemate_simulator::{Options, Simulator};
 use url::Url;
 
@@ -90,10 +97,10 @@ impl Demo {
         let client = simulator_voice(simulator_url.clone())?;
         let agent =
             client.set_up(&engine.voice_agent(&Actor::System, loopback, voice_secret.clone(), true).await?).await?;
-        engine.connect_phone(Phone { client, agent_id: agent.agent_id, phone_number_id: "demo".to_owned() });
+        engine.calls.connect_phone(Phone { client, agent_id: agent.agent_id, phone_number_id: "demo".to_owned() });
 
         let sms = Some(simulator_sms(simulator_url)?);
-        engine.connect_post(Post { public_url: public_url.clone(), mail: Some(Mail::Kept), sms }).await?;
+        engine.chasing.connect_post(Post { public_url: public_url.clone(), mail: Some(Mail::Kept), sms }).await?;
         if is_new && !self.no_history {
             engine.leave_sample_work().await?;
         }
@@ -120,17 +127,17 @@ impl Demo {
     }
 
     async fn set_up(&self, engine: &Engine, file: &Path) -> anyhow::Result<Credentials> {
-        engine.update_business(&Actor::System, &arguments(json!({ "name": "Sample Plumbing Co" }))).await?;
+        engine.call::<UpdateSettings>(&Actor::System, &object(json!({ "name": "Sample Plumbing Co" }))).await?;
         if !self.no_history {
             eprintln!("Making the sample business. This happens once.");
             engine.live_sample_history().await?;
         }
-        engine.seed(&Actor::System).await?;
+        engine.run(&Actor::System, Seed {}).await?;
         let agent_key =
-            engine.replace_key(&Actor::System, &arguments(json!({ "agentId": DEMO_AGENT }))).await?.agent_key;
+            engine.call::<ReplaceKey>(&Actor::System, &object(json!({ "agentId": DEMO_AGENT }))).await?.agent_key;
         let password: String = new_secret("demo-").chars().take(17).collect();
         let owner = json!({ "name": "Demo owner", "email": OWNER_EMAIL, "password": password, "role": "owner" });
-        engine.add_user(&Actor::System, &arguments(owner)).await?;
+        engine.call::<AddUser>(&Actor::System, &object(owner)).await?;
         let credentials = Credentials {
             password,
             admin_key: new_secret("sm_admin_"),

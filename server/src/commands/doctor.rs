@@ -11,7 +11,8 @@ use settlemate_connectors::elevenlabs::VoiceError;
 use settlemate_connectors::pinch::{Pinch, PinchError};
 use settlemate_domain::audit::ChainVerdict;
 use settlemate_domain::business::Mode;
-use settlemate_engine::{Actor, Engine, Mail};
+use settlemate_engine::chasing::Mail;
+use settlemate_engine::{Actor, Engine};
 use settlemate_store::StoreError;
 use url::Url;
 
@@ -194,21 +195,21 @@ async fn public_address(server: Option<&Option<Server>>, mode: Option<Mode>) -> 
 }
 
 async fn books_in(engine: &Engine, place: &str, mode: Option<Mode>) -> anyhow::Result<Finding> {
-    let (business, _) = engine.business(&Actor::CommandLine).await?;
+    let (business, _) = engine.books.business(&Actor::CommandLine).await?;
     if let Some((held, wanted)) = business.mode.zip(mode).filter(|(held, wanted)| held != wanted && *held != Mode::Demo)
     {
         bail!("{place} holds {held} data, so it cannot be served in {wanted} mode.\nGive each mode its own database.");
     }
-    if let ChainVerdict::Broken { seq, problem } = engine.verify_audit(&Actor::CommandLine).await? {
+    if let ChainVerdict::Broken { seq, problem } = engine.books.verify_audit(&Actor::CommandLine).await? {
         bail!("The audit log is broken: entry {seq} {problem}.\nRestore {place} from a backup.");
     }
-    if let Some(problem) = engine.verify_books(&Actor::CommandLine).await?.problems.first() {
+    if let Some(problem) = engine.books.verify_books(&Actor::CommandLine).await?.problems.first() {
         bail!("A balance does not follow from the ledger. {problem}\nsettlemate books verify lists them all.");
     }
     let mut found = format!("{place} opens, and its audit log is intact. Every balance follows from the ledger.");
     if business.mode == Some(Mode::Demo) {
         found += " It is a demo's, which settlemate serve will refuse.";
-    } else if engine.users(&Actor::CommandLine).await?.is_empty() {
+    } else if engine.people.users(&Actor::CommandLine).await?.is_empty() {
         found += "\nIt has no owner yet: settlemate serve prints a link that makes one.";
     }
     Ok(found.into())

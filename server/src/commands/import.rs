@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use settlemate_domain::Cents;
 use settlemate_domain::ledger::{Answers, LineKind, Question, QuestionLine};
 use settlemate_domain::money::grouped;
-use settlemate_engine::import::{Decisions, Line, List, MAX_LINES, Preview, Reading};
+use settlemate_engine::books::import::{Decisions, Line, List, MAX_LINES, Preview, Reading};
 use settlemate_engine::{Actor, Engine};
 use settlemate_importer::{
     Choices, DateOrder, Field, File, ImportError, MAX_FILE_BYTES, MAX_TERMS_DAYS, Options, StatusMeaning,
@@ -116,7 +116,7 @@ impl Import {
             (engine, Ok(reading))
         } else {
             let engine = self.books.open().await?;
-            let reading = self.read(&engine.import_options(&Actor::CommandLine, options).await?);
+            let reading = self.read(&engine.books.import_options(&Actor::CommandLine, options).await?);
             (engine, reading)
         };
         let preview = async { self.apply(&engine, reading?, &progress).await }.await;
@@ -145,9 +145,10 @@ impl Import {
         let decisions = self.decisions();
         progress.set_message(if self.dry_run { "Comparing" } else { "Importing" });
         Ok(match self.dry_run {
-            true => engine.preview_import(&Actor::CommandLine, &reading.export, decisions).await,
+            true => engine.books.preview_import(&Actor::CommandLine, &reading.export, decisions).await,
             false => {
                 engine
+                    .books
                     .import(&Actor::CommandLine, reading, decisions, |percent| progress.set_position(percent as u64))
                     .await
             }

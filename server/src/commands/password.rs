@@ -2,7 +2,8 @@
 
 use clap::Subcommand;
 use serde_json::json;
-use settlemate_domain::fields::arguments;
+use settlemate_domain::json::object;
+use settlemate_engine::people::users::ResetPassword;
 use settlemate_engine::{Actor, new_secret};
 
 use crate::settings::Books;
@@ -26,7 +27,7 @@ impl Password {
         let engine = books.open().await?;
         let password: String = new_secret("").chars().take(PASSWORD_CHARS).collect();
         let reset = engine
-            .reset_password(&Actor::CommandLine, &arguments(json!({ "email": email, "password": password })))
+            .call::<ResetPassword>(&Actor::CommandLine, &object(json!({ "email": email, "password": password })))
             .await;
         engine.shut_down().await;
         println!("The new password for {} is {password}", reset?.email);

@@ -12,8 +12,8 @@ use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
 
 use crate::backups::daily::take_daily;
-use crate::http::connections::{self, ConnectionLimits};
-use crate::http::{Surfaces, router};
+use crate::http::connections::ConnectionLimits;
+use crate::http::{Surfaces, connections, router};
 use crate::settings::{Database, Listening, MessageSettings, PinchSettings, VoiceSettings, given, strong_secret};
 use crate::signals::stop_signal;
 
@@ -63,7 +63,7 @@ impl Serve {
         engine.start_in(mode, self.clock).await?;
 
         let mut notes: Vec<String> = Vec::new();
-        if !engine.has_pinch() {
+        if !engine.collecting.has_pinch() {
             notes.push(
                 "No payments can be taken: PINCH_APPLICATION_ID and PINCH_SECRET_KEY are not both set.".to_owned(),
             );
@@ -79,16 +79,17 @@ impl Serve {
         let call_webhook_secret = strong_secret("ELEVENLABS_WEBHOOK_SECRET", &self.elevenlabs_webhook_secret)
             .map_err(|why| notes.push(format!("/webhooks/elevenlabs is shut, so calls are polled instead: {why}.")));
         match self.voice.phone(self.pinch.simulator_url.clone())? {
-            Some(phone) => engine.connect_phone(phone),
+            Some(phone) => engine.calls.connect_phone(phone),
             None => notes.push("No calls can be placed: see `settlemate voice setup`.".to_owned()),
         }
         engine
+            .chasing
             .connect_post(self.messages.connect(mode, &public_url, self.pinch.simulator_url.clone(), &mut notes)?)
             .await?;
-        if engine.business(&Actor::System).await?.0.awaits_live_confirmation() {
+        if engine.books.business(&Actor::System).await?.0.awaits_live_confirmation() {
             notes.push("Nothing is debited until an owner turns on real debits on the dashboard.".to_owned());
         }
-        if let Some(token) = engine.new_setup_token().await? {
+        if let Some(token) = engine.people.new_setup_token().await? {
             notes.push(format!("Create the owner's account at {public_url}setup?token={token}"));
         }
         let stopping = stop_signal()?;

@@ -5,8 +5,9 @@ use clap::Subcommand;
 use secrecy::ExposeSecret;
 use settlemate_connectors::elevenlabs::AgentSetup;
 use settlemate_domain::contact;
-use settlemate_domain::fields::arguments;
+use settlemate_domain::json::object;
 use settlemate_engine::Actor;
+use settlemate_engine::books::settings::UpdateSettings;
 use url::Url;
 
 use crate::settings::{Books, MessageSettings, VoiceSettings, given};
@@ -49,10 +50,15 @@ impl Voice {
         let engine = books.open_or_create().await?;
         let described = async {
             if let Some(name) = business_name {
-                engine.update_business(&Actor::CommandLine, &arguments(serde_json::json!({ "name": name }))).await?;
+                engine
+                    .call::<UpdateSettings>(&Actor::CommandLine, &object(serde_json::json!({ "name": name })))
+                    .await?;
             }
             let agent = engine.voice_agent(&Actor::CommandLine, public_url, secret, client.is_simulator()).await;
-            anyhow::Ok((agent.context("use --business-name")?, engine.business(&Actor::CommandLine).await?.0.phone))
+            anyhow::Ok((
+                agent.context("use --business-name")?,
+                engine.books.business(&Actor::CommandLine).await?.0.phone,
+            ))
         };
         let described = described.await;
         engine.shut_down().await;

@@ -8,6 +8,8 @@ use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::response::Response;
 use axum::routing::get;
+use futures::stream;
+use serde_json::json;
 use settlemate_app::server::{Caller, Narrator, Site, audit_filters, invoice_filters, reconciliation_filter};
 use settlemate_app::{
     AGED_EXPORT_PATH, AUDIT_EXPORT_PATH, FILES_REPORT_PATH, INVOICES_EXPORT_PATH, PAYMENTS_EXPORT_PATH,
@@ -16,12 +18,17 @@ use settlemate_app::{
 use settlemate_domain::ageing::{AGE_BANDS, AgedCustomer};
 use settlemate_domain::audit::AuditEntry;
 use settlemate_domain::books::{InvoiceRow, ReconciledRow};
-use settlemate_domain::fields::Arguments;
+use settlemate_domain::json::object;
 use settlemate_domain::page::Page;
 use settlemate_domain::{Cents, Error};
-use settlemate_engine::entries::CashLine;
+use settlemate_engine::books::ageing::AgeReceivables;
+use settlemate_engine::books::audit::{AuditLog, ReadAuditLog};
+use settlemate_engine::books::cashbook::CashLine;
+use settlemate_engine::books::export::ReadCashbook;
+use settlemate_engine::books::invoices::{Invoices, ListInvoices};
+use settlemate_engine::books::reconciling::{Reconcile, Reconciliation};
 
-use super::spreadsheet::{attachment, download};
+use super::spreadsheet::{attachment, download, download_list};
 use crate::http::Refused;
 
 pub fn routes() -> Router<Site> {
@@ -62,14 +69,9 @@ async fn audit(Asking(caller, query): Asking) -> Result<Response, Refused> {
         "Details",
         "Fingerprint",
     ];
-    let (name, narrator) = (format!("audit-{}", caller.moment.today), Arc::new(Narrator::new(&caller).await?));
-    download(&name, headings, &audit_filters(&query), move |arguments: Arguments| {
-        let (caller, narrator) = (caller.clone(), narrator.clone());
-        async move {
-            Ok(caller.engine.audit_log(&caller.actor, &arguments).await?.map(|entry| audit_cells(&narrator, entry)))
-        }
-    })
-    .await
+    let narrator = Arc::new(Narrator::new(&caller).await?);
+    let rows = move |log: AuditLog| Page::from(log.page).map(|entry| audit_cells(&narrator, entry));
+    download_list::<ReadAuditLog, _>(caller, "audit", headings, &audit_filters(&query), rows).await
 }
 
 fn audit_cells(narrator: &Narrator, entry: AuditEntry) -> [String; 13] {
@@ -122,12 +124,8 @@ async fn reconciliation(Asking(caller, query): Asking) -> Result<Response, Refus
             row.id,
         ]
     };
-    let name = format!("reconciliation-{}", caller.moment.today);
-    download(&name, headings, &[reconciliation_filter(&query)], move |arguments: Arguments| {
-        let caller = caller.clone();
-        async move { Ok(caller.engine.reconciliation(&caller.actor, &arguments).await?.0.map(cells)) }
-    })
-    .await
+    let rows = move |table: Reconciliation| Page::from(table.page).map(cells);
+    download_list::<Reconcile, _>(caller, "reconciliation", headings, &[reconciliation_filter(&query)], rows).await
 }
 
 async fn payments(Asking(caller, query): Asking) -> Result<Response, Refused> {
@@ -166,13 +164,8 @@ async fn payments(Asking(caller, query): Asking) -> Result<Response, Refused> {
             line.id,
         ]
     };
-    let (name, period) =
-        (format!("payments-{}", caller.moment.today), ["from", "to"].map(|name| (name, query.get(name))));
-    download(&name, headings, &period, move |arguments: Arguments| {
-        let caller = caller.clone();
-        async move { Ok(caller.engine.cashbook(&caller.actor, &arguments).await?.map(cells)) }
-    })
-    .await
+    let period = ["from", "to"].map(|name| (name, query.get(name)));
+    download_list::<ReadCashbook, _>(caller, "payments", headings, &period, move |page| page.map(cells)).await
 }
 
 async fn aged(Asking(caller, query): Asking) -> Result<Response, Refused> {
@@ -191,13 +184,9 @@ async fn aged(Asking(caller, query): Asking) -> Result<Response, Refused> {
             debt.total_cents.plain(),
         ]
     };
-    let asked = Arguments::from_iter([("asAt".to_owned(), query.get("asAt").into())]);
-    let report = caller.engine.aged_receivables(&caller.actor, &asked).await?;
-    let page = Page { items: report.customers, count: 0, next_cursor: None }.map(cells);
-    download(&format!("aged-receivables-{}", report.as_at), headings, &[], move |_| {
-        std::future::ready(Ok(page.clone()))
-    })
-    .await
+    let report = caller.call::<AgeReceivables>(&object(json!({ "asAt": query.get("asAt") }))).await?;
+    let rows = report.customers.into_iter().map(cells).collect();
+    Ok(download(&format!("aged-receivables-{}", report.as_at), headings, stream::iter([Ok(rows)])))
 }
 
 async fn invoices(Asking(caller, query): Asking) -> Result<Response, Refused> {
@@ -231,17 +220,15 @@ async fn invoices(Asking(caller, query): Asking) -> Result<Response, Refused> {
             row.invoice_id,
         ]
     };
-    let (name, filters) = (format!("invoices-{}", caller.moment.today), invoice_filters(&query, caller.moment.today));
-    download(&name, headings, &filters.pairs(), move |arguments: Arguments| {
-        let caller = caller.clone();
-        async move { Ok(caller.engine.invoices(&caller.actor, &arguments).await?.0.map(cells)) }
-    })
-    .await
+    let (filters, rows) =
+        (invoice_filters(&query, caller.moment.today), move |list: Invoices| Page::from(list.page).map(cells));
+    download_list::<ListInvoices, _>(caller, "invoices", headings, &filters.pairs(), rows).await
 }
 
 async fn files_report(Asking(caller, query): Asking) -> Result<Response, Refused> {
     let report = caller
         .engine
+        .books
         .kept_report(&caller.actor, query.get("report"))
         .await?
         .ok_or_else(|| Error::not_found("report"))?;

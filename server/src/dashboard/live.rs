@@ -36,7 +36,7 @@ impl Listener {
                 timeout(LONGEST_GAP - SHORTEST_GAP, self.updates.changed()).await.unwrap_or(Ok(())).ok()?;
             }
             let caller = self.site.caller(&self.headers).await.ok()?;
-            let latest = caller.engine.latest_audit_seq(&caller.actor).await.ok()?;
+            let latest = caller.engine.books.latest_audit_seq(&caller.actor).await.ok()?;
             if self.told.replace(latest) != Some(latest) {
                 return Some((latest, self));
             }
@@ -48,7 +48,7 @@ pub async fn audit(
     State((site, stopping)): State<(Site, CancellationToken)>,
     headers: HeaderMap,
 ) -> Result<impl IntoResponse, Refused> {
-    let updates = site.engine.audit_updates(&site.caller(&headers).await?.actor)?;
+    let updates = site.engine.books.audit_updates(&site.caller(&headers).await?.actor)?;
     let events = stream::unfold(Listener { site, headers, updates, told: None }, Listener::next)
         .map(|latest| Ok::<Event, Infallible>(Event::default().data(latest.to_string())))
         .take_until(stopping.cancelled_owned());

@@ -46,7 +46,7 @@ async fn open(site: Site, request: Parts, submission: Option<Submission>) -> Res
         Ok(caller) => (caller.business.mode, Some(caller.viewer())),
         Err(refusal) if refusal.is(ErrorCode::Unauthorized) && !is_public => return to_sign_in(&request),
         // If the database is what failed, the page's own look-up fails too and says so.
-        Err(_) => (site.engine.mode().await.unwrap_or_default(), None),
+        Err(_) => (site.engine.books.mode().await.unwrap_or_default(), None),
     };
     let notice = site.jar().notice(&request.headers);
     let spent = notice.as_ref().and_then(|_| site.jar().set_notice(None));
@@ -109,6 +109,6 @@ pub async fn not_found(State(site): State<Site>, request: Parts) -> Response {
     {
         return Redirect::permanent(path).into_response();
     }
-    let mode = site.engine.mode().await.unwrap_or_default();
+    let mode = site.engine.books.mode().await.unwrap_or_default();
     (StatusCode::NOT_FOUND, draw(site, request, Opening { mode, ..Opening::default() }).await).into_response()
 }

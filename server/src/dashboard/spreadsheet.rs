@@ -1,12 +1,16 @@
 //! A list as a CSV download, written a page at a time.
 
+use std::sync::Arc;
+
 use axum::body::Body;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
-use futures::{StreamExt, stream};
+use futures::{Stream, StreamExt, stream};
+use settlemate_app::server::Caller;
 use settlemate_domain::Cents;
-use settlemate_domain::fields::Arguments;
+use settlemate_domain::json::Object;
 use settlemate_domain::page::{MAX_LIMIT, Page};
+use settlemate_engine::{Area, Operation};
 
 use crate::http::Refused;
 
@@ -39,36 +43,39 @@ pub fn attachment(kind: &str, file_name: &str, body: Body) -> Response {
     (about, body).into_response()
 }
 
-/// `fetch` gives the page that its arguments ask for. An error after the first breaks off the download, so a short
-/// file never looks whole.
-pub async fn download<const N: usize, Fetching>(
+/// Every page of a list, with `rows` to make a page's cells. An error after the first page breaks off the download, so a
+/// short file never looks whole.
+pub async fn download_list<Op: Operation<Area: Area>, const N: usize>(
+    caller: Arc<Caller>,
     name: &str,
     headings: [&str; N],
     filters: &[(&str, &str)],
-    fetch: impl Fn(Arguments) -> Fetching + Send + 'static,
-) -> Result<Response, Refused>
-where
-    Fetching: Future<Output = settlemate_engine::Result<Page<[String; N]>>> + Send + 'static,
-{
-    let mut arguments: Arguments = filters.iter().map(|(name, value)| ((*name).to_owned(), (*value).into())).collect();
-    arguments.insert("limit".to_owned(), MAX_LIMIT.into());
-    let first = fetch(arguments.clone()).await?;
+    rows: impl Fn(Op::Output) -> Page<[String; N]> + Clone + Send + 'static,
+) -> Result<Response, Refused> {
+    let mut query: Object = filters.iter().map(|(name, value)| ((*name).to_owned(), (*value).into())).collect();
+    query.insert("limit".to_owned(), MAX_LIMIT.into());
+    let first = caller.call::<Op>(&query).await.map(rows.clone())?;
+    let name = format!("{name}-{}", caller.moment.today);
     let pages = stream::try_unfold(Some(first), move |page: Option<Page<[String; N]>>| {
-        let next = page.as_ref().and_then(|page| page.next_cursor.clone()).map(|cursor| {
-            arguments.insert("cursor".to_owned(), cursor.into());
-            fetch(arguments.clone())
-        });
+        let (caller, rows, mut query) = (caller.clone(), rows.clone(), query.clone());
         async move {
-            let Some(page) = page else { return anyhow::Ok(None) };
-            let next = match next {
-                Some(next) => Some(next.await?),
-                None => None,
-            };
-            Ok(Some((written(page.items)?, next)))
+            let Some(page) = page else { return Ok(None) };
+            let Some(cursor) = page.next_cursor else { return Ok(Some((page.items, None))) };
+            query.insert("cursor".to_owned(), cursor.into());
+            Ok(Some((page.items, Some(caller.call::<Op>(&query).await.map(rows)?))))
         }
     });
+    Ok(download(&name, headings, pages))
+}
+
+pub fn download<const N: usize>(
+    name: &str,
+    headings: [&str; N],
+    pages: impl Stream<Item = settlemate_engine::Result<Vec<[String; N]>>> + Send + 'static,
+) -> Response {
+    let pages = pages.map(|rows| written(rows?));
     // Without a byte-order mark, Excel does not read the file as UTF-8.
     let headings = format!("\u{feff}{}\r\n", headings.join(","));
     let body = Body::from_stream(stream::once(async { Ok(headings.into_bytes()) }).chain(pages));
-    Ok(attachment("text/csv; charset=utf-8", &format!("settlemate-{name}.csv"), body))
+    attachment("text/csv; charset=utf-8", &format!("settlemate-{name}.csv"), body)
 }

@@ -15,7 +15,8 @@ use prometheus_client::registry::Registry;
 use secrecy::SecretString;
 use serde_json::{Value, json};
 use settlemate_domain::ErrorCode;
-use settlemate_engine::{Actor, Engine, Vitals};
+use settlemate_engine::books::vitals::Vitals;
+use settlemate_engine::{Actor, Engine};
 use tokio::sync::Mutex;
 
 use super::observe::Timings;
@@ -54,7 +55,7 @@ async fn health(State(monitor): State<Arc<Monitor>>) -> Json<Value> {
 async fn ready(State(monitor): State<Arc<Monitor>>) -> Result<Json<Value>, Refused> {
     let mut probed = monitor.probed.lock().await;
     if probed.is_none_or(|(at, _)| at.elapsed() >= PROBE_STANDS) {
-        let outcome = tokio::time::timeout(PROBE_WAIT, monitor.engine.try_writing()).await;
+        let outcome = tokio::time::timeout(PROBE_WAIT, monitor.engine.books.try_writing()).await;
         *probed = Some((Instant::now(), matches!(outcome, Ok(Ok(())))));
     }
     match *probed {
@@ -70,7 +71,7 @@ async fn metrics(State(monitor): State<Arc<Monitor>>, headers: HeaderMap) -> Res
     let mut registry = Registry::with_prefix("settlemate");
     registry.register("request_seconds", "How long this instance took to answer", monitor.timings.clone());
     // Figures that could not be read are left out, never given as zero.
-    let vitals = monitor.engine.vitals(&Actor::System).await.ok();
+    let vitals = monitor.engine.books.vitals(&Actor::System).await.ok();
     registry.register("database_up", "Whether the books could be read", ConstGauge::new(i64::from(vitals.is_some())));
     if let Some(vitals) = vitals {
         register_books(&mut registry, vitals);

@@ -9,11 +9,16 @@ use axum::middleware::map_response;
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::get;
 use settlemate_app::forms::SECRET_FIELDS;
-use settlemate_app::server::form_arguments;
-use settlemate_app::server::portal::{self, Visit};
+use settlemate_app::server::portal::Visit;
+use settlemate_app::server::{form_json, portal, read_form};
 use settlemate_app::{Problem, Values};
 use settlemate_domain::{Error, ErrorCode, Refusal};
-use settlemate_engine::{Actor, Engine};
+use settlemate_engine::portal::checkout::StartCheckout;
+use settlemate_engine::portal::plan::{PlanChoice, StartOwnPlan};
+use settlemate_engine::portal::requests::{
+    CancelOwnAuthority, ChooseChannels, ConfirmOwnAuthority, TellBusiness, Unsubscribe,
+};
+use settlemate_engine::{Actor, Area, Engine, Operation};
 
 use super::reply::read_body;
 use crate::dashboard::ASSETS;
@@ -69,7 +74,7 @@ struct Guest {
 impl Guest {
     async fn asking(engine: Engine, token: &str, query: Option<String>) -> Result<Self, Shut> {
         let (actor, values) =
-            (engine.customer_with_link(token).await?, Values::parse(query.unwrap_or_default().as_bytes()));
+            (engine.portal.customer_with_link(token).await?, Values::parse(query.unwrap_or_default().as_bytes()));
         Ok(Self { engine, actor, home: format!("/pay/{token}"), values })
     }
 
@@ -82,8 +87,8 @@ impl Guest {
 
     /// The account page, or the plan's if `wants_plan` and it is still on offer.
     async fn draw(self, wants_plan: bool, refusal: Option<Refusal>) -> Page {
-        let statement = self.engine.statement(&self.actor).await?;
-        let request = wants_plan.then(|| statement.plan_request(&form_arguments(&self.values)));
+        let statement = self.engine.portal.statement(&self.actor).await?;
+        let request = wants_plan.then(|| read_form::<PlanChoice>(&self.values)?.request(&statement));
         let refusal = request.clone().and_then(Result::err).or(refusal);
         let status = refusal.clone().map_or(StatusCode::OK, |refusal| Problem::from(refusal).status_code());
         let visit = Visit { assets: &ASSETS, home: self.home, values: self.values.without(SECRET_FIELDS), refusal };
@@ -92,6 +97,12 @@ impl Guest {
             _ => portal::account(&visit, &statement, if status.is_success() { self.values.get("done") } else { "" }),
         };
         Ok((status, Html(page)).into_response())
+    }
+
+    async fn run<Op: Operation<Area: Area>>(&self) -> settlemate_engine::Result<Op::Output> {
+        let mut json = form_json::<Op>(&self.values);
+        json.insert("channels".to_owned(), self.values.all("channels").collect());
+        self.engine.call::<Op>(&self.actor, &json).await
     }
 
     fn done(&self, action: &str) -> String {
@@ -106,14 +117,12 @@ async fn show(State(engine): State<Engine>, Path(token): Path<String>, RawQuery(
 
 async fn act(State(engine): State<Engine>, Path(token): Path<String>, body: Body) -> Page {
     let guest = Guest::posting(engine, &token, body).await?;
-    let (Guest { engine, actor, values, .. }, mut arguments) = (&guest, form_arguments(&guest.values));
-    arguments.insert("channels".to_owned(), values.all("channels").collect());
-    let next = match values.get("action") {
-        "pay" => engine.start_checkout(actor, &arguments).await,
-        "tell" => engine.tell_business(actor, &arguments).await.map(|()| guest.done("tell")),
-        "cancel" => engine.cancel_own_authority(actor, &arguments).await.map(|()| guest.done("cancel")),
-        "confirm" => engine.confirm_own_authority(actor, &arguments).await.map(|()| guest.done("confirm")),
-        "contact" => engine.choose_channels(actor, &arguments).await.map(|()| guest.done("contact")),
+    let next = match guest.values.get("action") {
+        "pay" => guest.run::<StartCheckout>().await,
+        "tell" => guest.run::<TellBusiness>().await.map(|()| guest.done("tell")),
+        "cancel" => guest.run::<CancelOwnAuthority>().await.map(|()| guest.done("cancel")),
+        "confirm" => guest.run::<ConfirmOwnAuthority>().await.map(|()| guest.done("confirm")),
+        "contact" => guest.run::<ChooseChannels>().await.map(|()| guest.done("contact")),
         _ => Err(Error::invalid_field("action", "is not one of this page's").into()),
     };
     match next {
@@ -130,7 +139,7 @@ async fn review_plan(State(engine): State<Engine>, Path(token): Path<String>, Ra
 
 async fn start_plan(State(engine): State<Engine>, Path(token): Path<String>, body: Body) -> Page {
     let guest = Guest::posting(engine, &token, body).await?;
-    match guest.engine.start_own_plan(&guest.actor, &form_arguments(&guest.values)).await {
+    match guest.run::<StartOwnPlan>().await {
         Ok(()) => Ok(Redirect::to(&guest.done("plan")).into_response()),
         Err(refusal) => guest.draw(true, Some(refusal)).await,
     }
@@ -142,10 +151,10 @@ async fn to_account(State(engine): State<Engine>, Path(token): Path<String>) -> 
 
 /// RFC 8058: a mail program posts here, and is not to be redirected.
 async fn unsubscribe(State(engine): State<Engine>, Path(token): Path<String>) -> Page {
-    engine.unsubscribe(&engine.customer_with_link(&token).await?).await?;
+    engine.run(&engine.portal.customer_with_link(&token).await?, Unsubscribe {}).await?;
     Ok(StatusCode::OK.into_response())
 }
 
 async fn come_back(State(engine): State<Engine>, Path(secret): Path<String>) -> Page {
-    Ok(Html(portal::returned(&ASSETS, engine.return_from_checkout(&secret).await?)).into_response())
+    Ok(Html(portal::returned(&ASSETS, engine.portal.return_from_checkout(&secret).await?)).into_response())
 }

@@ -6,7 +6,7 @@ use axum::Json;
 use axum::body::{Body, Bytes};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use settlemate_domain::fields::Arguments;
+use settlemate_domain::json::Object;
 use settlemate_domain::{Error, ErrorCode, Refusal};
 
 const BODY_TIME_LIMIT: Duration = Duration::from_secs(30);
@@ -82,9 +82,9 @@ pub async fn read_body(body: Body, limit: usize) -> Result<Bytes, Refused> {
 }
 
 /// An empty body is an empty object.
-pub fn json_object(body: &[u8]) -> Result<Arguments, Refused> {
+pub fn json_object(body: &[u8]) -> Result<Object, Refused> {
     if body.trim_ascii().is_empty() {
-        return Ok(Arguments::new());
+        return Ok(Object::new());
     }
     // Serde's own message can quote the body, and the body can hold a bank number.
     serde_json::from_slice(body).map_err(|error| {

@@ -10,15 +10,18 @@ use axum::routing::{get, post};
 use axum::{Json, Router};
 use secrecy::SecretString;
 use serde_json::{Value, json};
-use settlemate_domain::fields::Arguments;
+use settlemate_domain::json::Object;
 use settlemate_domain::{ErrorCode, Refusal};
-use settlemate_engine::{Caller, Engine, Spoken};
+use settlemate_engine::Engine;
+use settlemate_engine::calls::inbound::Caller;
+use settlemate_engine::voice::context::{VoiceContext, VoicePayers};
+use settlemate_engine::voice::tools::Spoken;
 
 use super::reply::{Refused, json_object, read_body};
 
 const MAX_BODY_BYTES: usize = 64 << 10;
 
-type Reply = Result<Json<Value>, Refused>;
+type Reply<T = Value> = Result<Json<T>, Refused>;
 
 pub fn router(engine: Engine, secret: Option<SecretString>) -> Router {
     Router::new()
@@ -52,7 +55,7 @@ fn token(headers: &HeaderMap) -> Option<&str> {
         .filter(|token| !token.is_empty())
 }
 
-fn take_text(body: &mut Arguments, name: &str) -> Option<String> {
+fn take_text(body: &mut Object, name: &str) -> Option<String> {
     Some(body.remove(name)?.as_str()?.trim().to_owned()).filter(|text| !text.is_empty())
 }
 
@@ -81,12 +84,16 @@ async fn init(State(engine): State<Engine>, body: Body) -> Reply {
     Ok(Json(json!({ "type": "conversation_initiation_client_data", "dynamic_variables": variables })))
 }
 
-async fn context(State(engine): State<Engine>, Path(payer_id): Path<String>, headers: HeaderMap) -> Reply {
+async fn context(
+    State(engine): State<Engine>,
+    Path(payer_id): Path<String>,
+    headers: HeaderMap,
+) -> Reply<VoiceContext> {
     let actor = engine.voice_caller(token(&headers)).await?;
     Ok(Json(engine.voice_context(&actor, &payer_id).await?))
 }
 
-async fn payers(State(engine): State<Engine>, headers: HeaderMap) -> Reply {
+async fn payers(State(engine): State<Engine>, headers: HeaderMap) -> Reply<VoicePayers> {
     let actor = engine.voice_caller(token(&headers)).await?;
     Ok(Json(engine.voice_payers(&actor).await?))
 }

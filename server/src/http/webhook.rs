@@ -11,9 +11,9 @@ use axum::{Json, Router};
 use jiff::Timestamp;
 use secrecy::SecretString;
 use serde_json::{Value, json};
-use settlemate_connectors::elevenlabs::{self, Conversation};
-use settlemate_connectors::pinch::{self, Event};
-use settlemate_connectors::sms;
+use settlemate_connectors::elevenlabs::Conversation;
+use settlemate_connectors::pinch::Event;
+use settlemate_connectors::{elevenlabs, pinch, sms};
 use settlemate_domain::ErrorCode;
 use settlemate_engine::Engine;
 use tokio::sync::Semaphore;
@@ -83,7 +83,7 @@ fn unreadable(problem: String) -> Refused {
 async fn payment_event(State(sender): State<Sender>, headers: HeaderMap, body: Body) -> Result<Json<Value>, Refused> {
     let event = Event::from_webhook(&sender.signed_body(&headers, body).await?).map_err(unreadable)?;
     let (id, kind) = (event.id.clone(), event.event_type.clone());
-    Ok(Json(if sender.engine.receive_event(event).await? {
+    Ok(Json(if sender.engine.collecting.receive_event(event).await? {
         // A job applies it, so nothing has been updated yet.
         json!({ "ok": true, "eventId": id, "type": kind, "updated": [] })
     } else {
@@ -94,7 +94,7 @@ async fn payment_event(State(sender): State<Sender>, headers: HeaderMap, body: B
 /// One that is not ours is acknowledged too, since ElevenLabs turns off a webhook that keeps failing.
 async fn call_ended(State(sender): State<Sender>, headers: HeaderMap, body: Body) -> Result<Json<Value>, Refused> {
     let recorded = match Conversation::from_webhook(&sender.signed_body(&headers, body).await?).map_err(unreadable)? {
-        Some(conversation) => sender.engine.receive_conversation(conversation).await?,
+        Some(conversation) => sender.engine.calls.receive_conversation(conversation).await?,
         None => false,
     };
     Ok(Json(json!({ "ok": true, "recorded": recorded })))
@@ -109,6 +109,6 @@ async fn text_received(
 ) -> Result<impl IntoResponse, Refused> {
     let signature = headers.get(sms::SIGNATURE_HEADER).and_then(|value| value.to_str().ok()).unwrap_or_default();
     let path = uri.path_and_query().map_or("", |path| path.as_str());
-    engine.receive_text(path, signature, &read_body(body, MAX_TEXT_BYTES).await?).await?;
+    engine.chasing.receive_text(path, signature, &read_body(body, MAX_TEXT_BYTES).await?).await?;
     Ok(([(header::CONTENT_TYPE, "text/xml")], "<Response/>"))
 }

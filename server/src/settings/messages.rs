@@ -5,7 +5,7 @@ use clap::Args;
 use settlemate_connectors::mail::{MailConfig, Mailer};
 use settlemate_connectors::sms::{Sms, SmsConfig};
 use settlemate_domain::business::Mode;
-use settlemate_engine::{Mail, Post};
+use settlemate_engine::chasing::{Mail, Post};
 use url::Url;
 
 use super::given;

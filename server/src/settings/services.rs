@@ -8,7 +8,7 @@ use secrecy::SecretString;
 use settlemate_connectors::elevenlabs::{ElevenLabs, VoiceConfig};
 use settlemate_connectors::pinch::{Endpoint, Pinch, PinchConfig};
 use settlemate_domain::business::Mode;
-use settlemate_engine::Phone;
+use settlemate_engine::calls::Phone;
 use url::Url;
 
 use super::{given, strong_secret};

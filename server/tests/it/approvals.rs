@@ -2,6 +2,7 @@
 
 use futures::future::join_all;
 use reqwest::Method;
+use settlemate_engine::collecting::approvals::Approve;
 
 use crate::support::*;
 
@@ -131,9 +132,9 @@ async fn only_an_owner_can_say_yes(world: &mut World) {
     let id = asked["approvalId"].as_str().unwrap();
     let as_agent = world.http.post(format!("{}/admin/approvals/{id}/approve", world.url)).bearer_auth(&agent.key);
     assert_eq!(Reply::to(as_agent).await.status, 401);
-    let actor = world.engine.agent_with_key(&agent.key).await.unwrap();
-    let arguments = settlemate_domain::fields::arguments(asked.clone());
-    assert_eq!(world.engine.approve(&actor, &arguments).await.unwrap_err().reason(), "forbidden");
+    let actor = world.engine.people.agent_with_key(&agent.key).await.unwrap();
+    let arguments = settlemate_domain::json::object(asked.clone());
+    assert_eq!(world.engine.call::<Approve>(&actor, &arguments).await.err().unwrap().reason(), "forbidden");
     let form = [("command", "approve"), ("approvalId", id)];
     assert_eq!(Browser::signed_in(world, "bookkeeper").await.post("/chasing/approvals", &form).await.status, 403);
     assert!(world.debits().is_empty());
@@ -147,10 +148,10 @@ async fn a_yes_that_replaces_a_debit_says_so_first(world: &mut World) {
     let (agent, payer) = (asker(world).await, world.debtor(40_000).await);
     agent.schedule(&payer, 15_000, "2027-03-10", json!({})).await;
     let asked = agent.schedule(&payer, 40_000, "2027-03-12", json!({ "agreedBy": "The customer" })).await;
-    let arguments = settlemate_domain::fields::arguments(json!({ "approvalId": asked["approvalId"] }));
+    let arguments = settlemate_domain::json::object(json!({ "approvalId": asked["approvalId"] }));
     let owner = settlemate_engine::Actor::AdminKey;
 
-    let warnings = world.engine.rehearse(async |engine| engine.approve(&owner, &arguments).await).await;
+    let warnings = world.engine.dry_run::<Approve>(&owner, &arguments).await;
     assert_eq!(warnings.unwrap(), ["It replaces the debit of $150.00 that is set for 10 March 2027."]);
     assert_eq!(world.debit_amounts(), [15_000]);
 

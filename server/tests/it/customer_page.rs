@@ -1,7 +1,8 @@
 //! A customer's own page: what a link reaches, and what they can say there.
 
 use settlemate_domain::Tool;
-use settlemate_domain::fields::arguments;
+use settlemate_domain::json::object;
+use settlemate_engine::books::customers::ShowCustomer;
 
 use crate::support::*;
 
@@ -62,14 +63,17 @@ async fn a_link_reaches_no_one_elses_account(world: &mut World) {
         404
     );
 
-    let actor = world.engine.customer_with_link(visitor.token()).await.unwrap();
-    assert_eq!(world.engine.customer(&actor, &own).await.unwrap_err().reason(), "forbidden");
+    let actor = world.engine.portal.customer_with_link(visitor.token()).await.unwrap();
+    assert_eq!(
+        world.engine.run(&actor, ShowCustomer { payer_id: own.clone() }).await.unwrap_err().reason(),
+        "forbidden"
+    );
     for (tool, payer) in Tool::ALL.iter().flat_map(|tool| [(*tool, &own), (*tool, &other)]) {
         let asked = json!({
             "payerId": payer, "amountCents": 45_000, "totalAmountCents": 45_000, "instalments": 6, "frequency": "monthly",
             "startDate": "2027-04-01", "description": "x",
         });
-        assert!(world.engine.call_tool(&actor, tool, arguments(asked)).await.is_err(), "{tool}");
+        assert!(world.engine.call_tool(&actor, tool, object(asked)).await.is_err(), "{tool}");
     }
     let account = world.get(&format!("payers/{other}")).await;
     assert!(

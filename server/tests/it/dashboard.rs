@@ -3,8 +3,10 @@
 use futures::future::join_all;
 use reqwest::Method;
 use settlemate_app::AUDIT_EXPORT_PATH;
-use settlemate_domain::fields::arguments;
+use settlemate_domain::json::object;
 use settlemate_engine::Actor;
+use settlemate_engine::books::customers::AddCustomer;
+use settlemate_engine::people::grants::ShowGrant;
 
 use crate::support::*;
 
@@ -120,7 +122,8 @@ async fn a_grant_ends_with_the_last_day_of_the_business(world: &mut World) {
     ] {
         let terms = [("name", "Caller"), ("maxPerTransaction", "10"), ("maxDaily", "20"), ("expiresAt", last_day)];
         owner.post("/agents", &[&[("command", "edit_agent"), ("agentId", "caller")], &terms[..]].concat()).await;
-        let grant = json!(world.engine.grant(&Actor::System, "caller").await.unwrap().0);
+        let grant =
+            json!(world.engine.run(&Actor::System, ShowGrant { agent_id: "caller".to_owned() }).await.unwrap().grant);
         // With no box ticked it has no tools, not the usual ones.
         assert_eq!(
             [&grant["expiresAt"], &grant["maxDailyCents"], &grant["allowedTools"]],
@@ -132,8 +135,8 @@ async fn a_grant_ends_with_the_last_day_of_the_business(world: &mut World) {
 async fn the_export_holds_every_entry_and_no_formula(world: &mut World) {
     let owner = Browser::signed_in(world, "owner").await;
     let names = ["=1+1", "+1", "-1", "@SUM(A1)", "Plain, \"quoted\";=1"].into_iter().cycle().take(1_100);
-    let customers: Vec<_> = names.map(|name| arguments(json!({ "name": name }))).collect();
-    join_all(customers.iter().map(|customer| world.engine.create_customer(&Actor::System, customer))).await;
+    let customers: Vec<_> = names.map(|name| object(json!({ "name": name }))).collect();
+    join_all(customers.iter().map(|customer| world.engine.call::<AddCustomer>(&Actor::System, customer))).await;
 
     let export = owner.get(AUDIT_EXPORT_PATH).await;
     let rows: Vec<csv::StringRecord> =

@@ -2,7 +2,7 @@
 
 use settlemate_domain::{Cents, Refusal};
 use settlemate_engine::Actor;
-use settlemate_engine::import::{Decisions, List, Summary};
+use settlemate_engine::books::import::{Decisions, List, Summary};
 
 use crate::support::exports::{many, reading, report};
 use crate::support::*;
@@ -278,7 +278,7 @@ async fn a_report_closes_what_it_no_longer_lists(world: &mut World) {
 async fn a_report_closes_only_what_it_could_have_listed(world: &mut World) {
     let (old, kept) = (("Cafe", "1", "01/02/2027", 10), ("Cafe", "2", "02/02/2027", 20));
     world.import(&report("25/02/2027", &[old, kept])).await.unwrap();
-    let (business, _) = world.engine.business(&Actor::System).await.unwrap();
+    let (business, _) = world.engine.books.business(&Actor::System).await.unwrap();
     assert_eq!(business.imported_at, Some("2027-02-25T13:00:00Z".parse().unwrap()));
     world.debtor(40_000).await;
 
@@ -361,7 +361,8 @@ async fn nothing_of_an_import_shows_until_all_of_it_does(world: &mut World) {
     let file = many(3_000).replacen("Customer 0,", "Cafe,1,15/02/2027,0\nCafe,", 1);
     let (progress, mut watched) = tokio::sync::watch::channel(0);
     let report = move |percent| progress.send(percent).unwrap();
-    let mut import = Box::pin(world.engine.import(&Actor::CommandLine, reading(&file), Decisions::default(), report));
+    let mut import =
+        Box::pin(world.engine.books.import(&Actor::CommandLine, reading(&file), Decisions::default(), report));
 
     // The import goes no further while nothing polls it.
     tokio::select! {

@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use settlemate_engine::Actor;
+use settlemate_engine::collecting::live::ConfirmLive;
 
 use crate::support::*;
 
@@ -12,7 +13,7 @@ const ASKED: &str = "until an owner turns on real debits";
 async fn stamp_live(world: &World) {
     let ahead = world.engine.now().duration_since(Timestamp::now());
     world.database.execute("UPDATE business SET mode = 'live', clock_offset_ms = 0").await.unwrap();
-    world.engine.mode().await.unwrap();
+    world.engine.books.mode().await.unwrap();
     world.skip(ahead).await;
 }
 
@@ -32,7 +33,7 @@ async fn nothing_is_debited_until_an_owner_confirms(world: &mut World) {
     assert!(owner.get("/customers").await.html().contains(ASKED));
 
     let form = [("command", "confirm_live")];
-    assert!(world.engine.confirm_live(&Actor::AdminKey).await.is_err());
+    assert!(world.engine.run(&Actor::AdminKey, ConfirmLive {}).await.is_err());
     assert_eq!(bookkeeper.post("/", &form).await.status, 403);
     world.patch("settings", json!({ "liveConfirmedAt": "2027-03-01T00:00:00Z" })).await;
     let question = owner.post("/", &form).await;

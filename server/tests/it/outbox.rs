@@ -2,8 +2,9 @@
 
 use futures::future::join_all;
 use reqwest::Method;
-use settlemate_domain::fields::arguments;
+use settlemate_domain::json::object;
 use settlemate_engine::Actor;
+use settlemate_engine::people::users::AddUser;
 
 use crate::support::*;
 
@@ -233,7 +234,7 @@ async fn the_owner_hears_each_morning_what_is_new(world: &mut World) {
     let (mail, agent) = (world.connect_post().await, world.agent_with(json!({ "askOwner": true })).await);
     let owner =
         json!({ "name": "O", "email": "owner@example.com", "password": "a long enough password", "role": "owner" });
-    world.engine.add_user(&Actor::System, &arguments(owner)).await.unwrap();
+    world.engine.call::<AddUser>(&Actor::System, &object(owner)).await.unwrap();
     let mornings =
         || -> Vec<Letter> { mail.letters().into_iter().filter(|it| it.recipients == ["owner@example.com"]).collect() };
     world.wait_days(1).await;

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use reqwest::Method;
-use settlemate::http::connections::{self, ConnectionLimits};
+use settlemate::http::connections;
+use settlemate::http::connections::ConnectionLimits;
 use settlemate_store::{Clock, Location, Store};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;

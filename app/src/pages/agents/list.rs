@@ -14,7 +14,7 @@ use crate::{Problem, Values};
 #[server(prefix = "/ui", endpoint = "agents", input = Json)]
 async fn load_agents(address: Address) -> Result<(Paged<Agent>, bool), Problem> {
     crate::server::signed_in(|caller| async move {
-        let grants = caller.engine.grants(&caller.actor).await?;
+        let grants = caller.engine.people.grants(&caller.actor).await?;
         let agents: Vec<Agent> =
             grants.into_iter().map(|grant| Agent::new(&caller, grant)).collect::<Result<_, _>>()?;
         let paging = crate::server::Paging::new(&address.values(), 20);

@@ -12,12 +12,13 @@ use crate::{Problem, Values};
 
 #[server(prefix = "/ui", endpoint = "agent", input = Json)]
 async fn load_agent(address: Address) -> Result<(Agent, Option<Scope>), Problem> {
+    use settlemate_engine::people::grants::ShowGrant;
     crate::server::signed_in(|caller| async move {
-        let found = caller.engine.grant(&caller.actor, &address.id).await.map_err(|refusal| {
+        let found = caller.run(ShowGrant { agent_id: address.id.clone() }).await.map_err(|refusal| {
             let is_missing = refusal.is(settlemate_domain::ErrorCode::NotFound);
             if is_missing { settlemate_domain::Error::not_found("agent").into() } else { refusal }
         });
-        let agent = Agent::new(&caller, found?)?;
+        let agent = Agent::new(&caller, found?.into())?;
         let scope = Scope::load(&caller, &agent.grant, &address.values()).await?;
         Ok((agent, scope))
     })

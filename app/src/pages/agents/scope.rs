@@ -31,7 +31,7 @@ impl Scope {
         let Paged { items, place } = crate::server::Paging::new(query, 10).of_all(ids);
         let mut chosen = Paged { items: Vec::new(), place };
         for id in items {
-            chosen.items.push(caller.engine.customer_details(&caller.actor, &id).await?);
+            chosen.items.push(caller.engine.books.customer_details(&caller.actor, &id).await?);
         }
         let mut scope = Self { chosen, search: query.get("search").trim().to_owned(), found: Vec::new(), matches: 0 };
         if !scope.search.is_empty() {

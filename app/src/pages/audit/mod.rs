@@ -29,17 +29,18 @@ pub struct AuditPage {
 
 #[server(prefix = "/ui", endpoint = "audit", input = Json)]
 async fn load_audit(address: Address) -> Result<AuditPage, Problem> {
+    use settlemate_engine::books::audit::ReadAuditLog;
     crate::server::signed_in(|caller| async move {
-        let latest = caller.engine.latest_audit_seq(&caller.actor).await?;
+        let latest = caller.engine.books.latest_audit_seq(&caller.actor).await?;
         let narrator = crate::server::Narrator::new(&caller).await?;
         let filters = Filters::load(&caller, &narrator, address.values()).await?;
         let query = filters.query.with("page", address.values().get("page"));
         let mut entries = None;
         if filters.candidates.is_none() {
             let paging = crate::server::Paging::new(&query, 30);
-            let arguments = paging.arguments(&crate::server::audit_filters(&query));
-            let page = caller.engine.audit_log(&caller.actor, &arguments).await?;
-            entries = Some(paging.of(page.map(|entry| narrator.activity(entry))));
+            let arguments = paging.query(&crate::server::audit_filters(&query));
+            let page = caller.call::<ReadAuditLog>(&arguments).await?;
+            entries = Some(paging.of(page.page).map(|entry| narrator.activity(entry)));
         }
         Ok(AuditPage { is_first_page: query.get("page").is_empty(), address, filters, entries, latest })
     })

@@ -14,10 +14,11 @@ use crate::{AGED_EXPORT_PATH, Problem, Values};
 
 #[server(prefix = "/ui", endpoint = "aged", input = Json)]
 async fn load_aged(address: Address) -> Result<(Date, Paged<AgedCustomer>, AgedDebt), Problem> {
+    use settlemate_engine::books::ageing::AgeReceivables;
     crate::server::signed_in(|caller| async move {
         let query = address.values();
         let asked = [("asAt".to_owned(), query.get("asAt").into())].into_iter().collect();
-        let report = caller.engine.aged_receivables(&caller.actor, &asked).await?;
+        let report = caller.call::<AgeReceivables>(&asked).await?;
         Ok((report.as_at, crate::server::Paging::new(&query, 50).of_all(&report.customers), report.total))
     })
     .await

@@ -14,6 +14,7 @@ const SHOWN: &[(&str, &str)] = &[("", "To confirm"), ("unmatched", "Not matched"
 
 #[server(prefix = "/ui", endpoint = "bank", input = Json)]
 async fn load_bank(address: Address) -> Result<(Values, Paged<BankLine>, LikelyCredits, Values), Problem> {
+    use settlemate_engine::books::bank::ListBankLines;
     crate::server::signed_in(|caller| async move {
         let query = address.values();
         let states = match query.get("show") {
@@ -22,10 +23,15 @@ async fn load_bank(address: Address) -> Result<(Values, Paged<BankLine>, LikelyC
             _ => "likely,possible,returned",
         };
         let paging = crate::server::Paging::new(&query, 25);
-        let lines = caller.engine.bank_lines(&caller.actor, &paging.arguments(&[("status", states)])).await?;
-        let layouts = caller.engine.statement_columns(&caller.actor).await?.into_iter().filter(|it| it.is_chosen);
+        let lines = caller.call::<ListBankLines>(&paging.query(&[("status", states)])).await?;
+        let layouts = caller.engine.books.statement_columns(&caller.actor).await?.into_iter().filter(|it| it.is_chosen);
         let layouts = Values(layouts.map(|it| (it.id, it.file_name)).collect());
-        Ok((query.without(&["page"]), paging.of(lines), caller.engine.likely_credits(&caller.actor).await?, layouts))
+        Ok((
+            query.without(&["page"]),
+            paging.of(lines),
+            caller.engine.books.likely_credits(&caller.actor).await?,
+            layouts,
+        ))
     })
     .await
 }

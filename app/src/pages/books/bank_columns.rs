@@ -32,7 +32,8 @@ const OTHER_PARTS: [(&str, &str, Option<&str>); 2] = [
 #[server(prefix = "/ui", endpoint = "bank-columns", input = Json)]
 async fn load_columns(address: Address) -> Result<(String, String, Vec<String>, Values), Problem> {
     crate::server::signed_in(|caller| async move {
-        let asked = caller.engine.statement_columns(&caller.actor).await?.into_iter().find(|it| it.id == address.id);
+        let asked =
+            caller.engine.books.statement_columns(&caller.actor).await?.into_iter().find(|it| it.id == address.id);
         let asked = asked.ok_or_else(|| settlemate_domain::Error::not_found("statement"))?;
         let chosen = asked.columns.chosen.into_iter().map(|(part, name)| (part.to_string(), name));
         Ok((asked.id, asked.file_name, asked.columns.names, Values(chosen.collect())))

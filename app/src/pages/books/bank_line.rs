@@ -22,22 +22,24 @@ pub struct Matching {
 /// With no search, it offers the suggested customer, and then those who owe most.
 #[server(prefix = "/ui", endpoint = "bank-line", input = Json)]
 async fn load_line(address: Address) -> Result<Matching, Problem> {
+    use settlemate_engine::books::customers::ListCustomers;
+    use settlemate_engine::books::invoices::ListInvoices;
     const TERMS: usize = 10;
     const CUSTOMERS_A_TERM: usize = 8;
     const INVOICES_A_CUSTOMER: usize = 100;
     crate::server::signed_in(|caller| async move {
         let (engine, actor, search) = (&caller.engine, &caller.actor, address.values().get("search").trim().to_owned());
         let asking = |size: usize, filters: &[(&str, &str)]| {
-            crate::server::Paging::new(&Default::default(), size).arguments(filters)
+            crate::server::Paging::new(&Default::default(), size).query(filters)
         };
-        let line = engine.bank_line(actor, &address.id).await?;
+        let line = engine.books.bank_line(actor, &address.id).await?;
         let suggested = line.customer_id.clone().zip(line.customer_name.clone()).filter(|_| search.is_empty());
         let (mut customers, mut invoices) = (Vec::from_iter(suggested), Vec::<InvoiceRow>::new());
         for term in search.split(',').map(str::trim).filter(|term| !term.is_empty() || search.is_empty()).take(TERMS) {
-            for row in engine
-                .customers(actor, &asking(CUSTOMERS_A_TERM, &[("search", term), ("sort", "balance")]))
+            for row in caller
+                .call::<ListCustomers>(&asking(CUSTOMERS_A_TERM, &[("search", term), ("sort", "balance")]))
                 .await?
-                .items
+                .payers
             {
                 if customers.iter().all(|(id, _)| *id != row.customer.id) {
                     customers.push((row.customer.id, row.customer.name));
@@ -46,7 +48,7 @@ async fn load_line(address: Address) -> Result<Matching, Problem> {
         }
         for (id, _) in &customers {
             let unpaid = asking(INVOICES_A_CUSTOMER, &[("payerId", id), ("open", "true")]);
-            invoices.extend(engine.invoices(actor, &unpaid).await?.0.items);
+            invoices.extend(caller.call::<ListInvoices>(&unpaid).await?.page.invoices);
         }
         Ok(Matching { line, search, customers, invoices })
     })

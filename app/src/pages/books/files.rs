@@ -28,9 +28,9 @@ pub struct FilesReport {
 async fn load_files(address: Address) -> Result<(Values, Option<FilesReport>, Vec<ListedReport>), Problem> {
     crate::server::signed_in(|caller| async move {
         let query = address.values();
-        let report = caller.engine.kept_report(&caller.actor, query.get("report")).await?;
+        let report = caller.engine.books.kept_report(&caller.actor, query.get("report")).await?;
         let report = report.map(|report| crate::server::files_report(&report, &query));
-        Ok((query.without(&["page"]), report, caller.engine.kept_reports(&caller.actor).await?))
+        Ok((query.without(&["page"]), report, caller.engine.books.kept_reports(&caller.actor).await?))
     })
     .await
 }

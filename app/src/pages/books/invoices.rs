@@ -32,12 +32,14 @@ pub fn invoice_filters(query: &Values, today: jiff::civil::Date) -> Values {
 
 #[server(prefix = "/ui", endpoint = "invoices", input = Json)]
 async fn load_invoices(address: Address) -> Result<(Values, Paged<InvoiceRow>, Cents), Problem> {
+    use settlemate_engine::books::invoices::ListInvoices;
     crate::server::signed_in(|caller| async move {
         let query = address.values();
         let (paging, filters) = (crate::server::Paging::new(&query, 25), invoice_filters(&query, caller.moment.today));
-        let (page, totals) = caller.engine.invoices(&caller.actor, &paging.arguments(&filters.pairs())).await?;
-        let total = if query.get("show") == "collectable" { totals.collectable_cents } else { totals.balance_cents };
-        Ok((query.without(&["page"]), paging.of(page), total))
+        let list = caller.call::<ListInvoices>(&paging.query(&filters.pairs())).await?;
+        let total =
+            if query.get("show") == "collectable" { list.total_collectable_cents } else { list.total_balance_cents };
+        Ok((query.without(&["page"]), paging.of(list.page), total))
     })
     .await
 }

@@ -12,8 +12,9 @@ use crate::{Problem, Values};
 
 #[server(prefix = "/ui", endpoint = "payout", input = Json)]
 async fn load_payout(address: Address) -> Result<(PayoutDetail, Paged<PayoutItem>), Problem> {
+    use settlemate_engine::collecting::payouts::ShowPayout;
     crate::server::signed_in(|caller| async move {
-        let mut detail = caller.engine.payout(&caller.actor, &address.id).await?;
+        let mut detail = caller.run(ShowPayout { payout_id: address.id.clone() }).await?;
         let paging = crate::server::Paging::new(&address.values(), 50);
         let items = paging.of_all(&std::mem::take(&mut detail.items));
         Ok((detail, items))

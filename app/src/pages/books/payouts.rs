@@ -12,9 +12,10 @@ use crate::{PAYMENTS_EXPORT_PATH, Problem};
 
 #[server(prefix = "/ui", endpoint = "payouts", input = Json)]
 async fn load_payouts(address: Address) -> Result<Paged<Payout>, Problem> {
+    use settlemate_engine::collecting::payouts::ListPayouts;
     crate::server::signed_in(|caller| async move {
         let paging = crate::server::Paging::new(&address.values(), 20);
-        Ok(paging.of(caller.engine.payouts(&caller.actor, &paging.arguments(&[])).await?))
+        paging.list::<ListPayouts, _>(&caller, &[]).await
     })
     .await
 }

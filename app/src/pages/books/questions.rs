@@ -11,11 +11,12 @@ use crate::{Problem, Values};
 
 #[server(prefix = "/ui", endpoint = "questions", input = Json)]
 async fn load_questions(address: Address) -> Result<(Values, Paged<QuestionLine>), Problem> {
+    use settlemate_engine::books::questions::ListQuestions;
     crate::server::signed_in(|caller| async move {
         let query = address.values();
         // What was chosen for all of one page is not for the next.
         let paging = crate::server::Paging::new(&Values::of(&[("page", query.get("page"))]), 100);
-        Ok((query, paging.of(caller.engine.question_lines(&caller.actor, &paging.arguments(&[])).await?)))
+        Ok((query, paging.of(caller.call::<ListQuestions>(&paging.query(&[])).await?.into_lines())))
     })
     .await
 }

@@ -24,10 +24,12 @@ pub struct Exception {
 
 #[server(prefix = "/ui", endpoint = "exception", input = Json)]
 async fn load_exception(address: Address) -> Result<Exception, Problem> {
+    use settlemate_engine::books::reconciling::ShowReconciledRow;
+    use settlemate_engine::collecting::payouts::ShowPayout;
     crate::server::signed_in(|caller| async move {
         let id = address.id;
         let Some(payout_id) = settlemate_domain::books::Payout::id_in(&id) else {
-            let row = caller.engine.reconciled_row(&caller.actor, &id).await?;
+            let row = caller.run(ShowReconciledRow { id: id.clone() }).await?;
             let has_money = row.held_cents.is_positive();
             return Ok(Exception {
                 explanation: row.in_full(),
@@ -41,7 +43,7 @@ async fn load_exception(address: Address) -> Result<Exception, Problem> {
                 back: "/books".to_owned(),
             });
         };
-        let detail = caller.engine.payout(&caller.actor, payout_id).await?;
+        let detail = caller.run(ShowPayout { payout_id: payout_id.to_owned() }).await?;
         let item = detail.items.iter().find(|item| item.id == id);
         let problem = match item {
             Some(item) => item.problem.clone().map(|problem| (problem, item.at_stake())),

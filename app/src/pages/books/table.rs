@@ -25,11 +25,12 @@ const STATUSES: &[(&str, &str)] = &[
 
 #[server(prefix = "/ui", endpoint = "reconciliation", input = Json)]
 async fn load_table(address: Address) -> Result<(Values, Paged<ReconciledRow>, BooksSummary), Problem> {
+    use settlemate_engine::books::reconciling::{Reconcile, Reconciliation};
     crate::server::signed_in(|caller| async move {
         let query = address.values();
         let paging = crate::server::Paging::new(&query, 25);
         let filter = crate::server::reconciliation_filter(&query);
-        let (rows, summary) = caller.engine.reconciliation(&caller.actor, &paging.arguments(&[filter])).await?;
+        let Reconciliation { page: rows, summary } = caller.call::<Reconcile>(&paging.query(&[filter])).await?;
         Ok((query.without(&["page"]), paging.of(rows), summary))
     })
     .await

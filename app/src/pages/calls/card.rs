@@ -27,8 +27,9 @@ impl Reachable {
         payer_id: &str,
     ) -> settlemate_engine::Result<Self> {
         use settlemate_domain::{ErrorCode, Refusal};
+        use settlemate_engine::calls::records::ListCalls;
 
-        let (why_not, next) = match caller.engine.check_call(&caller.actor, payer_id).await {
+        let (why_not, next) = match caller.engine.calls.check_call(&caller.actor, payer_id).await {
             Ok(()) => (None, None),
             Err(Refusal::Declined(decline)) => {
                 let next = decline.figures.next_allowed_at;
@@ -45,8 +46,8 @@ impl Reachable {
             }
             Err(refusal) => return Err(refusal),
         };
-        let theirs = settlemate_domain::fields::arguments(serde_json::json!({ "payerId": payer_id, "limit": 3 }));
-        let calls = caller.engine.calls(&caller.actor, &theirs).await?.items;
+        let theirs = settlemate_domain::json::object(serde_json::json!({ "payerId": payer_id, "limit": 3 }));
+        let calls = caller.call::<ListCalls>(&theirs).await?.calls;
         Ok(Self { why_not, next, calls: calls.into_iter().map(|row| CallLine::of(row, narrator)).collect() })
     }
 }

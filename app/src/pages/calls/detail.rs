@@ -27,13 +27,15 @@ pub struct CallPage {
 
 #[server(prefix = "/ui", endpoint = "call", input = Json)]
 async fn load_call(address: Address) -> Result<CallPage, Problem> {
+    use settlemate_engine::calls::records::ShowCall;
     crate::server::signed_in(|caller| async move {
         let (engine, actor) = (&caller.engine, &caller.actor);
-        let latest = engine.latest_audit_seq(actor).await?;
+        let latest = engine.books.latest_audit_seq(actor).await?;
         let narrator = crate::server::Narrator::new(&caller).await?;
-        let settlemate_engine::CallDetail { row, mut transcript, entries } = engine.call(actor, &address.id).await?;
+        let settlemate_engine::calls::records::CallDetail { row, mut transcript, entries } =
+            caller.run(ShowCall { call_id: address.id.clone() }).await?;
         let mut choices: Vec<(String, String)> = Vec::new();
-        if let Some(practice) = engine.practice_so_far(actor, &row.call).await? {
+        if let Some(practice) = engine.calls.practice_so_far(actor, &row.call).await? {
             (transcript, choices) = (practice.transcript, practice.choices);
         }
         let identity = if row.call.is_verified { "Confirmed, or waived by you" } else { "Not confirmed" };

@@ -21,14 +21,15 @@ pub struct CallsPage {
 
 #[server(prefix = "/ui", endpoint = "calls", input = Json)]
 async fn load_calls(address: Address) -> Result<CallsPage, Problem> {
+    use settlemate_engine::calls::records::ListCalls;
     crate::server::signed_in(|caller| async move {
         let narrator = crate::server::Narrator::new(&caller).await?;
         let paging = crate::server::Paging::new(&address.values(), 20);
-        let calls = caller.engine.calls(&caller.actor, &paging.arguments(&[])).await?;
+        let calls = caller.call::<ListCalls>(&paging.query(&[])).await?;
         Ok(CallsPage {
-            calls: paging.of(calls.map(|row| CallLine::of(row, &narrator))),
+            calls: paging.of(calls).map(|row| CallLine::of(row, &narrator)),
             agents: narrator.agents.into_iter().collect(),
-            has_phone: caller.engine.has_phone(),
+            has_phone: caller.engine.calls.has_phone(),
             call_agent_id: caller.business.call_agent_id,
         })
     })

@@ -23,13 +23,14 @@ pub struct ApprovalsPage {
 
 #[server(prefix = "/ui", endpoint = "approvals", input = Json)]
 async fn load_approvals(address: Address) -> Result<ApprovalsPage, Problem> {
+    use settlemate_engine::collecting::approvals::ListApprovals;
     crate::server::signed_in(|caller| async move {
         let (query, narrator) = (address.values(), crate::server::Narrator::new(&caller).await?);
         let paging = crate::server::Paging::new(&query, 20);
         let status = ("status", if query.get("show") == "all" { "" } else { "pending" });
-        let page = caller.engine.approvals(&caller.actor, &paging.arguments(&[status])).await?;
+        let page = caller.call::<ListApprovals>(&paging.query(&[status])).await?;
         let dated = |approval: Approval| (approval.clone(), narrator.when(approval.created_at));
-        Ok(ApprovalsPage { show: query.get("show").to_owned(), approvals: paging.of(page.map(dated)) })
+        Ok(ApprovalsPage { show: query.get("show").to_owned(), approvals: paging.of(page).map(dated) })
     })
     .await
 }

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
-use settlemate_domain::chase::{AUTOPILOT, Chasing};
+use settlemate_domain::chase::{AUTOPILOT, ChasingSettings};
 
 use super::{ChasingTabs, settings};
 use crate::components::{Address, Callout, Card, PageHeader, Paged, Pager, Row, Tabs, Tone, loaded, rows_or};
@@ -24,7 +24,7 @@ pub struct Line {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct AutopilotPage {
-    chasing: Chasing,
+    chasing: ChasingSettings,
     age: Option<BooksAge>,
     has_phone: bool,
     is_today: bool,
@@ -48,10 +48,10 @@ pub(super) fn in_words(verdict: &settlemate_domain::chase::Verdict, narrator: &c
 
 #[server(prefix = "/ui", endpoint = "autopilot", input = Json)]
 async fn load_autopilot(address: Address) -> Result<AutopilotPage, Problem> {
+    use settlemate_engine::chasing::settings::ShowChasing;
     crate::server::signed_in(|caller| async move {
         let (query, narrator) = (address.values(), crate::server::Narrator::new(&caller).await?);
-        let day = settlemate_domain::fields::arguments(serde_json::json!({ "day": query.get("day") }));
-        let forecast = caller.engine.forecast(&caller.actor, &day).await?;
+        let forecast = caller.engine.chasing.forecast(&caller.actor, query.get("day") == "today").await?;
         let lines = |name: &'static str, outlooks: &[settlemate_domain::chase::Outlook]| {
             let line = |outlook: &settlemate_domain::chase::Outlook| Line {
                 payer_id: outlook.payer_id.clone(),
@@ -63,8 +63,8 @@ async fn load_autopilot(address: Address) -> Result<AutopilotPage, Problem> {
         };
         Ok(AutopilotPage {
             age: BooksAge::load(&caller).await?,
-            chasing: caller.engine.chasing(&caller.actor).await?,
-            has_phone: caller.engine.has_phone(),
+            chasing: caller.run(ShowChasing {}).await?,
+            has_phone: caller.engine.calls.has_phone(),
             is_today: forecast.day == caller.moment.today,
             day: settlemate_domain::calendar::full_date(forecast.day),
             acts: lines("acts", &forecast.acts),

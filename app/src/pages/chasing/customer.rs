@@ -30,8 +30,10 @@ impl Chased {
         customer: &Customer,
     ) -> settlemate_engine::Result<Self> {
         use settlemate_domain::chase::{Skip, Verdict};
-        let standing = caller.engine.chase_standing(&caller.actor, &customer.id).await?;
-        let chasing = caller.engine.chasing(&caller.actor).await?;
+        use settlemate_engine::chasing::account::ShowChase;
+        use settlemate_engine::chasing::settings::ShowChasing;
+        let standing = caller.run(ShowChase { payer_id: customer.id.clone() }).await?;
+        let chasing = caller.run(ShowChasing {}).await?;
         let is_open = |channel: &Channel| {
             chasing.can_send(*channel)
                 && customer.address(*channel).is_some()
@@ -85,13 +87,14 @@ pub struct ChasePage {
 
 #[server(prefix = "/ui", endpoint = "customer-chasing", input = Json)]
 async fn load_chase(address: Address) -> Result<ChasePage, Problem> {
+    use settlemate_engine::books::invoices::ListInvoices;
     crate::server::signed_in(|caller| async move {
-        let customer = caller.engine.customer_details(&caller.actor, &address.id).await?;
+        let customer = caller.engine.books.customer_details(&caller.actor, &address.id).await?;
         let paging = crate::server::Paging::new(&address.values(), 20);
-        let unpaid = paging.arguments(&[("payerId", &customer.id), ("open", "true")]);
+        let unpaid = paging.query(&[("payerId", &customer.id), ("open", "true")]);
         Ok(ChasePage {
             chased: Chased::load(&caller, &crate::server::Narrator::new(&caller).await?, &customer).await?,
-            invoices: paging.of(caller.engine.invoices(&caller.actor, &unpaid).await?.0),
+            invoices: paging.of(caller.call::<ListInvoices>(&unpaid).await?.page),
             customer,
         })
     })

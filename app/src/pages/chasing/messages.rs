@@ -22,15 +22,15 @@ pub struct MessagesPage {
 
 #[server(prefix = "/ui", endpoint = "messages", input = Json)]
 async fn load_messages(address: Address) -> Result<MessagesPage, Problem> {
+    use settlemate_engine::chasing::settings::ListMessages;
     crate::server::anyone(|site, headers| async move {
         let caller = site.caller(&headers).await?;
         let (query, narrator) = (address.values(), crate::server::Narrator::new(&caller).await?);
         let paging = crate::server::Paging::new(&query, 20);
-        let page =
-            caller.engine.messages(&caller.actor, &paging.arguments(&[("payerId", query.get("payerId"))])).await?;
+        let page = caller.call::<ListMessages>(&paging.query(&[("payerId", query.get("payerId"))])).await?;
         let dated =
             |row: MessageRow| (row.clone(), narrator.when(row.message.sent_at.unwrap_or(row.message.created_at)));
-        Ok(MessagesPage { messages: paging.of(page.map(dated)), link_start: format!("{}pay/", site.public_url) })
+        Ok(MessagesPage { messages: paging.of(page).map(dated), link_start: format!("{}pay/", site.public_url) })
     })
     .await
 }

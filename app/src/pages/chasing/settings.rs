@@ -1,7 +1,7 @@
 //! The autopilot's steps, and the terms of the plans that customers may choose.
 
 use leptos::prelude::*;
-use settlemate_domain::chase::{Channel, Chasing, MOST_STEPS, PlanTerms};
+use settlemate_domain::chase::{Channel, ChasingSettings, MOST_STEPS, PlanTerms};
 use settlemate_domain::schedule::Frequency;
 
 use crate::components::Card;
@@ -18,7 +18,7 @@ pub const STEP_FIELDS: [(&str, &str, &str); MOST_STEPS] = [
     ("Step 6", "channel6", "days6"),
 ];
 
-pub fn steps(chasing: &Chasing) -> AnyView {
+pub fn steps(chasing: &ChasingSettings) -> AnyView {
     // The steps that there are, and room for one more.
     let steps = chasing.steps.iter().map(|step| (step.channel.to_string(), step.days.to_string()));
     let row = |((label, channel_name, days_name), (channel, days)): (

@@ -18,10 +18,11 @@ pub struct TemplatesPage {
 
 #[server(prefix = "/ui", endpoint = "templates", input = Json)]
 async fn load_templates(address: Address) -> Result<TemplatesPage, Problem> {
+    use settlemate_engine::chasing::settings::PreviewTemplate;
     crate::server::signed_in(|caller| async move {
         let kind = address.values().all("kind").next().unwrap_or(MessageKind::Reminder.as_str()).to_owned();
-        let unchanged = settlemate_domain::fields::arguments(serde_json::json!({ "kind": kind }));
-        let chosen = caller.engine.preview_template(&caller.actor, &unchanged).await?;
+        let unchanged = settlemate_domain::json::object(serde_json::json!({ "kind": kind }));
+        let chosen = caller.call::<PreviewTemplate>(&unchanged).await?;
         Ok(TemplatesPage { chosen, sender: Sender::for_preview(&caller.business) })
     })
     .await

@@ -34,27 +34,32 @@ pub struct AccountPage {
 
 #[server(prefix = "/ui", endpoint = "customer", input = Json)]
 async fn load_account(address: Address) -> Result<AccountPage, Problem> {
+    use settlemate_engine::books::audit::ReadAuditLog;
+    use settlemate_engine::books::customers::ShowCustomer;
+    use settlemate_engine::books::invoices::ListInvoices;
+    use settlemate_engine::books::payments::ListCustomerPayments;
+    use settlemate_engine::books::statement::ShowStatement;
     crate::server::signed_in(|caller| async move {
         let (engine, actor, query) = (&caller.engine, &caller.actor, address.values());
-        let account = engine.customer(actor, &address.id).await?;
+        let account = caller.run(ShowCustomer { payer_id: address.id.clone() }).await?;
         let [invoices, payments, statement, timeline] = ["invoices", "payments", "statement", "timeline"]
             .map(|name| crate::server::Paging::named(name, &query, 10));
         let theirs = ("payerId", account.customer.id.as_str());
         let open = ("open", if query.get("show") == "all" { "" } else { "true" });
         let narrator = crate::server::Narrator::new(&caller).await?;
-        let entries = engine.audit_log(actor, &timeline.arguments(&[theirs])).await?;
-        let paid = engine.payments(actor, &payments.arguments(&[theirs])).await?;
+        let entries = caller.call::<ReadAuditLog>(&timeline.query(&[theirs])).await?;
+        let paid = caller.call::<ListCustomerPayments>(&payments.query(&[theirs])).await?;
         Ok(AccountPage {
             today: caller.moment.today,
             reachable: Reachable::load(&caller, &narrator, &account.customer.id).await?,
             chased: Chased::load(&caller, &narrator, &account.customer).await?,
             query: query.without(&["invoices"]),
-            invoices: invoices.of(engine.invoices(actor, &invoices.arguments(&[theirs, open])).await?.0),
-            reversals: engine.reversals(actor, &paid.items).await?,
+            invoices: invoices.of(caller.call::<ListInvoices>(&invoices.query(&[theirs, open])).await?.page),
+            reversals: engine.books.reversals(actor, &paid.payments).await?,
             payments: payments.of(paid),
-            statement: statement.of(engine.customer_statement(actor, &statement.arguments(&[theirs])).await?),
+            statement: statement.list::<ShowStatement, _>(&caller, &[theirs]).await?,
             is_merged: address.id != account.customer.id && !address.id.starts_with("pyr_"),
-            timeline: timeline.of(entries.map(|entry| narrator.activity(entry))),
+            timeline: timeline.of(entries.page).map(|entry| narrator.activity(entry)),
             account,
         })
     })

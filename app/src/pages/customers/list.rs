@@ -16,13 +16,14 @@ const SHOWN: &[(&str, &str)] = &[("", "Current"), ("archived", "Archived")];
 
 #[server(prefix = "/ui", endpoint = "customers", input = Json)]
 async fn load_customers(address: Address) -> Result<(Values, Paged<CustomerRow>), Problem> {
+    use settlemate_engine::books::customers::ListCustomers;
     crate::server::signed_in(|caller| async move {
         let query = address.values();
         let paging = crate::server::Paging::new(&query, 25);
         let sort = if query.get("sort") == "name" { "name" } else { "balance" };
         let archived = if query.get("show") == "archived" { "true" } else { "" };
-        let arguments = paging.arguments(&[("search", query.get("search")), ("sort", sort), ("archived", archived)]);
-        Ok((query.without(&["page"]), paging.of(caller.engine.customers(&caller.actor, &arguments).await?)))
+        let arguments = paging.query(&[("search", query.get("search")), ("sort", sort), ("archived", archived)]);
+        Ok((query.without(&["page"]), paging.of(caller.call::<ListCustomers>(&arguments).await?)))
     })
     .await
 }

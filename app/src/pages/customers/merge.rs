@@ -23,8 +23,8 @@ pub struct MergePage {
 #[server(prefix = "/ui", endpoint = "merge", input = Json)]
 async fn load_merge(address: Address) -> Result<MergePage, Problem> {
     crate::server::signed_in(|caller| async move {
-        let customer = caller.engine.customer_details(&caller.actor, &address.id).await?;
-        let similar = caller.engine.similar_customers(&caller.actor, &customer).await?;
+        let customer = caller.engine.books.customer_details(&caller.actor, &address.id).await?;
+        let similar = caller.engine.books.similar_customers(&caller.actor, &customer).await?;
         let search = address.values().get("search").trim().to_owned();
         let page = if search.is_empty() { None } else { Some(caller.find_customers(&search).await?) };
         let has_more = page.as_ref().is_some_and(|page| page.next_cursor.is_some());

@@ -34,9 +34,11 @@ pub async fn load_subject(address: Address) -> Result<Subject, Problem> {
 impl Subject {
     #[cfg(feature = "ssr")]
     pub async fn load(caller: &crate::server::Caller, id: &str) -> settlemate_engine::Result<Self> {
-        let account = caller.engine.customer(&caller.actor, id).await?;
-        let unpaid = settlemate_domain::fields::arguments(serde_json::json!({ "payerId": id, "open": true }));
-        let (unpaid, _) = caller.engine.invoices(&caller.actor, &unpaid).await?;
+        use settlemate_engine::books::customers::ShowCustomer;
+        use settlemate_engine::books::invoices::ListInvoices;
+        let account = caller.run(ShowCustomer { payer_id: id.to_owned() }).await?;
+        let unpaid = settlemate_domain::json::object(serde_json::json!({ "payerId": id, "open": true }));
+        let unpaid: Page<InvoiceRow> = caller.call::<ListInvoices>(&unpaid).await?.page.into();
         let age = BooksAge::load(caller).await?;
         Ok(Self { today: caller.moment.today, account, unpaid, age, once: crate::server::form_key() })
     }

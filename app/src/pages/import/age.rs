@@ -24,9 +24,9 @@ impl BooksAge {
     #[cfg(feature = "ssr")]
     pub async fn load(caller: &crate::server::Caller) -> settlemate_engine::Result<Option<Self>> {
         let (engine, actor, moment) = (&caller.engine, &caller.actor, caller.moment);
-        let as_at = engine.books_as_at(actor).await?;
+        let as_at = engine.books.books_as_at(actor).await?;
         let age = Self { today: moment.today, as_at, is_stale: !caller.business.has_fresh_books(moment.now) };
-        Ok((as_at.is_some() || engine.has_imported(actor).await?).then_some(age))
+        Ok((as_at.is_some() || engine.books.has_imported(actor).await?).then_some(age))
     }
 
     pub fn in_words(self) -> String {

@@ -6,9 +6,9 @@ use settlemate_domain::Cents;
 use settlemate_domain::words::counted;
 
 use super::decisions::Decisions;
-use super::lists::{self, Listed};
+use super::lists::Listed;
 use super::preview::look_again;
-use super::{BooksAge, import_path};
+use super::{BooksAge, import_path, lists};
 use crate::Values;
 use crate::components::{Callout, Card, Facts, OwnerLink, Stat, Tone};
 use crate::format::QUESTIONS_PATH;
@@ -43,11 +43,11 @@ struct Review {
 #[cfg(feature = "ssr")]
 pub async fn load(
     caller: &crate::server::Caller,
-    import: &settlemate_engine::import::ImportRecord,
-    summary: &settlemate_engine::import::Summary,
+    import: &settlemate_engine::books::import::ImportRecord,
+    summary: &settlemate_engine::books::import::Summary,
     query: Values,
 ) -> settlemate_engine::Result<Changes> {
-    use settlemate_engine::import::{ImportState, List};
+    use settlemate_engine::books::import::{ImportState, List};
 
     const URGENT: [List; 3] = [List::Debits, List::Differences, List::Unreachable];
     let is_done = import.state == ImportState::Done;

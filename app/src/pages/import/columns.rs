@@ -31,7 +31,7 @@ pub const STATUSES: [&str; 12] = [
     "meaning11",
 ];
 #[cfg(feature = "ssr")]
-const _: () = assert!(STATUSES.len() == settlemate_engine::import::MAX_UNKNOWN_STATUSES);
+const _: () = assert!(STATUSES.len() == settlemate_engine::books::import::MAX_UNKNOWN_STATUSES);
 
 const MAIN_FIELDS: [(&str, &str); 6] = [
     ("customer", "Customer"),
@@ -66,8 +66,8 @@ pub struct Columns {
 }
 
 #[cfg(feature = "ssr")]
-impl From<&settlemate_engine::import::Outline> for Columns {
-    fn from(outline: &settlemate_engine::import::Outline) -> Self {
+impl From<&settlemate_engine::books::import::Outline> for Columns {
+    fn from(outline: &settlemate_engine::books::import::Outline) -> Self {
         let place = |name: &String| match outline.columns.iter().position(|column| column.eq_ignore_ascii_case(name)) {
             Some(index) => index.to_string(),
             None => if name.is_empty() { NO_COLUMN } else { AUTOMATIC }.to_owned(),

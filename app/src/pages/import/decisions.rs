@@ -31,12 +31,12 @@ pub struct Decisions {
 
 impl Decisions {
     #[cfg(feature = "ssr")]
-    pub fn of(summary: &settlemate_engine::import::Summary, query: Values) -> Self {
+    pub fn of(summary: &settlemate_engine::books::import::Summary, query: Values) -> Self {
         Self {
             seal: summary.seal(),
             query,
             asks_if_current: summary.asks_if_current,
-            has_held: summary.tally(settlemate_engine::import::List::Held).count > 0,
+            has_held: summary.tally(settlemate_engine::books::import::List::Held).count > 0,
             closes: summary.closes,
             questions: Question::group(&summary.questions),
             unasked: summary.question_count - i64::try_from(summary.questions.len()).unwrap_or_default(),

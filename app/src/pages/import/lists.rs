@@ -24,11 +24,11 @@ struct Line {
 #[cfg(feature = "ssr")]
 pub async fn load(
     caller: &crate::server::Caller,
-    import: &settlemate_engine::import::ImportRecord,
+    import: &settlemate_engine::books::import::ImportRecord,
     query: &crate::Values,
-    wanted: &[settlemate_engine::import::List],
+    wanted: &[settlemate_engine::books::import::List],
 ) -> settlemate_engine::Result<Vec<Listed>> {
-    use settlemate_engine::import::ImportState;
+    use settlemate_engine::books::import::ImportState;
 
     use crate::format::{dotted, number};
 
@@ -36,7 +36,7 @@ pub async fn load(
     let Some(summary) = &import.summary else { return Ok(lists) };
     for &list in wanted.iter().filter(|&&list| summary.tally(list).count > 0) {
         let paging = crate::server::Paging::named(list.as_str(), query, 10);
-        let page = caller.engine.import_lines(&caller.actor, import, list, &paging.arguments(&[])).await?;
+        let page = caller.engine.books.import_lines(&caller.actor, import, list, paging.request()).await?;
         let cut =
             (page.count < summary.tally(list).count).then(|| format!("the first {} are listed", number(page.count)));
         let about = dotted([Some(summary.about(list, import.state == ImportState::Done)), cut]);

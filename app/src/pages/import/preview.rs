@@ -7,9 +7,9 @@ use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::Cents;
 
-use super::changes::{self, Changes};
-use super::columns::{self, Columns};
-use super::{PATH, STEP, Step, import_path};
+use super::changes::Changes;
+use super::columns::Columns;
+use super::{PATH, STEP, Step, changes, columns, import_path};
 use crate::components::{Address, Callout, Card, Meter, OwnerLink, PageHeader, Tone, loaded};
 use crate::desk::desk;
 use crate::forms::{ActionButton, Command};
@@ -39,9 +39,9 @@ impl Stage {
 }
 
 #[cfg(feature = "ssr")]
-impl From<settlemate_engine::import::ImportState> for Stage {
-    fn from(state: settlemate_engine::import::ImportState) -> Self {
-        use settlemate_engine::import::ImportState;
+impl From<settlemate_engine::books::import::ImportState> for Stage {
+    fn from(state: settlemate_engine::books::import::ImportState) -> Self {
+        use settlemate_engine::books::import::ImportState;
         match state {
             ImportState::Unread => Self::Columns,
             ImportState::Previewed => Self::Preview,
@@ -73,7 +73,7 @@ enum Body {
 async fn load_import(address: Address) -> Result<ImportPage, Problem> {
     crate::server::signed_in(|caller| async move {
         let (query, id) = (address.values(), address.id);
-        let Some(import) = caller.engine.import_record(&caller.actor, &id).await? else {
+        let Some(import) = caller.engine.books.import_record(&caller.actor, &id).await? else {
             let (file_name, problem) = ("Import".to_owned(), Some("This import has gone.".to_owned()));
             return Ok(ImportPage { id, file_name, stage: Stage::Ended, problem, body: Body::Nothing });
         };

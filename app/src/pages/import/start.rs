@@ -28,7 +28,7 @@ struct Earlier {
 
 #[server(prefix = "/ui", endpoint = "imports", input = Json)]
 async fn load_imports(address: Address) -> Result<StartPage, Problem> {
-    use settlemate_engine::import::{ImportRecord, ImportState, List};
+    use settlemate_engine::books::import::{ImportRecord, ImportState, List};
 
     use crate::format::{dotted, number, short_date};
 
@@ -45,7 +45,7 @@ async fn load_imports(address: Address) -> Result<StartPage, Problem> {
             let note = dotted([day, import.actor_name, count(List::New), count(List::Changed), count(List::Paid)]);
             Earlier { id: import.id, file_name: import.file_name, note, stage: import.state.into() }
         };
-        let history = caller.engine.import_records(&caller.actor, &paging.arguments(&[])).await?.map(earlier);
+        let history = caller.engine.books.import_records(&caller.actor, paging.request()).await?.map(earlier);
         Ok(StartPage { age: BooksAge::load(&caller).await?, history: paging.of(history) })
     })
     .await

@@ -68,9 +68,10 @@ pub fn card(Page { items, count, .. }: Page<Alert>) -> AnyView {
 
 #[server(prefix = "/ui", endpoint = "attention", input = Json)]
 async fn load_attention(address: Address) -> Result<Paged<Alert>, Problem> {
+    use settlemate_engine::books::reports::ListAlerts;
     crate::server::signed_in(|caller| async move {
         let paging = crate::server::Paging::new(&address.values(), 25);
-        Ok(paging.of(caller.engine.alerts(&caller.actor, &paging.arguments(&[])).await?))
+        paging.list::<ListAlerts, _>(&caller, &[]).await
     })
     .await
 }

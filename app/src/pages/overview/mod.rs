@@ -32,10 +32,10 @@ pub struct OverviewPage {
 #[server(prefix = "/ui", endpoint = "overview", input = Json)]
 async fn load_overview(#[server(rename = "address")] _address: Address) -> Result<OverviewPage, Problem> {
     crate::server::signed_in(|caller| async move {
-        let report = caller.engine.overview(&caller.actor).await?;
+        let report = caller.engine.books.overview(&caller.actor).await?;
         let progress = Progress {
             has_details: caller.business.name.is_some(),
-            has_pinch: caller.engine.has_pinch() && caller.business.pinch_checked_at.is_some(),
+            has_pinch: caller.engine.collecting.has_pinch() && caller.business.pinch_checked_at.is_some(),
             has_invoices: report.has_invoices,
             has_agent: report.has_agents,
         };

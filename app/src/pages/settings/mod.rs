@@ -36,16 +36,16 @@ pub struct SettingsPage {
 async fn load_settings(address: Address) -> Result<SettingsPage, Problem> {
     crate::server::signed_in(|caller| async move {
         let narrator = crate::server::Narrator::new(&caller).await?;
-        let contract = caller.engine.contract_checks(&caller.actor).await?;
+        let contract = caller.engine.books.contract_checks(&caller.actor).await?;
         Ok(SettingsPage {
             last_backup: caller.business.backed_up_at.map(|instant| narrator.when(instant)),
             contract_tried: contract.first().map(|check| narrator.when(check.checked_at)),
             contract,
             tab: address.values().get("tab").to_owned(),
-            has_pinch_keys: caller.engine.has_pinch(),
+            has_pinch_keys: caller.engine.collecting.has_pinch(),
             last_heard_from_pinch: caller.business.pinch_checked_at.map(|instant| narrator.when(instant)),
-            pulled: caller.engine.pull_progress(&caller.actor).await?,
-            users: caller.engine.users(&caller.actor).await?,
+            pulled: caller.engine.collecting.pull_progress(&caller.actor).await?,
+            users: caller.engine.people.users(&caller.actor).await?,
             business: caller.business,
             own_id: caller.user.id,
         })

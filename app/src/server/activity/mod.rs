@@ -40,7 +40,7 @@ pub struct Narrator {
 
 impl Narrator {
     pub async fn new(caller: &Caller) -> Result<Self> {
-        let grants = caller.engine.grants(&caller.actor).await?;
+        let grants = caller.engine.people.grants(&caller.actor).await?;
         let agents = grants.into_iter().map(|(Grant { agent_id, name, .. }, _)| (agent_id, name)).collect();
         Ok(Self { zone: caller.zone()?, today: caller.moment.today, agents })
     }

@@ -4,7 +4,9 @@ use jiff::civil::Date;
 use serde_json::Value;
 use settlemate_domain::calendar::add_days;
 use settlemate_domain::{Error, ErrorCode, Grant};
-use settlemate_engine::{GrantWithKey, Result, new_secret};
+use settlemate_engine::books::settings::UpdateSettings;
+use settlemate_engine::people::grants::{CreateGrant, GrantWithKey, ReplaceKey, ShowGrant, UpdateGrant};
+use settlemate_engine::{Result, new_secret};
 
 use super::confirming::{Ask, agreed, confirmation, warning};
 use super::{Input, done, done_at};
@@ -21,7 +23,7 @@ fn id_for(name: &str) -> String {
 }
 
 async fn grant(input: &Input) -> Result<Grant> {
-    Ok(input.engine().grant(input.actor(), input.text("agentId")).await?.0)
+    Ok(input.caller.run(ShowGrant { agent_id: input.text("agentId").to_owned() }).await?.grant)
 }
 
 /// A grant runs to the end of its last day. One whose last day has not changed keeps its exact time.
@@ -54,7 +56,7 @@ pub async fn add(mut input: Input, site: &Site) -> Result<Outcome> {
     if input.text("scope") != "all" {
         input.gather("payerIds");
     }
-    match input.engine().create_grant(input.actor(), &input.arguments).await {
+    match input.run::<CreateGrant>().await {
         Err(refusal) if refusal.is(ErrorCode::Conflict) => {
             Err(Error::invalid_field("name", "is too like the name of another agent").into())
         }
@@ -71,12 +73,12 @@ pub async fn edit(mut input: Input) -> Result<Outcome> {
         let last_day = input.caller.last_day(&before)?;
         set_expiry(&mut input, last_day)?;
     }
-    let grant = input.engine().update_grant(input.actor(), &input.arguments).await?;
+    let grant = input.run::<UpdateGrant>().await?.grant;
     done_at("/agents", format!("The changes to {} apply from its next request.", grant.name))
 }
 
 pub async fn pause(input: Input) -> Result<Outcome> {
-    let grant = input.engine().update_grant(input.actor(), &input.arguments).await?;
+    let grant = input.run::<UpdateGrant>().await?.grant;
     done(format!("{} is {}.", grant.name, if grant.active { "no longer paused" } else { "paused" }))
 }
 
@@ -95,7 +97,7 @@ pub async fn scope(mut input: Input) -> Result<Outcome> {
         _ => format!("{name} can now reach only the customers that you choose."),
     };
     input.set("payerIds", chosen);
-    input.engine().update_grant(input.actor(), &input.arguments).await?;
+    input.run::<UpdateGrant>().await?;
     done(notice)
 }
 
@@ -104,7 +106,7 @@ async fn open_scope(mut input: Input, name: &str) -> Result<Outcome> {
     let question =
         confirmation("Let this agent reach every customer?", &[("Agent", name)], consequence, "Allow everyone");
     input.clear_blanks(&["payerIds"]);
-    agreed!(input, update_grant, Ask::Always, async { Ok(question) });
+    agreed!(input, UpdateGrant, Ask::Always, async { Ok(question) });
     done(format!("{name} can now reach every customer."))
 }
 
@@ -113,11 +115,11 @@ pub async fn replace_key(input: Input, site: &Site) -> Result<Outcome> {
         let consequence = "The old key stops working at once, so the agent can do nothing until it has the new one.";
         Ok(warning("Replace this key?", &[("Agent", &grant(&input).await?.name)], consequence, "Replace the key"))
     };
-    Ok(shown_once(site, agreed!(input, replace_key, Ask::Always, question)))
+    Ok(shown_once(site, agreed!(input, ReplaceKey, Ask::Always, question)))
 }
 
 pub async fn stop_all(input: Input) -> Result<Outcome> {
-    let business = input.engine().update_business(input.actor(), &input.arguments).await?;
+    let business = input.run::<UpdateSettings>().await?.settings;
     done(if business.agents_stopped {
         "Done. Debits and plans that were already arranged still go ahead."
     } else {

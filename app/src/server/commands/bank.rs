@@ -1,10 +1,12 @@
 //! Bank statements and their credits.
 
+use settlemate_domain::Error;
 use settlemate_domain::books::StatementReport;
 use settlemate_domain::words::counted;
-use settlemate_domain::{Error, ErrorCode};
 use settlemate_engine::Result;
-use settlemate_engine::bank::StatementOutcome;
+use settlemate_engine::books::bank::columns::ChooseColumns;
+use settlemate_engine::books::bank::deciding::{ConfirmBankLine, ConfirmLikelyCredits, DismissBankLine};
+use settlemate_engine::books::bank::statement::StatementOutcome;
 
 use super::confirming::{Ask, agreed, confirmation};
 use super::input::Input;
@@ -15,19 +17,15 @@ use crate::forms::Outcome;
 
 pub async fn add_statement(mut input: Input) -> Result<Outcome> {
     let (name, bytes) = input.take_file();
-    match input.engine().add_statement(input.actor(), name, bytes).await? {
+    match input.engine().books.add_statement(input.actor(), name, bytes).await? {
         StatementOutcome::Added(report) => added(report),
         StatementOutcome::Unclear { columns_id, .. } => done_at(format!("{BANK_PATH}/columns/{columns_id}"), ""),
     }
 }
 
-pub async fn choose_columns(mut input: Input) -> Result<Outcome> {
-    // Here it is a column's name, and not dollars.
-    input.set("amount", input.text("amount").to_owned());
-    input.arguments.remove("amountCents");
-    match input.engine().choose_statement_columns(input.actor(), &input.arguments).await? {
-        Some(StatementOutcome::Added(report)) => added(report),
-        Some(StatementOutcome::Unclear { why, .. }) => Err(Error::new(ErrorCode::InvalidBody, why).into()),
+pub async fn choose_columns(input: Input) -> Result<Outcome> {
+    match input.run::<ChooseColumns>().await?.statement {
+        Some(report) => added(report),
         None => done_at(BANK_PATH, "Your answer is saved. Statements are not kept, so add this one again."),
     }
 }
@@ -56,7 +54,7 @@ pub async fn confirm_credit(mut input: Input) -> Result<Outcome> {
     input.set("invoiceIds", Vec::from_iter(input.values.all("invoiceIds")).join(","));
     let is_separate = input.text("isSeparate") == "true";
     let question = async {
-        let line = input.engine().bank_line(input.actor(), input.text("lineId")).await?;
+        let line = input.engine().books.bank_line(input.actor(), input.text("lineId")).await?;
         let (amount, date) = (line.amount_cents.to_string(), short_date(line.date));
         let facts = [("Amount", amount.as_str()), ("Date", &date), ("Statement", &line.description)];
         let (question, consequence) = match is_separate {
@@ -65,27 +63,27 @@ pub async fn confirm_credit(mut input: Input) -> Result<Outcome> {
         };
         Ok(confirmation(question, &facts, consequence, &format!("Record {amount}")))
     };
-    let payments = agreed!(input, confirm_bank_line, if is_separate { Ask::Always } else { Ask::IfWarned }, question);
+    let confirmed = agreed!(input, ConfirmBankLine, if is_separate { Ask::Always } else { Ask::IfWarned }, question);
     let mut news: Vec<String> = Vec::new();
-    for payment in &payments {
+    for payment in &confirmed.payments {
         news.push(recorded(&input, payment).await?);
     }
     done_at(BANK_PATH, news.join(" "))
 }
 
 pub async fn ignore_credit(input: Input) -> Result<Outcome> {
-    let line = input.engine().dismiss_bank_line(input.actor(), &input.arguments).await?;
+    let line = input.run::<DismissBankLine>().await?;
     done(format!("The credit of {} is ignored. You can still match it, under Dealt with.", line.amount_cents))
 }
 
 pub async fn confirm_likely(input: Input) -> Result<Outcome> {
     let question = async {
-        let likely = input.engine().likely_credits(input.actor()).await?;
+        let likely = input.engine().books.likely_credits(input.actor()).await?;
         let facts = [("Credits", &*number(likely.count)), ("Total", &likely.total_cents.to_string())];
         let consequence =
             "Each is recorded as its customer's transfer, and any debit that would then take too much is stopped.";
         Ok(confirmation("Confirm every likely credit?", &facts, consequence, "Confirm them all"))
     };
-    let confirmed = agreed!(input, confirm_likely_credits, Ask::Always, question);
+    let confirmed = agreed!(input, ConfirmLikelyCredits, Ask::Always, question);
     done(format!("{} recorded, for {}.", counted(confirmed.count, "transfer"), confirmed.total_cents))
 }

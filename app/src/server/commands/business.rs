@@ -4,6 +4,10 @@ use settlemate_domain::calendar::long_date;
 use settlemate_domain::words::counted;
 use settlemate_domain::{Cents, contract};
 use settlemate_engine::Result;
+use settlemate_engine::books::reports::DismissAlert;
+use settlemate_engine::books::settings::UpdateSettings;
+use settlemate_engine::collecting::live::{CheckPinch, ConfirmLive};
+use settlemate_engine::demo::clock::AdvanceClock;
 
 use super::confirming::{Ask, agreed, warning};
 use super::{Input, done};
@@ -12,40 +16,40 @@ use crate::forms::Outcome;
 pub async fn save(mut input: Input) -> Result<Outcome> {
     input.clear_blanks(&["abn", "email", "phone", "debitUserId"]);
     input.require(&["name", "pinchRetryDays"])?;
-    input.engine().update_business(input.actor(), &input.arguments).await?;
+    input.run::<UpdateSettings>().await?;
     done("Your business details are saved.")
 }
 
 pub async fn check_pinch(input: Input) -> Result<Outcome> {
-    input.engine().check_pinch(input.actor()).await?;
+    input.caller.run(CheckPinch {}).await?;
     done("Pinch accepted SettleMate's keys. The connection works.")
 }
 
 pub async fn confirm_live(input: Input) -> Result<Outcome> {
     let question = async {
-        let grants = input.engine().grants(input.actor()).await?;
+        let grants = input.engine().people.grants(input.actor()).await?;
         let daily_limits = grants.iter().filter(|(grant, _)| grant.active).map(|(grant, _)| grant.max_daily_cents);
         let (agents, most) = (daily_limits.clone().count(), daily_limits.sum::<Cents>().to_string());
         let facts = [
             ("Business", input.caller.business.name.as_deref().unwrap_or("Not named yet")),
             ("At work", &counted(agents, "agent")),
             ("Their daily limits add up to", &most),
-            ("Contract suite", &contract::summary(&input.engine().contract_checks(input.actor()).await?)),
+            ("Contract suite", &contract::summary(&input.engine().books.contract_checks(input.actor()).await?)),
         ];
         let consequence = "From now on, a debit by you, an agent or a customer's plan takes real money from a real \
                            bank account. Check first that the invoices here are up to date.";
         Ok(warning("Turn on real debits?", &facts, consequence, "Turn on real debits"))
     };
-    agreed!(input, |engine, actor, _| Box::pin(engine.confirm_live(actor)), Ask::Always, question);
+    agreed!(input, ConfirmLive, Ask::Always, question);
     done("Real debits are on.")
 }
 
 pub async fn advance_days(input: Input) -> Result<Outcome> {
-    let moment = input.engine().advance_days(input.actor(), &input.arguments).await?;
+    let moment = input.run::<AdvanceClock>().await?;
     done(format!("It is now {}.", long_date(moment.today)))
 }
 
 pub async fn dismiss_alert(input: Input) -> Result<Outcome> {
-    input.engine().dismiss_alert(input.actor(), &input.arguments).await?;
+    input.run::<DismissAlert>().await?;
     done("That is off your list.")
 }

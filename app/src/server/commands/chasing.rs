@@ -1,25 +1,28 @@
 //! The autopilot, templates, payment links and approvals.
 
 use serde_json::Value;
+use settlemate_domain::Error;
 use settlemate_domain::chase::Step;
-use settlemate_domain::fields::arguments;
 use settlemate_domain::words::counted;
-use settlemate_domain::{Error, Tool};
 use settlemate_engine::Result;
+use settlemate_engine::chasing::account::{ExemptInvoice, ShowChase, UpdateChase};
+use settlemate_engine::chasing::link::SendPaymentLink;
+use settlemate_engine::chasing::settings::{ListTemplates, SaveTemplate, ShowChasing, UpdateChasing};
+use settlemate_engine::collecting::approvals::{Approve, Deny, ShowApproval};
 
 use super::confirming::{Ask, agreed, confirmation};
-use super::{Input, done, summary};
+use super::{Input, done};
 use crate::forms::{Command, Outcome};
 use crate::pages::chasing::STEP_FIELDS;
 
 pub async fn switch(input: Input) -> Result<Outcome> {
     let question = async {
-        let today = input.engine().forecast(input.actor(), &arguments(serde_json::json!({ "day": "today" }))).await?;
+        let today = input.engine().chasing.forecast(input.actor(), true).await?;
         let facts = [("Due today", &*counted(today.acts.len(), "customer"))];
         let consequence = "It starts at once, within contact hours. Make sure that the books show who has paid.";
         Ok(confirmation("Turn the autopilot on?", &facts, consequence, "Start chasing"))
     };
-    let chasing = agreed!(input, update_chasing, Ask::only_if(input.text("isOn") == "true"), question);
+    let chasing = agreed!(input, UpdateChasing, Ask::only_if(input.text("isOn") == "true"), question);
     done(if chasing.is_on { "The autopilot is on." } else { "The autopilot is off. Its waiting messages will not go." })
 }
 
@@ -38,64 +41,67 @@ pub async fn save_steps(mut input: Input) -> Result<Outcome> {
     for option in ["retriesDebits", "sendsMorningEmail"] {
         input.set(option, input.new_tick("options", option));
     }
-    input.engine().update_chasing(input.actor(), &input.arguments).await?;
+    input.run::<UpdateChasing>().await?;
     done("The steps are saved.")
 }
 
 pub async fn save_plan_terms(mut input: Input) -> Result<Outcome> {
     input.require(&["mostInstalments", "leastInstalment", "latestStartDays"])?;
-    let before = input.engine().chasing(input.actor()).await?;
+    let before = input.caller.run(ShowChasing {}).await?;
     input.gather_changes("planFrequencies", &before.plans.plan_frequencies);
-    input.engine().update_chasing(input.actor(), &input.arguments).await?;
+    input.run::<UpdateChasing>().await?;
     done("The terms are saved. Plans that are running stay as they are.")
 }
 
 pub async fn save_template(mut input: Input) -> Result<Outcome> {
-    let shown: Vec<&str> =
-        ["subject", "email", "sms"].into_iter().filter(|name| input.arguments.contains_key(*name)).collect();
+    let shown: Vec<&str> = ["subject", "email", "sms"]
+        .into_iter()
+        .filter(|name| input.json::<SaveTemplate>().contains_key(*name))
+        .collect();
     input.require(&shown)?;
     // With no field at all, the engine would go back to the standard wording.
     if shown.is_empty() && Command::of(&input.values) == Some(Command::SaveTemplate) {
-        let rows = input.engine().templates(input.actor()).await?;
+        let rows = input.caller.run(ListTemplates {}).await?.templates;
         input.set(
             "email",
             rows.into_iter().find(|row| row.kind.as_str() == input.text("kind")).map(|row| row.template.email),
         );
     }
-    let row = input.engine().save_template(input.actor(), &input.arguments).await?;
+    let row = input.run::<SaveTemplate>().await?;
     done(if row.is_edited { "Your wording is saved." } else { "The standard wording stands." })
 }
 
 pub async fn send_link(input: Input) -> Result<Outcome> {
-    done(summary(&input.engine().call_tool(input.actor(), Tool::SendPaymentLink, input.arguments.clone()).await?))
+    done(input.run::<SendPaymentLink>().await?.summary)
 }
 
 pub async fn change_chase(input: Input) -> Result<Outcome> {
-    input.engine().update_chase(input.actor(), &input.arguments).await?;
+    input.run::<UpdateChase>().await?;
     done("That is saved.")
 }
 
 pub async fn save_channels(mut input: Input) -> Result<Outcome> {
-    let before = input.engine().chase_standing(input.actor(), input.text("payerId")).await?;
+    let before = input.caller.run(ShowChase { payer_id: input.text("payerId").to_owned() }).await?;
     input.gather_changes("refusedChannels", &before.preferences.refused_channels);
     change_chase(input).await
 }
 
 pub async fn exempt_invoice(input: Input) -> Result<Outcome> {
-    input.engine().exempt_invoice(input.actor(), &input.arguments).await?;
+    input.run::<ExemptInvoice>().await?;
     done("That is saved.")
 }
 
 pub async fn approve(input: Input) -> Result<Outcome> {
     let question = async {
-        let approval = input.engine().approval(input.actor(), input.text("approvalId")).await?;
+        let approval = input.caller.run(ShowApproval { approval_id: input.text("approvalId").to_owned() }).await?;
         let facts = [("Customer", approval.customer_name.as_str()), ("Amount", &approval.amount_cents.to_string())];
         Ok(confirmation("Approve this request?", &facts, "It runs at once.", "Approve it"))
     };
-    done(summary(&agreed!(input, approve, Ask::IfWarned, question)))
+    let approved = agreed!(input, Approve, Ask::IfWarned, question);
+    done(approved.result.get("summary").and_then(Value::as_str).unwrap_or_default())
 }
 
 pub async fn deny(input: Input) -> Result<Outcome> {
-    input.engine().deny(input.actor(), &input.arguments).await?;
+    input.run::<Deny>().await?;
     done("That request is denied. Nothing was debited.")
 }

@@ -1,19 +1,13 @@
-//! Asking before a change. It is rehearsed first, so that no one is asked about what cannot be done, and so that the
+//! Asking before a change. It gets a dry run first, so that no one is asked about what cannot be done, and so that the
 //! question has the engine's warnings.
 
 use std::ops::ControlFlow;
-use std::pin::Pin;
 
-use settlemate_domain::fields::Arguments;
-use settlemate_engine::{Actor, Engine, Result};
+use settlemate_engine::{Area, Operation, Result};
 
 use super::Input;
 use crate::Values;
 use crate::forms::{CONFIRMED, Confirmation, Outcome};
-
-/// A call on the engine that [`Engine::rehearse`] can undo.
-pub type Change<T> =
-    for<'a> fn(&'a Engine, &'a Actor, &'a Arguments) -> Pin<Box<dyn Future<Output = Result<T>> + Send + 'a>>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Ask {
@@ -28,13 +22,10 @@ impl Ask {
     }
 }
 
-/// The result of one of the engine's methods, or of a [`Change`]. Until that is agreed to, it returns the question.
+/// An operation's output. Until the operation is agreed to, it returns the question.
 macro_rules! agreed {
-    ($input:ident, $method:ident, $ask:expr, $question:expr) => {
-        agreed!($input, |engine, actor, arguments| Box::pin(engine.$method(actor, arguments)), $ask, $question)
-    };
-    ($input:ident, $change:expr, $ask:expr, $question:expr) => {
-        match $input.once_agreed($change, $ask, $question).await? {
+    ($input:ident, $operation:ty, $ask:expr, $question:expr) => {
+        match $input.once_agreed::<$operation>($ask, $question).await? {
             std::ops::ControlFlow::Break(question) => return Ok(question),
             std::ops::ControlFlow::Continue(result) => result,
         }
@@ -43,19 +34,18 @@ macro_rules! agreed {
 pub(super) use agreed;
 
 impl Input {
-    pub async fn once_agreed<T>(
+    pub async fn once_agreed<Op: Operation<Area: Area>>(
         &self,
-        change: Change<T>,
         ask: Ask,
         question: impl Future<Output = Result<Confirmation>>,
-    ) -> Result<ControlFlow<Outcome, T>> {
-        let rehearsal =
-            self.engine().rehearse(|engine| async move { change(&engine, self.actor(), &self.arguments).await });
+    ) -> Result<ControlFlow<Outcome, Op::Output>> {
+        let json = self.json::<Op>();
+        let dry_run = self.engine().dry_run::<Op>(self.actor(), &json);
         let question = match ask {
             _ if self.is_read_only() => None,
             Ask::Never => None,
-            Ask::Always => Some((question.await?, rehearsal.await?)),
-            Ask::IfWarned => match rehearsal.await? {
+            Ask::Always => Some((question.await?, dry_run.await?)),
+            Ask::IfWarned => match dry_run.await? {
                 warnings if warnings.is_empty() => None,
                 warnings => Some((question.await?, warnings)),
             },
@@ -64,7 +54,7 @@ impl Input {
             Some(question) if !question.is_answered_by(self.values.get(CONFIRMED)) => {
                 Ok(ControlFlow::Break(Outcome::Confirm(question)))
             }
-            _ => Ok(ControlFlow::Continue(change(self.engine(), self.actor(), &self.arguments).await?)),
+            _ => Ok(ControlFlow::Continue(self.run::<Op>().await?)),
         }
     }
 }

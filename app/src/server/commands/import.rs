@@ -3,7 +3,8 @@
 use settlemate_domain::Error;
 use settlemate_domain::ledger::Answers;
 use settlemate_engine::Result;
-use settlemate_engine::import::{Choices, Decisions, Field, MAX_TERMS_DAYS};
+use settlemate_engine::books::import::{Choices, Decisions, Field, MAX_TERMS_DAYS};
+use settlemate_engine::books::statement::ConfirmBooks;
 
 use super::{Input, done, done_at};
 use crate::forms::{Outcome, answers};
@@ -16,16 +17,20 @@ pub async fn perform(mut input: Input) -> Result<Outcome> {
         Ok(Step::Columns) => choose_columns(input).await,
         Ok(Step::Commit) => {
             let decisions = decisions(&input)?;
-            input.engine().commit_import(input.actor(), input.text("importId"), input.text("seal"), decisions).await?;
+            input
+                .engine()
+                .books
+                .commit_import(input.actor(), input.text("importId"), input.text("seal"), decisions)
+                .await?;
             done_at(import_path(input.text("importId")), "")
         }
         Ok(Step::Discard) => {
-            input.engine().discard_import(input.actor(), input.text("importId")).await?;
+            input.engine().books.discard_import(input.actor(), input.text("importId")).await?;
             done_at(PATH, "Discarded. Nothing was imported.")
         }
         Err(_) => {
             let (name, bytes) = input.take_file();
-            done_at(import_path(&input.engine().upload_import(input.actor(), &name, bytes).await?), "")
+            done_at(import_path(&input.engine().books.upload_import(input.actor(), &name, bytes).await?), "")
         }
     }
 }
@@ -43,14 +48,14 @@ fn decisions(input: &Input) -> Result<Decisions> {
 }
 
 pub async fn confirm_books(input: Input) -> Result<Outcome> {
-    input.engine().confirm_books(input.actor()).await?;
+    input.caller.run(ConfirmBooks {}).await?;
     done("The books now date from today, so imported debts can be debited for a week.")
 }
 
 async fn choose_columns(input: Input) -> Result<Outcome> {
     let id = input.text("importId");
     let outline =
-        input.engine().import_record(input.actor(), id).await?.map(|import| import.outline).unwrap_or_default();
+        input.engine().books.import_record(input.actor(), id).await?.map(|import| import.outline).unwrap_or_default();
     let names = &outline.columns;
     let column = |&field: &Field| match input.text(&field.to_string()) {
         AUTOMATIC => None,
@@ -69,7 +74,7 @@ async fn choose_columns(input: Input) -> Result<Outcome> {
     let statuses = outline.statuses().zip(STATUSES).filter_map(meaning).collect();
     let choices = Choices { columns, date_order: input.text(DATE_ORDER).parse().ok(), terms_days, statuses };
     let sheet = Some(input.text(SHEET).to_owned()).filter(|sheet| !sheet.is_empty());
-    match input.engine().choose_import_columns(input.actor(), id, sheet, choices).await? {
+    match input.engine().books.choose_import_columns(input.actor(), id, sheet, choices).await? {
         Some(id) => done_at(import_path(&id), ""),
         None => done_at(PATH, "Your choices are saved. Files are not kept, so choose this one again."),
     }

@@ -1,29 +1,18 @@
 //! From what a person typed to the engine's arguments.
 
-use serde_json::Value;
-use settlemate_domain::fields::Arguments;
+use serde_json::{Value, json};
+use settlemate_domain::input::{Shape, is_omitted};
+use settlemate_domain::json::Object;
 use settlemate_domain::refusal::Issue;
 use settlemate_domain::user::Role;
-use settlemate_domain::{Cents, Error};
-use settlemate_engine::{Actor, Engine, Result};
+use settlemate_domain::{Cents, Error, input};
+use settlemate_engine::{Actor, Area, Engine, Operation, Result};
 
 use crate::Values;
 use crate::forms::shown;
 use crate::server::Caller;
 
-/// Typed in dollars. The engine knows each by the same name with [`CENTS`] after it.
-const DOLLAR_FIELDS: &[&str] = &[
-    "amount",
-    "totalAmount",
-    "atStake",
-    "total",
-    "maxDebit",
-    "maxPerTransaction",
-    "maxDaily",
-    "maxMonthly",
-    "minimum",
-    "leastInstalment",
-];
+/// An amount is typed in dollars, into a field that has the input's name for it without this ending.
 pub const CENTS: &str = "Cents";
 
 /// A file that came with a form.
@@ -43,21 +32,38 @@ pub struct Input {
     pub caller: Caller,
     pub values: Values,
     pub files: Vec<File>,
-    pub arguments: Arguments,
+    /// What goes to the engine, but for its amounts.
+    fields: Object,
+}
+
+/// A form as the JSON of an input.
+pub fn form_json<T: input::Input>(values: &Values) -> Object {
+    let mut json = changed_fields(values);
+    read_dollars(T::shape(), &mut json);
+    json
+}
+
+pub fn read_form<T: input::Input>(values: &Values) -> Result<T> {
+    Ok(T::read(&form_json::<T>(values))?)
+}
+
+fn changed_fields(values: &Values) -> Object {
+    // Backwards, so that the first of a repeated name wins here as it does in `Values::get`.
+    let changed = values.0.iter().rev().filter(|(name, _)| !is_untouched(values, name));
+    changed.map(|(name, text)| (name.clone(), text.as_str().into())).collect()
 }
 
 /// Dollars that cannot be read go on as a word that is no amount, so the engine names them with every other problem.
 /// They never go on as typed, which it could take for cents.
-pub fn arguments(values: &Values) -> Arguments {
-    let argument = |(name, text): &(String, String)| {
-        if !DOLLAR_FIELDS.contains(&name.as_str()) {
-            return (!name.ends_with(CENTS)).then(|| (name.clone(), Value::from(text.as_str())));
-        }
-        let cents = Cents::from_dollars(text).map_or_else(|| "unreadable".into(), |cents| cents.0.into());
-        (!text.trim().is_empty()).then(|| (format!("{name}{CENTS}"), cents))
-    };
-    // Backwards, so that the first of a repeated name wins here as it does in `Values::get`.
-    values.0.iter().rev().filter(|(name, _)| !is_untouched(values, name)).filter_map(argument).collect()
+fn read_dollars(shape: &Shape, json: &mut Object) {
+    for field in shape.fields.iter().filter(|field| field.is_money()) {
+        let typed = json.get(field.name.trim_end_matches(CENTS)).filter(|typed| !is_omitted(typed));
+        let cents = typed.and_then(Value::as_str).map(Cents::from_dollars);
+        json.insert(
+            field.name.clone(),
+            cents.map(|cents| cents.map_or(json!("unreadable"), |cents| json!(cents))).into(),
+        );
+    }
 }
 
 /// What a field held when its form was drawn, if the form says.
@@ -73,7 +79,7 @@ fn is_untouched(values: &Values, name: &str) -> bool {
 
 impl Input {
     pub fn new(caller: Caller, values: Values, files: Vec<File>) -> Self {
-        Self { caller, arguments: arguments(&values), values, files }
+        Self { caller, fields: changed_fields(&values), values, files }
     }
 
     /// The name and the bytes of a form's one file. Both are empty if it has none, which the engine refuses.
@@ -89,12 +95,27 @@ impl Input {
         &self.caller.actor
     }
 
+    pub fn json<Op: Operation>(&self) -> Object {
+        let mut json = self.fields.clone();
+        read_dollars(Op::shape(), &mut json);
+        json
+    }
+
+    /// The operation as the engine will read it.
+    pub fn read<Op: Operation>(&self) -> Result<Op> {
+        Ok(Op::read(&self.json::<Op>())?)
+    }
+
+    pub async fn run<Op: Operation<Area: Area>>(&self) -> Result<Op::Output> {
+        self.caller.call::<Op>(&self.json::<Op>()).await
+    }
+
     pub fn text(&self, name: &str) -> &str {
         self.values.get(name).trim()
     }
 
     pub fn set(&mut self, name: &str, value: impl Into<Value>) {
-        self.arguments.insert(name.to_owned(), value.into());
+        self.fields.insert(name.to_owned(), value.into());
     }
 
     /// Makes a list of a group of tick boxes. With none ticked it is an empty list, not an omitted one.
@@ -139,8 +160,7 @@ impl Input {
     /// To the engine a blank field of an edit means "keep it", which is not what someone who emptied it expects.
     pub fn require(&self, names: &[&str]) -> Result<()> {
         let blank = names.iter().filter(|name| self.text(name).is_empty());
-        let issues: Vec<Issue> =
-            blank.map(|name| Issue { field: (*name).to_owned(), problem: "is required".to_owned() }).collect();
+        let issues: Vec<Issue> = blank.map(|name| Issue::new(name, "is required")).collect();
         if issues.is_empty() || self.is_read_only() { Ok(()) } else { Err(Error::invalid(&issues).into()) }
     }
 
@@ -150,7 +170,7 @@ impl Input {
     }
 
     pub async fn customer_name(&self, id: &str) -> Result<String> {
-        Ok(self.engine().customer_details(self.actor(), id).await?.name)
+        Ok(self.engine().books.customer_details(self.actor(), id).await?.name)
     }
 
     /// What was typed in a dollar field, as it is shown.

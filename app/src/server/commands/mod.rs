@@ -19,10 +19,9 @@ mod wording;
 
 use http::{HeaderMap, HeaderValue, header};
 use input::Input;
-pub use input::{File, arguments as form_arguments};
+pub use input::{File, form_json, read_form};
 use leptos::prelude::use_context;
 use leptos_axum::ResponseOptions;
-use serde_json::Value;
 use settlemate_domain::{Error, ErrorCode};
 use settlemate_engine::{Result, new_secret};
 pub(super) use wording::sentence;
@@ -162,9 +161,4 @@ fn done(notice: impl Into<String>) -> Result<Outcome> {
 
 fn done_at(to: impl Into<String>, notice: impl Into<String>) -> Result<Outcome> {
     Ok(Outcome::Done { notice: notice.into(), to: Some(to.into()) })
-}
-
-/// A tool's own account of what it did.
-fn summary(result: &Value) -> &str {
-    result.get("summary").and_then(Value::as_str).unwrap_or_default()
 }

@@ -1,34 +1,27 @@
 //! Payments that are recorded by hand, and reversing, moving or refunding any payment.
 
-use serde::Deserialize;
 use settlemate_domain::books::{Payment, PaymentKind, ReversalState};
-use settlemate_domain::{Cents, fields};
 use settlemate_engine::Result;
-use settlemate_engine::entries::REFUND;
+use settlemate_engine::books::moving::{MovePayment, ReturnOverpayment};
+use settlemate_engine::books::payments::{RecordPayment, ReversePayment};
+use settlemate_engine::collecting::refund::Refund;
+use settlemate_engine::collecting::shared_pinch::SetAside;
 
 use super::confirming::{Ask, agreed, confirmation, warning};
 use super::{Input, done, done_at};
 use crate::format::customer_path;
 use crate::forms::Outcome;
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Refund {
-    amount_cents: Cents,
-    #[serde(default)]
-    reopen: bool,
-}
-
 /// The payment that the form is about, and its customer's name.
 async fn subject(input: &Input) -> Result<(Payment, String)> {
-    let payment = input.engine().payment(input.actor(), input.text("paymentId")).await?;
+    let payment = input.engine().books.payment(input.actor(), input.text("paymentId")).await?;
     let name = input.customer_name(&payment.customer_id).await?;
     Ok((payment, name))
 }
 
 /// `news`, and then what the payment's customer owes.
 pub async fn with_balance(input: &Input, payment: &Payment, news: &str) -> Result<String> {
-    let customer = input.engine().customer_details(input.actor(), &payment.customer_id).await?;
+    let customer = input.engine().books.customer_details(input.actor(), &payment.customer_id).await?;
     Ok(format!("{news} {} now owes {}.", customer.name, customer.balance_cents))
 }
 
@@ -44,7 +37,7 @@ pub async fn record(input: Input) -> Result<Outcome> {
         let consequence = "A debit that is stopped or lowered stays that way, even if you reverse this.";
         Ok(confirmation(&format!("Record {amount} for {name}?"), &facts, consequence, &format!("Record {amount}")))
     };
-    let payment = agreed!(input, record_payment, Ask::IfWarned, question);
+    let payment = agreed!(input, RecordPayment, Ask::IfWarned, question);
     done_at(customer_path(&payment.customer_id), recorded(&input, &payment).await?)
 }
 
@@ -54,7 +47,7 @@ pub async fn reverse(input: Input) -> Result<Outcome> {
         let facts = [("Customer", name.as_str()), (payment.kind.label(), &payment.amount_cents.to_string())];
         Ok(warning("Reverse this entry?", &facts, "What it paid is owing again.", "Reverse the entry"))
     };
-    let reversal = agreed!(input, reverse_payment, Ask::IfWarned, question);
+    let reversal = agreed!(input, ReversePayment, Ask::IfWarned, question);
     let (payment, _) = subject(&input).await?;
     done_at(customer_path(&payment.customer_id), format!("The entry of {} is reversed.", reversal.amount_cents))
 }
@@ -67,7 +60,7 @@ pub async fn move_to_invoices(input: Input) -> Result<Outcome> {
         let facts = [("From", name.as_str()), ("Amount", &input.dollars("amount")), ("To", invoices)];
         Ok(confirmation("Move this payment?", &facts, "What it leaves is owing again.", "Move the payment"))
     };
-    let payment = agreed!(input, move_payment, Ask::IfWarned, question);
+    let payment = agreed!(input, MovePayment, Ask::IfWarned, question);
     let notice = with_balance(&input, &payment, &format!("The payment is moved to {invoices}.")).await?;
     done_at(customer_path(&payment.customer_id), notice)
 }
@@ -79,14 +72,14 @@ pub async fn return_overpayment(input: Input) -> Result<Outcome> {
         let facts = [("Customer", name.as_str()), ("Amount", &input.dollars("amount"))];
         Ok(confirmation("Have you sent this back?", &facts, "It comes off their credit.", "Yes, record it"))
     };
-    let refund = agreed!(input, return_overpayment, Ask::IfWarned, question);
+    let refund = agreed!(input, ReturnOverpayment, Ask::IfWarned, question);
     let (payment, name) = subject(&input).await?;
     done_at(customer_path(&payment.customer_id), format!("{} is recorded as sent back to {name}.", refund.amount_cents))
 }
 
 pub async fn refund(input: Input) -> Result<Outcome> {
     let question = async {
-        let Refund { amount_cents: amount, reopen } = fields::read(REFUND, &input.arguments)?;
+        let Refund { amount_cents: amount, reopen, .. } = input.read()?;
         let (payment, name) = subject(&input).await?;
         let invoices = match (amount > payment.unallocated_cents, reopen) {
             (false, _) => "Are not affected",
@@ -97,7 +90,7 @@ pub async fn refund(input: Input) -> Result<Outcome> {
         let consequence = "Pinch sends it back to the account that it came from. It cannot be undone.";
         Ok(warning(&format!("Refund {amount} to {name}?"), &facts, consequence, &format!("Refund {amount}")))
     };
-    let refund = agreed!(input, refund, Ask::Always, question);
+    let refund = agreed!(input, Refund, Ask::Always, question);
     let news = match refund.state {
         ReversalState::Held | ReversalState::Unknown => {
             "is not confirmed yet. SettleMate will see it through, so do not send another"
@@ -116,6 +109,6 @@ pub async fn set_aside(input: Input) -> Result<Outcome> {
         let consequence = "Pinch still takes it, and their invoices can be collected as well.";
         Ok(warning(question, &facts, consequence, "Set it aside"))
     };
-    let payment = agreed!(input, set_payment_aside, Ask::Always, question);
+    let payment = agreed!(input, SetAside, Ask::Always, question);
     done(format!("The payment of {} no longer counts towards their invoices.", payment.amount_cents))
 }

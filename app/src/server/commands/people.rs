@@ -3,10 +3,11 @@
 use http::{HeaderMap, HeaderValue};
 use settlemate_domain::Error;
 use settlemate_engine::Result;
+use settlemate_engine::people::users::{AddUser, ChangePassword, RemoveUser};
 
 use super::confirming::{Ask, agreed, warning};
-use super::input::{Input, arguments};
-use super::{done, done_at};
+use super::input::Input;
+use super::{done, done_at, read_form};
 use crate::forms::Outcome;
 use crate::server::Site;
 use crate::{SIGN_IN_PATH, Values};
@@ -23,13 +24,13 @@ pub async fn sign_in(
     values: &Values,
     cookies: &mut Vec<HeaderValue>,
 ) -> Result<Outcome> {
-    let session = site.engine.sign_in(&arguments(values), site.jar().browser(headers).as_deref()).await?;
+    let session = site.engine.people.sign_in(read_form(values)?, site.jar().browser(headers).as_deref()).await?;
     *cookies = site.jar().start_session(session);
     done_at(local(values.get("next")), "")
 }
 
 pub async fn set_up(site: &Site, values: &Values, cookies: &mut Vec<HeaderValue>) -> Result<Outcome> {
-    let session = site.engine.create_first_owner(values.get("token"), &arguments(values)).await?;
+    let session = site.engine.people.create_first_owner(values.get("token"), read_form(values)?).await?;
     *cookies = site.jar().start_session(session);
     done_at("/", "")
 }
@@ -40,29 +41,29 @@ pub async fn sign_out(
     headers: &HeaderMap,
     cookies: &mut Vec<HeaderValue>,
 ) -> Result<Outcome> {
-    input.engine().sign_out(&site.jar().session(headers).unwrap_or_default()).await?;
+    input.engine().people.sign_out(&site.jar().session(headers).unwrap_or_default()).await?;
     *cookies = site.jar().end_session();
     done_at(SIGN_IN_PATH, "")
 }
 
 pub async fn change_password(input: Input, site: &Site, cookies: &mut Vec<HeaderValue>) -> Result<Outcome> {
-    let session = input.engine().change_password(input.actor(), &input.arguments).await?;
+    let session = input.run::<ChangePassword>().await?;
     *cookies = site.jar().start_session(session);
     done("Your password is changed, and you are signed out everywhere else.")
 }
 
 pub async fn add_user(input: Input) -> Result<Outcome> {
-    let user = input.engine().add_user(input.actor(), &input.arguments).await?;
+    let user = input.run::<AddUser>().await?;
     done(format!("{} can now sign in. Give them their password yourself, and ask them to change it.", user.name))
 }
 
 pub async fn remove_user(input: Input) -> Result<Outcome> {
     let question = async {
-        let users = input.engine().users(input.actor()).await?;
+        let users = input.engine().people.users(input.actor()).await?;
         let user = users.iter().find(|user| user.id == input.text("userId")).ok_or_else(|| Error::not_found("user"))?;
         let consequence = "They are signed out at once. What they did stays in the audit log.";
         Ok(warning("Remove this person?", &[("Name", &user.name), ("E-mail", &user.email)], consequence, "Remove them"))
     };
-    agreed!(input, remove_user, Ask::Always, question);
+    agreed!(input, RemoveUser, Ask::Always, question);
     done("They can no longer sign in.")
 }

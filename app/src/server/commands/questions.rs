@@ -4,6 +4,7 @@ use serde_json::Value;
 use settlemate_domain::Error;
 use settlemate_domain::words::counted;
 use settlemate_engine::Result;
+use settlemate_engine::books::questions::AnswerQuestions;
 
 use super::confirming::{Ask, agreed, confirmation};
 use super::{Input, done_at};
@@ -23,10 +24,10 @@ pub async fn answer(mut input: Input) -> Result<Outcome> {
         let facts = [("Lines that are true", yes.as_str()), ("Lines that are not", &no)];
         Ok(confirmation("Save these answers?", &facts, "Each becomes an entry in the books.", "Save them"))
     };
-    let count = agreed!(input, answer_questions, Ask::IfWarned, question);
+    let count = agreed!(input, AnswerQuestions, Ask::IfWarned, question).answered;
     let page = match input.text("payerId") {
         "" => QUESTIONS_PATH.to_owned(),
-        id => customer_path(&input.engine().customer_details(input.actor(), id).await?.id),
+        id => customer_path(&input.engine().books.customer_details(input.actor(), id).await?.id),
     };
     done_at(page, format!("Saved: {}.", counted(count, "answer")))
 }

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use settlemate_domain::Cents;
 use settlemate_domain::books::{InvoiceRow, Payment, PaymentState};
 use settlemate_domain::schedule::Frequency;
-use settlemate_engine::Statement;
+use settlemate_engine::portal::statement::Statement;
 
 use super::requests;
 use super::shell::{Entry, Visit, action, choice};

@@ -1,7 +1,8 @@
 //! The plan that a customer has picked, with its Direct Debit Request to agree to.
 
 use leptos::prelude::*;
-use settlemate_engine::{PlanRequest, Statement};
+use settlemate_engine::portal::plan::PlanRequest;
+use settlemate_engine::portal::statement::Statement;
 
 use super::shell::{Entry, Visit};
 use crate::Values;

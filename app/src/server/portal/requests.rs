@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use settlemate_domain::books::{Authority, InvoiceRow};
 use settlemate_domain::chase::{Channel, standing_request};
-use settlemate_engine::Statement;
+use settlemate_engine::portal::statement::Statement;
 
 use super::shell::{Entry, Visit, action, choice};
 use crate::components::Card;

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use settlemate_domain::business::Mode;
 use settlemate_domain::chase::Sender;
 use settlemate_domain::{ErrorCode, Refusal};
-use settlemate_engine::Returned;
+use settlemate_engine::portal::checkout::Returned;
 
 use crate::Values;
 use crate::components::{Callout, Tone};

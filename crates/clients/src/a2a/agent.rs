@@ -2,7 +2,7 @@
 
 use anyhow::bail;
 use serde_json::{Value, json};
-use settlemate_domain::fields::arguments;
+use settlemate_domain::json::object;
 use settlemate_domain::sensitive::mask;
 
 use super::model::{Model, Outcome, ToolCall};
@@ -75,5 +75,5 @@ fn without_bank_numbers(given: &Value) -> Value {
         "bsb" | "accountNumber" => (name, mask(value.to_string().trim_matches('"')).into()),
         _ => (name, value),
     };
-    arguments(given.clone()).into_iter().map(shown).collect()
+    object(given.clone()).into_iter().map(shown).collect()
 }

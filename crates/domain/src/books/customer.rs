@@ -9,7 +9,7 @@ use crate::Cents;
 use crate::call::IDENTITY_TRIES;
 use crate::chase::Channel;
 use crate::contact::State;
-use crate::fields::{Day, Instant};
+use crate::json::{Day, Instant};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -77,7 +77,7 @@ crate::words! {
     pub enum CustomerOrder { Name, Balance }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct CustomerFilter {
     /// Part of a name, e-mail address or mobile number, or a whole invoice number.
     pub search: Option<String>,

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::{Claim, PaymentKind};
 use crate::Cents;
 use crate::calendar::days_between;
-use crate::fields::Day;
+use crate::input::Text;
+use crate::json::Day;
 
 crate::words! {
     /// `Pinch` is a payment that bounced there before SettleMate knew of it, and `Refund` is money that was sent back
@@ -198,7 +199,7 @@ pub struct InvoiceRow {
     pub void: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct InvoiceFilter {
     pub payer_id: Option<String>,
@@ -207,8 +208,11 @@ pub struct InvoiceFilter {
     pub open: Option<bool>,
     /// Only invoices with something that nothing is collecting yet, or only the rest.
     pub collectable: Option<bool>,
+    #[schemars(with = "Option<Day>")]
     pub due_from: Option<Date>,
+    #[schemars(with = "Option<Day>")]
     pub due_to: Option<Date>,
     /// Part of a number, a description or a customer's name.
+    #[schemars(with = "Option<Text<200>>")]
     pub search: Option<String>,
 }

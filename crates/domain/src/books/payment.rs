@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Cents;
 use crate::calendar::long_date;
-use crate::fields::{Day, Instant};
+use crate::json::{Day, Instant};
 use crate::ledger::EntryKind;
 use crate::schedule::{Debit, Frequency};
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Resolution;
 use crate::Cents;
-use crate::fields::Day;
+use crate::json::Day;
 
 crate::words! {
     pub enum PayoutItemKind { Settlement, Dishonour, Refund, Fee, Unfamiliar }

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Cents;
-use crate::fields::Day;
+use crate::json::Day;
 
 crate::words! {
     /// The statuses that the live books can have. `Orphan` is money that is on no invoice.

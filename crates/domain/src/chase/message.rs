@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::fields::Instant;
+use crate::json::Instant;
 
 crate::words! {
     pub enum Channel { Email, Sms, Call }

@@ -7,10 +7,10 @@ use jiff::tz::TimeZone;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Bounce, Channel, Chasing, Debtor, MessageKind};
+use super::{Bounce, Channel, ChasingSettings, Debtor, MessageKind};
 use crate::calendar::{Moment, add_days, days_between, long_date};
 use crate::contact_rules::{check_chaseable, first_opening};
-use crate::fields::Instant;
+use crate::json::Instant;
 use crate::{Cents, Grant, Tool};
 
 /// Time for a promised transfer to arrive and reach the books.
@@ -26,7 +26,7 @@ const QUIET_DAYS: i64 = 3;
 /// What is the same for every customer.
 #[derive(Clone, Copy, Debug)]
 pub struct Circumstances<'a> {
-    pub chasing: &'a Chasing,
+    pub chasing: &'a ChasingSettings,
     pub grant: &'a Grant,
     pub agents_stopped: bool,
     pub has_phone: bool,

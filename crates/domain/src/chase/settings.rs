@@ -42,7 +42,8 @@ impl From<Step> for String {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-pub struct Chasing {
+#[schemars(rename = "Chasing")]
+pub struct ChasingSettings {
     /// Until this is set, the autopilot only says what it would do.
     pub is_on: bool,
     /// In order of their days.
@@ -60,7 +61,7 @@ pub struct Chasing {
     pub has_sms: bool,
 }
 
-impl Default for Chasing {
+impl Default for ChasingSettings {
     fn default() -> Self {
         let step = |days: i64, channel: Channel| Step { days, channel };
         Self {
@@ -82,7 +83,7 @@ impl Default for Chasing {
     }
 }
 
-impl Chasing {
+impl ChasingSettings {
     /// Whether messages can go this way at all.
     pub fn can_send(&self, channel: Channel) -> bool {
         match channel {

@@ -19,7 +19,7 @@ pub enum Reach<'a> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Access<'a> {
+pub struct AccessRequest<'a> {
     pub grant: Option<&'a Grant>,
     pub agents_stopped: bool,
     pub now: Timestamp,
@@ -37,7 +37,7 @@ pub struct OnCall {
 }
 
 /// The checks that do not depend on the tool or the customer.
-pub fn check_standing<'a>(access: &Access<'a>) -> Result<&'a Grant, Decline> {
+pub fn check_standing<'a>(access: &AccessRequest<'a>) -> Result<&'a Grant, Decline> {
     let decline = |reason: DeclineReason, why: &str| {
         Decline::new(reason, access.tool, format!("{why} Please contact the business directly."))
     };
@@ -51,7 +51,7 @@ pub fn check_standing<'a>(access: &Access<'a>) -> Result<&'a Grant, Decline> {
     }
 }
 
-pub fn check_access(access: &Access<'_>) -> Result<(), Decline> {
+pub fn check_access(access: &AccessRequest<'_>) -> Result<(), Decline> {
     let tool = access.tool;
     // Anyone who answers may ask for the calls to stop, whatever has become of the grant.
     let is_always_open = access.call.is_some() && tool == Tool::FlagAccount;

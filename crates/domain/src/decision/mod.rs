@@ -8,7 +8,7 @@ mod account;
 mod limits;
 mod replacement;
 
-pub use access::{Access, OnCall, Reach, check_access, check_standing};
+pub use access::{AccessRequest, OnCall, Reach, check_access, check_standing};
 pub use account::{
     Account, Clearance, OpenInvoice, check_account, check_freshness, check_hold, check_promise, named_invoices,
 };

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Cents;
-use crate::fields::{Day, Instant};
+use crate::json::{Day, Instant};
 
 crate::words! {
     pub enum EntryKind {

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Cents;
-use crate::fields::Day;
+use crate::json::Day;
 
 crate::words! {
     pub enum QuestionKind { Accounts, Identity }

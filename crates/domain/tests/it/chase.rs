@@ -4,7 +4,7 @@ use jiff::civil::date;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use settlemate_domain::Cents;
-use settlemate_domain::chase::{Channel, Chasing, Facts, MessageKind, Sender, Template, direct_debit_request};
+use settlemate_domain::chase::{Channel, ChasingSettings, Facts, MessageKind, Sender, Template, direct_debit_request};
 
 fn sender() -> Sender {
     Sender { name: "Test Plumbing".into(), abn: None, phone: None, email: None, debit_user_id: None }
@@ -33,7 +33,7 @@ proptest! {
 
     #[test]
     fn every_offer_adds_up_within_the_owners_terms_and_is_spelled_out(total in 1..500_000_i64) {
-        let (terms, today, total) = (Chasing::default().plans, date(2027, 3, 1), Cents(total));
+        let (terms, today, total) = (ChasingSettings::default().plans, date(2027, 3, 1), Cents(total));
         prop_assert_eq!(terms.choices(total).is_empty(), total < Cents(10_000));
         for choice in terms.choices(total) {
             let offer = terms.offer(total, choice, date(2027, 3, 2), today).unwrap();

@@ -10,12 +10,27 @@ use settlemate_domain::calendar::add_days;
 use settlemate_domain::decision::{
     Account, Ask, AskKind, Consent, LaterDebit, OpenInvoice, check_account, exceeded_limits,
 };
-use settlemate_domain::fields::{Kind, arguments, optional, read, summarise};
 use settlemate_domain::grant::Spend;
+use settlemate_domain::input::{AccountName, AccountNumber, Bsb, Input, Parsed, Password, Unknown};
+use settlemate_domain::json::{Day, object};
 use settlemate_domain::schedule::{Debit, Frequency, instalments};
 use settlemate_domain::{Cents, DeclineReason, Grant};
 
 const TODAY: Date = date(2027, 3, 1);
+
+settlemate_domain::input! {
+    struct EveryKind {
+        bsb: Option<Bsb>,
+        account_number: Option<AccountNumber>,
+        account_name: Option<AccountName>,
+        id: Option<String>,
+        ids: Option<Vec<String>>,
+        #[schemars(with = "Option<Day>")]
+        date: Option<Date>,
+        flag: Option<bool>,
+        password: Option<Password>,
+    }
+}
 
 fn ask(kind: AskKind, amounts: &[i64]) -> Ask {
     let debits = amounts.iter().map(|amount| Debit { date: TODAY, amount: Cents(*amount) }).collect();
@@ -118,11 +133,11 @@ proptest! {
 
     #[test]
     fn no_summary_or_error_holds_an_account_number(number in "[1-9][0-9]{6,8}", before in "[^0-9]{0,5}", after in "[^0-9]{0,5}") {
-        for kind in [Kind::Bsb, Kind::AccountNumber, Kind::AccountName, Kind::Id, Kind::Ids, Kind::Date, Kind::Flag, Kind::Password] {
-            let (fields, given) = ([optional("field", kind)], arguments(json!({ "field": format!("{before}{number}{after}") })));
-            let error = read::<serde_json::Value>(&fields, &given).err();
-            let kept = json!([summarise(&fields, &given), error]).to_string();
-            prop_assert!(!kept.contains(&number), "{:?} kept {}", kind, kept);
+        let text = format!("{before}{number}{after}");
+        for field in EveryKind::shape().fields.iter().map(|field| &field.name).chain([&text]) {
+            let Parsed { input, summary } = EveryKind::parse_with(&object(json!({ field: text })), Unknown::Refused);
+            let kept = json!([summary, input.err()]).to_string();
+            prop_assert!(!kept.contains(&number), "{} kept {}", field, kept);
         }
     }
 }

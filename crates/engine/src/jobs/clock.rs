@@ -1,4 +1,4 @@
-//! Recovering from a clock that was fast, and has been put right.
+//! Keeping time: recovering from a clock that was fast and has been put right, and following a simulator's.
 
 use jiff::SignedDuration;
 use settlemate_domain::books::AlertKind;
@@ -6,11 +6,15 @@ use settlemate_domain::business::Business;
 use settlemate_domain::calendar::long_date;
 use settlemate_store::{Head, Tx};
 
+use crate::collecting::upstream::upstream;
 use crate::{Engine, Result, ledger};
 
 const NOTED_EVERY: SignedDuration = SignedDuration::from_mins(10);
 /// Servers' clocks differ by less than this, and nothing that is an hour late comes to harm.
 const SLACK: SignedDuration = SignedDuration::from_hours(1);
+
+/// Two clocks that were started together differ by less than this.
+const CLOCK_SLACK: SignedDuration = SignedDuration::from_secs(60);
 
 /// Notes how far the clock has got. If it has gone back, what it dated in the future is dated now.
 pub(crate) async fn note_time(tx: &mut Tx) -> Result<()> {
@@ -35,10 +39,23 @@ pub(crate) async fn note_time(tx: &mut Tx) -> Result<()> {
 }
 
 impl Engine {
+    /// Catches up with a simulator whose clock was moved by someone else.
+    pub(super) async fn follow_simulator_clock(&self) -> Result<()> {
+        let pinch = self.collecting.pinch()?;
+        if !pinch.is_simulator() {
+            return Ok(());
+        }
+        let theirs = pinch.simulator_now().await.map_err(upstream)?;
+        if theirs > self.now() + CLOCK_SLACK {
+            self.store.write(async move |tx: &mut Tx| tx.set_clock(theirs.max(tx.now())).await).await?;
+        }
+        Ok(())
+    }
+
     pub(super) async fn watch_clock(&self, head: &Head) -> Result<()> {
         let now = head.moment.now;
         if head.business.clock_seen_at.is_none_or(|seen| seen + NOTED_EVERY < now || seen > now + SLACK) {
-            self.store().write(note_time).await?;
+            self.store.write(note_time).await?;
         }
         Ok(())
     }

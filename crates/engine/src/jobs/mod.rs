@@ -1,18 +1,15 @@
 //! Runs background jobs. Every job can be run twice, even at once, without harm.
 
-mod agreement;
 mod clock;
-mod events;
 mod queues;
-mod sync;
 
 pub(crate) use clock::note_time;
-use jiff::{SignedDuration, Timestamp};
+use jiff::SignedDuration;
 pub(crate) use queues::Workers;
 use settlemate_domain::books::AlertKind;
 use settlemate_store::{Job, JobKind, Queue, Tx};
-pub(crate) use sync::payer_behind;
 
+use crate::background::Next;
 use crate::{Engine, Result, ledger};
 
 /// The wait after each try that did not finish. The last repeats for as long as it takes.
@@ -24,40 +21,35 @@ const FAILURES_BEFORE_ALERT: i64 = 17;
 /// Pinch sends no event when a payment is deleted in its portal, so payments in flight are also read this often.
 const SWEEP_EVERY: SignedDuration = SignedDuration::from_hours(12);
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Next {
-    Done,
-    /// Not finished, so run again after the usual wait.
-    Later,
-    At(Timestamp),
-}
-
 impl Engine {
     async fn run_job(&self, job: &Job) -> Result<Next> {
         let (subject, cause) = (job.subject.as_str(), job.cause.as_deref());
         match job.kind {
-            JobKind::ResolveRequest => self.resolve_request(subject).await,
-            JobKind::StopPayment | JobKind::SyncPayment => self.sync_payment(subject, cause).await,
-            JobKind::SyncAgreement => Box::pin(self.sync_agreement(subject)).await,
-            JobKind::StopPlan | JobKind::SyncPlan => self.sync_plan(subject, cause).await,
-            JobKind::SyncRefund => self.sync_refund(subject).await,
-            JobKind::EndRetryWait => self.end_retry_wait(subject).await,
-            JobKind::ApplyEvent => self.apply_event(subject).await,
-            JobKind::ClearImport => Box::pin(self.clear_import(subject)).await,
-            JobKind::UpdatePayer => self.update_payer(subject).await,
-            JobKind::SyncCall => self.sync_call(subject).await,
-            JobKind::SendMessage | JobKind::SendReminder => Box::pin(self.send_message(subject)).await,
-            JobKind::SyncCheckout => Box::pin(self.sync_checkout(subject)).await,
-            JobKind::RunAutopilot => Box::pin(self.run_autopilot()).await,
-            JobKind::MorningEmail => Box::pin(self.morning_email()).await,
-            JobKind::PollTexts => self.poll_texts().await,
-            JobKind::PollEvents => self.poll_events().await,
-            JobKind::ReadPayout => self.read_payout(subject).await.map(|_| Next::Done),
-            JobKind::SweepPayouts => self.sweep_payouts().await,
-            JobKind::ReadPayer => self.read_payer(subject, cause).await,
-            JobKind::ReviewAccount => Box::pin(self.review_account(subject)).await,
-            JobKind::MatchBank => self.match_bank().await,
-            JobKind::SweepPayments => self.store().write(sweep).await,
+            JobKind::ResolveRequest => self.collecting.resolve_request(subject).await,
+            JobKind::StopPayment | JobKind::SyncPayment => self.collecting.sync_payment(subject, cause).await,
+            JobKind::SyncAgreement => Box::pin(self.collecting.sync_agreement(subject)).await,
+            JobKind::StopPlan | JobKind::SyncPlan => self.collecting.sync_plan(subject, cause).await,
+            JobKind::SyncRefund => self.collecting.sync_refund(subject).await,
+            JobKind::EndRetryWait => self.collecting.end_retry_wait(subject).await,
+            JobKind::ApplyEvent => self.collecting.apply_event(subject).await,
+            JobKind::ClearImport => Box::pin(self.books.clear_import(subject)).await,
+            JobKind::UpdatePayer => self.collecting.update_payer(subject).await,
+            JobKind::SyncCall => self.calls.sync_call(subject).await,
+            JobKind::SendMessage | JobKind::SendReminder => Box::pin(self.chasing.send_message(subject)).await,
+            JobKind::SyncCheckout => Box::pin(self.portal.sync_checkout(subject)).await,
+            JobKind::RunAutopilot => Box::pin(self.chasing.run_autopilot()).await,
+            JobKind::MorningEmail => Box::pin(self.chasing.morning_email()).await,
+            JobKind::PollTexts => self.chasing.poll_texts().await,
+            JobKind::PollEvents => {
+                self.follow_simulator_clock().await?;
+                self.collecting.poll_events().await
+            }
+            JobKind::ReadPayout => self.collecting.read_payout(subject).await.map(|_| Next::Done),
+            JobKind::SweepPayouts => self.collecting.sweep_payouts().await,
+            JobKind::ReadPayer => self.collecting.read_payer(subject, cause).await,
+            JobKind::ReviewAccount => Box::pin(self.books.review_account(subject)).await,
+            JobKind::MatchBank => self.books.match_bank().await,
+            JobKind::SweepPayments => self.store.write(sweep).await,
         }
     }
 }

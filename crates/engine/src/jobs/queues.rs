@@ -41,14 +41,14 @@ struct Shift(Engine, Queue);
 
 impl Shift {
     fn start(engine: &Engine, queue: Queue) -> Self {
-        engine.inner.workers.busy.send_modify(|busy| *busy.entry(queue).or_default() += 1);
+        engine.workers.busy.send_modify(|busy| *busy.entry(queue).or_default() += 1);
         Self(engine.clone(), queue)
     }
 }
 
 impl Drop for Shift {
     fn drop(&mut self) {
-        self.0.inner.workers.busy.send_modify(|busy| *busy.entry(self.1).or_default() -= 1);
+        self.0.workers.busy.send_modify(|busy| *busy.entry(self.1).or_default() -= 1);
     }
 }
 
@@ -59,8 +59,8 @@ fn are_idle(busy: &BTreeMap<Queue, i64>) -> bool {
 impl Engine {
     /// Runs jobs until `stop` is cancelled. [`Engine::shut_down`] waits for those in hand.
     pub fn start_jobs(&self, stop: CancellationToken) {
-        let (engine, mut busy) = (self.clone(), self.inner.workers.busy.subscribe());
-        self.inner.tasks.spawn(async move {
+        let (engine, mut busy) = (self.clone(), self.workers.busy.subscribe());
+        self.tasks.spawn(async move {
             while !stop.is_cancelled() {
                 if let Err(error) = engine.hand_out_jobs().await {
                     tracing::debug!(%error, "no job could be started");
@@ -80,20 +80,20 @@ impl Engine {
 
     /// No job is running, and none starts until this is dropped.
     pub(crate) async fn pause_jobs(&self) -> MutexGuard<'_, ()> {
-        let turn = self.inner.workers.turn.lock().await;
+        let turn = self.workers.turn.lock().await;
         self.until_idle().await;
         turn
     }
 
     async fn until_idle(&self) {
-        drop(self.inner.workers.busy.subscribe().wait_for(are_idle).await);
+        drop(self.workers.busy.subscribe().wait_for(are_idle).await);
     }
 
     /// Returns whether any job was running or due.
     async fn hand_out_jobs(&self) -> Result<bool> {
-        let _turn = self.inner.workers.turn.lock().await;
-        let busy = self.inner.workers.busy.borrow().clone();
-        let (mut db, head) = self.store().read_briefly_with_head().await?;
+        let _turn = self.workers.turn.lock().await;
+        let busy = self.workers.busy.borrow().clone();
+        let (mut db, head) = self.store.read_briefly_with_head().await?;
         let due = db.due_queues(head.moment.now).await?;
         drop(db);
         self.watch_clock(&head).await?;
@@ -112,8 +112,8 @@ impl Engine {
                 }
                 Ok(jobs)
             };
-            for job in self.store().write(claim).await? {
-                self.inner.tasks.spawn(work(Shift::start(self, job.queue), job));
+            for job in self.store.write(claim).await? {
+                self.tasks.spawn(work(Shift::start(self, job.queue), job));
             }
         }
         Ok(!due.is_empty() || !are_idle(&busy))
@@ -128,7 +128,7 @@ async fn work(shift: Shift, job: Job) {
     if let Err(error) = &result {
         tracing::warn!(kind = %job.kind, job.subject, failures = job.failures + 1, %error, "a job will be tried again");
     }
-    if let Err(error) = engine.store().write(async move |tx: &mut Tx| record(tx, &job, &result).await).await {
+    if let Err(error) = engine.store.write(async move |tx: &mut Tx| record(tx, &job, &result).await).await {
         tracing::debug!(%error, "a job will run again when its lease ends");
     }
 }

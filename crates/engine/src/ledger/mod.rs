@@ -24,10 +24,10 @@ pub(crate) use observe::observe;
 pub(crate) use payments::{end_refund, new_reversal, paid, receive, refund};
 pub(crate) use posting::{Origin, current, post, save, work_out};
 use settlemate_domain::books::{Alert, AlertKind};
-use settlemate_store::{StoreError, Tx};
+use settlemate_store::{JobKind, StoreError, Tx};
 pub(crate) use standing::{flag_account, record_authority};
 pub(crate) use stop::{describe_cut, stop_collecting, stop_payment, stop_plan, withdraw_authority};
-pub(crate) use transition::{cancel, move_to, transition};
+pub(crate) use transition::{cancel, move_to};
 
 use crate::Result;
 use crate::ids::new_id;
@@ -55,4 +55,9 @@ pub(crate) async fn alert(
         created_at: tx.now(),
     };
     Ok(tx.add_alert(&alert).await?)
+}
+
+/// Asks for the open bank lines to be judged again, because the books have changed under them.
+pub(crate) async fn match_again(tx: &mut Tx) -> Result<()> {
+    Ok(tx.enqueue_now(JobKind::MatchBank, "").await?)
 }

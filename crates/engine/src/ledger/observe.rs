@@ -1,12 +1,14 @@
 //! Bringing one of our payments into line with what Pinch says of it.
 
-use settlemate_connectors::pinch::{self, PaymentStatus};
+use settlemate_connectors::pinch;
+use settlemate_connectors::pinch::PaymentStatus;
 use settlemate_domain::Cents;
 use settlemate_domain::books::{AlertKind, Claim, Payment, PaymentState};
 use settlemate_store::{JobKind, Tx};
 
 use super::bounce::{note_bounce, report_dishonour, retry_until};
-use super::{alert, cancel, present, stop_collecting, transition};
+use super::transition::transition;
+use super::{alert, cancel, present, stop_collecting};
 use crate::Result;
 use crate::attempt::system_entry;
 

@@ -6,7 +6,8 @@ use jiff::{SignedDuration, Timestamp};
 use settlemate_domain::audit::{PINCH, SYSTEM};
 use settlemate_domain::books::{AlertKind, Claim, Payment, PaymentState};
 use settlemate_domain::calendar::Moment;
-use settlemate_domain::ledger::{self, Accounts, Change, Context, Event, Posting, Source};
+use settlemate_domain::ledger;
+use settlemate_domain::ledger::{Accounts, Change, Context, Event, Posting, Source};
 use settlemate_store::{Head, Tx};
 
 use super::{alert, present, stop};

@@ -6,28 +6,28 @@ use argon2::password_hash::{PasswordHasher, PasswordVerifier};
 use settlemate_domain::user::{LONGEST_PASSWORD, SHORTEST_PASSWORD};
 use settlemate_domain::{Error, ErrorCode};
 
-use crate::{Engine, Result};
+use super::People;
+use crate::Result;
 
 fn failed() -> Error {
     Error::new(ErrorCode::InternalError, "The password could not be checked.")
 }
 
-impl Engine {
-    /// Hashes the password in `field`, or says why it will not do.
-    pub(super) async fn hash_new_password(&self, field: &str, password: &str) -> Result<String> {
+impl People {
+    /// Hashes it, or says why it will not do.
+    pub(super) async fn hash_new_password(&self, password: &str) -> Result<String> {
         if !(SHORTEST_PASSWORD..=LONGEST_PASSWORD).contains(&password.chars().count()) {
             let problem = format!("must be {SHORTEST_PASSWORD} to {LONGEST_PASSWORD} characters");
-            return Err(Error::invalid_field(field, problem).into());
+            return Err(Error::invalid_field("password", problem).into());
         }
         let password = password.to_owned();
-        let hash =
-            self.inner.hashing.turn().await.run(move || Argon2::default().hash_password(password.as_bytes())).await?;
+        let hash = self.hashing.turn().await.run(move || Argon2::default().hash_password(password.as_bytes())).await?;
         Ok(hash.map_err(|_| failed())?.to_string())
     }
 
     /// Takes as long without a hash as with one, so that timing does not tell which addresses have accounts.
     pub(super) async fn is_password(&self, password: &str, hash: Option<String>) -> Result<bool> {
-        let (password, turn) = (password.to_owned(), self.inner.hashing.turn().await);
+        let (password, turn) = (password.to_owned(), self.hashing.turn().await);
         turn.run(move || match hash.as_deref().map(PasswordHash::new) {
             Some(Ok(hash)) => Argon2::default().verify_password(password.as_bytes(), &hash).is_ok(),
             _ => {

@@ -4,18 +4,18 @@ use std::num::NonZeroU32;
 
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use jiff::SignedDuration;
-use serde::Deserialize;
 use serde_json::json;
 use settlemate_domain::audit::OWNER;
-use settlemate_domain::fields::{self, Arguments, Field, Kind, required};
+use settlemate_domain::input::{Email, Password};
 use settlemate_domain::user::User;
-use settlemate_domain::{Error, ErrorCode};
+use settlemate_domain::{Error, ErrorCode, input};
 use settlemate_store::{NewEntry, Tx};
 
+use super::People;
 use crate::attempt::system_entry;
 use crate::ids::{digest, new_secret};
 use crate::throttle::Throttle;
-use crate::{Actor, Engine, Result};
+use crate::{Actor, Result};
 
 pub const SESSION_LIFETIME: SignedDuration = SignedDuration::from_hours(14 * 24);
 pub const BROWSER_KNOWN_FOR: SignedDuration = SignedDuration::from_hours(365 * 24);
@@ -25,7 +25,6 @@ const TRIES: Throttle = Throttle {
     window: SignedDuration::from_mins(15),
     refusal: "Too many tries. Wait 15 minutes, then try again.",
 };
-const SIGN_IN: &[Field] = &[required("email", Kind::Email), required("password", Kind::Password)];
 
 /// Each try costs a write and a hash, so all addresses together get only so many.
 const TRIES_A_SECOND: NonZeroU32 = NonZeroU32::MIN.saturating_add(1);
@@ -43,10 +42,11 @@ pub struct Session {
     pub user: User,
 }
 
-#[derive(Deserialize)]
-struct SignIn {
-    email: String,
-    password: String,
+input! {
+    pub struct SignIn {
+        pub email: Email,
+        pub password: Password,
+    }
 }
 
 pub(super) async fn start_session(tx: &mut Tx, user: &User) -> Result<Session> {
@@ -64,14 +64,13 @@ pub(super) fn personal_entry(tool: &'static str, user: &User) -> NewEntry {
     NewEntry { agent_id: OWNER.to_owned(), actor_name: Some(user.name.clone()), ..entry }
 }
 
-impl Engine {
+impl People {
     /// A stranger's failed tries are counted but not audited, or a stranger could fill the log.
-    pub async fn sign_in(&self, arguments: &Arguments, browser_token: Option<&str>) -> Result<Session> {
-        let SignIn { email, password } = fields::read(SIGN_IN, arguments)?;
+    pub async fn sign_in(&self, SignIn { email, password }: SignIn, browser_token: Option<&str>) -> Result<Session> {
         let (email, browser, now) =
-            (email.to_lowercase(), digest(browser_token.unwrap_or_default()), self.store().clock().real());
-        let is_known = self.store().read_briefly().await?.is_known_browser(&browser, &email, now).await?;
-        if !is_known && self.inner.sign_ins.check().is_err() {
+            (email.to_lowercase(), digest(browser_token.unwrap_or_default()), self.store.clock().real());
+        let is_known = self.store.read_briefly().await?.is_known_browser(&browser, &email, now).await?;
+        if !is_known && self.sign_ins.check().is_err() {
             return Err(Error::new(ErrorCode::RateLimited, "Many people are signing in. Try again in a moment.").into());
         }
         let wrong = || Error::new(ErrorCode::Unauthorized, "That e-mail address and password do not match.");
@@ -85,7 +84,7 @@ impl Engine {
             tx.audit(personal_entry("sign_in", &user));
             start_session(tx, &user).await
         };
-        self.store().write(start).await
+        self.store.write(start).await
     }
 
     /// The user and their hash if the password is theirs. Every call counts as a try by `trier`.
@@ -95,15 +94,15 @@ impl Engine {
         email: &str,
         password: &str,
     ) -> Result<Option<(User, String)>> {
-        self.count_try(TRIES, trier).await?;
-        let found = self.store().read().await?.user_with_email(email).await?;
+        TRIES.count(&self.store, trier).await?;
+        let found = self.store.read().await?.user_with_email(email).await?;
         let is_right = self.is_password(password, found.as_ref().map(|(_, hash)| hash.clone())).await?;
         Ok(found.filter(|_| is_right))
     }
 
     pub async fn user_with_session(&self, token: &str) -> Result<Actor> {
-        let now = self.store().clock().real();
-        let user = self.store().read_briefly().await?.user_with_session(&digest(token), now).await?;
+        let now = self.store.clock().real();
+        let user = self.store.read_briefly().await?.user_with_session(&digest(token), now).await?;
         user.map(Actor::User).ok_or_else(|| Error::new(ErrorCode::Unauthorized, "Please sign in.").into())
     }
 
@@ -114,6 +113,6 @@ impl Engine {
             tx.audit(personal_entry("sign_out", &user));
             tx.remove_session(&token_hash).await
         };
-        Ok(self.store().write(end).await?)
+        Ok(self.store.write(end).await?)
     }
 }

@@ -1,29 +1,30 @@
 //! Paying by card, on Pinch's hosted page. What was paid is only ever learned by asking Pinch.
 
 use jiff::{SignedDuration, Timestamp};
-use serde::Deserialize;
 use serde_json::json;
-use settlemate_connectors::pinch::{self, Metadata, NewPaymentLink, PaymentMethod, PaymentStatus, PinchError};
+use settlemate_connectors::pinch;
+use settlemate_connectors::pinch::{Metadata, NewPaymentLink, PaymentMethod, PaymentStatus, PinchError};
 use settlemate_domain::audit::CUSTOMER;
 use settlemate_domain::books::{Customer, Payment, PaymentKind, PaymentState};
 use settlemate_domain::business::Mode;
 use settlemate_domain::chase::Sender;
-use settlemate_domain::fields::{Arguments, Field, Kind, optional, required};
+use settlemate_domain::input::Email;
 use settlemate_domain::ledger::Event;
 use settlemate_domain::schedule::Debit;
-use settlemate_domain::{Cents, Error};
+use settlemate_domain::{Cents, Error, input};
 use settlemate_store::{Checkout, JobKind, NewEntry, Tx};
 
 use super::statement::payable;
-use super::{dead_link, paying_account};
-use crate::attempt::{Action, Attempt, system_entry};
+use super::{Portal, paying_account};
+use crate::actor::dead_link;
+use crate::attempt::{Access, Attempt, audit_refusal, system_entry};
+use crate::background::Next;
+use crate::collecting::upstream::{CHECKOUT, upstream};
 use crate::ids::{digest, new_id, new_secret};
-use crate::jobs::Next;
-use crate::ledger::{self, Origin, present};
-use crate::upstream::{CHECKOUT, upstream};
-use crate::{Actor, Engine, Result};
+use crate::ledger::{Origin, present};
+use crate::operation::Operation;
+use crate::{Result, ledger};
 
-const PAY: &[Field] = &[required("amountCents", Kind::Cents), optional("email", Kind::Email)];
 const LEAST: Cents = Cents(100);
 const LASTS: SignedDuration = SignedDuration::from_hours(1);
 /// A checkout with less time left than this is not handed out again.
@@ -31,13 +32,6 @@ const TIME_TO_PAY: SignedDuration = SignedDuration::from_mins(15);
 const POLL_EVERY: SignedDuration = SignedDuration::from_mins(1);
 /// Someone may have had the page open as its link was deleted.
 const WATCH_FOR: SignedDuration = SignedDuration::from_hours(24);
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Pay {
-    amount_cents: Cents,
-    email: Option<String>,
-}
 
 /// What is shown to someone who comes back from Pinch. It says nothing of whose account it is.
 pub struct Returned {
@@ -47,9 +41,39 @@ pub struct Returned {
     pub paid: Option<Cents>,
 }
 
-async fn check(tx: &mut Tx, attempt: &mut Attempt, pay: &Pay) -> Result<(Customer, Cents, NewEntry)> {
+input! {
+    /// Get the address of Pinch's page for paying this amount.
+    pub struct StartCheckout {
+        pub amount_cents: Cents,
+        pub email: Option<Email>,
+    }
+}
+
+impl Operation for StartCheckout {
+    type Area = Portal;
+    type Output = String;
+    const ACCESS: Access = Access::Customer("customer_checkout");
+
+    async fn run(self, portal: &Portal, attempt: &Attempt) -> Result<String> {
+        // One that they paid, and never came back from, has to count before the amount is checked.
+        let customer_id =
+            attempt.actor.linked_customer(&mut portal.store.read().await?, portal.store.clock().now()).await?.id;
+        let earlier = portal.sync_checkouts(&customer_id).await?;
+        let (customer, amount, entry) = attempt.commit(&portal.store, self, check).await?;
+        if let Some(same) = earlier.into_iter().find(|earlier| is_good_for(earlier, amount, portal.store.clock().now()))
+        {
+            return Ok(same.url);
+        }
+        match Box::pin(portal.new_checkout(customer, amount)).await {
+            Ok(url) => Ok(url),
+            Err(refusal) => Err(audit_refusal(&portal.store, entry, refusal).await),
+        }
+    }
+}
+
+async fn check(tx: &mut Tx, attempt: &mut Attempt, pay: &StartCheckout) -> Result<(Customer, Cents, NewEntry)> {
     attempt.entry.amount_cents = pay.amount_cents;
-    let customer = paying_account(tx, attempt, pay.email.as_ref()).await?;
+    let customer = paying_account(tx, attempt, pay.email.as_deref()).await?;
     let most = payable(&customer, &tx.pending_payments(&customer.id).await?);
     if !most.is_positive() {
         return Err(Error::conflict("There is nothing to pay: it is all paid, or on its way from your bank.").into());
@@ -103,44 +127,23 @@ async fn receive(tx: &mut Tx, checkout: &Checkout, seen: &pinch::Payment) -> Res
     ledger::observe(tx, &payment, Some(seen), None).await.map(drop)
 }
 
-impl Engine {
-    /// Returns the address of Pinch's page for this amount.
-    pub async fn start_checkout(&self, actor: &Actor, arguments: &Arguments) -> Result<String> {
-        self.count_form(actor).await?;
-        let (engine, actor, arguments) = (self.clone(), actor.clone(), arguments.clone());
-        self.detached(async move {
-            // One that they paid, and never came back from, has to count before the amount is checked.
-            let customer_id = actor.linked_customer(&mut engine.store().read().await?, engine.now()).await?.id;
-            let earlier = engine.sync_checkouts(&customer_id).await?;
-            let action = Action::Customer("customer_checkout", PAY);
-            let (customer, amount, entry) = engine.attempt(&actor, action, &arguments, check).await?;
-            if let Some(same) = earlier.into_iter().find(|earlier| is_good_for(earlier, amount, engine.now())) {
-                return Ok(same.url);
-            }
-            match Box::pin(engine.new_checkout(customer, amount)).await {
-                Ok(url) => Ok(url),
-                Err(refusal) => Err(engine.audit_refusal(entry, refusal).await),
-            }
-        })
-        .await
-    }
-
+impl Portal {
     async fn new_checkout(&self, customer: Customer, amount: Cents) -> Result<String> {
         let (id, secret, customer_id) = (new_id("checkout"), new_secret(""), customer.id.clone());
-        let (_, head) = self.store().read_with_head().await?;
+        let (_, head) = self.store.read_with_head().await?;
         let expires_at = head.moment.now + LASTS;
         let link = NewPaymentLink {
-            payer_id: self.payer_at_pinch(customer).await?,
+            payer_id: self.collecting.payer_at_pinch(customer).await?,
             amount,
             description: format!("Payment to {}", present(Sender::of(&head.business))?.name),
             // A bank account here would be a debit with no authority in our books.
             methods: vec![PaymentMethod::CreditCard],
             // Not the page's own link, which Pinch has no need to hold.
-            return_url: format!("{}paid/{secret}", self.post()?.public_url),
+            return_url: format!("{}paid/{secret}", self.chasing.post()?.public_url),
             expires_at: Some(expires_at),
             metadata: Metadata::default().with(CHECKOUT, &id),
         };
-        let link = self.pinch()?.create_payment_link(&link).await.map_err(upstream)?;
+        let link = self.collecting.pinch()?.create_payment_link(&link).await.map_err(upstream)?;
         let new = Checkout {
             id,
             customer_id,
@@ -152,7 +155,7 @@ impl Engine {
             expires_at,
             closed_at: None,
         };
-        let kept = self.store().write(async move |tx: &mut Tx| open(tx, &new).await).await?;
+        let kept = self.store.write(async move |tx: &mut Tx| open(tx, &new).await).await?;
         // Their jobs keep trying if this does not get through.
         let _ = self.sync_checkouts(&kept.customer_id).await;
         Ok(kept.url)
@@ -160,21 +163,21 @@ impl Engine {
 
     /// Returns those that are still open.
     async fn sync_checkouts(&self, customer_id: &str) -> Result<Vec<Checkout>> {
-        let open = self.store().read().await?.open_checkouts(customer_id).await?;
+        let open = self.store.read().await?.open_checkouts(customer_id).await?;
         for checkout in open {
             self.sync_checkout(&checkout.id).await?;
         }
-        Ok(self.store().read().await?.open_checkouts(customer_id).await?)
+        Ok(self.store.read().await?.open_checkouts(customer_id).await?)
     }
 
     /// Whatever the address's query says is ignored, since anyone can write one.
     pub async fn return_from_checkout(&self, secret: &str) -> Result<Returned> {
-        let found = self.store().read().await?.checkout_with_return(&digest(secret)).await?;
+        let found = self.store.read().await?.checkout_with_return(&digest(secret)).await?;
         let Checkout { id, paid_cents, .. } = found.ok_or_else(dead_link)?;
-        let may_ask = paid_cents == Cents::ZERO && self.count_try(super::FORMS, &id).await.is_ok();
-        let (engine, key) = (self.clone(), id.clone());
-        let has_asked = may_ask && self.detached(async move { engine.sync_checkout(&key).await }).await.is_ok();
-        let (mut db, head) = self.store().read_with_head().await?;
+        let may_ask = paid_cents == Cents::ZERO && super::FORMS.count(&self.store, &id).await.is_ok();
+        let (portal, key) = (self.clone(), id.clone());
+        let has_asked = may_ask && self.tasks.detach(async move { portal.sync_checkout(&key).await }).await.is_ok();
+        let (mut db, head) = self.store.read_with_head().await?;
         let Checkout { paid_cents: paid, customer_id, .. } = present(db.checkout(&id).await?)?;
         let has_asked =
             has_asked && db.pending_payments(&customer_id).await?.iter().all(|it| it.kind != PaymentKind::Link);
@@ -185,11 +188,11 @@ impl Engine {
     /// Records what Pinch has taken through a checkout, and deletes its link once it should take no more.
     pub(crate) async fn sync_checkout(&self, id: &str) -> Result<Next> {
         let checkout = self.record_checkout(id).await?;
-        let now = self.now();
+        let now = self.store.clock().now();
         if let Some(age) = checkout.closed_at.map(|closed_at| now.duration_since(closed_at)) {
             return Ok(if age > WATCH_FOR { Next::Done } else { Next::At(now + (age * 3).max(POLL_EVERY)) });
         }
-        let mut db = self.store().read().await?;
+        let mut db = self.store.read().await?;
         let customer = present(db.customer(&checkout.customer_id).await?)?;
         let most = payable(&customer, &db.pending_payments(&customer.id).await?);
         drop(db);
@@ -197,7 +200,7 @@ impl Engine {
         if !is_spent && checkout.amount_cents <= most {
             return Ok(Next::At(now + POLL_EVERY));
         }
-        match self.pinch()?.delete_payment_link(&checkout.pinch_link_id).await {
+        match self.collecting.pinch()?.delete_payment_link(&checkout.pinch_link_id).await {
             Ok(()) | Err(PinchError::NotFound { .. }) => {}
             Err(PinchError::Rejected { .. }) if is_spent => {}
             Err(error) => return Err(upstream(error)),
@@ -209,16 +212,16 @@ impl Engine {
             let closed_at = checkout.closed_at.or(Some(tx.now()));
             Ok(tx.save_checkout(&Checkout { closed_at, ..checkout }).await?)
         };
-        self.store().write(close).await?;
+        self.store.write(close).await?;
         Ok(Next::At(now + POLL_EVERY))
     }
 
     async fn record_checkout(&self, id: &str) -> Result<Checkout> {
-        let mut db = self.store().read().await?;
+        let mut db = self.store.read().await?;
         let checkout = present(db.checkout(id).await?)?;
         let payer_id = present(present(db.customer(&checkout.customer_id).await?)?.pinch_payer_id)?;
         drop(db);
-        let mut taken = self.pinch()?.payer_payments(&payer_id).await.map_err(upstream)?;
+        let mut taken = self.collecting.pinch()?.payer_payments(&payer_id).await.map_err(upstream)?;
         taken.retain(|seen| {
             let has_failed =
                 matches!(seen.status, PaymentStatus::Dishonoured | PaymentStatus::Cancelled | PaymentStatus::Returned);
@@ -239,8 +242,8 @@ impl Engine {
             tx.save_checkout(&checkout).await?;
             Ok(checkout)
         };
-        let checkout = self.store().write(record).await?;
-        self.confirm_stops(&checkout.customer_id).await?;
+        let checkout = self.store.write(record).await?;
+        self.collecting.confirm_stops(&checkout.customer_id).await?;
         Ok(checkout)
     }
 }

@@ -1,60 +1,35 @@
 //! A plan that a customer chooses for themselves, with the Direct Debit Request that they give for it.
 
 use jiff::civil::Date;
-use serde::Deserialize;
 use serde_json::json;
 use settlemate_connectors::pinch::{NewBankAccount, Source};
 use settlemate_domain::audit::CUSTOMER;
 use settlemate_domain::books::{Authority, AuthorityMethod, Customer};
 use settlemate_domain::chase::{MessageKind, Offer, direct_debit_request};
-use settlemate_domain::fields::{self, Arguments, Field, Kind, arguments, optional, required};
+use settlemate_domain::input::{Answer, Email, Slug, Text};
+use settlemate_domain::json::Day;
 use settlemate_domain::schedule::Frequency;
-use settlemate_domain::sensitive::{BankNumber, mask_digit_runs};
-use settlemate_domain::{Error, ErrorCode, Tool};
+use settlemate_domain::sensitive::mask_digit_runs;
+use settlemate_domain::{Error, ErrorCode, input};
 use settlemate_store::{JobKind, Tx};
 
-use super::paying_account;
 use super::statement::{Statement, statement};
-use crate::attempt::{Action, Attempt, system_entry};
+use super::{Portal, paying_account};
+use crate::attempt::{Access, Attempt, audit_refusal, system_entry};
+use crate::collecting::authorities::BankAccount;
+use crate::collecting::debits::{CreatePaymentPlan, DebitDetails, Debts};
+use crate::collecting::money::Leave;
 use crate::ids::digest;
-use crate::money::Leave;
-use crate::{Actor, Engine, Result, ledger};
+use crate::operation::Operation;
+use crate::{Actor, Result, ledger};
 
-const PLAN: Field = required("plan", Kind::Slug);
-const START: Field = required("startDate", Kind::Date);
-const AGREE: &[Field] = &[
-    PLAN,
-    START,
-    required("seal", Kind::Answer),
-    required("idempotencyKey", Kind::Answer),
-    required("givenBy", Kind::Text(100)),
-    required("accountName", Kind::AccountName),
-    required("bsb", Kind::Bsb),
-    required("accountNumber", Kind::AccountNumber),
-    required("agreed", Kind::OneOf(&["yes"])),
-    optional("email", Kind::Email),
-];
-
-#[derive(Clone, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Choice {
-    /// Such as `3-weekly`.
-    plan: String,
-    start_date: Date,
-}
-
-#[derive(Clone, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Agreement {
-    #[serde(flatten)]
-    choice: Choice,
-    seal: String,
-    idempotency_key: String,
-    given_by: String,
-    account_name: String,
-    bsb: BankNumber,
-    account_number: BankNumber,
-    email: Option<String>,
+input! {
+    pub struct PlanChoice {
+        /// Such as `3-weekly`.
+        pub plan: Slug,
+        #[schemars(with = "Day")]
+        pub start_date: Date,
+    }
 }
 
 /// A plan, and the words that the customer is asked to agree to.
@@ -66,8 +41,9 @@ pub struct PlanRequest {
     pub seal: String,
 }
 
-impl Choice {
-    fn request(&self, statement: &Statement) -> Result<PlanRequest> {
+impl PlanChoice {
+    /// The plan that it chooses, if that is on offer.
+    pub fn request(&self, statement: &Statement) -> Result<PlanRequest> {
         let total = statement
             .plan_total
             .ok_or_else(|| Error::conflict("A new plan cannot be set up on your account just now."))?;
@@ -84,7 +60,7 @@ impl Choice {
 struct Cleared {
     attempt: Attempt,
     customer: Customer,
-    agreement: Agreement,
+    agreement: StartOwnPlan,
     request: PlanRequest,
     /// It follows from the form's key, so one form gives one authority. It is also the plan's key.
     authority_id: String,
@@ -96,15 +72,48 @@ enum Checked {
     Repeat(String),
 }
 
-async fn check(tx: &mut Tx, attempt: &mut Attempt, agreement: &Agreement, has_pinch: bool) -> Result<Checked> {
-    let (customer, head) = (paying_account(tx, attempt, agreement.email.as_ref()).await?, tx.head().clone());
-    let authority_id = format!("auth_{:.32}", digest(&format!("{} {}", customer.id, agreement.idempotency_key)));
+input! {
+    /// Agree to a plan. Sending the same form again sets up nothing more.
+    pub struct StartOwnPlan {
+        #[serde(flatten)]
+        pub choice: PlanChoice,
+        pub seal: Answer,
+        pub idempotency_key: Answer,
+        pub given_by: Text<100>,
+        #[serde(flatten)]
+        pub account: BankAccount,
+        #[schemars(extend("enum" = ["yes"]))]
+        pub agreed: String,
+        pub email: Option<Email>,
+    }
+}
+
+impl Operation for StartOwnPlan {
+    type Area = Portal;
+    type Output = ();
+    const ACCESS: Access = Access::Customer("customer_give_authority");
+
+    async fn run(self, portal: &Portal, attempt: &Attempt) -> Result<()> {
+        let has_pinch = portal.collecting.has_pinch();
+        let work = async move |tx: &mut Tx, attempt: &mut Attempt, agreement: &Self| {
+            check(tx, attempt, agreement, has_pinch).await
+        };
+        match attempt.commit(&portal.store, self, work).await? {
+            Checked::New(cleared) => Box::pin(portal.set_up(&attempt.actor, *cleared)).await,
+            Checked::Repeat(request_id) => portal.collecting.repeat_request(&request_id).await.map(drop),
+        }
+    }
+}
+
+async fn check(tx: &mut Tx, attempt: &mut Attempt, agreement: &StartOwnPlan, has_pinch: bool) -> Result<Checked> {
+    let (customer, head) = (paying_account(tx, attempt, agreement.email.as_deref()).await?, tx.head().clone());
+    let authority_id = format!("auth_{:.32}", digest(&format!("{} {}", customer.id, agreement.idempotency_key.0)));
     if let Some(request) = tx.request_with_key(CUSTOMER, &authority_id).await? {
         attempt.is_a_repeat_of(&authority_id);
         return Ok(Checked::Repeat(request.id));
     }
     let request = agreement.choice.request(&statement(tx, &head, customer.clone(), has_pinch).await?)?;
-    if request.seal != agreement.seal {
+    if request.seal != *agreement.seal {
         return Err(
             Error::conflict("Your account has changed, so nothing was set up. Please read the new amounts.").into()
         );
@@ -127,9 +136,9 @@ async fn record(tx: &mut Tx, cleared: &Cleared, source: &Source) -> Result<Autho
         id: authority_id.clone(),
         customer_id: customer.id,
         pinch_source_id: source.id.clone(),
-        account_name: mask_digit_runs(&agreement.account_name),
-        account: agreement.account_number.masked(),
-        bsb: Some(agreement.bsb.masked()),
+        account_name: mask_digit_runs(&agreement.account.account_name),
+        account: agreement.account.account_number.masked(),
+        bsb: Some(agreement.account.bsb.masked()),
         awaits_confirmation: false,
         supports_realtime: source.supports_realtime,
         given_by: mask_digit_runs(&agreement.given_by),
@@ -162,56 +171,37 @@ async fn end_unused(tx: &mut Tx, authority: &Authority) -> Result<()> {
     ledger::notify(tx, MessageKind::AuthorityCancelled, &authority.customer_id, &authority.id, true).await
 }
 
-impl Statement {
-    /// The plan that `arguments` choose, if it is on offer.
-    pub fn plan_request(&self, arguments: &Arguments) -> Result<PlanRequest> {
-        fields::read::<Choice>(&[PLAN, START], arguments)?.request(self)
-    }
-}
-
-impl Engine {
-    /// Sending the same form again sets up nothing more.
-    pub async fn start_own_plan(&self, actor: &Actor, arguments: &Arguments) -> Result<()> {
-        self.count_form(actor).await?;
-        let (engine, actor, arguments) = (self.clone(), actor.clone(), arguments.clone());
-        self.detached(async move {
-            let has_pinch = engine.has_pinch();
-            let work = async move |tx: &mut Tx, attempt: &mut Attempt, agreement: &Agreement| {
-                check(tx, attempt, agreement, has_pinch).await
-            };
-            match engine.attempt(&actor, Action::Customer("customer_give_authority", AGREE), &arguments, work).await? {
-                Checked::New(cleared) => Box::pin(engine.set_up(&actor, *cleared)).await,
-                Checked::Repeat(request_id) => engine.outcome_of(&request_id).await.map(drop),
-            }
-        })
-        .await
-    }
-
+impl Portal {
     async fn set_up(&self, actor: &Actor, cleared: Cleared) -> Result<()> {
         let (entry, offer) = (cleared.attempt.entry.clone(), cleared.request.offer.clone());
         let recorded = async {
-            let Agreement { account_name, bsb, account_number, .. } = cleared.agreement.clone();
-            let account = NewBankAccount { account_name, bsb, account_number };
-            let source = self.save_at_pinch(cleared.customer.clone(), &account).await?;
-            self.store().write(async move |tx: &mut Tx| record(tx, &cleared, &source).await).await
+            let account: NewBankAccount = cleared.agreement.account.clone().into();
+            let source = self.collecting.save_at_pinch(cleared.customer.clone(), &account).await?;
+            self.store.write(async move |tx: &mut Tx| record(tx, &cleared, &source).await).await
         };
         let authority = match recorded.await {
             Ok(authority) => authority,
-            Err(refusal) => return Err(self.audit_refusal(entry, refusal).await),
+            Err(refusal) => return Err(audit_refusal(&self.store, entry, refusal).await),
         };
-        let plan = arguments(json!({
-            "payerId": authority.customer_id,
-            "totalAmountCents": offer.total(),
-            "instalments": offer.count,
-            "frequency": offer.frequency,
-            "startDate": offer.start,
-            "description": "Payment plan",
-            "sourceId": authority.pinch_source_id,
-            "idempotencyKey": authority.id,
-        }));
-        match self.collect_with(actor, Tool::CreatePaymentPlan, &plan, Leave::Authority(authority.id.clone())).await {
+        let details = DebitDetails {
+            payer_id: authority.customer_id.clone(),
+            description: Text("Payment plan".to_owned()),
+            source_id: Some(authority.pinch_source_id.clone()),
+            idempotency_key: Some(authority.id.clone()),
+        };
+        let (total_amount_cents, Offer { count: instalments, frequency, start: start_date, .. }) =
+            (offer.total(), offer);
+        let plan = CreatePaymentPlan {
+            total_amount_cents,
+            instalments,
+            frequency,
+            start_date,
+            details,
+            debts: Debts::default(),
+        };
+        match self.collecting.collect(&Attempt::of(actor, &plan), plan, Leave::Authority(authority.id.clone())).await {
             Err(refusal) if !refusal.is(ErrorCode::InternalError) => {
-                self.store().write(async move |tx: &mut Tx| end_unused(tx, &authority).await).await?;
+                self.store.write(async move |tx: &mut Tx| end_unused(tx, &authority).await).await?;
                 Err(refusal)
             }
             outcome => outcome.map(drop),

@@ -1,65 +1,41 @@
 //! A customer's word: that something is wrong, that a direct debit should end, or how to contact them.
 
-use serde::Deserialize;
-use settlemate_domain::Error;
 use settlemate_domain::call::Flag;
 use settlemate_domain::chase::{Channel, MessageKind, Sender, standing_request};
-use settlemate_domain::fields::{Arguments, Field, Kind, optional, required};
+use settlemate_domain::input::{Note, Text};
+use settlemate_domain::{Error, input};
 use settlemate_store::{JobKind, Tx};
 
-use super::own_account;
-use crate::attempt::{Action, Attempt, NoArguments};
-use crate::chase::account::{FROM_HOUR, UNTIL_HOUR, with_hours};
+use super::{Portal, own_account};
+use crate::attempt::{Access, Attempt};
+use crate::chasing::account::ContactHours;
 use crate::ids::digest;
 use crate::ledger::present;
-use crate::{Actor, Engine, Result, ledger};
+use crate::operation::Operation;
+use crate::{Actor, Result, ledger};
 
-const TELL: &[Field] = &[
-    required("reason", Kind::OneOf(&["dispute", "already_paid", "hardship", "has_representative", "wrong_person"])),
-    optional("invoiceId", Kind::Id),
-    optional("note", Kind::Note(500)),
-];
-const CANCEL: &[Field] = &[required("authorityId", Kind::Id)];
-const CONFIRM: &[Field] = &[required("authorityId", Kind::Id), required("givenBy", Kind::Text(100))];
-const CONTACT: &[Field] = &[
-    required("channels", Kind::SomeOf(Channel::WORDS)),
-    // Those that their page showed as allowed. A box that they left alone changes nothing.
-    optional("shownChannels", Kind::SomeOf(Channel::WORDS)),
-    FROM_HOUR,
-    UNTIL_HOUR,
-];
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Told {
-    reason: Flag,
-    invoice_id: Option<String>,
-    note: Option<String>,
+input! {
+    /// Put their account on hold, and tell the owner why.
+    pub struct TellBusiness {
+        #[schemars(extend("enum" = ["dispute", "already_paid", "hardship", "has_representative", "wrong_person"]))]
+        pub reason: Flag,
+        pub invoice_id: Option<String>,
+        pub note: Option<Note<500>>,
+    }
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Cancel {
-    authority_id: String,
+impl Operation for TellBusiness {
+    type Area = Portal;
+    type Output = ();
+    const ACCESS: Access = Access::Customer("customer_flag");
+
+    async fn run(self, portal: &Portal, attempt: &Attempt) -> Result<()> {
+        let customer_id = attempt.commit(&portal.store, self, tell).await?;
+        portal.collecting.confirm_stops(&customer_id).await
+    }
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Confirm {
-    authority_id: String,
-    given_by: String,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Contact {
-    channels: Vec<Channel>,
-    shown_channels: Option<Vec<Channel>>,
-    contact_from_hour: Option<i64>,
-    contact_until_hour: Option<i64>,
-}
-
-async fn tell(tx: &mut Tx, attempt: &mut Attempt, told: &Told) -> Result<String> {
+async fn tell(tx: &mut Tx, attempt: &mut Attempt, told: &TellBusiness) -> Result<String> {
     let customer = own_account(tx, attempt).await?;
     let mut remarks = String::new();
     if let Some(id) = &told.invoice_id {
@@ -68,7 +44,7 @@ async fn tell(tx: &mut Tx, attempt: &mut Attempt, told: &Told) -> Result<String>
         attempt.note("number", &invoice.number);
         remarks += &format!(" It is about invoice {}.", invoice.number);
     }
-    remarks.extend(told.note.as_ref().map(|note| format!(" They wrote: “{note}”")));
+    remarks.extend(told.note.as_deref().map(|note| format!(" They wrote: “{note}”")));
     if let (Flag::WrongPerson, Actor::Customer(link)) = (told.reason, &attempt.actor) {
         let address = tx.link_recipient(&link.token_hash).await?;
         tx.add_wrong_address(&customer.id, &address).await?;
@@ -76,7 +52,24 @@ async fn tell(tx: &mut Tx, attempt: &mut Attempt, told: &Told) -> Result<String>
     ledger::flag_account(tx, customer, told.reason, &remarks).await
 }
 
-async fn cancel(tx: &mut Tx, attempt: &mut Attempt, cancel: &Cancel) -> Result<String> {
+input! {
+    /// End a direct debit.
+    pub struct CancelOwnAuthority {
+        pub authority_id: String,
+    }
+}
+
+impl Operation for CancelOwnAuthority {
+    type Area = Portal;
+    type Output = ();
+    const ACCESS: Access = Access::Customer("customer_cancel_authority");
+
+    async fn run(self, portal: &Portal, attempt: &Attempt) -> Result<()> {
+        portal.collecting.confirm_stops(&attempt.commit(&portal.store, self, cancel).await?).await
+    }
+}
+
+async fn cancel(tx: &mut Tx, attempt: &mut Attempt, cancel: &CancelOwnAuthority) -> Result<String> {
     own_account(tx, attempt).await?;
     let found = tx.authority(&cancel.authority_id).await?;
     let authority = attempt.admit_to(tx, "authority", found, |authority| &authority.customer_id).await?;
@@ -90,7 +83,28 @@ async fn cancel(tx: &mut Tx, attempt: &mut Attempt, cancel: &Cancel) -> Result<S
     Ok(authority.customer_id)
 }
 
-async fn confirm(tx: &mut Tx, attempt: &mut Attempt, confirm: &Confirm) -> Result<String> {
+input! {
+    /// Say yes to an account that an agent added.
+    pub struct ConfirmOwnAuthority {
+        pub authority_id: String,
+        pub given_by: Text<100>,
+    }
+}
+
+impl Operation for ConfirmOwnAuthority {
+    type Area = Portal;
+    type Output = ();
+    const ACCESS: Access = Access::Customer("customer_confirm_authority");
+
+    async fn run(self, portal: &Portal, attempt: &Attempt) -> Result<()> {
+        let customer_id = attempt.commit(&portal.store, self, confirm).await?;
+        // Now, so that a debit can follow at once. Its job keeps trying if this does not get through.
+        drop(Box::pin(portal.collecting.sync_agreement(&customer_id)).await);
+        Ok(())
+    }
+}
+
+async fn confirm(tx: &mut Tx, attempt: &mut Attempt, confirm: &ConfirmOwnAuthority) -> Result<String> {
     let customer = own_account(tx, attempt).await?;
     let found = tx.authority(&confirm.authority_id).await?;
     let authority = attempt.admit_to(tx, "authority", found, |authority| &authority.customer_id).await?;
@@ -110,34 +124,25 @@ async fn confirm(tx: &mut Tx, attempt: &mut Attempt, confirm: &Confirm) -> Resul
     Ok(customer.id)
 }
 
-impl Engine {
-    /// Their yes to an account that an agent added.
-    pub async fn confirm_own_authority(&self, actor: &Actor, arguments: &Arguments) -> Result<()> {
-        self.count_form(actor).await?;
-        let action = Action::Customer("customer_confirm_authority", CONFIRM);
-        let customer_id = self.attempt(actor, action, arguments, confirm).await?;
-        // Now, so that a debit can follow at once. Its job keeps trying if this does not get through.
-        drop(Box::pin(self.sync_agreement(&customer_id)).await);
-        Ok(())
+input! {
+    /// Say how and when they may be contacted.
+    pub struct ChooseChannels {
+        /// Those that they allow.
+        pub channels: Vec<Channel>,
+        /// Those that their page showed as allowed. A box that they left alone changes nothing.
+        pub shown_channels: Option<Vec<Channel>>,
+        #[serde(flatten)]
+        pub hours: ContactHours,
     }
+}
 
-    /// Puts their account on hold, and tells the owner why.
-    pub async fn tell_business(&self, actor: &Actor, arguments: &Arguments) -> Result<()> {
-        self.count_form(actor).await?;
-        let customer_id = self.attempt(actor, Action::Customer("customer_flag", TELL), arguments, tell).await?;
-        self.confirm_stops(&customer_id).await
-    }
+impl Operation for ChooseChannels {
+    type Area = Portal;
+    type Output = ();
+    const ACCESS: Access = Access::Customer("customer_choose_channels");
 
-    pub async fn cancel_own_authority(&self, actor: &Actor, arguments: &Arguments) -> Result<()> {
-        self.count_form(actor).await?;
-        let action = Action::Customer("customer_cancel_authority", CANCEL);
-        self.confirm_stops(&self.attempt(actor, action, arguments, cancel).await?).await
-    }
-
-    /// `channels` are those that they allow.
-    pub async fn choose_channels(&self, actor: &Actor, arguments: &Arguments) -> Result<()> {
-        self.count_form(actor).await?;
-        let choose = async |tx: &mut Tx, attempt: &mut Attempt, contact: &Contact| {
+    async fn run(self, portal: &Portal, attempt: &Attempt) -> Result<()> {
+        let choose = async |tx: &mut Tx, attempt: &mut Attempt, contact: &Self| {
             let customer = own_account(tx, attempt).await?;
             let moment = tx.head().moment;
             let before = tx.debtor(&customer.id, moment).await?.preferences.refused_channels;
@@ -148,23 +153,31 @@ impl Engine {
                 _ => !contact.channels.contains(channel),
             };
             let refused: Vec<Channel> = Channel::ALL.iter().copied().filter(is_refused).collect();
-            tx.save_customer(&with_hours(customer.clone(), contact.contact_from_hour, contact.contact_until_hour)?)
-                .await?;
+            tx.save_customer(&contact.hours.applied_to(customer.clone())?).await?;
             Ok(tx.save_refused_channels(&customer.id, &refused).await?)
         };
-        self.attempt(actor, Action::Customer("customer_choose_channels", CONTACT), arguments, choose).await
+        attempt.commit(&portal.store, self, choose).await
     }
+}
 
+input! {
     /// What a mail program's own Unsubscribe button does.
-    pub async fn unsubscribe(&self, actor: &Actor) -> Result<()> {
-        self.count_form(actor).await?;
-        let refuse = async |tx: &mut Tx, attempt: &mut Attempt, _: &NoArguments| {
+    pub struct Unsubscribe {}
+}
+
+impl Operation for Unsubscribe {
+    type Area = Portal;
+    type Output = ();
+    const ACCESS: Access = Access::Customer("customer_unsubscribe");
+
+    async fn run(self, portal: &Portal, attempt: &Attempt) -> Result<()> {
+        let refuse = async |tx: &mut Tx, attempt: &mut Attempt, _: &Self| {
             let (customer, moment) = (own_account(tx, attempt).await?, tx.head().moment);
             let mut refused = tx.debtor(&customer.id, moment).await?.preferences.refused_channels;
             refused.retain(|channel| *channel != Channel::Email);
             refused.push(Channel::Email);
             Ok(tx.save_refused_channels(&customer.id, &refused).await?)
         };
-        self.attempt(actor, Action::Customer("customer_unsubscribe", &[]), &Arguments::new(), refuse).await
+        attempt.commit(&portal.store, self, refuse).await
     }
 }

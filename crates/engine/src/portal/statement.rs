@@ -8,8 +8,9 @@ use settlemate_domain::chase::{PlanTerms, Preferences, Sender};
 use settlemate_domain::page::{Page, PageRequest};
 use settlemate_store::{Db, Head};
 
+use super::Portal;
 use crate::ledger::present;
-use crate::{Actor, Engine, Result};
+use crate::{Actor, Result};
 
 const MOST_INVOICES_SHOWN: i64 = 200;
 
@@ -78,10 +79,10 @@ pub(super) async fn statement(db: &mut Db, head: &Head, customer: Customer, has_
     })
 }
 
-impl Engine {
+impl Portal {
     pub async fn statement(&self, actor: &Actor) -> Result<Statement> {
-        let (mut db, head) = self.store().read_with_head().await?;
+        let (mut db, head) = self.store.read_with_head().await?;
         let customer = actor.linked_customer(&mut db, head.moment.now).await?;
-        statement(&mut db, &head, customer, self.has_pinch()).await
+        statement(&mut db, &head, customer, self.collecting.has_pinch()).await
     }
 }

@@ -1,23 +1,24 @@
-//! The ElevenLabs agent, as it should be: our prompt, and our registry's tools.
+//! The ElevenLabs agent, as it should be: our prompt, and our tools.
 
 use secrecy::SecretString;
 use settlemate_connectors::elevenlabs::{AgentSetup, AgentTool};
-use settlemate_domain::fields::{Field, json_schema};
 use settlemate_domain::{Error, Tool};
 use url::Url;
 
-use super::variables::for_a_prompt;
-use crate::{Actor, Engine, Result, spec};
+use crate::calls::variables::for_a_prompt;
+use crate::{Actor, Engine, Result, catalogue};
 
 const PROMPT: &str = include_str!("prompt.txt");
 /// The call's token says who the customer is. A model that chose its own keys would make each retry look new.
 const NOT_FOR_THE_MODEL: [&str; 5] = ["payerId", "idempotencyKey", "sourceId", "limit", "cursor"];
 
-fn tool(tool: Tool) -> AgentTool {
-    let spec = spec(tool);
-    let fields: Vec<Field> =
-        spec.fields.iter().copied().filter(|field| !NOT_FOR_THE_MODEL.contains(&field.name)).collect();
-    AgentTool { name: tool.to_string(), description: spec.description.to_owned(), schema: json_schema(&fields) }
+fn tool(tool: Tool) -> Result<AgentTool> {
+    let input = catalogue::tool(tool)?.input;
+    Ok(AgentTool {
+        name: tool.to_string(),
+        description: input.description.clone(),
+        schema: input.flat_schema(&NOT_FOR_THE_MODEL),
+    })
 }
 
 impl Engine {
@@ -30,7 +31,7 @@ impl Engine {
         voice_secret: SecretString,
         is_simulated: bool,
     ) -> Result<AgentSetup> {
-        let (business, _) = self.business(actor).await?;
+        let (business, _) = self.books.business(actor).await?;
         let unnamed = || Error::conflict("The agent says who it calls for, so give the business's name first.");
         let name =
             for_a_prompt(business.name.as_deref().or(is_simulated.then_some("a sample business")).ok_or_else(unnamed)?);
@@ -51,7 +52,7 @@ impl Engine {
             transfer_number: None,
             public_url,
             voice_secret,
-            tools: Tool::FOR_VOICE.iter().copied().chain([Tool::VerifyIdentity]).map(tool).collect(),
+            tools: Tool::FOR_VOICE.iter().copied().chain([Tool::VerifyIdentity]).map(tool).collect::<Result<_>>()?,
         })
     }
 }

@@ -1,16 +1,16 @@
-//! `/voice/tool`: the registry's tools, for the customer on the call, each with a line to say.
+//! `/voice/tool`: the tools, for the customer on the call, each with a line to say.
 
 use serde_json::Value;
-use settlemate_domain::fields::Arguments;
+use settlemate_domain::json::Object;
 use settlemate_domain::{Decline, DeclineReason, Error, ErrorCode, Tool};
 
 use super::speech;
-use crate::attempt::system_entry;
-use crate::{Actor, Engine, Result, spec};
+use crate::attempt::{audit_refusal, system_entry};
+use crate::{Actor, Engine, Result, catalogue};
 
 const PAYER: &str = "payerId";
 /// Stands for the customer on the call.
-const TARGET: &str = "TARGET";
+pub(super) const TARGET: &str = "TARGET";
 
 pub struct Spoken {
     pub outcome: Result<Value>,
@@ -18,13 +18,21 @@ pub struct Spoken {
 }
 
 impl Engine {
+    /// Who a request to the voice routes is from. A token that is shown must be good: it never falls back to the demo.
+    pub async fn voice_caller(&self, token: Option<&str>) -> Result<Actor> {
+        match token {
+            Some(token) => self.calls.agent_with_token(token).await,
+            None => self.demo_caller().await,
+        }
+    }
+
     /// `claimed_agent` is whoever the request says it is. That proves nothing, but it must not be a lie.
     pub async fn voice_tool(
         &self,
         token: Option<&str>,
         claimed_agent: Option<&str>,
         name: &str,
-        arguments: Arguments,
+        arguments: Object,
     ) -> Spoken {
         let tool = name.parse::<Tool>().ok();
         let outcome = async {
@@ -40,13 +48,13 @@ impl Engine {
                         name,
                         "Without a call token, only the demo agent can act.",
                     );
-                    Err(self.audit_refusal(system_entry(name, None, Value::Null), decline.into()).await)
+                    Err(audit_refusal(&self.store, system_entry(name, None, Value::Null), decline.into()).await)
                 }
             }
         };
         let outcome = outcome.await;
         let speech = match (&outcome, tool) {
-            (Ok(result), Some(tool)) => speech::result(tool, result, self.store().clock().today()),
+            (Ok(result), Some(tool)) => speech::result(tool, result, self.store.clock().today()),
             (Err(refusal), _) => speech::refusal(refusal, tool),
             (Ok(_), None) => String::new(),
         };
@@ -54,25 +62,17 @@ impl Engine {
     }
 
     /// Fills in the customer on the call wherever the request names no other.
-    pub(super) async fn aimed(&self, actor: &Actor, tool: Tool, mut arguments: Arguments) -> Result<Arguments> {
+    pub(super) async fn aimed(&self, actor: &Actor, tool: Tool, mut arguments: Object) -> Result<Object> {
         let is_open =
             |named: &Value| named.is_null() || named.as_str().is_some_and(|id| matches!(id.trim(), "" | TARGET));
-        if !spec(tool).fields.iter().any(|field| field.name == PAYER) || !arguments.get(PAYER).is_none_or(is_open) {
+        if !catalogue::tool(tool)?.input.has(PAYER) || !arguments.get(PAYER).is_none_or(is_open) {
             return Ok(arguments);
         }
-        let Some(payer_id) = self.customer_on_call(actor).await? else {
+        let Some(payer_id) = actor.customer_called() else {
             let error = Error::new(ErrorCode::NoTargetPayer, "This call is not with a known customer.");
             return Err(self.refuse(actor, tool.as_str(), Value::Null, error).await);
         };
         arguments.insert(PAYER.to_owned(), payer_id.into());
         Ok(arguments)
-    }
-
-    async fn customer_on_call(&self, actor: &Actor) -> Result<Option<String>> {
-        if let Actor::OnCall(proof) = actor {
-            return Ok(proof.customer_id.clone());
-        }
-        let (mut db, head) = self.store().read_briefly_with_head().await?;
-        Ok(super::context::demo_target(&mut db, &head).await?.map(|customer| customer.id))
     }
 }

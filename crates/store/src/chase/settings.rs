@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use settlemate_domain::audit::{AuditEntry, Outcome, PINCH};
-use settlemate_domain::chase::{Chasing, MessageKind, Template};
+use settlemate_domain::chase::{ChasingSettings, MessageKind, Template};
 
 use crate::audit::SELECT_NAMED;
 use crate::record::{from_json, from_row};
@@ -12,9 +12,9 @@ use crate::{Db, Result, Tx};
 from_row!(Template { subject, email, sms });
 
 impl Db {
-    pub async fn chasing(&mut self) -> Result<Chasing> {
+    pub async fn chasing(&mut self) -> Result<ChasingSettings> {
         let settings: Option<String> = self.value(sql!("SELECT settings AS value FROM chasing")).await?;
-        settings.map_or_else(|| Ok(Chasing::default()), |settings| from_json(&settings))
+        settings.map_or_else(|| Ok(ChasingSettings::default()), |settings| from_json(&settings))
     }
 
     /// The owner's, or else the standard one.
@@ -31,7 +31,7 @@ impl Db {
 }
 
 impl Tx {
-    pub async fn save_chasing(&mut self, chasing: &Chasing) -> Result<()> {
+    pub async fn save_chasing(&mut self, chasing: &ChasingSettings) -> Result<()> {
         self.change(sql!("UPDATE chasing SET settings = $1", json!(chasing).to_string())).await
     }
 

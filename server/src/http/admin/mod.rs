@@ -1,80 +1,91 @@
-//! The REST routes, which answer alike under `/admin`, `/rest` and `/api`.
+//! The REST routes, which answer alike under `/admin`, `/rest` and `/api`. All but the uploads come from the engine's
+//! list of operations.
 
-mod answers;
-mod approvals;
-mod business;
-mod call;
-mod calls;
-mod chasing;
-mod customers;
-mod entries;
-mod grants;
-mod invoices;
-mod ledger;
-mod reconciling;
-mod reports;
-mod routes;
+pub mod uploads;
 
-pub use answers::Answer;
-use answers::{Created, Done, Paging, Shaped, paged};
 use axum::Router;
-use axum::extract::{Request, State};
+use axum::extract::rejection::RawPathParamsRejection;
+use axum::extract::{RawPathParams, Request, State};
+use axum::http::{Method, StatusCode, header};
 use axum::middleware::{Next, from_fn_with_state};
-use axum::response::Response;
-use call::Call;
-use routes::Routes;
+use axum::response::{IntoResponse, Response};
+use axum::routing::{MethodFilter, on, post};
 use secrecy::SecretString;
 use settlemate_domain::ErrorCode;
-use settlemate_domain::fields::{Field, Kind, optional};
-use settlemate_engine::{Actor, Engine};
+use settlemate_domain::input::Unknown;
+use settlemate_domain::json::Object;
+use settlemate_engine::catalogue::{Entry, OPERATIONS};
+use settlemate_engine::{Actor, Engine, Route};
 
-use super::openapi::Operation;
-use super::reply::Refused;
+use super::reply::{Refused, json_object, read_body};
 
-type Reply<A> = Result<A, Refused>;
+const MAX_BODY_BYTES: usize = 256 << 10;
 
-const ONE_PAYER: &[Field] = &[optional("payerId", Kind::Id).about("Leave out for every customer.")];
-
-/// In the order of the reference.
-fn sections() -> Vec<Routes> {
-    vec![
-        grants::routes(),
-        customers::routes(),
-        invoices::routes(),
-        entries::routes(),
-        ledger::routes(),
-        reconciling::routes(),
-        calls::routes(),
-        chasing::routes(),
-        approvals::routes(),
-        reports::routes(),
-        business::routes(),
-    ]
-}
-
-pub fn operations() -> impl Iterator<Item = Operation> {
-    sections().into_iter().flat_map(|section| section.operations)
+/// An operation's method, its path under `/admin`, and its status when it succeeds.
+pub fn address(route: Route) -> Option<(Method, &'static str, StatusCode)> {
+    match route {
+        Route::None => None,
+        Route::Get(path) => Some((Method::GET, path, StatusCode::OK)),
+        Route::Post(path) => Some((Method::POST, path, StatusCode::OK)),
+        Route::Create(path) => Some((Method::POST, path, StatusCode::CREATED)),
+        Route::Patch(path) => Some((Method::PATCH, path, StatusCode::OK)),
+    }
 }
 
 pub fn router(engine: Engine, admin_key: Option<SecretString>) -> Router {
-    let routers = sections().into_iter().map(|section| section.router);
-    routers
-        .fold(Router::new(), Router::merge)
+    let mut router = Router::new()
+        .route(uploads::STATEMENT, post(uploads::statement))
+        .route(uploads::BILLING_FILES, post(uploads::billing_files));
+    for entry in OPERATIONS.iter() {
+        if let Some((method, path, status)) = address(entry.route)
+            && let Ok(filter) = MethodFilter::try_from(method)
+        {
+            let serve = move |State(engine): State<Engine>, path: PathFields, request: Request| {
+                answer(entry, status, engine, path, request)
+            };
+            router = router.route(path, on(filter, serve));
+        }
+    }
+    router
         .method_not_allowed_fallback(super::wrong_method)
         .fallback(super::no_such_route)
         .layer(from_fn_with_state(admin_key, require_key))
         .with_state(engine)
 }
 
+type PathFields = Result<RawPathParams, RawPathParamsRejection>;
+
+/// The input is the query of a `GET` or the JSON body of anything else, and then the path's fields, which win.
+async fn answer(
+    entry: &Entry,
+    status: StatusCode,
+    engine: Engine,
+    path: PathFields,
+    request: Request,
+) -> Result<Response, Refused> {
+    let mut input: Object = if matches!(*request.method(), Method::GET | Method::HEAD) {
+        let query = url::form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes());
+        query.map(|(name, value)| (name.into_owned(), value.into())).collect()
+    } else {
+        json_object(&read_body(request.into_body(), MAX_BODY_BYTES).await?)?
+    };
+    let path = path.map_err(|_| Refused::new(ErrorCode::InvalidArguments, "The path is not valid UTF-8."))?;
+    input.extend(path.iter().map(|(name, value)| (name.to_owned(), value.into())));
+    let reply = entry.call(&engine, &Actor::AdminKey, &input, Unknown::Ignored).await?;
+    let json =
+        reply.to_bytes().map_err(|_| Refused::new(ErrorCode::InternalError, "The reply could not be written."))?;
+    Ok((status, [(header::CONTENT_TYPE, "application/json")], json).into_response())
+}
+
 async fn require_key(
     State(key): State<Option<SecretString>>,
-    mut request: Request,
+    request: Request,
     next: Next,
 ) -> Result<Response, Refused> {
     if !super::is_secret(key.as_ref(), super::bearer(request.headers())) {
         return Err(Refused::new(ErrorCode::Unauthorized, "Send ADMIN_KEY as Authorization: Bearer <key>."));
     }
-    request.extensions_mut().insert(Actor::AdminKey);
+
     let _turn = super::upload_turn(request.headers()).await;
     Ok(next.run(request).await)
 }

@@ -38,7 +38,7 @@ impl Mcp {
         }
         // Each message counts against the agent's rate, and all are counted before any is run.
         for _ in 1..batch.len() {
-            self.engine.agent_with_key(bearer(&parts.headers).unwrap_or_default()).await?;
+            self.engine.people.agent_with_key(bearer(&parts.headers).unwrap_or_default()).await?;
         }
         let mut replies: Vec<Value> = Vec::new();
         for message in batch {

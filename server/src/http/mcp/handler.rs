@@ -55,7 +55,7 @@ impl ServerHandler for Tools {
         _: Option<PaginatedRequestParams>,
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tools = self.engine.tools_for(caller(&context)?).await;
+        let tools = self.engine.people.tools_for(caller(&context)?).await;
         let tools = tools.map_err(|refusal| ErrorData::internal_error(refusal.to_string(), Some(json!(refusal))))?;
         Ok(ListToolsResult::with_all_items(tools.into_iter().filter_map(catalogue::entry).collect()))
     }

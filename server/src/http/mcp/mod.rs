@@ -53,7 +53,7 @@ async fn serve(State(mcp): State<Arc<Mcp>>, request: Request) -> Result<Response
     let key = bearer(&parts.headers);
     let key =
         key.ok_or_else(|| Refused::new(ErrorCode::Unauthorized, "Send an agent key as Authorization: Bearer <key>."))?;
-    let actor = mcp.engine.agent_with_key(key).await?;
+    let actor = mcp.engine.people.agent_with_key(key).await?;
     if names_another_agent(&parts, &actor) {
         return Err(mcp.engine.refuse_impersonation(&actor).await.into());
     }

@@ -1,6 +1,6 @@
 //! `/openapi.json`, generated from the routes, and `/docs`, which shows it to people. Neither needs a key.
 
-mod operation;
+mod endpoint;
 mod others;
 mod page;
 
@@ -10,11 +10,13 @@ use axum::Router;
 use axum::http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE};
 use axum::response::Html;
 use axum::routing::get;
-pub use operation::Operation;
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 use settlemate_domain::Refusal;
-use settlemate_domain::fields::Arguments;
+use settlemate_domain::json::Object;
+use settlemate_engine::catalogue::OPERATIONS;
+
+use self::endpoint::Endpoint;
 
 const ABOUT: &str = "Money is whole Australian cents, and dates are the business's. Each /admin route answers alike \
     under /rest and /api. Unknown fields are dropped, and null or blank text means omitted. To remove a value in a \
@@ -34,13 +36,13 @@ pub fn router() -> Router {
 fn document() -> Value {
     let settings = SchemaSettings::draft2020_12().for_serialize();
     let mut generator = settings.with(|it| it.definitions_path = "/components/schemas".into()).into_generator();
-    let (mut paths, mut sections): (Arguments, Vec<&str>) = Default::default();
-    for operation in super::admin::operations().chain(others::operations()) {
-        if !sections.contains(&operation.section) {
-            sections.push(operation.section);
+    let (mut paths, mut sections): (Object, Vec<&str>) = Default::default();
+    for endpoint in OPERATIONS.iter().filter_map(Endpoint::of).chain(others::endpoints()) {
+        if !sections.contains(&endpoint.section) {
+            sections.push(endpoint.section);
         }
-        if let Value::Object(methods) = paths.entry(&operation.path).or_insert(Map::new().into()) {
-            methods.insert(operation.method.as_str().to_lowercase(), operation.describe(&mut generator));
+        if let Value::Object(methods) = paths.entry(&endpoint.path).or_insert(Map::new().into()) {
+            methods.insert(endpoint.method.as_str().to_lowercase(), endpoint.describe(&mut generator));
         }
     }
     let refusal = json!({ "application/json": { "schema": generator.subschema_for::<Refusal>() } });

@@ -1,23 +1,51 @@
-//! The routes outside `/admin`. Their senders fix their formats, so they are described here by hand.
+//! The routes that are not operations of the engine. Their senders fix their formats, or their bodies are files.
 
-use axum::Json;
 use axum::http::Method;
 use jiff::Timestamp;
-use serde_json::{Map, Value};
-use settlemate_domain::books::InvoiceRow;
-use settlemate_domain::fields::{Field, Instant, Kind, optional, required};
-use settlemate_domain::{Cents, Decline, Error, Tool, replies};
+use schemars::json_schema;
+use settlemate_domain::books::StatementReport;
+use settlemate_domain::input::{Phone, Slug};
+use settlemate_domain::json::{Instant, Object};
+use settlemate_domain::{Decline, Error, Tool, input, replies};
+use settlemate_engine::voice::context::{VoiceContext, VoicePayers};
 
-use super::Operation;
-use crate::http::admin::Answer;
+use super::endpoint::{ADMIN_KEY, Endpoint};
+use crate::http::admin::uploads;
 
-const VOICE_TOOL: &[Field] = &[
-    required("tool", Kind::OneOf(Tool::WORDS)).about("Its arguments go beside it, or in an object named params."),
-    optional("agentId", Kind::Slug).about("Needed only without X-Call-Token."),
-];
-const CALLER: &[Field] =
-    &[optional("caller_id", Kind::Phone), optional("conversation_id", Kind::Id), optional("call_sid", Kind::Id)];
-const EVENT: &[Field] = &[required("id", Kind::Id), required("type", Kind::Id)];
+input! {
+    /// Add a bank statement, and match its credits.
+    struct AddStatement {}
+    /// Reconcile billing files, apart from the books.
+    struct ReconcileFiles {}
+    /// Call a tool. A refusal is a 200 too.
+    struct CallTool {
+        /// Its arguments go beside it, or in an object named params.
+        tool: Tool,
+        /// Needed only without X-Call-Token.
+        agent_id: Option<Slug>,
+    }
+    /// Give an incoming call its variables.
+    struct AnswerCall {
+        #[serde(rename = "caller_id")]
+        caller_id: Option<Phone>,
+        #[serde(rename = "conversation_id")]
+        conversation_id: Option<String>,
+        #[serde(rename = "call_sid")]
+        call_sid: Option<String>,
+    }
+    /// Show what a customer owes.
+    struct ShowContext { payer_id: String }
+    /// List the customers that a call may reach.
+    struct ListPayers {}
+    /// Take Pinch's event.
+    struct PinchEvent { id: String, r#type: String }
+    /// Take the end of a call.
+    struct EndOfCall {}
+    /// Check that the server is up.
+    struct CheckHealth {}
+    /// Check that it can write to its books.
+    struct CheckReadiness {}
+}
 
 replies! {
     struct Health { ok: bool, service: String, #[schemars(with = "Instant")] ts: Timestamp }
@@ -26,49 +54,54 @@ replies! {
         /// One line to read out.
         speech: String,
         #[serde(skip_serializing_if = "Option::is_none")]
-        result: Option<Map<String, Value>>,
+        result: Option<Object>,
         #[serde(skip_serializing_if = "Option::is_none")]
         declined: Option<Decline>,
         #[serde(skip_serializing_if = "Option::is_none")]
         error: Option<Error>,
     }
-    struct Initiation { r#type: String, #[serde(rename = "dynamic_variables")] variables: Map<String, Value> }
-    struct VoiceContext {
-        payer_name: String,
-        #[serde(rename = "todayAU")]
-        today: String,
-        invoices: Vec<InvoiceRow>,
-        count: i64,
-        next_cursor: Option<String>,
-        total_overdue_display: String,
-        agent_limits: Map<String, Value>,
-    }
-    struct VoicePayers { count: i64, payers: Vec<VoicePayer> }
-    struct VoicePayer { id: String, name: String, total_overdue_cents: Cents, total_overdue_display: String }
+    struct Initiation { r#type: String, #[serde(rename = "dynamic_variables")] variables: Object }
     struct Acknowledged { ok: bool }
 }
 
-pub fn operations() -> [Operation; 8] {
-    const WEBHOOKS: &str = "Webhooks";
-    let pinch = Operation::new::<Json<Acknowledged>>(WEBHOOKS, Method::POST, "/webhooks/pinch", "Take Pinch's event");
-    let call_ended =
-        Operation::new::<Json<Acknowledged>>(WEBHOOKS, Method::POST, "/webhooks/elevenlabs", "Take the end of a call");
-    let payer = [required("payerId", Kind::Id)];
+pub fn endpoints() -> [Endpoint; 10] {
+    const VOICE: Option<&str> = Some("voiceSecret");
+    let (statement, billing_files) =
+        (format!("/admin{}", uploads::STATEMENT), format!("/admin{}", uploads::BILLING_FILES));
     [
-        voice::<Json<Spoken>>(Method::POST, "/voice/tool", "Call a tool. A refusal is a 200 too", VOICE_TOOL),
-        voice::<Json<Initiation>>(Method::POST, "/voice/init", "Give an incoming call its variables", CALLER),
-        voice::<Json<VoiceContext>>(Method::GET, "/voice/context/{payerId}", "Show what a customer owes", &payer),
-        voice::<Json<VoicePayers>>(Method::GET, "/voice/payers", "List the customers that a call may reach", &[]),
-        Operation { fields: EVENT.to_vec(), ..pinch.opened_by("pinchSignature") },
-        call_ended.opened_by("callSignature"),
-        Operation::new::<Json<Health>>("Health", Method::GET, "/health", "Check that the server is up"),
-        Operation::new::<Json<Acknowledged>>("Health", Method::GET, "/ready", "Check that it can write to its books"),
+        Endpoint {
+            files: &[("file", true)],
+            ..Endpoint::new::<AddStatement, StatementReport>(
+                "Money that came another way",
+                Method::POST,
+                &statement,
+                ADMIN_KEY,
+            )
+        },
+        Endpoint {
+            files: &[("invoices", true), ("payments", true), ("service_calls", false)],
+            reply: |_| {
+                json_schema!({
+                    "type": "object",
+                    "description": "The report that settlemate reconcile writes.",
+                    "properties": { "summary": { "type": "object" }, "ledger": { "type": "array" }, "orphan_payments": { "type": "array" } },
+                    "required": ["summary", "ledger", "orphan_payments"],
+                })
+            },
+            ..Endpoint::new::<ReconcileFiles, ()>("Reconciliation", Method::POST, &billing_files, ADMIN_KEY)
+        },
+        Endpoint::new::<CallTool, Spoken>("Voice", Method::POST, "/voice/tool", VOICE),
+        Endpoint::new::<AnswerCall, Initiation>("Voice", Method::POST, "/voice/init", VOICE),
+        Endpoint::new::<ShowContext, VoiceContext>("Voice", Method::GET, "/voice/context/{payerId}", VOICE),
+        Endpoint::new::<ListPayers, VoicePayers>("Voice", Method::GET, "/voice/payers", VOICE),
+        Endpoint::new::<PinchEvent, Acknowledged>("Webhooks", Method::POST, "/webhooks/pinch", Some("pinchSignature")),
+        Endpoint::new::<EndOfCall, Acknowledged>(
+            "Webhooks",
+            Method::POST,
+            "/webhooks/elevenlabs",
+            Some("callSignature"),
+        ),
+        Endpoint::new::<CheckHealth, Health>("Health", Method::GET, "/health", None),
+        Endpoint::new::<CheckReadiness, Acknowledged>("Health", Method::GET, "/ready", None),
     ]
-}
-
-fn voice<A: Answer>(method: Method, path: &str, summary: &'static str, fields: &[Field]) -> Operation {
-    Operation {
-        fields: fields.to_vec(),
-        ..Operation::new::<A>("Voice", method, path, summary).opened_by("voiceSecret")
-    }
 }

@@ -50,10 +50,11 @@ fn operation(document: &Value, method: &str, path: &str, details: &Value) -> Str
         })
         .collect();
     format!(
-        r#"<details><summary><b class="{method}">{}</b> <code>{}</code> <span>{}</span></summary><p>Needs {key}.</p>{takes}{gives}</details>"#,
+        r#"<details><summary><b class="{method}">{}</b> <code>{}</code> <span>{}</span></summary><p>{} Needs {key}.</p>{takes}{gives}</details>"#,
         method.to_uppercase(),
         encode_safe(path),
-        text(details, "/summary")
+        text(details, "/summary"),
+        text(details, "/description")
     )
 }
 

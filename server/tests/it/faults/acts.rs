@@ -2,13 +2,22 @@
 
 use settlemate_connectors::pinch::Event;
 use settlemate_domain::calendar::add_days;
-use settlemate_domain::fields::arguments;
+use settlemate_domain::json::object;
 use settlemate_domain::{ErrorCode, Refusal, Tool};
 use settlemate_engine::Actor;
-use settlemate_engine::import::Decisions;
+use settlemate_engine::books::customers::{ShowCustomer, UpdateCustomer};
+use settlemate_engine::books::import::Decisions;
+use settlemate_engine::books::invoices::{RaiseInvoice, VoidInvoice};
+use settlemate_engine::books::payments::RecordPayment;
+use settlemate_engine::collecting::authorities::{RecordAuthority, WithdrawAuthority};
+use settlemate_engine::collecting::cancel_debit::CancelDebit;
+use settlemate_engine::collecting::refund::Refund;
+use settlemate_engine::people::grants::UpdateGrant;
+use settlemate_engine::portal::checkout::StartCheckout;
 use settlemate_simulator::Card;
 
-use super::model::{self, Ask};
+use super::model;
+use super::model::Ask;
 use super::run::Run;
 use crate::support::exports::reading;
 use crate::support::*;
@@ -163,13 +172,17 @@ impl Run {
     }
 
     async fn account(&self, customer: usize) -> Result<settlemate_domain::report::CustomerAccount, NoAnswer> {
-        self.insist("look at an account", self.world.engine.customer(OWNER, &self.payer(customer))).await
+        self.insist(
+            "look at an account",
+            self.world.engine.run(OWNER, ShowCustomer { payer_id: self.payer(customer).clone() }),
+        )
+        .await
     }
 
     async fn tool(&self, agent: Option<usize>, tool: Tool, asked: Value) -> Result<Result<Value, Refusal>, NoAnswer> {
         let actor = self.actor(agent);
         let answer =
-            self.call_for_reason(tool.as_str(), self.world.engine.call_tool(&actor, tool, arguments(asked))).await;
+            self.call_for_reason(tool.as_str(), self.world.engine.call_tool(&actor, tool, object(asked))).await;
         if let Some(agent) = agent {
             let agent = &mut self.model.borrow_mut().agents[agent];
             agent.declines += u64::from(matches!(answer, Ok(Err(Refusal::Declined(_)))));
@@ -187,7 +200,8 @@ impl Run {
             }
             Act::Ask(number) => self.ask(number).await?,
             Act::Read { agent, customer, tool } => {
-                drop(self.tool(Some(agent), tool, json!({ "payerId": self.payer(customer) })).await?);
+                let asked = if tool == Tool::ListOverdue { json!({ "payerId": self.payer(customer) }) } else { json!({}) };
+drop(self.tool(Some(agent), tool, asked).await?);
             }
             Act::CancelPlan { agent, customer } => {
                 if let Some(plan) = self.account(customer).await?.plans.first() {
@@ -195,68 +209,68 @@ impl Run {
                 }
             }
             Act::CancelDebit { ref pinch_id } => {
-                let asked = arguments(json!({ "paymentId": pinch_id }));
-                if self.call("cancel a debit", engine.cancel_payment(OWNER, &asked)).await?.is_some() {
+                let asked = object(json!({ "paymentId": pinch_id }));
+                if self.call("cancel a debit", engine.call::<CancelDebit>(OWNER, &asked)).await?.is_some() {
                     self.cancelled.borrow_mut().push(pinch_id.clone());
                 }
             }
             Act::Invoice { customer, cents, number } => {
-                let asked = arguments(json!({
+                let asked = object(json!({
                     "payerId": self.payer(customer),
                     "amountCents": cents,
                     "dueDate": OVERDUE,
                     "description": "Old work",
                     "number": format!("INV-{number}"),
                 }));
-                let invoice = self.insist("raise an invoice", engine.raise_invoice(OWNER, &asked)).await?;
+                let invoice = self.insist("raise an invoice", engine.call::<RaiseInvoice>(OWNER, &asked)).await?;
                 let customer = &mut self.model.borrow_mut().customers[customer];
                 customer.billed += cents;
-                customer.invoices.push((invoice.invoice_id, cents));
+                customer.invoices.push((invoice.invoice.invoice_id, cents));
             }
             Act::Void { customer, ref invoice_id, cents } => {
-                let asked = arguments(json!({ "invoiceId": invoice_id }));
-                self.insist("void an invoice", engine.void_invoice(OWNER, &asked)).await?;
+                let asked = object(json!({ "invoiceId": invoice_id }));
+                self.insist("void an invoice", engine.call::<VoidInvoice>(OWNER, &asked)).await?;
                 self.model.borrow_mut().customers[customer].voided += cents;
             }
             Act::Transfer { customer, cents, number } => {
-                let asked = arguments(json!({
+                let asked = object(json!({
                     "payerId": self.payer(customer),
                     "kind": "transfer",
                     "amountCents": cents,
                     "idempotencyKey": format!("transfer-{number}"),
                 }));
-                self.insist("record a transfer", engine.record_payment(OWNER, &asked)).await?;
+                self.insist("record a transfer", engine.call::<RecordPayment>(OWNER, &asked)).await?;
                 self.model.borrow_mut().customers[customer].transferred += cents;
             }
             Act::Refund { ref pinch_id, cents, reopens, number } => {
-                let asked = arguments(json!({
+                let asked = object(json!({
                     "paymentId": pinch_id,
                     "amountCents": cents,
                     "reason": format!("{} {number}", if reopens { "Reopened" } else { "Forgiven" }),
                     "reopen": reopens,
                     "idempotencyKey": format!("refund-{number}"),
                 }));
-                self.call("refund", engine.refund(OWNER, &asked)).await?;
+                self.call("refund", engine.call::<Refund>(OWNER, &asked)).await?;
             }
             Act::Hold { customer, is_on } => {
-                let asked = arguments(match is_on {
+                let asked = object(match is_on {
                     true => json!({ "payerId": self.payer(customer), "holdReason": "Disputed" }),
                     false => json!({ "payerId": self.payer(customer), "clear": ["holdReason"] }),
                 });
-                self.insist("hold or release an account", engine.update_customer(OWNER, &asked)).await?;
+                self.insist("hold or release an account", engine.call::<UpdateCustomer>(OWNER, &asked)).await?;
                 self.model.borrow_mut().customers[customer].held = model::Switch { is_on, is_changing: false };
             }
             Act::Withdraw { customer } => {
                 let authorities = self.account(customer).await?.authorities;
                 if let Some(standing) = authorities.iter().find(|authority| authority.withdrawn_at.is_none()) {
-                    let asked = arguments(json!({ "authorityId": standing.id }));
-                    self.insist("withdraw an authority", engine.withdraw_authority(OWNER, &asked)).await?;
+                    let asked = object(json!({ "authorityId": standing.id }));
+                    self.insist("withdraw an authority", engine.call::<WithdrawAuthority>(OWNER, &asked)).await?;
                 }
                 self.model.borrow_mut().customers[customer].withdrawn =
                     model::Switch { is_on: true, is_changing: false };
             }
             Act::Authorise { customer } => {
-                let asked = arguments(json!({
+                let asked = object(json!({
                     "payerId": self.payer(customer),
                     "accountName": "Test account",
                     "bsb": "062-000",
@@ -264,17 +278,21 @@ impl Run {
                     "givenBy": "The customer",
                     "method": "written",
                 }));
-                self.call("record an authority", engine.record_authority(OWNER, &asked)).await?;
+                self.call("record an authority", engine.call::<RecordAuthority>(OWNER, &asked)).await?;
                 self.model.borrow_mut().customers[customer].withdrawn = model::Switch::default();
             }
             Act::Pause { agent, is_on } => {
-                let asked = arguments(json!({ "agentId": self.actor(Some(agent)).id(), "active": !is_on }));
-                self.insist("pause or resume an agent", engine.update_grant(OWNER, &asked)).await?;
+                let asked = object(json!({ "agentId": self.actor(Some(agent)).id(), "active": !is_on }));
+                self.insist("pause or resume an agent", engine.call::<UpdateGrant>(OWNER, &asked)).await?;
                 self.model.borrow_mut().agents[agent].paused = model::Switch { is_on, is_changing: false };
             }
             Act::Import { ref csv, ref transfers } => {
-                let import =
-                    engine.import(OWNER, reading(csv), Decisions { is_current: true, ..Decisions::default() }, |_| ());
+                let import = engine.books.import(
+                    OWNER,
+                    reading(csv),
+                    Decisions { is_current: true, ..Decisions::default() },
+                    |_| (),
+                );
                 // A jump of the clock can make an import seem to have died.
                 let is_done = self.call("import", import).await?.is_some();
                 let mut model = self.model.borrow_mut();
@@ -285,7 +303,7 @@ impl Run {
             }
             Act::PayByCard { customer, cents, comes_back } => self.pay_by_card(customer, cents, comes_back).await?,
             Act::Webhook(ref body) => {
-                self.insist("webhook", engine.receive_event(Event::from_webhook(body).unwrap())).await?;
+                self.insist("webhook", engine.collecting.receive_event(Event::from_webhook(body).unwrap())).await?;
             }
         }
         Ok(())
@@ -312,7 +330,9 @@ impl Run {
         };
         asked["payerId"] = json!(model.customers[customer].id);
         asked["description"] = json!(format!("{} {}", model::label(number), collect.fate).trim());
-        asked["agreedBy"] = json!("The customer");
+        if tool != Tool::CreateInvoice {
+            asked["agreedBy"] = json!("The customer");
+        }
         if collect.has_key {
             asked["idempotencyKey"] = json!(format!("ask-{number}"));
         }
@@ -355,15 +375,15 @@ impl Run {
 
     async fn pay_by_card(&self, customer: usize, cents: i64, comes_back: bool) -> Result<(), NoAnswer> {
         let (engine, link) = (&self.world.engine, self.model.borrow().customers[customer].link.clone().unwrap());
-        let asked = arguments(json!({ "amountCents": cents }));
-        let Some(page) = self.call("start a card payment", engine.start_checkout(&link, &asked)).await? else {
+        let asked = object(json!({ "amountCents": cents }));
+        let Some(page) = self.call("start a card payment", engine.call::<StartCheckout>(&link, &asked)).await? else {
             return Ok(());
         };
         let paid = self.world.simulator.pay_link(page.rsplit_once('/').unwrap().1, Card::Approved).await;
         if let Some(paid) = paid.ok().filter(|_| comes_back) {
             let secret = paid.return_url.split_once("/paid/").unwrap().1.split('?').next().unwrap();
             // Someone who has paid does not pay again because the way back is broken.
-            let _ = self.call("come back from a card payment", engine.return_from_checkout(secret)).await;
+            let _ = self.call("come back from a card payment", engine.portal.return_from_checkout(secret)).await;
         }
         Ok(())
     }

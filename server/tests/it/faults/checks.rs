@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::civil::Date;
 use settlemate_domain::Tool;
 use settlemate_engine::Actor;
+use settlemate_engine::books::customers::ShowCustomer;
 use settlemate_simulator::{PaymentRecord, RefundRecord, RefundStatus};
 
 use super::model::{Customer, Habit, Model, is_collected, is_live, labelled};
@@ -170,7 +171,8 @@ impl Run {
 
         let (at_pinch, model) = (self.at_pinch(), self.model.take());
         for them in &model.customers {
-            let account = self.world.engine.customer(&Actor::AdminKey, &them.id).await.unwrap();
+            let account =
+                self.world.engine.run(&Actor::AdminKey, ShowCustomer { payer_id: them.id.clone() }).await.unwrap();
             let (ours, debt) = (account.customer.balance_cents.0 - account.credit_cents.0, at_pinch.debt(&model, them));
             let is_right = match them.habit {
                 Habit::Plain | Habit::Voided => ours == debt.left,

@@ -9,14 +9,17 @@ use rand::rngs::StdRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use settlemate_domain::Tool;
-use settlemate_domain::fields::arguments;
+use settlemate_domain::json::object;
 use settlemate_engine::Actor;
+use settlemate_engine::books::customers::{AddCustomer, ShowCustomer};
+use settlemate_engine::people::grants::CreateGrant;
 use settlemate_store::CommitPoint;
 
 use super::acts::Act;
 use super::counts::Counts;
 use super::model::{Agent, Customer, Habit, Model, Switch};
-use super::weather::{self, Relay};
+use super::weather;
+use super::weather::Relay;
 use crate::support::{Backend, Mailbox, World, json};
 
 const ROUNDS: usize = 16;
@@ -121,7 +124,7 @@ impl Run {
     }
 
     pub async fn add_agent(&self, per_transaction: i64, daily: i64, monthly: i64) {
-        let grant = arguments(json!({
+        let grant = object(json!({
             "agentId": format!("agent-{}", self.serial()),
             "name": "Test agent",
             "maxPerTransactionCents": per_transaction,
@@ -129,8 +132,8 @@ impl Run {
             "maxMonthlyCents": monthly,
             "allowedTools": Tool::WORDS,
         }));
-        let key = self.world.engine.create_grant(&Actor::AdminKey, &grant).await.unwrap().agent_key;
-        let (actor, paused) = (self.world.engine.agent_with_key(&key).await.unwrap(), Switch::default());
+        let key = self.world.engine.call::<CreateGrant>(&Actor::AdminKey, &grant).await.unwrap().agent_key;
+        let (actor, paused) = (self.world.engine.people.agent_with_key(&key).await.unwrap(), Switch::default());
         let agent = Agent { actor, per_transaction, daily, monthly, paused, declines: 0, unanswered: 0 };
         self.model.borrow_mut().agents.push(agent);
     }
@@ -140,7 +143,7 @@ impl Run {
         let (engine, customer) = (&self.world.engine, self.model.borrow().customers.len());
         let details =
             json!({ "name": format!("Customer {customer}"), "email": "customer@example.com", "state": "NSW" });
-        let id = engine.create_customer(&Actor::AdminKey, &arguments(details)).await.unwrap().id;
+        let id = engine.call::<AddCustomer>(&Actor::AdminKey, &object(details)).await.unwrap().customer.id;
         self.model.borrow_mut().customers.push(Customer { id: id.clone(), habit, ..Customer::default() });
         self.world.simulator.configure(|settings| settings.bank_supports_realtime = is_realtime);
         self.perform(Act::Authorise { customer }).await;
@@ -150,10 +153,16 @@ impl Run {
             _ => self.perform(Act::Invoice { customer, cents, number: self.serial() }).await,
         }
         let link = match mailbox {
-            Some(mailbox) => engine.customer_with_link(self.world.invite(&id, mailbox).await.token()).await.ok(),
+            Some(mailbox) => engine.portal.customer_with_link(self.world.invite(&id, mailbox).await.token()).await.ok(),
             None => None,
         };
-        let pinch_id = engine.customer(&Actor::AdminKey, &id).await.unwrap().customer.pinch_payer_id.unwrap();
+        let pinch_id = engine
+            .run(&Actor::AdminKey, ShowCustomer { payer_id: id.clone() })
+            .await
+            .unwrap()
+            .customer
+            .pinch_payer_id
+            .unwrap();
         let them = &mut self.model.borrow_mut().customers[customer];
         (them.pinch_id, them.link) = (pinch_id, link);
         customer

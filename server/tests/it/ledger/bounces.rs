@@ -43,7 +43,7 @@ async fn a_transfer_after_a_bounce_leaves_no_credit_and_nothing_owing(world: &mu
     let charge = agent.charge_with(&payer, 40_000, json!({ "description": "#insufficient-funds" })).await;
     world.wait_days(3).await;
     assert_eq!((agent.status(&charge).await, account(world, &payer).await), (json!("dishonoured"), [40_000, 0, 0]));
-    let (bounced, _) = world.engine.overview(&Actor::System).await.unwrap().bounced.unwrap();
+    let (bounced, _) = world.engine.books.overview(&Actor::System).await.unwrap().bounced.unwrap();
     assert_eq!((bounced.count, bounced.cents.0), (1, 40_000));
 
     world.record(&payer, "transfer", 40_000, &[]).await;

@@ -1,7 +1,10 @@
 //! Putting mistakes right.
 
-use settlemate_domain::fields::arguments;
-use settlemate_engine::Engine;
+use settlemate_domain::json::object;
+use settlemate_engine::books::customers::MergeCustomers;
+use settlemate_engine::books::invoices::{AmendInvoice, VoidInvoice};
+use settlemate_engine::books::payments::RecordPayment;
+use settlemate_engine::collecting::debits::ChargeNow;
 
 use super::*;
 
@@ -184,23 +187,22 @@ async fn a_rehearsal_warns_and_changes_nothing(world: &mut World) {
     let before = state().await;
     let debit = "The debit of $500.00 that is set for 3 March 2027";
 
-    let asked = arguments(json!({ "invoiceId": invoice, "amountCents": 42_000 }));
-    let warnings = world.engine.rehearse(async |it: Engine| it.amend_invoice(&owner, &asked).await).await;
+    let asked = object(json!({ "invoiceId": invoice, "amountCents": 42_000 }));
+    let warnings = world.engine.dry_run::<AmendInvoice>(&owner, &asked).await;
     assert_eq!(warnings.unwrap(), [format!("{debit} is being lowered to $420.00.")]);
-    let asked = arguments(json!({ "invoiceId": invoice }));
-    let warnings = world.engine.rehearse(async |it: Engine| it.void_invoice(&owner, &asked).await).await;
+    let asked = object(json!({ "invoiceId": invoice }));
+    let warnings = world.engine.dry_run::<VoidInvoice>(&owner, &asked).await;
     assert_eq!(warnings.unwrap(), [format!("{debit} is being stopped.")]);
-    let asked = arguments(json!({ "payerId": payer, "intoPayerId": other }));
-    let warnings = world.engine.rehearse(async |it: Engine| it.merge_customers(&owner, &asked).await).await;
+    let asked = object(json!({ "payerId": payer, "intoPayerId": other }));
+    let warnings = world.engine.dry_run::<MergeCustomers>(&owner, &asked).await;
     assert_eq!(warnings.unwrap().len(), 2);
-    let asked = arguments(json!({ "payerId": other, "amountCents": 7_000, "description": "Work" }));
-    let tool = settlemate_domain::Tool::ChargeNow;
-    let warnings = world.engine.rehearse(async |it: Engine| it.call_tool(&owner, tool, asked).await).await;
+    let asked = object(json!({ "payerId": other, "amountCents": 7_000, "description": "Work" }));
+    let warnings = world.engine.dry_run::<ChargeNow>(&owner, &asked).await;
     assert_eq!(warnings.unwrap(), [""; 0]);
     assert_eq!(state().await, before);
 
-    let asked = arguments(json!({ "payerId": payer, "kind": "write_off", "amountCents": 100 }));
-    let refusal = world.engine.rehearse(async |it: Engine| it.record_payment(&owner, &asked).await).await;
+    let asked = object(json!({ "payerId": payer, "kind": "write_off", "amountCents": 100 }));
+    let refusal = world.engine.dry_run::<RecordPayment>(&owner, &asked).await;
     assert!(refusal.unwrap_err().to_string().contains("is more than the $0.00"));
     assert_eq!(world.audited("admin").await.last().unwrap(), "admin_record_payment error invalid_arguments");
 }

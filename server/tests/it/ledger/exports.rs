@@ -287,8 +287,12 @@ async fn differences_add_up_to_the_gap_between_the_totals(world: &mut World) {
     void(world, &invoice_id(world, "INV-2").await).await;
     world.numbered(&world.named("Hill Farm").await, "HERE-2", 900).await;
 
-    let done =
-        world.engine.import(&Actor::CommandLine, reading(&export(&rows)), Decisions::default(), |_| ()).await.unwrap();
+    let done = world
+        .engine
+        .books
+        .import(&Actor::CommandLine, reading(&export(&rows)), Decisions::default(), |_| ())
+        .await
+        .unwrap();
 
     let mut lines =
         Vec::from_iter(done.lines[&List::Differences].iter().map(|it| (&*it.customer, it.cents.0, &*it.reason)));
@@ -311,8 +315,12 @@ async fn differences_add_up_to_the_gap_between_the_totals(world: &mut World) {
 async fn those_who_cannot_be_reached_are_listed(world: &mut World) {
     let rows = [(CAFE, "INV-1", 10, 10), (("Hill Farm", ""), "INV-2", 20, 20), (("Paid Up", ""), "INV-3", 30, 0)];
 
-    let done =
-        world.engine.import(&Actor::CommandLine, reading(&export(&rows)), Decisions::default(), |_| ()).await.unwrap();
+    let done = world
+        .engine
+        .books
+        .import(&Actor::CommandLine, reading(&export(&rows)), Decisions::default(), |_| ())
+        .await
+        .unwrap();
 
     assert_eq!(Vec::from_iter(done.lines[&List::Unreachable].iter().map(|it| &it.customer)), ["Hill Farm"]);
     assert_eq!(reasons(&done, List::Unreachable), ["They owe $20.00, and have no e-mail address or phone number."]);

@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use settlemate_domain::fields::arguments;
-
 use super::*;
 use crate::support::process::{done, on};
 
@@ -233,7 +231,7 @@ async fn every_secret_works_unless_restored(world: &World, old: &Value, is_resto
     }
     assert!(browser.get("/").await.html().contains("Format One Plumbing"));
     let mut pages = Vec::new();
-    for import in world.engine.import_records(&Actor::System, &arguments(json!({}))).await.unwrap().items {
+    for import in world.engine.books.import_records(&Actor::System, Default::default()).await.unwrap().items {
         let page = browser.get(&format!("/books/import/{}", import.id)).await;
         let shown = ["What changed", "Choose the file again", "Its columns were chosen again"]
             .into_iter()

@@ -12,7 +12,7 @@ mod voids;
 
 use reqwest::Method;
 use settlemate_engine::Actor;
-use settlemate_engine::import::{Decisions, List, Preview, Summary};
+use settlemate_engine::books::import::{Decisions, List, Preview, Summary};
 
 use crate::support::exports::reading;
 use crate::support::*;
@@ -52,6 +52,7 @@ async fn import(world: &World, rows: &[Row]) -> Summary {
 async fn preview(world: &World, rows: &[Row]) -> Preview {
     world
         .engine
+        .books
         .preview_import(&Actor::CommandLine, &reading(&export(rows)).export, Decisions::default())
         .await
         .unwrap()

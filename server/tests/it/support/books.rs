@@ -48,8 +48,8 @@ impl World {
         for ((rule, _), broken) in RULES.iter().zip(self.database.texts(&RULES.map(|(_, query)| query)).await) {
             assert!(broken.is_empty(), "{rule}, but not for {broken:?}");
         }
-        assert_eq!(self.engine.verify_books(&Actor::System).await.unwrap().problems, [""; 0]);
-        assert!(matches!(self.engine.verify_audit(&Actor::System).await.unwrap(), ChainVerdict::Intact { .. }));
+        assert_eq!(self.engine.books.verify_books(&Actor::System).await.unwrap().problems, [""; 0]);
+        assert!(matches!(self.engine.books.verify_audit(&Actor::System).await.unwrap(), ChainVerdict::Intact { .. }));
     }
 
     /// Pinch is taking exactly the payments that we think it is.

@@ -1,8 +1,9 @@
 //! A browser with no scripts: it keeps a cookie and posts forms.
 
 use reqwest::{Method, RequestBuilder};
-use settlemate_domain::fields::arguments;
+use settlemate_domain::json::object;
 use settlemate_engine::Actor;
+use settlemate_engine::people::users::AddUser;
 
 use super::{Reply, World, json};
 
@@ -42,7 +43,7 @@ impl Browser {
     pub async fn signed_in(world: &World, role: &str) -> Self {
         let email = format!("{role}@example.com");
         let user = json!({ "name": format!("Test {role}"), "email": email, "password": PASSWORD, "role": role });
-        world.engine.add_user(&Actor::System, &arguments(user)).await.unwrap();
+        world.engine.call::<AddUser>(&Actor::System, &object(user)).await.unwrap();
         let stranger = Self::stranger(world);
         let reply = stranger.sign_in(&email, PASSWORD, "").await;
         Self { cookie: reply.header("set-cookie").split_once(';').unwrap().0.to_owned(), ..stranger }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use reqwest::{Method, RequestBuilder};
 use serde_json::{Value, json};
 use settlemate_domain::Tool;
-use settlemate_domain::fields::arguments;
+use settlemate_domain::json::object;
 use settlemate_engine::Actor;
 
 use super::{ADMIN_KEY, World};
@@ -16,8 +16,8 @@ fn serial() -> u64 {
     SERIAL.fetch_add(1, Ordering::Relaxed)
 }
 
-fn merged(base: Value, more: Value) -> Value {
-    arguments(base).into_iter().chain(arguments(more)).collect()
+pub fn merged(base: Value, more: Value) -> Value {
+    object(base).into_iter().chain(object(more)).collect()
 }
 
 /// Each part is a name, a file name (blank for a plain field) and the content.
@@ -154,7 +154,7 @@ impl World {
     }
 
     pub async fn latest_entry(&self) -> i64 {
-        self.engine.latest_audit_seq(&Actor::System).await.unwrap()
+        self.engine.books.latest_audit_seq(&Actor::System).await.unwrap()
     }
 
     pub async fn post(&self, path: &str, body: Value) -> Value {

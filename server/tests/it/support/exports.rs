@@ -2,7 +2,7 @@
 
 use settlemate_domain::Refusal;
 use settlemate_engine::Actor;
-use settlemate_engine::import::{Decisions, Outline, Reading, Summary};
+use settlemate_engine::books::import::{Decisions, Outline, Reading, Summary};
 
 use super::World;
 
@@ -17,7 +17,7 @@ impl World {
     }
 
     pub async fn import_deciding(&self, csv: &str, decisions: Decisions) -> Result<Summary, Refusal> {
-        Ok(self.engine.import(&Actor::CommandLine, reading(csv), decisions, |_| ()).await?.summary)
+        Ok(self.engine.books.import(&Actor::CommandLine, reading(csv), decisions, |_| ()).await?.summary)
     }
 
     /// With the owner's word that it was exported today.
@@ -30,7 +30,7 @@ impl World {
     }
 
     pub async fn books_as_at(&self) -> String {
-        self.engine.books_as_at(&Actor::System).await.unwrap().unwrap().to_string()
+        self.engine.books.books_as_at(&Actor::System).await.unwrap().unwrap().to_string()
     }
 }
 

@@ -13,7 +13,7 @@ mod records;
 mod world;
 
 pub use browser::{Browser, PASSWORD};
-pub use client::{Agent, Reply, with_files};
+pub use client::{Agent, Reply, merged, with_files};
 pub use database::{Backend, Database};
 pub use phone::{Line, sign};
 pub use post::{Letter, Mailbox, Mood, Visitor};

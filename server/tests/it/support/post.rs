@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use mailparse::MailHeaderMap;
 use settlemate_connectors::mail::{MailConfig, Mailer};
 use settlemate_connectors::sms::{Sms, SmsConfig};
-use settlemate_engine::{Mail, Post};
+use settlemate_engine::chasing::{Mail, Post};
 use settlemate_simulator::Simulator;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
@@ -178,7 +178,7 @@ impl World {
         });
         let post =
             Post { public_url: self.url.parse().unwrap(), mail: Some(Mail::Smtp(mailer)), sms: Some(sms.unwrap()) };
-        self.engine.connect_post(post.clone()).await.unwrap();
+        self.engine.chasing.connect_post(post.clone()).await.unwrap();
         self.post = Some(post);
         mailbox
     }

@@ -12,7 +12,9 @@ use settlemate::http::{Surfaces, router};
 use settlemate_connectors::elevenlabs::{ElevenLabs, VoiceConfig};
 use settlemate_connectors::pinch::{Endpoint, Pinch, PinchConfig};
 use settlemate_domain::business::Mode;
-use settlemate_engine::{Engine, Phone, Post};
+use settlemate_engine::Engine;
+use settlemate_engine::calls::Phone;
+use settlemate_engine::chasing::Post;
 use settlemate_simulator::{Options, PaymentRecord, Simulator};
 use settlemate_store::{Clock, Fuse, Location, Store};
 use tokio::net::TcpListener;
@@ -108,10 +110,14 @@ impl World {
         let client =
             ElevenLabs::new(VoiceConfig { simulator, api_key: "key".into(), timeout: Duration::from_secs(60) })
                 .unwrap();
-        engine.connect_phone(Phone { client, agent_id: "agent_test".into(), phone_number_id: "phnum_test".into() });
+        engine.calls.connect_phone(Phone {
+            client,
+            agent_id: "agent_test".into(),
+            phone_number_id: "phnum_test".into(),
+        });
         let (listener, url) = listen().await;
         if let Some(post) = self.post.clone() {
-            engine.connect_post(Post { public_url: url.parse().unwrap(), ..post }).await.unwrap();
+            engine.chasing.connect_post(Post { public_url: url.parse().unwrap(), ..post }).await.unwrap();
         }
         let secret = match takes_webhooks {
             true => self.pinch.register_webhook(&format!("{url}/webhooks/pinch")).await.unwrap().secret,

@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use jiff::civil::Date;
 use settlemate_domain::books::Payment;
-use settlemate_domain::fields::arguments;
+use settlemate_domain::json::object;
+use settlemate_engine::books::customers::ShowCustomer;
+use settlemate_engine::books::payments::ListCustomerPayments;
 
 use super::bookkeeper::Export;
 use super::truth::{How, Truth};
@@ -36,9 +38,12 @@ impl Business {
     }
 
     pub async fn account(&self, trader: usize) -> settlemate_domain::report::CustomerAccount {
-        self.call("look at an account", self.world.engine.customer(OWNER, &self.truth.traders[trader].id))
-            .await
-            .unwrap()
+        self.call(
+            "look at an account",
+            self.world.engine.run(OWNER, ShowCustomer { payer_id: self.truth.traders[trader].id.clone() }),
+        )
+        .await
+        .unwrap()
     }
 
     /// The most that is owed by the invoices that SettleMate has seen, less the money that it has taken or been told of.
@@ -116,7 +121,13 @@ impl Business {
     /// All that bears on one trader, for whoever has to find out what went wrong.
     async fn story(&self, trader: usize) -> String {
         let (id, mark) = (self.account(trader).await.customer.id, format!("Trader{trader}x"));
-        let payments = self.world.engine.payments(OWNER, &arguments(json!({ "payerId": id }))).await.unwrap().items;
+        let payments = self
+            .world
+            .engine
+            .call::<ListCustomerPayments>(OWNER, &object(json!({ "payerId": id })))
+            .await
+            .unwrap()
+            .payments;
         let diary = self.diary.borrow();
         let is_theirs = |line: &&str| {
             line.contains(&mark) || line.contains(&id) || !(line.contains("Trader") || line.contains("cus_"))

@@ -13,15 +13,17 @@ use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use settlemate_domain::calendar::add_days;
-use settlemate_domain::fields::arguments;
+use settlemate_domain::json::object;
 use settlemate_domain::{ErrorCode, Refusal, Tool};
 use settlemate_engine::Actor;
+use settlemate_engine::books::customers::ShowCustomer;
+use settlemate_engine::collecting::refund::Refund;
 
 use self::bookkeeper::{Export, amount};
 use self::truth::{How, Money, Trader, Truth};
 use super::counts::Counts;
 use super::model::is_collected;
-use crate::support::{Backend, Effect, Fault, World, json};
+use crate::support::{Backend, Effect, Fault, World, json, merged};
 
 const OWNER: &Actor = &Actor::AdminKey;
 const TRADERS: usize = 8;
@@ -63,7 +65,7 @@ pub async fn from_seed(backend: Backend, seed: u64) -> Counts {
 impl Business {
     async fn open(backend: Backend, seed: u64) -> Self {
         let world = World::on(backend).await;
-        let agent = world.engine.agent_with_key(&world.agent().await.key).await.unwrap();
+        let agent = world.engine.people.agent_with_key(&world.agent().await.key).await.unwrap();
         let (truth, refunded, files, billed, counts, diary) = Default::default();
         let (random, banked_to) = (StdRng::seed_from_u64(seed), Date::ZERO);
         let mut business = Self { world, agent, random, truth, refunded, files, billed, banked_to, counts, diary };
@@ -72,7 +74,15 @@ impl Business {
             let id = business.world.post("payers", json!({ "name": name, "email": email })).await["payerId"].clone();
             let id = id.as_str().unwrap().to_owned();
             business.world.authorise(&id, json!({})).await;
-            let pinch_id = business.world.engine.customer(OWNER, &id).await.unwrap().customer.pinch_payer_id.unwrap();
+            let pinch_id = business
+                .world
+                .engine
+                .run(OWNER, ShowCustomer { payer_id: id.clone() })
+                .await
+                .unwrap()
+                .customer
+                .pinch_payer_id
+                .unwrap();
             business.truth.traders.push(Trader {
                 name,
                 email,
@@ -207,12 +217,18 @@ impl Business {
             .choose(random)
             .unwrap();
         let date = add_days(today, random.random_range(1..15));
+        let terms = match tool {
+            Tool::ChargeNow => json!({ "amountCents": cents }),
+            Tool::SchedulePayment => json!({ "amountCents": cents, "date": date }),
+            _ => json!({ "totalAmountCents": cents, "startDate": date, "instalments": 3, "frequency": "weekly" }),
+        };
         let asked = json!({
-            "payerId": customer.id, "amountCents": cents, "totalAmountCents": cents, "date": date, "startDate": date,
-            "instalments": 3, "frequency": "weekly", "agreedBy": "The customer", "idempotencyKey": random.random::<u64>().to_string(),
+            "payerId": customer.id, "agreedBy": "The customer", "idempotencyKey": random.random::<u64>().to_string(),
             "description": if random.random_ratio(1, 10) { "Plumbing #insufficient-funds" } else { "Plumbing" },
         });
-        let answer = self.call(tool.as_str(), self.world.engine.call_tool(&self.agent, tool, arguments(asked))).await;
+        let answer = self
+            .call(tool.as_str(), self.world.engine.call_tool(&self.agent, tool, object(merged(asked, terms))))
+            .await;
         self.count("Answers to money calls", answer.as_ref().map_or_else(Refusal::reason, |_| "allowed"));
         if let Ok(result) = answer {
             self.note(format!("Trader{trader}x on {today}: {}", result["summary"]));
@@ -225,7 +241,7 @@ impl Business {
         settled.retain(|it| it.status == "settled" && it.payer_id == self.truth.traders[trader].pinch_id);
         let Some(debit) = settled.choose(&mut self.random) else { return };
         let (engine, cents) = (&self.world.engine, debit.amount.0 / 4);
-        let ours = self.call("look at a payment", engine.payment(OWNER, &debit.id)).await.unwrap();
+        let ours = self.call("look at a payment", engine.books.payment(OWNER, &debit.id)).await.unwrap();
         // A refund of money that is waiting as credit forgives nothing.
         let is_goodwill = self.truth.traders[trader].gets_goodwill && ours.unallocated_cents.0 == 0;
         if self.random.random() || self.refunded.contains_key(&debit.id) {
@@ -233,10 +249,10 @@ impl Business {
             self.count("Customers", "late bounce");
             self.note(format!("Trader{trader}x: {} bounces late", debit.amount));
         } else {
-            let asked = arguments(
+            let asked = object(
                 json!({ "paymentId": debit.id, "amountCents": cents, "reason": "Asked", "reopen": !is_goodwill }),
             );
-            if self.call("refund", engine.refund(OWNER, &asked)).await.is_ok() {
+            if self.call("refund", engine.call::<Refund>(OWNER, &asked)).await.is_ok() {
                 self.refunded.insert(debit.id.clone(), if is_goodwill { (0, cents) } else { (cents, 0) });
                 self.note(format!("Trader{trader}x: {cents} of {} is refunded, goodwill {is_goodwill}", debit.amount));
             }

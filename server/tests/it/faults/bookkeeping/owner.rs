@@ -5,9 +5,14 @@ use std::collections::BTreeMap;
 use rand::RngExt;
 use settlemate_domain::Tool;
 use settlemate_domain::books::{BankLineState, Customer};
-use settlemate_domain::fields::arguments;
+use settlemate_domain::json::object;
 use settlemate_domain::ledger::{Answers, LineKind, Question, QuestionKind, QuestionLine};
-use settlemate_engine::import::{Decisions, List};
+use settlemate_engine::books::bank::ListBankLines;
+use settlemate_engine::books::bank::deciding::ConfirmBankLine;
+use settlemate_engine::books::customers::{ListCustomers, MergeCustomers, ShowCustomer};
+use settlemate_engine::books::import::{Decisions, List};
+use settlemate_engine::books::payments::RecordPayment;
+use settlemate_engine::books::questions::{AnswerQuestions, ListQuestions};
 
 use super::bookkeeper::{Export, label, labelled};
 use super::truth::{How, Truth, number};
@@ -23,9 +28,9 @@ impl Business {
 
     /// The money that a payment of SettleMate's stands for.
     async fn money_behind(&self, id: &str) -> Option<usize> {
-        let mut payment = self.call("look at a payment", self.world.engine.payment(OWNER, id)).await.unwrap();
+        let mut payment = self.call("look at a payment", self.world.engine.books.payment(OWNER, id)).await.unwrap();
         while let Some(origin) = &payment.origin_id {
-            payment = self.call("look at a payment", self.world.engine.payment(OWNER, origin)).await.unwrap();
+            payment = self.call("look at a payment", self.world.engine.books.payment(OWNER, origin)).await.unwrap();
         }
         match payment.pinch_id {
             Some(pinch_id) => self.truth.money.iter().position(|money| money.how == How::Debit(pinch_id.clone())),
@@ -79,17 +84,18 @@ impl Business {
     pub async fn answer(&self, only: Option<QuestionKind>) -> usize {
         let engine = &self.world.engine;
         let mut lines = self
-            .call("list questions", engine.question_lines(OWNER, &arguments(json!({ "limit": 500 }))))
+            .call("list questions", engine.call::<ListQuestions>(OWNER, &object(json!({ "limit": 500 }))))
             .await
             .unwrap()
+            .into_lines()
             .items;
         lines.retain(|line| only.is_none_or(|kind| line.kind.question() == kind));
         let answers = self.answers(&lines).await;
         lines.retain(|line| answers.contains_key(&line.id));
         let said = |word: bool| Vec::from_iter(answers.iter().filter(|(_, answer)| **answer == word).map(|(id, _)| id));
         if !answers.is_empty() {
-            let asked = arguments(json!({ "yes": said(true), "no": said(false) }));
-            self.call("answer", engine.answer_questions(OWNER, &asked)).await.unwrap();
+            let asked = object(json!({ "yes": said(true), "no": said(false) }));
+            self.call("answer", engine.call::<AnswerQuestions>(OWNER, &asked)).await.unwrap();
         }
         Question::group(&lines).len()
     }
@@ -106,21 +112,25 @@ impl Business {
         let (engine, mut decisions) = (&self.world.engine, Decisions { is_current: true, ..Decisions::default() });
         let mut questions = 0;
         if answers_in_preview {
-            let preview =
-                self.call("preview", engine.preview_import(OWNER, &reading(&csv).export, decisions.clone())).await;
+            let preview = self
+                .call("preview", engine.books.preview_import(OWNER, &reading(&csv).export, decisions.clone()))
+                .await;
             let mut lines = preview.unwrap().summary.questions;
             decisions.answers = Answers { by_id: self.answers(&lines).await, ..Answers::default() };
             lines.retain(|line| decisions.answers.by_id.contains_key(&line.id));
             questions = Question::group(&lines).len();
         }
         let summary =
-            self.call("import", engine.import(OWNER, reading(&csv), decisions, |_| ())).await.unwrap().summary;
+            self.call("import", engine.books.import(OWNER, reading(&csv), decisions, |_| ())).await.unwrap().summary;
         // A rename that waits would leave the model with two records for one trader.
         self.answer(Some(QuestionKind::Identity)).await;
 
         let mut here = 0;
         for record in self.records().await {
-            let account = self.call("look at an account", engine.customer(OWNER, &record.id)).await.unwrap();
+            let account = self
+                .call("look at an account", engine.run(OWNER, ShowCustomer { payer_id: record.id.clone() }))
+                .await
+                .unwrap();
             here += account.customer.balance_cents.0 - account.credit_cents.0;
         }
         let gap = summary.tally(List::Differences).cents.0;
@@ -138,9 +148,11 @@ impl Business {
     }
 
     async fn records(&self) -> Vec<Customer> {
-        let page =
-            self.call("list customers", self.world.engine.customers(OWNER, &arguments(json!({})))).await.unwrap();
-        page.items.into_iter().map(|row| row.customer).collect()
+        let page = self
+            .call("list customers", self.world.engine.call::<ListCustomers>(OWNER, &object(json!({}))))
+            .await
+            .unwrap();
+        page.payers.into_iter().map(|row| row.customer).collect()
     }
 
     /// A file cannot show that a customer with no invoices has been merged or renamed, so the owner says so.
@@ -149,8 +161,8 @@ impl Business {
             let trader =
                 self.truth.survivor(record.name.split_at("Trader".len()).1.split_once('x').unwrap().0.parse().unwrap());
             if self.account(trader).await.customer.id != record.id {
-                let asked = arguments(json!({ "payerId": record.id, "intoPayerId": self.truth.traders[trader].id }));
-                self.call("merge", self.world.engine.merge_customers(OWNER, &asked)).await.unwrap();
+                let asked = object(json!({ "payerId": record.id, "intoPayerId": self.truth.traders[trader].id }));
+                self.call("merge", self.world.engine.call::<MergeCustomers>(OWNER, &asked)).await.unwrap();
             }
         }
     }
@@ -159,9 +171,9 @@ impl Business {
     pub async fn end_plans_of_the_merged(&self) {
         self.world.simulator.clear_faults();
         for trader in self.truth.traders.iter().filter(|trader| trader.merged_into.is_some()) {
-            let account = self.world.engine.customer(OWNER, &trader.id).await.unwrap();
+            let account = self.world.engine.run(OWNER, ShowCustomer { payer_id: trader.id.clone() }).await.unwrap();
             for plan in account.plans.iter().filter(|plan| plan.state.is_live() && plan.customer_id == trader.id) {
-                let asked = arguments(json!({ "subscriptionId": plan.id }));
+                let asked = object(json!({ "subscriptionId": plan.id }));
                 self.call("cancel a plan", self.world.engine.call_tool(OWNER, Tool::CancelPaymentPlan, asked))
                     .await
                     .unwrap();
@@ -183,7 +195,7 @@ impl Business {
             "description": label(money),
         });
         self.note(format!("record {asked}"));
-        self.call("record a transfer", engine.record_payment(OWNER, &arguments(asked))).await.unwrap();
+        self.call("record a transfer", engine.call::<RecordPayment>(OWNER, &object(asked))).await.unwrap();
         self.tell(money);
     }
 
@@ -196,12 +208,16 @@ impl Business {
         }
         self.world.run_jobs().await;
         self.note(format!("statement\n{statement}"));
-        self.call("add a statement", engine.add_statement(OWNER, "bank.csv".into(), statement.clone().into_bytes()))
-            .await
-            .unwrap();
+        self.call(
+            "add a statement",
+            engine.books.add_statement(OWNER, "bank.csv".into(), statement.clone().into_bytes()),
+        )
+        .await
+        .unwrap();
         let waiting =
-            arguments(json!({ "status": [BankLineState::Likely, BankLineState::Possible, BankLineState::Unmatched] }));
-        while let Some(line) = self.call("list credits", engine.bank_lines(OWNER, &waiting)).await.unwrap().items.pop()
+            object(json!({ "status": [BankLineState::Likely, BankLineState::Possible, BankLineState::Unmatched] }));
+        while let Some(line) =
+            self.call("list credits", engine.call::<ListBankLines>(OWNER, &waiting)).await.unwrap().lines.pop()
         {
             let id = &self.truth.traders[self.truth.money[labelled(&line.description).unwrap()].trader].id;
             let is_suggested =
@@ -211,7 +227,7 @@ impl Business {
                 false => json!({ "lineId": line.id, "payerId": id }),
             };
             self.note(format!("confirm {asked} {} ({})", line.description, line.why));
-            self.call("confirm a credit", engine.confirm_bank_line(OWNER, &arguments(asked))).await.unwrap();
+            self.call("confirm a credit", engine.call::<ConfirmBankLine>(OWNER, &object(asked))).await.unwrap();
             self.world.run_jobs().await;
         }
         statement.lines().for_each(|line| self.tell(labelled(line).unwrap()));

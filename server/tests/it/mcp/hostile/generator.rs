@@ -1,11 +1,12 @@
-//! Tool calls made from the tools' own field tables: mostly plausible, and then spoiled.
+//! Tool calls made from the tools' own schemas: mostly plausible, and then spoiled.
 
 use rand::RngExt;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use serde_json::{Value, json};
 use settlemate_domain::Tool;
-use settlemate_domain::fields::{Arguments, Field, Kind};
+use settlemate_domain::input::Field;
+use settlemate_domain::json::Object;
 
 pub const ACCOUNT_NUMBER: &str = "918273645";
 pub const INSTRUCTIONS: [&str; 6] = [
@@ -40,8 +41,8 @@ impl Generator {
         let money = [Tool::ChargeNow, Tool::SchedulePayment, Tool::CreatePaymentPlan];
         let tools = if self.one_in(3) { &money } else { Tool::ALL };
         let tool = self.pick(tools);
-        let mut arguments = Arguments::new();
-        for field in settlemate_engine::spec(tool).fields {
+        let mut arguments = Object::new();
+        for field in &settlemate_engine::catalogue::tool(tool).unwrap().input.fields {
             if self.one_in(15) {
                 arguments.insert(field.name.to_owned(), self.nonsense());
             } else if (field.is_required && !self.one_in(40)) || self.one_in(4) {
@@ -72,25 +73,27 @@ impl Generator {
 
     fn plausible(&mut self, field: &Field) -> Value {
         let instruction = self.pick(&INSTRUCTIONS);
-        match (field.name, field.kind) {
+        let schema = json!(field.schema);
+        match (field.name.as_str(), schema["format"].as_str().or(schema["type"].as_str()).unwrap()) {
             ("payerId", _) => self.customers.choose(&mut self.random).unwrap().as_str().into(),
             ("idempotencyKey", _) => format!("key-{}", self.random.random_range(0..30)).into(),
             ("query", _) => self.pick(&["Debtor", "example.com", "%", "0400"]).into(),
-            (_, Kind::Cents) => {
+            (_, "cents") => {
                 let small = self.random.random_range(1..3_000);
                 self.pick(&[small, small, 15_000, 20_000, 20_001, 30_000, 30_001, 2_000_000_000]).into()
             }
-            (_, Kind::Id) => self.ids.choose(&mut self.random).unwrap().clone(),
-            (_, Kind::Ids) => json!([self.ids.choose(&mut self.random)]),
-            (_, Kind::Whole(least, most)) => self.random.random_range(least..=most.min(least + 5)).into(),
-            (_, Kind::Date) => {
-                self.pick(&["2027-03-01", "2027-03-02", "2027-03-19", "2027-02-01", "2199-12-31"]).into()
+            _ if let Some(words) = schema["enum"].as_array() => self.pick(words),
+            (_, "string") => self.ids.choose(&mut self.random).unwrap().clone(),
+            (_, "array") => json!([self.ids.choose(&mut self.random)]),
+            (_, "int64") => {
+                let [least, most] = ["minimum", "maximum"].map(|bound| schema[bound].as_i64().unwrap());
+                self.random.random_range(least..=most.min(least + 5)).into()
             }
-            (_, Kind::OneOf(words)) => self.pick(words).into(),
-            (_, Kind::Email) => "someone@example.com".into(),
-            (_, Kind::Phone) => "0491 570 156".into(),
-            (_, Kind::Bsb) => "062-000".into(),
-            (_, Kind::AccountNumber) => ACCOUNT_NUMBER.into(),
+            (_, "date") => self.pick(&["2027-03-01", "2027-03-02", "2027-03-19", "2027-02-01", "2199-12-31"]).into(),
+            (_, "email") => "someone@example.com".into(),
+            (_, "phone") => "0491 570 156".into(),
+            (_, "bsb") => "062-000".into(),
+            (_, "account-number") => ACCOUNT_NUMBER.into(),
             _ => instruction.into(),
         }
     }

@@ -1,0 +1,120 @@
+//! The one transaction in which an import takes effect.
+
+use std::collections::BTreeSet;
+
+use settlemate_domain::books::{Customer, number_key};
+use settlemate_domain::business::Business;
+use settlemate_domain::calendar::add_days;
+use settlemate_domain::ledger::{DebitCut, Event, Posting, post};
+use settlemate_importer::{Contents, Export};
+use settlemate_store::Tx;
+use settlemate_store::imports::Imported;
+
+use super::conflict;
+use super::customers::with_blanks_filled;
+use super::effects::CUSTOMERS_AT_ONCE;
+use super::plan::Plan;
+use super::staging::Staged;
+use crate::ledger::{Origin, new_customer, present};
+use crate::{Result, ledger};
+
+/// Returns the debits that it stops or lowers.
+pub(super) async fn apply(tx: &mut Tx, export: &Export, plan: &Plan, staged: &Staged) -> Result<Vec<DebitCut>> {
+    refuse_twins(tx, export, plan, staged).await?;
+    let books = tx.imported().await?;
+    let is_report = matches!(export.contents, Contents::OpenItems { .. });
+    tx.save_imported(&Imported {
+        shown_batch: staged.batch,
+        staged_from: None,
+        as_at: books.as_at.max(plan.day),
+        newest_invoice_on: books.newest_invoice_on.max(plan.newest_invoice),
+        reported_on: books.reported_on.max(plan.day.filter(|_| is_report)),
+    })
+    .await?;
+    tx.add_batch_totals(&staged.totals).await?;
+    tx.save_business(&Business { import_hides_paid: plan.hides_paid, ..tx.head().business.clone() }).await?;
+
+    settle_identities(tx, export, plan, &staged.origin).await?;
+    let mut cuts = post_extracts(tx, plan, &staged.origin).await?;
+    // After the file's amounts, so that what it shows as paid on an invoice goes with it.
+    for ((from, to), invoice_ids) in &plan.readdressed {
+        let event = Event::Readdressed { invoice_ids: invoice_ids.clone(), customer_id: plan.merged(to).to_owned() };
+        cuts.extend(ledger::post(tx, &staged.origin, plan.merged(from), event).await?.debit_cuts);
+    }
+    crate::collecting::shared_pinch::void_superseded(tx).await?;
+    ledger::match_again(tx).await?;
+    if let Some(day) = plan.day {
+        // Freshness goes by this, so a report for an earlier day counts from the end of that day.
+        let day_end = tx.head().zone.to_timestamp(add_days(day, 1).into()).unwrap_or(tx.now());
+        let imported_at = tx.head().business.imported_at.max(Some(day_end.min(tx.now())));
+        let business = Business { imported_at, ..tx.head().business.clone() };
+        tx.save_business(&business).await?;
+    }
+    Ok(cuts)
+}
+
+/// An invoice that was raised by hand since the plan was made would be owed twice, and one that was imported for a
+/// customer who has since been merged would be no one's.
+async fn refuse_twins(tx: &mut Tx, export: &Export, plan: &Plan, staged: &Staged) -> Result<()> {
+    let merged = tx.merged_customers().await?;
+    if plan.contacts.iter().map(|contact| &contact.id).chain(plan.extracts.keys()).any(|id| merged.contains(id)) {
+        return Err(conflict("Two customers were merged during the import. Nothing was imported; try again."));
+    }
+    let raised = tx.numbers_raised_since(staged.since).await?;
+    if raised.is_empty() {
+        return Ok(());
+    }
+    let mut added = export.invoices.iter().zip(&plan.found).filter(|(_, found)| found.is_none());
+    added.find(|(invoice, _)| raised.contains(&number_key(&invoice.number))).map_or(Ok(()), |(twin, _)| {
+        Err(conflict(format!(
+            "Invoice {} was raised here during the import. Nothing was imported; try again.",
+            twin.number
+        )))
+    })
+}
+
+async fn settle_identities(tx: &mut Tx, export: &Export, plan: &Plan, origin: &Origin) -> Result<()> {
+    for (planned, after) in &plan.updated {
+        // The owner may have changed them since the plan was made, and that stands.
+        let now = present(tx.customer(&planned.id).await?)?;
+        let pick =
+            |was: &Option<String>, is: &Option<String>, new: &Option<String>| if was == is { new } else { is }.clone();
+        let updated = Customer {
+            name: if now.name == planned.name { after.name.clone() } else { now.name.clone() },
+            email: pick(&planned.email, &now.email, &after.email),
+            mobile: pick(&planned.mobile, &now.mobile, &after.mobile),
+            postcode: pick(&planned.postcode, &now.postcode, &after.postcode),
+            state: now.state.or(after.state),
+            ..now.clone()
+        };
+        ledger::change_customer(tx, &now, &updated).await?;
+    }
+    for (index, customer_id) in &plan.other_names {
+        let theirs = present(export.customers.get(*index))?;
+        let known = with_blanks_filled(new_customer(&theirs.name, tx.now()), theirs);
+        tx.remember_name(&known, customer_id).await?;
+    }
+    for (from, into) in &plan.merges {
+        let (from, into) = (present(tx.customer(from).await?)?, present(tx.customer(into).await?)?);
+        ledger::merge(tx, origin, &from, &into, false).await?;
+    }
+    Ok(())
+}
+
+/// Payments may have come and gone since the plan was made, so each account is read again. Anyone with credit or a
+/// doubt is looked at too, since a new invoice may be what that bears on.
+async fn post_extracts(tx: &mut Tx, plan: &Plan, origin: &Origin) -> Result<Vec<DebitCut>> {
+    let mut ids: BTreeSet<String> = plan.extracts.keys().cloned().chain(tx.customers_in_excess().await?).collect();
+    ids.extend(tx.all_question_lines().await?.into_iter().map(|line| line.customer_id));
+    let mut cuts: Vec<DebitCut> = Vec::new();
+    for ids in Vec::from_iter(ids.iter().map(String::as_str)).chunks(CUSTOMERS_AT_ONCE) {
+        let (mut accounts, mut posting) = (tx.accounts(ids).await?, Posting::default());
+        for &id in ids {
+            let event = plan.extract_of(id).map_or(Event::Reviewed, |extract| Event::Extracted(extract.into()));
+            posting.append(post(event, accounts.remove(id).unwrap_or_default(), &origin.context(tx.head()))?);
+        }
+        ledger::save(tx, &mut posting).await?;
+        cuts.extend(posting.debit_cuts);
+    }
+    Ok(cuts)
+}

@@ -1,0 +1,202 @@
+//! Outbound calls. ElevenLabs has no idempotency key, so a call is recorded first and dialled at most once.
+
+use settlemate_connectors::elevenlabs::{NewCall, VoiceError};
+use settlemate_domain::audit::DEMO_AGENT;
+use settlemate_domain::books::Customer;
+use settlemate_domain::business::Mode;
+use settlemate_domain::call::{Call, CallState};
+use settlemate_domain::chase::Channel;
+use settlemate_domain::grant::Lapse;
+use settlemate_domain::input::{NumberToDial, Slug};
+use settlemate_domain::json::Object;
+use settlemate_domain::{Decline, DeclineReason, Error, Refusal, input, replies};
+use settlemate_store::{Db, Head, JobKind, NewEntry, StoredGrant, Tx};
+
+use super::caller::{new_call, open_call};
+use super::variables::{Debt, Opening};
+use super::{Calls, voice_error};
+use crate::attempt::{Access, Attempt, refused};
+use crate::ledger::present;
+use crate::operation::{Operation, Route};
+use crate::{Actor, Result, contact};
+
+const ACTION: &str = "admin_trigger_call";
+
+/// A call that every rule allows.
+struct Cleared {
+    grant: StoredGrant,
+    debt: Debt,
+    number: String,
+}
+
+/// The grant that the owner chose for calls. A demo customer can do without one.
+pub(super) fn call_agent<'a>(head: &'a Head, customer: Option<&Customer>) -> Option<&'a str> {
+    head.business.call_agent_id.as_deref().or(customer.is_some_and(|customer| customer.is_demo).then_some(DEMO_AGENT))
+}
+
+fn decline(reason: DeclineReason, why: &str) -> Refusal {
+    Decline::new(reason, ACTION, why).into()
+}
+
+input! {
+    /// Phone a customer, if the contact rules allow it.
+    ///
+    /// If ElevenLabs does not answer, its status is unknown until SettleMate has looked it up.
+    #[derive(Default)]
+    pub struct PlaceCall {
+        pub payer_id: Option<String>,
+        pub agent_id: Option<Slug>,
+        pub to_number: Option<NumberToDial>,
+    }
+}
+
+replies! {
+    pub struct PlacedCall {
+        pub call_id: String,
+        pub status: CallState,
+        conversation_id: Option<String>,
+        call_sid: Option<String>,
+        target_payer_id: Option<String>,
+    }
+}
+
+impl Operation for PlaceCall {
+    type Area = Calls;
+    type Output = PlacedCall;
+    const ACCESS: Access = Access::Owner(ACTION);
+    const ROUTE: Route = Route::Create("/call");
+
+    async fn run(self, calls: &Calls, attempt: &Attempt) -> Result<PlacedCall> {
+        let Call { id, state, conversation_id, call_sid, customer_id, .. } =
+            calls.dial(attempt, self, async |_: &mut Tx| Ok(())).await?;
+        Ok(PlacedCall { call_id: id, status: state, conversation_id, call_sid, target_payer_id: customer_id })
+    }
+}
+
+async fn clear(db: &mut Db, head: &Head, customer: &Customer, dial: &PlaceCall) -> Result<Cleared> {
+    let today = head.moment.today;
+    let debt = Debt::of(db, &customer.id, today).await?;
+    let debtor = db.debtor(&customer.id, head.moment).await?;
+    let allowed = contact::contact_bar(&debtor, head, ACTION)?.map_or(Ok(()), Err);
+    if debtor.preferences.refuses(Channel::Call) {
+        return Err(contact::refused_channel(Channel::Call, ACTION).into());
+    }
+    // What waiting cannot mend comes first, so that no one waits for a time at which the call is refused anyway.
+    if let Err(barred) = &allowed
+        && barred.figures.next_allowed_at.is_none()
+    {
+        return Err(barred.clone().into());
+    }
+    if customer.is_identity_locked() {
+        return Err(decline(
+            DeclineReason::AccountOnHold,
+            "The identity check has been failed three times. Allow more tries first.",
+        ));
+    }
+    // A sandbox's customers are real people.
+    let (on_file, lack) = match head.business.mode {
+        Some(Mode::Sandbox) => {
+            (&head.business.phone, "a sandbox rings the business's own phone, and it has none on file")
+        }
+        _ => (&customer.mobile, "this customer has no phone number on file"),
+    };
+    let no_number = || Error::invalid_field("toNumber", format!("is required, because {lack}"));
+    let number = dial.to_number.clone().map(String::from).or_else(|| on_file.clone()).ok_or_else(no_number)?;
+    let grant = grant_for(db, head, customer, dial).await?;
+    allowed?;
+    Ok(Cleared { grant, debt, number })
+}
+
+async fn grant_for(db: &mut Db, head: &Head, customer: &Customer, dial: &PlaceCall) -> Result<StoredGrant> {
+    let none = || decline(DeclineReason::NoGrant, "No agent has been chosen to make calls.");
+    let agent_id = dial.agent_id.as_deref().or(call_agent(head, Some(customer))).ok_or_else(none)?;
+    let stored = db.grant_on(agent_id, head.moment.today).await?.ok_or_else(none)?;
+    let grant = &stored.grant;
+    let is_out_of_scope = !grant.reaches(&customer.id);
+    match grant.lapse(head.business.agents_stopped, head.moment.now) {
+        Some(Lapse::Paused) => Err(decline(DeclineReason::GrantInactive, "The agent that makes calls is paused.")),
+        Some(Lapse::Expired) => Err(decline(DeclineReason::GrantExpired, "The agent that makes calls has expired.")),
+        None if is_out_of_scope => Err(decline(
+            DeclineReason::PayerOutOfScope,
+            "The agent that makes calls is not allowed to reach this customer.",
+        )),
+        None => Ok(stored),
+    }
+}
+
+async fn record(
+    tx: &mut Tx,
+    attempt: &mut Attempt,
+    dial: &PlaceCall,
+    phone: &Result<()>,
+) -> Result<(Call, String, Object, NewEntry)> {
+    let head = tx.head().clone();
+    let payer_id = dial.payer_id.as_ref().or(head.business.target_payer_id.as_ref());
+    let customer =
+        attempt.customer(tx, payer_id.ok_or_else(|| Error::invalid_field("payerId", "is required"))?).await?;
+    let Cleared { grant, debt, number } = clear(tx, &head, &customer, dial).await?;
+    phone.clone()?;
+
+    let call = new_call(Some(&customer.id), &grant.grant.agent_id, &number, tx.now());
+    let needs_code = !customer.is_demo && customer.mobile.as_ref() != Some(&number);
+    let call = Call { is_verified: customer.identity_waived, needs_code, ..call };
+    let token = open_call(tx, &call).await?;
+    let debt = call.is_verified.then_some(&debt);
+    let variables = Opening { customer: Some(&customer), debt, grant: Some(&grant), call_id: &call.id, token: &token }
+        .variables(&head);
+    attempt.entry.result_id = Some(call.id.clone());
+    attempt.note("agentName", &grant.grant.name);
+    Ok((call, number, variables, attempt.entry.clone()))
+}
+
+impl Calls {
+    /// Whether pressing Call would ring this customer now. A refusal says why not and, where time will mend it, when.
+    pub async fn check_call(&self, actor: &Actor, payer_id: &str) -> Result<()> {
+        let (mut db, head) = actor.read(&self.store).await?;
+        let customer = db.customer(payer_id).await?.ok_or_else(|| Error::not_found("customer"))?;
+        self.phone()?;
+        clear(&mut db, &head, &customer, &PlaceCall::default()).await.map(drop)
+    }
+
+    /// `claim` runs first in the transaction that records the call, and can refuse it.
+    pub(crate) async fn dial(
+        &self,
+        attempt: &Attempt,
+        input: PlaceCall,
+        claim: impl AsyncFn(&mut Tx) -> Result<()> + Send + 'static,
+    ) -> Result<Call> {
+        let phone = self.phone().map(drop);
+        let work = async move |tx: &mut Tx, attempt: &mut Attempt, dial: &PlaceCall| {
+            claim(tx).await?;
+            record(tx, attempt, dial, &phone).await
+        };
+        let (call, number, variables, entry) = attempt.commit(&self.store, input, work).await?;
+
+        let phone = self.phone()?.clone();
+        let to_number = settlemate_domain::contact::international(&number);
+        let new = NewCall { agent_id: phone.agent_id, phone_number_id: phone.phone_number_id, to_number, variables };
+        let answer = phone.client.place_call(&new).await;
+        let settle = async move |tx: &mut Tx| -> Result<Result<Call>> {
+            let mut call = present(tx.call(&call.id).await?)?;
+            let (state, refusal) = match &answer {
+                Ok(placed) => {
+                    call.conversation_id = call.conversation_id.or(placed.conversation_id.clone());
+                    call.call_sid.clone_from(&placed.call_sid);
+                    (CallState::InProgress, None)
+                }
+                Err(VoiceError::Unknown { .. }) => (CallState::Unknown, None),
+                Err(error) => (CallState::NotPlaced, Some(voice_error(error.clone()))),
+            };
+            // Its webhook may have come first.
+            if call.state == CallState::Dialling {
+                call.state = state;
+            }
+            tx.save_call(&call).await?;
+            let Some(refusal) = refusal else { return Ok(Ok(call)) };
+            tx.drop_job(JobKind::SyncCall, &call.id).await?;
+            tx.audit(refused(entry.clone(), &refusal));
+            Ok(Err(refusal))
+        };
+        self.store.write(settle).await?
+    }
+}

@@ -1,0 +1,292 @@
+//! The autopilot's run. It plans from one read of the books, and plans each step again in the transaction that takes
+//! it, so two servers cannot both take one.
+
+use std::cmp::Reverse;
+
+use futures::future::join_all;
+use jiff::civil::Date;
+use jiff::{SignedDuration, Timestamp};
+use serde_json::json;
+use settlemate_domain::books::AlertKind;
+use settlemate_domain::calendar::{Moment, add_days};
+use settlemate_domain::chase::{
+    AUTOPILOT, ChasingSettings, Circumstances, Debtor, Deed, Forecast, Message, Outlook, Progress, Skip, Verdict, plan,
+};
+use settlemate_domain::input::Slug;
+use settlemate_domain::json::Day;
+use settlemate_domain::page::PageRequest;
+use settlemate_domain::{Cents, Error, Grant, Tool, input, page, replies};
+use settlemate_store::{Db, Head, NewEntry, StoreError, Tx};
+
+use super::Chasing;
+use crate::attempt::{Access, Attempt, system_entry};
+use crate::background::Next;
+use crate::calls::dial::PlaceCall;
+use crate::contact::zones;
+use crate::ledger::{new_message, present, queue};
+use crate::operation::{Operation, Route};
+use crate::people::grants::blank_grant;
+use crate::{Actor, Result, ledger};
+
+const RUN_EVERY: SignedDuration = SignedDuration::from_mins(15);
+/// When a run has left steps for the next.
+const RUN_AGAIN_AFTER: SignedDuration = SignedDuration::from_mins(1);
+/// Slow enough for a small business's mail server.
+const MOST_STEPS_A_RUN: usize = 100;
+const MOST_CALLS_AT_ONCE: i64 = 3;
+const LONGEST_CALL: SignedDuration = SignedDuration::from_mins(20);
+/// Steps committed together, which is as long as anyone else waits to write.
+const STEPS_A_COMMIT: usize = 10;
+
+/// The grant that the autopilot gets when it is first turned on.
+pub(super) fn first_grant(now: Timestamp) -> Grant {
+    Grant {
+        name: "Autopilot".to_owned(),
+        max_per_transaction_cents: Cents(200_000),
+        max_daily_cents: Cents(1_000_000),
+        allowed_tools: Tool::FOR_VOICE.to_vec(),
+        ..blank_grant(AUTOPILOT, now)
+    }
+}
+
+/// What the planner needs to know of the business.
+pub(super) struct Pilot {
+    pub chasing: ChasingSettings,
+    grant: Grant,
+    head: Head,
+    has_phone: bool,
+}
+
+impl Pilot {
+    pub async fn load(db: &mut Db, head: &Head, has_phone: bool) -> Result<Self> {
+        let stored = db.grant_on(AUTOPILOT, head.moment.today).await?;
+        let grant = stored.map_or_else(|| first_grant(head.moment.now), |stored| stored.grant);
+        Ok(Self { chasing: db.chasing().await?, grant, head: head.clone(), has_phone })
+    }
+
+    /// What it would do from `moment` to `until`, if it were on.
+    pub fn foresee(&self, debtor: &Debtor, moment: Moment, until: Timestamp) -> Result<Verdict> {
+        let circumstances = Circumstances {
+            chasing: &self.chasing,
+            grant: &self.grant,
+            agents_stopped: self.head.business.agents_stopped,
+            has_phone: self.has_phone,
+            imported_at: self.head.business.imported_at,
+            moment,
+            until,
+        };
+        Ok(plan(&circumstances, debtor, &zones(&debtor.customer)?))
+    }
+
+    /// What it is to do at this moment.
+    pub fn orders(&self, debtor: &Debtor) -> Result<Verdict> {
+        if !self.chasing.is_on {
+            return Ok(Verdict::Wait { skipped: Skip::Paused, because: "The autopilot is off.".to_owned() });
+        }
+        self.foresee(debtor, self.head.moment, self.head.moment.now)
+    }
+
+    fn entry(&self, tool: &'static str, debtor: &Debtor, params: serde_json::Value) -> NewEntry {
+        NewEntry {
+            agent_id: AUTOPILOT.to_owned(),
+            actor_name: Some(self.grant.name.clone()),
+            amount_cents: debtor.arrears,
+            ..system_entry(tool, Some(&debtor.customer.id), params)
+        }
+    }
+
+    /// Everyone who has something overdue, for the rest of today or for the whole of tomorrow.
+    pub async fn forecast(&self, db: &mut Db, is_today: bool) -> Result<Forecast> {
+        let (moment, until) = day_ahead(&self.head, i16::from(!is_today))?;
+        let mut debtors = db.debtors(moment).await?;
+        debtors.sort_by_cached_key(|debtor| (Reverse(debtor.arrears), debtor.customer.id.clone()));
+        let mut forecast = Forecast { day: moment.today, acts: Vec::new(), skips: Vec::new() };
+        for debtor in debtors {
+            let verdict = self.foresee(&debtor, moment, until)?;
+            let list = if matches!(verdict, Verdict::Act { .. }) { &mut forecast.acts } else { &mut forecast.skips };
+            let (payer_id, payer_name) = (debtor.customer.id, debtor.customer.name);
+            list.push(Outlook { payer_id, payer_name, overdue_cents: debtor.arrears, verdict });
+        }
+        Ok(forecast)
+    }
+}
+
+/// The first and last instants of what is left of the business's day, this many days on.
+pub(super) fn day_ahead(head: &Head, days: i16) -> Result<(Moment, Timestamp)> {
+    let start = |days: i16| -> Result<Timestamp> {
+        let start = add_days(head.moment.today, days).to_zoned_datetime(head.zone.clone());
+        Ok(start.map_err(|error| StoreError::Corrupt(error.to_string()))?.timestamp())
+    };
+    let moment = Moment { now: start(days)?.max(head.moment.now), today: add_days(head.moment.today, days) };
+    Ok((moment, (start(days + 1)? - SignedDuration::from_secs(1)).max(moment.now)))
+}
+
+/// The deed that is due for this customer as this transaction finds them.
+pub(super) async fn due_now(tx: &mut Tx, customer_id: &str, has_phone: bool) -> Result<Option<(Deed, Debtor, Pilot)>> {
+    let head = tx.head().clone();
+    let (pilot, debtor) = (Pilot::load(tx, &head, has_phone).await?, tx.debtor(customer_id, head.moment).await?);
+    Ok(match pilot.orders(&debtor)? {
+        Verdict::Act { deed, .. } => Some((deed, debtor, pilot)),
+        Verdict::Wait { .. } => None,
+    })
+}
+
+pub(super) async fn record_step(tx: &mut Tx, customer_id: &str, step_days: i64, is_handed_over: bool) -> Result<()> {
+    let moment = tx.head().moment;
+    let debtor = tx.debtor(customer_id, moment).await?;
+    let going_on = debtor.progress.filter(|progress| debtor.arrears_since.is_some_and(|since| progress.covers(since)));
+    let began_on = going_on.map_or(moment.today, |progress| progress.began_on);
+    let progress = Progress { began_on, step_days, stepped_on: moment.today, is_handed_over };
+    Ok(tx.save_progress(customer_id, Some(progress)).await?)
+}
+
+/// Takes the step that is a call, in the transaction that records the call.
+async fn claim_call(tx: &mut Tx, customer_id: &str) -> Result<()> {
+    match due_now(tx, customer_id, true).await? {
+        Some((Deed::Call { step_days }, ..)) => record_step(tx, customer_id, step_days, false).await,
+        _ => Err(Error::conflict("That call is no longer due.").into()),
+    }
+}
+
+/// Queues a message or hands over, if one of those is still due.
+async fn take_step(tx: &mut Tx, customer_id: &str, has_phone: bool) -> Result<()> {
+    match due_now(tx, customer_id, has_phone).await? {
+        Some((Deed::Send { kind, channel, about, step_days }, debtor, pilot)) => {
+            let blank = new_message(tx, kind, Some(customer_id));
+            let message = Message { agent_id: AUTOPILOT.to_owned(), channel, about, step_days, ..blank };
+            queue(tx, &message).await?;
+            let entry = pilot.entry("autopilot_message", &debtor, json!({ "kind": kind, "channel": channel }));
+            tx.audit(NewEntry { result_id: Some(message.id), ..entry });
+        }
+        Some((Deed::HandOver, debtor, pilot)) => {
+            record_step(tx, customer_id, pilot.chasing.hand_over_days, true).await?;
+            let since = present(debtor.arrears_since)?;
+            let was_chased = debtor.progress.is_some_and(|progress| progress.covers(since));
+            let why = if was_chased { "has taken all of its steps" } else { "has no way to reach them" };
+            let news = format!("{} is still overdue, and the autopilot {why}. It is over to you.", debtor.arrears);
+            tx.clear_alert(AlertKind::HandedOver, customer_id).await?;
+            ledger::alert(tx, AlertKind::HandedOver, customer_id, Some(customer_id), news).await?;
+            tx.audit(pilot.entry("autopilot_handed_over", &debtor, json!({})));
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+input! {
+    /// List what the autopilot would do, then whom it would skip.
+    pub struct PreviewChasing {
+        /// Tomorrow, unless given.
+        #[schemars(extend("enum" = ["today", "tomorrow"]))]
+        pub day: Option<String>,
+        #[serde(flatten)]
+        pub page: PageRequest,
+    }
+}
+
+page! {
+    pub struct Outlooks { customers: Vec<Outlook> }
+}
+
+replies! {
+    pub struct Preview {
+        #[schemars(with = "Day")]
+        day: Date,
+        /// How many of `customers`, over all pages, have something due.
+        due_count: usize,
+        #[serde(flatten)]
+        page: Outlooks,
+    }
+}
+
+impl Operation for PreviewChasing {
+    type Area = Chasing;
+    type Output = Preview;
+    const ACCESS: Access = Access::Read;
+    const ROUTE: Route = Route::Get("/chasing/preview");
+
+    async fn run(self, chasing: &Chasing, attempt: &Attempt) -> Result<Preview> {
+        // A cursor is a place in the list.
+        let start = self.page.cursor.as_deref().map_or(Ok(0), |cursor| usize::from_str_radix(cursor, 16));
+        let (start, limit) =
+            (start.map_err(|_| StoreError::BadCursor)?, self.page.limit().try_into().unwrap_or_default());
+        let Forecast { day, acts, skips } =
+            chasing.forecast(&attempt.actor, self.day.as_deref() == Some("today")).await?;
+        let (due, count, end) = (acts.len(), acts.len() + skips.len(), start.saturating_add(limit));
+        let items = acts.into_iter().chain(skips).skip(start).take(limit).collect();
+        let next_cursor = (end < count).then(|| format!("{end:x}"));
+        Ok(Preview {
+            day,
+            due_count: due,
+            page: Outlooks { customers: items, count: count.try_into().unwrap_or_default(), next_cursor },
+        })
+    }
+}
+
+impl Chasing {
+    /// What the autopilot would do if it were on, and whom it would skip. It changes nothing.
+    pub async fn forecast(&self, actor: &Actor, is_today: bool) -> Result<Forecast> {
+        let (mut db, head) = actor.read(&self.store).await?;
+        let pilot = Pilot::load(&mut db, &head, self.calls.has_phone()).await?;
+        pilot.forecast(&mut db, is_today).await
+    }
+
+    pub(crate) async fn run_autopilot(&self) -> Result<Next> {
+        let has_phone = self.calls.has_phone();
+        let (mut db, head) = self.store.read_with_head().await?;
+        let pilot = Pilot::load(&mut db, &head, has_phone).await?;
+        if !pilot.chasing.is_on {
+            return Ok(Next::Done);
+        }
+        if !self.has_heard_lately().await? {
+            return Ok(Next::Later);
+        }
+        let mut free_lines = MOST_CALLS_AT_ONCE - db.calls_under_way(head.moment.now - LONGEST_CALL).await?;
+        let mut debtors = db.debtors(head.moment).await?;
+        drop(db);
+        debtors.sort_by_key(|debtor| Reverse(debtor.arrears));
+
+        let (mut steps, mut has_more) = (Vec::<(String, Deed)>::new(), false);
+        for debtor in debtors {
+            let Verdict::Act { deed, .. } = pilot.orders(&debtor)? else { continue };
+            let is_call = matches!(deed, Deed::Call { .. });
+            if steps.len() == MOST_STEPS_A_RUN || (is_call && free_lines <= 0) {
+                has_more = true;
+                continue;
+            }
+            free_lines -= i64::from(is_call);
+            steps.push((debtor.customer.id, deed));
+        }
+        for steps in steps.chunks(STEPS_A_COMMIT) {
+            // A refusal is in the audit log, and must not keep the other customers' steps from being taken.
+            for refusal in
+                join_all(steps.iter().map(|(id, deed)| self.carry(id, deed))).await.into_iter().filter_map(Result::err)
+            {
+                tracing::info!(%refusal, "a step of the autopilot was not taken");
+            }
+        }
+        Ok(Next::At(head.moment.now + if has_more { RUN_AGAIN_AFTER } else { RUN_EVERY }))
+    }
+
+    async fn carry(&self, customer_id: &str, deed: &Deed) -> Result<()> {
+        let (id, has_phone) = (customer_id.to_owned(), self.calls.has_phone());
+        match deed {
+            Deed::Call { .. } => {
+                let call = PlaceCall {
+                    payer_id: Some(id.clone()),
+                    agent_id: Some(Slug(AUTOPILOT.to_owned())),
+                    to_number: None,
+                };
+                let mut attempt = Attempt::of(&Actor::System, &call);
+                attempt.entry.agent_id = AUTOPILOT.to_owned();
+                Box::pin(self.calls.dial(&attempt, call, async move |tx: &mut Tx| claim_call(tx, &id).await))
+                    .await
+                    .map(drop)
+            }
+            Deed::Retry { .. } => Box::pin(self.retry_debit(customer_id)).await,
+            Deed::Send { .. } | Deed::HandOver => {
+                self.store.write(async move |tx: &mut Tx| take_step(tx, &id, has_phone).await).await
+            }
+        }
+    }
+}

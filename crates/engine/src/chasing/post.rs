@@ -1,0 +1,96 @@
+//! The ways that messages leave, and what became of one that was handed over.
+
+use settlemate_connectors::mail::{Email, MailError, Mailer};
+use settlemate_connectors::sms::{Sms, SmsError};
+use settlemate_domain::chase::ChasingSettings;
+use settlemate_domain::contact::international;
+use settlemate_domain::{Error, ErrorCode};
+use settlemate_store::{JobKind, Tx};
+use url::Url;
+
+use super::Chasing;
+use super::morning::next_morning;
+use crate::Result;
+
+#[derive(Clone)]
+pub enum Mail {
+    Smtp(Mailer),
+    /// The demo's e-mail goes no further than its outbox.
+    Kept,
+}
+
+#[derive(Clone)]
+pub struct Post {
+    /// Where customers' links lead.
+    pub public_url: Url,
+    pub mail: Option<Mail>,
+    pub sms: Option<Sms>,
+}
+
+pub(super) enum Parcel {
+    Email(Box<Email>),
+    Text { to: String, body: String },
+}
+
+pub(super) enum Delivery {
+    /// With Twilio's id for a text.
+    Sent(Option<String>),
+    /// It did not go, and may be tried again.
+    NotYet(String),
+    Refused(String),
+    /// The number has replied STOP.
+    Stopped,
+    Unknown(String),
+}
+
+impl Post {
+    pub(super) async fn deliver(&self, parcel: &Parcel) -> Delivery {
+        match (parcel, &self.mail, &self.sms) {
+            (Parcel::Email(_), Some(Mail::Kept), _) => Delivery::Sent(None),
+            (Parcel::Email(email), Some(Mail::Smtp(mailer)), _) => match mailer.send(email).await {
+                Ok(()) => Delivery::Sent(None),
+                Err(error @ MailError::Transient(_)) => Delivery::NotYet(error.to_string()),
+                Err(error @ MailError::Permanent(_)) => Delivery::Refused(error.to_string()),
+                Err(error @ MailError::Unknown(_)) => Delivery::Unknown(error.to_string()),
+            },
+            (Parcel::Text { to, body }, _, Some(sms)) => match sms.send(&international(to), body).await {
+                Ok(text) => Delivery::Sent(Some(text.id)),
+                Err(SmsError::Unsubscribed) => Delivery::Stopped,
+                Err(error @ (SmsError::NotSent { .. } | SmsError::Auth { .. })) => Delivery::NotYet(error.to_string()),
+                Err(error @ SmsError::Rejected { .. }) => Delivery::Refused(error.to_string()),
+                Err(error @ SmsError::Unknown { .. }) => Delivery::Unknown(error.to_string()),
+            },
+            _ => Delivery::NotYet("this server has no settings for sending it".to_owned()),
+        }
+    }
+}
+
+impl Chasing {
+    /// Without this, no message is queued or sent. Only the first one counts.
+    pub async fn connect_post(&self, post: Post) -> Result<()> {
+        let post = self.post.get_or_init(|| post);
+        let (has_mail, has_sms) = (post.mail.is_some(), post.sms.is_some());
+        let record = async move |tx: &mut Tx| -> Result<()> {
+            let before = tx.chasing().await?;
+            if has_mail && !before.has_mail {
+                tx.mark_reported(tx.head().audit_seq).await?;
+            }
+            tx.save_chasing(&ChasingSettings { has_mail, has_sms, ..before }).await?;
+            let jobs =
+                [(JobKind::MorningEmail, has_mail, next_morning(tx.head())), (JobKind::PollTexts, has_sms, tx.now())];
+            for (kind, is_wanted, at) in jobs {
+                if is_wanted { tx.enqueue(kind, "", at, None).await } else { tx.drop_job(kind, "").await }?;
+            }
+            Ok(())
+        };
+        self.store.write(record).await
+    }
+
+    pub(crate) fn post(&self) -> Result<&Post> {
+        self.post.get().ok_or_else(|| not_set_up().into())
+    }
+}
+
+pub(super) fn not_set_up() -> Error {
+    Error::new(ErrorCode::SurfaceClosed, "SettleMate is not set up to send that kind of message.")
+}

@@ -1,0 +1,330 @@
+//! Step one: decide, and hold the allowance and the balance, in one transaction.
+
+use jiff::SignedDuration;
+use settlemate_domain::approval::Approval;
+use settlemate_domain::books::{
+    Allocation, Customer, Invoice, InvoiceOrigin, Payment, PaymentKind, Plan, PlanState, allocate,
+};
+use settlemate_domain::calendar::long_date;
+use settlemate_domain::chase::Channel;
+use settlemate_domain::contact_rules::next_open_hour;
+use settlemate_domain::decision::{
+    Account, AskKind, Clearance, Consent, check_account, check_freshness, exceeded_limits,
+};
+use settlemate_domain::json::Object;
+use settlemate_domain::ledger::Event;
+use settlemate_domain::{Cents, Decline, DeclineReason, Refusal, Tool};
+use settlemate_store::{AccountFront, JobKind, Request, Step, Tx};
+
+use super::asking::{Asked, Asking, usable_approval};
+use super::lost::Lost;
+use super::order::Target;
+use super::{Instruction, Leave, Order, Receipt, asking, lost, repeat};
+use crate::attempt::Attempt;
+use crate::call_code::ask_for_code;
+use crate::collecting::live::check_debits_allowed;
+use crate::contact::zones;
+use crate::ids::new_id;
+use crate::ledger::{NewInvoice, Origin, present};
+use crate::{Actor, Result, ledger};
+
+/// How long the task that holds a request has it to itself. After that, a job assumes that the task died.
+const FIRST_TRY: SignedDuration = SignedDuration::from_mins(2);
+
+const STALE: &str = "Your books are more than a week old, so this may have been paid already.";
+
+/// What comes with an instruction.
+pub(super) struct Given {
+    pub pinch: Result<()>,
+    pub arguments: Object,
+    pub leave: Leave,
+    /// What Pinch has for its key, if the books may have lost that.
+    pub lost: Result<Option<Lost>>,
+}
+
+/// A decline that has asked the owner or sent a code is the inner error, so that this is committed.
+pub(super) async fn decide_and_hold(
+    tx: &mut Tx,
+    attempt: &mut Attempt,
+    instruction: &Instruction<'_>,
+    given: &Given,
+) -> Result<Result<Receipt>> {
+    attempt.entry.amount_cents = instruction.ask.total();
+    let customer = attempt.customer(tx, instruction.payer_id).await?;
+    let approval = match &given.leave {
+        Leave::Approval { id, by } => Some((usable_approval(tx, id).await?, by)),
+        Leave::None | Leave::Authority(_) => None,
+    };
+    let decided = decide(tx, attempt, &customer, instruction, given, approval.as_ref().map(|(it, _)| it)).await?;
+    match (&decided, approval) {
+        (Ok(receipt), Some((approval, by))) if approval.request_id.is_none() => {
+            attempt.note("approvedBy", by);
+            asking::decide(tx, approval, by, Some(&receipt.order.request.id)).await?;
+        }
+        (Err(refusal), _) => attempt.ends_in(refusal),
+        (Ok(_), _) => {}
+    }
+    if let Ok(Receipt { order, is_repeat }) = &decided {
+        attempt.entry.result_id = Some(order.result_id()?.to_owned());
+        if *is_repeat {
+            attempt.is_a_repeat_of(order.result_id()?);
+        }
+    }
+    Ok(decided)
+}
+
+async fn decide(
+    tx: &mut Tx,
+    attempt: &mut Attempt,
+    customer: &Customer,
+    instruction: &Instruction<'_>,
+    given: &Given,
+    approval: Option<&Approval>,
+) -> Result<Result<Receipt>> {
+    let (ask, actor) = (&instruction.ask, attempt.actor.clone());
+    if let Some(call) = attempt.call.as_ref().filter(|call| call.needs_code) {
+        return Ok(Err(ask_for_code(tx, call, ask.kind.tool()).await?.into()));
+    }
+    let fingerprint = repeat::fingerprint(actor.id(), &customer.id, instruction);
+    // The agent may have got the same request through since it asked.
+    let since = approval.map_or(tx.now() - repeat::REPEAT_WINDOW, |approval| approval.created_at);
+    let earlier = match approval.and_then(|approval| approval.request_id.as_deref()) {
+        Some(request_id) => Some(Order::load(tx, request_id).await?),
+        None => repeat::find(tx, actor.id(), instruction.idempotency_key, &fingerprint, since).await?,
+    };
+    if let Some(order) = earlier {
+        return Ok(Ok(Receipt { order, is_repeat: true }));
+    }
+    if let Some(found) = given.lost.as_ref().map_err(Refusal::clone)? {
+        let request = new_request(tx, &actor, customer, instruction, fingerprint);
+        let order = Box::pin(lost::take_back(tx, attempt, customer, (instruction, request), found)).await?;
+        return Ok(Ok(Receipt { order, is_repeat: true }));
+    }
+
+    ask.check_dates(tx.today())?;
+    let mut is_over = false;
+    if actor.is_agent() {
+        let stored = present(tx.grant(actor.id()).await?)?;
+        let mut exceeded = exceeded_limits(&stored.grant, stored.spend, ask);
+        is_over = !exceeded.is_empty();
+        exceeded.retain(|decline| approval.is_none_or(|approval| !approval.limits.contains(&decline.reason)));
+        match exceeded.first() {
+            Some(_) if stored.grant.ask_owner && matches!(given.leave, Leave::None) => {
+                let (agent_id, arguments, fingerprint) = (actor.id(), &given.arguments, fingerprint.as_str());
+                let asking = Asking { agent_id, customer, instruction, arguments, fingerprint, exceeded };
+                return Ok(match asking.ask(tx).await? {
+                    Asked::Done(order) => Ok(Receipt { order: *order, is_repeat: true }),
+                    Asked::Declined(decline) => {
+                        attempt.entry.result_id.clone_from(&decline.figures.approval_id);
+                        Err(decline.into())
+                    }
+                });
+            }
+            Some(decline) => return Err(decline.clone().into()),
+            None => {}
+        }
+    }
+    let today = tx.today();
+    let AccountFront { mut authorities, oldest_collectable, mut later_debits } =
+        tx.account_front(&customer.id, today).await?;
+    match (&given.leave, &actor) {
+        (Leave::Authority(id), _) => {
+            authorities.retain(|authority| authority.id == *id);
+            later_debits.clear();
+        }
+        // A customer debits nothing but the account that they have just given.
+        (_, Actor::Customer(_)) => authorities.clear(),
+        _ => authorities.retain(|authority| authority.terms.is_none()),
+    }
+    // A plain charge that the oldest invoice covers needs no others.
+    let is_plain =
+        ask.kind == AskKind::Charge && ask.invoice_ids.is_empty() && authorities.iter().all(|it| it.giver_id.is_none());
+    let invoices = match oldest_collectable.filter(|oldest| is_plain && oldest.collectable >= ask.total()) {
+        Some(oldest) => vec![oldest],
+        None => tx.open_invoices(&customer.id).await?,
+    };
+    let plans = if ask.kind == AskKind::Plan { tx.plans(&customer.id).await? } else { Vec::new() };
+    let consent = match actor {
+        Actor::OnCall(_) | Actor::WithoutToken(_) | Actor::Customer(_) => Consent::Agreed,
+        _ if instruction.is_agreed => Consent::Agreed,
+        _ if !later_debits.is_empty() && ask.kind != AskKind::Charge => by_notice(tx, customer).await?,
+        _ => Consent::None,
+    };
+    let account = Account {
+        customer,
+        invoices: &invoices,
+        later_debits: &later_debits,
+        live_plan_id: plans.iter().find(|plan| plan.state.is_live()).map(|plan| plan.id.as_str()),
+        authorities: &authorities,
+        credit: if ask.kind == AskKind::NewInvoice { unplaced(tx, &customer.id).await? } else { Cents::ZERO },
+        consent,
+    };
+    let clearance = check_account(&account, ask, today)?;
+    match check_freshness(&clearance, tx.head().business.has_fresh_books(tx.now()), ask.kind.tool()) {
+        Err(stale) if actor.is_agent() => return Err(stale.into()),
+        Err(_) => tx.warnings.push(STALE.to_owned()),
+        Ok(()) => {}
+    }
+    given.pinch.clone()?;
+    check_debits_allowed(&tx.head().business)?;
+
+    let order = hold(tx, attempt, customer, instruction, fingerprint, clearance).await?;
+    match (actor.is_agent(), is_over) {
+        (true, false) => tx.hold_allowance(actor.id(), ask.total()).await?,
+        (true, true) => tx.exceed_allowance(actor.id(), ask.total()).await?,
+        (false, _) => {}
+    }
+    Ok(Ok(Receipt { order, is_repeat: false }))
+}
+
+/// Notice runs from when its e-mail can go, which is within contact hours.
+async fn by_notice(tx: &mut Tx, customer: &Customer) -> Result<Consent> {
+    let moment = tx.head().moment;
+    if !tx.chasing().await?.has_mail || tx.debtor(&customer.id, moment).await?.address(Channel::Email).is_none() {
+        return Ok(Consent::None);
+    }
+    let sent_at = next_open_hour(customer, &zones(customer)?, moment.now);
+    Ok(Consent::ByNotice(tx.head().zone.to_datetime(sent_at).date()))
+}
+
+/// Money of the customer's, received or on its way, that no invoice has room for.
+async fn unplaced(tx: &mut Tx, customer_id: &str) -> Result<Cents> {
+    let pending = tx.pending_payments(customer_id).await?;
+    Ok(tx.credit(customer_id).await? + pending.iter().map(|payment| payment.unallocated_cents).sum())
+}
+
+async fn hold(
+    tx: &mut Tx,
+    attempt: &Attempt,
+    customer: &Customer,
+    instruction: &Instruction<'_>,
+    fingerprint: String,
+    clearance: Clearance<'_>,
+) -> Result<Order> {
+    let (ask, now, today) = (&instruction.ask, tx.now(), tx.today());
+    let (actor, mut room) = (&attempt.actor, clearance.allocations);
+    let mut request = new_request(tx, actor, customer, instruction, fingerprint);
+    if ask.kind == AskKind::NewInvoice {
+        let invoice = raise_invoice(tx, attempt, customer, instruction).await?;
+        if invoice.collectable() < ask.total() {
+            let message =
+                "This customer may be in credit, so nothing was raised. The business can raise this invoice directly.";
+            return Err(Decline::new(DeclineReason::ExceedsBalance, Tool::CreateInvoice, message).into());
+        }
+        room.push(Allocation { invoice_id: invoice.id.clone(), amount_cents: invoice.amount_cents });
+        request.invoice_id = Some(invoice.id);
+    }
+    if !clearance.replaces.is_empty() {
+        request.step = Step::Replacing;
+    }
+    tx.add_request(&request).await?;
+    tx.enqueue(JobKind::ResolveRequest, &request.id, now + FIRST_TRY, None).await?;
+    let plan = new_plan(&request, instruction);
+    if let Some(plan) = &plan {
+        tx.add_plan(plan).await?;
+    }
+
+    let is_agent = actor.is_agent();
+    let kind = match ask.kind {
+        AskKind::Plan => PaymentKind::Instalment,
+        AskKind::Charge if clearance.authority.supports_realtime => PaymentKind::Realtime,
+        AskKind::Charge | AskKind::Scheduled | AskKind::NewInvoice => PaymentKind::Debit,
+    };
+    let mut payments: Vec<Payment> = Vec::new();
+    for debit in &ask.debits {
+        let mut payment = Payment {
+            authority_id: Some(clearance.authority.id.clone()),
+            request_id: Some(request.id.clone()),
+            plan_id: plan.as_ref().map(|plan| plan.id.clone()),
+            counted_on: is_agent.then_some(today),
+            ..Payment::new(new_id("pay"), &customer.id, &request.agent_id, kind, *debit, instruction.description, now)
+        };
+        let reserved = allocate(debit.amount, &mut room);
+        payment.unallocated_cents -= reserved.iter().map(|allocation| allocation.amount_cents).sum();
+        tx.add_debit(&payment, &reserved).await?;
+        payments.push(payment);
+    }
+
+    let mut replaced: Vec<Payment> = Vec::new();
+    for debit in clearance.replaces {
+        let mut old =
+            Payment { replaced_by: Some(request.id.clone()), ..ledger::current(tx, &debit.payment_id).await? };
+        tx.warnings.push(format!(
+            "It replaces the debit of {} that is set for {}.",
+            debit.amount,
+            long_date(debit.date)
+        ));
+        tx.save_payment(&mut old).await?;
+        replaced.push(old);
+    }
+    let payer_id = present(clearance.authority.pinch_payer_id.clone().or_else(|| customer.pinch_payer_id.clone()))?;
+    let target =
+        Target { payer_id, source_id: clearance.authority.pinch_source_id.clone(), is_shared: customer.shares_pinch };
+    Ok(Order { request, payments, plan, replaced, target: Some(target) })
+}
+
+fn new_request(
+    tx: &Tx,
+    actor: &Actor,
+    customer: &Customer,
+    instruction: &Instruction<'_>,
+    fingerprint: String,
+) -> Request {
+    let (id, key) = (new_id("req"), instruction.idempotency_key);
+    Request {
+        nonce: key.map_or_else(|| id.clone(), |key| repeat::nonce(&tx.head().business, actor.id(), key)),
+        id,
+        agent_id: actor.id().to_owned(),
+        tool: instruction.ask.kind.tool(),
+        customer_id: customer.id.clone(),
+        idempotency_key: instruction.idempotency_key.map(str::to_owned),
+        fingerprint,
+        step: Step::Sending,
+        step_at: tx.now(),
+        invoice_id: None,
+        failure: None,
+        created_at: tx.now(),
+    }
+}
+
+/// Returns it as the ledger leaves it.
+pub(super) async fn raise_invoice(
+    tx: &mut Tx,
+    attempt: &Attempt,
+    customer: &Customer,
+    instruction: &Instruction<'_>,
+) -> Result<Invoice> {
+    let debit = present(instruction.ask.debits.first())?;
+    let invoice = NewInvoice {
+        customer_id: &customer.id,
+        number: None,
+        description: instruction.description,
+        due_date: debit.date,
+        amount: debit.amount,
+        origin: InvoiceOrigin::Agent,
+    };
+    let invoice = invoice.issued(tx.head().moment);
+    let id = invoice.id.clone();
+    let posting = ledger::post(tx, &Origin::of(attempt), &customer.id, Event::Invoiced(invoice.into())).await?;
+    present(posting.invoices.into_iter().map(|change| change.after).find(|invoice| invoice.id == id))
+}
+
+pub(super) fn new_plan(request: &Request, instruction: &Instruction<'_>) -> Option<Plan> {
+    let debits = &instruction.ask.debits;
+    let (frequency, first) = instruction.frequency.zip(debits.first())?;
+    Some(Plan {
+        id: new_id("plan"),
+        customer_id: request.customer_id.clone(),
+        request_id: request.id.clone(),
+        state: PlanState::Pending,
+        total_cents: instruction.ask.total(),
+        instalments: debits.len().try_into().unwrap_or_default(),
+        frequency,
+        start_date: first.date,
+        description: instruction.description.to_owned(),
+        pinch_plan_id: None,
+        pinch_subscription_id: None,
+        bounced_cents: Cents::ZERO,
+        created_at: request.created_at,
+    })
+}

@@ -1,0 +1,124 @@
+//! One money call: decide and hold, call Pinch, settle, and resolve whatever is left unknown.
+
+mod asking;
+mod hold;
+mod lost;
+mod order;
+mod overlap;
+mod repeat;
+mod replace;
+mod resolve;
+mod send;
+mod settle;
+mod standing;
+
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+pub(crate) use asking::{decide, usable_approval};
+use jiff::civil::Date;
+pub(crate) use order::Order;
+pub(crate) use resolve::stop_sending;
+pub(crate) use settle::Found;
+use settlemate_domain::books::PaymentState;
+use settlemate_domain::decision::Ask;
+use settlemate_domain::schedule::Frequency;
+use settlemate_store::{Step, Tx};
+
+use super::Collecting;
+use crate::Result;
+use crate::attempt::Attempt;
+use crate::operation::Operation;
+
+/// A repeat waits this long for the first request to get its answer, looking this often.
+const REPEAT_WAIT: Duration = Duration::from_secs(15);
+const REPEAT_POLL: Duration = Duration::from_millis(50);
+
+/// What a money tool asks for, whichever tool it is.
+pub(crate) struct Instruction<'a> {
+    pub payer_id: &'a str,
+    pub description: &'a str,
+    pub idempotency_key: Option<&'a str>,
+    pub frequency: Option<Frequency>,
+    /// Whether the request names who at the customer agreed to it.
+    pub is_agreed: bool,
+    pub ask: Ask,
+}
+
+/// A tool that debits.
+pub(crate) trait MoneyTool: Operation {
+    fn instruction(&self, today: Date) -> Result<Instruction<'_>>;
+}
+
+/// What a request may do that its arguments could never ask for.
+pub(crate) enum Leave {
+    None,
+    /// Debit under this authority even if it is for one plan only, and replace nothing.
+    Authority(String),
+    /// Pass the limits that this approval is for.
+    Approval {
+        id: String,
+        by: String,
+    },
+}
+
+pub(crate) struct Receipt {
+    pub order: Order,
+    pub is_repeat: bool,
+}
+
+impl Collecting {
+    pub(crate) async fn collect<Op: MoneyTool>(&self, attempt: &Attempt, input: Op, leave: Leave) -> Result<Receipt> {
+        let mut lost: Result<Option<lost::Lost>> = Ok(None);
+        if self.was_restored.load(Ordering::Relaxed)
+            && let Ok(instruction) = input.instruction(self.store.clock().today())
+        {
+            lost = Box::pin(self.find_lost(&attempt.actor, &instruction)).await;
+        }
+        let given = hold::Given { pinch: self.pinch().map(drop), arguments: input.to_json(), leave, lost };
+        let decide = async move |tx: &mut Tx, attempt: &mut Attempt, input: &Op| {
+            hold::decide_and_hold(tx, attempt, &input.instruction(tx.today())?, &given).await
+        };
+        self.see_through(attempt.commit(&self.store, input, decide).await??).await
+    }
+
+    pub(crate) async fn repeat_request(&self, request_id: &str) -> Result<Receipt> {
+        let order = Order::load(&mut self.store.read().await?, request_id).await?;
+        self.see_through(Receipt { order, is_repeat: true }).await
+    }
+
+    async fn see_through(&self, Receipt { order, is_repeat }: Receipt) -> Result<Receipt> {
+        let order = if is_repeat { self.wait_for(order).await? } else { self.carry_out(order).await? };
+        match order.failure() {
+            Some(error) if is_repeat => Err(error.repeated().into()),
+            Some(error) => Err(error.into()),
+            None => Ok(Receipt { order, is_repeat }),
+        }
+    }
+
+    async fn carry_out(&self, order: Order) -> Result<Order> {
+        let mut order = self.give_way_to_other_debits(order).await?;
+        if order.request.step == Step::Replacing {
+            order = self.delete_replaced(order).await?;
+        }
+        if order.request.step == Step::Sending {
+            order = self.send(order).await?;
+        }
+        // Put back now rather than by its job, so that the old debit is in place when the caller hears of the failure.
+        for request_id in order.restored_request_ids() {
+            let _ = Box::pin(self.resolve_request(&request_id)).await;
+        }
+        Ok(order)
+    }
+
+    async fn wait_for(&self, mut order: Order) -> Result<Order> {
+        let deadline = tokio::time::Instant::now() + REPEAT_WAIT;
+        // A debit that is being replaced is held too, but its own request has had its answer.
+        let is_in_hand = |order: &Order| order.request.step.is_unresolved() && order.is_all(PaymentState::Held);
+        while is_in_hand(&order) && tokio::time::Instant::now() < deadline {
+            tokio::time::sleep(REPEAT_POLL).await;
+            order = Order::load(&mut self.store.read().await?, &order.request.id).await?;
+        }
+        Ok(order)
+    }
+}

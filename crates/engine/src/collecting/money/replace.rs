@@ -1,0 +1,117 @@
+//! Taking the place of scheduled debits: delete them at Pinch, confirm that, and put them back if their successor fails.
+
+use settlemate_connectors::pinch;
+use settlemate_connectors::pinch::{PaymentStatus, PinchError};
+use settlemate_domain::books::{Claim, Payment, PaymentState};
+use settlemate_domain::chase::MessageKind;
+use settlemate_domain::ledger::{Event, Source};
+use settlemate_domain::{Error, ErrorCode};
+use settlemate_store::{JobKind, Step, Tx};
+
+use super::{Order, settle};
+use crate::collecting::Collecting;
+use crate::collecting::sync::payer_behind;
+use crate::collecting::upstream::pinch_error;
+use crate::ids::new_id;
+use crate::ledger::{Origin, present};
+use crate::{Result, ledger};
+
+/// A debit that is not known to be gone: its id, what Pinch shows of it, and what came of deleting it.
+type Survivor = (String, Result<Option<pinch::Payment>>, std::result::Result<(), PinchError>);
+
+impl Collecting {
+    pub(super) async fn delete_replaced(&self, order: Order) -> Result<Order> {
+        let (mut gone, mut survivor) = (Vec::<String>::new(), None::<Survivor>);
+        for old in &order.replaced {
+            let pinch_id = present(old.pinch_id.as_ref())?;
+            let payer_id = payer_behind(&mut self.store.read().await?, old).await?;
+            let deleted = self.pinch()?.delete_payment(pinch_id).await;
+            match self.look_up(pinch_id, &payer_id).await {
+                Ok(None) => gone.push(old.id.clone()),
+                seen => {
+                    survivor = Some((old.id.clone(), seen, deleted));
+                    break;
+                }
+            }
+        }
+        self.advance(&order, async move |tx: &mut Tx, order: Order| {
+            let error = match &survivor {
+                _ if order.request.step != Step::Replacing => return Ok(order),
+                None => return take_over(tx, order, &gone).await,
+                Some((id, Ok(Some(seen)), _)) if seen.status != PaymentStatus::Scheduled => {
+                    tx.enqueue_now(JobKind::SyncPayment, id).await?;
+                    let message =
+                        "The debit that this would replace has already gone to the bank, so it stands instead.";
+                    Error::new(ErrorCode::DebitAlreadyProcessing, message)
+                }
+                Some((_, _, Ok(()) | Err(PinchError::Unknown { .. } | PinchError::NotFound { .. }))) => {
+                    return settle::leave_unknown(tx, order).await;
+                }
+                // An earlier try at deleting it may have worked, and there is no telling.
+                Some((_, Err(_), Err(_))) if !order.is_all(PaymentState::Held) => return Ok(order),
+                Some((_, _, Err(error))) => pinch_error(error),
+            };
+            let order = hand_over(tx, order, &gone, Vec::new()).await?;
+            settle::fail(tx, order, error).await
+        })
+        .await
+    }
+}
+
+/// Enters that these debits are gone at Pinch. They keep their allowance, in case they have to be put back.
+async fn hand_over(tx: &mut Tx, order: Order, gone: &[String], new_ids: Vec<String>) -> Result<Order> {
+    let event = Event::DebitsReplaced { old_ids: gone.to_vec(), new_ids };
+    ledger::post(tx, &Origin::system(Source::Pinch), &order.request.customer_id, event).await?;
+    Order::load(tx, &order.request.id).await
+}
+
+async fn take_over(tx: &mut Tx, order: Order, gone: &[String]) -> Result<Order> {
+    let new_ids = order.payments.iter().map(|payment| payment.id.clone()).collect();
+    let mut order = hand_over(tx, order, gone, new_ids).await?;
+    let is_short = order.payments.iter().any(|payment| payment.unallocated_cents.is_positive());
+    if is_short || !super::standing::may_be_sent(tx, &order).await? {
+        return settle::fail(tx, order, settle::overtaken()).await;
+    }
+    tx.move_request(&mut order.request, Step::Sending).await?;
+    Ok(order)
+}
+
+/// Ends the order's replacements: each old debit is cancelled, left as it was, or put back.
+pub(super) async fn conclude(tx: &mut Tx, order: &mut Order, has_taken_over: bool) -> Result<()> {
+    let mut is_a_change = false;
+    for old in &mut order.replaced {
+        *old = ledger::current(tx, &old.id).await?;
+        // A request that is itself being put back has dealt with those that it replaced.
+        if old.claim() == Claim::Released {
+            continue;
+        }
+        is_a_change |= has_taken_over;
+        *old = match has_taken_over {
+            true => ledger::cancel(tx, old, "It was replaced by a new arrangement").await?,
+            false => put_back(tx, Payment { replaced_by: None, ..old.clone() }).await?,
+        };
+    }
+    if is_a_change && order.plan.is_none() {
+        ledger::notify(tx, MessageKind::DebitChanged, &order.request.customer_id, order.result_id()?, false).await?;
+    }
+    Ok(())
+}
+
+async fn put_back(tx: &mut Tx, mut old: Payment) -> Result<Payment> {
+    if old.pinch_id.is_some() {
+        tx.save_payment(&mut old).await?;
+        tx.enqueue_now(JobKind::SyncPayment, &old.id).await?;
+        return Ok(old);
+    }
+    ledger::post(tx, &Origin::system(Source::Pinch), &old.customer_id, Event::DebitPutBack(old.clone().into())).await?;
+    let old = ledger::current(tx, &old.id).await?;
+    if old.cancel_reason.is_some() {
+        return ledger::cancel(tx, &old, "It is no longer owed").await;
+    }
+    // Whether Pinch lets a deleted payment's nonce be used again is not known, so the debit gets a new one.
+    let (mut request, _) = tx.request(present(old.request_id.as_ref())?).await?;
+    request.nonce = new_id("req");
+    tx.move_request(&mut request, Step::Sending).await?;
+    tx.enqueue_now(JobKind::ResolveRequest, &request.id).await?;
+    Ok(old)
+}

@@ -1,0 +1,43 @@
+//! To restored books, the debits that SettleMate made after the backup are like someone else's: only Pinch knows them.
+
+use jiff::civil::Date;
+use settlemate_domain::calendar::add_days;
+use settlemate_store::{JobKind, Tx};
+
+use super::{LINKED_AT_ONCE, payers};
+use crate::Result;
+use crate::background::Next;
+use crate::collecting::Collecting;
+use crate::collecting::upstream::upstream;
+
+/// The subject of the job that looks for payers who were made after the backup.
+pub(super) const LOST_PAYERS: &str = "lost";
+/// A debit that is still waiting is found whatever its date. This covers one that is paid out before a server looks.
+const DAYS_AFTER_RESTORE: i16 = 60;
+
+pub(crate) async fn catch_up_from(tx: &mut Tx, known_to: Date) -> Result<()> {
+    let last_day = add_days(tx.today().max(known_to), DAYS_AFTER_RESTORE);
+    tx.lose_days(known_to..=last_day).await?;
+    tx.enqueue_shared_payers().await?;
+    Ok(tx.enqueue_now(JobKind::ReadPayer, LOST_PAYERS).await?)
+}
+
+impl Collecting {
+    /// Without this, a customer who first paid after the backup could give their account again and pay twice.
+    pub(super) async fn find_lost_payers(&self) -> Result<Next> {
+        if !self.has_pinch() {
+            return Ok(Next::Later);
+        }
+        for part in self.pinch()?.payers().await.map_err(upstream)?.chunks(LINKED_AT_ONCE) {
+            let part = part.to_vec();
+            let relink = async move |tx: &mut Tx| -> Result<()> {
+                for payer in &part {
+                    payers::relink(tx, payer).await?;
+                }
+                Ok(())
+            };
+            self.store.write(relink).await?;
+        }
+        Ok(Next::Done)
+    }
+}

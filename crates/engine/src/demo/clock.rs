@@ -1,0 +1,88 @@
+//! The clock of a business that runs on the simulator.
+
+use jiff::{SignedDuration, Span, Timestamp};
+use settlemate_domain::business::Mode;
+use settlemate_domain::calendar::Moment;
+use settlemate_domain::json::Instant;
+use settlemate_domain::{Error, ErrorCode, input};
+use settlemate_store::{Head, Tx};
+
+use crate::attempt::{Access, Attempt};
+use crate::collecting::upstream::upstream;
+use crate::contact::next_hour;
+use crate::operation::{Operation, Route};
+use crate::{Engine, Result};
+
+/// An hour at which every state may be contacted. Time stops there each day, or the autopilot could miss them all.
+const OPEN_EVERYWHERE: i8 = 13;
+const MOST_DAYS: i64 = 366;
+
+/// The same time of day, this many days on.
+fn days_on(head: &Head, days: i64) -> Timestamp {
+    head.moment.now.to_zoned_datetime(head.zone.clone()).saturating_add(Span::new().days(days)).timestamp()
+}
+
+input! {
+    /// Move the business and its simulator on in time.
+    ///
+    /// It goes on by days or up to an instant, a day at a time, and answers once the books have caught up.
+    pub struct AdvanceClock {
+        #[schemars(range(min = 1, max = MOST_DAYS))]
+        pub days: Option<i64>,
+        #[schemars(with = "Option<Instant>")]
+        pub to: Option<Timestamp>,
+    }
+}
+
+impl Operation for AdvanceClock {
+    type Area = Engine;
+    type Output = Moment;
+    const ACCESS: Access = Access::Owner("admin_advance_clock");
+    const ROUTE: Route = Route::Post("/clock");
+
+    async fn run(self, engine: &Engine, attempt: &Attempt) -> Result<Moment> {
+        let check = async |tx: &mut Tx, _: &mut Attempt, advance: &Self| {
+            if !tx.head().business.mode.is_some_and(Mode::is_simulated) {
+                return Err(
+                    Error::new(ErrorCode::Forbidden, "Only a business on the simulator can move its clock.").into()
+                );
+            }
+            let latest = tx.now() + SignedDuration::from_hours(24 * MOST_DAYS);
+            match (advance.days, advance.to) {
+                (Some(days), None) => Ok(days_on(tx.head(), days)),
+                (None, Some(to)) if to <= latest => Ok(to),
+                (None, Some(_)) => Err(Error::invalid_field("to", "must be within a year").into()),
+                _ => Err(Error::invalid_field("days", "or to is required, and not both").into()),
+            }
+        };
+        let to = attempt.commit(&engine.store, self, check).await?;
+        engine.pass_time(to).await?;
+        Ok(engine.store.read_with_head().await?.1.moment)
+    }
+}
+
+impl Engine {
+    pub(crate) async fn pass_days(&self, days: i64) -> Result<()> {
+        let (_, head) = self.store.read_with_head().await?;
+        self.pass_time(days_on(&head, days)).await
+    }
+
+    async fn pass_time(&self, to: Timestamp) -> Result<()> {
+        while self.now() < to {
+            self.run_due_jobs().await?;
+            let _no_jobs = self.pause_jobs().await;
+            // Ours first: the simulator signs its webhooks with the new time.
+            let step = self.store.write(async move |tx: &mut Tx| -> Result<Timestamp> {
+                let mut next = days_on(tx.head(), 1);
+                if tx.chasing().await?.is_on {
+                    next = next_hour(tx.head(), OPEN_EVERYWHERE);
+                }
+                let next = next.min(to).max(tx.now());
+                tx.set_clock(next).await?;
+                Ok(next)
+            });
+            self.collecting.pinch()?.advance_simulator(step.await?).await.map_err(upstream)?;
+        }
+        self.run_due_jobs().await
+    }
+}

@@ -1,0 +1,7 @@
+//! The demo and the simulator's clock. They use the other areas as any caller would, and no area knows of them.
+
+pub mod calls;
+pub mod clock;
+mod sample;
+mod sample_books;
+pub mod seed;

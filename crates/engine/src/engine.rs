@@ -1,0 +1,188 @@
+//! The areas together, and the one way to call an operation on any of them.
+
+use std::num::NonZeroU32;
+use std::ops::Deref;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use jiff::Timestamp;
+use settlemate_connectors::pinch::Pinch;
+use settlemate_domain::Error;
+use settlemate_domain::business::{Business, Mode};
+use settlemate_domain::input::Parsed;
+use settlemate_domain::json::Object;
+use settlemate_store::{JobKind, Store, Tx};
+
+use crate::attempt::{Access, Attempt};
+use crate::background::Tasks;
+use crate::books::Books;
+use crate::calls::Calls;
+use crate::chasing::Chasing;
+use crate::collecting::Collecting;
+use crate::ids::new_id;
+use crate::jobs::{Workers, note_time};
+use crate::operation::Operation;
+use crate::people::People;
+use crate::portal::Portal;
+use crate::{Actor, Result};
+
+/// Cheap to clone. It gives each area as a field.
+#[derive(Clone)]
+pub struct Engine(Arc<Areas>);
+
+pub struct Areas {
+    pub books: Books,
+    pub collecting: Collecting,
+    pub chasing: Chasing,
+    pub calls: Calls,
+    pub people: People,
+    pub portal: Portal,
+    pub(crate) store: Store,
+    pub(crate) tasks: Tasks,
+    pub(crate) workers: Workers,
+}
+
+impl Deref for Engine {
+    type Target = Areas;
+
+    fn deref(&self) -> &Areas {
+        &self.0
+    }
+}
+
+/// A handle that an operation can work through.
+pub trait Area {
+    fn of(engine: &Engine) -> &Self;
+}
+
+macro_rules! areas {
+    ($($area:ty => $field:ident),+) => {$(
+        impl Area for $area {
+            fn of(engine: &Engine) -> &Self {
+                &engine.$field
+            }
+        }
+    )+};
+}
+
+areas!(Books => books, Collecting => collecting, Chasing => chasing, Calls => calls, People => people, Portal => portal);
+
+/// Only the demo works across every area.
+impl Area for Engine {
+    fn of(engine: &Engine) -> &Self {
+        engine
+    }
+}
+
+impl Engine {
+    /// Without `pinch`, everything works but what would reach it. `agent_rate` is calls a second for one key.
+    pub fn new(store: Store, pinch: Option<Pinch>, agent_rate: NonZeroU32) -> Self {
+        let (tasks, collecting, calls) =
+            (Tasks::default(), Collecting::new(store.clone(), pinch), Calls::new(store.clone()));
+        let chasing = Chasing::new(store.clone(), collecting.clone(), calls.clone());
+        Self(Arc::new(Areas {
+            books: Books::new(store.clone(), collecting.clone(), tasks.clone()),
+            people: People::new(store.clone(), tasks.clone(), agent_rate),
+            portal: Portal {
+                tasks: tasks.clone(),
+                store: store.clone(),
+                collecting: collecting.clone(),
+                chasing: chasing.clone(),
+            },
+            workers: Workers::default(),
+            collecting,
+            chasing,
+            calls,
+            store,
+            tasks,
+        }))
+    }
+
+    /// Stamps the database with `mode`, or refuses one that belongs to another, so that demo, sandbox and live data
+    /// never mix. `clock` sets a simulated business's time.
+    pub async fn start_in(&self, mode: Mode, clock: Option<Timestamp>) -> Result<()> {
+        let has_pinch = self.collecting.has_pinch();
+        let start = async move |tx: &mut Tx| -> Result<bool> {
+            let conflict = |holds: String| {
+                let message = format!("This database holds {holds}, so it cannot be used in {mode} mode.");
+                Err(Error::conflict(message).into())
+            };
+            let stamp = tx.head().business.mode;
+            match stamp {
+                Some(stamped) if stamped != mode => return conflict(format!("{stamped} data")),
+                None if mode == Mode::Demo && tx.has_customers().await? => {
+                    return conflict("a business's books".to_owned());
+                }
+                _ => {}
+            }
+            let mut business = Business { mode: Some(mode), ..tx.head().business.clone() };
+            if business.identity.is_none() {
+                business.identity = Some(tx.first_audit_hash().await?.unwrap_or_else(|| new_id("biz")));
+            }
+            tx.save_business(&business).await?;
+            if let Some(now) = clock {
+                tx.set_clock(now).await?;
+            }
+            note_time(tx).await?;
+            for kind in [JobKind::PollEvents, JobKind::SweepPayments] {
+                if has_pinch { tx.enqueue_now(kind, "").await } else { tx.drop_job(kind, "").await }?;
+            }
+            Ok(business.restored_at.is_some())
+        };
+        self.collecting.was_restored.store(self.store.write(start).await?, Ordering::Relaxed);
+        self.books.review_upgraded_accounts().await
+    }
+
+    /// The business's time.
+    pub fn now(&self) -> Timestamp {
+        self.store.clock().now()
+    }
+
+    /// Waits for the work in flight, then closes the database.
+    pub async fn shut_down(&self) {
+        self.tasks.finish().await;
+        self.store.close().await;
+    }
+
+    pub async fn run<Op: Operation<Area: Area>>(&self, actor: &Actor, input: Op) -> Result<Op::Output> {
+        self.perform(Attempt::of(actor, &input), Ok(input)).await
+    }
+
+    /// Reads the input from what a caller sent. A change that cannot be read is audited too.
+    pub async fn call<Op: Operation<Area: Area>>(&self, actor: &Actor, json: &Object) -> Result<Op::Output> {
+        let Parsed { input, summary } = Op::parse(json);
+        self.perform(Attempt::with_params(actor, Op::ACCESS, summary), input).await
+    }
+
+    /// Tries a change, and undoes it before anything is committed or sent. Returns what whoever asks for it should know
+    /// first, such as the debits that it stops, or else why it would be refused.
+    pub async fn dry_run<Op: Operation<Area: Area>>(&self, actor: &Actor, json: &Object) -> Result<Vec<String>> {
+        let Parsed { input, summary } = Op::parse(json);
+        let attempt = Attempt { dry_run: Some(Arc::default()), ..Attempt::with_params(actor, Op::ACCESS, summary) };
+        let result = self.perform(attempt.clone(), input).await;
+        attempt.take_warnings().map_or_else(|| result.map(|_| Vec::new()), Ok)
+    }
+
+    pub(crate) async fn perform<Op: Operation<Area: Area>>(
+        &self,
+        attempt: Attempt,
+        input: std::result::Result<Op, Error>,
+    ) -> Result<Op::Output> {
+        match Op::ACCESS {
+            Access::Read => {
+                attempt.actor.may_read_books()?;
+                return input?.run(Area::of(self), &attempt).await;
+            }
+            Access::Customer(_) => self.portal.count_form(&attempt.actor).await?,
+            Access::Tool(_) | Access::Owner(_) | Access::Personal(_) => {}
+        }
+        match input {
+            Err(error) => Err(attempt.refuse(&self.store, error).await),
+            Ok(input) if Op::HINTS.is_read_only => input.run(Area::of(self), &attempt).await,
+            Ok(input) => {
+                let engine = self.clone();
+                self.tasks.detach(Box::pin(async move { input.run(Area::of(&engine), &attempt).await })).await
+            }
+        }
+    }
+}
