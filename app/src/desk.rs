@@ -10,20 +10,11 @@ use settlemate_domain::business::Mode;
 use settlemate_domain::user::Role;
 
 use crate::forms::{Command, Outcome, Submission, submit};
+use crate::viewer::Viewer;
 use crate::{Problem, Values, browser};
 
 /// Longer than the gap in a slow double tap.
 const REST: std::time::Duration = std::time::Duration::from_millis(900);
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Viewer {
-    pub name: String,
-    pub role: Role,
-    pub business_name: Option<String>,
-    pub agents_stopped: bool,
-    pub awaits_live_confirmation: bool,
-    pub waiting_approvals: i64,
-}
 
 /// What the server knows before it draws a page, and hands on to the browser.
 #[derive(Clone, Default, Serialize, Deserialize)]

@@ -14,6 +14,7 @@ mod routes;
 #[cfg(feature = "ssr")]
 pub mod server;
 mod values;
+mod viewer;
 
 pub use desk::Opening;
 pub use problem::Problem;

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
+use crate::commands::help::examples;
 use crate::commands::{
     a2a, audit, backup, books, connect, demo, doctor, import, password, reconciler, sandbox, serve, simulator, voice,
     webhook,
@@ -20,10 +21,6 @@ use crate::commands::{
 pub struct Cli {
     #[command(subcommand)]
     command: Command,
-}
-
-pub(crate) fn examples(lines: &[&str]) -> String {
-    format!("Examples:\n  {}", lines.join("\n  "))
 }
 
 #[derive(Subcommand)]

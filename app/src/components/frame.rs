@@ -5,9 +5,10 @@ use settlemate_domain::business::Mode;
 use settlemate_domain::words::counted;
 
 use super::{Callout, Glyph, Icon, Tone, afresh};
-use crate::desk::{Viewer, desk};
+use crate::desk::desk;
 use crate::format::capitalised;
 use crate::forms::{ActionButton, Command};
+use crate::viewer::Viewer;
 
 const SECTIONS: [(&str, &str, Glyph); 7] = [
     ("/", "Overview", Glyph::Chart),

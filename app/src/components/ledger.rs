@@ -3,7 +3,16 @@
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Badge, OwnerLink, Tone, rows_or};
+use super::{Badge, OwnerLink, Paged, Tone, rows_or};
+use crate::Values;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct FilesReport {
+    /// Each filter's value, and its label with a count.
+    pub filters: Vec<(String, String)>,
+    pub totals: Values,
+    pub lines: Paged<LedgerLine>,
+}
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct LedgerLine {

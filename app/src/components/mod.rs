@@ -18,7 +18,7 @@ pub use charts::{Bar, BarChart, ColumnChart, Meter};
 pub use frame::{Frame, Logo, ModeBanner, NoticeBar};
 pub use icon::{Glyph, Icon};
 pub use layout::{Callout, Card, Download, Empty, Facts, OwnerLink, PageHeader, Row, Stat, rows_or};
-pub use ledger::{Ledger, LedgerLine};
+pub use ledger::{FilesReport, Ledger, LedgerLine};
 pub use loaded::{Address, Failure, afresh, loaded};
 #[cfg(feature = "ssr")]
 pub use pager::Place;

@@ -5,21 +5,10 @@ use leptos::prelude::*;
 use settlemate_domain::ledger::{Question, QuestionLine};
 
 use super::form_scope;
+use super::names::{ANSWER, NO, YES};
 use crate::desk::desk;
 use crate::format::dotted;
 use crate::{Values, browser};
-
-/// Goes before a line's id, in the name of its field.
-const ANSWER: &str = "answer.";
-const YES: &str = "yes";
-const NO: &str = "no";
-
-/// The ids of the lines that a form answers, and whether each is true.
-#[cfg(feature = "ssr")]
-pub fn answers(values: &Values) -> std::collections::BTreeMap<String, bool> {
-    let given = values.0.iter().filter(|(_, answer)| [YES, NO].contains(&answer.as_str()));
-    given.filter_map(|(name, answer)| Some((name.strip_prefix(ANSWER)?.to_owned(), answer == YES))).collect()
-}
 
 fn line(line: QuestionLine, sent: Option<&Values>, preset: &str) -> AnyView {
     let name = format!("{ANSWER}{}", line.id);

@@ -21,7 +21,7 @@ use url::Url;
 
 use super::Jar;
 use crate::Problem;
-use crate::desk::Viewer;
+use crate::viewer::Viewer;
 
 /// What the dashboard runs on. The router provides it as context.
 #[derive(Clone)]

@@ -6,9 +6,8 @@ use settlemate_reconcile::{Amount, Entry, RiskDirection, Status, UNSPECIFIED_ASS
 
 use super::{File, Paging};
 use crate::Values;
-use crate::components::LedgerLine;
+use crate::components::{FilesReport, LedgerLine};
 use crate::format::number;
-use crate::pages::books::FilesReport;
 
 const ORPHANS: &str = "orphans";
 
@@ -18,12 +17,6 @@ pub fn reconciliation_filter(query: &Values) -> (&'static str, &str) {
         "needs_person" => ("needsPerson", "true"),
         status => ("status", status),
     }
-}
-
-pub fn billing_files(mut files: Vec<File>) -> BillingFiles {
-    let [invoices, payments, service_calls] = ["invoices", "payments", "service_calls"]
-        .map(|field| File::take(&mut files, field).map(|File { name, bytes, .. }| BillingFile { name, bytes }));
-    BillingFiles { invoices, payments, service_calls }
 }
 
 fn money(amount: Amount, asset: Option<&str>) -> String {

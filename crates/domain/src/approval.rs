@@ -5,16 +5,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::json::{Instant, Object};
+pub use crate::refusal::ApprovalState;
 use crate::{Cents, DeclineReason, Tool};
 
 /// Long enough to be in two morning e-mails, and short enough that the customer still expects the debit.
 pub const APPROVAL_LASTS: SignedDuration = SignedDuration::from_hours(48);
 /// Past this many, an agent's requests are only declined.
 pub const MOST_WAITING_APPROVALS: i64 = 100;
-
-crate::words! {
-    pub enum ApprovalState { Pending, Approved, Denied, Expired }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]

@@ -34,6 +34,10 @@ crate::words! {
     }
 }
 
+crate::words! {
+    pub enum ApprovalState { Pending, Approved, Denied, Expired }
+}
+
 /// A request that the rules forbid. `message` is written to be said aloud, and ends with what to do instead.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]

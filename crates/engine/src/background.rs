@@ -1,10 +1,12 @@
 //! Work that outlives a request, or is kept off the threads that answer requests.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use jiff::Timestamp;
 use settlemate_domain::{Error, ErrorCode};
-use tokio::sync::{Mutex, OwnedMutexGuard};
+use settlemate_store::Queue;
+use tokio::sync::{Mutex, OwnedMutexGuard, watch};
 use tokio::task::JoinHandle;
 use tokio_util::task::TaskTracker;
 use tracing::Instrument;
@@ -18,6 +20,14 @@ pub(crate) enum Next {
     /// Not finished, so run again after the usual wait.
     Later,
     At(Timestamp),
+}
+
+#[derive(Default)]
+pub(crate) struct Workers {
+    /// Held while jobs are handed out.
+    pub turn: Mutex<()>,
+    /// How many of each queue's are at work.
+    pub busy: watch::Sender<BTreeMap<Queue, i64>>,
 }
 
 /// The tasks that a shutdown waits for.
@@ -49,11 +59,11 @@ pub(crate) async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Sen
 
 /// Lets costly work of one kind run one piece at a time.
 #[derive(Clone, Default)]
-pub(crate) struct Queue(Arc<Mutex<()>>);
+pub(crate) struct OneAtATime(Arc<Mutex<()>>);
 
 pub(crate) struct Turn(OwnedMutexGuard<()>);
 
-impl Queue {
+impl OneAtATime {
     pub async fn turn(&self) -> Turn {
         Turn(self.0.clone().lock_owned().await)
     }

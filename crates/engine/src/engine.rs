@@ -14,13 +14,12 @@ use settlemate_domain::json::Object;
 use settlemate_store::{JobKind, Store, Tx};
 
 use crate::attempt::{Access, Attempt};
-use crate::background::Tasks;
+use crate::background::{Tasks, Workers};
 use crate::books::Books;
 use crate::calls::Calls;
 use crate::chasing::Chasing;
 use crate::collecting::Collecting;
 use crate::ids::new_id;
-use crate::jobs::{Workers, note_time};
 use crate::operation::Operation;
 use crate::people::People;
 use crate::portal::Portal;
@@ -96,41 +95,6 @@ impl Engine {
             store,
             tasks,
         }))
-    }
-
-    /// Stamps the database with `mode`, or refuses one that belongs to another, so that demo, sandbox and live data
-    /// never mix. `clock` sets a simulated business's time.
-    pub async fn start_in(&self, mode: Mode, clock: Option<Timestamp>) -> Result<()> {
-        let has_pinch = self.collecting.has_pinch();
-        let start = async move |tx: &mut Tx| -> Result<bool> {
-            let conflict = |holds: String| {
-                let message = format!("This database holds {holds}, so it cannot be used in {mode} mode.");
-                Err(Error::conflict(message).into())
-            };
-            let stamp = tx.head().business.mode;
-            match stamp {
-                Some(stamped) if stamped != mode => return conflict(format!("{stamped} data")),
-                None if mode == Mode::Demo && tx.has_customers().await? => {
-                    return conflict("a business's books".to_owned());
-                }
-                _ => {}
-            }
-            let mut business = Business { mode: Some(mode), ..tx.head().business.clone() };
-            if business.identity.is_none() {
-                business.identity = Some(tx.first_audit_hash().await?.unwrap_or_else(|| new_id("biz")));
-            }
-            tx.save_business(&business).await?;
-            if let Some(now) = clock {
-                tx.set_clock(now).await?;
-            }
-            note_time(tx).await?;
-            for kind in [JobKind::PollEvents, JobKind::SweepPayments] {
-                if has_pinch { tx.enqueue_now(kind, "").await } else { tx.drop_job(kind, "").await }?;
-            }
-            Ok(business.restored_at.is_some())
-        };
-        self.collecting.was_restored.store(self.store.write(start).await?, Ordering::Relaxed);
-        self.books.review_upgraded_accounts().await
     }
 
     /// The business's time.

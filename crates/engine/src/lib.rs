@@ -24,6 +24,7 @@ mod lookups;
 mod operation;
 pub mod people;
 pub mod portal;
+mod start;
 mod throttle;
 mod tools;
 pub mod voice;

@@ -8,6 +8,7 @@ pub mod connect;
 mod contract;
 pub mod demo;
 pub mod doctor;
+pub mod help;
 pub mod import;
 pub mod password;
 pub mod reconciler;

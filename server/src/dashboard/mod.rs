@@ -22,10 +22,8 @@ use tokio_util::sync::CancellationToken;
 use tower_http::csrf::CsrfLayer;
 use url::Url;
 
+use self::pages::BODY_LIMIT;
 use crate::http::{Refused, read_body};
-
-/// Room for the longest form, which answers the thousand lines that an import's preview can ask.
-const BODY_LIMIT: usize = 256 * 1024;
 
 pub fn router(engine: Engine, public_url: &Url, stopping: CancellationToken) -> Router {
     let site = Site { engine, public_url: public_url.clone() };

@@ -11,8 +11,11 @@ use settlemate_app::server::{Performed, Site, document, perform};
 use settlemate_app::{Opening, Problem, SET_UP_PATH, SIGN_IN_PATH, Values};
 use settlemate_domain::ErrorCode;
 
-use super::{BODY_LIMIT, assets};
+use super::assets;
 use crate::http::{Refused, is_upload, no_such_route, read_body, read_upload, upload_turn};
+
+/// Room for the longest form, which answers the thousand lines that an import's preview can ask.
+pub(super) const BODY_LIMIT: usize = 256 * 1024;
 
 fn address(request: &Parts) -> &str {
     request.uri.path_and_query().map_or("/", |address| address.as_str())

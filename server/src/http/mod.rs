@@ -8,6 +8,7 @@ mod observe;
 mod openapi;
 mod pay;
 mod reply;
+mod secrets;
 mod upload;
 mod voice;
 mod webhook;
@@ -16,7 +17,7 @@ use axum::Router;
 use axum::http::{HeaderMap, header};
 use axum::middleware::from_fn_with_state;
 use axum::response::{IntoResponse, Response};
-pub use reply::{Refused, read_body};
+pub use reply::{Refused, no_such_route, read_body};
 use secrecy::{ExposeSecret, SecretString};
 use settlemate_domain::{Error, ErrorCode};
 use settlemate_engine::Engine;
@@ -58,25 +59,4 @@ pub fn router(engine: Engine, surfaces: Surfaces, stopping: CancellationToken) -
                 .into_response()
         }))
         .layer(from_fn_with_state(timings, observe::observe))
-}
-
-pub async fn no_such_route() -> Response {
-    Refused::from(Error::not_found("route")).into_response()
-}
-
-/// Axum adds the `Allow` header.
-async fn wrong_method() -> Refused {
-    Refused::new(ErrorCode::MethodNotAllowed, "This route does not take that method.")
-}
-
-fn is_secret(secret: Option<&SecretString>, shown: Option<&str>) -> bool {
-    // Hashing first keeps the secret's length out of the time that the comparison takes.
-    secret
-        .zip(shown)
-        .is_some_and(|(secret, shown)| Sha256::digest(secret.expose_secret()).ct_eq(&Sha256::digest(shown)).into())
-}
-
-fn bearer(headers: &HeaderMap) -> Option<&str> {
-    let (scheme, key) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
-    scheme.eq_ignore_ascii_case("bearer").then(|| key.trim())
 }

@@ -21,7 +21,7 @@ use tokio::sync::Mutex;
 
 use super::observe::Timings;
 use super::reply::Refused;
-use super::{bearer, is_secret};
+use super::secrets::{bearer, is_secret};
 
 /// Anyone may ask about readiness, so one trial write answers all who ask within this long.
 const PROBE_STANDS: Duration = Duration::from_secs(1);
@@ -43,7 +43,7 @@ pub fn router(engine: Engine, timings: Timings, keys: Vec<SecretString>) -> Rout
         .route("/health", any(health))
         .route("/ready", get(ready))
         .route("/metrics", get(metrics))
-        .method_not_allowed_fallback(super::wrong_method)
+        .method_not_allowed_fallback(super::reply::wrong_method)
         .with_state(Arc::new(Monitor { engine, timings, keys, probed: Mutex::new(None) }))
 }
 

@@ -6,8 +6,11 @@ use axum::Json;
 use axum::body::{Body, Bytes};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use secrecy::ExposeSecret;
 use settlemate_domain::json::Object;
 use settlemate_domain::{Error, ErrorCode, Refusal};
+use sha2::Digest;
+use subtle::ConstantTimeEq;
 
 const BODY_TIME_LIMIT: Duration = Duration::from_secs(30);
 
@@ -91,4 +94,13 @@ pub fn json_object(body: &[u8]) -> Result<Object, Refused> {
         let message = format!("The body must be a JSON object (line {}, column {}).", error.line(), error.column());
         Refused::new(ErrorCode::InvalidBody, message)
     })
+}
+
+pub async fn no_such_route() -> Response {
+    Refused::from(Error::not_found("route")).into_response()
+}
+
+/// Axum adds the `Allow` header.
+pub(super) async fn wrong_method() -> Refused {
+    Refused::new(ErrorCode::MethodNotAllowed, "This route does not take that method.")
 }

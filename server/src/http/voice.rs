@@ -29,8 +29,8 @@ pub fn router(engine: Engine, secret: Option<SecretString>) -> Router {
         .route("/init", post(init))
         .route("/context/{payerId}", get(context))
         .route("/payers", get(payers))
-        .method_not_allowed_fallback(super::wrong_method)
-        .fallback(super::no_such_route)
+        .method_not_allowed_fallback(super::reply::wrong_method)
+        .fallback(super::reply::no_such_route)
         .layer(from_fn_with_state(secret, require_secret))
         .with_state(engine)
 }
@@ -41,7 +41,7 @@ async fn require_secret(
     next: Next,
 ) -> Result<Response, Refused> {
     let shown = request.headers().get("x-voice-secret").and_then(|value| value.to_str().ok());
-    if !super::is_secret(secret.as_ref(), shown) {
+    if !super::secrets::is_secret(secret.as_ref(), shown) {
         return Err(Refused::new(ErrorCode::Unauthorized, "Send VOICE_SECRET as X-Voice-Secret."));
     }
     Ok(next.run(request).await)

@@ -73,7 +73,7 @@ pub fn router(engine: Engine, pinch_secret: Option<SecretString>, call_secret: O
         .route("/webhooks/pinch", post(payment_event).with_state(pinch))
         .route("/webhooks/elevenlabs", post(call_ended).with_state(calls))
         .route("/webhooks/twilio", post(text_received).with_state(engine))
-        .method_not_allowed_fallback(super::wrong_method)
+        .method_not_allowed_fallback(super::reply::wrong_method)
 }
 
 fn unreadable(problem: String) -> Refused {

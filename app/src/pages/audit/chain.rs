@@ -5,7 +5,6 @@ use leptos::server_fn::codec::Json;
 use leptos::task::spawn_local;
 use settlemate_domain::audit::ChainVerdict;
 
-use super::entry_count;
 use crate::Problem;
 use crate::components::{Address, Callout, Glyph, Icon, PageHeader, Snippet, Tone, loaded};
 use crate::format::number;
@@ -74,4 +73,8 @@ pub fn Check() -> impl IntoView {
         }
         .into_any()
     })
+}
+
+pub(super) fn entry_count(count: i64) -> String {
+    if count == 1 { "1 entry".to_owned() } else { format!("{} entries", number(count)) }
 }

@@ -10,6 +10,7 @@ use leptos::server_fn::codec::Json;
 use leptos::task::spawn_local;
 use serde::{Deserialize, Serialize};
 
+use self::chain::entry_count;
 use crate::components::{
     Activity, ActivityList, Address, Download, Empty, PageHeader, Paged, Pager, Tone, afresh, loaded,
 };
@@ -118,8 +119,4 @@ fn list(entries: RwSignal<Paged<Activity>>, is_live: Option<RwSignal<bool>>) -> 
             {afresh(move || view! { <Pager label="the audit log" place=place.get() /> }.into_any())}
         </section>
     }
-}
-
-fn entry_count(count: i64) -> String {
-    if count == 1 { "1 entry".to_owned() } else { format!("{} entries", number(count)) }
 }

@@ -8,21 +8,14 @@ use settlemate_domain::words::counted;
 
 use super::BooksTabs;
 use crate::components::{
-    Address, Callout, Card, Download, Facts, Ledger, LedgerLine, PageHeader, Paged, Pager, Row, Tone, loaded, rows_or,
+    Address, Callout, Card, Download, Facts, FilesReport, Ledger, LedgerLine, PageHeader, Paged, Pager, Row, Tone,
+    loaded, rows_or,
 };
 use crate::format::{dotted, number, short_date};
 use crate::forms::{ActionButton, Command, FileField, UploadForm};
 use crate::{FILES_REPORT_PATH, Problem, Values};
 
 const ENDINGS: &str = ".json,.jsonl,.ndjson,.csv,.tsv";
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct FilesReport {
-    /// Each filter's value, and its label with a count.
-    pub filters: Vec<(String, String)>,
-    pub totals: Values,
-    pub lines: Paged<LedgerLine>,
-}
 
 #[server(prefix = "/ui", endpoint = "files", input = Json)]
 async fn load_files(address: Address) -> Result<(Values, Option<FilesReport>, Vec<ListedReport>), Problem> {

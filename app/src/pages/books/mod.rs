@@ -17,8 +17,6 @@ pub use bank::Bank;
 pub use bank_columns::StatementColumns;
 pub use bank_line::AssignCredit;
 pub use files::CheckFiles;
-#[cfg(feature = "ssr")]
-pub use files::FilesReport;
 pub use invoices::Invoices;
 #[cfg(feature = "ssr")]
 pub use invoices::invoice_filters;

@@ -12,8 +12,6 @@ pub use autopilot::Autopilot;
 pub use customer::{ChaseCard, Chased, CustomerChasing};
 use leptos::prelude::*;
 pub use messages::Messages;
-#[cfg(feature = "ssr")]
-pub use settings::STEP_FIELDS;
 pub use templates::Templates;
 
 use crate::components::SectionTabs;

@@ -6,17 +6,8 @@ use settlemate_domain::schedule::Frequency;
 
 use crate::components::Card;
 use crate::format::{capitalised, typed_dollars};
+use crate::forms::names::STEP_FIELDS;
 use crate::forms::{Choice, Command, Entry, Field, Form, Select, Ticks};
-
-/// Each step's label, and the names of its channel and its days.
-pub const STEP_FIELDS: [(&str, &str, &str); MOST_STEPS] = [
-    ("Step 1", "channel1", "days1"),
-    ("Step 2", "channel2", "days2"),
-    ("Step 3", "channel3", "days3"),
-    ("Step 4", "channel4", "days4"),
-    ("Step 5", "channel5", "days5"),
-    ("Step 6", "channel6", "days6"),
-];
 
 pub fn steps(chasing: &ChasingSettings) -> AnyView {
     // The steps that there are, and room for one more.

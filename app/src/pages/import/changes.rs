@@ -1,5 +1,7 @@
 //! What an import will change, or has.
 
+use std::time::Duration;
+
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::Cents;
@@ -7,11 +9,13 @@ use settlemate_domain::words::counted;
 
 use super::decisions::Decisions;
 use super::lists::Listed;
-use super::preview::look_again;
 use super::{BooksAge, import_path, lists};
 use crate::Values;
 use crate::components::{Callout, Card, Facts, OwnerLink, Stat, Tone};
+use crate::desk::desk;
 use crate::format::QUESTIONS_PATH;
+
+pub(super) const POLL: Duration = Duration::from_millis(400);
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Changes {
@@ -139,6 +143,21 @@ pub fn draw(id: String, Changes { facts, results, warnings, notes, urgent, lists
         </div>
         {below}
         {lists.into_iter().map(lists::card).collect_view()}
+    }
+    .into_any()
+}
+
+/// Loads the page again in a moment, with or without WASM.
+pub fn look_again(id: &str) -> AnyView {
+    let (desk, here) = (desk(), import_path(id));
+    Effect::new(move || {
+        if let Ok(timer) = set_timeout_with_handle(move || desk.changes.update(|changes| *changes += 1), POLL) {
+            on_cleanup(move || timer.clear());
+        }
+    });
+    view! {
+        <a class="link inline-block" rel="external" href=here>"Look again"</a>
+        <noscript inner_html="<meta http-equiv=\"refresh\" content=\"1\">"></noscript>
     }
     .into_any()
 }

@@ -3,33 +3,12 @@
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{PATH, STEP, Step};
+use super::PATH;
 use crate::Values;
 use crate::components::Card;
+use crate::forms::names::{AUTOMATIC, DATE_ORDER, NO_COLUMN, SHEET, STATUSES, STEP, Step, TERMS};
 use crate::forms::{Choice, Command, Entry, Field, Form, Select};
 
-/// A field's value is one of these two, or a column's place in the list.
-pub const AUTOMATIC: &str = "";
-pub const NO_COLUMN: &str = "none";
-pub const SHEET: &str = "sheet";
-pub const DATE_ORDER: &str = "dateOrder";
-pub const TERMS: &str = "terms";
-
-/// The field for each status that the owner may explain, in the outline's order.
-pub const STATUSES: [&str; 12] = [
-    "meaning0",
-    "meaning1",
-    "meaning2",
-    "meaning3",
-    "meaning4",
-    "meaning5",
-    "meaning6",
-    "meaning7",
-    "meaning8",
-    "meaning9",
-    "meaning10",
-    "meaning11",
-];
 #[cfg(feature = "ssr")]
 const _: () = assert!(STATUSES.len() == settlemate_engine::books::import::MAX_UNKNOWN_STATUSES);
 

@@ -4,17 +4,10 @@ use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::ledger::Question;
 
-use super::{STEP, Step};
 use crate::Values;
 use crate::format::number;
+use crate::forms::names::{ASKED, KEEP, STEP, Step, TODAY};
 use crate::forms::{Choice, Command, Form, Questions, Radios, Ticks};
-
-/// The field that says whether the file was exported today.
-pub const TODAY: &str = "exportedToday";
-/// The field that names one which has to be answered.
-pub const ASKED: &str = "asked";
-/// The field that keeps what a whole report no longer lists.
-pub const KEEP: &str = "keep";
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Decisions {

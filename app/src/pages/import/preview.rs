@@ -7,15 +7,14 @@ use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::Cents;
 
-use super::changes::Changes;
+use super::changes::{Changes, look_again};
 use super::columns::Columns;
-use super::{PATH, STEP, Step, changes, columns, import_path};
+use super::{PATH, changes, columns, import_path};
 use crate::components::{Address, Callout, Card, Meter, OwnerLink, PageHeader, Tone, loaded};
 use crate::desk::desk;
+use crate::forms::names::{STEP, Step};
 use crate::forms::{ActionButton, Command};
 use crate::{Problem, Values};
-
-const POLL: Duration = Duration::from_millis(400);
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stage {
@@ -113,21 +112,6 @@ fn draw(ImportPage { id, file_name, stage, problem, body }: ImportPage) -> AnyVi
     view! {
         <PageHeader title=file_name back=(PATH.to_owned(), "Import".to_owned()) badge=Some(stage.look())>{discard}</PageHeader>
         <div class="stack">{problem} {body}</div>
-    }
-    .into_any()
-}
-
-/// Loads the page again in a moment, with or without WASM.
-pub fn look_again(id: &str) -> AnyView {
-    let (desk, here) = (desk(), import_path(id));
-    Effect::new(move || {
-        if let Ok(timer) = set_timeout_with_handle(move || desk.changes.update(|changes| *changes += 1), POLL) {
-            on_cleanup(move || timer.clear());
-        }
-    });
-    view! {
-        <a class="link inline-block" rel="external" href=here>"Look again"</a>
-        <noscript inner_html="<meta http-equiv=\"refresh\" content=\"1\">"></noscript>
     }
     .into_any()
 }

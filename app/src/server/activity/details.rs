@@ -8,31 +8,33 @@ use super::Narrator;
 use crate::Values;
 use crate::format::{capitalised, number, short_date, spaced};
 
-pub fn details(narrator: &Narrator, entry: &AuditEntry) -> Values {
-    let local = narrator.local(entry.ts);
-    let mut details = Values::of(&[
-        ("When", &format!("{}, {}", short_date(local.date()), local.strftime("%-I:%M:%S %P"))),
-        ("Who", narrator.who(entry)),
-        ("Outcome", narrator.outcome(entry)),
-    ]);
-    let known = [
-        ("Reason", entry.reason.as_deref().map(|reason| capitalised(&spaced(reason)))),
-        ("Customer", entry.payer_name.clone()),
-        ("Amount", entry.amount_cents.is_positive().then(|| entry.amount_cents.to_string())),
-    ];
-    details.0.extend(known.into_iter().filter_map(|(label, value)| Some((label.to_owned(), value?))));
-    for (name, value) in entry.params_summary.as_object().into_iter().flatten() {
-        let detail = (label(name), written(name, value));
-        let is_named_above = name == "payerId" && entry.payer_name.is_some();
-        if !is_named_above && !detail.1.is_empty() && !details.0.contains(&detail) {
-            details.0.push(detail);
+/// `maxDailyCents` as `Max daily`.
+impl Narrator {
+    pub(super) fn details(&self, entry: &AuditEntry) -> Values {
+        let local = self.local(entry.ts);
+        let mut details = Values::of(&[
+            ("When", &format!("{}, {}", short_date(local.date()), local.strftime("%-I:%M:%S %P"))),
+            ("Who", self.who(entry)),
+            ("Outcome", self.outcome(entry)),
+        ]);
+        let known = [
+            ("Reason", entry.reason.as_deref().map(|reason| capitalised(&spaced(reason)))),
+            ("Customer", entry.payer_name.clone()),
+            ("Amount", entry.amount_cents.is_positive().then(|| entry.amount_cents.to_string())),
+        ];
+        details.0.extend(known.into_iter().filter_map(|(label, value)| Some((label.to_owned(), value?))));
+        for (name, value) in entry.params_summary.as_object().into_iter().flatten() {
+            let detail = (label(name), written(name, value));
+            let is_named_above = name == "payerId" && entry.payer_name.is_some();
+            if !is_named_above && !detail.1.is_empty() && !details.0.contains(&detail) {
+                details.0.push(detail);
+            }
         }
+        details.0.extend(entry.result_id.clone().map(|id| ("Reference".to_owned(), id)));
+        details.with("Entry", &number(entry.seq)).with("Fingerprint", &entry.hash)
     }
-    details.0.extend(entry.result_id.clone().map(|id| ("Reference".to_owned(), id)));
-    details.with("Entry", &number(entry.seq)).with("Fingerprint", &entry.hash)
 }
 
-/// `maxDailyCents` as `Max daily`.
 fn label(name: &str) -> String {
     let mut words = String::new();
     for letter in name.trim_end_matches("Cents").chars() {

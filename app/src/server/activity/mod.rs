@@ -84,7 +84,7 @@ impl Narrator {
             when: self.when(entry.ts),
             sentence: self.sentence(&entry),
             outcome: entry.outcome,
-            details: details::details(self, &entry),
+            details: self.details(&entry),
             customer_id: entry.payer_id,
         }
     }

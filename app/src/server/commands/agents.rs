@@ -9,7 +9,8 @@ use settlemate_engine::people::grants::{CreateGrant, GrantWithKey, ReplaceKey, S
 use settlemate_engine::{Result, new_secret};
 
 use super::confirming::{Ask, agreed, confirmation, warning};
-use super::{Input, done, done_at};
+use super::input::Input;
+use super::outcome::{done, done_at};
 use crate::forms::{NewKey, Outcome};
 use crate::server::Site;
 

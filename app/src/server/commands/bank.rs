@@ -10,8 +10,8 @@ use settlemate_engine::books::bank::statement::StatementOutcome;
 
 use super::confirming::{Ask, agreed, confirmation};
 use super::input::Input;
+use super::outcome::{done, done_at};
 use super::payments::recorded;
-use super::{done, done_at};
 use crate::format::{BANK_PATH, number, short_date};
 use crate::forms::Outcome;
 

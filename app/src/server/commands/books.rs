@@ -11,7 +11,8 @@ use settlemate_engine::collecting::shared_pinch::PullFromPinch;
 use settlemate_engine::collecting::shared_pinch::accounts::ConfirmAccount;
 
 use super::confirming::{Ask, agreed, confirmation, warning};
-use super::{Input, done, done_at};
+use super::input::Input;
+use super::outcome::{done, done_at};
 use crate::Values;
 use crate::format::{account_label_of, payout_path};
 use crate::forms::Outcome;

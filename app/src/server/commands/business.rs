@@ -10,7 +10,8 @@ use settlemate_engine::collecting::live::{CheckPinch, ConfirmLive};
 use settlemate_engine::demo::clock::AdvanceClock;
 
 use super::confirming::{Ask, agreed, warning};
-use super::{Input, done};
+use super::input::Input;
+use super::outcome::done;
 use crate::forms::Outcome;
 
 pub async fn save(mut input: Input) -> Result<Outcome> {

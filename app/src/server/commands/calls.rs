@@ -8,7 +8,8 @@ use settlemate_engine::calls::dial::PlaceCall;
 use settlemate_engine::calls::practice::Practise;
 
 use super::confirming::{Ask, agreed, warning};
-use super::{Input, done, done_at};
+use super::input::Input;
+use super::outcome::{done, done_at};
 use crate::format::call_path;
 use crate::forms::Outcome;
 

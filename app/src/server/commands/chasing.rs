@@ -11,9 +11,10 @@ use settlemate_engine::chasing::settings::{ListTemplates, SaveTemplate, ShowChas
 use settlemate_engine::collecting::approvals::{Approve, Deny, ShowApproval};
 
 use super::confirming::{Ask, agreed, confirmation};
-use super::{Input, done};
+use super::input::Input;
+use super::outcome::done;
+use crate::forms::names::STEP_FIELDS;
 use crate::forms::{Command, Outcome};
-use crate::pages::chasing::STEP_FIELDS;
 
 pub async fn switch(input: Input) -> Result<Outcome> {
     let question = async {

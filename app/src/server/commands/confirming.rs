@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use settlemate_engine::{Area, Operation, Result};
 
-use super::Input;
+use super::input::Input;
 use crate::Values;
 use crate::forms::{CONFIRMED, Confirmation, Outcome};
 

@@ -7,7 +7,8 @@ use settlemate_engine::books::customers::{AddCustomer, MergeCustomers, ShowCusto
 use settlemate_engine::collecting::authorities::{RecordAuthority, WithdrawAuthority};
 
 use super::confirming::{Ask, agreed, confirmation, warning};
-use super::{Input, done, done_at};
+use super::input::Input;
+use super::outcome::{done, done_at};
 use crate::format::{customer_path, dotted};
 use crate::forms::Outcome;
 

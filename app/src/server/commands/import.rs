@@ -6,11 +6,13 @@ use settlemate_engine::Result;
 use settlemate_engine::books::import::{Choices, Decisions, Field, MAX_TERMS_DAYS};
 use settlemate_engine::books::statement::ConfirmBooks;
 
-use super::{Input, done, done_at};
-use crate::forms::{Outcome, answers};
-use crate::pages::import::{
-    ASKED, AUTOMATIC, DATE_ORDER, KEEP, NO_COLUMN, PATH, SHEET, STATUSES, STEP, Step, TERMS, TODAY, import_path,
+use super::input::Input;
+use super::outcome::{done, done_at};
+use crate::forms::Outcome;
+use crate::forms::names::{
+    ASKED, AUTOMATIC, DATE_ORDER, KEEP, NO_COLUMN, SHEET, STATUSES, STEP, Step, TERMS, TODAY, answers,
 };
+use crate::pages::import::{PATH, import_path};
 
 pub async fn perform(mut input: Input) -> Result<Outcome> {
     match input.text(STEP).parse() {

@@ -6,6 +6,7 @@ use settlemate_domain::json::Object;
 use settlemate_domain::refusal::Issue;
 use settlemate_domain::user::Role;
 use settlemate_domain::{Cents, Error, input};
+use settlemate_engine::books::reconciling::files::{BillingFile, BillingFiles};
 use settlemate_engine::{Actor, Area, Engine, Operation, Result};
 
 use crate::Values;
@@ -177,4 +178,10 @@ impl Input {
     pub fn dollars(&self, name: &str) -> String {
         Cents::from_dollars(self.text(name)).map(|amount| amount.to_string()).unwrap_or_default()
     }
+}
+
+pub fn billing_files(mut files: Vec<File>) -> BillingFiles {
+    let [invoices, payments, service_calls] = ["invoices", "payments", "service_calls"]
+        .map(|field| File::take(&mut files, field).map(|File { name, bytes, .. }| BillingFile { name, bytes }));
+    BillingFiles { invoices, payments, service_calls }
 }

@@ -4,7 +4,8 @@ use settlemate_engine::Result;
 use settlemate_engine::books::invoices::{AmendInvoice, RaiseInvoice, VoidInvoice};
 
 use super::confirming::{Ask, agreed, confirmation, warning};
-use super::{Input, done, done_at};
+use super::input::Input;
+use super::outcome::{done, done_at};
 use crate::format::customer_path;
 use crate::forms::Outcome;
 

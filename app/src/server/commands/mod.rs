@@ -12,6 +12,7 @@ mod import;
 mod input;
 mod invoices;
 mod money;
+mod outcome;
 mod payments;
 mod people;
 mod questions;
@@ -19,16 +20,17 @@ mod wording;
 
 use http::{HeaderMap, HeaderValue, header};
 use input::Input;
-pub use input::{File, form_json, read_form};
+pub use input::{File, billing_files, form_json, read_form};
 use leptos::prelude::use_context;
 use leptos_axum::ResponseOptions;
+pub use outcome::form_key;
 use settlemate_domain::{Error, ErrorCode};
 use settlemate_engine::{Result, new_secret};
 pub(super) use wording::sentence;
 
 use super::{Site, anyone};
-use crate::desk::Viewer;
 use crate::forms::{BACK, CONFIRMED, Command, Outcome, SECRET_FIELDS, Submission};
+use crate::viewer::Viewer;
 use crate::{Problem, Values};
 
 pub struct Performed {
@@ -148,17 +150,4 @@ pub async fn submit(values: Values) -> std::result::Result<(Submission, Option<V
         Ok((submission, site.caller(&headers).await.ok().map(|caller| caller.viewer())))
     })
     .await
-}
-
-/// A new value for a form's [`crate::forms::ONCE`] field.
-pub fn form_key() -> String {
-    new_secret("form_")
-}
-
-fn done(notice: impl Into<String>) -> Result<Outcome> {
-    Ok(Outcome::Done { notice: notice.into(), to: None })
-}
-
-fn done_at(to: impl Into<String>, notice: impl Into<String>) -> Result<Outcome> {
-    Ok(Outcome::Done { notice: notice.into(), to: Some(to.into()) })
 }

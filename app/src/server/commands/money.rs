@@ -11,7 +11,8 @@ use settlemate_engine::collecting::cancel_plan::CancelPaymentPlan;
 use settlemate_engine::collecting::debits::{ChargeNow, CreatePaymentPlan};
 
 use super::confirming::{Ask, agreed, warning};
-use super::{Input, done, done_at};
+use super::input::Input;
+use super::outcome::{done, done_at};
 use crate::Values;
 use crate::format::{account_label, customer_path, short_date};
 use crate::forms::{AGREED_BY, Confirmation, ONCE, Outcome};

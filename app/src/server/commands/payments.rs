@@ -8,7 +8,8 @@ use settlemate_engine::collecting::refund::Refund;
 use settlemate_engine::collecting::shared_pinch::SetAside;
 
 use super::confirming::{Ask, agreed, confirmation, warning};
-use super::{Input, done, done_at};
+use super::input::Input;
+use super::outcome::{done, done_at};
 use crate::format::customer_path;
 use crate::forms::Outcome;
 

@@ -7,7 +7,8 @@ use settlemate_engine::people::users::{AddUser, ChangePassword, RemoveUser};
 
 use super::confirming::{Ask, agreed, warning};
 use super::input::Input;
-use super::{done, done_at, read_form};
+use super::outcome::{done, done_at};
+use super::read_form;
 use crate::forms::Outcome;
 use crate::server::Site;
 use crate::{SIGN_IN_PATH, Values};

@@ -7,9 +7,11 @@ use settlemate_engine::Result;
 use settlemate_engine::books::questions::AnswerQuestions;
 
 use super::confirming::{Ask, agreed, confirmation};
-use super::{Input, done_at};
+use super::input::Input;
+use super::outcome::done_at;
 use crate::format::{QUESTIONS_PATH, customer_path, number};
-use crate::forms::{Outcome, answers};
+use crate::forms::Outcome;
+use crate::forms::names::answers;
 
 pub async fn answer(mut input: Input) -> Result<Outcome> {
     let answers = answers(&input.values);

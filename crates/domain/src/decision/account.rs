@@ -4,7 +4,7 @@ use jiff::civil::Date;
 use serde_json::json;
 
 use super::replacement::{Consent, LaterDebit, check_consent, debits_to_replace};
-use super::{Ask, AskKind};
+use super::{Ask, AskKind, OpenInvoice};
 use crate::books::{Allocation, Authority, Customer, allocate};
 use crate::calendar::long_date;
 use crate::refusal::Figures;
@@ -12,26 +12,6 @@ use crate::{Cents, Decline, DeclineReason, Error, ErrorCode, Refusal, Tool};
 
 /// A plan further than one part in this many from the debt is more likely misheard than meant.
 const PLAN_TOLERANCE_PARTS: i64 = 5;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct OpenInvoice {
-    pub id: String,
-    pub number: String,
-    pub due_date: Date,
-    pub amount: Cents,
-    pub balance: Cents,
-    pub collectable: Cents,
-    /// The accounts have it, so they may know of a payment that we do not.
-    pub is_imported: bool,
-    /// Whose debt it was, before that customer was merged into this one.
-    pub merged_from: Option<String>,
-}
-
-impl OpenInvoice {
-    pub fn room(&self) -> Allocation {
-        Allocation { invoice_id: self.id.clone(), amount_cents: self.collectable }
-    }
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Account<'a> {

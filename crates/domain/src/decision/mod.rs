@@ -9,14 +9,13 @@ mod limits;
 mod replacement;
 
 pub use access::{AccessRequest, OnCall, Reach, check_access, check_standing};
-pub use account::{
-    Account, Clearance, OpenInvoice, check_account, check_freshness, check_hold, check_promise, named_invoices,
-};
+pub use account::{Account, Clearance, check_account, check_freshness, check_hold, check_promise, named_invoices};
 use jiff::civil::Date;
 pub use limits::exceeded_limits;
 pub use replacement::{Consent, LaterDebit};
 use serde_json::json;
 
+use crate::books::Allocation;
 use crate::calendar::{add_days, long_date};
 use crate::schedule::{Debit, LATEST_START_DAYS};
 use crate::{Cents, Error, ErrorCode, Tool};
@@ -31,6 +30,26 @@ pub enum AskKind {
     Scheduled,
     Plan,
     NewInvoice,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OpenInvoice {
+    pub id: String,
+    pub number: String,
+    pub due_date: Date,
+    pub amount: Cents,
+    pub balance: Cents,
+    pub collectable: Cents,
+    /// The accounts have it, so they may know of a payment that we do not.
+    pub is_imported: bool,
+    /// Whose debt it was, before that customer was merged into this one.
+    pub merged_from: Option<String>,
+}
+
+impl OpenInvoice {
+    pub fn room(&self) -> Allocation {
+        Allocation { invoice_id: self.id.clone(), amount_cents: self.collectable }
+    }
 }
 
 /// A request to move money.

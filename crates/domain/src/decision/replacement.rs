@@ -2,8 +2,7 @@
 
 use jiff::civil::Date;
 
-use super::Ask;
-use super::account::OpenInvoice;
+use super::{Ask, OpenInvoice};
 use crate::books::Allocation;
 use crate::calendar::{add_days, long_date};
 use crate::{Cents, Decline, DeclineReason};

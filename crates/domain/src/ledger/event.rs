@@ -2,6 +2,7 @@
 
 use jiff::civil::Date;
 
+use super::invoices::Amendment;
 use super::{Answers, Extract};
 use crate::Cents;
 use crate::books::{Claim, Invoice, Payment, PaymentKind};
@@ -78,16 +79,6 @@ pub enum Event {
     },
     /// Nothing has happened, but credit may be waiting to be put against a debt.
     Reviewed,
-}
-
-/// What is given replaces what the invoice has.
-#[derive(Clone, Debug, Default)]
-pub struct Amendment {
-    pub invoice_id: String,
-    pub amount: Option<Cents>,
-    pub due_date: Option<Date>,
-    pub number: Option<String>,
-    pub description: Option<String>,
 }
 
 #[derive(Clone, Debug)]

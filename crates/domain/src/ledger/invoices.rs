@@ -1,10 +1,22 @@
 //! Raising, changing and voiding invoices.
 
+use jiff::civil::Date;
+
+use super::EntryKind;
 use super::book::{Book, InvoiceAt};
-use super::{Amendment, EntryKind};
 use crate::books::{Claim, Invoice, PaymentKind};
 use crate::calendar::long_date;
 use crate::{Cents, Error};
+
+/// What is given replaces what the invoice has.
+#[derive(Clone, Debug, Default)]
+pub struct Amendment {
+    pub invoice_id: String,
+    pub amount: Option<Cents>,
+    pub due_date: Option<Date>,
+    pub number: Option<String>,
+    pub description: Option<String>,
+}
 
 impl Book<'_> {
     pub(super) fn raise(&mut self, invoice: Invoice) -> InvoiceAt {

@@ -7,7 +7,7 @@ use settlemate_store::Store;
 use tokio::sync::Mutex;
 
 use self::upload::Upload;
-use crate::background::{Queue, Tasks};
+use crate::background::{OneAtATime, Tasks};
 use crate::collecting::Collecting;
 
 pub mod ageing;
@@ -43,7 +43,7 @@ pub struct Books {
     upload: Upload,
     statement: Upload,
     /// A run of the reconciler takes every core, and its report much memory.
-    reconciling: Queue,
+    reconciling: OneAtATime,
     chain_check: Arc<Mutex<Option<CheckedChain>>>,
 }
 

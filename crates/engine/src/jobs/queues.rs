@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use jiff::SignedDuration;
+use settlemate_domain::books::AlertKind;
 use settlemate_domain::{Error, ErrorCode};
-use settlemate_store::{Job, Queue, Tx};
+use settlemate_store::{Job, JobKind, Queue, Tx};
 use tokio::sync::{Mutex, MutexGuard, watch};
 use tokio_util::sync::CancellationToken;
 
-use super::record;
-use crate::{Engine, Result};
+use crate::background::Next;
+use crate::{Engine, Result, ledger};
 
 const TICK: Duration = Duration::from_millis(250);
 /// Longer than any time limit, so that another server takes a job up only if this one has died.
@@ -26,14 +27,6 @@ fn workers_and_time_limit(queue: Queue) -> (i64, Duration) {
         Queue::Books => (4, 280),
     };
     (workers, Duration::from_secs(seconds))
-}
-
-#[derive(Default)]
-pub(crate) struct Workers {
-    /// Held while jobs are handed out.
-    turn: Mutex<()>,
-    /// How many of each queue's are at work.
-    busy: watch::Sender<BTreeMap<Queue, i64>>,
 }
 
 /// One worker at work, until this is dropped.
@@ -131,4 +124,41 @@ async fn work(shift: Shift, job: Job) {
     if let Err(error) = engine.store.write(async move |tx: &mut Tx| record(tx, &job, &result).await).await {
         tracing::debug!(%error, "a job will run again when its lease ends");
     }
+}
+
+/// The wait after each try that did not finish. The last repeats for as long as it takes.
+const RETRY_SECONDS: [i64; 7] = [2, 5, 15, 30, 60, 120, 300];
+
+/// A debit that is being stopped may go to the bank at any moment.
+const LONGEST_WAIT_TO_STOP: i64 = 5;
+
+/// About an hour of tries, or a minute or two of trying to stop a debit.
+const FAILURES_BEFORE_ALERT: i64 = 17;
+
+async fn record(tx: &mut Tx, job: &Job, result: &Result<Next>) -> Result<()> {
+    // One alert for each kind of job, since an outage makes all of them fail.
+    let subject = job.kind.as_str();
+    match result {
+        Ok(Next::Done | Next::At(_)) if job.failures >= FAILURES_BEFORE_ALERT => {
+            tx.clear_alert(AlertKind::PinchUnreachable, subject).await?;
+            tx.clear_alert(AlertKind::MessageFailed, subject).await?;
+        }
+        Err(error) if job.failures >= FAILURES_BEFORE_ALERT && job.kind.reaches_pinch() => {
+            let message = format!("Some payments may be out of date, and cancellations may be waiting. {error}");
+            ledger::alert(tx, AlertKind::PinchUnreachable, subject, None, message).await?;
+        }
+        Err(error) if job.failures >= FAILURES_BEFORE_ALERT && job.kind == JobKind::PollTexts => {
+            let message = format!("Customers' text messages cannot be read, so no one is being chased. {error}");
+            ledger::alert(tx, AlertKind::MessageFailed, subject, None, message).await?;
+        }
+        _ => {}
+    }
+    let wait = usize::try_from(job.failures).ok().and_then(|index| RETRY_SECONDS.get(index)).or(RETRY_SECONDS.last());
+    let longest = if job.queue == Queue::Stopping { LONGEST_WAIT_TO_STOP } else { i64::MAX };
+    let retry_at = tx.now() + SignedDuration::from_secs(wait.copied().unwrap_or_default().min(longest));
+    Ok(match result {
+        Ok(Next::Done) => tx.finish_job(job).await,
+        Ok(Next::At(at)) => tx.postpone_job(job, *at, 0).await,
+        Ok(Next::Later) | Err(_) => tx.postpone_job(job, retry_at, job.failures + 1).await,
+    }?)
 }

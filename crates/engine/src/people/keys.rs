@@ -16,28 +16,6 @@ use crate::attempt::{audit_refusal, system_entry};
 use crate::ids::digest;
 use crate::{Actor, Result};
 
-pub(crate) struct Keys {
-    pub recognised: Recognised,
-    limiter: DefaultKeyedRateLimiter<String>,
-    /// How many of each agent's calls have been refused for their rate, and not yet audited.
-    too_fast: Mutex<HashMap<String, i64>>,
-}
-
-impl Keys {
-    pub fn new(rate: NonZeroU32) -> Self {
-        let burst = rate.saturating_add(rate.get());
-        Self {
-            recognised: Recognised::default(),
-            too_fast: Mutex::default(),
-            limiter: RateLimiter::keyed(Quota::per_second(rate).allow_burst(burst)),
-        }
-    }
-
-    fn too_fast(&self) -> MutexGuard<'_, HashMap<String, i64>> {
-        self.too_fast.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
 impl People {
     /// One entry stands for a second's worth, so that a flood cannot fill the log.
     fn count_too_fast(&self, agent_id: &str) {

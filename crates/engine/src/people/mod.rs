@@ -1,12 +1,14 @@
 //! Who may do what: the people who sign in, and the agents that have grants and keys.
 
+use std::collections::HashMap;
 use std::num::NonZeroU32;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use governor::DefaultDirectRateLimiter;
+use governor::{DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota, RateLimiter};
 use settlemate_store::Store;
 
-use crate::background::{Queue, Tasks};
+use crate::actor::Recognised;
+use crate::background::{OneAtATime, Tasks};
 
 pub mod grants;
 mod keys;
@@ -15,19 +17,50 @@ mod passwords;
 pub mod sessions;
 pub mod users;
 
+pub(crate) struct Keys {
+    pub recognised: Recognised,
+    limiter: DefaultKeyedRateLimiter<String>,
+    /// How many of each agent's calls have been refused for their rate, and not yet audited.
+    too_fast: Mutex<HashMap<String, i64>>,
+}
+
+impl Keys {
+    pub fn new(rate: NonZeroU32) -> Self {
+        let burst = rate.saturating_add(rate.get());
+        Self {
+            recognised: Recognised::default(),
+            too_fast: Mutex::default(),
+            limiter: RateLimiter::keyed(Quota::per_second(rate).allow_burst(burst)),
+        }
+    }
+
+    fn too_fast(&self) -> MutexGuard<'_, HashMap<String, i64>> {
+        self.too_fast.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
 #[derive(Clone)]
 pub struct People {
     store: Store,
     tasks: Tasks,
-    keys: Arc<keys::Keys>,
+    keys: Arc<Keys>,
     /// Each hash of a password takes 19 MB and a core.
-    hashing: Queue,
+    hashing: OneAtATime,
     sign_ins: Arc<DefaultDirectRateLimiter>,
 }
 
 impl People {
     pub(crate) fn new(store: Store, tasks: Tasks, agent_rate: NonZeroU32) -> Self {
-        let (keys, sign_ins) = (Arc::new(keys::Keys::new(agent_rate)), Arc::new(sessions::sign_in_limiter()));
-        Self { store, tasks, keys, hashing: Queue::default(), sign_ins }
+        let (keys, sign_ins) = (Arc::new(Keys::new(agent_rate)), Arc::new(sign_in_limiter()));
+        Self { store, tasks, keys, hashing: OneAtATime::default(), sign_ins }
     }
+}
+
+/// Each try at signing in costs a write and a hash, so all addresses together get only so many.
+const TRIES_A_SECOND: NonZeroU32 = NonZeroU32::MIN.saturating_add(1);
+
+const TRIES_AT_ONCE: NonZeroU32 = NonZeroU32::MIN.saturating_add(39);
+
+pub(crate) fn sign_in_limiter() -> DefaultDirectRateLimiter {
+    RateLimiter::direct(Quota::per_second(TRIES_A_SECOND).allow_burst(TRIES_AT_ONCE))
 }

@@ -26,14 +26,6 @@ const TRIES: Throttle = Throttle {
     refusal: "Too many tries. Wait 15 minutes, then try again.",
 };
 
-/// Each try costs a write and a hash, so all addresses together get only so many.
-const TRIES_A_SECOND: NonZeroU32 = NonZeroU32::MIN.saturating_add(1);
-const TRIES_AT_ONCE: NonZeroU32 = NonZeroU32::MIN.saturating_add(39);
-
-pub(crate) fn sign_in_limiter() -> DefaultDirectRateLimiter {
-    RateLimiter::direct(Quota::per_second(TRIES_A_SECOND).allow_burst(TRIES_AT_ONCE))
-}
-
 /// The token is given out once. Only its hash is kept.
 pub struct Session {
     pub token: String,

@@ -9,10 +9,10 @@ use settlemate_reconcile::Report;
 use tokio_util::sync::CancellationToken;
 
 use super::counted::CountedFile;
-use super::inputs::{InputFlags, Inputs};
+use super::inputs::{DEFAULT_REPORT, InputFlags, Inputs};
 use super::progress::Progress;
 use super::review::{Note, ReviewFlags};
-use super::{DEFAULT_REPORT, atomic, output};
+use super::{atomic, output};
 use crate::signals::stop_signal;
 
 const USUAL_ENTRY_BYTES: u64 = 340;

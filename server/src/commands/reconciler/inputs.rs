@@ -7,10 +7,13 @@ use anyhow::{Context, bail};
 use clap::Args;
 use settlemate_reconcile::{Counted, Report, Source, reconcile_files};
 
-use super::DEFAULT_FOLDER;
 use super::progress::Progress;
 
 const EXTENSIONS: [&str; 3] = ["json", "jsonl", "csv"];
+
+pub(super) const DEFAULT_FOLDER: &str = "data";
+
+pub(super) const DEFAULT_REPORT: &str = "out/reconciliation.json";
 
 #[derive(Args)]
 pub struct InputFlags {

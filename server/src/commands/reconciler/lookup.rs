@@ -7,7 +7,8 @@ use clap::Args;
 use serde::Serialize;
 use settlemate_reconcile::{Entry, Explanation, Source, saved};
 
-use super::{DEFAULT_REPORT, inputs, output};
+use super::inputs::DEFAULT_REPORT;
+use super::{inputs, output};
 
 #[derive(Args)]
 struct SavedReport {

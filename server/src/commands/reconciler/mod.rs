@@ -16,10 +16,8 @@ use std::process::ExitCode;
 use clap::Subcommand;
 use tokio::runtime::Handle;
 
-use crate::cli::examples;
+use super::help::examples;
 
-const DEFAULT_FOLDER: &str = "data";
-const DEFAULT_REPORT: &str = "out/reconciliation.json";
 /// For every failure, because 1 means that the run worked and a person is needed.
 const FAILED: u8 = 2;
 

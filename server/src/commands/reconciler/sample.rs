@@ -8,7 +8,8 @@ use anyhow::bail;
 use clap::Args;
 use settlemate_reconcile::sample::FILES;
 
-use super::{DEFAULT_FOLDER, atomic, inputs, output};
+use super::inputs::DEFAULT_FOLDER;
+use super::{atomic, inputs, output};
 
 #[derive(Args)]
 pub struct InitSample {

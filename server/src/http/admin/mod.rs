@@ -47,8 +47,8 @@ pub fn router(engine: Engine, admin_key: Option<SecretString>) -> Router {
         }
     }
     router
-        .method_not_allowed_fallback(super::wrong_method)
-        .fallback(super::no_such_route)
+        .method_not_allowed_fallback(super::reply::wrong_method)
+        .fallback(super::reply::no_such_route)
         .layer(from_fn_with_state(admin_key, require_key))
         .with_state(engine)
 }
@@ -82,7 +82,7 @@ async fn require_key(
     request: Request,
     next: Next,
 ) -> Result<Response, Refused> {
-    if !super::is_secret(key.as_ref(), super::bearer(request.headers())) {
+    if !super::secrets::is_secret(key.as_ref(), super::secrets::bearer(request.headers())) {
         return Err(Refused::new(ErrorCode::Unauthorized, "Send ADMIN_KEY as Authorization: Bearer <key>."));
     }
 

@@ -12,7 +12,8 @@ use serde_json::{Value, json};
 use settlemate_domain::sensitive::mask_digit_runs;
 use settlemate_engine::Actor;
 
-use super::{Mcp, REVISION_HEADER, bearer};
+use super::handler::REVISION_HEADER;
+use super::{Mcp, bearer};
 use crate::http::reply::{Refused, read_body};
 
 const MAX_BATCH: usize = 20;

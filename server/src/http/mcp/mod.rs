@@ -20,11 +20,10 @@ use settlemate_domain::ErrorCode;
 use settlemate_engine::{Actor, Engine};
 use url::Url;
 
-use super::bearer;
 use super::reply::{Refused, read_body};
+use super::secrets::bearer;
 
 const MAX_BODY_BYTES: usize = 256 << 10;
-const REVISION_HEADER: &str = "mcp-protocol-version";
 const LOOPBACK_HOSTS: [&str; 3] = ["localhost", "127.0.0.1", "[::1]"];
 
 struct Mcp {

@@ -200,8 +200,9 @@ impl Run {
             }
             Act::Ask(number) => self.ask(number).await?,
             Act::Read { agent, customer, tool } => {
-                let asked = if tool == Tool::ListOverdue { json!({ "payerId": self.payer(customer) }) } else { json!({}) };
-drop(self.tool(Some(agent), tool, asked).await?);
+                let asked =
+                    if tool == Tool::ListOverdue { json!({ "payerId": self.payer(customer) }) } else { json!({}) };
+                drop(self.tool(Some(agent), tool, asked).await?);
             }
             Act::CancelPlan { agent, customer } => {
                 if let Some(plan) = self.account(customer).await?.plans.first() {

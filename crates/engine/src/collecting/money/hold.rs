@@ -17,6 +17,7 @@ use settlemate_domain::{Cents, Decline, DeclineReason, Refusal, Tool};
 use settlemate_store::{AccountFront, JobKind, Request, Step, Tx};
 
 use super::asking::{Asked, Asking, usable_approval};
+use super::instruction::{new_plan, raise_invoice};
 use super::lost::Lost;
 use super::order::Target;
 use super::{Instruction, Leave, Order, Receipt, asking, lost, repeat};
@@ -285,46 +286,4 @@ fn new_request(
         failure: None,
         created_at: tx.now(),
     }
-}
-
-/// Returns it as the ledger leaves it.
-pub(super) async fn raise_invoice(
-    tx: &mut Tx,
-    attempt: &Attempt,
-    customer: &Customer,
-    instruction: &Instruction<'_>,
-) -> Result<Invoice> {
-    let debit = present(instruction.ask.debits.first())?;
-    let invoice = NewInvoice {
-        customer_id: &customer.id,
-        number: None,
-        description: instruction.description,
-        due_date: debit.date,
-        amount: debit.amount,
-        origin: InvoiceOrigin::Agent,
-    };
-    let invoice = invoice.issued(tx.head().moment);
-    let id = invoice.id.clone();
-    let posting = ledger::post(tx, &Origin::of(attempt), &customer.id, Event::Invoiced(invoice.into())).await?;
-    present(posting.invoices.into_iter().map(|change| change.after).find(|invoice| invoice.id == id))
-}
-
-pub(super) fn new_plan(request: &Request, instruction: &Instruction<'_>) -> Option<Plan> {
-    let debits = &instruction.ask.debits;
-    let (frequency, first) = instruction.frequency.zip(debits.first())?;
-    Some(Plan {
-        id: new_id("plan"),
-        customer_id: request.customer_id.clone(),
-        request_id: request.id.clone(),
-        state: PlanState::Pending,
-        total_cents: instruction.ask.total(),
-        instalments: debits.len().try_into().unwrap_or_default(),
-        frequency,
-        start_date: first.date,
-        description: instruction.description.to_owned(),
-        pinch_plan_id: None,
-        pinch_subscription_id: None,
-        bounced_cents: Cents::ZERO,
-        created_at: request.created_at,
-    })
 }

@@ -8,7 +8,7 @@ use settlemate_domain::decision::AskKind;
 use settlemate_domain::{Cents, Error, ErrorCode};
 use settlemate_store::{Request, Step, Tx};
 
-use super::hold::{new_plan, raise_invoice};
+use super::instruction::{new_plan, raise_invoice};
 use super::{Instruction, Order, repeat};
 use crate::attempt::Attempt;
 use crate::collecting::upstream::upstream;

@@ -2,6 +2,7 @@
 
 mod asking;
 mod hold;
+mod instruction;
 mod lost;
 mod order;
 mod overlap;
@@ -16,8 +17,9 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 pub(crate) use asking::{decide, usable_approval};
+pub(crate) use instruction::{Instruction, Leave};
 use jiff::civil::Date;
-pub(crate) use order::Order;
+pub(crate) use order::{Order, Receipt};
 pub(crate) use resolve::stop_sending;
 pub(crate) use settle::Found;
 use settlemate_domain::books::PaymentState;
@@ -34,37 +36,9 @@ use crate::operation::Operation;
 const REPEAT_WAIT: Duration = Duration::from_secs(15);
 const REPEAT_POLL: Duration = Duration::from_millis(50);
 
-/// What a money tool asks for, whichever tool it is.
-pub(crate) struct Instruction<'a> {
-    pub payer_id: &'a str,
-    pub description: &'a str,
-    pub idempotency_key: Option<&'a str>,
-    pub frequency: Option<Frequency>,
-    /// Whether the request names who at the customer agreed to it.
-    pub is_agreed: bool,
-    pub ask: Ask,
-}
-
 /// A tool that debits.
 pub(crate) trait MoneyTool: Operation {
     fn instruction(&self, today: Date) -> Result<Instruction<'_>>;
-}
-
-/// What a request may do that its arguments could never ask for.
-pub(crate) enum Leave {
-    None,
-    /// Debit under this authority even if it is for one plan only, and replace nothing.
-    Authority(String),
-    /// Pass the limits that this approval is for.
-    Approval {
-        id: String,
-        by: String,
-    },
-}
-
-pub(crate) struct Receipt {
-    pub order: Order,
-    pub is_repeat: bool,
 }
 
 impl Collecting {

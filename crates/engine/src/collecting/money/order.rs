@@ -7,6 +7,11 @@ use settlemate_store::{Db, Request, Step};
 use crate::Result;
 use crate::ledger::present;
 
+pub(crate) struct Receipt {
+    pub order: Order,
+    pub is_repeat: bool,
+}
+
 #[derive(Clone)]
 pub(crate) struct Order {
     pub request: Request,

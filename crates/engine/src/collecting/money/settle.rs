@@ -12,6 +12,7 @@ use settlemate_store::{JobKind, NewEntry, Step, Tx};
 
 use super::{Order, replace};
 use crate::attempt::{refused, system_entry};
+use crate::ids::new_id;
 use crate::ledger::{Origin, present};
 use crate::{Result, ledger};
 
@@ -75,7 +76,7 @@ pub(super) async fn succeed(tx: &mut Tx, mut order: Order, found: &Found) -> Res
     }
     if is_wanted {
         let has_taken_over = order.payments.iter().any(|payment| payment.claim() != Claim::Released);
-        replace::conclude(tx, &mut order, has_taken_over).await?;
+        conclude(tx, &mut order, has_taken_over).await?;
     }
     Ok(order)
 }
@@ -129,7 +130,7 @@ async fn release(tx: &mut Tx, mut order: Order, error: Error, step: Step) -> Res
         ..system_entry(request.tool.as_str(), Some(&request.customer_id), json!({ "message": error.message }))
     };
     tx.audit(refused(entry, &error.into()));
-    replace::conclude(tx, &mut order, false).await?;
+    conclude(tx, &mut order, false).await?;
     Ok(order)
 }
 
@@ -150,4 +151,44 @@ pub(super) async fn leave_unknown(tx: &mut Tx, mut order: Order) -> Result<Order
         tx.enqueue(JobKind::ResolveRequest, &order.request.id, soon, None).await?;
     }
     Ok(order)
+}
+
+/// Ends the order's replacements: each old debit is cancelled, left as it was, or put back.
+pub(super) async fn conclude(tx: &mut Tx, order: &mut Order, has_taken_over: bool) -> Result<()> {
+    let mut is_a_change = false;
+    for old in &mut order.replaced {
+        *old = ledger::current(tx, &old.id).await?;
+        // A request that is itself being put back has dealt with those that it replaced.
+        if old.claim() == Claim::Released {
+            continue;
+        }
+        is_a_change |= has_taken_over;
+        *old = match has_taken_over {
+            true => ledger::cancel(tx, old, "It was replaced by a new arrangement").await?,
+            false => put_back(tx, Payment { replaced_by: None, ..old.clone() }).await?,
+        };
+    }
+    if is_a_change && order.plan.is_none() {
+        ledger::notify(tx, MessageKind::DebitChanged, &order.request.customer_id, order.result_id()?, false).await?;
+    }
+    Ok(())
+}
+
+async fn put_back(tx: &mut Tx, mut old: Payment) -> Result<Payment> {
+    if old.pinch_id.is_some() {
+        tx.save_payment(&mut old).await?;
+        tx.enqueue_now(JobKind::SyncPayment, &old.id).await?;
+        return Ok(old);
+    }
+    ledger::post(tx, &Origin::system(Source::Pinch), &old.customer_id, Event::DebitPutBack(old.clone().into())).await?;
+    let old = ledger::current(tx, &old.id).await?;
+    if old.cancel_reason.is_some() {
+        return ledger::cancel(tx, &old, "It is no longer owed").await;
+    }
+    // Whether Pinch lets a deleted payment's nonce be used again is not known, so the debit gets a new one.
+    let (mut request, _) = tx.request(present(old.request_id.as_ref())?).await?;
+    request.nonce = new_id("req");
+    tx.move_request(&mut request, Step::Sending).await?;
+    tx.enqueue_now(JobKind::ResolveRequest, &request.id).await?;
+    Ok(old)
 }

@@ -14,6 +14,7 @@ use settlemate_domain::ledger::Event;
 use settlemate_domain::{Error, input};
 use settlemate_store::{JobKind, Tx};
 
+use self::payers::LINKED_AT_ONCE;
 use super::Collecting;
 use super::money::{Found, Order};
 use super::upstream::upstream;
@@ -22,8 +23,6 @@ use crate::background::Next;
 use crate::ledger::Origin;
 use crate::operation::{Operation, Route};
 use crate::{Actor, Result, ledger};
-
-const LINKED_AT_ONCE: usize = 10;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]

@@ -15,6 +15,8 @@ use crate::ledger::new_customer;
 
 const MAX_NAME_CHARS: usize = 200;
 
+pub(super) const LINKED_AT_ONCE: usize = 10;
+
 /// The company's name, if it has one, and the person's.
 fn names(payer: &Payer) -> Vec<String> {
     let person =

@@ -4,7 +4,8 @@ use jiff::civil::Date;
 use settlemate_domain::calendar::add_days;
 use settlemate_store::{JobKind, Tx};
 
-use super::{LINKED_AT_ONCE, payers};
+use super::payers;
+use super::payers::LINKED_AT_ONCE;
 use crate::Result;
 use crate::background::Next;
 use crate::collecting::Collecting;

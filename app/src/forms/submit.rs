@@ -1,0 +1,13 @@
+//! Where a form goes once the WASM has arrived.
+
+use leptos::prelude::*;
+use leptos::server_fn::codec::Json;
+
+use super::Submission;
+use crate::viewer::Viewer;
+use crate::{Problem, Values};
+
+#[server(prefix = "/ui", endpoint = "submit", input = Json)]
+pub async fn submit(values: Values) -> Result<(Submission, Option<Viewer>), Problem> {
+    crate::server::submit(values).await
+}
