@@ -4,10 +4,11 @@ use jiff::civil::Date;
 use settlemate_domain::books::Authority;
 use settlemate_domain::decision::{LaterDebit, OpenInvoice};
 
+use crate::db::{from_row, sql};
 use crate::invoices::SELECT_OPEN;
-use crate::sql::sql;
 use crate::{Db, Result};
 
+/// The part of a customer's account that a charge or a plan is decided on.
 pub struct AccountFront {
     /// Newest first, withdrawn ones included.
     pub authorities: Vec<Authority>,
@@ -17,11 +18,13 @@ pub struct AccountFront {
     pub later_debits: Vec<LaterDebit>,
 }
 
+from_row!(LaterDebit { payment_id, date, amount }, _row => allocations: Vec::new());
+
 impl Db {
     pub async fn account_front(&mut self, customer_id: &str, today: Date) -> Result<AccountFront> {
         let oldest = sql!(SELECT_OPEN, customer_id).push(" AND collectable_cents > 0 ORDER BY due_date, id LIMIT 1");
         let later = sql!(
-            "SELECT id, debit_date, amount_cents FROM payments
+            "SELECT id AS payment_id, debit_date AS date, amount_cents AS amount FROM payments
              WHERE customer_id = $1 AND is_pending = TRUE AND debit_date > $2 AND kind = 'debit'
                 AND state = 'scheduled' AND cancel_reason IS NULL AND replaced_by IS NULL AND lower_to_cents IS NULL
              ORDER BY debit_date, id",
@@ -29,16 +32,9 @@ impl Db {
             today
         );
         let (authorities, oldest_collectable) = (self.authorities(customer_id).await?, self.optional(oldest).await?);
-        let mut later_debits: Vec<LaterDebit> = Vec::new();
-        for row in self.rows(later).await? {
-            let payment_id: String = row.get("id")?;
-            let allocations = self.allocations(&payment_id).await?;
-            later_debits.push(LaterDebit {
-                payment_id,
-                date: row.get("debit_date")?,
-                amount: row.get("amount_cents")?,
-                allocations,
-            });
+        let mut later_debits: Vec<LaterDebit> = self.all(later).await?;
+        for debit in &mut later_debits {
+            debit.allocations = self.allocations(&debit.payment_id).await?;
         }
         Ok(AccountFront { authorities, oldest_collectable, later_debits })
     }

@@ -1,17 +1,16 @@
-//! What needs the owner.
+//! Alerts: things that need the owner.
 
 use settlemate_domain::books::{Alert, AlertKind};
 use settlemate_domain::page::{Page, PageRequest};
 
-use crate::imports::SHOWN;
+use crate::db::{FromRow, Order, Sql, columns, from_row, sql};
 use crate::invoices::OPEN;
-use crate::paging::into_page;
-use crate::record::from_row;
-use crate::sql::{Sql, sql};
 use crate::{Db, Result, Tx};
 
 from_row!(Alert { id, kind, subject, customer_id, customer_name, message, created_at });
 
+/// Adds the alerts that wait for the owner.
+///
 /// A hand-over waits only while the debt that was chased does, so it comes back if the payment for it bounces.
 fn waiting(select: Sql) -> Sql {
     let select = select.push(
@@ -19,21 +18,16 @@ fn waiting(select: Sql) -> Sql {
             SELECT 1 FROM chases JOIN invoices ON invoices.customer_id = chases.customer_id
             WHERE chases.customer_id = alerts.customer_id AND collectable_cents > 0 AND due_date < began_on",
     );
-    select.push(OPEN).push(SHOWN).push("))")
+    select.push(OPEN).push("))")
 }
 
 impl Db {
     pub async fn has_alert(&mut self, kind: AlertKind, subject: &str) -> Result<bool> {
-        self.value(sql!(
-            "SELECT EXISTS (SELECT 1 FROM alerts WHERE subject = $1 AND kind = $2) AS value",
-            subject,
-            kind
-        ))
-        .await
+        self.exists(sql!("SELECT 1 FROM alerts WHERE subject = $1 AND kind = $2", subject, kind)).await
     }
 
     pub async fn waiting_alerts(&mut self) -> Result<i64> {
-        self.value(waiting(sql!("SELECT count(*) AS value"))).await
+        self.one(waiting(sql!("SELECT count(*)"))).await
     }
 
     /// Those that wait for the owner, latest first.
@@ -41,26 +35,15 @@ impl Db {
         let count = self.waiting_alerts().await?;
         let select =
             waiting(sql!("SELECT *, (SELECT name FROM customers WHERE customers.id = customer_id) AS customer_name"));
-        let alerts =
-            self.all(select.page::<String, String>(request, " AND (id, subject) <", " ORDER BY id DESC")?).await?;
-        Ok(into_page(alerts, count, request, |alert: &Alert| (alert.id.clone(), alert.subject.clone())))
+        self.page(select, Order::<String>::descending("id", "id"), count, request, Alert::from_row).await
     }
 }
 
 impl Tx {
-    /// Does nothing if its subject already has an alert of that kind, dismissed or not.
+    /// Raises an alert, unless its subject already has one of that kind, dismissed or not.
     pub async fn add_alert(&mut self, alert: &Alert) -> Result<()> {
-        let insert = sql!(
-            "INSERT INTO alerts (id, kind, subject, customer_id, message, created_at) VALUES ($1, $2, $3, $4, $5, $6)
-             ON CONFLICT DO NOTHING",
-            alert.id,
-            alert.kind,
-            alert.subject,
-            alert.customer_id,
-            alert.message,
-            alert.created_at,
-        );
-        self.change(insert).await
+        let columns = columns!(alert => id, kind, subject, customer_id, message, created_at);
+        self.change(Sql::insert("alerts", columns).push(" ON CONFLICT DO NOTHING")).await
     }
 
     /// Removes an alert whose cause has passed, so that it can be raised again.

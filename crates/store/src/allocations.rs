@@ -2,8 +2,7 @@
 
 use settlemate_domain::books::Allocation;
 
-use crate::record::from_row;
-use crate::sql::sql;
+use crate::db::{from_row, sql};
 use crate::{Db, Result};
 
 from_row!(Allocation { invoice_id, amount_cents });
@@ -21,8 +20,8 @@ impl Db {
 
     /// The numbers of the first few invoices that a payment covers.
     pub async fn first_invoice_numbers(&mut self, payment_id: &str) -> Result<Vec<String>> {
-        self.values(sql!(
-            "SELECT number AS value FROM allocations JOIN invoices ON invoices.id = invoice_id
+        self.all(sql!(
+            "SELECT number FROM allocations JOIN invoices ON invoices.id = invoice_id
              WHERE payment_id = $1 AND allocations.amount_cents > 0 ORDER BY due_date, invoice_id LIMIT 3",
             payment_id
         ))

@@ -2,13 +2,13 @@
 
 use jiff::{SignedDuration, Timestamp};
 
-use crate::sql::sql;
+use crate::db::sql;
 use crate::{Db, Result, Tx};
 
 impl Db {
     pub async fn attempts(&mut self, subject: &str, now: Timestamp) -> Result<i64> {
-        let select = "SELECT count AS value FROM sign_in_attempts WHERE subject = $1 AND expires_at > $2";
-        Ok(self.values(sql!(select, subject, now)).await?.pop().unwrap_or_default())
+        let select = "SELECT count FROM sign_in_attempts WHERE subject = $1 AND expires_at > $2";
+        Ok(self.optional(sql!(select, subject, now)).await?.unwrap_or_default())
     }
 }
 
@@ -17,9 +17,9 @@ impl Tx {
     pub async fn count_attempt(&mut self, subject: &str, window: SignedDuration) -> Result<i64> {
         let now = self.real_now();
         self.change(sql!("DELETE FROM sign_in_attempts WHERE expires_at <= $1", now)).await?;
-        self.value(sql!(
+        self.one(sql!(
             "INSERT INTO sign_in_attempts VALUES ($1, 1, $2)
-             ON CONFLICT (subject) DO UPDATE SET count = sign_in_attempts.count + 1 RETURNING count AS value",
+             ON CONFLICT (subject) DO UPDATE SET count = sign_in_attempts.count + 1 RETURNING count",
             subject,
             now + window
         ))

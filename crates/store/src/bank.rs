@@ -5,14 +5,11 @@ use settlemate_domain::Cents;
 use settlemate_domain::books::{BankLine, BankLineState, LikelyCredits, Payment};
 use settlemate_domain::page::{Page, PageRequest};
 
-use crate::imports::SHOWN;
-use crate::paging::into_page;
-use crate::record::{FromRow, Row, from_row};
-use crate::sql::{Sql, sql};
+use crate::db::{Order, columns, from_row, into_page, row_struct, sql, values};
 use crate::totals::count_in_state;
 use crate::{Db, Result, Tx};
 
-/// Invoices are read this many at a time, because a driver's row is many times the size of ours.
+/// Invoices are read this many at a time, so that no one statement is long.
 const INVOICE_CHUNK: i64 = 2000;
 const SELECT: &str = "SELECT *, (SELECT name FROM customers WHERE customers.id = customer_id) AS customer_name
     FROM bank_lines WHERE ";
@@ -21,56 +18,36 @@ const SELECT: &str = "SELECT *, (SELECT name FROM customers WHERE customers.id =
 const PAID_ANOTHER_WAY: &str = "SELECT * FROM payments
     WHERE (kind = 'transfer' OR kind = 'cash' OR kind = 'unidentified') AND debit_date >= $1";
 
-/// An invoice that a credit could be for.
-#[derive(Clone, Debug)]
-pub struct Matchable {
-    pub id: String,
-    pub number: String,
-    pub customer_id: String,
-    pub issued_on: Option<Date>,
-    pub due_date: Date,
-    pub amount_cents: Cents,
-    pub balance_cents: Cents,
-}
-
-/// Money that the accounts showed by `date`, and that no payment here has been found to be.
-#[derive(Clone, Debug)]
-pub struct Unidentified {
-    pub customer_id: String,
-    /// `None` if it is credit.
-    pub invoice_id: Option<String>,
-    pub date: Date,
-    pub amount_cents: Cents,
-}
-
-from_row!(Matchable { id, number, customer_id, issued_on, due_date, amount_cents, balance_cents });
-from_row!(LikelyCredits { count, total_cents });
-from_row!(Unidentified { customer_id, invoice_id, date, amount_cents });
-
-impl FromRow for BankLine {
-    fn from_row(row: &Row) -> Result<Self> {
-        Ok(Self {
-            id: row.get("id")?,
-            date: row.get("date")?,
-            amount_cents: row.get("amount_cents")?,
-            description: row.get("description")?,
-            state: row.get("state")?,
-            why: row.get("why")?,
-            customer_id: row.get("customer_id")?,
-            customer_name: row.get("customer_name")?,
-            invoice_ids: row.get::<String>("invoice_ids")?.split_terminator(',').map(str::to_owned).collect(),
-            payment_id: row.get("payment_id")?,
-            payout_id: row.get("payout_id")?,
-            recorded_as: row.get("recorded_as")?,
-            part_of: row.get("part_of")?,
-            whole_cents: row.get("whole_cents")?,
-        })
+row_struct! {
+    /// An invoice that a credit could be for.
+    pub struct Matchable {
+        pub id: String,
+        pub number: String,
+        pub customer_id: String,
+        pub issued_on: Option<Date>,
+        pub due_date: Date,
+        pub amount_cents: Cents,
+        pub balance_cents: Cents,
     }
 }
 
-fn in_states(sql: Sql, states: &[BankLineState]) -> Sql {
-    sql.push("state IN ").list(states)
+row_struct! {
+    /// Money that the accounts showed by `date`, and that no payment here has been found to be.
+    pub struct Unidentified {
+        pub customer_id: String,
+        /// `None` if it is credit.
+        pub invoice_id: Option<String>,
+        pub date: Date,
+        pub amount_cents: Cents,
+    }
 }
+
+from_row!(LikelyCredits { count, total_cents });
+
+from_row!(BankLine {
+    id, date, amount_cents, description, state, why, customer_id, customer_name, payment_id, payout_id, recorded_as,
+    part_of, whole_cents
+}, row => invoice_ids: row.get::<String>("invoice_ids")?.split_terminator(',').map(str::to_owned).collect());
 
 impl Db {
     pub async fn bank_line(&mut self, id: &str) -> Result<Option<BankLine>> {
@@ -99,25 +76,20 @@ impl Db {
     pub async fn confirmed_payers(&mut self, since: Date) -> Result<Vec<(String, String)>> {
         let select =
             "SELECT DISTINCT description, customer_id FROM bank_lines WHERE state = 'confirmed' AND date >= $1";
-        self.collect(sql!(select, since), |row: Row| Ok((row.get("description")?, row.get("customer_id")?))).await
+        self.all(sql!(select, since)).await
     }
 
+    /// The line that a payment was made from, or was found to be.
     pub async fn bank_line_behind(&mut self, payment_id: &str) -> Result<Option<BankLine>> {
         self.optional(sql!(SELECT, payment_id).push("payment_id = $1 OR recorded_as = $1")).await
     }
 
-    /// Those that the owner has not decided, oldest first. Of those that are not waiting for the owner, only the ones
-    /// since `since`.
+    /// The lines that wait for the owner, and the other undecided ones from `since` on. Oldest first.
     pub async fn open_bank_lines(&mut self, since: Date) -> Result<Vec<BankLine>> {
-        let waiting = in_states(sql!(SELECT), &[BankLineState::Likely, BankLineState::Possible]).push(" OR (");
+        let waiting = sql!(SELECT, since).push("state IN ").list(&[BankLineState::Likely, BankLineState::Possible]);
         let settled = [BankLineState::Unmatched, BankLineState::Recorded, BankLineState::Payout];
-        self.all(
-            in_states(waiting, &settled)
-                .push(" AND date >= ")
-                .bind(since)
-                .push(" AND recorded_as IS NULL) ORDER BY date, id"),
-        )
-        .await
+        let select = waiting.push(" OR (state IN ").list(&settled);
+        self.all(select.push(" AND date >= $1 AND recorded_as IS NULL) ORDER BY date, id")).await
     }
 
     /// Latest first.
@@ -125,10 +97,10 @@ impl Db {
         let (mut lines, mut count) = (Vec::<BankLine>::new(), 0);
         // The index is in order only within a state.
         for state in BankLineState::ALL.iter().filter(|state| states.contains(state)) {
-            let in_state: i64 = self.value(count_in_state("bank_lines", state)).await?;
+            let in_state: i64 = self.one(count_in_state("bank_lines", state)).await?;
             if in_state > 0 {
-                let (select, order) = (sql!(SELECT).push("state = ").bind(state), " ORDER BY date DESC, id DESC");
-                lines.extend(self.all(select.page::<Date, String>(request, " AND (date, id) <", order)?).await?);
+                let select = sql!(SELECT).push("state = ").bind(state);
+                lines.extend(self.all(select.page(&Order::<Date>::descending("date", "id"), request)?).await?);
                 count += in_state;
             }
         }
@@ -148,7 +120,7 @@ impl Db {
                 id,
                 since,
             );
-            let select = select.push(SHOWN).push(" ORDER BY due_date, id LIMIT ").bind(INVOICE_CHUNK);
+            let select = select.push(" ORDER BY due_date, id LIMIT ").bind(INVOICE_CHUNK);
             let chunk: Vec<Matchable> = self.all(select).await?;
             if chunk.is_empty() {
                 return Ok(found);
@@ -159,8 +131,7 @@ impl Db {
 
     /// Every customer's id and name.
     pub async fn customer_names(&mut self) -> Result<Vec<(String, String)>> {
-        let select = sql!("SELECT id, name FROM customers WHERE merged_into IS NULL").push(SHOWN);
-        self.collect(select, |row: Row| Ok((row.get("id")?, row.get("name")?))).await
+        self.all(sql!("SELECT id, name FROM customers WHERE merged_into IS NULL")).await
     }
 
     /// Transfers, cash and cheques that the owner recorded, and that no line of a statement has been found to be.
@@ -174,8 +145,7 @@ impl Db {
     }
 
     pub async fn unidentified_since(&mut self, since: Date) -> Result<Vec<Unidentified>> {
-        let select =
-            sql!("WITH receipts AS (", since).push(PAID_ANOTHER_WAY).push(" AND kind = 'unidentified'").push(SHOWN);
+        let select = sql!("WITH receipts AS (", since).push(PAID_ANOTHER_WAY).push(" AND kind = 'unidentified'");
         self.all(select.push(
             ") SELECT customer_id, invoice_id, debit_date AS date, allocations.amount_cents
                FROM receipts JOIN allocations ON payment_id = id WHERE allocations.amount_cents > 0
@@ -186,42 +156,24 @@ impl Db {
 }
 
 impl Tx {
-    /// They are taken for nothing yet.
+    /// Adds lines as unmatched.
     pub async fn add_bank_lines(&mut self, lines: &[BankLine]) -> Result<()> {
-        let insert = ("INSERT INTO bank_lines (id, date, amount_cents, description, state, why, invoice_ids)", "");
-        self.change_many(insert, lines, |sql: Sql, it| {
-            sql.bind(&it.id).and(it.date).and(it.amount_cents).and(&it.description).push(", 'unmatched', '', ''")
+        let insert = sql!("INSERT INTO bank_lines (id, date, amount_cents, description, state, why, invoice_ids)");
+        self.change_many(insert, "", lines, |it| {
+            values![it.id, it.date, it.amount_cents, it.description, "unmatched", "", ""]
         })
         .await
     }
 
-    /// Saves what a line is taken for, and pauses or frees the customers on either side of the change.
+    /// Saves a line's match. A likely match pauses its customer, so the old and the new customer are both updated.
     pub async fn save_bank_line(&mut self, before: &BankLine, line: &BankLine) -> Result<()> {
-        self.change(sql!(
-            "UPDATE bank_lines SET state = $2, why = $3, customer_id = $4, invoice_ids = $5, payment_id = $6,
-                payout_id = $7, recorded_as = $8, amount_cents = $9, part_of = $10, whole_cents = $11
-             WHERE id = $1",
-            line.id,
-            line.state,
-            line.why,
-            line.customer_id,
-            line.invoice_ids.join(","),
-            line.payment_id,
-            line.payout_id,
-            line.recorded_as,
-            line.amount_cents,
-            line.part_of,
-            line.whole_cents,
-        ))
-        .await?;
+        let columns = columns!(line => state, why, customer_id, payment_id, payout_id, recorded_as, amount_cents,
+            part_of, whole_cents; invoice_ids = line.invoice_ids.join(","));
+        self.update("bank_lines", &line.id, columns).await?;
         for side in [before, line].into_iter().filter(|side| side.state == BankLineState::Likely) {
-            self.change(sql!(
-                "UPDATE customers SET has_bank_match =
-                    EXISTS (SELECT 1 FROM bank_lines WHERE customer_id = $1 AND state = 'likely')
-                 WHERE id = $1",
-                side.customer_id
-            ))
-            .await?;
+            let update = "UPDATE all_customers SET has_bank_match =
+                EXISTS (SELECT 1 FROM bank_lines WHERE customer_id = $1 AND state = 'likely') WHERE id = $1";
+            self.change(sql!(update, side.customer_id)).await?;
         }
         Ok(())
     }

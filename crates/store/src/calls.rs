@@ -4,34 +4,15 @@ use jiff::Timestamp;
 use settlemate_domain::call::{Call, CallRow, Turn};
 use settlemate_domain::page::{Page, PageRequest};
 
-use crate::paging::into_page;
-use crate::record::{FromRow, Row, from_json, from_row};
-use crate::sql::sql;
+use crate::db::{FromRow, Order, Record, Sql, ToValue, columns, from_row, record, sql, to_json};
 use crate::totals::count_of;
 use crate::{Db, Result, Tx};
 
-from_row!(Call {
-    id,
-    customer_id,
-    agent_id,
-    is_inbound,
-    number,
-    state,
-    is_verified,
-    needs_code,
-    conversation_id,
-    call_sid,
-    summary,
-    duration_secs,
-    started_at,
-    open_until
+record!(Call => "calls" {
+    id, customer_id, agent_id, is_inbound, number, state, is_verified, needs_code, conversation_id, call_sid, summary,
+    duration_secs, started_at, open_until
 });
-
-impl FromRow for CallRow {
-    fn from_row(row: &Row) -> Result<Self> {
-        Ok(Self { call: Call::from_row(row)?, payer_name: row.get("payer_name")?, agent_name: row.get("agent_name")? })
-    }
-}
+from_row!(CallRow { payer_name, agent_name }, row => call: Call::from_row(row)?);
 
 const SELECT_NAMED: &str = "SELECT *, (SELECT name FROM customers WHERE customers.id = customer_id) AS payer_name,
     coalesce((SELECT name FROM grants WHERE grants.agent_id = calls.agent_id), agent_id) AS agent_name
@@ -52,13 +33,13 @@ impl Db {
 
     pub async fn call_with_transcript(&mut self, id: &str) -> Result<Option<(CallRow, Vec<Turn>)>> {
         let rows = self.rows(sql!(SELECT_NAMED).push(" AND id = ").bind(id)).await?;
-        rows.first().map(|row| Ok((CallRow::from_row(row)?, from_json(&row.get::<String>("transcript")?)?))).transpose()
+        rows.first().map(|row| Ok((CallRow::from_row(row)?, row.json("transcript")?))).transpose()
     }
 
     /// Outbound calls that began after `since` and have not ended.
     pub async fn calls_under_way(&mut self, since: Timestamp) -> Result<i64> {
-        self.value(sql!(
-            "SELECT count(*) AS value FROM calls
+        self.one(sql!(
+            "SELECT count(*) FROM calls
              WHERE started_at > $1 AND NOT is_inbound AND (state = 'dialling' OR state = 'in_progress')",
             since
         ))
@@ -67,38 +48,19 @@ impl Db {
 
     /// Latest first.
     pub async fn call_page(&mut self, customer_id: Option<&str>, request: &PageRequest) -> Result<Page<CallRow>> {
-        let count = count_of("calls", customer_id);
+        let count = self.one(count_of("calls", customer_id)).await?;
         let select = sql!(SELECT_NAMED).when(" AND customer_id = ", customer_id);
-        let order = " ORDER BY started_at DESC, id DESC";
-        let calls = self.all(select.page::<Timestamp, String>(request, " AND (started_at, id) <", order)?).await?;
-        Ok(into_page(calls, self.value(count).await?, request, |row: &CallRow| {
-            (row.call.started_at, row.call.id.clone())
-        }))
+        self.page(select, Order::<Timestamp>::descending("started_at", "id"), count, request, CallRow::from_row).await
     }
 }
 
 impl Tx {
     /// Adds the call, or gives one that is here already a new token.
     pub async fn open_call(&mut self, call: &Call, token_hash: &str) -> Result<()> {
-        self.change(sql!(
-            "INSERT INTO calls (id, customer_id, agent_id, is_inbound, number, state, is_verified, conversation_id,
-                call_sid, started_at, open_until, token_hash, needs_code)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13) ON CONFLICT (id) DO UPDATE SET token_hash = $12",
-            call.id,
-            call.customer_id,
-            call.agent_id,
-            call.is_inbound,
-            call.number,
-            call.state,
-            call.is_verified,
-            call.conversation_id,
-            call.call_sid,
-            call.started_at,
-            call.open_until,
-            token_hash,
-            call.needs_code,
-        ))
-        .await
+        let mut columns = call.columns();
+        columns.push(("token_hash", token_hash.to_value()));
+        let on_conflict = " ON CONFLICT (id) DO UPDATE SET token_hash = excluded.token_hash";
+        self.change(Sql::insert("calls", columns).push(on_conflict)).await
     }
 
     pub async fn set_call_code(&mut self, call_id: &str, code_hash: &str) -> Result<()> {
@@ -106,38 +68,16 @@ impl Tx {
     }
 
     pub async fn is_call_code(&mut self, call_id: &str, code_hash: &str) -> Result<bool> {
-        self.value(sql!(
-            "SELECT EXISTS (SELECT 1 FROM calls WHERE id = $1 AND code_hash = $2) AS value",
-            call_id,
-            code_hash
-        ))
-        .await
+        self.exists(sql!("SELECT 1 FROM calls WHERE id = $1 AND code_hash = $2", call_id, code_hash)).await
     }
 
     pub async fn save_call(&mut self, call: &Call) -> Result<()> {
-        self.change(sql!(
-            "UPDATE calls SET state = $2, is_verified = $3, conversation_id = $4, call_sid = $5, summary = $6,
-                duration_secs = $7, open_until = $8, needs_code = $9
-             WHERE id = $1",
-            call.id,
-            call.state,
-            call.is_verified,
-            call.conversation_id,
-            call.call_sid,
-            call.summary,
-            call.duration_secs,
-            call.open_until,
-            call.needs_code,
-        ))
-        .await
+        let columns = columns!(call => state, is_verified, conversation_id, call_sid, summary, duration_secs,
+            open_until, needs_code);
+        self.update("calls", &call.id, columns).await
     }
 
     pub async fn save_transcript(&mut self, call_id: &str, transcript: &[Turn]) -> Result<()> {
-        self.change(sql!(
-            "UPDATE calls SET transcript = $2 WHERE id = $1",
-            call_id,
-            serde_json::json!(transcript).to_string()
-        ))
-        .await
+        self.change(sql!("UPDATE calls SET transcript = $2 WHERE id = $1", call_id, to_json(&transcript)?)).await
     }
 }

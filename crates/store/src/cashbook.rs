@@ -8,88 +8,58 @@ use settlemate_domain::Cents;
 use settlemate_domain::books::PaymentKind;
 use settlemate_domain::ledger::{EntryKind, Source};
 
-use crate::imports::SHOWN;
-use crate::record::from_row;
-use crate::sql::sql;
+use crate::db::{row_struct, sql};
 use crate::{Db, Result};
 
-/// An entry about a payment, with that payment's details.
-#[derive(Clone, Debug)]
-pub struct PaymentEntry {
-    pub id: String,
-    pub kind: EntryKind,
-    pub amount_cents: Cents,
-    pub source: Source,
-    pub note: Option<String>,
-    pub created_at: Timestamp,
-    pub customer_name: String,
-    pub invoice_id: Option<String>,
-    pub number: Option<String>,
-    pub payment_id: String,
-    pub payment_kind: PaymentKind,
-    pub paid_on: Date,
-    pub description: String,
-    pub pinch_id: Option<String>,
-    /// A refund that the owner sent, and not Pinch.
-    pub is_sent_directly: bool,
+row_struct! {
+    /// An entry about a payment, with that payment's details.
+    pub struct PaymentEntry {
+        pub id: String,
+        pub kind: EntryKind,
+        pub amount_cents: Cents,
+        pub source: Source,
+        pub note: Option<String>,
+        pub created_at: Timestamp,
+        pub customer_name: String,
+        pub invoice_id: Option<String>,
+        pub number: Option<String>,
+        pub payment_id: String,
+        pub payment_kind: PaymentKind,
+        pub paid_on: Date,
+        pub description: String,
+        pub pinch_id: Option<String>,
+        /// A refund that the owner sent, and not Pinch.
+        pub is_sent_directly: bool,
+    }
 }
 
-/// An item of a payout, with our payment if it is one.
-#[derive(Clone, Debug)]
-pub struct PaidOutItem {
-    pub id: String,
-    pub payout_id: String,
-    pub date: Date,
-    pub kind: String,
-    pub pinch_id: Option<String>,
-    pub fees_cents: Cents,
-    pub total_cents: Cents,
-    pub payment_id: Option<String>,
-    pub customer_name: Option<String>,
-    /// When the refund that it names was made.
-    pub refunded_at: Option<Timestamp>,
+row_struct! {
+    /// An item of a payout, with our payment if it is one.
+    pub struct PaidOutItem {
+        pub id: String,
+        pub payout_id: String,
+        pub date: Date,
+        pub kind: String,
+        pub pinch_id: Option<String>,
+        pub fees_cents: Cents,
+        pub total_cents: Cents,
+        pub payment_id: Option<String>,
+        pub customer_name: Option<String>,
+        /// When the refund that it names was made.
+        pub refunded_at: Option<Timestamp>,
+    }
 }
 
-/// Money that a payout moved, or did not, apart from its items.
-#[derive(Clone, Debug)]
-pub struct PayoutDifference {
-    pub payout_id: String,
-    pub date: Date,
-    pub amount_cents: Cents,
-    /// The payout failed, or went through after all. Otherwise its items do not explain it.
-    pub is_return: bool,
+row_struct! {
+    /// Money that a payout moved, or did not, apart from its items.
+    pub struct PayoutDifference {
+        pub payout_id: String,
+        pub date: Date,
+        pub amount_cents: Cents,
+        /// The payout failed, or went through after all. Otherwise its items do not explain it.
+        pub is_return: bool,
+    }
 }
-
-from_row!(PaymentEntry {
-    id,
-    kind,
-    amount_cents,
-    source,
-    note,
-    created_at,
-    customer_name,
-    invoice_id,
-    number,
-    payment_id,
-    payment_kind,
-    paid_on,
-    description,
-    pinch_id,
-    is_sent_directly
-});
-from_row!(PaidOutItem {
-    id,
-    payout_id,
-    date,
-    kind,
-    pinch_id,
-    fees_cents,
-    total_cents,
-    payment_id,
-    customer_name,
-    refunded_at
-});
-from_row!(PayoutDifference { payout_id, date, amount_cents, is_return });
 
 /// The items of the payouts from `$1` to before `$2`.
 const ITEMS: &str = "SELECT item.*, payouts.date,
@@ -117,8 +87,9 @@ impl Db {
             times.start,
             times.end
         );
-        self.all(select.push(ITEMS).push(") AS items)").push(SHOWN).push(
-            ") AS entry JOIN payments ON payments.id = entry.payment_id JOIN customers ON customers.id = entry.customer_id
+        self.all(select.push(ITEMS).push(
+            ") AS items)) AS entry
+             JOIN payments ON payments.id = entry.payment_id JOIN customers ON customers.id = entry.customer_id
              WHERE payments.kind <> 'unidentified' ORDER BY entry.payment_id, entry.created_at, entry.id",
         ))
         .await
@@ -140,8 +111,8 @@ impl Db {
 
     /// When the first payment was made, and the dates of the first and last payouts.
     pub async fn cashbook_span(&mut self) -> Result<(Option<Timestamp>, Option<Date>, Option<Date>)> {
-        let first_entry = self.value(sql!("SELECT min(created_at) AS value FROM payments")).await?;
-        let first = self.value(sql!("SELECT min(date) AS value FROM payouts")).await?;
-        Ok((first_entry, first, self.value(sql!("SELECT max(date) AS value FROM payouts")).await?))
+        let first_entry = self.one(sql!("SELECT min(created_at) FROM payments")).await?;
+        let first = self.one(sql!("SELECT min(date) FROM payouts")).await?;
+        Ok((first_entry, first, self.one(sql!("SELECT max(date) FROM payouts")).await?))
     }
 }

@@ -2,8 +2,7 @@
 
 use settlemate_domain::contract::ContractCheck;
 
-use crate::record::record;
-use crate::sql::sql;
+use crate::db::{record, sql};
 use crate::{Db, Result, Tx};
 
 record!(ContractCheck => "contract_checks" { seq, name, verdict, detail, mode, checked_at });

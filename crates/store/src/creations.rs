@@ -1,17 +1,17 @@
 //! What each idempotency key made, for requests that add a customer or an invoice.
 
-use crate::record::record;
-use crate::sql::sql;
+use crate::db::{row_struct, sql};
 use crate::{Db, Result, Tx};
 
-pub struct Creation {
-    pub key: String,
-    /// A digest of what was asked for.
-    pub fingerprint: String,
-    pub record_id: String,
+row_struct! {
+    /// The customer or invoice that an idempotency key made.
+    pub struct Creation in "created_by_key" {
+        pub key: String,
+        /// A digest of what was asked for.
+        pub fingerprint: String,
+        pub record_id: String,
+    }
 }
-
-record!(Creation => "created_by_key" { key, fingerprint, record_id });
 
 impl Db {
     pub async fn creation(&mut self, key: &str) -> Result<Option<Creation>> {

@@ -6,14 +6,11 @@ use settlemate_domain::books::{Authority, Customer, CustomerFilter, CustomerOrde
 use settlemate_domain::contact::name_key;
 use settlemate_domain::page::{Page, PageRequest};
 
-use crate::imports::SHOWN;
-use crate::paging::into_page;
-use crate::record::record;
-use crate::sql::{LIST_CHUNK, Sql, containing, sql};
+use crate::db::{FromRow, Order, Sql, columns, containing, record, sql};
 use crate::totals::count_of;
 use crate::{Db, Result, Tx};
 
-record!(Customer => "customers" {
+record!(Customer => "all_customers" {
     id, name, email, mobile, state, postcode, pinch_payer_id, hold_reason, is_demo, balance_cents, collectable_cents,
     identity_waived, identity_failures, has_bank_match, shares_pinch, is_archived, merged_into, contact_from_hour,
     contact_until_hour, created_at
@@ -25,11 +22,11 @@ record!(Authority => "authorities" {
     bsb, awaits_confirmation
 });
 
-/// A new debt brings an archived customer back.
+/// The condition for being archived. A new debt brings an archived customer back.
 const ARCHIVED: &str = "is_archived AND balance_cents = 0";
 
 impl Db {
-    /// By our id or by Pinch's. One who has been merged into another leads to that one.
+    /// A customer, by our id or by Pinch's. One who has been merged into another leads to that one.
     pub async fn customer(&mut self, id: &str) -> Result<Option<Customer>> {
         let (by_id, by_pinch_id) =
             ("SELECT * FROM customers WHERE id = $1", "SELECT * FROM customers WHERE pinch_payer_id = $1");
@@ -42,37 +39,32 @@ impl Db {
     /// Everyone who has one of these names, earliest first.
     pub async fn customers_named(&mut self, names: &[&str]) -> Result<Vec<Customer>> {
         let keys: Vec<String> = BTreeSet::from_iter(names.iter().map(|name| name_key(name))).into_iter().collect();
-        let mut found: Vec<Customer> = Vec::new();
-        for keys in keys.chunks(LIST_CHUNK) {
-            let select = sql!("SELECT * FROM customers WHERE merged_into IS NULL AND name_key IN ").list(keys);
-            found.extend(self.all(select.push(SHOWN).push(" ORDER BY id")).await?);
-        }
-        Ok(found)
+        self.all_in(sql!("SELECT * FROM customers WHERE merged_into IS NULL AND name_key"), &keys, " ORDER BY id").await
     }
 
     /// A few others who have this customer's name, e-mail address or phone number.
     pub async fn customers_like(&mut self, customer: &Customer) -> Result<Vec<Customer>> {
         let select = sql!(
             "SELECT * FROM customers WHERE (name_key = $2 OR lower(email) = lower($3) OR mobile = $4)
-                AND id <> $1 AND merged_into IS NULL",
+                AND id <> $1 AND merged_into IS NULL LIMIT 5",
             customer.id,
             name_key(&customer.name),
             customer.email,
             customer.mobile
         );
-        self.all(select.push(SHOWN).push(" LIMIT 5")).await
+        self.all(select).await
     }
 
-    /// In the order in which they were seeded.
+    /// The demo's customers, in the order in which they were seeded.
     pub async fn demo_customers(&mut self) -> Result<Vec<Customer>> {
         self.all(sql!("SELECT * FROM customers WHERE is_demo ORDER BY id")).await
     }
 
     pub async fn has_customers(&mut self) -> Result<bool> {
-        self.value(sql!("SELECT EXISTS (SELECT 1 FROM customers WHERE TRUE").push(SHOWN).push(") AS value")).await
+        self.exists(sql!("SELECT 1 FROM customers")).await
     }
 
-    /// `scope` keeps to the customers that an agent's grant lists.
+    /// A page of customers. `scope` is an agent's id, and keeps to the customers that its grant lists.
     pub async fn customer_page(
         &mut self,
         filter: &CustomerFilter,
@@ -81,29 +73,23 @@ impl Db {
     ) -> Result<Page<Customer>> {
         let select = matching(sql!("SELECT * FROM customers WHERE TRUE"), filter, scope);
         let page = if filter.sort == Some(CustomerOrder::Balance) {
-            let order = " ORDER BY balance_cents DESC, id DESC";
-            let found = self.all(select.page::<i64, String>(request, " AND (balance_cents, id) <", order)?).await?;
-            into_page(found, 0, request, |customer: &Customer| (customer.balance_cents.0, customer.id.clone()))
+            self.page(select, Order::<i64>::descending("balance_cents", "id"), 0, request, Customer::from_row).await?
         } else {
-            let order = " ORDER BY name_key, id";
-            let found = self.all(select.page::<String, String>(request, " AND (name_key, id) >", order)?).await?;
-            into_page(found, 0, request, |customer: &Customer| (name_key(&customer.name), customer.id.clone()))
+            self.page(select, Order::<String>::ascending("name_key", "id"), 0, request, Customer::from_row).await?
         };
         let count = match (&filter.search, scope) {
             // A search reads every customer, and most fit on one page.
             _ if request.cursor.is_none() && page.next_cursor.is_none() => page.items.len().try_into().unwrap_or(0),
             (None, None) if filter.archived != Some(true) => {
-                let archived = sql!("SELECT count(*) AS value FROM customers WHERE ").push(ARCHIVED);
-                self.value::<i64>(count_of("customers", None)).await? - self.value::<i64>(archived).await?
+                let archived = sql!("SELECT count(*) FROM customers WHERE ").push(ARCHIVED);
+                self.one::<i64>(count_of("customers", None)).await? - self.one::<i64>(archived).await?
             }
-            _ => {
-                self.value(matching(sql!("SELECT count(*) AS value FROM customers WHERE TRUE"), filter, scope)).await?
-            }
+            _ => self.one(matching(sql!("SELECT count(*) FROM customers WHERE TRUE"), filter, scope)).await?,
         };
         Ok(Page { count, ..page })
     }
 
-    /// Newest first, withdrawn ones included.
+    /// A customer's debit authorities, newest first, withdrawn ones included.
     pub async fn authorities(&mut self, customer_id: &str) -> Result<Vec<Authority>> {
         self.all(sql!("SELECT * FROM authorities WHERE customer_id = $1 ORDER BY id DESC", customer_id)).await
     }
@@ -114,7 +100,7 @@ impl Db {
 }
 
 fn matching(sql: Sql, filter: &CustomerFilter, scope: Option<&str>) -> Sql {
-    let sql = sql.push(SHOWN).within_grant(" AND id", scope);
+    let sql = sql.within_grant(" AND id", scope);
     let sql = match (filter.archived, &filter.search) {
         (Some(true), _) => sql.push(" AND ").push(ARCHIVED),
         (Some(false), _) | (None, None) => sql.push(" AND NOT (").push(ARCHIVED).push(")"),
@@ -134,7 +120,6 @@ fn matching(sql: Sql, filter: &CustomerFilter, scope: Option<&str>) -> Sql {
     like(sql, " OR mobile LIKE ", is_a_number.then(|| containing(&digits)))
         .push(" OR id IN (SELECT customer_id FROM invoices WHERE number_key = ")
         .bind(number_key(search))
-        .push(SHOWN)
         .push(")) AND merged_into IS NULL")
 }
 
@@ -145,31 +130,14 @@ impl Tx {
 
     /// Saves everything but the balances, which follow from the invoices.
     pub async fn save_customer(&mut self, customer: &Customer) -> Result<()> {
-        self.change(sql!(
-            "UPDATE customers SET name = $2, name_key = $3, email = $4, mobile = $5, state = $6, postcode = $7,
-                pinch_payer_id = $8, hold_reason = $9, identity_waived = $10, identity_failures = $11, is_archived = $12,
-                contact_from_hour = $13, contact_until_hour = $14
-             WHERE id = $1",
-            customer.id,
-            customer.name,
-            name_key(&customer.name),
-            customer.email,
-            customer.mobile,
-            customer.state,
-            customer.postcode,
-            customer.pinch_payer_id,
-            customer.hold_reason,
-            customer.identity_waived,
-            customer.identity_failures,
-            customer.is_archived,
-            customer.contact_from_hour,
-            customer.contact_until_hour,
-        ))
-        .await
+        let columns = columns!(customer => name, email, mobile, state, postcode, pinch_payer_id, hold_reason,
+            identity_waived, identity_failures, is_archived, contact_from_hour, contact_until_hour;
+            name_key = name_key(&customer.name));
+        self.update("all_customers", &customer.id, columns).await
     }
 
     pub async fn add_authority(&mut self, authority: &Authority) -> Result<()> {
-        self.insert(std::slice::from_ref(authority)).await
+        self.insert(&[authority]).await
     }
 
     pub async fn confirm_authority(&mut self, id: &str, given_by: &str) -> Result<()> {
@@ -178,13 +146,8 @@ impl Tx {
     }
 
     pub async fn mark_authority_withdrawn(&mut self, id: &str, reason: &str) -> Result<()> {
-        let now = self.now();
-        self.change(sql!(
-            "UPDATE authorities SET withdrawn_at = $2, withdrawn_reason = $3 WHERE id = $1 AND withdrawn_at IS NULL",
-            id,
-            now,
-            reason
-        ))
-        .await
+        let update =
+            "UPDATE authorities SET withdrawn_at = $2, withdrawn_reason = $3 WHERE id = $1 AND withdrawn_at IS NULL";
+        self.change(sql!(update, id, self.now(), reason)).await
     }
 }

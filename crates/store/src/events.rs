@@ -4,33 +4,28 @@ use std::collections::HashSet;
 
 use jiff::Timestamp;
 
-use crate::record::from_row;
-use crate::sql::{LIST_CHUNK, sql};
+use crate::db::{row_struct, sql};
 use crate::{Db, Result, Tx};
 
-#[derive(Clone, Debug)]
-pub struct StoredEvent {
-    pub id: String,
-    pub kind: String,
-    /// The ids that it names, separated by spaces. An event from a poll has to be fetched to learn them.
-    pub subjects: Option<String>,
-    pub received_at: Timestamp,
+row_struct! {
+    /// An event of Pinch's, without its body, which can hold bank numbers.
+    pub struct StoredEvent {
+        pub id: String,
+        pub kind: String,
+        /// The ids that it names, separated by spaces. An event from a poll has to be fetched to learn them.
+        pub subjects: Option<String>,
+        pub received_at: Timestamp,
+    }
 }
-
-from_row!(StoredEvent { id, kind, subjects, received_at });
 
 impl Db {
     pub async fn event(&mut self, id: &str) -> Result<StoredEvent> {
         self.one(sql!("SELECT * FROM events WHERE id = $1", id)).await
     }
 
-    /// Those of `ids` that are stored already.
+    /// The ids among `ids` that are stored already.
     pub async fn known_events(&mut self, ids: &[&str]) -> Result<HashSet<String>> {
-        let mut known: HashSet<String> = HashSet::new();
-        for ids in ids.chunks(LIST_CHUNK) {
-            known.extend(self.values::<String>(sql!("SELECT id AS value FROM events WHERE id IN ").list(ids)).await?);
-        }
-        Ok(known)
+        Ok(HashSet::from_iter(self.all_in(sql!("SELECT id FROM events WHERE id"), ids, "").await?))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+/// Where in a commit the writer can be made to crash.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CommitPoint {
     /// The work is done, and none of it will be kept.

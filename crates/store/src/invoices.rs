@@ -9,13 +9,10 @@ use settlemate_domain::contact::name_key;
 use settlemate_domain::decision::OpenInvoice;
 use settlemate_domain::page::{Page, PageRequest};
 
-use crate::imports::SHOWN;
-use crate::paging::into_page;
-use crate::record::{FromRow, from_row, record};
-use crate::sql::{LIST_CHUNK, Sql, containing, sql};
+use crate::db::{FromRow, Order, Row, Sql, containing, from_row, record, sql};
 use crate::{Db, Result};
 
-record!(Invoice => "invoices" {
+record!(Invoice => "all_invoices" {
     id, number, customer_id, description, issued_on, due_date, amount_cents, credited_cents, paid_cents, pending_cents,
     written_off_cents, doubt_cents, is_void, origin, stated_total_cents, stated_owing_cents, stated_customer_id,
     net_as_at, merged_from, created_at
@@ -25,38 +22,30 @@ from_row!(InvoiceTotals { count, balance_cents, collectable_cents });
 
 pub(crate) const SELECT_OPEN: &str = "SELECT id, number, due_date, amount_cents AS amount, balance_cents AS balance,
     collectable_cents AS collectable, stated_total_cents IS NOT NULL AS is_imported, merged_from FROM invoices
-    WHERE customer_id = $1 AND is_open = TRUE AND batch <= (SELECT shown_batch FROM imported)";
+    WHERE customer_id = $1 AND is_open = TRUE";
 
 /// Keeps a query off the closed invoices, which grow with history. SQLite uses the indexes only for this spelling.
 pub(crate) const OPEN: &str = " AND is_open = TRUE";
 
 impl Db {
     pub async fn invoice(&mut self, id: &str) -> Result<Option<Invoice>> {
-        self.optional(sql!("SELECT * FROM invoices WHERE id = $1", id).push(SHOWN)).await
+        self.optional(sql!("SELECT * FROM invoices WHERE id = $1", id)).await
     }
 
     pub async fn invoices_by_id(&mut self, ids: &[String]) -> Result<Vec<Invoice>> {
-        let mut found: Vec<Invoice> = Vec::new();
-        for ids in ids.chunks(LIST_CHUNK) {
-            found.extend(self.all(sql!("SELECT * FROM invoices WHERE id IN ").list(ids).push(SHOWN)).await?);
-        }
-        Ok(found)
+        self.all_in(sql!("SELECT * FROM invoices WHERE id"), ids, "").await
     }
 
     /// What is in doubt, of one customer's debts or of all.
     pub async fn doubt(&mut self, customer_id: Option<&str>) -> Result<Cents> {
-        let select =
-            sql!("SELECT CAST(coalesce(sum(doubt_cents), 0) AS BIGINT) AS value FROM invoices WHERE doubt_cents > 0");
-        self.value(select.when(" AND customer_id = ", customer_id)).await
+        let select = sql!("SELECT CAST(coalesce(sum(doubt_cents), 0) AS BIGINT) FROM invoices WHERE doubt_cents > 0");
+        self.one(select.when(" AND customer_id = ", customer_id)).await
     }
 
-    /// Those with any of these numbers, whatever the case and leading zeros.
+    /// The invoices with any of these numbers, whatever the case and leading zeros.
     pub async fn invoices_numbered(&mut self, numbers: &[&str]) -> Result<Vec<Invoice>> {
-        let mut found: Vec<Invoice> = Vec::new();
-        for keys in number_keys(numbers).chunks(LIST_CHUNK) {
-            found.extend(self.all(sql!("SELECT * FROM invoices WHERE number_key IN ").list(keys).push(SHOWN)).await?);
-        }
-        Ok(found)
+        let keys = Vec::from_iter(BTreeSet::from_iter(numbers.iter().map(|number| number_key(number))));
+        self.all_in(sql!("SELECT * FROM invoices WHERE number_key"), &keys, "").await
     }
 
     /// A customer's invoices that have a balance, oldest first.
@@ -64,7 +53,7 @@ impl Db {
         self.all(sql!(SELECT_OPEN, customer_id).push(" ORDER BY due_date, id")).await
     }
 
-    /// Oldest first, with totals that cover every page. `scope` keeps to the customers that an agent's grant lists.
+    /// A page of invoices, oldest first, with totals that cover every page. `scope` is as for [`Self::customer_page`].
     pub async fn invoice_page(
         &mut self,
         filter: &InvoiceFilter,
@@ -76,12 +65,10 @@ impl Db {
             "SELECT *, (SELECT name FROM customers WHERE customers.id = customer_id) AS payer_name
              FROM invoices WHERE TRUE"
         );
-        let page = matching(among_invoices(select, filter), filter, scope, today);
-        let page = page.page::<Date, String>(request, " AND (due_date, id) >", " ORDER BY due_date, id")?;
-        let (totals, rows) = (self.invoice_totals(filter, scope, today).await?, self.rows(page).await?);
-        let invoices = rows.iter().map(|row| Ok(Invoice::from_row(row)?.row(row.get("payer_name")?, today)));
-        let invoices: Vec<InvoiceRow> = invoices.collect::<Result<_>>()?;
-        Ok((into_page(invoices, totals.count, request, |row| (row.due_date, row.invoice_id.clone())), totals))
+        let select = matching(open_if_possible(select, filter), filter, scope, today);
+        let totals = self.invoice_totals(filter, scope, today).await?;
+        let read = |row: &Row| Ok(Invoice::from_row(row)?.row(row.get("payer_name")?, today));
+        Ok((self.page(select, Order::<Date>::ascending("due_date", "id"), totals.count, request, read).await?, totals))
     }
 
     pub async fn invoice_totals(
@@ -101,7 +88,7 @@ impl Db {
             customer_id,
             today
         );
-        Ok(match self.rows(select.push(OPEN).push(SHOWN).push(" ORDER BY due_date, id LIMIT 1")).await?.first() {
+        Ok(match self.rows(select.push(OPEN).push(" ORDER BY due_date, id LIMIT 1")).await?.first() {
             Some(row) => (row.get("total")?, Some((row.get("description")?, row.get("due_date")?))),
             None => (Cents::ZERO, None),
         })
@@ -109,23 +96,11 @@ impl Db {
 
     /// What is overdue from each of these customers, leaving out those with nothing.
     pub async fn overdue_by_customer(&mut self, customer_ids: &[&str], today: Date) -> Result<HashMap<String, Cents>> {
-        let mut found: HashMap<String, Cents> = HashMap::new();
-        for ids in customer_ids.chunks(LIST_CHUNK) {
-            let select = sql!(
-                "SELECT customer_id, CAST(sum(collectable_cents) AS BIGINT) AS overdue FROM invoices
-                 WHERE due_date < $1 AND collectable_cents > 0 AND customer_id IN ",
-                today
-            );
-            for row in self.rows(select.list(ids).push(OPEN).push(SHOWN).push(" GROUP BY customer_id")).await? {
-                found.insert(row.get("customer_id")?, row.get("overdue")?);
-            }
-        }
-        Ok(found)
+        let select = "SELECT customer_id, CAST(sum(collectable_cents) AS BIGINT) FROM invoices
+            WHERE due_date < $1 AND collectable_cents > 0";
+        let select = sql!(select, today).push(OPEN).push(" AND customer_id");
+        Ok(HashMap::from_iter(self.all_in(select, customer_ids, " GROUP BY customer_id").await?))
     }
-}
-
-fn number_keys(numbers: &[&str]) -> Vec<String> {
-    BTreeSet::from_iter(numbers.iter().map(|number| number_key(number))).into_iter().collect()
 }
 
 fn totals(filter: &InvoiceFilter, scope: Option<&str>, today: Date) -> Sql {
@@ -134,17 +109,17 @@ fn totals(filter: &InvoiceFilter, scope: Option<&str>, today: Date) -> Sql {
                 CAST(coalesce(sum(collectable_cents), 0) AS BIGINT) AS collectable_cents, "
     );
     let sums = if filter.payer_id.is_some() || filter.search.is_some() || scope.is_some() {
-        among_invoices(sums.push("count(*) AS count FROM invoices WHERE TRUE"), filter)
+        open_if_possible(sums.push("count(*) AS count FROM invoices WHERE TRUE"), filter)
     } else {
         sums.push("CAST(coalesce(sum(count), 0) AS BIGINT) AS count FROM invoice_totals WHERE TRUE")
     };
     matching(sums, filter, scope, today)
 }
 
-/// What a query needs when it reads the invoices themselves, and not their running totals.
-fn among_invoices(sql: Sql, filter: &InvoiceFilter) -> Sql {
+/// Keeps to open invoices where the filter allows it. The running totals have no such column.
+fn open_if_possible(sql: Sql, filter: &InvoiceFilter) -> Sql {
     let is_open_only = [filter.overdue, filter.open, filter.collectable].contains(&Some(true));
-    sql.push(SHOWN).push(if is_open_only { OPEN } else { "" })
+    sql.push(if is_open_only { OPEN } else { "" })
 }
 
 fn matching(sql: Sql, filter: &InvoiceFilter, scope: Option<&str>, today: Date) -> Sql {

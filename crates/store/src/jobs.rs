@@ -2,15 +2,16 @@
 
 use jiff::Timestamp;
 
-use crate::record::from_row;
-use crate::sql::sql;
+use crate::db::{row_struct, sql, word_columns};
 use crate::{Db, Result, Tx};
 
 settlemate_domain::words! {
+    /// What a job does. Its subject says to what.
     pub enum JobKind {
         ResolveRequest,
-        /// These two do what the next two do, for a debit or a plan that has just been stopped or lowered.
+        /// `SyncPayment`, in the most urgent queue, for a debit that has just been stopped or lowered.
         StopPayment,
+        /// `SyncPlan`, likewise.
         StopPlan,
         SyncPayment,
         SyncPlan,
@@ -27,7 +28,7 @@ settlemate_domain::words! {
         MatchBank,
         SyncCall,
         SendMessage,
-        /// The same, for one that asks for money and was not asked for.
+        /// `SendMessage`, for one that asks for money and that the customer did not ask for.
         SendReminder,
         SyncCheckout,
         RunAutopilot,
@@ -39,9 +40,10 @@ settlemate_domain::words! {
 }
 
 settlemate_domain::words! {
-    /// Most urgent first.
+    /// Each queue has its own workers. The most urgent is first.
     pub enum Queue { Stopping, Sending, Hearing, Messages, Chasing, Books }
 }
+word_columns!(JobKind, Queue);
 
 impl JobKind {
     pub fn queue(self) -> Queue {
@@ -64,43 +66,42 @@ impl JobKind {
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct Job {
-    pub kind: JobKind,
-    pub queue: Queue,
-    pub subject: String,
-    /// The type of the Pinch event that led to it.
-    pub cause: Option<String>,
-    /// How many times in a row it has failed.
-    pub failures: i64,
-    generation: i64,
+row_struct! {
+    /// A job that a worker has claimed.
+    pub struct Job {
+        pub kind: JobKind,
+        pub queue: Queue,
+        pub subject: String,
+        /// The type of the Pinch event that led to it.
+        pub cause: Option<String>,
+        /// How many times in a row it has failed.
+        pub failures: i64,
+        generation: i64,
+    }
 }
-
-from_row!(Job { kind, queue, subject, cause, failures, generation });
 
 impl Db {
     /// The subjects of the jobs of one kind.
     pub async fn job_subjects(&mut self, kind: JobKind) -> Result<Vec<String>> {
-        self.values(sql!("SELECT subject AS value FROM jobs WHERE kind = $1", kind)).await
+        self.all(sql!("SELECT subject FROM jobs WHERE kind = $1", kind)).await
     }
 
     pub async fn next_job_at(&mut self) -> Result<Option<Timestamp>> {
-        self.value(sql!("SELECT min(run_at) AS value FROM jobs")).await
+        self.one(sql!("SELECT min(run_at) FROM jobs")).await
     }
 
     pub async fn due_queues(&mut self, now: Timestamp) -> Result<Vec<Queue>> {
-        let mut select = sql!("SELECT column1 AS value FROM (VALUES (", now);
+        let mut select = sql!("SELECT column1 FROM (VALUES (", now);
         for (index, queue) in Queue::ALL.iter().enumerate() {
             select = select.push(if index == 0 { "" } else { "), (" }).bind(queue);
         }
         let is_due = ")) AS queues WHERE EXISTS (SELECT 1 FROM jobs WHERE queue = column1 AND run_at <= $1)";
-        self.values(select.push(is_due)).await
+        self.all(select.push(is_due)).await
     }
 
     /// Whether some payment of ours may exist at Pinch under an id that we have not yet learned.
     pub async fn is_awaiting_pinch_ids(&mut self) -> Result<bool> {
-        self.value(sql!("SELECT EXISTS (SELECT 1 FROM jobs WHERE kind IN ('resolve_request', 'sync_plan')) AS value"))
-            .await
+        self.exists(sql!("SELECT 1 FROM jobs WHERE kind IN ('resolve_request', 'sync_plan')")).await
     }
 }
 
@@ -160,15 +161,8 @@ impl Tx {
     }
 
     pub async fn postpone_job(&mut self, job: &Job, until: Timestamp, failures: i64) -> Result<()> {
-        self.change(sql!(
-            "UPDATE jobs SET run_at = $4, failures = $5 WHERE kind = $1 AND subject = $2 AND generation = $3",
-            job.kind,
-            job.subject,
-            job.generation,
-            until,
-            failures,
-        ))
-        .await
+        let update = "UPDATE jobs SET run_at = $4, failures = $5 WHERE kind = $1 AND subject = $2 AND generation = $3";
+        self.change(sql!(update, job.kind, job.subject, job.generation, until, failures)).await
     }
 
     pub async fn drop_job(&mut self, kind: JobKind, subject: &str) -> Result<()> {

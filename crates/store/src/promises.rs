@@ -2,8 +2,7 @@
 
 use settlemate_domain::call::Promise;
 
-use crate::record::from_row;
-use crate::sql::sql;
+use crate::db::{from_row, sql};
 use crate::{Db, Result, Tx};
 
 from_row!(Promise { id, customer_id, amount_cents, due_date, created_at });

@@ -8,17 +8,14 @@ use settlemate_domain::Cents;
 use settlemate_domain::books::{BookStatus, BooksSummary, Invoice, Payment, Resolution};
 use settlemate_domain::page::{Page, PageRequest};
 
-use crate::imports::SHOWN;
+use crate::db::{FromRow, LIST_CHUNK, Sql, cursor_position, into_page, record, sql};
 use crate::invoices::OPEN;
-use crate::paging::{into_page, position};
-use crate::record::{FromRow, record};
-use crate::sql::{LIST_CHUNK, Sql, sql};
 use crate::{Db, Result, StoreError, Tx};
 
 record!(Resolution => "resolutions" { id, subject, at_stake_cents, action, note, resolved_by, resolved_on });
 
-/// The table's order: each status, and whether it needs a person.
-const SHELVES: [(BookStatus, bool); 8] = [
+/// The table's sections, in order. Each is a status, and whether its rows need a person.
+const SECTIONS: [(BookStatus, bool); 8] = [
     (BookStatus::Overpaid, true),
     (BookStatus::Orphan, true),
     (BookStatus::Underpaid, true),
@@ -35,12 +32,11 @@ const EXCESS: &str = "SELECT *, (
         WHERE payment_id = payments.id AND balance_cents = 0 AND NOT is_void AND invoices.customer_id = payments.customer_id
         ORDER BY due_date DESC, invoice_id DESC LIMIT 1
     ) AS invoice_id
-    FROM payments WHERE unallocated_cents > 0 AND (state = 'approved' OR state = 'settled')
-        AND batch <= (SELECT shown_batch FROM imported)";
-const IS_RESOLVED: &str = "EXISTS (SELECT 1 FROM resolutions WHERE subject = shelf.id AND at_stake_cents = at_stake)";
+    FROM payments WHERE unallocated_cents > 0 AND (state = 'approved' OR state = 'settled')";
+const IS_RESOLVED: &str = "EXISTS (SELECT 1 FROM resolutions WHERE subject = section.id AND at_stake_cents = at_stake)";
 
-/// A shelf's rows, as `id`, `date` and `at_stake`.
-fn shelf(select: &'static str, (status, needs_person): (BookStatus, bool)) -> Sql {
+/// A section's rows, as `id`, `date` and `at_stake`.
+fn section(select: &'static str, (status, needs_person): (BookStatus, bool)) -> Sql {
     const INVOICES: &str =
         "SELECT id, due_date AS date, balance_cents AS at_stake, collectable_cents FROM invoices WHERE TRUE";
     let sql = sql!(select).push(" FROM (");
@@ -54,18 +50,15 @@ fn shelf(select: &'static str, (status, needs_person): (BookStatus, bool)) -> Sq
             .push("SELECT id, debit_date AS date, unallocated_cents AS at_stake FROM (")
             .push(EXCESS)
             .push(") AS excess WHERE invoice_id IS NULL"),
-        BookStatus::Underpaid => {
-            sql.push(INVOICES).push(SHOWN).push(" AND balance_cents > 0 AND balance_cents < amount_cents")
-        }
-        BookStatus::Unpaid => sql.push(INVOICES).push(SHOWN).push(OPEN).push(" AND balance_cents = amount_cents"),
+        BookStatus::Underpaid => sql.push(INVOICES).push(" AND balance_cents > 0 AND balance_cents < amount_cents"),
+        BookStatus::Unpaid => sql.push(INVOICES).push(OPEN).push(" AND balance_cents = amount_cents"),
         BookStatus::Reconciled => sql
             .push(INVOICES)
-            .push(SHOWN)
             .push(" AND balance_cents = 0 AND id NOT IN (SELECT coalesce(invoice_id, '') FROM (")
             .push(EXCESS)
             .push(") AS excess)"),
     };
-    let rows = rows.push(") AS shelf WHERE ");
+    let rows = rows.push(") AS section WHERE ");
     let rows = rows.push(if needs_person { "NOT (" } else { "(" });
     match status {
         BookStatus::Overpaid | BookStatus::Orphan => rows.push(IS_RESOLVED),
@@ -75,7 +68,7 @@ fn shelf(select: &'static str, (status, needs_person): (BookStatus, bool)) -> Sq
     .push(")")
 }
 
-/// What the books hold of some rows.
+/// What the reconciler needs to judge some rows of the table.
 #[derive(Default)]
 pub struct Evidence {
     pub invoices: HashMap<String, Invoice>,
@@ -89,8 +82,8 @@ pub struct Evidence {
 }
 
 impl Db {
-    /// The summary, and how many rows each shelf has.
-    async fn shelf_counts(&mut self) -> Result<(BooksSummary, Vec<i64>)> {
+    /// The summary, and how many rows each section has.
+    async fn section_counts(&mut self) -> Result<(BooksSummary, Vec<i64>)> {
         let totals = sql!(
             "SELECT CAST(coalesce(sum(count), 0) AS BIGINT) AS invoices,
                 CAST(coalesce(sum(CASE WHEN standing = 'closed' THEN count END), 0) AS BIGINT) AS closed,
@@ -106,18 +99,18 @@ impl Db {
             ..BooksSummary::default()
         };
         let mut counts: Vec<i64> = Vec::new();
-        for (status, needs_person) in SHELVES {
+        for (status, needs_person) in SECTIONS {
             let counted = |status: BookStatus| summary.by_status.get(status.as_str()).copied().unwrap_or_default();
             let count = match status {
                 BookStatus::Unpaid => invoices - closed - counted(BookStatus::Underpaid),
                 BookStatus::Reconciled => closed - counted(BookStatus::Overpaid),
                 _ => {
                     let sums = "SELECT count(*) AS count, CAST(coalesce(sum(at_stake), 0) AS BIGINT) AS at_stake";
-                    let row = self.rows(shelf(sums, (status, needs_person))).await?.pop().ok_or(StoreError::Missing)?;
+                    let (count, at_stake): (i64, Cents) = self.one(section(sums, (status, needs_person))).await?;
                     if status != BookStatus::Underpaid {
-                        summary.held_cents += row.get("at_stake")?;
+                        summary.held_cents += at_stake;
                     }
-                    row.get("count")?
+                    count
                 }
             };
             *summary.by_status.entry(status.to_string()).or_default() += count;
@@ -134,13 +127,13 @@ impl Db {
         needs_person: Option<bool>,
         request: &PageRequest,
     ) -> Result<(Page<String>, BooksSummary)> {
-        let (summary, counts) = self.shelf_counts().await?;
+        let (summary, counts) = self.section_counts().await?;
         let is_wanted = |(its_status, its_need): (BookStatus, bool)| {
             status.is_none_or(|it| it == its_status) && needs_person.is_none_or(|it| it == its_need)
         };
         let wanted =
-            SHELVES.into_iter().enumerate().zip(counts).filter(|((_, its), count)| *count > 0 && is_wanted(*its));
-        let after = position::<String, String>(request)?.map(|(key, id)| {
+            SECTIONS.into_iter().enumerate().zip(counts).filter(|((_, its), count)| *count > 0 && is_wanted(*its));
+        let after = cursor_position::<String, String>(request)?.map(|(key, id)| {
             let (index, date) = key.split_once(' ')?;
             Some((index.parse::<usize>().ok()?, date.parse::<Date>().ok()?, id))
         });
@@ -149,7 +142,7 @@ impl Db {
         let mut rows: Vec<(String, String)> = Vec::new();
         for ((index, its), _) in wanted.clone() {
             let room = request.limit() + 1 - i64::try_from(rows.len()).unwrap_or_default();
-            let select = shelf("SELECT id, date", its);
+            let select = section("SELECT id, date", its);
             let select = match &after {
                 _ if room == 0 => break,
                 Some((first, ..)) if *first > index => continue,
@@ -166,7 +159,7 @@ impl Db {
         Ok((into_page(rows, count, request, Clone::clone).map(|(_, id)| id), summary))
     }
 
-    /// `ids` are invoices' or payments'.
+    /// The evidence for the rows with these ids, which are of invoices or of payments.
     pub async fn evidence(&mut self, ids: &[&str]) -> Result<Evidence> {
         let mut evidence = Evidence { resolutions: self.resolutions(ids).await?, ..Evidence::default() };
         for ids in ids.chunks(LIST_CHUNK) {
@@ -182,11 +175,8 @@ impl Db {
                 evidence.invoices.insert(invoice.id.clone(), invoice);
             }
             for row in self.rows(shares.list(ids).push(" ORDER BY debit_date, payments.id")).await? {
-                evidence
-                    .shares
-                    .entry(row.get("invoice_id")?)
-                    .or_default()
-                    .push((Payment::from_row(&row)?, row.get("share")?));
+                let share = (Payment::from_row(&row)?, row.get("share")?);
+                evidence.shares.entry(row.get("invoice_id")?).or_default().push(share);
             }
             for row in self.rows(customers(sql!(EXCESS).push(" AND customer_id IN ")).push(" ORDER BY id")).await? {
                 let payment = Payment::from_row(&row)?;
@@ -195,21 +185,19 @@ impl Db {
                     evidence.excess.entry(subject).or_default().push(payment);
                 }
             }
-            for row in self.rows(customers(sql!("SELECT id, name FROM customers WHERE id IN "))).await? {
-                evidence.names.insert(row.get("id")?, row.get("name")?);
-            }
+            evidence.names.extend(
+                self.all::<(String, String)>(customers(sql!("SELECT id, name FROM customers WHERE id IN "))).await?,
+            );
         }
         Ok(evidence)
     }
 
-    /// By subject, oldest first.
+    /// What the owner has said of each of these exceptions, oldest first.
     pub async fn resolutions(&mut self, subjects: &[&str]) -> Result<HashMap<String, Vec<Resolution>>> {
         let mut found: HashMap<String, Vec<Resolution>> = HashMap::new();
-        for subjects in subjects.chunks(LIST_CHUNK) {
-            let select = sql!("SELECT * FROM resolutions WHERE subject IN ").list(subjects).push(" ORDER BY id");
-            for resolution in self.all::<Resolution>(select).await? {
-                found.entry(resolution.subject.clone()).or_default().push(resolution);
-            }
+        let select = sql!("SELECT * FROM resolutions WHERE subject");
+        for resolution in self.all_in::<Resolution>(select, subjects, " ORDER BY id").await? {
+            found.entry(resolution.subject.clone()).or_default().push(resolution);
         }
         Ok(found)
     }
@@ -217,6 +205,6 @@ impl Db {
 
 impl Tx {
     pub async fn add_resolution(&mut self, resolution: &Resolution) -> Result<()> {
-        self.insert(std::slice::from_ref(resolution)).await
+        self.insert(&[resolution]).await
     }
 }

@@ -4,12 +4,11 @@ use jiff::Timestamp;
 use settlemate_domain::Tool;
 use settlemate_domain::books::Payment;
 
-use crate::payments::payments_of;
-use crate::record::record;
-use crate::sql::sql;
+use crate::db::{columns, row_struct, sql, word_columns};
 use crate::{Db, Result, Tx};
 
 settlemate_domain::words! {
+    /// How far a request has got.
     pub enum Step {
         /// The debits that it replaces have to be deleted at Pinch first.
         Replacing,
@@ -23,6 +22,7 @@ settlemate_domain::words! {
         Abandoned,
     }
 }
+word_columns!(Step);
 
 impl Step {
     pub fn is_unresolved(self) -> bool {
@@ -30,43 +30,41 @@ impl Step {
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct Request {
-    pub id: String,
-    /// What Pinch knows it by. It follows from the idempotency key, or else is the id. A replaced debit that is put back
-    /// gets a new id for one.
-    pub nonce: String,
-    pub agent_id: String,
-    pub tool: Tool,
-    pub customer_id: String,
-    pub idempotency_key: Option<String>,
-    /// A digest of who asked for what, leaving out the description.
-    pub fingerprint: String,
-    pub step: Step,
-    pub step_at: Timestamp,
-    /// The invoice that it raised.
-    pub invoice_id: Option<String>,
-    /// The error that it ended in, as JSON.
-    pub failure: Option<String>,
-    pub created_at: Timestamp,
+row_struct! {
+    /// A money call that was allowed. It is stored before Pinch is called, so that a repeat finds it.
+    pub struct Request in "requests" {
+        pub id: String,
+        /// What Pinch knows it by. It follows from the idempotency key, or else is the id. A replaced debit that is put back
+        /// gets a new id for one.
+        pub nonce: String,
+        pub agent_id: String,
+        pub tool: Tool,
+        pub customer_id: String,
+        pub idempotency_key: Option<String>,
+        /// A digest of who asked for what, leaving out the description.
+        pub fingerprint: String,
+        pub step: Step,
+        pub step_at: Timestamp,
+        /// The invoice that it raised.
+        pub invoice_id: Option<String>,
+        /// The error that it ended in, as JSON.
+        pub failure: Option<String>,
+        pub created_at: Timestamp,
+    }
 }
 
 impl Request {
+    /// Whether its debit was replaced, and then had to be made again.
     pub fn is_put_back(&self) -> bool {
         self.nonce.starts_with("req_") && self.nonce != self.id
     }
 }
 
-record!(Request => "requests" {
-    id, nonce, agent_id, tool, customer_id, idempotency_key, fingerprint, step, step_at, invoice_id, failure,
-    created_at
-});
-
 impl Db {
     /// A request, and its payments in order.
     pub async fn request(&mut self, id: &str) -> Result<(Request, Vec<Payment>)> {
         let request = self.one(sql!("SELECT * FROM requests WHERE id = $1", id)).await?;
-        Ok((request, self.all(payments_of(id)).await?))
+        Ok((request, self.request_payments(id).await?))
     }
 
     pub async fn request_with_key(&mut self, agent_id: &str, key: &str) -> Result<Option<Request>> {
@@ -89,25 +87,17 @@ impl Db {
 impl Tx {
     /// Says which request made a payment that was found at Pinch.
     pub async fn attach_payment(&mut self, pinch_id: &str, request_id: &str, plan_id: Option<&str>) -> Result<()> {
-        let update = "UPDATE payments SET request_id = $2, plan_id = $3 WHERE pinch_id = $1";
+        let update = "UPDATE all_payments SET request_id = $2, plan_id = $3 WHERE pinch_id = $1";
         self.change(sql!(update, pinch_id, request_id, plan_id)).await
     }
 
     pub async fn add_request(&mut self, request: &Request) -> Result<()> {
-        self.insert(std::slice::from_ref(request)).await
+        self.insert(&[request]).await
     }
 
     /// Moves a request on to `step`, saving its other changes too.
     pub async fn move_request(&mut self, request: &mut Request, step: Step) -> Result<()> {
         (request.step, request.step_at) = (step, self.now());
-        self.change(sql!(
-            "UPDATE requests SET step = $2, step_at = $3, failure = $4, nonce = $5 WHERE id = $1",
-            request.id,
-            request.step,
-            request.step_at,
-            request.failure,
-            request.nonce,
-        ))
-        .await
+        self.update("requests", &request.id, columns!(request => step, step_at, failure, nonce)).await
     }
 }

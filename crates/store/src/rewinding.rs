@@ -1,14 +1,14 @@
-//! Putting right what was recorded at another time than the books are now at: by a fast clock, or before a backup.
+//! Repairs for when the books go back in time: after a clock that ran fast, or after a restore.
 
 use std::ops::RangeInclusive;
 
 use jiff::civil::Date;
 
-use crate::sql::sql;
+use crate::db::sql;
 use crate::{Result, Tx};
 
 impl Tx {
-    /// Whatever is dated in the future and should not be is dated now. A job that is early only puts itself off again.
+    /// Dates now whatever a fast clock dated in the future. A job that then runs early only puts itself off again.
     pub async fn bring_back_to_now(&mut self) -> Result<()> {
         let (now, today) = (self.now(), self.today());
         for update in [
@@ -29,7 +29,7 @@ impl Tx {
         self.count_towards_today(today..=Date::MAX).await
     }
 
-    /// What agents spent on these days counts against today's limits instead.
+    /// Moves what agents spent on these days to today, so that it counts against today's limits.
     pub async fn count_towards_today(&mut self, days: RangeInclusive<Date>) -> Result<()> {
         let today = self.today();
         self.grants.clear();
@@ -39,14 +39,14 @@ impl Tx {
              ON CONFLICT (agent_id, day) DO UPDATE SET spent_cents = allowances.spent_cents + excluded.spent_cents,
                 ceiling_cents = allowances.ceiling_cents + excluded.spent_cents",
             "DELETE FROM allowances WHERE day BETWEEN $1 AND $2 AND day <> $3",
-            "UPDATE payments SET counted_on = $3 WHERE counted_on BETWEEN $1 AND $2",
+            "UPDATE all_payments SET counted_on = $3 WHERE counted_on BETWEEN $1 AND $2",
         ] {
             self.change(sql!(change, days.start(), days.end(), today)).await?;
         }
         Ok(())
     }
 
-    /// Any of them may have been replaced or ended since a backup, and the backup cannot say which.
+    /// Ends every password, key, session and link. Any of them may have been revoked since the backup was taken.
     pub async fn end_every_credential(&mut self) -> Result<()> {
         for change in [
             "DELETE FROM sessions",
@@ -62,7 +62,7 @@ impl Tx {
         Ok(())
     }
 
-    /// What a backup had yet to send may have gone since. Returns the requests that were still to be sent to Pinch.
+    /// Stops what a backup had yet to send, since it may have gone. Returns the requests that were still for Pinch.
     pub async fn send_nothing_again(&mut self, reason: &str) -> Result<Vec<String>> {
         let now = self.now();
         let messages = "UPDATE messages SET state = 'unknown', reason = $1, sent_at = coalesce(sent_at, created_at)
@@ -72,6 +72,6 @@ impl Tx {
             .await?;
         self.change(sql!("UPDATE bounces SET may_retry = FALSE, retry_on = NULL WHERE may_retry")).await?;
         self.change(sql!("DELETE FROM jobs WHERE kind = 'morning_email'")).await?;
-        self.values(sql!("SELECT id AS value FROM requests WHERE step = 'replacing' OR step = 'sending'")).await
+        self.all(sql!("SELECT id FROM requests WHERE step = 'replacing' OR step = 'sending'")).await
     }
 }

@@ -6,87 +6,69 @@ use std::ops::RangeInclusive;
 use jiff::civil::Date;
 use settlemate_domain::books::{Customer, FoundAccount, Invoice, Payment};
 
-use crate::imports::SHOWN;
-use crate::record::{from_row, record};
-use crate::sql::sql;
+use crate::db::{record, sql};
 use crate::{Db, Result, Tx};
 
 record!(FoundAccount => "found_accounts" { pinch_source_id, customer_id, account_name, account, agreed_on });
 
-struct LostDays {
-    first_day: Date,
-    last_day: Date,
-}
-
-from_row!(LostDays { first_day, last_day });
-
 impl Db {
     /// For each restore, the days on which Pinch may have taken payments that the backup did not know of.
     pub async fn lost_days(&mut self) -> Result<Vec<RangeInclusive<Date>>> {
-        let spans: Vec<LostDays> = self.all(sql!("SELECT * FROM lost_days")).await?;
-        Ok(spans.into_iter().map(|span| span.first_day..=span.last_day).collect())
+        let spans: Vec<(Date, Date)> = self.all(sql!("SELECT first_day, last_day FROM lost_days")).await?;
+        Ok(spans.into_iter().map(|(first, last)| first..=last).collect())
     }
 
     /// The last day that the audit log knows of.
     pub async fn last_audited_day(&mut self) -> Result<Option<Date>> {
-        Ok(self.values(sql!("SELECT day AS value FROM audit ORDER BY seq DESC LIMIT 1")).await?.pop())
+        self.optional(sql!("SELECT day FROM audit ORDER BY seq DESC LIMIT 1")).await
     }
 
     pub async fn was_pulled(&mut self, customer_id: &str) -> Result<bool> {
-        let select = "SELECT EXISTS (SELECT 1 FROM shared_payers WHERE customer_id = $1 AND is_pulled) AS value";
-        self.value(sql!(select, customer_id)).await
+        self.exists(sql!("SELECT 1 FROM shared_payers WHERE customer_id = $1 AND is_pulled", customer_id)).await
     }
 
     pub async fn customers_with_email(&mut self, email: &str) -> Result<Vec<Customer>> {
-        self.all(
-            sql!(
-                "SELECT * FROM customers WHERE lower(email) = lower($1) AND NOT is_demo AND merged_into IS NULL",
-                email
-            )
-            .push(SHOWN),
-        )
-        .await
+        let select = "SELECT * FROM customers WHERE lower(email) = lower($1) AND NOT is_demo AND merged_into IS NULL";
+        self.all(sql!(select, email)).await
     }
 
+    /// The customer whom one of Pinch's payers stands for.
     pub async fn customer_sharing(&mut self, payer_id: &str) -> Result<Option<Customer>> {
         let select = "SELECT * FROM customers WHERE id = (SELECT customer_id FROM shared_payers WHERE id = $1)";
         self.optional(sql!(select, payer_id)).await
     }
 
     pub async fn shared_payers(&mut self, customer_id: &str) -> Result<Vec<String>> {
-        self.values(sql!("SELECT id AS value FROM shared_payers WHERE customer_id = $1 ORDER BY id", customer_id)).await
+        self.all(sql!("SELECT id FROM shared_payers WHERE customer_id = $1 ORDER BY id", customer_id)).await
     }
 
     pub async fn has_shared_payers(&mut self) -> Result<bool> {
-        self.value(sql!("SELECT EXISTS (SELECT 1 FROM shared_payers) AS value")).await
+        self.exists(sql!("SELECT 1 FROM shared_payers")).await
     }
 
     /// How many payers have been pulled, and how many of those are still to be read.
     pub async fn pull_progress(&mut self) -> Result<(i64, i64)> {
-        let waiting = "SELECT count(*) AS value FROM jobs WHERE kind = 'read_payer'";
-        let pulled = "SELECT count(*) AS value FROM shared_payers WHERE is_pulled";
-        Ok((self.value(sql!(pulled)).await?, self.value(sql!(waiting)).await?))
+        let waiting = "SELECT count(*) FROM jobs WHERE kind = 'read_payer'";
+        let pulled = "SELECT count(*) FROM shared_payers WHERE is_pulled";
+        Ok((self.one(sql!(pulled)).await?, self.one(sql!(waiting)).await?))
     }
 
     /// The requests for which Pinch may have payments whose ids we have not learned.
     pub async fn unconfirmed_requests(&mut self, customer_id: &str) -> Result<Vec<String>> {
-        self.values(sql!(
-            "SELECT DISTINCT request_id AS value FROM payments JOIN requests ON requests.id = request_id
+        self.all(sql!(
+            "SELECT DISTINCT request_id FROM payments JOIN requests ON requests.id = request_id
              WHERE payments.customer_id = $1 AND pinch_id IS NULL AND (is_pending OR step = 'abandoned')",
             customer_id
         ))
         .await
     }
 
-    /// Those with a waiting debit that is for more than is left to collect.
+    /// The customers with a waiting debit that is for more than is left to collect.
     pub async fn customers_overbooked(&mut self) -> Result<Vec<String>> {
-        self.values(sql!(
-            "SELECT DISTINCT customer_id AS value FROM payments WHERE unallocated_cents > 0 AND is_pending"
-        ))
-        .await
+        self.all(sql!("SELECT DISTINCT customer_id FROM payments WHERE unallocated_cents > 0 AND is_pending")).await
     }
 
-    /// Those with no authority.
+    /// The customer's bank accounts at Pinch that have no authority here.
     pub async fn found_accounts(&mut self, customer_id: &str) -> Result<Vec<FoundAccount>> {
         self.all(sql!(
             "SELECT * FROM found_accounts WHERE customer_id = $1
@@ -102,12 +84,7 @@ impl Db {
     }
 
     pub async fn all_invoices(&mut self, customer_id: &str) -> Result<Vec<Invoice>> {
-        self.all(
-            sql!("SELECT * FROM invoices WHERE customer_id = $1", customer_id)
-                .push(SHOWN)
-                .push(" ORDER BY due_date, id"),
-        )
-        .await
+        self.all(sql!("SELECT * FROM invoices WHERE customer_id = $1 ORDER BY due_date, id", customer_id)).await
     }
 
     /// Debts made from bounced payments, of customers whose invoices have since been imported. One that has been paid
@@ -127,7 +104,7 @@ impl Tx {
         let insert = "INSERT INTO shared_payers VALUES ($1, $2, $3)
             ON CONFLICT (id) DO UPDATE SET is_pulled = shared_payers.is_pulled OR $3";
         self.change(sql!(insert, payer_id, customer_id, is_pulled)).await?;
-        self.change(sql!("UPDATE customers SET shares_pinch = TRUE WHERE id = $1", customer_id)).await
+        self.change(sql!("UPDATE all_customers SET shares_pinch = TRUE WHERE id = $1", customer_id)).await
     }
 
     /// Marks every payer as one whom Pinch may have debited on these days, and asks for every payment in flight and
@@ -142,7 +119,7 @@ impl Tx {
         ))
         .await?;
         self.change(sql!(
-            "UPDATE customers SET shares_pinch = TRUE WHERE id IN (SELECT customer_id FROM shared_payers)"
+            "UPDATE all_customers SET shares_pinch = TRUE WHERE id IN (SELECT customer_id FROM shared_payers)"
         ))
         .await?;
         self.change(sql!(

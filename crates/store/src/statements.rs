@@ -3,36 +3,35 @@
 use jiff::civil::Date;
 use settlemate_domain::Cents;
 
-use crate::record::{from_row, record};
-use crate::sql::sql;
+use crate::db::{row_struct, sql};
 use crate::{Db, Result, Tx};
 
-/// A credit as one statement told it, or a debit that takes one back.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct BankRow {
-    pub id: String,
-    /// For a debit, the credit that it takes back, once that is known.
-    pub line_id: Option<String>,
-    pub account: Option<String>,
-    pub date: Date,
-    pub amount_cents: Cents,
-    pub description: String,
-    pub bank_id: Option<String>,
-    pub is_pending: bool,
+row_struct! {
+    /// A credit as one statement told it, or a debit that takes one back.
+    #[derive(PartialEq, Eq)]
+    pub struct BankRow in "bank_rows" {
+        pub id: String,
+        /// For a debit, the credit that it takes back, once that is known.
+        pub line_id: Option<String>,
+        pub account: Option<String>,
+        pub date: Date,
+        pub amount_cents: Cents,
+        pub description: String,
+        pub bank_id: Option<String>,
+        pub is_pending: bool,
+    }
 }
 
-/// The columns of a statement that the owner was asked about.
-#[derive(Clone, Debug)]
-pub struct AskedColumns {
-    pub id: String,
-    pub file_name: String,
-    /// As JSON.
-    pub columns: String,
-    pub is_chosen: bool,
+row_struct! {
+    /// The columns of a statement that the owner was asked about.
+    pub struct AskedColumns {
+        pub id: String,
+        pub file_name: String,
+        /// As JSON.
+        pub columns: String,
+        pub is_chosen: bool,
+    }
 }
-
-record!(BankRow => "bank_rows" { id, line_id, account, date, amount_cents, description, bank_id, is_pending });
-from_row!(AskedColumns { id, file_name, columns, is_chosen });
 
 impl Db {
     pub async fn bank_rows(&mut self, from: Date, to: Date) -> Result<Vec<BankRow>> {
@@ -49,7 +48,7 @@ impl Tx {
         self.insert(rows).await
     }
 
-    /// A line that was pending has gone through.
+    /// Records that a line which was pending has gone through.
     pub async fn settle_bank_rows(&mut self, line_id: &str) -> Result<()> {
         self.change(sql!("UPDATE bank_rows SET is_pending = FALSE WHERE line_id = $1 AND is_pending", line_id)).await
     }
@@ -64,7 +63,7 @@ impl Tx {
         self.change(sql!("UPDATE bank_rows SET line_id = $2 WHERE id = $1", debit_id, line_id)).await
     }
 
-    /// Forgets any earlier question that was not answered.
+    /// Saves a question about a statement's columns, and forgets any earlier one that was not answered.
     pub async fn ask_about_columns(&mut self, id: &str, file_name: &str, columns: &str) -> Result<()> {
         self.change(sql!("DELETE FROM statement_columns WHERE NOT is_chosen")).await?;
         let insert =

@@ -1,70 +1,20 @@
 //! The handle that the rest of the program holds.
 
-use std::sync::{Arc, PoisonError, RwLock};
 use std::time::Duration;
 
-use jiff::civil::Date;
-use jiff::tz::TimeZone;
-use jiff::{SignedDuration, Timestamp};
 use tokio::sync::watch;
 
-use crate::connect::Pool;
-use crate::db::Source;
-use crate::sql::sql;
+use crate::db::{Pool, Purpose, sql};
 use crate::writer::Writer;
-use crate::{Db, Fuse, Head, Location, Result, StoreError, Tx};
+use crate::{Clock, Db, Fuse, Head, Location, Result, StoreError, Tx};
 
 const CHECKPOINT_EVERY: Duration = Duration::from_millis(50);
 
-/// The source of real time. A simulated business adds its own offset, which the database keeps so that every
-/// process agrees on it.
-#[derive(Clone)]
-pub struct Clock {
-    source: Arc<dyn Fn() -> Timestamp + Send + Sync>,
-    /// The offset and the zone that this process last read.
-    latest: Arc<RwLock<(i64, TimeZone)>>,
-}
-
-impl Clock {
-    pub fn new(source: impl Fn() -> Timestamp + Send + Sync + 'static) -> Self {
-        Self { source: Arc::new(source), latest: Arc::new(RwLock::new((0, TimeZone::UTC))) }
-    }
-
-    pub fn system() -> Self {
-        Self::new(Timestamp::now)
-    }
-
-    /// Real time, to the millisecond that the database keeps.
-    pub fn real(&self) -> Timestamp {
-        let now = (self.source)();
-        Timestamp::from_millisecond(now.as_millisecond()).unwrap_or(now)
-    }
-
-    /// The business's time. A decision takes it from its own transaction instead.
-    pub fn now(&self) -> Timestamp {
-        self.with_offset(self.latest.read().unwrap_or_else(PoisonError::into_inner).0)
-    }
-
-    /// The business's day, likewise.
-    pub fn today(&self) -> Date {
-        let now = self.now();
-        self.latest.read().unwrap_or_else(PoisonError::into_inner).1.to_datetime(now).date()
-    }
-
-    pub(crate) fn with_offset(&self, offset_ms: i64) -> Timestamp {
-        let real = self.real();
-        real.checked_add(SignedDuration::from_millis(offset_ms)).unwrap_or(real)
-    }
-
-    pub(crate) fn remember(&self, head: &Head) {
-        *self.latest.write().unwrap_or_else(PoisonError::into_inner) = (head.clock_offset_ms, head.zone.clone());
-    }
-}
-
+/// One business's open books. Clones share their connections and their writer.
 #[derive(Clone)]
 pub struct Store {
     readers: Pool,
-    brief_readers: Source,
+    brief_readers: Pool,
     writer: Writer,
     clock: Clock,
 }
@@ -75,12 +25,13 @@ impl Store {
         Self::open_with_fuse(location, clock, None).await
     }
 
+    /// As [`Self::open`], for a test that crashes the writer.
     pub async fn open_with_fuse(location: &Location, clock: Clock, fuse: Option<Fuse>) -> Result<Self> {
-        let writer = Writer::start(location.clone(), clock.clone(), fuse).await?;
+        location.migrate().await?;
         let store = Self {
-            readers: Pool::for_reading(location)?,
-            brief_readers: Source::for_brief_reads(location)?,
-            writer,
+            readers: Pool::new(location, Purpose::LongReads)?,
+            brief_readers: Pool::new(location, Purpose::BriefReads)?,
+            writer: Writer::start(Pool::new(location, Purpose::Writing)?, clock.clone(), fuse)?,
             clock,
         };
         if store.read_briefly_with_head().await?.0.is_sqlite() {
@@ -93,6 +44,7 @@ impl Store {
         &self.clock
     }
 
+    /// A connection for reads that could take long. They never block the runtime.
     pub async fn read(&self) -> Result<Db> {
         self.readers.acquire().await
     }

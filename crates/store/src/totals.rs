@@ -8,33 +8,32 @@ use settlemate_domain::Cents;
 use settlemate_domain::audit::Outcome;
 use settlemate_domain::books::{DueTotal, PaymentTotal};
 
-use crate::record::from_row;
-use crate::sql::{Sql, sql};
+use crate::db::{Sql, from_row, row_struct, sql};
 use crate::{Db, Result};
 
-/// What one agent's payments paid out on one day.
-#[derive(Clone, Debug)]
-pub struct SettledTotal {
-    pub settled_on: Date,
-    pub agent_id: String,
-    pub total_cents: Cents,
-}
-
-from_row!(SettledTotal { settled_on, agent_id, total_cents });
-from_row!(DueTotal { due_date, count, collectable_cents });
-from_row!(PaymentTotal { status, count, total_cents });
-
-/// The rows of a table that `row_counts` follows, or one customer's among them.
-pub(crate) fn count_of(table: &'static str, customer_id: Option<&str>) -> Sql {
-    match customer_id {
-        Some(id) => sql!("SELECT count(*) AS value FROM ").push(table).push(" WHERE customer_id = ").bind(id),
-        None => sql!("SELECT count AS value FROM row_counts WHERE name = $1", table),
+row_struct! {
+    /// What one agent's payments paid out on one day.
+    pub struct SettledTotal {
+        pub settled_on: Date,
+        pub agent_id: String,
+        pub total_cents: Cents,
     }
 }
 
-/// Likewise, of those in one state.
+from_row!(DueTotal { due_date, count, collectable_cents });
+from_row!(PaymentTotal { status, count, total_cents });
+
+/// Counts the rows of a table that `row_counts` follows, or one customer's among them.
+pub(crate) fn count_of(table: &'static str, customer_id: Option<&str>) -> Sql {
+    match customer_id {
+        Some(id) => sql!("SELECT count(*) FROM ").push(table).push(" WHERE customer_id = ").bind(id),
+        None => sql!("SELECT count FROM row_counts WHERE name = $1", table),
+    }
+}
+
+/// Counts such a table's rows in one state.
 pub(crate) fn count_in_state(table: &'static str, state: impl Display) -> Sql {
-    sql!("SELECT coalesce(max(count), 0) AS value FROM row_counts WHERE name = $1", format!("{table} {state}"))
+    sql!("SELECT coalesce(max(count), 0) FROM row_counts WHERE name = $1", format!("{table} {state}"))
 }
 
 impl Db {
@@ -63,7 +62,7 @@ impl Db {
     /// How many audit entries have each outcome, leaving out those with none.
     pub async fn audit_counts(&mut self) -> Result<HashMap<Outcome, i64>> {
         let select = "SELECT outcome, CAST(sum(count) AS BIGINT) AS count FROM audit_totals WHERE day = '' GROUP BY 1";
-        self.rows(sql!(select)).await?.iter().map(|row| Ok((row.get("outcome")?, row.get("count")?))).collect()
+        Ok(HashMap::from_iter(self.all(sql!(select)).await?))
     }
 
     pub async fn settled_totals(&mut self, since: Date) -> Result<Vec<SettledTotal>> {

@@ -1,18 +1,15 @@
 //! A write transaction. It holds the only write lock, so what it has read stays true until it ends.
 
 use std::collections::HashMap;
-use std::fmt::Write;
 use std::ops::{Deref, DerefMut};
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use jiff::civil::Date;
 
-use crate::chain::Link;
-use crate::connect::{LOCK_WAIT, PING_WAIT, unless_silent};
-use crate::record::Record;
-use crate::sql::{Sql, ToValue, sql};
-use crate::{Clock, Db, Head, Result, StoreError, StoredGrant};
+use crate::audit_chain::ChainEntry;
+use crate::db::{Columns, LOCK_WAIT, PING_WAIT, Record, Sql, ToValue, Value, sql, unless_silent};
+use crate::{Clock, Db, Head, Result, StoredGrant};
 
 /// Rows are inserted this many at a time, or a smaller power of two, so that few statements need preparing.
 const INSERT_CHUNK: usize = 64;
@@ -20,14 +17,17 @@ const INSERT_CHUNK: usize = 64;
 /// SQLite's own wait backs off to 100 ms, and would miss the gaps between another process's transactions.
 const LOCK_POLL: Duration = Duration::from_micros(250);
 
+/// A write transaction. Its methods are every change that the program makes, and it reads as a [`Db`] does.
 pub struct Tx {
     db: Db,
     pub(crate) clock: Clock,
     pub(crate) head: Head,
+    /// The grants that this transaction has read, by agent.
     pub(crate) grants: HashMap<String, StoredGrant>,
-    pub(crate) new_links: Vec<Link>,
+    /// Audit entries that are yet to be inserted.
+    pub(crate) unwritten_audit: Vec<ChainEntry>,
     pub(crate) changes: u64,
-    /// What the change in hand does that its maker should hear of first, in sentences. It is never stored.
+    /// Side effects of the current change, as sentences for its confirmation. They are never stored.
     pub warnings: Vec<String>,
 }
 
@@ -46,8 +46,8 @@ impl DerefMut for Tx {
 
 impl Tx {
     pub(crate) async fn begin(mut db: Db, clock: &Clock) -> Result<Self> {
-        let (begin, started) =
-            (if db.is_sqlite() { "BEGIN IMMEDIATE" } else { "BEGIN ISOLATION LEVEL READ COMMITTED" }, Instant::now());
+        let begin = db.dialect("BEGIN IMMEDIATE", "BEGIN ISOLATION LEVEL READ COMMITTED");
+        let started = Instant::now();
         let locked = async {
             loop {
                 let head = match unless_silent(PING_WAIT, db.run(sql!(begin))).await? {
@@ -55,7 +55,7 @@ impl Tx {
                     Err(error) => Err(error),
                 };
                 match head {
-                    Err(error) if is_busy(&error) && started.elapsed() < LOCK_WAIT => {}
+                    Err(error) if error.is_locked() && started.elapsed() < LOCK_WAIT => {}
                     head => return head,
                 }
                 if db.is_sqlite() {
@@ -72,26 +72,22 @@ impl Tx {
                 clock: clock.clone(),
                 head,
                 grants: HashMap::new(),
-                new_links: Vec::new(),
+                unwritten_audit: Vec::new(),
                 changes: 0,
                 warnings: Vec::new(),
             }),
             Err(error) => {
-                db.discard().await;
+                db.close().await;
                 Err(error)
             }
         }
     }
 
     pub(crate) async fn commit(mut self) -> Result<(Db, Head)> {
-        let committed = async {
-            self.write_audit().await?;
-            self.db.run(sql!("COMMIT")).await
-        };
-        match committed.await {
+        match self.db.run(sql!("COMMIT")).await {
             Ok(_) => Ok((self.db, self.head)),
             Err(error) => {
-                self.db.discard().await;
+                self.db.close().await;
                 Err(error)
             }
         }
@@ -102,7 +98,7 @@ impl Tx {
         if self.db.run(sql!("ROLLBACK")).await.is_ok() {
             return Some(self.db);
         }
-        self.db.discard().await;
+        self.db.close().await;
         None
     }
 
@@ -114,7 +110,7 @@ impl Tx {
         self.head.moment.now
     }
 
-    /// For what a simulated clock must not move, such as a session's end.
+    /// Real time, for what a simulated clock must not move, such as a session's end.
     pub fn real_now(&self) -> Timestamp {
         self.clock.real()
     }
@@ -138,60 +134,39 @@ impl Tx {
         self.count_changed(sql).await.map(drop)
     }
 
+    pub(crate) async fn update(&mut self, table: &'static str, id: impl ToValue, columns: Columns) -> Result<()> {
+        self.change(Sql::update(table, id, columns)).await
+    }
+
     pub(crate) async fn insert<T: Record>(&mut self, records: &[T]) -> Result<()> {
-        self.insert_in_batch(records, None).await
+        self.insert_or(records, "").await
     }
 
-    /// With a batch, they are an import's rows, which no query shows until that batch is.
-    pub(crate) async fn insert_in_batch<T: Record>(&mut self, mut records: &[T], batch: Option<i64>) -> Result<()> {
-        let columns: Vec<&str> = T::COLUMNS.iter().copied().chain(batch.map(|_| "batch")).collect();
-        while let Some(power) = records.len().checked_ilog2() {
-            let (chunk, rest) = records.split_at(INSERT_CHUNK.min(1 << power));
-            let values =
-                chunk.iter().flat_map(|record| record.values().into_iter().chain(batch.map(|it| it.to_value())));
-            let text = insert_statement(T::TABLE, &columns, chunk.len());
-            self.change(Sql { text: text.into(), values: values.collect() }).await?;
-            records = rest;
+    /// Inserts records with an `ON CONFLICT` clause.
+    pub(crate) async fn insert_or<T: Record>(&mut self, records: &[T], on_conflict: &'static str) -> Result<()> {
+        if records.is_empty() {
+            return Ok(());
         }
-        Ok(())
+        self.change_many(Sql::insert_into(T::TABLE, T::COLUMNS), on_conflict, records, T::values).await
     }
 
-    /// Runs `start`, a list of values that `bind` makes of `rows`, and `end`, as many times as it takes.
+    /// Runs `start`, ` VALUES` with a tuple for each row, and `end`, as many times as it takes.
     pub(crate) async fn change_many<T>(
         &mut self,
-        (start, end): (&'static str, &'static str),
+        start: Sql,
+        end: &'static str,
         mut rows: &[T],
-        bind: impl Fn(Sql, &T) -> Sql,
+        values: impl Fn(&T) -> Vec<Value>,
     ) -> Result<()> {
         while let Some(power) = rows.len().checked_ilog2() {
             let (chunk, rest) = rows.split_at(INSERT_CHUNK.min(1 << power));
-            let mut sql = Sql { text: start.into(), values: Vec::new() };
+            let mut sql = start.clone();
             for (index, row) in chunk.iter().enumerate() {
-                sql = bind(sql.push(if index == 0 { " VALUES (" } else { ", (" }), row).push(")");
+                sql = sql.push(if index == 0 { " VALUES " } else { ", " }).tuple(values(row));
             }
             self.change(sql.push(end)).await?;
             rows = rest;
         }
         Ok(())
     }
-}
-
-/// Another process has the write lock.
-fn is_busy(error: &StoreError) -> bool {
-    match error {
-        StoreError::Sqlite(error) => error.sqlite_error_code() == Some(rusqlite::ErrorCode::DatabaseBusy),
-        StoreError::Database(sqlx::Error::Database(error)) => error.code().as_deref() == Some("55P03"),
-        _ => false,
-    }
-}
-
-fn insert_statement(table: &str, columns: &[&str], rows: usize) -> String {
-    let mut text = format!("INSERT INTO {table} ({}) VALUES (", columns.join(", "));
-    for index in 0..rows * columns.len() {
-        if index > 0 {
-            text.push_str(if index % columns.len() == 0 { "), (" } else { ", " });
-        }
-        let _ = write!(text, "${}", index + 1);
-    }
-    text + ")"
 }

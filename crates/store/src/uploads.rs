@@ -1,9 +1,8 @@
-//! What one server learns from an uploaded file, and another may be asked for.
+//! What is kept of an uploaded file, so that any server can answer for it: reports, and the sheet that was chosen.
 
 use settlemate_domain::books::ListedReport;
 
-use crate::record::record;
-use crate::sql::sql;
+use crate::db::{record, sql};
 use crate::{Db, Result, Tx};
 
 const PART_BYTES: usize = 256 << 10;
@@ -27,11 +26,11 @@ impl Db {
         self.all(sql!("SELECT * FROM reports ORDER BY id DESC")).await
     }
 
-    /// `None` unless all of it is there. Parts are added from the first.
+    /// A report's text, or `None` until its last part has been added.
     pub async fn report(&mut self, id: &str) -> Result<Option<String>> {
         let parts: Vec<String> = self
-            .values(sql!(
-                "SELECT body AS value FROM report_parts WHERE report_id = $1
+            .all(sql!(
+                "SELECT body FROM report_parts WHERE report_id = $1
                     AND EXISTS (SELECT 1 FROM report_parts WHERE report_id = $1 AND parts_left = 0)
                  ORDER BY parts_left DESC",
                 id
@@ -42,9 +41,9 @@ impl Db {
 
     /// The sheet that was chosen for the latest file of this name, if that file has not been read again since.
     pub async fn chosen_sheet(&mut self, file_name: &str) -> Result<Option<String>> {
-        let select = "SELECT chosen_sheet AS value FROM imports WHERE file_name = $1
+        let select = "SELECT chosen_sheet FROM imports WHERE file_name = $1
                       ORDER BY created_at DESC, id DESC LIMIT 1";
-        Ok(self.values::<Option<String>>(sql!(select, file_name)).await?.pop().flatten())
+        Ok(self.optional::<Option<String>>(sql!(select, file_name)).await?.flatten())
     }
 }
 
@@ -55,10 +54,10 @@ impl Tx {
     }
 
     pub async fn add_report(&mut self, report: &ListedReport) -> Result<()> {
-        self.insert(std::slice::from_ref(report)).await
+        self.insert(&[report]).await
     }
 
-    /// Drops it, with the texts that are kept under these ids. Returns whether it was there.
+    /// Deletes a report, with the texts that are kept under these ids. Returns whether it was there.
     pub async fn remove_report(&mut self, id: &str, texts: &[&str]) -> Result<bool> {
         self.change(sql!("DELETE FROM report_parts WHERE report_id IN ").list(texts)).await?;
         Ok(self.count_changed(sql!("DELETE FROM reports WHERE id = $1", id)).await? > 0)

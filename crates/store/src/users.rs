@@ -3,8 +3,7 @@
 use jiff::Timestamp;
 use settlemate_domain::user::User;
 
-use crate::record::{FromRow, from_row};
-use crate::sql::sql;
+use crate::db::{FromRow, Sql, columns, from_row, sql};
 use crate::{Db, Result, Tx};
 
 from_row!(User { id, email, name, role, created_at });
@@ -30,43 +29,31 @@ impl Db {
     }
 
     pub async fn is_known_browser(&mut self, token_hash: &str, email: &str, now: Timestamp) -> Result<bool> {
-        let select = "SELECT EXISTS (SELECT 1 FROM known_browsers JOIN users ON users.id = user_id
-            WHERE token_hash = $1 AND email = $2 AND expires_at > $3) AS value";
-        self.value(sql!(select, token_hash, email, now)).await
+        let select = "SELECT 1 FROM known_browsers JOIN users ON users.id = user_id
+            WHERE token_hash = $1 AND email = $2 AND expires_at > $3";
+        self.exists(sql!(select, token_hash, email, now)).await
     }
 
-    /// A set-up link works only until the first user exists.
+    /// Whether this set-up link works, which it does only until the first user exists.
     pub async fn is_setup_link(&mut self, token_hash: &str, now: Timestamp) -> Result<bool> {
-        self.value(sql!(
-            "SELECT EXISTS (SELECT 1 FROM setup_links WHERE token_hash = $1 AND expires_at > $2)
-                AND NOT EXISTS (SELECT 1 FROM users) AS value",
-            token_hash,
-            now
-        ))
-        .await
+        let select =
+            "SELECT 1 FROM setup_links WHERE token_hash = $1 AND expires_at > $2 AND NOT EXISTS (SELECT 1 FROM users)";
+        self.exists(sql!(select, token_hash, now)).await
     }
 }
 
 impl Tx {
     pub async fn add_user(&mut self, user: &User, password_hash: &str) -> Result<()> {
         self.change(sql!("DELETE FROM setup_links")).await?;
-        self.change(sql!(
-            "INSERT INTO users (id, email, name, role, password_hash, created_at) VALUES ($1, $2, $3, $4, $5, $6)",
-            user.id,
-            user.email,
-            user.name,
-            user.role,
-            password_hash,
-            user.created_at,
-        ))
-        .await
+        let columns = columns!(user => id, email, name, role, created_at; password_hash = password_hash);
+        self.change(Sql::insert("users", columns)).await
     }
 
     pub async fn remove_user(&mut self, id: &str) -> Result<()> {
         self.change(sql!("DELETE FROM users WHERE id = $1", id)).await
     }
 
-    /// Also ends every session that the user has.
+    /// Sets a password, and ends every session that the user has.
     pub async fn set_password(&mut self, user_id: &str, password_hash: &str) -> Result<()> {
         self.change(sql!("UPDATE users SET password_hash = $2 WHERE id = $1", user_id, password_hash)).await?;
         self.change(sql!("DELETE FROM known_browsers WHERE user_id = $1", user_id)).await?;

@@ -7,8 +7,8 @@ use futures::FutureExt;
 use futures::future::LocalBoxFuture;
 use tokio::sync::{mpsc, oneshot, watch};
 
-use crate::db::Source;
-use crate::{Clock, CommitPoint, Db, Fuse, Location, Result, StoreError, Tx};
+use crate::db::Pool;
+use crate::{Clock, CommitPoint, Db, Fuse, Result, StoreError, Tx};
 
 const MAX_WAITING: usize = 10_000;
 const MAX_GROUP: usize = 128;
@@ -26,6 +26,7 @@ enum Message {
     Stop,
 }
 
+/// A [`Change`] with its types erased, so that any can wait in the queue.
 trait Command: Send {
     /// Does the work and keeps its result. False means that the work must be undone.
     fn run<'a>(&'a mut self, tx: &'a mut Tx) -> LocalBoxFuture<'a, bool>;
@@ -67,35 +68,13 @@ where
 }
 
 impl Writer {
-    pub async fn start(location: Location, clock: Clock, fuse: Option<Fuse>) -> Result<Self> {
+    pub fn start(pool: Pool, clock: Clock, fuse: Option<Fuse>) -> Result<Self> {
         let (queue, inbox) = mpsc::channel(MAX_WAITING);
         let (announce, audit_seq) = watch::channel(0);
-        let (ready, opened) = oneshot::channel::<Result<()>>();
+        let committer =
+            Committer { pool, clock, announce, db: None, fuse, has_crashed: false, inbox, is_stopping: false };
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let work = move || {
-            runtime.block_on(async move {
-                match Source::for_writing(&location).await {
-                    Ok(pool) => {
-                        let _ = ready.send(Ok(()));
-                        Committer {
-                            pool,
-                            clock,
-                            announce,
-                            db: None,
-                            fuse,
-                            has_crashed: false,
-                            inbox,
-                            is_stopping: false,
-                        }
-                        .serve()
-                        .await;
-                    }
-                    Err(error) => drop(ready.send(Err(error))),
-                }
-            });
-        };
-        std::thread::Builder::new().name("writer".to_owned()).spawn(work)?;
-        opened.await.map_err(|_| stopped())??;
+        std::thread::Builder::new().name("writer".to_owned()).spawn(move || runtime.block_on(committer.serve()))?;
         Ok(Self { queue, audit_seq })
     }
 
@@ -122,8 +101,9 @@ fn stopped() -> StoreError {
     StoreError::NotCommitted("the database is closed".to_owned())
 }
 
+/// The writer thread's state.
 struct Committer {
-    pool: Source,
+    pool: Pool,
     clock: Clock,
     announce: watch::Sender<i64>,
     db: Option<Db>,
@@ -182,12 +162,16 @@ impl Committer {
                 self.db = tx.roll_back().await;
                 break;
             }
+            if let Err(error) = tx.write_audit().await {
+                self.db = tx.roll_back().await;
+                return Err(error);
+            }
             let (db, head) = tx.commit().await?;
             self.db = Some(db);
             if self.crashes(CommitPoint::After) {
                 break;
             }
-            self.clock.remember(&head);
+            self.clock.remember(head.clock_offset_ms, &head.zone);
             self.announce.send_if_modified(|seq| std::mem::replace(seq, head.audit_seq) != head.audit_seq);
             break;
         }

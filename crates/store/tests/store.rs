@@ -8,6 +8,7 @@ mod database;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
+use std::time::Duration;
 
 use database::{Backend, Database};
 use futures::future::join_all;
@@ -32,7 +33,8 @@ macro_rules! on {
             verifying_finds_what_was_changed_removed_or_added,
             a_failure_in_a_group_undoes_only_itself,
             a_job_is_leased_and_asked_for_again_while_running,
-            no_list_shows_an_unfinished_import
+            no_list_shows_an_unfinished_import,
+            a_view_has_every_column_of_its_table
         );
     };
     ($module:ident, $backend:ident: $($test:ident),+) => {
@@ -94,7 +96,7 @@ async fn the_money_rules_are_constraints(database: &Database, _: &Store) {
     };
     let payment = |id: &str, customer: &str, authority: &str, cents: i64| {
         format!(
-            "INSERT INTO payments (id, customer_id, authority_id, amount_cents, kind, state, unallocated_cents, description,
+            "INSERT INTO all_payments (id, customer_id, authority_id, amount_cents, kind, state, unallocated_cents, description,
                 debit_date, agent_id, version, created_at)
              VALUES ('{id}', '{customer}', {authority}, {cents}, 'debit', 'held', 0, '', '2027-01-01', 'x', 0, 0)"
         )
@@ -108,9 +110,9 @@ async fn the_money_rules_are_constraints(database: &Database, _: &Store) {
         )
     };
     for allowed in [
-        "INSERT INTO customers (id, name, name_key, is_demo, balance_cents, collectable_cents, created_at)
+        "INSERT INTO all_customers (id, name, name_key, is_demo, balance_cents, collectable_cents, created_at)
          VALUES ('a', 'A', 'a', FALSE, 0, 0, 0), ('b', 'B', 'b', FALSE, 0, 0, 0)",
-        "INSERT INTO invoices (id, number, number_key, customer_id, description, due_date, amount_cents, credited_cents,
+        "INSERT INTO all_invoices (id, number, number_key, customer_id, description, due_date, amount_cents, credited_cents,
             paid_cents, pending_cents, is_void, origin, created_at)
          VALUES ('i', '1', '1', 'a', '', '2027-01-01', 100, 10, 20, 70, FALSE, 'owner', 0)",
         &authority("auth", "•••••678"),
@@ -123,8 +125,8 @@ async fn the_money_rules_are_constraints(database: &Database, _: &Store) {
     }
 
     for forbidden in [
-        "UPDATE invoices SET pending_cents = 71",
-        "UPDATE invoices SET paid_cents = -1",
+        "UPDATE all_invoices SET pending_cents = 71",
+        "UPDATE all_invoices SET paid_cents = -1",
         "UPDATE business SET clock_offset_ms = 1, mode = 'live'",
         &authority("whole", "12345678"),
         &payment("none", "a", "NULL", 5),
@@ -309,7 +311,7 @@ async fn a_job_is_leased_and_asked_for_again_while_running(_: &Database, store: 
     assert_eq!(store.read().await.unwrap().next_job_at().await.unwrap(), None);
 }
 
-/// What each way of finding customers or invoices finds. A new one belongs here.
+/// What some ways of reading customers, invoices and payments find.
 async fn every_list(store: &Store) -> Vec<(&'static str, String)> {
     let (mut db, head) = store.read_with_head().await.unwrap();
     let (moment, today, page) = (head.moment, head.moment.today, &PageRequest::default());
@@ -338,6 +340,12 @@ async fn every_list(store: &Store) -> Vec<(&'static str, String)> {
         db.owing_in_accounts_after(""),
         db.customer_ids_after(""),
         db.debtors(moment),
+        db.customer("b"),
+        db.credit("a"),
+        db.all_payments("a"),
+        db.payment_page("a", page),
+        db.allocations("p"),
+        db.accounts(&["a"]),
     ];
     lists.push(("account_front", format!("{:?}", db.account_front("a", today).await.unwrap().oldest_collectable)));
     lists.push(("known_as", db.known_as(&["Bo"]).await.unwrap().len().to_string()));
@@ -345,7 +353,7 @@ async fn every_list(store: &Store) -> Vec<(&'static str, String)> {
 }
 
 async fn no_list_shows_an_unfinished_import(database: &Database, store: &Store) {
-    let customer = "INSERT INTO customers
+    let customer = "INSERT INTO all_customers
         (id, name, name_key, email, mobile, batch, is_demo, balance_cents, collectable_cents, created_at) VALUES";
     // With a balance, so that no list leaves the invoice out because of its customer.
     database.execute(&format!("{customer} ('a', 'Al', 'al', NULL, NULL, 0, FALSE, 100, 100, 0)")).await.unwrap();
@@ -353,9 +361,13 @@ async fn no_list_shows_an_unfinished_import(database: &Database, store: &Store) 
 
     for staged in [
         &format!("{customer} ('b', 'Bo', 'bo', 'bo@example.com', '0400000001', 1, FALSE, 0, 0, 0)"),
-        "INSERT INTO invoices (id, number, number_key, customer_id, description, due_date, amount_cents, credited_cents,
+        "INSERT INTO all_invoices (id, number, number_key, customer_id, description, due_date, amount_cents, credited_cents,
             paid_cents, pending_cents, is_void, origin, created_at, batch, stated_total_cents, stated_owing_cents)
          VALUES ('i', '7', '7', 'a', '', '2027-01-01', 100, 0, 0, 0, FALSE, 'import', 0, 1, 100, 100)",
+        "INSERT INTO all_payments (id, customer_id, kind, state, amount_cents, unallocated_cents, received_cents,
+            description, debit_date, agent_id, version, created_at, batch)
+         VALUES ('p', 'a', 'unidentified', 'settled', 30, 10, 30, '', '2027-01-01', 'admin', 0, 0, 1)",
+        "INSERT INTO all_allocations VALUES ('p', 'i', 20, 1)",
     ] {
         database.execute(staged).await.unwrap();
     }
@@ -364,5 +376,51 @@ async fn no_list_shows_an_unfinished_import(database: &Database, store: &Store) 
     database.execute("UPDATE imported SET shown_batch = 1").await.unwrap();
     for (shown, hidden) in every_list(store).await.iter().zip(&before) {
         assert_ne!(shown, hidden);
+    }
+}
+
+/// PostgreSQL fixes a view's columns when it is made, so a migration that adds one has to make the view again.
+async fn a_view_has_every_column_of_its_table(database: &Database, _: &Store) {
+    let columns = |name: &str| match database.backend {
+        Backend::Sqlite => format!("SELECT name FROM pragma_table_xinfo('{name}')"),
+        Backend::Postgres => format!(
+            "SELECT column_name::text FROM information_schema.columns
+             WHERE table_schema = current_schema() AND table_name = '{name}' ORDER BY ordinal_position"
+        ),
+    };
+    for view in ["customers", "invoices", "payments", "allocations", "entries"] {
+        let found = database.texts(&[&columns(view), &columns(&format!("all_{view}"))]).await;
+        assert!(found[0].contains(&"batch".to_owned()), "{view}");
+        assert_eq!(found[0], found[1], "{view}");
+    }
+}
+
+/// The runtime here has one thread, so the timer could not fire if the read were running on it.
+#[tokio::test]
+async fn a_long_read_on_sqlite_blocks_nothing_and_stops_when_it_is_dropped() {
+    let database = Database::new(Backend::Sqlite).await;
+    let store = open(&database).await;
+    let endless = "DROP TABLE question_lines; CREATE VIEW question_lines AS
+        WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers) SELECT n FROM numbers";
+    database.execute(endless).await.unwrap();
+    let mut db = store.read().await.unwrap();
+
+    assert!(tokio::time::timeout(Duration::from_millis(500), db.open_question_lines()).await.is_err());
+
+    assert!(!db.has_customers().await.unwrap());
+    drop(db);
+    store.close().await;
+}
+
+#[test]
+fn a_sqlite_url_must_name_a_file() {
+    let file = |url: &str| Location::Url(url.to_owned()).file().ok().flatten();
+    for url in ["sqlite:my books.db", "sqlite://my%20books.db", "sqlite:my books.db?mode=rwc&cache=private"] {
+        assert_eq!(file(url), Some("my books.db".into()), "{url}");
+    }
+    for url in
+        ["sqlite:", "sqlite::memory:", "sqlite://:memory:", "sqlite:a?mode=memory", "sqlite:file:a", "sqlite:a?b=c"]
+    {
+        assert_eq!(file(url), None, "{url}");
     }
 }

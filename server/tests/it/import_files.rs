@@ -87,7 +87,7 @@ async fn closing_is_proposed_and_can_be_declined(world: &mut World) {
 }
 
 async fn rows_in_the_table(world: &World) -> usize {
-    world.database.column("SELECT CAST(count(*) AS TEXT) FROM invoices").await[0].parse().unwrap()
+    world.database.column("SELECT CAST(count(*) AS TEXT) FROM all_invoices").await[0].parse().unwrap()
 }
 
 async fn kill_an_import(world: &World) {

@@ -369,7 +369,7 @@ async fn nothing_of_an_import_shows_until_all_of_it_does(world: &mut World) {
         _ = watched.wait_for(|&percent| percent > 20) => {}
         _ = &mut import => panic!("it should take several transactions"),
     }
-    assert_ne!(world.database.column("SELECT id FROM invoices WHERE number = 'INV-0'").await, [""; 0]);
+    assert_ne!(world.database.column("SELECT id FROM all_invoices WHERE number = 'INV-0'").await, [""; 0]);
     let (invoices, own) = (world.get("invoices").await, world.get(&format!("invoices?payerId={payer}")).await);
     assert_eq!(
         (invoices["invoices"].as_array().unwrap().len(), &invoices["count"], &own["count"]),

@@ -180,7 +180,7 @@ async fn stop_is_honoured_however_it_is_learned(world: &mut World) {
 async fn a_name_cannot_add_a_header_or_fill_a_placeholder(world: &mut World) {
     let (mail, payer) = (world.connect_post().await, world.late_payer(45_000, "2027-02-15").await);
     let name = "Eve\r\nBcc: spy@example.com\r\n\r\n{link} <img src=x>";
-    world.database.execute(&format!("UPDATE customers SET name = '{name}'")).await.unwrap();
+    world.database.execute(&format!("UPDATE all_customers SET name = '{name}'")).await.unwrap();
     world.patch("templates/payment_link", json!({ "subject": "For {name}" })).await;
     let visitor = world.invite(&payer, &mail).await;
 

@@ -3,28 +3,25 @@
 use jiff::Timestamp;
 use settlemate_domain::Cents;
 
-use crate::record::record;
-use crate::sql::sql;
+use crate::db::{columns, row_struct, sql};
 use crate::{Db, Result, Tx};
 
-#[derive(Clone, Debug)]
-pub struct Checkout {
-    pub id: String,
-    pub customer_id: String,
-    pub amount_cents: Cents,
-    /// Of the secret in the address that Pinch sends the customer back to.
-    pub return_hash: String,
-    pub pinch_link_id: String,
-    pub url: String,
-    pub paid_cents: Cents,
-    pub expires_at: Timestamp,
-    /// When Pinch confirmed that its link was gone.
-    pub closed_at: Option<Timestamp>,
+row_struct! {
+    /// One visit to Pinch's hosted payment page.
+    pub struct Checkout in "checkouts" {
+        pub id: String,
+        pub customer_id: String,
+        pub amount_cents: Cents,
+        /// The hash of the secret in the address that Pinch sends the customer back to.
+        pub return_hash: String,
+        pub pinch_link_id: String,
+        pub url: String,
+        pub paid_cents: Cents,
+        pub expires_at: Timestamp,
+        /// When Pinch confirmed that its link was gone.
+        pub closed_at: Option<Timestamp>,
+    }
 }
-
-record!(Checkout => "checkouts" {
-    id, customer_id, amount_cents, return_hash, pinch_link_id, url, paid_cents, expires_at, closed_at
-});
 
 impl Db {
     pub async fn checkout(&mut self, id: &str) -> Result<Option<Checkout>> {
@@ -42,17 +39,10 @@ impl Db {
 
 impl Tx {
     pub async fn add_checkout(&mut self, checkout: &Checkout) -> Result<()> {
-        self.insert(std::slice::from_ref(checkout)).await
+        self.insert(&[checkout]).await
     }
 
     pub async fn save_checkout(&mut self, checkout: &Checkout) -> Result<()> {
-        self.change(sql!(
-            "UPDATE checkouts SET paid_cents = $2, expires_at = $3, closed_at = $4 WHERE id = $1",
-            checkout.id,
-            checkout.paid_cents,
-            checkout.expires_at,
-            checkout.closed_at,
-        ))
-        .await
+        self.update("checkouts", &checkout.id, columns!(checkout => paid_cents, expires_at, closed_at)).await
     }
 }

@@ -10,10 +10,8 @@ use settlemate_domain::call::CallState;
 use settlemate_domain::chase::{Bounce, Debtor, Preferences, Progress, PromiseStanding};
 use settlemate_domain::contact_rules::{LOOK_BACK, Try};
 
-use crate::imports::SHOWN;
+use crate::db::{FromRow, Row, Sql, from_json, from_row, sql};
 use crate::invoices::OPEN;
-use crate::record::{FromRow, Row, from_json, from_row};
-use crate::sql::{Sql, sql};
 use crate::{Db, Result, StoreError};
 
 /// No bounce or promise older than this can matter.
@@ -35,7 +33,7 @@ from_row!(Bounce {
 
 impl FromRow for Debtor {
     fn from_row(row: &Row) -> Result<Self> {
-        let refused = row.get::<Option<String>>("refused_channels")?.map(|json| from_json(&json)).transpose()?;
+        let refused = row.get::<Option<String>>("refused_channels")?.as_deref().map(from_json).transpose()?;
         Ok(Self {
             customer: Customer::from_row(row)?,
             preferences: Preferences {
@@ -60,6 +58,7 @@ impl FromRow for Debtor {
     }
 }
 
+/// Each customer with their arrears and preferences: everyone who is overdue, or `only` one.
 fn accounts(today: Date, only: Option<&str>) -> Sql {
     let select = sql!(
         "SELECT customers.*, overdue_since, arrears, arrears_since, exempt_count, refused_channels, began_on, step_days,
@@ -78,7 +77,7 @@ fn accounts(today: Date, only: Option<&str>) -> Sql {
     // Going customer by customer needs no sort, and reads no closed invoice.
     let everyone = " AND customer_id IN (SELECT id FROM customers WHERE balance_cents > 0)";
     let select = select.push(if only.is_some() { "" } else { everyone }).when(" AND customer_id = ", only);
-    let select = select.push(OPEN).push(SHOWN).push(
+    let select = select.push(OPEN).push(
         " GROUP BY customer_id
          ) AS overdue ON overdue.customer_id = customers.id
          LEFT JOIN chases ON chases.customer_id = customers.id
@@ -87,16 +86,15 @@ fn accounts(today: Date, only: Option<&str>) -> Sql {
     select.push(if only.is_some() { " WHERE customers.id = $2" } else { " WHERE overdue_since IS NOT NULL" })
 }
 
-/// `$1` is the message that is being decided on, which must not stand in its own way.
+/// Each customer's latest promise. `$1` is the message that is being decided on, which must not count against itself.
 const PROMISES: &str = "SELECT customer_id, id, due_date, amount_cents AS amount,
     leaves_cents >= (SELECT coalesce(sum(collectable_cents), 0) FROM invoices
-        WHERE invoices.customer_id = promises.customer_id AND invoices.created_at <= promises.created_at
-            AND is_open = TRUE AND batch <= (SELECT shown_batch FROM imported))
+        WHERE invoices.customer_id = promises.customer_id AND invoices.created_at <= promises.created_at AND is_open = TRUE)
     OR EXISTS (SELECT 1 FROM messages WHERE about = promises.id AND state <> 'withdrawn' AND id <> $1) AS is_closed
     FROM promises WHERE due_date >= $2
     AND id = (SELECT max(id) FROM promises AS theirs WHERE theirs.customer_id = promises.customer_id)";
 
-/// Cancelling a plan also ends the retries of its instalments, and the retries of those.
+/// Recent bounces. Cancelling a plan also ends the retries of its instalments, and the retries of those.
 const BOUNCES: &str = "SELECT payments.customer_id, payment_id, payments.amount_cents AS amount, released_on,
     kind = 'instalment' AS is_instalment, ends_on AS authority_ends_on,
     may_retry AND withdrawn_at IS NULL AND cancel_reason IS NULL AND ((kind <> 'instalment' AND failures = 1) OR coalesce(
@@ -126,7 +124,7 @@ impl Db {
         self.debtor_without(customer_id, moment, "").await
     }
 
-    /// As they would be if this message had not been queued.
+    /// One customer, as they would be if this message had not been queued.
     pub async fn debtor_without(&mut self, customer_id: &str, moment: Moment, message_id: &str) -> Result<Debtor> {
         self.read_debtors(moment, Some(customer_id), message_id).await?.pop().ok_or(StoreError::Missing)
     }

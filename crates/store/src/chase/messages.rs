@@ -5,9 +5,7 @@ use settlemate_domain::books::Customer;
 use settlemate_domain::chase::{Message, MessageKind, MessageRow};
 use settlemate_domain::page::{Page, PageRequest};
 
-use crate::paging::into_page;
-use crate::record::{FromRow, Row, record};
-use crate::sql::sql;
+use crate::db::{FromRow, Order, columns, from_row, record, sql};
 use crate::totals::count_of;
 use crate::{Db, Result, Tx};
 
@@ -15,12 +13,7 @@ record!(Message => "messages" {
     id, customer_id, agent_id, kind, channel, about, is_asked_for, step_days, state, reason, recipient, subject, body,
     text_id, created_at, sent_at
 }, is_contact = Message::is_contact);
-
-impl FromRow for MessageRow {
-    fn from_row(row: &Row) -> Result<Self> {
-        Ok(Self { message: Message::from_row(row)?, payer_name: row.get("payer_name")? })
-    }
-}
+from_row!(MessageRow { payer_name }, row => message: Message::from_row(row)?);
 
 impl Db {
     pub async fn message(&mut self, id: &str) -> Result<Option<Message>> {
@@ -38,21 +31,21 @@ impl Db {
 
     /// Latest first.
     pub async fn message_page(&mut self, customer_id: Option<&str>, request: &PageRequest) -> Result<Page<MessageRow>> {
-        let count = count_of("messages", customer_id);
+        let count = self.one(count_of("messages", customer_id)).await?;
         let select = sql!(
             "SELECT *, (SELECT name FROM customers WHERE customers.id = customer_id) AS payer_name
              FROM messages WHERE TRUE"
         );
-        let (select, order) = (select.when(" AND customer_id = ", customer_id), " ORDER BY created_at DESC, id DESC");
-        let rows = self.all(select.page::<Timestamp, String>(request, " AND (created_at, id) <", order)?).await?;
-        let position = |row: &MessageRow| (row.message.created_at, row.message.id.clone());
-        Ok(into_page(rows, self.value(count).await?, request, position))
+        let select = select.when(" AND customer_id = ", customer_id);
+        self.page(select, Order::<Timestamp>::descending("created_at", "id"), count, request, MessageRow::from_row)
+            .await
     }
 
     pub async fn link_recipient(&mut self, token_hash: &str) -> Result<String> {
-        self.value(sql!("SELECT recipient AS value FROM customer_links WHERE token_hash = $1", token_hash)).await
+        self.one(sql!("SELECT recipient FROM customer_links WHERE token_hash = $1", token_hash)).await
     }
 
+    /// The customer whose page a link opens, while the address that it went to is still theirs.
     pub async fn customer_with_link(&mut self, token_hash: &str, now: Timestamp) -> Result<Option<Customer>> {
         self.optional(sql!(
             "SELECT customers.* FROM customer_links JOIN customers ON customers.id = customer_id
@@ -66,23 +59,12 @@ impl Db {
 
 impl Tx {
     pub async fn add_message(&mut self, message: &Message) -> Result<()> {
-        self.insert(std::slice::from_ref(message)).await
+        self.insert(&[message]).await
     }
 
     pub async fn save_message(&mut self, message: &Message) -> Result<()> {
-        self.change(sql!(
-            "UPDATE messages SET state = $2, reason = $3, recipient = $4, subject = $5, body = $6, sent_at = $7,
-                text_id = $8 WHERE id = $1",
-            message.id,
-            message.state,
-            message.reason,
-            message.recipient,
-            message.subject,
-            message.body,
-            message.sent_at,
-            message.text_id,
-        ))
-        .await
+        let columns = columns!(message => state, reason, recipient, subject, body, sent_at, text_id);
+        self.update("messages", &message.id, columns).await
     }
 
     pub async fn add_link(&mut self, token_hash: &str, customer_id: &str, to: &str, until: Timestamp) -> Result<()> {

@@ -1,15 +1,13 @@
-//! What a file is compared with.
+//! What an imported file is compared with.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use settlemate_domain::Cents;
 use settlemate_domain::books::{Customer, Invoice};
 use settlemate_domain::contact::name_key;
 use settlemate_domain::ledger::CreditNote;
 
-use super::SHOWN;
-use crate::record::{FromRow, Row};
-use crate::sql::{LIST_CHUNK, sql};
+use crate::db::{FromRow, Row, from_row, row_struct, sql};
 use crate::{Db, Result};
 
 const INVOICES_AT_ONCE: i64 = 4096;
@@ -24,14 +22,19 @@ pub struct KnownAs {
     pub customer: Customer,
 }
 
-/// A customer who owes something or is in credit.
-pub struct Debtor {
-    pub id: String,
-    pub name: String,
-    /// What they owe, less their credit.
-    pub net: Cents,
-    pub can_be_reached: bool,
+row_struct! {
+    /// A customer who owes something or is in credit.
+    pub struct Debtor {
+        pub id: String,
+        pub name: String,
+        /// What they owe, less their credit.
+        pub net: Cents,
+        pub can_be_reached: bool,
+    }
 }
+
+from_row!(KnownAs { merged_from }, row => name_key: row.get("former_key")?, email: row.get("former_email")?,
+    mobile: row.get("former_mobile")?, customer: Customer::from_row(row)?);
 
 impl Db {
     /// Everyone who goes, or went, by one of these names.
@@ -43,42 +46,26 @@ impl Db {
             merged_from: None,
             customer,
         };
-        let former = |row: Row| {
-            let (name_key, email, mobile) =
-                (row.get("former_key")?, row.get("former_email")?, row.get("former_mobile")?);
-            Ok(KnownAs {
-                name_key,
-                email,
-                mobile,
-                merged_from: row.get("merged_from")?,
-                customer: Customer::from_row(&row)?,
-            })
-        };
         let mut found: Vec<KnownAs> = self.customers_named(names).await?.into_iter().map(present).collect();
         let select = sql!(
             "SELECT customers.*, former.name_key AS former_key, former.email AS former_email, former.mobile AS former_mobile,
                 merged_from
              FROM former_names AS former JOIN customers ON id = customer_id"
         );
-        found.extend(self.collect(select, former).await?);
+        found.extend(self.all(select).await?);
         found.retain(|known| !known.customer.is_demo);
         Ok(found)
     }
 
     /// The ids of those who have become part of another.
-    pub async fn merged_customers(&mut self) -> Result<std::collections::HashSet<String>> {
-        let select = sql!("SELECT id AS value FROM customers WHERE is_archived AND merged_into IS NOT NULL");
-        Ok(self.values(select).await?.into_iter().collect())
+    pub async fn merged_customers(&mut self) -> Result<HashSet<String>> {
+        let select = sql!("SELECT id FROM customers WHERE is_archived AND merged_into IS NOT NULL");
+        Ok(self.all(select).await?.into_iter().collect())
     }
 
-    /// By id.
     pub async fn customers_by_id(&mut self, ids: &[&str]) -> Result<HashMap<String, Customer>> {
-        let mut found: HashMap<String, Customer> = HashMap::new();
-        for ids in ids.chunks(LIST_CHUNK) {
-            let customers: Vec<Customer> = self.all(sql!("SELECT * FROM customers WHERE id IN ").list(ids)).await?;
-            found.extend(customers.into_iter().map(|customer| (customer.id.clone(), customer)));
-        }
-        Ok(found)
+        let found: Vec<Customer> = self.all_in(sql!("SELECT * FROM customers WHERE id"), ids, "").await?;
+        Ok(found.into_iter().map(|customer| (customer.id.clone(), customer)).collect())
     }
 
     /// The invoices that were given another number here, each under the number that the accounts have for it.
@@ -92,23 +79,23 @@ impl Db {
     /// The next ids of the invoices that the accounts last showed as owing.
     pub async fn owing_in_accounts_after(&mut self, id: &str) -> Result<Vec<String>> {
         let select =
-            sql!("SELECT id AS value FROM invoices WHERE id > $1 AND stated_owing_cents > 0 AND NOT is_void", id);
-        self.values(select.push(SHOWN).push(" ORDER BY id LIMIT ").bind(INVOICES_AT_ONCE)).await
+            "SELECT id FROM invoices WHERE id > $1 AND stated_owing_cents > 0 AND NOT is_void ORDER BY id LIMIT $2";
+        self.all(sql!(select, id, INVOICES_AT_ONCE)).await
     }
 
     pub async fn credit_notes(&mut self) -> Result<Vec<CreditNote>> {
         self.all(sql!("SELECT * FROM credit_notes")).await
     }
 
-    /// Those with money that has gone back, which the accounts may still be counting.
+    /// The customers with a bounce or a refund, whose money the accounts may still be counting.
     pub async fn customers_with_unreversed(&mut self) -> Result<Vec<String>> {
-        self.values(sql!("SELECT DISTINCT customer_id AS value FROM payments WHERE unreversed_cents > 0")).await
+        self.all(sql!("SELECT DISTINCT customer_id FROM payments WHERE unreversed_cents > 0")).await
     }
 
-    /// Those whose payments the accounts are taken to count for more than they show as paid on invoices.
+    /// The customers whose payments are marked as counted in the accounts for more than the accounts show as paid.
     pub async fn customers_overcounted(&mut self) -> Result<Vec<String>> {
-        self.values(sql!(
-            "SELECT customer_id AS value FROM payments WHERE counted_cents > 0 GROUP BY customer_id
+        self.all(sql!(
+            "SELECT customer_id FROM payments WHERE counted_cents > 0 GROUP BY customer_id
              HAVING sum(counted_cents) > (
                 SELECT coalesce(sum(stated_total_cents - stated_owing_cents), 0) FROM invoices
                 WHERE invoices.customer_id = payments.customer_id
@@ -119,21 +106,13 @@ impl Db {
 
     pub async fn debtors_and_creditors(&mut self) -> Result<Vec<Debtor>> {
         let select = sql!(
-            "SELECT id, name, balance_cents - coalesce(credit, 0) AS net, email IS NOT NULL OR mobile IS NOT NULL AS is_reachable
+            "SELECT id, name, balance_cents - coalesce(credit, 0) AS net, email IS NOT NULL OR mobile IS NOT NULL AS can_be_reached
              FROM customers LEFT JOIN (
                 SELECT customer_id, CAST(sum(unallocated_cents) AS BIGINT) AS credit FROM payments
                 WHERE unallocated_cents > 0 AND NOT is_pending GROUP BY customer_id
              ) AS credits ON customer_id = id
-             WHERE (balance_cents > 0 OR credit > 0)"
+             WHERE balance_cents > 0 OR credit > 0"
         );
-        let debtor = |row: Row| {
-            Ok(Debtor {
-                id: row.get("id")?,
-                name: row.get("name")?,
-                net: row.get("net")?,
-                can_be_reached: row.get("is_reachable")?,
-            })
-        };
-        self.collect(select.push(SHOWN), debtor).await
+        self.all(select).await
     }
 }

@@ -3,9 +3,7 @@
 use jiff::Timestamp;
 use settlemate_domain::page::{Page, PageRequest};
 
-use crate::paging::into_page;
-use crate::record::record;
-use crate::sql::sql;
+use crate::db::{FromRow, Order, columns, row_struct, sql, word_columns};
 use crate::totals::count_of;
 use crate::{Db, Result, Tx};
 
@@ -13,6 +11,7 @@ use crate::{Db, Result, Tx};
 const CHOICES_OFFERED: i64 = 100;
 
 settlemate_domain::words! {
+    /// How far an import has got.
     pub enum ImportState {
         /// The file could not be read as it is, and its columns are to be chosen.
         Unread,
@@ -23,26 +22,26 @@ settlemate_domain::words! {
         Ended,
     }
 }
+word_columns!(ImportState);
 
-#[derive(Clone, Debug)]
-pub struct Import {
-    pub id: String,
-    pub file_name: String,
-    pub actor_name: Option<String>,
-    pub state: ImportState,
-    /// JSON, as the next is.
-    pub outline: Option<String>,
-    pub summary: Option<String>,
-    pub problem: Option<String>,
-    pub percent: i64,
-    pub created_at: Timestamp,
-    /// While it runs, its latest sign of life.
-    pub touched_at: Timestamp,
+row_struct! {
+    /// One file that was chosen for import, and how far it has got.
+    pub struct Import in "imports" {
+        pub id: String,
+        pub file_name: String,
+        pub actor_name: Option<String>,
+        pub state: ImportState,
+        /// The file's layout, as JSON.
+        pub outline: Option<String>,
+        /// Its preview's counts and sums, as JSON.
+        pub summary: Option<String>,
+        pub problem: Option<String>,
+        pub percent: i64,
+        pub created_at: Timestamp,
+        /// While it runs, its latest sign of life.
+        pub touched_at: Timestamp,
+    }
 }
-
-record!(Import => "imports" {
-    id, file_name, actor_name, state, outline, summary, problem, percent, created_at, touched_at
-});
 
 impl Db {
     pub async fn import(&mut self, id: &str) -> Result<Option<Import>> {
@@ -55,44 +54,34 @@ impl Db {
 
     /// Latest first.
     pub async fn import_page(&mut self, request: &PageRequest) -> Result<Page<Import>> {
-        let count = self.value(count_of("imports", None)).await?;
-        let (select, order) = (sql!("SELECT * FROM imports WHERE TRUE"), " ORDER BY created_at DESC, id DESC");
-        let found = self.all(select.page::<i64, String>(request, " AND (created_at, id) <", order)?).await?;
-        Ok(into_page(found, count, request, |import: &Import| (import.created_at.as_millisecond(), import.id.clone())))
+        let count = self.one(count_of("imports", None)).await?;
+        let order = Order::<i64>::descending("created_at", "id");
+        self.page(sql!("SELECT * FROM imports WHERE TRUE"), order, count, request, Import::from_row).await
     }
 
     pub async fn import_part(&mut self, id: &str, name: &str, seq: i64) -> Result<Option<String>> {
-        let select = "SELECT body AS value FROM import_parts WHERE import_id = $1 AND name = $2 AND seq = $3";
-        Ok(self.values(sql!(select, id, name, seq)).await?.pop())
+        let select = "SELECT body FROM import_parts WHERE import_id = $1 AND name = $2 AND seq = $3";
+        self.optional(sql!(select, id, name, seq)).await
     }
 
     /// Each header's signature, and the JSON of what was chosen for it.
     pub async fn import_choices(&mut self) -> Result<Vec<(String, String)>> {
-        let rows =
-            self.rows(sql!("SELECT * FROM import_choices ORDER BY chosen_at DESC LIMIT $1", CHOICES_OFFERED)).await?;
-        rows.iter().map(|row| Ok((row.get("signature")?, row.get("choices")?))).collect()
+        self.all(sql!(
+            "SELECT signature, choices FROM import_choices ORDER BY chosen_at DESC LIMIT $1",
+            CHOICES_OFFERED
+        ))
+        .await
     }
 }
 
 impl Tx {
     pub async fn add_import(&mut self, import: &Import) -> Result<()> {
-        self.insert(std::slice::from_ref(import)).await
+        self.insert(&[import]).await
     }
 
     pub async fn save_import(&mut self, import: &Import) -> Result<()> {
-        let now = self.now();
-        self.change(sql!(
-            "UPDATE imports SET state = $2, summary = $3, problem = $4, percent = $5, touched_at = $6, actor_name = $7
-             WHERE id = $1",
-            import.id,
-            import.state,
-            import.summary,
-            import.problem,
-            import.percent,
-            now,
-            import.actor_name,
-        ))
-        .await
+        let columns = columns!(import => state, summary, problem, percent, actor_name; touched_at = self.now());
+        self.update("imports", &import.id, columns).await
     }
 
     /// Records a sign of life, and returns whether the import is still the one that is running.
@@ -103,15 +92,9 @@ impl Tx {
     }
 
     pub async fn save_import_part(&mut self, id: &str, name: &str, seq: i64, body: &str) -> Result<()> {
-        self.change(sql!(
-            "INSERT INTO import_parts VALUES ($1, $2, $3, $4)
-             ON CONFLICT (import_id, name, seq) DO UPDATE SET body = excluded.body",
-            id,
-            name,
-            seq,
-            body
-        ))
-        .await
+        let upsert = "INSERT INTO import_parts VALUES ($1, $2, $3, $4)
+            ON CONFLICT (import_id, name, seq) DO UPDATE SET body = excluded.body";
+        self.change(sql!(upsert, id, name, seq, body)).await
     }
 
     /// Deletes a few parts, of one name or of any. Returns whether there were any.
@@ -125,15 +108,8 @@ impl Tx {
     }
 
     pub async fn save_import_choices(&mut self, signature_hash: &str, signature: &str, choices: &str) -> Result<()> {
-        let now = self.now();
-        self.change(sql!(
-            "INSERT INTO import_choices VALUES ($1, $2, $3, $4)
-             ON CONFLICT (signature_hash) DO UPDATE SET choices = $3, chosen_at = $4",
-            signature_hash,
-            signature,
-            choices,
-            now
-        ))
-        .await
+        let upsert = "INSERT INTO import_choices VALUES ($1, $2, $3, $4)
+            ON CONFLICT (signature_hash) DO UPDATE SET choices = $3, chosen_at = $4";
+        self.change(sql!(upsert, signature_hash, signature, choices, self.now())).await
     }
 }

@@ -1,4 +1,7 @@
-//! An import's new customers and invoices are written a piece at a time, unseen, and then shown together.
+//! Writing an import's new rows a piece at a time, and then showing them together.
+//!
+//! Each row has the import's batch number. The views that every other query reads leave out a batch until
+//! [`Imported::shown_batch`] reaches it.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -8,45 +11,26 @@ use settlemate_domain::Cents;
 use settlemate_domain::books::{Customer, Invoice, Payment, number_key};
 use settlemate_domain::ledger::Posting;
 
-use crate::record::from_row;
-use crate::sql::{Sql, sql};
+use crate::db::{Record, Sql, ToValue, row_struct, sql, values};
 use crate::{Db, Result, Tx};
 
 /// Deleting a row reads the tables that could refer to it, so this is slower than writing.
 const SWEPT_AT_ONCE: i64 = 200;
 
-/// The start and the end of a statement, to go round a list of ids.
-type Delete = (&'static str, &'static str);
-
-/// Each table that has staged rows, the start of their ids, and what has to be deleted before some of them are.
-const STAGED: [(&str, &str, &[Delete]); 3] = [
-    ("payments", "pay", &[("DELETE FROM allocations WHERE payment_id IN ", "")]),
-    (
-        "invoices",
-        "inv",
-        &[(
-            "DELETE FROM entries WHERE batch > (SELECT shown_batch FROM imported)
-                AND customer_id IN (SELECT customer_id FROM invoices WHERE id IN ",
-            ")",
-        )],
-    ),
-    ("customers", "cus", &[]),
-];
-
-/// How far imports have brought the books.
-#[derive(Clone, Debug)]
-pub struct Imported {
-    pub shown_batch: i64,
-    /// Set while unseen rows may exist. Their ids, less their prefix, sort after it.
-    pub staged_from: Option<String>,
-    /// The day that the books are taken to be right for.
-    pub as_at: Option<Date>,
-    pub newest_invoice_on: Option<Date>,
-    /// The day of the latest open-items report.
-    pub reported_on: Option<Date>,
+row_struct! {
+    /// How far imports have brought the books.
+    pub struct Imported in "imported" {
+        /// The number of the latest batch that is in the books.
+        pub shown_batch: i64,
+        /// Set while unseen rows may exist. Their ids, less their prefix, sort after it.
+        pub staged_from: Option<String>,
+        /// The day that the books are taken to be right for.
+        pub as_at: Option<Date>,
+        pub newest_invoice_on: Option<Date>,
+        /// The day of the latest open-items report.
+        pub reported_on: Option<Date>,
+    }
 }
-
-from_row!(Imported { shown_batch, staged_from, as_at, newest_invoice_on, reported_on });
 
 /// What a batch adds to the running totals, which the triggers leave to it.
 #[derive(Clone, Default)]
@@ -74,77 +58,74 @@ impl Db {
         self.one(sql!("SELECT * FROM imported")).await
     }
 
-    /// The keys of their numbers.
+    /// The number keys of the invoices that the owner has raised since then.
     pub async fn numbers_raised_since(&mut self, since: Timestamp) -> Result<Vec<String>> {
-        let select = sql!("SELECT number AS value FROM invoices WHERE origin = 'owner' AND created_at >= $1", since);
-        Ok(self.values::<String>(select).await?.iter().map(|number| number_key(number)).collect())
+        let select = sql!("SELECT number FROM invoices WHERE origin = 'owner' AND created_at >= $1", since);
+        Ok(self.all::<String>(select).await?.iter().map(|number| number_key(number)).collect())
     }
 }
 
 impl Tx {
     pub async fn save_imported(&mut self, imported: &Imported) -> Result<()> {
-        self.change(sql!(
-            "UPDATE imported SET shown_batch = $1, staged_from = $2, as_at = $3, newest_invoice_on = $4, reported_on = $5",
-            imported.shown_batch,
-            imported.staged_from,
-            imported.as_at,
-            imported.newest_invoice_on,
-            imported.reported_on,
-        ))
-        .await
+        self.update("imported", 1, imported.columns()).await
     }
 
     /// Writes new customers, and a posting that has nothing but new rows.
     pub async fn stage(&mut self, batch: i64, customers: &[Customer], posting: &Posting) -> Result<()> {
         let invoices: Vec<&Invoice> = posting.invoices.iter().map(|change| &change.after).collect();
         let payments: Vec<&Payment> = posting.payments.iter().map(|change| &change.after).collect();
-        self.insert_in_batch(customers, Some(batch)).await?;
-        self.insert_in_batch(&invoices, Some(batch)).await?;
-        self.insert_in_batch(&payments, Some(batch)).await?;
+        self.insert_in_batch(customers, batch).await?;
+        self.insert_in_batch(&invoices, batch).await?;
+        self.insert_in_batch(&payments, batch).await?;
         let mut entries = posting.entries.clone();
         self.link_undoings(&mut entries).await?;
-        self.insert_in_batch(&entries, Some(batch)).await?;
-        self.insert(&posting.shares).await
+        self.insert_in_batch(&entries, batch).await?;
+        self.insert_in_batch(&posting.shares, batch).await
     }
 
-    /// Goes with raising [`Imported::shown_batch`].
+    async fn insert_in_batch<T: Record>(&mut self, records: &[T], batch: i64) -> Result<()> {
+        let insert = Sql::insert_into(T::TABLE, &[T::COLUMNS, &["batch"]].concat());
+        self.change_many(insert, "", records, |it| it.values().into_iter().chain([batch.to_value()]).collect()).await
+    }
+
+    /// Adds a batch to the running totals. Call it in the transaction that raises [`Imported::shown_batch`].
     pub async fn add_batch_totals(&mut self, totals: &BatchTotals) -> Result<()> {
         let add_count = "UPDATE row_counts SET count = count + $1 WHERE name = 'customers'";
         self.change(sql!(add_count, totals.new_customers)).await?;
-        let add_days = (
-            "INSERT INTO invoice_totals",
-            " ON CONFLICT (standing, due_date) DO UPDATE SET count = invoice_totals.count + excluded.count,
-                balance_cents = invoice_totals.balance_cents + excluded.balance_cents,
-                collectable_cents = invoice_totals.collectable_cents + excluded.collectable_cents",
-        );
-        self.change_many(add_days, &Vec::from_iter(&totals.days), |sql: Sql, ((is_owing, day), (count, sum))| {
-            sql.bind(if *is_owing { "collectable" } else { "closed" }).and(day).and(count).and(sum).and(sum)
+        let add_days = " ON CONFLICT (standing, due_date) DO UPDATE SET count = invoice_totals.count + excluded.count,
+            balance_cents = invoice_totals.balance_cents + excluded.balance_cents,
+            collectable_cents = invoice_totals.collectable_cents + excluded.collectable_cents";
+        let days = Vec::from_iter(&totals.days);
+        self.change_many(sql!("INSERT INTO invoice_totals"), add_days, &days, |((is_owing, day), (count, sum))| {
+            values![if *is_owing { "collectable" } else { "closed" }, day, count, sum, sum]
         })
         .await?;
-        let add_balances = (
-            "WITH added (customer_id, cents) AS (",
-            ") UPDATE customers SET balance_cents = balance_cents + cents, collectable_cents = collectable_cents + cents
-             FROM added WHERE id = customer_id",
-        );
+        let add_balances = ") UPDATE all_customers SET balance_cents = balance_cents + cents,
+            collectable_cents = collectable_cents + cents FROM added WHERE id = customer_id";
         let mut balances = Vec::from_iter(&totals.balances);
         balances.sort_unstable();
-        self.change_many(add_balances, &balances, |sql: Sql, (id, cents)| sql.bind(id).and(cents)).await
+        let added = sql!("WITH added (customer_id, cents) AS (");
+        self.change_many(added, add_balances, &balances, |(id, cents)| values![id, cents]).await
     }
 
     /// Deletes some of what an import left unseen. Returns whether any may remain.
     pub async fn sweep_staged(&mut self) -> Result<bool> {
         let imported = self.imported().await?;
         let Some(from) = &imported.staged_from else { return Ok(false) };
-        for (table, prefix, deletes) in STAGED {
-            let select =
-                sql!("SELECT id AS value FROM ").push(table).push(" WHERE id > ").bind(format!("{prefix}{from}"));
-            let select = select.push(" AND batch > ").bind(imported.shown_batch).push(" ORDER BY id LIMIT ");
-            let ids: Vec<String> = self.values(select.bind(SWEPT_AT_ONCE)).await?;
+        // In this order, no row is deleted before those that refer to it.
+        for (table, id_prefix) in [("all_payments", "pay"), ("all_invoices", "inv"), ("all_customers", "cus")] {
+            let select = sql!("SELECT id FROM ", format!("{id_prefix}{from}"), imported.shown_batch, SWEPT_AT_ONCE);
+            let ids: Vec<String> =
+                self.all(select.push(table).push(" WHERE id > $1 AND batch > $2 ORDER BY id LIMIT $3")).await?;
             if ids.is_empty() {
                 continue;
             }
-            for (start, end) in deletes {
-                self.change(sql!(*start).list(&ids).push(end)).await?;
+            if table == "all_payments" {
+                self.change(sql!("DELETE FROM all_allocations WHERE payment_id IN ").list(&ids)).await?;
+            } else if table == "all_invoices" {
+                let entries = "DELETE FROM all_entries WHERE batch > $1
+                    AND customer_id IN (SELECT customer_id FROM all_invoices WHERE id IN ";
+                self.change(sql!(entries, imported.shown_batch).list(&ids).push(")")).await?;
             }
             self.change(sql!("DELETE FROM ").push(table).push(" WHERE id IN ").list(&ids)).await?;
             return Ok(true);

@@ -4,23 +4,20 @@ use jiff::civil::Date;
 use settlemate_domain::Cents;
 use settlemate_domain::ledger::EntryKind;
 
-use crate::imports::SHOWN;
-use crate::record::from_row;
-use crate::sql::{Sql, sql};
+use crate::db::{Sql, row_struct, sql};
 use crate::{Db, Result};
 
-/// A share of one customer's account: the unpaid invoices with one due date or, with none, all the rest.
-#[derive(Clone, Debug)]
-pub struct AgedShare {
-    pub customer_id: String,
-    pub name: String,
-    pub due_date: Option<Date>,
-    pub unpaid_cents: Cents,
-    /// The shares of a customer add up to what they owed.
-    pub total_cents: Cents,
+row_struct! {
+    /// A share of one customer's account: the unpaid invoices with one due date or, with none, all the rest.
+    pub struct AgedShare {
+        pub customer_id: String,
+        pub name: String,
+        pub due_date: Option<Date>,
+        pub unpaid_cents: Cents,
+        /// The shares of a customer add up to what they owed.
+        pub total_cents: Cents,
+    }
 }
-
-from_row!(AgedShare { customer_id, name, due_date, unpaid_cents, total_cents });
 
 /// What an entry adds to the debt.
 fn effect(sql: Sql) -> Sql {
@@ -30,7 +27,7 @@ fn effect(sql: Sql) -> Sql {
 }
 
 impl Db {
-    /// In the order of the customers' names.
+    /// What each customer owed at the end of a day, by due date. Customers are in the order of their names.
     pub async fn aged_shares(&mut self, as_at: Date) -> Result<Vec<AgedShare>> {
         let select = sql!(
             "SELECT customer_id, name, due_date, unpaid_cents, total_cents FROM (
@@ -43,8 +40,9 @@ impl Db {
             ") AS total, sum(CASE WHEN kind = 'allocated' THEN -amount_cents WHEN kind = 'unallocated' THEN amount_cents
                 WHEN invoice_id IS NULL THEN 0 ELSE ",
         );
-        self.all(effect(select).push(" END) AS unpaid FROM entries WHERE date <= $1").push(SHOWN).push(
-            " GROUP BY customer_id, invoice_id) AS by_invoice) AS dated GROUP BY customer_id, due_date
+        self.all(effect(select).push(
+            " END) AS unpaid FROM entries WHERE date <= $1
+                GROUP BY customer_id, invoice_id) AS by_invoice) AS dated GROUP BY customer_id, due_date
             ) AS shares JOIN customers ON customers.id = customer_id
             WHERE due_date IS NOT NULL OR total_cents <> 0 ORDER BY name_key, customer_id",
         ))

@@ -1,4 +1,4 @@
-//! Reading entries.
+//! Reading the ledger's entries, and a customer's statement.
 
 use std::collections::HashMap;
 
@@ -8,50 +8,46 @@ use settlemate_domain::books::PaymentKind;
 use settlemate_domain::ledger::{Entry, EntryKind, StatementLine};
 use settlemate_domain::page::{Page, PageRequest};
 
-use crate::imports::SHOWN;
-use crate::paging::{into_page, position};
-use crate::record::FromRow;
-use crate::sql::{LIST_CHUNK, Sql, sql};
+use crate::db::{FromRow, Order, Sql, into_page, record, sql};
 use crate::{Db, Result};
+
+record!(Entry => "all_entries" {
+    customer_id, id, kind, amount_cents, invoice_id, payment_id, date, actor, source, source_id, undoes, note, created_at
+});
 
 /// Allocations change no total, so a statement leaves them out.
 fn on_statement(select: Sql, customer_id: &str) -> Sql {
-    let select = select.push(" FROM entries WHERE customer_id = ").bind(customer_id).push(SHOWN);
+    let select = select.push(" FROM entries WHERE customer_id = ").bind(customer_id);
     select.push(" AND kind <> 'allocated' AND kind <> 'unallocated'")
 }
 
 impl Db {
-    /// By customer, in the order in which they were made.
+    /// Each customer's entries, in the order in which they were made.
     pub async fn entries_of(&mut self, customer_ids: &[&str]) -> Result<HashMap<String, Vec<Entry>>> {
         let mut found: HashMap<String, Vec<Entry>> = HashMap::new();
-        for ids in customer_ids.chunks(LIST_CHUNK) {
-            let select = sql!("SELECT * FROM entries WHERE customer_id IN ").list(ids).push(SHOWN);
-            for entry in self.all::<Entry>(select.push(" ORDER BY customer_id, id")).await? {
-                found.entry(entry.customer_id.clone()).or_default().push(entry);
-            }
+        let select = sql!("SELECT * FROM entries WHERE customer_id");
+        for entry in self.all_in::<Entry>(select, customer_ids, " ORDER BY customer_id, id").await? {
+            found.entry(entry.customer_id.clone()).or_default().push(entry);
         }
         Ok(found)
     }
 
-    /// Whether an invoice has been for `amount` before.
+    /// Whether an invoice's total has ever been `amount`.
     pub async fn was_for(&mut self, customer_id: &str, invoice_id: &str, amount: Cents) -> Result<bool> {
         let select = sql!(
-            "SELECT CAST(sum(amount_cents) OVER (ORDER BY id) AS BIGINT) AS value FROM entries
+            "SELECT CAST(sum(amount_cents) OVER (ORDER BY id) AS BIGINT) FROM entries
              WHERE customer_id = $1 AND invoice_id = $2 AND payment_id IS NULL",
             customer_id,
             invoice_id
         );
-        Ok(self.values::<Cents>(select).await?.contains(&amount))
+        Ok(self.all::<Cents>(select).await?.contains(&amount))
     }
 
     /// A page of a customer's statement, latest first.
     pub async fn statement_page(&mut self, customer_id: &str, request: &PageRequest) -> Result<Page<StatementLine>> {
-        let (after, mut count, mut balance) = (position::<Date, String>(request)?, 0, Cents::ZERO);
-        let sums = sql!("SELECT kind, count(*) AS count, CAST(coalesce(sum(CASE WHEN TRUE");
-        let sums = match &after {
-            Some((date, id)) => sums.push(" AND (date, id) < (").bind(date).push(", ").bind(id).push(")"),
-            None => sums,
-        };
+        let (order, mut count, mut balance) = (Order::<Date>::descending("date", "id"), 0, Cents::ZERO);
+        let sums =
+            sql!("SELECT kind, count(*) AS count, CAST(coalesce(sum(CASE WHEN TRUE").after_cursor(&order, request)?;
         let sums = on_statement(sums.push(" THEN amount_cents END), 0) AS BIGINT) AS cents"), customer_id);
         for row in self.rows(sums.push(" GROUP BY kind")).await? {
             balance += row.get::<EntryKind>("kind")?.effect(row.get("cents")?);
@@ -62,10 +58,9 @@ impl Db {
             "SELECT *, (SELECT number FROM invoices WHERE invoices.id = invoice_id) AS number,
                 (SELECT kind FROM payments WHERE payments.id = payment_id) AS payment_kind FROM (SELECT *"
         );
-        let order = " ORDER BY date DESC, id DESC";
-        let select = on_statement(select, customer_id).page::<Date, String>(request, " AND (date, id) <", order)?;
+        let select = on_statement(select, customer_id).page(&order, request)?;
         let mut lines: Vec<StatementLine> = Vec::new();
-        for row in self.rows(select.push(") AS page").push(order)).await? {
+        for row in self.rows(select.push(") AS page").order_by(&order)).await? {
             let entry = Entry::from_row(&row)?;
             let invoice = row.get::<Option<String>>("number")?.map(|number| format!("Invoice {number}"));
             let payment = row.get::<Option<PaymentKind>>("payment_kind")?.map(|kind| kind.label().to_owned());

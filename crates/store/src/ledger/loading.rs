@@ -6,11 +6,12 @@ use settlemate_domain::books::{Invoice, Payment};
 use settlemate_domain::ledger::{Accounts, CreditNote, QuestionLine, Share};
 
 use super::questions::SELECT_LINES;
-use crate::imports::SHOWN;
+use crate::db::{FromRow, LIST_CHUNK, Row, record, sql};
 use crate::invoices::OPEN;
-use crate::record::{FromRow, Row};
-use crate::sql::{LIST_CHUNK, sql};
 use crate::{Db, Result};
+
+record!(Share => "all_allocations" { payment_id, invoice_id, amount_cents });
+record!(CreditNote => "credit_notes" { customer_id, number, remaining_cents });
 
 impl Db {
     /// Each customer's whole account, by their id.
@@ -19,7 +20,7 @@ impl Db {
             customer_ids.iter().map(|&id| (id.to_owned(), Accounts::default())).collect();
         for ids in customer_ids.chunks(LIST_CHUNK) {
             let theirs = |select: &'static str| sql!(select).push(" WHERE customer_id IN ").list(ids);
-            for invoice in self.all::<Invoice>(theirs("SELECT * FROM invoices").push(SHOWN)).await? {
+            for invoice in self.all::<Invoice>(theirs("SELECT * FROM invoices")).await? {
                 all.entry(invoice.customer_id.clone()).or_default().invoices.push(invoice);
             }
             for payment in self.all::<Payment>(theirs("SELECT * FROM payments")).await? {
@@ -60,7 +61,7 @@ impl Db {
         let (mut payments, mut seen): (Vec<Payment>, HashSet<String>) = (self.all(live).await?, HashSet::new());
         payments.extend(payment.cloned());
         payments.retain(|payment| seen.insert(payment.id.clone()));
-        let open = sql!("SELECT * FROM invoices WHERE customer_id = $1", customer_id).push(OPEN).push(SHOWN);
+        let open = sql!("SELECT * FROM invoices WHERE customer_id = $1", customer_id).push(OPEN);
         let invoices = self.all(open).await?;
         self.with_shares(Accounts { invoices, payments, ..Accounts::default() }).await.map(Some)
     }
@@ -69,22 +70,18 @@ impl Db {
     pub async fn with_shares(&mut self, mut account: Accounts) -> Result<Accounts> {
         let mut known: HashSet<String> = account.invoices.iter().map(|invoice| invoice.id.clone()).collect();
         let ids: Vec<&str> = account.payments.iter().map(|payment| payment.id.as_str()).collect();
+        let select = sql!(
+            "SELECT invoices.*, payment_id, allocations.amount_cents AS share FROM allocations
+             JOIN invoices ON invoices.id = invoice_id
+             WHERE customer_id = (SELECT customer_id FROM payments WHERE payments.id = payment_id) AND payment_id IN "
+        );
         for ids in ids.chunks(LIST_CHUNK) {
-            let select = sql!(
-                "SELECT invoices.*, payment_id, allocations.amount_cents AS share FROM allocations
-                 JOIN invoices ON invoices.id = invoice_id
-                 WHERE customer_id = (SELECT customer_id FROM payments WHERE payments.id = payment_id) AND payment_id IN "
-            );
-            for row in self.rows(select.list(ids)).await? {
-                let invoice_id: String = row.get("id")?;
+            for row in self.rows(select.clone().list(ids)).await? {
+                let (payment_id, invoice_id): (String, String) = (row.get("payment_id")?, row.get("id")?);
                 if known.insert(invoice_id.clone()) {
                     account.invoices.push(Invoice::from_row(&row)?);
                 }
-                account.shares.push(Share {
-                    payment_id: row.get("payment_id")?,
-                    invoice_id,
-                    amount_cents: row.get("share")?,
-                });
+                account.shares.push(Share { payment_id, invoice_id, amount_cents: row.get("share")? });
             }
         }
         Ok(account)
@@ -98,9 +95,11 @@ impl Db {
         }
         let mut origins: Vec<String> = vec![payment.id.clone()];
         while let Some(id) = origins.pop() {
-            for row in self.rows(sql!("SELECT id, customer_id FROM payments WHERE origin_id = $1", id)).await? {
-                origins.push(row.get("id")?);
-                customers.insert(row.get("customer_id")?);
+            for (id, customer_id) in
+                self.all(sql!("SELECT id, customer_id FROM payments WHERE origin_id = $1", id)).await?
+            {
+                origins.push(id);
+                customers.insert(customer_id);
             }
         }
         Ok(customers)

@@ -3,11 +3,11 @@
 use settlemate_domain::books::{Customer, Invoice};
 use settlemate_domain::contact::name_key;
 
-use crate::sql::sql;
+use crate::db::sql;
 use crate::{Result, Tx};
 
 /// The tables whose rows simply become the other customer's. The ledger moves invoices and payments.
-const THEIRS: &[&str] = &[
+const MOVED_IN_A_MERGE: &[&str] = &[
     "authorities",
     "requests",
     "plans",
@@ -26,13 +26,12 @@ const THEIRS: &[&str] = &[
 impl Tx {
     /// From now on, the authorities that a customer has cover only the debts that are theirs today.
     pub async fn restrict_authorities(&mut self, customer_id: &str) -> Result<()> {
-        self.change(sql!(
-            "UPDATE authorities SET giver_id = coalesce(giver_id, $1) WHERE customer_id = $1",
-            customer_id
-        ))
-        .await
+        let update = "UPDATE authorities SET giver_id = coalesce(giver_id, $1) WHERE customer_id = $1";
+        self.change(sql!(update, customer_id)).await
     }
 
+    /// Gives all but the ledger rows of `from` to another customer.
+    ///
     /// The old record stays, so that its id and the audit log's entries about it still lead somewhere.
     pub async fn merge_records(&mut self, from: &Customer, into_id: &str) -> Result<()> {
         let at_pinch = "UPDATE authorities SET pinch_payer_id = coalesce(pinch_payer_id, $2) WHERE customer_id = $1";
@@ -40,13 +39,13 @@ impl Tx {
         self.remember_name(from, &from.id).await?;
         let names = "UPDATE former_names SET merged_from = coalesce(merged_from, $1) WHERE customer_id = $1";
         self.change(sql!(names, from.id)).await?;
-        for table in THEIRS {
+        for table in MOVED_IN_A_MERGE {
             let update = sql!("UPDATE ").push(table).push(" SET customer_id = ").bind(into_id);
             self.change(update.push(" WHERE customer_id = ").bind(&from.id)).await?;
         }
         for change in [
-            "UPDATE customers SET merged_into = $2, is_archived = TRUE WHERE id = $1 OR merged_into = $1",
-            "UPDATE customers SET has_bank_match = has_bank_match OR (SELECT has_bank_match FROM customers WHERE id = $1),
+            "UPDATE all_customers SET merged_into = $2, is_archived = TRUE WHERE id = $1 OR merged_into = $1",
+            "UPDATE all_customers SET has_bank_match = has_bank_match OR (SELECT has_bank_match FROM customers WHERE id = $1),
                 shares_pinch = shares_pinch OR (SELECT shares_pinch FROM customers WHERE id = $1)
              WHERE id = $2",
         ] {
@@ -55,7 +54,7 @@ impl Tx {
         self.end_links(&from.id).await
     }
 
-    /// Lets a file go on naming the customer with this id as `known` is named.
+    /// Records the name and contact details of `known` as former ones of a customer, so that a file can still match.
     pub async fn remember_name(&mut self, known: &Customer, customer_id: &str) -> Result<()> {
         let insert = "INSERT INTO former_names (name_key, customer_id, email, mobile) VALUES ($1, $2, $3, $4)";
         self.change(sql!(insert, name_key(&known.name), customer_id, known.email, known.mobile)).await

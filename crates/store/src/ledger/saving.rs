@@ -6,11 +6,11 @@ use settlemate_domain::Cents;
 use settlemate_domain::books::{Invoice, Payment, number_key};
 use settlemate_domain::ledger::{Change, Entry, EntryKind, Posting};
 
-use crate::sql::{Sql, sql};
+use crate::db::{columns, sql, values};
 use crate::{Result, Tx};
 
-fn added<Row: Clone>(changes: &[Change<Row>]) -> Vec<Row> {
-    changes.iter().filter(|change| change.before.is_none()).map(|change| change.after.clone()).collect()
+fn added<T>(changes: &[Change<T>]) -> Vec<&T> {
+    changes.iter().filter(|change| change.before.is_none()).map(|change| &change.after).collect()
 }
 
 /// The invoices of which `part` has changed.
@@ -24,7 +24,7 @@ fn changed<'a, Part: PartialEq>(
 }
 
 impl Tx {
-    /// Also raises the version of each payment that it changes, and says which entry each of its own undoes.
+    /// Writes a posting. It raises the version of each payment that it changes, and fills in each entry's `undoes`.
     pub async fn save_posting(&mut self, posting: &mut Posting) -> Result<()> {
         self.change_invoices(&posting.invoices).await?;
         self.insert(&added(&posting.invoices)).await?;
@@ -33,81 +33,50 @@ impl Tx {
         }
         self.insert(&added(&posting.payments)).await?;
 
-        let shares = (
-            "INSERT INTO allocations",
-            " ON CONFLICT (payment_id, invoice_id) DO UPDATE SET amount_cents = excluded.amount_cents",
-        );
-        self.change_many(shares, &posting.shares, |sql: Sql, it| {
-            sql.bind(&it.payment_id).and(&it.invoice_id).and(it.amount_cents)
-        })
-        .await?;
-        let notes = (
-            "INSERT INTO credit_notes",
-            " ON CONFLICT (customer_id, number) DO UPDATE SET remaining_cents = excluded.remaining_cents",
-        );
-        self.change_many(notes, &posting.credit_notes, |sql: Sql, it| {
-            sql.bind(&it.customer_id).and(&it.number).and(it.remaining_cents)
-        })
-        .await?;
+        let set_share = " ON CONFLICT (payment_id, invoice_id) DO UPDATE SET amount_cents = excluded.amount_cents";
+        self.insert_or(&posting.shares, set_share).await?;
+        let set_remaining =
+            " ON CONFLICT (customer_id, number) DO UPDATE SET remaining_cents = excluded.remaining_cents";
+        self.insert_or(&posting.credit_notes, set_remaining).await?;
         self.save_questions(&posting.asked, &posting.closed).await?;
         self.link_undoings(&mut posting.entries).await?;
         self.insert(&posting.entries).await
     }
 
     async fn change_invoices(&mut self, changes: &[Change<Invoice>]) -> Result<()> {
-        let amounts = (
-            "WITH new (invoice_id, amount, void, paid, credited, written_off, pending, doubt, total, owing, listed_under, net) AS (",
-            ") UPDATE invoices SET amount_cents = amount, is_void = void, paid_cents = paid, credited_cents = credited,
-                written_off_cents = written_off, pending_cents = pending, doubt_cents = doubt, stated_total_cents = total,
-                stated_owing_cents = owing, stated_customer_id = listed_under, net_as_at = net
-             FROM new WHERE id = invoice_id",
+        let new = sql!(
+            "WITH new (invoice_id, amount, void, paid, credited, written_off, pending, doubt, total, owing, listed_under,
+                net) AS ("
         );
-        self.change_many(amounts, &changed(changes, |invoice| invoice), |sql: Sql, it| {
-            let sql = sql.bind(&it.id).and(it.amount_cents).and(it.is_void).and(it.paid_cents).and(it.credited_cents);
-            let sql = sql.and(it.written_off_cents).and(it.pending_cents).and(it.doubt_cents);
-            sql.and(it.stated_total_cents).and(it.stated_owing_cents).and(&it.stated_customer_id).and(it.net_as_at)
+        let amounts = ") UPDATE all_invoices SET amount_cents = amount, is_void = void, paid_cents = paid,
+            credited_cents = credited, written_off_cents = written_off, pending_cents = pending, doubt_cents = doubt,
+            stated_total_cents = total, stated_owing_cents = owing, stated_customer_id = listed_under, net_as_at = net
+            FROM new WHERE id = invoice_id";
+        self.change_many(new, amounts, &changed(changes, |invoice| invoice), |it| {
+            values![it => id, amount_cents, is_void, paid_cents, credited_cents, written_off_cents, pending_cents,
+                doubt_cents, stated_total_cents, stated_owing_cents, stated_customer_id, net_as_at]
         })
         .await?;
         // Apart, because these seldom change, and setting one rewrites every index that holds it.
-        let details = (
-            "WITH new (invoice_id, new_number, key, customer, merged, text, due) AS (",
-            ") UPDATE invoices SET number = new_number, number_key = key, customer_id = customer, merged_from = merged,
-                description = text, due_date = due
-             FROM new WHERE id = invoice_id",
-        );
+        let new = sql!("WITH new (invoice_id, new_number, key, customer, merged, text, due) AS (");
+        let details = ") UPDATE all_invoices SET number = new_number, number_key = key, customer_id = customer,
+            merged_from = merged, description = text, due_date = due FROM new WHERE id = invoice_id";
         let reworded = changed(changes, |it| (&it.number, &it.customer_id, &it.description, it.due_date));
-        self.change_many(details, &reworded, |sql: Sql, it| {
-            let sql = sql.bind(&it.id).and(&it.number).and(number_key(&it.number)).and(&it.customer_id);
-            sql.and(&it.merged_from).and(&it.description).and(it.due_date)
+        self.change_many(new, details, &reworded, |it| {
+            let key = number_key(&it.number);
+            values![it.id, it.number, key, it.customer_id, it.merged_from, it.description, it.due_date]
         })
         .await
     }
 
     async fn change_payment(&mut self, payment: &mut Payment) -> Result<()> {
         self.save_payment(payment).await?;
-        self.change(sql!(
-            "UPDATE payments SET amount_cents = $2, unallocated_cents = $3, received_cents = $4, refunded_cents = $5,
-                moved_cents = $6, set_aside_cents = $7, refunding_cents = $8, counted_cents = $9, unreversed_cents = $10,
-                customer_id = $11, shown_on = $12, is_ruled_out = $13
-             WHERE id = $1",
-            payment.id,
-            payment.amount_cents,
-            payment.unallocated_cents,
-            payment.received_cents,
-            payment.refunded_cents,
-            payment.moved_cents,
-            payment.set_aside_cents,
-            payment.refunding_cents,
-            payment.counted_cents,
-            payment.unreversed_cents,
-            payment.customer_id,
-            payment.shown_on,
-payment.is_ruled_out,
-        ))
-        .await
+        let columns = columns!(payment => amount_cents, unallocated_cents, received_cents, refunded_cents, moved_cents,
+            set_aside_cents, refunding_cents, counted_cents, unreversed_cents, customer_id, shown_on, is_ruled_out);
+        self.update("all_payments", &payment.id, columns).await
     }
 
-    /// An entry undoes the latest of the undone kind about the same invoice and payment.
+    /// Fills in `undoes`. An entry undoes the latest of the undone kind about the same invoice and payment.
     pub(crate) async fn link_undoings(&mut self, entries: &mut [Entry]) -> Result<()> {
         if entries.iter().all(|entry| entry.kind.undone(entry.amount_cents).is_none()) {
             return Ok(());
@@ -120,13 +89,13 @@ payment.is_ruled_out,
                 Some(kind) if let Some(id) = latest.get(&about(kind)) => Some(id.clone()),
                 Some(kind) => {
                     let select = sql!(
-                        "SELECT id AS value FROM entries WHERE customer_id = $1 AND kind = $2 AND amount_cents > 0",
+                        "SELECT id FROM entries WHERE customer_id = $1 AND kind = $2 AND amount_cents > 0",
                         entry.customer_id,
                         kind
                     );
                     let select = select.when(" AND invoice_id = ", entry.invoice_id.as_ref());
                     let select = select.when(" AND payment_id = ", entry.payment_id.as_ref());
-                    self.values(select.push(" ORDER BY id DESC LIMIT 1")).await?.pop()
+                    self.optional(select.push(" ORDER BY id DESC LIMIT 1")).await?
                 }
             };
             if entry.amount_cents > Cents::ZERO {

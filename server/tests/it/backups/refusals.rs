@@ -48,7 +48,7 @@ async fn a_bad_file_is_not_restored(world: &mut World) {
     for (change, reason) in [
         ("UPDATE _sqlx_migrations SET version = 999 WHERE version = 2", "a newer version of SettleMate"),
         ("DROP TRIGGER audit_is_never_changed; UPDATE audit SET tool = '' WHERE seq = 2", "entry 2 has been changed"),
-        ("PRAGMA foreign_keys = OFF; DELETE FROM customers", "refers to one that is missing"),
+        ("PRAGMA foreign_keys = OFF; DELETE FROM all_customers", "refers to one that is missing"),
     ] {
         in_file(&backup).await.execute(&format!("PRAGMA application_id = 0; {change}")).await.unwrap();
         not_restored(reason);

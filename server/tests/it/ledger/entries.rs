@@ -70,14 +70,14 @@ async fn the_database_keeps_every_entry(world: &mut World) {
     import(world, &[(CAFE, "INV-1", 300, 100)]).await;
 
     for change in [
-        "UPDATE entries SET amount_cents = 1",
-        "DELETE FROM entries WHERE source = 'owner'",
-        "DELETE FROM entries WHERE source = 'import'",
+        "UPDATE all_entries SET amount_cents = 1",
+        "DELETE FROM all_entries WHERE source = 'owner'",
+        "DELETE FROM all_entries WHERE source = 'import'",
     ] {
         let refusal = world.database.execute(change).await.expect_err(change).to_string();
         assert!(refusal.contains("append-only"), "{change}: {refusal}");
     }
-    assert!(world.database.execute("TRUNCATE entries").await.is_err());
+    assert!(world.database.execute("TRUNCATE all_entries").await.is_err());
 }
 
 async fn a_balance_that_was_tampered_with_is_found(world: &mut World) {
@@ -88,11 +88,11 @@ async fn a_balance_that_was_tampered_with_is_found(world: &mut World) {
     assert!(done(&mut command(&["books", "verify"])).contains("(1 customer; entries: 3)"));
 
     for (table, column, problem) in [
-        ("invoices", "paid_cents", "What is paid on invoice INV-1 is stored as $99.99, but comes to $100.00."),
-        ("invoices", "amount_cents", "What is billed on invoice INV-1 is stored as $299.99, but comes to $300.00."),
-        ("payments", "received_cents", "is stored as $99.99, but comes to $100.00."),
-        ("allocations", "amount_cents", "is stored as $99.99, but comes to $100.00."),
-        ("customers", "collectable_cents", "is not that of their invoices."),
+        ("all_invoices", "paid_cents", "What is paid on invoice INV-1 is stored as $99.99, but comes to $100.00."),
+        ("all_invoices", "amount_cents", "What is billed on invoice INV-1 is stored as $299.99, but comes to $300.00."),
+        ("all_payments", "received_cents", "is stored as $99.99, but comes to $100.00."),
+        ("all_allocations", "amount_cents", "is stored as $99.99, but comes to $100.00."),
+        ("all_customers", "collectable_cents", "is not that of their invoices."),
         ("invoice_totals", "collectable_cents", "invoices due on 2027-02-15 is wrong."),
     ] {
         world.database.execute(&format!("UPDATE {table} SET {column} = {column} - 1")).await.unwrap();

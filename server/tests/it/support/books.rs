@@ -9,12 +9,12 @@ use super::World;
 const RULES: [(&str, &str); 5] = [
     (
         "a customer's entries come to what they owe, less their credit",
-        "SELECT id FROM customers c WHERE batch <= (SELECT shown_batch FROM imported) AND balance_cents
+        "SELECT id FROM customers c WHERE balance_cents
             - (SELECT coalesce(sum(unallocated_cents), 0) FROM payments WHERE customer_id = c.id AND state IN ('approved', 'settled'))
             <> (SELECT coalesce(sum(CASE
                 WHEN kind IN ('invoiced', 'adjusted', 'returned', 'refunded', 'moved') THEN amount_cents
                 WHEN kind IN ('voided', 'credited', 'written_off', 'received') THEN -amount_cents
-            END), 0) FROM entries WHERE customer_id = c.id AND batch <= (SELECT shown_batch FROM imported))",
+            END), 0) FROM entries WHERE customer_id = c.id)",
     ),
     (
         "an allowance is the sum of the live payments that count against it",
@@ -27,7 +27,7 @@ const RULES: [(&str, &str); 5] = [
          UNION ALL SELECT name FROM row_counts WHERE count <> CASE name
             WHEN 'calls' THEN (SELECT count(*) FROM calls) WHEN 'messages' THEN (SELECT count(*) FROM messages)
             WHEN 'imports' THEN (SELECT count(*) FROM imports) WHEN 'payouts' THEN (SELECT count(*) FROM payouts)
-            WHEN 'customers' THEN (SELECT count(*) FROM customers WHERE batch <= (SELECT shown_batch FROM imported))
+            WHEN 'customers' THEN (SELECT count(*) FROM customers)
             ELSE (SELECT count(*) FROM approvals WHERE 'approvals ' || state = row_counts.name)
                 + (SELECT count(*) FROM bank_lines WHERE 'bank_lines ' || state = row_counts.name) END",
     ),

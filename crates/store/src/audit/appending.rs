@@ -1,0 +1,61 @@
+//! Appending to the audit log.
+
+use settlemate_domain::Cents;
+use settlemate_domain::audit::Outcome;
+use settlemate_domain::fields::Arguments;
+
+use crate::audit_chain::ChainEntry;
+use crate::db::{columns, storable};
+use crate::{Result, Tx};
+
+/// An audit entry, before it has its number, its time and its hash.
+#[derive(Clone, Debug)]
+pub struct NewEntry {
+    pub agent_id: String,
+    pub actor_name: Option<String>,
+    pub tool: &'static str,
+    pub params: Arguments,
+    pub outcome: Outcome,
+    pub reason: Option<String>,
+    pub amount_cents: Cents,
+    pub result_id: Option<String>,
+    pub customer_id: Option<String>,
+}
+
+impl Tx {
+    /// Adds an entry to the chain. It is committed with the rest of this transaction.
+    pub fn audit(&mut self, entry: NewEntry) {
+        // The hash has to cover the text as it will be stored.
+        let stored = |text: String| storable(&text);
+        let mut chained = ChainEntry {
+            seq: self.head.audit_seq + 1,
+            ts: self.now(),
+            day: self.today(),
+            agent_id: stored(entry.agent_id),
+            actor_name: entry.actor_name.map(stored),
+            tool: entry.tool.to_owned(),
+            params: serde_json::to_string(&entry.params).unwrap_or_default(),
+            outcome: entry.outcome.to_string(),
+            reason: entry.reason.map(stored),
+            amount_cents: entry.amount_cents,
+            result_id: entry.result_id.map(stored),
+            customer_id: entry.customer_id.map(stored),
+            hash: String::new(),
+        };
+        chained.hash = chained.hash_after(&self.head.audit_hash);
+        (self.head.audit_seq, self.head.audit_hash) = (chained.seq, chained.hash.clone());
+        self.unwritten_audit.push(chained);
+        self.changes += 1;
+    }
+
+    /// Inserts the whole group's entries at once, which costs far less than one at a time.
+    pub(crate) async fn write_audit(&mut self) -> Result<()> {
+        let entries = std::mem::take(&mut self.unwritten_audit);
+        if entries.is_empty() {
+            return Ok(());
+        }
+        self.insert(&entries).await?;
+        self.add_to_audit_totals(&entries).await?;
+        self.update("business", 1, columns!(self.head => audit_seq, audit_hash)).await
+    }
+}

@@ -1,0 +1,8 @@
+//! The audit log: appending to it, and reading it back. `audit_chain` has its hashes.
+
+mod appending;
+mod pages;
+mod totals;
+
+pub use appending::NewEntry;
+pub(crate) use pages::SELECT_ENTRIES;

@@ -1,1 +1,0 @@
-../sqlite/0007_opening_entries.sql

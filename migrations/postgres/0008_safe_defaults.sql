@@ -1,1 +1,0 @@
-../sqlite/0008_safe_defaults.sql
