@@ -88,7 +88,7 @@ async fn the_sample_business_is_moved_backed_up_and_restored_whole() {
         let grown = ["alerts", "audit", "lost_days", "shared_payers"];
         // It also ends what could act by itself.
         let ended = ["approvals", "bounces", "calls", "customer_links", "grants", "jobs", "messages", "users"];
-        let changed = [&["audit_totals", "business", "chasing", "customers"][..], &ended].concat();
+        let changed = [&["audit_totals", "business", "chasing", "all_customers"][..], &ended].concat();
         assert_kept(&in_postgres, &rows(&target, &queries).await, &grown, &changed);
         let balances = ["SELECT id || name || balance_cents || ' ' || collectable_cents FROM customers ORDER BY id"];
         assert_eq!(target.texts(&balances).await, moved.texts(&balances).await);
