@@ -34,8 +34,8 @@ row_struct! {
     /// A money call that was allowed. It is stored before Pinch is called, so that a repeat finds it.
     pub struct Request in "requests" {
         pub id: String,
-        /// What Pinch knows it by. It follows from the idempotency key, or else is the id. A replaced debit that is put back
-        /// gets a new id for one.
+        /// What Pinch knows it by. It follows from the idempotency key, or else is the id. A replaced debit that is
+        /// put back gets a new id for one.
         pub nonce: String,
         pub agent_id: String,
         pub tool: Tool,

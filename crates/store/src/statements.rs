@@ -1,4 +1,4 @@
-//! What bank statements have said, so that a later one adds nothing twice, and what the owner has said of their columns.
+//! The rows of bank statements, kept so that a later statement adds nothing twice, and the owner's choice of columns.
 
 use jiff::civil::Date;
 use settlemate_domain::Cents;

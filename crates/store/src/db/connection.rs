@@ -87,7 +87,7 @@ impl Db {
         self.one(Sql { text: format!("SELECT EXISTS ({})", select.text).into(), ..select }).await
     }
 
-    /// Runs `start`, ` IN (…)` and `end` for each few of `keys`. Any order that `end` gives holds only within those few.
+    /// Runs `start`, ` IN (…)` and `end` for each chunk of `keys`. An order in `end` holds only within a chunk.
     pub(crate) async fn all_in<T: FromRow>(
         &mut self,
         start: Sql,
