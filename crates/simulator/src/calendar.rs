@@ -12,15 +12,18 @@ pub struct Calendar {
     zone: TimeZone,
 }
 
-impl Calendar {
-    pub fn sydney() -> Result<Self, jiff::Error> {
-        TimeZone::get(SYDNEY).map(|zone| Self { zone })
+impl Default for Calendar {
+    fn default() -> Self {
+        Self::in_zone(None)
     }
+}
 
-    pub fn move_to(&mut self, zone: Option<&str>) {
-        if let Ok(zone) = TimeZone::get(zone.unwrap_or_default()).or_else(|_| TimeZone::get(SYDNEY)) {
-            self.zone = zone;
-        }
+impl Calendar {
+    /// No zone, or one that is not known, is taken for Sydney.
+    pub fn in_zone(name: Option<&str>) -> Self {
+        let zone = TimeZone::get(name.unwrap_or(SYDNEY)).or_else(|_| TimeZone::get(SYDNEY));
+        // The time zone database is compiled in, so Sydney is always found.
+        Self { zone: zone.unwrap_or(TimeZone::UTC) }
     }
 
     pub fn day(&self, instant: Timestamp) -> Date {
@@ -80,7 +83,7 @@ mod tests {
     #[test]
     fn after_fridays_last_run_comes_monday_morning_in_summer_time() {
         let friday_night = "2027-10-01T19:00:00+10:00".parse().unwrap();
-        let run = Calendar::sydney().unwrap().next_run(date(2027, 9, 20), friday_night);
+        let run = Calendar::default().next_run(date(2027, 9, 20), friday_night);
         assert_eq!(run, "2027-10-04T07:00:00+11:00".parse().ok());
     }
 }

@@ -10,11 +10,17 @@ pub struct Clock {
     set_at: Instant,
 }
 
-/// The clock beside real time, so that it runs on while the simulator is stopped and a restart never sets it back.
+/// A saved clock. It has the real time too, so that the clock runs on while the simulator is stopped.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Reading {
     simulated: Timestamp,
     real: Timestamp,
+}
+
+impl Default for Clock {
+    fn default() -> Self {
+        Self::starting_at(Timestamp::now())
+    }
 }
 
 impl Clock {

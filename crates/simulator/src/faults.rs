@@ -1,7 +1,8 @@
-//! Counts requests, and spoils the ones that a test has asked to be spoiled.
+//! Counts requests, and delays, fails or drops those that a test has injected a fault for.
 
 use std::collections::HashMap;
 use std::io;
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::body::{Body, Bytes};
@@ -9,12 +10,12 @@ use axum::extract::{FromRequest, Request, State};
 use axum::http::{Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
 
-use crate::Simulator;
-
+/// What goes wrong, and for which requests.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Fault {
@@ -29,7 +30,7 @@ pub struct Fault {
     pub effect: Effect,
 }
 
-/// Delays are in milliseconds. A delayed request takes effect even if its client has given up.
+/// What a fault does. Delays are in milliseconds. A delayed request takes effect even if its client has given up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Effect {
@@ -100,10 +101,10 @@ fn relative(path: &str) -> &str {
 
 #[derive(Default)]
 pub struct Faults {
-    waiting: Vec<Fault>,
+    pub waiting: Vec<Fault>,
     counts: HashMap<(Method, String), u64>,
-    pub spoiled: HashMap<Effect, u64>,
-    delayed: Vec<Delayed>,
+    pub counts_by_effect: HashMap<Effect, u64>,
+    pub delayed: Vec<Delayed>,
 }
 
 pub struct Delayed {
@@ -121,20 +122,6 @@ impl Delayed {
 }
 
 impl Faults {
-    pub fn add(&mut self, fault: Fault) {
-        if fault.times > 0 {
-            self.waiting.push(fault);
-        }
-    }
-
-    pub fn clear(&mut self) {
-        self.waiting.clear();
-    }
-
-    pub fn take_delayed(&mut self) -> Vec<Delayed> {
-        std::mem::take(&mut self.delayed)
-    }
-
     pub fn count(&self, method: &str, path: &str) -> u64 {
         let is_prefix = path.ends_with('/');
         let path = relative(path);
@@ -150,14 +137,15 @@ impl Faults {
         let fault = self.waiting.iter_mut().find(|fault| fault.matches(method, path))?;
         fault.times -= 1;
         let effect = fault.effect;
-        *self.spoiled.entry(effect).or_default() += 1;
+        *self.counts_by_effect.entry(effect).or_default() += 1;
         self.waiting.retain(|fault| fault.times > 0);
         Some(effect)
     }
 }
 
-pub async fn intercept(State(simulator): State<Simulator>, request: Request, next: Next) -> Response {
-    let effect = simulator.shared.faults.lock().receive(request.method(), relative(request.uri().path()));
+/// The middleware that applies faults.
+pub async fn intercept(State(faults): State<Arc<Mutex<Faults>>>, request: Request, next: Next) -> Response {
+    let effect = faults.lock().receive(request.method(), relative(request.uri().path()));
     let Some(effect) = effect else { return next.run(request).await };
 
     // Read the body now: the connection may be gone by the time the request is handled.
@@ -177,13 +165,13 @@ pub async fn intercept(State(simulator): State<Simulator>, request: Request, nex
             handle.await;
             hang_up()
         }
-        Effect::Delay(millis) => after(&simulator, millis, handle).await.unwrap_or_else(|_| hang_up()),
+        Effect::Delay(millis) => after(&faults, millis, handle).await.unwrap_or_else(|_| hang_up()),
         Effect::DelayReply(millis) => {
             let reply = std::future::ready(handle.await);
-            after(&simulator, millis, reply).await.unwrap_or_else(|_| hang_up())
+            after(&faults, millis, reply).await.unwrap_or_else(|_| hang_up())
         }
         Effect::HandleLate(millis) => {
-            drop(after(&simulator, millis, handle));
+            drop(after(&faults, millis, handle));
             StatusCode::GATEWAY_TIMEOUT.into_response()
         }
     }
@@ -191,7 +179,7 @@ pub async fn intercept(State(simulator): State<Simulator>, request: Request, nex
 
 /// Runs `work` after a delay, whether or not anyone still waits for its reply.
 fn after(
-    simulator: &Simulator,
+    faults: &Mutex<Faults>,
     millis: u64,
     work: impl Future<Output = Response> + Send + 'static,
 ) -> oneshot::Receiver<Response> {
@@ -201,7 +189,7 @@ fn after(
         let _ = tokio::time::timeout(Duration::from_millis(millis), was_cut_short).await;
         let _ = answer.send(work.await);
     });
-    let mut faults = simulator.shared.faults.lock();
+    let mut faults = faults.lock();
     faults.delayed.retain(|delayed| !delayed.task.is_finished());
     faults.delayed.push(Delayed { cut_short, task });
     reply

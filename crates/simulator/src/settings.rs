@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use settlemate_domain::Cents;
 
+/// How the simulated services behave. `Simulator::configure` changes them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct Settings {
@@ -50,6 +51,7 @@ pub struct OddItem {
     pub gross: Cents,
 }
 
+/// Pinch's policy for retrying a dishonoured payment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Reattempts {

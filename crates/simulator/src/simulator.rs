@@ -1,23 +1,24 @@
 //! The simulator's handle, and the transaction that every change goes through.
 
+use std::collections::VecDeque;
+use std::convert::Infallible;
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
-use axum::serve::ListenerExt;
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
 use jiff::Timestamp;
 use parking_lot::Mutex;
-use tokio::net::TcpListener;
+use serde_json::Value;
 
 use crate::books::Books;
-use crate::delivery::Courier;
 use crate::faults::Faults;
+use crate::loopback::LoopbackClient;
+use crate::settings::Settings;
 use crate::tokens::Tokens;
-use crate::voice::RequestLog;
 
-const TICK: Duration = Duration::from_secs(1);
-
+/// How a simulator starts.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// Where the clock starts, unless a saved clock is later. `None` continues the saved clock, or uses real time.
@@ -26,7 +27,7 @@ pub struct Options {
     pub state_file: Option<PathBuf>,
 }
 
-/// Clones are the same simulator.
+/// A simulated Pinch, ElevenLabs and Twilio. Clones are the same simulator.
 #[derive(Clone)]
 pub struct Simulator {
     pub(crate) shared: Arc<Shared>,
@@ -35,9 +36,12 @@ pub struct Simulator {
 pub(crate) struct Shared {
     pub books: Mutex<Books>,
     pub tokens: Mutex<Tokens>,
-    pub faults: Mutex<Faults>,
-    pub courier: Courier,
-    pub voice_requests: Mutex<RequestLog>,
+    pub faults: Arc<Mutex<Faults>>,
+    pub client: LoopbackClient,
+    /// Held while Pinch's webhooks are being sent, which keeps them in order.
+    pub delivery_lock: tokio::sync::Mutex<()>,
+    /// The latest requests to ElevenLabs, oldest first.
+    pub voice_requests: Mutex<VecDeque<Value>>,
     /// The Twilio auth token that was last used.
     pub sms_token: Mutex<String>,
 }
@@ -47,47 +51,25 @@ impl Simulator {
         let shared = Shared {
             books: Mutex::new(Books::open(options.start, options.state_file.as_deref())?),
             tokens: Mutex::default(),
-            faults: Mutex::default(),
+            faults: Arc::default(),
+            client: LoopbackClient::new().map_err(io::Error::other)?,
+            delivery_lock: tokio::sync::Mutex::default(),
             voice_requests: Mutex::default(),
             sms_token: Mutex::default(),
-            courier: Courier::new().map_err(io::Error::other)?,
         };
         Ok(Self { shared: Arc::new(shared) })
-    }
-
-    /// Served without `serve`, what falls due waits for the next request.
-    pub fn router(&self) -> axum::Router {
-        crate::api::router(self.clone())
-    }
-
-    /// Serves, and makes each run as the clock reaches it.
-    pub async fn serve(self, listener: TcpListener) -> io::Result<()> {
-        let listener = listener.tap_io(|stream| {
-            // Fails only for a connection that has closed already.
-            let _ = stream.set_nodelay(true);
-        });
-        let tick = async {
-            loop {
-                tokio::time::sleep(TICK).await;
-                self.transact(|_| ());
-                self.deliver_webhooks().await;
-            }
-        };
-        tokio::select! {
-            result = axum::serve(listener, self.router()).into_future() => result,
-            never = tick => never,
-        }
     }
 
     pub fn now(&self) -> Timestamp {
         self.shared.books.lock().clock.now()
     }
 
-    /// Never moves back. Returns the new time, once what fell due has run and its webhooks were attempted.
-    pub async fn advance_to(&self, instant: Timestamp) -> Timestamp {
-        self.transact(|books| books.advance_to(instant));
-        self.deliver_webhooks().await;
-        self.now()
+    pub fn settings(&self) -> Settings {
+        self.shared.books.lock().settings.clone()
+    }
+
+    pub fn configure(&self, change: impl FnOnce(&mut Settings)) {
+        self.transact(|books| books.configure(change));
     }
 
     /// Makes the runs that are due, then `work`, then saves both. What cannot be saved is tried again next time.
@@ -99,5 +81,14 @@ impl Simulator {
             tracing::error!(%error, "the simulator could not save its state");
         }
         result
+    }
+}
+
+/// Lets a handler take the simulator as an argument.
+impl FromRequestParts<Self> for Simulator {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(_: &mut Parts, simulator: &Self) -> Result<Self, Infallible> {
+        Ok(simulator.clone())
     }
 }

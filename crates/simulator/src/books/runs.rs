@@ -1,62 +1,70 @@
-//! A payment's way through the bank: scheduled, processing, then approved and settled, or dishonoured.
+//! Pinch's runs, which take a payment through the bank: scheduled, processing, then approved and settled, or
+//! dishonoured. A refund is sent in the next run, and completes two business days later.
 
 use jiff::Timestamp;
-use jiff::civil::Date;
 
-use super::payments::Dishonour;
-use super::{Attempt, Books, Payment, Status};
-use crate::calendar::{add_business_days, add_days};
+use super::Books;
+use super::payments::RETRYABLE_CODES;
+use crate::calendar::add_business_days;
+use crate::model::pinch::{Attempt, Dishonour, Payer, Payment, RefundStatus, Status};
 
-const BUSINESS_DAYS_TO_RESULT: usize = 2;
-const BUSINESS_DAYS_TO_PAYOUT: usize = 4;
-const BUSINESS_DAYS_TO_REALTIME_PAYOUT: usize = 2;
-const RETRYABLE_CODES: [&str; 3] = ["insufficient-funds", "temporary-problem", "technical-error"];
+const BUSINESS_DAYS_TO_REFUND: usize = 2;
 const FINAL_CODES: [&str; 4] = ["blocked-by-bank", "invalid-account", "invalid-card", "unsupported-card"];
-const DISPUTED: &str = "cleared-pending-dispute";
-pub(super) const RETURNED: &str = "returned-without-settlement";
-
-impl Payment {
-    pub fn payout_day(&self, attempt: &Attempt) -> Option<Date> {
-        let wait = if self.taken_at.is_some() { BUSINESS_DAYS_TO_REALTIME_PAYOUT } else { BUSINESS_DAYS_TO_PAYOUT };
-        add_business_days(attempt.date, wait)
-    }
-}
 
 impl Books {
+    pub fn advance_to(&mut self, instant: Timestamp) {
+        self.clock.advance_to(instant);
+        self.has_unsaved_clock = true;
+        self.catch_up();
+    }
+
     /// Makes each run that the clock has passed, at its own time.
     pub fn catch_up(&mut self) {
         let now = self.clock.now();
         while let Some(run) = self.next_run().filter(|run| *run <= now) {
             self.now = run;
             self.run_refunds(run);
-            self.make_run(run);
+            self.run_payments(run);
         }
         self.now = now;
     }
 
     fn next_run(&self) -> Option<Timestamp> {
-        [&self.index.due, &self.index.refunds_due].into_iter().filter_map(|due| Some(due.first()?.0)).min()
+        [self.index.payments_due.next_run(), self.index.refunds_due.next_run()].into_iter().flatten().min()
     }
 
-    fn make_run(&mut self, run: Timestamp) {
+    fn run_refunds(&mut self, run: Timestamp) {
+        while let Some(row) = self.index.refunds_due.pop(run) {
+            if self.refunds.at(row).is_some_and(|refund| refund.status == RefundStatus::Requested) {
+                let day = add_business_days(self.today(), BUSINESS_DAYS_TO_REFUND);
+                let due = day.and_then(|day| self.calendar.next_run(day, run));
+                self.set_refund_status(row, RefundStatus::Processing, due);
+            } else {
+                self.set_refund_status(row, RefundStatus::Completed, None);
+                self.index.refunds_to_deduct.insert(row);
+            }
+        }
+    }
+
+    fn run_payments(&mut self, run: Timestamp) {
         let (mut sent, mut answered, mut payable) = (Vec::new(), Vec::new(), Vec::new());
-        // One at a time, because a failure can withdraw other instalments of this same run.
-        while let Some(&(_, row)) = self.index.due.first().filter(|(due, _)| *due == run) {
-            self.index.due.pop_first();
-            match self.payments.at(row).map(|payment| &payment.attempt.status) {
-                Some(Status::Dishonoured) if self.payments.at(row).is_some_and(|payment| !self.may_debit(payment)) => {
+        // One at a time, because a dishonour can cancel other instalments of this same run.
+        while let Some(row) = self.index.payments_due.pop(run) {
+            let Some(payment) = self.payments.at(row) else { continue };
+            match payment.attempt.status {
+                Status::Dishonoured if !self.may_debit(payment) => {
                     self.payments.edit_at(row).into_iter().for_each(|payment| payment.due = None);
                 }
-                Some(Status::Scheduled | Status::Dishonoured) => {
+                Status::Scheduled | Status::Dishonoured => {
                     self.send_to_bank(row, false);
                     sent.push(row);
                 }
-                Some(Status::Processing) => {
-                    self.hear_from_bank(row);
+                Status::Processing => {
+                    self.apply_bank_result(row);
                     answered.push(row);
                 }
-                Some(Status::Approved) => payable.push(row),
-                Some(Status::Settled | Status::Resting(_)) | None => {}
+                Status::Approved => payable.push(row),
+                Status::Settled | Status::Other(_) => {}
             }
         }
         self.raise_for_payments("scheduled-process", &sent);
@@ -64,7 +72,25 @@ impl Books {
         self.pay_out(&payable);
     }
 
-    fn send_to_bank(&mut self, row: usize, ignores_forced_code: bool) {
+    /// Charges a payment in real time, and gives its row. A `decline` is the code to dishonour it with.
+    pub fn charge_realtime(&mut self, payment: Payment, decline: Option<&str>) -> usize {
+        let id = payment.id.clone();
+        let row = self.insert_payment(Payment { taken_at: Some(self.now), ..payment });
+        match decline {
+            Some(code) => self.dishonour(row, code),
+            None => self.apply_bank_result(row),
+        }
+        self.raise_event("realtime-payment", vec![id]);
+        row
+    }
+
+    /// Whether Pinch still has the account behind a payment, and an agreement to debit it.
+    fn may_debit(&self, payment: &Payment) -> bool {
+        let has_it = |payer: &Payer| payer.sources.iter().any(|source| source.id == payment.source_id);
+        self.payers.get(&payment.payer_id).is_some_and(|payer| payer.is_authorised() && has_it(payer))
+    }
+
+    pub fn send_to_bank(&mut self, row: usize, ignores_forced_code: bool) {
         let today = self.today();
         let Some(payment) = self.payments.edit_at(row) else { return };
         if payment.attempt.status == Status::Dishonoured {
@@ -72,13 +98,13 @@ impl Books {
             payment.earlier_attempts.push(std::mem::replace(&mut payment.attempt, next));
         }
         payment.attempt.date = today;
-        self.move_to(row, Status::Processing);
+        self.set_status(row, Status::Processing);
     }
 
-    pub(super) fn hear_from_bank(&mut self, row: usize) {
+    fn apply_bank_result(&mut self, row: usize) {
         match self.payments.at(row).and_then(|payment| self.forced_code(payment)) {
             Some(code) => self.dishonour(row, code),
-            None => self.move_to(row, Status::Approved),
+            None => self.set_status(row, Status::Approved),
         }
     }
 
@@ -91,7 +117,7 @@ impl Books {
         code.filter(|_| !payment.attempt.ignores_forced_code)
     }
 
-    pub(super) fn dishonour(&mut self, row: usize, code: &str) {
+    pub fn dishonour(&mut self, row: usize, code: &str) {
         let Some(payment) = self.payments.edit_at(row) else { return };
         payment.attempt.dishonour = Some(Dishonour { code: code.to_owned(), at: self.now, transfer_id: None });
         if !payment.is_card
@@ -100,62 +126,10 @@ impl Books {
         {
             payer.cancel_agreements();
         }
-        self.index.to_deduct.insert(row);
-        self.move_to(row, Status::Dishonoured);
-        self.cancel_subscription_on_failure(row);
-    }
-
-    /// Sets the status, and books the payment into the run that takes its next step.
-    pub(super) fn move_to(&mut self, row: usize, status: Status) {
-        let next_day = self.payments.at(row).and_then(|payment| self.day_of_next_step(payment, &status));
-        let due = next_day.and_then(|day| self.calendar.next_run(day, self.now));
-        let Some(payment) = self.payments.edit_at(row) else { return };
-        payment.attempt.status = status;
-        if let Some(run) = std::mem::replace(&mut payment.due, due) {
-            self.index.due.remove(&(run, row));
+        self.index.dishonours_to_deduct.insert(row);
+        self.set_status(row, Status::Dishonoured);
+        if let Some(id) = self.subscription_cancelled_by(row) {
+            self.cancel_subscription(&id);
         }
-        self.index.due.extend(due.map(|run| (run, row)));
-    }
-
-    fn day_of_next_step(&self, payment: &Payment, status: &Status) -> Option<Date> {
-        let attempt = &payment.attempt;
-        match status {
-            Status::Scheduled => Some(attempt.date),
-            Status::Processing => add_business_days(attempt.date, BUSINESS_DAYS_TO_RESULT),
-            Status::Approved => payment.payout_day(attempt),
-            Status::Dishonoured => {
-                let policy = self.settings.reattempts.filter(|_| payment.taken_at.is_none())?;
-                let is_retryable = RETRYABLE_CODES.contains(&attempt.dishonour.as_ref()?.code.as_str());
-                let has_attempts_left = payment.earlier_attempts.len() < policy.maximum.into();
-                add_days(self.today(), policy.after_days).filter(|_| is_retryable && has_attempts_left)
-            }
-            Status::Settled | Status::Resting(_) => None,
-        }
-    }
-
-    pub fn dishonour_now(&mut self, row: usize, code: &str) {
-        self.dishonour(row, code);
-        self.raise_for_payments("bank-results", &[row]);
-    }
-
-    pub fn reattempt_now(&mut self, row: usize) {
-        self.send_to_bank(row, true);
-        self.raise_for_payments("scheduled-process", &[row]);
-    }
-
-    pub fn force_status(&mut self, row: usize, status: Status) {
-        let Some(payment) = self.payments.at(row) else { return };
-        let kind = match (payment.attempt.status.spelled(&self.settings), status.spelled(&self.settings)) {
-            (_, DISPUTED) => "dispute-created",
-            (DISPUTED, _) => "dispute-updated",
-            (_, RETURNED) => "refund-created",
-            _ => "bank-results",
-        };
-        if status == Status::Settled {
-            self.pay_out(&[row]);
-        } else {
-            self.move_to(row, status);
-        }
-        self.raise_for_payments(kind, &[row]);
     }
 }

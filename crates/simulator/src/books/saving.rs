@@ -1,4 +1,4 @@
-//! Opens the books from the journal, and writes their changes to it.
+//! Loads the books from the state file, and writes their changes to it.
 
 use std::borrow::Cow::{self, Borrowed};
 use std::io;
@@ -7,21 +7,19 @@ use std::path::Path;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::table::Table;
-use super::voice::{Call, Resource};
-use super::{
-    Books, Event, Index, Link, Payer, Payment, Plan, Refund, Subscription, TextRecord, Transfer, Webhook, file_under,
-};
-use crate::Settings;
-use crate::calendar::Calendar;
+use super::Books;
+use super::journal::Journal;
 use crate::clock::{Clock, Reading};
-use crate::journal::Journal;
+use crate::model::elevenlabs::{Call, Resource};
+use crate::model::pinch::{Event, Link, Payer, Payment, Plan, Refund, Subscription, Transfer, Webhook};
+use crate::model::twilio::TextRecord;
+use crate::settings::Settings;
 
 /// The new version of one record.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[allow(clippy::large_enum_variant, reason = "a change lives only while its line is written or read")]
-pub enum Change<'a> {
+enum Change<'a> {
     Clock(Reading),
     Settings(Cow<'a, Settings>),
     Payer(Cow<'a, Payer>),
@@ -41,31 +39,7 @@ pub enum Change<'a> {
 impl Books {
     pub fn open(start: Option<Timestamp>, state_file: Option<&Path>) -> io::Result<Self> {
         let now = start.unwrap_or_else(Timestamp::now);
-        let mut books = Self {
-            calendar: Calendar::sydney().map_err(io::Error::other)?,
-            clock: Clock::starting_at(now),
-            settings: Settings::default(),
-            payers: Table::default(),
-            payments: Table::default(),
-            plans: Table::default(),
-            subscriptions: Table::default(),
-            transfers: Table::default(),
-            refunds: Table::default(),
-            links: Table::default(),
-            texts: Table::default(),
-            events: Table::default(),
-            webhooks: Table::default(),
-            voice_resources: Table::default(),
-            calls: Table::default(),
-            account_tokens: Default::default(),
-            undelivered: Vec::new(),
-            now,
-            index: Index::default(),
-            journal: None,
-            has_unsaved_settings: true,
-            has_unsaved_clock: true,
-            last_save_failed: false,
-        };
+        let mut books = Self { clock: Clock::starting_at(now), now, has_unsaved_settings: true, ..Self::default() };
         if let Some(path) = state_file {
             Journal::replay(path, |change| books.apply(change))?;
             if let Some(start) = start {
@@ -93,10 +67,6 @@ impl Books {
         }
         self.mark_saved();
         Ok(())
-    }
-
-    pub fn last_save_failed(&self) -> bool {
-        self.last_save_failed
     }
 
     fn unsaved(&self) -> impl Iterator<Item = Change<'_>> {
@@ -158,14 +128,14 @@ impl Books {
             self.index.add_payment(row, payment);
         }
         for (row, subscription) in self.subscriptions.iter().enumerate() {
-            file_under(&mut self.index.subscriptions_by_payer, &subscription.payer_id, row);
+            self.index.subscriptions_by_payer.add(&subscription.payer_id, row);
         }
         for (row, refund) in self.refunds.iter().enumerate() {
             self.index.add_refund(row, refund);
         }
         self.texts.iter().for_each(|text| self.index.add_text(text));
         for (row, event) in self.events.iter().enumerate() {
-            file_under(&mut self.index.events_by_kind, &event.kind, row);
+            self.index.events_by_kind.add(&event.kind, row);
         }
     }
 }

@@ -1,14 +1,6 @@
-//! Records in the order they were made, which remember what has changed since the last save.
+//! Records in the order that they were made, with a note of which have changed since the last save.
 
 use std::collections::{BTreeSet, HashMap};
-
-use rand::distr::{Alphanumeric, SampleString};
-
-pub fn new_id(prefix: &str) -> String {
-    let mut id = format!("{prefix}_");
-    Alphanumeric.append_string(&mut rand::rng(), &mut id, 14);
-    id
-}
 
 /// Nothing is ever removed, so a row number stays good.
 pub struct Table<T> {
@@ -60,6 +52,11 @@ impl<T> Table<T> {
 
     pub fn iter(&self) -> std::slice::Iter<'_, T> {
         self.records.iter()
+    }
+
+    /// The records in these rows.
+    pub fn select<'a>(&'a self, rows: &'a [usize]) -> impl DoubleEndedIterator<Item = &'a T> {
+        rows.iter().filter_map(|&row| self.at(row))
     }
 
     pub fn unsaved(&self) -> impl Iterator<Item = &T> {

@@ -1,52 +1,22 @@
-//! Payouts: what has cleared, less fees and what has failed or been refunded since the last one.
+//! Payouts: what has cleared, less fees and what has been dishonoured or refunded since the last one.
 
-use jiff::civil::Date;
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+
 use settlemate_domain::Cents;
 
-use super::payments::Settlement;
-use super::table::new_id;
-use super::{Books, Status};
-use crate::{OddItem, Settings};
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Transfer {
-    pub id: String,
-    pub date: Date,
-    pub items: Vec<Item>,
-    #[serde(default)]
-    pub fee: Cents,
-    /// How far the amount is from what the items and the fee come to.
-    #[serde(default)]
-    pub error: Cents,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Item {
-    /// Of the payment or the refund.
-    #[serde(alias = "payment_id")]
-    pub id: String,
-    pub kind: ItemKind,
-    pub gross: Cents,
-    pub fees: Cents,
-}
-
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub enum ItemKind {
-    Settlement,
-    Dishonour,
-    Refund,
-    #[serde(untagged)]
-    Odd(String),
-}
+use super::Books;
+use crate::model::new_id;
+use crate::model::pinch::{Item, ItemKind, Settlement, Status, Transfer};
+use crate::settings::{OddItem, Settings};
 
 impl Books {
-    pub(super) fn pay_out(&mut self, rows: &[usize]) {
+    /// Settles these payments, in one transfer.
+    pub fn pay_out(&mut self, rows: &[usize]) {
         let Settings { transfer_fee: fee, next_transfer_error: error, .. } = self.settings;
         let mut transfer = Transfer { id: new_id("tra"), date: self.today(), items: Vec::new(), fee, error };
-        let mut subscription_ids = Vec::new();
+        let mut subscription_ids = BTreeSet::new();
         for &row in rows {
-            self.move_to(row, Status::Settled);
+            self.set_status(row, Status::Settled);
             // A payment that comes back from a dispute may have been paid out before it.
             let Some(payment) = self.payments.edit_at(row).filter(|it| it.attempt.settlement.is_none()) else {
                 continue;
@@ -62,13 +32,13 @@ impl Books {
         self.deduct_dishonours(&mut transfer);
         self.deduct_refunds(&mut transfer);
         if let Some(OddItem { kind, gross }) = self.settings.next_transfer_item.clone() {
-            transfer.items.push(Item { id: new_id("itm"), kind: ItemKind::Odd(kind), gross, fees: Cents::ZERO });
+            transfer.items.push(Item { id: new_id("itm"), kind: ItemKind::Other(kind), gross, fees: Cents::ZERO });
         }
         self.configure(|settings| (settings.next_transfer_item, settings.next_transfer_error) = (None, Cents::ZERO));
         let id = transfer.id.clone();
         self.transfers.put(id.clone(), transfer);
-        self.raise("transfer", vec![id]);
-        self.announce_completed(subscription_ids);
+        self.raise_event("transfer", vec![id]);
+        self.raise_for_completed(subscription_ids);
     }
 
     /// A refund waits until its payment has been paid out. One that returned the payment before that never appears.
@@ -86,7 +56,7 @@ impl Books {
     }
 
     fn deduct_dishonours(&mut self, transfer: &mut Transfer) {
-        for row in std::mem::take(&mut self.index.to_deduct) {
+        for row in std::mem::take(&mut self.index.dishonours_to_deduct) {
             let Some(payment) = self.payments.edit_at(row) else { continue };
             let fees = payment.dishonour_fee();
             for attempt in payment.earlier_attempts.iter_mut().chain([&mut payment.attempt]) {

@@ -83,3 +83,19 @@ fn a_damaged_file_is_reported_and_left_alone() {
     assert!(error.to_string().starts_with("line 2 of"), "{error}");
     assert_eq!(fs::read_to_string(&file).unwrap(), "[]\nnonsense\n[]\n");
 }
+
+/// The file has every kind of record.
+#[tokio::test]
+async fn a_file_from_the_first_release_still_opens() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, include_str!("first-release.jsonl")).unwrap();
+    let rig = Rig::with(Options { state_file: Some(file.path().into()), start: None }).await;
+    let statuses: Vec<String> = rig.simulator.every_payment().into_iter().map(|payment| payment.status).collect();
+    assert_eq!(statuses, ["settled", "dishonoured", "cancelled", "settled"]);
+    assert_eq!(rig.pinch.payment_by_nonce("n25000").await.unwrap().unwrap().amount, Cents(25_000));
+    assert_eq!(rig.pinch.transfers().await.unwrap()[0].amount, Cents(26_000 - 320 - 500 - 300));
+    assert_eq!(rig.simulator.subscriptions()[0].status, "complete");
+    assert_eq!((rig.simulator.refunds().len(), rig.simulator.links().len()), (1, 1));
+    assert_eq!((rig.simulator.voice_counts().agents, rig.simulator.calls().len()), (1, 1));
+    assert_eq!(sms(&rig).send(CUSTOMER, "Hi").await, Err(SmsError::Unsubscribed));
+}
