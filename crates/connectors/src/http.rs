@@ -5,7 +5,10 @@ use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::Duration;
 
 use reqwest::{ClientBuilder, RequestBuilder, StatusCode};
+use serde::de::DeserializeOwned;
 use url::{Host, Url};
+
+use crate::error::{ConfigError, ensure};
 
 /// Shorter than a server's usual limit, because a request on a connection that is closing has an unknown outcome.
 const IDLE_CONNECTION_LIFE: Duration = Duration::from_secs(30);
@@ -30,14 +33,28 @@ impl From<reqwest::Error> for Failure {
     }
 }
 
-/// For a service, which is reached over TLS unless it is the simulator. The error is the cause, in words.
-pub fn client(timeout: Duration, is_simulator: bool) -> Result<reqwest::Client, String> {
-    builder(timeout, is_simulator).https_only(!is_simulator).build().map_err(causes)
+/// A service's root URL: the simulator's if there is one, which must be on loopback, and otherwise the real one.
+pub(crate) fn service_root(simulator: Option<&Url>, real: &str) -> Result<Url, ConfigError> {
+    let rule = "the simulator's URL must be http:// on a loopback address, such as http://127.0.0.1:8788";
+    match simulator {
+        Some(root) => ensure(is_loopback(root), rule).map(|()| root.clone()),
+        None => Url::parse(real).map_err(|error| ConfigError(error.to_string())),
+    }
 }
 
-/// For an address that the user gave.
-pub fn client_for(url: &Url, timeout: Duration) -> Result<reqwest::Client, String> {
-    builder(timeout, is_loopback(url)).build().map_err(causes)
+/// A client for a service, which is reached over TLS unless it is the simulator.
+pub(crate) fn service_client(
+    name: &str,
+    timeout: Duration,
+    is_simulator: bool,
+) -> Result<reqwest::Client, ConfigError> {
+    let client = builder(timeout, is_simulator).https_only(!is_simulator).build();
+    client.map_err(|error| ConfigError(format!("could not set up the {name} client: {}", causes(error))))
+}
+
+/// A client for an address that the user gave.
+pub fn client_for(url: &Url, timeout: Duration) -> Result<reqwest::Client, ConfigError> {
+    builder(timeout, is_loopback(url)).build().map_err(|error| ConfigError(causes(error)))
 }
 
 /// Follows no redirect and never retries.
@@ -50,7 +67,7 @@ fn builder(timeout: Duration, is_local: bool) -> ClientBuilder {
         .redirect(reqwest::redirect::Policy::none())
         .retry(reqwest::retry::never())
         .timeout(timeout)
-        // Expiring first is what tells "never connected" from "no answer".
+        // Shorter than the whole time-out, so that "never connected" can be told from "no answer".
         .connect_timeout(timeout / 2)
         .pool_idle_timeout(IDLE_CONNECTION_LIFE)
         .tcp_nodelay(true);
@@ -58,6 +75,7 @@ fn builder(timeout: Duration, is_local: bool) -> ClientBuilder {
     if is_local { builder.no_proxy().tls_certs_only([]).resolve_to_addrs("localhost", &loopback) } else { builder }
 }
 
+/// Sends a request once, and reads the whole reply.
 pub async fn exchange(request: RequestBuilder) -> Result<(StatusCode, Vec<u8>), Failure> {
     let mut response = request.send().await?;
     let mut body = Vec::new();
@@ -70,6 +88,12 @@ pub async fn exchange(request: RequestBuilder) -> Result<(StatusCode, Vec<u8>), 
     Ok((response.status(), body))
 }
 
+/// Reads the body of a successful reply. If it cannot be read, what the request did is not known.
+pub(crate) fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, Failure> {
+    serde_json::from_slice(body)
+        .map_err(|error| Failure::Unknown(format!("the reply was unreadable: {}", describe(&error))))
+}
+
 /// Appends each segment to the path, percent-encoded.
 pub fn under(base: &Url, segments: &[&str]) -> Url {
     let mut url = base.clone();
@@ -79,12 +103,12 @@ pub fn under(base: &Url, segments: &[&str]) -> Url {
     url
 }
 
-/// Such a segment would vanish from the path, and the request would reach another route.
-pub fn has_blank_segment(segments: &[&str]) -> bool {
+/// Whether a segment would vanish from the path, so that the request reached another route.
+pub(crate) fn has_blank_segment(segments: &[&str]) -> bool {
     segments.iter().any(|segment| matches!(segment.trim(), "" | "." | ".."))
 }
 
-pub fn is_loopback(url: &Url) -> bool {
+fn is_loopback(url: &Url) -> bool {
     url.scheme() == "http"
         && match url.host() {
             Some(Host::Ipv4(address)) => address.is_loopback(),
@@ -94,8 +118,8 @@ pub fn is_loopback(url: &Url) -> bool {
         }
 }
 
-/// Serde quotes the value that it could not read, so only the name of a missing field is passed on.
-pub fn describe(error: &serde_json::Error) -> String {
+/// Describes a JSON error without the value that serde quotes, which could be an account number.
+pub(crate) fn describe(error: &serde_json::Error) -> String {
     let text = error.to_string();
     if text.starts_with("missing field") {
         return text;

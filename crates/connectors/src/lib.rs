@@ -1,14 +1,13 @@
-//! Clients for the outside services.
+//! Clients for the outside services: Pinch for payments, ElevenLabs for calls, Twilio for texts, and SMTP for mail.
+//! None of them retries a request, and each error says whether the request may have taken effect.
 
 pub mod elevenlabs;
+mod error;
 pub mod http;
 pub mod mail;
+mod phone;
 pub mod pinch;
 mod signature;
 pub mod sms;
 
-/// Whether a phone number is in E.164 form, such as `+61491570156`.
-fn is_international(number: &str) -> bool {
-    let digits = number.strip_prefix('+').unwrap_or_default();
-    (8..=15).contains(&digits.len()) && !digits.starts_with('0') && digits.bytes().all(|byte| byte.is_ascii_digit())
-}
+pub use error::ConfigError;

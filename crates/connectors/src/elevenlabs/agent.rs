@@ -4,7 +4,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use url::Url;
 
-use super::{AgentSetup, ElevenLabs, VOICE_SECRET_HEADER, VoiceError};
+use super::tools::VOICE_SECRET_HEADER;
+use super::{AgentSetup, ElevenLabs, VoiceError};
 use crate::http::under;
 
 /// Tells our agent from another that happens to have its name.

@@ -8,7 +8,9 @@ use serde_json::{Map, Value, json};
 
 use super::client::PAGE_SIZE;
 use super::{ElevenLabs, VoiceError};
+use crate::phone::is_international;
 
+/// An outbound call to place.
 #[derive(Clone)]
 pub struct NewCall {
     pub agent_id: String,
@@ -25,6 +27,7 @@ impl fmt::Debug for NewCall {
     }
 }
 
+/// ElevenLabs's and Twilio's ids for a call, where the reply gave them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PlacedCall {
     pub conversation_id: Option<String>,
@@ -54,8 +57,8 @@ struct Candidate {
 impl ElevenLabs {
     /// There is no idempotency key. After `Unknown`, use `find_conversation` and never dial again.
     pub async fn place_call(&self, call: &NewCall) -> Result<PlacedCall, VoiceError> {
-        if !crate::is_international(&call.to_number) {
-            return Err(VoiceError::unfit("the phone number is not in international form"));
+        if !is_international(&call.to_number) {
+            return Err(VoiceError::invalid("the phone number is not in international form"));
         }
         let secrets = call.variables.iter().filter(|(name, _)| name.starts_with("secret__"));
         let secrets: Vec<&str> = secrets.filter_map(|(_, value)| value.as_str()).collect();
@@ -71,21 +74,21 @@ impl ElevenLabs {
             let message = reply.message.as_deref().unwrap_or("no reason given");
             return Err(VoiceError::refused(StatusCode::OK, message, &secrets));
         }
-        let given = |id: Option<String>| id.filter(|id| !id.trim().is_empty());
-        Ok(PlacedCall { conversation_id: given(reply.conversation_id), call_sid: given(reply.call_sid) })
+        let non_blank = |id: Option<String>| id.filter(|id| !id.trim().is_empty());
+        Ok(PlacedCall { conversation_id: non_blank(reply.conversation_id), call_sid: non_blank(reply.call_sid) })
     }
 
     /// The id of the conversation with this `attempt_id`. `None` proves nothing while the call may still arrive.
     pub async fn find_conversation(&self, attempt_id: &str) -> Result<Option<String>, VoiceError> {
         // An empty value would match every conversation that has none.
         if attempt_id.trim().is_empty() {
-            return Err(VoiceError::unfit("the attempt id is blank"));
+            return Err(VoiceError::invalid("the attempt id is blank"));
         }
         let filter = format!("attempt_id:eq:{attempt_id}");
         let request = self.request(Method::GET, &["v1", "convai", "conversations"])?;
         let found: Candidates =
             self.send(request.query(&[PAGE_SIZE, ("dynamic_variable_params", &filter)]), &[]).await?;
-        // Were the filter ignored, the first would be another customer's call.
+        // Check each one: if ElevenLabs ignored the filter, these are other customers' calls.
         for Candidate { conversation_id } in found.conversations {
             if self.conversation(&conversation_id).await?.attempt_id.as_deref() == Some(attempt_id) {
                 return Ok(Some(conversation_id));

@@ -12,7 +12,7 @@ use serde_json::Value;
 use url::Url;
 
 use super::VoiceError;
-use crate::http;
+use crate::{ConfigError, http};
 
 const REAL_HOST: &str = "https://api.elevenlabs.io";
 pub(super) const PAGE_SIZE: (&str, &str) = ("page_size", "100");
@@ -26,17 +26,7 @@ pub struct VoiceConfig {
     pub timeout: Duration,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum ConfigError {
-    #[error("the ElevenLabs API key is blank, or has characters that no key has")]
-    UnusableKey,
-    #[error("the simulator's URL must be http:// on a loopback address, such as http://127.0.0.1:8788")]
-    SimulatorNotLoopback,
-    #[error("could not set up the ElevenLabs client: {0}")]
-    Client(String),
-}
-
-/// Clones share their connections.
+/// The ElevenLabs client. Clones share their connections.
 #[derive(Clone, Debug)]
 pub struct ElevenLabs {
     http: reqwest::Client,
@@ -57,17 +47,18 @@ struct Page<T> {
 
 impl ElevenLabs {
     pub fn new(config: VoiceConfig) -> Result<Self, ConfigError> {
+        let unusable = || ConfigError("the ElevenLabs API key is blank, or has characters that no key has".into());
         let api_key = HeaderValue::from_str(config.api_key.expose_secret().trim()).ok();
-        let mut api_key = api_key.filter(|key| !key.is_empty()).ok_or(ConfigError::UnusableKey)?;
+        let mut api_key = api_key.filter(|key| !key.is_empty()).ok_or_else(unusable)?;
         api_key.set_sensitive(true);
         let is_simulator = config.simulator.is_some();
-        let root = match config.simulator {
-            Some(root) if http::is_loopback(&root) => root,
-            Some(_) => return Err(ConfigError::SimulatorNotLoopback),
-            None => Url::parse(REAL_HOST).map_err(|error| ConfigError::Client(error.to_string()))?,
-        };
-        let http = http::client(config.timeout, is_simulator).map_err(ConfigError::Client)?;
-        Ok(Self { http, root, api_key, is_simulator })
+        let root = http::service_root(config.simulator.as_ref(), REAL_HOST)?;
+        Ok(Self {
+            http: http::service_client("ElevenLabs", config.timeout, is_simulator)?,
+            root,
+            api_key,
+            is_simulator,
+        })
     }
 
     pub fn is_simulator(&self) -> bool {
@@ -76,7 +67,7 @@ impl ElevenLabs {
 
     pub(super) fn request(&self, method: Method, path: &[&str]) -> Result<RequestBuilder, VoiceError> {
         if http::has_blank_segment(path) {
-            return Err(VoiceError::unfit("the id is blank"));
+            return Err(VoiceError::invalid("the id is blank"));
         }
         Ok(self.http.request(method, http::under(&self.root, path)).header("xi-api-key", self.api_key.clone()))
     }
@@ -92,8 +83,7 @@ impl ElevenLabs {
             let secrets = [secrets, &[self.api_key.to_str().unwrap_or_default()]].concat();
             return Err(VoiceError::from_reply(status, &body, &secrets));
         }
-        serde_json::from_slice(if body.is_empty() { b"null" } else { &body })
-            .map_err(|error| VoiceError::unknown(format!("the reply was unreadable: {}", http::describe(&error))))
+        Ok(http::parse(if body.is_empty() { b"null" } else { &body })?)
     }
 
     pub(super) async fn get<T: DeserializeOwned>(&self, path: &[&str]) -> Result<T, VoiceError> {
@@ -116,7 +106,7 @@ impl ElevenLabs {
         }
     }
 
-    /// Every page or an error, because what is missed here gets made again.
+    /// Reads every page, or fails. A shorter list would have set-up create again what it missed.
     pub(super) async fn list<T: DeserializeOwned>(&self, path: &[&str]) -> Result<Vec<T>, VoiceError> {
         let mut items = Vec::new();
         let mut cursors = HashSet::new();

@@ -1,12 +1,14 @@
 //! What was said on a call, and how it ended. Tool calls and the call's token are never read.
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use super::{ElevenLabs, VoiceError};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// ElevenLabs's record of a call.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Conversation {
     pub id: String,
+    /// Our own id for the call, which was sent as a variable.
     pub attempt_id: Option<String>,
     /// `None` while the call is ringing, under way or being processed.
     pub ending: Option<Ending>,
@@ -15,6 +17,7 @@ pub struct Conversation {
     pub duration_secs: Option<i64>,
 }
 
+/// How a call ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
     Answered,
@@ -24,6 +27,7 @@ pub enum Ending {
     Failed,
 }
 
+/// One line of a transcript.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Turn {
     pub is_agent: bool,
@@ -34,14 +38,15 @@ pub struct Turn {
 pub(super) struct WireConversation {
     conversation_id: String,
     status: Option<String>,
-    transcript: Option<Vec<WireTurn>>,
+    #[serde(default, deserialize_with = "spoken")]
+    transcript: Vec<Turn>,
     metadata: Option<Metadata>,
     analysis: Option<Analysis>,
     conversation_initiation_client_data: Option<Initiation>,
 }
 
 #[derive(Deserialize)]
-pub(super) struct WireTurn {
+struct WireTurn {
     role: String,
     message: Option<String>,
 }
@@ -87,16 +92,15 @@ impl ElevenLabs {
 
 impl WireConversation {
     pub fn read(self, is_over: bool) -> Conversation {
-        let transcript = spoken(self.transcript.unwrap_or_default());
         let metadata = self.metadata.unwrap_or_default();
         let attempt_id = self.conversation_initiation_client_data.and_then(|data| data.dynamic_variables?.attempt_id);
         Conversation {
             id: self.conversation_id,
-            attempt_id: attempt_id.and_then(|id| not_blank(id.as_str()?.to_owned())),
-            ending: is_over.then(|| metadata.ending(self.status.as_deref() == Some("failed"), &transcript)),
-            summary: self.analysis.and_then(|analysis| not_blank(analysis.transcript_summary?)),
+            attempt_id: attempt_id.and_then(|id| non_blank(id.as_str()?.to_owned())),
+            ending: is_over.then(|| metadata.ending(self.status.as_deref() == Some("failed"), &self.transcript)),
+            summary: self.analysis.and_then(|analysis| non_blank(analysis.transcript_summary?)),
             duration_secs: metadata.call_duration_secs.map(|secs| secs as i64),
-            transcript,
+            transcript: self.transcript,
         }
     }
 }
@@ -108,7 +112,7 @@ impl Metadata {
             Some("busy") => Ending::Busy,
             Some("no_answer") => Ending::NoAnswer,
             Some("voicemail") => Ending::Voicemail,
-            // To Twilio, a machine that the agent recognised has answered.
+            // Twilio counts voicemail as answered, so the agent may be the one that noticed.
             _ if reason.contains("voicemail") => Ending::Voicemail,
             // Whatever broke later, the customer was contacted.
             _ if transcript.iter().any(|turn| !turn.is_agent) => Ending::Answered,
@@ -119,12 +123,12 @@ impl Metadata {
     }
 }
 
-/// A turn that only calls a tool has no words, and is left out.
-pub(super) fn spoken(turns: Vec<WireTurn>) -> Vec<Turn> {
-    let read = |turn: WireTurn| Some(Turn { is_agent: turn.role == "agent", text: not_blank(turn.message?)? });
-    turns.into_iter().filter_map(read).collect()
+/// Reads a transcript. A turn that only calls a tool has no words, and is left out.
+pub(super) fn spoken<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Turn>, D::Error> {
+    let read = |turn: WireTurn| Some(Turn { is_agent: turn.role == "agent", text: non_blank(turn.message?)? });
+    Ok(Option::<Vec<WireTurn>>::deserialize(deserializer)?.into_iter().flatten().filter_map(read).collect())
 }
 
-fn not_blank(text: String) -> Option<String> {
+fn non_blank(text: String) -> Option<String> {
     (!text.trim().is_empty()).then_some(text)
 }

@@ -11,7 +11,7 @@ const LONGEST_MESSAGE: usize = 500;
 /// Only `Unknown` leaves open whether a call was made. No message holds a token, a secret or a whole phone number.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum VoiceError {
-    /// ElevenLabs or Twilio definitely refused, or the request was unfit to send.
+    /// ElevenLabs or Twilio definitely refused, or the request was invalid and was not sent.
     #[error("ElevenLabs refused the request ({status}): {message}")]
     Refused { status: u16, message: String },
     #[error("the request did not reach ElevenLabs: {cause}")]
@@ -23,7 +23,7 @@ pub enum VoiceError {
 
 impl VoiceError {
     /// A request that we refuse to send.
-    pub(super) fn unfit(message: impl Into<String>) -> Self {
+    pub(super) fn invalid(message: impl Into<String>) -> Self {
         Self::Refused { status: 400, message: message.into() }
     }
 
@@ -31,7 +31,7 @@ impl VoiceError {
         Self::Unknown { cause: cause.into() }
     }
 
-    /// The other side's words can quote what we sent.
+    /// A refusal, with secrets and long numbers taken out of its message, which can quote what we sent.
     pub(super) fn refused(status: StatusCode, message: &str, secrets: &[&str]) -> Self {
         let secrets = secrets.iter().filter(|secret| !secret.is_empty());
         let message = secrets.fold(message.to_owned(), |message, secret| message.replace(secret, "[secret]"));

@@ -8,13 +8,15 @@ mod error;
 mod post_call;
 mod practice;
 mod setup;
+mod spec;
 mod tools;
+mod webhook_setup;
 
 pub use calls::{NewCall, PlacedCall};
-pub use client::{ConfigError, ElevenLabs, VoiceConfig};
+pub use client::{ElevenLabs, VoiceConfig};
 pub use conversation::{Conversation, Ending, Turn};
 pub use error::VoiceError;
 pub use post_call::{SIGNATURE_HEADER, verify_signature};
 pub use practice::{Choice, IdentityAnswer, Practice, PracticeReply};
-pub use setup::{AgentSetup, SetUp};
-pub use tools::{AgentTool, CALL_TOKEN_HEADER, CALL_TOKEN_VARIABLE, VOICE_SECRET_HEADER};
+pub use setup::SetUp;
+pub use spec::{AgentSetup, AgentTool};

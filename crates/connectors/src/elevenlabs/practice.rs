@@ -3,9 +3,10 @@
 use reqwest::Method;
 use serde::{Deserialize, Serialize};
 
-use super::conversation::{WireTurn, spoken};
+use super::conversation::spoken;
 use super::{ElevenLabs, Turn, VoiceError};
 
+/// What the customer says next.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct PracticeReply {
     /// The id of a choice that is on offer.
@@ -21,8 +22,11 @@ pub struct IdentityAnswer {
     pub value: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A practice call so far, and what the customer can say next.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Practice {
+    #[serde(deserialize_with = "spoken")]
     pub transcript: Vec<Turn>,
     pub choices: Vec<Choice>,
     pub has_ended: bool,
@@ -34,14 +38,6 @@ pub struct Choice {
     pub label: String,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct WirePractice {
-    transcript: Vec<WireTurn>,
-    choices: Vec<Choice>,
-    has_ended: bool,
-}
-
 impl ElevenLabs {
     /// Gives the call as it stands after the reply, if there is one.
     pub async fn practice_call(
@@ -50,13 +46,12 @@ impl ElevenLabs {
         reply: Option<&PracticeReply>,
     ) -> Result<Practice, VoiceError> {
         if !self.is_simulator() {
-            return Err(VoiceError::unfit("only the simulator has practice calls"));
+            return Err(VoiceError::invalid("only the simulator has practice calls"));
         }
         let path = ["simulator", "voice", "calls", conversation_id, "practice"];
-        let wire: WirePractice = match reply {
-            Some(reply) => self.send(self.request(Method::POST, &path)?.json(reply), &[]).await?,
-            None => self.get(&path).await?,
-        };
-        Ok(Practice { transcript: spoken(wire.transcript), choices: wire.choices, has_ended: wire.has_ended })
+        match reply {
+            Some(reply) => self.send(self.request(Method::POST, &path)?.json(reply), &[]).await,
+            None => self.get(&path).await,
+        }
     }
 }

@@ -1,30 +1,13 @@
-//! Brings the workspace into line with our agent. It keeps no state, and finds its own records by name.
+//! Creates or updates our agent and all that it needs. It keeps no state, and finds its own records by name.
 
 use reqwest::Method;
 use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
 use serde_json::json;
-use url::Url;
 
-use super::{AgentTool, ElevenLabs, VoiceError};
+use super::{AgentSetup, AgentTool, ElevenLabs, VoiceError};
 
-#[derive(Clone, Debug)]
-pub struct AgentSetup {
-    /// The agent's name, which also starts those of its secret and its webhook.
-    pub name: String,
-    /// An agent to update, whatever its name.
-    pub agent_id: Option<String>,
-    pub phone_number_id: Option<String>,
-    pub prompt: String,
-    pub first_message: String,
-    pub voicemail_message: String,
-    pub time_zone: String,
-    pub transfer_number: Option<String>,
-    pub public_url: Url,
-    pub voice_secret: SecretString,
-    pub tools: Vec<AgentTool>,
-}
-
+/// The result of `ElevenLabs::set_up`.
 #[derive(Clone, Debug)]
 pub struct SetUp {
     pub agent_id: String,
@@ -42,9 +25,9 @@ impl ElevenLabs {
     /// Safe to run again after any failure. Two runs at once can make duplicates.
     pub async fn set_up(&self, setup: &AgentSetup) -> Result<SetUp, VoiceError> {
         if setup.name.trim().is_empty() || setup.voice_secret.expose_secret().trim().is_empty() {
-            return Err(VoiceError::unfit("the agent's name and the voice secret must both be set"));
+            return Err(VoiceError::invalid("the agent's name and the voice secret must both be set"));
         }
-        // What can be refused outright comes before the first change.
+        // These can fail, so they come before the first change.
         let body_schemas = setup.tools.iter().map(AgentTool::body_schema).collect::<Result<_, _>>()?;
         let known_agent = self.find_agent(setup).await?;
 

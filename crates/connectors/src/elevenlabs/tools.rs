@@ -3,22 +3,14 @@
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::{AgentSetup, ElevenLabs, VoiceError};
+use super::{AgentSetup, AgentTool, ElevenLabs, VoiceError};
 use crate::http::under;
 
-pub const VOICE_SECRET_HEADER: &str = "X-Voice-Secret";
-pub const CALL_TOKEN_HEADER: &str = "X-Call-Token";
-pub const CALL_TOKEN_VARIABLE: &str = "secret__call_token";
+pub(super) const VOICE_SECRET_HEADER: &str = "X-Voice-Secret";
+const CALL_TOKEN_HEADER: &str = "X-Call-Token";
+const CALL_TOKEN_VARIABLE: &str = "secret__call_token";
 /// Longer than the default 20, so that the agent hears the outcome of a slow debit.
 const RESPONSE_TIMEOUT_SECS: u32 = 45;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct AgentTool {
-    pub name: String,
-    pub description: String,
-    /// A flat JSON Schema: strings, numbers, booleans, enums and arrays of them.
-    pub schema: Map<String, Value>,
-}
 
 pub(super) struct SavedTools {
     pub ids: Vec<String>,
@@ -91,8 +83,8 @@ impl AgentTool {
             Map::from_iter([("tool".to_owned(), json!({"type": "string", "constant_value": self.name}))]);
         for (name, schema) in self.schema.get("properties").and_then(Value::as_object).into_iter().flatten() {
             let converted = property(name, schema).filter(|_| name != "tool");
-            let unfit = || VoiceError::unfit(format!("the tool {} cannot have the parameter {name}", self.name));
-            properties.insert(name.clone(), converted.ok_or_else(unfit)?);
+            let invalid = || VoiceError::invalid(format!("the tool {} cannot have the parameter {name}", self.name));
+            properties.insert(name.clone(), converted.ok_or_else(invalid)?);
         }
         let required = self.schema.get("required").and_then(Value::as_array).into_iter().flatten();
         let required = required.filter_map(Value::as_str).filter(|name| properties.contains_key(*name));

@@ -13,11 +13,12 @@ use lettre::transport::smtp::extension::{MailBodyParameter, MailParameter};
 use secrecy::{ExposeSecret, SecretString};
 use tokio::time::timeout;
 
+use super::Email;
 use super::server::Server;
-use super::{ConfigError, Email};
+use crate::ConfigError;
 
-const SILENCE: &str = "no answer in time";
-const GOODBYE_WAIT: Duration = Duration::from_secs(1);
+const TIMED_OUT: &str = "no answer in time";
+const QUIT_TIMEOUT: Duration = Duration::from_secs(1);
 /// The server wants us to sign in, which is no fault of the message.
 const AUTHENTICATION_REQUIRED: u16 = 530;
 const MICROSOFT_REFUSES_PASSWORDS: &str = "5.7.139";
@@ -34,6 +35,7 @@ pub struct MailConfig {
     pub timeout: Duration,
 }
 
+/// Only `Unknown` leaves open whether the message went.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum MailError {
     /// It did not go, and sending it again will not help.
@@ -46,6 +48,7 @@ pub enum MailError {
     Unknown(String),
 }
 
+/// The SMTP client.
 #[derive(Clone)]
 pub struct Mailer {
     server: Arc<Server>,
@@ -62,7 +65,8 @@ impl fmt::Debug for Mailer {
 impl Mailer {
     pub fn new(config: MailConfig) -> Result<Self, ConfigError> {
         let server = Arc::new(Server::parse(config.url.expose_secret())?);
-        let sender = config.from.trim().parse().map_err(|_| ConfigError::UnusableSender)?;
+        let unusable = |_| ConfigError("the sender must be an e-mail address, alone or as Name <address>".into());
+        let sender = config.from.trim().parse().map_err(unusable)?;
         Ok(Self { server, sender, timeout: config.timeout })
     }
 
@@ -73,23 +77,24 @@ impl Mailer {
     }
 
     pub async fn send(&self, email: &Email) -> Result<(), MailError> {
-        let message = email.written(&self.sender).map_err(MailError::Permanent)?;
+        let message = email.to_message(&self.sender).map_err(MailError::Permanent)?;
         let mut connection = self.connect().await?;
         let text = message.formatted();
         // Until the server has been given the text, nothing can have gone.
-        let opened = timeout(self.timeout, open(&mut connection, message.envelope(), &text)).await;
-        opened
-            .map_err(|_| MailError::Transient(SILENCE.into()))?
-            .map_err(|error| sorted(&error, MailError::Transient))?;
+        let accepted = timeout(self.timeout, send_envelope(&mut connection, message.envelope(), &text)).await;
+        accepted
+            .map_err(|_| MailError::Transient(TIMED_OUT.into()))?
+            .map_err(|error| classify(&error, MailError::Transient))?;
         let sent = timeout(self.timeout, connection.message(&text)).await;
-        sent.map_err(|_| MailError::Unknown(SILENCE.into()))?.map_err(|error| sorted(&error, MailError::Unknown))?;
+        sent.map_err(|_| MailError::Unknown(TIMED_OUT.into()))?
+            .map_err(|error| classify(&error, MailError::Unknown))?;
         close(connection).await;
         Ok(())
     }
 
     async fn connect(&self) -> Result<AsyncSmtpConnection, MailError> {
         let connected = timeout(self.timeout, self.server.connect(self.sender.email.domain())).await;
-        let connected = connected.map_err(|_| MailError::Transient(SILENCE.into()))?;
+        let connected = connected.map_err(|_| MailError::Transient(TIMED_OUT.into()))?;
         connected.map_err(|error| {
             let cause = error.to_string();
             MailError::Transient(if cause.contains(MICROSOFT_REFUSES_PASSWORDS) {
@@ -102,7 +107,7 @@ impl Mailer {
 }
 
 /// Says whom the message is from and for, and asks to send its text.
-async fn open(connection: &mut AsyncSmtpConnection, envelope: &Envelope, text: &[u8]) -> Result<(), Error> {
+async fn send_envelope(connection: &mut AsyncSmtpConnection, envelope: &Envelope, text: &[u8]) -> Result<(), Error> {
     let is_ascii = envelope.to().iter().chain(envelope.from()).all(|address| address.to_string().is_ascii());
     let needs = [
         (!is_ascii, MailParameter::SmtpUtfEight),
@@ -116,8 +121,8 @@ async fn open(connection: &mut AsyncSmtpConnection, envelope: &Envelope, text: &
     connection.command(Data).await.map(drop)
 }
 
-/// `unanswered` is what a broken connection means at this stage.
-fn sorted(error: &Error, unanswered: fn(String) -> MailError) -> MailError {
+/// Sorts an SMTP error. `unanswered` is what a broken connection means at this stage.
+fn classify(error: &Error, unanswered: fn(String) -> MailError) -> MailError {
     let cause = error.to_string();
     if error.is_transient() || error.status().map(u16::from) == Some(AUTHENTICATION_REQUIRED) {
         MailError::Transient(cause)
@@ -129,6 +134,6 @@ fn sorted(error: &Error, unanswered: fn(String) -> MailError) -> MailError {
 }
 
 async fn close(mut connection: AsyncSmtpConnection) {
-    // The work is done, whatever the server makes of our goodbye.
-    let _ = timeout(GOODBYE_WAIT, connection.abort()).await;
+    // The work is done, whatever the server says to QUIT.
+    let _ = timeout(QUIT_TIMEOUT, connection.abort()).await;
 }

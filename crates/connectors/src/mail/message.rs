@@ -5,6 +5,7 @@ use lettre::message::header::{HeaderName, HeaderValue};
 use lettre::message::{Mailbox, SinglePart};
 use url::Url;
 
+/// A plain-text message to one recipient.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Email {
     /// The part of the Message-ID before the `@`: letters, digits, `.`, `_` and `-`. Keep it for a resend, so that mail
@@ -21,7 +22,7 @@ pub struct Email {
 }
 
 impl Email {
-    pub(super) fn written(&self, sender: &Mailbox) -> Result<Message, String> {
+    pub(super) fn to_message(&self, sender: &Mailbox) -> Result<Message, String> {
         if self.id.is_empty() || !self.id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte)) {
             return Err("the message id has characters that no id has".into());
         }

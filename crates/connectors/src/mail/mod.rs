@@ -6,4 +6,3 @@ mod server;
 
 pub use mailer::{MailConfig, MailError, Mailer};
 pub use message::Email;
-pub use server::ConfigError;

@@ -9,26 +9,16 @@ use lettre::transport::smtp::{Error, SUBMISSION_PORT, SUBMISSIONS_PORT};
 use percent_encoding::percent_decode_str;
 use url::Url;
 
-/// No message quotes the URL, which holds a password.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum ConfigError {
-    #[error(
-        "the SMTP URL must look like smtp://user:password@host:587 or smtps://user:password@host:465, with any / ? or \
-         # in the password percent-encoded"
-    )]
-    UnusableUrl,
-    #[error("the SMTP URL takes no option but tls=required")]
-    UnknownOption,
-    #[error("the sender must be an e-mail address, alone or as Name <address>")]
-    UnusableSender,
-    #[error("could not set up TLS for mail: {0}")]
-    Tls(String),
-}
+use crate::error::{ConfigError, ensure};
+
+/// It does not quote the URL, which holds a password.
+const UNUSABLE_URL: &str = "the SMTP URL must look like smtp://user:password@host:587 or \
+    smtps://user:password@host:465, with any / ? or # in the password percent-encoded";
 
 enum Encryption {
     None,
     StartTls(TlsParameters),
-    FromTheStart(TlsParameters),
+    ImplicitTls(TlsParameters),
 }
 
 pub(super) struct Server {
@@ -40,21 +30,20 @@ pub(super) struct Server {
 
 impl Server {
     pub fn parse(url: &str) -> Result<Self, ConfigError> {
-        let url = Url::parse(url.trim()).map_err(|_| ConfigError::UnusableUrl)?;
+        let unusable = || ConfigError(UNUSABLE_URL.into());
+        let url = Url::parse(url.trim()).map_err(|_| unusable())?;
         let is_bare = matches!(url.path(), "" | "/") && url.fragment().is_none();
-        let host = url.host_str().filter(|_| is_bare).ok_or(ConfigError::UnusableUrl)?.trim_matches(['[', ']']);
-        let insists_on_tls = match url.query() {
-            None => false,
-            Some("tls=required") => true,
-            Some(_) => return Err(ConfigError::UnknownOption),
-        };
+        let host = url.host_str().filter(|_| is_bare).ok_or_else(unusable)?.trim_matches(['[', ']']);
+        let requires_tls = url.query() == Some("tls=required");
+        ensure(requires_tls || url.query().is_none(), "the SMTP URL takes no option but tls=required")?;
         let is_loopback = host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback());
-        let tls = || TlsParameters::new(host.to_owned()).map_err(|error| ConfigError::Tls(error.to_string()));
+        let no_tls = |error: Error| ConfigError(format!("could not set up TLS for mail: {error}"));
+        let tls = || TlsParameters::new(host.to_owned()).map_err(no_tls);
         let (encryption, usual_port) = match (url.scheme(), url.port()) {
-            ("smtps", _) | ("smtp", Some(SUBMISSIONS_PORT)) => (Encryption::FromTheStart(tls()?), SUBMISSIONS_PORT),
-            ("smtp", _) if is_loopback && !insists_on_tls => (Encryption::None, SUBMISSION_PORT),
+            ("smtps", _) | ("smtp", Some(SUBMISSIONS_PORT)) => (Encryption::ImplicitTls(tls()?), SUBMISSIONS_PORT),
+            ("smtp", _) if is_loopback && !requires_tls => (Encryption::None, SUBMISSION_PORT),
             ("smtp", _) => (Encryption::StartTls(tls()?), SUBMISSION_PORT),
-            _ => return Err(ConfigError::UnusableUrl),
+            _ => return Err(unusable()),
         };
         let decoded = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
         let credentials = url.password().map(|password| Credentials::new(decoded(url.username()), decoded(password)));
@@ -64,7 +53,7 @@ impl Server {
     /// Connects, encrypts and signs in. It greets the server as `domain`, since Google's relay refuses an address.
     pub async fn connect(&self, domain: &str) -> Result<AsyncSmtpConnection, Error> {
         let hello = ClientId::Domain(domain.to_owned());
-        let wrapper = if let Encryption::FromTheStart(tls) = &self.encryption { Some(tls.clone()) } else { None };
+        let wrapper = if let Encryption::ImplicitTls(tls) = &self.encryption { Some(tls.clone()) } else { None };
         let address = (self.host.as_str(), self.port);
         let mut connection = AsyncSmtpConnection::connect_tokio1(address, None, &hello, wrapper, None).await?;
         if let Encryption::StartTls(tls) = &self.encryption {
@@ -96,13 +85,15 @@ mod tests {
             let encryption = match server.encryption {
                 Encryption::None => "none",
                 Encryption::StartTls(_) => "starttls",
-                Encryption::FromTheStart(_) => "tls",
+                Encryption::ImplicitTls(_) => "tls",
             };
             assert_eq!((encryption, server.port), expected, "{url}");
         }
-        assert_eq!(Server::parse("smtp://mail.invalid?tls=opportunistic").err(), Some(ConfigError::UnknownOption));
+        assert!(
+            Server::parse("smtp://mail.invalid?tls=opportunistic").is_err_and(|error| error.0.contains("no option"))
+        );
         for url in ["mail.invalid:587", "https://mail.invalid", "smtp://user:12/34@mail.invalid", ""] {
-            assert_eq!(Server::parse(url).err(), Some(ConfigError::UnusableUrl), "{url}");
+            assert_eq!(Server::parse(url).err(), Some(ConfigError(UNUSABLE_URL.into())), "{url}");
         }
     }
 }

@@ -10,60 +10,57 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use url::Url;
 
-use super::config::Addresses;
 use super::reply::Reply;
 use super::token::{Token, Tokens};
-use super::{ConfigError, PinchConfig, PinchError};
-use crate::http::{has_blank_segment, under};
+use super::{PinchConfig, PinchError};
+use crate::ConfigError;
+use crate::http::{has_blank_segment, service_client, under};
 
 const VERSION_HEADER: HeaderName = HeaderName::from_static("pinch-version");
 const VERSION: HeaderValue = HeaderValue::from_static("2020.1");
 const JSON: HeaderValue = HeaderValue::from_static("application/json");
 
-/// Clones share their connections and their token.
+/// The Pinch client. Clones share their connections and their token.
 #[derive(Clone)]
 pub struct Pinch {
     pub(super) http: reqwest::Client,
-    pub(super) addresses: Arc<Addresses>,
+    api: Arc<Url>,
+    pub(super) simulator: Option<Arc<Url>>,
     tokens: Arc<Tokens>,
     pub(super) publishable_key: Option<Arc<str>>,
-    /// What the sandbox is told the time is.
-    pretended_time: Option<Timestamp>,
+    /// Sent as the `Time-Travel` header.
+    pub(super) time_travel: Option<Timestamp>,
 }
 
 impl fmt::Debug for Pinch {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_tuple("Pinch").field(&self.addresses.api.as_str()).finish()
+        formatter.debug_tuple("Pinch").field(&self.api.as_str()).finish()
     }
 }
 
 impl Pinch {
     pub fn new(config: PinchConfig) -> Result<Self, ConfigError> {
         config.check_credentials()?;
-        let addresses = config.addresses()?;
-        let http = config.http_client()?;
-        let publishable_key = config.publishable_key.as_deref().map(Arc::from);
-        let tokens = Arc::new(Tokens::new(addresses.token.clone(), config));
-        Ok(Self { http, addresses: Arc::new(addresses), tokens, publishable_key, pretended_time: None })
+        Ok(Self {
+            api: Arc::new(config.api_url()?),
+            http: service_client("Pinch", config.timeout, config.simulator().is_some())?,
+            simulator: config.simulator().cloned().map(Arc::new),
+            publishable_key: config.publishable_key.as_deref().map(Arc::from),
+            tokens: Arc::new(Tokens::new(config.token_url()?, config)),
+            time_travel: None,
+        })
     }
 
+    /// Checks the credentials, and changes nothing.
     pub async fn check_auth(&self) -> Result<(), PinchError> {
         self.send(Method::GET, &self.health_url(), None).await?.success().map(drop)
     }
 
-    /// Has the sandbox process and settle whatever is due by `instant`. Live Pinch ignores this.
-    pub async fn travel_to(&self, instant: Timestamp) -> Result<(), PinchError> {
-        let traveller = Self { pretended_time: Some(instant), ..self.clone() };
-        // A read may settle nothing, and this is the one POST that changes nothing.
-        traveller.payment_by_nonce("time-travel").await?;
-        traveller.send(Method::GET, &self.url(&["payments", "scheduled"])?, None).await?.success().map(drop)
-    }
-
     pub(super) fn url(&self, path: &[&str]) -> Result<Url, PinchError> {
         if has_blank_segment(path) {
-            return Err(PinchError::unfit("the id is blank"));
+            return Err(PinchError::invalid("the id is blank"));
         }
-        Ok(under(&self.addresses.api, path))
+        Ok(under(&self.api, path))
     }
 
     pub(super) async fn get_by_id<T: DeserializeOwned>(&self, path: &[&str]) -> Result<T, PinchError> {
@@ -83,8 +80,17 @@ impl Pinch {
         Err(PinchError::Rejected { status: reply.status.as_u16(), message: reply.message() })
     }
 
-    pub(super) async fn post(&self, path: &[&str], body: &impl Serialize) -> Result<Reply, PinchError> {
-        let body = serde_json::to_vec(body).map_err(|_| PinchError::unfit("the request cannot be written as JSON"))?;
+    pub(super) async fn post<T: DeserializeOwned>(
+        &self,
+        path: &[&str],
+        body: &impl Serialize,
+    ) -> Result<T, PinchError> {
+        self.post_for_reply(path, body).await?.success()?.json()
+    }
+
+    pub(super) async fn post_for_reply(&self, path: &[&str], body: &impl Serialize) -> Result<Reply, PinchError> {
+        let body =
+            serde_json::to_vec(body).map_err(|_| PinchError::invalid("the request cannot be written as JSON"))?;
         self.send(Method::POST, &self.url(path)?, Some(&body)).await
     }
 
@@ -115,14 +121,13 @@ impl Pinch {
             .request(method, url.clone())
             .header(AUTHORIZATION, token.authorization.clone())
             .header(VERSION_HEADER, VERSION);
-        if let Some(instant) = self.pretended_time {
+        if let Some(instant) = self.time_travel {
             request = request.header("time-travel", format!("{instant:.0}"));
         }
-        Reply::to(match body {
-            Some(body) => request.header(CONTENT_TYPE, JSON).body(body.to_vec()),
-            None => request,
-        })
-        .await
+        if let Some(body) = body {
+            request = request.header(CONTENT_TYPE, JSON).body(body.to_vec());
+        }
+        Reply::to(request).await
     }
 
     async fn refuses_token(&self, token: &Token, url: &Url, reply: &Reply) -> Result<bool, PinchError> {
@@ -140,7 +145,7 @@ impl Pinch {
     }
 
     fn health_url(&self) -> Url {
-        under(&self.addresses.api, &["health", "auth"])
+        under(&self.api, &["health", "auth"])
     }
 }
 

@@ -5,8 +5,10 @@ use std::time::Duration;
 use secrecy::{ExposeSecret, SecretString};
 use url::Url;
 
-use crate::http::{self, is_loopback, under};
+use crate::error::{ConfigError, ensure};
+use crate::http::{service_root, under};
 
+/// Which Pinch to talk to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Endpoint {
     Sandbox,
@@ -26,58 +28,26 @@ pub struct PinchConfig {
     pub timeout: Duration,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum ConfigError {
-    #[error("the Pinch application id is a publishable key (pk_…); use the application id, which starts with app_")]
-    PublishableKey,
-    #[error("the Pinch application id and secret key must both be set")]
-    MissingCredentials,
-    #[error("the simulator's URL must be http:// on a loopback address, such as http://127.0.0.1:8788")]
-    SimulatorNotLoopback,
-    #[error("could not set up the Pinch client: {0}")]
-    Client(String),
-}
-
-pub(super) struct Addresses {
-    pub api: Url,
-    pub token: Url,
-    pub simulator_clock: Option<Url>,
-}
-
 impl PinchConfig {
     pub(super) fn check_credentials(&self) -> Result<(), ConfigError> {
-        if self.application_id.trim().starts_with("pk_") {
-            Err(ConfigError::PublishableKey)
-        } else if self.application_id.trim().is_empty() || self.secret_key.expose_secret().trim().is_empty() {
-            Err(ConfigError::MissingCredentials)
-        } else {
-            Ok(())
-        }
+        let (id, secret_key) = (self.application_id.trim(), self.secret_key.expose_secret().trim());
+        let mistake =
+            "the Pinch application id is a publishable key (pk_…); use the application id, which starts with app_";
+        ensure(!id.starts_with("pk_"), mistake)?;
+        ensure(!id.is_empty() && !secret_key.is_empty(), "the Pinch application id and secret key must both be set")
     }
 
-    pub(super) fn addresses(&self) -> Result<Addresses, ConfigError> {
-        let parse = |url| Url::parse(url).map_err(|error| ConfigError::Client(error.to_string()));
-        let api = match &self.endpoint {
-            Endpoint::Sandbox => "https://api.getpinch.com.au/test",
-            Endpoint::Live => "https://api.getpinch.com.au/live",
-            Endpoint::Simulator(root) if is_loopback(root) => {
-                return Ok(Addresses {
-                    api: under(root, &["test"]),
-                    token: under(root, &["connect", "token"]),
-                    simulator_clock: Some(under(root, &["simulator", "clock"])),
-                });
-            }
-            Endpoint::Simulator(_) => return Err(ConfigError::SimulatorNotLoopback),
-        };
-        Ok(Addresses {
-            api: parse(api)?,
-            token: parse("https://auth.getpinch.com.au/connect/token")?,
-            simulator_clock: None,
-        })
+    pub(super) fn simulator(&self) -> Option<&Url> {
+        if let Endpoint::Simulator(root) = &self.endpoint { Some(root) } else { None }
     }
 
-    pub(super) fn http_client(&self) -> Result<reqwest::Client, ConfigError> {
-        http::client(self.timeout, matches!(self.endpoint, Endpoint::Simulator(_))).map_err(ConfigError::Client)
+    pub(super) fn api_url(&self) -> Result<Url, ConfigError> {
+        let environment = if self.endpoint == Endpoint::Live { "live" } else { "test" };
+        Ok(under(&service_root(self.simulator(), "https://api.getpinch.com.au")?, &[environment]))
+    }
+
+    pub(super) fn token_url(&self) -> Result<Url, ConfigError> {
+        Ok(under(&service_root(self.simulator(), "https://auth.getpinch.com.au")?, &["connect", "token"]))
     }
 }
 
@@ -99,22 +69,34 @@ mod tests {
     fn a_publishable_key_is_named_as_the_mistake() {
         let error = config("http://127.0.0.1:1", "pk_test_abc").check_credentials().unwrap_err();
         assert!(error.to_string().contains("publishable key"));
-        assert_eq!(config("http://127.0.0.1:1", " ").check_credentials(), Err(ConfigError::MissingCredentials));
+        assert!(config("http://127.0.0.1:1", " ").check_credentials().unwrap_err().0.contains("must both be set"));
     }
 
     #[test]
     fn a_simulator_must_be_on_loopback() {
         for url in ["http://127.0.0.1:1", "http://localhost:1/", "http://[::1]:1"] {
-            assert!(config(url, "app_1").addresses().is_ok(), "{url}");
+            assert!(config(url, "app_1").api_url().is_ok(), "{url}");
         }
         for url in ["http://simulator.invalid", "http://127.0.0.1.invalid", "http://localhost@x.invalid", "data:,x"] {
-            assert_eq!(config(url, "app_1").addresses().err(), Some(ConfigError::SimulatorNotLoopback), "{url}");
+            assert!(config(url, "app_1").api_url().unwrap_err().0.contains("loopback"), "{url}");
+            assert!(config(url, "app_1").token_url().is_err(), "{url}");
+        }
+    }
+
+    #[test]
+    fn only_the_live_endpoint_has_the_live_path() {
+        for (endpoint, path) in [(Endpoint::Live, "/live"), (Endpoint::Sandbox, "/test")] {
+            let config = PinchConfig { endpoint, ..config("http://127.0.0.1:1", "app_1") };
+            assert_eq!(
+                (config.api_url().unwrap().path(), config.token_url().unwrap().path()),
+                (path, "/connect/token")
+            );
         }
     }
 
     #[test]
     fn an_id_cannot_leave_its_path_segment() {
-        let api = config("http://127.0.0.1:1/mounted/", "app_1").addresses().unwrap().api;
+        let api = config("http://127.0.0.1:1/mounted/", "app_1").api_url().unwrap();
         assert_eq!(under(&api, &["payers", "../a?b#c"]).path(), "/mounted/test/payers/..%2Fa%3Fb%23c");
     }
 }

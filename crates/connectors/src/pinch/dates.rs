@@ -8,6 +8,7 @@ use jiff::tz::{Offset, TimeZone};
 use serde::de::{Error as _, IntoDeserializer};
 use serde::{Deserialize, Deserializer};
 
+/// A date from Pinch. `day` gives the day that it means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PinchDate {
     Instant(Timestamp),
@@ -51,7 +52,7 @@ pub(super) fn utc<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Timestam
 }
 
 pub(super) fn optional_utc<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Timestamp>, D::Error> {
-    super::reply::text(deserializer)?.map(|text| utc(text.into_deserializer())).transpose()
+    super::de::text(deserializer)?.map(|text| utc(text.into_deserializer())).transpose()
 }
 
 #[cfg(test)]

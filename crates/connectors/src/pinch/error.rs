@@ -1,11 +1,13 @@
 //! Failures, sorted by what they say about the request's effect.
 
+use settlemate_domain::Cents;
+
 use crate::http::Failure;
 
 /// Only `Unknown` leaves open whether the request took effect. No message holds a bank number or a secret.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum PinchError {
-    /// Pinch definitely refused, or the request was unfit to send.
+    /// Pinch definitely refused, or the request was invalid and was not sent.
     #[error("Pinch refused the request ({status}): {message}")]
     Rejected { status: u16, message: String },
     /// The id in the path of a GET or DELETE is unknown.
@@ -24,7 +26,7 @@ pub enum PinchError {
 
 impl PinchError {
     /// A request that we refuse to send.
-    pub(super) fn unfit(message: impl Into<String>) -> Self {
+    pub(super) fn invalid(message: impl Into<String>) -> Self {
         Self::Rejected { status: 400, message: message.into() }
     }
 
@@ -42,7 +44,12 @@ impl From<Failure> for PinchError {
     }
 }
 
-/// Pinch reads a blank field as absent and then chooses for itself: another account, a new payer, no nonce.
+/// Refuses a blank field, which Pinch would read as absent and choose for itself: another account, or no nonce.
 pub(super) fn require(name: &str, value: &str) -> Result<(), PinchError> {
-    if value.trim().is_empty() { Err(PinchError::unfit(format!("the {name} is blank"))) } else { Ok(()) }
+    if value.trim().is_empty() { Err(PinchError::invalid(format!("the {name} is blank"))) } else { Ok(()) }
+}
+
+pub(super) fn require_amount(amount: Cents) -> Result<(), PinchError> {
+    let is_valid = amount.is_positive() && i32::try_from(amount.0).is_ok();
+    is_valid.ok_or_else(|| PinchError::invalid(format!("{amount} is not an amount that Pinch can take")))
 }

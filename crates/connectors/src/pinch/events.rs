@@ -5,11 +5,13 @@ use jiff::civil::Date;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::de::id;
 use super::lists::without_repeats;
-use super::reply::{Reply, id};
+use super::reply::Reply;
 use super::{Pinch, PinchError};
 use crate::http::describe;
 
+/// An event as a list gives it. `Pinch::event` has the rest.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 pub struct EventSummary {
     #[serde(deserialize_with = "id")]
@@ -20,7 +22,7 @@ pub struct EventSummary {
     pub at: Timestamp,
 }
 
-/// What an event names, each id once.
+/// An event, with the ids of the records that it is about, each once.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Event {
     pub id: String,

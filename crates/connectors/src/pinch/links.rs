@@ -1,12 +1,11 @@
-//! Pinch's hosted payment pages. A link has no status: its payment is among its payer's, and carries its metadata.
+//! Pinch's hosted payment pages. A link has no status, so look among its payer's payments for one with its metadata.
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::Cents;
 
-use super::error::require;
-use super::payments::require_amount;
-use super::reply::id;
+use super::de::id;
+use super::error::{require, require_amount};
 use super::{Metadata, Pinch, PinchError};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -46,7 +45,7 @@ impl Pinch {
     pub async fn create_payment_link(&self, link: &NewPaymentLink) -> Result<PaymentLink, PinchError> {
         require("payer id", &link.payer_id)?;
         require_amount(link.amount)?;
-        self.post(&["payment-links"], link).await?.success()?.json()
+        self.post(&["payment-links"], link).await
     }
 
     pub async fn delete_payment_link(&self, id: &str) -> Result<(), PinchError> {

@@ -22,6 +22,15 @@ struct Envelope<T> {
 }
 
 impl Pinch {
+    /// Every record of a list whose path has no id in it, each once.
+    pub(super) async fn list<T: DeserializeOwned>(
+        &self,
+        path: &[&str],
+        id: fn(&T) -> &str,
+    ) -> Result<Vec<T>, PinchError> {
+        Ok(without_repeats(self.every_page(self.url(path)?, Reply::success).await?, id))
+    }
+
     /// `check` is `Reply::found` where the path holds an id, and `Reply::success` otherwise.
     pub(super) async fn every_page<T: DeserializeOwned>(
         &self,
@@ -31,9 +40,7 @@ impl Pinch {
         let mut items = Vec::new();
         for page in 1..=MOST_PAGES {
             let mut url = url.clone();
-            url.query_pairs_mut()
-                .append_pair("page", &page.to_string())
-                .append_pair("pageSize", &PAGE_SIZE.to_string());
+            url.query_pairs_mut().extend_pairs([("page", page.to_string()), ("pageSize", PAGE_SIZE.to_string())]);
             let reply = check(self.send(Method::GET, &url, None).await?)?;
             let (data, is_last) = if reply.body.trim_ascii_start().starts_with(b"[") {
                 let data: Vec<T> = reply.json()?;
@@ -52,7 +59,7 @@ impl Pinch {
     }
 }
 
-/// A record added while we page pushes another onto the next page, where we meet it again.
+/// Drops repeats: a record added while we page pushes another onto the next page, where we meet it again.
 pub(super) fn without_repeats<T>(mut items: Vec<T>, id: impl Fn(&T) -> &str) -> Vec<T> {
     let mut seen = HashSet::new();
     items.retain(|item| seen.insert(id(item).to_owned()));

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
 
+/// Text values by key.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Metadata(Map<String, Value>);
 
@@ -12,7 +13,7 @@ impl Metadata {
         self
     }
 
-    /// In any casing, because Pinch may rewrite what it was given.
+    /// Ignores the case of the key, because Pinch may rewrite it.
     pub fn get(&self, key: &str) -> Option<&str> {
         self.0.iter().find(|(name, _)| name.eq_ignore_ascii_case(key))?.1.as_str()
     }

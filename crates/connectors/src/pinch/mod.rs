@@ -1,8 +1,10 @@
 //! The Pinch Payments client. Every failure says whether the request may have taken effect.
 
 mod client;
+mod clock;
 mod config;
 mod dates;
+mod de;
 mod error;
 mod events;
 mod links;
@@ -14,13 +16,12 @@ mod payments;
 mod plans;
 mod refunds;
 mod reply;
-mod simulator_clock;
 mod token;
 mod transfers;
 mod webhooks;
 
 pub use client::Pinch;
-pub use config::{ConfigError, Endpoint, PinchConfig};
+pub use config::{Endpoint, PinchConfig};
 pub use dates::PinchDate;
 pub use error::PinchError;
 pub use events::{Event, EventSummary};

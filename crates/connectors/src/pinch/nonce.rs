@@ -2,21 +2,22 @@
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::error::require;
 use super::reply::Reply;
 use super::{Pinch, PinchError};
 
 impl Pinch {
-    /// Pinch replays a nonce whatever else the request says, so `difference` names how the first record differs from
-    /// the one that we mean, if it does.
+    /// Creates a record, or gives the one that used this nonce before. Pinch replays a nonce whatever else the request
+    /// says, so `difference` describes how that record differs from the one asked for, if it does.
     pub(super) async fn create_once<T: DeserializeOwned>(
         &self,
         path: &[&str],
         request: &impl Serialize,
         difference: impl FnOnce(&T) -> Option<String>,
     ) -> Result<T, PinchError> {
-        let reply = self.post(path, request).await?;
+        let reply = self.post_for_reply(path, request).await?;
         if !reply.is_nonce_replay() {
             return reply.success()?.json();
         }
@@ -28,12 +29,8 @@ impl Pinch {
     }
 
     pub(super) async fn by_nonce<T: DeserializeOwned>(&self, list: &str, nonce: &str) -> Result<Option<T>, PinchError> {
-        #[derive(Serialize)]
-        struct Request<'a> {
-            nonce: &'a str,
-        }
         require("nonce", nonce)?;
-        let reply = self.post(&[list, "nonce"], &Request { nonce }).await?;
+        let reply = self.post_for_reply(&[list, "nonce"], &json!({ "nonce": nonce })).await?;
         original(&if reply.is_nonce_replay() { reply } else { reply.success()? })
     }
 }

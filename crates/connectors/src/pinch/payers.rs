@@ -5,9 +5,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value, json};
 use settlemate_domain::sensitive::{BankNumber, mask};
 
+use super::de::{id, null_as_default, text};
 use super::error::require;
-use super::lists::without_repeats;
-use super::reply::{Reply, id, null_as_default, text};
 use super::{Pinch, PinchError};
 
 const BANK_ACCOUNT: &str = "bank-account";
@@ -34,6 +33,7 @@ pub struct NewBankAccount {
     pub account_number: BankNumber,
 }
 
+/// A customer as Pinch has them.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Payer {
@@ -62,6 +62,7 @@ pub struct Payer {
     pub agreements: Vec<Agreement>,
 }
 
+/// A payer's saved bank account or card.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Source {
@@ -134,7 +135,7 @@ impl Pinch {
     }
 
     pub async fn payers(&self) -> Result<Vec<Payer>, PinchError> {
-        Ok(without_repeats(self.every_page(self.url(&["payers"])?, Reply::success).await?, |payer: &Payer| &payer.id))
+        self.list(&["payers"], |payer: &Payer| &payer.id).await
     }
 
     pub async fn payer(&self, id: &str) -> Result<Payer, PinchError> {
@@ -149,16 +150,17 @@ impl Pinch {
                     "publishableKey": key, "sourceType": BANK_ACCOUNT,
                     "bankAccountName": name, "bankAccountRouting": bsb, "bankAccountNumber": number,
                 });
-                let Tokenised { token } = self.post(&["tokens"], &request).await?.success()?.json()?;
+                let Tokenised { token } = self.post(&["tokens"], &request).await?;
                 json!({ "sourceType": BANK_ACCOUNT, "token": token })
             }
             None => json!({
                 "sourceType": BANK_ACCOUNT, "bankAccountName": name, "bankAccountBsb": bsb, "bankAccountNumber": number,
             }),
         };
-        self.post(&["payers", payer_id, "sources"], &source).await?.success()?.json()
+        self.post(&["payers", payer_id, "sources"], &source).await
     }
 
+    /// Whether a bank account is exchanged for a token before it is saved, which needs the publishable key.
     pub fn uses_tokens(&self) -> bool {
         self.publishable_key.is_some()
     }
@@ -167,7 +169,7 @@ impl Pinch {
         self.delete_by_id(&["payers", id]).await
     }
 
-    /// The payer's sources that are this very account. Their whole numbers go no further than this comparison.
+    /// The payer's sources that have this BSB and account number. The whole numbers are compared, and not kept.
     pub async fn sources_for(&self, payer_id: &str, account: &NewBankAccount) -> Result<Vec<Source>, PinchError> {
         let payer: Value = self.get_by_id(&["payers", payer_id]).await?;
         let is_it = |source: &&Value| {
@@ -184,18 +186,18 @@ impl Pinch {
 
     /// Records the payer's consent, which Pinch confirms to them by e-mail.
     pub async fn make_agreement(&self, payer_id: &str) -> Result<(), PinchError> {
-        let made: Agreement = self.post(&["agreements"], &json!({ "payerId": payer_id })).await?.success()?.json()?;
-        self.post(&["agreements", "authorise"], &json!({ "agreementId": made.id })).await?.success().map(drop)
+        let made: Agreement = self.post(&["agreements"], &json!({ "payerId": payer_id })).await?;
+        self.post_for_reply(&["agreements", "authorise"], &json!({ "agreementId": made.id })).await?.success().map(drop)
     }
 
     /// None of the payer's accounts can be debited after this.
     pub async fn cancel_agreement(&self, id: &str) -> Result<(), PinchError> {
-        self.post(&["agreements", "cancel"], &json!({ "agreementId": id })).await?.success().map(drop)
+        self.post_for_reply(&["agreements", "cancel"], &json!({ "agreementId": id })).await?.success().map(drop)
     }
 
     async fn save_payer(&self, kept: Map<String, Value>, payer: &NewPayer) -> Result<Payer, PinchError> {
         let mobile_number = payer.mobile.as_deref().map(without_country_code);
-        self.post(&["payers"], &PayerRequest { kept, payer, mobile_number }).await?.success()?.json()
+        self.post(&["payers"], &PayerRequest { kept, payer, mobile_number }).await
     }
 }
 

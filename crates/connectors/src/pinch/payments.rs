@@ -4,11 +4,11 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::Cents;
 
-use super::error::require;
-use super::lists::without_repeats;
-use super::reply::{Reference, Reply, id, text};
+use super::de::{Reference, id, text};
+use super::error::{require, require_amount};
 use super::{Metadata, Pinch, PinchDate, PinchError};
 
+/// A debit to make from a payer's bank account.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct NewPayment {
@@ -23,7 +23,7 @@ pub struct NewPayment {
     pub date: Option<Date>,
 }
 
-/// All that a scheduled payment should now say, changed or not.
+/// An update to a scheduled payment. Pinch replaces every field, so unchanged ones are given too.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct PaymentChange {
@@ -35,6 +35,7 @@ pub struct PaymentChange {
     pub date: Date,
 }
 
+/// A debit, or a card payment made through a link, as Pinch has it.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(from = "WirePayment")]
 pub struct Payment {
@@ -48,45 +49,36 @@ pub struct Payment {
     pub metadata: Metadata,
     /// The latest attempt's. It is there exactly when the status is `Dishonoured`.
     pub dishonour: Option<Dishonour>,
-    /// How many times it has been set to go to the bank. Lists do not say.
+    /// How many attempts it has had, counting one that is scheduled. It is 0 in a paged list, which does not say.
     pub attempts: usize,
     /// When it was paid out; never the estimate.
     pub transfer_date: Option<PinchDate>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
-#[serde(from = "String")]
+#[serde(rename_all = "lowercase")]
 pub enum PaymentStatus {
     Scheduled,
+    #[serde(alias = "pending-action")]
     Processing,
     /// Collected, not yet paid out.
+    #[serde(alias = "cleared-settlements-disabled")]
     Approved,
     /// Paid out. A late dishonour can still reverse it.
+    #[serde(alias = "transferred")]
     Settled,
     Dishonoured,
     Cancelled,
+    #[serde(rename = "cleared-pending-dispute")]
     Disputed,
     /// Refunded before payout.
+    #[serde(rename = "returned-without-settlement")]
     Returned,
+    #[serde(untagged)]
     Other(String),
 }
 
-impl From<String> for PaymentStatus {
-    fn from(status: String) -> Self {
-        match status.as_str() {
-            "scheduled" => Self::Scheduled,
-            "processing" | "pending-action" => Self::Processing,
-            "approved" | "cleared-settlements-disabled" => Self::Approved,
-            "settled" | "transferred" => Self::Settled,
-            "dishonoured" => Self::Dishonoured,
-            "cancelled" => Self::Cancelled,
-            "cleared-pending-dispute" => Self::Disputed,
-            "returned-without-settlement" => Self::Returned,
-            _ => Self::Other(status),
-        }
-    }
-}
-
+/// Why and when the bank refused a payment.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Dishonour {
     /// Such as `insufficient-funds`; `unknown` where Pinch gives none, as a list may not.
@@ -100,6 +92,7 @@ impl Dishonour {
         matches!(self.code.as_str(), "blocked-by-bank" | "invalid-account" | "invalid-card" | "unsupported-card")
     }
 
+    /// The bank may accept another attempt.
     pub fn is_retryable(&self) -> bool {
         matches!(self.code.as_str(), "insufficient-funds" | "temporary-problem" | "technical-error")
     }
@@ -133,7 +126,7 @@ impl Pinch {
         require("payer id", &payment.payer_id)?;
         require("source id", &payment.source_id)?;
         require_amount(payment.amount)?;
-        let saved: Payment = self.post(&["payments"], &Body { id, payment }).await?.success()?.json()?;
+        let saved: Payment = self.post(&["payments"], &Body { id, payment }).await?;
         if saved.id != id || saved.amount != payment.amount {
             return Err(PinchError::unknown(format!(
                 "Pinch answered with {} for {}, which is not the change that was sent",
@@ -150,8 +143,7 @@ impl Pinch {
 
     /// Every debit that is waiting, instalments included.
     pub async fn scheduled_payments(&self) -> Result<Vec<Payment>, PinchError> {
-        let payments = self.every_page(self.url(&["payments", "scheduled"])?, Reply::success).await?;
-        Ok(without_repeats(payments, |payment: &Payment| &payment.id))
+        self.list(&["payments", "scheduled"], |payment: &Payment| &payment.id).await
     }
 
     pub async fn payment(&self, id: &str) -> Result<Payment, PinchError> {
@@ -166,13 +158,6 @@ impl Pinch {
     pub async fn delete_payment(&self, id: &str) -> Result<(), PinchError> {
         self.delete_by_id(&["payments", id]).await
     }
-}
-
-pub(super) fn require_amount(amount: Cents) -> Result<(), PinchError> {
-    if amount.is_positive() && i32::try_from(amount.0).is_ok() {
-        return Ok(());
-    }
-    Err(PinchError::unfit(format!("{amount} is not an amount that Pinch can take")))
 }
 
 #[derive(Deserialize)]

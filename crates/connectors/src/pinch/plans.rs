@@ -2,12 +2,13 @@
 
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 use settlemate_domain::Cents;
 
-use super::error::require;
+use super::de::{Reference, id};
+use super::error::{require, require_amount};
 use super::lists::without_repeats;
-use super::payments::require_amount;
-use super::reply::{Reference, Reply, id};
+use super::reply::Reply;
 use super::{Pinch, PinchError};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,6 +33,7 @@ pub struct NewSubscription {
     pub start_date: Date,
 }
 
+/// A plan that has been started for one payer.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Subscription {
@@ -44,59 +46,34 @@ pub struct Subscription {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
-#[serde(from = "String")]
+#[serde(rename_all = "lowercase")]
 pub enum SubscriptionStatus {
     Active,
     /// An instalment failed. Later ones are still taken.
     Failed,
     Cancelled,
     Complete,
+    #[serde(untagged)]
     Other(String),
-}
-
-impl From<String> for SubscriptionStatus {
-    fn from(status: String) -> Self {
-        match status.as_str() {
-            "active" => Self::Active,
-            "failed" => Self::Failed,
-            "cancelled" => Self::Cancelled,
-            "complete" => Self::Complete,
-            _ => Self::Other(status),
-        }
-    }
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct PlanRequest<'a> {
-    name: &'a str,
-    fixed_payments: Vec<FixedPayment<'a>>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct FixedPayment<'a> {
-    amount_in_cents: Cents,
-    description: &'a str,
-    scheduled_date_offset: i32,
-    scheduled_date_interval: &'a str,
-    cancel_plan_on_failure: bool,
 }
 
 impl Pinch {
     /// Gives the plan's id. A plan debits nobody until it has a subscription.
     pub async fn create_plan(&self, plan: &NewPlan) -> Result<String, PinchError> {
-        plan.instalments.iter().try_for_each(|instalment| require_amount(instalment.amount))?;
-        let fixed_payments = plan.instalments.iter().map(|instalment| FixedPayment {
-            amount_in_cents: instalment.amount,
-            description: &instalment.description,
-            scheduled_date_offset: instalment.days_after_start,
-            // Days, so that month ends follow our calendar and not Pinch's.
-            scheduled_date_interval: "days",
-            cancel_plan_on_failure: false,
-        });
-        let request = PlanRequest { name: &plan.name, fixed_payments: fixed_payments.collect() };
-        Ok(self.post(&["plans"], &request).await?.success()?.json::<Reference>()?.id)
+        let mut fixed_payments: Vec<Value> = Vec::new();
+        for instalment in &plan.instalments {
+            require_amount(instalment.amount)?;
+            fixed_payments.push(json!({
+                "amountInCents": instalment.amount,
+                "description": instalment.description,
+                "scheduledDateOffset": instalment.days_after_start,
+                // Days, so that month ends follow our calendar and not Pinch's.
+                "scheduledDateInterval": "days",
+                "cancelPlanOnFailure": false,
+            }));
+        }
+        let request = json!({ "name": plan.name, "fixedPayments": fixed_payments });
+        Ok(self.post::<Reference>(&["plans"], &request).await?.id)
     }
 
     /// This has no nonce. After `Unknown`, look in `payer_subscriptions` and never send it again.
@@ -104,7 +81,7 @@ impl Pinch {
         require("plan id", &subscription.plan_id)?;
         require("payer id", &subscription.payer_id)?;
         require("source id", &subscription.source_id)?;
-        self.post(&["subscriptions"], subscription).await?.success()?.json()
+        self.post(&["subscriptions"], subscription).await
     }
 
     pub async fn subscription(&self, id: &str) -> Result<Subscription, PinchError> {

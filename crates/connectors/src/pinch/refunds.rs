@@ -3,9 +3,8 @@
 use serde::{Deserialize, Serialize};
 use settlemate_domain::Cents;
 
-use super::error::require;
-use super::payments::require_amount;
-use super::reply::{id, text};
+use super::de::{id, text};
+use super::error::{require, require_amount};
 use super::{Pinch, PinchError};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -32,25 +31,17 @@ pub struct Refund {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
-#[serde(from = "String")]
+#[serde(rename_all = "lowercase")]
 pub enum RefundStatus {
     /// Accepted, and on its way.
+    #[serde(rename = "requested", alias = "pending-return", alias = "pending-clearance", alias = "processing")]
     Pending,
     Completed,
     /// The payer gets nothing.
+    #[serde(alias = "cancelled-declined")]
     Failed,
+    #[serde(untagged)]
     Other(String),
-}
-
-impl From<String> for RefundStatus {
-    fn from(status: String) -> Self {
-        match status.as_str() {
-            "requested" | "pending-return" | "pending-clearance" | "processing" => Self::Pending,
-            "completed" => Self::Completed,
-            "failed" | "cancelled-declined" => Self::Failed,
-            _ => Self::Other(status),
-        }
-    }
 }
 
 impl Pinch {

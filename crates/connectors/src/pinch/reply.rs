@@ -1,13 +1,12 @@
 //! Reads an HTTP reply. Bodies can hold whole account numbers, so none outlives its request or enters an error.
 
 use reqwest::{RequestBuilder, StatusCode};
-use serde::de::{DeserializeOwned, Error as _};
-use serde::{Deserialize, Deserializer};
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use settlemate_domain::sensitive::mask_digit_runs;
 
 use super::PinchError;
-use crate::http::{describe, exchange};
+use crate::http::{exchange, parse};
 
 const LONGEST_MESSAGE: usize = 500;
 
@@ -22,6 +21,7 @@ impl Reply {
         Ok(Self { status, body })
     }
 
+    /// Turns any status but 2xx into an error.
     pub fn success(self) -> Result<Self, PinchError> {
         let status = self.status.as_u16();
         match status {
@@ -33,7 +33,7 @@ impl Reply {
         }
     }
 
-    /// For a GET or DELETE by id.
+    /// Like `success`, for a GET or DELETE by id, where an unknown id is `NotFound`.
     pub fn found(self) -> Result<Self, PinchError> {
         if self.is_empty_404() {
             return Err(PinchError::NotFound { message: "the id is unknown".into() });
@@ -47,8 +47,7 @@ impl Reply {
     }
 
     pub fn json<T: DeserializeOwned>(&self) -> Result<T, PinchError> {
-        serde_json::from_slice(&self.body)
-            .map_err(|error| PinchError::unknown(format!("the reply was unreadable: {}", describe(&error))))
+        Ok(parse(&self.body)?)
     }
 
     pub fn is_empty_404(&self) -> bool {
@@ -85,38 +84,10 @@ fn says_not_found(message: &str) -> bool {
     ["not found", "could not find", "can't find"].iter().any(|phrase| message.contains(phrase))
 }
 
-/// An id, without the stray space that one of Pinch's examples has.
-pub(super) fn id<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
-    let id = String::deserialize(deserializer)?;
-    match id.trim() {
-        "" => Err(D::Error::custom("a blank id")),
-        trimmed if trimmed.len() == id.len() => Ok(id),
-        trimmed => Ok(trimmed.to_owned()),
-    }
-}
-
-/// Pinch writes an absent field as null or as a blank.
-pub(super) fn text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
-    let text = Option::<String>::deserialize(deserializer)?;
-    Ok(text.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty()))
-}
-
-pub(super) fn null_as_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
-    deserializer: D,
-) -> Result<T, D::Error> {
-    Option::deserialize(deserializer).map(Option::unwrap_or_default)
-}
-
-/// Any record, when only its id matters.
-#[derive(Deserialize)]
-pub(super) struct Reference {
-    #[serde(deserialize_with = "id")]
-    pub id: String,
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::pinch::de::Reference;
 
     fn reply(status: u16, body: &str) -> Reply {
         Reply { status: StatusCode::from_u16(status).unwrap(), body: body.into() }

@@ -3,10 +3,11 @@
 use serde::Deserialize;
 use settlemate_domain::Cents;
 
-use super::lists::without_repeats;
-use super::reply::{Reply, id, null_as_default, text};
+use super::de::{id, null_as_default, text};
+use super::reply::Reply;
 use super::{Pinch, PinchDate, PinchError};
 
+/// A payout to the merchant's bank account.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 pub struct Transfer {
     #[serde(deserialize_with = "id")]
@@ -28,6 +29,7 @@ pub struct Transfer {
     pub summary: Vec<TransferGroup>,
 }
 
+/// The total of one kind of item, in a transfer's summary.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 pub struct TransferGroup {
     pub name: String,
@@ -36,6 +38,7 @@ pub struct TransferGroup {
     pub total: Cents,
 }
 
+/// One line of a transfer.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 pub struct TransferItem {
     /// The payment's id, for the kind `Settlement`. Pinch does not document the other kinds.
@@ -53,8 +56,7 @@ impl Pinch {
     }
 
     pub async fn transfers(&self) -> Result<Vec<Transfer>, PinchError> {
-        let transfers = self.every_page(self.url(&["transfers"])?, Reply::success).await?;
-        Ok(without_repeats(transfers, |transfer: &Transfer| &transfer.id))
+        self.list(&["transfers"], |transfer: &Transfer| &transfer.id).await
     }
 
     pub async fn transfer_items(&self, id: &str) -> Result<Vec<TransferItem>, PinchError> {

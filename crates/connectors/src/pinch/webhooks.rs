@@ -5,13 +5,14 @@ use reqwest::Method;
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
 
-use super::reply::id;
+use super::de::id;
 use super::{Pinch, PinchError};
 use crate::signature::Scheme;
 
 pub const SIGNATURE_HEADER: &str = "pinch-signature";
 const SCHEME: Scheme = Scheme { version: "v2", tolerance_seconds: 300 };
 
+/// A registered webhook, with the secret that signs its deliveries.
 #[derive(Clone, Debug)]
 pub struct Webhook {
     pub id: String,
@@ -38,9 +39,10 @@ impl Pinch {
     /// Subscribes `uri` to every event. A webhook that already has this `uri` is updated, so twice makes one.
     pub async fn register_webhook(&self, uri: &str) -> Result<Webhook, PinchError> {
         let id = self.listed_webhook(uri).await?.map(|webhook| webhook.id);
-        self.post(&["webhooks"], &WebhookRequest { id, uri }).await?.success()?.json::<WireWebhook>()?.try_into()
+        self.post::<WireWebhook>(&["webhooks"], &WebhookRequest { id, uri }).await?.try_into()
     }
 
+    /// The webhook that is registered for `uri`, if any.
     pub async fn webhook_for(&self, uri: &str) -> Result<Option<Webhook>, PinchError> {
         let Some(listed) = self.listed_webhook(uri).await? else { return Ok(None) };
         self.get_by_id::<WireWebhook>(&["webhooks", &listed.id]).await?.try_into().map(Some)

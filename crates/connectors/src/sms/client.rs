@@ -8,9 +8,12 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use url::Url;
 
 use super::SmsError;
-use crate::{http, is_international};
+use crate::error::{ConfigError, ensure};
+use crate::http;
+use crate::phone::is_international;
 
-const REAL_HOSTS: [&str; 2] = ["https://api.twilio.com", "https://messaging.twilio.com"];
+const UNUSABLE_SENDER: &str =
+    "the sender must be a number such as +61491570156, or a Messaging Service (MG…); a name cannot get STOP";
 
 #[derive(Clone, Debug)]
 pub struct SmsConfig {
@@ -26,33 +29,19 @@ pub struct SmsConfig {
     pub timeout: Duration,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum ConfigError {
-    #[error("the Twilio account SID must be letters and digits that start with AC")]
-    UnusableAccount,
-    #[error("the Twilio auth token is blank")]
-    MissingToken,
-    #[error("the sender must be a number such as +61491570156, or a Messaging Service (MG…); a name cannot get STOP")]
-    UnusableSender,
-    #[error("the simulator's URL must be http:// on a loopback address, such as http://127.0.0.1:8788")]
-    SimulatorNotLoopback,
-    #[error("could not set up the Twilio client: {0}")]
-    Client(String),
-}
-
 #[derive(Clone, Debug)]
 pub(super) enum Sender {
     Number(String),
     Service(String),
 }
 
-/// Clones share their connections.
+/// The Twilio client. Clones share their connections.
 #[derive(Clone, Debug)]
 pub struct Sms {
     http: reqwest::Client,
-    accounts: Url,
+    account: Url,
     services: Url,
-    pub(super) account_sid: String,
+    account_sid: String,
     pub(super) auth_token: SecretString,
     pub(super) signing_key: Option<SecretString>,
     pub(super) sender: Sender,
@@ -61,27 +50,18 @@ pub struct Sms {
 impl Sms {
     pub fn new(config: SmsConfig) -> Result<Self, ConfigError> {
         let (account_sid, auth_token) = (config.account_sid.trim(), config.auth_token.expose_secret().trim());
-        if !is_sid("AC", account_sid) {
-            return Err(ConfigError::UnusableAccount);
-        }
-        if auth_token.is_empty() {
-            return Err(ConfigError::MissingToken);
-        }
+        ensure(is_sid("AC", account_sid), "the Twilio account SID must be letters and digits that start with AC")?;
+        ensure(!auth_token.is_empty(), "the Twilio auth token is blank")?;
         let sender = match config.from.replace(' ', "") {
             from if is_sid("MG", &from) => Sender::Service(from),
             from if is_international(&from) => Sender::Number(from),
-            _ => return Err(ConfigError::UnusableSender),
+            _ => return Err(ConfigError(UNUSABLE_SENDER.into())),
         };
-        let http = http::client(config.timeout, config.simulator.is_some()).map_err(ConfigError::Client)?;
-        let [api, messaging] = match config.simulator {
-            Some(root) if http::is_loopback(&root) => [Ok(root.clone()), Ok(root)],
-            Some(_) => return Err(ConfigError::SimulatorNotLoopback),
-            None => REAL_HOSTS.map(|host| Url::parse(host).map_err(|error| ConfigError::Client(error.to_string()))),
-        };
+        let root = |real: &str| http::service_root(config.simulator.as_ref(), real);
         Ok(Self {
-            http,
-            accounts: http::under(&api?, &["2010-04-01", "Accounts"]),
-            services: http::under(&messaging?, &["v1", "Services"]),
+            http: http::service_client("Twilio", config.timeout, config.simulator.is_some())?,
+            account: http::under(&root("https://api.twilio.com")?, &["2010-04-01", "Accounts", account_sid]),
+            services: http::under(&root("https://messaging.twilio.com")?, &["v1", "Services"]),
             account_sid: account_sid.to_owned(),
             auth_token: auth_token.into(),
             signing_key: config.signing_key,
@@ -95,7 +75,7 @@ impl Sms {
     }
 
     pub(super) fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {
-        self.request_to(method, http::under(&http::under(&self.accounts, &[&self.account_sid]), path))
+        self.request_to(method, http::under(&self.account, path))
     }
 
     pub(super) fn service_list(&self, path: &[&str]) -> RequestBuilder {
@@ -112,8 +92,7 @@ pub(super) async fn read<T: DeserializeOwned>(request: RequestBuilder) -> Result
     if !status.is_success() {
         return Err(SmsError::from_reply(status, &body));
     }
-    serde_json::from_slice(&body)
-        .map_err(|error| SmsError::Unknown { cause: format!("the reply was unreadable: {}", http::describe(&error)) })
+    Ok(http::parse(&body)?)
 }
 
 fn is_sid(prefix: &str, text: &str) -> bool {

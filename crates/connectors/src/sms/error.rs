@@ -14,7 +14,7 @@ const LONGEST_MESSAGE: usize = 300;
 pub enum SmsError {
     #[error("the number has replied STOP")]
     Unsubscribed,
-    /// Twilio definitely refused, or the text was unfit to send. Sending it again will not help.
+    /// Twilio definitely refused, or the text was invalid and was not sent. Sending it again will not help.
     #[error("the text was refused: {message}")]
     Rejected { code: Option<u32>, message: String },
     #[error("Twilio refused the account SID and auth token: {message}")]
@@ -33,7 +33,7 @@ struct Problem {
 }
 
 impl SmsError {
-    pub(super) fn unfit(message: &str) -> Self {
+    pub(super) fn invalid(message: &str) -> Self {
         Self::Rejected { code: None, message: message.to_owned() }
     }
 

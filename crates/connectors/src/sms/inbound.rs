@@ -15,6 +15,7 @@ use super::Sms;
 
 pub const SIGNATURE_HEADER: &str = "x-twilio-signature";
 
+/// A text from a customer.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InboundText {
     /// The same whether the text was delivered or polled. A signature never expires, so act on each id once.
@@ -24,6 +25,7 @@ pub struct InboundText {
     pub at: Timestamp,
 }
 
+/// A reply that stops or restarts texts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Keyword {
     Stop,

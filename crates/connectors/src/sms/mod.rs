@@ -6,7 +6,7 @@ mod inbound;
 mod sender;
 mod texts;
 
-pub use client::{ConfigError, Sms, SmsConfig};
+pub use client::{Sms, SmsConfig};
 pub use error::SmsError;
 pub use inbound::{InboundText, Keyword, SIGNATURE_HEADER};
 pub use texts::{Text, TextStatus};

@@ -25,7 +25,7 @@ struct Number {
 }
 
 impl Sms {
-    /// A Messaging Service prefers any name in its pool to a number, and a name takes no replies.
+    /// Refuses a Messaging Service that has a named sender. Twilio would prefer it, and it takes no replies.
     pub async fn check_sender(&self) -> Result<(), SmsError> {
         let Sender::Service(sid) = &self.sender else { return Ok(()) };
         for list in ["AlphaSenders", "DestinationAlphaSenders"] {
@@ -34,7 +34,7 @@ impl Sms {
                 other => other,
             })?;
             if !names.alpha_senders.is_empty() {
-                return Err(SmsError::unfit(
+                return Err(SmsError::invalid(
                     "the Messaging Service has a named sender, which cannot get STOP. Remove it in Twilio",
                 ));
             }

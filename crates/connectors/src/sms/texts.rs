@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer};
 use super::client::{Sender, read};
 use super::error::UNSUBSCRIBED;
 use super::{InboundText, Sms, SmsError};
-use crate::is_international;
+use crate::phone::is_international;
 
 /// In characters.
 const LONGEST_TEXT: usize = 1_600;
@@ -17,6 +17,7 @@ const LONGEST_TEXT: usize = 1_600;
 const PAGE_SIZE: &str = "1000";
 const MOST_PAGES: usize = 200;
 
+/// A text in Twilio's log.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 pub struct Text {
     #[serde(rename = "sid")]
@@ -47,7 +48,7 @@ pub enum TextStatus {
 }
 
 impl Text {
-    /// Twilio can accept a text, and only then find that its number has replied STOP.
+    /// Whether the text failed because its number had replied STOP, which Twilio can find after accepting it.
     pub fn met_stop(&self) -> bool {
         self.error_code == Some(UNSUBSCRIBED)
     }
@@ -63,10 +64,10 @@ impl Sms {
     /// `to` is in international form. Twilio has no nonce, so after `Unknown` the text may have gone.
     pub async fn send(&self, to: &str, body: &str) -> Result<Text, SmsError> {
         if !is_international(to) {
-            return Err(SmsError::unfit("the number is not in international form"));
+            return Err(SmsError::invalid("the number is not in international form"));
         }
         if body.trim().is_empty() || body.chars().count() > LONGEST_TEXT {
-            return Err(SmsError::unfit("a text has 1 to 1,600 characters"));
+            return Err(SmsError::invalid("a text has 1 to 1,600 characters"));
         }
         self.check_sender().await?;
         let sender = match &self.sender {

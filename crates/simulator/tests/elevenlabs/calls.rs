@@ -26,7 +26,7 @@ fn the_signature_matches_a_known_vector() {
 fn a_simulator_must_be_on_loopback() {
     let simulator = "http://simulator.invalid".parse().ok();
     let config = VoiceConfig { simulator, api_key: "xi_test".into(), timeout: Duration::from_secs(1) };
-    assert_eq!(ElevenLabs::new(config).err(), Some(ConfigError::SimulatorNotLoopback));
+    assert!(ElevenLabs::new(config).unwrap_err().to_string().contains("loopback"));
 }
 
 #[tokio::test]

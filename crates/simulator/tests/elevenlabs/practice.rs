@@ -58,8 +58,8 @@ async fn identity_comes_first_and_a_refusal_returns_to_the_choices() {
     assert_eq!((delivered.ending, delivered.transcript), (Some(Ending::Answered), ended.transcript));
     assert!(delivered.summary.unwrap().contains("asked for a plan"));
     for (headers, _) in call.rig.inbox.tool_calls.lock().iter() {
-        assert_eq!(headers[VOICE_SECRET_HEADER], VOICE_SECRET);
-        assert_eq!(headers[CALL_TOKEN_HEADER], "token-of-a1");
+        assert_eq!(headers["x-voice-secret"], VOICE_SECRET);
+        assert_eq!(headers["x-call-token"], "token-of-a1");
     }
 }
 

@@ -68,14 +68,27 @@ async fn rare_statuses_are_read() {
     for (name, status) in [
         ("pending-action", PaymentStatus::Processing),
         ("cleared-settlements-disabled", PaymentStatus::Approved),
+        ("transferred", PaymentStatus::Settled),
+        ("cleared-pending-dispute", PaymentStatus::Disputed),
+        ("returned-without-settlement", PaymentStatus::Returned),
         ("on-hold", PaymentStatus::Other("on-hold".into())),
     ] {
         assert_eq!(answering(200, payment(name)).await.payment("pmt_a").await.unwrap().status, status);
     }
 }
 
+#[test]
+fn every_refund_status_is_read() {
+    let read = |name: &str| serde_json::from_value::<RefundStatus>(json!(name)).unwrap();
+    for name in ["requested", "pending-return", "pending-clearance", "processing"] {
+        assert_eq!(read(name), RefundStatus::Pending, "{name}");
+    }
+    assert_eq!([read("failed"), read("cancelled-declined")], [RefundStatus::Failed, RefundStatus::Failed]);
+    assert_eq!([read("completed"), read("pending")], [RefundStatus::Completed, RefundStatus::Other("pending".into())]);
+}
+
 #[tokio::test]
-async fn the_dishonour_is_the_latest_attempts_and_unknown_codes_are_final() {
+async fn the_dishonour_is_the_latest_attempts_and_unknown_codes_are_not_retried() {
     let mut body = payment("dishonoured");
     let bare = answering(200, &body).await.payment("pmt_a").await.unwrap().dishonour.unwrap();
     assert_eq!((bare.code.as_str(), bare.is_retryable()), ("unknown", false));

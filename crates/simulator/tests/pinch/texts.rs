@@ -70,7 +70,7 @@ async fn a_refusal_is_told_from_a_lost_reply() {
     let log = rig.simulator.texts();
     assert_eq!((log.len(), log[0].body.as_str()), (1, "Three"));
     let named = Sms::new(SmsConfig { from: "Plumber".into(), ..config(&rig) });
-    assert_eq!(named.err(), Some(ConfigError::UnusableSender));
+    assert!(named.unwrap_err().to_string().contains("a name cannot get STOP"));
 }
 
 #[tokio::test]
