@@ -4,10 +4,9 @@ use anyhow::{Context, ensure};
 use jiff::SignedDuration;
 use reqwest::{Method, StatusCode};
 use secrecy::{ExposeSecret, SecretString};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use settlemate_domain::business::Mode;
 use settlemate_domain::calendar::Moment;
-use settlemate_domain::fields::arguments;
 
 use crate::Server;
 use crate::json::text;
@@ -52,20 +51,22 @@ impl Admin {
     }
 
     /// Grants `terms` to `id` with a new key, in place of any earlier grant to it.
-    pub async fn enlist(&self, id: &str, terms: Value) -> anyhow::Result<Mcp> {
-        let mut grant = arguments(terms);
-        grant.extend(arguments(json!({ "agentId": id, "active": true, "expiresAt": self.moment.now + GRANT_LASTS })));
+    pub async fn grant(&self, id: &str, terms: Value) -> anyhow::Result<Mcp> {
+        let mut grant: Map<String, Value> = serde_json::from_value(terms)?;
+        grant.insert("agentId".into(), json!(id));
+        grant.insert("active".into(), json!(true));
+        grant.insert("expiresAt".into(), json!(self.moment.now + GRANT_LASTS));
         let grant = Value::from(grant);
         let created = send(&self.server, &self.key, Method::POST, "grants", &grant).await?;
-        let keyed = if created.status == StatusCode::CONFLICT {
+        let with_key = if created.status == StatusCode::CONFLICT {
             // The key first, so that the old one never has the new terms.
-            let keyed = self.post(&format!("grants/{id}/key")).await?;
+            let with_key = self.post(&format!("grants/{id}/key")).await?;
             self.call(Method::PATCH, &format!("grants/{id}"), &grant).await?;
-            keyed
+            with_key
         } else {
             created.success()?
         };
-        Ok(Mcp::new(self.server.clone(), text(&keyed, "/agentKey").into()))
+        Ok(Mcp::new(self.server.clone(), text(&with_key, "/agentKey").into()))
     }
 
     pub async fn pause(&self, id: &str) -> anyhow::Result<()> {

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use settlemate_domain::contract::Verdict;
 use settlemate_domain::words::counted;
 
-use crate::terminal::say;
+use crate::terminal::print_line;
 
 /// What a check that did not fail found.
 pub enum Finding {
@@ -20,6 +20,7 @@ impl<T: Into<String>> From<T> for Finding {
     }
 }
 
+/// The checks of one run of `doctor`, the smoke test or the contract suite.
 #[derive(Default)]
 pub struct Checklist {
     /// Each check so far: its name, its verdict and what it found.
@@ -27,31 +28,32 @@ pub struct Checklist {
 }
 
 impl Checklist {
+    /// Prints and records the outcome of a check.
     pub fn note(&mut self, name: &str, outcome: anyhow::Result<Finding>) {
         let (mark, verdict, text) = match outcome {
             Ok(Finding::Good(text)) => ("ok", Verdict::Holds, text),
             Ok(Finding::Skipped(text)) => ("skip", Verdict::Skipped, text),
             Err(error) => ("FAIL", Verdict::Fails, format!("{error:#}")),
         };
-        say(&format!("{mark:<5} {name:<18} {}", text.replace('\n', &format!("\n{:25}", ""))));
+        print_line(&format!("{mark:<5} {name:<18} {}", text.replace('\n', &format!("\n{:25}", ""))));
         self.lines.push((name.to_owned(), verdict, text));
     }
 
-    /// Notes a check whose result later ones need.
+    /// Records a check whose result later ones need, and gives that result if it passed.
     pub fn need<T>(&mut self, name: &str, outcome: anyhow::Result<(T, String)>) -> Option<T> {
-        let mut kept = None;
-        let keep = |(value, text): (T, String)| {
-            kept = Some(value);
-            text.into()
+        let (value, finding) = match outcome {
+            Ok((value, text)) => (Some(value), Ok(text.into())),
+            Err(error) => (None, Err(error)),
         };
-        self.note(name, outcome.map(keep));
-        kept
+        self.note(name, finding);
+        value
     }
 
+    /// Prints the totals. The exit code is a failure if any check failed.
     pub fn finish(self) -> ExitCode {
         let count = |verdict: Verdict| self.lines.iter().filter(|line| line.1 == verdict).count();
         let [passed, failed, skipped] = [Verdict::Holds, Verdict::Fails, Verdict::Skipped].map(count);
-        say(&format!("\n{} passed, {failed} failed, {skipped} skipped.", counted(passed, "check")));
+        print_line(&format!("\n{} passed, {failed} failed, {skipped} skipped.", counted(passed, "check")));
         if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
     }
 }

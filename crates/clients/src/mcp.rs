@@ -6,6 +6,7 @@ use anyhow::{Context, bail};
 use reqwest::Method;
 use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderValue};
 use secrecy::{ExposeSecret, SecretString};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::Server;
@@ -24,9 +25,17 @@ pub struct Mcp {
 }
 
 /// What the server offers to this agent.
-pub struct Offer {
+pub struct Catalogue {
     pub instructions: String,
-    pub tools: Vec<Value>,
+    pub tools: Vec<Tool>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Tool {
+    pub name: String,
+    pub description: Option<String>,
+    pub input_schema: Value,
 }
 
 impl Mcp {
@@ -34,7 +43,7 @@ impl Mcp {
         Self { server, key, revision: OnceLock::new() }
     }
 
-    /// Sends `bytes` as they are, with the headers that HTTP needs beside `message`, which is what they say.
+    /// Sends `bytes` unchanged. `message` is those bytes parsed, which the MCP headers are taken from.
     pub async fn post(&self, message: &Value, bytes: Vec<u8>) -> anyhow::Result<Reply> {
         let mut request = (self.server.request(Method::POST, "mcp").bearer_auth(self.key.expose_secret()))
             .header(ACCEPT, "application/json, text/event-stream")
@@ -56,23 +65,24 @@ impl Mcp {
         Ok(reply)
     }
 
-    pub async fn connect(&self) -> anyhow::Result<Offer> {
+    pub async fn connect(&self) -> anyhow::Result<Catalogue> {
         let client = json!({ "name": "settlemate", "version": env!("CARGO_PKG_VERSION") });
         let hello = json!({ "protocolVersion": REVISION, "capabilities": {}, "clientInfo": client });
-        let greeting = self.ask("initialize", hello).await?;
+        let greeting = self.request("initialize", hello).await?;
         let ready = json!({ "jsonrpc": "2.0", "method": "notifications/initialized" });
         self.post(&ready, ready.to_string().into()).await?.success()?;
-        let list = self.ask("tools/list", json!({})).await?;
-        Ok(Offer { instructions: text(&greeting, "/instructions").to_owned(), tools: items(&list, "/tools").to_vec() })
+        let list = self.request("tools/list", json!({})).await?;
+        let tools = items(&list, "/tools").iter().map(Tool::deserialize).collect::<Result<_, _>>()?;
+        Ok(Catalogue { instructions: text(&greeting, "/instructions").to_owned(), tools })
     }
 
     /// The tool's result, decline or error.
     pub async fn call(&self, tool: &str, arguments: &Value) -> anyhow::Result<Value> {
-        let result = self.ask("tools/call", json!({ "name": tool, "arguments": arguments })).await?;
+        let result = self.request("tools/call", json!({ "name": tool, "arguments": arguments })).await?;
         result.get("structuredContent").cloned().with_context(|| format!("{tool} gave no structured result"))
     }
 
-    async fn ask(&self, method: &str, params: Value) -> anyhow::Result<Value> {
+    async fn request(&self, method: &str, params: Value) -> anyhow::Result<Value> {
         let message = json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params });
         let reply = self.post(&message, message.to_string().into()).await?;
         match (reply.body.get("result"), text(&reply.body, "/error/message")) {
@@ -83,10 +93,8 @@ impl Mcp {
     }
 }
 
-/// A decline and an error each have a message, and no result does.
+/// The message of a decline or an error, or `None` for a success.
 pub fn refusal(result: &Value) -> Option<&str> {
-    ["declined", "error"]
-        .iter()
-        .any(|flag| result.get(flag) == Some(&Value::Bool(true)))
-        .then(|| text(result, "/message"))
+    let is_set = |flag: &str| result.get(flag) == Some(&Value::Bool(true));
+    (is_set("declined") || is_set("error")).then(|| text(result, "/message"))
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, bail, ensure};
 use reqwest::{Method, RequestBuilder, StatusCode};
 use serde_json::Value;
 use settlemate_connectors::http::{self, Failure};
@@ -13,6 +13,7 @@ use crate::json::text;
 /// Longer than the several requests to Pinch that one money call can make.
 const TIMEOUT: Duration = Duration::from_secs(90);
 
+/// The address of a running SettleMate, with a client for it.
 #[derive(Clone)]
 pub struct Server {
     http: reqwest::Client,
@@ -31,7 +32,7 @@ impl Server {
         let is_web = matches!(url.scheme(), "http" | "https") && url.username().is_empty() && url.password().is_none();
         let is_root = matches!(url.path().trim_end_matches('/'), "" | "/mcp");
         ensure!(is_web && is_root, "the server's address must be like http://127.0.0.1:8787, with no path");
-        Ok(Self { http: http::client_for(url, TIMEOUT).map_err(|cause| anyhow!(cause))?, url: url.join("/")? })
+        Ok(Self { http: http::client_for(url, TIMEOUT)?, url: url.join("/")? })
     }
 
     pub(crate) fn request(&self, method: Method, path: &str) -> RequestBuilder {

@@ -18,28 +18,29 @@ use crate::{Checklist, Finding, Server};
 const AGENT: &str = "settlemate-smoke";
 const LIMIT: Cents = Cents(100);
 
-/// `None` if it could not get to the end.
+/// Runs the checks. Gives `None` if one failed that the rest depend on.
 pub async fn run(checks: &mut Checklist, server: Server, key: SecretString, voice: Option<SecretString>) -> Option<()> {
     checks.need("Health", server.check_health().await.map(|()| ((), format!("{} is up.", server.url))))?;
-    checks.note("No key", refuses_strangers(&server).await);
-    let signed_in = Admin::sign_in(server, key).await;
-    let admin = checks.need("Admin key", signed_in.map(|admin| described(admin.mode, admin)))?;
+    checks.note("No key", refuses_missing_key(&server).await);
+    let admin = checks.need("Admin key", sign_in(server, key).await)?;
     let customers = checks.need("Demo data", demo_customers(&admin).await)?;
-    let trial = checks.need("Grant", Trial::start(&admin, customers).await)?;
-    checks.note("Allowed call", trial.lists().await);
-    checks.note("Declined call", trial.is_declined().await);
-    checks.note("Debit", trial.debits().await);
-    checks.note("Audit log", trial.is_audited().await);
-    checks.note("Voice", speaks(&admin, voice).await);
-    checks.note("Paused grant", trial.end().await);
+    let test = checks.need("Grant", SmokeTest::start(&admin, customers).await)?;
+    checks.note("Allowed call", test.check_allowed_call().await);
+    checks.note("Declined call", test.check_declined_call().await);
+    checks.note("Debit", test.check_debit().await);
+    checks.note("Audit log", test.check_audit_log().await);
+    checks.note("Voice", check_voice(&admin, voice).await);
+    checks.note("Paused grant", test.check_paused_grant().await);
     Some(())
 }
 
-fn described(mode: Mode, admin: Admin) -> (Admin, String) {
-    (admin, format!("Accepted. The server is in {mode} mode."))
+async fn sign_in(server: Server, key: SecretString) -> anyhow::Result<(Admin, String)> {
+    let admin = Admin::sign_in(server, key).await?;
+    let found = format!("Accepted. The server is in {} mode.", admin.mode);
+    Ok((admin, found))
 }
 
-async fn refuses_strangers(server: &Server) -> anyhow::Result<Finding> {
+async fn refuses_missing_key(server: &Server) -> anyhow::Result<Finding> {
     for (method, path) in [(Method::GET, "admin/grants"), (Method::POST, "mcp"), (Method::POST, "voice/tool")] {
         let status = server.send(server.request(method, path)).await?.status;
         ensure!(status == StatusCode::UNAUTHORIZED, "/{path} answered {status} to a request with no key");
@@ -56,7 +57,7 @@ async fn demo_customers(admin: &Admin) -> anyhow::Result<(Vec<Value>, String)> {
     Ok((customers, found))
 }
 
-struct Trial<'a> {
+struct SmokeTest<'a> {
     admin: &'a Admin,
     agent: Mcp,
     customers: Vec<Value>,
@@ -64,7 +65,7 @@ struct Trial<'a> {
     last_entry: i64,
 }
 
-impl<'a> Trial<'a> {
+impl<'a> SmokeTest<'a> {
     async fn start(admin: &'a Admin, customers: Vec<Value>) -> anyhow::Result<(Self, String)> {
         let tools: &[&str] =
             if customers.is_empty() { &["list_overdue"] } else { &["list_overdue", "schedule_payment"] };
@@ -76,13 +77,13 @@ impl<'a> Trial<'a> {
             "payerIds": customers.iter().map(|customer| text(customer, "/payerId")).collect::<Vec<_>>(),
         });
         let last_entry = number(&admin.get("audit?limit=1").await?, "/entries/0/seq");
-        let agent = admin.enlist(AGENT, terms).await?;
+        let agent = admin.grant(AGENT, terms).await?;
         Ok((Self { admin, agent, customers, last_entry }, format!("{AGENT} has a new key, and a limit of {LIMIT}.")))
     }
 
-    async fn lists(&self) -> anyhow::Result<Finding> {
-        let offer = self.agent.connect().await?;
-        ensure!(offer.tools.iter().any(|tool| text(tool, "/name") == "list_overdue"), "list_overdue is not offered");
+    async fn check_allowed_call(&self) -> anyhow::Result<Finding> {
+        let catalogue = self.agent.connect().await?;
+        ensure!(catalogue.tools.iter().any(|tool| tool.name == "list_overdue"), "list_overdue is not offered");
         let overdue = allowed(self.agent.call("list_overdue", &json!({})).await?)?;
         let is_demo = |invoice: &Value| self.customers.iter().any(|it| it.get("payerId") == invoice.get("payerId"));
         ensure!(items(&overdue, "/overdue").iter().all(is_demo), "it listed a customer outside the grant");
@@ -100,7 +101,7 @@ impl<'a> Trial<'a> {
         self.agent.call("schedule_payment", &debit).await
     }
 
-    async fn is_declined(&self) -> anyhow::Result<Finding> {
+    async fn check_declined_call(&self) -> anyhow::Result<Finding> {
         let (payer_id, expected) = match self.customers.first() {
             Some(customer) => (text(customer, "/payerId"), "exceeds_per_transaction_limit"),
             None => ("nobody", "tool_not_allowed"),
@@ -111,7 +112,7 @@ impl<'a> Trial<'a> {
         Ok(format!("A debit of {amount} got {expected}.").into())
     }
 
-    async fn debits(&self) -> anyhow::Result<Finding> {
+    async fn check_debit(&self) -> anyhow::Result<Finding> {
         for customer in &self.customers {
             let (id, name) = (text(customer, "/payerId"), text(customer, "/name"));
             if let Some(problem) = customer.get("error") {
@@ -130,7 +131,7 @@ impl<'a> Trial<'a> {
         Ok(Finding::Skipped("No demo customer has anything to collect.".into()))
     }
 
-    async fn is_audited(&self) -> anyhow::Result<Finding> {
+    async fn check_audit_log(&self) -> anyhow::Result<Finding> {
         let log = self.admin.get(&format!("audit?agentId={AGENT}")).await?;
         let entries = || items(&log, "/entries").iter().filter(|entry| number(entry, "/seq") > self.last_entry);
         for (tool, outcome) in [("list_overdue", "allowed"), ("schedule_payment", "declined")] {
@@ -140,7 +141,7 @@ impl<'a> Trial<'a> {
         Ok("It has the allowed call and the declined one.".into())
     }
 
-    async fn end(&self) -> anyhow::Result<Finding> {
+    async fn check_paused_grant(&self) -> anyhow::Result<Finding> {
         self.admin.pause(AGENT).await?;
         let result = self.agent.call("list_overdue", &json!({})).await?;
         ensure!(text(&result, "/reason") == "grant_inactive", "its key still works");
@@ -156,21 +157,21 @@ fn allowed(result: Value) -> anyhow::Result<Value> {
 }
 
 /// Without a call's token, these routes reach only demo data.
-async fn speaks(admin: &Admin, secret: Option<SecretString>) -> anyhow::Result<Finding> {
+async fn check_voice(admin: &Admin, secret: Option<SecretString>) -> anyhow::Result<Finding> {
     let Some(secret) = secret else { return Ok(Finding::Skipped("Set VOICE_SECRET to check these routes.".into())) };
-    let ask = async |method: Method, path: &str, body: Value| {
+    let send = async |method: Method, path: &str, body: Value| {
         let request = admin.server.request(method, path).header("x-voice-secret", secret.expose_secret());
         admin.server.send(request.json(&body)).await?.success().with_context(|| format!("/{path}"))
     };
-    let opening = ask(Method::POST, "voice/init", json!({})).await?;
+    let opening = send(Method::POST, "voice/init", json!({})).await?;
     ensure!(!text(&opening, "/dynamic_variables/today_au").is_empty(), "/voice/init gave no variables");
-    let said = ask(Method::POST, "voice/tool", json!({ "agentId": "demo-agent", "tool": "list_overdue" })).await?;
+    let said = send(Method::POST, "voice/tool", json!({ "agentId": "demo-agent", "tool": "list_overdue" })).await?;
     let speech = text(&said, "/speech");
     ensure!(!speech.is_empty(), "/voice/tool gave nothing to say");
     if admin.mode != Mode::Live {
         ensure!(said.get("ok") == Some(&Value::Bool(true)), "/voice/tool refused the demo agent: {speech}");
-        let payers = ask(Method::GET, "voice/payers", json!({})).await?;
-        ask(Method::GET, &format!("voice/context/{}", text(&payers, "/payers/0/id")), json!({})).await?;
+        let payers = send(Method::GET, "voice/payers", json!({})).await?;
+        send(Method::GET, &format!("voice/context/{}", text(&payers, "/payers/0/id")), json!({})).await?;
     }
     Ok(format!("The agent would say: {speech}").into())
 }

@@ -2,37 +2,37 @@
 
 use anyhow::bail;
 use serde_json::{Value, json};
-use settlemate_domain::fields::arguments;
 use settlemate_domain::sensitive::mask;
 
-use super::model::{Model, Outcome, ToolCall};
+use super::api::{ToolCall, ToolResult};
+use super::model::Model;
 use super::roles::Role;
 use crate::json::text;
 use crate::mcp::{Mcp, refusal};
-use crate::terminal::say;
+use crate::terminal::print_line;
 
-/// Each job takes three or four.
+/// Each task takes three or four.
 const MOST_TURNS: usize = 12;
 const MOST_CALLS_IN_A_TURN: usize = 8;
 
 pub struct Agent {
     pub id: String,
     pub mcp: Mcp,
-    /// Of every tool call, in order.
+    /// The result of every tool call, in order.
     pub results: Vec<Value>,
 }
 
 impl Agent {
     /// Prints the transcript as it goes, and gives the agent's last words.
     pub async fn work(&mut self, model: &Model, role: Role) -> anyhow::Result<String> {
-        let (name, offer) = (role.name(), self.mcp.connect().await?);
-        say(&format!("task: {}", role.task()));
-        let mut conversation = model.converse(role, &offer)?;
-        let mut outcomes: Vec<Outcome> = Vec::new();
+        let (name, catalogue) = (role.name(), self.mcp.connect().await?);
+        print_line(&format!("task: {}", role.task()));
+        let mut conversation = model.converse(role, &catalogue)?;
+        let mut tool_results: Vec<ToolResult> = Vec::new();
         for _ in 0..MOST_TURNS {
-            let turn = conversation.reply(std::mem::take(&mut outcomes)).await?;
+            let turn = conversation.reply(std::mem::take(&mut tool_results)).await?;
             if !turn.words.trim().is_empty() {
-                say(&format!("{name}: {}", turn.words.trim().replace('\n', "\n    ")));
+                print_line(&format!("{name}: {}", turn.words.trim().replace('\n', "\n    ")));
             }
             match turn.calls.len() {
                 0 => return Ok(turn.words),
@@ -42,7 +42,7 @@ impl Agent {
             for call in turn.calls {
                 let result = self.run(&call).await;
                 self.results.push(result.clone());
-                outcomes.push(Outcome { call_id: call.id, result });
+                tool_results.push(ToolResult { call_id: call.id, result });
             }
         }
         bail!("the {name} agent had not finished after {MOST_TURNS} turns")
@@ -50,13 +50,13 @@ impl Agent {
 
     /// Whatever goes wrong is a result too, which the model can act on.
     async fn run(&self, call: &ToolCall) -> Value {
-        say(&format!("  -> {} {}", call.tool, without_bank_numbers(&call.arguments)));
+        print_line(&format!("  -> {} {}", call.tool, without_bank_numbers(&call.arguments)));
         let result = match call.arguments.is_object() {
             true => self.mcp.call(&call.tool, &call.arguments).await,
             false => Err(anyhow::anyhow!("The arguments must be a JSON object.")),
         };
         let result = result.unwrap_or_else(|error| json!({ "error": true, "message": format!("{error:#}") }));
-        say(&match (refusal(&result), text(&result, "/reason"), text(&result, "/summary")) {
+        print_line(&match (refusal(&result), text(&result, "/reason"), text(&result, "/summary")) {
             (Some(message), "", _) => format!("  <- error: {message}"),
             (Some(message), reason, _) => format!("  <- declined ({reason}): {message}"),
             (None, _, "") => format!("  <- {result}"),
@@ -70,10 +70,10 @@ impl Agent {
     }
 }
 
-fn without_bank_numbers(given: &Value) -> Value {
-    let shown = |(name, value): (String, Value)| match name.as_str() {
-        "bsb" | "accountNumber" => (name, mask(value.to_string().trim_matches('"')).into()),
-        _ => (name, value),
-    };
-    arguments(given.clone()).into_iter().map(shown).collect()
+fn without_bank_numbers(arguments: &Value) -> Value {
+    let mut shown = arguments.as_object().cloned().unwrap_or_default();
+    for (_, number) in shown.iter_mut().filter(|(name, _)| matches!(name.as_str(), "bsb" | "accountNumber")) {
+        *number = mask(number.to_string().trim_matches('"')).into();
+    }
+    shown.into()
 }

@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
-use super::model::{Api, Outcome, ToolCall, Turn};
-use crate::mcp::{Offer, refusal};
+use super::api::{Api, ToolCall, ToolResult, Turn};
+use crate::mcp::{Tool, refusal};
 
 const VERSION: &str = "2026-10-21";
-/// Thinking counts against it.
+/// The model's thinking counts towards this.
 const MAX_TOKENS: u32 = 8_000;
 const MOST_PAUSES: usize = 4;
 
@@ -57,31 +57,29 @@ enum Block {
 }
 
 impl Messages {
-    pub fn new(api: Api, system: String, task: &str, offer: &Offer) -> anyhow::Result<Self> {
-        let tool = |it: &Value| json!({ "name": it.get("name"), "description": it.get("description"), "input_schema": it.get("inputSchema") });
+    pub fn new(api: Api, system: String, task: &str, tools: &[Tool]) -> anyhow::Result<Self> {
+        let tool =
+            |it: &Tool| json!({ "name": it.name, "description": it.description, "input_schema": it.input_schema });
         let request = Request {
             model: api.endpoint.model.clone(),
             max_tokens: MAX_TOKENS,
             system,
-            tools: offer.tools.iter().map(tool).collect(),
+            tools: tools.iter().map(tool).collect(),
             messages: vec![Message { role: "user", content: to_raw_value(task)? }],
         };
         Ok(Self { api, request })
     }
 
-    pub async fn reply(&mut self, outcomes: &[Outcome]) -> anyhow::Result<Turn> {
-        if !outcomes.is_empty() {
-            let results: Vec<Value> = outcomes.iter().map(tool_result).collect();
+    pub async fn reply(&mut self, tool_results: &[ToolResult]) -> anyhow::Result<Turn> {
+        if !tool_results.is_empty() {
+            let results: Vec<Value> = tool_results.iter().map(tool_result).collect();
             self.request.messages.push(Message { role: "user", content: to_raw_value(&results)? });
         }
         let mut turn = Turn { words: String::new(), calls: Vec::new() };
         for _ in 0..MOST_PAUSES {
+            let request = || self.api.post(&["v1", "messages"], &self.request).header("anthropic-version", VERSION);
             let key = self.api.key().unwrap_or_default();
-            let Response { content, stop_reason } = (self.api)
-                .post(&["v1", "messages"], |it| {
-                    it.header("x-api-key", key).header("anthropic-version", VERSION).json(&self.request)
-                })
-                .await?;
+            let Response { content, stop_reason } = self.api.send(|| request().header("x-api-key", key)).await?;
             for block in serde_json::from_str::<Vec<Block>>(content.get())? {
                 match block {
                     Block::Text { text } => turn.words += &text,
@@ -102,7 +100,7 @@ impl Messages {
     }
 }
 
-fn tool_result(Outcome { call_id, result }: &Outcome) -> Value {
+fn tool_result(ToolResult { call_id, result }: &ToolResult) -> Value {
     let is_error = refusal(result).is_some();
     json!({ "type": "tool_result", "tool_use_id": call_id, "content": result.to_string(), "is_error": is_error })
 }

@@ -4,9 +4,9 @@ use anyhow::{Context, ensure};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::model::{Api, Outcome, ToolCall, Turn};
+use super::api::{Api, ToolCall, ToolResult, Turn};
 use crate::json::{items, text};
-use crate::mcp::Offer;
+use crate::mcp::Tool;
 
 pub struct Chat {
     api: Api,
@@ -22,28 +22,26 @@ struct Request {
 }
 
 impl Chat {
-    pub fn new(api: Api, system: &str, task: &str, offer: &Offer) -> Self {
-        let tool = |tool: &Value| {
-            let (name, description, parameters) = (tool.get("name"), tool.get("description"), tool.get("inputSchema"));
-            json!({ "type": "function", "function": { "name": name, "description": description, "parameters": parameters } })
+    pub fn new(api: Api, system: &str, task: &str, tools: &[Tool]) -> Self {
+        let tool = |it: &Tool| {
+            let function = json!({ "name": it.name, "description": it.description, "parameters": it.input_schema });
+            json!({ "type": "function", "function": function })
         };
         let request = Request {
             model: api.endpoint.model.clone(),
-            tools: offer.tools.iter().map(tool).collect(),
+            tools: tools.iter().map(tool).collect(),
             messages: vec![json!({ "role": "system", "content": system }), json!({ "role": "user", "content": task })],
         };
         Self { api, request }
     }
 
-    pub async fn reply(&mut self, outcomes: &[Outcome]) -> anyhow::Result<Turn> {
+    pub async fn reply(&mut self, tool_results: &[ToolResult]) -> anyhow::Result<Turn> {
         let result =
-            |it: &Outcome| json!({ "role": "tool", "tool_call_id": it.call_id, "content": it.result.to_string() });
-        self.request.messages.extend(outcomes.iter().map(result));
-        let fill = |request: reqwest::RequestBuilder| match self.api.key() {
-            Some(key) => request.bearer_auth(key).json(&self.request),
-            None => request.json(&self.request),
-        };
-        let response: Value = self.api.post(&["chat", "completions"], fill).await?;
+            |it: &ToolResult| json!({ "role": "tool", "tool_call_id": it.call_id, "content": it.result.to_string() });
+        self.request.messages.extend(tool_results.iter().map(result));
+        let request = || self.api.post(&["chat", "completions"], &self.request);
+        let with_key = || if let Some(key) = self.api.key() { request().bearer_auth(key) } else { request() };
+        let response: Value = self.api.send(with_key).await?;
         let message = response.pointer("/choices/0/message").context("the model's reply has no message")?;
         let reason = text(&response, "/choices/0/finish_reason");
         let is_whole = !matches!(reason, "length" | "content_filter");

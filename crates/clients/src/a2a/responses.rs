@@ -3,9 +3,9 @@
 use anyhow::ensure;
 use serde_json::{Value, json};
 
-use super::model::{Api, Outcome, ToolCall, Turn};
+use super::api::{Api, ToolCall, ToolResult, Turn};
 use crate::json::{items, text};
-use crate::mcp::Offer;
+use crate::mcp::Tool;
 
 pub struct Responses {
     api: Api,
@@ -15,26 +15,23 @@ pub struct Responses {
 }
 
 impl Responses {
-    pub fn new(api: Api, instructions: String, task: &str, offer: &Offer) -> Self {
+    pub fn new(api: Api, instructions: String, task: &str, tools: &[Tool]) -> Self {
         // A strict schema could have no optional argument.
-        let tool = |tool: &Value| {
-            let (name, description, parameters) = (tool.get("name"), tool.get("description"), tool.get("inputSchema"));
-            json!({ "type": "function", "name": name, "description": description, "parameters": parameters, "strict": false })
-        };
+        let tool = |Tool { name, description, input_schema: parameters }: &Tool| json!({ "type": "function", "name": name, "description": description, "parameters": parameters, "strict": false });
         let input = vec![json!({ "role": "user", "content": task })];
-        Self { api, instructions, tools: offer.tools.iter().map(tool).collect(), input }
+        Self { api, instructions, tools: tools.iter().map(tool).collect(), input }
     }
 
-    pub async fn reply(&mut self, outcomes: &[Outcome]) -> anyhow::Result<Turn> {
-        let result = |it: &Outcome| json!({ "type": "function_call_output", "call_id": it.call_id, "output": it.result.to_string() });
-        self.input.extend(outcomes.iter().map(result));
+    pub async fn reply(&mut self, tool_results: &[ToolResult]) -> anyhow::Result<Turn> {
+        let result = |it: &ToolResult| json!({ "type": "function_call_output", "call_id": it.call_id, "output": it.result.to_string() });
+        self.input.extend(tool_results.iter().map(result));
         // OpenAI keeps nothing, so the model's reasoning travels back and forth with the rest.
         let body = json!({
             "model": self.api.endpoint.model, "instructions": self.instructions, "tools": self.tools, "input": self.input,
             "store": false, "include": ["reasoning.encrypted_content"],
         });
         let key = self.api.key().unwrap_or_default();
-        let response: Value = self.api.post(&["responses"], |request| request.bearer_auth(key).json(&body)).await?;
+        let response: Value = self.api.send(|| self.api.post(&["responses"], &body).bearer_auth(key)).await?;
         let (status, output) = (text(&response, "/status"), items(&response, "/output"));
         ensure!(status == "completed", "the model stopped early ({status:?}), so no tool that it asked for was run");
         self.input.extend_from_slice(output);

@@ -4,7 +4,7 @@ use jiff::civil::Date;
 use serde_json::{Value, json};
 use settlemate_domain::Cents;
 
-use super::model::{ToolCall, Turn};
+use super::api::{ToolCall, Turn};
 use crate::json::text;
 use crate::mcp::refusal;
 
@@ -40,7 +40,7 @@ impl Role {
         Cents(if matches!(self, Self::Billing(_)) { 1_000_000 } else { 200_000 })
     }
 
-    pub fn terms(&self) -> Value {
+    pub fn grant(&self) -> Value {
         let (tools, payer_ids): (&[&str], _) = match self {
             Self::Billing(_) => (&["create_payer", "add_bank_account", "create_invoice"], None),
             Self::Finance { payer_id, .. } => (&["charge_now", "check_payment_status"], Some([payer_id])),
@@ -55,7 +55,7 @@ impl Role {
         })
     }
 
-    pub fn brief(&self) -> &'static str {
+    pub fn system_prompt(&self) -> &'static str {
         match self {
             Self::Billing(_) => {
                 "You are a business's billing agent. Do the task with your tools, one call at a time, using the ids \

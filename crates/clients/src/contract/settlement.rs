@@ -5,13 +5,13 @@ use settlemate_connectors::pinch::{NewPayment, NewRefund, Payment, PaymentStatus
 use settlemate_domain::Cents;
 use settlemate_domain::words::counted;
 
-use super::trial::{AMOUNT, Trial, new_nonce};
+use super::suite::{AMOUNT, Suite, new_nonce};
 use crate::Finding;
 
 /// How much longer than expected to watch for a re-attempt.
 const EXTRA_DAYS: i64 = 14;
 
-impl Trial<'_> {
+impl Suite<'_> {
     async fn wait_until(&mut self, id: &str, status: PaymentStatus) -> anyhow::Result<Payment> {
         let look = async |pinch: &Pinch| Ok(Some(pinch.payment(id).await?).filter(|payment| payment.status == status));
         self.wait_for(&format!("a debit reading as {status:?}"), look).await
@@ -22,17 +22,14 @@ impl Trial<'_> {
         let has_gone =
             async |pinch: &Pinch| Ok((pinch.payment(&id).await?.status != PaymentStatus::Scheduled).then_some(()));
         self.wait_for("a debit going to the bank", has_gone).await?;
-        let deleted = self.pinch.delete_payment(&id).await;
-        ensure!(
-            matches!(deleted, Err(PinchError::Rejected { .. })),
-            "Deleting a debit that had gone to the bank was not refused."
-        );
+        let was_refused = matches!(self.pinch.delete_payment(&id).await, Err(PinchError::Rejected { .. }));
+        ensure!(was_refused, "Deleting a debit that had gone to the bank was not refused.");
         let settled = self.wait_until(&id, PaymentStatus::Settled).await?;
         Ok((settled, "A debit goes to the bank, can then not be cancelled, and is paid out.".to_owned()))
     }
 
     pub async fn events(&self, collected: &Payment) -> anyhow::Result<Finding> {
-        for summary in self.pinch.events("bank-results", collected.transaction_date.day(&self.zone)).await? {
+        for summary in self.pinch.events("bank-results", self.day_of(collected)).await? {
             if self.pinch.event(&summary.id).await?.payment_ids.contains(&collected.id) {
                 return Ok("The bank's result is listed, and names its debit.".into());
             }
@@ -41,7 +38,7 @@ impl Trial<'_> {
     }
 
     pub async fn payouts(&self, collected: &Payment) -> anyhow::Result<Finding> {
-        let first_day = collected.transaction_date.day(&self.zone);
+        let first_day = self.day_of(collected);
         for listed in self.pinch.transfers().await?.iter().filter(|it| it.date.day(&self.zone) >= first_day) {
             let items = self.pinch.transfer_items(&listed.id).await?;
             let Some(ours) = items.iter().find(|item| item.id.as_ref() == Some(&collected.id)) else { continue };

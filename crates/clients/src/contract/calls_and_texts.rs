@@ -5,14 +5,14 @@ use jiff::Timestamp;
 use settlemate_connectors::elevenlabs::ElevenLabs;
 use settlemate_connectors::sms::Sms;
 
-use super::trial::new_nonce;
+use super::suite::new_nonce;
 use crate::{Checklist, Finding};
 
 fn not_set_up(what: &str) -> anyhow::Result<Finding> {
     Ok(Finding::Skipped(format!("{what} are not set up.")))
 }
 
-/// `agent` is the client, with the id of our agent.
+/// Checks ElevenLabs. `agent` is the client, with the id of our agent.
 pub async fn try_elevenlabs(checks: &mut Checklist, agent: Option<(ElevenLabs, &str)>) {
     let Some((client, agent_id)) = agent else { return checks.note("ElevenLabs", not_set_up("Calls")) };
     let privacy = async {
@@ -28,6 +28,7 @@ pub async fn try_elevenlabs(checks: &mut Checklist, agent: Option<(ElevenLabs, &
     checks.note("Finding a call", finding.await);
 }
 
+/// Checks Twilio, if texts are set up.
 pub async fn try_twilio(checks: &mut Checklist, sms: Option<&Sms>) {
     let Some(sms) = sms else { return checks.note("Twilio", not_set_up("Texts")) };
     let log = sms.received(Timestamp::now()).await.map(|_| "Incoming texts can be read from a date.".into());
@@ -35,6 +36,7 @@ pub async fn try_twilio(checks: &mut Checklist, sms: Option<&Sms>) {
     checks.note("Replies", replies_reach_us(sms).await);
 }
 
+/// Checks that a customer's reply, such as STOP, can get back to SettleMate.
 pub async fn replies_reach_us(sms: &Sms) -> anyhow::Result<Finding> {
     sms.check_sender().await?;
     let is_ours = sms.number_taken_by_elevenlabs().await?.is_none();

@@ -8,14 +8,14 @@ use settlemate_connectors::pinch::{
 };
 use settlemate_domain::Cents;
 
-use super::trial::{AMOUNT, Trial, new_nonce};
+use super::suite::{AMOUNT, Suite, new_nonce};
 use crate::Finding;
 
-/// Later than the suite travels, however often it has been run on one sandbox this year.
+/// In days. It is later than the suite travels, however often it has been run on one sandbox this year.
 const AHEAD: i16 = 300;
 const LOWERED: Cents = Cents(600);
 
-impl Trial<'_> {
+impl Suite<'_> {
     pub async fn dates(&self) -> anyhow::Result<Finding> {
         let dated = self.pinch.create_payment(&self.debit(AHEAD)).await?.transaction_date;
         for zone in ["Australia/Sydney", "Australia/Brisbane", "Australia/Adelaide", "Australia/Perth"] {
@@ -30,21 +30,19 @@ impl Trial<'_> {
         ensure!(pinch.payment_by_nonce(&debit.nonce).await?.is_none(), "A new nonce found a payment.");
         let (first, second) = (pinch.create_payment(&debit).await?, pinch.create_payment(&debit).await?);
         ensure!(first.id == second.id, "One nonce made two debits.");
-        ensure!(
-            pinch.payment_by_nonce(&debit.nonce).await?.is_some_and(|it| it.id == first.id),
-            "A nonce did not find its debit."
-        );
+        let found = pinch.payment_by_nonce(&debit.nonce).await?;
+        ensure!(found.is_some_and(|it| it.id == first.id), "A nonce did not find its debit.");
         Ok("A debit that is sent twice is made once, and is found by its nonce.".into())
     }
 
     async fn lower(&self, debit: &Payment) -> anyhow::Result<Payment> {
-        let (payer_id, source_id, description) = (self.payer_id.clone(), self.source_id.clone(), "Lowered".to_owned());
+        let (payer_id, source_id) = (self.payer_id.clone(), self.source_id.clone());
         let change = PaymentChange {
             payer_id,
             source_id,
             amount: LOWERED,
-            description,
-            date: debit.transaction_date.day(&self.zone),
+            description: "Lowered".into(),
+            date: self.day_of(debit),
         };
         self.pinch.update_payment(&debit.id, &change).await?;
         let lowered = self.pinch.payment(&debit.id).await?;
@@ -74,7 +72,7 @@ impl Trial<'_> {
     async fn instalments(&self, subscription_id: &str) -> anyhow::Result<Vec<Payment>> {
         let mut instalments = self.waiting().await?;
         instalments.retain(|payment| payment.subscription_id.as_deref() == Some(subscription_id));
-        instalments.sort_by_key(|payment| payment.transaction_date.day(&self.zone));
+        instalments.sort_by_key(|payment| self.day_of(payment));
         Ok(instalments)
     }
 
@@ -88,15 +86,13 @@ impl Trial<'_> {
         let plan_id =
             pinch.create_plan(&NewPlan { name: name.clone(), instalments: offsets.map(instalment).into() }).await?;
         let (payer_id, source_id) = (self.payer_id.clone(), self.source_id.clone());
-        let id = pinch
-            .create_subscription(&NewSubscription { plan_id, payer_id, source_id, start_date: self.day(AHEAD) })
-            .await?
-            .id;
+        let subscription = NewSubscription { plan_id, payer_id, source_id, start_date: self.day(AHEAD) };
+        let id = pinch.create_subscription(&subscription).await?.id;
         let listed = pinch.payer_subscriptions(&self.payer_id).await?;
         ensure!(listed.iter().any(|it| it.plan_name.as_ref() == Some(&name)), "A plan is not listed by its name.");
 
         let instalments = self.instalments(&id).await?;
-        let days = instalments.iter().map(|payment| payment.transaction_date.day(&self.zone));
+        let days = instalments.iter().map(|payment| self.day_of(payment));
         ensure!(days.eq(offsets.map(|days| self.day(AHEAD + days))), "A plan's instalments are not on their days.");
         let (first, last) = instalments.first().zip(instalments.last()).context("A plan has no instalments.")?;
         ensure!(self.lower(first).await?.subscription_id.as_ref() == Some(&id), "A lowered instalment left its plan.");

@@ -1,4 +1,4 @@
-//! A payer of the suite's own, from making it to taking it away.
+//! The suite's own payer and clock: creating the payer, moving time on, and cleaning up.
 
 use anyhow::{Context, ensure};
 use jiff::civil::Date;
@@ -16,7 +16,7 @@ pub(super) const AMOUNT: Cents = Cents(1_000);
 /// No step at the bank should take longer.
 const MOST_DAYS: usize = 14;
 
-pub(super) struct Trial<'a> {
+pub(super) struct Suite<'a> {
     pub pinch: &'a Pinch,
     pub payer_id: String,
     pub source_id: String,
@@ -29,18 +29,18 @@ pub(super) fn new_nonce() -> String {
     format!("contract_{}", Alphanumeric.sample_string(&mut rand::rng(), 20))
 }
 
-impl<'a> Trial<'a> {
+impl<'a> Suite<'a> {
     pub async fn open(pinch: &'a Pinch) -> anyhow::Result<(Self, String)> {
         let now = if pinch.is_simulator() { pinch.simulator_now().await? } else { Timestamp::now() };
         let (first_name, email) = ("SettleMate contract suite".to_owned(), "contract@example.com".to_owned());
         let payer_id = pinch.create_payer(&NewPayer { first_name, last_name: None, email, mobile: None }).await?.id;
-        let mut trial =
+        let mut suite =
             Self { pinch, payer_id, source_id: String::new(), now, zone: TimeZone::get("Australia/Sydney")? };
-        if let Err(error) = trial.save_account().await {
-            drop(trial.clean_up().await);
+        if let Err(error) = suite.save_account().await {
+            drop(suite.clean_up().await);
             return Err(error);
         }
-        Ok((trial, "A saved account is read back, and comes with an active agreement.".to_owned()))
+        Ok((suite, "A saved account is read back, and comes with an active agreement.".to_owned()))
     }
 
     async fn save_account(&mut self) -> anyhow::Result<()> {
@@ -65,6 +65,10 @@ impl<'a> Trial<'a> {
 
     pub fn day(&self, days_ahead: i16) -> Date {
         add_days(self.zone.to_datetime(self.now).date(), days_ahead)
+    }
+
+    pub fn day_of(&self, payment: &Payment) -> Date {
+        payment.transaction_date.day(&self.zone)
     }
 
     pub fn debit(&self, days_ahead: i16) -> NewPayment {
