@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use settlemate_tables::{Fault, RowError};
+use settlemate_tables::{RowError, RowFault};
 
 use crate::text::quoted;
 use crate::{MAX_FILE_BYTES, MAX_ROWS, StatementColumns};
@@ -77,7 +77,7 @@ impl fmt::Display for Problem {
 impl From<RowError> for ImportError {
     fn from(RowError { line, fault }: RowError) -> Self {
         match fault {
-            Fault::TooManyRows(MAX_ROWS) => Self::TooManyRows,
+            RowFault::TooManyRows(MAX_ROWS) => Self::TooManyRows,
             fault => Problem::in_row(line, fault.to_string()).into(),
         }
     }

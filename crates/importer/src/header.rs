@@ -1,7 +1,7 @@
 //! Finds the row of column names, under any titles, and with it the separator.
 
 use settlemate_domain::sensitive::mask_digit_runs;
-use settlemate_tables::{Position, Row, Rows, search_top};
+use settlemate_tables::{Position, Row, Rows, visit_top_rows};
 
 use crate::date::Written;
 use crate::text::{key, shown};
@@ -31,7 +31,7 @@ impl Header {
         let is_known = |key: &&String| !key.is_empty() && (layout::is_known(key) || mapped.contains(key));
         let mut best: Option<((usize, usize), Self)> = None;
         let (mut wide_lines, mut titles) = (Vec::<u64>::new(), Vec::<String>::new());
-        let first_error = search_top(text, LIMITS, |row| {
+        let first_error = visit_top_rows(text, LIMITS, |row| {
             if row.index == 0 {
                 (wide_lines, titles) = (Vec::new(), Vec::new());
             }

@@ -1,4 +1,4 @@
-//! The tidying that a cell gets.
+//! Normalises the text of a cell.
 
 use std::borrow::Cow;
 
@@ -23,11 +23,12 @@ pub fn clean(cell: &str) -> Cow<'_, str> {
     Cow::Owned(visible.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
+/// Strips the `="…"` or leading `'` that stops a spreadsheet from reading a cell as a number.
 fn unwrap_text(cell: &str) -> &str {
     let in_quotes = cell.strip_prefix('=').unwrap_or(cell).strip_circumfix('"', '"');
     let after_apostrophe = || {
-        let is_guarded = |first: char| first.is_ascii_digit() || matches!(first, '+' | '-');
-        cell.strip_prefix('\'').filter(|rest| rest.starts_with(is_guarded))
+        let is_numeric = |first: char| first.is_ascii_digit() || matches!(first, '+' | '-');
+        cell.strip_prefix('\'').filter(|rest| rest.starts_with(is_numeric))
     };
     in_quotes.filter(|inner| !inner.contains('"')).or_else(after_apostrophe).unwrap_or(cell)
 }

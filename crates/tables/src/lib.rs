@@ -1,10 +1,10 @@
-//! The one reader of tables: a file's encoding, its separator, and its rows with their line numbers. The importer and
-//! the reconciler each decide what the rows mean.
+//! Reads CSV and its relatives: detects a file's encoding and separator, and splits it into rows with line numbers.
+//! The importer and the reconciler each decide what the rows mean.
 
 mod bytes;
 mod cell;
 mod rows;
 
-pub use bytes::{NotText, encoding};
+pub use bytes::{BinaryFormat, detect_encoding};
 pub use cell::clean;
-pub use rows::{Fault, Limits, Position, Row, RowError, Rows, SEPARATORS, search_top};
+pub use rows::{Limits, Position, Row, RowError, RowFault, Rows, SEPARATORS, visit_top_rows};

@@ -1,12 +1,13 @@
-//! Splits text into rows that know their line, and refuses what a lenient CSV parser would swallow.
+//! Splits text into rows with line numbers. It refuses what a lenient CSV parser lets through, such as an open quote.
 
 use std::borrow::Cow;
 use std::io::{Read, Take};
 
 use csv::{Reader, ReaderBuilder, StringRecord};
 
-use crate::clean;
+use crate::cell::clean;
 
+/// The separators that a table may use, in the order that they are tried.
 pub const SEPARATORS: [u8; 4] = *b",\t;|";
 const LINE_ENDS: [char; 2] = ['\r', '\n'];
 
@@ -21,14 +22,15 @@ pub struct Limits {
     pub cell_chars: usize,
 }
 
+/// A row that cannot be read, and the line that it starts on.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RowError {
     pub line: u64,
-    pub fault: Fault,
+    pub fault: RowFault,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Fault {
+pub enum RowFault {
     #[error("a quotation mark opens here and is not closed, so rows run together. Remove or close it.")]
     OpenQuote,
     #[error("the row is longer than the limit of {0} KiB. Is a quotation mark left open?")]
@@ -52,6 +54,7 @@ impl Position {
     pub const START: Self = Self { byte: 0, line: 1 };
 }
 
+/// A reader of a table's rows.
 pub struct Rows<'text> {
     text: &'text str,
     separator: u8,
@@ -65,6 +68,7 @@ pub struct Rows<'text> {
     count: u64,
 }
 
+/// One row. Its cells are borrowed from [`Rows`] until the next is read.
 pub struct Row<'text, 'rows> {
     pub line: u64,
     /// Later than `line` if a cell has a line break in it.
@@ -116,21 +120,21 @@ impl<'text> Rows<'text> {
         let source = source.trim_end_matches(LINE_ENDS);
 
         let last_line = line + if lines_in_source == 0 { 0 } else { self.count_lines(source) };
-        let refuse = |fault: Fault| Err(RowError { line, fault });
+        let refuse = |fault: RowFault| Err(RowError { line, fault });
 
         if consumed.len() > row_bytes {
-            return refuse(Fault::LongRow(row_bytes >> 10));
+            return refuse(RowFault::LongRow(row_bytes >> 10));
         }
         if source.contains('"') && (has_runaway_quote(source, self.separator) || self.has_merged_rows(source)) {
-            return refuse(Fault::OpenQuote);
+            return refuse(RowFault::OpenQuote);
         }
         if source.len() > cell_chars && self.record.iter().any(|cell| cell.chars().count() > cell_chars) {
-            return refuse(Fault::LongCell(cell_chars));
+            return refuse(RowFault::LongCell(cell_chars));
         }
         match outcome {
-            Err(error) => return refuse(Fault::Unparsed(error.to_string())),
+            Err(error) => return refuse(RowFault::Unparsed(error.to_string())),
             Ok(false) => return Ok(None),
-            Ok(true) if self.count == rows => return refuse(Fault::TooManyRows(rows)),
+            Ok(true) if self.count == rows => return refuse(RowFault::TooManyRows(rows)),
             Ok(true) => self.count += 1,
         }
         let (end, separator, index) = (self.next, self.separator, self.count - 1);
@@ -142,13 +146,13 @@ impl<'text> Rows<'text> {
         self.next
     }
 
-    /// Takes the latest row's cells, in exchange for a record to use again.
+    /// Swaps the latest row's cells with `spare`, so that the caller can keep them without a copy.
     pub fn swap_record(&mut self, spare: &mut StringRecord) {
         std::mem::swap(&mut self.record, spare);
     }
 
-    /// An inch mark that ends a quoted cell, as in `"Valve, 1""`, leaves it open until the next inch mark. That is
-    /// valid CSV, but the row's first and last lines are then each as wide as a row.
+    /// Whether two rows were read as one. An inch mark that ends a quoted cell, as in `"Valve, 1""`, leaves it open
+    /// until the next inch mark. That is valid CSV, but the first and last lines are then each as wide as a row.
     fn has_merged_rows(&self, source: &str) -> bool {
         let (Some((first, _)), Some((_, last))) = (source.split_once(LINE_ENDS), source.rsplit_once(LINE_ENDS)) else {
             return false;
@@ -163,15 +167,15 @@ impl<'text> Rows<'text> {
     }
 }
 
-/// Shows `look` the rows at the top of a table, split by each separator in turn, so that it can choose the row of column
-/// names. Returns the first fault, which may only come of the wrong separator.
-pub fn search_top(text: &str, limits: Limits, mut look: impl FnMut(&Row<'_, '_>)) -> Option<RowError> {
+/// Passes the top rows of a table to `visit`, once for each separator, so that the caller can choose the header.
+/// Returns the first error, which may be due only to trying the wrong separator.
+pub fn visit_top_rows(text: &str, limits: Limits, mut visit: impl FnMut(&Row<'_, '_>)) -> Option<RowError> {
     let search = |separator: u8| -> Result<(), RowError> {
         let mut rows = Rows::new(text, separator, Position::START, limits);
         while rows.count < TOP_ROWS
             && let Some(row) = rows.next_row()?
         {
-            look(&row);
+            visit(&row);
         }
         Ok(())
     };
@@ -183,7 +187,7 @@ impl<'rows> Row<'_, 'rows> {
         self.record.len()
     }
 
-    /// Empty past the end of a short row.
+    /// A cell after [`clean`]. It is empty past the end of a short row.
     pub fn cell(&self, index: usize) -> Cow<'rows, str> {
         clean(self.record.get(index).unwrap_or_default())
     }

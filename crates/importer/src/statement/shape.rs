@@ -1,6 +1,6 @@
 //! Finds where a table keeps each part of a transaction: by its column names or, with none, by what its rows hold.
 
-use settlemate_tables::{Position, Row, search_top};
+use settlemate_tables::{Position, Row, visit_top_rows};
 
 use super::parts::{BANKS, Part, StatementColumns};
 use super::{not_a_statement, transactions};
@@ -56,7 +56,7 @@ impl Shape {
         let chosen_for = |header: &Header| remembered.iter().find(|it| it.signature == header.signature());
         let (mut named, mut tables) = (None::<(usize, Header)>, Vec::<Unnamed>::new());
         let (mut next, mut above) = (Position::START, None::<Header>);
-        let fault = search_top(text, LIMITS, |row| {
+        let fault = visit_top_rows(text, LIMITS, |row| {
             if row.index == 0 {
                 (next, above) = (Position::START, None);
                 tables.push(Unnamed { separator: row.separator, ..Unnamed::default() });

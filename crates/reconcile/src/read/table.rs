@@ -1,7 +1,7 @@
 //! CSV, as spreadsheets and databases save it.
 
 use csv::StringRecord;
-use settlemate_tables::{Limits, Position, Row as TableRow, RowError, Rows, search_top};
+use settlemate_tables::{Limits, Position, Row as TableRow, RowError, Rows, visit_top_rows};
 
 use super::window::Window;
 use super::{Batch, Field, Keep, MAX_RECORD_BYTES, Record, Row, Written};
@@ -68,7 +68,7 @@ impl Header {
     /// The row near the top that names the most needed fields, with whichever separator.
     fn find<R: Record>(text: &str) -> Result<Self, Problem> {
         let mut candidates: Vec<Self> = Vec::new();
-        let fault = search_top(text, LIMITS, |row| candidates.push(Self::new::<R>(row)));
+        let fault = visit_top_rows(text, LIMITS, |row| candidates.push(Self::new::<R>(row)));
         let missing = |header: &Self| -> Vec<&str> {
             R::NEEDED.iter().filter(|&&field| header.count(field) == 0).map(|field| field.as_str()).collect()
         };

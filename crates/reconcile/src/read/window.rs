@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 
 use encoding_rs::{Decoder, DecoderResult, UTF_8};
-use settlemate_tables::{NotText, encoding};
+use settlemate_tables::{BinaryFormat, detect_encoding};
 
 use crate::error::{Place, Problem};
 
@@ -24,13 +24,14 @@ impl<'a> Window<'a> {
     pub fn open(mut source: Box<dyn Read + Send + 'a>) -> Result<Self, Problem> {
         let mut block: Vec<u8> = Vec::with_capacity(BLOCK_BYTES);
         read_block(&mut source, &mut block)?;
-        match NotText::of(&block) {
-            Some(NotText::Pdf) => return Err(Problem::new("this is a PDF. Export the records as CSV or JSON")),
+        match BinaryFormat::of(&block) {
+            Some(BinaryFormat::Pdf) => return Err(Problem::new("this is a PDF. Export the records as CSV or JSON")),
             Some(_) => return Err(Problem::new("this is a workbook or an archive. Save it as CSV UTF-8")),
             None => {}
         }
         // JSON has no legacy encodings. Either way, a byte order mark overrides this.
-        let encoding = if super::looks_like_json(&block) { UTF_8 } else { encoding(&block, block.len() < BLOCK_BYTES) };
+        let encoding =
+            if super::looks_like_json(&block) { UTF_8 } else { detect_encoding(&block, block.len() < BLOCK_BYTES) };
         let decoder = encoding.new_decoder();
         let mut window =
             Self { source, block, decoder, text: String::new(), used: 0, lines_before_text: 0, is_at_end: false };
