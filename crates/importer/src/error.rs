@@ -2,10 +2,12 @@
 
 use std::fmt;
 
+use itertools::Itertools;
 use settlemate_tables::{RowError, RowFault};
 
+use crate::StatementColumns;
+use crate::limits::{MAX_FILE_BYTES, MAX_ROWS};
 use crate::text::quoted;
-use crate::{MAX_FILE_BYTES, MAX_ROWS, StatementColumns};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ImportError {
@@ -26,7 +28,7 @@ pub enum ImportError {
     /// The owner must say what these words mean. Each has the first row that it is on.
     #[error("{}", describe(.0, 0))]
     Statuses(Vec<Problem>),
-    /// The same for a bank statement, with what their names suggest.
+    /// The owner must map a bank statement's columns. `columns` has what their names suggest.
     #[error("{reason}\nThe columns on line {line} are: {}.", list(&.columns.names))]
     StatementColumns { reason: String, line: u64, columns: StatementColumns },
     /// The first bad rows, and how many more there are.
@@ -91,7 +93,7 @@ impl From<Problem> for ImportError {
 
 /// The first bad rows of a file, and a count of the rest.
 #[derive(Default)]
-pub(crate) struct Problems {
+pub struct Problems {
     listed: Vec<Problem>,
     more: usize,
 }
@@ -99,6 +101,7 @@ pub(crate) struct Problems {
 impl Problems {
     const MAX_LISTED: usize = 20;
 
+    /// Records the problem, or gives back the value.
     pub fn keep<T>(&mut self, outcome: Result<T, Problem>) -> Option<T> {
         match outcome {
             Ok(value) => return Some(value),
@@ -114,7 +117,7 @@ impl Problems {
 }
 
 fn list(columns: &[String]) -> String {
-    columns.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(", ")
+    columns.iter().map(|name| quoted(name)).join(", ")
 }
 
 fn describe(problems: &[Problem], more: usize) -> String {

@@ -1,4 +1,4 @@
-//! What a file is read into.
+//! The result of reading an accounting export.
 
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
@@ -7,6 +7,7 @@ use settlemate_domain::contact::State;
 
 use crate::DateOrder;
 
+/// Everything that was read from one file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Export {
     /// The kind of file, in words for the owner.
@@ -25,6 +26,7 @@ pub struct Export {
     pub notes: Vec<String>,
 }
 
+/// How much of the books a file covers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Contents {
     /// Some invoices, which say nothing of any others.
@@ -35,8 +37,8 @@ pub enum Contents {
     Contacts,
 }
 
-/// One for each `contact::name_key` and e-mail address that has an invoice or a credit, or that a list of contacts
-/// names. Rows that could be any of several namesakes' make one more, with no address.
+/// A customer that the file names: one for each `contact::name_key` and e-mail address. Rows with no address whose name
+/// several customers share make one more customer, with no address.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Customer {
     pub name: String,
@@ -46,7 +48,7 @@ pub struct Customer {
     pub postcode: Option<String>,
 }
 
-/// One for each number, in any case, or where the accounting system lets numbers repeat, for each number and customer.
+/// An invoice: one for each number, ignoring case, or for each number and customer where numbers may repeat.
 /// Paid, voided and deleted invoices are here too, owing nothing.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Invoice {
@@ -65,7 +67,7 @@ pub struct Invoice {
     pub total_is_stated: bool,
     /// From zero to the total.
     pub owing: Cents,
-    /// Voided, deleted or cancelled, and not paid or written off. It owes nothing.
+    /// Voided, deleted or cancelled, as opposed to paid or written off. It owes nothing.
     pub is_void: bool,
 }
 
@@ -83,6 +85,7 @@ pub struct Credit {
     pub is_payment: bool,
 }
 
+/// A row that became neither an invoice nor a credit.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Skipped {
     pub line: u64,
@@ -92,6 +95,7 @@ pub struct Skipped {
     pub why: Why,
 }
 
+/// Why a row was skipped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Why {
     /// The file says that this number owes nothing, but lacks the total or the due date that an [`Invoice`] needs.

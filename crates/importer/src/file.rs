@@ -1,56 +1,29 @@
-//! A file of any format, as sheets of text.
+//! The entry point for accounting exports.
 
-use std::borrow::Cow;
-
-use settlemate_tables::{BinaryFormat, detect_encoding};
-
-use crate::assemble::Assembler;
-use crate::columns::Columns;
-use crate::header::Header;
+use crate::columns::header::Header;
+use crate::columns::matching::{match_columns, matched_by_name};
 use crate::notes::Notes;
-use crate::survey::Survey;
-use crate::text::{quoted, shown};
-use crate::{Choices, Export, ImportError, MAX_FILE_BYTES, Options, Outline, myob_quotes, statement, workbook};
+use crate::sheets::{self, Sheet};
+use crate::text::{excerpt, quoted};
+use crate::{Choices, Export, ImportError, Options, Outline, invoices, statement};
 
-const SAVE_AS_CSV: &str = "Open it in a spreadsheet, save it as XLSX or CSV UTF-8, and import that.";
+/// Opens an accounting export and reads all of it, or none.
+pub fn read(bytes: &[u8], options: &Options) -> Result<Export, ImportError> {
+    File::open(bytes)?.read(options)
+}
 
+/// An accounting export that has been decoded, and can be read with different options.
 pub struct File<'bytes> {
     sheets: Vec<Sheet<'bytes>>,
 }
 
-pub(crate) struct Sheet<'bytes> {
-    /// Only a workbook's sheets have names.
-    pub name: Option<String>,
-    pub text: Cow<'bytes, str>,
-}
-
 impl<'bytes> File<'bytes> {
-    /// Opens an export of invoices.
     pub fn open(bytes: &'bytes [u8]) -> Result<Self, ImportError> {
-        Self::open_expecting(bytes, "Export the invoices, or the Aged Receivables Detail report, as CSV or XLSX.")
+        let advice = "Export the invoices, or the Aged Receivables Detail report, as CSV or XLSX.";
+        Ok(Self { sheets: sheets::open(bytes, advice)? })
     }
 
-    /// `advice` says what to export in place of a PDF.
-    pub(crate) fn open_expecting(bytes: &'bytes [u8], advice: &str) -> Result<Self, ImportError> {
-        if bytes.len() > MAX_FILE_BYTES {
-            return Err(ImportError::TooLarge);
-        }
-        let (kind, advice) = match BinaryFormat::of(bytes) {
-            Some(BinaryFormat::Zip) => return Ok(Self { sheets: workbook::sheets(bytes)? }),
-            Some(BinaryFormat::OlderWorkbook) => ("an older Excel workbook, or one with a password", SAVE_AS_CSV),
-            Some(BinaryFormat::Pdf) => ("a PDF", advice),
-            Some(BinaryFormat::Gzip) => ("compressed", "Unpack it, and import the CSV inside."),
-            None => match detect_encoding(bytes, true).decode(bytes) {
-                (text, _, false) if !text.contains('\0') => {
-                    return Ok(Self { sheets: vec![Sheet { name: None, text: myob_quotes::escaped(text) }] });
-                }
-                _ => ("not plain text, or is damaged", SAVE_AS_CSV),
-            },
-        };
-        Err(ImportError::WrongKind(format!("This file is {kind}. {advice}")))
-    }
-
-    /// Reads the whole of it, or none.
+    /// Reads all of it, or none.
     pub fn read(&self, options: &Options) -> Result<Export, ImportError> {
         let sheet = self.sheet(options)?;
         if statement::is_statement(&sheet.text) {
@@ -63,16 +36,10 @@ impl<'bytes> File<'bytes> {
             notes.about_file(format!("Only the sheet {} was read.", quoted(name)));
         }
         if choices != options.choices {
-            notes.about_file("What was chosen for an earlier file with these columns is used again.".to_owned());
+            notes.about_file("What was chosen for an earlier file with these columns is used again.");
         }
-        let columns = Columns::bind(&header, &choices, &mut notes)?;
-        let survey = Survey::take(sheet, &columns, &choices, &mut notes)?;
-        let mut assembler = Assembler::new(&columns, &survey, notes);
-        let mut rows = header.rows_below(&sheet.text);
-        while let Some(row) = rows.next_row()? {
-            assembler.add(&row);
-        }
-        assembler.finish()
+        let columns = match_columns(&header, &choices, &mut notes)?;
+        invoices::read(sheet, &columns, notes)
     }
 
     /// What the owner needs in order to choose a sheet and its columns.
@@ -81,10 +48,10 @@ impl<'bytes> File<'bytes> {
         let header = sheet.and_then(|sheet| Header::find(&sheet.text, options).ok());
         let signature = header.as_ref().map(Header::signature).unwrap_or_default();
         Outline {
-            sheets: self.sheets.iter().filter_map(|sheet| sheet.name.as_deref().map(shown)).collect(),
-            sheet: sheet.and_then(|sheet| sheet.name.as_deref().map(shown)),
+            sheets: self.sheets.iter().filter_map(|sheet| sheet.name.as_deref().map(excerpt)).collect(),
+            sheet: sheet.and_then(|sheet| sheet.name.as_deref().map(excerpt)),
             columns: header.as_ref().map(Header::offered_names).unwrap_or_default(),
-            matched: header.as_ref().map(Columns::matched_by_name).unwrap_or_default(),
+            matched: header.as_ref().map(matched_by_name).unwrap_or_default(),
             choices: header.as_ref().map_or_else(Choices::default, |_| options.choices_for(&signature)),
             unknown_statuses: Vec::new(),
             signature,
@@ -92,33 +59,9 @@ impl<'bytes> File<'bytes> {
     }
 
     fn sheet(&self, options: &Options) -> Result<&Sheet<'bytes>, ImportError> {
-        let Some(wanted) = options.sheet.as_deref().filter(|_| self.sheets.iter().any(|sheet| sheet.name.is_some()))
-        else {
-            return self.only_sheet(|sheet| {
-                let Ok(header) = Header::find(&sheet.text, options) else { return false };
-                Columns::bind(&header, &options.choices_for(&header.signature()), &mut Notes::default()).is_ok()
-            });
-        };
-        let is_wanted = |sheet: &&Sheet<'_>| {
-            sheet.name.as_deref().is_some_and(|name| shown(name).eq_ignore_ascii_case(wanted.trim()))
-        };
-        self.sheets
-            .iter()
-            .find(is_wanted)
-            .ok_or_else(|| self.which_sheet(format!("There is no sheet {}.", quoted(wanted))))
-    }
-
-    /// The one sheet that there is, or the one that `fits`.
-    pub(crate) fn only_sheet(&self, fits: impl Fn(&Sheet<'_>) -> bool) -> Result<&Sheet<'bytes>, ImportError> {
-        let mut fitting = self.sheets.iter().filter(|sheet| self.sheets.len() == 1 || fits(sheet));
-        match (fitting.next(), fitting.next()) {
-            (Some(sheet), None) => Ok(sheet),
-            _ if self.sheets.is_empty() => Err(ImportError::Empty),
-            _ => Err(self.which_sheet("It is not clear which sheet to read.".to_owned())),
-        }
-    }
-
-    fn which_sheet(&self, reason: String) -> ImportError {
-        ImportError::Sheet { reason, sheets: self.sheets.iter().filter_map(|sheet| sheet.name.clone()).collect() }
+        sheets::pick(&self.sheets, options.sheet.as_deref(), |sheet| {
+            let Ok(header) = Header::find(&sheet.text, options) else { return false };
+            match_columns(&header, &options.choices_for(&header.signature()), &mut Notes::default()).is_ok()
+        })
     }
 }

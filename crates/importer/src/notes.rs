@@ -1,4 +1,4 @@
-//! Collects what the owner should be told, without letting one kind of remark drown the rest.
+//! Collects the notes that tell the owner what was assumed or left out. Only the first few of each kind are listed.
 
 use std::collections::BTreeMap;
 
@@ -11,8 +11,8 @@ pub struct Notes {
 }
 
 impl Notes {
-    pub fn about_file(&mut self, note: String) {
-        self.listed.push(note);
+    pub fn about_file(&mut self, note: impl Into<String>) {
+        self.listed.push(note.into());
     }
 
     /// `kind` completes "… and 5 more".

@@ -1,13 +1,14 @@
-//! What the owner may say about a file.
+//! What the owner may choose about a file: its sheet, what its columns hold, its date order and its statuses.
 
-use std::fmt;
 use std::str::FromStr;
 
+use enum_map::Enum;
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumCount, VariantArray, VariantNames};
+use strum::{Display, IntoStaticStr, VariantArray, VariantNames};
 
-use crate::text::{key, shown};
+use crate::text::{excerpt, key};
 
+/// How to read one accounting export.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options {
     pub choices: Choices,
@@ -17,7 +18,7 @@ pub struct Options {
     pub remembered: Vec<(String, Choices)>,
 }
 
-/// What holds for every file with the same columns.
+/// The owner's choices that apply to every file with the same columns.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Choices {
     /// The column that holds each field. An empty name means that no column does.
@@ -31,6 +32,7 @@ pub struct Choices {
 }
 
 settlemate_domain::words! {
+    /// What an invoice's status means. `Paid` includes written off, and `Draft` anything not yet approved.
     pub enum StatusMeaning { Owed, Paid, Void, Draft }
 }
 
@@ -51,7 +53,7 @@ pub struct Outline {
 }
 
 impl Outline {
-    /// Every status that the owner may explain: those that they have, and then the rest.
+    /// Every status that the owner may explain: those already explained, and then the rest.
     pub fn statuses(&self) -> impl Iterator<Item = &String> {
         self.choices.statuses.iter().map(|(word, _)| word).chain(&self.unknown_statuses)
     }
@@ -66,9 +68,8 @@ impl Options {
         let mut choices = self.choices.clone();
         if let Some(earlier) = self.remembered_for(signature) {
             choices.columns.extend(earlier.columns.iter().filter(|(field, _)| !self.choices.maps(*field)).cloned());
-            choices
-                .statuses
-                .extend(earlier.statuses.iter().filter(|(word, _)| self.choices.meaning(word).is_none()).cloned());
+            let unexplained = earlier.statuses.iter().filter(|(word, _)| self.choices.meaning(word).is_none());
+            choices.statuses.extend(unexplained.cloned());
             choices.date_order = choices.date_order.or(earlier.date_order);
             choices.terms_days = choices.terms_days.or(earlier.terms_days);
         }
@@ -78,7 +79,7 @@ impl Options {
 
 impl Choices {
     pub(crate) fn meaning(&self, status: &str) -> Option<StatusMeaning> {
-        let status = shown(status).to_lowercase();
+        let status = excerpt(status).to_lowercase();
         self.statuses.iter().find(|(word, _)| word.trim().to_lowercase() == status).map(|&(_, meaning)| meaning)
     }
 
@@ -89,7 +90,19 @@ impl Choices {
 
 /// Something that a column can hold.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumCount, VariantArray, VariantNames, Serialize, Deserialize,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    Enum,
+    IntoStaticStr,
+    VariantArray,
+    VariantNames,
 )]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
@@ -119,21 +132,13 @@ impl Field {
     /// For a sentence or a label.
     pub fn in_words(self) -> &'static str {
         match self {
-            Self::Customer => "customer",
             Self::Number => "invoice number",
             Self::DueDate => "due date",
             Self::Amount => "invoice total",
             Self::AmountDue => "amount due",
             Self::AmountPaid => "amount paid",
             Self::IssueDate => "invoice date",
-            Self::Description => "description",
-            Self::Email => "email",
-            Self::Phone => "phone",
-            Self::State => "state",
-            Self::Postcode => "postcode",
-            Self::Status => "status",
-            Self::Type => "type",
-            Self::Currency => "currency",
+            one_word => one_word.into(),
         }
     }
 }
@@ -148,7 +153,8 @@ impl FromStr for Field {
 }
 
 /// How to read `05/03/2027`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, Serialize, Deserialize)]
+#[strum(serialize_all = "kebab-case")]
 pub enum DateOrder {
     DayFirst,
     MonthFirst,
@@ -166,19 +172,52 @@ impl FromStr for DateOrder {
     }
 }
 
-impl fmt::Display for DateOrder {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::DayFirst => "day-first",
-            Self::MonthFirst => "month-first",
-        })
-    }
-}
-
+/// Text that names no [`Field`] or [`DateOrder`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum OptionError {
     #[error("\"{}\" is not a field; the fields are {}", .0, <Field as VariantNames>::VARIANTS.join(", "))]
     Field(String),
     #[error("\"{0}\" is not a date order; use dmy (day-first) or mdy (month-first)")]
     DateOrder(String),
+}
+
+settlemate_domain::words! {
+    /// Something that a statement's column can hold.
+    #[derive(Enum)]
+    pub enum Part {
+        Date,
+        Description,
+        /// Negative for money out, unless the direction says which.
+        Amount,
+        Debit,
+        Credit,
+        Direction,
+        Balance,
+        Account,
+        Id,
+        Status,
+        Currency,
+    }
+}
+
+/// What the columns hold, in every bank statement that has these column names.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StatementColumns {
+    pub signature: String,
+    pub names: Vec<String>,
+    /// An empty name means that no column holds the part. A part that is left out is found by its name.
+    pub chosen: Vec<(Part, String)>,
+}
+
+impl Part {
+    /// For a sentence or a label.
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Debit => "money out",
+            Self::Credit => "money in",
+            Self::Direction => "debit or credit mark",
+            Self::Id => "transaction id",
+            part => part.as_str(),
+        }
+    }
 }

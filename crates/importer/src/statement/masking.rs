@@ -15,28 +15,28 @@ const WHOLE_ACCOUNT: usize = 9;
 
 pub fn masked(description: &str) -> String {
     let words: Vec<&str> = description.split(' ').collect();
-    let mut shown = Vec::with_capacity(words.len());
+    let mut output = Vec::with_capacity(words.len());
     let (mut rest, mut before) = (words.as_slice(), String::new());
     while let [word, ..] = rest {
-        let (secret, after) = rest.split_at(secret_words(&before, rest));
-        if secret.is_empty() {
-            shown.push(masked_alone(word));
+        let (sensitive, after) = rest.split_at(sensitive_words(&before, rest));
+        if sensitive.is_empty() {
+            output.push(masked_alone(word));
             rest = rest.get(1..).unwrap_or_default();
             let bare = word.trim_matches(|character: char| !character.is_alphanumeric()).to_lowercase();
             if !FILLERS.contains(&bare.as_str()) {
                 before = bare;
             }
         } else {
-            shown.push(mask_digit_runs(&secret.join(" ")));
+            output.push(mask_digit_runs(&sensitive.join(" ")));
             rest = after;
             before.clear();
         }
     }
-    shown.join(" ")
+    output.join(" ")
 }
 
 /// How many of these words, from the first, make up a bank or card number.
-fn secret_words(before: &str, words: &[&str]) -> usize {
+fn sensitive_words(before: &str, words: &[&str]) -> usize {
     let lengths: Vec<usize> = words.iter().take(5).map_while(|word| digits_of_number(word)).collect();
     let (Some(&first), Some(word)) = (lengths.first(), words.first()) else { return 0 };
     if INVOICE_WORDS.contains(&before) {
@@ -54,6 +54,7 @@ fn secret_words(before: &str, words: &[&str]) -> usize {
     }
 }
 
+/// How many groups of digits, of these lengths, make up an account number.
 fn account_groups(lengths: &[usize]) -> usize {
     let mut digits = 0;
     let fits = |&&length: &&usize| {
@@ -64,7 +65,7 @@ fn account_groups(lengths: &[usize]) -> usize {
     lengths.iter().take_while(fits).count()
 }
 
-/// Four invoice numbers in a row seldom both start as a card's number does and end in its check digit.
+/// How many words make up a card number. Its first digit and Luhn check digit tell it from a list of invoice numbers.
 fn card_groups(words: &[&str], lengths: &[usize]) -> Option<usize> {
     let groups = [&[4, 4, 4, 4][..], &[4, 6, 5]].into_iter().find(|groups| lengths.starts_with(groups))?.len();
     let digits: Vec<u32> =
@@ -80,7 +81,7 @@ fn digits_of_number(word: &str) -> Option<usize> {
     (digits > 0 && word.bytes().all(|byte| byte.is_ascii_digit() || b"-,;:#()".contains(&byte))).then_some(digits)
 }
 
-/// What a word gives away by itself: `xx1234`, `acct:12345678`, or a very long number.
+/// Masks a word that is sensitive by itself: `xx1234`, `acct:12345678`, or a very long number.
 fn masked_alone(word: &str) -> String {
     let (label, number) = word.split_at(word.find(|character: char| character.is_ascii_digit()).unwrap_or(word.len()));
     let bare = label.trim_matches(|character: char| !character.is_alphabetic()).to_lowercase();

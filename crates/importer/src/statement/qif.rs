@@ -1,17 +1,18 @@
-//! QIF: a letter and a value on each line, and `^` after each transaction.
+//! Reads QIF, which has a letter and a value on each line, and `^` after each transaction.
 
-use super::parts::Part;
-use super::transactions::{Listing, Written};
-use crate::text::{clean, key};
-use crate::{ImportError, Problem};
+use settlemate_tables::clean;
+
+use super::transactions::{RawStatement, RawTransaction};
+use crate::text::key;
+use crate::{ImportError, Part, Problem};
 
 pub fn is_qif(text: &str) -> bool {
     let start = text.trim_start().chars().take(8).collect::<String>().to_lowercase();
     ["!type:", "!account", "!option:"].iter().any(|word| start.starts_with(word))
 }
 
-pub fn read(text: &str) -> Result<Listing, ImportError> {
-    let (mut listing, mut open, mut is_transactions) = (Listing::new("QIF"), None::<Written>, false);
+pub fn read(text: &str) -> Result<RawStatement, ImportError> {
+    let (mut statement, mut open, mut is_transactions) = (RawStatement::new("QIF"), None::<RawTransaction>, false);
     let line_end = if text.contains('\n') { '\n' } else { '\r' };
     for (number, line) in (1..).zip(text.split(line_end)) {
         let mut characters = line.trim().chars();
@@ -25,7 +26,7 @@ pub fn read(text: &str) -> Result<Listing, ImportError> {
             }
             _ if !is_transactions => continue,
             Some('^') => {
-                open.take().map_or(Ok(()), |written| listing.add(written))?;
+                open.take().map_or(Ok(()), |transaction| statement.add(transaction))?;
                 continue;
             }
             Some('D') => (Part::Date, date(&value).into()),
@@ -33,17 +34,17 @@ pub fn read(text: &str) -> Result<Listing, ImportError> {
             Some('P' | 'M') => (Part::Description, value),
             _ => continue,
         };
-        let written = open.get_or_insert_with(|| Written::on(number));
-        if part != Part::Description && !written.get(part).is_empty() {
+        let transaction = open.get_or_insert_with(|| RawTransaction::on(number));
+        if part != Part::Description && !transaction.get(part).is_empty() {
             return Err(Problem::in_row(number, "no ^ ends the transaction above. Export the file again.").into());
         }
-        written.add(part, &value);
+        transaction.add(part, &value);
     }
     match open {
-        Some(written) => {
-            Err(Problem::in_row(written.line, "no ^ ends this transaction, so the file may be cut short.").into())
+        Some(transaction) => {
+            Err(Problem::in_row(transaction.line, "no ^ ends this transaction, so the file may be cut short.").into())
         }
-        None => Ok(listing),
+        None => Ok(statement),
     }
 }
 

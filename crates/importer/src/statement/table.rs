@@ -1,67 +1,67 @@
-//! A statement that is a table: CSV, or a workbook's sheet.
+//! Reads a statement that is a table: CSV, or a workbook's sheet.
 
 use settlemate_tables::{Row, Rows, SEPARATORS};
 
-use super::parts::Part;
-use super::shape::Shape;
-use super::transactions::{Listing, Written, direction, is_mark};
-use crate::text::quoted;
-use crate::{ImportError, LIMITS, Problem, date, vocabulary};
+use super::layout::TableLayout;
+use super::transactions::{RawStatement, RawTransaction, direction, is_mark};
+use crate::cells::date::is_date;
+use crate::cells::keywords;
+use crate::limits::LIMITS;
+use crate::text::{is_digits, quoted};
+use crate::{ImportError, Part, Problem};
 
-pub fn read(text: &str, mut shape: Shape) -> Result<Listing, ImportError> {
-    if shape.has(Part::Debit) && shape.has(Part::Credit) {
-        shape.positions.retain(|(part, _)| !matches!(part, Part::Amount | Part::Direction));
-    } else if let Some(index) = column_of_marks(text, &shape)? {
-        shape.positions.retain(|&(part, at)| part != Part::Direction && at != index);
-        shape.positions.push((Part::Direction, index));
+pub fn read(text: &str, mut layout: TableLayout) -> Result<RawStatement, ImportError> {
+    if layout.has(Part::Debit) && layout.has(Part::Credit) {
+        layout.positions.retain(|(part, _)| !matches!(part, Part::Amount | Part::Direction));
+    } else if let Some(index) = column_of_marks(text, &layout)? {
+        layout.positions.retain(|&(part, at)| part != Part::Direction && at != index);
+        layout.positions.push((Part::Direction, index));
     }
-    let mut listing = Listing::new(shape.bank);
-    let mut rows = Rows::new(text, shape.separator, shape.start, LIMITS);
+    let mut statement = RawStatement::new(layout.bank);
+    let mut rows = Rows::new(text, layout.separator, layout.start, LIMITS);
     while let Some(row) = rows.next_row()? {
-        if is_filler(&row, &shape) {
+        if is_filler(&row, &layout) {
             continue;
         } else if is_remark(&row) {
-            listing.notes.about_line("totals and remarks", row.line, || "a total or a remark, not read.".into());
+            statement.notes.about_line("totals and remarks", row.line, || "a total or a remark, not read.".into());
             continue;
         }
-        let mut written = Written::on(row.line);
-        shape.positions.iter().for_each(|&(part, index)| written.add(part, &row.cell(index)));
-        if let Some(header) = &shape.header {
-            written.is_misshapen = row.cells().skip(header.names.len()).any(|cell| !cell.is_empty());
+        let mut transaction = RawTransaction::on(row.line);
+        layout.positions.iter().for_each(|&(part, index)| transaction.add(part, &row.cell(index)));
+        if let Some(header) = &layout.header {
+            transaction.has_extra_cells = row.cells().skip(header.names.len()).any(|cell| !cell.is_empty());
         } else {
-            let named = shape.positions.len();
-            row.cells().skip(named).for_each(|cell| written.add(Part::Description, &cell));
-            written.is_misshapen = has_split_amount(&row);
+            let named = layout.positions.len();
+            row.cells().skip(named).for_each(|cell| transaction.add(Part::Description, &cell));
+            transaction.has_extra_cells = has_split_amount(&row);
         }
-        listing.add(written)?;
+        statement.add(transaction)?;
     }
-    if shape.has(Part::Direction) && listing.is_unsigned() {
-        let unclear = listing.rows().find(|row| direction(row.get(Part::Direction)).is_none());
-        if let Some(row) = unclear {
-            let word = quoted(row.get(Part::Direction));
-            let reason = format!("no amount is negative, and {word} does not say whether money came in or went out.");
-            return Err(match shape.is_chosen {
-                true => Problem::in_row(row.line, reason).into(),
-                false => shape.question(format!(
-                    "On line {}, {reason} Choose the column that marks debits and credits, or none if every row is money in.",
-                    row.line
-                )),
-            });
+    if layout.has(Part::Direction)
+        && statement.is_unsigned()
+        && let Some(row) = statement.rows.iter().find(|row| direction(row.get(Part::Direction)).is_none())
+    {
+        let (line, word) = (row.line, quoted(row.get(Part::Direction)));
+        let reason = format!("no amount is negative, and {word} does not say whether money came in or went out.");
+        if layout.is_chosen {
+            return Err(Problem::in_row(line, reason).into());
         }
+        let fix = "Choose the column that marks debits and credits, or none if every row is money in.";
+        return Err(layout.ask_owner(format!("On line {line}, {reason} {fix}")));
     }
-    Ok(listing)
+    Ok(statement)
 }
 
 /// A column, whatever it is called, in which every row says only debit or credit.
-fn column_of_marks(text: &str, shape: &Shape) -> Result<Option<usize>, ImportError> {
-    let Some(header) = &shape.header else { return Ok(None) };
-    let is_spare = |index: &usize| shape.positions.iter().all(|(part, at)| at != index || *part == Part::Direction);
+fn column_of_marks(text: &str, layout: &TableLayout) -> Result<Option<usize>, ImportError> {
+    let Some(header) = &layout.header else { return Ok(None) };
+    let is_spare = |index: &usize| layout.positions.iter().all(|(part, at)| at != index || *part == Part::Direction);
     let mut columns: Vec<usize> = (0..header.names.len()).filter(is_spare).collect();
-    let mut rows = Rows::new(text, shape.separator, shape.start, LIMITS);
+    let mut rows = Rows::new(text, layout.separator, layout.start, LIMITS);
     while !columns.is_empty()
         && let Some(row) = rows.next_row()?
     {
-        if !is_filler(&row, shape) && !is_remark(&row) {
+        if !is_filler(&row, layout) && !is_remark(&row) {
             columns.retain(|&index| is_mark(&row.cell(index)));
         }
     }
@@ -69,22 +69,22 @@ fn column_of_marks(text: &str, shape: &Shape) -> Result<Option<usize>, ImportErr
 }
 
 /// An empty row, or the column names again.
-fn is_filler(row: &Row<'_, '_>, shape: &Shape) -> bool {
-    row.filled_cells().next().is_none() || shape.header.as_ref().is_some_and(|header| header.is_repeated_by(row))
+fn is_filler(row: &Row<'_, '_>, layout: &TableLayout) -> bool {
+    row.filled_cells().next().is_none() || layout.header.as_ref().is_some_and(|header| header.is_repeated_by(row))
 }
 
+/// A total, or a line of text, with no date.
 fn is_remark(row: &Row<'_, '_>) -> bool {
     let first = row.filled_cells().next().unwrap_or_default();
     // A whole row can end up in one cell, by being written with another separator.
     let is_a_row = SEPARATORS.iter().any(|&separator| first.matches(char::from(separator)).count() >= 2);
-    let is_dated = || row.cells().any(|cell| date::Written::read(&cell).is_ok());
-    let is_sum = vocabulary::is_total_label(&first) || first.to_lowercase().starts_with("total ");
+    let is_dated = || row.cells().any(|cell| is_date(&cell));
+    let is_sum = keywords::is_total_label(&first) || first.to_lowercase().starts_with("total ");
     (is_sum || (row.filled_cells().count() == 1 && !is_a_row)) && !is_dated()
 }
 
-/// `1,320.00` without quotation marks is two cells.
+/// Whether an amount such as `1,320.00` lacks quotation marks, and so became two cells.
 fn has_split_amount(row: &Row<'_, '_>) -> bool {
-    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
     let splits_at = |index: usize| {
         let (thousands, rest) = (row.cell(index), row.cell(index + 1));
         let (thousands, hundreds) =

@@ -1,9 +1,10 @@
 //! The kinds of file that are recognised, as data. Every column name here is a `text::key`.
 
-use crate::Field;
-use crate::header::Header;
-use crate::vocabulary::is_age_band;
+use enum_map::Enum;
 
+use crate::Field;
+
+/// One kind of file: how to recognise it, and what its columns and rows hold.
 pub struct Layout {
     pub name: &'static str,
     /// A header with all the columns of any one of these is this layout's.
@@ -11,10 +12,10 @@ pub struct Layout {
     /// The names that each field goes by. Contact details take the first usable one; for any other field, two
     /// matches are ambiguous.
     pub columns: &'static [(Field, &'static [&'static str])],
-    pub extras: &'static [(Extra, &'static [&'static str])],
+    pub myob_columns: &'static [(MyobField, &'static [&'static str])],
     /// Fields that the export always has, so that the owner is told if one has been removed.
     pub expected: &'static [Field],
-    pub row_holds: RowHolds,
+    pub row_kind: RowKind,
     /// Laid out for paper: titles may come again, and `Total:` ends a customer and not the file.
     pub is_printed: bool,
     /// A name such as `Builder:Lot 4` is a job of the customer before the colon, who owes for all of them.
@@ -23,21 +24,22 @@ pub struct Layout {
     pub caution: Option<&'static str>,
 }
 
+/// What each row of a layout is.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum RowHolds {
+pub enum RowKind {
     Invoice,
     /// Each row repeats its invoice's totals.
     LineItem,
     /// The rows of a block add up to its invoice.
-    LineOfSale,
-    /// Something unpaid, among headings and totals.
+    SaleLine,
+    /// An unpaid item in an aged receivables report, among headings and totals.
     OpenItem,
     Contact,
 }
 
 /// A column of MYOB's, which the owner does not map.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Extra {
+#[derive(Clone, Copy, Enum)]
+pub enum MyobField {
     FirstName,
     SaleStatus,
     Inclusive,
@@ -49,9 +51,6 @@ pub enum Extra {
     TermsCode,
     TermsDays,
 }
-
-const EXPORT_FROM_XERO: &str = "In Xero, open the list of sales invoices and choose Export. \
-                                That file has an InvoiceAmountDue column.";
 
 const XERO_INVOICES: Layout = Layout {
     name: "Xero invoices export",
@@ -73,7 +72,7 @@ const XERO_INVOICES: Layout = Layout {
         (Field::Currency, &["currency"]),
     ],
     expected: &[Field::Status, Field::Type, Field::Currency],
-    row_holds: RowHolds::LineItem,
+    row_kind: RowKind::LineItem,
     ..SPREADSHEET
 };
 
@@ -87,7 +86,7 @@ const XERO_CONTACTS: Layout = Layout {
         (Field::State, &["poregion", "saregion"]),
         (Field::Postcode, &["popostalcode", "sapostalcode"]),
     ],
-    row_holds: RowHolds::Contact,
+    row_kind: RowKind::Contact,
     ..SPREADSHEET
 };
 
@@ -105,7 +104,7 @@ const XERO_AGED: Layout = Layout {
         (Field::Phone, &["mobile", "phone"]),
         (Field::Currency, &["currency", "originalcurrency"]),
     ],
-    row_holds: RowHolds::OpenItem,
+    row_kind: RowKind::OpenItem,
     ..SPREADSHEET
 };
 
@@ -121,19 +120,19 @@ const MYOB_SALES: Layout = Layout {
         (Field::Description, &["description"]),
         (Field::Currency, &["currencycode"]),
     ],
-    extras: &[
-        (Extra::FirstName, &["firstname"]),
-        (Extra::SaleStatus, &["salestatus"]),
-        (Extra::Inclusive, &["inclusive"]),
-        (Extra::Tax, &["taxamount", "gstamount"]),
-        (Extra::TotalWithTax, &["inctaxtotal", "inctaxamount", "incgsttotal"]),
-        (Extra::Freight, &["freightamount"]),
-        (Extra::FreightTax, &["freighttaxamount", "freightgstamount"]),
-        (Extra::FreightWithTax, &["inctaxfreightamount"]),
-        (Extra::TermsCode, &["termspaymentisdue"]),
-        (Extra::TermsDays, &["balanceduedays", "termsbalanceduedays"]),
+    myob_columns: &[
+        (MyobField::FirstName, &["firstname"]),
+        (MyobField::SaleStatus, &["salestatus"]),
+        (MyobField::Inclusive, &["inclusive"]),
+        (MyobField::Tax, &["taxamount", "gstamount"]),
+        (MyobField::TotalWithTax, &["inctaxtotal", "inctaxamount", "incgsttotal"]),
+        (MyobField::Freight, &["freightamount"]),
+        (MyobField::FreightTax, &["freighttaxamount", "freightgstamount"]),
+        (MyobField::FreightWithTax, &["inctaxfreightamount"]),
+        (MyobField::TermsCode, &["termspaymentisdue"]),
+        (MyobField::TermsDays, &["balanceduedays", "termsbalanceduedays"]),
     ],
-    row_holds: RowHolds::LineOfSale,
+    row_kind: RowKind::SaleLine,
     caution: Some(
         "This export states no balances, so each sale owes its lines less its Amount Paid. Compare the total with \
          MYOB's receivables. If it is higher, import the Aged Receivables [Detail] report instead.",
@@ -152,8 +151,8 @@ const MYOB_CARDS: Layout = Layout {
         (Field::State, &["addr1state", "state"]),
         (Field::Postcode, &["addr1postcode", "postcode"]),
     ],
-    extras: &[(Extra::FirstName, &["firstname"])],
-    row_holds: RowHolds::Contact,
+    myob_columns: &[(MyobField::FirstName, &["firstname"])],
+    row_kind: RowKind::Contact,
     ..SPREADSHEET
 };
 
@@ -166,7 +165,7 @@ const MYOB_AGED: Layout = Layout {
         (Field::AmountDue, &["totaldue"]),
         (Field::Currency, &["origcurr"]),
     ],
-    row_holds: RowHolds::OpenItem,
+    row_kind: RowKind::OpenItem,
     is_printed: true,
     ..SPREADSHEET
 };
@@ -199,7 +198,7 @@ const QUICKBOOKS_AGEING: Layout = Layout {
         (Field::Currency, &["currency"]),
     ],
     has_jobs: true,
-    row_holds: RowHolds::OpenItem,
+    row_kind: RowKind::OpenItem,
     ..SPREADSHEET
 };
 
@@ -235,19 +234,19 @@ pub const SPREADSHEET: Layout = Layout {
         (Field::Type, &["type", "transactiontype", "documenttype"]),
         (Field::Currency, &["currency", "currencycode", "ccy"]),
     ],
-    extras: &[],
+    myob_columns: &[],
     expected: &[],
-    row_holds: RowHolds::Invoice,
+    row_kind: RowKind::Invoice,
     is_printed: false,
     has_jobs: false,
     caution: None,
 };
 
 /// A table with nothing but names and contact details.
-pub const CONTACT_LIST: Layout = Layout { name: "list of contacts", row_holds: RowHolds::Contact, ..SPREADSHEET };
+pub const CONTACT_LIST: Layout = Layout { name: "list of contacts", row_kind: RowKind::Contact, ..SPREADSHEET };
 
 /// A table with a row for each line item, which repeats its invoice's total or balance.
-pub const LINE_ITEMS: Layout = Layout { name: "list of line items", row_holds: RowHolds::LineItem, ..SPREADSHEET };
+pub const LINE_ITEMS: Layout = Layout { name: "list of line items", row_kind: RowKind::LineItem, ..SPREADSHEET };
 
 /// The same, with no total but the sum of the lines.
 pub const LINES_TO_ADD: Layout = Layout {
@@ -262,7 +261,7 @@ pub const ITEM_DESCRIPTIONS: [&str; 5] =
     ["itemdescription", "itemdesc", "linedescription", "itemname", "productservice"];
 
 /// Recognised by their headers, in this order.
-const EXPORTS: &[Layout] = &[
+pub const EXPORTS: &[Layout] = &[
     XERO_INVOICES,
     XERO_CONTACTS,
     XERO_AGED,
@@ -273,43 +272,18 @@ const EXPORTS: &[Layout] = &[
     QUICKBOOKS_AGEING,
 ];
 
-const XERO_TEMPLATE: &[&str] = &["contactname", "invoicenumber", "unitamount"];
+/// The columns of Xero's template for importing invoices, which is easily mistaken for its export.
+pub const XERO_TEMPLATE: &[&str] = &["contactname", "invoicenumber", "unitamount"];
 
-/// Parts of the titles of reports of what the business owes. Their columns are those of what it is owed.
-const PAYABLES_TITLES: &[&str] = &["agedpayables", "payablesreconciliation", "apaging", "apageing", "unpaidbills"];
-
-pub fn recognise(header: &Header) -> Option<&'static Layout> {
-    EXPORTS.iter().find(|layout| layout.signatures.iter().any(|signature| header.has_all(signature)))
-}
-
-/// Why a file that is easily mistaken for an export of invoices is not one.
-pub fn lookalike(header: &Header, is_mapped: impl Fn(Field) -> bool) -> Option<String> {
-    if PAYABLES_TITLES.iter().any(|title| header.has_title(title)) || header.has_all(&["colastname", "purchaseno"]) {
-        return Some("This lists what you owe your suppliers. Export receivables, which customers owe you.".to_owned());
-    }
-    let bands = header.keys.iter().filter(|key| is_age_band(key)).count();
-    let is_numbered = is_mapped(Field::Number) || header.keys.iter().any(|key| holds(key, Field::Number));
-    if bands >= 3 && !is_numbered {
-        return Some(
-            "This is a summary, with a row for each customer and none for their invoices. Export the Aged Receivables \
-             Detail report instead. QuickBooks calls it A/R Ageing Detail."
-                .to_owned(),
-        );
-    }
-    (!is_mapped(Field::AmountDue) && recognise(header).is_none() && header.has_all(XERO_TEMPLATE)).then(|| {
-        format!(
-            "This is Xero's template for importing invoices into Xero, which does not say what is still owing. \
-             {EXPORT_FROM_XERO}"
-        )
-    })
-}
+/// Parts of the titles of payables reports, whose columns are the same as those of receivables.
+pub const PAYABLES_TITLES: &[&str] = &["agedpayables", "payablesreconciliation", "apaging", "apageing", "unpaidbills"];
 
 /// Columns that say whether, or how much, an invoice has been paid: only the owner knows which.
 pub const PAID_COLUMNS: &[&str] = &["paid", "ispaid", "settled"];
 
 /// Parts of a column's name that suggest it bears on what is owed.
 #[rustfmt::skip]
-pub const TELLING_WORDS: &[&str] = &[
+pub const BALANCE_WORDS: &[&str] = &[
     "paid", "payment", "settled", "received", "deposit", "balance", "outstanding", "owing", "owed", "remaining", "due",
     "credit", "refund", "void", "cancel", "writ", "disput", "status", "curr", "ccy",
 ];

@@ -2,8 +2,8 @@
 
 use settlemate_domain::Cents;
 
-use crate::vocabulary;
-use crate::workbook::UNCALCULATED;
+use super::keywords::{self, UNCALCULATED};
+use crate::text::is_digits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DecimalMark {
@@ -42,12 +42,17 @@ pub fn proven_mark(text: &str) -> Option<DecimalMark> {
     }
 }
 
-/// `file_mark` is what the file's other amounts prove.
+/// Reads one amount. `file_mark` is the decimal mark that the file's other amounts prove.
 pub fn read(text: &str, file_mark: Option<DecimalMark>) -> Result<Cents, AmountError> {
     read_up_to(text, file_mark, Cents::MAX)
 }
 
-/// A sum of amounts, which may be more than any one can be.
+/// Reads an amount before the file's decimal mark is known.
+pub fn read_alone(text: &str) -> Result<Cents, AmountError> {
+    read(text, proven_mark(text))
+}
+
+/// Reads a sum of amounts, which may be more than any one can be.
 pub fn read_total(text: &str, file_mark: Option<DecimalMark>) -> Result<Cents, AmountError> {
     read_up_to(text, file_mark, Cents(i64::MAX / 100))
 }
@@ -75,9 +80,9 @@ fn read_up_to(text: &str, file_mark: Option<DecimalMark>, most: Cents) -> Result
 fn why_unreadable(text: &str) -> AmountError {
     if text == UNCALCULATED {
         AmountError::Uncalculated
-    } else if vocabulary::is_scientific(text) {
+    } else if keywords::is_scientific(text) {
         AmountError::Scientific
-    } else if vocabulary::names_foreign_currency(text) {
+    } else if keywords::names_foreign_currency(text) {
         AmountError::Foreign
     } else {
         AmountError::Unreadable
@@ -121,7 +126,6 @@ fn split(digits: &str, mark: DecimalMark) -> Option<(&str, &str)> {
         DecimalMark::Comma => (',', '.'),
     };
     let (whole, fraction) = digits.split_once(decimal).unwrap_or((digits, ""));
-    let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
     let is_grouped_by = |separator: char| {
         whole.split_once(separator).is_some_and(|(leading, rest)| {
             let leads_well = (1..=3).contains(&leading.len()) && !leading.starts_with('0') && is_digits(leading);

@@ -1,12 +1,13 @@
-//! MYOB puts quotation marks around a cell that has a separator, but does not double those inside it. So `1"` of pipe
-//! ends a cell early, or never. Each of its rows is one line, as wide as the header, and that says where cells end.
+//! Repairs MYOB's quoting. MYOB quotes a cell that has a separator, but does not double the quotation marks inside it,
+//! so `1"` of pipe ends a cell early, or never. Each row is one line, as wide as the header, which shows where cells end.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
+use itertools::Itertools;
 use settlemate_tables::{Position, Rows};
 
-use crate::LIMITS;
+use crate::limits::LIMITS;
 
 const FIRST_COLUMN: &str = "co./last name";
 /// The header follows `{}`, or is first.
@@ -47,12 +48,15 @@ fn rewritten(line: &str, separator: char, width: usize) -> Option<String> {
             _ => cells.push(index..index + 1),
         }
     }
-    // One that ended at an inch mark takes in the cells that are too many.
+    // Too many cells means that a quoted one ended early, at an inch mark. Join it to those that follow.
     let surplus = cells.len().checked_sub(width)?;
     if surplus > 0 {
-        let is_one_cell = |run: &[Range<usize>]| matches!(run, [first, rest @ ..] if is_quoted(first) && rest.last().is_some_and(can_close) && !rest.iter().any(is_quoted));
-        let mut runs = cells.windows(surplus + 1).enumerate().filter(|(_, run)| is_one_cell(run));
-        let (first, run) = runs.next().filter(|_| runs.next().is_none())?;
+        let is_one_cell = |run: &[Range<usize>]| match run {
+            [first, rest @ ..] => is_quoted(first) && rest.last().is_some_and(can_close) && !rest.iter().any(is_quoted),
+            [] => false,
+        };
+        let (first, run) =
+            cells.windows(surplus + 1).enumerate().filter(|(_, run)| is_one_cell(run)).exactly_one().ok()?;
         let whole = run.first()?.start..run.last()?.end;
         cells.splice(first..=first + surplus, [whole]);
     }

@@ -7,13 +7,14 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 use zip::ZipArchive;
 
-use crate::file::Sheet;
-use crate::{ImportError, MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS, MAX_SHEETS, MAX_UNPACKED_BYTES};
+use crate::ImportError;
+use crate::cells::keywords::UNCALCULATED;
+use crate::limits::{MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS};
 
-/// Stands for a formula that has no result.
-pub const UNCALCULATED: &str = "#UNCALCULATED";
+const MAX_UNPACKED_BYTES: u64 = 512 << 20;
+const MAX_SHEETS: usize = 100;
 /// Stands for a formula's 0, until the rest of the sheet shows whether anything was calculated. XML cannot hold it.
-const DOUBTFUL_ZERO: char = '\0';
+const FORMULA_ZERO: char = '\0';
 /// A spreadsheet keeps 15 digits of a number.
 const FIRST_INEXACT: f64 = 1e15;
 const MAX_PARTS: usize = 10_000;
@@ -44,38 +45,41 @@ fn too_large() -> ImportError {
     ))
 }
 
-/// The sheets that are not hidden or empty.
-pub fn sheets(bytes: &[u8]) -> Result<Vec<Sheet<'static>>, ImportError> {
+/// The name and CSV of each sheet that is not hidden or empty.
+pub fn sheets(bytes: &[u8]) -> Result<Vec<(String, String)>, ImportError> {
     check_unpacked_size(bytes)?;
     let mut workbook = Xlsx::new(Cursor::new(bytes))?;
-    let shown = workbook.sheets_metadata().iter();
-    let shown = shown.filter(|sheet| sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible);
-    let names: Vec<String> = shown.map(|sheet| sheet.name.clone()).collect();
+    let visible = workbook.sheets_metadata().iter();
+    let visible = visible.filter(|sheet| sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible);
+    let names: Vec<String> = visible.map(|sheet| sheet.name.clone()).collect();
     if names.len() > MAX_SHEETS {
         return Err(too_large());
     }
-    let (mut sheets, mut room) = (Vec::new(), MAX_FILE_BYTES);
+    let (mut sheets, mut bytes_left) = (Vec::new(), MAX_FILE_BYTES);
     for name in names {
-        let text = csv_of(&mut workbook, &name, room)?;
-        room = room.saturating_sub(text.len());
-        sheets.extend((!text.is_empty()).then(|| Sheet { name: Some(name), text: text.into() }));
+        let text = csv_of(&mut workbook, &name, bytes_left)?;
+        bytes_left = bytes_left.saturating_sub(text.len());
+        sheets.extend((!text.is_empty()).then_some((name, text)));
     }
     Ok(sheets)
 }
 
-/// The sizes that an archive states refuse most at once, but may be untrue.
+/// Refuses a zip bomb. The sizes that an archive states may be untrue, so each part is also unpacked and measured.
 fn check_unpacked_size(bytes: &[u8]) -> Result<(), ImportError> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|_| damaged())?;
     if archive.len() > MAX_PARTS || archive.decompressed_size() > Some(MAX_UNPACKED_BYTES.into()) {
         return Err(too_large());
     }
-    let mut room = MAX_UNPACKED_BYTES;
+    let mut bytes_left = MAX_UNPACKED_BYTES;
     for index in 0..archive.len() {
         let part = archive.by_index(index).map_err(|_| damaged())?;
         let name = part.name().map_err(|_| damaged())?.to_lowercase();
         let is_structure = [".rels", "styles.xml", "theme1.xml", "workbook.xml"].iter().any(|end| name.ends_with(end));
-        let most =
-            if is_structure || name.ends_with("sharedstrings.xml") { room.min(MAX_FILE_BYTES as u64) } else { room };
+        let most = if is_structure || name.ends_with("sharedstrings.xml") {
+            bytes_left.min(MAX_FILE_BYTES as u64)
+        } else {
+            bytes_left
+        };
         let mut part = part.take(most + 1);
         if is_structure {
             check_structure(&mut part)?;
@@ -85,12 +89,12 @@ fn check_unpacked_size(bytes: &[u8]) -> Result<(), ImportError> {
         if size > most {
             return Err(too_large());
         }
-        room -= size;
+        bytes_left -= size;
     }
     Ok(())
 }
 
-/// Each tag of such a part becomes a record in memory, which may have its own copy of the longest.
+/// Limits the memory that styles and names take. Each tag becomes a record, which may hold a copy of the longest tag.
 fn check_structure(part: impl Read) -> Result<(), ImportError> {
     let mut largest = RECORD_BYTES;
     for (index, tag) in BufReader::new(part).split(b'<').enumerate() {
@@ -123,7 +127,7 @@ fn padded_cells(workbook: &mut Workbook<'_>, name: &str) -> Result<HashMap<(u32,
     Ok(padded)
 }
 
-fn csv_of(workbook: &mut Workbook<'_>, name: &str, room: usize) -> Result<String, ImportError> {
+fn csv_of(workbook: &mut Workbook<'_>, name: &str, bytes_left: usize) -> Result<String, ImportError> {
     let padded = padded_cells(workbook, name)?;
     let mut cells = workbook.worksheet_cells_reader(name)?;
     let (mut grid, mut is_calculated) = (Grid::default(), false);
@@ -131,13 +135,13 @@ fn csv_of(workbook: &mut Workbook<'_>, name: &str, room: usize) -> Result<String
         match (&cell.value, cell.formula.is_some()) {
             (DataRef::Empty, false) => {}
             (DataRef::Empty, true) => grid.at(cell.pos)?.push_str(UNCALCULATED),
-            (DataRef::Float(0.0) | DataRef::Int(0), true) => grid.at(cell.pos)?.push(DOUBTFUL_ZERO),
+            (DataRef::Float(0.0) | DataRef::Int(0), true) => grid.at(cell.pos)?.push(FORMULA_ZERO),
             (value, is_formula) => {
                 is_calculated |= is_formula;
                 write_value(grid.at(cell.pos)?, value, padded.get(&cell.pos).copied().unwrap_or_default());
             }
         }
-        if grid.size() > room {
+        if grid.size() > bytes_left {
             return Err(too_large());
         }
     }
@@ -166,13 +170,14 @@ fn write_value(csv: &mut String, value: &DataRef<'_>, digits: usize) {
 }
 
 fn write_text(csv: &mut String, text: &str) -> std::fmt::Result {
-    if text.contains([',', '"', '\r', '\n', DOUBTFUL_ZERO]) {
-        write!(csv, "\"{}\"", text.replace('"', "\"\"").replace(['\r', '\n', DOUBTFUL_ZERO], " "))
+    if text.contains([',', '"', '\r', '\n', FORMULA_ZERO]) {
+        write!(csv, "\"{}\"", text.replace('"', "\"\"").replace(['\r', '\n', FORMULA_ZERO], " "))
     } else {
         csv.write_str(text)
     }
 }
 
+/// Builds CSV from a sheet's cells, padding every row to the same width.
 #[derive(Default)]
 struct Grid {
     /// Each row's text, and its last column.
@@ -202,7 +207,7 @@ impl Grid {
         Ok(text)
     }
 
-    /// At most, once every row is as wide as the widest.
+    /// An upper bound on the size of the finished CSV.
     fn size(&self) -> usize {
         let latest = self.rows.last().map_or(0, |(text, _)| text.len());
         self.earlier_bytes + latest + self.rows.len() * self.last_column as usize
@@ -211,7 +216,7 @@ impl Grid {
     fn finish(self, zero: &str) -> String {
         let mut csv = String::with_capacity(self.size());
         for (text, reached) in self.rows {
-            csv.push_str(&text.replace(DOUBTFUL_ZERO, zero));
+            csv.push_str(&text.replace(FORMULA_ZERO, zero));
             csv.extend((reached..self.last_column).map(|_| ','));
             csv.push('\n');
         }

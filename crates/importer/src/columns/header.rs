@@ -1,11 +1,14 @@
 //! Finds the row of column names, under any titles, and with it the separator.
 
+use itertools::Itertools;
 use settlemate_domain::sensitive::mask_digit_runs;
 use settlemate_tables::{Position, Row, Rows, visit_top_rows};
 
-use crate::date::Written;
-use crate::text::{key, shown};
-use crate::{ImportError, LIMITS, Options, layout};
+use super::layout::{self, EXPORTS, Layout};
+use crate::cells::date::is_date;
+use crate::limits::LIMITS;
+use crate::text::{excerpt, key};
+use crate::{ImportError, Options};
 
 /// One familiar word is as likely to be a title.
 const FEWEST_KNOWN_NAMES: usize = 2;
@@ -25,7 +28,8 @@ pub struct Header {
 }
 
 impl Header {
-    /// A row that was mapped before; or the first with the most familiar names; failing that, the first with the most cells.
+    /// Prefers a row that the owner has mapped before, then the first with the most familiar names, then the first
+    /// with the most cells.
     pub fn find(text: &str, options: &Options) -> Result<Self, ImportError> {
         let mapped: Vec<String> = options.choices.columns.iter().map(|(_, name)| column_key(name)).collect();
         let is_known = |key: &&String| !key.is_empty() && (layout::is_known(key) || mapped.contains(key));
@@ -50,7 +54,7 @@ impl Header {
             } else {
                 titles.extend(row.filled_cells().map(String::from));
                 // A comma may have split a date.
-                titles.extend((filled > 1).then(|| Vec::from_iter(row.filled_cells()).join(" ")));
+                titles.extend((filled > 1).then(|| row.filled_cells().join(" ")));
             }
         });
         match (best, first_error) {
@@ -60,7 +64,7 @@ impl Header {
                  Export the invoices as CSV, or save them from a spreadsheet as CSV UTF-8."
                     .to_owned(),
             )),
-            (Some(((0, _), header)), None) if header.names.iter().any(|name| Written::read(name).is_ok()) => {
+            (Some(((0, _), header)), None) if header.names.iter().any(|name| is_date(name)) => {
                 Err(ImportError::WrongKind(format!(
                     "Line {} has values where the column names should be. If these are invoices, add a first row \
                      that names the columns, such as Customer, Invoice number, Due date, Amount due.",
@@ -83,37 +87,42 @@ impl Header {
         Rows::new(text, self.separator, self.end, LIMITS)
     }
 
+    /// The accounting system's export that has these columns, if any.
+    pub fn layout(&self) -> Option<&'static Layout> {
+        EXPORTS.iter().find(|layout| layout.signatures.iter().any(|signature| self.has_all(signature)))
+    }
+
+    pub fn name(&self, index: usize) -> &str {
+        self.names.get(index).map_or("", String::as_str)
+    }
+
+    /// The columns that have any of these keys, in the order of `keys`.
+    pub fn positions_of(&self, keys: &[&str]) -> Vec<usize> {
+        keys.iter().flat_map(|wanted| self.keys.iter().positions(move |key| key == wanted)).collect()
+    }
+
     pub fn has_all(&self, keys: &[&str]) -> bool {
         keys.iter().all(|&wanted| self.keys.iter().any(|key| key == wanted))
     }
 
-    /// Exports that were joined end to end have their header again.
+    /// Whether a row is this header again, as in exports that were joined end to end.
     pub fn is_repeated_by(&self, row: &Row<'_, '_>) -> bool {
         self.names.iter().enumerate().all(|(index, name)| row.cell(index).eq_ignore_ascii_case(name))
     }
 
-    pub fn has_title(&self, part: &str) -> bool {
-        self.titles.iter().any(|title| key(title).contains(part))
-    }
-
-    /// It is stored, and what was taken for a header may be a row of values, so numbers are masked.
+    /// Identifies files with the same columns. Numbers are masked, as it is stored and may really be a row of values.
     pub fn signature(&self) -> String {
-        let keys: Vec<&str> = self.keys.iter().map(String::as_str).filter(|key| !key.is_empty()).collect();
-        mask_digit_runs(&keys.join(","))
+        mask_digit_runs(&self.keys.iter().filter(|key| !key.is_empty()).join(","))
     }
 
-    /// The names to choose among. One with no letter and many digits is a value.
+    /// The names that the owner chooses among. One with no letter and many digits is a value, and is left out.
     pub fn offered_names(&self) -> Vec<String> {
         let is_value = |name: &str| !name.contains(char::is_alphabetic) && name.matches(char::is_numeric).count() > 5;
-        self.names.iter().filter(|name| !name.is_empty() && !is_value(name)).map(|name| shown(name)).collect()
-    }
-
-    pub fn refusal(&self, reason: String) -> ImportError {
-        ImportError::Columns { reason, line: self.line, columns: self.offered_names() }
+        self.names.iter().filter(|name| !name.is_empty() && !is_value(name)).map(|name| excerpt(name)).collect()
     }
 }
 
-/// `Amount (AUD)` is `amount`.
+/// A column's name as layouts spell it: `Amount (AUD)` is `amount`.
 pub fn column_key(name: &str) -> String {
     let key = key(name);
     key.strip_suffix("aud").filter(|rest| !rest.is_empty()).map(str::to_owned).unwrap_or(key)

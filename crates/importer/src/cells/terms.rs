@@ -3,10 +3,10 @@
 use jiff::civil::Date;
 use settlemate_domain::calendar::add_days;
 
+use crate::limits::MAX_TERMS_DAYS;
 use crate::text::key;
 
 const LAST_DAY: i16 = 31;
-pub const MAX_TERMS_DAYS: i16 = 999;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Terms {

@@ -1,4 +1,4 @@
-//! MYOB's sales export, in which a sale is a block of lines and no row has its total.
+//! Reads MYOB's sales export, in which a sale is a block of lines and no row has its total.
 
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -6,13 +6,15 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use jiff::civil::Date;
 use settlemate_domain::Cents;
 
-use crate::documents::append_line_item;
-use crate::entry::{Entry, Facts, RowReader};
-use crate::layout::Extra;
-use crate::terms::Terms;
-use crate::text::shown;
-use crate::vocabulary::{Currency, Kind};
-use crate::{Field, MAX_NAME_CHARS, MAX_NUMBER_CHARS, Problem, Why, amount};
+use super::document::{Body, Document, Due};
+use super::documents::{Documents, append_line_item};
+use super::row::RowReader;
+use crate::cells::amount::AmountError;
+use crate::cells::keywords::Currency;
+use crate::cells::terms::Terms;
+use crate::columns::layout::MyobField;
+use crate::text::excerpt;
+use crate::{Field, Problem, Why};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Identity {
@@ -26,11 +28,12 @@ struct Sale {
     line: u64,
     last_line: u64,
     description: String,
-    /// Or why it is left out.
-    due: Result<(Date, bool), Facts>,
+    /// The error is why the sale is skipped.
+    due: Result<Due, Body>,
     lines: Cents,
     freight: Cents,
     paid: Cents,
+    /// A hash of its rows, by which a repeated block is known.
     rows: DefaultHasher,
 }
 
@@ -42,19 +45,13 @@ pub struct Sales {
     charged_freight: HashSet<Identity>,
 }
 
-pub enum Block {
-    Sale(Entry<'static>),
-    /// The line of a block that is the same as an earlier one.
-    Repeat(u64),
-}
-
 impl Sales {
-    /// Returns the block that this row ends, if it starts another.
-    pub fn add(&mut self, reader: &RowReader<'_, '_>) -> Result<Option<Block>, Problem> {
-        let next = line_of_sale(reader)?;
+    /// Adds a line to the open sale, or finishes that sale and starts another.
+    pub fn add(&mut self, reader: &RowReader<'_, '_>, documents: &mut Documents) -> Result<(), Problem> {
+        let next = read_line(reader)?;
         let continued = |sale: &&mut Sale| sale.identity == next.identity && sale.last_line + 1 == next.line;
         let Some(sale) = self.open.as_mut().filter(continued) else {
-            let ended = self.finish();
+            let ended = self.finish_sale(documents);
             self.open = Some(next);
             return ended;
         };
@@ -74,78 +71,68 @@ impl Sales {
         sale.lines += next.lines;
         sale.rows.write_u64(next.rows.finish());
         append_line_item(&mut sale.description, &next.description);
-        Ok(None)
+        Ok(())
     }
 
-    pub fn finish(&mut self) -> Result<Option<Block>, Problem> {
-        let Some(sale) = self.open.take() else { return Ok(None) };
+    /// Adds the open sale, if there is one, to the documents.
+    pub fn finish_sale(&mut self, documents: &mut Documents) -> Result<(), Problem> {
+        let Some(sale) = self.open.take() else { return Ok(()) };
         if !self.blocks.insert(sale.rows.finish()) {
-            return Ok(Some(Block::Repeat(sale.line)));
+            let note = || "the same as an earlier sale, so counted once.".to_owned();
+            documents.notes.about_line("repeated sales", sale.line, note);
+            return Ok(());
         }
         let has_freight = sale.freight != Cents::ZERO && self.charged_freight.insert(sale.identity.clone());
         let signed = sale.lines + if has_freight { sale.freight } else { Cents::ZERO };
         let (total, issued) = (signed.abs(), Some(sale.identity.issued));
         if total > Cents::MAX {
-            return Err(Problem::in_row(sale.line, amount::AmountError::TooLarge.to_string()));
+            return Err(Problem::in_row(sale.line, AmountError::TooLarge.to_string()));
         }
         // MYOB makes a credit of its own out of an overpayment.
         let owing = (total - sale.paid.abs()).max(Cents::ZERO);
-        let (kind, facts) = match sale.due {
-            Err(skipped) => (Kind::Other, skipped),
-            Ok(_) if total == Cents::ZERO => (Kind::Other, Facts::zero(Why::OwesNothing)),
-            Ok(_) if signed < Cents::ZERO => {
-                (Kind::Credit, Facts::Credit { issued, total, remaining: owing, is_payment: false })
-            }
-            Ok((due, due_is_assumed)) => (
-                Kind::Invoice,
-                Facts::Invoice { issued, due, due_is_assumed, total, total_is_stated: true, owing, is_void: false },
-            ),
+        let body = match sale.due {
+            Err(skipped) => skipped,
+            Ok(_) if total == Cents::ZERO => Body::zero(Why::OwesNothing),
+            Ok(_) if signed < Cents::ZERO => Body::Credit { issued, total, remaining: owing, is_payment: false },
+            Ok(due) => Body::Invoice { issued, due, total, total_is_stated: true, owing, is_void: false },
         };
         let Identity { customer, number, .. } = sale.identity;
         let (customer, number, description) = (customer.into(), number.into(), sale.description.into());
-        Ok(Some(Block::Sale(Entry {
-            line: sale.line,
-            customer,
-            email: None,
-            heading: None,
-            number,
-            description,
-            kind,
-            facts,
-            overruled: None,
-        })))
+        documents.add(&Document { line: sale.line, customer, email: None, number, description, body }, None);
+        Ok(())
     }
 }
 
-fn line_of_sale(reader: &RowReader<'_, '_>) -> Result<Sale, Problem> {
+fn read_line(reader: &RowReader<'_, '_>) -> Result<Sale, Problem> {
     reader.check_shape()?;
-    let extra = |extra| reader.columns.extra_cell(reader.row, extra);
+    let cell = |field: MyobField| reader.columns.myob_cell(reader.row, field);
     let needed = |field| reader.problem(field, "every line of a sale needs this. Export the file again.");
-    let filled = |field, longest| {
-        Some(reader.identifier(field, longest))
-            .filter(|cell| cell.as_deref() != Ok(""))
-            .unwrap_or_else(|| Err(needed(field)))
-    };
-    let customer = filled(Field::Customer, MAX_NAME_CHARS).and_then(|_| reader.full_name())?;
-    let number = filled(Field::Number, MAX_NUMBER_CHARS)?.into_owned();
+    let customer = reader.full_name()?;
+    if customer.is_empty() {
+        return Err(needed(Field::Customer));
+    }
+    let number = reader.number()?.into_owned();
+    if number.is_empty() {
+        return Err(needed(Field::Number));
+    }
     let issued = reader.date(Field::IssueDate)?.ok_or_else(|| needed(Field::IssueDate))?;
-    let due = match (extra(Extra::SaleStatus).to_uppercase().as_str(), reader.currency()?) {
-        ("O" | "ORDER", _) => Err(Facts::left_out("an order, not yet an invoice")),
-        ("Q" | "QUOTE", _) => Err(Facts::left_out("a quote, not an invoice")),
+    let due = match (cell(MyobField::SaleStatus).to_uppercase().as_str(), reader.currency()?) {
+        ("O" | "ORDER", _) => Err(Body::not_a_debt("an order, not yet an invoice")),
+        ("Q" | "QUOTE", _) => Err(Body::not_a_debt("a quote, not an invoice")),
         ("" | "I" | "INVOICE", Currency::Foreign) => Err(reader.foreign()),
         ("" | "I" | "INVOICE", Currency::Australian) => {
-            Ok(reader.due_by(Some(issued), Terms::from_code(&extra(Extra::TermsCode), &extra(Extra::TermsDays)))?)
+            Ok(reader.due(Some(issued), Terms::from_code(&cell(MyobField::TermsCode), &cell(MyobField::TermsDays)))?)
         }
         (other, _) => {
             let message =
-                format!("the sale status \"{}\" is not I, O or Q, so it may not be owed. Correct it.", shown(other));
+                format!("the sale status \"{}\" is not I, O or Q, so it may not be owed. Correct it.", excerpt(other));
             return Err(Problem::in_row(reader.row.line, message));
         }
     };
 
-    let money = |wanted| reader.amount_at(reader.columns.extra(wanted)).map(Option::unwrap_or_default);
-    let includes_tax = !matches!(extra(Extra::Inclusive).to_uppercase().as_str(), "" | "N" | "FALSE");
-    let with_tax = |inclusive, plain: Cents, tax| match reader.columns.extra(inclusive) {
+    let money = |field: MyobField| reader.amount_at(reader.columns.myob[field]).map(Option::unwrap_or_default);
+    let includes_tax = !matches!(cell(MyobField::Inclusive).to_uppercase().as_str(), "" | "N" | "FALSE");
+    let with_tax = |inclusive, plain: Cents, tax| match reader.columns.myob[inclusive] {
         Some(_) => money(inclusive),
         None if includes_tax => Ok(plain),
         None => Ok(plain + money(tax)?),
@@ -158,8 +145,8 @@ fn line_of_sale(reader: &RowReader<'_, '_>) -> Result<Sale, Problem> {
         last_line: reader.row.last_line,
         description: reader.cell(Field::Description).replace("\\r\\n", " "),
         due,
-        lines: with_tax(Extra::TotalWithTax, reader.amount(Field::Amount)?.unwrap_or_default(), Extra::Tax)?,
-        freight: with_tax(Extra::FreightWithTax, money(Extra::Freight)?, Extra::FreightTax)?,
+        lines: with_tax(MyobField::TotalWithTax, reader.amount(Field::Amount)?.unwrap_or_default(), MyobField::Tax)?,
+        freight: with_tax(MyobField::FreightWithTax, money(MyobField::Freight)?, MyobField::FreightTax)?,
         paid: reader.amount(Field::AmountPaid)?.unwrap_or_default(),
         rows,
     })

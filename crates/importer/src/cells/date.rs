@@ -6,7 +6,7 @@ use jiff::civil::Date;
 
 use crate::DateOrder;
 
-/// Anything outside is a slip, or a program's stand-in for "no date", such as 1900 or 1970.
+/// Any other year is a typing error, or a program's stand-in for "no date", such as 1900 or 1970.
 const YEARS: RangeInclusive<i16> = 1990..=2099;
 /// From this hour in UTC, it is already tomorrow in some of Australia.
 const FIRST_AMBIGUOUS_UTC_HOUR: u8 = 13;
@@ -33,22 +33,26 @@ pub enum DateError {
 
 /// A date as it is written, before the file's order is known.
 #[derive(Clone, Copy)]
-pub enum Written {
+pub enum RawDate {
     Certain { year: i16, month: i8, day: i8 },
     EitherOrder { first: i8, second: i8, year: i16 },
 }
 
 #[derive(Clone, Copy)]
-enum Part<'text> {
+enum Token<'text> {
     Digits(&'text str),
     Month(i8),
 }
 
-impl Written {
+pub fn is_date(text: &str) -> bool {
+    RawDate::read(text).is_ok()
+}
+
+impl RawDate {
     pub fn read(text: &str) -> Result<Self, DateError> {
-        use Part::{Digits, Month};
+        use Token::{Digits, Month};
         let certain = |year, month, day| Ok(Self::Certain { year: full_year(year)?, month, day: day_or_month(day)? });
-        match *parts(without_time(text)?)?.as_slice() {
+        match *tokens(without_time(text)?)?.as_slice() {
             [Digits(year), Digits(month), Digits(day)] if year.len() == 4 => certain(year, day_or_month(month)?, day),
             [Digits(year), Month(month), Digits(day)] if year.len() == 4 => certain(year, month, day),
             [Digits(day), Month(month), Digits(year)] | [Month(month), Digits(day), Digits(year)] => {
@@ -112,22 +116,22 @@ fn without_time(text: &str) -> Result<&str, DateError> {
 }
 
 /// The numbers and the month's name, without weekdays, punctuation or the `th` of `5th`.
-fn parts(mut text: &str) -> Result<Vec<Part<'_>>, DateError> {
-    let mut parts = Vec::with_capacity(3);
+fn tokens(mut text: &str) -> Result<Vec<Token<'_>>, DateError> {
+    let mut tokens = Vec::with_capacity(3);
     loop {
         text = text.trim_start_matches([' ', '/', '-', '.', ',']);
-        let Some(first) = text.chars().next() else { return Ok(parts) };
+        let Some(first) = text.chars().next() else { return Ok(tokens) };
         let belongs = if first.is_ascii_digit() { char::is_ascii_digit } else { char::is_ascii_alphabetic };
         let (word, rest) = text.split_at(text.find(|character| !belongs(&character)).unwrap_or(text.len()));
         text = rest;
         if first.is_ascii_digit() {
-            parts.push(Part::Digits(word));
+            tokens.push(Token::Digits(word));
             continue;
         }
         let word = word.to_ascii_lowercase();
         let is_short_for = |name: &str| word.len() >= 3 && name.starts_with(&word);
         if let Some((month, _)) = (1..).zip(MONTHS).find(|(_, name)| is_short_for(name)) {
-            parts.push(Part::Month(month));
+            tokens.push(Token::Month(month));
         } else if !matches!(word.as_str(), "st" | "nd" | "rd" | "th" | "of") && !WEEKDAYS.into_iter().any(is_short_for)
         {
             return Err(DateError::Unreadable);

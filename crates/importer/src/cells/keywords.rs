@@ -1,46 +1,18 @@
 //! The words that accounting systems use. One that is not listed is asked about, and never taken for a debt.
 
-use crate::StatusMeaning;
-use crate::text::key;
-use crate::workbook::UNCALCULATED;
+use crate::StatusMeaning::{self, Draft, Owed, Paid, Void};
+use crate::text::{is_digits, key};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
-    Open,
-    PartPaid,
-    /// Paid or written off.
-    Closed,
-    /// Voided, deleted or cancelled.
-    Void,
-    /// Not yet a debt.
-    Unapproved,
-}
+/// What a workbook's cell is read as when its formula has no result.
+pub const UNCALCULATED: &str = "#UNCALCULATED";
 
-impl From<StatusMeaning> for Status {
-    fn from(meaning: StatusMeaning) -> Self {
-        match meaning {
-            StatusMeaning::Owed => Self::Open,
-            StatusMeaning::Paid => Self::Closed,
-            StatusMeaning::Void => Self::Void,
-            StatusMeaning::Draft => Self::Unapproved,
-        }
-    }
-}
-
-impl Status {
-    pub fn owes_nothing(self) -> bool {
-        matches!(self, Self::Closed | Self::Void)
-    }
-}
-
+/// What a type column says that a row is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     Invoice,
     Credit,
     /// Owed by the business, not to it.
     Bill,
-    /// A journal, a refund or a quote: never a debt to collect, though a report's negative one is a credit.
-    Other,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,23 +21,29 @@ pub enum Currency {
     Foreign,
 }
 
-pub fn status(text: &str) -> Option<Status> {
+const PART_PAID: [&str; 4] = ["partpaid", "partlypaid", "partiallypaid", "partial"];
+
+pub fn is_part_paid(status: &str) -> bool {
+    PART_PAID.contains(&key(status).as_str())
+}
+
+pub fn status(text: &str) -> Option<StatusMeaning> {
     match key(text).as_str() {
         "awaitingpayment" | "authorised" | "authorized" | "approved" | "open" | "unpaid" | "notpaid"
-        | "outstanding" | "owing" | "due" | "overdue" | "pastdue" | "sent" | "viewed" | "issued" => Some(Status::Open),
-        "partpaid" | "partlypaid" | "partiallypaid" | "partial" => Some(Status::PartPaid),
-        "paid" | "autopaid" | "fullypaid" | "paidinfull" | "settled" | "closed" | "writtenoff" => Some(Status::Closed),
-        "void" | "voided" | "deleted" | "cancelled" | "canceled" | "reversed" => Some(Status::Void),
-        "draft" | "awaitingapproval" | "submitted" => Some(Status::Unapproved),
+        | "outstanding" | "owing" | "due" | "overdue" | "pastdue" | "sent" | "viewed" | "issued" => Some(Owed),
+        word if PART_PAID.contains(&word) => Some(Owed),
+        "paid" | "autopaid" | "fullypaid" | "paidinfull" | "settled" | "closed" | "writtenoff" => Some(Paid),
+        "void" | "voided" | "deleted" | "cancelled" | "canceled" | "reversed" => Some(Void),
+        "draft" | "awaitingapproval" | "submitted" => Some(Draft),
         _ => None,
     }
 }
 
 /// The answer in a column that asks "paid?". It is matched whole, because `key` would make a tick mark empty.
-pub fn paid_flag(text: &str) -> Option<Status> {
+pub fn paid_flag(text: &str) -> Option<StatusMeaning> {
     match text.to_lowercase().as_str() {
-        "yes" | "y" | "true" | "1" => Some(Status::Closed),
-        "no" | "n" | "false" | "0" | "" => Some(Status::Open),
+        "yes" | "y" | "true" | "1" => Some(Paid),
+        "no" | "n" | "false" | "0" | "" => Some(Owed),
         _ => status(text),
     }
 }
@@ -132,12 +110,12 @@ pub fn is_placeholder(text: &str) -> bool {
 
 /// `1.23E+09`: a number whose last digits a spreadsheet has thrown away.
 pub fn is_scientific(text: &str) -> bool {
-    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    let is_number = |part: &str| !part.is_empty() && is_digits(part);
     text.split_once(['e', 'E']).is_some_and(|(mantissa, exponent)| {
         let (whole, fraction) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, "0"));
         // `12E5` could be somebody's invoice number.
         let is_marked = exponent.starts_with(['+', '-']) || mantissa.contains(['.', ',']);
-        is_marked && is_digits(whole) && is_digits(fraction) && is_digits(exponent.trim_start_matches(['+', '-']))
+        is_marked && is_number(whole) && is_number(fraction) && is_number(exponent.trim_start_matches(['+', '-']))
     })
 }
 

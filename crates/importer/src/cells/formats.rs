@@ -1,25 +1,25 @@
-//! How a file writes dates and amounts, which only the file as a whole can say.
+//! Detects a file's date order and decimal mark, which one cell often cannot show.
 
 use jiff::civil::Date;
 
-use crate::amount::{self, DecimalMark};
-use crate::date::Written;
+use super::amount::{self, DecimalMark};
+use super::date::RawDate;
 use crate::notes::Notes;
 use crate::text::quoted;
 use crate::{DateOrder, ImportError};
 
-pub struct Conventions {
+pub struct Formats {
     pub date_order: DateOrder,
     /// Why that order: completes "dates are read day-first, because …".
     pub date_order_reason: String,
     pub decimal_mark: Option<DecimalMark>,
 }
 
-impl Conventions {
-    /// The error is the fault, then the fix.
+impl Formats {
+    /// Reads a date in the file's order. The error is a message for the owner.
     pub fn date(&self, cell: &str) -> Result<Date, String> {
         let Self { date_order, date_order_reason, .. } = self;
-        let written = Written::read(cell).map_err(|error| error.to_string())?;
+        let written = RawDate::read(cell).map_err(|error| error.to_string())?;
         written.in_order(*date_order).map_err(|error| match written.proven_order() {
             Some(order) => format!(
                 "this is {order}, but dates are read {date_order}, because {date_order_reason}. \
@@ -30,38 +30,39 @@ impl Conventions {
     }
 }
 
+/// Is shown every date and amount in a file, and counts those that can be read only one way.
 #[derive(Default)]
-pub struct Evidence {
-    day_first: Proof,
-    month_first: Proof,
-    points: Proof,
-    commas: Proof,
+pub struct FormatDetector {
+    day_first: Examples,
+    month_first: Examples,
+    points: Examples,
+    commas: Examples,
     order_matters: bool,
-    /// Dates with no order to settle, which a workbook's date cells are: those whose day could be a month, and the rest.
-    swappable: Proof,
+    /// Unambiguous dates, such as a workbook's date cells, whose day could be a month. `unswappable` counts the rest.
+    swappable: Examples,
     unswappable: usize,
 }
 
 /// The cells that prove one way of writing something.
 #[derive(Default)]
-struct Proof {
+struct Examples {
     count: usize,
     first: Option<String>,
 }
 
-impl Proof {
+impl Examples {
     fn add(&mut self, line: u64, cell: &str) {
         self.count += 1;
         self.first.get_or_insert_with(|| format!("line {line} has {}", quoted(cell)));
     }
 }
 
-impl Evidence {
+impl FormatDetector {
     pub fn date(&mut self, line: u64, cell: &str) {
-        let Ok(written) = Written::read(cell) else { return };
+        let Ok(written) = RawDate::read(cell) else { return };
         match written {
-            Written::Certain { day: 13.., .. } => self.unswappable += 1,
-            Written::Certain { day, month, .. } if day != month => self.swappable.add(line, cell),
+            RawDate::Certain { day: 13.., .. } => self.unswappable += 1,
+            RawDate::Certain { day, month, .. } if day != month => self.swappable.add(line, cell),
             _ => {}
         }
         self.order_matters |= written.depends_on_order() && written.proven_order().is_none();
@@ -80,8 +81,8 @@ impl Evidence {
         }
     }
 
-    /// A spreadsheet that expects the other order makes date cells of what it can, the wrong way round, and leaves the
-    /// rest as text.
+    /// Refuses a workbook whose days and months may be swapped. A spreadsheet that expects the other order turns what
+    /// it can into date cells, the wrong way round, and leaves the rest as text.
     pub fn check_workbook(&self) -> Result<(), ImportError> {
         let text = self.day_first.first.as_ref().or(self.month_first.first.as_ref());
         match (&self.swappable.first, text) {
@@ -95,8 +96,8 @@ impl Evidence {
         }
     }
 
-    /// Where a file proves both ways, the fewer rows are the ones that get reported.
-    pub fn weigh(self, asked: Option<DateOrder>, notes: &mut Notes) -> Conventions {
+    /// Decides the formats. Where a file proves both ways the majority wins, and the other rows are refused later.
+    pub fn finish(self, asked: Option<DateOrder>, notes: &mut Notes) -> Formats {
         let Self { day_first, month_first, points, commas, order_matters, .. } = self;
         let (date_order, date_order_reason) = match (asked, month_first.first, day_first.first) {
             (Some(order), ..) => (order, "that order was asked for".to_owned()),
@@ -107,7 +108,7 @@ impl Evidence {
             (None, _, Some(proof)) => (DateOrder::DayFirst, proof),
             (None, _, None) => {
                 if order_matters {
-                    notes.about_file("Dates are read day-first, though none proves it: 05/03 is 5 March.".to_owned());
+                    notes.about_file("Dates are read day-first, though none proves it: 05/03 is 5 March.");
                 }
                 (DateOrder::DayFirst, "that is usual in Australia".to_owned())
             }
@@ -119,6 +120,6 @@ impl Evidence {
             }
             _ => points.first.map(|_| DecimalMark::Point),
         };
-        Conventions { date_order, date_order_reason, decimal_mark }
+        Formats { date_order, date_order_reason, decimal_mark }
     }
 }
