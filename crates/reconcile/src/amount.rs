@@ -1,4 +1,4 @@
-//! Exact decimal amounts.
+//! Exact decimal amounts in any asset. They are parsed and printed by hand, for speed.
 
 use core::fmt::NumBuffer;
 use std::fmt;
@@ -8,7 +8,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::{Text, names};
+use crate::{Text, normalise};
 
 const PLACES: u32 = 18;
 const ONE: u64 = 10u64.pow(PLACES);
@@ -27,6 +27,7 @@ pub struct Amount {
     fraction: u64,
 }
 
+/// Why text is not an [`Amount`]. The message follows the text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadAmount {
     #[error("is not a number. Write it like 1234.50, with no comma or currency sign")]
@@ -74,8 +75,8 @@ impl Amount {
         (self.fraction == 0).then_some(self.whole)
     }
 
-    /// Gives the plain spelling to `write` a piece at a time: no exponent, and no zeros after the last place that counts.
-    pub(crate) fn spell(self, mut write: impl FnMut(&str)) {
+    /// Passes the amount's text to `write` in pieces, with no exponent and no trailing zeros.
+    pub(crate) fn write_plain(self, mut write: impl FnMut(&str)) {
         // Nearly every amount fits in 64 bits, which are much quicker to divide.
         match u64::try_from(self.whole) {
             Ok(whole) => write(whole.format_into(&mut NumBuffer::new())),
@@ -91,14 +92,30 @@ impl Amount {
         }
     }
 
+    /// Bytes for a stored hash, so they must be the same on every machine and in every version.
+    pub(crate) fn to_bytes(self) -> [u8; 24] {
+        let mut bytes = [0; 24];
+        let (whole, fraction) = bytes.split_at_mut(16);
+        whole.copy_from_slice(&{ self.whole }.to_le_bytes());
+        fraction.copy_from_slice(&self.fraction.to_le_bytes());
+        bytes
+    }
+
+    /// As people write money: `49.90`, `49.00` and `0.015`.
+    pub(crate) fn as_money(self) -> String {
+        let plain = self.to_string();
+        let (whole, fraction) = plain.split_once('.').unwrap_or((&plain, ""));
+        format!("{whole}.{fraction:0<2}")
+    }
+
     fn plain(self) -> Text {
         let mut text = Text::default();
-        self.spell(|piece| text.push_str(piece));
+        self.write_plain(|piece| text.push_str(piece));
         text
     }
 
     fn parse(text: &str, whole_digits: u32) -> Result<Self, BadAmount> {
-        let (is_negative, unsigned) = split_sign(names::trim(text).as_bytes());
+        let (is_negative, unsigned) = split_sign(normalise::trim(text).as_bytes());
         let (whole, rest) = split_digits(unsigned);
         let (places, rest) = rest.strip_prefix(b".").map_or((&[][..], rest), split_digits);
         if let (1..=19, Some(missing), [], false) =
@@ -186,24 +203,6 @@ impl AddAssign for Amount {
 impl Sum for Amount {
     fn sum<I: Iterator<Item = Self>>(amounts: I) -> Self {
         amounts.fold(Self::ZERO, Add::add)
-    }
-}
-
-impl Amount {
-    /// The same on every machine and in every version, for a hash that is kept.
-    pub(crate) fn to_bytes(self) -> [u8; 24] {
-        let mut bytes = [0; 24];
-        let (whole, fraction) = bytes.split_at_mut(16);
-        whole.copy_from_slice(&{ self.whole }.to_le_bytes());
-        fraction.copy_from_slice(&self.fraction.to_le_bytes());
-        bytes
-    }
-
-    /// As people write money: `49.90`, `49.00` and `0.015`.
-    pub fn as_money(self) -> String {
-        let plain = self.to_string();
-        let (whole, fraction) = plain.split_once('.').unwrap_or((&plain, ""));
-        format!("{whole}.{fraction:0<2}")
     }
 }
 

@@ -1,4 +1,4 @@
-//! One transfer is counted once.
+//! Finds receipts in one run that record the same transfer, so that it is credited once.
 
 use std::collections::BTreeSet;
 use std::hash::BuildHasher;
@@ -6,40 +6,42 @@ use std::hash::BuildHasher;
 use foldhash::fast::RandomState;
 use rayon::prelude::*;
 
-use crate::claim::Claim;
+use crate::allocation::Allocation;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Transfer<'a> {
+enum TransferId<'a> {
     Hash(&'a str),
     PaymentId(&'a str),
 }
 
-fn transfer(claim: &Claim) -> Option<Transfer<'_>> {
-    let known_by = claim.tx_hash.as_deref().map(Transfer::Hash);
-    known_by.or(claim.payment_id.as_deref().map(Transfer::PaymentId)).filter(|_| !claim.faults.not_settled)
+fn transfer_id(allocation: &Allocation) -> Option<TransferId<'_>> {
+    let known_by = allocation.tx_hash.as_deref().map(TransferId::Hash);
+    known_by.or(allocation.payment_id.as_deref().map(TransferId::PaymentId)).filter(|_| !allocation.faults.not_settled)
 }
 
-pub fn mark(batches: &mut [Vec<Claim>]) {
+/// Sets `faults.duplicate` on every receipt of a transfer but the earliest.
+pub fn mark(batches: &mut [Vec<Allocation>]) {
     // Sorting small fingerprints rules out nearly every receipt without comparing any text.
     let hasher = RandomState::default();
-    let mut prints: Vec<(u64, &mut Claim)> = (batches.par_iter_mut().flatten_iter())
-        .filter_map(|claim| Some((hasher.hash_one(transfer(claim)?), claim)))
+    let mut fingerprints: Vec<(u64, &mut Allocation)> = (batches.par_iter_mut().flatten_iter())
+        .filter_map(|allocation| Some((hasher.hash_one(transfer_id(allocation)?), allocation)))
         .collect();
-    prints.par_sort_unstable_by_key(|(print, _)| *print);
-    prints.par_chunk_by_mut(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1).for_each(|alike| {
-        alike.sort_unstable_by(|(_, a), (_, b)| (transfer(a), a.seniority()).cmp(&(transfer(b), b.seniority())));
-        for receipts in alike.chunk_by_mut(|a, b| transfer(a.1) == transfer(b.1)) {
-            mark_repeats(receipts.iter_mut().map(|(_, claim)| &mut **claim));
+    fingerprints.par_sort_unstable_by_key(|(fingerprint, _)| *fingerprint);
+    fingerprints.par_chunk_by_mut(|a, b| a.0 == b.0).filter(|group| group.len() > 1).for_each(|group| {
+        group
+            .sort_unstable_by(|(_, a), (_, b)| (transfer_id(a), a.time_order()).cmp(&(transfer_id(b), b.time_order())));
+        for receipts in group.chunk_by_mut(|a, b| transfer_id(a.1) == transfer_id(b.1)) {
+            mark_repeats(receipts.iter_mut().map(|(_, allocation)| &mut **allocation));
         }
     });
 }
 
 /// Of receipts with one hash or id, earliest first, marks those that cannot be told from one already counted.
-fn mark_repeats<'a>(receipts: impl Iterator<Item = &'a mut Claim>) {
+fn mark_repeats<'a>(receipts: impl Iterator<Item = &'a mut Allocation>) {
     let mut counted: BTreeSet<Option<i64>> = BTreeSet::new();
-    for claim in receipts {
-        let index = claim.log_index.filter(|_| claim.tx_hash.is_some());
+    for allocation in receipts {
+        let index = allocation.log_index.filter(|_| allocation.tx_hash.is_some());
         let may_be_separate = counted.is_empty() || (index.is_some() && !counted.contains(&None));
-        claim.faults.duplicate = !(may_be_separate && counted.insert(index));
+        allocation.faults.duplicate = !(may_be_separate && counted.insert(index));
     }
 }

@@ -1,4 +1,4 @@
-//! The verdict on one invoice.
+//! Works out one invoice's status, findings and amount at risk.
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
@@ -6,13 +6,15 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::words;
 
-use crate::claim::Claim;
+use crate::allocation::Allocation;
 use crate::{Amount, FindingKind, Invoice, Status, Text, UNSPECIFIED_ASSET};
 
 words! {
+    /// Whether the amount at risk is owed by the buyer, or is held and may have to go back.
     pub enum RiskDirection { Owed, Held, None }
 }
 
+/// Something wrong with an invoice, and the receipt that caused it, if one did.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Finding {
     pub kind: FindingKind,
@@ -20,7 +22,7 @@ pub struct Finding {
     pub payment_id: Option<Text>,
 }
 
-/// One line of the ledger. `write.rs` spells out the same fields.
+/// The result for one invoice. `write.rs` writes the same fields by hand, so change both together.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entry {
     pub invoice_id: Text,
@@ -41,17 +43,17 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// `refused` are the invoice's receipts that were not credited, earliest first.
-    pub(crate) fn judge(invoice: &Invoice, paid: Amount, refused: &[Claim], delivered: Option<bool>) -> Self {
+    /// `not_credited` are the invoice's receipts that were not credited, earliest first.
+    pub(crate) fn new(invoice: &Invoice, paid: Amount, not_credited: &[Allocation], delivered: Option<bool>) -> Self {
         let due = invoice.amount_due;
         let is_undelivered = delivered == Some(false);
-        let findings = findings(due, paid, refused, is_undelivered);
+        let findings = findings(due, paid, not_credited, is_undelivered);
         let status = findings.first().map_or(Status::Reconciled, |finding| finding.kind.status());
 
         let mut uncredited: BTreeMap<Text, Amount> = BTreeMap::new();
-        for claim in refused.iter().filter(|claim| !claim.faults.not_settled) {
-            let asset = claim.asset.as_deref().or(invoice.asset.as_deref()).unwrap_or(UNSPECIFIED_ASSET);
-            *uncredited.entry(asset.into()).or_default() += claim.amount;
+        for allocation in not_credited.iter().filter(|allocation| !allocation.faults.not_settled) {
+            let asset = allocation.asset.as_deref().or(invoice.asset.as_deref()).unwrap_or(UNSPECIFIED_ASSET);
+            *uncredited.entry(asset.into()).or_default() += allocation.amount;
         }
         let (amount_at_risk, direction) = if paid < due {
             (due.above(paid), RiskDirection::Owed)
@@ -78,10 +80,11 @@ impl Entry {
     }
 }
 
-fn findings(due: Amount, paid: Amount, refused: &[Claim], is_undelivered: bool) -> Vec<Finding> {
+fn findings(due: Amount, paid: Amount, not_credited: &[Allocation], is_undelivered: bool) -> Vec<Finding> {
     let mut findings: Vec<Finding> = Vec::new();
-    for claim in refused {
-        findings.extend(claim.faults.kinds().map(|kind| Finding { kind, payment_id: claim.payment_id.clone() }));
+    for allocation in not_credited {
+        findings
+            .extend(allocation.faults.kinds().map(|kind| Finding { kind, payment_id: allocation.payment_id.clone() }));
     }
     let balance = match paid.cmp(&due) {
         Ordering::Less if paid.is_zero() => Some(FindingKind::Unpaid),

@@ -1,4 +1,4 @@
-//! Why a run stopped.
+//! Why a run stopped, and where in which file.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ const MAX_SHOWN_CHARS: usize = 70;
 
 /// Names the file and, where there is one, the record and the field.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{file}{}: {}", problem.place, problem.message)]
+#[error("{file}{}: {}", problem.location, problem.message)]
 pub struct Error {
     file: String,
     problem: Box<Problem>,
@@ -15,14 +15,14 @@ pub struct Error {
 /// An error, before it is known which file it is in.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
-    place: Place,
+    location: Location,
     message: String,
 }
 
 impl Problem {
     /// About the file as a whole.
     pub fn new(message: impl Into<String>) -> Self {
-        Place::default().has(message)
+        Location::default().problem(message)
     }
 
     pub fn in_file(self, file: &str) -> Error {
@@ -38,19 +38,23 @@ impl From<std::io::Error> for Problem {
 
 /// Records and lines are counted from 1.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Place {
+pub struct Location {
     pub record: Option<usize>,
     pub line: Option<usize>,
     pub id: Option<String>,
 }
 
-impl Place {
-    pub fn has(self, message: impl Into<String>) -> Problem {
-        Problem { place: self, message: message.into() }
+impl Location {
+    pub fn on_line(line: usize) -> Self {
+        Self { line: Some(line), ..Self::default() }
+    }
+
+    pub fn problem(self, message: impl Into<String>) -> Problem {
+        Problem { location: self, message: message.into() }
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for Location {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         self.line.iter().try_for_each(|line| write!(formatter, ", line {line}"))?;
         self.record.iter().try_for_each(|record| write!(formatter, ", record {record}"))?;

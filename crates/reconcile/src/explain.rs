@@ -1,4 +1,4 @@
-//! An entry in plain words.
+//! Explains an entry in plain words.
 
 use std::fmt;
 
@@ -10,7 +10,7 @@ use crate::{Amount, Entry, Finding, FindingKind, RiskDirection, Status, UNSPECIF
 
 const MAX_NAMED_RECEIPTS: usize = 10;
 
-/// Every field is whole sentences. `Display` joins them into one paragraph.
+/// An entry in whole sentences. `Display` joins them into one paragraph.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Explanation {
     /// What was due, and what was credited.
@@ -34,12 +34,12 @@ impl fmt::Display for Explanation {
 impl Entry {
     /// Amounts read like `1234.5 USDC`.
     pub fn explain(&self) -> Explanation {
-        Teller { entry: self, money: with_asset }.explanation()
+        Explainer { entry: self, money: with_asset }.explanation()
     }
 
     /// For the dashboard: amounts read as [`money`] gives them.
     pub fn explain_in_dollars(&self) -> Explanation {
-        Teller { entry: self, money }.explanation()
+        Explainer { entry: self, money }.explanation()
     }
 }
 
@@ -56,15 +56,15 @@ fn with_asset(amount: Amount, asset: &str) -> String {
     if asset == UNSPECIFIED_ASSET { amount.to_string() } else { format!("{amount} {asset}") }
 }
 
-struct Teller<'a> {
+struct Explainer<'a> {
     entry: &'a Entry,
     money: fn(Amount, &str) -> String,
 }
 
-impl Teller<'_> {
+impl Explainer<'_> {
     fn explanation(&self) -> Explanation {
         let by_kind = || self.entry.findings.chunk_by(|a, b| a.kind == b.kind);
-        let mut actions: Vec<String> = by_kind().filter_map(|alike| self.action(alike.first()?.kind)).collect();
+        let mut actions: Vec<String> = by_kind().filter_map(|findings| self.action(findings.first()?.kind)).collect();
         if self.entry.status == Status::Reconciled {
             actions.insert(0, "The invoice can be closed.".to_owned());
         }
@@ -73,14 +73,14 @@ impl Teller<'_> {
             not_credited: self
                 .uncredited()
                 .into_iter()
-                .chain(by_kind().filter_map(|alike| self.reason(alike)))
+                .chain(by_kind().filter_map(|findings| self.reason(findings)))
                 .collect(),
             exposure: self.exposure(),
             actions,
         }
     }
 
-    fn own(&self, amount: Amount) -> String {
+    fn amount_text(&self, amount: Amount) -> String {
         (self.money)(amount, self.entry.asset.as_deref().unwrap_or(UNSPECIFIED_ASSET))
     }
 
@@ -89,14 +89,14 @@ impl Teller<'_> {
         let credited = match amount_paid {
             Amount::ZERO => "nothing has been credited".to_owned(),
             _ if amount_paid == amount_due => "all of it was received and credited".to_owned(),
-            _ => format!("{} was received and credited", self.own(amount_paid)),
+            _ => format!("{} was received and credited", self.amount_text(amount_paid)),
         };
         let delivery = match delivered {
             Some(true) => " The service was delivered.",
             Some(false) => " Nothing was delivered.",
             None => "",
         };
-        format!("{} was due, and {credited}.{delivery}", self.own(amount_due))
+        format!("{} was due, and {credited}.{delivery}", self.amount_text(amount_due))
     }
 
     fn uncredited(&self) -> Option<String> {
@@ -106,9 +106,9 @@ impl Teller<'_> {
     }
 
     /// Why the receipts of some findings of one kind were not credited.
-    fn reason(&self, alike: &[Finding]) -> Option<String> {
+    fn reason(&self, findings: &[Finding]) -> Option<String> {
         let Entry { asset, network, .. } = self.entry;
-        let why = match alike.first()?.kind {
+        let why = match findings.first()?.kind {
             FindingKind::WrongAsset => format!("came in another asset than {}", asset.as_deref()?),
             FindingKind::WrongNetwork => format!("came on another network than {}", network.as_deref()?),
             FindingKind::DuplicatePayment => "repeated a transfer that an earlier receipt already records".to_owned(),
@@ -116,11 +116,11 @@ impl Teller<'_> {
             FindingKind::NotSettled => "did not settle, and so brought no money".to_owned(),
             _ => return None,
         };
-        Some(format!("{} {why}.", receipts(alike)))
+        Some(format!("{} {why}.", receipts(findings)))
     }
 
     fn exposure(&self) -> String {
-        let amount = self.own(self.entry.amount_at_risk);
+        let amount = self.amount_text(self.entry.amount_at_risk);
         match self.entry.risk_direction {
             RiskDirection::Owed => format!("{amount} is still owed."),
             RiskDirection::Held => format!("{amount} is held, and may have to go back."),
@@ -142,10 +142,12 @@ impl Teller<'_> {
                 "Check whether the money really came twice, and refund only if it did.".into()
             }
             FindingKind::PaidAfterExpiry => "Decide whether to accept the late money or return it.".into(),
-            FindingKind::Unpaid => format!("{collect} {}.", self.own(amount_at_risk)),
-            FindingKind::Underpaid => format!("{collect} the remaining {}, or write it off.", self.own(amount_at_risk)),
+            FindingKind::Unpaid => format!("{collect} {}.", self.amount_text(amount_at_risk)),
+            FindingKind::Underpaid => {
+                format!("{collect} the remaining {}, or write it off.", self.amount_text(amount_at_risk))
+            }
             FindingKind::Overpaid => {
-                format!("Refund the extra {}, or keep it as credit.", self.own(amount_paid.above(amount_due)))
+                format!("Refund the extra {}, or keep it as credit.", self.amount_text(amount_paid.above(amount_due)))
             }
             FindingKind::PaidNotDelivered => "Deliver the service, or refund what was paid.".into(),
             FindingKind::NotSettled if amount_paid < amount_due => {

@@ -1,4 +1,4 @@
-//! Times, as instants.
+//! Parses ISO 8601 times into instants.
 
 use jiff::civil::{Date, DateTime, Time};
 use jiff::fmt::temporal::Pieces;
@@ -21,20 +21,20 @@ impl Moment {
         Self::parse_or(text, Time::MAX)
     }
 
-    /// The same on every machine and in every version, for a hash that is kept.
+    /// Bytes for a stored hash, so they must be the same on every machine and in every version.
     pub(crate) fn to_bytes(self) -> [u8; 16] {
         self.0.duration_since(DateTime::ZERO).as_nanos().to_le_bytes()
     }
 
     fn parse_or(text: &str, time_of_day: Time) -> Option<Self> {
-        let in_any_form =
-            || by_the_library(text.trim(), time_of_day).or_else(|| in_rarer_forms(text.trim(), time_of_day));
-        in_whole_utc_seconds(text).or_else(in_any_form).map(Self)
+        let parse_any_form =
+            || parse_with_jiff(text.trim(), time_of_day).or_else(|| parse_rare_form(text.trim(), time_of_day));
+        parse_utc_seconds(text).or_else(parse_any_form).map(Self)
     }
 }
 
 /// A quick path for the usual spelling, `2026-07-31T17:00:00Z`.
-fn in_whole_utc_seconds(text: &str) -> Option<DateTime> {
+fn parse_utc_seconds(text: &str) -> Option<DateTime> {
     let &[c1, c2, y1, y2, b'-', m1, m2, b'-', d1, d2, b'T', h1, h2, b':', n1, n2, b':', s1, s2, b'Z'] = text.as_bytes()
     else {
         return None;
@@ -47,7 +47,7 @@ fn in_whole_utc_seconds(text: &str) -> Option<DateTime> {
     DateTime::new(year, pair(m1, m2), pair(d1, d2), pair(h1, h2), pair(n1, n2), pair(s1, s2), 0).ok()
 }
 
-fn by_the_library(text: &str, time_of_day: Time) -> Option<DateTime> {
+fn parse_with_jiff(text: &str, time_of_day: Time) -> Option<DateTime> {
     let pieces = Pieces::parse(text).ok()?;
     let offset = match pieces.to_numeric_offset() {
         Some(offset) => offset.seconds(),
@@ -59,13 +59,13 @@ fn by_the_library(text: &str, time_of_day: Time) -> Option<DateTime> {
     Some(local.saturating_sub(SignedDuration::from_secs(offset.into())))
 }
 
-/// What ISO 8601 has and the library leaves out: week and ordinal dates, `24:00`, and more than nine places. Also a
+/// The forms of ISO 8601 that jiff does not read: week and ordinal dates, `24:00`, and more than nine places. Also a
 /// date with an offset, and the ` UTC` or ` +1000` that databases put after a time.
-fn in_rarer_forms(text: &str, time_of_day: Time) -> Option<DateTime> {
+fn parse_rare_form(text: &str, time_of_day: Time) -> Option<DateTime> {
     if let Some((date, zone)) =
         text.split_at_checked("2026-07-31".len()).filter(|(_, zone)| zone.starts_with(['Z', '+', '-']))
     {
-        return by_the_library(&format!("{date}T{time_of_day}{zone}"), time_of_day);
+        return parse_with_jiff(&format!("{date}T{time_of_day}{zone}"), time_of_day);
     }
     let (date, time) = text.split_once(['T', 't', ' ']).unwrap_or((text, ""));
     let date = match date.as_bytes() {
@@ -74,7 +74,7 @@ fn in_rarer_forms(text: &str, time_of_day: Time) -> Option<DateTime> {
         _ => date.parse().ok()?,
     };
     if time.is_empty() {
-        return by_the_library(&date.to_string(), time_of_day);
+        return parse_with_jiff(&date.to_string(), time_of_day);
     }
     let (clock, zone) =
         time.split_at(time.find(|c: char| !c.is_ascii_digit() && !":.,".contains(c)).unwrap_or(time.len()));
@@ -83,7 +83,7 @@ fn in_rarer_forms(text: &str, time_of_day: Time) -> Option<DateTime> {
         Some(rest) if !rest.contains(|c: char| ('1'..='9').contains(&c)) => (date.tomorrow().ok()?, "00:00"),
         _ => (date, clock.get(.."00:00:00.000000000".len()).unwrap_or(clock)),
     };
-    by_the_library(&format!("{date}T{clock}{zone}"), time_of_day)
+    parse_with_jiff(&format!("{date}T{clock}{zone}"), time_of_day)
 }
 
 impl From<Timestamp> for Moment {

@@ -1,10 +1,10 @@
-//! One name for each network.
+//! Gives each blockchain network one name, so that they can be compared.
 
-use crate::names::{Text, stated, trim};
+use crate::normalise::{Text, non_blank, trim};
 
-/// Without regard to case. A CAIP-2 id, or another name that is in use, becomes the usual name.
+/// In lower case. A CAIP-2 id, or another name that is in use, becomes the usual name.
 pub fn network(text: &str) -> Option<Text> {
-    let text = stated(trim(text))?;
+    let text = non_blank(trim(text))?;
     let is_lower = text.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
     let name: Text = if is_lower { text.into() } else { text.to_lowercase().into() };
     let usual = match name.strip_prefix("eip155:") {

@@ -1,7 +1,7 @@
-//! The evidence: what was billed, received and delivered.
+//! The three kinds of record that are reconciled: invoices, receipts and service calls.
 
-use crate::read::{Field, Flaw, Record, Row};
-use crate::{Amount, Moment, Text, names};
+use crate::read::{Field, FieldError, Record, Row};
+use crate::{Amount, Moment, Text, networks, normalise};
 
 /// What was billed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,7 +22,7 @@ impl Invoice {
     }
 
     pub fn asset(self, asset: &str) -> Self {
-        Self { asset: names::asset(asset), ..self }
+        Self { asset: normalise::asset(asset), ..self }
     }
 
     /// The first field in which two invoices with one id disagree.
@@ -44,13 +44,13 @@ impl Record for Invoice {
     const NEEDED: &[Field] = &[Field::InvoiceId, Field::AmountDue];
     const OPTIONAL: &[Field] = &[Field::Buyer, Field::Asset, Field::Network, Field::IssuedAt, Field::ExpiresAt];
 
-    fn from_row(row: &Row) -> Result<Self, Flaw> {
+    fn from_row(row: &Row) -> Result<Self, FieldError> {
         Ok(Self {
-            invoice_id: row.id(Field::InvoiceId)?.ok_or_else(|| Flaw::missing(Field::InvoiceId))?.into(),
+            invoice_id: row.id(Field::InvoiceId)?.ok_or_else(|| FieldError::missing(Field::InvoiceId))?.into(),
             amount_due: row.amount(Field::AmountDue)?,
             buyer: row.text(Field::Buyer)?.map(Text::from),
-            asset: row.text(Field::Asset)?.and_then(|text| names::asset(&text)),
-            network: row.text(Field::Network)?.and_then(|text| crate::networks::network(&text)),
+            asset: row.text(Field::Asset)?.and_then(|text| normalise::asset(&text)),
+            network: row.text(Field::Network)?.and_then(|text| networks::network(&text)),
             issued_at: row.time(Field::IssuedAt, Moment::parse)?,
             expires_at: row.time(Field::ExpiresAt, Moment::parse_deadline)?,
         })
@@ -77,7 +77,7 @@ impl Receipt {
     }
 
     pub fn invoice_id(self, invoice_id: &str) -> Self {
-        Self { invoice_id: names::stated(invoice_id).map(Text::new), ..self }
+        Self { invoice_id: normalise::non_blank(invoice_id).map(Text::new), ..self }
     }
 
     /// Stands in for the original text of a receipt that was built in memory.
@@ -102,35 +102,36 @@ impl Record for Receipt {
         Field::PaidAt,
     ];
 
-    fn from_row(row: &Row) -> Result<Self, Flaw> {
+    fn from_row(row: &Row) -> Result<Self, FieldError> {
         Ok(Self {
             amount: row.amount(Field::Amount)?,
             payment_id: row.id(Field::PaymentId)?.map(Text::from),
             invoice_id: row.id(Field::InvoiceId)?.map(Text::from),
-            asset: row.text(Field::Asset)?.and_then(|text| names::asset(&text)),
-            network: row.text(Field::Network)?.and_then(|text| crate::networks::network(&text)),
-            tx_hash: row.id(Field::TxHash)?.and_then(|text| names::hash(&text)),
+            asset: row.text(Field::Asset)?.and_then(|text| normalise::asset(&text)),
+            network: row.text(Field::Network)?.and_then(|text| networks::network(&text)),
+            tx_hash: row.id(Field::TxHash)?.and_then(|text| normalise::hash(&text)),
             log_index: row.index(Field::LogIndex)?,
-            is_unsettled: row.text(Field::Status)?.is_some_and(|status| !names::is_settled(&status)),
+            is_unsettled: row.text(Field::Status)?.is_some_and(|status| !normalise::is_settled(&status)),
             paid_at: row.time(Field::PaidAt, Moment::parse)?,
         })
     }
 }
 
-pub struct Call {
+/// An attempt to deliver what an invoice is for.
+pub struct ServiceCall {
     pub invoice_id: Text,
     pub is_delivery: bool,
 }
 
-impl Record for Call {
+impl Record for ServiceCall {
     const LIST: &str = "service_calls";
     const NEEDED: &[Field] = &[Field::InvoiceId, Field::Status];
     const OPTIONAL: &[Field] = &[Field::CallId, Field::CompletedAt];
 
-    fn from_row(row: &Row) -> Result<Self, Flaw> {
-        let invoice_id = row.id(Field::InvoiceId)?.ok_or_else(|| Flaw::missing(Field::InvoiceId))?.into();
-        let status = row.text(Field::Status)?.ok_or_else(|| Flaw::missing(Field::Status))?;
+    fn from_row(row: &Row) -> Result<Self, FieldError> {
+        let invoice_id = row.id(Field::InvoiceId)?.ok_or_else(|| FieldError::missing(Field::InvoiceId))?.into();
+        let status = row.text(Field::Status)?.ok_or_else(|| FieldError::missing(Field::Status))?;
         row.time(Field::CompletedAt, Moment::parse)?;
-        Ok(Self { invoice_id, is_delivery: names::is_delivered(&status) })
+        Ok(Self { invoice_id, is_delivery: normalise::is_delivered(&status) })
     }
 }

@@ -1,4 +1,4 @@
-//! The invoices, in order, and found by id.
+//! The invoice register: every invoice of a run, found by position or by id. It is laid out for speed at millions.
 
 use std::hash::BuildHasher;
 
@@ -6,9 +6,9 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
 use crate::Invoice;
-use crate::error::{Place, Problem};
+use crate::error::{Location, Problem};
 
-/// One list would be copied each time that it grew.
+/// Invoices are kept in pages, since one list would be copied each time that it grew.
 const PAGE: usize = 4096;
 
 #[derive(Default)]
@@ -20,14 +20,14 @@ pub struct Register {
     repeats: Vec<usize>,
 }
 
-/// Holding the hash lets the table grow, and turn most strangers away, without reading an invoice.
+/// An entry in the hash table. With the hash here, growing the table and most misses need not read an invoice.
 #[derive(Clone, Copy)]
 struct Slot {
     hash: u32,
     position: u32,
 }
 
-/// The table takes some bits from each end.
+/// Repeats a hash to fill 64 bits, since the table uses bits from each end.
 fn widen(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
@@ -65,9 +65,11 @@ impl Register {
     fn repeat(&mut self, first: usize, again: &Invoice) -> Result<(), Problem> {
         let record_at = |position: usize| position + self.repeats.partition_point(|&before| before <= position) + 1;
         if let Some(field) = self.get(first).and_then(|first| first.difference(again)) {
-            let place =
-                Place { record: Some(record_at(self.len())), line: None, id: Some(again.invoice_id.to_string()) };
-            return Err(place.has(format!("record {} has the same invoice_id, but another {field}", record_at(first))));
+            let location =
+                Location { record: Some(record_at(self.len())), line: None, id: Some(again.invoice_id.to_string()) };
+            return Err(
+                location.problem(format!("record {} has the same invoice_id, but another {field}", record_at(first)))
+            );
         }
         self.repeats.push(self.len());
         Ok(())
@@ -85,8 +87,7 @@ impl Register {
         self.find(self.hash(id), id)
     }
 
-    /// Each step is taken for all the ids before the next, so that the processor waits for many reads of memory at
-    /// once rather than for one after another.
+    /// Looks up many ids. Each step is taken for all of them before the next, so that their cache misses overlap.
     pub fn positions<'a>(&self, ids: impl Iterator<Item = Option<&'a str>>) -> Vec<Option<usize>> {
         let ids: Vec<Option<(u32, &str)>> = ids.map(|id| id.map(|id| (self.hash(id), id))).collect();
 
@@ -103,6 +104,7 @@ impl Register {
         self.hasher.hash_one(id) as u32
     }
 
+    /// The first position with this hash, without comparing ids.
     #[inline]
     fn likely(&self, hash: u32) -> Option<usize> {
         Some(self.slots.find(widen(hash), |slot| slot.hash == hash)?.position as usize)

@@ -1,23 +1,23 @@
-//! The outcome of a run.
+//! The outcome of a run: an entry for each invoice, a summary, and the receipts that name no invoice.
 
 use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::claim::{Claim, Claims};
+use crate::allocation::{Allocation, Allocations};
 use crate::register::Register;
 use crate::{Amount, Counted, Entry, Orphan, Summary, duplicates};
 
 /// How many entries one thread takes at a time.
-const SHARE: usize = 2048;
+const CHUNK_ENTRIES: usize = 2048;
 
-/// Entries are worked out as they are asked for, so a large ledger is never in memory twice.
+/// A run's result. Entries are worked out on demand, so a large ledger is never in memory twice.
 pub struct Report {
     register: Register,
     /// What is credited to each invoice.
     paid: Vec<Amount>,
-    /// The receipts that are not credited, by invoice and then by seniority.
-    refused: Vec<Claim>,
+    /// The receipts that are not credited, by invoice and then by time.
+    not_credited: Vec<Allocation>,
     delivered: Option<Vec<bool>>,
     orphans: Vec<Orphan>,
     summary: Summary,
@@ -27,23 +27,26 @@ pub struct Report {
 impl Report {
     pub(crate) fn new(
         register: Register,
-        claims: Claims,
+        allocations: Allocations,
         delivered: Option<Vec<bool>>,
         earlier: Option<&Counted>,
     ) -> Self {
-        let Claims { mut batches, orphans } = claims;
+        let Allocations { mut batches, orphans } = allocations;
         duplicates::mark(&mut batches);
-        let counted = earlier.map(|earlier| earlier.refuse_repeats(&mut batches, &register)).unwrap_or_default();
+        let counted = earlier.map(|earlier| earlier.mark_duplicates(&mut batches, &register)).unwrap_or_default();
         let mut paid = vec![Amount::ZERO; register.len()];
-        for claim in batches.iter().flatten().filter(|claim| claim.faults.is_clean()) {
-            if let Some(paid) = claim.invoice.and_then(|position| paid.get_mut(position)) {
-                *paid += claim.amount;
+        for allocation in batches.iter().flatten().filter(|allocation| allocation.faults.is_clean()) {
+            if let Some(paid) = allocation.invoice.and_then(|position| paid.get_mut(position)) {
+                *paid += allocation.amount;
             }
         }
-        let is_refused = |claim: &Claim| claim.invoice.is_some() && !claim.faults.is_clean();
-        let mut refused: Vec<Claim> = batches.into_par_iter().flatten_iter().filter(is_refused).collect();
-        refused.par_sort_unstable_by(|a, b| a.invoice.cmp(&b.invoice).then_with(|| a.seniority().cmp(&b.seniority())));
-        let mut report = Self { register, paid, refused, delivered, orphans, summary: Summary::default(), counted };
+        let is_not_credited = |allocation: &Allocation| allocation.invoice.is_some() && !allocation.faults.is_clean();
+        let mut not_credited: Vec<Allocation> =
+            batches.into_par_iter().flatten_iter().filter(is_not_credited).collect();
+        not_credited
+            .par_sort_unstable_by(|a, b| a.invoice.cmp(&b.invoice).then_with(|| a.time_order().cmp(&b.time_order())));
+        let mut report =
+            Self { register, paid, not_credited, delivered, orphans, summary: Summary::default(), counted };
         report.summary = report.summarise();
         report
     }
@@ -72,29 +75,30 @@ impl Report {
         &self.orphans
     }
 
-    /// The entries at some positions of the ledger, such as one page of it.
-    pub fn entries_in(&self, positions: Range<usize>) -> impl Iterator<Item = Entry> {
-        let before = self.refused.partition_point(|claim| claim.invoice < Some(positions.start));
-        let (_, mut later) = self.refused.split_at(before);
+    /// The entries at some positions of the ledger.
+    pub(crate) fn entries_in(&self, positions: Range<usize>) -> impl Iterator<Item = Entry> {
+        let before = self.not_credited.partition_point(|allocation| allocation.invoice < Some(positions.start));
+        let (_, mut later) = self.not_credited.split_at(before);
         positions.map_while(move |position| {
-            let refused;
-            (refused, later) = later.split_at(later.iter().take_while(|claim| claim.invoice == Some(position)).count());
+            let not_credited;
+            (not_credited, later) =
+                later.split_at(later.iter().take_while(|allocation| allocation.invoice == Some(position)).count());
             let delivered = self.delivered.as_ref().and_then(|delivered| delivered.get(position).copied());
-            Some(Entry::judge(self.register.get(position)?, *self.paid.get(position)?, refused, delivered))
+            Some(Entry::new(self.register.get(position)?, *self.paid.get(position)?, not_credited, delivered))
         })
     }
 
     /// The ledger's positions, cut up for threads to share.
-    pub(crate) fn shares(&self) -> Vec<Range<usize>> {
-        (0..self.paid.len()).step_by(SHARE).map(|start| start..start + SHARE).collect()
+    pub(crate) fn chunks(&self) -> Vec<Range<usize>> {
+        (0..self.paid.len()).step_by(CHUNK_ENTRIES).map(|start| start..start + CHUNK_ENTRIES).collect()
     }
 
     fn summarise(&self) -> Summary {
-        let summarise = |share: Range<usize>| {
+        let summarise = |chunk: Range<usize>| {
             let mut summary = Summary::default();
-            self.entries_in(share).for_each(|entry| summary.count(entry));
+            self.entries_in(chunk).for_each(|entry| summary.count(entry));
             summary
         };
-        self.shares().into_par_iter().map(summarise).reduce(Summary::default, Summary::merge)
+        self.chunks().into_par_iter().map(summarise).reduce(Summary::default, Summary::merge)
     }
 }

@@ -1,4 +1,4 @@
-//! Reading a report back, without holding it in memory. It may have been reformatted since it was written.
+//! Reads a saved report back, without holding it in memory. It may have been reformatted since it was written.
 
 use memchr::memmem::Finder;
 use serde_json::Value;
@@ -18,6 +18,7 @@ pub fn summary(report: Source) -> Result<Summary, Error> {
     })
 }
 
+/// Finds one invoice's entry.
 pub fn entry(report: Source, invoice_id: &str) -> Result<Option<Entry>, Error> {
     report.read(|mut window| {
         window.enter_member("ledger")?;

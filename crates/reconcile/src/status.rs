@@ -1,4 +1,4 @@
-//! What can be found about an invoice.
+//! An invoice's status, and the kinds of finding that decide it.
 
 use settlemate_domain::words;
 

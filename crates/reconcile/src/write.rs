@@ -1,4 +1,4 @@
-//! The report as JSON, with the summary first and one entry to a line.
+//! Writes the report as JSON, with the summary first and one entry to a line.
 
 use std::io::{self, Write};
 use std::ops::Range;
@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::{Amount, Entry, Report};
 
 pub const LIST_END: &str = "\n  ]";
-const SHARES_AT_ONCE: usize = 8;
+const CHUNKS_AT_ONCE: usize = 8;
 
 impl Report {
     /// The same input always gives the same bytes.
@@ -18,10 +18,10 @@ impl Report {
 
         // One wave of entries is written while the next is made.
         let mut ready: Vec<Vec<u8>> = Vec::new();
-        for wave in self.shares().chunks(SHARES_AT_ONCE) {
+        for wave in self.chunks().chunks(CHUNKS_AT_ONCE) {
             let (written, next) = rayon::join(
                 || ready.iter().try_for_each(|lines| out.write_all(lines)),
-                || wave.par_iter().map(|share| self.lines(share.clone())).collect::<io::Result<Vec<Vec<u8>>>>(),
+                || wave.par_iter().map(|chunk| self.lines(chunk.clone())).collect::<io::Result<Vec<Vec<u8>>>>(),
             );
             ready = written.and(next)?;
         }
@@ -36,9 +36,9 @@ impl Report {
         out.flush()
     }
 
-    fn lines(&self, share: Range<usize>) -> io::Result<Vec<u8>> {
-        let mut lines: Vec<u8> = Vec::with_capacity(share.len() * 400);
-        for (position, entry) in share.clone().zip(self.entries_in(share)) {
+    fn lines(&self, chunk: Range<usize>) -> io::Result<Vec<u8>> {
+        let mut lines: Vec<u8> = Vec::with_capacity(chunk.len() * 400);
+        for (position, entry) in chunk.clone().zip(self.entries_in(chunk)) {
             lines.extend_from_slice(separator(position).as_bytes());
             write_entry(&mut lines, &entry)?;
         }
@@ -89,6 +89,6 @@ fn write_text(out: &mut Vec<u8>, key: &str, text: Option<&str>) -> serde_json::R
 #[inline(always)]
 fn write_amount(out: &mut Vec<u8>, key: &str, amount: Amount) {
     write_all(out, [key]);
-    amount.spell(|piece| write_all(out, [piece]));
+    amount.write_plain(|piece| write_all(out, [piece]));
     out.push(b'"');
 }

@@ -1,17 +1,15 @@
-//! One record's fields, still as they were written.
+//! One record's fields as text, and how each kind of value is parsed from them.
 
 use std::borrow::Cow;
 use std::fmt;
 
-use csv::StringRecord;
 use serde::de::{self, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
-use serde_json::Value;
 use serde_json::value::RawValue;
 use settlemate_domain::words;
 
 use crate::error::quoted;
-use crate::{Amount, Moment, names};
+use crate::{Amount, Moment, normalise};
 
 words! {
     pub enum Field {
@@ -21,9 +19,9 @@ words! {
 }
 
 /// What is wrong with a field.
-pub struct Flaw(pub String);
+pub struct FieldError(pub String);
 
-impl Flaw {
+impl FieldError {
     #[cold]
     pub fn missing(field: Field) -> Self {
         Self(format!("{field} is missing"))
@@ -35,28 +33,8 @@ impl Flaw {
     }
 }
 
-/// A whole record, for the report to repeat.
-#[derive(Clone, Copy)]
-pub enum Written<'a> {
-    Json(&'a str),
-    Cells { header: &'a StringRecord, cells: &'a StringRecord },
-}
-
-impl Written<'_> {
-    pub fn to_json(self) -> String {
-        match self {
-            Self::Json(text) => text.to_owned(),
-            Self::Cells { header, cells } => {
-                let members = header.iter().zip(cells).filter(|&member| member != ("", ""));
-                let members = members.map(|(name, cell)| format!("{}:{}", Value::from(name), Value::from(cell)));
-                format!("{{{}}}", members.collect::<Vec<String>>().join(","))
-            }
-        }
-    }
-}
-
 #[derive(Clone, Copy, PartialEq)]
-pub enum Spelling {
+pub enum Syntax {
     Json,
     /// JSON that is known to have no escapes.
     PlainJson,
@@ -66,16 +44,16 @@ pub enum Spelling {
 pub struct Row<'a> {
     /// By [`Field`]: each a JSON value, or else the text of a cell.
     values: [Option<&'a str>; Field::ALL.len()],
-    spelling: Spelling,
+    syntax: Syntax,
 }
 
 impl<'a> Row<'a> {
-    pub fn new(spelling: Spelling) -> Self {
-        Self { values: Default::default(), spelling }
+    pub fn new(syntax: Syntax) -> Self {
+        Self { values: Default::default(), syntax }
     }
 
     pub fn of_cells(cells: impl Iterator<Item = (Field, &'a str)>) -> Self {
-        let mut row = Self::new(Spelling::Cells);
+        let mut row = Self::new(Syntax::Cells);
         for (field, cell) in cells {
             row.set(field, cell);
         }
@@ -93,53 +71,53 @@ impl<'a> Row<'a> {
 
     /// `None` for a field that is missing, null or blank.
     #[inline(always)]
-    pub fn text(&self, field: Field) -> Result<Option<Cow<'a, str>>, Flaw> {
+    pub fn text(&self, field: Field) -> Result<Option<Cow<'a, str>>, FieldError> {
         let Some(value) = self.value(field) else { return Ok(None) };
         let text = match value.strip_circumfix('"', '"') {
-            _ if self.spelling == Spelling::Cells => value,
-            Some(inside) if self.spelling == Spelling::PlainJson || !inside.contains('\\') => inside,
+            _ if self.syntax == Syntax::Cells => value,
+            Some(inside) if self.syntax == Syntax::PlainJson || !inside.contains('\\') => inside,
             Some(_) => return unescape(field, value),
             None if value == "null" => return Ok(None),
             None => value,
         };
-        Ok(names::stated(text).map(Cow::Borrowed))
+        Ok(normalise::non_blank(text).map(Cow::Borrowed))
     }
 
     #[inline(always)]
-    pub fn id(&self, field: Field) -> Result<Option<Cow<'a, str>>, Flaw> {
+    pub fn id(&self, field: Field) -> Result<Option<Cow<'a, str>>, FieldError> {
         match self.value(field) {
-            Some(cell) if self.spelling == Spelling::Cells && is_rounded_by_a_spreadsheet(cell) => Err(Flaw::bad(
+            Some(cell) if self.syntax == Syntax::Cells && is_rounded_by_a_spreadsheet(cell) => Err(FieldError::bad(
                 field,
                 cell,
                 "is a number that a spreadsheet has rounded. Export the file again, with this column as text",
             )),
-            Some(value) if self.spelling != Spelling::Cells && !value.starts_with(['"', 'n']) => {
+            Some(value) if self.syntax != Syntax::Cells && !value.starts_with(['"', 'n']) => {
                 number_as_id(field, value).map(Some)
             }
             _ => self.text(field),
         }
     }
 
-    pub fn amount(&self, field: Field) -> Result<Amount, Flaw> {
-        let text = self.text(field)?.ok_or_else(|| Flaw::missing(field))?;
-        text.parse().map_err(|why| Flaw::bad(field, &text, why))
+    pub fn amount(&self, field: Field) -> Result<Amount, FieldError> {
+        let text = self.text(field)?.ok_or_else(|| FieldError::missing(field))?;
+        text.parse().map_err(|why| FieldError::bad(field, &text, why))
     }
 
-    pub fn time(&self, field: Field, parse: fn(&str) -> Option<Moment>) -> Result<Option<Moment>, Flaw> {
+    pub fn time(&self, field: Field, parse: fn(&str) -> Option<Moment>) -> Result<Option<Moment>, FieldError> {
         let Some(text) = self.text(field)? else { return Ok(None) };
         let why = "is not an ISO 8601 time. Write it like 2026-07-31 or 2026-07-31T17:00:00+10:00";
-        parse(&text).map(Some).ok_or_else(|| Flaw::bad(field, &text, why))
+        parse(&text).map(Some).ok_or_else(|| FieldError::bad(field, &text, why))
     }
 
     /// A whole number, in decimal or in the hex that Ethereum's nodes use.
-    pub fn index(&self, field: Field) -> Result<Option<i64>, Flaw> {
+    pub fn index(&self, field: Field) -> Result<Option<i64>, FieldError> {
         let Some(text) = self.text(field)? else { return Ok(None) };
         let number = text.trim().to_ascii_lowercase();
         let index = match number.strip_prefix("0x") {
             Some(digits) => i64::from_str_radix(digits, 16).ok(),
             None => number.parse().ok().or_else(|| whole_number(&number)?.try_into().ok()),
         };
-        index.map(Some).ok_or_else(|| Flaw::bad(field, &text, "is not a whole number"))
+        index.map(Some).ok_or_else(|| FieldError::bad(field, &text, "is not a whole number"))
     }
 
     /// What a message calls this record.
@@ -150,9 +128,10 @@ impl<'a> Row<'a> {
 }
 
 #[cold]
-fn unescape(field: Field, value: &str) -> Result<Option<Cow<'static, str>>, Flaw> {
-    let text: String = serde_json::from_str(value).map_err(|_| Flaw::bad(field, value, "is not valid Unicode"))?;
-    Ok(names::stated(&text).is_some().then_some(Cow::Owned(text)))
+fn unescape(field: Field, value: &str) -> Result<Option<Cow<'static, str>>, FieldError> {
+    let text: String =
+        serde_json::from_str(value).map_err(|_| FieldError::bad(field, value, "is not valid Unicode"))?;
+    Ok(normalise::non_blank(&text).is_some().then_some(Cow::Owned(text)))
 }
 
 fn whole_number(text: &str) -> Option<u128> {
@@ -160,9 +139,9 @@ fn whole_number(text: &str) -> Option<u128> {
 }
 
 /// `1001.0`, which a data frame writes for a column with gaps, is the number 1001.
-fn number_as_id(field: Field, value: &str) -> Result<Cow<'_, str>, Flaw> {
+fn number_as_id(field: Field, value: &str) -> Result<Cow<'_, str>, FieldError> {
     if !value.starts_with(|c: char| c.is_ascii_digit() || c == '-') {
-        return Err(Flaw::bad(field, value, "is neither a string nor a number"));
+        return Err(FieldError::bad(field, value, "is neither a string nor a number"));
     }
     let whole = value.contains(['.', 'e', 'E']).then(|| whole_number(value)).flatten();
     Ok(whole.map_or(Cow::Borrowed(value), |whole| Cow::Owned(whole.to_string())))
@@ -177,26 +156,9 @@ fn is_rounded_by_a_spreadsheet(cell: &str) -> bool {
     })
 }
 
-/// A field, or `None` for a key that is ignored.
-struct Key(Option<Field>);
-
-impl<'de> Deserialize<'de> for Key {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_str(Key(None))
-    }
-}
-
-impl Visitor<'_> for Key {
-    type Value = Self;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("a key")
-    }
-
-    fn visit_str<E>(self, key: &str) -> Result<Self, E> {
-        Ok(Self(key.parse().ok()))
-    }
-}
+/// A JSON key, which is copied only if it has an escape.
+#[derive(Deserialize)]
+struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
 
 impl<'de> Deserialize<'de> for Row<'de> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -214,9 +176,9 @@ impl<'de> Visitor<'de> for RowVisitor {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Row<'de>, A::Error> {
-        let mut row = Row::new(Spelling::Json);
-        while let Some(Key(field)) = members.next_key()? {
-            let Some(field) = field else {
+        let mut row = Row::new(Syntax::Json);
+        while let Some(Key(key)) = members.next_key()? {
+            let Ok(field) = key.parse() else {
                 members.next_value::<IgnoredAny>()?;
                 continue;
             };

@@ -1,12 +1,13 @@
-//! CSV, as spreadsheets and databases save it.
+//! Reads CSV, as spreadsheets and databases save it.
 
 use csv::StringRecord;
 use settlemate_tables::{Limits, Position, Row as TableRow, RowError, Rows, visit_top_rows};
 
+use super::record::{Batch, MAX_RECORD_BYTES, Merge, RawRecord, Record};
+use super::row::{Field, Row};
 use super::window::Window;
-use super::{Batch, Field, Keep, MAX_RECORD_BYTES, Record, Row, Written};
-use crate::error::{Place, Problem};
-use crate::{Amount, names};
+use crate::error::{Location, Problem};
+use crate::{Amount, normalise};
 
 const LIMITS: Limits = Limits { rows: u64::MAX, row_bytes: MAX_RECORD_BYTES, cell_chars: usize::MAX };
 /// No row is started this near the end of what is in memory, since the parser may look so far ahead.
@@ -15,8 +16,8 @@ const BATCH_ROWS: usize = 2048;
 
 pub fn read<R: Record, T>(
     mut window: Window,
-    digest: &impl Fn(Batch<R>) -> T,
-    mut keep: impl Keep<T>,
+    process: &impl Fn(Batch<R>) -> T,
+    mut merge: impl Merge<T>,
 ) -> Result<(), Problem> {
     window.fill(2 * MARGIN)?;
     let header = Header::find::<R>(window.rest())?;
@@ -30,9 +31,9 @@ pub fn read<R: Record, T>(
         while let filled @ 1.. = header.fill(&mut batch, &mut rows, last_start)? {
             let parsed = batch.iter().take(filled).map(|(line, cells)| {
                 records += 1;
-                header.record(cells, Place { record: Some(records), ..place(*line) })
+                header.record(cells, Location { record: Some(records), ..Location::on_line(*line as usize) })
             });
-            keep(digest(parsed.collect::<Result<_, Problem>>()?))?;
+            merge(process(parsed.collect::<Result<_, Problem>>()?))?;
         }
         if window.is_at_end() {
             return Ok(());
@@ -44,16 +45,12 @@ pub fn read<R: Record, T>(
     }
 }
 
-fn place(line: u64) -> Place {
-    Place { line: line.try_into().ok(), ..Place::default() }
-}
-
 fn problem(RowError { line, fault }: RowError) -> Problem {
-    place(line).has(fault.to_string().trim_end_matches('.'))
+    Location::on_line(line as usize).problem(fault.to_string().trim_end_matches('.'))
 }
 
 fn is_blank(cell: &str) -> bool {
-    names::stated(cell).is_none()
+    normalise::non_blank(cell).is_none()
 }
 
 struct Header {
@@ -98,7 +95,7 @@ impl Header {
         Self { separator: row.separator, end: row.end, columns: columns.collect(), names }
     }
 
-    /// Says how many it filled, each with its line. Empty rows and repeats of the header are passed over.
+    /// Reads rows into `batch`, each with its line, and returns how many. Empty rows and repeats of the header are passed over.
     fn fill(&self, batch: &mut [(u64, StringRecord)], rows: &mut Rows, last_start: usize) -> Result<usize, Problem> {
         let mut filled = 0;
         while let Some((line, cells)) = batch.get_mut(filled)
@@ -118,10 +115,14 @@ impl Header {
         self.columns.iter().filter(|column| column.0 == field).count()
     }
 
-    fn record<'a, R: Record>(&'a self, cells: &'a StringRecord, place: Place) -> Result<(R, Written<'a>), Problem> {
+    fn record<'a, R: Record>(
+        &'a self,
+        cells: &'a StringRecord,
+        location: Location,
+    ) -> Result<(R, RawRecord<'a>), Problem> {
         let values = self.columns.iter().filter_map(|&(field, column)| Some((field, content(cells.get(column)?))));
         let row = Row::of_cells(values);
-        let refuse = |message: String| Place { id: row.name(), ..place.clone() }.has(message);
+        let refuse = |message: String| Location { id: row.name(), ..location.clone() }.problem(message);
         if cells.len() > self.names.len() && !cells.iter().skip(self.names.len()).all(is_blank) {
             return Err(refuse(format!(
                 "the row has {} cells, but the header has {}. A value with {:?} in it needs quotes around it",
@@ -133,15 +134,15 @@ impl Header {
         if is_total(cells, &row) {
             return Err(refuse("this row is a total, not a record. Delete it".to_owned()));
         }
-        let record = R::from_row(&row).map_err(|flaw| refuse(flaw.0))?;
-        Ok((record, Written::Cells { header: &self.names, cells }))
+        let record = R::from_row(&row).map_err(|error| refuse(error.0))?;
+        Ok((record, RawRecord::Cells { header: &self.names, cells }))
     }
 }
 
-/// A label and then sums, with no invoice of its own. A buyer may be called Total, too.
+/// Whether a row is a label and then sums. One with an invoice id is not, since a buyer may be called Total.
 fn is_total(cells: &StringRecord, row: &Row) -> bool {
     let is_label = |cell: &str| {
-        let label = names::trim(cell).trim_end_matches(':');
+        let label = normalise::trim(cell).trim_end_matches(':');
         ["total", "totals", "subtotal", "grand total"].iter().any(|total| total.eq_ignore_ascii_case(label))
     };
     let mut filled = cells.iter().filter(|cell| !is_blank(cell));
@@ -152,7 +153,7 @@ fn is_total(cells: &StringRecord, row: &Row) -> bool {
 
 /// A cell without its padding, a database's word for null, or the `="…"` that keeps a spreadsheet off leading zeros.
 fn content(cell: &str) -> &str {
-    match names::trim(cell) {
+    match normalise::trim(cell) {
         "NULL" | "null" | "\\N" => "",
         cell => {
             // After ", " the parser takes quotes for part of the value.

@@ -1,11 +1,11 @@
-//! The part of a file that is in memory, as text.
+//! A sliding window over a file: the part that is in memory, decoded as text.
 
 use std::io::{self, Read};
 
 use encoding_rs::{Decoder, DecoderResult, UTF_8};
 use settlemate_tables::{BinaryFormat, detect_encoding};
 
-use crate::error::{Place, Problem};
+use crate::error::{Location, Problem};
 
 const BLOCK_BYTES: usize = 128 << 10;
 
@@ -30,8 +30,7 @@ impl<'a> Window<'a> {
             None => {}
         }
         // JSON has no legacy encodings. Either way, a byte order mark overrides this.
-        let encoding =
-            if super::looks_like_json(&block) { UTF_8 } else { detect_encoding(&block, block.len() < BLOCK_BYTES) };
+        let encoding = if looks_like_json(&block) { UTF_8 } else { detect_encoding(&block, block.len() < BLOCK_BYTES) };
         let decoder = encoding.new_decoder();
         let mut window =
             Self { source, block, decoder, text: String::new(), used: 0, lines_before_text: 0, is_at_end: false };
@@ -86,9 +85,17 @@ impl<'a> Window<'a> {
         self.text.reserve(self.decoder.max_utf8_buffer_length_without_replacement(self.block.len()).unwrap_or(0));
         match self.decoder.decode_to_string_without_replacement(&self.block, &mut self.text, self.is_at_end) {
             (DecoderResult::InputEmpty, _) => Ok(()),
-            _ => Err(Place { line: Some(self.line_at(self.rest().len())), ..Place::default() }
-                .has(format!("the text is not valid {}. Save the file as UTF-8", self.decoder.encoding().name()))),
+            _ => Err(Location::on_line(self.line_at(self.rest().len()))
+                .problem(format!("the text is not valid {}. Save the file as UTF-8", self.decoder.encoding().name()))),
         }
+    }
+}
+
+/// A CSV file's title may start with a bracket too, but then a word follows it.
+pub fn looks_like_json(start: &[u8]) -> bool {
+    match start.trim_ascii_start() {
+        [b'[', rest @ ..] => !rest.first().is_some_and(u8::is_ascii_uppercase),
+        start => start.starts_with(b"{"),
     }
 }
 

@@ -77,7 +77,7 @@ fn a_file_of_the_wrong_kind_is_refused() {
 
 #[test]
 fn a_file_cut_short_is_never_taken_for_a_smaller_batch() {
-    let whole = sample::INVOICES.bytes.trim_ascii_end();
+    let whole = sample::FILES[0].bytes.trim_ascii_end();
     for length in 0..whole.len() {
         assert!(read(&whole[..length], "[]", None).is_err(), "{length}");
     }

@@ -1,4 +1,4 @@
-//! Each receipt, held against the invoice that it names.
+//! Allocates each receipt to the invoice that it names, and finds any reason not to credit it.
 
 use crate::register::Register;
 use crate::{Amount, FindingKind, Invoice, Moment, Receipt, Text};
@@ -15,7 +15,7 @@ pub struct Orphan {
     pub written: String,
 }
 
-/// What an invoice asks of a receipt. Nothing is asked of an orphan.
+/// What a receipt must agree with to be credited to an invoice. An orphan has the default, which accepts anything.
 #[derive(Clone, Copy, Default)]
 struct Terms<'a> {
     asset: Option<&'a str>,
@@ -70,8 +70,8 @@ impl Faults {
     }
 }
 
-/// What is kept of a receipt.
-pub struct Claim {
+/// A receipt, with its invoice and its faults. It keeps only the fields that are still needed, to save memory.
+pub struct Allocation {
     /// Where its invoice is in the register. An orphan has none.
     pub invoice: Option<usize>,
     pub faults: Faults,
@@ -83,24 +83,24 @@ pub struct Claim {
     pub paid_at: Option<Moment>,
 }
 
-impl Claim {
+impl Allocation {
     /// Earliest first, then by id, with what is not stated last. The rest of the key settles ties by content, so that
     /// the order of the file never does.
-    pub fn seniority(&self) -> impl Ord + '_ {
+    pub fn time_order(&self) -> impl Ord + '_ {
         let when = (self.paid_at.is_none(), self.paid_at, self.payment_id.is_none(), &self.payment_id);
         (when, self.invoice.is_none(), self.invoice, self.faults, self.amount, &self.asset, self.log_index)
     }
 }
 
 #[derive(Default)]
-pub struct Claims {
-    /// As they were read: joining them would copy them all.
-    pub batches: Vec<Vec<Claim>>,
+pub struct Allocations {
+    /// In the batches that they were read in, since joining them would copy them all.
+    pub batches: Vec<Vec<Allocation>>,
     pub orphans: Vec<Orphan>,
 }
 
-impl Claims {
-    /// `as_written` is asked only about orphans.
+impl Allocations {
+    /// `as_written` gives an orphan's original text, and is not called for other receipts.
     pub fn new<W>(
         register: &Register,
         receipts: Vec<(Receipt, W)>,
@@ -111,7 +111,7 @@ impl Claims {
         let terms: Vec<Option<Terms>> =
             positions.iter().map(|&position| register.get(position?).map(Terms::of)).collect();
         let mut orphans: Vec<Orphan> = Vec::new();
-        let mut claims: Vec<Claim> = Vec::with_capacity(receipts.len());
+        let mut allocations: Vec<Allocation> = Vec::with_capacity(receipts.len());
         for (((receipt, written), invoice), terms) in receipts.into_iter().zip(positions).zip(terms) {
             if invoice.is_none() {
                 orphans.push(Orphan {
@@ -125,9 +125,9 @@ impl Claims {
             }
             let faults = Faults::of(&receipt, terms.unwrap_or_default());
             let Receipt { amount, asset, payment_id, tx_hash, log_index, paid_at, .. } = receipt;
-            claims.push(Claim { invoice, faults, amount, asset, payment_id, tx_hash, log_index, paid_at });
+            allocations.push(Allocation { invoice, faults, amount, asset, payment_id, tx_hash, log_index, paid_at });
         }
-        Self { batches: vec![claims], orphans }
+        Self { batches: vec![allocations], orphans }
     }
 
     pub fn append(&mut self, later: Self) {

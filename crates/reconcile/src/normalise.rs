@@ -1,4 +1,4 @@
-//! One spelling for each asset, status and hash.
+//! Gives each asset, status and hash one spelling, so that they can be compared.
 
 /// A string that needs no allocation up to 24 bytes, which most ids are within. It derefs to `str`.
 pub type Text = compact_str::CompactString;
@@ -18,20 +18,20 @@ pub fn trim(text: &str) -> &str {
     }
 }
 
-/// `None` for text that says nothing.
 #[inline]
-pub fn stated(text: &str) -> Option<&str> {
+pub fn non_blank(text: &str) -> Option<&str> {
     Some(text).filter(|text| !trim(text).is_empty())
 }
 
+/// In upper case.
 pub fn asset(text: &str) -> Option<Text> {
-    let text = stated(trim(text))?;
+    let text = non_blank(trim(text))?;
     let is_upper = text.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_lowercase());
     Some(if is_upper { text.into() } else { text.to_uppercase().into() })
 }
 
 pub fn is_settled(status: &str) -> bool {
-    stated(status).is_none() || is_among(status, &SETTLED)
+    non_blank(status).is_none() || is_among(status, &SETTLED)
 }
 
 pub fn is_delivered(status: &str) -> bool {
@@ -45,7 +45,7 @@ fn is_among(status: &str, words: &[&str]) -> bool {
 
 /// Hex loses its `0x` and its capitals. In any other alphabet, case tells hashes apart.
 pub fn hash(text: &str) -> Option<Text> {
-    let text = stated(trim(text))?;
+    let text = non_blank(trim(text))?;
     let digits = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")).unwrap_or(text);
     // `fold` has no early exit, so it compiles to vector instructions.
     if digits.is_empty() || !digits.bytes().fold(true, |is_hex, byte| is_hex & byte.is_ascii_hexdigit()) {

@@ -1,10 +1,10 @@
-//! Stepping through the outer levels of a JSON document that is too large to parse at once.
+//! Steps through the outer levels of a JSON document that is too large to parse at once.
 
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::window::Window;
-use crate::error::{Place, Problem};
+use crate::error::{Location, Problem};
 
 const MAX_VALUE_BYTES: usize = 256 << 20;
 
@@ -27,11 +27,15 @@ pub fn describe(error: &serde_json::Error) -> String {
     }
 }
 
+pub fn too_long(limit: usize) -> String {
+    format!("a record is longer than the limit of {} MB", limit >> 20)
+}
+
 pub const CUT_SHORT: &str = "the JSON ends too soon. The file may be cut short, or still being written";
 
 impl Window<'_> {
-    /// The rest, less any number that may go on in the next block. So text that runs out is always seen as that, and
-    /// never as a shorter or a broken number.
+    /// The rest, without a trailing number that may go on in the next block. The parser then reports the end of the
+    /// text, and never a shorter or a broken number.
     pub fn json(&self) -> &str {
         if self.is_at_end() {
             return self.rest();
@@ -47,7 +51,7 @@ impl Window<'_> {
                     return Ok(value);
                 }
                 Err(error) if error.is_eof() && !self.is_at_end() => self.widen(MAX_VALUE_BYTES)?,
-                Err(error) => return Err(self.place(error.line().saturating_sub(1)).has(describe(&error))),
+                Err(error) => return Err(self.location(error.line().saturating_sub(1)).problem(describe(&error))),
             }
         }
     }
@@ -55,7 +59,7 @@ impl Window<'_> {
     /// Makes room for a value that does not fit in the rest.
     pub fn widen(&mut self, limit: usize) -> Result<(), Problem> {
         if self.rest().len() > limit {
-            return Err(self.place(0).has(super::too_long(limit)));
+            return Err(self.location(0).problem(too_long(limit)));
         }
         self.fill(self.rest().len() * 2 + 1)
     }
@@ -70,8 +74,8 @@ impl Window<'_> {
     pub fn require(&mut self, byte: u8) -> Result<(), Problem> {
         match self.take(byte)? {
             true => Ok(()),
-            false if self.rest().is_empty() => Err(self.place(0).has(CUT_SHORT)),
-            false => Err(self.place(0).has(format!("this is not valid JSON: expected `{}`", char::from(byte)))),
+            false if self.rest().is_empty() => Err(self.location(0).problem(CUT_SHORT)),
+            false => Err(self.location(0).problem(format!("this is not valid JSON: expected `{}`", char::from(byte)))),
         }
     }
 
@@ -126,7 +130,7 @@ impl Window<'_> {
         }
     }
 
-    fn place(&self, lines_on: usize) -> Place {
-        Place { line: Some(self.line_at(0) + lines_on), ..Place::default() }
+    fn location(&self, lines_below: usize) -> Location {
+        Location::on_line(self.line_at(0) + lines_below)
     }
 }

@@ -1,26 +1,26 @@
 //! A quick path for the usual JSON record: flat, with no escapes or exponents.
 //!
-//! It gives up on anything else, valid or not. `serde_json` then reads that record, and words any error.
+//! It gives up on anything else, valid or not. `serde_json` then reads that record, and describes any error.
 
-use super::Row;
+use super::row::Row;
 
 /// Fills `row` from the record at the start of `text`, and gives the record's length.
 pub fn record<'a>(text: &'a str, row: &mut Row<'a>) -> Option<usize> {
     let mut scanner = Scanner { bytes: text.as_bytes(), at: 0 };
-    let mut mark = scanner.mark().filter(|&mark| mark == b'{')?;
-    while mark != b'}' {
-        scanner.mark().filter(|&mark| mark == b'"')?;
+    let mut token = scanner.token().filter(|&token| token == b'{')?;
+    while token != b'}' {
+        scanner.token().filter(|&token| token == b'"')?;
         let start = scanner.at;
         scanner.close_string()?;
         let key = text.get(start..scanner.at - 1)?;
-        scanner.mark().filter(|&mark| mark == b':')?;
+        scanner.token().filter(|&token| token == b':')?;
         let start = scanner.value()?;
         if let Ok(field) = key.parse()
             && row.set(field, text.get(start..scanner.at)?).is_some()
         {
             return None;
         }
-        mark = scanner.mark().filter(|&mark| mark == b',' || mark == b'}')?;
+        token = scanner.token().filter(|&token| token == b',' || token == b'}')?;
     }
     Some(scanner.at)
 }
@@ -33,7 +33,7 @@ struct Scanner<'a> {
 impl Scanner<'_> {
     /// Takes the next byte that is not white space.
     #[inline(always)]
-    fn mark(&mut self) -> Option<u8> {
+    fn token(&mut self) -> Option<u8> {
         loop {
             let byte = *self.bytes.get(self.at)?;
             self.at += 1;
@@ -46,7 +46,7 @@ impl Scanner<'_> {
     /// Takes a value, and says where it started.
     #[inline(always)]
     fn value(&mut self) -> Option<usize> {
-        let first = self.mark()?;
+        let first = self.token()?;
         let start = self.at - 1;
         match first {
             b'"' => self.close_string()?,
