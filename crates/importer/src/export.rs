@@ -1,4 +1,4 @@
-//! The result of reading an accounting export.
+//! The result of reading an accounting export or a bank statement.
 
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
@@ -7,7 +7,7 @@ use settlemate_domain::contact::State;
 
 use crate::DateOrder;
 
-/// Everything that was read from one file.
+/// Everything that was read from one accounting export.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Export {
     /// The kind of file, in words for the owner.
@@ -105,4 +105,33 @@ pub enum Why {
     Void,
     OtherCurrency,
     NotADebt,
+}
+
+/// Everything that was read from one bank statement.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Statement {
+    /// The bank, where the layout is its own. Otherwise `OFX`, `QIF` or `Bank`.
+    pub bank: &'static str,
+    /// In the file's order. Two equal rows are two transactions.
+    pub rows: Vec<StatementRow>,
+    /// What was assumed or left out. The owner must be shown these.
+    pub notes: Vec<String>,
+}
+
+/// One transaction.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StatementRow {
+    pub line: u64,
+    pub date: Date,
+    /// Negative for money out.
+    pub amount: Cents,
+    /// With bank and card numbers masked.
+    pub description: String,
+    pub balance: Option<Cents>,
+    /// The last three digits of the business's own account.
+    pub account: Option<String>,
+    /// The bank's own id for it.
+    pub id: Option<String>,
+    /// It may come again, with another date and text.
+    pub is_pending: bool,
 }

@@ -1,7 +1,7 @@
 //! Allocates each receipt to the invoice that it names, and finds any reason not to credit it.
 
 use crate::register::Register;
-use crate::{Amount, FindingKind, Invoice, Moment, Receipt, Text};
+use crate::{Amount, FindingKind, Invoice, Receipt, Text, UtcTime};
 
 /// A receipt that names no invoice in the batch.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub struct Orphan {
 struct Terms<'a> {
     asset: Option<&'a str>,
     network: Option<&'a str>,
-    expires_at: Option<Moment>,
+    expires_at: Option<UtcTime>,
 }
 
 impl<'a> Terms<'a> {
@@ -80,7 +80,7 @@ pub struct Allocation {
     pub payment_id: Option<Text>,
     pub tx_hash: Option<Text>,
     pub log_index: Option<i64>,
-    pub paid_at: Option<Moment>,
+    pub paid_at: Option<UtcTime>,
 }
 
 impl Allocation {

@@ -29,7 +29,7 @@ pub struct Amount {
 
 /// Why text is not an [`Amount`]. The message follows the text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum BadAmount {
+pub enum AmountError {
     #[error("is not a number. Write it like 1234.50, with no comma or currency sign")]
     NotANumber,
     #[error("is negative")]
@@ -114,7 +114,7 @@ impl Amount {
         text
     }
 
-    fn parse(text: &str, whole_digits: u32) -> Result<Self, BadAmount> {
+    fn parse(text: &str, whole_digits: u32) -> Result<Self, AmountError> {
         let (is_negative, unsigned) = split_sign(normalise::trim(text).as_bytes());
         let (whole, rest) = split_digits(unsigned);
         let (places, rest) = rest.strip_prefix(b".").map_or((&[][..], rest), split_digits);
@@ -127,13 +127,13 @@ impl Amount {
             return Ok(Self { whole: number(whole).into(), fraction: number(places) * 10u64.pow(missing as u32) });
         }
         let exponent = match rest {
-            _ if whole.is_empty() && places.is_empty() => return Err(BadAmount::NotANumber),
+            _ if whole.is_empty() && places.is_empty() => return Err(AmountError::NotANumber),
             [] => 0,
             [b'e' | b'E', exponent @ ..] => parse_exponent(exponent)?,
-            _ => return Err(BadAmount::NotANumber),
+            _ => return Err(AmountError::NotANumber),
         };
         if is_negative && whole.iter().chain(places).any(|&digit| digit != b'0') {
-            return Err(BadAmount::Negative);
+            return Err(AmountError::Negative);
         }
         let mut amount = Self::ZERO;
         let mut power = exponent.saturating_add_unsigned(whole.len() as u64);
@@ -141,10 +141,10 @@ impl Amount {
             power -= 1;
             match power {
                 _ if digit == 0 => {}
-                _ if power >= i64::from(whole_digits) => return Err(BadAmount::TooLarge),
-                0.. => amount.whole += u128::from(digit) * power_of_ten(power).ok_or(BadAmount::TooLarge)?,
+                _ if power >= i64::from(whole_digits) => return Err(AmountError::TooLarge),
+                0.. => amount.whole += u128::from(digit) * power_of_ten(power).ok_or(AmountError::TooLarge)?,
                 _ => {
-                    let unit = power_of_ten(power + i64::from(PLACES)).ok_or(BadAmount::TooFine)?;
+                    let unit = power_of_ten(power + i64::from(PLACES)).ok_or(AmountError::TooFine)?;
                     amount.fraction += u64::from(digit) * unit as u64;
                 }
             }
@@ -169,17 +169,17 @@ fn split_digits(text: &[u8]) -> (&[u8], &[u8]) {
 }
 
 /// An exponent too long to hold is cut to one that is still out of range for every digit but zero.
-fn parse_exponent(text: &[u8]) -> Result<i64, BadAmount> {
+fn parse_exponent(text: &[u8]) -> Result<i64, AmountError> {
     let (is_negative, unsigned) = split_sign(text);
-    let (digits @ [_, ..], []) = split_digits(unsigned) else { return Err(BadAmount::NotANumber) };
+    let (digits @ [_, ..], []) = split_digits(unsigned) else { return Err(AmountError::NotANumber) };
     let size = digits.iter().fold(0, |size: i64, digit| (size * 10 + i64::from(digit - b'0')).min(1 << 48));
     Ok(if is_negative { -size } else { size })
 }
 
 impl FromStr for Amount {
-    type Err = BadAmount;
+    type Err = AmountError;
 
-    fn from_str(text: &str) -> Result<Self, BadAmount> {
+    fn from_str(text: &str) -> Result<Self, AmountError> {
         Self::parse(text, WHOLE_DIGITS)
     }
 }

@@ -1,7 +1,7 @@
 //! The three kinds of record that are reconciled: invoices, receipts and service calls.
 
 use crate::read::{Field, FieldError, Record, Row};
-use crate::{Amount, Moment, Text, networks, normalise};
+use crate::{Amount, Text, UtcTime, networks, normalise};
 
 /// What was billed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -11,8 +11,8 @@ pub struct Invoice {
     pub(crate) buyer: Option<Text>,
     pub(crate) asset: Option<Text>,
     pub(crate) network: Option<Text>,
-    issued_at: Option<Moment>,
-    pub(crate) expires_at: Option<Moment>,
+    issued_at: Option<UtcTime>,
+    pub(crate) expires_at: Option<UtcTime>,
 }
 
 impl Invoice {
@@ -51,8 +51,8 @@ impl Record for Invoice {
             buyer: row.text(Field::Buyer)?.map(Text::from),
             asset: row.text(Field::Asset)?.and_then(|text| normalise::asset(&text)),
             network: row.text(Field::Network)?.and_then(|text| networks::network(&text)),
-            issued_at: row.time(Field::IssuedAt, Moment::parse)?,
-            expires_at: row.time(Field::ExpiresAt, Moment::parse_deadline)?,
+            issued_at: row.time(Field::IssuedAt, UtcTime::parse)?,
+            expires_at: row.time(Field::ExpiresAt, UtcTime::parse_deadline)?,
         })
     }
 }
@@ -68,7 +68,7 @@ pub struct Receipt {
     pub(crate) tx_hash: Option<Text>,
     pub(crate) log_index: Option<i64>,
     pub(crate) is_unsettled: bool,
-    pub(crate) paid_at: Option<Moment>,
+    pub(crate) paid_at: Option<UtcTime>,
 }
 
 impl Receipt {
@@ -112,7 +112,7 @@ impl Record for Receipt {
             tx_hash: row.id(Field::TxHash)?.and_then(|text| normalise::hash(&text)),
             log_index: row.index(Field::LogIndex)?,
             is_unsettled: row.text(Field::Status)?.is_some_and(|status| !normalise::is_settled(&status)),
-            paid_at: row.time(Field::PaidAt, Moment::parse)?,
+            paid_at: row.time(Field::PaidAt, UtcTime::parse)?,
         })
     }
 }
@@ -131,7 +131,7 @@ impl Record for ServiceCall {
     fn from_row(row: &Row) -> Result<Self, FieldError> {
         let invoice_id = row.id(Field::InvoiceId)?.ok_or_else(|| FieldError::missing(Field::InvoiceId))?.into();
         let status = row.text(Field::Status)?.ok_or_else(|| FieldError::missing(Field::Status))?;
-        row.time(Field::CompletedAt, Moment::parse)?;
+        row.time(Field::CompletedAt, UtcTime::parse)?;
         Ok(Self { invoice_id, is_delivery: normalise::is_delivered(&status) })
     }
 }

@@ -1,4 +1,4 @@
-//! The words that accounting systems use. One that is not listed is asked about, and never taken for a debt.
+//! The words that accounting systems and banks use. One that is not listed is asked about, and never taken for a debt.
 
 use crate::StatusMeaning::{self, Draft, Owed, Paid, Void};
 use crate::text::{is_digits, key};
@@ -124,4 +124,32 @@ pub fn is_age_band(column: &str) -> bool {
     let unit = column.trim_start_matches(|character: char| character.is_ascii_digit());
     matches!(column, "current" | "older")
         || (unit.len() < column.len() && matches!(unit.trim_end_matches('s'), "" | "day" | "week" | "month"))
+}
+
+const MARKS_OUT: [&str; 7] = ["dr", "d", "db", "dbit", "debit", "withdrawal", "out"];
+const MARKS_IN: [&str; 6] = ["cr", "c", "crdt", "credit", "deposit", "in"];
+const TYPES_OUT: [&str; 8] = ["purchase", "fee", "pos", "atm", "wdl", "sent", "outgoing", "srvchg"];
+const TYPES_IN: [&str; 6] = ["dep", "directdep", "int", "interest", "received", "incoming"];
+
+/// Which way a bank transaction moved money.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Direction {
+    In,
+    Out,
+}
+
+/// Whether a cell says only that a row is a debit, or a credit.
+pub fn is_mark(cell: &str) -> bool {
+    MARKS_OUT.iter().chain(&MARKS_IN).any(|mark| mark.eq_ignore_ascii_case(cell))
+}
+
+/// Which way a mark or a type, such as `EFTPOS DEBIT`, says that the money went.
+pub fn direction(cell: &str) -> Option<Direction> {
+    let words = cell.to_lowercase();
+    let says = |list: &[&str]| words.split(|it: char| !it.is_alphabetic()).any(|word| list.contains(&word));
+    match (says(&MARKS_OUT) || says(&TYPES_OUT), says(&MARKS_IN) || says(&TYPES_IN)) {
+        (true, false) => Some(Direction::Out),
+        (false, true) => Some(Direction::In),
+        _ => None,
+    }
 }

@@ -1,4 +1,4 @@
-//! Reads a list with a row for each invoice, or for each line item. Rows that share a number must agree, and count once.
+//! Reads a list with a row for each invoice or line item. Rows that share a number must agree, and count once.
 
 use std::collections::{HashMap, HashSet};
 

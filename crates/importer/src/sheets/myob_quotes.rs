@@ -1,5 +1,6 @@
 //! Repairs MYOB's quoting. MYOB quotes a cell that has a separator, but does not double the quotation marks inside it,
-//! so `1"` of pipe ends a cell early, or never. Each row is one line, as wide as the header, which shows where cells end.
+//! so `1"` of pipe ends a cell early, or never. Each row is one line, as wide as the header, and that shows where
+//! its cells end.
 
 use std::borrow::Cow;
 use std::ops::Range;

@@ -4,9 +4,9 @@ use itertools::Itertools;
 use settlemate_tables::{Position, Row, visit_top_rows};
 
 use super::column_names::{BANKS, names_of};
-use super::transactions::is_mark;
 use crate::cells::amount;
 use crate::cells::date::is_date;
+use crate::cells::keywords::is_mark;
 use crate::columns::header::Header;
 use crate::columns::layout;
 use crate::limits::LIMITS;
@@ -46,7 +46,7 @@ fn is_amount(cell: &str) -> bool {
     amount::read_alone(cell).is_ok()
 }
 
-/// A row that starts with a date counts whatever its amount, so that a bad first row is refused and not taken for a title.
+/// A row that starts with a date counts whatever its amount, so that a bad first row is not taken for a title.
 fn is_transaction(row: &Row<'_, '_>) -> bool {
     let has_both = || row.cells().any(|it| is_date(&it)) && row.cells().any(|it| is_amount(&it));
     row.filled_cells().count() >= 2 && (is_date(&row.cell(0)) || has_both())

@@ -10,8 +10,7 @@ mod table;
 mod transactions;
 
 use self::layout::{EXPORT_ADVICE, TableLayout};
-pub use self::transactions::{Statement, StatementRow};
-use crate::{ImportError, StatementColumns, sheets};
+use crate::{ImportError, Statement, StatementColumns, sheets};
 
 /// Reads a whole statement, or none of it. `remembered` is what the owner has said of earlier files' columns.
 pub fn read_statement(bytes: &[u8], remembered: &[StatementColumns]) -> Result<Statement, ImportError> {

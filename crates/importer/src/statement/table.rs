@@ -3,9 +3,9 @@
 use settlemate_tables::{Row, Rows, SEPARATORS};
 
 use super::layout::TableLayout;
-use super::transactions::{RawStatement, RawTransaction, direction, is_mark};
+use super::transactions::{RawStatement, RawTransaction};
 use crate::cells::date::is_date;
-use crate::cells::keywords;
+use crate::cells::keywords::{self, direction, is_mark};
 use crate::limits::LIMITS;
 use crate::text::{is_digits, quoted};
 use crate::{ImportError, Part, Problem};

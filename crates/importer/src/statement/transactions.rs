@@ -4,25 +4,20 @@ use std::cmp::Ordering;
 
 use enum_map::EnumMap;
 use itertools::Itertools;
-use jiff::civil::Date;
 use settlemate_domain::Cents;
 
 use super::masking;
 use crate::cells::amount;
 use crate::cells::formats::{FormatDetector, Formats};
-use crate::cells::keywords::{self, Currency};
+use crate::cells::keywords::{self, Currency, Direction, direction, is_mark};
 use crate::error::Problems;
 use crate::limits::MAX_DESCRIPTION_CHARS;
 use crate::notes::Notes;
 use crate::text::{cut, excerpt, key};
-use crate::{ImportError, Part, Problem};
+use crate::{ImportError, Part, Problem, Statement, StatementRow};
 
 /// Years of a small business's banking.
 const MAX_TRANSACTIONS: usize = 200_000;
-const MARKS_OUT: [&str; 7] = ["dr", "d", "db", "dbit", "debit", "withdrawal", "out"];
-const MARKS_IN: [&str; 6] = ["cr", "c", "crdt", "credit", "deposit", "in"];
-const TYPES_OUT: [&str; 8] = ["purchase", "fee", "pos", "atm", "wdl", "sent", "outgoing", "srvchg"];
-const TYPES_IN: [&str; 6] = ["dep", "directdep", "int", "interest", "received", "incoming"];
 const BALANCE_ROWS: [&str; 6] = [
     "openingbalance",
     "closingbalance",
@@ -33,57 +28,6 @@ const BALANCE_ROWS: [&str; 6] = [
 ];
 /// Statuses of money that never moved.
 const FAILED: [&str; 6] = ["declined", "failed", "rejected", "cancelled", "canceled", "reverted"];
-
-/// Everything that was read from one bank statement.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Statement {
-    /// The bank, where the layout is its own. Otherwise `OFX`, `QIF` or `Bank`.
-    pub bank: &'static str,
-    /// In the file's order. Two equal rows are two transactions.
-    pub rows: Vec<StatementRow>,
-    /// What was assumed or left out. The owner must be shown these.
-    pub notes: Vec<String>,
-}
-
-/// One transaction.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct StatementRow {
-    pub line: u64,
-    pub date: Date,
-    /// Negative for money out.
-    pub amount: Cents,
-    /// With bank and card numbers masked.
-    pub description: String,
-    pub balance: Option<Cents>,
-    /// The last three digits of the business's own account.
-    pub account: Option<String>,
-    /// The bank's own id for it.
-    pub id: Option<String>,
-    /// It may come again, with another date and text.
-    pub is_pending: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Direction {
-    In,
-    Out,
-}
-
-/// Whether a cell says only that a row is a debit, or a credit.
-pub fn is_mark(cell: &str) -> bool {
-    MARKS_OUT.iter().chain(&MARKS_IN).any(|mark| mark.eq_ignore_ascii_case(cell))
-}
-
-/// Which way a mark or a type, such as `EFTPOS DEBIT`, says that the money went.
-pub fn direction(cell: &str) -> Option<Direction> {
-    let words = cell.to_lowercase();
-    let says = |list: &[&str]| words.split(|it: char| !it.is_alphabetic()).any(|word| list.contains(&word));
-    match (says(&MARKS_OUT) || says(&TYPES_OUT), says(&MARKS_IN) || says(&TYPES_IN)) {
-        (true, false) => Some(Direction::Out),
-        (false, true) => Some(Direction::In),
-        _ => None,
-    }
-}
 
 /// A transaction as its file has it.
 pub struct RawTransaction {

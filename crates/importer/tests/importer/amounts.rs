@@ -1,3 +1,5 @@
+//! How amounts may be written.
+
 use crate::{accepted, assert_noted, assert_refused, owing};
 
 fn file(amounts: &[&str]) -> String {

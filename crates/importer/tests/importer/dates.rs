@@ -1,3 +1,5 @@
+//! How dates may be written.
+
 use settlemate_importer::{Choices, DateOrder, Export};
 
 use crate::{HEADER, accepted, accepted_with, assert_noted, assert_refused, assert_refused_with, choosing};

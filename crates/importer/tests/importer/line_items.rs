@@ -1,3 +1,5 @@
+//! Lists with a row for each line item.
+
 use settlemate_importer::{Choices, Options, Why};
 
 use crate::{accepted, accepted_with, assert_refused, choosing, debts, mapping, owing};

@@ -1,3 +1,5 @@
+//! The importer through its public interface, and the helpers that the tests share.
+
 #![allow(clippy::expect_used, clippy::indexing_slicing, clippy::panic, clippy::unwrap_used)]
 
 mod amounts;

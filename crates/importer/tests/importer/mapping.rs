@@ -1,3 +1,5 @@
+//! Matching columns to fields, by name and by the owner's choice.
+
 use settlemate_importer::{Contents, DateOrder, Field, File, Options, Why};
 
 use crate::{HEADER, accepted, accepted_with, assert_noted, assert_refused, assert_refused_with, mapping, owing};

@@ -1,3 +1,5 @@
+//! MYOB's quoting and customer cards.
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use settlemate_importer::Contents;

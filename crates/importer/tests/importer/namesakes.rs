@@ -1,3 +1,5 @@
+//! Customers who share a name.
+
 use settlemate_domain::Cents;
 use settlemate_importer::Export;
 

@@ -1,3 +1,5 @@
+//! What holds for generated, shuffled and damaged files.
+
 use std::collections::HashSet;
 
 use jiff::ToSpan;

@@ -1,3 +1,5 @@
+//! QuickBooks' reports and jobs.
+
 use crate::{accepted, assert_refused, debts};
 
 const AGEING: &str = ",Date,Transaction type,No.,Customer full name,Email,Due date,Amount,Open balance\n";

@@ -1,3 +1,5 @@
+//! Aged receivables reports.
+
 use jiff::civil::date;
 use settlemate_domain::Cents;
 use settlemate_importer::{Choices, Contents, Why};

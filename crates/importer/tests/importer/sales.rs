@@ -1,3 +1,5 @@
+//! MYOB's sales export.
+
 use crate::{accepted, assert_noted, assert_refused, debts};
 
 fn myob(rows: &str) -> String {

@@ -1,3 +1,5 @@
+//! Files that a spreadsheet or a person has edited and saved.
+
 use settlemate_importer::{ImportError, MAX_CELL_CHARS, MAX_FILE_BYTES, MAX_ROW_BYTES, Options, read};
 
 use crate::{HEADER, SAMPLE, accepted, assert_noted, assert_refused, owing};

@@ -1,3 +1,5 @@
+//! Bank statements as CSV, OFX and QIF.
+
 use settlemate_importer::{ImportError, Part, Statement, StatementColumns, read_statement};
 
 /// Each row as its day, cents and text.

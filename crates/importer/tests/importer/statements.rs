@@ -1,3 +1,5 @@
+//! Bank statements: layouts, signs and masking.
+
 use jiff::civil::date;
 use settlemate_domain::Cents;
 use settlemate_importer::{Statement, StatementRow, read_statement};

@@ -1,3 +1,5 @@
+//! Statuses that the owner must explain.
+
 use settlemate_importer::{Choices, Options, StatusMeaning, read};
 
 use crate::{accepted, accepted_with, choosing, owing};

@@ -1,3 +1,5 @@
+//! XLSX workbooks.
+
 use std::io::{Cursor, Write};
 
 use rust_xlsxwriter::{ExcelDateTime, Format, Formula, Workbook, Worksheet};

@@ -1,3 +1,5 @@
+//! Xero's invoices export.
+
 use jiff::civil::date;
 use settlemate_domain::Cents;
 use settlemate_domain::contact::State;

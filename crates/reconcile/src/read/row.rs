@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 use settlemate_domain::words;
 
 use crate::error::quoted;
-use crate::{Amount, Moment, normalise};
+use crate::{Amount, UtcTime, normalise};
 
 words! {
     pub enum Field {
@@ -103,7 +103,7 @@ impl<'a> Row<'a> {
         text.parse().map_err(|why| FieldError::bad(field, &text, why))
     }
 
-    pub fn time(&self, field: Field, parse: fn(&str) -> Option<Moment>) -> Result<Option<Moment>, FieldError> {
+    pub fn time(&self, field: Field, parse: fn(&str) -> Option<UtcTime>) -> Result<Option<UtcTime>, FieldError> {
         let Some(text) = self.text(field)? else { return Ok(None) };
         let why = "is not an ISO 8601 time. Write it like 2026-07-31 or 2026-07-31T17:00:00+10:00";
         parse(&text).map(Some).ok_or_else(|| FieldError::bad(field, &text, why))

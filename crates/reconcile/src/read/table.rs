@@ -95,7 +95,7 @@ impl Header {
         Self { separator: row.separator, end: row.end, columns: columns.collect(), names }
     }
 
-    /// Reads rows into `batch`, each with its line, and returns how many. Empty rows and repeats of the header are passed over.
+    /// Reads rows into `batch`, each with its line, and returns how many. Skips empty rows and repeated headers.
     fn fill(&self, batch: &mut [(u64, StringRecord)], rows: &mut Rows, last_start: usize) -> Result<usize, Problem> {
         let mut filled = 0;
         while let Some((line, cells)) = batch.get_mut(filled)

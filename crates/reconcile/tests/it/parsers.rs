@@ -4,18 +4,18 @@ use jiff::Timestamp;
 use jiff::tz::Offset;
 use proptest::prelude::*;
 use serde_json::Value;
-use settlemate_reconcile::{Amount, BadAmount, Moment};
+use settlemate_reconcile::{Amount, AmountError, UtcTime};
 
 use crate::support::{read, seeded, written};
 
 /// Moves the point through the digits as text, which shares nothing with the parser's arithmetic.
-fn plain(whole: &str, places: &str, exponent: i32) -> Result<String, BadAmount> {
+fn plain(whole: &str, places: &str, exponent: i32) -> Result<String, AmountError> {
     let padding = "0".repeat(50);
     let digits = format!("{padding}{whole}{places}{padding}");
     let (whole, places) = digits.split_at((50 + whole.len() as i32 + exponent) as usize);
     match (whole.trim_start_matches('0'), places.trim_end_matches('0')) {
-        (whole, _) if whole.len() > 20 => Err(BadAmount::TooLarge),
-        (_, places) if places.len() > 18 => Err(BadAmount::TooFine),
+        (whole, _) if whole.len() > 20 => Err(AmountError::TooLarge),
+        (_, places) if places.len() > 18 => Err(AmountError::TooFine),
         (whole, places) => Ok(format!("{whole:0>1}.{places}").trim_end_matches('.').to_owned()),
     }
 }
@@ -30,11 +30,11 @@ fn amounts_at_the_edges() {
     for text in
         ["", ".", "-", "e5", "1e", "1e+", "NaN", "inf", "0x10", "1,000", "1_000", "$5", "1 000", "١", "1.2.3", "--1"]
     {
-        assert_eq!(parse(text), Err(BadAmount::NotANumber), "{text}");
+        assert_eq!(parse(text), Err(AmountError::NotANumber), "{text}");
     }
-    assert_eq!(parse("-1e-30"), Err(BadAmount::Negative));
-    assert_eq!(parse("1e99999999999999999999"), Err(BadAmount::TooLarge));
-    assert_eq!(parse("1e-99999999999999999999"), Err(BadAmount::TooFine));
+    assert_eq!(parse("-1e-30"), Err(AmountError::Negative));
+    assert_eq!(parse("1e99999999999999999999"), Err(AmountError::TooLarge));
+    assert_eq!(parse("1e-99999999999999999999"), Err(AmountError::TooFine));
 }
 
 #[test]
@@ -53,7 +53,7 @@ fn times_at_the_edges() {
         "2026-182T00:00Z",
     ];
     for text in spellings {
-        assert_eq!(Moment::parse(text), Some(Moment::parse("2026-07-01").unwrap()), "{text}");
+        assert_eq!(UtcTime::parse(text), Some(UtcTime::parse("2026-07-01").unwrap()), "{text}");
     }
     let unreadable = [
         "01/02/2026",
@@ -68,7 +68,7 @@ fn times_at_the_edges() {
         "2026-W54-1",
     ];
     for text in unreadable {
-        assert_eq!(Moment::parse(text), None, "{text}");
+        assert_eq!(UtcTime::parse(text), None, "{text}");
     }
 }
 
@@ -99,21 +99,21 @@ proptest! {
     fn a_time_is_one_instant_at_any_offset(second in -4_000_000_000..8_000_000_000i64, nanosecond in prop_oneof![Just(0), 0..1_000_000_000], minutes in -840..840) {
         let instant = Timestamp::new(second, nanosecond).unwrap();
         let elsewhere = instant.display_with_offset(Offset::from_seconds(minutes * 60).unwrap()).to_string();
-        prop_assert_eq!(Moment::parse(&instant.to_string()), Some(instant.into()));
-        prop_assert_eq!(Moment::parse(&elsewhere), Some(instant.into()));
+        prop_assert_eq!(UtcTime::parse(&instant.to_string()), Some(instant.into()));
+        prop_assert_eq!(UtcTime::parse(&elsewhere), Some(instant.into()));
     }
 
     #[test]
     fn a_damaged_time_is_read_as_the_library_reads_it(text in "20[0-9]{2}-[01][0-9]-[0-3][0-9]T[01][0-9]:[0-6][0-9]:[0-6][0-9]Z", at in 0..20usize, stray in "[0-9:a/é]?") {
         let mut text = text;
         text.replace_range(at..at + stray.len().min(1), &stray);
-        let expected = text.parse::<Timestamp>().ok().map(Moment::from);
-        prop_assert!(Moment::parse(&text) == expected || !text.ends_with('Z'), "{text}");
+        let expected = text.parse::<Timestamp>().ok().map(UtcTime::from);
+        prop_assert!(UtcTime::parse(&text) == expected || !text.ends_with('Z'), "{text}");
     }
 
     #[test]
     fn no_text_upsets_the_time_parser(text in "[-+0-9:TWZ., é]{0,30}|[-+]?[0-9]{4,6}-(12-31|01-01|W53-7|366)(T2[34]:00(:00)?([-+]25:59)?)?") {
-        prop_assert!(Moment::parse(&text) <= Moment::parse_deadline(&text));
+        prop_assert!(UtcTime::parse(&text) <= UtcTime::parse_deadline(&text));
     }
 
     /// The quick scanner must accept nothing that is not JSON, or the report would not be JSON either.

@@ -1,3 +1,5 @@
+//! Transfers that an earlier run credited.
+
 use settlemate_reconcile::{Counted, Source, reconcile_files};
 
 /// Each invoice is for 5. The run's transfers are added to `counted`, by way of its bytes.

@@ -1,3 +1,5 @@
+//! Helpers that build batches and read their reports.
+
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 use settlemate_reconcile::{Error, Report, Source, reconcile_files};

@@ -8,9 +8,9 @@ use jiff::{SignedDuration, Timestamp};
 /// An instant, held as the time in UTC. Unlike a [`Timestamp`] it reaches the end of 9999-12-31, which billing systems
 /// use for "never".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Moment(DateTime);
+pub struct UtcTime(DateTime);
 
-impl Moment {
+impl UtcTime {
     /// Reads ISO 8601. No offset means UTC, and a date alone means the start of that day.
     pub fn parse(text: &str) -> Option<Self> {
         Self::parse_or(text, Time::MIN)
@@ -86,7 +86,7 @@ fn parse_rare_form(text: &str, time_of_day: Time) -> Option<DateTime> {
     parse_with_jiff(&format!("{date}T{clock}{zone}"), time_of_day)
 }
 
-impl From<Timestamp> for Moment {
+impl From<Timestamp> for UtcTime {
     fn from(timestamp: Timestamp) -> Self {
         Self(Offset::UTC.to_datetime(timestamp))
     }
