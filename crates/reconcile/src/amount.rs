@@ -1,4 +1,4 @@
-//! Exact decimal amounts.
+//! Exact decimal amounts in any asset. They are parsed and printed by hand, for speed.
 
 use core::fmt::NumBuffer;
 use std::fmt;
@@ -8,7 +8,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::{Text, names};
+use crate::{Text, normalise};
 
 const PLACES: u32 = 18;
 const ONE: u64 = 10u64.pow(PLACES);
@@ -27,8 +27,9 @@ pub struct Amount {
     fraction: u64,
 }
 
+/// Why text is not an [`Amount`]. The message follows the text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum BadAmount {
+pub enum AmountError {
     #[error("is not a number. Write it like 1234.50, with no comma or currency sign")]
     NotANumber,
     #[error("is negative")]
@@ -74,8 +75,8 @@ impl Amount {
         (self.fraction == 0).then_some(self.whole)
     }
 
-    /// Gives the plain spelling to `write` a piece at a time: no exponent, and no zeros after the last place that counts.
-    pub(crate) fn spell(self, mut write: impl FnMut(&str)) {
+    /// Passes the amount's text to `write` in pieces, with no exponent and no trailing zeros.
+    pub(crate) fn write_plain(self, mut write: impl FnMut(&str)) {
         // Nearly every amount fits in 64 bits, which are much quicker to divide.
         match u64::try_from(self.whole) {
             Ok(whole) => write(whole.format_into(&mut NumBuffer::new())),
@@ -91,14 +92,30 @@ impl Amount {
         }
     }
 
+    /// Bytes for a stored hash, so they must be the same on every machine and in every version.
+    pub(crate) fn to_bytes(self) -> [u8; 24] {
+        let mut bytes = [0; 24];
+        let (whole, fraction) = bytes.split_at_mut(16);
+        whole.copy_from_slice(&{ self.whole }.to_le_bytes());
+        fraction.copy_from_slice(&self.fraction.to_le_bytes());
+        bytes
+    }
+
+    /// As people write money: `49.90`, `49.00` and `0.015`.
+    pub(crate) fn as_money(self) -> String {
+        let plain = self.to_string();
+        let (whole, fraction) = plain.split_once('.').unwrap_or((&plain, ""));
+        format!("{whole}.{fraction:0<2}")
+    }
+
     fn plain(self) -> Text {
         let mut text = Text::default();
-        self.spell(|piece| text.push_str(piece));
+        self.write_plain(|piece| text.push_str(piece));
         text
     }
 
-    fn parse(text: &str, whole_digits: u32) -> Result<Self, BadAmount> {
-        let (is_negative, unsigned) = split_sign(names::trim(text).as_bytes());
+    fn parse(text: &str, whole_digits: u32) -> Result<Self, AmountError> {
+        let (is_negative, unsigned) = split_sign(normalise::trim(text).as_bytes());
         let (whole, rest) = split_digits(unsigned);
         let (places, rest) = rest.strip_prefix(b".").map_or((&[][..], rest), split_digits);
         if let (1..=19, Some(missing), [], false) =
@@ -110,13 +127,13 @@ impl Amount {
             return Ok(Self { whole: number(whole).into(), fraction: number(places) * 10u64.pow(missing as u32) });
         }
         let exponent = match rest {
-            _ if whole.is_empty() && places.is_empty() => return Err(BadAmount::NotANumber),
+            _ if whole.is_empty() && places.is_empty() => return Err(AmountError::NotANumber),
             [] => 0,
             [b'e' | b'E', exponent @ ..] => parse_exponent(exponent)?,
-            _ => return Err(BadAmount::NotANumber),
+            _ => return Err(AmountError::NotANumber),
         };
         if is_negative && whole.iter().chain(places).any(|&digit| digit != b'0') {
-            return Err(BadAmount::Negative);
+            return Err(AmountError::Negative);
         }
         let mut amount = Self::ZERO;
         let mut power = exponent.saturating_add_unsigned(whole.len() as u64);
@@ -124,10 +141,10 @@ impl Amount {
             power -= 1;
             match power {
                 _ if digit == 0 => {}
-                _ if power >= i64::from(whole_digits) => return Err(BadAmount::TooLarge),
-                0.. => amount.whole += u128::from(digit) * power_of_ten(power).ok_or(BadAmount::TooLarge)?,
+                _ if power >= i64::from(whole_digits) => return Err(AmountError::TooLarge),
+                0.. => amount.whole += u128::from(digit) * power_of_ten(power).ok_or(AmountError::TooLarge)?,
                 _ => {
-                    let unit = power_of_ten(power + i64::from(PLACES)).ok_or(BadAmount::TooFine)?;
+                    let unit = power_of_ten(power + i64::from(PLACES)).ok_or(AmountError::TooFine)?;
                     amount.fraction += u64::from(digit) * unit as u64;
                 }
             }
@@ -152,17 +169,17 @@ fn split_digits(text: &[u8]) -> (&[u8], &[u8]) {
 }
 
 /// An exponent too long to hold is cut to one that is still out of range for every digit but zero.
-fn parse_exponent(text: &[u8]) -> Result<i64, BadAmount> {
+fn parse_exponent(text: &[u8]) -> Result<i64, AmountError> {
     let (is_negative, unsigned) = split_sign(text);
-    let (digits @ [_, ..], []) = split_digits(unsigned) else { return Err(BadAmount::NotANumber) };
+    let (digits @ [_, ..], []) = split_digits(unsigned) else { return Err(AmountError::NotANumber) };
     let size = digits.iter().fold(0, |size: i64, digit| (size * 10 + i64::from(digit - b'0')).min(1 << 48));
     Ok(if is_negative { -size } else { size })
 }
 
 impl FromStr for Amount {
-    type Err = BadAmount;
+    type Err = AmountError;
 
-    fn from_str(text: &str) -> Result<Self, BadAmount> {
+    fn from_str(text: &str) -> Result<Self, AmountError> {
         Self::parse(text, WHOLE_DIGITS)
     }
 }
@@ -186,24 +203,6 @@ impl AddAssign for Amount {
 impl Sum for Amount {
     fn sum<I: Iterator<Item = Self>>(amounts: I) -> Self {
         amounts.fold(Self::ZERO, Add::add)
-    }
-}
-
-impl Amount {
-    /// The same on every machine and in every version, for a hash that is kept.
-    pub(crate) fn to_bytes(self) -> [u8; 24] {
-        let mut bytes = [0; 24];
-        let (whole, fraction) = bytes.split_at_mut(16);
-        whole.copy_from_slice(&{ self.whole }.to_le_bytes());
-        fraction.copy_from_slice(&self.fraction.to_le_bytes());
-        bytes
-    }
-
-    /// As people write money: `49.90`, `49.00` and `0.015`.
-    pub fn as_money(self) -> String {
-        let plain = self.to_string();
-        let (whole, fraction) = plain.split_once('.').unwrap_or((&plain, ""));
-        format!("{whole}.{fraction:0<2}")
     }
 }
 
