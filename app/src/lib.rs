@@ -3,9 +3,9 @@
 
 #![recursion_limit = "256"]
 
+mod app_state;
 mod browser;
 mod components;
-mod desk;
 mod format;
 pub mod forms;
 mod pages;
@@ -16,7 +16,7 @@ pub mod server;
 mod values;
 mod viewer;
 
-pub use desk::Opening;
+pub use app_state::Opening;
 pub use problem::Problem;
 pub use routes::App;
 pub use values::Values;

@@ -5,8 +5,8 @@ use leptos_meta::{Title, provide_meta_context};
 use leptos_router::components::{Outlet, ParentRoute, Route, Router, Routes};
 use leptos_router::path;
 
+use crate::app_state::AppState;
 use crate::components::{Frame, ModeBanner};
-use crate::desk::Desk;
 use crate::format::escaped;
 use crate::forms::Prompt;
 use crate::pages::{agents, audit, books, calls, chasing, customers, entrance, import, overview, settings};
@@ -32,7 +32,7 @@ pub fn App() -> impl IntoView {
 
 #[component]
 fn Pages() -> impl IntoView {
-    Desk::provide();
+    AppState::provide();
     view! {
         <ModeBanner />
         <Routes fallback=entrance::NotFound>

@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 
@@ -101,7 +102,7 @@ impl Cli {
             Command::Serve(command) => command.run().await?,
             Command::Simulator(command) => command.run().await?,
             Command::Import(command) => command.run().await?,
-            Command::Reconciler(command) => return command.run(),
+            Command::Reconciler(command) => return command.run(&settings_of(&Self::command())),
             Command::Books(command) => return command.run().await,
             Command::Audit(command) => return command.run().await,
             Command::Backup(command) => command.run().await?,
@@ -124,4 +125,10 @@ impl Cli {
         }
         Ok(ExitCode::SUCCESS)
     }
+}
+
+/// Every variable that any of our commands reads, which includes Pinch's keys from `.env`.
+fn settings_of(command: &clap::Command) -> Vec<OsString> {
+    let own = command.get_arguments().filter_map(|argument| argument.get_env()).map(OsString::from);
+    own.chain(command.get_subcommands().flat_map(settings_of)).collect()
 }

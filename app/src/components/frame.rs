@@ -5,7 +5,7 @@ use settlemate_domain::business::Mode;
 use settlemate_domain::words::counted;
 
 use super::{Callout, Glyph, Icon, Tone, afresh};
-use crate::desk::desk;
+use crate::app_state::app_state;
 use crate::format::capitalised;
 use crate::forms::{ActionButton, Command};
 use crate::viewer::Viewer;
@@ -27,8 +27,8 @@ fn section(path: &str) -> Option<&str> {
 
 #[component]
 pub fn ModeBanner() -> impl IntoView {
-    let desk = desk();
-    let (tone, name, meaning) = match desk.mode {
+    let app_state = app_state();
+    let (tone, name, meaning) = match app_state.mode {
         Some(Mode::Demo) => (Tone::Accent, "Demo", "A sample business. No real money moves."),
         Some(Mode::Simulator) => (Tone::Accent, "Simulator", "No real money moves."),
         Some(Mode::Sandbox) => (Tone::Warning, "Sandbox", "Test payments. No real money moves."),
@@ -40,7 +40,7 @@ pub fn ModeBanner() -> impl IntoView {
             <a class="skip-link" href="#content" rel="external">"Skip to the content"</a>
             <strong class="font-semibold">{name}</strong>
             <span class="truncate">{meaning}</span>
-            <div class="progress" hidden=move || !desk.is_loading.get() && !desk.is_sending.get()></div>
+            <div class="progress" hidden=move || !app_state.is_loading.get() && !app_state.is_sending.get()></div>
         </aside>
     }
 }
@@ -56,9 +56,10 @@ pub fn Logo() -> impl IntoView {
 
 #[component]
 pub fn NoticeBar() -> impl IntoView {
-    let desk = desk();
+    let app_state = app_state();
     let notice = afresh(move || {
-        let notice = desk.notice.get().filter(|notice| notice.path == desk.path.get() && !notice.text.is_empty());
+        let notice =
+            app_state.notice.get().filter(|notice| notice.path == app_state.path.get() && !notice.text.is_empty());
         let callout = notice.map(|notice| {
             let tone = if notice.is_good { Tone::Good } else { Tone::Bad };
             view! { <div class="mb-5"><Callout tone=tone text=notice.text /></div> }
@@ -70,10 +71,10 @@ pub fn NoticeBar() -> impl IntoView {
 
 #[component]
 pub fn Frame(children: Children) -> impl IntoView {
-    let desk = desk();
-    let about = move |read: fn(Viewer) -> Option<String>| move || desk.viewer.get().and_then(read);
+    let app_state = app_state();
+    let about = move |read: fn(Viewer) -> Option<String>| move || app_state.viewer.get().and_then(read);
     let link = |(href, label, glyph): (&'static str, &'static str, Glyph)| {
-        let is_here = move || desk.path.with(|path| section(path) == section(href));
+        let is_here = move || app_state.path.with(|path| section(path) == section(href));
         view! {
             <a href=href aria-current=move || is_here().then_some("page")>
                 <Icon glyph=glyph />
@@ -82,8 +83,8 @@ pub fn Frame(children: Children) -> impl IntoView {
         }
     };
     let stopped = move || {
-        let is_stopped = desk.viewer.get().is_some_and(|viewer| viewer.agents_stopped);
-        (is_stopped && desk.path.get() != "/agents").then(|| {
+        let is_stopped = app_state.viewer.get().is_some_and(|viewer| viewer.agents_stopped);
+        (is_stopped && app_state.path.get() != "/agents").then(|| {
             view! {
                 <div class="mb-5">
                     <Callout tone=Tone::Warning text="Every agent is stopped.">
@@ -94,7 +95,7 @@ pub fn Frame(children: Children) -> impl IntoView {
         })
     };
     let unconfirmed = move || {
-        desk.viewer.get().is_some_and(|viewer| viewer.awaits_live_confirmation).then(|| {
+        app_state.viewer.get().is_some_and(|viewer| viewer.awaits_live_confirmation).then(|| {
             view! {
                 <div class="mb-5">
                     <Callout tone=Tone::Warning text="Nothing is debited until an owner turns on real debits.">
@@ -105,8 +106,8 @@ pub fn Frame(children: Children) -> impl IntoView {
         })
     };
     let asked = move || {
-        let count = desk.viewer.get().map_or(0, |viewer| viewer.waiting_approvals);
-        (count > 0 && ["/", "/agents", "/chasing"].contains(&desk.path.get().as_str())).then(|| {
+        let count = app_state.viewer.get().map_or(0, |viewer| viewer.waiting_approvals);
+        (count > 0 && ["/", "/agents", "/chasing"].contains(&app_state.path.get().as_str())).then(|| {
             view! {
                 <div class="mb-5">
                     <Callout tone=Tone::Accent text=format!("{} waiting for your approval.", counted(count, "request"))>

@@ -5,7 +5,7 @@ use leptos_meta::Title;
 
 use super::{Badge, Glyph, Icon, Tone};
 use crate::Values;
-use crate::desk::desk;
+use crate::app_state::app_state;
 
 /// The page's title, with its actions as children.
 #[component]
@@ -164,7 +164,7 @@ pub fn OwnerLink(
     label: &'static str,
     #[prop(default = "button")] class: &'static str,
 ) -> impl IntoView {
-    desk().is_owner().then(|| view! { <a class=class href=href>{label}</a> })
+    app_state().is_owner().then(|| view! { <a class=class href=href>{label}</a> })
 }
 
 #[component]

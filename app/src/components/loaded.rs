@@ -12,7 +12,7 @@ use leptos_router::hooks::{use_location, use_params_map};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::desk::desk;
+use crate::app_state::app_state;
 use crate::{Problem, SIGN_IN_PATH, Values};
 
 /// What a page's URL asks for.
@@ -92,22 +92,22 @@ type Fetch = Pin<Box<dyn Future<Output = Box<dyn FnOnce()>>>>;
 
 /// Apart from [`loaded`] so that it is compiled once, and not once for each page.
 fn keep_loaded(address: Memo<(String, Address)>, has_data: bool, fetch: Box<dyn Fn(Address) -> Fetch>) {
-    let (desk, latest_turn) = (desk(), StoredValue::new(0_u32));
+    let (app_state, latest_turn) = (app_state(), StoredValue::new(0_u32));
     let reload = move |(address, _): &(Address, u32), _: Option<&(Address, u32)>, _: Option<()>| {
         let (turn, fetching) = (latest_turn.get_value() + 1, fetch(address.clone()));
         latest_turn.set_value(turn);
-        desk.is_loading.set(true);
+        app_state.is_loading.set(true);
         spawn_local(async move {
             let show = fetching.await;
             // Unless the page has gone, or has been asked for again since.
             if latest_turn.try_get_value() == Some(turn) {
                 show();
-                desk.is_loading.set(false);
+                app_state.is_loading.set(false);
             }
         });
     };
-    Effect::watch(move || (address.get().1, desk.changes.get()), reload, !has_data);
-    on_cleanup(move || desk.is_loading.set(false));
+    Effect::watch(move || (address.get().1, app_state.changes.get()), reload, !has_data);
+    on_cleanup(move || app_state.is_loading.set(false));
 }
 
 fn skeleton() -> AnyView {

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::Values;
-use crate::desk::desk;
+use crate::app_state::app_state;
 use crate::format::number;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,7 +40,7 @@ impl Place {
 #[component]
 pub fn Pager(label: &'static str, place: Place, #[prop(optional)] keeps_scroll: bool) -> impl IntoView {
     let Place { name, query, first, last, count, next_cursor } = place;
-    let (path, trail) = (desk().path.get_untracked(), query.get(&name));
+    let (path, trail) = (app_state().path.get_untracked(), query.get(&name));
     let previous = (!trail.is_empty()).then(|| trail.rsplit_once(Place::STEP).map_or("", |(rest, _)| rest).to_owned());
     let next =
         next_cursor.map(|cursor| if trail.is_empty() { cursor } else { format!("{trail}{}{cursor}", Place::STEP) });

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use crate::Values;
-use crate::desk::desk;
+use crate::app_state::app_state;
 
 /// Links that each set `name` in the query to one value.
 #[component]
@@ -14,7 +14,7 @@ pub fn Tabs(
     /// Values and their labels. The first stands when the query has none of them.
     choices: &'static [(&'static str, &'static str)],
 ) -> impl IntoView {
-    let path = desk().path.get_untracked();
+    let path = app_state().path.get_untracked();
     let current = choices.iter().position(|(value, _)| *value == query.get(name)).unwrap_or_default();
     let tab = |(index, (value, label)): (usize, &(&str, &'static str))| {
         let href = query.with(name, value).link(&path);
@@ -27,7 +27,7 @@ pub fn Tabs(
 /// Links to the pages of one section.
 #[component]
 pub fn SectionTabs(label: &'static str, pages: &'static [(&'static str, &'static str)]) -> impl IntoView {
-    let path = desk().path.get_untracked();
+    let path = app_state().path.get_untracked();
     let current =
         pages.iter().map(|(href, _)| *href).filter(|href| path.starts_with(href)).max_by_key(|href| href.len());
     let tab = |(href, name): &(&'static str, &'static str)| {

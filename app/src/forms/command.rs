@@ -1,10 +1,8 @@
 //! What a form can ask for, and what can come of it.
 
 use leptos::prelude::*;
-use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
 
-use crate::viewer::Viewer;
 use crate::{Problem, Values};
 
 /// The field that names the command.

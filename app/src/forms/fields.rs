@@ -6,7 +6,7 @@ use leptos::prelude::*;
 
 use super::form::{FormScope, form_scope};
 use super::{Command, Outcome, SECRET_FIELDS};
-use crate::desk::desk;
+use crate::app_state::app_state;
 use crate::format::escaped;
 
 /// What is typed into a [`Field`], which chooses the phone's keyboard and what the browser may fill in.
@@ -66,9 +66,9 @@ struct Control {
 
 impl Control {
     fn named(name: &'static str) -> Self {
-        let (desk, scope) = (desk(), form_scope());
+        let (app_state, scope) = (app_state(), form_scope());
         let issue = Memo::new(move |_| {
-            desk.sent(scope.command?, |sent| match &sent.outcome {
+            app_state.sent(scope.command?, |sent| match &sent.outcome {
                 Outcome::Refused { issues, .. } => issues.all(name).next().map(str::to_owned),
                 _ => None,
             })

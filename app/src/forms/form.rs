@@ -6,7 +6,7 @@ use leptos::html;
 use leptos::prelude::*;
 
 use super::{COMMAND, Command};
-use crate::desk::desk;
+use crate::app_state::app_state;
 use crate::{Values, browser};
 
 /// Tells a field which form it is in.
@@ -34,7 +34,7 @@ impl FormScope {
 
     /// What the form held when it was last sent.
     pub fn sent(self) -> Option<Values> {
-        desk().sent(self.command?, |sent| Some(sent.values.clone()))
+        app_state().sent(self.command?, |sent| Some(sent.values.clone()))
     }
 }
 
@@ -64,15 +64,15 @@ pub fn Form(
     cancel: Option<String>,
     children: Children,
 ) -> impl IntoView {
-    let desk = desk();
+    let app_state = app_state();
     let scope = FormScope::new(Some(command));
     let form: NodeRef<html::Form> = NodeRef::new();
     let read = move || scope.live.set(form.get().map(|form| browser::form_values(&form)));
     Effect::new(read);
-    let footer = if desk.may(command) {
+    let footer = if app_state.may(command) {
         view! {
             <div class="form-actions">
-                <button class="button button-primary" aria-busy=move || desk.is_sending.get().then_some("true")>
+                <button class="button button-primary" aria-busy=move || app_state.is_sending.get().then_some("true")>
                     {button}
                 </button>
                 {cancel.map(|href| view! { <a class="button" href=href>"Cancel"</a> })}
@@ -88,10 +88,10 @@ pub fn Form(
             novalidate
             node_ref=form
             on:input=move |_| read()
-            on:submit=move |event| desk.send(submitted_values(&event))
+            on:submit=move |event| app_state.send(submitted_values(&event))
         >
             <input type="hidden" name=COMMAND value=command.as_str() />
-            <fieldset class="grid min-w-0 gap-5" disabled=!desk.may(command)>
+            <fieldset class="grid min-w-0 gap-5" disabled=!app_state.may(command)>
                 <Provider value=scope>{children()}</Provider>
             </fieldset>
             {footer}
@@ -110,13 +110,13 @@ pub fn ActionButton(
     about: Option<String>,
     #[prop(default = "button button-small")] class: &'static str,
 ) -> impl IntoView {
-    let desk = desk();
+    let app_state = app_state();
     let spoken = about.map(|about| format!("{label}: {about}"));
-    desk.may(command).then(|| {
+    app_state.may(command).then(|| {
         view! {
-            <form method="post" class="shrink-0" on:submit=move |event| desk.send(submitted_values(&event))>
+            <form method="post" class="shrink-0" on:submit=move |event| app_state.send(submitted_values(&event))>
                 {hidden_inputs(values.with(COMMAND, command.as_str()))}
-                <button class=class aria-label=spoken disabled=move || desk.resting.get() == Some(command) on:click=ignore_second_click>
+                <button class=class aria-label=spoken disabled=move || app_state.resting.get() == Some(command) on:click=ignore_second_click>
                     {label}
                 </button>
             </form>
@@ -127,9 +127,10 @@ pub fn ActionButton(
 /// A search or a filter, whose fields become the page's query.
 #[component]
 pub fn QueryForm(label: &'static str, class: &'static str, children: Children) -> impl IntoView {
-    let desk = desk();
+    let app_state = app_state();
     let scope = FormScope::new(None);
-    let search = move |event: SubmitEvent| desk.go_to(submitted_values(&event).link(&desk.path.get_untracked()));
+    let search =
+        move |event: SubmitEvent| app_state.go_to(submitted_values(&event).link(&app_state.path.get_untracked()));
     view! {
         <form method="get" role="search" aria-label=label class=class on:submit=search>
             <Provider value=scope>{children()}</Provider>

@@ -1,6 +1,5 @@
 //! The names and values of the fields that a page and its command both have to know.
 
-use leptos::prelude::*;
 use settlemate_domain::chase::MOST_STEPS;
 
 use crate::Values;

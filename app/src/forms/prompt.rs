@@ -8,14 +8,14 @@ use super::connect::Connect;
 use super::form::{hidden_inputs, ignore_second_click, submitted_values};
 use super::{BACK, CONFIRMED, Confirmation, NewKey, Outcome};
 use crate::Values;
+use crate::app_state::app_state;
 use crate::components::{Callout, Facts, Snippet, Tone, afresh};
-use crate::desk::desk;
 use crate::format::agent_path;
 
 #[component]
 pub fn Prompt() -> impl IntoView {
-    let desk = desk();
-    afresh(move || match desk.submission.get().map(|sent| (sent.values, sent.outcome)) {
+    let app_state = app_state();
+    afresh(move || match app_state.submission.get().map(|sent| (sent.values, sent.outcome)) {
         Some((values, Outcome::Confirm(confirmation))) => question(values, confirmation).into_any(),
         Some((_, Outcome::Key(key))) => new_key(key).into_any(),
         _ => ().into_any(),
@@ -47,7 +47,7 @@ fn Dialog(title: String, class: &'static str, on_escape: Callback<Event>, childr
 }
 
 fn question(values: Values, confirmation: Confirmation) -> impl IntoView {
-    let desk = desk();
+    let app_state = app_state();
     let values = values.with(CONFIRMED, &confirmation.seal());
     let Confirmation { question, facts, warnings, consequence, button, is_destructive } = confirmation;
     let warnings = (!warnings.is_empty()).then(|| {
@@ -56,11 +56,11 @@ fn question(values: Values, confirmation: Confirmation) -> impl IntoView {
     });
     // Once the yes has been sent, closing the question would look like taking it back.
     let back_out = move |event: &Event, is_click: bool| {
-        if is_click || desk.is_sending.get_untracked() {
+        if is_click || app_state.is_sending.get_untracked() {
             event.prevent_default();
         }
-        if !desk.is_sending.get_untracked() {
-            desk.back_out();
+        if !app_state.is_sending.get_untracked() {
+            app_state.back_out();
         }
     };
     view! {
@@ -68,11 +68,11 @@ fn question(values: Values, confirmation: Confirmation) -> impl IntoView {
             <div class="well mt-4"><Facts facts=facts /></div>
             {warnings}
             <p class="mt-4 text-muted">{consequence}</p>
-            <form method="post" class="form-actions" on:submit=move |event| desk.send(submitted_values(&event))>
+            <form method="post" class="form-actions" on:submit=move |event| app_state.send(submitted_values(&event))>
                 {hidden_inputs(values)}
                 <button
                     class=if is_destructive { "button button-danger" } else { "button button-primary" }
-                    aria-busy=move || desk.is_sending.get().then_some("true")
+                    aria-busy=move || app_state.is_sending.get().then_some("true")
                     on:click=ignore_second_click
                 >
                     {button}

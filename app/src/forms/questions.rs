@@ -6,7 +6,7 @@ use settlemate_domain::ledger::{Question, QuestionLine};
 
 use super::form_scope;
 use super::names::{ANSWER, NO, YES};
-use crate::desk::desk;
+use crate::app_state::app_state;
 use crate::format::dotted;
 use crate::{Values, browser};
 
@@ -36,7 +36,7 @@ fn line(line: QuestionLine, sent: Option<&Values>, preset: &str) -> AnyView {
 /// `query` is the page's. Without WASM, "All yes" is a link that draws the page again with that chosen.
 #[component]
 pub fn Questions(questions: Vec<Question>, query: Values) -> impl IntoView {
-    let (path, scope) = (desk().path.get_untracked(), form_scope());
+    let (path, scope) = (app_state().path.get_untracked(), form_scope());
     let sent = untrack(|| scope.sent());
     let question = |Question { kind, title, lines }: Question| {
         let id = format!("all-{kind}");
@@ -48,7 +48,7 @@ pub fn Questions(questions: Vec<Question>, query: Values) -> impl IntoView {
             };
             view! { <a class="button button-small" href=format!("{href}#{id}") on:click=choose>{label}</a> }
         };
-        let all = (lines.len() > 1 && desk().is_owner())
+        let all = (lines.len() > 1 && app_state().is_owner())
             .then(|| [(YES, "All yes"), (NO, "All no")].map(all).into_iter().collect_view());
         let preset = Some(query.get(&id)).filter(|preset| [YES, NO].contains(preset)).unwrap_or_default();
         let lines: Vec<AnyView> = lines.into_iter().map(|it| line(it, sent.as_ref(), preset)).collect();

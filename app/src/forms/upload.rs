@@ -5,13 +5,13 @@ use leptos::prelude::*;
 
 use super::form::FormScope;
 use super::{COMMAND, Command};
-use crate::desk::desk;
+use crate::app_state::app_state;
 
 /// Its children are [`super::FileField`]s, and any other fields.
 #[component]
 pub fn UploadForm(command: Command, button: &'static str, children: Children) -> impl IntoView {
-    let desk = desk();
-    if !desk.may(command) {
+    let app_state = app_state();
+    if !app_state.may(command) {
         return view! { <p class="text-muted">"Only an owner can make changes."</p> }.into_any();
     }
     let scope = FormScope::new(Some(command));

@@ -1,10 +1,9 @@
 //! The reconciler's results, as the pages want them.
 
-use settlemate_engine::books::reconciling::files::{BillingFile, BillingFiles};
 use settlemate_engine::books::reconciling::kept::{KeptOrphan, KeptReport};
 use settlemate_reconcile::{Amount, Entry, RiskDirection, Status, UNSPECIFIED_ASSET};
 
-use super::{File, Paging};
+use super::Paging;
 use crate::Values;
 use crate::components::{FilesReport, LedgerLine};
 use crate::format::number;

@@ -9,7 +9,7 @@ use settlemate_domain::call::Call;
 use settlemate_domain::decision::{AccessRequest, Reach, check_access};
 use settlemate_domain::json::{Object, object};
 use settlemate_domain::{Cents, Error, ErrorCode, Refusal, Tool};
-use settlemate_store::{NewEntry, Store, Tx};
+use settlemate_store::{NewAuditEntry, Store, Tx};
 
 use crate::{Actor, Result};
 
@@ -37,14 +37,14 @@ pub struct Attempt {
     /// The actor's phone call, once it has been read.
     pub(crate) call: Option<Call>,
     /// The work fills in what it learns.
-    pub(crate) entry: NewEntry,
+    pub(crate) entry: NewAuditEntry,
     /// Set for a dry run, which leaves its warnings here once it has got as far as it would commit.
     pub(crate) dry_run: Option<Arc<Mutex<Option<Vec<String>>>>>,
 }
 
 /// An entry for something that SettleMate did by itself.
-pub(crate) fn system_entry(tool: &'static str, customer_id: Option<&str>, params: Value) -> NewEntry {
-    NewEntry {
+pub(crate) fn system_entry(tool: &'static str, customer_id: Option<&str>, params: Value) -> NewAuditEntry {
+    NewAuditEntry {
         agent_id: SYSTEM.to_owned(),
         actor_name: None,
         tool,
@@ -57,9 +57,9 @@ pub(crate) fn system_entry(tool: &'static str, customer_id: Option<&str>, params
     }
 }
 
-pub(crate) fn refused(entry: NewEntry, refusal: &Refusal) -> NewEntry {
+pub(crate) fn refused(entry: NewAuditEntry, refusal: &Refusal) -> NewAuditEntry {
     let outcome = if matches!(refusal, Refusal::Declined(_)) { Outcome::Declined } else { Outcome::Error };
-    NewEntry { outcome, reason: Some(refusal.reason().to_owned()), ..entry }
+    NewAuditEntry { outcome, reason: Some(refusal.reason().to_owned()), ..entry }
 }
 
 impl Attempt {
@@ -74,7 +74,7 @@ impl Attempt {
             Access::Tool(tool) => tool.as_str(),
             Access::Owner(name) | Access::Personal(name) | Access::Customer(name) => name,
         };
-        let entry = NewEntry {
+        let entry = NewAuditEntry {
             agent_id: actor.id().to_owned(),
             actor_name: actor.name(),
             ..system_entry(name, None, params.into())
@@ -91,20 +91,20 @@ impl Attempt {
             access,
             call: None,
             dry_run: None,
-            entry: NewEntry { customer_id, amount_cents, ..entry },
+            entry: NewAuditEntry { customer_id, amount_cents, ..entry },
         }
     }
 
     /// For an agent that may not use the tool at all: whom it asked about and for how much, and none of its own words.
-    async fn keep_only_the_gist(&mut self, tx: &mut Tx) -> Result<()> {
+    async fn keep_only_payer_and_amount(&mut self, tx: &mut Tx) -> Result<()> {
         if self.actor.is_agent() {
             self.entry.params.retain(|name, _| name == "payerId" || AMOUNTS.contains(&name.as_str()));
         }
-        self.name_the_customer(tx).await
+        self.identify_customer(tx).await
     }
 
     /// For a refusal that comes before the work has looked the customer up.
-    async fn name_the_customer(&mut self, tx: &mut Tx) -> Result<()> {
+    async fn identify_customer(&mut self, tx: &mut Tx) -> Result<()> {
         if let (None, Some(id)) = (&self.entry.customer_id, self.entry.params.get("payerId").and_then(Value::as_str)) {
             self.entry.customer_id = tx.customer(id).await?.map(|customer| customer.id);
         }
@@ -119,7 +119,7 @@ impl Attempt {
         }
         match (&self.actor, self.access) {
             (actor, Access::Tool(tool)) if actor.is_agent() => {
-                let (now, agents_stopped) = (tx.now(), tx.head().business.agents_stopped);
+                let (now, agents_stopped) = (tx.now(), tx.snapshot().business.agents_stopped);
                 self.entry.actor_name = tx.grant(actor.id()).await?.map(|stored| stored.grant.name.clone());
                 if self.call.is_none() {
                     self.call = actor.live_call(tx, now).await?;
@@ -186,7 +186,7 @@ impl Attempt {
 }
 
 /// A refusal that came after something was written. The writing is undone, and the refusal is audited by itself.
-struct Undone(Refusal, Option<Box<NewEntry>>);
+struct Undone(Refusal, Option<Box<NewAuditEntry>>);
 
 impl From<settlemate_store::StoreError> for Undone {
     fn from(error: settlemate_store::StoreError) -> Self {
@@ -209,7 +209,7 @@ impl Attempt {
             tx.warnings.clear();
             let result = async {
                 if let Err(refusal) = attempt.admit(tx, Reach::Nobody).await {
-                    attempt.keep_only_the_gist(tx).await?;
+                    attempt.keep_only_payer_and_amount(tx).await?;
                     return Err(refusal);
                 }
                 work(tx, &mut attempt, &input).await
@@ -227,7 +227,9 @@ impl Attempt {
                     tx.audit(refused(attempt.entry, &refusal));
                     Ok(Err(refusal))
                 }
-                Err(refusal) => Err(Undone(refusal, Some(Box::new(NewEntry { result_id: None, ..attempt.entry })))),
+                Err(refusal) => {
+                    Err(Undone(refusal, Some(Box::new(NewAuditEntry { result_id: None, ..attempt.entry }))))
+                }
             }
         });
         match committed.await {
@@ -240,7 +242,7 @@ impl Attempt {
     /// Audits an input that could not be read. An actor who may not call the operation at all is told that instead.
     pub(crate) async fn refuse(&self, store: &Store, error: Error) -> Refusal {
         let fail = async |tx: &mut Tx, attempt: &mut Attempt, error: &Error| -> Result<!> {
-            attempt.name_the_customer(tx).await?;
+            attempt.identify_customer(tx).await?;
             Err(error.clone().into())
         };
         let Err(refusal) = self.commit(store, error, fail).await;
@@ -254,7 +256,7 @@ impl Attempt {
 }
 
 /// Records a refusal that has no transaction of its own, and returns what to tell the caller.
-pub(crate) async fn audit_refusal(store: &Store, entry: NewEntry, refusal: Refusal) -> Refusal {
+pub(crate) async fn audit_refusal(store: &Store, entry: NewAuditEntry, refusal: Refusal) -> Refusal {
     let entry = refused(entry, &refusal);
     let written = store.write(async move |tx: &mut Tx| -> Result<()> {
         tx.audit(entry.clone());

@@ -11,7 +11,7 @@ use crate::ledger::{new_message, present, queue};
 
 /// Sends the call's code to the details on file, once, and returns what to tell the caller.
 pub(crate) async fn ask_for_code(tx: &mut Tx, call: &Call, tool: Tool) -> Result<Decline> {
-    let (customer_id, moment) = (present(call.customer_id.as_deref())?, tx.head().moment);
+    let (customer_id, moment) = (present(call.customer_id.as_deref())?, tx.snapshot().moment);
     let (debtor, chasing) = (tx.debtor(customer_id, moment).await?, tx.chasing().await?);
     let is_open = |channel: &Channel| chasing.can_send(*channel) && debtor.address(*channel).is_some();
     let Some(channel) = [Channel::Sms, Channel::Email].into_iter().find(is_open) else {

@@ -3,15 +3,13 @@
 use std::num::NonZeroU32;
 use std::ops::Deref;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 use jiff::Timestamp;
 use settlemate_connectors::pinch::Pinch;
 use settlemate_domain::Error;
-use settlemate_domain::business::{Business, Mode};
 use settlemate_domain::input::Parsed;
 use settlemate_domain::json::Object;
-use settlemate_store::{JobKind, Store, Tx};
+use settlemate_store::Store;
 
 use crate::attempt::{Access, Attempt};
 use crate::background::{Tasks, Workers};
@@ -19,7 +17,6 @@ use crate::books::Books;
 use crate::calls::Calls;
 use crate::chasing::Chasing;
 use crate::collecting::Collecting;
-use crate::ids::new_id;
 use crate::operation::Operation;
 use crate::people::People;
 use crate::portal::Portal;

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use settlemate_domain::{Error, ErrorCode, Refusal};
-use settlemate_store::{Creation, Tx};
+use settlemate_store::{IdempotencyRecord, Tx};
 
 use crate::Result;
 use crate::attempt::Attempt;
@@ -24,7 +24,8 @@ pub(crate) async fn earlier(
             Ok(Some(first.record_id))
         }
         None => {
-            tx.add_creation(Creation { key: key.to_owned(), fingerprint, record_id: new_id.to_owned() }).await?;
+            tx.add_creation(IdempotencyRecord { key: key.to_owned(), fingerprint, record_id: new_id.to_owned() })
+                .await?;
             Ok(None)
         }
     }

@@ -1,30 +1,15 @@
 //! What has to be done before anything is served.
 
-use std::num::NonZeroU32;
-use std::ops::Deref;
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use jiff::Timestamp;
-use settlemate_connectors::pinch::Pinch;
 use settlemate_domain::Error;
 use settlemate_domain::business::{Business, Mode};
-use settlemate_domain::input::Parsed;
-use settlemate_domain::json::Object;
-use settlemate_store::{JobKind, Store, Tx};
+use settlemate_store::{JobKind, Tx};
 
-use crate::attempt::{Access, Attempt};
-use crate::background::Tasks;
-use crate::books::Books;
-use crate::calls::Calls;
-use crate::chasing::Chasing;
-use crate::collecting::Collecting;
 use crate::ids::new_id;
 use crate::jobs::note_time;
-use crate::operation::Operation;
-use crate::people::People;
-use crate::portal::Portal;
-use crate::{Actor, Engine, Result};
+use crate::{Engine, Result};
 
 impl Engine {
     /// Stamps the database with `mode`, or refuses one that belongs to another, so that demo, sandbox and live data
@@ -36,7 +21,7 @@ impl Engine {
                 let message = format!("This database holds {holds}, so it cannot be used in {mode} mode.");
                 Err(Error::conflict(message).into())
             };
-            let stamp = tx.head().business.mode;
+            let stamp = tx.snapshot().business.mode;
             match stamp {
                 Some(stamped) if stamped != mode => return conflict(format!("{stamped} data")),
                 None if mode == Mode::Demo && tx.has_customers().await? => {
@@ -44,7 +29,7 @@ impl Engine {
                 }
                 _ => {}
             }
-            let mut business = Business { mode: Some(mode), ..tx.head().business.clone() };
+            let mut business = Business { mode: Some(mode), ..tx.snapshot().business.clone() };
             if business.identity.is_none() {
                 business.identity = Some(tx.first_audit_hash().await?.unwrap_or_else(|| new_id("biz")));
             }

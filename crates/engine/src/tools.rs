@@ -5,7 +5,7 @@ use settlemate_domain::input::Unknown;
 use settlemate_domain::json::Object;
 use settlemate_domain::sensitive::masked_name;
 use settlemate_domain::{Error, ErrorCode, Refusal, Tool};
-use settlemate_store::NewEntry;
+use settlemate_store::NewAuditEntry;
 
 use crate::attempt::{audit_refusal, system_entry};
 use crate::{Actor, Engine, Result, catalogue};
@@ -38,7 +38,7 @@ impl Engine {
 
     /// Audits a call that never reached a tool.
     pub(crate) async fn refuse(&self, actor: &Actor, tool: &'static str, params: Value, error: Error) -> Refusal {
-        let entry = NewEntry { agent_id: actor.id().to_owned(), ..system_entry(tool, None, params) };
+        let entry = NewAuditEntry { agent_id: actor.id().to_owned(), ..system_entry(tool, None, params) };
         audit_refusal(&self.store, entry, error.into()).await
     }
 }

@@ -38,7 +38,7 @@ pub enum ImportError {
 
 impl ImportError {
     /// Whether another choice of sheet, columns, date order or terms could put it right.
-    pub fn may_yield_to_choices(&self) -> bool {
+    pub fn is_fixable_by_options(&self) -> bool {
         matches!(self, Self::Columns { .. } | Self::Sheet { .. } | Self::Statuses(_) | Self::Rows { .. })
     }
 

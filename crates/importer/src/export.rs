@@ -92,12 +92,12 @@ pub struct Skipped {
     pub customer: String,
     pub number: String,
     pub reason: String,
-    pub why: Why,
+    pub why: SkipReason,
 }
 
 /// Why a row was skipped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Why {
+pub enum SkipReason {
     /// The file says that this number owes nothing, but lacks the total or the due date that an [`Invoice`] needs.
     /// An invoice imported earlier under this number must be closed.
     OwesNothing,

@@ -20,7 +20,7 @@ mod statement;
 mod text;
 
 pub use error::{ImportError, Problem};
-pub use export::{Contents, Credit, Customer, Export, Invoice, Skipped, Statement, StatementRow, Why};
+pub use export::{Contents, Credit, Customer, Export, Invoice, SkipReason, Skipped, Statement, StatementRow};
 pub use file::{File, read};
 pub use limits::{MAX_CELL_CHARS, MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROW_BYTES, MAX_TERMS_DAYS, MAX_UNKNOWN_STATUSES};
 pub use options::{Choices, DateOrder, Field, OptionError, Options, Outline, Part, StatementColumns, StatusMeaning};

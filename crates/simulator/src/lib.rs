@@ -27,5 +27,5 @@ pub use faults::{Effect, Fault};
 pub use model::pinch::RefundStatus;
 pub use model::twilio::TextRecord;
 pub use pinch::{Card, LinkPayment};
-pub use settings::{OddItem, Reattempts, Settings};
+pub use settings::{ExtraTransferItem, Reattempts, Settings};
 pub use simulator::{Options, Simulator};

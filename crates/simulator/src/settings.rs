@@ -27,7 +27,7 @@ pub struct Settings {
     /// Charged on each transfer. It is in the summary, and is not an item.
     pub transfer_fee: Cents,
     /// Added to the next transfer, then cleared.
-    pub next_transfer_item: Option<OddItem>,
+    pub next_transfer_item: Option<ExtraTransferItem>,
     /// Added to the next transfer's amount and to nothing that explains it, then cleared.
     pub next_transfer_error: Cents,
     /// Where a customer's text is posted. Without it, replies can only be polled.
@@ -45,7 +45,7 @@ pub struct Settings {
 /// A line in a transfer that belongs to no payment.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct OddItem {
+pub struct ExtraTransferItem {
     #[serde(rename = "type")]
     pub kind: String,
     pub gross: Cents,

@@ -9,7 +9,7 @@ use crate::invoices::SELECT_OPEN;
 use crate::{Db, Result};
 
 /// The part of a customer's account that a charge or a plan is decided on.
-pub struct AccountFront {
+pub struct DebitContext {
     /// Newest first, withdrawn ones included.
     pub authorities: Vec<Authority>,
     /// The oldest invoice that has something left to collect.
@@ -21,7 +21,7 @@ pub struct AccountFront {
 from_row!(LaterDebit { payment_id, date, amount }, _row => allocations: Vec::new());
 
 impl Db {
-    pub async fn account_front(&mut self, customer_id: &str, today: Date) -> Result<AccountFront> {
+    pub async fn debit_context(&mut self, customer_id: &str, today: Date) -> Result<DebitContext> {
         let oldest = sql!(SELECT_OPEN, customer_id).push(" AND collectable_cents > 0 ORDER BY due_date, id LIMIT 1");
         let later = sql!(
             "SELECT id AS payment_id, debit_date AS date, amount_cents AS amount FROM payments
@@ -36,6 +36,6 @@ impl Db {
         for debit in &mut later_debits {
             debit.allocations = self.allocations(&debit.payment_id).await?;
         }
-        Ok(AccountFront { authorities, oldest_collectable, later_debits })
+        Ok(DebitContext { authorities, oldest_collectable, later_debits })
     }
 }

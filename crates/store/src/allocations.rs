@@ -29,7 +29,7 @@ impl Db {
     }
 
     /// What is collectable now of each invoice that a payment has ever covered, oldest first.
-    pub async fn room_under(&mut self, payment_id: &str) -> Result<Vec<Allocation>> {
+    pub async fn collectable_under_payment(&mut self, payment_id: &str) -> Result<Vec<Allocation>> {
         self.all(sql!(
             "SELECT invoice_id, collectable_cents AS amount_cents FROM allocations
              JOIN invoices ON invoices.id = invoice_id WHERE payment_id = $1

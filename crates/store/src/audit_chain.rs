@@ -7,7 +7,7 @@ use settlemate_domain::audit::ChainVerdict;
 use sha2::{Digest, Sha256};
 
 use crate::db::{row_struct, sql};
-use crate::{Db, Head, Result};
+use crate::{BusinessSnapshot, Db, Result};
 
 const VERIFY_CHUNK: i64 = 1000;
 
@@ -53,12 +53,12 @@ impl ChainEntry {
 }
 
 impl Db {
-    /// Checks the chain from the entry after `checked` up to `head`. Pass `(0, "")` to check all of it.
-    pub async fn verify_chain(&mut self, head: &Head, checked: (i64, &str)) -> Result<ChainVerdict> {
+    /// Checks the chain from the entry after `checked` up to `snapshot`. Pass `(0, "")` to check all of it.
+    pub async fn verify_chain(&mut self, snapshot: &BusinessSnapshot, checked: (i64, &str)) -> Result<ChainVerdict> {
         let broken = |seq: i64, problem: &str| Ok(ChainVerdict::Broken { seq, problem: problem.to_owned() });
         let (mut seq, mut hash) = (checked.0, checked.1.to_owned());
-        while seq < head.audit_seq {
-            let last = head.audit_seq.min(seq + VERIFY_CHUNK);
+        while seq < snapshot.audit_seq {
+            let last = snapshot.audit_seq.min(seq + VERIFY_CHUNK);
             let entries: Vec<ChainEntry> =
                 self.all(sql!("SELECT * FROM audit WHERE seq > $1 AND seq <= $2 ORDER BY seq", seq, last)).await?;
             for entry in entries {
@@ -74,7 +74,7 @@ impl Db {
                 return broken(seq + 1, "is missing");
             }
         }
-        if hash != head.audit_hash {
+        if hash != snapshot.audit_hash {
             return broken(seq, "is not the entry that the chain ends with");
         }
         let outside = "SELECT seq FROM audit WHERE seq < 1

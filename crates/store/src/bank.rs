@@ -20,7 +20,7 @@ const PAID_ANOTHER_WAY: &str = "SELECT * FROM payments
 
 row_struct! {
     /// An invoice that a credit could be for.
-    pub struct Matchable {
+    pub struct MatchCandidate {
         pub id: String,
         pub number: String,
         pub customer_id: String,
@@ -80,7 +80,7 @@ impl Db {
     }
 
     /// The line that a payment was made from, or was found to be.
-    pub async fn bank_line_behind(&mut self, payment_id: &str) -> Result<Option<BankLine>> {
+    pub async fn bank_line_for_payment(&mut self, payment_id: &str) -> Result<Option<BankLine>> {
         self.optional(sql!(SELECT, payment_id).push("payment_id = $1 OR recorded_as = $1")).await
     }
 
@@ -109,8 +109,8 @@ impl Db {
     }
 
     /// Every invoice with a balance, and the rest that fell due since `since`. Oldest first.
-    pub async fn matchable_invoices(&mut self, since: Date) -> Result<Vec<Matchable>> {
-        let mut found: Vec<Matchable> = Vec::new();
+    pub async fn matchable_invoices(&mut self, since: Date) -> Result<Vec<MatchCandidate>> {
+        let mut found: Vec<MatchCandidate> = Vec::new();
         loop {
             let (due, id) = found.last().map_or((Date::ZERO, ""), |last| (last.due_date, last.id.as_str()));
             let select = sql!(
@@ -121,7 +121,7 @@ impl Db {
                 since,
             );
             let select = select.push(" ORDER BY due_date, id LIMIT ").bind(INVOICE_CHUNK);
-            let chunk: Vec<Matchable> = self.all(select).await?;
+            let chunk: Vec<MatchCandidate> = self.all(select).await?;
             if chunk.is_empty() {
                 return Ok(found);
             }

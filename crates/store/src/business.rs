@@ -28,7 +28,7 @@ impl Tx {
         self.write_audit().await?;
         self.grants.clear();
         let clock = self.clock.clone();
-        self.head = Db::head(self, &clock, false).await?;
+        self.snapshot = Db::snapshot(self, &clock, false).await?;
         Ok(())
     }
 }

@@ -5,7 +5,7 @@ use crate::{Db, Result, Tx};
 
 row_struct! {
     /// The customer or invoice that an idempotency key made.
-    pub struct Creation in "created_by_key" {
+    pub struct IdempotencyRecord in "created_by_key" {
         pub key: String,
         /// A digest of what was asked for.
         pub fingerprint: String,
@@ -14,13 +14,13 @@ row_struct! {
 }
 
 impl Db {
-    pub async fn creation(&mut self, key: &str) -> Result<Option<Creation>> {
+    pub async fn creation(&mut self, key: &str) -> Result<Option<IdempotencyRecord>> {
         self.optional(sql!("SELECT * FROM created_by_key WHERE key = $1", key)).await
     }
 }
 
 impl Tx {
-    pub async fn add_creation(&mut self, creation: Creation) -> Result<()> {
+    pub async fn add_creation(&mut self, creation: IdempotencyRecord) -> Result<()> {
         self.insert(&[creation]).await
     }
 }

@@ -9,7 +9,7 @@ use crate::{Result, Tx};
 
 impl Tx {
     /// Dates now whatever a fast clock dated in the future. A job that then runs early only puts itself off again.
-    pub async fn bring_back_to_now(&mut self) -> Result<()> {
+    pub async fn clamp_future_dates(&mut self) -> Result<()> {
         let (now, today) = (self.now(), self.today());
         for update in [
             "UPDATE jobs SET run_at = $1 WHERE run_at > $1",
@@ -63,7 +63,7 @@ impl Tx {
     }
 
     /// Stops what a backup had yet to send, since it may have gone. Returns the requests that were still for Pinch.
-    pub async fn send_nothing_again(&mut self, reason: &str) -> Result<Vec<String>> {
+    pub async fn cancel_unsent_after_restore(&mut self, reason: &str) -> Result<Vec<String>> {
         let now = self.now();
         let messages = "UPDATE messages SET state = 'unknown', reason = $1, sent_at = coalesce(sent_at, created_at)
             WHERE state = 'queued' OR state = 'sending'";

@@ -109,7 +109,7 @@ impl Tx {
 
     /// Marks every payer as one whom Pinch may have debited on these days, and asks for every payment in flight and
     /// every account to be read again.
-    pub async fn lose_days(&mut self, days: RangeInclusive<Date>) -> Result<()> {
+    pub async fn record_restore_gap(&mut self, days: RangeInclusive<Date>) -> Result<()> {
         let now = self.now();
         self.change(sql!("INSERT INTO lost_days VALUES ($1, $2) ON CONFLICT DO NOTHING", days.start(), days.end()))
             .await?;

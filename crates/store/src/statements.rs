@@ -54,7 +54,7 @@ impl Tx {
     }
 
     /// Gives a line the date and text that the bank has now.
-    pub async fn retell_bank_line(&mut self, row: &BankRow) -> Result<()> {
+    pub async fn update_bank_line_details(&mut self, row: &BankRow) -> Result<()> {
         let update = "UPDATE bank_lines SET date = $2, description = $3 WHERE id = $1 OR part_of = $1";
         self.change(sql!(update, row.line_id, row.date, row.description)).await
     }

@@ -6,7 +6,7 @@ use tokio::sync::watch;
 
 use crate::db::{Pool, Purpose, sql};
 use crate::writer::Writer;
-use crate::{Clock, Db, Fuse, Head, Location, Result, StoreError, Tx};
+use crate::{BusinessSnapshot, Clock, CrashHook, Db, Location, Result, StoreError, Tx};
 
 const CHECKPOINT_EVERY: Duration = Duration::from_millis(50);
 
@@ -22,19 +22,23 @@ pub struct Store {
 impl Store {
     /// Opens the database, creating and migrating it as needed.
     pub async fn open(location: &Location, clock: Clock) -> Result<Self> {
-        Self::open_with_fuse(location, clock, None).await
+        Self::open_with_crash_hook(location, clock, None).await
     }
 
     /// As [`Self::open`], for a test that crashes the writer.
-    pub async fn open_with_fuse(location: &Location, clock: Clock, fuse: Option<Fuse>) -> Result<Self> {
+    pub async fn open_with_crash_hook(
+        location: &Location,
+        clock: Clock,
+        crash_hook: Option<CrashHook>,
+    ) -> Result<Self> {
         location.migrate().await?;
         let store = Self {
             readers: Pool::new(location, Purpose::LongReads)?,
             brief_readers: Pool::new(location, Purpose::BriefReads)?,
-            writer: Writer::start(Pool::new(location, Purpose::Writing)?, clock.clone(), fuse)?,
+            writer: Writer::start(Pool::new(location, Purpose::Writing)?, clock.clone(), crash_hook)?,
             clock,
         };
-        if store.read_briefly_with_head().await?.0.is_sqlite() {
+        if store.read_briefly_with_snapshot().await?.0.is_sqlite() {
             tokio::spawn(checkpoint_behind(store.audit_updates(), store.readers.clone()));
         }
         Ok(store)
@@ -56,17 +60,17 @@ impl Store {
     }
 
     /// A connection to read from, with the business's settings and its day.
-    pub async fn read_with_head(&self) -> Result<(Db, Head)> {
+    pub async fn read_with_snapshot(&self) -> Result<(Db, BusinessSnapshot)> {
         self.with_head(self.read().await?).await
     }
 
-    pub async fn read_briefly_with_head(&self) -> Result<(Db, Head)> {
+    pub async fn read_briefly_with_snapshot(&self) -> Result<(Db, BusinessSnapshot)> {
         self.with_head(self.read_briefly().await?).await
     }
 
-    async fn with_head(&self, mut db: Db) -> Result<(Db, Head)> {
-        let head = db.head(&self.clock, false).await?;
-        Ok((db, head))
+    async fn with_head(&self, mut db: Db) -> Result<(Db, BusinessSnapshot)> {
+        let snapshot = db.snapshot(&self.clock, false).await?;
+        Ok((db, snapshot))
     }
 
     /// Runs `change` alone against the latest state of the database, and returns once its work is on disk. If it

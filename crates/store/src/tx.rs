@@ -9,7 +9,7 @@ use jiff::civil::Date;
 
 use crate::audit_chain::ChainEntry;
 use crate::db::{Columns, LOCK_WAIT, PING_WAIT, Record, Sql, ToValue, Value, sql, unless_silent};
-use crate::{Clock, Db, Head, Result, StoredGrant};
+use crate::{BusinessSnapshot, Clock, Db, Result, StoredGrant};
 
 /// Rows are inserted this many at a time, or a smaller power of two, so that few statements need preparing.
 const INSERT_CHUNK: usize = 64;
@@ -21,7 +21,7 @@ const LOCK_POLL: Duration = Duration::from_micros(250);
 pub struct Tx {
     db: Db,
     pub(crate) clock: Clock,
-    pub(crate) head: Head,
+    pub(crate) snapshot: BusinessSnapshot,
     /// The grants that this transaction has read, by agent.
     pub(crate) grants: HashMap<String, StoredGrant>,
     /// Audit entries that are yet to be inserted.
@@ -50,13 +50,13 @@ impl Tx {
         let started = Instant::now();
         let locked = async {
             loop {
-                let head = match unless_silent(PING_WAIT, db.run(sql!(begin))).await? {
-                    Ok(_) => db.head(clock, true).await,
+                let snapshot = match unless_silent(PING_WAIT, db.run(sql!(begin))).await? {
+                    Ok(_) => db.snapshot(clock, true).await,
                     Err(error) => Err(error),
                 };
-                match head {
+                match snapshot {
                     Err(error) if error.is_locked() && started.elapsed() < LOCK_WAIT => {}
-                    head => return head,
+                    snapshot => return snapshot,
                 }
                 if db.is_sqlite() {
                     // This is the writer's own thread, which has nothing else to do.
@@ -67,10 +67,10 @@ impl Tx {
             }
         };
         match locked.await {
-            Ok(head) => Ok(Self {
+            Ok(snapshot) => Ok(Self {
                 db,
                 clock: clock.clone(),
-                head,
+                snapshot,
                 grants: HashMap::new(),
                 unwritten_audit: Vec::new(),
                 changes: 0,
@@ -83,9 +83,9 @@ impl Tx {
         }
     }
 
-    pub(crate) async fn commit(mut self) -> Result<(Db, Head)> {
+    pub(crate) async fn commit(mut self) -> Result<(Db, BusinessSnapshot)> {
         match self.db.run(sql!("COMMIT")).await {
-            Ok(_) => Ok((self.db, self.head)),
+            Ok(_) => Ok((self.db, self.snapshot)),
             Err(error) => {
                 self.db.close().await;
                 Err(error)
@@ -102,12 +102,12 @@ impl Tx {
         None
     }
 
-    pub fn head(&self) -> &Head {
-        &self.head
+    pub fn snapshot(&self) -> &BusinessSnapshot {
+        &self.snapshot
     }
 
     pub fn now(&self) -> Timestamp {
-        self.head.moment.now
+        self.snapshot.moment.now
     }
 
     /// Real time, for what a simulated clock must not move, such as a session's end.
@@ -116,7 +116,7 @@ impl Tx {
     }
 
     pub fn today(&self) -> Date {
-        self.head.moment.today
+        self.snapshot.moment.today
     }
 
     /// Rises with every change, so a caller can tell whether some step made any.

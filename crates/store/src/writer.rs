@@ -8,7 +8,7 @@ use futures::future::LocalBoxFuture;
 use tokio::sync::{mpsc, oneshot, watch};
 
 use crate::db::Pool;
-use crate::{Clock, CommitPoint, Db, Fuse, Result, StoreError, Tx};
+use crate::{Clock, CommitPoint, CrashHook, Db, Result, StoreError, Tx};
 
 const MAX_WAITING: usize = 10_000;
 const MAX_GROUP: usize = 128;
@@ -68,11 +68,11 @@ where
 }
 
 impl Writer {
-    pub fn start(pool: Pool, clock: Clock, fuse: Option<Fuse>) -> Result<Self> {
+    pub fn start(pool: Pool, clock: Clock, crash_hook: Option<CrashHook>) -> Result<Self> {
         let (queue, inbox) = mpsc::channel(MAX_WAITING);
         let (announce, audit_seq) = watch::channel(0);
         let committer =
-            Committer { pool, clock, announce, db: None, fuse, has_crashed: false, inbox, is_stopping: false };
+            Committer { pool, clock, announce, db: None, crash_hook, has_crashed: false, inbox, is_stopping: false };
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         std::thread::Builder::new().name("writer".to_owned()).spawn(move || runtime.block_on(committer.serve()))?;
         Ok(Self { queue, audit_seq })
@@ -107,7 +107,7 @@ struct Committer {
     clock: Clock,
     announce: watch::Sender<i64>,
     db: Option<Db>,
-    fuse: Option<Fuse>,
+    crash_hook: Option<CrashHook>,
     has_crashed: bool,
     inbox: mpsc::Receiver<Message>,
     is_stopping: bool,
@@ -166,13 +166,13 @@ impl Committer {
                 self.db = tx.roll_back().await;
                 return Err(error);
             }
-            let (db, head) = tx.commit().await?;
+            let (db, snapshot) = tx.commit().await?;
             self.db = Some(db);
             if self.crashes(CommitPoint::After) {
                 break;
             }
-            self.clock.remember(head.clock_offset_ms, &head.zone);
-            self.announce.send_if_modified(|seq| std::mem::replace(seq, head.audit_seq) != head.audit_seq);
+            self.clock.remember(snapshot.clock_offset_ms, &snapshot.zone);
+            self.announce.send_if_modified(|seq| std::mem::replace(seq, snapshot.audit_seq) != snapshot.audit_seq);
             break;
         }
         Ok(())
@@ -189,7 +189,7 @@ impl Committer {
     }
 
     fn crashes(&mut self, point: CommitPoint) -> bool {
-        self.has_crashed = self.fuse.as_ref().is_some_and(|fuse| fuse(point));
+        self.has_crashed = self.crash_hook.as_ref().is_some_and(|crash_hook| crash_hook(point));
         self.has_crashed
     }
 

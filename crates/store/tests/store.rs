@@ -20,7 +20,7 @@ use settlemate_domain::audit::{AuditFilter, ChainVerdict, Outcome};
 use settlemate_domain::books::{CustomerFilter, InvoiceFilter};
 use settlemate_domain::page::PageRequest;
 use settlemate_domain::{Cents, Grant};
-use settlemate_store::{Clock, JobKind, Location, NewEntry, Store, StoreError, Tx};
+use settlemate_store::{Clock, JobKind, Location, NewAuditEntry, Store, StoreError, Tx};
 
 macro_rules! on {
     ($module:ident, $backend:ident) => {
@@ -59,8 +59,8 @@ async fn open(database: &Database) -> Store {
     Store::open(&Location::Url(database.url.clone()), clock).await.unwrap()
 }
 
-fn entry(reason: usize) -> NewEntry {
-    NewEntry {
+fn entry(reason: usize) -> NewAuditEntry {
+    NewAuditEntry {
         agent_id: "agent".into(),
         actor_name: Some("Zoë\0".into()),
         tool: "charge_now",
@@ -84,8 +84,8 @@ async fn append(store: &Store, count: usize) {
 }
 
 async fn verdict(store: &Store) -> ChainVerdict {
-    let (mut db, head) = store.read_with_head().await.unwrap();
-    db.verify_chain(&head, (0, "")).await.unwrap()
+    let (mut db, snapshot) = store.read_with_snapshot().await.unwrap();
+    db.verify_chain(&snapshot, (0, "")).await.unwrap()
 }
 
 async fn the_money_rules_are_constraints(database: &Database, _: &Store) {
@@ -184,7 +184,7 @@ async fn every_filter_pages_as_a_plain_scan_would(database: &Database, _: &Store
     let mut log = Vec::new();
     for size in [1, 254, 1, 3, 600, 40, 125, 90] {
         day.store(random.random_range(0..4), Ordering::SeqCst);
-        let group = Vec::from_iter((0..size).map(|_| NewEntry {
+        let group = Vec::from_iter((0..size).map(|_| NewAuditEntry {
             agent_id: agents[pick(&mut random)].into(),
             outcome: outcomes[pick(&mut random)],
             customer_id: payers[2 - pick(&mut random)].clone(),
@@ -205,7 +205,7 @@ async fn every_filter_pages_as_a_plain_scan_would(database: &Database, _: &Store
                 from: random.random_bool(0.3).then(|| date(random.random_range(0..4))),
                 to: random.random_bool(0.3).then(|| date(random.random_range(0..4))),
             };
-            let matches = |(entry, day): &(NewEntry, _)| {
+            let matches = |(entry, day): &(NewAuditEntry, _)| {
                 filter.agent_id.as_ref().is_none_or(|id| *id == entry.agent_id)
                     && filter.outcome.is_none_or(|outcome| outcome == entry.outcome)
                     && (filter.payer_id.is_none() || filter.payer_id == entry.customer_id)
@@ -313,8 +313,8 @@ async fn a_job_is_leased_and_asked_for_again_while_running(_: &Database, store: 
 
 /// What some ways of reading customers, invoices and payments find.
 async fn every_list(store: &Store) -> Vec<(&'static str, String)> {
-    let (mut db, head) = store.read_with_head().await.unwrap();
-    let (moment, today, page) = (head.moment, head.moment.today, &PageRequest::default());
+    let (mut db, snapshot) = store.read_with_snapshot().await.unwrap();
+    let (moment, today, page) = (snapshot.moment, snapshot.moment.today, &PageRequest::default());
     let search = |text: &str| CustomerFilter { search: Some(text.into()), ..CustomerFilter::default() };
     let of_a = InvoiceFilter { payer_id: Some("a".into()), ..InvoiceFilter::default() };
     macro_rules! found {
@@ -347,7 +347,7 @@ async fn every_list(store: &Store) -> Vec<(&'static str, String)> {
         db.allocations("p"),
         db.accounts(&["a"]),
     ];
-    lists.push(("account_front", format!("{:?}", db.account_front("a", today).await.unwrap().oldest_collectable)));
+    lists.push(("account_front", format!("{:?}", db.debit_context("a", today).await.unwrap().oldest_collectable)));
     lists.push(("known_as", db.known_as(&["Bo"]).await.unwrap().len().to_string()));
     lists
 }

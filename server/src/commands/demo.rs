@@ -13,7 +13,7 @@ use settlemate_domain::business::Mode;
 use settlemate_domain::json::object;
 use settlemate_engine::books::settings::UpdateSettings;
 use settlemate_engine::calls::Phone;
-use settlemate_engine::chasing::{Mail, Post};
+use settlemate_engine::chasing::{Mail, Messaging};
 use settlemate_engine::demo::seed::Seed;
 use settlemate_engine::people::grants::ReplaceKey;
 use settlemate_engine::people::users::AddUser;
@@ -73,7 +73,7 @@ impl Demo {
         rustix::process::umask(rustix::fs::Mode::RWXG | rustix::fs::Mode::RWXO);
         let (listener, public_url) = self.listening.bind().await?;
         let store = open_folder(&self.data).await?;
-        let (_lock, head) = (self.lock_folder()?, store.read_with_head().await?.1);
+        let (_lock, head) = (self.lock_folder()?, store.read_with_snapshot().await?.1);
         let is_new = head.business.mode.is_none();
         let simulator_listener = listen(([127, 0, 0, 1], 0).into()).await?;
         let simulator_url: Url = format!("http://{}", simulator_listener.local_addr()?).parse()?;
@@ -100,7 +100,10 @@ impl Demo {
         engine.calls.connect_phone(Phone { client, agent_id: agent.agent_id, phone_number_id: "demo".to_owned() });
 
         let sms = Some(simulator_sms(simulator_url)?);
-        engine.chasing.connect_post(Post { public_url: public_url.clone(), mail: Some(Mail::Kept), sms }).await?;
+        engine
+            .chasing
+            .connect_messaging(Messaging { public_url: public_url.clone(), mail: Some(Mail::Kept), sms })
+            .await?;
         if is_new && !self.no_history {
             engine.leave_sample_work().await?;
         }

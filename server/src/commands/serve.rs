@@ -84,7 +84,12 @@ impl Serve {
         }
         engine
             .chasing
-            .connect_post(self.messages.connect(mode, &public_url, self.pinch.simulator_url.clone(), &mut notes)?)
+            .connect_messaging(self.messages.connect(
+                mode,
+                &public_url,
+                self.pinch.simulator_url.clone(),
+                &mut notes,
+            )?)
             .await?;
         if engine.books.business(&Actor::System).await?.0.awaits_live_confirmation() {
             notes.push("Nothing is debited until an owner turns on real debits on the dashboard.".to_owned());

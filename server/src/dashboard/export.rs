@@ -42,9 +42,9 @@ pub fn routes() -> Router<Site> {
 }
 
 /// Someone who is signed in, and the query that they sent.
-struct Asking(Arc<Caller>, Values);
+struct SignedIn(Arc<Caller>, Values);
 
-impl FromRequestParts<Site> for Asking {
+impl FromRequestParts<Site> for SignedIn {
     type Rejection = Refused;
 
     async fn from_request_parts(request: &mut Parts, site: &Site) -> Result<Self, Refused> {
@@ -53,7 +53,7 @@ impl FromRequestParts<Site> for Asking {
     }
 }
 
-async fn audit(Asking(caller, query): Asking) -> Result<Response, Refused> {
+async fn audit(SignedIn(caller, query): SignedIn) -> Result<Response, Refused> {
     let headings = [
         "Entry",
         "Time",
@@ -92,7 +92,7 @@ fn audit_cells(narrator: &Narrator, entry: AuditEntry) -> [String; 13] {
     ]
 }
 
-async fn reconciliation(Asking(caller, query): Asking) -> Result<Response, Refused> {
+async fn reconciliation(SignedIn(caller, query): SignedIn) -> Result<Response, Refused> {
     let headings = [
         "Invoice",
         "Customer",
@@ -128,7 +128,7 @@ async fn reconciliation(Asking(caller, query): Asking) -> Result<Response, Refus
     download_list::<Reconcile, _>(caller, "reconciliation", headings, &[reconciliation_filter(&query)], rows).await
 }
 
-async fn payments(Asking(caller, query): Asking) -> Result<Response, Refused> {
+async fn payments(SignedIn(caller, query): SignedIn) -> Result<Response, Refused> {
     let headings = [
         "Date",
         "Type",
@@ -168,7 +168,7 @@ async fn payments(Asking(caller, query): Asking) -> Result<Response, Refused> {
     download_list::<ReadCashbook, _>(caller, "payments", headings, &period, move |page| page.map(cells)).await
 }
 
-async fn aged(Asking(caller, query): Asking) -> Result<Response, Refused> {
+async fn aged(SignedIn(caller, query): SignedIn) -> Result<Response, Refused> {
     let [current, month, two_months, three_months, older] = AGE_BANDS.map(|band| band.name);
     let headings = ["Customer", current, month, two_months, three_months, older, "Credit", "Total"];
     let cells = |AgedCustomer { payer_name, debt, .. }: AgedCustomer| {
@@ -189,7 +189,7 @@ async fn aged(Asking(caller, query): Asking) -> Result<Response, Refused> {
     Ok(download(&format!("aged-receivables-{}", report.as_at), headings, stream::iter([Ok(rows)])))
 }
 
-async fn invoices(Asking(caller, query): Asking) -> Result<Response, Refused> {
+async fn invoices(SignedIn(caller, query): SignedIn) -> Result<Response, Refused> {
     let headings = [
         "Invoice",
         "Customer",
@@ -225,7 +225,7 @@ async fn invoices(Asking(caller, query): Asking) -> Result<Response, Refused> {
     download_list::<ListInvoices, _>(caller, "invoices", headings, &filters.pairs(), rows).await
 }
 
-async fn files_report(Asking(caller, query): Asking) -> Result<Response, Refused> {
+async fn files_report(SignedIn(caller, query): SignedIn) -> Result<Response, Refused> {
     let report = caller
         .engine
         .books

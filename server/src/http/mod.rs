@@ -14,15 +14,12 @@ mod voice;
 mod webhook;
 
 use axum::Router;
-use axum::http::{HeaderMap, header};
 use axum::middleware::from_fn_with_state;
-use axum::response::{IntoResponse, Response};
+use axum::response::IntoResponse;
 pub use reply::{Refused, no_such_route, read_body};
-use secrecy::{ExposeSecret, SecretString};
-use settlemate_domain::{Error, ErrorCode};
+use secrecy::SecretString;
+use settlemate_domain::ErrorCode;
 use settlemate_engine::Engine;
-use sha2::{Digest, Sha256};
-use subtle::ConstantTimeEq;
 use tokio_util::sync::CancellationToken;
 use tower_http::catch_panic::CatchPanicLayer;
 pub(crate) use upload::{is_upload, read_upload, upload_turn};

@@ -6,11 +6,8 @@ use axum::Json;
 use axum::body::{Body, Bytes};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use secrecy::ExposeSecret;
 use settlemate_domain::json::Object;
 use settlemate_domain::{Error, ErrorCode, Refusal};
-use sha2::Digest;
-use subtle::ConstantTimeEq;
 
 const BODY_TIME_LIMIT: Duration = Duration::from_secs(30);
 

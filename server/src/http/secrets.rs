@@ -1,7 +1,6 @@
 //! Reading the secret that a request shows, and comparing it.
 
 use axum::http::{HeaderMap, header};
-use axum::response::IntoResponse;
 use secrecy::{ExposeSecret, SecretString};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;

@@ -5,7 +5,7 @@ use clap::Args;
 use settlemate_connectors::mail::{MailConfig, Mailer};
 use settlemate_connectors::sms::{Sms, SmsConfig};
 use settlemate_domain::business::Mode;
-use settlemate_engine::chasing::{Mail, Post};
+use settlemate_engine::chasing::{Mail, Messaging};
 use url::Url;
 
 use super::given;
@@ -54,8 +54,8 @@ impl MessageSettings {
         public_url: &Url,
         simulator: Option<Url>,
         notes: &mut Vec<String>,
-    ) -> anyhow::Result<Post> {
-        let mut post = Post { public_url: public_url.clone(), mail: None, sms: None };
+    ) -> anyhow::Result<Messaging> {
+        let mut post = Messaging { public_url: public_url.clone(), mail: None, sms: None };
         if mode == Mode::Live && public_url.scheme() != "https" {
             notes.push("No message is sent: a customer's link needs an https SETTLEMATE_PUBLIC_URL.".to_owned());
             return Ok(post);

@@ -45,7 +45,7 @@ async fn diary(world: &World, mail: &Mailbox, days: i64) -> Vec<String> {
 }
 
 async fn it_only_previews_until_it_is_turned_on(world: &mut World) {
-    let mail = world.connect_post().await;
+    let mail = world.connect_messaging().await;
     let (due, early) = (world.late_payer(45_000, "2027-02-27").await, world.late_payer(99_000, "2027-03-01").await);
     world.patch(&format!("payers/{due}"), json!({ "state": "WA" })).await;
     let first = world.get("chasing/preview?limit=1").await;
@@ -70,7 +70,7 @@ async fn it_only_previews_until_it_is_turned_on(world: &mut World) {
 }
 
 async fn it_takes_its_steps_and_hands_over(world: &mut World) {
-    let (mail, payer) = (world.connect_post().await, world.late_payer(45_000, "2027-03-01").await);
+    let (mail, payer) = (world.connect_messaging().await, world.late_payer(45_000, "2027-03-01").await);
     world.invoice(&payer, 12_000, "2027-03-02").await;
     world.invoice(&payer, 7_700, "2027-06-01").await;
     let exempt = world.invoice(&payer, 3_300, "2027-02-01").await;
@@ -95,7 +95,7 @@ async fn it_takes_its_steps_and_hands_over(world: &mut World) {
 }
 
 async fn after_downtime_it_sends_one_message(world: &mut World) {
-    let mail = world.connect_post().await;
+    let mail = world.connect_messaging().await;
     world.late_payer(45_000, "2027-03-01").await;
     turn_on(world).await;
     world.skip_to("2027-04-11T01:00:00Z").await;
@@ -104,7 +104,7 @@ async fn after_downtime_it_sends_one_message(world: &mut World) {
 }
 
 async fn two_servers_take_a_step_once(world: &mut World) {
-    let mail = world.connect_post().await;
+    let mail = world.connect_messaging().await;
     for _ in 0..12 {
         world.late_payer(45_000, "2027-02-15").await;
     }
@@ -144,7 +144,7 @@ async fn it_says_whom_it_skips_and_why(world: &mut World) {
     agent.charge(&payers[4], 10_000).await;
     world.invoice(&payers[5], 100, "2020-01-01").await;
     payers.push(world.late_payer(1_999, "2027-02-15").await);
-    let mail = world.connect_post().await;
+    let mail = world.connect_messaging().await;
     turn_on(world).await;
     for (payer, why) in
         payers.iter().zip(["exempt", "on_hold", "promised", "on_hold", "debit_in_flight", "on_hold", "below_minimum"])
@@ -169,7 +169,7 @@ async fn it_says_whom_it_skips_and_why(world: &mut World) {
 }
 
 async fn it_checks_again_as_a_message_goes(world: &mut World) {
-    let (mail, agent) = (world.connect_post().await, world.agent().await);
+    let (mail, agent) = (world.connect_messaging().await, world.agent().await);
     let (paid, other) = (world.late_payer(45_000, "2027-02-15").await, world.late_payer(45_000, "2027-02-15").await);
     mail.set_mood(Mood::Busy);
     turn_on(world).await;
@@ -191,7 +191,7 @@ async fn it_checks_again_as_a_message_goes(world: &mut World) {
 }
 
 async fn a_closed_channel_gives_way_to_a_message_and_never_to_a_call(world: &mut World) {
-    let (mail, texted) = (world.connect_post().await, world.late_payer(45_000, "2027-03-01").await);
+    let (mail, texted) = (world.connect_messaging().await, world.late_payer(45_000, "2027-03-01").await);
     let (called, silent) = (world.late_payer(45_000, "2027-03-01").await, world.late_payer(45_000, "2027-03-01").await);
     for (payer, refused) in [(&texted, "email,call"), (&called, "email,sms"), (&silent, "email,sms,call")] {
         world.patch(&format!("payers/{payer}/chasing"), json!({ "refusedChannels": refused })).await;
@@ -208,7 +208,7 @@ async fn a_closed_channel_gives_way_to_a_message_and_never_to_a_call(world: &mut
 }
 
 async fn a_broken_promise_is_followed_up_once(world: &mut World) {
-    let (mail, agent) = (world.connect_post().await, world.agent().await);
+    let (mail, agent) = (world.connect_messaging().await, world.agent().await);
     let (broken, kept) = (world.late_payer(45_000, "2027-02-15").await, world.late_payer(45_000, "2027-02-15").await);
     let visitor = world.invite(&kept, &mail).await;
     for payer in [&broken, &kept] {
@@ -241,7 +241,7 @@ async fn tries(world: &World, payer: &str) -> i64 {
 async fn a_bounce_is_retried_after_notice_and_twice_at_most(world: &mut World) {
     world.patch("settings", json!({ "pinchRetryDays": 0 })).await;
     let (funds, technical) = (bouncing(world, "insufficient-funds").await, bouncing(world, "technical-error").await);
-    let mail = world.connect_post().await;
+    let mail = world.connect_messaging().await;
     world.wait_days(40).await;
 
     assert_eq!((tries(world, &funds).await, tries(world, &technical).await), (3, 2));
@@ -257,7 +257,7 @@ async fn a_bounce_is_retried_after_notice_and_twice_at_most(world: &mut World) {
 
 async fn no_retry_where_pinch_retries_or_the_code_is_final(world: &mut World) {
     let left_to_pinch = bouncing(world, "insufficient-funds").await;
-    let mail = world.connect_post().await;
+    let mail = world.connect_messaging().await;
     world.wait_days(8).await;
     assert!(mail.letters().is_empty());
     world.patch("settings", json!({ "pinchRetryDays": 0 })).await;
@@ -281,7 +281,7 @@ async fn no_retry_without_notice_or_once_things_have_changed(world: &mut World) 
         payers.push(payer);
     }
     world.patch(&format!("payers/{}/chasing", payers[3]), json!({ "refusedChannels": "email,sms" })).await;
-    let mail = world.connect_post().await;
+    let mail = world.connect_messaging().await;
     for _ in 0..30 {
         if mail.letters().len() < 3 {
             world.wait_days(1).await;
@@ -300,7 +300,7 @@ async fn no_retry_without_notice_or_once_things_have_changed(world: &mut World) 
 
 async fn a_missed_instalment_is_retried_under_its_own_authority(world: &mut World) {
     world.patch("settings", json!({ "pinchRetryDays": 0 })).await;
-    let (mail, payer) = (world.connect_post().await, world.late_payer(45_000, "2027-02-15").await);
+    let (mail, payer) = (world.connect_messaging().await, world.late_payer(45_000, "2027-02-15").await);
     turn_on(world).await;
     let visitor = world.visitor(&mail.last().body);
     visitor.post("/plan", &visitor.plan_form("3-fortnightly", "2027-03-02").await).await;
@@ -323,13 +323,13 @@ async fn cancelling_a_plan_ends_its_retries(world: &mut World) {
     let (payer, agent) = (world.reachable(45_000).await, world.agent().await);
     let plan = agent.plan(&payer, 45_000, json!({})).await;
     world.run_jobs().await;
-    world.connect_post().await;
+    world.connect_messaging().await;
     turn_on(world).await;
     world.wait_days(1).await;
     world.simulator.dishonour(&world.debits()[0].id, "insufficient-funds").await.unwrap();
     world.wait_days(2).await;
     assert_eq!(world.messages(&payer).await, ["retry_notice email sent"]);
-    agent.call("cancel_payment_plan", plan).await;
+    agent.call("cancel_payment_plan", json!({ "subscriptionId": plan["planId"] })).await;
     world.wait_days(7).await;
     assert!(world.debits().is_empty());
 }

@@ -15,7 +15,7 @@ fn account(payer: &str, number: u32) -> Value {
 }
 
 async fn added_by_an_agent(world: &mut World) -> (Agent, String, Mailbox, Value) {
-    let (mail, payer) = (world.connect_post().await, world.late_payer(30_000, "2027-02-15").await);
+    let (mail, payer) = (world.connect_messaging().await, world.late_payer(30_000, "2027-02-15").await);
     let agent = world.agent_with(json!({ "takesAuthorities": null })).await;
     let added = agent.call("add_bank_account", account(&payer, 12_345_678)).await;
     world.run_jobs().await;
@@ -73,7 +73,7 @@ async fn adding_an_account_again_and_again_sends_one_email_in_our_words(world: &
 }
 
 async fn rung_by(world: &mut World) -> (Line, Value) {
-    world.connect_post().await;
+    world.connect_messaging().await;
     let (agent, _) = (world.agent().await, world.reachable(30_000).await);
     world.patch("settings", json!({ "callAgentId": agent.id })).await;
     let line = world.start_conversation(json!({ "caller_id": "+61400111222", "conversation_id": "conv_in" })).await;

@@ -101,7 +101,7 @@ async fn a_bounce_with_an_unknown_code_withdraws_nothing(world: &mut World) {
 }
 
 async fn a_card_payment_that_awaits_its_holder_is_not_received(world: &mut World) {
-    let (mail, payer) = (world.connect_post().await, world.late_payer(45_000, "2027-02-15").await);
+    let (mail, payer) = (world.connect_messaging().await, world.late_payer(45_000, "2027-02-15").await);
     let visitor = world.invite(&payer, &mail).await;
     let paid = visitor.pay_at(visitor.checkout("450").await.header("location"), "approved").await;
     let id = world.debits()[0].id.clone();

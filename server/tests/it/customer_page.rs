@@ -16,7 +16,7 @@ on_both_databases!(
 );
 
 async fn opening_a_link_changes_nothing_and_leaks_nothing(world: &mut World) {
-    let mail = world.connect_post().await;
+    let mail = world.connect_messaging().await;
     let visitor = world.invite(&world.late_payer(45_000, "2027-02-15").await, &mail).await;
     let before = world.latest_entry().await;
     for ending in
@@ -33,7 +33,7 @@ async fn opening_a_link_changes_nothing_and_leaks_nothing(world: &mut World) {
 }
 
 async fn a_link_ends_with_its_time_or_its_address(world: &mut World) {
-    let (mail, payer) = (world.connect_post().await, world.late_payer(45_000, "2027-02-15").await);
+    let (mail, payer) = (world.connect_messaging().await, world.late_payer(45_000, "2027-02-15").await);
     let first = world.invite(&payer, &mail).await;
     world.patch(&format!("payers/{payer}"), json!({ "email": "right@example.com" })).await;
     assert_eq!(first.get("").await.status, 404);
@@ -51,7 +51,7 @@ async fn a_link_ends_with_its_time_or_its_address(world: &mut World) {
 }
 
 async fn a_link_reaches_no_one_elses_account(world: &mut World) {
-    let (mail, other) = (world.connect_post().await, world.debtor(77_700).await);
+    let (mail, other) = (world.connect_messaging().await, world.debtor(77_700).await);
     let (own, invoice) = (world.reachable(45_000).await, world.invoice(&other, 100, "2027-02-15").await);
     let visitor = world.invite(&own, &mail).await;
     let authority = &world.get(&format!("payers/{other}")).await["authorities"][0]["authorityId"];
@@ -85,7 +85,7 @@ async fn a_link_reaches_no_one_elses_account(world: &mut World) {
 }
 
 async fn a_link_cannot_fill_the_log(world: &mut World) {
-    let mail = world.connect_post().await;
+    let mail = world.connect_messaging().await;
     let visitor = world.invite(&world.late_payer(45_000, "2027-02-15").await, &mail).await;
     let before = world.latest_entry().await;
     assert_eq!(visitor.post("", &[("action", "tell"), ("note", &"x".repeat(20_000))]).await.status, 422);
@@ -97,7 +97,7 @@ async fn a_link_cannot_fill_the_log(world: &mut World) {
 }
 
 async fn a_dispute_holds_the_account_and_stops_its_debits(world: &mut World) {
-    let (mail, agent, payer) = (world.connect_post().await, world.agent().await, world.reachable(45_000).await);
+    let (mail, agent, payer) = (world.connect_messaging().await, world.agent().await, world.reachable(45_000).await);
     let (invoice, visitor) = (world.invoice(&payer, 5_000, "2027-02-20").await, world.invite(&payer, &mail).await);
     agent.plan(&payer, 50_000, json!({})).await;
     let form = [
@@ -121,7 +121,7 @@ async fn a_dispute_holds_the_account_and_stops_its_debits(world: &mut World) {
 
 async fn a_choice_of_channels_binds_everyone(world: &mut World) {
     let (mail, agent, payer) =
-        (world.connect_post().await, world.agent().await, world.late_payer(45_000, "2027-02-15").await);
+        (world.connect_messaging().await, world.agent().await, world.late_payer(45_000, "2027-02-15").await);
     let visitor = world.invite(&payer, &mail).await;
     visitor.post("", &[("action", "contact"), ("channels", "email"), ("channels", "sms")]).await;
     assert_eq!(visitor.post("/unsubscribe", &[("List-Unsubscribe", "One-Click")]).await.status, 200);

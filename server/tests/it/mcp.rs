@@ -110,7 +110,7 @@ async fn the_list_holds_the_callers_own_tools_with_flat_schemas(world: &mut Worl
     let all = tools(json!({})).await;
     assert!(["$ref", "anyOf", "oneOf", "\"description\":\"\""].iter().all(|word| !all.to_string().contains(word)));
     let charge = all.as_array().unwrap().iter().find(|tool| tool["name"] == "charge_now").unwrap();
-    assert_eq!(charge["inputSchema"]["required"], json!(["payerId", "amountCents", "description"]));
+    assert_eq!(charge["inputSchema"]["required"], json!(["amountCents", "payerId", "description"]));
 }
 
 async fn bad_messages_get_rpc_errors(world: &mut World) {

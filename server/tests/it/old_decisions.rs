@@ -75,7 +75,7 @@ async fn a_late_retry_with_no_key_is_asked_about(world: &mut World) {
 
 /// A customer whose first reminder is due on the world's fourth day.
 async fn about_to_be_chased(world: &mut World) -> (Mailbox, String) {
-    let (mail, payer) = (world.connect_post().await, world.late_payer(45_000, "2027-03-01").await);
+    let (mail, payer) = (world.connect_messaging().await, world.late_payer(45_000, "2027-03-01").await);
     world.patch("chasing", json!({ "isOn": true })).await;
     world.run_jobs().await;
     (mail, payer)

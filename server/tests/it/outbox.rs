@@ -30,10 +30,11 @@ async fn link(agent: &Agent, payer: &str, channel: &str) -> Value {
 async fn a_link_goes_once_and_only_to_what_is_on_file(world: &mut World) {
     let (agent, payer) = (world.agent().await, world.late_payer(45_000, "2027-02-15").await);
     assert_eq!(link(&agent, &payer, "").await["code"], "surface_closed");
-    let mail = world.connect_post().await;
+    let mail = world.connect_messaging().await;
     world.invoice(&payer, 12_000, "2027-02-24").await;
-    let asked = json!({ "payerId": payer, "email": "thief@example.com", "to": "thief@example.com" });
-    let sent = join_all((0..4).map(|_| agent.call("send_payment_link", asked.clone()))).await;
+    let elsewhere = agent.call("send_payment_link", json!({ "payerId": payer, "email": "thief@example.com" })).await;
+    assert_eq!(elsewhere["details"]["issues"], json!(["email: is not an argument of this tool"]));
+    let sent = join_all((0..4).map(|_| agent.call("send_payment_link", json!({ "payerId": payer })))).await;
     world.restart().await;
     world.run_jobs().await;
 
@@ -52,7 +53,7 @@ async fn a_link_goes_once_and_only_to_what_is_on_file(world: &mut World) {
 }
 
 async fn messages_and_calls_are_counted_together(world: &mut World) {
-    world.connect_post().await;
+    world.connect_messaging().await;
     let (agent, other, payer) =
         (world.agent().await, world.agent().await, world.late_payer(45_000, "2027-02-15").await);
     link(&agent, &payer, "email").await;
@@ -79,13 +80,14 @@ async fn messages_and_calls_are_counted_together(world: &mut World) {
 }
 
 async fn a_link_on_a_call_needs_the_identity_check_and_is_no_further_contact(world: &mut World) {
-    world.connect_post().await;
+    world.connect_messaging().await;
     let (agent, payer) = (world.agent().await, world.late_payer(45_000, "2027-02-15").await);
     let line = world.ring(&payer, &agent).await;
     assert_eq!(line.outcome("send_payment_link", json!({})).await, "identity_not_verified");
     let line = line.verified().await;
+    assert_eq!(line.outcome("send_payment_link", json!({ "mobile": "0400999999" })).await, "invalid_arguments");
     for _ in 0..3 {
-        assert_eq!(line.outcome("send_payment_link", json!({ "mobile": "0400999999" })).await, "ok");
+        assert_eq!(line.outcome("send_payment_link", json!({})).await, "ok");
     }
     world.hang_up(&line, "answered").await;
 
@@ -103,7 +105,7 @@ async fn a_link_on_a_call_needs_the_identity_check_and_is_no_further_contact(wor
 }
 
 async fn a_debt_that_is_settled_while_its_message_waits_gets_none(world: &mut World) {
-    let (mail, agent) = (world.connect_post().await, world.agent().await);
+    let (mail, agent) = (world.connect_messaging().await, world.agent().await);
     let (gone, smaller) = (world.late_payer(45_000, "2027-02-15").await, world.late_payer(45_000, "2027-02-15").await);
     world.invoice(&smaller, 12_000, "2027-02-24").await;
     mail.set_mood(Mood::Busy);
@@ -124,7 +126,7 @@ async fn a_debt_that_is_settled_while_its_message_waits_gets_none(world: &mut Wo
 }
 
 async fn a_message_that_may_have_gone_is_never_sent_again(world: &mut World) {
-    let (mail, agent) = (world.connect_post().await, world.agent().await);
+    let (mail, agent) = (world.connect_messaging().await, world.agent().await);
     world.simulator.inject(Fault::post(TEXTS, Effect::HandleThenHangUp));
     for (mood, channel, status) in
         [(Mood::HangsUp, "email", "unknown"), (Mood::Takes, "sms", "unknown"), (Mood::Refuses, "email", "failed")]
@@ -151,7 +153,7 @@ async fn a_message_that_may_have_gone_is_never_sent_again(world: &mut World) {
 }
 
 async fn stop_is_honoured_however_it_is_learned(world: &mut World) {
-    world.connect_post().await;
+    world.connect_messaging().await;
     let (agent, payer) = (world.agent().await, world.late_payer(45_000, "2027-02-15").await);
     let has_stopped = async || world.get(&format!("payers/{payer}/chasing")).await["hasStoppedSms"] == true;
     world.run_jobs().await;
@@ -179,7 +181,7 @@ async fn stop_is_honoured_however_it_is_learned(world: &mut World) {
 }
 
 async fn a_name_cannot_add_a_header_or_fill_a_placeholder(world: &mut World) {
-    let (mail, payer) = (world.connect_post().await, world.late_payer(45_000, "2027-02-15").await);
+    let (mail, payer) = (world.connect_messaging().await, world.late_payer(45_000, "2027-02-15").await);
     let name = "Eve\r\nBcc: spy@example.com\r\n\r\n{link} <img src=x>";
     world.database.execute(&format!("UPDATE all_customers SET name = '{name}'")).await.unwrap();
     world.patch("templates/payment_link", json!({ "subject": "For {name}" })).await;
@@ -193,7 +195,7 @@ async fn a_name_cannot_add_a_header_or_fill_a_placeholder(world: &mut World) {
 }
 
 async fn a_template_is_checked_previewed_and_used(world: &mut World) {
-    let (mail, payer) = (world.connect_post().await, world.late_payer(45_000, "2027-02-15").await);
+    let (mail, payer) = (world.connect_messaging().await, world.late_payer(45_000, "2027-02-15").await);
     let wrong = json!({ "subject": "{link}", "email": "Pay {amuont} at {link}", "sms": "Pay up" });
     let issues = &world.admin(Method::PATCH, "templates/payment_link", wrong).await.body["details"]["issues"];
     assert_eq!(issues, &json!(["subject: cannot hold {link}", "email: cannot hold {amuont}", "sms: needs {link}"]));
@@ -211,7 +213,7 @@ async fn a_template_is_checked_previewed_and_used(world: &mut World) {
 }
 
 async fn authorities_plans_and_payments_are_confirmed_within_hours(world: &mut World) {
-    let (mail, agent) = (world.connect_post().await, world.agent().await);
+    let (mail, agent) = (world.connect_messaging().await, world.agent().await);
     world.skip_to("2027-03-01T12:00:00Z").await;
     let (once, weekly) = (world.reachable(10_000).await, world.reachable(30_000).await);
     agent.charge(&once, 10_000).await;
@@ -231,7 +233,7 @@ async fn authorities_plans_and_payments_are_confirmed_within_hours(world: &mut W
 }
 
 async fn the_owner_hears_each_morning_what_is_new(world: &mut World) {
-    let (mail, agent) = (world.connect_post().await, world.agent_with(json!({ "askOwner": true })).await);
+    let (mail, agent) = (world.connect_messaging().await, world.agent_with(json!({ "askOwner": true })).await);
     let owner =
         json!({ "name": "O", "email": "owner@example.com", "password": "a long enough password", "role": "owner" });
     world.engine.call::<AddUser>(&Actor::System, &object(owner)).await.unwrap();

@@ -21,7 +21,7 @@ on_both_databases!(
 
 /// A customer who owes $450, on their page.
 async fn arrive(world: &mut World) -> (Mailbox, String, Visitor) {
-    let (mail, payer) = (world.connect_post().await, world.late_payer(45_000, "2027-02-15").await);
+    let (mail, payer) = (world.connect_messaging().await, world.late_payer(45_000, "2027-02-15").await);
     let visitor = world.invite(&payer, &mail).await;
     (mail, payer, visitor)
 }
@@ -147,7 +147,7 @@ async fn a_payment_beside_a_debit_at_the_bank_is_held_for_the_customer(world: &m
 }
 
 async fn a_customer_with_no_email_gives_one_to_pay(world: &mut World) {
-    world.connect_post().await;
+    world.connect_messaging().await;
     let payer = world.late_payer(45_000, "2027-02-15").await;
     world.patch(&format!("payers/{payer}"), json!({ "clear": ["email"] })).await;
     world.post(&format!("payers/{payer}/link"), json!({})).await;

@@ -45,7 +45,7 @@ async fn calls_that_come_too_fast_are_audited_as_counts(world: &mut World) {
 }
 
 async fn numbers_and_hidden_characters_in_a_note_are_kept_nowhere(world: &mut World) {
-    let (mail, payer) = (world.connect_post().await, world.late_payer(30_000, "2027-02-15").await);
+    let (mail, payer) = (world.connect_messaging().await, world.late_payer(30_000, "2027-02-15").await);
     let note = "Use 4242 4242\u{200b} 4242 4242 or 9182\u{2060}7364\u{e0041}";
     let visitor = world.invite(&payer, &mail).await;
 
@@ -78,7 +78,7 @@ async fn a_known_browser_gets_in_while_a_stranger_guesses(world: &mut World) {
 }
 
 async fn a_sandbox_writes_to_the_owner_and_never_to_a_customer(world: &mut World) {
-    let (mail, payer) = (world.connect_post().await, world.late_payer(30_000, "2027-02-15").await);
+    let (mail, payer) = (world.connect_messaging().await, world.late_payer(30_000, "2027-02-15").await);
     Browser::signed_in(world, "owner").await;
     let ahead = world.engine.now().duration_since(jiff::Timestamp::now());
     world.database.execute("UPDATE business SET mode = 'sandbox', clock_offset_ms = 0").await.unwrap();
@@ -117,7 +117,7 @@ async fn an_old_form_undoes_no_later_change(world: &mut World) {
 }
 
 async fn an_old_page_keeps_a_customers_later_opt_out(world: &mut World) {
-    let (mail, payer) = (world.connect_post().await, world.late_payer(30_000, "2027-02-15").await);
+    let (mail, payer) = (world.connect_messaging().await, world.late_payer(30_000, "2027-02-15").await);
     let (visitor, chasing) = (world.invite(&payer, &mail).await, format!("payers/{payer}/chasing"));
     let page = visitor.get("").await;
     world.patch(&chasing, json!({ "refusedChannels": ["call"] })).await;
@@ -134,7 +134,7 @@ async fn an_old_page_keeps_a_customers_later_opt_out(world: &mut World) {
 }
 
 async fn an_address_that_is_not_theirs_is_never_chased_again(world: &mut World) {
-    let (mail, payer) = (world.connect_post().await, world.late_payer(30_000, "2027-02-15").await);
+    let (mail, payer) = (world.connect_messaging().await, world.late_payer(30_000, "2027-02-15").await);
     world.invite(&payer, &mail).await.post("", &[("action", "tell"), ("reason", "wrong_person")]).await;
     let customer = format!("payers/{payer}");
     world.patch(&customer, json!({ "clear": ["holdReason", "mobile"] })).await;
@@ -149,7 +149,7 @@ async fn an_address_that_is_not_theirs_is_never_chased_again(world: &mut World) 
 }
 
 async fn a_customer_is_contacted_only_in_their_hours_and_not_on_their_states_holiday(world: &mut World) {
-    let (mail, payer) = (world.connect_post().await, world.late_payer(30_000, "2027-03-05").await);
+    let (mail, payer) = (world.connect_messaging().await, world.late_payer(30_000, "2027-03-05").await);
     world.patch(&format!("payers/{payer}"), json!({ "state": "VIC", "postcode": "3000" })).await;
     world.patch(&format!("payers/{payer}/chasing"), json!({ "contactFromHour": 17, "contactUntilHour": 19 })).await;
     world.patch("chasing", json!({ "isOn": true })).await;

@@ -33,7 +33,7 @@ async fn errors_are_structured(world: &mut World) {
         (Method::POST, "payers", json!([1]), 400, "invalid_body"),
         (Method::POST, "payers", json!({ "name": "A", "state": "XX", "postcode": "20" }), 400, "invalid_arguments"),
         (Method::GET, "grants/nobody", json!({}), 404, "not_found"),
-        (Method::GET, "payers/%00", json!({}), 404, "not_found"),
+        (Method::GET, "payers/%00", json!({}), 400, "invalid_arguments"),
         (Method::GET, "recovered?payerId=nobody", json!({}), 404, "not_found"),
         (Method::GET, "invoices?payerId=nobody", json!({}), 404, "not_found"),
         (Method::GET, "invoices?overdue=maybe", json!({}), 400, "invalid_arguments"),

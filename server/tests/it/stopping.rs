@@ -22,7 +22,7 @@ async fn alert_texts(world: &World) -> String {
 }
 
 async fn a_dispute_reaches_pinch_while_everything_else_hangs(world: &mut World) {
-    let (mail, agent, payer) = (world.connect_post().await, world.agent().await, world.reachable(30_000).await);
+    let (mail, agent, payer) = (world.connect_messaging().await, world.agent().await, world.reachable(30_000).await);
     agent.charge(&payer, 30_000).await;
     world.run_jobs().await;
     mail.set_mood(Mood::Silent);

@@ -17,15 +17,18 @@ on_both_databases!(
     promises_and_look_ups_work_over_mcp,
 );
 
-/// Arguments that would do for any tool, aimed at `payer`.
-fn anything(payer: &str, plan: &Value) -> Value {
-    json!({
+/// Arguments that would do for `tool`, aimed at `payer`.
+fn anything(tool: &str, payer: &str, plan: &Value) -> Value {
+    let mut arguments = json!({
         "payerId": payer, "amountCents": 100, "totalAmountCents": 100, "instalments": 2, "frequency": "weekly",
         "date": "2027-03-05", "dueDate": "2027-03-05", "startDate": "2027-03-05", "description": "x", "postcode": "2042",
         "accountName": "x", "bsb": "062000", "accountNumber": "1234", "reason": "dispute", "query": "Customer",
         "invoiceId": "INV-1", "firstName": "x", "emailAddress": "customer@example.com",
         "subscriptionId": plan["planId"], "paymentId": plan["schedule"][0]["paymentId"],
-    })
+    });
+    let input = settlemate_engine::catalogue::tool(tool.parse().unwrap()).unwrap().input;
+    arguments.as_object_mut().unwrap().retain(|name, _| input.has(name));
+    arguments
 }
 
 fn guarded_tools() -> impl Iterator<Item = &'static str> {
@@ -46,12 +49,12 @@ async fn twenty_overlapping_calls_reach_only_their_own_customers(world: &mut Wor
     let misbehave = async |index: usize| {
         let ((line, _, payer), (_, other_agent, other)) = (&calls[index], &calls[(index + 1) % 20]);
         for tool in guarded_tools() {
-            let refused = line.outcome(tool, anything(other, &plan)).await;
+            let refused = line.outcome(tool, anything(tool, other, &plan)).await;
             assert_eq!(refused, if tool == "find_payer" { "tool_not_allowed" } else { "payer_out_of_scope" }, "{tool}");
         }
         let own = json!({ "amountCents": 10_001 + index, "description": "Repairs" });
         assert_eq!(line.outcome("charge_now", json!({ "agentId": other_agent.id, "params": own })).await, "forbidden");
-        assert_eq!(stale.outcome("charge_now", anything(payer, &plan)).await, "unauthorized");
+        assert_eq!(stale.outcome("charge_now", anything("charge_now", payer, &plan)).await, "unauthorized");
         assert_eq!(
             Line { token: "sm_call_guess".into(), ..line.clone() }.outcome("list_overdue", json!({})).await,
             "unauthorized"
@@ -86,7 +89,7 @@ async fn nothing_is_revealed_or_moved_before_the_identity_check(world: &mut Worl
     for tool in
         guarded_tools().filter(|tool| !["verify_identity", "flag_account", "find_payer", "create_payer"].contains(tool))
     {
-        assert_eq!(line.outcome(tool, anything("", &plan)).await, "identity_not_verified", "{tool}");
+        assert_eq!(line.outcome(tool, anything(tool, "", &plan)).await, "identity_not_verified", "{tool}");
     }
     for path in ["payers", "context/TARGET"] {
         assert_eq!(line.get(path).await.body["reason"], "identity_not_verified");

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use settlemate_domain::words::counted;
 
-use super::standing::Agent;
+use super::status::Agent;
 use crate::components::{Address, Badge, Callout, Empty, Facts, OwnerLink, PageHeader, Paged, Pager, Tone, loaded};
 use crate::format::{agent_path, short_date};
 use crate::forms::{ActionButton, Command};

@@ -5,7 +5,7 @@ use leptos::server_fn::codec::Json;
 
 use super::grant_form::{Terms, fields};
 use super::scope::Scope;
-use super::standing::Agent;
+use super::status::Agent;
 use crate::components::{Address, Card, PageHeader, loaded};
 use crate::forms::{ActionButton, Command, Form, Hidden};
 use crate::{Problem, Values};

@@ -5,7 +5,7 @@ mod grant_form;
 mod list;
 mod manage;
 mod scope;
-mod standing;
+mod status;
 
 pub use add::Add;
 pub use list::List;

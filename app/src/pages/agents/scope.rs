@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use settlemate_domain::books::Customer;
 
 use crate::Values;
+use crate::app_state::app_state;
 use crate::components::{Card, Empty, Paged, Pager, Row};
-use crate::desk::desk;
 use crate::format::{customer_path, number};
 use crate::forms::{ActionButton, Command, Search};
 
@@ -78,7 +78,7 @@ pub fn card(agent_id: &str, scope: Option<Scope>) -> AnyView {
         view! { <section aria-label="Search results"><p class="mb-2 text-small text-muted">{summary}</p>{rows}</section> }
     });
     let widen = change(agent_id, "all", "Allow every customer");
-    let finder = desk().is_owner().then(|| {
+    let finder = app_state().is_owner().then(|| {
         view! {
             <div class="mt-5 grid grid-cols-1 gap-4">
                 <Search label="Find a customer to add" value=search />

@@ -11,12 +11,12 @@ use crate::format::number;
 
 #[server(prefix = "/ui", endpoint = "audit-check", input = Json)]
 async fn load_verdict(#[server(rename = "address")] _address: Address) -> Result<ChainVerdict, Problem> {
-    crate::server::signed_in(|caller| async move { caller.engine.books.audit_standing(&caller.actor).await }).await
+    crate::server::signed_in(|caller| async move { caller.engine.books.audit_chain_status(&caller.actor).await }).await
 }
 
 /// A link to the check, which shows its verdict once that has been fetched.
 #[component]
-pub fn Standing() -> impl IntoView {
+pub fn ChainStatus() -> impl IntoView {
     let look = RwSignal::new((Tone::Plain, "Check the log"));
     Effect::new(move || {
         look.set((Tone::Plain, "Checking the log"));

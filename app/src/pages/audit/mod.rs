@@ -14,7 +14,6 @@ use self::chain::entry_count;
 use crate::components::{
     Activity, ActivityList, Address, Download, Empty, PageHeader, Paged, Pager, Tone, afresh, loaded,
 };
-use crate::format::number;
 use crate::{AUDIT_EXPORT_PATH, LIVE_AUDIT_PATH, Problem, browser};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -62,7 +61,7 @@ fn draw(AuditPage { address, filters, entries, is_first_page, latest }: AuditPag
     });
     view! {
         <PageHeader title="Audit log" about="Everything that anyone did or tried to do.">
-            <chain::Standing />
+            <chain::ChainStatus />
             {export}
         </PageHeader>
         <div class="stack">{filters.form()}{list}</div>

@@ -2,14 +2,12 @@
 
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
-use serde::{Deserialize, Serialize};
 use settlemate_domain::books::ListedReport;
 use settlemate_domain::words::counted;
 
 use super::BooksTabs;
 use crate::components::{
-    Address, Callout, Card, Download, Facts, FilesReport, Ledger, LedgerLine, PageHeader, Paged, Pager, Row, Tone,
-    loaded, rows_or,
+    Address, Callout, Card, Download, Facts, FilesReport, Ledger, PageHeader, Pager, Row, Tone, loaded, rows_or,
 };
 use crate::format::{dotted, number, short_date};
 use crate::forms::{ActionButton, Command, FileField, UploadForm};

@@ -18,7 +18,7 @@ const SHOWN: &[(&str, &str)] = &[("", "Unpaid"), ("collectable", "To collect"), 
 /// The filters of the list and of its export, as the engine names them.
 #[cfg(feature = "ssr")]
 pub fn invoice_filters(query: &Values, today: jiff::civil::Date) -> Values {
-    let standing = match query.get("show") {
+    let shown = match query.get("show") {
         "collectable" => ("collectable", "true"),
         "closed" => ("open", "false"),
         "all" => ("open", ""),
@@ -27,7 +27,7 @@ pub fn invoice_filters(query: &Values, today: jiff::civil::Date) -> Values {
     let band = query.get("age").parse().ok().and_then(|index: usize| AGE_BANDS.get(index));
     let days = band.map(|band| band.due_dates(today)).unwrap_or_default();
     let [from, to] = days.map(|day| day.map(|day| day.to_string()).unwrap_or_default());
-    Values::of(&[standing, ("search", query.get("search")), ("dueFrom", &from), ("dueTo", &to)])
+    Values::of(&[shown, ("search", query.get("search")), ("dueFrom", &from), ("dueTo", &to)])
 }
 
 #[server(prefix = "/ui", endpoint = "invoices", input = Json)]

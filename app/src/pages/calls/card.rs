@@ -7,8 +7,8 @@ use settlemate_domain::books::Customer;
 
 use super::line::{CallLine, rows};
 use crate::Values;
+use crate::app_state::app_state;
 use crate::components::Card;
-use crate::desk::desk;
 use crate::forms::{ActionButton, Command};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -56,7 +56,7 @@ impl Reachable {
 pub fn PhoneCard(customer: Customer, reachable: Reachable) -> impl IntoView {
     let Reachable { why_not, next, calls } = reachable;
     let theirs = Values::of(&[("payerId", &customer.id)]);
-    let action = match next.filter(|_| desk().mode.is_some_and(|mode| mode.is_simulated())) {
+    let action = match next.filter(|_| app_state().mode.is_some_and(|mode| mode.is_simulated())) {
         Some(next) => {
             let values = Values::of(&[("to", &next.to_string())]);
             view! { <ActionButton command=Command::AdvanceDays values=values label="Move the clock on to then" class="button" /> }.into_any()

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use settlemate_domain::call::{CallState, Turn};
 
 use super::line::{CallLine, look};
+use crate::app_state::app_state;
 use crate::components::{Activity, ActivityList, Address, Callout, Card, Empty, Facts, PageHeader, Tone, loaded};
-use crate::desk::desk;
 use crate::format::customer_path;
 use crate::forms::{ActionButton, Command};
 use crate::{LIVE_AUDIT_PATH, Problem, Values, browser};
@@ -57,7 +57,7 @@ pub fn Detail() -> impl IntoView {
 
 /// Loads the page again when anything is audited, which the agent's tools and the call's end both are.
 fn follow(latest: i64) {
-    let changes = desk().changes;
+    let changes = app_state().changes;
     Effect::new(move || {
         browser::listen(LIVE_AUDIT_PATH, move |message| {
             if message.and_then(|message| message.parse::<i64>().ok()) > Some(latest) {

@@ -40,7 +40,7 @@ fn request(approval: &Approval) -> String {
     let value = |name: &str| approval.arguments.get(name);
     let text = |name: &str| value(name).and_then(|value| value.as_str()).unwrap_or_default();
     let day = |name: &str| text(name).parse().map(short_date).unwrap_or_default();
-    let deed = match approval.tool {
+    let action = match approval.tool {
         Tool::SchedulePayment => format!("debit it on {}", day("date")),
         Tool::CreateInvoice => format!("raise a new invoice, and debit it on {}", day("dueDate")),
         Tool::CreatePaymentPlan => {
@@ -56,7 +56,7 @@ fn request(approval: &Approval) -> String {
     };
     let limits = approval.limits.iter().map(limit).collect::<Vec<&str>>().join(" and for ");
     format!(
-        "{} asks to {deed}, for “{}”. That is over its limit for {limits}",
+        "{} asks to {action}, for “{}”. That is over its limit for {limits}",
         approval.agent_name,
         text("description")
     )

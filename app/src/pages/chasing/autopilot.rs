@@ -36,11 +36,13 @@ pub struct AutopilotPage {
 /// What a verdict means, with the time of a contact by the business's clock.
 #[cfg(feature = "ssr")]
 pub(super) fn in_words(verdict: &settlemate_domain::chase::Verdict, narrator: &crate::server::Narrator) -> String {
-    use settlemate_domain::chase::{Deed, Verdict};
+    use settlemate_domain::chase::{ChaseAction, Verdict};
     match verdict {
-        Verdict::Act { deed: deed @ (Deed::HandOver | Deed::Retry { .. }), .. } => format!("{}.", deed.describe()),
-        Verdict::Act { deed, at } => {
-            format!("{}, from {}.", deed.describe(), narrator.local(*at).strftime("%-I:%M %P"))
+        Verdict::Act { action: action @ (ChaseAction::HandOver | ChaseAction::Retry { .. }), .. } => {
+            format!("{}.", action.describe())
+        }
+        Verdict::Act { action, at } => {
+            format!("{}, from {}.", action.describe(), narrator.local(*at).strftime("%-I:%M %P"))
         }
         Verdict::Wait { because, .. } => because.clone(),
     }

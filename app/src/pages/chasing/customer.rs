@@ -32,21 +32,19 @@ impl Chased {
         use settlemate_domain::chase::{Skip, Verdict};
         use settlemate_engine::chasing::account::ShowChase;
         use settlemate_engine::chasing::settings::ShowChasing;
-        let standing = caller.run(ShowChase { payer_id: customer.id.clone() }).await?;
+        let status = caller.run(ShowChase { payer_id: customer.id.clone() }).await?;
         let chasing = caller.run(ShowChasing {}).await?;
         let is_open = |channel: &Channel| {
-            chasing.can_send(*channel)
-                && customer.address(*channel).is_some()
-                && !standing.preferences.refuses(*channel)
+            chasing.can_send(*channel) && customer.address(*channel).is_some() && !status.preferences.refuses(*channel)
         };
         let lead = if chasing.is_on { "Autopilot" } else { "Autopilot, if it were on" };
         Ok(Self {
-            today: format!("{lead}: {}", super::autopilot::in_words(&standing.today, narrator)),
-            is_handed_over: matches!(standing.today, Verdict::Wait { skipped: Skip::HandedOver, .. }),
+            today: format!("{lead}: {}", super::autopilot::in_words(&status.today, narrator)),
+            is_handed_over: matches!(status.today, Verdict::Wait { skipped: Skip::HandedOver, .. }),
             can_send_link: customer.collectable_cents.is_positive() && Channel::ALL.iter().any(is_open),
-            is_exempt: standing.is_exempt,
-            exempt_invoice_ids: standing.exempt_invoice_ids,
-            preferences: standing.preferences,
+            is_exempt: status.is_exempt,
+            exempt_invoice_ids: status.exempt_invoice_ids,
+            preferences: status.preferences,
         })
     }
 }

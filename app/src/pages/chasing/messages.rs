@@ -8,8 +8,8 @@ use settlemate_domain::chase::{MessageRow, MessageState};
 
 use super::ChasingTabs;
 use crate::Problem;
+use crate::app_state::app_state;
 use crate::components::{Address, Badge, Card, Empty, Glyph, Icon, PageHeader, Paged, Pager, Tone, loaded};
-use crate::desk::desk;
 use crate::format::{capitalised, customer_path, dotted};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -49,8 +49,10 @@ fn entry((MessageRow { message, payer_name }, when): (MessageRow, String), link_
     let body = message
         .body
         .unwrap_or_else(|| "A message is written as it goes, from the books as they stand then.".to_owned());
-    let link =
-        body.split_whitespace().find(|word| word.starts_with(link_start)).filter(|_| desk().mode == Some(Mode::Demo));
+    let link = body
+        .split_whitespace()
+        .find(|word| word.starts_with(link_start))
+        .filter(|_| app_state().mode == Some(Mode::Demo));
     let link = link.map(|link| view! { <a class="button button-small" rel="external" href=link.to_owned()>"Open the link as the customer"</a> });
     let customer =
         message.customer_id.map(|id| view! { <a class="link" href=customer_path(&id)>"Go to the customer"</a> });
@@ -84,7 +86,7 @@ pub fn Messages() -> impl IntoView {
             view! { <ol class="timeline">{items.into_iter().map(|row| entry(row, &link_start)).collect_view()}</ol> }
                 .into_any()
         };
-        let about = match desk().mode {
+        let about = match app_state().mode {
             Some(Mode::Demo) => "In the demo they go no further than this page. Open one to follow its link.",
             _ => "Every e-mail and text message, as it was sent. Customers' links are not kept.",
         };

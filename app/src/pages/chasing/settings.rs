@@ -1,7 +1,7 @@
 //! The autopilot's steps, and the terms of the plans that customers may choose.
 
 use leptos::prelude::*;
-use settlemate_domain::chase::{Channel, ChasingSettings, MOST_STEPS, PlanTerms};
+use settlemate_domain::chase::{Channel, ChasingSettings, PlanTerms};
 use settlemate_domain::schedule::Frequency;
 
 use crate::components::Card;

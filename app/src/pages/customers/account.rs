@@ -7,7 +7,7 @@ use settlemate_domain::books::{Customer, InvoiceRow, Payment, Reversal};
 use settlemate_domain::ledger::StatementLine;
 use settlemate_domain::report::CustomerAccount;
 
-use super::{records, standing};
+use super::{records, status};
 use crate::components::{
     Activity, ActivityList, Address, Callout, Card, Empty, OwnerLink, PageHeader, Paged, Pager, Tone, loaded,
 };
@@ -107,11 +107,8 @@ fn draw(page: AccountPage) -> AnyView {
         let text = format!("The customer at this address was merged into {}.", account.customer.name);
         view! { <Callout tone=Tone::Plain text=text /> }
     });
-    let standing = (
-        standing::callouts(&account, today),
-        standing::figures(&account),
-        standing::questions(&account, query.clone()),
-    );
+    let status =
+        (status::callouts(&account, today), status::figures(&account), status::questions(&account, query.clone()));
     let is_refunding = account.questions.is_empty() && account.about_to_be_owed_cents.is_positive();
     let CustomerAccount { customer, authorities, found_accounts, plans, .. } = account;
     let phone = view! { <PhoneCard customer=customer.clone() reachable=reachable /> };
@@ -130,7 +127,7 @@ fn draw(page: AccountPage) -> AnyView {
         {header}
         <div class="stack">
             {merged}
-            {standing}
+            {status}
             <div class="grid grid-cols-1 gap-5 xl:grid-cols-2">{reminders}{phone}</div>
             <div class="grid grid-cols-1 gap-5 xl:grid-cols-[3fr_2fr]">
                 <div class="stack">{invoices}{payments}{statement}{plans}{authorities}</div>

@@ -12,8 +12,8 @@ mod payments;
 mod plan;
 mod record;
 mod records;
-mod standing;
 mod statement;
+mod status;
 mod subject;
 mod take_back;
 

@@ -9,8 +9,8 @@ use settlemate_domain::page::Page;
 use settlemate_domain::report::CustomerAccount;
 
 use crate::Problem;
+use crate::app_state::app_state;
 use crate::components::{Address, Callout, OwnerLink, PageHeader, Tone};
-use crate::desk::desk;
 use crate::format::{account_label, customer_path, number, typed_dollars};
 use crate::forms::{AGREED_BY, Choice, Field, Hidden, ONCE, Outcome, Select, form_scope};
 use crate::pages::import::BooksAge;
@@ -113,9 +113,9 @@ impl Subject {
 /// Out of sight until the request turns out to need the customer's agreement.
 #[component]
 fn Agreement() -> impl IntoView {
-    let (desk, scope) = (desk(), form_scope());
+    let (app_state, scope) = (app_state(), form_scope());
     let is_needed = move || {
-        desk.sent(scope.command?, |sent| {
+        app_state.sent(scope.command?, |sent| {
             let is_asked =
                 matches!(&sent.outcome, Outcome::Refused { issues, .. } if !issues.get(AGREED_BY).is_empty());
             (is_asked || !sent.values.get(AGREED_BY).is_empty()).then_some(())

@@ -7,8 +7,8 @@ use settlemate_domain::calendar::{days_between, long_date};
 use settlemate_domain::words::counted;
 
 use super::PATH;
+use crate::app_state::app_state;
 use crate::components::{Callout, OwnerLink, Tone};
-use crate::desk::desk;
 use crate::forms::{ActionButton, Command};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -43,7 +43,7 @@ impl BooksAge {
             let text = self.in_words()
                 + " Customers may have paid since, so agents cannot debit imported debts until you import again, or say \
                    that the books are still right.";
-            let import = (desk().path.get_untracked() != PATH)
+            let import = (app_state().path.get_untracked() != PATH)
                 .then(|| view! { <OwnerLink href=PATH label="Import again" class="button button-small" /> });
             view! {
                 <Callout tone=Tone::Warning text=text>

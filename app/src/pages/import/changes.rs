@@ -11,8 +11,8 @@ use super::decisions::Decisions;
 use super::lists::Listed;
 use super::{BooksAge, import_path, lists};
 use crate::Values;
+use crate::app_state::app_state;
 use crate::components::{Callout, Card, Facts, OwnerLink, Stat, Tone};
-use crate::desk::desk;
 use crate::format::QUESTIONS_PATH;
 
 pub(super) const POLL: Duration = Duration::from_millis(400);
@@ -149,9 +149,9 @@ pub fn draw(id: String, Changes { facts, results, warnings, notes, urgent, lists
 
 /// Loads the page again in a moment, with or without WASM.
 pub fn look_again(id: &str) -> AnyView {
-    let (desk, here) = (desk(), import_path(id));
+    let (app_state, here) = (app_state(), import_path(id));
     Effect::new(move || {
-        if let Ok(timer) = set_timeout_with_handle(move || desk.changes.update(|changes| *changes += 1), POLL) {
+        if let Ok(timer) = set_timeout_with_handle(move || app_state.changes.update(|changes| *changes += 1), POLL) {
             on_cleanup(move || timer.clear());
         }
     });

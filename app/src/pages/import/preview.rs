@@ -1,7 +1,5 @@
 //! One import: its columns, its preview, its progress, or what it did.
 
-use std::time::Duration;
-
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
@@ -9,9 +7,8 @@ use settlemate_domain::Cents;
 
 use super::changes::{Changes, look_again};
 use super::columns::Columns;
-use super::{PATH, changes, columns, import_path};
+use super::{PATH, changes, columns};
 use crate::components::{Address, Callout, Card, Meter, OwnerLink, PageHeader, Tone, loaded};
-use crate::desk::desk;
 use crate::forms::names::{STEP, Step};
 use crate::forms::{ActionButton, Command};
 use crate::{Problem, Values};

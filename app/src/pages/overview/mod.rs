@@ -14,8 +14,8 @@ use settlemate_domain::calendar::long_date;
 use settlemate_domain::report;
 use settlemate_domain::words::counted;
 
+use crate::app_state::app_state;
 use crate::components::{Address, Callout, PageHeader, Stat, Tone, loaded};
-use crate::desk::desk;
 use crate::format::QUESTIONS_PATH;
 use crate::forms::{ActionButton, Command};
 use crate::pages::import::BooksAge;
@@ -114,11 +114,11 @@ fn questions(count: i64) -> Option<AnyView> {
 }
 
 fn clock() -> impl IntoView {
-    let desk = desk();
+    let app_state = app_state();
     let skip = |days: &str, label: &'static str| {
         view! { <ActionButton command=Command::AdvanceDays values=Values::of(&[("days", days)]) label=label /> }
     };
-    (desk.mode.is_some_and(|mode| mode.is_simulated()) && desk.is_owner()).then(|| {
+    (app_state.mode.is_some_and(|mode| mode.is_simulated()) && app_state.is_owner()).then(|| {
         let buttons = (skip("1", "Skip a day"), skip("7", "Skip a week"));
         view! {
             <span class="text-small text-muted">"Simulated time"</span>

@@ -4,8 +4,8 @@ use leptos::prelude::*;
 use settlemate_domain::user::{Role, User};
 
 use crate::Values;
+use crate::app_state::app_state;
 use crate::components::{Card, Row, Tone};
-use crate::desk::desk;
 use crate::forms::{ActionButton, Choice, Command, Entry, Field, Form, Select};
 use crate::pages::entrance::NewPassword;
 
@@ -23,7 +23,7 @@ pub fn cards(users: Vec<User>, own_id: &str) -> AnyView {
         view! { <Row title=user.name note=user.email badge=badge>{remove}</Row> }
     };
     let rows = users.into_iter().map(row).collect_view();
-    let add = desk().is_owner().then(|| {
+    let add = app_state().is_owner().then(|| {
         view! {
             <Card title="Add a person">
                 <Form command=Command::AddUser button="Add person">

@@ -4,8 +4,8 @@ use leptos::prelude::*;
 use settlemate_domain::words::counted;
 
 use crate::Values;
+use crate::app_state::app_state;
 use crate::components::{Badge, Card, Facts, Snippet, Tone};
-use crate::desk::desk;
 use crate::format::capitalised;
 use crate::forms::{ActionButton, Choice, Command, Form, Select};
 
@@ -17,7 +17,7 @@ pub fn card(has_keys: bool, last_heard: Option<String>) -> AnyView {
         (true, None) => (Tone::Warning, "No answer yet"),
         (false, _) => (Tone::Warning, "Not connected"),
     };
-    let mode = desk().mode.map_or("Not known".to_owned(), |mode| capitalised(mode.as_str()));
+    let mode = app_state().mode.map_or("Not known".to_owned(), |mode| capitalised(mode.as_str()));
     let facts = Values::of(&[("Mode", &mode), ("Last heard from", last_heard.as_deref().unwrap_or("Never"))]);
     let steps = (!has_keys || last_heard.is_none()).then(|| {
         view! {

@@ -3,10 +3,10 @@
 use serde_json::Value;
 use settlemate_domain::Cents;
 
-use super::parts::{Deed, FIND, Parts, RECORD};
+use super::parts::{FIND, Parts, Phrase, RECORD};
 use crate::format::spaced;
 
-pub(super) fn deed(parts: &Parts<'_>) -> Option<Deed> {
+pub(super) fn phrase(parts: &Parts<'_>) -> Option<Phrase> {
     let (customer, of) = (parts.customer(), parts.amount(" of "));
     let (verb, rest) = match parts.0.tool.as_str() {
         "admin_record_payment" => {
@@ -79,5 +79,5 @@ pub(super) fn deed(parts: &Parts<'_>) -> Option<Deed> {
         "payment_found" => (FIND, format!("a payment{of} from {customer} that was set up in Pinch")),
         _ => return None,
     };
-    Some(Deed(verb, rest))
+    Some(Phrase(verb, rest))
 }

@@ -2,9 +2,9 @@
 
 use settlemate_domain::Tool;
 
-use super::parts::{ADD, CANCEL, CHANGE, Deed, PUT, Parts, RAISE, RECORD, RESET, SET_UP, SIGN, WITHDRAW};
+use super::parts::{ADD, CANCEL, CHANGE, PUT, Parts, Phrase, RAISE, RECORD, RESET, SET_UP, SIGN, WITHDRAW};
 
-pub(super) fn deed(parts: &Parts<'_>) -> Option<Deed> {
+pub(super) fn phrase(parts: &Parts<'_>) -> Option<Phrase> {
     let (customer, agent) = (parts.customer(), parts.text("agentName", "an agent"));
     let (verb, rest) = match parts.0.tool.as_str() {
         "sign_in" => (SIGN, "in".to_owned()),
@@ -30,7 +30,7 @@ pub(super) fn deed(parts: &Parts<'_>) -> Option<Deed> {
             (("merge", "merged"), format!("{} into {customer}", parts.text("name", "another customer")))
         }
         "admin_update_payer" => (CHANGE, format!("the details of {customer}")),
-        "admin_record_authority" => return Some(super::tools::deed(Tool::AddBankAccount, parts)),
+        "admin_record_authority" => return Some(super::tools::phrase(Tool::AddBankAccount, parts)),
         "authority_recorded" => (RECORD, format!("an authority to debit {customer}")),
         "admin_withdraw_authority" | "authority_withdrawn" => (WITHDRAW, format!("an authority to debit {customer}")),
         "admin_create_invoice" => (RAISE, format!("{}{} to {customer}", parts.invoice(), parts.amount(" for "))),
@@ -78,5 +78,5 @@ pub(super) fn deed(parts: &Parts<'_>) -> Option<Deed> {
         "admin_reset" => (RESET, "the demo's customers".to_owned()),
         _ => return None,
     };
-    Some(Deed(verb, rest))
+    Some(Phrase(verb, rest))
 }

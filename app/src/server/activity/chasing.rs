@@ -2,7 +2,7 @@
 
 use settlemate_domain::chase::{Channel, MessageKind};
 
-use super::parts::{CHANGE, Deed, EXEMPT, PUT, Parts};
+use super::parts::{CHANGE, EXEMPT, PUT, Parts, Phrase};
 use crate::format::spaced;
 
 /// `reminder by e-mail`.
@@ -22,7 +22,7 @@ pub(super) fn message_news(parts: &Parts<'_>) -> String {
     format!("The {} to {} {news}{why}.", message(parts), parts.0.payer_name.as_deref().unwrap_or("you"))
 }
 
-pub(super) fn deed(parts: &Parts<'_>) -> Option<Deed> {
+pub(super) fn phrase(parts: &Parts<'_>) -> Option<Phrase> {
     let (customer, invoice) = (parts.customer(), parts.invoice());
     let request =
         || format!("{}'s request{} from {customer}", parts.text("agentName", "an agent"), parts.amount(" for "));
@@ -55,5 +55,5 @@ pub(super) fn deed(parts: &Parts<'_>) -> Option<Deed> {
         ("customer_reply", _) => (("reply", "replied"), "by text message".to_owned()),
         _ => return None,
     };
-    Some(Deed(verb, rest))
+    Some(Phrase(verb, rest))
 }

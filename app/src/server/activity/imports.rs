@@ -1,13 +1,13 @@
 //! Sentences for imports.
 
-use super::parts::{Deed, Parts};
+use super::parts::{Parts, Phrase};
 
-pub(super) fn deed(parts: &Parts<'_>) -> Deed {
+pub(super) fn phrase(parts: &Parts<'_>) -> Phrase {
     let file = Some(parts.text("file", "")).filter(|name| !name.is_empty()).unwrap_or("a file");
     match parts.0.tool.as_str() {
-        "admin_import_upload" => Deed(("upload", "uploaded"), format!("{file} for a preview of its import")),
-        "admin_import_columns" => Deed(("choose", "chose"), format!("the columns of {file}")),
-        "admin_import_discard" => Deed(("discard", "discarded"), format!("the preview of {file}")),
+        "admin_import_upload" => Phrase(("upload", "uploaded"), format!("{file} for a preview of its import")),
+        "admin_import_columns" => Phrase(("choose", "chose"), format!("the columns of {file}")),
+        "admin_import_discard" => Phrase(("discard", "discarded"), format!("the preview of {file}")),
         _ => {
             let invoices = parts.count("newInvoices", "new invoice").unwrap_or_else(|| "invoices".to_owned());
             let count = |name: &str| parts.value(name).and_then(|count| count.as_i64()).filter(|&count| count > 0);
@@ -16,7 +16,7 @@ pub(super) fn deed(parts: &Parts<'_>) -> Deed {
             let others: Vec<String> =
                 others.iter().filter_map(|(name, words)| Some(format!("{} {words}", count(name)?))).collect();
             let others = if others.is_empty() { String::new() } else { format!(" ({})", others.join(", ")) };
-            Deed(("import", "imported"), format!("{invoices} from {file}{others}"))
+            Phrase(("import", "imported"), format!("{invoices} from {file}{others}"))
         }
     }
 }

@@ -22,7 +22,7 @@ pub const SIGN: Verb = ("sign", "signed");
 pub const WITHDRAW: Verb = ("withdraw", "withdrew");
 
 /// A verb, and what follows it.
-pub struct Deed(pub Verb, pub String);
+pub struct Phrase(pub Verb, pub String);
 
 /// An entry's parts, ready for a sentence. A refused request may lack any of them.
 pub struct Parts<'a>(pub &'a AuditEntry);

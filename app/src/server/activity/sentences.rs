@@ -3,7 +3,7 @@
 use settlemate_domain::Tool;
 use settlemate_domain::audit::{AuditEntry, Outcome};
 
-use super::parts::{Deed, Parts};
+use super::parts::{Parts, Phrase};
 use super::reasons::because;
 use super::{books, business, chasing, imports, tools};
 use crate::format::spaced;
@@ -19,7 +19,7 @@ pub fn sentence(who: &str, entry: &AuditEntry) -> String {
     if entry.tool == "call_ended" {
         return call_news(&parts);
     }
-    let Deed((to_do, did), rest) = deed(&parts);
+    let Phrase((to_do, did), rest) = phrase(&parts);
     match entry.outcome {
         Outcome::Declined | Outcome::Error => {
             format!("{who} tried to {to_do} {rest}, but {}.", because(entry.reason.as_deref().unwrap_or_default()))
@@ -29,17 +29,17 @@ pub fn sentence(who: &str, entry: &AuditEntry) -> String {
     }
 }
 
-fn deed(parts: &Parts<'_>) -> Deed {
+fn phrase(parts: &Parts<'_>) -> Phrase {
     let name = parts.0.tool.as_str();
     if let Ok(tool) = name.parse() {
-        return tools::deed(tool, parts);
+        return tools::phrase(tool, parts);
     }
     if name.starts_with("admin_import") {
-        return imports::deed(parts);
+        return imports::phrase(parts);
     }
-    let known = books::deed(parts).or_else(|| chasing::deed(parts)).or_else(|| business::deed(parts));
+    let known = books::phrase(parts).or_else(|| chasing::phrase(parts)).or_else(|| business::phrase(parts));
     // Any other was written by a later version than this one.
-    known.unwrap_or_else(|| Deed(("do", "did"), format!("“{}”", spaced(name.trim_start_matches("admin_")))))
+    known.unwrap_or_else(|| Phrase(("do", "did"), format!("“{}”", spaced(name.trim_start_matches("admin_")))))
 }
 
 fn payment_news(parts: &Parts<'_>) -> String {

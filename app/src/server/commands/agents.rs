@@ -8,7 +8,7 @@ use settlemate_engine::books::settings::UpdateSettings;
 use settlemate_engine::people::grants::{CreateGrant, GrantWithKey, ReplaceKey, ShowGrant, UpdateGrant};
 use settlemate_engine::{Result, new_secret};
 
-use super::confirming::{Ask, agreed, confirmation, warning};
+use super::confirming::{ConfirmWhen, agreed, confirmation, warning};
 use super::input::Input;
 use super::outcome::{done, done_at};
 use crate::forms::{NewKey, Outcome};
@@ -107,7 +107,7 @@ async fn open_scope(mut input: Input, name: &str) -> Result<Outcome> {
     let question =
         confirmation("Let this agent reach every customer?", &[("Agent", name)], consequence, "Allow everyone");
     input.clear_blanks(&["payerIds"]);
-    agreed!(input, UpdateGrant, Ask::Always, async { Ok(question) });
+    agreed!(input, UpdateGrant, ConfirmWhen::Always, async { Ok(question) });
     done(format!("{name} can now reach every customer."))
 }
 
@@ -116,7 +116,7 @@ pub async fn replace_key(input: Input, site: &Site) -> Result<Outcome> {
         let consequence = "The old key stops working at once, so the agent can do nothing until it has the new one.";
         Ok(warning("Replace this key?", &[("Agent", &grant(&input).await?.name)], consequence, "Replace the key"))
     };
-    Ok(shown_once(site, agreed!(input, ReplaceKey, Ask::Always, question)))
+    Ok(shown_once(site, agreed!(input, ReplaceKey, ConfirmWhen::Always, question)))
 }
 
 pub async fn stop_all(input: Input) -> Result<Outcome> {

@@ -8,7 +8,7 @@ use settlemate_engine::books::bank::columns::ChooseColumns;
 use settlemate_engine::books::bank::deciding::{ConfirmBankLine, ConfirmLikelyCredits, DismissBankLine};
 use settlemate_engine::books::bank::statement::StatementOutcome;
 
-use super::confirming::{Ask, agreed, confirmation};
+use super::confirming::{ConfirmWhen, agreed, confirmation};
 use super::input::Input;
 use super::outcome::{done, done_at};
 use super::payments::recorded;
@@ -63,7 +63,12 @@ pub async fn confirm_credit(mut input: Input) -> Result<Outcome> {
         };
         Ok(confirmation(question, &facts, consequence, &format!("Record {amount}")))
     };
-    let confirmed = agreed!(input, ConfirmBankLine, if is_separate { Ask::Always } else { Ask::IfWarned }, question);
+    let confirmed = agreed!(
+        input,
+        ConfirmBankLine,
+        if is_separate { ConfirmWhen::Always } else { ConfirmWhen::IfWarned },
+        question
+    );
     let mut news: Vec<String> = Vec::new();
     for payment in &confirmed.payments {
         news.push(recorded(&input, payment).await?);
@@ -84,6 +89,6 @@ pub async fn confirm_likely(input: Input) -> Result<Outcome> {
             "Each is recorded as its customer's transfer, and any debit that would then take too much is stopped.";
         Ok(confirmation("Confirm every likely credit?", &facts, consequence, "Confirm them all"))
     };
-    let confirmed = agreed!(input, ConfirmLikelyCredits, Ask::Always, question);
+    let confirmed = agreed!(input, ConfirmLikelyCredits, ConfirmWhen::Always, question);
     done(format!("{} recorded, for {}.", counted(confirmed.count, "transfer"), confirmed.total_cents))
 }

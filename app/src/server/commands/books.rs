@@ -10,7 +10,7 @@ use settlemate_engine::books::reconciling::resolve::Resolve;
 use settlemate_engine::collecting::shared_pinch::PullFromPinch;
 use settlemate_engine::collecting::shared_pinch::accounts::ConfirmAccount;
 
-use super::confirming::{Ask, agreed, confirmation, warning};
+use super::confirming::{ConfirmWhen, agreed, confirmation, warning};
 use super::input::Input;
 use super::outcome::{done, done_at};
 use crate::Values;
@@ -23,7 +23,7 @@ pub async fn resolve(input: Input) -> Result<Outcome> {
         let facts = [("Amount", &*input.dollars("atStake")), ("Note", input.text("note"))];
         Ok(confirmation("Resolve this?", &facts, "Your note goes in the audit log.", "Resolve it"))
     };
-    let resolution = agreed!(input, Resolve, Ask::IfWarned, question);
+    let resolution = agreed!(input, Resolve, ConfirmWhen::IfWarned, question);
     done_at(Payout::id_in(&resolution.subject).map_or("/books".to_owned(), payout_path), "That is resolved.")
 }
 
@@ -37,7 +37,7 @@ pub async fn reconcile_files(mut input: Input) -> Result<Outcome> {
 
 pub async fn remove_report(input: Input) -> Result<Outcome> {
     let consequence = "It cannot be brought back, and later checks will not know of the transfers that it credited.";
-    agreed!(input, RemoveReport, Ask::Always, async {
+    agreed!(input, RemoveReport, ConfirmWhen::Always, async {
         Ok(warning("Remove this report?", &[], consequence, "Remove it"))
     });
     done_at("/books/files", "The report is removed.")
@@ -60,6 +60,6 @@ pub async fn confirm_account(input: Input) -> Result<Outcome> {
         let question = "Do you hold their Direct Debit Request for this account?";
         Ok(confirmation(question, &facts, consequence, "Yes, I hold it"))
     };
-    agreed!(input, ConfirmAccount, Ask::Always, question);
+    agreed!(input, ConfirmAccount, ConfirmWhen::Always, question);
     done("The authority is recorded.")
 }

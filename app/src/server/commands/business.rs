@@ -9,7 +9,7 @@ use settlemate_engine::books::settings::UpdateSettings;
 use settlemate_engine::collecting::live::{CheckPinch, ConfirmLive};
 use settlemate_engine::demo::clock::AdvanceClock;
 
-use super::confirming::{Ask, agreed, warning};
+use super::confirming::{ConfirmWhen, agreed, warning};
 use super::input::Input;
 use super::outcome::done;
 use crate::forms::Outcome;
@@ -41,7 +41,7 @@ pub async fn confirm_live(input: Input) -> Result<Outcome> {
                            bank account. Check first that the invoices here are up to date.";
         Ok(warning("Turn on real debits?", &facts, consequence, "Turn on real debits"))
     };
-    agreed!(input, ConfirmLive, Ask::Always, question);
+    agreed!(input, ConfirmLive, ConfirmWhen::Always, question);
     done("Real debits are on.")
 }
 

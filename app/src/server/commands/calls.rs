@@ -7,7 +7,7 @@ use settlemate_engine::books::settings::UpdateSettings;
 use settlemate_engine::calls::dial::PlaceCall;
 use settlemate_engine::calls::practice::Practise;
 
-use super::confirming::{Ask, agreed, warning};
+use super::confirming::{ConfirmWhen, agreed, warning};
 use super::input::Input;
 use super::outcome::{done, done_at};
 use crate::format::call_path;
@@ -37,6 +37,7 @@ pub async fn set_identity_check(input: Input) -> Result<Outcome> {
         let consequence = "Whoever answers their phone will be told what they owe, and can agree to a debit.";
         Ok(warning("Waive the identity check?", &[("Customer", &customer.name)], consequence, "Waive it"))
     };
-    let customer = agreed!(input, UpdateCustomer, Ask::only_if(input.text("identityWaived") == "true"), question);
+    let customer =
+        agreed!(input, UpdateCustomer, ConfirmWhen::only_if(input.text("identityWaived") == "true"), question);
     done(if customer.identity_waived { "The identity check is waived." } else { "The agent will check who answers." })
 }

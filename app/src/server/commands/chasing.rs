@@ -10,7 +10,7 @@ use settlemate_engine::chasing::link::SendPaymentLink;
 use settlemate_engine::chasing::settings::{ListTemplates, SaveTemplate, ShowChasing, UpdateChasing};
 use settlemate_engine::collecting::approvals::{Approve, Deny, ShowApproval};
 
-use super::confirming::{Ask, agreed, confirmation};
+use super::confirming::{ConfirmWhen, agreed, confirmation};
 use super::input::Input;
 use super::outcome::done;
 use crate::forms::names::STEP_FIELDS;
@@ -23,7 +23,7 @@ pub async fn switch(input: Input) -> Result<Outcome> {
         let consequence = "It starts at once, within contact hours. Make sure that the books show who has paid.";
         Ok(confirmation("Turn the autopilot on?", &facts, consequence, "Start chasing"))
     };
-    let chasing = agreed!(input, UpdateChasing, Ask::only_if(input.text("isOn") == "true"), question);
+    let chasing = agreed!(input, UpdateChasing, ConfirmWhen::only_if(input.text("isOn") == "true"), question);
     done(if chasing.is_on { "The autopilot is on." } else { "The autopilot is off. Its waiting messages will not go." })
 }
 
@@ -98,7 +98,7 @@ pub async fn approve(input: Input) -> Result<Outcome> {
         let facts = [("Customer", approval.customer_name.as_str()), ("Amount", &approval.amount_cents.to_string())];
         Ok(confirmation("Approve this request?", &facts, "It runs at once.", "Approve it"))
     };
-    let approved = agreed!(input, Approve, Ask::IfWarned, question);
+    let approved = agreed!(input, Approve, ConfirmWhen::IfWarned, question);
     done(approved.result.get("summary").and_then(Value::as_str).unwrap_or_default())
 }
 

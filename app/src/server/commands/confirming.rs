@@ -10,13 +10,13 @@ use crate::Values;
 use crate::forms::{CONFIRMED, Confirmation, Outcome};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Ask {
+pub enum ConfirmWhen {
     Always,
     IfWarned,
     Never,
 }
 
-impl Ask {
+impl ConfirmWhen {
     pub fn only_if(is_needed: bool) -> Self {
         if is_needed { Self::Always } else { Self::Never }
     }
@@ -24,8 +24,8 @@ impl Ask {
 
 /// An operation's output. Until the operation is agreed to, it returns the question.
 macro_rules! agreed {
-    ($input:ident, $operation:ty, $ask:expr, $question:expr) => {
-        match $input.once_agreed::<$operation>($ask, $question).await? {
+    ($input:ident, $operation:ty, $when:expr, $question:expr) => {
+        match $input.once_agreed::<$operation>($when, $question).await? {
             std::ops::ControlFlow::Break(question) => return Ok(question),
             std::ops::ControlFlow::Continue(result) => result,
         }
@@ -36,16 +36,16 @@ pub(super) use agreed;
 impl Input {
     pub async fn once_agreed<Op: Operation<Area: Area>>(
         &self,
-        ask: Ask,
+        when: ConfirmWhen,
         question: impl Future<Output = Result<Confirmation>>,
     ) -> Result<ControlFlow<Outcome, Op::Output>> {
         let json = self.json::<Op>();
         let dry_run = self.engine().dry_run::<Op>(self.actor(), &json);
-        let question = match ask {
+        let question = match when {
             _ if self.is_read_only() => None,
-            Ask::Never => None,
-            Ask::Always => Some((question.await?, dry_run.await?)),
-            Ask::IfWarned => match dry_run.await? {
+            ConfirmWhen::Never => None,
+            ConfirmWhen::Always => Some((question.await?, dry_run.await?)),
+            ConfirmWhen::IfWarned => match dry_run.await? {
                 warnings if warnings.is_empty() => None,
                 warnings => Some((question.await?, warnings)),
             },

@@ -6,7 +6,7 @@ use settlemate_engine::Result;
 use settlemate_engine::books::customers::{AddCustomer, MergeCustomers, ShowCustomer, UpdateCustomer};
 use settlemate_engine::collecting::authorities::{RecordAuthority, WithdrawAuthority};
 
-use super::confirming::{Ask, agreed, confirmation, warning};
+use super::confirming::{ConfirmWhen, agreed, confirmation, warning};
 use super::input::Input;
 use super::outcome::{done, done_at};
 use crate::format::{customer_path, dotted};
@@ -18,7 +18,7 @@ pub async fn add(input: Input) -> Result<Outcome> {
             "If they are the same, go back and use the customer who is here. You can also merge them later.";
         Ok(confirmation("Add another customer?", &[("Name", input.text("name"))], consequence, "Add them anyway"))
     };
-    let customer = agreed!(input, AddCustomer, Ask::IfWarned, question).customer;
+    let customer = agreed!(input, AddCustomer, ConfirmWhen::IfWarned, question).customer;
     done_at(customer_path(&customer.id), format!("{} is now a customer.", customer.name))
 }
 
@@ -38,7 +38,7 @@ pub async fn hold(input: Input) -> Result<Outcome> {
             "SettleMate has Pinch stop their waiting debits and their plan, which do not come back when the hold ends.";
         Ok(warning("Put this account on hold?", &facts, consequence, "Put it on hold"))
     };
-    let customer = agreed!(input, UpdateCustomer, Ask::Always, question);
+    let customer = agreed!(input, UpdateCustomer, ConfirmWhen::Always, question);
     done_at(customer_path(&customer.id), "The account is on hold.")
 }
 
@@ -63,7 +63,7 @@ pub async fn merge(input: Input) -> Result<Outcome> {
         let consequence = "Their invoices, payments and history become one account. This cannot be undone.";
         Ok(warning(&format!("Merge {} into {}?", from.name, into.name), &facts, consequence, "Merge them"))
     };
-    let customer = agreed!(input, MergeCustomers, Ask::only_if(!is_repeat), question);
+    let customer = agreed!(input, MergeCustomers, ConfirmWhen::only_if(!is_repeat), question);
     done_at(
         customer_path(&customer.id),
         format!("They are merged. {} now owes {}.", customer.name, customer.balance_cents),
@@ -92,6 +92,6 @@ pub async fn withdraw_authority(input: Input) -> Result<Outcome> {
             "SettleMate has Pinch stop the debits and plans that are waiting under it, and remove the account.";
         Ok(warning("Withdraw this authority?", &facts, consequence, "Withdraw it"))
     };
-    let authority = agreed!(input, WithdrawAuthority, Ask::Always, question);
+    let authority = agreed!(input, WithdrawAuthority, ConfirmWhen::Always, question);
     done(format!("The authority for account {} is withdrawn.", authority.account))
 }

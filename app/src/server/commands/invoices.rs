@@ -3,7 +3,7 @@
 use settlemate_engine::Result;
 use settlemate_engine::books::invoices::{AmendInvoice, RaiseInvoice, VoidInvoice};
 
-use super::confirming::{Ask, agreed, confirmation, warning};
+use super::confirming::{ConfirmWhen, agreed, confirmation, warning};
 use super::input::Input;
 use super::outcome::{done, done_at};
 use crate::format::customer_path;
@@ -26,7 +26,7 @@ pub async fn change(input: Input) -> Result<Outcome> {
         let consequence = "A debit that is stopped or lowered stays that way, even if you change the invoice back.";
         Ok(confirmation("Change this invoice?", &facts, consequence, "Change the invoice"))
     };
-    let invoice = agreed!(input, AmendInvoice, Ask::IfWarned, question).invoice;
+    let invoice = agreed!(input, AmendInvoice, ConfirmWhen::IfWarned, question).invoice;
     let notice = format!("Invoice {} is changed, and has {} owing.", invoice.number, invoice.balance_cents);
     done_at(customer_path(&invoice.payer_id), notice)
 }
@@ -39,6 +39,6 @@ pub async fn void(input: Input) -> Result<Outcome> {
         let consequence = "It will owe nothing, and its number can be used again. This cannot be undone.";
         Ok(warning("Void this invoice?", &facts, consequence, "Void the invoice"))
     };
-    let invoice = agreed!(input, VoidInvoice, Ask::Always, question).invoice;
+    let invoice = agreed!(input, VoidInvoice, ConfirmWhen::Always, question).invoice;
     done(format!("Invoice {} is void.", invoice.number))
 }

@@ -25,7 +25,7 @@ use leptos::prelude::use_context;
 use leptos_axum::ResponseOptions;
 pub use outcome::form_key;
 use settlemate_domain::{Error, ErrorCode};
-use settlemate_engine::{Result, new_secret};
+use settlemate_engine::Result;
 pub(super) use wording::sentence;
 
 use super::{Site, anyone};

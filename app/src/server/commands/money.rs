@@ -10,7 +10,7 @@ use settlemate_engine::collecting::cancel_debit::CancelDebit;
 use settlemate_engine::collecting::cancel_plan::CancelPaymentPlan;
 use settlemate_engine::collecting::debits::{ChargeNow, CreatePaymentPlan};
 
-use super::confirming::{Ask, agreed, warning};
+use super::confirming::{ConfirmWhen, agreed, warning};
 use super::input::Input;
 use super::outcome::{done, done_at};
 use crate::Values;
@@ -66,7 +66,7 @@ pub async fn charge(input: Input) -> Result<Outcome> {
             is_destructive: false,
         })
     };
-    let result = agreed!(input, ChargeNow, Ask::Always, question);
+    let result = agreed!(input, ChargeNow, ConfirmWhen::Always, question);
     done_at(customer_path(input.text("payerId")), news(&result.view.summary, result.duplicate))
 }
 
@@ -86,7 +86,7 @@ pub async fn start_plan(input: Input) -> Result<Outcome> {
             is_destructive: false,
         })
     };
-    let result = agreed!(input, CreatePaymentPlan, Ask::Always, question);
+    let result = agreed!(input, CreatePaymentPlan, ConfirmWhen::Always, question);
     done_at(customer_path(input.text("payerId")), news(&result.view.summary, result.duplicate))
 }
 
@@ -98,7 +98,7 @@ pub async fn cancel_debit(input: Input) -> Result<Outcome> {
         let facts = [("Customer", customer.name.as_str()), ("Amount", &amount), ("Set for", &date)];
         Ok(warning("Cancel this debit?", &facts, "The amount stays owing.", "Cancel the debit"))
     };
-    let payment = agreed!(input, CancelDebit, Ask::Always, question);
+    let payment = agreed!(input, CancelDebit, ConfirmWhen::Always, question);
     let news = match payment.state {
         PaymentState::Cancelled => "is cancelled.",
         state if state.is_waiting() => {
@@ -121,5 +121,5 @@ pub async fn cancel_plan(input: Input) -> Result<Outcome> {
         let consequence = "Instalments that are already with the bank stand. The rest stays owing.";
         Ok(warning("Cancel this plan?", &facts, consequence, "Cancel the plan"))
     };
-    done(agreed!(input, CancelPaymentPlan, Ask::Always, question).summary)
+    done(agreed!(input, CancelPaymentPlan, ConfirmWhen::Always, question).summary)
 }

@@ -7,7 +7,7 @@ use settlemate_engine::books::payments::{RecordPayment, ReversePayment};
 use settlemate_engine::collecting::refund::Refund;
 use settlemate_engine::collecting::shared_pinch::SetAside;
 
-use super::confirming::{Ask, agreed, confirmation, warning};
+use super::confirming::{ConfirmWhen, agreed, confirmation, warning};
 use super::input::Input;
 use super::outcome::{done, done_at};
 use crate::format::customer_path;
@@ -38,7 +38,7 @@ pub async fn record(input: Input) -> Result<Outcome> {
         let consequence = "A debit that is stopped or lowered stays that way, even if you reverse this.";
         Ok(confirmation(&format!("Record {amount} for {name}?"), &facts, consequence, &format!("Record {amount}")))
     };
-    let payment = agreed!(input, RecordPayment, Ask::IfWarned, question);
+    let payment = agreed!(input, RecordPayment, ConfirmWhen::IfWarned, question);
     done_at(customer_path(&payment.customer_id), recorded(&input, &payment).await?)
 }
 
@@ -48,7 +48,7 @@ pub async fn reverse(input: Input) -> Result<Outcome> {
         let facts = [("Customer", name.as_str()), (payment.kind.label(), &payment.amount_cents.to_string())];
         Ok(warning("Reverse this entry?", &facts, "What it paid is owing again.", "Reverse the entry"))
     };
-    let reversal = agreed!(input, ReversePayment, Ask::IfWarned, question);
+    let reversal = agreed!(input, ReversePayment, ConfirmWhen::IfWarned, question);
     let (payment, _) = subject(&input).await?;
     done_at(customer_path(&payment.customer_id), format!("The entry of {} is reversed.", reversal.amount_cents))
 }
@@ -61,7 +61,7 @@ pub async fn move_to_invoices(input: Input) -> Result<Outcome> {
         let facts = [("From", name.as_str()), ("Amount", &input.dollars("amount")), ("To", invoices)];
         Ok(confirmation("Move this payment?", &facts, "What it leaves is owing again.", "Move the payment"))
     };
-    let payment = agreed!(input, MovePayment, Ask::IfWarned, question);
+    let payment = agreed!(input, MovePayment, ConfirmWhen::IfWarned, question);
     let notice = with_balance(&input, &payment, &format!("The payment is moved to {invoices}.")).await?;
     done_at(customer_path(&payment.customer_id), notice)
 }
@@ -73,7 +73,7 @@ pub async fn return_overpayment(input: Input) -> Result<Outcome> {
         let facts = [("Customer", name.as_str()), ("Amount", &input.dollars("amount"))];
         Ok(confirmation("Have you sent this back?", &facts, "It comes off their credit.", "Yes, record it"))
     };
-    let refund = agreed!(input, ReturnOverpayment, Ask::IfWarned, question);
+    let refund = agreed!(input, ReturnOverpayment, ConfirmWhen::IfWarned, question);
     let (payment, name) = subject(&input).await?;
     done_at(customer_path(&payment.customer_id), format!("{} is recorded as sent back to {name}.", refund.amount_cents))
 }
@@ -91,7 +91,7 @@ pub async fn refund(input: Input) -> Result<Outcome> {
         let consequence = "Pinch sends it back to the account that it came from. It cannot be undone.";
         Ok(warning(&format!("Refund {amount} to {name}?"), &facts, consequence, &format!("Refund {amount}")))
     };
-    let refund = agreed!(input, Refund, Ask::Always, question);
+    let refund = agreed!(input, Refund, ConfirmWhen::Always, question);
     let news = match refund.state {
         ReversalState::Held | ReversalState::Unknown => {
             "is not confirmed yet. SettleMate will see it through, so do not send another"
@@ -110,6 +110,6 @@ pub async fn set_aside(input: Input) -> Result<Outcome> {
         let consequence = "Pinch still takes it, and their invoices can be collected as well.";
         Ok(warning(question, &facts, consequence, "Set it aside"))
     };
-    let payment = agreed!(input, SetAside, Ask::Always, question);
+    let payment = agreed!(input, SetAside, ConfirmWhen::Always, question);
     done(format!("The payment of {} no longer counts towards their invoices.", payment.amount_cents))
 }

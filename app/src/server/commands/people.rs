@@ -5,7 +5,7 @@ use settlemate_domain::Error;
 use settlemate_engine::Result;
 use settlemate_engine::people::users::{AddUser, ChangePassword, RemoveUser};
 
-use super::confirming::{Ask, agreed, warning};
+use super::confirming::{ConfirmWhen, agreed, warning};
 use super::input::Input;
 use super::outcome::{done, done_at};
 use super::read_form;
@@ -31,6 +31,8 @@ pub async fn sign_in(
 }
 
 pub async fn set_up(site: &Site, values: &Values, cookies: &mut Vec<HeaderValue>) -> Result<Outcome> {
+    // First, so that a stranger is not told what is wrong with their form.
+    site.engine.people.check_setup_token(values.get("token")).await?;
     let session = site.engine.people.create_first_owner(values.get("token"), read_form(values)?).await?;
     *cookies = site.jar().start_session(session);
     done_at("/", "")
@@ -65,6 +67,6 @@ pub async fn remove_user(input: Input) -> Result<Outcome> {
         let consequence = "They are signed out at once. What they did stays in the audit log.";
         Ok(warning("Remove this person?", &[("Name", &user.name), ("E-mail", &user.email)], consequence, "Remove them"))
     };
-    agreed!(input, RemoveUser, Ask::Always, question);
+    agreed!(input, RemoveUser, ConfirmWhen::Always, question);
     done("They can no longer sign in.")
 }

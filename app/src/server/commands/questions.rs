@@ -6,7 +6,7 @@ use settlemate_domain::words::counted;
 use settlemate_engine::Result;
 use settlemate_engine::books::questions::AnswerQuestions;
 
-use super::confirming::{Ask, agreed, confirmation};
+use super::confirming::{ConfirmWhen, agreed, confirmation};
 use super::input::Input;
 use super::outcome::done_at;
 use crate::format::{QUESTIONS_PATH, customer_path, number};
@@ -26,7 +26,7 @@ pub async fn answer(mut input: Input) -> Result<Outcome> {
         let facts = [("Lines that are true", yes.as_str()), ("Lines that are not", &no)];
         Ok(confirmation("Save these answers?", &facts, "Each becomes an entry in the books.", "Save them"))
     };
-    let count = agreed!(input, AnswerQuestions, Ask::IfWarned, question).answered;
+    let count = agreed!(input, AnswerQuestions, ConfirmWhen::IfWarned, question).answered;
     let page = match input.text("payerId") {
         "" => QUESTIONS_PATH.to_owned(),
         id => customer_path(&input.engine().books.customer_details(input.actor(), id).await?.id),

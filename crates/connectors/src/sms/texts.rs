@@ -44,12 +44,12 @@ pub enum TextStatus {
     Received,
     /// Queued or sent. Some networks never confirm delivery.
     #[serde(other)]
-    OnItsWay,
+    Pending,
 }
 
 impl Text {
     /// Whether the text failed because its number had replied STOP, which Twilio can find after accepting it.
-    pub fn met_stop(&self) -> bool {
+    pub fn is_unsubscribed(&self) -> bool {
         self.error_code == Some(UNSUBSCRIBED)
     }
 }

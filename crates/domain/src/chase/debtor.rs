@@ -48,7 +48,7 @@ impl Progress {
 
 /// Their latest promise to pay.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct PromiseStanding {
+pub struct PromiseStatus {
     pub id: String,
     pub due_date: Date,
     pub amount: Cents,
@@ -88,7 +88,7 @@ pub struct Debtor {
     /// Calls and messages alike. A message that is waiting to go counts as sent now.
     pub tries: Vec<Try>,
     pub is_keeping_a_plan: bool,
-    pub promise: Option<PromiseStanding>,
+    pub promise: Option<PromiseStatus>,
     /// Oldest first.
     pub bounces: Vec<Bounce>,
     /// They have opened Pinch's payment page, and may have paid there.

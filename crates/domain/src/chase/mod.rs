@@ -8,10 +8,10 @@ mod settings;
 mod template;
 mod wording;
 
-pub use debtor::{Bounce, Debtor, Preferences, Progress, PromiseStanding};
+pub use debtor::{Bounce, Debtor, Preferences, Progress, PromiseStatus};
 pub use message::{Channel, Message, MessageKind, MessageRow, MessageState};
 pub use offer::{Offer, PlanTerms, direct_debit_request, standing_request};
-pub use planner::{Circumstances, Deed, Forecast, Outlook, Skip, Verdict, plan, retry_date};
+pub use planner::{ChaseAction, ChaseContext, Forecast, Outlook, Skip, Verdict, plan, retry_date};
 pub use settings::{ChasingSettings, MOST_STEPS, Step};
 pub use template::{Draft, Facts, LONGEST_SMS, Sender, Template, TemplateRow, invoice_lines};
 

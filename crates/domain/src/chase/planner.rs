@@ -25,7 +25,7 @@ const QUIET_DAYS: i64 = 3;
 
 /// What is the same for every customer.
 #[derive(Clone, Copy, Debug)]
-pub struct Circumstances<'a> {
+pub struct ChaseContext<'a> {
     pub chasing: &'a ChasingSettings,
     pub grant: &'a Grant,
     pub agents_stopped: bool,
@@ -38,7 +38,7 @@ pub struct Circumstances<'a> {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "action", rename_all = "snake_case", rename_all_fields = "camelCase")]
-pub enum Deed {
+pub enum ChaseAction {
     Send { kind: MessageKind, channel: Channel, about: Option<String>, step_days: Option<i64> },
     Call { step_days: i64 },
     Retry { payment_id: String, amount_cents: Cents },
@@ -67,7 +67,7 @@ crate::words! {
 pub enum Verdict {
     Act {
         #[serde(flatten)]
-        deed: Deed,
+        action: ChaseAction,
         #[schemars(with = "Instant")]
         at: Timestamp,
     },
@@ -96,7 +96,7 @@ pub struct Forecast {
     pub skips: Vec<Outlook>,
 }
 
-impl Deed {
+impl ChaseAction {
     pub fn describe(&self) -> String {
         match self {
             Self::Send { kind, channel, .. } => format!("{} by {}", kind.title(), channel.noun()),
@@ -118,41 +118,41 @@ fn wait_if(is_so: bool, skip: Skip, because: &str) -> Planned<()> {
     if is_so { Err((skip, because.to_owned())) } else { Ok(()) }
 }
 
-pub fn plan(circumstances: &Circumstances<'_>, debtor: &Debtor, zones: &[TimeZone]) -> Verdict {
+pub fn plan(circumstances: &ChaseContext<'_>, debtor: &Debtor, zones: &[TimeZone]) -> Verdict {
     let planner = Planner { all: circumstances, debtor, zones, today: circumstances.moment.today };
     match planner.decide() {
-        Ok((deed, at)) => Verdict::Act { deed, at },
+        Ok((action, at)) => Verdict::Act { action, at },
         Err((skipped, because)) => Verdict::Wait { skipped, because },
     }
 }
 
 struct Planner<'a> {
-    all: &'a Circumstances<'a>,
+    all: &'a ChaseContext<'a>,
     debtor: &'a Debtor,
     zones: &'a [TimeZone],
     today: Date,
 }
 
 impl Planner<'_> {
-    fn decide(&self) -> Planned<(Deed, Timestamp)> {
-        let Circumstances { moment, until, .. } = *self.all;
+    fn decide(&self) -> Planned<(ChaseAction, Timestamp)> {
+        let ChaseContext { moment, until, .. } = *self.all;
         self.check_business()?;
         let since = self.check_customer()?;
         let situation = self.debtor.situation(self.zones);
         check_chaseable(&situation, self.today).map_err(|barred| (Skip::OnHold, barred.why))?;
-        let deed = match self.after_a_bounce()?.or_else(|| self.after_a_promise()) {
-            Some(deed) => deed,
+        let action = match self.after_a_bounce()?.or_else(|| self.after_a_promise()) {
+            Some(action) => action,
             None => self.next_step(since)?,
         };
-        if matches!(deed, Deed::HandOver | Deed::Retry { .. }) {
-            return Ok((deed, moment.now));
+        if matches!(action, ChaseAction::HandOver | ChaseAction::Retry { .. }) {
+            return Ok((action, moment.now));
         }
         let at = first_opening(&situation, moment.now, until).map_err(|why| (Skip::ContactRules, why.to_owned()))?;
-        Ok((deed, at))
+        Ok((action, at))
     }
 
     fn check_business(&self) -> Planned<()> {
-        let Circumstances { grant, agents_stopped, imported_at, moment, .. } = *self.all;
+        let ChaseContext { grant, agents_stopped, imported_at, moment, .. } = *self.all;
         let has_lapsed = grant.lapse(agents_stopped, moment.now).is_some();
         wait_if(has_lapsed, Skip::Paused, "The autopilot is paused on the Agents page, or its grant has ended.")?;
         let is_stale = imported_at.is_some_and(|at| crate::business::is_stale(at, moment.now));
@@ -174,8 +174,8 @@ impl Planner<'_> {
         if *arrears < minimum {
             return Err((Skip::BelowMinimum, format!("They have less than your minimum of {minimum} overdue.")));
         }
-        let standing = promise.as_ref().filter(|it| days_between(it.due_date, self.today) <= PROMISE_GRACE_DAYS);
-        match standing {
+        let current = promise.as_ref().filter(|it| days_between(it.due_date, self.today) <= PROMISE_GRACE_DAYS);
+        match current {
             Some(it) => Err((Skip::Promised, format!("They promised {} by {}.", it.amount, long_date(it.due_date)))),
             None => Ok(since),
         }
@@ -196,19 +196,19 @@ impl Planner<'_> {
         [wanted, Channel::Email, Channel::Sms].into_iter().find(|channel| self.can_use(*channel))
     }
 
-    fn follow_up(&self, kind: MessageKind, about: &str) -> Option<Deed> {
+    fn follow_up(&self, kind: MessageKind, about: &str) -> Option<ChaseAction> {
         let channel = self.channel_for(Channel::Email)?;
-        Some(Deed::Send { kind, channel, about: Some(about.to_owned()), step_days: None })
+        Some(ChaseAction::Send { kind, channel, about: Some(about.to_owned()), step_days: None })
     }
 
     fn may_retry(&self, bounce: &Bounce, on: Date) -> bool {
-        let Circumstances { chasing, grant, .. } = self.all;
+        let ChaseContext { chasing, grant, .. } = self.all;
         let is_granted = grant.allows(Tool::ChargeNow) && bounce.amount <= grant.max_per_transaction_cents;
         let is_authorised = bounce.may_retry && bounce.authority_ends_on.is_none_or(|end| on <= end);
         chasing.retries_debits && is_granted && is_authorised && bounce.amount <= bounce.unpaid
     }
 
-    fn after_a_bounce(&self) -> Planned<Option<Deed>> {
+    fn after_a_bounce(&self) -> Planned<Option<ChaseAction>> {
         let bounces = &self.debtor.bounces;
         let mut noticed = bounces.iter().filter_map(|bounce| Some((bounce, bounce.retry_on?)));
         let is_coming = |(bounce, on): &(&Bounce, Date)| {
@@ -221,7 +221,7 @@ impl Planner<'_> {
                     format!("A bounced debit will be tried again on {}.", long_date(on)),
                 ));
             }
-            return Ok(Some(Deed::Retry { payment_id: bounce.payment_id.clone(), amount_cents: bounce.amount }));
+            return Ok(Some(ChaseAction::Retry { payment_id: bounce.payment_id.clone(), amount_cents: bounce.amount }));
         }
         let is_news = |bounce: &&Bounce| {
             !bounce.is_followed_up && days_between(bounce.released_on, self.today) <= FOLLOW_UP_WITHIN_DAYS
@@ -240,26 +240,26 @@ impl Planner<'_> {
         self.debtor.customer.collectable_cents < self.debtor.customer.balance_cents
     }
 
-    fn after_a_promise(&self) -> Option<Deed> {
+    fn after_a_promise(&self) -> Option<ChaseAction> {
         let promise = self.debtor.promise.as_ref().filter(|promise| !promise.is_closed && !self.is_being_debited())?;
         let is_recent = days_between(promise.due_date, self.today) <= FOLLOW_UP_WITHIN_DAYS;
         self.follow_up(MessageKind::BrokenPromise, &promise.id).filter(|_| is_recent)
     }
 
     /// Steps keep their spacing, so neither downtime nor an old debt brings several at once.
-    fn next_step(&self, since: Date) -> Planned<Deed> {
+    fn next_step(&self, since: Date) -> Planned<ChaseAction> {
         wait_if(self.is_being_debited(), Skip::DebitInFlight, "A debit is waiting, or with the bank.")?;
         let progress = self.debtor.progress.filter(|progress| progress.covers(since));
         wait_if(progress.is_some_and(|it| it.is_handed_over), Skip::HandedOver, "They have been handed over to you.")?;
         let done = progress.map_or(0, |progress| progress.step_days);
         let chasing = self.all.chasing;
         let mut left = chasing.steps.iter().filter(|step| step.days > done);
-        let (days, deed) = match left.find_map(|step| Some((step.days, self.channel_for(step.channel)?))) {
-            Some((days, Channel::Call)) => (days, Deed::Call { step_days: days }),
+        let (days, action) = match left.find_map(|step| Some((step.days, self.channel_for(step.channel)?))) {
+            Some((days, Channel::Call)) => (days, ChaseAction::Call { step_days: days }),
             Some((days, channel)) => {
-                (days, Deed::Send { kind: MessageKind::Reminder, channel, about: None, step_days: Some(days) })
+                (days, ChaseAction::Send { kind: MessageKind::Reminder, channel, about: None, step_days: Some(days) })
             }
-            None => (chasing.hand_over_days, Deed::HandOver),
+            None => (chasing.hand_over_days, ChaseAction::HandOver),
         };
         let after = |day: Date, days: i64| add_days(day, days.try_into().unwrap_or(i16::MAX));
         let gap = (days - done).max(1);
@@ -271,8 +271,8 @@ impl Planner<'_> {
         ];
         let due = earliest.into_iter().flatten().fold(after(since, days), Date::max);
         if due > self.today {
-            return Err((Skip::NotDue, format!("Next, on {}: {}.", long_date(due), deed.describe().to_lowercase())));
+            return Err((Skip::NotDue, format!("Next, on {}: {}.", long_date(due), action.describe().to_lowercase())));
         }
-        Ok(deed)
+        Ok(action)
     }
 }

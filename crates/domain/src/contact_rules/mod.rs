@@ -48,17 +48,17 @@ pub struct Situation<'a> {
 
 /// Why not, and when next, unless time alone will not change it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Barred {
+pub struct Restriction {
     pub reason: DeclineReason,
     pub why: String,
     pub until: Option<Timestamp>,
 }
 
-pub fn check_contact(situation: &Situation<'_>, moment: Moment) -> Result<(), Barred> {
+pub fn check_contact(situation: &Situation<'_>, moment: Moment) -> Result<(), Restriction> {
     check_chaseable(situation, moment.today)?;
     let Some((reason, why)) = bar_at(situation, moment.now) else { return Ok(()) };
     let until = times_from(moment.now).find(|at| bar_at(situation, *at).is_none());
-    Err(Barred { reason, why: why.to_owned(), until })
+    Err(Restriction { reason, why: why.to_owned(), until })
 }
 
 /// `from`, and each quarter hour after it.
@@ -80,8 +80,8 @@ pub fn next_open_hour(customer: &Customer, zones: &[TimeZone], from: Timestamp) 
 }
 
 /// The rules that time of day has no part in.
-pub fn check_chaseable(situation: &Situation<'_>, today: Date) -> Result<(), Barred> {
-    let barred = |reason: DeclineReason, why: String| Err(Barred { reason, why, until: None });
+pub fn check_chaseable(situation: &Situation<'_>, today: Date) -> Result<(), Restriction> {
+    let barred = |reason: DeclineReason, why: String| Err(Restriction { reason, why, until: None });
     if let Some(hold) = situation.customer.pause_reason() {
         return barred(
             DeclineReason::AccountOnHold,

@@ -37,7 +37,7 @@ pub struct OnCall {
 }
 
 /// The checks that do not depend on the tool or the customer.
-pub fn check_standing<'a>(access: &AccessRequest<'a>) -> Result<&'a Grant, Decline> {
+pub fn check_grant<'a>(access: &AccessRequest<'a>) -> Result<&'a Grant, Decline> {
     let decline = |reason: DeclineReason, why: &str| {
         Decline::new(reason, access.tool, format!("{why} Please contact the business directly."))
     };
@@ -55,7 +55,7 @@ pub fn check_access(access: &AccessRequest<'_>) -> Result<(), Decline> {
     let tool = access.tool;
     // Anyone who answers may ask for the calls to stop, whatever has become of the grant.
     let is_always_open = access.call.is_some() && tool == Tool::FlagAccount;
-    let grant = if is_always_open { None } else { Some(check_standing(access)?) };
+    let grant = if is_always_open { None } else { Some(check_grant(access)?) };
     let is_allowed = match (tool, access.call) {
         (Tool::VerifyIdentity, call) => call.is_some(),
         (Tool::FindPayer, Some(_)) => false,

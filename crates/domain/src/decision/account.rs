@@ -4,7 +4,7 @@ use jiff::civil::Date;
 use serde_json::json;
 
 use super::replacement::{Consent, LaterDebit, check_consent, debits_to_replace};
-use super::{Ask, AskKind, OpenInvoice};
+use super::{DebitRequest, DebitRequestKind, OpenInvoice};
 use crate::books::{Allocation, Authority, Customer, allocate};
 use crate::calendar::long_date;
 use crate::refusal::Figures;
@@ -56,42 +56,43 @@ pub fn check_hold(customer: &Customer, tool: Tool) -> Result<(), Decline> {
     Err(Decline::new(DeclineReason::AccountOnHold, tool, message))
 }
 
-pub fn check_account<'a>(account: &Account<'a>, ask: &Ask, today: Date) -> Result<Clearance<'a>, Refusal> {
-    check_hold(account.customer, ask.kind.tool())?;
-    if ask.kind == AskKind::NewInvoice {
-        check_new_invoice(account, ask.total())?;
+pub fn check_account<'a>(account: &Account<'a>, request: &DebitRequest, today: Date) -> Result<Clearance<'a>, Refusal> {
+    check_hold(account.customer, request.kind.tool())?;
+    if request.kind == DebitRequestKind::NewInvoice {
+        check_new_invoice(account, request.total())?;
         if account.credit.is_positive() {
-            let (credit, total) = (account.credit, ask.total());
+            let (credit, total) = (account.credit, request.total());
             let message = format!(
                 "This customer is {credit} in credit, so debiting {total} would take more than they owe. \
                  The business can raise this invoice directly."
             );
             return Err(Decline::new(DeclineReason::ExceedsBalance, Tool::CreateInvoice, message).into());
         }
-        let authority = choose_authority(account, ask, |authority| covers(account, authority, None))?;
+        let authority = choose_authority(account, request, |authority| covers(account, authority, None))?;
         return Ok(Clearance { authority, replaces: Vec::new(), allocations: Vec::new(), is_imported: false });
     }
 
-    let (total, named) = (ask.total(), named_invoices(account.invoices, &ask.invoice_ids)?);
-    if ask.kind == AskKind::Plan {
-        check_plan_total(account, ask, &named, today)?;
+    let (total, named) = (request.total(), named_invoices(account.invoices, &request.invoice_ids)?);
+    if request.kind == DebitRequestKind::Plan {
+        check_plan_total(account, request, &named, today)?;
     }
     if fit(total, &named, account.later_debits).is_none() {
         let balance: Cents = named.iter().map(|invoice| invoice.balance).sum();
         let collectable: Cents = named.iter().map(|invoice| invoice.collectable).sum();
-        return Err(exceeds_balance(ask.kind.tool(), total, balance, collectable).into());
+        return Err(exceeds_balance(request.kind.tool(), total, balance, collectable).into());
     }
     let covered_by = |authority: &Authority| -> Vec<&OpenInvoice> {
         named.iter().copied().filter(|invoice| covers(account, authority, invoice.merged_from.as_deref())).collect()
     };
-    let authority = choose_authority(account, ask, |it| fit(total, &covered_by(it), account.later_debits).is_some())?;
-    if let (AskKind::Plan, Some(plan_id)) = (ask.kind, account.live_plan_id) {
+    let authority =
+        choose_authority(account, request, |it| fit(total, &covered_by(it), account.later_debits).is_some())?;
+    if let (DebitRequestKind::Plan, Some(plan_id)) = (request.kind, account.live_plan_id) {
         let message = "This customer already has a payment plan. It has to be cancelled before another is set up.";
         return Err(Error::new(ErrorCode::PlanAlreadyActive, message).with(json!({ "planId": plan_id })).into());
     }
     let invoices = covered_by(authority);
     let (replaces, allocations) = fit(total, &invoices, account.later_debits).unwrap_or_default();
-    check_consent(ask, &replaces, account.consent)?;
+    check_consent(request, &replaces, account.consent)?;
     let is_paid = |invoice: &OpenInvoice| {
         allocations
             .iter()
@@ -153,10 +154,15 @@ fn check_new_invoice(account: &Account<'_>, amount: Cents) -> Result<(), Error> 
 }
 
 /// A plan is for about what is overdue, or about all that is owing, with or without the debits that it could replace.
-fn check_plan_total(account: &Account<'_>, ask: &Ask, invoices: &[&OpenInvoice], today: Date) -> Result<(), Error> {
-    let (customer, total) = (account.customer, ask.total());
+fn check_plan_total(
+    account: &Account<'_>,
+    request: &DebitRequest,
+    invoices: &[&OpenInvoice],
+    today: Date,
+) -> Result<(), Error> {
+    let (customer, total) = (account.customer, request.total());
     let debt_of = |is_all: bool, replaced: &[LaterDebit]| -> Cents {
-        let invoices = invoices.iter().filter(|it| is_all || !ask.invoice_ids.is_empty() || it.due_date < today);
+        let invoices = invoices.iter().filter(|it| is_all || !request.invoice_ids.is_empty() || it.due_date < today);
         invoices.map(|it| it.collectable + replaced.iter().map(|debit| debit.share_of(it)).sum()).sum()
     };
     let debts = [false, true].map(|is_all| [debt_of(is_all, &[]), debt_of(is_all, account.later_debits)]);
@@ -209,19 +215,21 @@ fn exceeds_balance(tool: Tool, total: Cents, balance: Cents, collectable: Cents)
 /// because the newest one's terms are too tight.
 fn choose_authority<'a>(
     account: &Account<'a>,
-    ask: &Ask,
+    request: &DebitRequest,
     covers_it: impl Fn(&Authority) -> bool,
 ) -> Result<&'a Authority, Refusal> {
-    let decline = |message: String| Refusal::from(Decline::new(DeclineReason::NoAuthority, ask.kind.tool(), message));
-    let is_named = |authority: &&Authority| ask.source_id.as_ref().is_none_or(|id| *id == authority.pinch_source_id);
-    if ask.source_id.is_some() && !account.authorities.iter().any(|authority| is_named(&authority)) {
+    let decline =
+        |message: String| Refusal::from(Decline::new(DeclineReason::NoAuthority, request.kind.tool(), message));
+    let is_named =
+        |authority: &&Authority| request.source_id.as_ref().is_none_or(|id| *id == authority.pinch_source_id);
+    if request.source_id.is_some() && !account.authorities.iter().any(|authority| is_named(&authority)) {
         let error = Error::new(ErrorCode::NoPaymentSource, "That is not one of this customer's bank accounts.");
         return Err(error.with(json!({ "payerId": account.customer.id })).into());
     }
     let given = || account.authorities.iter().filter(is_named).filter(|found| found.withdrawn_at.is_none());
-    let standing = || given().filter(|found| !found.awaits_confirmation);
-    let Some(authority) = standing().find(|found| covers_it(found)) else {
-        if standing().next().is_some() {
+    let in_force = || given().filter(|found| !found.awaits_confirmation);
+    let Some(authority) = in_force().find(|found| covers_it(found)) else {
+        if in_force().next().is_some() {
             return Err(decline(
                 "This customer's authority was given before two accounts were merged, and does not cover all of this. \
                  They need to give it again."
@@ -239,10 +247,10 @@ fn choose_authority<'a>(
              debits first.{email}"
         )));
     };
-    if let Some(limit) = authority.max_debit_cents.filter(|limit| ask.largest_debit() > *limit) {
+    if let Some(limit) = authority.max_debit_cents.filter(|limit| request.largest_debit() > *limit) {
         return Err(decline(format!("This customer has agreed to debits of up to {limit} each. I can arrange less.")));
     }
-    if let Some(end) = authority.ends_on.filter(|end| ask.debits.iter().any(|debit| debit.date > *end)) {
+    if let Some(end) = authority.ends_on.filter(|end| request.debits.iter().any(|debit| debit.date > *end)) {
         let end = long_date(end);
         return Err(decline(format!("This customer's authority runs only to {end}. A later debit needs a new one.")));
     }

@@ -1,14 +1,14 @@
 //! Does this amount fit the grant? Landing exactly on a limit does.
 
-use super::Ask;
+use super::DebitRequest;
 use crate::grant::Spend;
 use crate::refusal::Figures;
 use crate::{Cents, Decline, DeclineReason, Grant};
 
 /// A decline for each limit that the request is over, in the order in which they are checked.
-pub fn exceeded_limits(grant: &Grant, spend: Spend, ask: &Ask) -> Vec<Decline> {
-    let tool = ask.kind.tool();
-    let (largest, total) = (ask.largest_debit(), ask.total());
+pub fn exceeded_limits(grant: &Grant, spend: Spend, request: &DebitRequest) -> Vec<Decline> {
+    let tool = request.kind.tool();
+    let (largest, total) = (request.largest_debit(), request.total());
     let figures = |limit: Cents, attempted: Cents| Figures {
         limit_cents: Some(limit),
         attempted_cents: Some(attempted),

@@ -8,7 +8,7 @@ mod account;
 mod limits;
 mod replacement;
 
-pub use access::{AccessRequest, OnCall, Reach, check_access, check_standing};
+pub use access::{AccessRequest, OnCall, Reach, check_access, check_grant};
 pub use account::{Account, Clearance, check_account, check_freshness, check_hold, check_promise, named_invoices};
 use jiff::civil::Date;
 pub use limits::exceeded_limits;
@@ -24,7 +24,7 @@ use crate::{Cents, Error, ErrorCode, Tool};
 const LATEST_DUE_DAYS: i16 = 365;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum AskKind {
+pub enum DebitRequestKind {
     Charge,
     /// A charge on a later day.
     Scheduled,
@@ -54,8 +54,8 @@ impl OpenInvoice {
 
 /// A request to move money.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Ask {
-    pub kind: AskKind,
+pub struct DebitRequest {
+    pub kind: DebitRequestKind,
     /// In date order.
     pub debits: Vec<Debit>,
     /// The invoices to pay, by id or number. Empty means the oldest first.
@@ -63,7 +63,7 @@ pub struct Ask {
     pub source_id: Option<String>,
 }
 
-impl AskKind {
+impl DebitRequestKind {
     pub fn tool(self) -> Tool {
         match self {
             Self::Charge => Tool::ChargeNow,
@@ -74,7 +74,7 @@ impl AskKind {
     }
 }
 
-impl Ask {
+impl DebitRequest {
     pub fn total(&self) -> Cents {
         self.debits.iter().map(|debit| debit.amount).sum()
     }
@@ -86,19 +86,23 @@ impl Ask {
     /// Refuses a first debit that is in the past, or too far ahead.
     pub fn check_dates(&self, today: Date) -> Result<(), Error> {
         let first = self.debits.first().map_or(today, |debit| debit.date);
-        let latest =
-            add_days(today, if self.kind == AskKind::NewInvoice { LATEST_DUE_DAYS } else { LATEST_START_DAYS });
+        let latest = add_days(
+            today,
+            if self.kind == DebitRequestKind::NewInvoice { LATEST_DUE_DAYS } else { LATEST_START_DAYS },
+        );
         if (today..=latest).contains(&first) {
             return Ok(());
         }
         let range = format!("between today, {}, and {}", long_date(today), long_date(latest));
         Err(match self.kind {
-            AskKind::Plan => {
+            DebitRequestKind::Plan => {
                 Error::new(ErrorCode::InvalidStartDate, format!("A plan has to start {range}. Which day would suit?"))
                     .with(json!({ "startDate": first, "today": today, "latestStartDate": latest }))
             }
-            AskKind::NewInvoice => Error::invalid_field("dueDate", format!("must be {range}")),
-            AskKind::Charge | AskKind::Scheduled => Error::invalid_field("date", format!("must be {range}")),
+            DebitRequestKind::NewInvoice => Error::invalid_field("dueDate", format!("must be {range}")),
+            DebitRequestKind::Charge | DebitRequestKind::Scheduled => {
+                Error::invalid_field("date", format!("must be {range}"))
+            }
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 
-use super::{Ask, OpenInvoice};
+use super::{DebitRequest, OpenInvoice};
 use crate::books::Allocation;
 use crate::calendar::{add_days, long_date};
 use crate::{Cents, Decline, DeclineReason};
@@ -61,8 +61,8 @@ pub(super) fn debits_to_replace<'a>(
 }
 
 /// An agreed debit comes forward only if the customer agrees. Any other change to it needs that, or written notice.
-pub(super) fn check_consent(ask: &Ask, replaced: &[&LaterDebit], consent: Consent) -> Result<(), Decline> {
-    let (Some(old), Some(new)) = (replaced.iter().max_by_key(|debit| debit.date), ask.debits.first()) else {
+pub(super) fn check_consent(request: &DebitRequest, replaced: &[&LaterDebit], consent: Consent) -> Result<(), Decline> {
+    let (Some(old), Some(new)) = (replaced.iter().max_by_key(|debit| debit.date), request.debits.first()) else {
         return Ok(());
     };
     let has_notice =
@@ -76,5 +76,5 @@ pub(super) fn check_consent(ask: &Ask, replaced: &[&LaterDebit], consent: Consen
         old.amount,
         long_date(old.date)
     );
-    Err(Decline::new(DeclineReason::AgreementNeeded, ask.kind.tool(), message))
+    Err(Decline::new(DeclineReason::AgreementNeeded, request.kind.tool(), message))
 }

@@ -1,7 +1,5 @@
 //! The things that can happen to an account.
 
-use jiff::civil::Date;
-
 use super::invoices::Amendment;
 use super::{Answers, Extract};
 use crate::Cents;

@@ -26,15 +26,12 @@ pub use entry::{Entry, EntryKind, Source, StatementLine};
 pub use event::{Event, Refund, RefundTerms};
 pub use extract::{CreditKind, Extract, ListedCredit, ListedInvoice};
 pub use invoices::Amendment;
-use jiff::Timestamp;
-use jiff::civil::Date;
 pub use posting::{Accounts, Change, Context, CreditNote, DebitCut, Posting, Share};
 pub use question::{Answers, LineKind, Question, QuestionKind, QuestionLine};
 pub use verify::verify;
 
 use self::book::Book;
-use crate::books::{Invoice, Payment};
-use crate::{Cents, Error};
+use crate::Error;
 
 /// Works out what `event` does to `accounts`: the entries, the debits to stop or lower, and the questions to ask.
 pub fn post(event: Event, accounts: Accounts, context: &Context) -> Result<Posting, Error> {

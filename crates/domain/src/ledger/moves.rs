@@ -104,7 +104,7 @@ impl Book<'_> {
         payments.sort_by_key(|&payment| self.payment(payment).uncounted().is_positive());
         let shares: Vec<(PaymentAt, Cents)> = payments.into_iter().map(|it| (it, self.share(it, at))).collect();
         shares.iter().for_each(|&(payment, share)| self.place(payment, at, -share));
-        self.rehome_invoice(at, customer_id, "The invoice was addressed to another customer");
+        self.transfer_invoice(at, customer_id, "The invoice was addressed to another customer");
         self.invoice_mut(at).merged_from = None;
 
         let mut shown = self.invoice(at).stated_paid();
@@ -136,7 +136,7 @@ impl Book<'_> {
         moved
     }
 
-    fn rehome_invoice(&mut self, at: InvoiceAt, customer_id: &str, note: &str) {
+    fn transfer_invoice(&mut self, at: InvoiceAt, customer_id: &str, note: &str) {
         let owed = self.invoice(at).owed();
         let enter = |book: &mut Self, amount: Cents| {
             if amount != Cents::ZERO {
@@ -161,7 +161,7 @@ impl Book<'_> {
             }
         }
         for invoice in self.invoices_of(from_id) {
-            self.rehome_invoice(invoice, into_id, NOTE);
+            self.transfer_invoice(invoice, into_id, NOTE);
             self.invoice_mut(invoice).merged_from.get_or_insert_with(|| from_id.to_owned());
         }
         let has_unidentified = |id: &str| {

@@ -71,7 +71,7 @@ impl Book<'_> {
     }
 
     /// The goodwill and the moves that came out of a payment, earliest first.
-    fn offshoots(&self, at: PaymentAt, kind: PaymentKind) -> Vec<PaymentAt> {
+    fn linked_payments(&self, at: PaymentAt, kind: PaymentKind) -> Vec<PaymentAt> {
         self.payments_where(|it| it.kind == kind && it.origin_id.as_ref() == Some(&self.payment(at).id))
     }
 
@@ -87,11 +87,11 @@ impl Book<'_> {
     /// comes back, and a refund is owed: in place of its goodwill if it had any, and otherwise as a debt of its own.
     pub(super) fn carry_shortfall(&mut self, at: PaymentAt) {
         let mut short = -self.payment(at).value();
-        for moved in self.offshoots(at, PaymentKind::Moved).into_iter().rev() {
+        for moved in self.linked_payments(at, PaymentKind::Moved).into_iter().rev() {
             self.move_back(moved, short.take(self.payment(moved).received_cents));
             self.carry_shortfall(moved);
         }
-        for credit in self.offshoots(at, PaymentKind::Goodwill) {
+        for credit in self.linked_payments(at, PaymentKind::Goodwill) {
             let part = short.take(self.payment(credit).value());
             self.move_out(credit, part, CARRIED);
             self.move_out(at, -part, CARRIED);
@@ -104,12 +104,12 @@ impl Book<'_> {
         let mut value = self.payment(at).value();
         let debt = self.find_invoice(&self.debt_id(at)).map_or(Cents::ZERO, |debt| self.invoice(debt).owed());
         self.carry_as_debt(at, -value.take(debt));
-        for credit in self.offshoots(at, PaymentKind::Goodwill) {
+        for credit in self.linked_payments(at, PaymentKind::Goodwill) {
             let part = value.take(self.payment(credit).moved_cents);
             self.move_out(credit, -part, CARRIED);
             self.move_out(at, part, CARRIED);
         }
-        for moved in self.offshoots(at, PaymentKind::Moved) {
+        for moved in self.linked_payments(at, PaymentKind::Moved) {
             let Payment { state, amount_cents, received_cents, .. } = *self.payment(moved);
             if state != PaymentState::Cancelled {
                 self.move_back(moved, -value.take(amount_cents - received_cents));

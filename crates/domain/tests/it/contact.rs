@@ -10,7 +10,7 @@ use settlemate_domain::DeclineReason;
 use settlemate_domain::books::Customer;
 use settlemate_domain::calendar::Moment;
 use settlemate_domain::contact::State;
-use settlemate_domain::contact_rules::{Barred, Situation, Try, check_contact, zone_names};
+use settlemate_domain::contact_rules::{Restriction, Situation, Try, check_contact, zone_names};
 
 const HOLIDAYS_2027: &str = "01-01 01-26 03-26 03-28 03-29 04-25 12-25 12-26 12-27 12-28";
 /// From each state's own list.
@@ -28,7 +28,7 @@ const PLACES: [(Option<State>, &[&str]); 5] = [
     (None, &["Sydney", "Melbourne", "Hobart", "Brisbane", "Adelaide", "Darwin", "Perth", "Eucla", "Lord_Howe"]),
 ];
 
-fn check(state: Option<State>, tries: &[Try], overdue_since: Date, now: Timestamp) -> Result<(), Barred> {
+fn check(state: Option<State>, tries: &[Try], overdue_since: Date, now: Timestamp) -> Result<(), Restriction> {
     let customer: Customer = serde_json::from_value(json!({
         "payerId": "c", "name": "C", "state": state, "isDemo": false, "isArchived": false,
         "hasBankMatch": false, "sharesPinch": false, "identityWaived": false, "identityFailures": 0,

@@ -8,7 +8,7 @@ use serde_json::json;
 use settlemate_domain::books::{Allocation, Authority, Customer};
 use settlemate_domain::calendar::add_days;
 use settlemate_domain::decision::{
-    Account, Ask, AskKind, Consent, LaterDebit, OpenInvoice, check_account, exceeded_limits,
+    Account, Consent, DebitRequest, DebitRequestKind, LaterDebit, OpenInvoice, check_account, exceeded_limits,
 };
 use settlemate_domain::grant::Spend;
 use settlemate_domain::input::{AccountName, AccountNumber, Bsb, Input, Parsed, Password, Unknown};
@@ -32,9 +32,9 @@ settlemate_domain::input! {
     }
 }
 
-fn ask(kind: AskKind, amounts: &[i64]) -> Ask {
+fn request(kind: DebitRequestKind, amounts: &[i64]) -> DebitRequest {
     let debits = amounts.iter().map(|amount| Debit { date: TODAY, amount: Cents(*amount) }).collect();
-    Ask { kind, debits, invoice_ids: Vec::new(), source_id: None }
+    DebitRequest { kind, debits, invoice_ids: Vec::new(), source_id: None }
 }
 
 fn customer_and_authority() -> (Customer, Authority) {
@@ -87,7 +87,7 @@ proptest! {
         }
 
         let spend = Spend { today: Cents(today), this_month: Cents(today + earlier) };
-        let decided = exceeded_limits(&grant, spend, &ask(AskKind::Plan, &amounts)).first().map(|decline| decline.reason);
+        let decided = exceeded_limits(&grant, spend, &request(DebitRequestKind::Plan, &amounts)).first().map(|decline| decline.reason);
         prop_assert_eq!(decided, broken.into_iter().min());
     }
 
@@ -118,7 +118,7 @@ proptest! {
         let sums = parts.iter().fold(vec![0], |sums, (_, waiting)| sums.iter().flat_map(|sum| [*sum, sum + waiting]).collect());
         let could_fit = sums.iter().any(|waiting| (*waiting..=free + waiting).contains(&amount));
 
-        let decided = check_account(&account, &ask(AskKind::Charge, &[amount]), TODAY);
+        let decided = check_account(&account, &request(DebitRequestKind::Charge, &[amount]), TODAY);
 
         prop_assert_eq!(decided.is_ok(), could_fit);
         if let Ok(clearance) = decided {

@@ -11,7 +11,7 @@ use settlemate_domain::audit::{CUSTOMER, OWNER, SYSTEM};
 use settlemate_domain::books::Customer;
 use settlemate_domain::user::{Role, User};
 use settlemate_domain::{Error, ErrorCode};
-use settlemate_store::{Db, Head, Store};
+use settlemate_store::{BusinessSnapshot, Db, Store};
 
 #[derive(Clone, Debug)]
 pub enum Actor {
@@ -127,15 +127,15 @@ impl Actor {
     }
 
     /// A connection, for an actor who may read the books.
-    pub(crate) async fn read(&self, store: &Store) -> crate::Result<(Db, Head)> {
+    pub(crate) async fn read(&self, store: &Store) -> crate::Result<(Db, BusinessSnapshot)> {
         self.may_read_books()?;
-        Ok(store.read_with_head().await?)
+        Ok(store.read_with_snapshot().await?)
     }
 
     /// The same for a look-up. See [`Store::read_briefly`].
-    pub(crate) async fn read_briefly(&self, store: &Store) -> crate::Result<(Db, Head)> {
+    pub(crate) async fn read_briefly(&self, store: &Store) -> crate::Result<(Db, BusinessSnapshot)> {
         self.may_read_books()?;
-        Ok(store.read_briefly_with_head().await?)
+        Ok(store.read_briefly_with_snapshot().await?)
     }
 
     pub(crate) fn may_change_books(&self) -> Result<(), Error> {

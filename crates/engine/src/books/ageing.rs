@@ -37,10 +37,10 @@ impl Operation for AgeReceivables {
     const ROUTE: Route = Route::Get("/aged-receivables");
 
     async fn run(self, books: &Books, _: &Attempt) -> Result<AgedReceivables> {
-        let (mut db, head) = books.store.read_with_head().await?;
-        let as_at = self.as_at.unwrap_or(head.moment.today);
+        let (mut db, snapshot) = books.store.read_with_snapshot().await?;
+        let as_at = self.as_at.unwrap_or(snapshot.moment.today);
         let (mut customers, mut total) = (Vec::<AgedCustomer>::new(), AgedDebt::default());
-        for shares in db.aged_shares(as_at).await?.chunk_by(|first, next| first.customer_id == next.customer_id) {
+        for shares in db.aged_balances(as_at).await?.chunk_by(|first, next| first.customer_id == next.customer_id) {
             let mut debt = AgedDebt::default();
             for share in shares {
                 for sum in [&mut debt, &mut total] {

@@ -53,18 +53,18 @@ impl Books {
     pub async fn verify_audit(&self, actor: &Actor) -> Result<ChainVerdict> {
         actor.may_read_books()?;
         self.chain_check.lock().await.take();
-        self.audit_standing(actor).await
+        self.audit_chain_status(actor).await
     }
 
     /// Checks the entries added since the last check, and all of them if none was full in the last ten minutes.
-    pub async fn audit_standing(&self, actor: &Actor) -> Result<ChainVerdict> {
+    pub async fn audit_chain_status(&self, actor: &Actor) -> Result<ChainVerdict> {
         actor.may_read_books()?;
         let mut last = self.chain_check.lock().await;
-        let (mut db, head) = actor.read(&self.store).await?;
+        let (mut db, snapshot) = actor.read(&self.store).await?;
         let is_good = |checked: &CheckedChain| checked.fully_checked_at.elapsed() < FULL_CHECK_LASTS;
         let blank = || CheckedChain { entries: 0, head: String::new(), fully_checked_at: Instant::now() };
         let checked = last.take().filter(is_good).unwrap_or_else(blank);
-        let verdict = db.verify_chain(&head, (checked.entries, &checked.head)).await?;
+        let verdict = db.verify_chain(&snapshot, (checked.entries, &checked.head)).await?;
         if let ChainVerdict::Intact { entries, head } = &verdict {
             *last = Some(CheckedChain { entries: *entries, head: head.clone(), ..checked });
         }

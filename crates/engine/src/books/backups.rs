@@ -23,11 +23,11 @@ async fn note_restore(tx: &mut Tx, attempt: &mut Attempt, (): &()) -> Result<()>
         agents_stopped: true,
         awaits_review: true,
         restored_at,
-        ..tx.head().business.clone()
+        ..tx.snapshot().business.clone()
     })
     .await?;
     tx.end_every_credential().await?;
-    for request_id in tx.send_nothing_again("it may have gone before these books were restored").await? {
+    for request_id in tx.cancel_unsent_after_restore("it may have gone before these books were restored").await? {
         let order = Order::load(tx, &request_id).await?;
         stop_sending(tx, order).await?;
     }
@@ -47,7 +47,7 @@ async fn note_restore(tx: &mut Tx, attempt: &mut Attempt, (): &()) -> Result<()>
 
 /// Stops or lowers the debits that were left standing for the review, and that still do not fit.
 pub(super) async fn end_review(tx: &mut Tx, origin: &Origin) -> Result<()> {
-    tx.save_business(&Business { awaits_review: false, ..tx.head().business.clone() }).await?;
+    tx.save_business(&Business { awaits_review: false, ..tx.snapshot().business.clone() }).await?;
     for customer_id in tx.customers_overbooked().await? {
         ledger::post(tx, origin, &customer_id, Event::Reviewed).await?;
     }
@@ -68,7 +68,7 @@ impl Books {
     pub async fn note_backup(&self, outcome: std::result::Result<(), String>) -> Result<()> {
         let note = async move |tx: &mut Tx| match &outcome {
             Ok(()) => {
-                tx.save_business(&Business { backed_up_at: Some(tx.now()), ..tx.head().business.clone() }).await?;
+                tx.save_business(&Business { backed_up_at: Some(tx.now()), ..tx.snapshot().business.clone() }).await?;
                 Ok(tx.clear_alert(AlertKind::BackupFailed, "").await?)
             }
             Err(why) => {

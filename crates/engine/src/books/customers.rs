@@ -55,9 +55,9 @@ impl Operation for ListCustomers {
     const ROUTE: Route = Route::Get("/payers");
 
     async fn run(self, books: &Books, _: &Attempt) -> Result<Customers> {
-        let (mut db, head) = books.store.read_with_head().await?;
+        let (mut db, snapshot) = books.store.read_with_snapshot().await?;
         let Self { filter, page } = self;
-        Ok(customer_rows(&mut db, &filter, None, head.moment.today, &page).await?.into())
+        Ok(customer_rows(&mut db, &filter, None, snapshot.moment.today, &page).await?.into())
     }
 }
 
@@ -75,9 +75,9 @@ impl Operation for ShowCustomer {
     const ROUTE: Route = Route::Get("/payers/{payerId}");
 
     async fn run(self, books: &Books, _: &Attempt) -> Result<CustomerAccount> {
-        let (mut db, head) = books.store.read_with_head().await?;
+        let (mut db, snapshot) = books.store.read_with_snapshot().await?;
         let customer = known_customer(&mut db, &self.payer_id).await?;
-        let (overdue_cents, _) = db.overdue_of(&customer.id, head.moment.today).await?;
+        let (overdue_cents, _) = db.overdue_of(&customer.id, snapshot.moment.today).await?;
         Ok(CustomerAccount {
             overdue_cents,
             credit_cents: db.credit(&customer.id).await?,

@@ -38,12 +38,12 @@ impl Operation for ReadCashbook {
     const ACCESS: Access = Access::Read;
 
     async fn run(self, books: &Books, _: &Attempt) -> Result<Page<CashLine>> {
-        let (mut db, head) = books.store.read_with_head().await?;
+        let (mut db, snapshot) = books.store.read_with_snapshot().await?;
         let Self { from, to, page } = self;
         if from.zip(to).is_some_and(|(from, to)| from > to) {
             return Err(Error::invalid_field("from", "is later than the To date").into());
         }
-        let (zone, today) = (head.zone, head.moment.today);
+        let (zone, today) = (snapshot.zone, snapshot.moment.today);
         let (first_payment, first_payout, last_payout) = db.cashbook_span().await?;
         let earliest = [first_payment.map(|at| zone.to_datetime(at).date()), first_payout].into_iter().flatten().min();
         let cursor = page.cursor.map(|cursor| cursor.parse::<Date>().map_err(|_| StoreError::BadCursor)).transpose()?;

@@ -47,10 +47,10 @@ impl Operation for ListInvoices {
     const ROUTE: Route = Route::Get("/invoices");
 
     async fn run(self, books: &Books, _: &Attempt) -> Result<Invoices> {
-        let (mut db, head) = books.store.read_with_head().await?;
+        let (mut db, snapshot) = books.store.read_with_snapshot().await?;
         let Self { mut filter, page } = self;
         filter.payer_id = customer_filter(&mut db, filter.payer_id).await?;
-        let (page, totals) = db.invoice_page(&filter, None, head.moment.today, &page).await?;
+        let (page, totals) = db.invoice_page(&filter, None, snapshot.moment.today, &page).await?;
         Ok(Invoices {
             page: page.into(),
             total_balance_cents: totals.balance_cents,
@@ -117,7 +117,7 @@ async fn raise(tx: &mut Tx, attempt: &mut Attempt, raise: &RaiseInvoice) -> Resu
         amount: raise.amount_cents,
         origin: InvoiceOrigin::Owner,
     };
-    let invoice = invoice.issued(tx.head().moment);
+    let invoice = invoice.issued(tx.snapshot().moment);
     let twin = numbered(tx, raise.number.as_deref()).await?.pop();
     let id = twin.as_ref().map_or(&invoice.id, |twin| &twin.id).clone();
     if let Some(first) = idempotency::earlier(tx, attempt, raise.idempotency_key.as_deref(), &id).await? {
@@ -245,6 +245,6 @@ async fn void(tx: &mut Tx, attempt: &mut Attempt, change: &VoidInvoice) -> Resul
 
 async fn after_change(books: &Books, invoice: Invoice) -> Result<ChangedInvoice> {
     books.collecting.confirm_stops(&invoice.customer_id).await?;
-    let (mut db, head) = books.store.read_with_head().await?;
-    Ok(ChangedInvoice { invoice: row(&mut db, &invoice.id, head.moment.today).await? })
+    let (mut db, snapshot) = books.store.read_with_snapshot().await?;
+    Ok(ChangedInvoice { invoice: row(&mut db, &invoice.id, snapshot.moment.today).await? })
 }

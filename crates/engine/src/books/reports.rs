@@ -158,8 +158,8 @@ impl Operation for DismissAlert {
 
 impl Books {
     pub async fn overview(&self, actor: &Actor) -> Result<Overview> {
-        let (mut db, head) = actor.read(&self.store).await?;
-        let today = head.moment.today;
+        let (mut db, snapshot) = actor.read(&self.store).await?;
+        let today = snapshot.moment.today;
         let this_monday = add_days(today, -i16::from(today.weekday().to_monday_zero_offset()));
         let mondays: Vec<Date> = (0..WEEKS_SHOWN).rev().map(|weeks| add_days(this_monday, -7 * weeks)).collect();
         let settled = db.settled_totals(mondays.first().copied().unwrap_or(today)).await?;
@@ -176,7 +176,7 @@ impl Books {
             bounced: db
                 .bounces_being_retried()
                 .await?
-                .map(|(tally, until)| (tally, head.zone.to_datetime(until).date())),
+                .map(|(tally, until)| (tally, snapshot.zone.to_datetime(until).date())),
             doubt_cents: db.doubt(None).await?,
             question_lines: db.open_question_lines().await?,
             aged: aged_receivables(&due, today),

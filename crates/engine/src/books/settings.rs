@@ -70,7 +70,7 @@ async fn update(tx: &mut Tx, attempt: &mut Attempt, change: &UpdateSettings) -> 
     if let Some(agent_id) = &change.call_agent_id {
         tx.grant(agent_id).await?.ok_or_else(|| Error::invalid_field("callAgentId", "is not an agent"))?;
     }
-    let old = tx.head().business.clone();
+    let old = tx.snapshot().business.clone();
     let zone = TimeZone::get(change.time_zone.as_ref().unwrap_or(&old.time_zone)).ok();
     let unknown_zone = || Error::invalid_field("timeZone", "must be a zone's name, like Australia/Perth");
     let business = Business {
@@ -94,17 +94,17 @@ async fn update(tx: &mut Tx, attempt: &mut Attempt, change: &UpdateSettings) -> 
     if business.awaits_review && !business.agents_stopped {
         super::backups::end_review(tx, &Origin::of(attempt)).await?;
     }
-    Ok(Settings { settings: tx.head().business.clone(), moment: tx.head().moment })
+    Ok(Settings { settings: tx.snapshot().business.clone(), moment: tx.snapshot().moment })
 }
 
 impl Books {
     /// Which Pinch this is. Anyone may know, since the sign-in page shows it.
     pub async fn mode(&self) -> Result<Option<Mode>> {
-        Ok(self.store.read_briefly_with_head().await?.1.business.mode)
+        Ok(self.store.read_briefly_with_snapshot().await?.1.business.mode)
     }
 
     pub async fn business(&self, actor: &Actor) -> Result<(Business, Moment)> {
-        let (_, head) = actor.read_briefly(&self.store).await?;
-        Ok((head.business, head.moment))
+        let (_, snapshot) = actor.read_briefly(&self.store).await?;
+        Ok((snapshot.business, snapshot.moment))
     }
 }

@@ -89,7 +89,7 @@ impl Operation for ConfirmBooks {
                 .into());
             }
             tx.save_imported(&imported).await?;
-            let business = Business { imported_at: Some(tx.now()), ..tx.head().business.clone() };
+            let business = Business { imported_at: Some(tx.now()), ..tx.snapshot().business.clone() };
             Ok(tx.save_business(&business).await?)
         };
         attempt.commit(&books.store, self, confirm).await.map(|()| Confirmed { confirmed: true })

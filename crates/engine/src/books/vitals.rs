@@ -21,8 +21,8 @@ pub struct Vitals {
 
 impl Books {
     pub async fn vitals(&self, actor: &Actor) -> Result<Vitals> {
-        let (mut db, head) = actor.read(&self.store).await?;
-        let (now, totals) = (head.moment.now, db.payment_totals(None).await?);
+        let (mut db, snapshot) = actor.read(&self.store).await?;
+        let (now, totals) = (snapshot.moment.now, db.payment_totals(None).await?);
         let entries = db.audit_counts().await?;
         Ok(Vitals {
             payments: PaymentState::ALL
@@ -32,7 +32,7 @@ impl Books {
             audit_entries: Outcome::ALL.iter().map(|it| (*it, entries.get(it).copied().unwrap_or_default())).collect(),
             alerts: db.waiting_alerts().await?,
             job_lag: now.duration_since(db.next_job_at().await?.map_or(now, |at| at.min(now))),
-            pinch_silence: head.business.pinch_checked_at.map(|at| now.duration_since(at)),
+            pinch_silence: snapshot.business.pinch_checked_at.map(|at| now.duration_since(at)),
         })
     }
 

@@ -10,7 +10,7 @@ use settlemate_domain::grant::Lapse;
 use settlemate_domain::input::{NumberToDial, Slug};
 use settlemate_domain::json::Object;
 use settlemate_domain::{Decline, DeclineReason, Error, Refusal, input, replies};
-use settlemate_store::{Db, Head, JobKind, NewEntry, StoredGrant, Tx};
+use settlemate_store::{BusinessSnapshot, Db, JobKind, NewAuditEntry, StoredGrant, Tx};
 
 use super::caller::{new_call, open_call};
 use super::variables::{Debt, Opening};
@@ -30,8 +30,12 @@ struct Cleared {
 }
 
 /// The grant that the owner chose for calls. A demo customer can do without one.
-pub(super) fn call_agent<'a>(head: &'a Head, customer: Option<&Customer>) -> Option<&'a str> {
-    head.business.call_agent_id.as_deref().or(customer.is_some_and(|customer| customer.is_demo).then_some(DEMO_AGENT))
+pub(super) fn call_agent<'a>(snapshot: &'a BusinessSnapshot, customer: Option<&Customer>) -> Option<&'a str> {
+    snapshot
+        .business
+        .call_agent_id
+        .as_deref()
+        .or(customer.is_some_and(|customer| customer.is_demo).then_some(DEMO_AGENT))
 }
 
 fn decline(reason: DeclineReason, why: &str) -> Refusal {
@@ -73,11 +77,11 @@ impl Operation for PlaceCall {
     }
 }
 
-async fn clear(db: &mut Db, head: &Head, customer: &Customer, dial: &PlaceCall) -> Result<Cleared> {
-    let today = head.moment.today;
+async fn clear(db: &mut Db, snapshot: &BusinessSnapshot, customer: &Customer, dial: &PlaceCall) -> Result<Cleared> {
+    let today = snapshot.moment.today;
     let debt = Debt::of(db, &customer.id, today).await?;
-    let debtor = db.debtor(&customer.id, head.moment).await?;
-    let allowed = contact::contact_bar(&debtor, head, ACTION)?.map_or(Ok(()), Err);
+    let debtor = db.debtor(&customer.id, snapshot.moment).await?;
+    let allowed = contact::contact_restriction(&debtor, snapshot, ACTION)?.map_or(Ok(()), Err);
     if debtor.preferences.refuses(Channel::Call) {
         return Err(contact::refused_channel(Channel::Call, ACTION).into());
     }
@@ -94,26 +98,31 @@ async fn clear(db: &mut Db, head: &Head, customer: &Customer, dial: &PlaceCall) 
         ));
     }
     // A sandbox's customers are real people.
-    let (on_file, lack) = match head.business.mode {
+    let (on_file, lack) = match snapshot.business.mode {
         Some(Mode::Sandbox) => {
-            (&head.business.phone, "a sandbox rings the business's own phone, and it has none on file")
+            (&snapshot.business.phone, "a sandbox rings the business's own phone, and it has none on file")
         }
         _ => (&customer.mobile, "this customer has no phone number on file"),
     };
     let no_number = || Error::invalid_field("toNumber", format!("is required, because {lack}"));
     let number = dial.to_number.clone().map(String::from).or_else(|| on_file.clone()).ok_or_else(no_number)?;
-    let grant = grant_for(db, head, customer, dial).await?;
+    let grant = grant_for(db, snapshot, customer, dial).await?;
     allowed?;
     Ok(Cleared { grant, debt, number })
 }
 
-async fn grant_for(db: &mut Db, head: &Head, customer: &Customer, dial: &PlaceCall) -> Result<StoredGrant> {
+async fn grant_for(
+    db: &mut Db,
+    snapshot: &BusinessSnapshot,
+    customer: &Customer,
+    dial: &PlaceCall,
+) -> Result<StoredGrant> {
     let none = || decline(DeclineReason::NoGrant, "No agent has been chosen to make calls.");
-    let agent_id = dial.agent_id.as_deref().or(call_agent(head, Some(customer))).ok_or_else(none)?;
-    let stored = db.grant_on(agent_id, head.moment.today).await?.ok_or_else(none)?;
+    let agent_id = dial.agent_id.as_deref().or(call_agent(snapshot, Some(customer))).ok_or_else(none)?;
+    let stored = db.grant_on(agent_id, snapshot.moment.today).await?.ok_or_else(none)?;
     let grant = &stored.grant;
     let is_out_of_scope = !grant.reaches(&customer.id);
-    match grant.lapse(head.business.agents_stopped, head.moment.now) {
+    match grant.lapse(snapshot.business.agents_stopped, snapshot.moment.now) {
         Some(Lapse::Paused) => Err(decline(DeclineReason::GrantInactive, "The agent that makes calls is paused.")),
         Some(Lapse::Expired) => Err(decline(DeclineReason::GrantExpired, "The agent that makes calls has expired.")),
         None if is_out_of_scope => Err(decline(
@@ -129,12 +138,12 @@ async fn record(
     attempt: &mut Attempt,
     dial: &PlaceCall,
     phone: &Result<()>,
-) -> Result<(Call, String, Object, NewEntry)> {
-    let head = tx.head().clone();
-    let payer_id = dial.payer_id.as_ref().or(head.business.target_payer_id.as_ref());
+) -> Result<(Call, String, Object, NewAuditEntry)> {
+    let snapshot = tx.snapshot().clone();
+    let payer_id = dial.payer_id.as_ref().or(snapshot.business.target_payer_id.as_ref());
     let customer =
         attempt.customer(tx, payer_id.ok_or_else(|| Error::invalid_field("payerId", "is required"))?).await?;
-    let Cleared { grant, debt, number } = clear(tx, &head, &customer, dial).await?;
+    let Cleared { grant, debt, number } = clear(tx, &snapshot, &customer, dial).await?;
     phone.clone()?;
 
     let call = new_call(Some(&customer.id), &grant.grant.agent_id, &number, tx.now());
@@ -143,7 +152,7 @@ async fn record(
     let token = open_call(tx, &call).await?;
     let debt = call.is_verified.then_some(&debt);
     let variables = Opening { customer: Some(&customer), debt, grant: Some(&grant), call_id: &call.id, token: &token }
-        .variables(&head);
+        .variables(&snapshot);
     attempt.entry.result_id = Some(call.id.clone());
     attempt.note("agentName", &grant.grant.name);
     Ok((call, number, variables, attempt.entry.clone()))
@@ -152,10 +161,10 @@ async fn record(
 impl Calls {
     /// Whether pressing Call would ring this customer now. A refusal says why not and, where time will mend it, when.
     pub async fn check_call(&self, actor: &Actor, payer_id: &str) -> Result<()> {
-        let (mut db, head) = actor.read(&self.store).await?;
+        let (mut db, snapshot) = actor.read(&self.store).await?;
         let customer = db.customer(payer_id).await?.ok_or_else(|| Error::not_found("customer"))?;
         self.phone()?;
-        clear(&mut db, &head, &customer, &PlaceCall::default()).await.map(drop)
+        clear(&mut db, &snapshot, &customer, &PlaceCall::default()).await.map(drop)
     }
 
     /// `claim` runs first in the transaction that records the call, and can refuse it.

@@ -6,7 +6,7 @@ use settlemate_connectors::elevenlabs;
 use settlemate_connectors::elevenlabs::{Conversation, Ending};
 use settlemate_domain::call::{Call, CallState, Turn};
 use settlemate_domain::sensitive::mask_spoken_numbers;
-use settlemate_store::{JobKind, NewEntry, Tx};
+use settlemate_store::{JobKind, NewAuditEntry, Tx};
 
 use super::caller::{POLL_EVERY, TOKEN_PREFIX};
 use super::{Calls, voice_error};
@@ -110,7 +110,7 @@ async fn update(tx: &mut Tx, before: Call, conversation: &Conversation) -> Resul
             call.customer_id.as_deref(),
             json!({ "status": state, "summary": call.summary }),
         );
-        tx.audit(NewEntry { result_id: Some(call.id.clone()), ..entry });
+        tx.audit(NewAuditEntry { result_id: Some(call.id.clone()), ..entry });
     }
     tx.save_call(&call).await?;
     Ok(true)

@@ -5,7 +5,7 @@ use serde_json::json;
 use settlemate_domain::call::{Call, CallState};
 use settlemate_domain::contact;
 use settlemate_domain::json::Object;
-use settlemate_store::{NewEntry, Tx};
+use settlemate_store::{NewAuditEntry, Tx};
 
 use super::Calls;
 use super::caller::{new_call, open_call};
@@ -46,8 +46,8 @@ async fn answer(tx: &mut Tx, caller: &Caller) -> Result<Object> {
     let mut with_number = tx.customers_with_number(&number).await?;
     let customer = with_number.pop().filter(|_| with_number.is_empty());
     let earlier = tx.call_with_conversation(conversation_id.as_deref().unwrap_or_default()).await?;
-    let head = tx.head().clone();
-    let agent_id = call_agent(&head, customer.as_ref()).unwrap_or(settlemate_domain::audit::SYSTEM);
+    let snapshot = tx.snapshot().clone();
+    let agent_id = call_agent(&snapshot, customer.as_ref()).unwrap_or(settlemate_domain::audit::SYSTEM);
     let new = Call {
         is_inbound: true,
         needs_code: true,
@@ -62,11 +62,12 @@ async fn answer(tx: &mut Tx, caller: &Caller) -> Result<Object> {
         Some(earlier) if is_a_retry(&earlier) => earlier,
         earlier => {
             let entry = system_entry("call_received", new.customer_id.as_deref(), json!({ "fromNumber": new.number }));
-            tx.audit(NewEntry { result_id: Some(new.id.clone()), ..entry });
+            tx.audit(NewAuditEntry { result_id: Some(new.id.clone()), ..entry });
             Call { conversation_id: new.conversation_id.filter(|_| earlier.is_none()), ..new }
         }
     };
     let token = open_call(tx, &call).await?;
     let grant = if customer.is_some() { tx.grant(&call.agent_id).await? } else { None };
-    Ok(Opening { customer: customer.as_ref(), debt: None, grant, call_id: &call.id, token: &token }.variables(&head))
+    Ok(Opening { customer: customer.as_ref(), debt: None, grant, call_id: &call.id, token: &token }
+        .variables(&snapshot))
 }

@@ -6,7 +6,7 @@ use settlemate_domain::Cents;
 use settlemate_domain::books::Customer;
 use settlemate_domain::calendar::{days_between, full_date};
 use settlemate_domain::json::{Object, object};
-use settlemate_store::{Db, Head, StoredGrant};
+use settlemate_store::{BusinessSnapshot, Db, StoredGrant};
 
 use crate::Result;
 
@@ -58,10 +58,10 @@ pub(crate) struct Opening<'a> {
 }
 
 impl Opening<'_> {
-    pub fn variables(&self, head: &Head) -> Object {
-        let today = head.moment.today;
+    pub fn variables(&self, snapshot: &BusinessSnapshot) -> Object {
+        let today = snapshot.moment.today;
         let is_live =
-            |stored: &&StoredGrant| stored.grant.lapse(head.business.agents_stopped, head.moment.now).is_none();
+            |stored: &&StoredGrant| stored.grant.lapse(snapshot.business.agents_stopped, snapshot.moment.now).is_none();
         let limits =
             |stored: &StoredGrant| (stored.grant.max_per_transaction_cents, stored.grant.remaining_today(stored.spend));
         let (each, left) = self.grant.filter(is_live).map(limits).unwrap_or_default();

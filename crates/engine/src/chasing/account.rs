@@ -8,7 +8,7 @@ use settlemate_domain::{Error, input};
 use settlemate_store::Tx;
 
 use super::Chasing;
-use super::autopilot::{Pilot, day_ahead};
+use super::autopilot::{Autopilot, day_ahead};
 use crate::Result;
 use crate::attempt::{Access, Attempt};
 use crate::lookups::known_customer;
@@ -16,7 +16,8 @@ use crate::operation::{Operation, Route};
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct ChaseStanding {
+#[schemars(rename = "ChaseStanding")]
+pub struct ChaseStatus {
     pub is_exempt: bool,
     pub exempt_invoice_ids: Vec<String>,
     #[serde(flatten)]
@@ -58,16 +59,18 @@ input! {
 
 impl Operation for ShowChase {
     type Area = Chasing;
-    type Output = ChaseStanding;
+    type Output = ChaseStatus;
     const ACCESS: Access = Access::Read;
     const ROUTE: Route = Route::Get("/payers/{payerId}/chasing");
 
-    async fn run(self, chasing: &Chasing, _: &Attempt) -> Result<ChaseStanding> {
-        let (mut db, head) = chasing.store.read_with_head().await?;
+    async fn run(self, chasing: &Chasing, _: &Attempt) -> Result<ChaseStatus> {
+        let (mut db, snapshot) = chasing.store.read_with_snapshot().await?;
         let customer = known_customer(&mut db, &self.payer_id).await?;
-        let (debtor, (moment, until)) = (db.debtor(&customer.id, head.moment).await?, day_ahead(&head, 0)?);
-        Ok(ChaseStanding {
-            today: Pilot::load(&mut db, &head, chasing.calls.has_phone()).await?.foresee(&debtor, moment, until)?,
+        let (debtor, (moment, until)) = (db.debtor(&customer.id, snapshot.moment).await?, day_ahead(&snapshot, 0)?);
+        Ok(ChaseStatus {
+            today: Autopilot::load(&mut db, &snapshot, chasing.calls.has_phone())
+                .await?
+                .plan_for(&debtor, moment, until)?,
             exempt_invoice_ids: db.exempt_invoices(&customer.id).await?,
             is_exempt: debtor.is_exempt,
             preferences: debtor.preferences,
@@ -93,11 +96,11 @@ input! {
 
 impl Operation for UpdateChase {
     type Area = Chasing;
-    type Output = ChaseStanding;
+    type Output = ChaseStatus;
     const ACCESS: Access = Access::Owner("admin_update_chase");
     const ROUTE: Route = Route::Patch("/payers/{payerId}/chasing");
 
-    async fn run(self, chasing: &Chasing, attempt: &Attempt) -> Result<ChaseStanding> {
+    async fn run(self, chasing: &Chasing, attempt: &Attempt) -> Result<ChaseStatus> {
         let update = async |tx: &mut Tx, attempt: &mut Attempt, change: &Self| {
             let customer = attempt.customer(tx, &change.payer_id).await?;
             let id = customer.id.clone();
@@ -131,11 +134,11 @@ input! {
 
 impl Operation for ExemptInvoice {
     type Area = Chasing;
-    type Output = ChaseStanding;
+    type Output = ChaseStatus;
     const ACCESS: Access = Access::Owner("admin_exempt_invoice");
     const ROUTE: Route = Route::Patch("/invoices/{invoiceId}/chasing");
 
-    async fn run(self, chasing: &Chasing, attempt: &Attempt) -> Result<ChaseStanding> {
+    async fn run(self, chasing: &Chasing, attempt: &Attempt) -> Result<ChaseStatus> {
         let exempt = async |tx: &mut Tx, attempt: &mut Attempt, exemption: &Self| {
             let found = tx.invoice(&exemption.invoice_id).await?;
             let invoice = attempt.admit_to(tx, "invoice", found, |invoice| &invoice.customer_id).await?;

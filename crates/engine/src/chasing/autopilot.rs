@@ -10,13 +10,14 @@ use serde_json::json;
 use settlemate_domain::books::AlertKind;
 use settlemate_domain::calendar::{Moment, add_days};
 use settlemate_domain::chase::{
-    AUTOPILOT, ChasingSettings, Circumstances, Debtor, Deed, Forecast, Message, Outlook, Progress, Skip, Verdict, plan,
+    AUTOPILOT, ChaseAction, ChaseContext, ChasingSettings, Debtor, Forecast, Message, Outlook, Progress, Skip, Verdict,
+    plan,
 };
 use settlemate_domain::input::Slug;
 use settlemate_domain::json::Day;
 use settlemate_domain::page::PageRequest;
 use settlemate_domain::{Cents, Error, Grant, Tool, input, page, replies};
-use settlemate_store::{Db, Head, NewEntry, StoreError, Tx};
+use settlemate_store::{BusinessSnapshot, Db, NewAuditEntry, StoreError, Tx};
 
 use super::Chasing;
 use crate::attempt::{Access, Attempt, system_entry};
@@ -50,28 +51,28 @@ pub(super) fn first_grant(now: Timestamp) -> Grant {
 }
 
 /// What the planner needs to know of the business.
-pub(super) struct Pilot {
+pub(super) struct Autopilot {
     pub chasing: ChasingSettings,
     grant: Grant,
-    head: Head,
+    snapshot: BusinessSnapshot,
     has_phone: bool,
 }
 
-impl Pilot {
-    pub async fn load(db: &mut Db, head: &Head, has_phone: bool) -> Result<Self> {
-        let stored = db.grant_on(AUTOPILOT, head.moment.today).await?;
-        let grant = stored.map_or_else(|| first_grant(head.moment.now), |stored| stored.grant);
-        Ok(Self { chasing: db.chasing().await?, grant, head: head.clone(), has_phone })
+impl Autopilot {
+    pub async fn load(db: &mut Db, snapshot: &BusinessSnapshot, has_phone: bool) -> Result<Self> {
+        let stored = db.grant_on(AUTOPILOT, snapshot.moment.today).await?;
+        let grant = stored.map_or_else(|| first_grant(snapshot.moment.now), |stored| stored.grant);
+        Ok(Self { chasing: db.chasing().await?, grant, snapshot: snapshot.clone(), has_phone })
     }
 
     /// What it would do from `moment` to `until`, if it were on.
-    pub fn foresee(&self, debtor: &Debtor, moment: Moment, until: Timestamp) -> Result<Verdict> {
-        let circumstances = Circumstances {
+    pub fn plan_for(&self, debtor: &Debtor, moment: Moment, until: Timestamp) -> Result<Verdict> {
+        let circumstances = ChaseContext {
             chasing: &self.chasing,
             grant: &self.grant,
-            agents_stopped: self.head.business.agents_stopped,
+            agents_stopped: self.snapshot.business.agents_stopped,
             has_phone: self.has_phone,
-            imported_at: self.head.business.imported_at,
+            imported_at: self.snapshot.business.imported_at,
             moment,
             until,
         };
@@ -83,11 +84,11 @@ impl Pilot {
         if !self.chasing.is_on {
             return Ok(Verdict::Wait { skipped: Skip::Paused, because: "The autopilot is off.".to_owned() });
         }
-        self.foresee(debtor, self.head.moment, self.head.moment.now)
+        self.plan_for(debtor, self.snapshot.moment, self.snapshot.moment.now)
     }
 
-    fn entry(&self, tool: &'static str, debtor: &Debtor, params: serde_json::Value) -> NewEntry {
-        NewEntry {
+    fn entry(&self, tool: &'static str, debtor: &Debtor, params: serde_json::Value) -> NewAuditEntry {
+        NewAuditEntry {
             agent_id: AUTOPILOT.to_owned(),
             actor_name: Some(self.grant.name.clone()),
             amount_cents: debtor.arrears,
@@ -97,12 +98,12 @@ impl Pilot {
 
     /// Everyone who has something overdue, for the rest of today or for the whole of tomorrow.
     pub async fn forecast(&self, db: &mut Db, is_today: bool) -> Result<Forecast> {
-        let (moment, until) = day_ahead(&self.head, i16::from(!is_today))?;
+        let (moment, until) = day_ahead(&self.snapshot, i16::from(!is_today))?;
         let mut debtors = db.debtors(moment).await?;
         debtors.sort_by_cached_key(|debtor| (Reverse(debtor.arrears), debtor.customer.id.clone()));
         let mut forecast = Forecast { day: moment.today, acts: Vec::new(), skips: Vec::new() };
         for debtor in debtors {
-            let verdict = self.foresee(&debtor, moment, until)?;
+            let verdict = self.plan_for(&debtor, moment, until)?;
             let list = if matches!(verdict, Verdict::Act { .. }) { &mut forecast.acts } else { &mut forecast.skips };
             let (payer_id, payer_name) = (debtor.customer.id, debtor.customer.name);
             list.push(Outlook { payer_id, payer_name, overdue_cents: debtor.arrears, verdict });
@@ -112,27 +113,32 @@ impl Pilot {
 }
 
 /// The first and last instants of what is left of the business's day, this many days on.
-pub(super) fn day_ahead(head: &Head, days: i16) -> Result<(Moment, Timestamp)> {
+pub(super) fn day_ahead(snapshot: &BusinessSnapshot, days: i16) -> Result<(Moment, Timestamp)> {
     let start = |days: i16| -> Result<Timestamp> {
-        let start = add_days(head.moment.today, days).to_zoned_datetime(head.zone.clone());
+        let start = add_days(snapshot.moment.today, days).to_zoned_datetime(snapshot.zone.clone());
         Ok(start.map_err(|error| StoreError::Corrupt(error.to_string()))?.timestamp())
     };
-    let moment = Moment { now: start(days)?.max(head.moment.now), today: add_days(head.moment.today, days) };
+    let moment = Moment { now: start(days)?.max(snapshot.moment.now), today: add_days(snapshot.moment.today, days) };
     Ok((moment, (start(days + 1)? - SignedDuration::from_secs(1)).max(moment.now)))
 }
 
 /// The deed that is due for this customer as this transaction finds them.
-pub(super) async fn due_now(tx: &mut Tx, customer_id: &str, has_phone: bool) -> Result<Option<(Deed, Debtor, Pilot)>> {
-    let head = tx.head().clone();
-    let (pilot, debtor) = (Pilot::load(tx, &head, has_phone).await?, tx.debtor(customer_id, head.moment).await?);
-    Ok(match pilot.orders(&debtor)? {
-        Verdict::Act { deed, .. } => Some((deed, debtor, pilot)),
+pub(super) async fn due_now(
+    tx: &mut Tx,
+    customer_id: &str,
+    has_phone: bool,
+) -> Result<Option<(ChaseAction, Debtor, Autopilot)>> {
+    let snapshot = tx.snapshot().clone();
+    let (autopilot, debtor) =
+        (Autopilot::load(tx, &snapshot, has_phone).await?, tx.debtor(customer_id, snapshot.moment).await?);
+    Ok(match autopilot.orders(&debtor)? {
+        Verdict::Act { action, .. } => Some((action, debtor, autopilot)),
         Verdict::Wait { .. } => None,
     })
 }
 
 pub(super) async fn record_step(tx: &mut Tx, customer_id: &str, step_days: i64, is_handed_over: bool) -> Result<()> {
-    let moment = tx.head().moment;
+    let moment = tx.snapshot().moment;
     let debtor = tx.debtor(customer_id, moment).await?;
     let going_on = debtor.progress.filter(|progress| debtor.arrears_since.is_some_and(|since| progress.covers(since)));
     let began_on = going_on.map_or(moment.today, |progress| progress.began_on);
@@ -143,7 +149,7 @@ pub(super) async fn record_step(tx: &mut Tx, customer_id: &str, step_days: i64, 
 /// Takes the step that is a call, in the transaction that records the call.
 async fn claim_call(tx: &mut Tx, customer_id: &str) -> Result<()> {
     match due_now(tx, customer_id, true).await? {
-        Some((Deed::Call { step_days }, ..)) => record_step(tx, customer_id, step_days, false).await,
+        Some((ChaseAction::Call { step_days }, ..)) => record_step(tx, customer_id, step_days, false).await,
         _ => Err(Error::conflict("That call is no longer due.").into()),
     }
 }
@@ -151,22 +157,22 @@ async fn claim_call(tx: &mut Tx, customer_id: &str) -> Result<()> {
 /// Queues a message or hands over, if one of those is still due.
 async fn take_step(tx: &mut Tx, customer_id: &str, has_phone: bool) -> Result<()> {
     match due_now(tx, customer_id, has_phone).await? {
-        Some((Deed::Send { kind, channel, about, step_days }, debtor, pilot)) => {
+        Some((ChaseAction::Send { kind, channel, about, step_days }, debtor, autopilot)) => {
             let blank = new_message(tx, kind, Some(customer_id));
             let message = Message { agent_id: AUTOPILOT.to_owned(), channel, about, step_days, ..blank };
             queue(tx, &message).await?;
-            let entry = pilot.entry("autopilot_message", &debtor, json!({ "kind": kind, "channel": channel }));
-            tx.audit(NewEntry { result_id: Some(message.id), ..entry });
+            let entry = autopilot.entry("autopilot_message", &debtor, json!({ "kind": kind, "channel": channel }));
+            tx.audit(NewAuditEntry { result_id: Some(message.id), ..entry });
         }
-        Some((Deed::HandOver, debtor, pilot)) => {
-            record_step(tx, customer_id, pilot.chasing.hand_over_days, true).await?;
+        Some((ChaseAction::HandOver, debtor, autopilot)) => {
+            record_step(tx, customer_id, autopilot.chasing.hand_over_days, true).await?;
             let since = present(debtor.arrears_since)?;
             let was_chased = debtor.progress.is_some_and(|progress| progress.covers(since));
             let why = if was_chased { "has taken all of its steps" } else { "has no way to reach them" };
             let news = format!("{} is still overdue, and the autopilot {why}. It is over to you.", debtor.arrears);
             tx.clear_alert(AlertKind::HandedOver, customer_id).await?;
             ledger::alert(tx, AlertKind::HandedOver, customer_id, Some(customer_id), news).await?;
-            tx.audit(pilot.entry("autopilot_handed_over", &debtor, json!({})));
+            tx.audit(autopilot.entry("autopilot_handed_over", &debtor, json!({})));
         }
         _ => {}
     }
@@ -226,52 +232,54 @@ impl Operation for PreviewChasing {
 impl Chasing {
     /// What the autopilot would do if it were on, and whom it would skip. It changes nothing.
     pub async fn forecast(&self, actor: &Actor, is_today: bool) -> Result<Forecast> {
-        let (mut db, head) = actor.read(&self.store).await?;
-        let pilot = Pilot::load(&mut db, &head, self.calls.has_phone()).await?;
-        pilot.forecast(&mut db, is_today).await
+        let (mut db, snapshot) = actor.read(&self.store).await?;
+        let autopilot = Autopilot::load(&mut db, &snapshot, self.calls.has_phone()).await?;
+        autopilot.forecast(&mut db, is_today).await
     }
 
     pub(crate) async fn run_autopilot(&self) -> Result<Next> {
         let has_phone = self.calls.has_phone();
-        let (mut db, head) = self.store.read_with_head().await?;
-        let pilot = Pilot::load(&mut db, &head, has_phone).await?;
-        if !pilot.chasing.is_on {
+        let (mut db, snapshot) = self.store.read_with_snapshot().await?;
+        let autopilot = Autopilot::load(&mut db, &snapshot, has_phone).await?;
+        if !autopilot.chasing.is_on {
             return Ok(Next::Done);
         }
-        if !self.has_heard_lately().await? {
+        if !self.is_caught_up().await? {
             return Ok(Next::Later);
         }
-        let mut free_lines = MOST_CALLS_AT_ONCE - db.calls_under_way(head.moment.now - LONGEST_CALL).await?;
-        let mut debtors = db.debtors(head.moment).await?;
+        let mut free_lines = MOST_CALLS_AT_ONCE - db.calls_under_way(snapshot.moment.now - LONGEST_CALL).await?;
+        let mut debtors = db.debtors(snapshot.moment).await?;
         drop(db);
         debtors.sort_by_key(|debtor| Reverse(debtor.arrears));
 
-        let (mut steps, mut has_more) = (Vec::<(String, Deed)>::new(), false);
+        let (mut steps, mut has_more) = (Vec::<(String, ChaseAction)>::new(), false);
         for debtor in debtors {
-            let Verdict::Act { deed, .. } = pilot.orders(&debtor)? else { continue };
-            let is_call = matches!(deed, Deed::Call { .. });
+            let Verdict::Act { action, .. } = autopilot.orders(&debtor)? else { continue };
+            let is_call = matches!(action, ChaseAction::Call { .. });
             if steps.len() == MOST_STEPS_A_RUN || (is_call && free_lines <= 0) {
                 has_more = true;
                 continue;
             }
             free_lines -= i64::from(is_call);
-            steps.push((debtor.customer.id, deed));
+            steps.push((debtor.customer.id, action));
         }
         for steps in steps.chunks(STEPS_A_COMMIT) {
             // A refusal is in the audit log, and must not keep the other customers' steps from being taken.
-            for refusal in
-                join_all(steps.iter().map(|(id, deed)| self.carry(id, deed))).await.into_iter().filter_map(Result::err)
+            for refusal in join_all(steps.iter().map(|(id, action)| self.carry(id, action)))
+                .await
+                .into_iter()
+                .filter_map(Result::err)
             {
                 tracing::info!(%refusal, "a step of the autopilot was not taken");
             }
         }
-        Ok(Next::At(head.moment.now + if has_more { RUN_AGAIN_AFTER } else { RUN_EVERY }))
+        Ok(Next::At(snapshot.moment.now + if has_more { RUN_AGAIN_AFTER } else { RUN_EVERY }))
     }
 
-    async fn carry(&self, customer_id: &str, deed: &Deed) -> Result<()> {
+    async fn carry(&self, customer_id: &str, action: &ChaseAction) -> Result<()> {
         let (id, has_phone) = (customer_id.to_owned(), self.calls.has_phone());
-        match deed {
-            Deed::Call { .. } => {
+        match action {
+            ChaseAction::Call { .. } => {
                 let call = PlaceCall {
                     payer_id: Some(id.clone()),
                     agent_id: Some(Slug(AUTOPILOT.to_owned())),
@@ -283,8 +291,8 @@ impl Chasing {
                     .await
                     .map(drop)
             }
-            Deed::Retry { .. } => Box::pin(self.retry_debit(customer_id)).await,
-            Deed::Send { .. } | Deed::HandOver => {
+            ChaseAction::Retry { .. } => Box::pin(self.retry_debit(customer_id)).await,
+            ChaseAction::Send { .. } | ChaseAction::HandOver => {
                 self.store.write(async move |tx: &mut Tx| take_step(tx, &id, has_phone).await).await
             }
         }

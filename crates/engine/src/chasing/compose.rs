@@ -7,7 +7,8 @@ use settlemate_domain::books::{Authority, AuthorityMethod, Claim, Invoice, Payme
 use settlemate_domain::business::Mode;
 use settlemate_domain::calendar::{days_between, long_date};
 use settlemate_domain::chase::{
-    AUTOPILOT, Channel, Debtor, Deed, Draft, Facts, Message, MessageKind, Sender, Verdict, invoice_lines, retry_date,
+    AUTOPILOT, Channel, ChaseAction, Debtor, Draft, Facts, Message, MessageKind, Sender, Verdict, invoice_lines,
+    retry_date,
 };
 use settlemate_domain::contact_rules::next_open_hour;
 use settlemate_domain::decision::OpenInvoice;
@@ -16,11 +17,11 @@ use settlemate_domain::{Cents, Tool};
 use settlemate_store::Tx;
 use url::Url;
 
-use super::autopilot::Pilot;
-use super::post::Parcel;
+use super::autopilot::Autopilot;
+use super::messaging::OutgoingMessage;
 use crate::Result;
 use crate::call_code::new_code;
-use crate::contact::{contact_bar, zones};
+use crate::contact::{contact_restriction, zones};
 use crate::ids::{digest, new_secret};
 use crate::ledger::present;
 
@@ -34,7 +35,7 @@ pub(super) enum Composed {
     /// The message as it is to be kept, what is handed over, and the hash of its link.
     Ready {
         message: Box<Message>,
-        parcel: Parcel,
+        outgoing: OutgoingMessage,
         link: Option<String>,
     },
     NotBefore(Timestamp),
@@ -54,15 +55,15 @@ type Checked = std::result::Result<Content, String>;
 
 pub(super) async fn compose(tx: &mut Tx, message: &Message, public_url: &Url, has_phone: bool) -> Result<Composed> {
     let withdrawn = |why: &str| Ok(Composed::Withdrawn(why.to_owned()));
-    let head = tx.head().clone();
-    let sender = Sender::of(&head.business);
+    let snapshot = tx.snapshot().clone();
+    let sender = Sender::of(&snapshot.business);
     let Some(customer_id) = &message.customer_id else {
         let draft = Draft { subject: present(message.subject.clone())?, body: present(message.body.clone())? };
-        let parcel = Parcel::Email(Box::new(email(message, present(message.recipient.as_deref())?, draft)));
-        return Ok(Composed::Ready { message: Box::new(message.clone()), parcel, link: None });
+        let outgoing = OutgoingMessage::Email(Box::new(email(message, present(message.recipient.as_deref())?, draft)));
+        return Ok(Composed::Ready { message: Box::new(message.clone()), outgoing, link: None });
     };
     let Some(sender) = sender else { return withdrawn("The business has no name to send it under") };
-    let debtor = tx.debtor_without(customer_id, head.moment, &message.id).await?;
+    let debtor = tx.debtor_without(customer_id, snapshot.moment, &message.id).await?;
     // The law asks for these in writing, whatever else the customer has turned off.
     let is_required = matches!(message.kind, MessageKind::AuthorityConfirmed | MessageKind::AuthorityCancelled);
     let address = if is_required && !debtor.preferences.has_wrong_email {
@@ -99,7 +100,7 @@ pub(super) async fn compose(tx: &mut Tx, message: &Message, public_url: &Url, ha
     let facts = Facts { name: debtor.customer.name.clone(), amount, date, details, link: link.clone() };
     let mut draft = tx.template(message.kind).await?.draft(message.channel, &sender, &facts);
     let (mut to, mut channel) = (to.to_owned(), message.channel);
-    if head.business.mode == Some(Mode::Sandbox) {
+    if snapshot.business.mode == Some(Mode::Sandbox) {
         let Some(owner) = owners_address(tx).await? else {
             return withdrawn("A test has no address of yours to go to");
         };
@@ -109,28 +110,28 @@ pub(super) async fn compose(tx: &mut Tx, message: &Message, public_url: &Url, ha
     }
     let secret = if message.kind == MessageKind::Code { &facts.details } else { &token };
     let kept =
-        if head.business.mode == Some(Mode::Demo) { draft.body.clone() } else { draft.body.replace(secret, "…") };
+        if snapshot.business.mode == Some(Mode::Demo) { draft.body.clone() } else { draft.body.replace(secret, "…") };
     let kept = Message {
         recipient: Some(to.clone()),
         subject: Some(draft.subject.clone()).filter(|subject| !subject.is_empty()),
         body: Some(kept),
         ..message.clone()
     };
-    let parcel = match channel {
-        Channel::Email => Parcel::Email(Box::new(Email {
+    let outgoing = match channel {
+        Channel::Email => OutgoingMessage::Email(Box::new(Email {
             from_name: Some(sender.name),
             reply_to: sender.email,
             unsubscribe_url: format!("{link}/unsubscribe").parse().ok().filter(|_| message.kind.is_chasing()),
             ..email(message, &to, draft)
         })),
-        _ => Parcel::Text { to, body: draft.body },
+        _ => OutgoingMessage::Text { to, body: draft.body },
     };
-    Ok(Composed::Ready { message: Box::new(kept), parcel, link: Some(digest(&token)) })
+    Ok(Composed::Ready { message: Box::new(kept), outgoing, link: Some(digest(&token)) })
 }
 
 /// Where a sandbox's messages go, since its customers are real people.
 async fn owners_address(tx: &mut Tx) -> Result<Option<(Channel, String)>> {
-    let business = tx.head().business.clone();
+    let business = tx.snapshot().business.clone();
     if !tx.chasing().await?.has_mail {
         return Ok(business.phone.map(|number| (Channel::Sms, number)));
     }
@@ -148,28 +149,28 @@ async fn is_cancelling(tx: &mut Tx, customer_id: &str) -> Result<bool> {
 }
 
 /// Why whoever queued this request for money would not queue it now, if they would not.
-async fn second_thoughts(tx: &mut Tx, message: &Message, debtor: &Debtor, has_phone: bool) -> Result<Option<String>> {
-    let head = tx.head().clone();
+async fn recheck(tx: &mut Tx, message: &Message, debtor: &Debtor, has_phone: bool) -> Result<Option<String>> {
+    let snapshot = tx.snapshot().clone();
     if message.kind != MessageKind::PaymentLink {
         let Message { kind, channel, about, step_days, .. } = message.clone();
-        return Ok(match Pilot::load(tx, &head, has_phone).await?.orders(debtor)? {
-            Verdict::Act { deed, .. } if deed == (Deed::Send { kind, channel, about, step_days }) => None,
+        return Ok(match Autopilot::load(tx, &snapshot, has_phone).await?.orders(debtor)? {
+            Verdict::Act { action, .. } if action == (ChaseAction::Send { kind, channel, about, step_days }) => None,
             Verdict::Act { .. } => Some("Another step took its place".to_owned()),
             Verdict::Wait { because, .. } => Some(because),
         });
     }
     let grant = tx.grant(&message.agent_id).await?;
-    if grant.is_some_and(|stored| stored.grant.lapse(head.business.agents_stopped, head.moment.now).is_some()) {
+    if grant.is_some_and(|stored| stored.grant.lapse(snapshot.business.agents_stopped, snapshot.moment.now).is_some()) {
         return Ok(Some("The agent that asked for it was stopped".to_owned()));
     }
     Ok(match message.is_asked_for {
         true => debtor.customer.pause_reason().map(str::to_owned),
-        false => contact_bar(debtor, &head, Tool::SendPaymentLink.as_str())?.map(|decline| decline.message),
+        false => contact_restriction(debtor, &snapshot, Tool::SendPaymentLink.as_str())?.map(|decline| decline.message),
     })
 }
 
 async fn chase(tx: &mut Tx, message: &Message, debtor: &Debtor, has_phone: bool) -> Result<Checked> {
-    if let Some(why) = second_thoughts(tx, message, debtor, has_phone).await? {
+    if let Some(why) = recheck(tx, message, debtor, has_phone).await? {
         return Ok(Err(why));
     }
     let (today, customer_id) = (tx.today(), &debtor.customer.id);
@@ -252,7 +253,7 @@ async fn record(tx: &mut Tx, message: &Message, debtor: &Debtor) -> Result<Check
                 ),
             };
             let (date, details) = match (kind, authority.withdrawn_at) {
-                (MessageKind::AuthorityCancelled, Some(at)) => (tx.head().zone.to_datetime(at).date(), account),
+                (MessageKind::AuthorityCancelled, Some(at)) => (tx.snapshot().zone.to_datetime(at).date(), account),
                 (MessageKind::AuthorityRequested, None) if authority.awaits_confirmation => (today, account),
                 (MessageKind::AuthorityRequested, _) => return Ok(Err("It needs no confirming now".to_owned())),
                 _ => (authority.given_on, format!("{account}{given_by}\n\n{}", terms(&authority))),

@@ -9,10 +9,10 @@ use settlemate_domain::{Decline, DeclineReason, Error, Tool, input, replies};
 use settlemate_store::Tx;
 
 use super::Chasing;
-use super::post::not_set_up;
+use super::messaging::not_set_up;
 use crate::Result;
 use crate::attempt::{Access, Attempt};
-use crate::contact::{contact_bar, refused_channel};
+use crate::contact::{contact_restriction, refused_channel};
 use crate::ledger::{new_message, present, queue};
 use crate::operation::{Operation, Route};
 
@@ -64,7 +64,7 @@ impl Operation for SendPaymentLink {
 }
 
 async fn send(tx: &mut Tx, attempt: &mut Attempt, link: &SendPaymentLink) -> Result<(Message, bool)> {
-    let (customer, head) = (attempt.customer(tx, &link.payer_id).await?, tx.head().clone());
+    let (customer, snapshot) = (attempt.customer(tx, &link.payer_id).await?, tx.snapshot().clone());
     check_hold(&customer, TOOL)?;
     // On a call the customer has asked for it, so it is part of that contact and not another.
     let call = attempt.call.clone();
@@ -79,13 +79,13 @@ async fn send(tx: &mut Tx, attempt: &mut Attempt, link: &SendPaymentLink) -> Res
         return Ok((sent, true));
     }
 
-    let debtor = tx.debtor(&customer.id, head.moment).await?;
+    let debtor = tx.debtor(&customer.id, snapshot.moment).await?;
     if !customer.collectable_cents.is_positive() {
         let why = "Everything is paid or already being collected, so there is nothing to send a link for.";
         return Err(Decline::new(DeclineReason::NothingOverdue, TOOL, why).into());
     }
     let channel = choose(tx, &debtor, link.channel, call.is_some()).await?;
-    if let Some(decline) = contact_bar(&debtor, &head, TOOL.as_str())?.filter(|_| call.is_none()) {
+    if let Some(decline) = contact_restriction(&debtor, &snapshot, TOOL.as_str())?.filter(|_| call.is_none()) {
         return Err(decline.into());
     }
     let message = Message {
@@ -109,7 +109,7 @@ async fn choose(tx: &mut Tx, debtor: &Debtor, wanted: Option<Channel>, is_on_cal
     if channels.is_empty() {
         return Err(not_set_up().into());
     }
-    Sender::of(&tx.head().business)
+    Sender::of(&tx.snapshot().business)
         .ok_or_else(|| conflict("A message has to say who it is from. The business has to give its name first."))?;
     channels.retain(|channel| debtor.customer.address(*channel).is_some());
     let first = *channels.first().ok_or_else(|| {

@@ -5,9 +5,9 @@ pub mod autopilot;
 mod compose;
 pub mod flag;
 pub mod link;
+mod messaging;
 mod morning;
 mod outbox;
-mod post;
 pub mod promise;
 mod replies;
 mod retry;
@@ -15,7 +15,7 @@ pub mod settings;
 
 use std::sync::{Arc, OnceLock};
 
-pub use post::{Mail, Post};
+pub use messaging::{Mail, Messaging};
 use settlemate_store::Store;
 
 use crate::calls::Calls;
@@ -27,11 +27,11 @@ pub struct Chasing {
     /// To try a bounced debit again.
     collecting: Collecting,
     calls: Calls,
-    post: Arc<OnceLock<Post>>,
+    messaging: Arc<OnceLock<Messaging>>,
 }
 
 impl Chasing {
     pub(crate) fn new(store: Store, collecting: Collecting, calls: Calls) -> Self {
-        Self { store, collecting, calls, post: Arc::default() }
+        Self { store, collecting, calls, messaging: Arc::default() }
     }
 }

@@ -9,11 +9,11 @@ use settlemate_domain::chase::{Message, MessageKind, Outlook, Skip, Verdict};
 use settlemate_domain::page::PageRequest;
 use settlemate_domain::user::Role;
 use settlemate_domain::words::counted;
-use settlemate_store::{Db, Head, Tx};
+use settlemate_store::{BusinessSnapshot, Db, Tx};
 use url::Url;
 
 use super::Chasing;
-use super::autopilot::Pilot;
+use super::autopilot::Autopilot;
 use crate::Result;
 use crate::background::Next;
 use crate::contact::next_hour;
@@ -22,8 +22,8 @@ use crate::ledger::{new_message, queue};
 const HOUR: i8 = 7;
 const MOST_LINES: usize = 20;
 
-pub(super) fn next_morning(head: &Head) -> Timestamp {
-    next_hour(head, HOUR)
+pub(super) fn next_morning(snapshot: &BusinessSnapshot) -> Timestamp {
+    next_hour(snapshot, HOUR)
 }
 
 /// Nothing if there are no lines. `count` covers those that were not read, too.
@@ -46,9 +46,14 @@ fn total(entries: &[&AuditEntry]) -> Cents {
 }
 
 /// The subject and the body, unless there is nothing to tell.
-async fn summary(db: &mut Db, head: &Head, pilot: &Pilot, url: &Url) -> Result<Option<(String, String)>> {
+async fn summary(
+    db: &mut Db,
+    snapshot: &BusinessSnapshot,
+    autopilot: &Autopilot,
+    url: &Url,
+) -> Result<Option<(String, String)>> {
     let mut news = db.unreported_news().await?;
-    news.retain(|entry| entry.seq <= head.audit_seq);
+    news.retain(|entry| entry.seq <= snapshot.audit_seq);
     let is = |entry: &AuditEntry, name: &str, states: &[&str]| {
         entry.params_summary.get(name).and_then(|state| state.as_str()).is_some_and(|state| states.contains(&state))
     };
@@ -58,11 +63,11 @@ async fn summary(db: &mut Db, head: &Head, pilot: &Pilot, url: &Url) -> Result<O
     let bounced: Vec<&AuditEntry> = news.iter().filter(|entry| is(entry, "status", &["dishonoured"])).collect();
 
     let first = PageRequest::first(MOST_LINES.try_into().unwrap_or_default());
-    let approvals = db.approval_page(Some(ApprovalState::Pending), head.moment.now, &first).await?;
+    let approvals = db.approval_page(Some(ApprovalState::Pending), snapshot.moment.now, &first).await?;
     let alerts = db.alert_page(&first).await?;
-    let forecast = pilot.forecast(db, true).await?;
+    let forecast = autopilot.forecast(db, true).await?;
     let stale =
-        forecast.skips.first().filter(|_| pilot.chasing.is_on).and_then(|Outlook { verdict, .. }| match verdict {
+        forecast.skips.first().filter(|_| autopilot.chasing.is_on).and_then(|Outlook { verdict, .. }| match verdict {
             Verdict::Wait { skipped: Skip::StaleBooks | Skip::Paused, because } => Some(because.clone()),
             _ => None,
         });
@@ -82,8 +87,8 @@ async fn summary(db: &mut Db, head: &Head, pilot: &Pilot, url: &Url) -> Result<O
         section("Needs you", stale.into_iter().chain(asks).chain(alerts).collect(), needs),
     ];
     let sections: Vec<String> = sections.into_iter().flatten().collect();
-    let (today, steps) = (full_date(head.moment.today), counted(forecast.acts.len(), "step"));
-    let outlook = match pilot.chasing.is_on {
+    let (today, steps) = (full_date(snapshot.moment.today), counted(forecast.acts.len(), "step"));
+    let outlook = match autopilot.chasing.is_on {
         true => format!("The autopilot plans {steps} today."),
         false => format!("The autopilot is off. It would take {steps} today."),
     };
@@ -94,18 +99,18 @@ async fn summary(db: &mut Db, head: &Head, pilot: &Pilot, url: &Url) -> Result<O
 
 impl Chasing {
     pub(crate) async fn morning_email(&self) -> Result<Next> {
-        let (mut db, head) = self.store.read_with_head().await?;
-        let pilot = Pilot::load(&mut db, &head, self.calls.has_phone()).await?;
-        let written = match pilot.chasing.sends_morning_email {
-            true => summary(&mut db, &head, &pilot, &self.post()?.public_url).await?,
+        let (mut db, snapshot) = self.store.read_with_snapshot().await?;
+        let autopilot = Autopilot::load(&mut db, &snapshot, self.calls.has_phone()).await?;
+        let written = match autopilot.chasing.sends_morning_email {
+            true => summary(&mut db, &snapshot, &autopilot, &self.messaging()?.public_url).await?,
             false => None,
         };
         let owners = db.users().await?.into_iter().filter(|user| user.role == Role::Owner);
         let mut recipients: Vec<String> = owners.map(|user| user.email).collect();
-        recipients.extend(head.business.email.clone().filter(|_| recipients.is_empty()));
+        recipients.extend(snapshot.business.email.clone().filter(|_| recipients.is_empty()));
         drop(db);
 
-        let (today, seq) = (head.moment.today, head.audit_seq);
+        let (today, seq) = (snapshot.moment.today, snapshot.audit_seq);
         let send = async move |tx: &mut Tx| -> Result<()> {
             for (to, (subject, body)) in recipients.iter().flat_map(|to| Some((to, written.clone()?))) {
                 let about = format!("{today} {to}");
@@ -119,6 +124,6 @@ impl Chasing {
             Ok(tx.mark_reported(seq).await?)
         };
         self.store.write(send).await?;
-        Ok(Next::At(next_morning(&head)))
+        Ok(Next::At(next_morning(&snapshot)))
     }
 }

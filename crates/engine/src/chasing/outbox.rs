@@ -7,13 +7,13 @@ use settlemate_connectors::sms::TextStatus;
 use settlemate_domain::audit::Outcome;
 use settlemate_domain::books::AlertKind;
 use settlemate_domain::chase::{Message, MessageState};
-use settlemate_store::{NewEntry, Tx};
+use settlemate_store::{NewAuditEntry, Tx};
 use url::Url;
 
 use super::Chasing;
 use super::autopilot::record_step;
 use super::compose::{Composed, compose};
-use super::post::{Delivery, Parcel};
+use super::messaging::{Delivery, OutgoingMessage};
 use crate::attempt::system_entry;
 use crate::background::Next;
 use crate::ledger::present;
@@ -27,27 +27,27 @@ const CHECK_TEXT_AFTER: SignedDuration = SignedDuration::from_mins(10);
 
 enum Turn {
     /// With the hash of the link that it carries.
-    Send(Parcel, Option<String>),
+    Send(OutgoingMessage, Option<String>),
     CheckText(String),
     Rest(Next),
 }
 
 impl Chasing {
     pub(crate) async fn send_message(&self, id: &str) -> Result<Next> {
-        let post = self.post()?;
+        let messaging = self.messaging()?;
         let message = present(self.store.read_briefly().await?.message(id).await?)?;
-        if message.state == MessageState::Queued && message.is_contact() && !self.has_heard_lately().await? {
+        if message.state == MessageState::Queued && message.is_contact() && !self.is_caught_up().await? {
             return Ok(Next::Later);
         }
-        let (key, url, has_phone) = (id.to_owned(), post.public_url.clone(), self.calls.has_phone());
+        let (key, url, has_phone) = (id.to_owned(), messaging.public_url.clone(), self.calls.has_phone());
         let turn = self.store.write(async move |tx: &mut Tx| take_turn(tx, &key, &url, has_phone).await).await?;
         let (delivery, link) = match turn {
             Turn::Rest(next) => return Ok(next),
-            Turn::Send(parcel, link) => (post.deliver(&parcel).await, link),
+            Turn::Send(outgoing, link) => (messaging.deliver(&outgoing).await, link),
             Turn::CheckText(text_id) => {
-                let Some(sms) = &post.sms else { return Ok(Next::Done) };
+                let Some(sms) = &messaging.sms else { return Ok(Next::Done) };
                 match sms.text(&text_id).await {
-                    Ok(text) if text.met_stop() => (Delivery::Stopped, None),
+                    Ok(text) if text.is_unsubscribed() => (Delivery::Stopped, None),
                     Ok(text) if text.status == TextStatus::Failed => {
                         (Delivery::Refused("the network could not deliver it".to_owned()), None)
                     }
@@ -70,9 +70,9 @@ async fn take_turn(tx: &mut Tx, id: &str, public_url: &Url, has_phone: bool) -> 
     let after = |wait: SignedDuration| message.sent_at.unwrap_or(message.created_at) + wait;
     Ok(match (message.state, &message.text_id) {
         (MessageState::Queued, _) => match compose(tx, &message, public_url, has_phone).await? {
-            Composed::Ready { message, parcel, link } => {
+            Composed::Ready { message, outgoing, link } => {
                 tx.save_message(&Message { state: MessageState::Sending, sent_at: Some(tx.now()), ..*message }).await?;
-                Turn::Send(parcel, link)
+                Turn::Send(outgoing, link)
             }
             Composed::NotBefore(at) => Turn::Rest(Next::At(at)),
             Composed::Withdrawn(why) => {
@@ -149,6 +149,6 @@ async fn finish(tx: &mut Tx, message: Message) -> Result<()> {
     };
     let params = json!({ "kind": message.kind, "channel": message.channel, "status": message.state });
     let entry = system_entry("message_status", message.customer_id.as_deref(), params);
-    tx.audit(NewEntry { outcome, reason: message.reason, result_id: Some(message.id), ..entry });
+    tx.audit(NewAuditEntry { outcome, reason: message.reason, result_id: Some(message.id), ..entry });
     Ok(())
 }

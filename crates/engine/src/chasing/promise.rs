@@ -5,7 +5,7 @@ use std::ops::Not;
 use jiff::civil::Date;
 use settlemate_domain::calendar::long_date;
 use settlemate_domain::call::Promise;
-use settlemate_domain::decision::{Ask, AskKind, check_hold, check_promise};
+use settlemate_domain::decision::{DebitRequest, DebitRequestKind, check_hold, check_promise};
 use settlemate_domain::json::Day;
 use settlemate_domain::schedule::Debit;
 use settlemate_domain::{Cents, Tool, input, replies};
@@ -72,7 +72,8 @@ async fn record(tx: &mut Tx, attempt: &mut Attempt, said: &RecordPromiseToPay) -
     let amount = said.amount_cents.unwrap_or(overdue);
     attempt.entry.amount_cents = amount;
     let debits = vec![Debit { date: said.date, amount }];
-    Ask { kind: AskKind::Scheduled, debits, invoice_ids: Vec::new(), source_id: None }.check_dates(today)?;
+    DebitRequest { kind: DebitRequestKind::Scheduled, debits, invoice_ids: Vec::new(), source_id: None }
+        .check_dates(today)?;
     check_hold(&customer, Tool::RecordPromiseToPay)?;
     check_promise(&customer, amount)?;
 

@@ -8,7 +8,7 @@ use settlemate_domain::books::AlertKind;
 use settlemate_domain::business::Business;
 use settlemate_domain::sensitive::mask_spoken_numbers;
 use settlemate_domain::{Error, ErrorCode, contact};
-use settlemate_store::{Head, NewEntry, Tx};
+use settlemate_store::{BusinessSnapshot, NewAuditEntry, Tx};
 
 use super::Chasing;
 use crate::attempt::system_entry;
@@ -27,9 +27,9 @@ const LONGEST_QUOTE: usize = 300;
 impl Chasing {
     /// Takes the form that Twilio posted to `path`, if its signature holds.
     pub async fn receive_text(&self, path: &str, signature: &str, form: &[u8]) -> Result<()> {
-        let signed = self.post().ok().and_then(|post| {
-            post.sms.as_ref()?.verified_text(
-                &post.public_url.join(path).ok()?,
+        let signed = self.messaging().ok().and_then(|messaging| {
+            messaging.sms.as_ref()?.verified_text(
+                &messaging.public_url.join(path).ok()?,
                 signature,
                 form,
                 self.store.clock().now(),
@@ -40,8 +40,8 @@ impl Chasing {
     }
 
     pub(crate) async fn poll_texts(&self) -> Result<Next> {
-        let Some(sms) = &self.post()?.sms else { return Ok(Next::Later) };
-        let Head { business, moment, .. } = self.store.read_briefly_with_head().await?.1;
+        let Some(sms) = &self.messaging()?.sms else { return Ok(Next::Later) };
+        let BusinessSnapshot { business, moment, .. } = self.store.read_briefly_with_snapshot().await?.1;
         let since = business.texts_checked_at.map_or(moment.now - FIRST_POLL_BACK, |at| at.min(moment.now) - OVERLAP);
         let texts = sms.received(since).await;
         let texts = texts.map_err(|error| Error::new(ErrorCode::NetworkError, error.to_string()))?;
@@ -51,17 +51,17 @@ impl Chasing {
             self.store.write(async move |tx: &mut Tx| take(tx, &text).await).await?;
         }
         let checked = async move |tx: &mut Tx| {
-            tx.save_business(&Business { texts_checked_at: Some(moment.now), ..tx.head().business.clone() }).await
+            tx.save_business(&Business { texts_checked_at: Some(moment.now), ..tx.snapshot().business.clone() }).await
         };
         self.store.write(checked).await?;
         Ok(Next::At(self.store.clock().now() + POLL_EVERY))
     }
 
     /// Whether what customers have lately texted and paid is known, as it has to be before any is chased.
-    pub(super) async fn has_heard_lately(&self) -> Result<bool> {
-        let Head { business, moment, .. } = self.store.read_briefly_with_head().await?.1;
+    pub(super) async fn is_caught_up(&self) -> Result<bool> {
+        let BusinessSnapshot { business, moment, .. } = self.store.read_briefly_with_snapshot().await?.1;
         let is_recent = |at: Option<Timestamp>| at.is_some_and(|at| at + HEARD_WITHIN > moment.now);
-        let has_sms = self.post().is_ok_and(|post| post.sms.is_some());
+        let has_sms = self.messaging().is_ok_and(|messaging| messaging.sms.is_some());
         Ok((!has_sms || is_recent(business.texts_checked_at))
             && (!self.collecting.has_pinch() || is_recent(business.pinch_checked_at)))
     }
@@ -84,7 +84,7 @@ async fn take(tx: &mut Tx, text: &InboundText) -> Result<()> {
             None => "customer_reply",
         };
         let entry = system_entry(tool, Some(&customer.id), json!({ "text": said }));
-        tx.audit(NewEntry { agent_id: CUSTOMER.to_owned(), ..entry });
+        tx.audit(NewAuditEntry { agent_id: CUSTOMER.to_owned(), ..entry });
         // "Stop, I have paid" is more than a keyword.
         if keyword.is_none() || said.split_whitespace().count() > 2 {
             let news = format!("They texted: “{said}” The autopilot leaves them alone until you dismiss this.");

@@ -8,7 +8,7 @@ use settlemate_domain::input::Prose;
 use settlemate_domain::page::PageRequest;
 use settlemate_domain::schedule::{FEWEST_INSTALMENTS, Frequency, LATEST_START_DAYS, MOST_INSTALMENTS};
 use settlemate_domain::{Cents, Error, input, page, replies};
-use settlemate_store::{Head, JobKind, Tx};
+use settlemate_store::{BusinessSnapshot, JobKind, Tx};
 
 use super::Chasing;
 use super::autopilot::first_grant;
@@ -101,7 +101,7 @@ async fn update(tx: &mut Tx, _: &mut Attempt, change: &UpdateChasing) -> Result<
         return Err(Error::invalid_field("handOverDays", "must come after the last step").into());
     }
     if chasing.is_on {
-        if tx.head().business.name.is_none() {
+        if tx.snapshot().business.name.is_none() {
             let message = "A message has to say who it is from, so give the business's name in Settings first.";
             return Err(Error::conflict(message).into());
         }
@@ -144,8 +144,8 @@ impl TemplateChange {
     }
 }
 
-fn previewed(template: Template, kind: MessageKind, head: &Head) -> TemplateRow {
-    template.previewed(kind, &Sender::for_preview(&head.business))
+fn previewed(template: Template, kind: MessageKind, snapshot: &BusinessSnapshot) -> TemplateRow {
+    template.previewed(kind, &Sender::for_preview(&snapshot.business))
 }
 
 input! {
@@ -164,10 +164,10 @@ impl Operation for ListTemplates {
     const ROUTE: Route = Route::Get("/templates");
 
     async fn run(self, chasing: &Chasing, _: &Attempt) -> Result<Templates> {
-        let (mut db, head) = chasing.store.read_with_head().await?;
+        let (mut db, snapshot) = chasing.store.read_with_snapshot().await?;
         let mut rows: Vec<TemplateRow> = Vec::new();
         for kind in MessageKind::to_customers() {
-            rows.push(previewed(db.template(kind).await?, kind, &head));
+            rows.push(previewed(db.template(kind).await?, kind, &snapshot));
         }
         Ok(Templates { templates: rows })
     }
@@ -189,7 +189,7 @@ impl Operation for SaveTemplate {
 
     async fn run(self, chasing: &Chasing, attempt: &Attempt) -> Result<TemplateRow> {
         let save = async |tx: &mut Tx, _: &mut Attempt, change: &TemplateChange| {
-            let row = previewed(change.applied_to(tx.template(change.kind).await?)?, change.kind, tx.head());
+            let row = previewed(change.applied_to(tx.template(change.kind).await?)?, change.kind, tx.snapshot());
             tx.save_template(change.kind, row.is_edited.then_some(&row.template)).await?;
             Ok(row)
         };
@@ -212,9 +212,9 @@ impl Operation for PreviewTemplate {
     const ROUTE: Route = Route::Post("/templates/{kind}/preview");
 
     async fn run(self, chasing: &Chasing, _: &Attempt) -> Result<TemplateRow> {
-        let (mut db, head) = chasing.store.read_with_head().await?;
+        let (mut db, snapshot) = chasing.store.read_with_snapshot().await?;
         let Self { change } = self;
-        Ok(previewed(change.applied_to(db.template(change.kind).await?)?, change.kind, &head))
+        Ok(previewed(change.applied_to(db.template(change.kind).await?)?, change.kind, &snapshot))
     }
 }
 

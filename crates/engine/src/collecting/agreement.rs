@@ -18,7 +18,7 @@ const GONE: &str = "Pinch no longer has the account";
 
 impl Collecting {
     pub(crate) async fn sync_agreement(&self, customer_id: &str) -> Result<Next> {
-        let (mut db, head) = self.store.read_with_head().await?;
+        let (mut db, snapshot) = self.store.read_with_snapshot().await?;
         let customer = present(db.customer(customer_id).await?)?;
         let authorities = db.authorities(&customer.id).await?;
         drop(db);
@@ -39,11 +39,12 @@ impl Collecting {
             let payer_id = present(theirs.first().and_then(|it| payer_of(it)))?;
             let payer = self.pinch()?.payer(&payer_id).await.map_err(upstream)?;
             self.withdraw_those_gone(&payer, theirs).await?;
-            let may_debit = |it: &Authority| it.is_in_force(head.moment.today) || is_in_use(it);
+            let may_debit = |it: &Authority| it.is_in_force(snapshot.moment.today) || is_in_use(it);
             self.bring_into_line(&payer, theirs, may_debit).await?;
         }
-        let ends = authorities.iter().filter(|it| it.is_in_force(head.moment.today)).filter_map(|it| it.ends_on).min();
-        let day_after = ends.and_then(|day| head.zone.to_timestamp(add_days(day, 1).into()).ok());
+        let ends =
+            authorities.iter().filter(|it| it.is_in_force(snapshot.moment.today)).filter_map(|it| it.ends_on).min();
+        let day_after = ends.and_then(|day| snapshot.zone.to_timestamp(add_days(day, 1).into()).ok());
         Ok(day_after.map_or(Next::Done, Next::At))
     }
 

@@ -9,7 +9,7 @@ use settlemate_store::Tx;
 
 use super::Collecting;
 use super::debits::{ChargeNow, CreateInvoice, CreatePaymentPlan, SchedulePayment};
-use super::money::{Leave, MoneyTool, Receipt, decide, usable_approval};
+use super::money::{MoneyTool, Override, Receipt, decide, usable_approval};
 use crate::attempt::{Access, Attempt};
 use crate::operation::{Operation, Route};
 use crate::{Actor, Result};
@@ -44,9 +44,9 @@ impl Operation for ListApprovals {
     const ROUTE: Route = Route::Get("/approvals");
 
     async fn run(self, collecting: &Collecting, _: &Attempt) -> Result<Approvals> {
-        let (mut db, head) = collecting.store.read_with_head().await?;
+        let (mut db, snapshot) = collecting.store.read_with_snapshot().await?;
         let Self { status, page } = self;
-        Ok(db.approval_page(status, head.moment.now, &page).await?.into())
+        Ok(db.approval_page(status, snapshot.moment.now, &page).await?.into())
     }
 }
 
@@ -64,8 +64,8 @@ impl Operation for ShowApproval {
     const ROUTE: Route = Route::Get("/approvals/{approvalId}");
 
     async fn run(self, collecting: &Collecting, _: &Attempt) -> Result<Approval> {
-        let (mut db, head) = collecting.store.read_with_head().await?;
-        Ok(db.approval(&self.approval_id, head.moment.now).await?.ok_or_else(|| Error::not_found("approval"))?)
+        let (mut db, snapshot) = collecting.store.read_with_snapshot().await?;
+        Ok(db.approval(&self.approval_id, snapshot.moment.now).await?.ok_or_else(|| Error::not_found("approval"))?)
     }
 }
 
@@ -124,7 +124,7 @@ async fn run_approved<Op: MoneyTool>(
 ) -> Result<Receipt> {
     let (input, by) = (Op::read(&approval.arguments)?, owners.actor.name().unwrap_or_default());
     let agents = owners.handed_to(&Actor::delegate(&approval.agent_id), &input);
-    collecting.collect(&agents, input, Leave::Approval { id: approval.id.clone(), by }).await
+    collecting.collect(&agents, input, Override::Approval { id: approval.id.clone(), by }).await
 }
 
 input! {

@@ -1,7 +1,7 @@
 //! The four money tools, each another way to spell one [`Instruction`], and the tool that checks on a payment.
 
 use jiff::civil::Date;
-use settlemate_domain::decision::{Ask, AskKind};
+use settlemate_domain::decision::{DebitRequest, DebitRequestKind};
 use settlemate_domain::input::Text;
 use settlemate_domain::json::Day;
 use settlemate_domain::schedule::{Debit, FEWEST_INSTALMENTS, Frequency, MOST_INSTALMENTS, instalments};
@@ -9,7 +9,7 @@ use settlemate_domain::{Cents, Tool, input};
 use settlemate_store::Tx;
 
 use super::Collecting;
-use super::money::{Instruction, Leave, MoneyTool};
+use super::money::{Instruction, MoneyTool, Override};
 use super::receipt::{Arranged, PaymentView, PlanView};
 use crate::Result;
 use crate::attempt::{Access, Attempt};
@@ -43,14 +43,19 @@ input! {
 }
 
 impl DebitDetails {
-    fn instruction(&self, kind: AskKind, debits: Vec<Debit>, debts: &Debts) -> Instruction<'_> {
+    fn instruction(&self, kind: DebitRequestKind, debits: Vec<Debit>, debts: &Debts) -> Instruction<'_> {
         Instruction {
             payer_id: &self.payer_id,
             description: &self.description,
             idempotency_key: self.idempotency_key.as_deref(),
             frequency: None,
             is_agreed: debts.agreed_by.is_some(),
-            ask: Ask { kind, debits, invoice_ids: debts.invoice_ids.clone(), source_id: self.source_id.clone() },
+            requested: DebitRequest {
+                kind,
+                debits,
+                invoice_ids: debts.invoice_ids.clone(),
+                source_id: self.source_id.clone(),
+            },
         }
     }
 }
@@ -74,14 +79,14 @@ impl Operation for ChargeNow {
     const ACCESS: Access = Access::Tool(Tool::ChargeNow);
 
     async fn run(self, collecting: &Collecting, attempt: &Attempt) -> Result<Arranged<PaymentView>> {
-        collecting.collect(attempt, self, Leave::None).await?.of_debit()
+        collecting.collect(attempt, self, Override::None).await?.of_debit()
     }
 }
 
 impl MoneyTool for ChargeNow {
     fn instruction(&self, today: Date) -> Result<Instruction<'_>> {
         Ok(self.details.instruction(
-            AskKind::Charge,
+            DebitRequestKind::Charge,
             vec![Debit { date: today, amount: self.amount_cents }],
             &self.debts,
         ))
@@ -110,14 +115,14 @@ impl Operation for SchedulePayment {
     const ACCESS: Access = Access::Tool(Tool::SchedulePayment);
 
     async fn run(self, collecting: &Collecting, attempt: &Attempt) -> Result<Arranged<PaymentView>> {
-        collecting.collect(attempt, self, Leave::None).await?.of_debit()
+        collecting.collect(attempt, self, Override::None).await?.of_debit()
     }
 }
 
 impl MoneyTool for SchedulePayment {
     fn instruction(&self, _: Date) -> Result<Instruction<'_>> {
         let debit = Debit { date: self.date, amount: self.amount_cents };
-        Ok(self.details.instruction(AskKind::Scheduled, vec![debit], &self.debts))
+        Ok(self.details.instruction(DebitRequestKind::Scheduled, vec![debit], &self.debts))
     }
 }
 
@@ -141,14 +146,14 @@ impl Operation for CreateInvoice {
     const ACCESS: Access = Access::Tool(Tool::CreateInvoice);
 
     async fn run(self, collecting: &Collecting, attempt: &Attempt) -> Result<Arranged<PaymentView>> {
-        collecting.collect(attempt, self, Leave::None).await?.of_debit()
+        collecting.collect(attempt, self, Override::None).await?.of_debit()
     }
 }
 
 impl MoneyTool for CreateInvoice {
     fn instruction(&self, _: Date) -> Result<Instruction<'_>> {
         let debit = Debit { date: self.due_date, amount: self.amount_cents };
-        Ok(self.details.instruction(AskKind::NewInvoice, vec![debit], &Debts::default()))
+        Ok(self.details.instruction(DebitRequestKind::NewInvoice, vec![debit], &Debts::default()))
     }
 }
 
@@ -180,7 +185,7 @@ impl Operation for CreatePaymentPlan {
     const ACCESS: Access = Access::Tool(Tool::CreatePaymentPlan);
 
     async fn run(self, collecting: &Collecting, attempt: &Attempt) -> Result<Arranged<PlanView>> {
-        collecting.collect(attempt, self, Leave::None).await?.of_plan()
+        collecting.collect(attempt, self, Override::None).await?.of_plan()
     }
 }
 
@@ -189,7 +194,7 @@ impl MoneyTool for CreatePaymentPlan {
         let debits = instalments(self.total_amount_cents, self.instalments, self.frequency, self.start_date)?;
         Ok(Instruction {
             frequency: Some(self.frequency),
-            ..self.details.instruction(AskKind::Plan, debits, &self.debts)
+            ..self.details.instruction(DebitRequestKind::Plan, debits, &self.debts)
         })
     }
 }

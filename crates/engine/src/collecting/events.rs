@@ -80,9 +80,10 @@ impl Collecting {
     /// Catches the events whose webhooks never came.
     pub(crate) async fn poll_events(&self) -> Result<Next> {
         let pinch = self.pinch()?;
-        let (_, head) = self.store.read_with_head().await?;
-        let started = head.moment.now;
-        let since = head.zone.to_datetime(head.business.pinch_checked_at.unwrap_or(started).min(started)).date();
+        let (_, snapshot) = self.store.read_with_snapshot().await?;
+        let started = snapshot.moment.now;
+        let since =
+            snapshot.zone.to_datetime(snapshot.business.pinch_checked_at.unwrap_or(started).min(started)).date();
 
         // One type failing must not hide the others.
         let mut outcome: Result<()> = Ok(());
@@ -91,7 +92,7 @@ impl Collecting {
         }
         outcome?;
         let checked = async move |tx: &mut Tx| {
-            let business = Business { pinch_checked_at: Some(started), ..tx.head().business.clone() };
+            let business = Business { pinch_checked_at: Some(started), ..tx.snapshot().business.clone() };
             tx.save_business(&business).await
         };
         self.store.write(checked).await?;

@@ -34,7 +34,7 @@ impl Operation for ConfirmLive {
             if !matches!(attempt.actor, Actor::User(_)) {
                 return Err(Error::new(ErrorCode::Forbidden, "Only an owner who is signed in can do that.").into());
             }
-            let business = tx.head().business.clone();
+            let business = tx.snapshot().business.clone();
             if business.mode != Some(Mode::Live) {
                 return Err(Error::conflict("SettleMate is not in live mode.").into());
             }

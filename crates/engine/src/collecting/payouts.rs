@@ -70,15 +70,15 @@ async fn checked(db: &mut Db, id: &str, found: Vec<(PayoutItem, Option<Cents>)>)
     }
     let exceptions = items.iter().filter(|item| item.problem.is_some()).map(|item| item.id.as_str());
     let resolutions = db.resolutions(&exceptions.chain([id]).collect::<Vec<&str>>()).await?;
-    let standing = |subject: &str, at_stake: Cents| -> Option<Resolution> {
+    let current = |subject: &str, at_stake: Cents| -> Option<Resolution> {
         resolutions.get(subject)?.iter().rfind(|resolution| resolution.at_stake_cents == at_stake).cloned()
     };
     for item in &mut items {
-        item.resolution = standing(&item.id, item.at_stake());
+        item.resolution = current(&item.id, item.at_stake());
     }
     items.sort_by_key(|item| (item.problem.is_none(), item.resolution.is_some()));
     let (problem, at_stake) = payout.problem().unzip();
-    let resolution = at_stake.and_then(|at_stake| standing(id, at_stake));
+    let resolution = at_stake.and_then(|at_stake| current(id, at_stake));
     Ok(Some(PayoutDetail { sum: PayoutSum::of(&items), payout, problem, resolution, items }))
 }
 
@@ -156,7 +156,7 @@ impl Collecting {
         let save = async move |tx: &mut Tx| -> Result<()> {
             let payout = Payout {
                 id: transfer.id.clone(),
-                date: transfer.date.day(&tx.head().zone),
+                date: transfer.date.day(&tx.snapshot().zone),
                 status: transfer.status.clone(),
                 reference: transfer.reference.clone(),
                 amount_cents: transfer.amount,
@@ -177,7 +177,7 @@ impl Collecting {
     pub(crate) async fn sweep_payouts(&self) -> Result<Next> {
         let listed = self.pinch()?.transfers().await.map_err(upstream)?;
         let enqueue = async move |tx: &mut Tx| -> Result<Next> {
-            let (since, zone) = (add_days(tx.today(), -LOOK_BACK_DAYS), tx.head().zone.clone());
+            let (since, zone) = (add_days(tx.today(), -LOOK_BACK_DAYS), tx.snapshot().zone.clone());
             let known = tx.payouts_since(since).await?;
             for transfer in listed.iter().filter(|transfer| transfer.date.day(&zone) >= since) {
                 let is_same = |ours: &Payout| {

@@ -6,7 +6,7 @@ use settlemate_connectors::pinch;
 use settlemate_connectors::pinch::{NewRefund, PinchError, RefundStatus};
 use settlemate_domain::audit::Outcome;
 use settlemate_domain::books::{AlertKind, Claim, PaymentState, Reversal, ReversalKind, ReversalState as State};
-use settlemate_store::{JobKind, NewEntry, Tx};
+use settlemate_store::{JobKind, NewAuditEntry, Tx};
 
 use super::upstream::{pinch_error, upstream};
 use super::{Collecting, payouts};
@@ -60,7 +60,7 @@ async fn move_to(tx: &mut Tx, before: &Reversal, after: Reversal) -> Result<Reve
         json!({ "status": after.state, "paymentId": after.payment_id }),
     );
     let (amount_cents, result_id) = (after.amount_cents, Some(after.id.clone()));
-    tx.audit(NewEntry { outcome, amount_cents, result_id, reason: after.failure.clone(), ..entry });
+    tx.audit(NewAuditEntry { outcome, amount_cents, result_id, reason: after.failure.clone(), ..entry });
     Ok(after)
 }
 
@@ -108,7 +108,7 @@ impl Collecting {
 
     pub(super) async fn send_refund(&self, refund: Reversal) -> Result<Reversal> {
         let pinch = self.pinch()?;
-        let (mut db, head) = self.store.read_with_head().await?;
+        let (mut db, snapshot) = self.store.read_with_snapshot().await?;
         let payment = present(db.payment(&refund.payment_id).await?)?;
         drop(db);
         let new = NewRefund {
@@ -118,7 +118,7 @@ impl Collecting {
             nonce: refund.id.clone(),
         };
         // One from a backup is only looked for, since the customer may have been repaid another way since.
-        let sent = match head.business.restored_at {
+        let sent = match snapshot.business.restored_at {
             Some(at) if refund.created_at < at => {
                 Err(PinchError::Rejected { status: 404, message: "it has no such refund".to_owned() })
             }

@@ -142,7 +142,8 @@ impl Collecting {
         let cause = cause.map(str::to_owned);
         let write = async move |tx: &mut Tx| -> Result<bool> {
             let mut is_current = !is_unwanted || has_ended;
-            for (instalment, seen) in instalments.iter().zip(pair(&instalments, &at_pinch, &tx.head().zone.clone())) {
+            for (instalment, seen) in instalments.iter().zip(pair(&instalments, &at_pinch, &tx.snapshot().zone.clone()))
+            {
                 // One that Pinch has never shown may only be slow to appear.
                 let is_known = seen.is_some() || instalment.pinch_id.is_some() || has_ended;
                 is_current &= is_known && apply(tx, instalment, seen, cause.as_deref()).await?;

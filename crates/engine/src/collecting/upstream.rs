@@ -62,13 +62,13 @@ pub(crate) fn pinch_payer(customer: &Customer) -> Result<NewPayer> {
 impl Collecting {
     /// An account that is given again keeps its source, so that it is known to be the same one.
     pub(crate) async fn save_at_pinch(&self, customer: Customer, account: &NewBankAccount) -> Result<Source> {
-        let mut standing = self.store.read().await?.authorities(&customer.id).await?;
-        standing.retain(|authority| authority.withdrawn_at.is_none());
+        let mut in_force = self.store.read().await?.authorities(&customer.id).await?;
+        in_force.retain(|authority| authority.withdrawn_at.is_none());
         let (pinch, payer_id) = (self.pinch()?, self.payer_at_pinch(customer).await?);
-        if !standing.is_empty() {
+        if !in_force.is_empty() {
             let same = pinch.sources_for(&payer_id, account).await.map_err(upstream)?;
             if let Some(source) =
-                same.into_iter().find(|source| standing.iter().any(|it| it.pinch_source_id == source.id))
+                same.into_iter().find(|source| in_force.iter().any(|it| it.pinch_source_id == source.id))
             {
                 return Ok(source);
             }

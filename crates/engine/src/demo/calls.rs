@@ -7,7 +7,7 @@ use settlemate_domain::books::Customer;
 use settlemate_domain::business::Business;
 use settlemate_domain::json::Object;
 use settlemate_domain::{Error, input, replies};
-use settlemate_store::{Head, Tx};
+use settlemate_store::{BusinessSnapshot, Tx};
 
 use crate::actor::CallScope;
 use crate::attempt::{Access, Attempt};
@@ -16,8 +16,8 @@ use crate::operation::{Operation, Route};
 use crate::{Actor, Engine, Result};
 
 /// The chosen demo customer, or else the first.
-fn target<'a>(customers: &'a [Customer], head: &Head) -> Option<&'a Customer> {
-    let is_chosen = |customer: &&Customer| head.business.target_payer_id.as_ref() == Some(&customer.id);
+fn target<'a>(customers: &'a [Customer], snapshot: &BusinessSnapshot) -> Option<&'a Customer> {
+    let is_chosen = |customer: &&Customer| snapshot.business.target_payer_id.as_ref() == Some(&customer.id);
     customers.iter().find(is_chosen).or(customers.first())
 }
 
@@ -62,7 +62,7 @@ impl Operation for SetTarget {
             if !customer.is_demo {
                 return Err(Error::invalid_field("payerId", "must be one of the demo customers").into());
             }
-            let business = Business { target_payer_id: Some(customer.id.clone()), ..tx.head().business.clone() };
+            let business = Business { target_payer_id: Some(customer.id.clone()), ..tx.snapshot().business.clone() };
             tx.save_business(&business).await?;
             Ok(Target { target_payer_id: Some(customer.id) })
         };
@@ -72,22 +72,22 @@ impl Operation for SetTarget {
 
 impl Engine {
     pub(crate) async fn demo_caller(&self) -> Result<Actor> {
-        let (mut db, head) = self.store.read_briefly_with_head().await?;
+        let (mut db, snapshot) = self.store.read_briefly_with_snapshot().await?;
         let customers = db.demo_customers().await?;
-        let target_id = target(&customers, &head).map(|customer| customer.id.clone());
+        let target_id = target(&customers, &snapshot).map(|customer| customer.id.clone());
         Ok(Actor::WithoutToken(Arc::new(CallScope { agent_id: DEMO_AGENT.to_owned(), customers, target_id })))
     }
 
     pub(crate) async fn demo_variables(&self) -> Result<Object> {
-        let (mut db, head) = self.store.read_briefly_with_head().await?;
+        let (mut db, snapshot) = self.store.read_briefly_with_snapshot().await?;
         let customers = db.demo_customers().await?;
-        let (today, customer) = (head.moment.today, target(&customers, &head));
+        let (today, customer) = (snapshot.moment.today, target(&customers, &snapshot));
         let debt = match customer.filter(|customer| customer.identity_waived) {
             Some(customer) => Some(Debt::of(&mut db, &customer.id, today).await?),
             None => None,
         };
         let grant = db.grant_on(DEMO_AGENT, today).await?;
         let opening = Opening { customer, debt: debt.as_ref(), grant: grant.as_ref(), call_id: "", token: "" };
-        Ok(opening.variables(&head))
+        Ok(opening.variables(&snapshot))
     }
 }

@@ -5,7 +5,7 @@ use settlemate_domain::business::Mode;
 use settlemate_domain::calendar::Moment;
 use settlemate_domain::json::Instant;
 use settlemate_domain::{Error, ErrorCode, input};
-use settlemate_store::{Head, Tx};
+use settlemate_store::{BusinessSnapshot, Tx};
 
 use crate::attempt::{Access, Attempt};
 use crate::collecting::upstream::upstream;
@@ -18,8 +18,8 @@ const OPEN_EVERYWHERE: i8 = 13;
 const MOST_DAYS: i64 = 366;
 
 /// The same time of day, this many days on.
-fn days_on(head: &Head, days: i64) -> Timestamp {
-    head.moment.now.to_zoned_datetime(head.zone.clone()).saturating_add(Span::new().days(days)).timestamp()
+fn days_on(snapshot: &BusinessSnapshot, days: i64) -> Timestamp {
+    snapshot.moment.now.to_zoned_datetime(snapshot.zone.clone()).saturating_add(Span::new().days(days)).timestamp()
 }
 
 input! {
@@ -42,14 +42,14 @@ impl Operation for AdvanceClock {
 
     async fn run(self, engine: &Engine, attempt: &Attempt) -> Result<Moment> {
         let check = async |tx: &mut Tx, _: &mut Attempt, advance: &Self| {
-            if !tx.head().business.mode.is_some_and(Mode::is_simulated) {
+            if !tx.snapshot().business.mode.is_some_and(Mode::is_simulated) {
                 return Err(
                     Error::new(ErrorCode::Forbidden, "Only a business on the simulator can move its clock.").into()
                 );
             }
             let latest = tx.now() + SignedDuration::from_hours(24 * MOST_DAYS);
             match (advance.days, advance.to) {
-                (Some(days), None) => Ok(days_on(tx.head(), days)),
+                (Some(days), None) => Ok(days_on(tx.snapshot(), days)),
                 (None, Some(to)) if to <= latest => Ok(to),
                 (None, Some(_)) => Err(Error::invalid_field("to", "must be within a year").into()),
                 _ => Err(Error::invalid_field("days", "or to is required, and not both").into()),
@@ -57,14 +57,14 @@ impl Operation for AdvanceClock {
         };
         let to = attempt.commit(&engine.store, self, check).await?;
         engine.pass_time(to).await?;
-        Ok(engine.store.read_with_head().await?.1.moment)
+        Ok(engine.store.read_with_snapshot().await?.1.moment)
     }
 }
 
 impl Engine {
     pub(crate) async fn pass_days(&self, days: i64) -> Result<()> {
-        let (_, head) = self.store.read_with_head().await?;
-        self.pass_time(days_on(&head, days)).await
+        let (_, snapshot) = self.store.read_with_snapshot().await?;
+        self.pass_time(days_on(&snapshot, days)).await
     }
 
     async fn pass_time(&self, to: Timestamp) -> Result<()> {
@@ -73,9 +73,9 @@ impl Engine {
             let _no_jobs = self.pause_jobs().await;
             // Ours first: the simulator signs its webhooks with the new time.
             let step = self.store.write(async move |tx: &mut Tx| -> Result<Timestamp> {
-                let mut next = days_on(tx.head(), 1);
+                let mut next = days_on(tx.snapshot(), 1);
                 if tx.chasing().await?.is_on {
-                    next = next_hour(tx.head(), OPEN_EVERYWHERE);
+                    next = next_hour(tx.snapshot(), OPEN_EVERYWHERE);
                 }
                 let next = next.min(to).max(tx.now());
                 tx.set_clock(next).await?;

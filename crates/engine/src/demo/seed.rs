@@ -174,12 +174,13 @@ impl Engine {
     ) -> Result<(Vec<DemoCustomer>, Vec<InvoiceRow>)> {
         let (mut payers, mut invoices): (Vec<DemoCustomer>, Vec<InvoiceRow>) = (Vec::new(), Vec::new());
         for (SeededPayer { customer, is_reused, .. }, demo) in seeded.iter().zip(&PAYERS) {
-            let (mut db, head) = actor.read(&self.store).await?;
+            let (mut db, snapshot) = actor.read(&self.store).await?;
             let filter =
                 InvoiceFilter { payer_id: Some(customer.id.clone()), open: Some(true), ..InvoiceFilter::default() };
-            let (page, _) = db.invoice_page(&filter, None, head.moment.today, &PageRequest::first(MAX_LIMIT)).await?;
+            let (page, _) =
+                db.invoice_page(&filter, None, snapshot.moment.today, &PageRequest::first(MAX_LIMIT)).await?;
             invoices.extend(page.items.into_iter().filter(|invoice| !invoice.void));
-            let standing = db.authorities(&customer.id).await?.into_iter().find(|found| found.withdrawn_at.is_none());
+            let in_force = db.authorities(&customer.id).await?.into_iter().find(|found| found.withdrawn_at.is_none());
             drop(db);
 
             let [account_name, bsb, number] = demo.account;
@@ -191,7 +192,7 @@ impl Engine {
                 "givenBy": demo.name,
                 "method": "written",
             }));
-            let authority = match standing {
+            let authority = match in_force {
                 Some(authority) => Ok(authority),
                 None => self.call::<RecordAuthority>(actor, &account).await,
             };
@@ -210,7 +211,7 @@ impl Engine {
 
 /// Makes the demo customers that are missing. `afresh` also starts the others' accounts again.
 async fn demo_payers(tx: &mut Tx, afresh: bool) -> Result<Vec<SeededPayer>> {
-    if tx.head().business.mode == Some(Mode::Live) {
+    if tx.snapshot().business.mode == Some(Mode::Live) {
         return Err(Error::new(ErrorCode::Forbidden, "Demo data cannot be made or reset in live mode.").into());
     }
     let (mut seeded, origin) = (Vec::<SeededPayer>::new(), Origin::system(Source::Owner));
@@ -246,7 +247,7 @@ async fn demo_payers(tx: &mut Tx, afresh: bool) -> Result<Vec<SeededPayer>> {
                 amount: Cents(*cents),
                 origin: InvoiceOrigin::Owner,
             };
-            let invoice = invoice.issued(tx.head().moment);
+            let invoice = invoice.issued(tx.snapshot().moment);
             ledger::post(tx, &origin, &customer.id, Event::Invoiced(invoice.into())).await?;
         }
         seeded.push(SeededPayer { customer, is_reused, stopped });

@@ -4,7 +4,7 @@ use jiff::SignedDuration;
 use settlemate_domain::books::AlertKind;
 use settlemate_domain::business::Business;
 use settlemate_domain::calendar::long_date;
-use settlemate_store::{Head, Tx};
+use settlemate_store::{BusinessSnapshot, Tx};
 
 use crate::collecting::upstream::upstream;
 use crate::{Engine, Result, ledger};
@@ -18,10 +18,10 @@ const CLOCK_SLACK: SignedDuration = SignedDuration::from_secs(60);
 
 /// Notes how far the clock has got. If it has gone back, what it dated in the future is dated now.
 pub(crate) async fn note_time(tx: &mut Tx) -> Result<()> {
-    let (now, business) = (tx.now(), tx.head().business.clone());
+    let (now, business) = (tx.now(), tx.snapshot().business.clone());
     let mut noted = Business { clock_seen_at: Some(now), ..business };
     if let Some(seen) = business.clock_seen_at.filter(|seen| *seen > now + SLACK) {
-        tx.bring_back_to_now().await?;
+        tx.clamp_future_dates().await?;
         // While it was fast, the polls asked only for what had not happened yet.
         let unread_since = now - seen.duration_since(now);
         noted.pinch_checked_at = noted.pinch_checked_at.min(Some(unread_since));
@@ -30,7 +30,7 @@ pub(crate) async fn note_time(tx: &mut Tx) -> Result<()> {
         let message = format!(
             "The server's clock had reached {}, and has gone back. SettleMate has put its own timetable right. Check \
              any debit or message that was dated by the wrong clock.",
-            long_date(tx.head().zone.to_datetime(seen).date())
+            long_date(tx.snapshot().zone.to_datetime(seen).date())
         );
         tx.clear_alert(AlertKind::ClockWentBack, "").await?;
         ledger::alert(tx, AlertKind::ClockWentBack, "", None, message).await?;
@@ -52,9 +52,9 @@ impl Engine {
         Ok(())
     }
 
-    pub(super) async fn watch_clock(&self, head: &Head) -> Result<()> {
-        let now = head.moment.now;
-        if head.business.clock_seen_at.is_none_or(|seen| seen + NOTED_EVERY < now || seen > now + SLACK) {
+    pub(super) async fn watch_clock(&self, snapshot: &BusinessSnapshot) -> Result<()> {
+        let now = snapshot.moment.now;
+        if snapshot.business.clock_seen_at.is_none_or(|seen| seen + NOTED_EVERY < now || seen > now + SLACK) {
             self.store.write(note_time).await?;
         }
         Ok(())

@@ -5,11 +5,10 @@ mod queues;
 
 pub(crate) use clock::note_time;
 use jiff::SignedDuration;
-use settlemate_domain::books::AlertKind;
-use settlemate_store::{Job, JobKind, Queue, Tx};
+use settlemate_store::{Job, JobKind, Tx};
 
 use crate::background::Next;
-use crate::{Engine, Result, ledger};
+use crate::{Engine, Result};
 
 /// Pinch sends no event when a payment is deleted in its portal, so payments in flight are also read this often.
 const SWEEP_EVERY: SignedDuration = SignedDuration::from_hours(12);

@@ -7,7 +7,7 @@ use jiff::SignedDuration;
 use settlemate_domain::books::AlertKind;
 use settlemate_domain::{Error, ErrorCode};
 use settlemate_store::{Job, JobKind, Queue, Tx};
-use tokio::sync::{Mutex, MutexGuard, watch};
+use tokio::sync::MutexGuard;
 use tokio_util::sync::CancellationToken;
 
 use crate::background::Next;
@@ -30,16 +30,16 @@ fn workers_and_time_limit(queue: Queue) -> (i64, Duration) {
 }
 
 /// One worker at work, until this is dropped.
-struct Shift(Engine, Queue);
+struct Worker(Engine, Queue);
 
-impl Shift {
+impl Worker {
     fn start(engine: &Engine, queue: Queue) -> Self {
         engine.workers.busy.send_modify(|busy| *busy.entry(queue).or_default() += 1);
         Self(engine.clone(), queue)
     }
 }
 
-impl Drop for Shift {
+impl Drop for Worker {
     fn drop(&mut self) {
         self.0.workers.busy.send_modify(|busy| *busy.entry(self.1).or_default() -= 1);
     }
@@ -86,10 +86,10 @@ impl Engine {
     async fn hand_out_jobs(&self) -> Result<bool> {
         let _turn = self.workers.turn.lock().await;
         let busy = self.workers.busy.borrow().clone();
-        let (mut db, head) = self.store.read_briefly_with_head().await?;
-        let due = db.due_queues(head.moment.now).await?;
+        let (mut db, snapshot) = self.store.read_briefly_with_snapshot().await?;
+        let due = db.due_queues(snapshot.moment.now).await?;
         drop(db);
-        self.watch_clock(&head).await?;
+        self.watch_clock(&snapshot).await?;
 
         let at_work = |queue: Queue| busy.get(&queue).copied().unwrap_or_default();
         // What customers have said and paid is taken in before any of them is chased.
@@ -106,15 +106,15 @@ impl Engine {
                 Ok(jobs)
             };
             for job in self.store.write(claim).await? {
-                self.tasks.spawn(work(Shift::start(self, job.queue), job));
+                self.tasks.spawn(work(Worker::start(self, job.queue), job));
             }
         }
         Ok(!due.is_empty() || !are_idle(&busy))
     }
 }
 
-async fn work(shift: Shift, job: Job) {
-    let Shift(engine, queue) = &shift;
+async fn work(shift: Worker, job: Job) {
+    let Worker(engine, queue) = &shift;
     let too_slow = |_| Err(Error::new(ErrorCode::NetworkError, "It took too long.").into());
     let result =
         tokio::time::timeout(workers_and_time_limit(*queue).1, engine.run_job(&job)).await.unwrap_or_else(too_slow);

@@ -6,7 +6,7 @@ use settlemate_connectors::pinch::Dishonour;
 use settlemate_domain::books::{AlertKind, Payment, PaymentKind, PaymentState};
 use settlemate_domain::calendar::{add_days, long_date};
 use settlemate_domain::chase::AUTOPILOT;
-use settlemate_store::{Head, Tx};
+use settlemate_store::{BusinessSnapshot, Tx};
 
 use super::{alert, present, withdraw_authority};
 use crate::Result;
@@ -16,14 +16,19 @@ use crate::attempt::system_entry;
 pub(crate) const RETRY_KEY: &str = "retry:";
 
 /// When Pinch can no longer try this dishonoured debit again by itself, if that is still to come.
-pub(super) fn retry_until(head: &Head, before: &Payment, dishonour: Option<&Dishonour>) -> Option<Timestamp> {
-    let days = i16::try_from(head.business.pinch_retry_days).ok().filter(|days| *days > 0)?;
+pub(super) fn retry_until(
+    snapshot: &BusinessSnapshot,
+    before: &Payment,
+    dishonour: Option<&Dishonour>,
+) -> Option<Timestamp> {
+    let days = i16::try_from(snapshot.business.pinch_retry_days).ok().filter(|days| *days > 0)?;
     // With no code that we know, a retry cannot be ruled out.
     if matches!(before.kind, PaymentKind::Realtime | PaymentKind::Link) || dishonour.is_some_and(Dishonour::is_final) {
         return None;
     }
-    let reported_on = dishonour.and_then(|dishonour| dishonour.at.as_ref()).map(|at| at.day(&head.zone));
-    let failed_on = reported_on.or_else(|| (before.state != PaymentState::Dishonoured).then_some(head.moment.today));
+    let reported_on = dishonour.and_then(|dishonour| dishonour.at.as_ref()).map(|at| at.day(&snapshot.zone));
+    let failed_on =
+        reported_on.or_else(|| (before.state != PaymentState::Dishonoured).then_some(snapshot.moment.today));
     let deadline = |failed_on: Date| {
         let last_try = add_days(failed_on, days);
         let to_monday = match last_try.weekday() {
@@ -31,14 +36,18 @@ pub(super) fn retry_until(head: &Head, before: &Payment, dishonour: Option<&Dish
             Weekday::Sunday => 1,
             _ => 0,
         };
-        Some(add_days(last_try, to_monday + 1).to_zoned_datetime(head.zone.clone()).ok()?.timestamp())
+        Some(add_days(last_try, to_monday + 1).to_zoned_datetime(snapshot.zone.clone()).ok()?.timestamp())
     };
-    failed_on.map_or(before.retry_until, deadline).filter(|until| *until > head.moment.now)
+    failed_on.map_or(before.retry_until, deadline).filter(|until| *until > snapshot.moment.now)
 }
 
 /// Whether Pinch may still try a debit again that it shows as dishonoured.
-pub(crate) fn may_be_retried(head: &Head, payment: &Payment, seen: &settlemate_connectors::pinch::Payment) -> bool {
-    retry_until(head, payment, seen.dishonour.as_ref()).is_some()
+pub(crate) fn may_be_retried(
+    snapshot: &BusinessSnapshot,
+    payment: &Payment,
+    seen: &settlemate_connectors::pinch::Payment,
+) -> bool {
+    retry_until(snapshot, payment, seen.dishonour.as_ref()).is_some()
 }
 
 pub(super) async fn report_dishonour(tx: &mut Tx, payment: &Payment, dishonour: Option<&Dishonour>) -> Result<()> {
@@ -48,7 +57,7 @@ pub(super) async fn report_dishonour(tx: &mut Tx, payment: &Payment, dishonour: 
     let next = match payment.retry_until {
         Some(_) if !is_owing => "They owe nothing now, but Pinch may try it again.".to_owned(),
         Some(until) => {
-            let day = long_date(tx.head().zone.to_datetime(until).date());
+            let day = long_date(tx.snapshot().zone.to_datetime(until).date());
             format!("Pinch may try it again, so it cannot be collected another way until {day}.")
         }
         None if is_final => "That bank account cannot be debited again without a new authority.".to_owned(),
@@ -90,7 +99,7 @@ pub(super) async fn note_bounce(tx: &mut Tx, before: &Payment, dishonour: Option
     };
     // Where Pinch retries, its tries cannot be counted from here, so none is added to them.
     let is_left_to_pinch = before.retry_until.is_some()
-        || (before.kind != PaymentKind::Realtime && tx.head().business.pinch_retry_days > 0);
+        || (before.kind != PaymentKind::Realtime && tx.snapshot().business.pinch_retry_days > 0);
     let may_retry = !is_left_to_pinch && dishonour.is_some_and(|dishonour| failures < most_failures(dishonour));
     Ok(tx.add_bounce(&before.id, failures, may_retry).await?)
 }

@@ -62,7 +62,7 @@ pub(crate) async fn merge(
     check_mergeable(tx, from, into).await?;
     let event = Event::Merged { from_id: from.id.clone(), into_id: into.id.clone() };
     let mut posting = work_out(tx, origin, &from.id, event).await?;
-    let moment = tx.head().moment;
+    let moment = tx.snapshot().moment;
     let (theirs, ours) = (tx.debtor(&from.id, moment).await?, tx.debtor(&into.id, moment).await?);
 
     tx.restrict_authorities(&from.id).await?;

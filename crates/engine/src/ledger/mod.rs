@@ -1,6 +1,7 @@
 //! Changes to the books that keep invoices, payments and allowances in step. Each runs inside the caller's
 //! transaction.
 
+mod account;
 mod bounce;
 mod customers;
 mod invoices;
@@ -10,10 +11,10 @@ mod naming;
 mod observe;
 mod payments;
 mod posting;
-mod standing;
 mod stop;
 mod transition;
 
+pub(crate) use account::{flag_account, record_authority};
 pub(crate) use bounce::{RETRY_KEY, may_be_retried};
 pub(crate) use customers::new_customer;
 pub(crate) use invoices::NewInvoice;
@@ -25,7 +26,6 @@ pub(crate) use payments::{end_refund, new_reversal, paid, receive, refund};
 pub(crate) use posting::{Origin, current, post, save, work_out};
 use settlemate_domain::books::{Alert, AlertKind};
 use settlemate_store::{JobKind, StoreError, Tx};
-pub(crate) use standing::{flag_account, record_authority};
 pub(crate) use stop::{describe_cut, stop_collecting, stop_payment, stop_plan, withdraw_authority};
 pub(crate) use transition::{cancel, move_to};
 

@@ -21,7 +21,7 @@ pub(crate) async fn observe(
     cause: Option<&str>,
 ) -> Result<Payment> {
     let Some(seen) = seen.filter(|seen| seen.status != PaymentStatus::Cancelled) else { return gone(tx, before).await };
-    let head = tx.head();
+    let snapshot = tx.snapshot();
     let state = match &seen.status {
         PaymentStatus::Scheduled => PaymentState::Scheduled,
         PaymentStatus::Processing => PaymentState::Processing,
@@ -34,7 +34,7 @@ pub(crate) async fn observe(
         PaymentStatus::Disputed | PaymentStatus::Other(_) => before.state,
     };
     let is_dishonoured = seen.status == PaymentStatus::Dishonoured;
-    let paid_out_on = seen.transfer_date.as_ref().map_or(head.moment.today, |date| date.day(&head.zone));
+    let paid_out_on = seen.transfer_date.as_ref().map_or(snapshot.moment.today, |date| date.day(&snapshot.zone));
     let is_lowered =
         before.lower_to_cents.is_some_and(|least| (least.max(Cents(1))..before.amount_cents).contains(&seen.amount));
     let amount_cents = if is_lowered { seen.amount } else { before.amount_cents };
@@ -43,10 +43,10 @@ pub(crate) async fn observe(
         amount_cents,
         lower_to_cents: before.lower_to_cents.filter(|least| *least < amount_cents),
         pinch_id: Some(seen.id.clone()),
-        debit_date: seen.transaction_date.day(&head.zone),
+        debit_date: seen.transaction_date.day(&snapshot.zone),
         settled_on: (state == PaymentState::Settled).then(|| before.settled_on.unwrap_or(paid_out_on)),
         dishonour_code: seen.dishonour.as_ref().filter(|_| is_dishonoured).map(|dishonour| dishonour.code.clone()),
-        retry_until: if is_dishonoured { retry_until(head, before, seen.dishonour.as_ref()) } else { None },
+        retry_until: if is_dishonoured { retry_until(snapshot, before, seen.dishonour.as_ref()) } else { None },
         ..before.clone()
     };
     let after = if after == *before { after } else { transition(tx, before, after, cause).await? };

@@ -8,7 +8,7 @@ use settlemate_domain::books::{AlertKind, Claim, Payment, PaymentState};
 use settlemate_domain::calendar::Moment;
 use settlemate_domain::ledger;
 use settlemate_domain::ledger::{Accounts, Change, Context, Event, Posting, Source};
-use settlemate_store::{Head, Tx};
+use settlemate_store::{BusinessSnapshot, Tx};
 
 use super::{alert, present, stop};
 use crate::Result;
@@ -46,14 +46,14 @@ impl Origin {
         Self { source, source_id: Some(id.to_owned()), ..self }
     }
 
-    pub fn context(&self, head: &Head) -> Context {
+    pub fn context(&self, snapshot: &BusinessSnapshot) -> Context {
         let Self { actor, source, source_id } = self.clone();
         let id_seed = new_id("").split_off(1);
         // A report counts from the end of its day, which is the first instant of the next.
-        let imported_on = |at: Timestamp| head.zone.to_datetime(at - SignedDuration::from_millis(1)).date();
-        let books_as_at = head.business.imported_at.map_or(head.moment.today, imported_on);
-        let (Moment { today, now, .. }, file_hides_paid) = (head.moment, head.business.import_hides_paid);
-        let awaits_review = head.business.awaits_review;
+        let imported_on = |at: Timestamp| snapshot.zone.to_datetime(at - SignedDuration::from_millis(1)).date();
+        let books_as_at = snapshot.business.imported_at.map_or(snapshot.moment.today, imported_on);
+        let (Moment { today, now, .. }, file_hides_paid) = (snapshot.moment, snapshot.business.import_hides_paid);
+        let awaits_review = snapshot.business.awaits_review;
         Context { today, books_as_at, file_hides_paid, awaits_review, now, actor, source, source_id, id_seed }
     }
 }
@@ -68,7 +68,7 @@ pub(crate) async fn post(tx: &mut Tx, origin: &Origin, customer_id: &str, event:
 /// What [`post`] would do.
 pub(crate) async fn work_out(tx: &mut Tx, origin: &Origin, customer_id: &str, event: Event) -> Result<Posting> {
     let accounts = load(tx, customer_id, &event).await?;
-    Ok(ledger::post(event, accounts, &origin.context(tx.head()))?)
+    Ok(ledger::post(event, accounts, &origin.context(tx.snapshot()))?)
 }
 
 async fn load(tx: &mut Tx, customer_id: &str, event: &Event) -> Result<Accounts> {
@@ -109,7 +109,7 @@ async fn load(tx: &mut Tx, customer_id: &str, event: &Event) -> Result<Accounts>
 pub(crate) async fn save(tx: &mut Tx, posting: &mut Posting) -> Result<()> {
     tx.save_posting(posting).await?;
     for cut in &posting.debit_cuts {
-        stop::carry_out(tx, cut).await?;
+        stop::execute(tx, cut).await?;
     }
     for Change { before, after } in &posting.payments {
         let (was, is) = (before.as_ref().and_then(surplus), surplus(after));

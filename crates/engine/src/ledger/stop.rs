@@ -29,7 +29,7 @@ pub(crate) fn describe_cut(payment: &Payment, from: Cents, to: Cents) -> String 
 }
 
 /// Has Pinch stop or lower a debit that the ledger has found to be too much, and tells the owner.
-pub(super) async fn carry_out(tx: &mut Tx, DebitCut { payment, from, to, is_for_doubt }: &DebitCut) -> Result<()> {
+pub(super) async fn execute(tx: &mut Tx, DebitCut { payment, from, to, is_for_doubt }: &DebitCut) -> Result<()> {
     let news = describe_cut(payment, *from, *to);
     tx.warnings.push(news.clone());
     if payment.is_someone_elses() {

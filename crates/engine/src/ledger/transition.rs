@@ -6,7 +6,7 @@ use settlemate_domain::audit::{Outcome, PINCH};
 use settlemate_domain::books::{AlertKind, Claim, Payment, PaymentKind, PaymentState, PlanState};
 use settlemate_domain::chase::MessageKind;
 use settlemate_domain::ledger::Event;
-use settlemate_store::{Head, JobKind, NewEntry, Tx};
+use settlemate_store::{BusinessSnapshot, JobKind, NewAuditEntry, Tx};
 
 use super::{Origin, alert, current, notify, post, present};
 use crate::Result;
@@ -51,7 +51,7 @@ pub(crate) async fn transition(
     if after.amount_cents != before.amount_cents {
         let params = json!({ "paymentId": after.id, "previousAmountCents": before.amount_cents });
         let entry = system_entry("debit_lowered", Some(&after.customer_id), params);
-        tx.audit(NewEntry { amount_cents: after.amount_cents, result_id: Some(after.id.clone()), ..entry });
+        tx.audit(NewAuditEntry { amount_cents: after.amount_cents, result_id: Some(after.id.clone()), ..entry });
     }
 
     if before.state != after.state || is_released {
@@ -72,7 +72,7 @@ pub(crate) async fn transition(
 
 /// The books that a restore took the place of may have sent its receipt.
 fn may_have_been_told(tx: &Tx, payment: &Payment) -> bool {
-    let Head { business, zone, .. } = tx.head();
+    let BusinessSnapshot { business, zone, .. } = tx.snapshot();
     business.restored_at.is_some_and(|at| payment.created_at < at && payment.debit_date <= zone.to_datetime(at).date())
 }
 
@@ -119,7 +119,7 @@ fn audit(tx: &mut Tx, before: &Payment, after: &Payment, cause: Option<&str>) {
         "previousStatus": before.state,
         "eventType": cause,
     });
-    let entry = NewEntry {
+    let entry = NewAuditEntry {
         outcome,
         reason: if outcome == Outcome::Cancelled { after.cancel_reason.clone() } else { after.dishonour_code.clone() },
         amount_cents: after.amount_cents,
@@ -127,7 +127,7 @@ fn audit(tx: &mut Tx, before: &Payment, after: &Payment, cause: Option<&str>) {
         ..system_entry("payment_status", Some(&after.customer_id), params)
     };
     tx.audit(if is_from_pinch {
-        NewEntry { agent_id: PINCH.to_owned(), tool: "webhook_payment_status", ..entry }
+        NewAuditEntry { agent_id: PINCH.to_owned(), tool: "webhook_payment_status", ..entry }
     } else {
         entry
     });

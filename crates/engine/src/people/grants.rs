@@ -116,8 +116,8 @@ impl Operation for ListGrants {
     const ROUTE: Route = Route::Get("/grants");
 
     async fn run(self, people: &People, _: &Attempt) -> Result<Grants> {
-        let (mut db, head) = people.store.read_with_head().await?;
-        Ok(db.grant_page(head.moment.today, &self.page).await?.map(|stored| stored.grant).into())
+        let (mut db, snapshot) = people.store.read_with_snapshot().await?;
+        Ok(db.grant_page(snapshot.moment.today, &self.page).await?.map(|stored| stored.grant).into())
     }
 }
 
@@ -188,8 +188,8 @@ impl Operation for ShowGrant {
     const ROUTE: Route = Route::Get("/grants/{agentId}");
 
     async fn run(self, people: &People, _: &Attempt) -> Result<GrantWithSpend> {
-        let (mut db, head) = people.store.read_with_head().await?;
-        let stored = db.grant_on(&self.agent_id, head.moment.today).await?;
+        let (mut db, snapshot) = people.store.read_with_snapshot().await?;
+        let stored = db.grant_on(&self.agent_id, snapshot.moment.today).await?;
         let StoredGrant { grant, spend, .. } = stored.ok_or_else(|| Error::not_found("grant"))?;
         Ok(GrantWithSpend { grant, spent_today_cents: spend.today, spent_this_month_cents: spend.this_month })
     }
@@ -267,7 +267,7 @@ impl Operation for ReplaceKey {
 impl People {
     /// By `agentId`, each with what it has used of its limits.
     pub async fn grants(&self, actor: &Actor) -> Result<Vec<(Grant, Spend)>> {
-        let (mut db, head) = actor.read(&self.store).await?;
-        Ok(db.grants(head.moment.today).await?.into_iter().map(|stored| (stored.grant, stored.spend)).collect())
+        let (mut db, snapshot) = actor.read(&self.store).await?;
+        Ok(db.grants(snapshot.moment.today).await?.into_iter().map(|stored| (stored.grant, stored.spend)).collect())
     }
 }

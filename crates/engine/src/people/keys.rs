@@ -1,17 +1,13 @@
 //! Turns an agent's key into an [`Actor`], and limits how fast each agent may call.
 
-use std::collections::HashMap;
-use std::num::NonZeroU32;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use serde_json::json;
 use settlemate_domain::{Error, ErrorCode};
-use settlemate_store::NewEntry;
+use settlemate_store::NewAuditEntry;
 
 use super::People;
-use crate::actor::{AgentProof, Recognised, bad_key};
+use crate::actor::{AgentProof, bad_key};
 use crate::attempt::{audit_refusal, system_entry};
 use crate::ids::digest;
 use crate::{Actor, Result};
@@ -25,7 +21,7 @@ impl People {
             self.tasks.spawn(async move {
                 tokio::time::sleep(Duration::from_secs(1)).await;
                 let params = json!({ "count": people.keys.too_fast().remove(&agent_id) });
-                let entry = NewEntry { agent_id, ..system_entry("rate_limited", None, params) };
+                let entry = NewAuditEntry { agent_id, ..system_entry("rate_limited", None, params) };
                 audit_refusal(&people.store, entry, Error::new(ErrorCode::RateLimited, "").into()).await
             });
         }

@@ -2,10 +2,10 @@
 
 use jiff::Timestamp;
 use jiff::civil::Date;
-use settlemate_domain::decision::{AccessRequest, Reach, check_standing};
+use settlemate_domain::decision::{AccessRequest, Reach, check_grant};
 use settlemate_domain::json::{Day, Instant};
 use settlemate_domain::{Cents, Error, ErrorCode, Tool, input, replies};
-use settlemate_store::{Head, StoredGrant};
+use settlemate_store::{BusinessSnapshot, StoredGrant};
 
 use super::People;
 use crate::attempt::{Access, Attempt};
@@ -69,17 +69,17 @@ impl Operation for GetAgentLimits {
 
     async fn run(self, people: &People, attempt: &Attempt) -> Result<Limits> {
         // Always allowed, and not audited: it tells an agent only about itself.
-        let (stored, head) = people.own_grant(&attempt.actor).await?;
+        let (stored, snapshot) = people.own_grant(&attempt.actor).await?;
         let agent_id = attempt.actor.id().to_owned();
         let access = AccessRequest {
             grant: stored.as_ref().map(|stored| &stored.grant),
-            agents_stopped: head.business.agents_stopped,
-            now: head.moment.now,
+            agents_stopped: snapshot.business.agents_stopped,
+            now: snapshot.moment.now,
             tool: Tool::GetAgentLimits,
             reach: Reach::Nobody,
             call: None,
         };
-        let grant = match check_standing(&access) {
+        let grant = match check_grant(&access) {
             Ok(grant) => grant,
             Err(decline) => {
                 return Ok(Limits { agent_id, active: false, message: Some(decline.message), allowance: None });
@@ -97,7 +97,7 @@ impl Operation for GetAgentLimits {
         let left_today = grant.remaining_today(spend);
         let allowance = Allowance {
             allowed_tools: grant.allowed_tools.clone(),
-            today: head.moment.today,
+            today: snapshot.moment.today,
             max_per_transaction_cents: grant.max_per_transaction_cents,
             max_per_transaction_display: grant.max_per_transaction_cents.to_string(),
             max_daily_cents: grant.max_daily_cents,
@@ -122,14 +122,14 @@ impl People {
         Ok(Tool::grantable().filter(is_allowed).collect())
     }
 
-    async fn own_grant(&self, actor: &Actor) -> Result<(Option<StoredGrant>, Head)> {
+    async fn own_grant(&self, actor: &Actor) -> Result<(Option<StoredGrant>, BusinessSnapshot)> {
         if !actor.is_agent() {
             return Err(Error::new(ErrorCode::Forbidden, "Only an agent has a grant.").into());
         }
-        let (mut db, head) = self.store.read_briefly_with_head().await?;
-        actor.live_call(&mut db, head.moment.now).await?;
-        let stored = db.grant_on(actor.id(), head.moment.today).await?;
+        let (mut db, snapshot) = self.store.read_briefly_with_snapshot().await?;
+        actor.live_call(&mut db, snapshot.moment.now).await?;
+        let stored = db.grant_on(actor.id(), snapshot.moment.today).await?;
         actor.check_key(stored.as_ref())?;
-        Ok((stored, head))
+        Ok((stored, snapshot))
     }
 }

@@ -1,15 +1,12 @@
 //! Signing in and out. Sessions run on real time, so moving the demo's days on signs no one out.
 
-use std::num::NonZeroU32;
-
-use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use jiff::SignedDuration;
 use serde_json::json;
 use settlemate_domain::audit::OWNER;
 use settlemate_domain::input::{Email, Password};
 use settlemate_domain::user::User;
 use settlemate_domain::{Error, ErrorCode, input};
-use settlemate_store::{NewEntry, Tx};
+use settlemate_store::{NewAuditEntry, Tx};
 
 use super::People;
 use crate::attempt::system_entry;
@@ -51,9 +48,9 @@ pub(super) async fn start_session(tx: &mut Tx, user: &User) -> Result<Session> {
     Ok(Session { token, browser_token, user: user.clone() })
 }
 
-pub(super) fn personal_entry(tool: &'static str, user: &User) -> NewEntry {
+pub(super) fn personal_entry(tool: &'static str, user: &User) -> NewAuditEntry {
     let entry = system_entry(tool, None, json!({ "email": user.email }));
-    NewEntry { agent_id: OWNER.to_owned(), actor_name: Some(user.name.clone()), ..entry }
+    NewAuditEntry { agent_id: OWNER.to_owned(), actor_name: Some(user.name.clone()), ..entry }
 }
 
 impl People {

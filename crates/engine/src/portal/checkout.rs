@@ -12,7 +12,7 @@ use settlemate_domain::input::Email;
 use settlemate_domain::ledger::Event;
 use settlemate_domain::schedule::Debit;
 use settlemate_domain::{Cents, Error, input};
-use settlemate_store::{Checkout, JobKind, NewEntry, Tx};
+use settlemate_store::{Checkout, JobKind, NewAuditEntry, Tx};
 
 use super::statement::payable;
 use super::{Portal, paying_account};
@@ -71,7 +71,7 @@ impl Operation for StartCheckout {
     }
 }
 
-async fn check(tx: &mut Tx, attempt: &mut Attempt, pay: &StartCheckout) -> Result<(Customer, Cents, NewEntry)> {
+async fn check(tx: &mut Tx, attempt: &mut Attempt, pay: &StartCheckout) -> Result<(Customer, Cents, NewAuditEntry)> {
     attempt.entry.amount_cents = pay.amount_cents;
     let customer = paying_account(tx, attempt, pay.email.as_deref()).await?;
     let most = payable(&customer, &tx.pending_payments(&customer.id).await?);
@@ -118,7 +118,7 @@ async fn receive(tx: &mut Tx, checkout: &Checkout, seen: &pinch::Payment) -> Res
     let event = Event::DebitFound { payment: payment.clone().into(), invoice_ids: Vec::new() };
     ledger::post(tx, &Origin::pinch(Some(&seen.id)), customer_id, event).await?;
     let payment = ledger::current(tx, &payment.id).await?;
-    tx.audit(NewEntry {
+    tx.audit(NewAuditEntry {
         agent_id: CUSTOMER.to_owned(),
         amount_cents: seen.amount,
         result_id: Some(payment.id.clone()),
@@ -130,16 +130,16 @@ async fn receive(tx: &mut Tx, checkout: &Checkout, seen: &pinch::Payment) -> Res
 impl Portal {
     async fn new_checkout(&self, customer: Customer, amount: Cents) -> Result<String> {
         let (id, secret, customer_id) = (new_id("checkout"), new_secret(""), customer.id.clone());
-        let (_, head) = self.store.read_with_head().await?;
-        let expires_at = head.moment.now + LASTS;
+        let (_, snapshot) = self.store.read_with_snapshot().await?;
+        let expires_at = snapshot.moment.now + LASTS;
         let link = NewPaymentLink {
             payer_id: self.collecting.payer_at_pinch(customer).await?,
             amount,
-            description: format!("Payment to {}", present(Sender::of(&head.business))?.name),
+            description: format!("Payment to {}", present(Sender::of(&snapshot.business))?.name),
             // A bank account here would be a debit with no authority in our books.
             methods: vec![PaymentMethod::CreditCard],
             // Not the page's own link, which Pinch has no need to hold.
-            return_url: format!("{}paid/{secret}", self.chasing.post()?.public_url),
+            return_url: format!("{}paid/{secret}", self.chasing.messaging()?.public_url),
             expires_at: Some(expires_at),
             metadata: Metadata::default().with(CHECKOUT, &id),
         };
@@ -177,11 +177,11 @@ impl Portal {
         let may_ask = paid_cents == Cents::ZERO && super::FORMS.count(&self.store, &id).await.is_ok();
         let (portal, key) = (self.clone(), id.clone());
         let has_asked = may_ask && self.tasks.detach(async move { portal.sync_checkout(&key).await }).await.is_ok();
-        let (mut db, head) = self.store.read_with_head().await?;
+        let (mut db, snapshot) = self.store.read_with_snapshot().await?;
         let Checkout { paid_cents: paid, customer_id, .. } = present(db.checkout(&id).await?)?;
         let has_asked =
             has_asked && db.pending_payments(&customer_id).await?.iter().all(|it| it.kind != PaymentKind::Link);
-        let (sender, mode) = (present(Sender::of(&head.business))?, head.business.mode);
+        let (sender, mode) = (present(Sender::of(&snapshot.business))?, snapshot.business.mode);
         Ok(Returned { sender, mode, paid: (has_asked || paid.is_positive()).then_some(paid) })
     }
 

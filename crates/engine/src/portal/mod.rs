@@ -59,8 +59,8 @@ async fn paying_account(tx: &mut Tx, attempt: &Attempt, email: Option<&str>) -> 
 impl Portal {
     /// Only reads, so a wrong guess costs one look-up and leaves nothing behind.
     pub async fn customer_with_link(&self, token: &str) -> Result<Actor> {
-        let (token_hash, (mut db, head)) = (digest(token), self.store.read_briefly_with_head().await?);
-        let customer = db.customer_with_link(&token_hash, head.moment.now).await?.ok_or_else(dead_link)?;
+        let (token_hash, (mut db, snapshot)) = (digest(token), self.store.read_briefly_with_snapshot().await?);
+        let customer = db.customer_with_link(&token_hash, snapshot.moment.now).await?.ok_or_else(dead_link)?;
         Ok(Actor::Customer(LinkProof { customer_id: customer.id, token_hash }))
     }
 

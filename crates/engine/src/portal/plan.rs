@@ -18,7 +18,7 @@ use super::{Portal, paying_account};
 use crate::attempt::{Access, Attempt, audit_refusal, system_entry};
 use crate::collecting::authorities::BankAccount;
 use crate::collecting::debits::{CreatePaymentPlan, DebitDetails, Debts};
-use crate::collecting::money::Leave;
+use crate::collecting::money::Override;
 use crate::ids::digest;
 use crate::operation::Operation;
 use crate::{Actor, Result, ledger};
@@ -106,13 +106,13 @@ impl Operation for StartOwnPlan {
 }
 
 async fn check(tx: &mut Tx, attempt: &mut Attempt, agreement: &StartOwnPlan, has_pinch: bool) -> Result<Checked> {
-    let (customer, head) = (paying_account(tx, attempt, agreement.email.as_deref()).await?, tx.head().clone());
+    let (customer, snapshot) = (paying_account(tx, attempt, agreement.email.as_deref()).await?, tx.snapshot().clone());
     let authority_id = format!("auth_{:.32}", digest(&format!("{} {}", customer.id, agreement.idempotency_key.0)));
     if let Some(request) = tx.request_with_key(CUSTOMER, &authority_id).await? {
         attempt.is_a_repeat_of(&authority_id);
         return Ok(Checked::Repeat(request.id));
     }
-    let request = agreement.choice.request(&statement(tx, &head, customer.clone(), has_pinch).await?)?;
+    let request = agreement.choice.request(&statement(tx, &snapshot, customer.clone(), has_pinch).await?)?;
     if request.seal != *agreement.seal {
         return Err(
             Error::conflict("Your account has changed, so nothing was set up. Please read the new amounts.").into()
@@ -199,7 +199,8 @@ impl Portal {
             details,
             debts: Debts::default(),
         };
-        match self.collecting.collect(&Attempt::of(actor, &plan), plan, Leave::Authority(authority.id.clone())).await {
+        match self.collecting.collect(&Attempt::of(actor, &plan), plan, Override::Authority(authority.id.clone())).await
+        {
             Err(refusal) if !refusal.is(ErrorCode::InternalError) => {
                 self.store.write(async move |tx: &mut Tx| end_unused(tx, &authority).await).await?;
                 Err(refusal)

@@ -113,8 +113,10 @@ async fn confirm(tx: &mut Tx, attempt: &mut Attempt, confirm: &ConfirmOwnAuthori
         return Err(Error::conflict("That direct debit has been cancelled.").into());
     } else if authority.awaits_confirmation {
         // So that the chain vouches for the words that were agreed to.
-        attempt
-            .note("termsHash", &digest(&standing_request(&present(Sender::of(&tx.head().business))?, &customer.name)));
+        attempt.note(
+            "termsHash",
+            &digest(&standing_request(&present(Sender::of(&tx.snapshot().business))?, &customer.name)),
+        );
         tx.confirm_authority(&authority.id, &confirm.given_by).await?;
         tx.enqueue_now(JobKind::SyncAgreement, &customer.id).await?;
         ledger::notify(tx, MessageKind::AuthorityConfirmed, &customer.id, &authority.id, true).await?;
@@ -144,7 +146,7 @@ impl Operation for ChooseChannels {
     async fn run(self, portal: &Portal, attempt: &Attempt) -> Result<()> {
         let choose = async |tx: &mut Tx, attempt: &mut Attempt, contact: &Self| {
             let customer = own_account(tx, attempt).await?;
-            let moment = tx.head().moment;
+            let moment = tx.snapshot().moment;
             let before = tx.debtor(&customer.id, moment).await?.preferences.refused_channels;
             let is_refused = |channel: &Channel| match &contact.shown_channels {
                 Some(shown) if shown.contains(channel) == contact.channels.contains(channel) => {
@@ -172,7 +174,7 @@ impl Operation for Unsubscribe {
 
     async fn run(self, portal: &Portal, attempt: &Attempt) -> Result<()> {
         let refuse = async |tx: &mut Tx, attempt: &mut Attempt, _: &Self| {
-            let (customer, moment) = (own_account(tx, attempt).await?, tx.head().moment);
+            let (customer, moment) = (own_account(tx, attempt).await?, tx.snapshot().moment);
             let mut refused = tx.debtor(&customer.id, moment).await?.preferences.refused_channels;
             refused.retain(|channel| *channel != Channel::Email);
             refused.push(Channel::Email);

@@ -6,7 +6,7 @@ use settlemate_domain::books::{Authority, Customer, InvoiceFilter, InvoiceRow, P
 use settlemate_domain::business::Mode;
 use settlemate_domain::chase::{PlanTerms, Preferences, Sender};
 use settlemate_domain::page::{Page, PageRequest};
-use settlemate_store::{Db, Head};
+use settlemate_store::{BusinessSnapshot, Db};
 
 use super::Portal;
 use crate::ledger::present;
@@ -46,8 +46,13 @@ pub(super) fn payable(customer: &Customer, pending: &[Payment]) -> Cents {
     if customer.pause_reason().is_some() { Cents::ZERO } else { customer.collectable_cents + stoppable }
 }
 
-pub(super) async fn statement(db: &mut Db, head: &Head, customer: Customer, has_pinch: bool) -> Result<Statement> {
-    let today = head.moment.today;
+pub(super) async fn statement(
+    db: &mut Db,
+    snapshot: &BusinessSnapshot,
+    customer: Customer,
+    has_pinch: bool,
+) -> Result<Statement> {
+    let today = snapshot.moment.today;
     let unpaid = InvoiceFilter { payer_id: Some(customer.id.clone()), open: Some(true), ..InvoiceFilter::default() };
     let (invoices, _) = db.invoice_page(&unpaid, None, today, &PageRequest::first(MOST_INVOICES_SHOWN)).await?;
     let mut pending = db.pending_payments(&customer.id).await?;
@@ -62,8 +67,8 @@ pub(super) async fn statement(db: &mut Db, head: &Head, customer: Customer, has_
     // An authority has to be confirmed in writing, so it needs e-mail.
     let may_plan = has_pinch && chasing.has_mail && !has_plan && customer.pause_reason().is_none();
     Ok(Statement {
-        sender: present(Sender::of(&head.business))?,
-        mode: head.business.mode,
+        sender: present(Sender::of(&snapshot.business))?,
+        mode: snapshot.business.mode,
         today,
         invoices,
         payable: if has_pinch { payable(&customer, &pending) } else { Cents::ZERO },
@@ -74,15 +79,15 @@ pub(super) async fn statement(db: &mut Db, head: &Head, customer: Customer, has_
         plan_terms: chasing.plans,
         authorities,
         unconfirmed,
-        preferences: db.debtor(&customer.id, head.moment).await?.preferences,
+        preferences: db.debtor(&customer.id, snapshot.moment).await?.preferences,
         customer,
     })
 }
 
 impl Portal {
     pub async fn statement(&self, actor: &Actor) -> Result<Statement> {
-        let (mut db, head) = self.store.read_with_head().await?;
-        let customer = actor.linked_customer(&mut db, head.moment.now).await?;
-        statement(&mut db, &head, customer, self.collecting.has_pinch()).await
+        let (mut db, snapshot) = self.store.read_with_snapshot().await?;
+        let customer = actor.linked_customer(&mut db, snapshot.moment.now).await?;
+        statement(&mut db, &snapshot, customer, self.collecting.has_pinch()).await
     }
 }

@@ -39,7 +39,8 @@ impl Engine {
 
     async fn overdue_on_call(&self, actor: &Actor, payer_id: &str, limit: i64) -> Result<(Customer, Overdue)> {
         let asked = object(json!({ "payerId": payer_id, "limit": limit }));
-        let overdue = self.call::<ListOverdue>(actor, &self.aimed(actor, Tool::ListOverdue, asked).await?).await?;
+        let overdue =
+            self.call::<ListOverdue>(actor, &self.with_caller_as_payer(actor, Tool::ListOverdue, asked).await?).await?;
         let id = present(overdue.scope.get("payerId").and_then(Value::as_str))?;
         Ok((present(self.store.read_briefly().await?.customer(id).await?)?, overdue))
     }

@@ -38,7 +38,9 @@ impl Engine {
         let outcome = async {
             let actor = self.voice_caller(token).await?;
             match (tool, claimed_agent.filter(|claimed| *claimed != actor.id())) {
-                (Some(tool), None) => self.call_tool(&actor, tool, self.aimed(&actor, tool, arguments).await?).await,
+                (Some(tool), None) => {
+                    self.call_tool(&actor, tool, self.with_caller_as_payer(&actor, tool, arguments).await?).await
+                }
                 (None, None) => Err(self.refuse_unknown_tool(&actor, name).await),
                 (_, Some(_)) if token.is_some() => Err(self.refuse_impersonation(&actor).await),
                 (_, Some(_)) => {
@@ -62,7 +64,12 @@ impl Engine {
     }
 
     /// Fills in the customer on the call wherever the request names no other.
-    pub(super) async fn aimed(&self, actor: &Actor, tool: Tool, mut arguments: Object) -> Result<Object> {
+    pub(super) async fn with_caller_as_payer(
+        &self,
+        actor: &Actor,
+        tool: Tool,
+        mut arguments: Object,
+    ) -> Result<Object> {
         let is_open =
             |named: &Value| named.is_null() || named.as_str().is_some_and(|id| matches!(id.trim(), "" | TARGET));
         if !catalogue::tool(tool)?.input.has(PAYER) || !arguments.get(PAYER).is_none_or(is_open) {

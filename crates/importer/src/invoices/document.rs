@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use jiff::civil::Date;
 use settlemate_domain::Cents;
 
-use crate::Why;
+use crate::SkipReason;
 
 pub struct Document<'rows> {
     pub line: u64,
@@ -22,7 +22,7 @@ pub struct Document<'rows> {
 pub enum Body {
     Invoice { issued: Option<Date>, due: Due, total: Cents, total_is_stated: bool, owing: Cents, is_void: bool },
     Credit { issued: Option<Date>, total: Cents, remaining: Cents, is_payment: bool },
-    Skipped { reason: String, why: Why },
+    Skipped { reason: String, why: SkipReason },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,10 +34,10 @@ pub struct Due {
 
 impl Body {
     pub fn not_a_debt(reason: impl Into<String>) -> Self {
-        Self::Skipped { reason: reason.into(), why: Why::NotADebt }
+        Self::Skipped { reason: reason.into(), why: SkipReason::NotADebt }
     }
 
-    pub fn zero(why: Why) -> Self {
+    pub fn zero(why: SkipReason) -> Self {
         Self::Skipped { reason: "the amount is zero".to_owned(), why }
     }
 }

@@ -12,7 +12,7 @@ use crate::cells::amount::AmountError;
 use crate::cells::keywords::{self, Currency, Kind};
 use crate::columns::layout::RowKind;
 use crate::text::{excerpt, quoted};
-use crate::{Field, Problem, StatusMeaning, Why};
+use crate::{Field, Problem, SkipReason, StatusMeaning};
 
 #[derive(Default)]
 pub struct List<'text> {
@@ -144,7 +144,7 @@ fn read_row<'rows>(reader: &RowReader<'_, 'rows>, kind: Kind) -> Result<(Documen
     let is_closed = is_void || status == StatusMeaning::Paid;
     let (signed_total, unpaid) = amounts(reader, kind, is_closed)?;
     let total = signed_total.abs();
-    let why = if is_void { Why::Void } else { Why::OwesNothing };
+    let why = if is_void { SkipReason::Void } else { SkipReason::OwesNothing };
     let owing = if is_closed { Cents::ZERO } else { unpaid };
     let (number, issued) = (reader.number()?, reader.date(Field::IssueDate)?);
     let body = if total == Cents::ZERO {

@@ -14,7 +14,7 @@ use crate::cells::keywords::Currency;
 use crate::cells::terms::Terms;
 use crate::columns::layout::MyobField;
 use crate::text::excerpt;
-use crate::{Field, Problem, Why};
+use crate::{Field, Problem, SkipReason};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Identity {
@@ -92,7 +92,7 @@ impl Sales {
         let owing = (total - sale.paid.abs()).max(Cents::ZERO);
         let body = match sale.due {
             Err(skipped) => skipped,
-            Ok(_) if total == Cents::ZERO => Body::zero(Why::OwesNothing),
+            Ok(_) if total == Cents::ZERO => Body::zero(SkipReason::OwesNothing),
             Ok(_) if signed < Cents::ZERO => Body::Credit { issued, total, remaining: owing, is_payment: false },
             Ok(due) => Body::Invoice { issued, due, total, total_is_stated: true, owing, is_void: false },
         };

@@ -13,7 +13,7 @@ use crate::cells::keywords::{self, Currency, Kind, UNCALCULATED};
 use crate::cells::terms::Terms;
 use crate::limits::MAX_NAME_CHARS;
 use crate::text::{is_longer_than, quoted};
-use crate::{Field, Problem, Why};
+use crate::{Field, Problem, SkipReason};
 
 #[derive(Default)]
 pub struct Report {
@@ -109,7 +109,7 @@ fn read_item<'rows>(
     } else if reader.columns.has(Field::Type) && keywords::kind(&kind) != Some(Kind::Invoice) {
         Body::not_a_debt(format!("{open} of the type {}, not an invoice", quoted(&kind)))
     } else if open == Cents::ZERO {
-        Body::zero(Why::OwesNothing)
+        Body::zero(SkipReason::OwesNothing)
     } else if number.is_empty() {
         Body::not_a_debt(format!("{open} with no invoice number"))
     } else {

@@ -17,7 +17,7 @@ use crate::columns::layout::MyobField;
 use crate::columns::mapping::Columns;
 use crate::limits::{MAX_NAME_CHARS, MAX_NUMBER_CHARS, MAX_TERMS_DAYS};
 use crate::text::{excerpt, is_longer_than, quoted};
-use crate::{Field, Problem, Why};
+use crate::{Field, Problem, SkipReason};
 
 pub struct RowReader<'file, 'rows> {
     pub row: &'rows Row<'file, 'rows>,
@@ -60,7 +60,7 @@ impl<'rows> RowReader<'_, 'rows> {
 
     pub fn foreign(&self) -> Body {
         let reason = format!("in {}, not Australian dollars", excerpt(&self.cell(Field::Currency)));
-        Body::Skipped { reason, why: Why::OtherCurrency }
+        Body::Skipped { reason, why: SkipReason::OtherCurrency }
     }
 
     /// The row's due date. Failing that, it follows from `terms`, or else from the owner's.

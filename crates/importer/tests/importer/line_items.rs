@@ -1,6 +1,6 @@
 //! Lists with a row for each line item.
 
-use settlemate_importer::{Choices, Options, Why};
+use settlemate_importer::{Choices, Options, SkipReason};
 
 use crate::{accepted, accepted_with, assert_refused, choosing, debts, mapping, owing};
 
@@ -29,7 +29,7 @@ fn lines_with_no_total_add_up() {
     for options in [Options::default(), mapping(&["amount=Line Total"])] {
         let export = accepted_with(LINES, &with_terms(options));
         assert_eq!(debts(&export), ["Tern Bay 301 2026-12-08 $209.00"]);
-        assert_eq!((export.credits.len(), export.skipped[0].why), (0, Why::OwesNothing));
+        assert_eq!((export.credits.len(), export.skipped[0].why), (0, SkipReason::OwesNothing));
     }
 }
 

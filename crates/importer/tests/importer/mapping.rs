@@ -1,6 +1,6 @@
 //! Matching columns to fields, by name and by the owner's choice.
 
-use settlemate_importer::{Contents, DateOrder, Field, File, Options, Why};
+use settlemate_importer::{Contents, DateOrder, Field, File, Options, SkipReason};
 
 use crate::{HEADER, accepted, accepted_with, assert_noted, assert_refused, assert_refused_with, mapping, owing};
 
@@ -66,7 +66,7 @@ fn payments_do_not_come_off_an_amount_due() {
     for options in [mapping(&[]), mapping(&["amount=Amount due"])] {
         let export = accepted_with(file, &options);
         assert_eq!((export.invoices[0].total.0, owing(&export)), (10_000, vec![6_000]));
-        assert_eq!(export.skipped[0].why, Why::OwesNothing);
+        assert_eq!(export.skipped[0].why, SkipReason::OwesNothing);
     }
 }
 
@@ -87,7 +87,7 @@ fn a_total_is_stated_only_in_a_column_of_its_own() {
 fn a_closed_row_with_no_amount_says_whether_it_is_void() {
     let export =
         accepted("Customer,Invoice,Due date,Balance,Status\nA,1,27/03/2027,,Cancelled\nA,2,27/03/2027,0,Paid\n");
-    assert_eq!([export.skipped[0].why, export.skipped[1].why], [Why::Void, Why::OwesNothing]);
+    assert_eq!([export.skipped[0].why, export.skipped[1].why], [SkipReason::Void, SkipReason::OwesNothing]);
 }
 
 #[test]

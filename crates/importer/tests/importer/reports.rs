@@ -2,7 +2,7 @@
 
 use jiff::civil::date;
 use settlemate_domain::Cents;
-use settlemate_importer::{Choices, Contents, Why};
+use settlemate_importer::{Choices, Contents, SkipReason};
 
 use crate::{accepted, accepted_with, assert_noted, assert_refused, choosing, debts};
 
@@ -121,7 +121,7 @@ fn a_report_without_terms_needs_the_days_to_pay() {
     let export = accepted_with(file, &choosing(Choices { terms_days: Some(7), ..Choices::default() }));
     assert_eq!(debts(&export), ["Acme 7 2026-10-12 $15.00", "Deli 7 2026-10-08 $1.00"]);
     assert!(export.invoices[0].due_is_assumed);
-    assert_eq!((export.skipped[0].why, export.stated_total), (Why::OtherCurrency, Some(Cents(3_600))));
+    assert_eq!((export.skipped[0].why, export.stated_total), (SkipReason::OtherCurrency, Some(Cents(3_600))));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use jiff::civil::date;
 use settlemate_domain::Cents;
 use settlemate_domain::contact::State;
-use settlemate_importer::{Invoice, Why};
+use settlemate_importer::{Invoice, SkipReason};
 
 use crate::{SAMPLE, accepted, assert_noted, assert_refused, owing};
 
@@ -71,11 +71,11 @@ fn what_is_not_a_debt_in_dollars_is_skipped_once() {
     assert_eq!(
         skipped,
         [
-            ("INV-2", Why::NotADebt),
-            ("INV-3", Why::OtherCurrency),
-            ("INV-1", Why::NotADebt),
-            ("INV-4", Why::OwesNothing),
-            ("INV-5", Why::Void)
+            ("INV-2", SkipReason::NotADebt),
+            ("INV-3", SkipReason::OtherCurrency),
+            ("INV-1", SkipReason::NotADebt),
+            ("INV-4", SkipReason::OwesNothing),
+            ("INV-5", SkipReason::Void)
         ]
     );
     assert_eq!((owing(&export), export.customers.len()), (vec![10_000], 1));

@@ -7,7 +7,7 @@ use settlemate_domain::Cents;
 use super::Books;
 use crate::model::new_id;
 use crate::model::pinch::{Item, ItemKind, Settlement, Status, Transfer};
-use crate::settings::{OddItem, Settings};
+use crate::settings::{ExtraTransferItem, Settings};
 
 impl Books {
     /// Settles these payments, in one transfer.
@@ -31,7 +31,7 @@ impl Books {
         }
         self.deduct_dishonours(&mut transfer);
         self.deduct_refunds(&mut transfer);
-        if let Some(OddItem { kind, gross }) = self.settings.next_transfer_item.clone() {
+        if let Some(ExtraTransferItem { kind, gross }) = self.settings.next_transfer_item.clone() {
             transfer.items.push(Item { id: new_id("itm"), kind: ItemKind::Other(kind), gross, fees: Cents::ZERO });
         }
         self.configure(|settings| (settings.next_transfer_item, settings.next_transfer_error) = (None, Cents::ZERO));

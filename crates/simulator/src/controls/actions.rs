@@ -34,7 +34,7 @@ impl Simulator {
     }
 
     /// Requests that have met a fault with this effect.
-    pub fn spoiled_count(&self, effect: Effect) -> u64 {
+    pub fn fault_count(&self, effect: Effect) -> u64 {
         self.shared.faults.lock().counts_by_effect.get(&effect).copied().unwrap_or_default()
     }
 

@@ -1,6 +1,6 @@
 use settlemate_connectors::pinch::*;
 use settlemate_domain::Cents;
-use settlemate_simulator::{Effect, Fault, OddItem};
+use settlemate_simulator::{Effect, ExtraTransferItem, Fault};
 
 use crate::rig::*;
 
@@ -86,7 +86,7 @@ async fn a_transfer_deducts_refunds_as_items_and_its_fee_only_in_the_summary() {
 async fn one_transfer_can_be_given_an_odd_item_and_a_wrong_sum() {
     let rig = Rig::start().await;
     rig.simulator.configure(|settings| {
-        settings.next_transfer_item = Some(OddItem { kind: "Reserve".into(), gross: Cents(-300) });
+        settings.next_transfer_item = Some(ExtraTransferItem { kind: "Reserve".into(), gross: Cents(-300) });
         settings.next_transfer_error = Cents(7);
     });
     for (day, amount, count) in [(9, 1_657, 2), (16, 1_950, 1)] {

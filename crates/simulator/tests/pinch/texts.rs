@@ -31,7 +31,7 @@ async fn stop_blocks_a_number_until_start_and_both_are_found_by_polling() {
     let (sms, since) = (sms(&rig), rig.simulator.now());
     sms.check().await.unwrap();
     let sent = sms.send(CUSTOMER, "Zoë, $5 & more is due").await.unwrap();
-    assert_eq!((sent.status, sms.text(&sent.id).await.unwrap().status), (TextStatus::OnItsWay, TextStatus::Delivered));
+    assert_eq!((sent.status, sms.text(&sent.id).await.unwrap().status), (TextStatus::Pending, TextStatus::Delivered));
     rig.simulator.text_back(CUSTOMER, "stop").await;
     assert_eq!(sms.send(CUSTOMER, "Again").await, Err(SmsError::Unsubscribed));
     rig.simulator.text_back(CUSTOMER, "START").await;

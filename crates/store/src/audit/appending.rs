@@ -10,7 +10,7 @@ use crate::{Result, Tx};
 
 /// An audit entry, before it has its number, its time and its hash.
 #[derive(Clone, Debug)]
-pub struct NewEntry {
+pub struct NewAuditEntry {
     pub agent_id: String,
     pub actor_name: Option<String>,
     pub tool: &'static str,
@@ -24,11 +24,11 @@ pub struct NewEntry {
 
 impl Tx {
     /// Adds an entry to the chain. It is committed with the rest of this transaction.
-    pub fn audit(&mut self, entry: NewEntry) {
+    pub fn audit(&mut self, entry: NewAuditEntry) {
         // The hash has to cover the text as it will be stored.
         let stored = |text: String| storable(&text);
         let mut chained = ChainEntry {
-            seq: self.head.audit_seq + 1,
+            seq: self.snapshot.audit_seq + 1,
             ts: self.now(),
             day: self.today(),
             agent_id: stored(entry.agent_id),
@@ -42,8 +42,8 @@ impl Tx {
             customer_id: entry.customer_id.map(stored),
             hash: String::new(),
         };
-        chained.hash = chained.hash_after(&self.head.audit_hash);
-        (self.head.audit_seq, self.head.audit_hash) = (chained.seq, chained.hash.clone());
+        chained.hash = chained.hash_after(&self.snapshot.audit_hash);
+        (self.snapshot.audit_seq, self.snapshot.audit_hash) = (chained.seq, chained.hash.clone());
         self.unwritten_audit.push(chained);
         self.changes += 1;
     }
@@ -56,6 +56,6 @@ impl Tx {
         }
         self.insert(&entries).await?;
         self.add_to_audit_totals(&entries).await?;
-        self.update("business", 1, columns!(self.head => audit_seq, audit_hash)).await
+        self.update("business", 1, columns!(self.snapshot => audit_seq, audit_hash)).await
     }
 }

@@ -4,5 +4,5 @@ mod appending;
 mod pages;
 mod totals;
 
-pub use appending::NewEntry;
+pub use appending::NewAuditEntry;
 pub(crate) use pages::SELECT_ENTRIES;

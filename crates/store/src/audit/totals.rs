@@ -33,7 +33,8 @@ impl Tx {
         }
 
         let totalled = |seq: i64| seq / TOTALLED_EVERY * TOTALLED_EVERY;
-        let (from, to) = (totalled(entries.first().map_or(0, |entry| entry.seq - 1)), totalled(self.head.audit_seq));
+        let (from, to) =
+            (totalled(entries.first().map_or(0, |entry| entry.seq - 1)), totalled(self.snapshot.audit_seq));
         if from == to {
             return Ok(());
         }

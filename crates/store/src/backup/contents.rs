@@ -36,8 +36,8 @@ impl Db {
     pub(super) async fn contents(&mut self) -> Result<Contents> {
         let is_latest = is_latest(self.version().await?.ok_or(Unusable::NoBooks)?);
         if is_latest {
-            let head = self.head(&Clock::system(), false).await?;
-            if let ChainVerdict::Broken { seq, problem } = self.verify_chain(&head, (0, "")).await? {
+            let snapshot = self.snapshot(&Clock::system(), false).await?;
+            if let ChainVerdict::Broken { seq, problem } = self.verify_chain(&snapshot, (0, "")).await? {
                 return Err(Unusable::BrokenChain(seq, problem).into());
             }
         }

@@ -7,7 +7,7 @@ use settlemate_domain::Cents;
 use settlemate_domain::books::Customer;
 use settlemate_domain::calendar::{Moment, add_days};
 use settlemate_domain::call::CallState;
-use settlemate_domain::chase::{Bounce, Debtor, Preferences, Progress, PromiseStanding};
+use settlemate_domain::chase::{Bounce, Debtor, Preferences, Progress, PromiseStatus};
 use settlemate_domain::contact_rules::{LOOK_BACK, Try};
 
 use crate::db::{FromRow, Row, Sql, from_json, from_row, sql};
@@ -18,7 +18,7 @@ use crate::{Db, Result, StoreError};
 const LOOK_BACK_DAYS: i16 = 30;
 
 from_row!(Progress { began_on, step_days, stepped_on, is_handed_over });
-from_row!(PromiseStanding { id, due_date, amount, is_closed });
+from_row!(PromiseStatus { id, due_date, amount, is_closed });
 from_row!(Bounce {
     payment_id,
     amount,
@@ -168,7 +168,7 @@ impl Db {
             row.get("at").map(|at| debtor.tries.push(Try { at, is_contact: true }))
         })?;
         add(&self.rows(theirs(promises)).await?, |debtor, row| {
-            PromiseStanding::from_row(row).map(|promise| debtor.promise = Some(promise))
+            PromiseStatus::from_row(row).map(|promise| debtor.promise = Some(promise))
         })?;
         add(&self.rows(bounces).await?, |debtor, row| {
             Bounce::from_row(row).map(|bounce| debtor.bounces.extend(bounce.unpaid.is_positive().then_some(bounce)))

@@ -55,7 +55,8 @@ macro_rules! word_columns {
         $($crate::db::column_type!($type, Text, text, <$type>::to_string, |text: &str| text.parse().ok());)+
     };
 }
-pub(crate) use {column_type, word_columns};
+pub(crate) use column_type;
+pub(crate) use word_columns;
 
 column_type!(i64, Int, int, |number: &i64| *number, Some);
 column_type!(Cents, Int, int, |cents: &Cents| cents.0, |cents: i64| Some(Cents(cents)));

@@ -88,4 +88,6 @@ macro_rules! row_struct {
     (@map $name:ident $fields:tt) => { $crate::db::from_row!($name $fields); };
     (@map $name:ident $table:literal $fields:tt) => { $crate::db::record!($name => $table $fields); };
 }
-pub(crate) use {from_row, record, row_struct};
+pub(crate) use from_row;
+pub(crate) use record;
+pub(crate) use row_struct;

@@ -50,7 +50,9 @@ macro_rules! columns {
         $crate::db::columns!($($field = $record.$field),+ $(, $($others)+)?)
     };
 }
-pub(crate) use {columns, sql, values};
+pub(crate) use columns;
+pub(crate) use sql;
+pub(crate) use values;
 
 impl Sql {
     /// `INSERT INTO table (…) VALUES (…)`, for one row.

@@ -9,7 +9,7 @@ use crate::{Db, Result};
 
 row_struct! {
     /// A share of one customer's account: the unpaid invoices with one due date or, with none, all the rest.
-    pub struct AgedShare {
+    pub struct AgedBalance {
         pub customer_id: String,
         pub name: String,
         pub due_date: Option<Date>,
@@ -28,7 +28,7 @@ fn effect(sql: Sql) -> Sql {
 
 impl Db {
     /// What each customer owed at the end of a day, by due date. Customers are in the order of their names.
-    pub async fn aged_shares(&mut self, as_at: Date) -> Result<Vec<AgedShare>> {
+    pub async fn aged_balances(&mut self, as_at: Date) -> Result<Vec<AgedBalance>> {
         let select = sql!(
             "SELECT customer_id, name, due_date, unpaid_cents, total_cents FROM (
                 SELECT customer_id, due_date, CAST(sum(unpaid) AS BIGINT) AS unpaid_cents, CAST(sum(total) AS BIGINT) AS total_cents

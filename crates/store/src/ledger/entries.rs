@@ -33,7 +33,7 @@ impl Db {
     }
 
     /// Whether an invoice's total has ever been `amount`.
-    pub async fn was_for(&mut self, customer_id: &str, invoice_id: &str, amount: Cents) -> Result<bool> {
+    pub async fn invoice_ever_totalled(&mut self, customer_id: &str, invoice_id: &str, amount: Cents) -> Result<bool> {
         let select = sql!(
             "SELECT CAST(sum(amount_cents) OVER (ORDER BY id) AS BIGINT) FROM entries
              WHERE customer_id = $1 AND invoice_id = $2 AND payment_id IS NULL",

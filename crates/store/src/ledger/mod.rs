@@ -8,4 +8,4 @@ mod questions;
 mod saving;
 mod totals;
 
-pub use ageing::AgedShare;
+pub use ageing::AgedBalance;

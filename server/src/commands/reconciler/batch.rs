@@ -1,5 +1,6 @@
 //! `settlemate reconcile`, and the one run that `settlemate run` repeats.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -47,9 +48,9 @@ impl Batch {
     }
 
     /// Whatever goes wrong here is only a warning: the report is already written.
-    pub async fn review(&self, report: &Report, stopping: &CancellationToken) {
+    pub async fn review(&self, report: &Report, stopping: &CancellationToken, our_settings: &[OsString]) {
         let note = Note::beside(&self.out);
-        match self.review.write(&note, report, stopping).await {
+        match self.review.write(&note, report, stopping, our_settings).await {
             Ok(program) => output::remark(&format!("{program} wrote a review note: {}", note.path.display())),
             Err(error) => output::warn(&error.context("the report is complete, but no review note was written")),
         }
@@ -66,7 +67,7 @@ pub struct Reconcile {
 }
 
 impl Reconcile {
-    pub async fn run(self) -> anyhow::Result<ExitCode> {
+    pub async fn run(self, our_settings: &[OsString]) -> anyhow::Result<ExitCode> {
         let Self { batch, fail_on_escalation } = self;
         let (report, inputs, counted_file) = batch.judge()?;
         // From here, Ctrl-C would leave a draft or a review program behind, so it waits for the report.
@@ -88,7 +89,7 @@ impl Reconcile {
             output::print(&lines)?;
         }
         if batch.review.is_asked_for() {
-            batch.review(&report, &stopping).await;
+            batch.review(&report, &stopping, our_settings).await;
         }
         let is_failure = fail_on_escalation && report.summary().escalations > 0;
         Ok(if is_failure { ExitCode::FAILURE } else { ExitCode::SUCCESS })

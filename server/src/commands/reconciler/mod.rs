@@ -11,6 +11,7 @@ mod review;
 mod sample;
 mod service;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::Subcommand;
@@ -43,20 +44,20 @@ pub enum Reconciler {
 }
 
 impl Reconciler {
-    pub fn run(self) -> anyhow::Result<ExitCode> {
-        let outcome = tokio::task::block_in_place(|| Handle::current().block_on(self.try_run()));
+    pub fn run(self, our_settings: &[OsString]) -> anyhow::Result<ExitCode> {
+        let outcome = tokio::task::block_in_place(|| Handle::current().block_on(self.try_run(our_settings)));
         Ok(outcome.unwrap_or_else(|error| {
             output::warn(&error);
             ExitCode::from(FAILED)
         }))
     }
 
-    async fn try_run(self) -> anyhow::Result<ExitCode> {
+    async fn try_run(self, our_settings: &[OsString]) -> anyhow::Result<ExitCode> {
         match self {
-            Self::Reconcile(command) => return command.run().await,
+            Self::Reconcile(command) => return command.run(our_settings).await,
             Self::Status(command) => command.run()?,
             Self::Explain(command) => command.run()?,
-            Self::Run(command) => command.run().await?,
+            Self::Run(command) => command.run(our_settings).await?,
             Self::InitSample(command) => command.run()?,
             Self::Reviewers(command) => command.run()?,
         }

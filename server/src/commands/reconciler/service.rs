@@ -1,5 +1,6 @@
 //! `settlemate run`.
 
+use std::ffi::OsString;
 use std::time::Duration;
 
 use clap::Args;
@@ -27,14 +28,14 @@ pub struct Run {
 }
 
 impl Run {
-    pub async fn run(self) -> anyhow::Result<()> {
+    pub async fn run(self, our_settings: &[OsString]) -> anyhow::Result<()> {
         let stopping = stop_signal()?;
         if self.once {
-            return self.reconcile(&stopping).await;
+            return self.reconcile(&stopping, our_settings).await;
         }
         loop {
             // The files may be mended, or finish being written, before the next run.
-            if let Err(error) = self.reconcile(&stopping).await {
+            if let Err(error) = self.reconcile(&stopping, our_settings).await {
                 output::warn(&error.context(format!("this run failed; the next is in {} s", self.interval)));
             }
             let pause = tokio::time::sleep(Duration::from_secs(self.interval.into()));
@@ -44,7 +45,7 @@ impl Run {
         }
     }
 
-    async fn reconcile(&self, stopping: &CancellationToken) -> anyhow::Result<()> {
+    async fn reconcile(&self, stopping: &CancellationToken, our_settings: &[OsString]) -> anyhow::Result<()> {
         let batch = &self.batch;
         let (report, _, counted_file) = batch.judge()?;
         batch.save(&report, counted_file)?;
@@ -57,7 +58,7 @@ impl Run {
         }
         // A note that is still there is about these same figures, and asking again would only cost money.
         if !self.deterministic && batch.review.is_asked_for() && !Note::beside(&batch.out).path.exists() {
-            batch.review(&report, stopping).await;
+            batch.review(&report, stopping, our_settings).await;
         }
         Ok(())
     }

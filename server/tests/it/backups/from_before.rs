@@ -77,7 +77,7 @@ async fn a_key_that_was_used_since_is_a_duplicate(world: &mut World) {
 }
 
 async fn every_credential_and_link_is_dead_and_no_mail_goes_twice(world: &mut World) {
-    let (mail, payer) = (world.connect_post().await, world.late_payer(45_000, "2027-02-15").await);
+    let (mail, payer) = (world.connect_messaging().await, world.late_payer(45_000, "2027-02-15").await);
     let (agent, _) = (world.agent().await, Browser::signed_in(world, "owner").await);
     world.invite(&payer, &mail).await;
     let letter = mail.last();

@@ -69,7 +69,7 @@ async fn a_debit_is_checked_at_pinch_before_any_job_has_run(world: &mut World) {
 }
 
 async fn a_lost_card_payment_counts(world: &mut World) {
-    let (mail, payer) = (world.connect_post().await, world.late_payer(45_000, "2027-02-15").await);
+    let (mail, payer) = (world.connect_messaging().await, world.late_payer(45_000, "2027-02-15").await);
     let visitor = world.invite(&payer, &mail).await;
     visitor.pay("100").await;
     let backup = back_up(&world.database, "books.db");

@@ -2,7 +2,7 @@
 
 use settlemate_app::PAYMENTS_EXPORT_PATH;
 use settlemate_domain::Cents;
-use settlemate_simulator::OddItem;
+use settlemate_simulator::ExtraTransferItem;
 
 use super::existing_pinch::Theirs;
 use super::*;
@@ -51,7 +51,7 @@ async fn a_payout_is_tied_to_its_payments_fees_dishonours_and_refunds(world: &mu
 
 async fn an_unfamiliar_item_and_a_wrong_sum_are_exceptions(world: &mut World) {
     world.simulator.configure(|settings| {
-        settings.next_transfer_item = Some(OddItem { kind: "Reserve".into(), gross: Cents(-300) });
+        settings.next_transfer_item = Some(ExtraTransferItem { kind: "Reserve".into(), gross: Cents(-300) });
         settings.next_transfer_error = Cents(7);
     });
     world.paid_out(30_000).await;

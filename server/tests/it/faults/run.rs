@@ -111,7 +111,7 @@ impl Run {
         if random.random_ratio(2, 3) {
             self.relay.listen(&self.world).await;
         }
-        let mailbox = if random.random_ratio(1, 4) { Some(self.world.connect_post().await) } else { None };
+        let mailbox = if random.random_ratio(1, 4) { Some(self.world.connect_messaging().await) } else { None };
         for _ in 0..4 {
             let daily = random.random_range(40_000..200_000);
             self.add_agent(random.random_range(20_000..100_000), daily, daily * random.random_range(2..6)).await;

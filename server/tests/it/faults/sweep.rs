@@ -63,7 +63,7 @@ sweeps!(
 
 async fn sweep(backend: Backend, flow: Flow) {
     let mut run = Run::on(backend).await;
-    let mailbox = if flow == Flow::PayByCard { Some(run.world.connect_post().await) } else { None };
+    let mailbox = if flow == Flow::PayByCard { Some(run.world.connect_messaging().await) } else { None };
     run.add_agent(DEBT, 1_000 * DEBT, 1_000 * DEBT).await;
     let mut crashes: Vec<(usize, (u32, CommitPoint))> = Vec::new();
     'commits: for commit in 0.. {

@@ -82,7 +82,7 @@ impl Run {
     /// Counts those that met a request, and not those that were only waiting for one.
     pub fn count_spoiled_requests(&self) {
         for (name, effect) in EFFECTS {
-            self.counts.borrow_mut().add("Faults", name, self.world.simulator.spoiled_count(effect));
+            self.counts.borrow_mut().add("Faults", name, self.world.simulator.fault_count(effect));
         }
     }
 

@@ -106,7 +106,7 @@ async fn a_change_that_they_did_not_ask_for_needs_two_weeks_notice(world: &mut W
     agent.schedule(&payer, 50_000, "2027-03-08", json!({})).await;
     // Notice cannot be given without mail.
     assert_eq!(agent.schedule(&payer, 50_000, "2027-03-22", json!({})).await["reason"], "agreement_needed");
-    let mailbox = world.connect_post().await;
+    let mailbox = world.connect_messaging().await;
     world.patch(&format!("payers/{payer}"), json!({ "state": "NSW" })).await;
 
     assert_eq!(agent.schedule(&payer, 50_000, "2027-03-14", json!({})).await["reason"], "agreement_needed");
@@ -134,7 +134,7 @@ async fn an_instalment_is_never_replaced(world: &mut World) {
 async fn notice_runs_from_when_its_email_can_go(world: &mut World) {
     let (agent, payer) = (world.agent().await, world.debtor(50_000).await);
     agent.schedule(&payer, 50_000, "2027-03-08", json!({})).await;
-    world.connect_post().await;
+    world.connect_messaging().await;
     // Half past eleven at night, in Sydney.
     world.skip_to("2027-03-01T12:30:00Z").await;
 

@@ -18,7 +18,7 @@ on_both_databases!(
     a_payment_moves_between_invoices_and_takes_its_debits_place,
     a_payment_moves_to_another_customer_once,
     an_overpayment_is_returned_once,
-    a_rehearsal_warns_and_changes_nothing,
+    a_dry_run_warns_and_changes_nothing,
 );
 
 async fn amend(world: &World, invoice: &str, change: Value) -> Value {
@@ -173,7 +173,7 @@ async fn an_overpayment_is_returned_once(world: &mut World) {
     assert!(world.simulator.refunds().is_empty());
 }
 
-async fn a_rehearsal_warns_and_changes_nothing(world: &mut World) {
+async fn a_dry_run_warns_and_changes_nothing(world: &mut World) {
     let (_, payer, invoice) = with_a_debit(world).await;
     let (other, owner) = (world.debtor(7_000).await, Actor::CommandLine);
     world.run_jobs().await;

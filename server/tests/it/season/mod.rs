@@ -123,7 +123,7 @@ impl Season {
 async fn ninety_days_break_no_rule() {
     let (count, mut dice) = (setting("SEASON_CUSTOMERS", 81), StdRng::seed_from_u64(setting("SEASON_SEED", 1)));
     let mut world = World::on(Backend::Sqlite).await;
-    let (mail, agent, start) = (world.connect_post().await, world.agent().await, world.engine.now());
+    let (mail, agent, start) = (world.connect_messaging().await, world.agent().await, world.engine.now());
     world.patch("settings", json!({ "pinchRetryDays": 0 })).await;
     world.patch("chasing", json!({ "isOn": true })).await;
     let (mut people, mut checker) = (Vec::<Person>::new(), Checker::default());

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use settlemate_store::{CommitPoint, Fuse};
+use settlemate_store::{CommitPoint, CrashHook};
 use tokio_util::sync::CancellationToken;
 
 use super::World;
@@ -15,7 +15,7 @@ pub(super) struct Crash {
 }
 
 impl Crash {
-    pub fn fuse(&self) -> Fuse {
+    pub fn crash_hook(&self) -> CrashHook {
         let crash = self.clone();
         Arc::new(move |point| {
             match crash.planned.lock().unwrap().as_mut().filter(|(_, side)| *side == point) {

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use mailparse::MailHeaderMap;
 use settlemate_connectors::mail::{MailConfig, Mailer};
 use settlemate_connectors::sms::{Sms, SmsConfig};
-use settlemate_engine::chasing::{Mail, Post};
+use settlemate_engine::chasing::{Mail, Messaging};
 use settlemate_simulator::Simulator;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
@@ -164,7 +164,7 @@ impl Visitor {
 
 impl World {
     /// Names the business, and connects it to a mail server and to the simulator's Twilio.
-    pub async fn connect_post(&mut self) -> Mailbox {
+    pub async fn connect_messaging(&mut self) -> Mailbox {
         self.patch("settings", json!({ "name": "Test Plumbing" })).await;
         let ((mailbox, url), timeout) = (Mailbox::listen(&self.simulator).await, Duration::from_secs(60));
         let mailer = Mailer::new(MailConfig { url: url.into(), from: "accounts@example.com".into(), timeout }).unwrap();
@@ -176,9 +176,12 @@ impl World {
             from: "+61491570156".into(),
             timeout,
         });
-        let post =
-            Post { public_url: self.url.parse().unwrap(), mail: Some(Mail::Smtp(mailer)), sms: Some(sms.unwrap()) };
-        self.engine.chasing.connect_post(post.clone()).await.unwrap();
+        let post = Messaging {
+            public_url: self.url.parse().unwrap(),
+            mail: Some(Mail::Smtp(mailer)),
+            sms: Some(sms.unwrap()),
+        };
+        self.engine.chasing.connect_messaging(post.clone()).await.unwrap();
         self.post = Some(post);
         mailbox
     }

@@ -14,9 +14,9 @@ use settlemate_connectors::pinch::{Endpoint, Pinch, PinchConfig};
 use settlemate_domain::business::Mode;
 use settlemate_engine::Engine;
 use settlemate_engine::calls::Phone;
-use settlemate_engine::chasing::Post;
+use settlemate_engine::chasing::Messaging;
 use settlemate_simulator::{Options, PaymentRecord, Simulator};
-use settlemate_store::{Clock, Fuse, Location, Store};
+use settlemate_store::{Clock, CrashHook, Location, Store};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
@@ -39,7 +39,7 @@ pub struct World {
     pub http: reqwest::Client,
     pub webhook_secret: SecretString,
     pub agent_rate: NonZeroU32,
-    pub(super) post: Option<Post>,
+    pub(super) post: Option<Messaging>,
     pub(super) store: Store,
     pub(super) crash: Crash,
     skipped_ms: Arc<AtomicI64>,
@@ -82,7 +82,7 @@ impl World {
         let skipped_ms = Arc::new(AtomicI64::new(skipped.as_millis().try_into().unwrap()));
         let agent_rate = NonZeroU32::new(100_000).unwrap();
         let crash = Crash::default();
-        let store = open(&database, &skipped_ms, Some(crash.fuse())).await;
+        let store = open(&database, &skipped_ms, Some(crash.crash_hook())).await;
         let engine = Engine::new(store.clone(), Some(pinch.clone()), agent_rate);
         engine.start_in(Mode::Simulator, is_new.then(|| simulator.now())).await.unwrap();
         let mut world = Self {
@@ -117,7 +117,7 @@ impl World {
         });
         let (listener, url) = listen().await;
         if let Some(post) = self.post.clone() {
-            engine.chasing.connect_post(Post { public_url: url.parse().unwrap(), ..post }).await.unwrap();
+            engine.chasing.connect_messaging(Messaging { public_url: url.parse().unwrap(), ..post }).await.unwrap();
         }
         let secret = match takes_webhooks {
             true => self.pinch.register_webhook(&format!("{url}/webhooks/pinch")).await.unwrap().secret,
@@ -161,7 +161,7 @@ impl World {
         std::mem::take(&mut self.stopping).cancel();
         self.engine.shut_down().await;
         self.crash = Crash::default();
-        self.store = open(&self.database, &self.skipped_ms, Some(self.crash.fuse())).await;
+        self.store = open(&self.database, &self.skipped_ms, Some(self.crash.crash_hook())).await;
         self.engine = self.engine_on(self.store.clone());
         self.url = self.serve(self.engine.clone(), false).await.0;
     }
@@ -234,8 +234,8 @@ impl World {
     }
 }
 
-async fn open(database: &Database, skipped_ms: &Arc<AtomicI64>, fuse: Option<Fuse>) -> Store {
+async fn open(database: &Database, skipped_ms: &Arc<AtomicI64>, crash_hook: Option<CrashHook>) -> Store {
     let skipped_ms = skipped_ms.clone();
     let clock = Clock::new(move || Timestamp::now() + SignedDuration::from_millis(skipped_ms.load(Ordering::SeqCst)));
-    Store::open_with_fuse(&Location::Url(database.url.clone()), clock, fuse).await.unwrap()
+    Store::open_with_crash_hook(&Location::Url(database.url.clone()), clock, crash_hook).await.unwrap()
 }

@@ -70,8 +70,8 @@ impl Books {
 
     /// Judges the open lines again, from reads, and returns them. `back_to` takes in older ones.
     pub(super) async fn match_lines(&self, back_to: Option<Date>) -> Result<Vec<BankLine>> {
-        let (mut db, head) = self.store.read_with_head().await?;
-        let recent = add_days(head.moment.today, -JUDGED_AGAIN_FOR_DAYS);
+        let (mut db, snapshot) = self.store.read_with_snapshot().await?;
+        let recent = add_days(snapshot.moment.today, -JUDGED_AGAIN_FOR_DAYS);
         let lines = db.open_bank_lines(back_to.map_or(recent, |day| day.min(recent))).await?;
         let Some(first) = lines.first().map(|line| line.date) else { return Ok(lines) };
         let before = |days: i16| add_days(first, -days);

@@ -33,7 +33,7 @@ async fn save_line(tx: &mut Tx, before: &BankLine, line: &BankLine) -> Result<()
 
 /// Unless the bank took it back, the money did arrive, whoever it was wrongly put down to, so it is asked about again.
 pub(crate) async fn reopen_line_behind(tx: &mut Tx, payment_id: &str) -> Result<()> {
-    if let Some(line) = tx.bank_line_behind(payment_id).await? {
+    if let Some(line) = tx.bank_line_for_payment(payment_id).await? {
         let (state, why) = match line.state {
             BankLineState::Returned => {
                 (BankLineState::Reversed, "The bank took it back, and its payment is reversed.".to_owned())
@@ -66,7 +66,8 @@ async fn tie(tx: &mut Tx, line: &BankLine) -> Result<BankLine> {
     let why = "It may be money that is in the books already.".to_owned();
     let overtaken = BankLine { state: BankLineState::Likely, why, recorded_as: None, ..line.clone() };
     if let Some(id) = &line.recorded_as {
-        let is_free = tx.bank_line_behind(id).await?.is_none() && ledger::current(tx, id).await?.claim() == Claim::Paid;
+        let is_free =
+            tx.bank_line_for_payment(id).await?.is_none() && ledger::current(tx, id).await?.claim() == Claim::Paid;
         return Ok(if is_free { line.clone() } else { overtaken });
     }
     let (id, event) = as_transfer(tx, line, customer_id, line.invoice_ids.clone(), true);

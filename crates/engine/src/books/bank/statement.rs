@@ -133,7 +133,7 @@ async fn retell(tx: &mut Tx, earlier: &BankRow, row: &BankRow) -> Result<Option<
         BankRow { line_id: earlier.line_id.clone(), is_pending: row.is_pending && earlier.is_pending, ..row.clone() };
     let is_reworded = (row.date, &row.description) != (earlier.date, &earlier.description);
     if is_reworded && row.date >= earlier.date {
-        tx.retell_bank_line(&row).await?;
+        tx.update_bank_line_details(&row).await?;
     }
     Ok((is_reworded || (row.bank_id.is_some() && row.bank_id != earlier.bank_id)).then_some(row))
 }

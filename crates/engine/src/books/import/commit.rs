@@ -32,7 +32,7 @@ pub(super) async fn apply(tx: &mut Tx, export: &Export, plan: &Plan, staged: &St
     })
     .await?;
     tx.add_batch_totals(&staged.totals).await?;
-    tx.save_business(&Business { import_hides_paid: plan.hides_paid, ..tx.head().business.clone() }).await?;
+    tx.save_business(&Business { import_hides_paid: plan.hides_paid, ..tx.snapshot().business.clone() }).await?;
 
     settle_identities(tx, export, plan, &staged.origin).await?;
     let mut cuts = post_extracts(tx, plan, &staged.origin).await?;
@@ -45,9 +45,9 @@ pub(super) async fn apply(tx: &mut Tx, export: &Export, plan: &Plan, staged: &St
     ledger::match_again(tx).await?;
     if let Some(day) = plan.day {
         // Freshness goes by this, so a report for an earlier day counts from the end of that day.
-        let day_end = tx.head().zone.to_timestamp(add_days(day, 1).into()).unwrap_or(tx.now());
-        let imported_at = tx.head().business.imported_at.max(Some(day_end.min(tx.now())));
-        let business = Business { imported_at, ..tx.head().business.clone() };
+        let day_end = tx.snapshot().zone.to_timestamp(add_days(day, 1).into()).unwrap_or(tx.now());
+        let imported_at = tx.snapshot().business.imported_at.max(Some(day_end.min(tx.now())));
+        let business = Business { imported_at, ..tx.snapshot().business.clone() };
         tx.save_business(&business).await?;
     }
     Ok(cuts)
@@ -111,7 +111,7 @@ async fn post_extracts(tx: &mut Tx, plan: &Plan, origin: &Origin) -> Result<Vec<
         let (mut accounts, mut posting) = (tx.accounts(ids).await?, Posting::default());
         for &id in ids {
             let event = plan.extract_of(id).map_or(Event::Reviewed, |extract| Event::Extracted(extract.into()));
-            posting.append(post(event, accounts.remove(id).unwrap_or_default(), &origin.context(tx.head()))?);
+            posting.append(post(event, accounts.remove(id).unwrap_or_default(), &origin.context(tx.snapshot()))?);
         }
         ledger::save(tx, &mut posting).await?;
         cuts.extend(posting.debit_cuts);

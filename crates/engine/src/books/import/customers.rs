@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
+use jiff::civil::Date;
 use settlemate_domain::Cents;
 use settlemate_domain::books::Customer;
 use settlemate_domain::contact::name_key;
@@ -13,12 +14,26 @@ use settlemate_importer as importer;
 use settlemate_importer::Contents;
 use settlemate_store::imports::KnownAs;
 
-use super::finding::Found;
 use super::plan::{Contact, Planner};
 use super::summary::{List, Subject};
 use crate::Result;
 use crate::ids::{digest, new_id};
 use crate::ledger::present;
+
+/// As much of an invoice here as its row is compared with.
+pub(super) struct Found {
+    pub id: String,
+    pub customer_id: String,
+    pub amount: Cents,
+    pub due_date: Date,
+    pub is_void: bool,
+    /// Its total and what was owing, when a file last listed it.
+    pub stated: Option<(Cents, Cents)>,
+    pub stated_customer_id: Option<String>,
+    pub is_net: bool,
+    /// The id and the customer of the invoice that the accounts had this number on, until it was voided here.
+    pub void_twin: Option<(String, String)>,
+}
 
 /// The customers of ours who have, or have had, the name of one of the export's.
 #[derive(Default)]

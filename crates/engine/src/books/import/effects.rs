@@ -25,7 +25,7 @@ impl Plan {
 
 impl Planner<'_> {
     /// Lists each invoice that changes, the debits that are stopped or lowered, and the questions that are left.
-    pub(super) async fn rehearse(&mut self) -> Result<()> {
+    pub(super) async fn preview_effects(&mut self) -> Result<()> {
         // The accounts are not yet as these answers will leave them. The preview that asked them is what is shown.
         if !self.plan.merges.is_empty() {
             return Ok(());
@@ -34,7 +34,7 @@ impl Planner<'_> {
         for theirs in self.plan.staged.iter().filter_map(|&index| self.export.invoices.get(index)) {
             let contact = present(self.plan.contacts.get(theirs.customer))?;
             if self.plan.extracts.contains_key(&contact.id) {
-                let invoice = new_invoice(theirs, contact, self.head.moment, self.as_at());
+                let invoice = new_invoice(theirs, contact, self.snapshot.moment, self.as_at());
                 staged.entry(contact.id.clone()).or_default().push(invoice);
             }
         }
@@ -48,7 +48,7 @@ impl Planner<'_> {
                     (present(self.plan.extract_of(id))?, accounts.remove(id).unwrap_or_default());
                 extract.new_invoices.extend(staged.remove(id).unwrap_or_default());
                 let mut lines = account.questions.clone();
-                let context = Context { file_hides_paid: self.plan.hides_paid, ..origin.context(&self.head) };
+                let context = Context { file_hides_paid: self.plan.hides_paid, ..origin.context(&self.snapshot) };
                 let posting = ledger::post(Event::Extracted(extract.into()), account, &context)?;
                 posting.invoices.iter().for_each(|change| self.list_change(change));
                 lines.retain(|line| {

@@ -2,33 +2,16 @@
 
 use std::collections::{HashMap, HashSet};
 
-use jiff::civil::Date;
-use settlemate_domain::Cents;
 use settlemate_domain::books::{Invoice, number_key};
 use settlemate_importer as importer;
 
-use super::customers::Candidates;
+use super::customers::{Candidates, Found};
 use super::plan::Planner;
 use crate::Result;
 use crate::ledger::present;
 
 /// Invoices are looked up this many at a time, which bounds the memory that a large file takes.
 pub(super) const BATCH: usize = 2048;
-
-/// As much of an invoice here as its row is compared with.
-pub(super) struct Found {
-    pub id: String,
-    pub customer_id: String,
-    pub amount: Cents,
-    pub due_date: Date,
-    pub is_void: bool,
-    /// Its total and what was owing, when a file last listed it.
-    pub stated: Option<(Cents, Cents)>,
-    pub stated_customer_id: Option<String>,
-    pub is_net: bool,
-    /// The id and the customer of the invoice that the accounts had this number on, until it was voided here.
-    pub void_twin: Option<(String, String)>,
-}
 
 impl From<&Invoice> for Found {
     fn from(invoice: &Invoice) -> Self {

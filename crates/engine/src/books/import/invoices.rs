@@ -8,11 +8,11 @@ use settlemate_domain::calendar::long_date;
 use settlemate_domain::contact::name_key;
 use settlemate_domain::ledger::ListedInvoice;
 use settlemate_importer as importer;
-use settlemate_importer::Why;
+use settlemate_importer::SkipReason;
 
 use super::age::Age;
-use super::customers::Identities;
-use super::finding::{BATCH, Found};
+use super::customers::{Found, Identities};
+use super::finding::BATCH;
 use super::plan::{Planner, new_invoice};
 use super::summary::{List, Subject};
 use crate::Result;
@@ -60,7 +60,7 @@ impl<'a> Planner<'a> {
                 self.evidence.has_news |= owing < was_owing || total != was_total;
                 self.evidence.has_rise |= total == was_total && owing > was_owing;
                 self.evidence.goes_back |=
-                    total > was_total && self.db.was_for(&ours.customer_id, &ours.id, total).await?;
+                    total > was_total && self.db.invoice_ever_totalled(&ours.customer_id, &ours.id, total).await?;
             }
         }
         Ok(())
@@ -154,7 +154,7 @@ impl<'a> Planner<'a> {
         let is_paid_towards = theirs.owing < theirs.total && !theirs.is_void;
         let contact = present(self.plan.contacts.get(theirs.customer))?;
         if is_paid_towards && !contact.is_new {
-            let invoice = new_invoice(theirs, contact, self.head.moment, self.as_at());
+            let invoice = new_invoice(theirs, contact, self.snapshot.moment, self.as_at());
             self.extract(&customer_id).new_invoices.push(invoice);
         } else {
             self.plan.staged.push(index);
@@ -165,8 +165,9 @@ impl<'a> Planner<'a> {
     /// A row that is not an invoice may still say that one of ours owes nothing.
     async fn plan_skipped(&mut self, listed: &mut HashSet<String>, age: Age) -> Result<()> {
         let export = self.export;
-        let is_closed =
-            |row: &importer::Skipped| matches!(row.why, Why::OwesNothing | Why::Void) && !row.number.is_empty();
+        let is_closed = |row: &importer::Skipped| {
+            matches!(row.why, SkipReason::OwesNothing | SkipReason::Void) && !row.number.is_empty()
+        };
         for batch in export.skipped.chunks(BATCH) {
             let alike = self
                 .alike(&Vec::from_iter(batch.iter().filter(|row| is_closed(row)).map(|row| row.number.as_str())), &[])
@@ -187,7 +188,7 @@ impl<'a> Planner<'a> {
                     self.preview.add(List::Skipped, subject, Cents::ZERO, || sentence(&row.reason));
                     continue;
                 };
-                let total = ours.stated_total_cents.filter(|_| row.why != Why::Void).unwrap_or_default();
+                let total = ours.stated_total_cents.filter(|_| row.why != SkipReason::Void).unwrap_or_default();
                 let owner = self.plan.merged(&ours.customer_id).to_owned();
                 self.restate(subject, &ours.into(), &owner, closed(&ours.id, total), age);
                 listed.insert(ours.id.clone());

@@ -10,7 +10,7 @@ use settlemate_domain::ledger::{Answers, Extract, LineKind, QuestionLine};
 use settlemate_importer as importer;
 use settlemate_importer::{Contents, Export};
 use settlemate_store::imports::Imported;
-use settlemate_store::{Db, Head};
+use settlemate_store::{BusinessSnapshot, Db};
 
 use super::age::{Age, Evidence};
 use super::summary::{List, Preview, Subject};
@@ -73,7 +73,7 @@ pub(super) struct Plan {
 
 pub(super) struct Planner<'a> {
     pub db: Db,
-    pub head: Head,
+    pub snapshot: BusinessSnapshot,
     pub export: &'a Export,
     pub decisions: &'a Decisions,
     pub evidence: Evidence,
@@ -119,7 +119,7 @@ impl<'a> Planner<'a> {
 
     /// A file with no date of its own may have any payment up to today.
     pub fn as_at(&self) -> Date {
-        self.evidence.dated.unwrap_or(self.head.moment.today)
+        self.evidence.dated.unwrap_or(self.snapshot.moment.today)
     }
 
     pub fn extract(&mut self, customer_id: &str) -> &mut Extract {
@@ -128,7 +128,7 @@ impl<'a> Planner<'a> {
     }
 
     async fn plan_all(&mut self, books: &Imported) -> Result<()> {
-        let (export, today) = (self.export, self.head.moment.today);
+        let (export, today) = (self.export, self.snapshot.moment.today);
         self.evidence.dated = export.as_at.filter(|&day| day <= today);
         self.evidence.newest_invoice =
             export.invoices.iter().filter_map(|invoice| invoice.issued).filter(|&day| day <= today).max();
@@ -154,7 +154,7 @@ impl<'a> Planner<'a> {
         let asked = self.db.all_question_lines().await?;
         let mut waiting = if self.plan.day.is_some() { self.db.customers_with_unreversed().await? } else { Vec::new() };
         waiting.extend(self.db.customers_in_excess().await?);
-        if self.head.business.import_hides_paid {
+        if self.snapshot.business.import_hides_paid {
             waiting.extend(self.db.customers_overcounted().await?);
         }
         waiting.extend(
@@ -172,7 +172,7 @@ impl<'a> Planner<'a> {
         summary.is_current = self.decisions.is_current;
         summary.asks_if_current =
             summary.tally(List::Held).count > 0 || (self.evidence.dated.is_none() && summary.as_at < Some(today));
-        self.rehearse().await
+        self.preview_effects().await
     }
 
     /// A new file bears on open questions, on credit, on bounces that the accounts had not caught up with, and on money
@@ -210,16 +210,17 @@ impl Plan {
 
 impl Books {
     pub(super) async fn plan_import(&self, export: &Export, decisions: &Decisions) -> Result<(Preview, Plan)> {
-        let (mut db, head) = self.store.read_with_head().await?;
+        let (mut db, snapshot) = self.store.read_with_snapshot().await?;
         let books = db.imported().await?;
         let plan = Plan {
             staged_from: new_id(""),
             answers: decisions.answers.clone().into(),
-            hides_paid: head.business.import_hides_paid,
+            hides_paid: snapshot.business.import_hides_paid,
             ..Plan::default()
         };
         let (evidence, rows) = Default::default();
-        let mut planner = Planner { db, head, export, decisions, evidence, preview: Preview::of(export), plan, rows };
+        let mut planner =
+            Planner { db, snapshot, export, decisions, evidence, preview: Preview::of(export), plan, rows };
         planner.plan_all(&books).await?;
         let Planner { mut preview, plan, .. } = planner;
         preview.summary.new_customers = plan.contacts.iter().map(|it| i64::from(it.is_new && it.is_needed)).sum();

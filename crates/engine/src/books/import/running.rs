@@ -11,6 +11,7 @@ use settlemate_store::{JobKind, Tx, from_json, to_json};
 
 use super::parts::EXPORT;
 use super::plan::{Decisions, Plan};
+use super::staging::{INTERRUPTED, Run, keep_turn};
 use super::summary::{List, Preview, Summary};
 use super::{IMPORT, Reading, commit, conflict, differences, staging};
 use crate::attempt::Attempt;
@@ -29,34 +30,6 @@ const WAIT_FOR_TURN: (u32, Duration) = (600, Duration::from_millis(100));
 pub(super) const PREVIEW_LIFETIME: SignedDuration = SignedDuration::from_hours(24);
 /// Other jobs wait for this one, so it stops after a little and comes back.
 const SWEEPS_A_JOB: usize = 50;
-const INTERRUPTED: &str = "The import was interrupted, and nothing was imported. Try again.";
-
-pub(super) struct Run<'a> {
-    books: &'a Books,
-    id: &'a str,
-    report: &'a (dyn Fn(usize) + Sync),
-}
-
-impl Run<'_> {
-    /// Makes a change, unless the import has been given up.
-    pub async fn write<T: Send + 'static>(
-        &self,
-        percent: usize,
-        change: impl AsyncFn(&mut Tx) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        let id = self.id.to_owned();
-        let written = self.books.store.write(async move |tx: &mut Tx| -> Result<T> {
-            keep_turn(tx, &id, percent).await?;
-            change(tx).await
-        });
-        written.await.inspect(|_| (self.report)(percent))
-    }
-}
-
-async fn keep_turn(tx: &mut Tx, id: &str, percent: usize) -> Result<()> {
-    let is_running = tx.touch_import(id, i64::try_from(percent).unwrap_or_default()).await?;
-    if is_running { Ok(()) } else { Err(conflict(INTERRUPTED)) }
-}
 
 pub(super) fn new_import(actor: &Actor, file_name: &str, outline: &Outline, now: Timestamp) -> Result<Import> {
     Ok(Import {
@@ -124,7 +97,7 @@ impl Books {
             return Err(conflict(INTERRUPTED));
         };
         let run = Run { books: self, id: &import.id, report: &report };
-        match run.carry_out(actor, &import, Arc::new(export), decisions, since).await {
+        match run.execute(actor, &import, Arc::new(export), decisions, since).await {
             Ok(preview) => Ok(preview),
             Err(refusal) => Err(self.give_up(&import.id, refusal).await),
         }
@@ -141,7 +114,7 @@ impl Books {
         let run = Run { books: self, id: &import.id, report: &|_| () };
         let imported = async {
             let export = Arc::new(self.load_export(&import.id).await?);
-            run.carry_out(actor, import, export, decisions, since).await
+            run.execute(actor, import, export, decisions, since).await
         };
         if let Err(refusal) = imported.await {
             self.give_up(&import.id, refusal).await;
@@ -211,9 +184,24 @@ impl Books {
     }
 }
 
+fn audit(attempt: &mut Attempt, id: &str, summary: &Summary) {
+    let count_if = |is_applied: bool, list: List| if is_applied { summary.tally(list).count } else { 0 };
+    let counts = [
+        ("newCustomers", summary.new_customers),
+        ("newInvoices", summary.new_invoices),
+        ("changed", count_if(true, List::Changed)),
+        ("nowPaid", count_if(true, List::Paid)),
+        ("closed", count_if(summary.closes, List::Unlisted)),
+        ("confirmed", count_if(summary.is_current, List::Held)),
+    ];
+    attempt.entry.params.extend(counts.map(|(name, count)| (name.to_owned(), count.into())));
+    attempt.entry.amount_cents = summary.tally(List::New).cents.max(settlemate_domain::Cents::ZERO);
+    attempt.entry.result_id = Some(id.to_owned());
+}
+
 impl Run<'_> {
     /// Every refusal is audited. If the import had a preview and the plan now differs, that becomes its preview.
-    async fn carry_out(
+    async fn execute(
         &self,
         actor: &Actor,
         import: &Import,
@@ -284,10 +272,10 @@ impl Run<'_> {
         }
         drop(plan);
         let (decided, plan) = self.books.plan_import(export, decisions).await?;
-        let is_rehearsed = plan.merges.is_empty();
-        let tallies = if is_rehearsed { &decided.summary.tallies } else { &preview.summary.tallies }.clone();
+        let is_previewed = plan.merges.is_empty();
+        let tallies = if is_previewed { &decided.summary.tallies } else { &preview.summary.tallies }.clone();
         let summary = Summary { tallies, seal: shown.seal, ..decided.summary };
-        let preview = Preview { summary, lines: if is_rehearsed { decided.lines } else { preview.lines } };
+        let preview = Preview { summary, lines: if is_previewed { decided.lines } else { preview.lines } };
         self.books.save_lines(self.id, &preview).await?;
         Ok((preview, plan))
     }
@@ -331,19 +319,4 @@ impl Run<'_> {
         self.write(0, async move |tx: &mut Tx| Ok(tx.save_import(&previewed).await?)).await?;
         Ok(conflict(why))
     }
-}
-
-fn audit(attempt: &mut Attempt, id: &str, summary: &Summary) {
-    let count_if = |is_applied: bool, list: List| if is_applied { summary.tally(list).count } else { 0 };
-    let counts = [
-        ("newCustomers", summary.new_customers),
-        ("newInvoices", summary.new_invoices),
-        ("changed", count_if(true, List::Changed)),
-        ("nowPaid", count_if(true, List::Paid)),
-        ("closed", count_if(summary.closes, List::Unlisted)),
-        ("confirmed", count_if(summary.is_current, List::Held)),
-    ];
-    attempt.entry.params.extend(counts.map(|(name, count)| (name.to_owned(), count.into())));
-    attempt.entry.amount_cents = summary.tally(List::New).cents.max(settlemate_domain::Cents::ZERO);
-    attempt.entry.result_id = Some(id.to_owned());
 }

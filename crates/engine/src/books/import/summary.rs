@@ -11,7 +11,7 @@ use settlemate_domain::ledger::{DebitCut, QuestionLine};
 use settlemate_domain::money::grouped;
 use settlemate_domain::report::Tally;
 use settlemate_domain::words::counted;
-use settlemate_importer::{Contents, Export, Why};
+use settlemate_importer::{Contents, Export, SkipReason};
 
 /// The most lines that one list keeps. Its count and sum cover all of them.
 pub const MAX_LINES: usize = 10_000;
@@ -165,7 +165,7 @@ impl Preview {
     pub(super) fn of(export: &Export) -> Self {
         let invoiced: Cents = export.invoices.iter().map(|invoice| invoice.owing).sum();
         let credited: Cents = export.credits.iter().map(|credit| credit.remaining).sum();
-        let foreign = export.skipped.iter().filter(|row| row.why == Why::OtherCurrency).count();
+        let foreign = export.skipped.iter().filter(|row| row.why == SkipReason::OtherCurrency).count();
         let (has_money, owing) = (export.contents != Contents::Contacts, invoiced - credited);
         let facts = [
             ("Read as", Some(export.layout.clone())),

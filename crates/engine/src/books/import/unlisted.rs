@@ -8,7 +8,7 @@ use settlemate_domain::Cents;
 use settlemate_domain::books::{Invoice, number_key};
 use settlemate_domain::ledger::{CreditKind, CreditNote, LineKind, ListedCredit};
 use settlemate_domain::words::counted;
-use settlemate_importer::{Contents, Why};
+use settlemate_importer::{Contents, SkipReason};
 
 use super::plan::Planner;
 use super::summary::{List, Subject};
@@ -23,7 +23,7 @@ impl Planner<'_> {
     /// A file with a paid invoice in it would list the others once they were paid.
     pub(super) fn lists_closed(&self) -> bool {
         let has_closed = self.export.invoices.iter().any(|invoice| invoice.owing == Cents::ZERO)
-            || self.export.skipped.iter().any(|row| matches!(row.why, Why::OwesNothing | Why::Void));
+            || self.export.skipped.iter().any(|row| matches!(row.why, SkipReason::OwesNothing | SkipReason::Void));
         has_closed && self.export.contents == Contents::Invoices
     }
 
@@ -92,7 +92,7 @@ impl Planner<'_> {
             after.clone_from(last);
             ids.retain(|id| !listed.contains(id));
             for invoice in self.db.invoices_by_id(&ids).await? {
-                let came_here = self.head.zone.to_datetime(invoice.created_at).date();
+                let came_here = self.snapshot.zone.to_datetime(invoice.created_at).date();
                 let issued = invoice.issued_on.unwrap_or(came_here.min(invoice.due_date));
                 if issued <= self.as_at() && !skipped.contains(&number_key(&invoice.number)) {
                     unlisted.push(invoice);

@@ -32,7 +32,7 @@ fn unreadable(error: &ImportError) -> Refusal {
 fn read(bytes: &[u8], options: &Options) -> Result<(Outline, std::result::Result<Export, ImportError>)> {
     let file = File::open(bytes).map_err(|error| unreadable(&error))?;
     match file.read(options) {
-        Err(error) if !error.may_yield_to_choices() => Err(unreadable(&error)),
+        Err(error) if !error.is_fixable_by_options() => Err(unreadable(&error)),
         outcome => {
             let unknown_statuses = outcome.as_ref().err().map(ImportError::unknown_statuses).unwrap_or_default();
             Ok((Outline { unknown_statuses, ..file.outline(options) }, outcome))

@@ -130,7 +130,7 @@ impl Books {
     /// Reconciles files and keeps the report, whose id it returns. A transfer that a kept report has credited to some
     /// other invoice is not counted again.
     pub async fn check_files(&self, actor: &Actor, files: BillingFiles) -> Result<String> {
-        let (mut db, head) = actor.read(&self.store).await?;
+        let (mut db, snapshot) = actor.read(&self.store).await?;
         let (kept, mut earlier) = (db.reports().await?, Counted::default());
         if kept.len() >= MOST_KEPT {
             return Err(Error::conflict(format!("{MOST_KEPT} reports are kept already. Remove one first.")).into());
@@ -153,7 +153,7 @@ impl Books {
         let report = self.reconcile_after(actor, files, Some(earlier)).await?;
         let [invoices, escalations] =
             [report.summary().invoices, report.summary().escalations].map(|it| it.try_into().ok());
-        let (id, made_by, made_on) = (new_id("report"), actor.name(), Some(head.moment.today));
+        let (id, made_by, made_on) = (new_id("report"), actor.name(), Some(snapshot.moment.today));
         let listed = ListedReport { id: id.clone(), file_names, made_by, made_on, invoices, escalations };
         let texts = move || kept_json(&report).map(|json| [hex::encode(report.counted().to_bytes()), json]);
         let (texts, store) = (self.reconciling.turn().await.run(texts).await??, self.store.clone());

@@ -46,11 +46,12 @@ impl Operation for Reconcile {
     const ROUTE: Route = Route::Get("/reconciliation");
 
     async fn run(self, books: &Books, _: &Attempt) -> Result<Reconciliation> {
-        let (mut db, head) = books.store.read_with_head().await?;
+        let (mut db, snapshot) = books.store.read_with_snapshot().await?;
         let Self { status, needs_person, page } = self;
         let (Page { items, count, next_cursor }, summary) = db.reconciled_page(status, needs_person, &page).await?;
         let items =
-            rows::judged(&mut db, &items.iter().map(String::as_str).collect::<Vec<&str>>(), head.moment.today).await?;
+            rows::judged(&mut db, &items.iter().map(String::as_str).collect::<Vec<&str>>(), snapshot.moment.today)
+                .await?;
         Ok(Reconciliation { page: ReconciledRows { rows: items, count, next_cursor }, summary })
     }
 }
@@ -69,12 +70,12 @@ impl Operation for ShowReconciledRow {
     const ROUTE: Route = Route::Get("/reconciliation/{id}");
 
     async fn run(self, books: &Books, _: &Attempt) -> Result<ReconciledRow> {
-        let (mut db, head) = books.store.read_with_head().await?;
+        let (mut db, snapshot) = books.store.read_with_snapshot().await?;
         let id = match ledger::invoices_called(&mut db, &self.id).await?.as_slice() {
             [invoice] => invoice.id.clone(),
             _ => self.id,
         };
-        Ok(rows::judged(&mut db, &[&id], head.moment.today).await?.pop().ok_or_else(|| Error::not_found("row"))?)
+        Ok(rows::judged(&mut db, &[&id], snapshot.moment.today).await?.pop().ok_or_else(|| Error::not_found("row"))?)
     }
 }
 
@@ -118,8 +119,8 @@ impl Operation for ExplainInvoice {
 
     async fn run(self, books: &Books, attempt: &Attempt) -> Result<InvoiceExplained> {
         let id = attempt.commit(&books.store, self, admit).await?;
-        let (mut db, head) = books.store.read_briefly_with_head().await?;
-        let row = present(rows::judged(&mut db, &[&id], head.moment.today).await?.pop())?;
+        let (mut db, snapshot) = books.store.read_briefly_with_snapshot().await?;
+        let row = present(rows::judged(&mut db, &[&id], snapshot.moment.today).await?.pop())?;
         Ok(InvoiceExplained {
             explanation: row.in_full(),
             invoice_id: row.id,

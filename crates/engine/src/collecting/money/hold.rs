@@ -2,31 +2,28 @@
 
 use jiff::SignedDuration;
 use settlemate_domain::approval::Approval;
-use settlemate_domain::books::{
-    Allocation, Customer, Invoice, InvoiceOrigin, Payment, PaymentKind, Plan, PlanState, allocate,
-};
+use settlemate_domain::books::{Allocation, Customer, Payment, PaymentKind, allocate};
 use settlemate_domain::calendar::long_date;
 use settlemate_domain::chase::Channel;
 use settlemate_domain::contact_rules::next_open_hour;
 use settlemate_domain::decision::{
-    Account, AskKind, Clearance, Consent, check_account, check_freshness, exceeded_limits,
+    Account, Clearance, Consent, DebitRequestKind, check_account, check_freshness, exceeded_limits,
 };
 use settlemate_domain::json::Object;
-use settlemate_domain::ledger::Event;
 use settlemate_domain::{Cents, Decline, DeclineReason, Refusal, Tool};
-use settlemate_store::{AccountFront, JobKind, Request, Step, Tx};
+use settlemate_store::{DebitContext, JobKind, Request, Step, Tx};
 
-use super::asking::{Asked, Asking, usable_approval};
+use super::approval_request::{ApprovalOutcome, ApprovalRequest, usable_approval};
 use super::instruction::{new_plan, raise_invoice};
 use super::lost::Lost;
 use super::order::Target;
-use super::{Instruction, Leave, Order, Receipt, asking, lost, repeat};
+use super::{Instruction, Order, Override, Receipt, approval_request, lost, repeat};
 use crate::attempt::Attempt;
 use crate::call_code::ask_for_code;
 use crate::collecting::live::check_debits_allowed;
 use crate::contact::zones;
 use crate::ids::new_id;
-use crate::ledger::{NewInvoice, Origin, present};
+use crate::ledger::present;
 use crate::{Actor, Result, ledger};
 
 /// How long the task that holds a request has it to itself. After that, a job assumes that the task died.
@@ -35,10 +32,10 @@ const FIRST_TRY: SignedDuration = SignedDuration::from_mins(2);
 const STALE: &str = "Your books are more than a week old, so this may have been paid already.";
 
 /// What comes with an instruction.
-pub(super) struct Given {
+pub(super) struct HoldContext {
     pub pinch: Result<()>,
     pub arguments: Object,
-    pub leave: Leave,
+    pub overrides: Override,
     /// What Pinch has for its key, if the books may have lost that.
     pub lost: Result<Option<Lost>>,
 }
@@ -48,19 +45,19 @@ pub(super) async fn decide_and_hold(
     tx: &mut Tx,
     attempt: &mut Attempt,
     instruction: &Instruction<'_>,
-    given: &Given,
+    context: &HoldContext,
 ) -> Result<Result<Receipt>> {
-    attempt.entry.amount_cents = instruction.ask.total();
+    attempt.entry.amount_cents = instruction.requested.total();
     let customer = attempt.customer(tx, instruction.payer_id).await?;
-    let approval = match &given.leave {
-        Leave::Approval { id, by } => Some((usable_approval(tx, id).await?, by)),
-        Leave::None | Leave::Authority(_) => None,
+    let approval = match &context.overrides {
+        Override::Approval { id, by } => Some((usable_approval(tx, id).await?, by)),
+        Override::None | Override::Authority(_) => None,
     };
-    let decided = decide(tx, attempt, &customer, instruction, given, approval.as_ref().map(|(it, _)| it)).await?;
+    let decided = decide(tx, attempt, &customer, instruction, context, approval.as_ref().map(|(it, _)| it)).await?;
     match (&decided, approval) {
         (Ok(receipt), Some((approval, by))) if approval.request_id.is_none() => {
             attempt.note("approvedBy", by);
-            asking::decide(tx, approval, by, Some(&receipt.order.request.id)).await?;
+            approval_request::decide(tx, approval, by, Some(&receipt.order.request.id)).await?;
         }
         (Err(refusal), _) => attempt.ends_in(refusal),
         (Ok(_), _) => {}
@@ -79,12 +76,12 @@ async fn decide(
     attempt: &mut Attempt,
     customer: &Customer,
     instruction: &Instruction<'_>,
-    given: &Given,
+    context: &HoldContext,
     approval: Option<&Approval>,
 ) -> Result<Result<Receipt>> {
-    let (ask, actor) = (&instruction.ask, attempt.actor.clone());
+    let (requested, actor) = (&instruction.requested, attempt.actor.clone());
     if let Some(call) = attempt.call.as_ref().filter(|call| call.needs_code) {
-        return Ok(Err(ask_for_code(tx, call, ask.kind.tool()).await?.into()));
+        return Ok(Err(ask_for_code(tx, call, requested.kind.tool()).await?.into()));
     }
     let fingerprint = repeat::fingerprint(actor.id(), &customer.id, instruction);
     // The agent may have got the same request through since it asked.
@@ -96,26 +93,27 @@ async fn decide(
     if let Some(order) = earlier {
         return Ok(Ok(Receipt { order, is_repeat: true }));
     }
-    if let Some(found) = given.lost.as_ref().map_err(Refusal::clone)? {
+    if let Some(found) = context.lost.as_ref().map_err(Refusal::clone)? {
         let request = new_request(tx, &actor, customer, instruction, fingerprint);
         let order = Box::pin(lost::take_back(tx, attempt, customer, (instruction, request), found)).await?;
         return Ok(Ok(Receipt { order, is_repeat: true }));
     }
 
-    ask.check_dates(tx.today())?;
+    requested.check_dates(tx.today())?;
     let mut is_over = false;
     if actor.is_agent() {
         let stored = present(tx.grant(actor.id()).await?)?;
-        let mut exceeded = exceeded_limits(&stored.grant, stored.spend, ask);
+        let mut exceeded = exceeded_limits(&stored.grant, stored.spend, requested);
         is_over = !exceeded.is_empty();
         exceeded.retain(|decline| approval.is_none_or(|approval| !approval.limits.contains(&decline.reason)));
         match exceeded.first() {
-            Some(_) if stored.grant.ask_owner && matches!(given.leave, Leave::None) => {
-                let (agent_id, arguments, fingerprint) = (actor.id(), &given.arguments, fingerprint.as_str());
-                let asking = Asking { agent_id, customer, instruction, arguments, fingerprint, exceeded };
-                return Ok(match asking.ask(tx).await? {
-                    Asked::Done(order) => Ok(Receipt { order: *order, is_repeat: true }),
-                    Asked::Declined(decline) => {
+            Some(_) if stored.grant.ask_owner && matches!(context.overrides, Override::None) => {
+                let (agent_id, arguments, fingerprint) = (actor.id(), &context.arguments, fingerprint.as_str());
+                let approval_request =
+                    ApprovalRequest { agent_id, customer, instruction, arguments, fingerprint, exceeded };
+                return Ok(match approval_request.submit(tx).await? {
+                    ApprovalOutcome::Done(order) => Ok(Receipt { order: *order, is_repeat: true }),
+                    ApprovalOutcome::Declined(decline) => {
                         attempt.entry.result_id.clone_from(&decline.figures.approval_id);
                         Err(decline.into())
                     }
@@ -126,10 +124,10 @@ async fn decide(
         }
     }
     let today = tx.today();
-    let AccountFront { mut authorities, oldest_collectable, mut later_debits } =
-        tx.account_front(&customer.id, today).await?;
-    match (&given.leave, &actor) {
-        (Leave::Authority(id), _) => {
+    let DebitContext { mut authorities, oldest_collectable, mut later_debits } =
+        tx.debit_context(&customer.id, today).await?;
+    match (&context.overrides, &actor) {
+        (Override::Authority(id), _) => {
             authorities.retain(|authority| authority.id == *id);
             later_debits.clear();
         }
@@ -138,17 +136,18 @@ async fn decide(
         _ => authorities.retain(|authority| authority.terms.is_none()),
     }
     // A plain charge that the oldest invoice covers needs no others.
-    let is_plain =
-        ask.kind == AskKind::Charge && ask.invoice_ids.is_empty() && authorities.iter().all(|it| it.giver_id.is_none());
-    let invoices = match oldest_collectable.filter(|oldest| is_plain && oldest.collectable >= ask.total()) {
+    let is_plain = requested.kind == DebitRequestKind::Charge
+        && requested.invoice_ids.is_empty()
+        && authorities.iter().all(|it| it.giver_id.is_none());
+    let invoices = match oldest_collectable.filter(|oldest| is_plain && oldest.collectable >= requested.total()) {
         Some(oldest) => vec![oldest],
         None => tx.open_invoices(&customer.id).await?,
     };
-    let plans = if ask.kind == AskKind::Plan { tx.plans(&customer.id).await? } else { Vec::new() };
+    let plans = if requested.kind == DebitRequestKind::Plan { tx.plans(&customer.id).await? } else { Vec::new() };
     let consent = match actor {
         Actor::OnCall(_) | Actor::WithoutToken(_) | Actor::Customer(_) => Consent::Agreed,
         _ if instruction.is_agreed => Consent::Agreed,
-        _ if !later_debits.is_empty() && ask.kind != AskKind::Charge => by_notice(tx, customer).await?,
+        _ if !later_debits.is_empty() && requested.kind != DebitRequestKind::Charge => by_notice(tx, customer).await?,
         _ => Consent::None,
     };
     let account = Account {
@@ -157,22 +156,26 @@ async fn decide(
         later_debits: &later_debits,
         live_plan_id: plans.iter().find(|plan| plan.state.is_live()).map(|plan| plan.id.as_str()),
         authorities: &authorities,
-        credit: if ask.kind == AskKind::NewInvoice { unplaced(tx, &customer.id).await? } else { Cents::ZERO },
+        credit: if requested.kind == DebitRequestKind::NewInvoice {
+            unplaced(tx, &customer.id).await?
+        } else {
+            Cents::ZERO
+        },
         consent,
     };
-    let clearance = check_account(&account, ask, today)?;
-    match check_freshness(&clearance, tx.head().business.has_fresh_books(tx.now()), ask.kind.tool()) {
+    let clearance = check_account(&account, requested, today)?;
+    match check_freshness(&clearance, tx.snapshot().business.has_fresh_books(tx.now()), requested.kind.tool()) {
         Err(stale) if actor.is_agent() => return Err(stale.into()),
         Err(_) => tx.warnings.push(STALE.to_owned()),
         Ok(()) => {}
     }
-    given.pinch.clone()?;
-    check_debits_allowed(&tx.head().business)?;
+    context.pinch.clone()?;
+    check_debits_allowed(&tx.snapshot().business)?;
 
     let order = hold(tx, attempt, customer, instruction, fingerprint, clearance).await?;
     match (actor.is_agent(), is_over) {
-        (true, false) => tx.hold_allowance(actor.id(), ask.total()).await?,
-        (true, true) => tx.exceed_allowance(actor.id(), ask.total()).await?,
+        (true, false) => tx.hold_allowance(actor.id(), requested.total()).await?,
+        (true, true) => tx.exceed_allowance(actor.id(), requested.total()).await?,
         (false, _) => {}
     }
     Ok(Ok(Receipt { order, is_repeat: false }))
@@ -180,12 +183,12 @@ async fn decide(
 
 /// Notice runs from when its e-mail can go, which is within contact hours.
 async fn by_notice(tx: &mut Tx, customer: &Customer) -> Result<Consent> {
-    let moment = tx.head().moment;
+    let moment = tx.snapshot().moment;
     if !tx.chasing().await?.has_mail || tx.debtor(&customer.id, moment).await?.address(Channel::Email).is_none() {
         return Ok(Consent::None);
     }
     let sent_at = next_open_hour(customer, &zones(customer)?, moment.now);
-    Ok(Consent::ByNotice(tx.head().zone.to_datetime(sent_at).date()))
+    Ok(Consent::ByNotice(tx.snapshot().zone.to_datetime(sent_at).date()))
 }
 
 /// Money of the customer's, received or on its way, that no invoice has room for.
@@ -202,12 +205,12 @@ async fn hold(
     fingerprint: String,
     clearance: Clearance<'_>,
 ) -> Result<Order> {
-    let (ask, now, today) = (&instruction.ask, tx.now(), tx.today());
+    let (requested, now, today) = (&instruction.requested, tx.now(), tx.today());
     let (actor, mut room) = (&attempt.actor, clearance.allocations);
     let mut request = new_request(tx, actor, customer, instruction, fingerprint);
-    if ask.kind == AskKind::NewInvoice {
+    if requested.kind == DebitRequestKind::NewInvoice {
         let invoice = raise_invoice(tx, attempt, customer, instruction).await?;
-        if invoice.collectable() < ask.total() {
+        if invoice.collectable() < requested.total() {
             let message =
                 "This customer may be in credit, so nothing was raised. The business can raise this invoice directly.";
             return Err(Decline::new(DeclineReason::ExceedsBalance, Tool::CreateInvoice, message).into());
@@ -226,13 +229,13 @@ async fn hold(
     }
 
     let is_agent = actor.is_agent();
-    let kind = match ask.kind {
-        AskKind::Plan => PaymentKind::Instalment,
-        AskKind::Charge if clearance.authority.supports_realtime => PaymentKind::Realtime,
-        AskKind::Charge | AskKind::Scheduled | AskKind::NewInvoice => PaymentKind::Debit,
+    let kind = match requested.kind {
+        DebitRequestKind::Plan => PaymentKind::Instalment,
+        DebitRequestKind::Charge if clearance.authority.supports_realtime => PaymentKind::Realtime,
+        DebitRequestKind::Charge | DebitRequestKind::Scheduled | DebitRequestKind::NewInvoice => PaymentKind::Debit,
     };
     let mut payments: Vec<Payment> = Vec::new();
-    for debit in &ask.debits {
+    for debit in &requested.debits {
         let mut payment = Payment {
             authority_id: Some(clearance.authority.id.clone()),
             request_id: Some(request.id.clone()),
@@ -273,10 +276,10 @@ fn new_request(
 ) -> Request {
     let (id, key) = (new_id("req"), instruction.idempotency_key);
     Request {
-        nonce: key.map_or_else(|| id.clone(), |key| repeat::nonce(&tx.head().business, actor.id(), key)),
+        nonce: key.map_or_else(|| id.clone(), |key| repeat::nonce(&tx.snapshot().business, actor.id(), key)),
         id,
         agent_id: actor.id().to_owned(),
-        tool: instruction.ask.kind.tool(),
+        tool: instruction.requested.kind.tool(),
         customer_id: customer.id.clone(),
         idempotency_key: instruction.idempotency_key.map(str::to_owned),
         fingerprint,

@@ -2,7 +2,7 @@
 
 use settlemate_domain::Cents;
 use settlemate_domain::books::{Customer, Invoice, InvoiceOrigin, Plan, PlanState};
-use settlemate_domain::decision::Ask;
+use settlemate_domain::decision::DebitRequest;
 use settlemate_domain::ledger::Event;
 use settlemate_domain::schedule::Frequency;
 use settlemate_store::{Request, Tx};
@@ -20,11 +20,11 @@ pub(crate) struct Instruction<'a> {
     pub frequency: Option<Frequency>,
     /// Whether the request names who at the customer agreed to it.
     pub is_agreed: bool,
-    pub ask: Ask,
+    pub requested: DebitRequest,
 }
 
 /// What a request may do that its arguments could never ask for.
-pub(crate) enum Leave {
+pub(crate) enum Override {
     None,
     /// Debit under this authority even if it is for one plan only, and replace nothing.
     Authority(String),
@@ -42,7 +42,7 @@ pub(super) async fn raise_invoice(
     customer: &Customer,
     instruction: &Instruction<'_>,
 ) -> Result<Invoice> {
-    let debit = present(instruction.ask.debits.first())?;
+    let debit = present(instruction.requested.debits.first())?;
     let invoice = NewInvoice {
         customer_id: &customer.id,
         number: None,
@@ -51,21 +51,21 @@ pub(super) async fn raise_invoice(
         amount: debit.amount,
         origin: InvoiceOrigin::Agent,
     };
-    let invoice = invoice.issued(tx.head().moment);
+    let invoice = invoice.issued(tx.snapshot().moment);
     let id = invoice.id.clone();
     let posting = ledger::post(tx, &Origin::of(attempt), &customer.id, Event::Invoiced(invoice.into())).await?;
     present(posting.invoices.into_iter().map(|change| change.after).find(|invoice| invoice.id == id))
 }
 
 pub(super) fn new_plan(request: &Request, instruction: &Instruction<'_>) -> Option<Plan> {
-    let debits = &instruction.ask.debits;
+    let debits = &instruction.requested.debits;
     let (frequency, first) = instruction.frequency.zip(debits.first())?;
     Some(Plan {
         id: new_id("plan"),
         customer_id: request.customer_id.clone(),
         request_id: request.id.clone(),
         state: PlanState::Pending,
-        total_cents: instruction.ask.total(),
+        total_cents: instruction.requested.total(),
         instalments: debits.len().try_into().unwrap_or_default(),
         frequency,
         start_date: first.date,

@@ -4,7 +4,7 @@
 use settlemate_connectors::pinch;
 use settlemate_connectors::pinch::{PaymentStatus, Subscription};
 use settlemate_domain::books::{Customer, Plan, PlanState};
-use settlemate_domain::decision::AskKind;
+use settlemate_domain::decision::DebitRequestKind;
 use settlemate_domain::{Cents, Error, ErrorCode};
 use settlemate_store::{Request, Step, Tx};
 
@@ -25,12 +25,12 @@ impl Collecting {
     /// `None` if the books have this key, or Pinch has nothing for it.
     pub(super) async fn find_lost(&self, actor: &Actor, instruction: &Instruction<'_>) -> Result<Option<Lost>> {
         let Some(key) = instruction.idempotency_key else { return Ok(None) };
-        let (mut db, head) = self.store.read_briefly_with_head().await?;
+        let (mut db, snapshot) = self.store.read_briefly_with_snapshot().await?;
         let payer_id = db.customer(instruction.payer_id).await?.and_then(|customer| customer.pinch_payer_id);
         let (Some(payer_id), None) = (payer_id, db.request_with_key(actor.id(), key).await?) else { return Ok(None) };
         drop(db);
-        let (pinch, nonce) = (self.pinch()?, repeat::nonce(&head.business, actor.id(), key));
-        if instruction.ask.kind != AskKind::Plan {
+        let (pinch, nonce) = (self.pinch()?, repeat::nonce(&snapshot.business, actor.id(), key));
+        if instruction.requested.kind != DebitRequestKind::Plan {
             let found = pinch.payment_by_nonce(&nonce).await.map_err(upstream)?;
             return Ok(found.map(|payment| Lost { payments: vec![payment], subscription: None }));
         }
@@ -55,12 +55,12 @@ pub(super) async fn take_back(
         payments.iter().filter(|it| it.status != PaymentStatus::Cancelled).cloned().collect();
     let total: Cents = live.iter().map(|payment| payment.amount).sum();
     let is_theirs = live.iter().all(|it| it.payer_id.is_none() || it.payer_id == customer.pinch_payer_id);
-    if total != instruction.ask.total() || !is_theirs {
+    if total != instruction.requested.total() || !is_theirs {
         let message = "That idempotencyKey was already used, for something else or for a debit that has since been \
                        changed or cancelled. Nothing was done.";
         return Err(Error::new(ErrorCode::IdempotencyConflict, message).into());
     }
-    if instruction.ask.kind == AskKind::NewInvoice {
+    if instruction.requested.kind == DebitRequestKind::NewInvoice {
         request.invoice_id = Some(raise_invoice(tx, attempt, customer, instruction).await?.id);
     }
     request.step = Step::Done;

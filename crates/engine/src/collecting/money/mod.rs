@@ -1,30 +1,28 @@
 //! One money call: decide and hold, call Pinch, settle, and resolve whatever is left unknown.
 
-mod asking;
+mod approval_request;
 mod hold;
 mod instruction;
 mod lost;
 mod order;
 mod overlap;
+mod recheck;
 mod repeat;
 mod replace;
 mod resolve;
 mod send;
 mod settle;
-mod standing;
 
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-pub(crate) use asking::{decide, usable_approval};
-pub(crate) use instruction::{Instruction, Leave};
+pub(crate) use approval_request::{decide, usable_approval};
+pub(crate) use instruction::{Instruction, Override};
 use jiff::civil::Date;
 pub(crate) use order::{Order, Receipt};
 pub(crate) use resolve::stop_sending;
 pub(crate) use settle::Found;
 use settlemate_domain::books::PaymentState;
-use settlemate_domain::decision::Ask;
-use settlemate_domain::schedule::Frequency;
 use settlemate_store::{Step, Tx};
 
 use super::Collecting;
@@ -42,27 +40,32 @@ pub(crate) trait MoneyTool: Operation {
 }
 
 impl Collecting {
-    pub(crate) async fn collect<Op: MoneyTool>(&self, attempt: &Attempt, input: Op, leave: Leave) -> Result<Receipt> {
+    pub(crate) async fn collect<Op: MoneyTool>(
+        &self,
+        attempt: &Attempt,
+        input: Op,
+        overrides: Override,
+    ) -> Result<Receipt> {
         let mut lost: Result<Option<lost::Lost>> = Ok(None);
         if self.was_restored.load(Ordering::Relaxed)
             && let Ok(instruction) = input.instruction(self.store.clock().today())
         {
             lost = Box::pin(self.find_lost(&attempt.actor, &instruction)).await;
         }
-        let given = hold::Given { pinch: self.pinch().map(drop), arguments: input.to_json(), leave, lost };
+        let context = hold::HoldContext { pinch: self.pinch().map(drop), arguments: input.to_json(), overrides, lost };
         let decide = async move |tx: &mut Tx, attempt: &mut Attempt, input: &Op| {
-            hold::decide_and_hold(tx, attempt, &input.instruction(tx.today())?, &given).await
+            hold::decide_and_hold(tx, attempt, &input.instruction(tx.today())?, &context).await
         };
-        self.see_through(attempt.commit(&self.store, input, decide).await??).await
+        self.complete_request(attempt.commit(&self.store, input, decide).await??).await
     }
 
     pub(crate) async fn repeat_request(&self, request_id: &str) -> Result<Receipt> {
         let order = Order::load(&mut self.store.read().await?, request_id).await?;
-        self.see_through(Receipt { order, is_repeat: true }).await
+        self.complete_request(Receipt { order, is_repeat: true }).await
     }
 
-    async fn see_through(&self, Receipt { order, is_repeat }: Receipt) -> Result<Receipt> {
-        let order = if is_repeat { self.wait_for(order).await? } else { self.carry_out(order).await? };
+    async fn complete_request(&self, Receipt { order, is_repeat }: Receipt) -> Result<Receipt> {
+        let order = if is_repeat { self.wait_for(order).await? } else { self.execute(order).await? };
         match order.failure() {
             Some(error) if is_repeat => Err(error.repeated().into()),
             Some(error) => Err(error.into()),
@@ -70,7 +73,7 @@ impl Collecting {
         }
     }
 
-    async fn carry_out(&self, order: Order) -> Result<Order> {
+    async fn execute(&self, order: Order) -> Result<Order> {
         let mut order = self.give_way_to_other_debits(order).await?;
         if order.request.step == Step::Replacing {
             order = self.delete_replaced(order).await?;

@@ -5,7 +5,7 @@ use serde_json::json;
 use settlemate_domain::books::{PaymentState, PlanState};
 use settlemate_domain::business::Business;
 use settlemate_domain::calendar::long_date;
-use settlemate_domain::decision::AskKind;
+use settlemate_domain::decision::DebitRequestKind;
 use settlemate_domain::{Error, ErrorCode};
 use settlemate_store::Tx;
 
@@ -30,11 +30,19 @@ pub(super) fn plan_name(nonce: &str) -> String {
 /// Leaves out the description, because a model rewords it when it retries, and a charge's date, because a retry can
 /// cross midnight.
 pub(super) fn fingerprint(agent_id: &str, customer_id: &str, instruction: &Instruction<'_>) -> String {
-    let ask = &instruction.ask;
-    let mut invoice_ids: Vec<&String> = ask.invoice_ids.iter().collect();
+    let requested = &instruction.requested;
+    let mut invoice_ids: Vec<&String> = requested.invoice_ids.iter().collect();
     invoice_ids.sort();
-    let debits = if ask.kind == AskKind::Charge { &[] } else { ask.debits.as_slice() };
-    let parts = json!([agent_id, ask.kind.tool(), customer_id, ask.total(), debits, invoice_ids, ask.source_id]);
+    let debits = if requested.kind == DebitRequestKind::Charge { &[] } else { requested.debits.as_slice() };
+    let parts = json!([
+        agent_id,
+        requested.kind.tool(),
+        customer_id,
+        requested.total(),
+        debits,
+        invoice_ids,
+        requested.source_id
+    ]);
     let mut fingerprint = digest(&parts.to_string());
     fingerprint.truncate(32);
     fingerprint

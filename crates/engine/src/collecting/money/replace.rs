@@ -2,8 +2,7 @@
 
 use settlemate_connectors::pinch;
 use settlemate_connectors::pinch::{PaymentStatus, PinchError};
-use settlemate_domain::books::{Claim, Payment, PaymentState};
-use settlemate_domain::chase::MessageKind;
+use settlemate_domain::books::PaymentState;
 use settlemate_domain::ledger::{Event, Source};
 use settlemate_domain::{Error, ErrorCode};
 use settlemate_store::{JobKind, Step, Tx};
@@ -12,7 +11,6 @@ use super::{Order, settle};
 use crate::collecting::Collecting;
 use crate::collecting::sync::payer_behind;
 use crate::collecting::upstream::pinch_error;
-use crate::ids::new_id;
 use crate::ledger::{Origin, present};
 use crate::{Result, ledger};
 
@@ -69,7 +67,7 @@ async fn take_over(tx: &mut Tx, order: Order, gone: &[String]) -> Result<Order> 
     let new_ids = order.payments.iter().map(|payment| payment.id.clone()).collect();
     let mut order = hand_over(tx, order, gone, new_ids).await?;
     let is_short = order.payments.iter().any(|payment| payment.unallocated_cents.is_positive());
-    if is_short || !super::standing::may_be_sent(tx, &order).await? {
+    if is_short || !super::recheck::may_be_sent(tx, &order).await? {
         return settle::fail(tx, order, settle::overtaken()).await;
     }
     tx.move_request(&mut order.request, Step::Sending).await?;

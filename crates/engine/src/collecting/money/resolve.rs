@@ -5,8 +5,8 @@ use settlemate_connectors::pinch::Subscription;
 use settlemate_domain::books::AlertKind;
 use settlemate_store::{Step, Tx};
 
+use super::recheck::may_be_sent;
 use super::settle::Found;
-use super::standing::may_be_sent;
 use super::{Order, repeat, settle};
 use crate::background::Next;
 use crate::collecting::Collecting;
@@ -24,7 +24,7 @@ impl Collecting {
         let id = request_id.to_owned();
         let order = self.store.write(async move |tx: &mut Tx| take_up(tx, &id).await).await?;
         let order = match order.request.step {
-            Step::Replacing | Step::Sending => self.carry_out(order).await?,
+            Step::Replacing | Step::Sending => self.execute(order).await?,
             Step::Searching | Step::Abandoned => self.search(order).await?,
             Step::Done | Step::Failed => order,
         };

@@ -70,7 +70,7 @@ impl Collecting {
         let plan_id = template.as_ref().ok().cloned();
         let order = self
             .advance(&order, async move |tx: &mut Tx, mut order: Order| {
-                let may_be_sent = super::standing::may_be_sent(tx, &order).await?;
+                let may_be_sent = super::recheck::may_be_sent(tx, &order).await?;
                 let (Step::Sending, Some(plan)) = (order.request.step, order.plan.as_mut()) else { return Ok(order) };
                 match &template {
                     Ok(plan_id) if plan.start_date >= tx.today() && may_be_sent => {

@@ -8,9 +8,9 @@ use settlemate_domain::books::{AlertKind, Claim, Payment, PaymentState, PlanStat
 use settlemate_domain::chase::MessageKind;
 use settlemate_domain::ledger::{Event, Source};
 use settlemate_domain::{Error, ErrorCode};
-use settlemate_store::{JobKind, NewEntry, Step, Tx};
+use settlemate_store::{JobKind, NewAuditEntry, Step, Tx};
 
-use super::{Order, replace};
+use super::Order;
 use crate::attempt::{refused, system_entry};
 use crate::ids::new_id;
 use crate::ledger::{Origin, present};
@@ -51,7 +51,7 @@ pub(super) async fn succeed(tx: &mut Tx, mut order: Order, found: &Found) -> Res
                 plan.state = PlanState::Active;
                 let is_own = order.request.agent_id == CUSTOMER;
                 // The books that a restore took the place of may have confirmed it.
-                if tx.head().business.restored_at < Some(plan.created_at) {
+                if tx.snapshot().business.restored_at < Some(plan.created_at) {
                     ledger::notify(tx, MessageKind::PlanConfirmed, &plan.customer_id, &plan.id, is_own).await?;
                 }
             }
@@ -122,7 +122,7 @@ async fn release(tx: &mut Tx, mut order: Order, error: Error, step: Step) -> Res
         let customer_id = present(tx.invoice(invoice_id).await?)?.customer_id;
         ledger::post(tx, &origin, &customer_id, Event::Voided { invoice_id: invoice_id.clone() }).await?;
     }
-    let entry = NewEntry {
+    let entry = NewAuditEntry {
         agent_id: request.agent_id.clone(),
         actor_name: tx.grant(&request.agent_id).await?.map(|stored| stored.grant.name.clone()),
         amount_cents: order.total(),

@@ -19,7 +19,7 @@ pub(super) async fn save(tx: &mut Tx, customer: &Customer, payer: &Payer, vouche
     if customer.pinch_payer_id.as_ref() != Some(&payer.id) {
         return Ok(());
     }
-    let (zone, today) = (tx.head().zone.clone(), tx.today());
+    let (zone, today) = (tx.snapshot().zone.clone(), tx.today());
     let agreement = payer.active_agreements().next();
     let agreed_on = agreement.map(|it| it.confirmed_at.map_or(today, |at| zone.to_datetime(at).date()));
     let found = |source: &Source| {

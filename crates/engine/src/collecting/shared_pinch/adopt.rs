@@ -9,7 +9,7 @@ use settlemate_domain::calendar::add_days;
 use settlemate_domain::ledger::{Event, Source};
 use settlemate_domain::schedule::Debit;
 use settlemate_domain::sensitive::mask_bank_details;
-use settlemate_store::{JobKind, NewEntry, Tx};
+use settlemate_store::{JobKind, NewAuditEntry, Tx};
 
 use crate::attempt::system_entry;
 use crate::collecting::upstream::CHECKOUT;
@@ -23,7 +23,7 @@ const MAX_DESCRIPTION_CHARS: usize = 500;
 
 /// `at_pinch` must have none of ours whose id is still to be learned.
 pub(crate) async fn adopt(tx: &mut Tx, customer_id: &str, at_pinch: &[pinch::Payment]) -> Result<()> {
-    let zone = tx.head().zone.clone();
+    let zone = tx.snapshot().zone.clone();
     let day = |payment: &pinch::Payment| payment.transaction_date.day(&zone);
     let since = add_days(tx.today(), -BOUNCES_WITHIN_DAYS);
     let (lost_days, was_pulled) = (tx.lost_days().await?, tx.was_pulled(customer_id).await?);
@@ -89,7 +89,7 @@ async fn take_in(
             amount: debit.amount,
             origin: InvoiceOrigin::Pinch,
         };
-        let invoice = Invoice { issued_on: Some(debit.date), ..invoice.issued(tx.head().moment) };
+        let invoice = Invoice { issued_on: Some(debit.date), ..invoice.issued(tx.snapshot().moment) };
         ledger::post(tx, &origin, customer_id, Event::Invoiced(invoice.clone().into())).await?;
         invoices.push(invoice);
     }
@@ -99,7 +99,7 @@ async fn take_in(
     // It is added as it is at Pinch, so that an old bounce never takes the place of a debit of ours.
     let state = match seen.status {
         PaymentStatus::Scheduled => PaymentState::Scheduled,
-        _ if is_bounce && !ledger::may_be_retried(tx.head(), &held, seen) => PaymentState::Dishonoured,
+        _ if is_bounce && !ledger::may_be_retried(tx.snapshot(), &held, seen) => PaymentState::Dishonoured,
         _ => PaymentState::Processing,
     };
     let event = Event::DebitFound {
@@ -109,7 +109,7 @@ async fn take_in(
     ledger::post(tx, &origin, customer_id, event).await?;
     let payment = ledger::current(tx, &held.id).await?;
     let entry = system_entry("payment_found", Some(customer_id), json!({ "pinchId": seen.id }));
-    tx.audit(NewEntry { amount_cents: debit.amount, result_id: Some(payment.id.clone()), ..entry });
+    tx.audit(NewAuditEntry { amount_cents: debit.amount, result_id: Some(payment.id.clone()), ..entry });
 
     let payment = ledger::observe(tx, &payment, Some(seen), None).await?;
     if payment.claim() == Claim::Released {

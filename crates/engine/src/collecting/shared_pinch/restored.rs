@@ -18,7 +18,7 @@ const DAYS_AFTER_RESTORE: i16 = 60;
 
 pub(crate) async fn catch_up_from(tx: &mut Tx, known_to: Date) -> Result<()> {
     let last_day = add_days(tx.today().max(known_to), DAYS_AFTER_RESTORE);
-    tx.lose_days(known_to..=last_day).await?;
+    tx.record_restore_gap(known_to..=last_day).await?;
     tx.enqueue_shared_payers().await?;
     Ok(tx.enqueue_now(JobKind::ReadPayer, LOST_PAYERS).await?)
 }

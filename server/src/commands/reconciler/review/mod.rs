@@ -5,6 +5,7 @@ mod process;
 mod program;
 mod prompt;
 
+use std::ffi::OsString;
 use std::time::Duration;
 
 use anyhow::Context;
@@ -34,10 +35,19 @@ impl ReviewFlags {
     }
 
     /// Returns the name of the program that wrote it.
-    pub async fn write(&self, note: &Note, report: &Report, stopping: &CancellationToken) -> anyhow::Result<String> {
+    pub async fn write(
+        &self,
+        note: &Note,
+        report: &Report,
+        stopping: &CancellationToken,
+        our_settings: &[OsString],
+    ) -> anyhow::Result<String> {
         let (program, path) = Program::choose()?;
         let prompt = prompt::about(report);
-        let asking = tokio::time::timeout(Duration::from_secs(self.review_timeout.into()), program.ask(&path, &prompt));
+        let asking = tokio::time::timeout(
+            Duration::from_secs(self.review_timeout.into()),
+            program.ask(&path, &prompt, our_settings),
+        );
         let text = (stopping.run_until_cancelled(asking).await.context("the run was stopped")?)
             .map_err(|_| anyhow::anyhow!("{program} was stopped at the time limit of {} s", self.review_timeout))?
             .with_context(|| format!("{program} failed"))?;

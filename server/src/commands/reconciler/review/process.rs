@@ -4,12 +4,9 @@ use std::ffi::OsString;
 use std::process::Stdio;
 
 use anyhow::{Context, ensure};
-use clap::CommandFactory;
 use rustix::process::{Pid, Signal, kill_process_group};
 use tokio::io::{AsyncRead, AsyncReadExt};
 use tokio::process::Command;
-
-use crate::cli::Cli;
 
 const MAX_OUTPUT_BYTES: usize = 1 << 20;
 const MAX_COMPLAINT_CHARS: usize = 300;
@@ -24,10 +21,9 @@ impl Drop for Group {
     }
 }
 
-/// What the program printed. Dropping the future kills it. It keeps the settings that start with `own_prefix`.
-pub async fn run(mut command: Command, own_prefix: &str) -> anyhow::Result<String> {
-    for name in settings_of(&Cli::command()).into_iter().filter(|name| !name.to_string_lossy().starts_with(own_prefix))
-    {
+/// What the program printed. Dropping the future kills it. Of `our_settings`, it gets only those that start with `own_prefix`.
+pub async fn run(mut command: Command, own_prefix: &str, our_settings: &[OsString]) -> anyhow::Result<String> {
+    for name in our_settings.iter().filter(|name| !name.to_string_lossy().starts_with(own_prefix)) {
         command.env_remove(name);
     }
     let mut child = command.process_group(0).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
@@ -51,10 +47,4 @@ pub async fn read_text(source: impl AsyncRead + Unpin) -> anyhow::Result<String>
     source.take(MAX_OUTPUT_BYTES as u64 + 1).read_to_end(&mut bytes).await?;
     ensure!(bytes.len() <= MAX_OUTPUT_BYTES, "it wrote more than {} MB", MAX_OUTPUT_BYTES >> 20);
     Ok(String::from_utf8_lossy(&bytes).into_owned())
-}
-
-/// Every variable that any of our commands reads, which includes Pinch's keys from `.env`.
-fn settings_of(command: &clap::Command) -> Vec<OsString> {
-    let own = command.get_arguments().filter_map(|argument| argument.get_env()).map(OsString::from);
-    own.chain(command.get_subcommands().flat_map(settings_of)).collect()
 }

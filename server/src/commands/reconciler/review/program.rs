@@ -1,5 +1,6 @@
 //! The programs that can write the note, and how each is asked with its tools turned off.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -61,7 +62,7 @@ impl Program {
             .find(|path| path.metadata().is_ok_and(is_program))
     }
 
-    pub async fn ask(self, path: &Path, prompt: &str) -> anyhow::Result<String> {
+    pub async fn ask(self, path: &Path, prompt: &str, our_settings: &[OsString]) -> anyhow::Result<String> {
         let private = || tempfile::Builder::new().permissions(fs::Permissions::from_mode(0o700)).tempdir();
         let (empty, scratch) = (private()?, private()?);
         let scratch_file = |name: &str, text: &str| {
@@ -85,7 +86,7 @@ impl Program {
             Self::Codex => "OPENAI_",
             Self::Kimi => "KIMI_",
         };
-        let printed = process::run(command, vendor).await?;
+        let printed = process::run(command, vendor, our_settings).await?;
         let text = match self {
             Self::Codex if reply.exists() => process::read_text(tokio::fs::File::open(&reply).await?).await?,
             Self::Kimi if printed.trim_start().starts_with('{') => last_assistant_message(&printed).unwrap_or_default(),

@@ -9,7 +9,7 @@ use jiff::civil::Date;
 use settlemate_domain::Cents;
 use settlemate_domain::books::{BankLine, BankLineState as State, Payment, Payout};
 use settlemate_domain::calendar::days_between;
-use settlemate_store::{Matchable, Unidentified};
+use settlemate_store::{MatchCandidate, Unidentified};
 
 pub(super) use self::recorded::{BANKED_WITHIN_DAYS, days_from};
 use super::divided;
@@ -25,7 +25,7 @@ const NUMBER_WORDS: usize = 6;
 /// What credits are matched against. Each match uses up what it matched, so two credits never claim one thing.
 pub(super) struct Matcher {
     /// Oldest first.
-    invoices: Vec<Matchable>,
+    invoices: Vec<MatchCandidate>,
     customers: HashMap<String, Debtor>,
     /// By the whole number, and by its last digits alone. Like the next, it has only the keys that some credit has.
     by_number: HashMap<String, Vec<usize>>,
@@ -45,7 +45,7 @@ pub(super) struct Matcher {
 pub(super) struct OpenItems {
     /// Each customer's id and name.
     pub customers: Vec<(String, String)>,
-    pub invoices: Vec<Matchable>,
+    pub invoices: Vec<MatchCandidate>,
     pub payouts: Vec<Payout>,
     pub by_hand: Vec<Payment>,
     pub receipts: Vec<Unidentified>,
@@ -239,7 +239,7 @@ impl Matcher {
         BankLine { state, why, customer_id: Some(customer_id), invoice_ids, ..blank }
     }
 
-    fn each<'a>(&'a self, indexes: &'a [usize]) -> impl Iterator<Item = (usize, &'a Matchable)> + Clone {
+    fn each<'a>(&'a self, indexes: &'a [usize]) -> impl Iterator<Item = (usize, &'a MatchCandidate)> + Clone {
         indexes.iter().filter_map(|index| Some((*index, self.invoices.get(*index)?)))
     }
 
@@ -342,7 +342,7 @@ impl Matcher {
         let found = |rank: u8, state: State, invoices: Vec<usize>, why: String| {
             Some(Finding { rank: (rank, evidence.named), state, customer_id: customer_id.to_owned(), invoices, why })
         };
-        let is_open = |(_, invoice): &(usize, &Matchable)| invoice.balance_cents.is_positive();
+        let is_open = |(_, invoice): &(usize, &MatchCandidate)| invoice.balance_cents.is_positive();
         let is_sure = evidence.is_sure_of_number || is_named;
 
         let numbered: Vec<usize> = self.each(&evidence.numbered).filter(is_open).map(|(index, _)| index).collect();
@@ -365,7 +365,7 @@ impl Matcher {
         }
         let paid = self.each(&evidence.numbered).find(|it| !is_open(it)).map(|(_, invoice)| invoice);
         // Nobody pays an invoice before it is written.
-        let was_issued = |(_, invoice): &(usize, &Matchable)| invoice.issued_on.is_none_or(|day| day <= line.date);
+        let was_issued = |(_, invoice): &(usize, &MatchCandidate)| invoice.issued_on.is_none_or(|day| day <= line.date);
         let theirs = self.each(&self.customers.get(customer_id)?.invoices);
         let open: Vec<usize> = theirs.clone().filter(is_open).filter(was_issued).map(|(index, _)| index).collect();
         if is_sure && !numbered.is_empty() && (evidence.is_sure_of_number || self.adding_up_to(&open, amount).is_none())
@@ -392,7 +392,7 @@ impl Matcher {
         // Someone who pays the same each month has many paid invoices that fit. Only the latest can come before an open one.
         let exact = self.adding_up_to(&open, amount);
         let is_paid_alike =
-            |(_, it): &(usize, &Matchable)| it.amount_cents == amount && !it.balance_cents.is_positive();
+            |(_, it): &(usize, &MatchCandidate)| it.amount_cents == amount && !it.balance_cents.is_positive();
         let latest = self.each(&issued).filter(is_paid_alike).map(|(index, _)| index).last();
         if let Some(latest) = latest.filter(|_| exact.is_some()) {
             shown.retain(|&(index, _)| index >= latest);
@@ -419,7 +419,7 @@ impl Matcher {
     }
 
     fn by_amount_alone(&self, line: &BankLine) -> Option<Finding> {
-        let fits = |(_, invoice): &(usize, &Matchable)| {
+        let fits = |(_, invoice): &(usize, &MatchCandidate)| {
             invoice.balance_cents == line.amount_cents && invoice.issued_on.is_none_or(|day| day <= line.date)
         };
         let mut fitting = self.each(self.by_balance.get(&line.amount_cents)?).filter(fits);

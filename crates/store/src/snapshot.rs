@@ -15,7 +15,7 @@ record!(Business => "business" {
 
 /// The business as a read or a transaction finds it: its settings, its time, and how long its audit log is.
 #[derive(Clone, Debug)]
-pub struct Head {
+pub struct BusinessSnapshot {
     pub business: Business,
     pub zone: TimeZone,
     pub moment: Moment,
@@ -27,7 +27,7 @@ pub struct Head {
 
 impl Db {
     /// With `locks`, it takes the write lock on PostgreSQL. A transaction on SQLite already holds the whole file.
-    pub(crate) async fn head(&mut self, clock: &Clock, locks: bool) -> Result<Head> {
+    pub(crate) async fn snapshot(&mut self, clock: &Clock, locks: bool) -> Result<BusinessSnapshot> {
         let locks = locks && !self.is_sqlite();
         let select = sql!(if locks { "SELECT * FROM business FOR UPDATE" } else { "SELECT * FROM business" });
         let row = self.rows(select).await?.pop().ok_or(StoreError::Missing)?;
@@ -35,7 +35,7 @@ impl Db {
         let zone = TimeZone::get(&business.time_zone).map_err(|error| StoreError::Corrupt(error.to_string()))?;
         clock.remember(clock_offset_ms, &zone);
         let now = clock.with_offset(clock_offset_ms);
-        Ok(Head {
+        Ok(BusinessSnapshot {
             moment: Moment { now, today: zone.to_datetime(now).date() },
             business,
             zone,

@@ -5,7 +5,7 @@ use settlemate_domain::audit::CUSTOMER;
 use settlemate_domain::books::{AlertKind, Authority, AuthorityMethod, Customer};
 use settlemate_domain::call::Flag;
 use settlemate_domain::chase::MessageKind;
-use settlemate_store::{JobKind, NewEntry, Tx};
+use settlemate_store::{JobKind, NewAuditEntry, Tx};
 
 use super::{alert, notify, stop_collecting};
 use crate::Result;
@@ -26,7 +26,7 @@ pub(crate) async fn record_authority(tx: &mut Tx, authority: &Authority, taken_b
         "termsHash": authority.terms.as_deref().map(crate::ids::digest),
     });
     let entry = system_entry("authority_recorded", Some(&authority.customer_id), params);
-    tx.audit(NewEntry { result_id: Some(authority.id.clone()), ..entry });
+    tx.audit(NewAuditEntry { result_id: Some(authority.id.clone()), ..entry });
     // One that Pinch already had was confirmed when it was given.
     if authority.method == AuthorityMethod::Pinch {
         return Ok(());

@@ -36,7 +36,7 @@ pub struct Notice {
 }
 
 #[derive(Clone, Copy)]
-pub struct Desk {
+pub struct AppState {
     pub mode: Option<Mode>,
     pub viewer: RwSignal<Option<Viewer>>,
     pub notice: RwSignal<Option<Notice>>,
@@ -53,7 +53,7 @@ pub struct Desk {
     navigate: Callback<String>,
 }
 
-pub fn desk() -> Desk {
+pub fn app_state() -> AppState {
     expect_context()
 }
 
@@ -62,14 +62,14 @@ fn refusal_notice(path: String, outcome: &Outcome) -> Option<Notice> {
     Some(Notice { path, is_good: false, text: problem.message.clone() })
 }
 
-impl Desk {
+impl AppState {
     pub fn provide() {
         let opening: Opening = SharedValue::new(|| use_context::<Opening>().unwrap_or_default()).into_inner();
         let (location, navigate) = (use_location(), use_navigate());
         let path = location.pathname.get_untracked();
         let refusal = opening.submission.as_ref().and_then(|sent| refusal_notice(path.clone(), &sent.outcome));
         let sending: RwSignal<Vec<Values>> = RwSignal::new(Vec::new());
-        let desk = Self {
+        let app_state = Self {
             mode: opening.mode,
             viewer: RwSignal::new(opening.viewer),
             notice: RwSignal::new(refusal.or(opening.notice.map(|text| Notice { path, is_good: true, text }))),
@@ -82,9 +82,9 @@ impl Desk {
             path: location.pathname,
             navigate: Callback::new(move |to: String| navigate(&to, NavigateOptions::default())),
         };
-        provide_context(desk);
+        provide_context(app_state);
         let address = move || (location.pathname.get(), location.search.get());
-        Effect::watch(address, move |(path, _), before, _| desk.moved(path, before.map(|(path, _)| path)), false);
+        Effect::watch(address, move |(path, _), before, _| app_state.moved(path, before.map(|(path, _)| path)), false);
     }
 
     fn moved(self, path: &String, before: Option<&String>) {

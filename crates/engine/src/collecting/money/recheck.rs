@@ -22,7 +22,7 @@ async fn is_within_grant(tx: &mut Tx, Order { request, payments, .. }: &Order) -
     if [OWNER, CUSTOMER, SYSTEM].contains(&request.agent_id.as_str()) {
         return Ok(true);
     }
-    let (now, agents_stopped) = (tx.now(), tx.head().business.agents_stopped);
+    let (now, agents_stopped) = (tx.now(), tx.snapshot().business.agents_stopped);
     let Some(stored) = tx.grant(&request.agent_id).await?.cloned() else { return Ok(false) };
     let (grant, largest) =
         (stored.grant, payments.iter().map(|it: &Payment| it.amount_cents).fold(Cents::ZERO, Cents::max));

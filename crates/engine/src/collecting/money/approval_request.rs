@@ -12,7 +12,7 @@ use crate::ids::{digest, new_id};
 use crate::ledger::present;
 
 /// What became of asking the owner.
-pub(super) enum Asked {
+pub(super) enum ApprovalOutcome {
     Declined(Decline),
     /// They have said yes to this very request, and it has run.
     Done(Box<Order>),
@@ -43,7 +43,7 @@ pub(crate) async fn decide(tx: &mut Tx, approval: Approval, by: &str, request_id
     Ok(approval)
 }
 
-pub(super) struct Asking<'a> {
+pub(super) struct ApprovalRequest<'a> {
     pub agent_id: &'a str,
     pub customer: &'a Customer,
     pub instruction: &'a Instruction<'a>,
@@ -53,21 +53,23 @@ pub(super) struct Asking<'a> {
     pub exceeded: Vec<Decline>,
 }
 
-impl Asking<'_> {
+impl ApprovalRequest<'_> {
     /// Puts the request in the owner's inbox, unless it is there already.
-    pub async fn ask(self, tx: &mut Tx) -> Result<Asked> {
-        let (now, tool, decline) = (tx.now(), self.instruction.ask.kind.tool(), present(self.exceeded.first())?);
+    pub async fn submit(self, tx: &mut Tx) -> Result<ApprovalOutcome> {
+        let (now, tool, decline) = (tx.now(), self.instruction.requested.kind.tool(), present(self.exceeded.first())?);
         let identity =
             digest(&format!("{} {}", self.fingerprint, self.instruction.idempotency_key.unwrap_or_default()));
         if let Some(earlier) = tx.approval_like(&identity, now).await? {
-            let Some(request_id) = &earlier.request_id else { return Ok(Asked::Declined(naming(decline, &earlier))) };
+            let Some(request_id) = &earlier.request_id else {
+                return Ok(ApprovalOutcome::Declined(naming(decline, &earlier)));
+            };
             let order = Order::load(tx, request_id).await?;
             if repeat::still_stands(&order) {
-                return Ok(Asked::Done(Box::new(order)));
+                return Ok(ApprovalOutcome::Done(Box::new(order)));
             }
         }
         if tx.waiting_approvals(Some(self.agent_id), now).await? >= MOST_WAITING_APPROVALS {
-            return Ok(Asked::Declined(decline.clone()));
+            return Ok(ApprovalOutcome::Declined(decline.clone()));
         }
         let approval = Approval {
             id: new_id("approval"),
@@ -76,7 +78,7 @@ impl Asking<'_> {
             tool,
             customer_id: self.customer.id.clone(),
             customer_name: self.customer.name.clone(),
-            amount_cents: self.instruction.ask.total(),
+            amount_cents: self.instruction.requested.total(),
             arguments: self.arguments.clone(),
             limits: self.exceeded.iter().map(|decline| decline.reason).collect(),
             state: ApprovalState::Pending,
@@ -86,7 +88,7 @@ impl Asking<'_> {
             expires_at: now + APPROVAL_LASTS,
         };
         tx.add_approval(&approval, &identity).await?;
-        Ok(Asked::Declined(naming(decline, &approval)))
+        Ok(ApprovalOutcome::Declined(naming(decline, &approval)))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Lets a test end the writer at a commit, as a crash would. Only [`crate::Store::open_with_fuse`] takes one.
+//! Lets a test end the writer at a commit, as a crash would. Only [`crate::Store::open_with_crash_hook`] takes one.
 
 use std::sync::Arc;
 
@@ -12,4 +12,4 @@ pub enum CommitPoint {
 }
 
 /// Asked at each point. Once it says true, the store writes nothing more.
-pub type Fuse = Arc<dyn Fn(CommitPoint) -> bool + Send + Sync>;
+pub type CrashHook = Arc<dyn Fn(CommitPoint) -> bool + Send + Sync>;

@@ -20,14 +20,14 @@ pub enum Mail {
 }
 
 #[derive(Clone)]
-pub struct Post {
+pub struct Messaging {
     /// Where customers' links lead.
     pub public_url: Url,
     pub mail: Option<Mail>,
     pub sms: Option<Sms>,
 }
 
-pub(super) enum Parcel {
+pub(super) enum OutgoingMessage {
     Email(Box<Email>),
     Text { to: String, body: String },
 }
@@ -43,17 +43,17 @@ pub(super) enum Delivery {
     Unknown(String),
 }
 
-impl Post {
-    pub(super) async fn deliver(&self, parcel: &Parcel) -> Delivery {
-        match (parcel, &self.mail, &self.sms) {
-            (Parcel::Email(_), Some(Mail::Kept), _) => Delivery::Sent(None),
-            (Parcel::Email(email), Some(Mail::Smtp(mailer)), _) => match mailer.send(email).await {
+impl Messaging {
+    pub(super) async fn deliver(&self, outgoing: &OutgoingMessage) -> Delivery {
+        match (outgoing, &self.mail, &self.sms) {
+            (OutgoingMessage::Email(_), Some(Mail::Kept), _) => Delivery::Sent(None),
+            (OutgoingMessage::Email(email), Some(Mail::Smtp(mailer)), _) => match mailer.send(email).await {
                 Ok(()) => Delivery::Sent(None),
                 Err(error @ MailError::Transient(_)) => Delivery::NotYet(error.to_string()),
                 Err(error @ MailError::Permanent(_)) => Delivery::Refused(error.to_string()),
                 Err(error @ MailError::Unknown(_)) => Delivery::Unknown(error.to_string()),
             },
-            (Parcel::Text { to, body }, _, Some(sms)) => match sms.send(&international(to), body).await {
+            (OutgoingMessage::Text { to, body }, _, Some(sms)) => match sms.send(&international(to), body).await {
                 Ok(text) => Delivery::Sent(Some(text.id)),
                 Err(SmsError::Unsubscribed) => Delivery::Stopped,
                 Err(error @ (SmsError::NotSent { .. } | SmsError::Auth { .. })) => Delivery::NotYet(error.to_string()),
@@ -67,17 +67,19 @@ impl Post {
 
 impl Chasing {
     /// Without this, no message is queued or sent. Only the first one counts.
-    pub async fn connect_post(&self, post: Post) -> Result<()> {
-        let post = self.post.get_or_init(|| post);
-        let (has_mail, has_sms) = (post.mail.is_some(), post.sms.is_some());
+    pub async fn connect_messaging(&self, messaging: Messaging) -> Result<()> {
+        let messaging = self.messaging.get_or_init(|| messaging);
+        let (has_mail, has_sms) = (messaging.mail.is_some(), messaging.sms.is_some());
         let record = async move |tx: &mut Tx| -> Result<()> {
             let before = tx.chasing().await?;
             if has_mail && !before.has_mail {
-                tx.mark_reported(tx.head().audit_seq).await?;
+                tx.mark_reported(tx.snapshot().audit_seq).await?;
             }
             tx.save_chasing(&ChasingSettings { has_mail, has_sms, ..before }).await?;
-            let jobs =
-                [(JobKind::MorningEmail, has_mail, next_morning(tx.head())), (JobKind::PollTexts, has_sms, tx.now())];
+            let jobs = [
+                (JobKind::MorningEmail, has_mail, next_morning(tx.snapshot())),
+                (JobKind::PollTexts, has_sms, tx.now()),
+            ];
             for (kind, is_wanted, at) in jobs {
                 if is_wanted { tx.enqueue(kind, "", at, None).await } else { tx.drop_job(kind, "").await }?;
             }
@@ -86,8 +88,8 @@ impl Chasing {
         self.store.write(record).await
     }
 
-    pub(crate) fn post(&self) -> Result<&Post> {
-        self.post.get().ok_or_else(|| not_set_up().into())
+    pub(crate) fn messaging(&self) -> Result<&Messaging> {
+        self.messaging.get().ok_or_else(|| not_set_up().into())
     }
 }
 
