@@ -1,7 +1,8 @@
 //! Who is looking at a page.
 
 use leptos::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
+use serde::Serialize;
 use settlemate_domain::user::Role;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

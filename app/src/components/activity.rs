@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::audit::Outcome;
+use settlemate_domain::id::CustomerId;
 
 use super::{Badge, Facts, Glyph, Icon, Tone};
 use crate::Values;
@@ -16,7 +17,7 @@ pub struct Activity {
     pub when: String,
     pub sentence: String,
     pub outcome: Outcome,
-    pub customer_id: Option<String>,
+    pub customer_id: Option<CustomerId>,
     pub details: Values,
 }
 

@@ -25,6 +25,11 @@ pub struct Address {
 
 #[cfg(feature = "ssr")]
 impl Address {
+    /// The id in the path, as that of whatever the page is about.
+    pub fn record_id<Id: From<String>>(&self) -> Id {
+        self.id.clone().into()
+    }
+
     pub fn values(&self) -> Values {
         Values::parse(self.query.as_bytes())
     }

@@ -1,9 +1,11 @@
 //! What a form can ask for, and what can come of it.
 
 use leptos::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
+use serde::Serialize;
+use crate::Problem;
+use crate::Values;
 
-use crate::{Problem, Values};
 
 /// The field that names the command.
 pub const COMMAND: &str = "command";

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Cents;
 use crate::calendar::{add_days, days_between};
+use crate::id::CustomerId;
 
 pub struct AgeBand {
     pub name: &'static str,
@@ -50,7 +51,7 @@ pub struct AgedDebt {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct AgedCustomer {
-    pub payer_id: String,
+    pub payer_id: CustomerId,
     pub payer_name: String,
     #[serde(flatten)]
     pub debt: AgedDebt,

@@ -4,6 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::id::{ApprovalId, CustomerId, RequestId};
 use crate::json::{Instant, Object};
 pub use crate::refusal::ApprovalState;
 use crate::{Cents, DeclineReason, Tool};
@@ -17,12 +18,12 @@ pub const MOST_WAITING_APPROVALS: i64 = 100;
 #[serde(rename_all = "camelCase")]
 pub struct Approval {
     #[serde(rename = "approvalId")]
-    pub id: String,
+    pub id: ApprovalId,
     pub agent_id: String,
     pub agent_name: String,
     pub tool: Tool,
     #[serde(rename = "payerId")]
-    pub customer_id: String,
+    pub customer_id: CustomerId,
     #[serde(rename = "payerName")]
     pub customer_name: String,
     pub amount_cents: Cents,
@@ -35,7 +36,7 @@ pub struct Approval {
     pub decided_by: Option<String>,
     /// The request that a yes led to.
     #[serde(skip)]
-    pub request_id: Option<String>,
+    pub request_id: Option<RequestId>,
     #[schemars(with = "Instant")]
     pub created_at: Timestamp,
     #[schemars(with = "Instant")]

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::Cents;
+use crate::id::CustomerId;
 use crate::json::{Day, Instant};
 
 /// The `agentId` of whatever the owner or their staff did.
@@ -46,7 +47,7 @@ pub struct AuditEntry {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub result_id: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub payer_id: Option<String>,
+    pub payer_id: Option<CustomerId>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub payer_name: Option<String>,
     pub hash: String,
@@ -56,7 +57,7 @@ pub struct AuditEntry {
 #[serde(rename_all = "camelCase")]
 pub struct AuditFilter {
     pub agent_id: Option<String>,
-    pub payer_id: Option<String>,
+    pub payer_id: Option<CustomerId>,
     pub outcome: Option<Outcome>,
     #[schemars(with = "Option<Day>")]
     pub from: Option<Date>,

@@ -4,6 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::id::CustomerId;
 use crate::json::Instant;
 
 crate::words! {
@@ -33,7 +34,7 @@ pub struct Business {
     /// The grant that phone calls act under.
     pub call_agent_id: Option<String>,
     /// The demo customer that the voice routes take a request without a call token to be about.
-    pub target_payer_id: Option<String>,
+    pub target_payer_id: Option<CustomerId>,
     #[schemars(with = "Option<Instant>")]
     pub imported_at: Option<Timestamp>,
     /// The latest file listed only unpaid invoices.

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Cents;
+use crate::id::{CallId, CustomerId};
 use crate::json::{Day, Instant};
 
 /// A customer gets this many wrong answers to the identity check, over all their calls.
@@ -43,10 +44,10 @@ impl CallState {
 #[serde(rename_all = "camelCase")]
 pub struct Call {
     #[serde(rename = "callId")]
-    pub id: String,
+    pub id: CallId,
     /// `None` for a caller whose number is not on file.
     #[serde(rename = "payerId")]
-    pub customer_id: Option<String>,
+    pub customer_id: Option<CustomerId>,
     pub agent_id: String,
     pub is_inbound: bool,
     /// All but the last three digits are masked.
@@ -121,7 +122,7 @@ pub struct Promise {
     #[serde(rename = "promiseId")]
     pub id: String,
     #[serde(rename = "payerId")]
-    pub customer_id: String,
+    pub customer_id: CustomerId,
     pub amount_cents: Cents,
     #[serde(rename = "date")]
     #[schemars(with = "Day")]

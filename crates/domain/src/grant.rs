@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::id::CustomerId;
 use crate::json::Instant;
 use crate::{Cents, Tool};
 
@@ -19,7 +20,7 @@ pub struct Grant {
     pub allowed_tools: Vec<Tool>,
     /// The only customers that the agent may reach. `None` is all of them.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub payer_ids: Option<Vec<String>>,
+    pub payer_ids: Option<Vec<CustomerId>>,
     pub active: bool,
     /// A request over a limit waits for the owner, as well as being declined.
     #[serde(default)]
@@ -51,7 +52,7 @@ pub enum Lapse {
 }
 
 impl Grant {
-    pub fn reaches(&self, customer_id: &str) -> bool {
+    pub fn reaches(&self, customer_id: &CustomerId) -> bool {
         self.payer_ids.as_ref().is_none_or(|scope| scope.iter().any(|id| id == customer_id))
     }
 

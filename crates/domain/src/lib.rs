@@ -13,6 +13,7 @@ pub mod contact_rules;
 pub mod contract;
 pub mod decision;
 pub mod grant;
+pub mod id;
 pub mod input;
 pub mod json;
 pub mod ledger;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::Cents;
+use crate::id::ApprovalId;
 use crate::json::Instant;
 
 crate::words! {
@@ -68,7 +69,7 @@ pub struct Figures {
     #[schemars(with = "Option<Instant>")]
     pub next_allowed_at: Option<jiff::Timestamp>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub approval_id: Option<String>,
+    pub approval_id: Option<ApprovalId>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub approval_status: Option<crate::approval::ApprovalState>,
 }

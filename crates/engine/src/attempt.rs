@@ -7,6 +7,7 @@ use settlemate_domain::audit::{Outcome, SYSTEM};
 use settlemate_domain::books::Customer;
 use settlemate_domain::call::Call;
 use settlemate_domain::decision::{AccessRequest, Reach, check_access};
+use settlemate_domain::id::CustomerId;
 use settlemate_domain::json::{Object, object};
 use settlemate_domain::{Cents, Error, ErrorCode, Refusal, Tool};
 use settlemate_store::{NewAuditEntry, Store, Tx};
@@ -43,7 +44,7 @@ pub struct Attempt {
 }
 
 /// An entry for something that SettleMate did by itself.
-pub(crate) fn system_entry(tool: &'static str, customer_id: Option<&str>, params: Value) -> NewAuditEntry {
+pub(crate) fn system_entry(tool: &'static str, customer_id: Option<&CustomerId>, params: Value) -> NewAuditEntry {
     NewAuditEntry {
         agent_id: SYSTEM.to_owned(),
         actor_name: None,
@@ -53,7 +54,7 @@ pub(crate) fn system_entry(tool: &'static str, customer_id: Option<&str>, params
         reason: None,
         amount_cents: Cents::ZERO,
         result_id: None,
-        customer_id: customer_id.map(str::to_owned),
+        customer_id: customer_id.cloned(),
     }
 }
 
@@ -106,7 +107,7 @@ impl Attempt {
     /// For a refusal that comes before the work has looked the customer up.
     async fn identify_customer(&mut self, tx: &mut Tx) -> Result<()> {
         if let (None, Some(id)) = (&self.entry.customer_id, self.entry.params.get("payerId").and_then(Value::as_str)) {
-            self.entry.customer_id = tx.customer(id).await?.map(|customer| customer.id);
+            self.entry.customer_id = tx.customer(&id.into()).await?.map(|customer| customer.id);
         }
         Ok(())
     }
@@ -148,13 +149,13 @@ impl Attempt {
         tx: &mut Tx,
         what: &str,
         found: Option<T>,
-        owner: fn(&T) -> &str,
+        owner: fn(&T) -> &CustomerId,
     ) -> Result<T> {
         self.admit(tx, found.as_ref().map_or(Reach::Stranger, |found| Reach::Customer(owner(found)))).await?;
         found.ok_or_else(|| Error::not_found(what).into())
     }
 
-    pub(crate) async fn customer(&mut self, tx: &mut Tx, id: &str) -> Result<Customer> {
+    pub(crate) async fn customer(&mut self, tx: &mut Tx, id: &CustomerId) -> Result<Customer> {
         let found = tx.customer(id).await?;
         self.admit_to(tx, "customer", found, |customer| &customer.id).await
     }
@@ -164,9 +165,9 @@ impl Attempt {
         self.entry.params.insert(name.to_owned(), value.into());
     }
 
-    pub(crate) fn made_customer(&mut self, id: &str) {
+    pub(crate) fn made_customer(&mut self, id: &CustomerId) {
         self.entry.customer_id = Some(id.to_owned());
-        self.entry.result_id = Some(id.to_owned());
+        self.entry.result_id = Some(id.to_string());
     }
 
     /// For a refusal whose writing must be kept, such as a wrong guess that has to count.

@@ -2,6 +2,7 @@
 
 use settlemate_domain::call::Call;
 use settlemate_domain::chase::{Channel, Message, MessageKind};
+use settlemate_domain::id::CallId;
 use settlemate_domain::{Decline, DeclineReason, Tool};
 use settlemate_store::Tx;
 
@@ -11,7 +12,7 @@ use crate::ledger::{new_message, present, queue};
 
 /// Sends the call's code to the details on file, once, and returns what to tell the caller.
 pub(crate) async fn ask_for_code(tx: &mut Tx, call: &Call, tool: Tool) -> Result<Decline> {
-    let (customer_id, moment) = (present(call.customer_id.as_deref())?, tx.snapshot().moment);
+    let (customer_id, moment) = (present(call.customer_id.as_ref())?, tx.snapshot().moment);
     let (debtor, chasing) = (tx.debtor(customer_id, moment).await?, tx.chasing().await?);
     let is_open = |channel: &Channel| chasing.can_send(*channel) && debtor.address(*channel).is_some();
     let Some(channel) = [Channel::Sms, Channel::Email].into_iter().find(is_open) else {
@@ -21,7 +22,7 @@ pub(crate) async fn ask_for_code(tx: &mut Tx, call: &Call, tool: Tool) -> Result
     };
     if tx.message_about(MessageKind::Code, &call.id).await?.is_none() {
         let blank = new_message(tx, MessageKind::Code, Some(customer_id));
-        queue(tx, &Message { channel, about: Some(call.id.clone()), is_asked_for: true, ..blank }).await?;
+        queue(tx, &Message { channel, about: Some(call.id.to_string()), is_asked_for: true, ..blank }).await?;
     }
     let why = format!(
         "Before I arrange a payment, I am sending a six-digit code by {} to the details on file. Please read it to me.",
@@ -31,13 +32,13 @@ pub(crate) async fn ask_for_code(tx: &mut Tx, call: &Call, tool: Tool) -> Result
 }
 
 /// Made as its message goes, so that only its hash is ever kept.
-pub(crate) async fn new_code(tx: &mut Tx, call_id: &str) -> Result<String> {
+pub(crate) async fn new_code(tx: &mut Tx, call_id: &CallId) -> Result<String> {
     let random = u64::from_str_radix(present(digest(&new_secret("")).get(..15))?, 16).unwrap_or_default();
     let code = format!("{:06}", random % 1_000_000);
     tx.set_call_code(call_id, &code_hash(call_id, &code)).await?;
     Ok(code)
 }
 
-pub(crate) fn code_hash(call_id: &str, code: &str) -> String {
+pub(crate) fn code_hash(call_id: &CallId, code: &str) -> String {
     digest(&format!("{call_id} {}", code.replace(|character: char| !character.is_ascii_digit(), "")))
 }

@@ -9,11 +9,11 @@ use sha2::{Digest, Sha256};
 static LATEST_TICK: AtomicU64 = AtomicU64::new(0);
 
 /// An id that sorts after every earlier one from this process, which keeps indexes compact and lists in order.
-pub(crate) fn new_id(prefix: &str) -> String {
+pub(crate) fn new_id<Id: From<String>>(prefix: &str) -> Id {
     let now = jiff::Timestamp::now().as_microsecond().unsigned_abs();
     LATEST_TICK.fetch_max(now, Ordering::Relaxed);
     let tick = LATEST_TICK.fetch_add(1, Ordering::Relaxed);
-    format!("{prefix}_{tick:013x}{:08x}", rand::random::<u32>())
+    format!("{prefix}_{tick:013x}{:08x}", rand::random::<u32>()).into()
 }
 
 pub(crate) fn new_invoice_number() -> String {

@@ -3,6 +3,7 @@
 use jiff::civil::Date;
 use settlemate_domain::books::Authority;
 use settlemate_domain::decision::{LaterDebit, OpenInvoice};
+use settlemate_domain::id::CustomerId;
 
 use crate::db::{from_row, sql};
 use crate::invoices::SELECT_OPEN;
@@ -21,7 +22,7 @@ pub struct DebitContext {
 from_row!(LaterDebit { payment_id, date, amount }, _row => allocations: Vec::new());
 
 impl Db {
-    pub async fn debit_context(&mut self, customer_id: &str, today: Date) -> Result<DebitContext> {
+    pub async fn debit_context(&mut self, customer_id: &CustomerId, today: Date) -> Result<DebitContext> {
         let oldest = sql!(SELECT_OPEN, customer_id).push(" AND collectable_cents > 0 ORDER BY due_date, id LIMIT 1");
         let later = sql!(
             "SELECT id AS payment_id, debit_date AS date, amount_cents AS amount FROM payments

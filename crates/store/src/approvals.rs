@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use settlemate_domain::approval::{Approval, ApprovalState};
+use settlemate_domain::id::{ApprovalId, RequestId};
 use settlemate_domain::page::{Page, PageRequest};
 
 use crate::db::{FromRow, Order, Sql, columns, from_row, sql, to_json};
@@ -30,11 +31,11 @@ fn in_state(sql: Sql, state: Option<ApprovalState>, now: Timestamp) -> Sql {
 }
 
 impl Db {
-    pub async fn was_approved(&mut self, request_id: &str) -> Result<bool> {
+    pub async fn was_approved(&mut self, request_id: &RequestId) -> Result<bool> {
         self.exists(sql!("SELECT 1 FROM approvals WHERE request_id = $1", request_id)).await
     }
 
-    pub async fn approval(&mut self, id: &str, now: Timestamp) -> Result<Option<Approval>> {
+    pub async fn approval(&mut self, id: &ApprovalId, now: Timestamp) -> Result<Option<Approval>> {
         let found: Option<Approval> = self.optional(sql!(SELECT_NAMED).push(" AND id = ").bind(id)).await?;
         Ok(found.map(|approval| approval.as_of(now)))
     }

@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use settlemate_domain::Cents;
 use settlemate_domain::audit::ChainVerdict;
+use settlemate_domain::id::CustomerId;
 use sha2::{Digest, Sha256};
 
 use crate::db::{row_struct, sql};
@@ -25,7 +26,7 @@ row_struct! {
         pub reason: Option<String>,
         pub amount_cents: Cents,
         pub result_id: Option<String>,
-        pub customer_id: Option<String>,
+        pub customer_id: Option<CustomerId>,
         pub hash: String,
     }
 }

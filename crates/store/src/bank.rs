@@ -3,6 +3,7 @@
 use jiff::civil::Date;
 use settlemate_domain::Cents;
 use settlemate_domain::books::{BankLine, BankLineState, LikelyCredits, Payment};
+use settlemate_domain::id::{BankLineId, CustomerId, InvoiceId, PaymentId};
 use settlemate_domain::page::{Page, PageRequest};
 
 use crate::db::{Order, columns, from_row, into_page, row_struct, sql, values};
@@ -21,9 +22,9 @@ const PAID_ANOTHER_WAY: &str = "SELECT * FROM payments
 row_struct! {
     /// An invoice that a credit could be for.
     pub struct MatchCandidate {
-        pub id: String,
+        pub id: InvoiceId,
         pub number: String,
-        pub customer_id: String,
+        pub customer_id: CustomerId,
         pub issued_on: Option<Date>,
         pub due_date: Date,
         pub amount_cents: Cents,
@@ -34,9 +35,9 @@ row_struct! {
 row_struct! {
     /// Money that the accounts showed by `date`, and that no payment here has been found to be.
     pub struct Unidentified {
-        pub customer_id: String,
+        pub customer_id: CustomerId,
         /// `None` if it is credit.
-        pub invoice_id: Option<String>,
+        pub invoice_id: Option<InvoiceId>,
         pub date: Date,
         pub amount_cents: Cents,
     }
@@ -47,15 +48,15 @@ from_row!(LikelyCredits { count, total_cents });
 from_row!(BankLine {
     id, date, amount_cents, description, state, why, customer_id, customer_name, payment_id, payout_id, recorded_as,
     part_of, whole_cents
-}, row => invoice_ids: row.get::<String>("invoice_ids")?.split_terminator(',').map(str::to_owned).collect());
+}, row => invoice_ids: row.get::<String>("invoice_ids")?.split_terminator(',').map(InvoiceId::from).collect());
 
 impl Db {
-    pub async fn bank_line(&mut self, id: &str) -> Result<Option<BankLine>> {
+    pub async fn bank_line(&mut self, id: &BankLineId) -> Result<Option<BankLine>> {
         self.optional(sql!(SELECT).push("id = ").bind(id)).await
     }
 
     /// The line with this id, and the other parts of its credit.
-    pub async fn bank_lines_of_credit(&mut self, id: &str) -> Result<Vec<BankLine>> {
+    pub async fn bank_lines_of_credit(&mut self, id: &BankLineId) -> Result<Vec<BankLine>> {
         self.all(sql!(SELECT, id).push("id = $1 OR part_of = $1 ORDER BY id")).await
     }
 
@@ -73,14 +74,14 @@ impl Db {
     }
 
     /// The text of each credit since a day that the owner has confirmed, and whose it was.
-    pub async fn confirmed_payers(&mut self, since: Date) -> Result<Vec<(String, String)>> {
+    pub async fn confirmed_payers(&mut self, since: Date) -> Result<Vec<(String, CustomerId)>> {
         let select =
             "SELECT DISTINCT description, customer_id FROM bank_lines WHERE state = 'confirmed' AND date >= $1";
         self.all(sql!(select, since)).await
     }
 
     /// The line that a payment was made from, or was found to be.
-    pub async fn bank_line_for_payment(&mut self, payment_id: &str) -> Result<Option<BankLine>> {
+    pub async fn bank_line_for_payment(&mut self, payment_id: &PaymentId) -> Result<Option<BankLine>> {
         self.optional(sql!(SELECT, payment_id).push("payment_id = $1 OR recorded_as = $1")).await
     }
 
@@ -112,7 +113,7 @@ impl Db {
     pub async fn matchable_invoices(&mut self, since: Date) -> Result<Vec<MatchCandidate>> {
         let mut found: Vec<MatchCandidate> = Vec::new();
         loop {
-            let (due, id) = found.last().map_or((Date::ZERO, ""), |last| (last.due_date, last.id.as_str()));
+            let (due, id) = found.last().map_or((Date::ZERO, ""), |last| (last.due_date, &last.id));
             let select = sql!(
                 "SELECT id, number, customer_id, issued_on, due_date, amount_cents, balance_cents
                  FROM invoices WHERE (due_date, id) > ($1, $2) AND NOT is_void AND (balance_cents > 0 OR due_date >= $3)",
@@ -130,12 +131,12 @@ impl Db {
     }
 
     /// Every customer's id and name.
-    pub async fn customer_names(&mut self) -> Result<Vec<(String, String)>> {
+    pub async fn customer_names(&mut self) -> Result<Vec<(CustomerId, String)>> {
         self.all(sql!("SELECT id, name FROM customers WHERE merged_into IS NULL")).await
     }
 
     /// Transfers, cash and cheques that the owner recorded, and that no line of a statement has been found to be.
-    pub async fn recorded_by_hand(&mut self, since: Date, customer_id: Option<&str>) -> Result<Vec<Payment>> {
+    pub async fn recorded_by_hand(&mut self, since: Date, customer_id: Option<&CustomerId>) -> Result<Vec<Payment>> {
         let select = sql!(PAID_ANOTHER_WAY, since).push(
             " AND kind <> 'unidentified' AND state = 'settled'
               AND NOT EXISTS (SELECT 1 FROM bank_lines WHERE payment_id = payments.id)
@@ -168,7 +169,7 @@ impl Tx {
     /// Saves a line's match. A likely match pauses its customer, so the old and the new customer are both updated.
     pub async fn save_bank_line(&mut self, before: &BankLine, line: &BankLine) -> Result<()> {
         let columns = columns!(line => state, why, customer_id, payment_id, payout_id, recorded_as, amount_cents,
-            part_of, whole_cents; invoice_ids = line.invoice_ids.join(","));
+            part_of, whole_cents; invoice_ids = Vec::from_iter(line.invoice_ids.iter().map(|id| &**id)).join(","));
         self.update("bank_lines", &line.id, columns).await?;
         for side in [before, line].into_iter().filter(|side| side.state == BankLineState::Likely) {
             let update = "UPDATE all_customers SET has_bank_match =

@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use settlemate_domain::call::{Call, CallRow, Turn};
+use settlemate_domain::id::{CallId, CustomerId};
 use settlemate_domain::page::{Page, PageRequest};
 
 use crate::db::{FromRow, Order, Record, Sql, ToValue, columns, from_row, record, sql, to_json};
@@ -19,11 +20,11 @@ const SELECT_NAMED: &str = "SELECT *, (SELECT name FROM customers WHERE customer
     FROM calls WHERE TRUE";
 
 impl Db {
-    pub async fn call(&mut self, id: &str) -> Result<Option<Call>> {
+    pub async fn call(&mut self, id: &CallId) -> Result<Option<Call>> {
         self.optional(sql!("SELECT * FROM calls WHERE id = $1", id)).await
     }
 
-    pub async fn call_with_token(&mut self, id: &str, token_hash: &str) -> Result<Option<Call>> {
+    pub async fn call_with_token(&mut self, id: &CallId, token_hash: &str) -> Result<Option<Call>> {
         self.optional(sql!("SELECT * FROM calls WHERE id = $1 AND token_hash = $2", id, token_hash)).await
     }
 
@@ -31,7 +32,7 @@ impl Db {
         self.optional(sql!("SELECT * FROM calls WHERE conversation_id = $1", conversation_id)).await
     }
 
-    pub async fn call_with_transcript(&mut self, id: &str) -> Result<Option<(CallRow, Vec<Turn>)>> {
+    pub async fn call_with_transcript(&mut self, id: &CallId) -> Result<Option<(CallRow, Vec<Turn>)>> {
         let rows = self.rows(sql!(SELECT_NAMED).push(" AND id = ").bind(id)).await?;
         rows.first().map(|row| Ok((CallRow::from_row(row)?, row.json("transcript")?))).transpose()
     }
@@ -47,7 +48,11 @@ impl Db {
     }
 
     /// Latest first.
-    pub async fn call_page(&mut self, customer_id: Option<&str>, request: &PageRequest) -> Result<Page<CallRow>> {
+    pub async fn call_page(
+        &mut self,
+        customer_id: Option<&CustomerId>,
+        request: &PageRequest,
+    ) -> Result<Page<CallRow>> {
         let count = self.one(count_of("calls", customer_id)).await?;
         let select = sql!(SELECT_NAMED).when(" AND customer_id = ", customer_id);
         self.page(select, Order::<Timestamp>::descending("started_at", "id"), count, request, CallRow::from_row).await
@@ -63,11 +68,11 @@ impl Tx {
         self.change(Sql::insert("calls", columns).push(on_conflict)).await
     }
 
-    pub async fn set_call_code(&mut self, call_id: &str, code_hash: &str) -> Result<()> {
+    pub async fn set_call_code(&mut self, call_id: &CallId, code_hash: &str) -> Result<()> {
         self.change(sql!("UPDATE calls SET code_hash = $2 WHERE id = $1", call_id, code_hash)).await
     }
 
-    pub async fn is_call_code(&mut self, call_id: &str, code_hash: &str) -> Result<bool> {
+    pub async fn is_call_code(&mut self, call_id: &CallId, code_hash: &str) -> Result<bool> {
         self.exists(sql!("SELECT 1 FROM calls WHERE id = $1 AND code_hash = $2", call_id, code_hash)).await
     }
 
@@ -77,7 +82,7 @@ impl Tx {
         self.update("calls", &call.id, columns).await
     }
 
-    pub async fn save_transcript(&mut self, call_id: &str, transcript: &[Turn]) -> Result<()> {
+    pub async fn save_transcript(&mut self, call_id: &CallId, transcript: &[Turn]) -> Result<()> {
         self.change(sql!("UPDATE calls SET transcript = $2 WHERE id = $1", call_id, to_json(&transcript)?)).await
     }
 }

@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use settlemate_domain::Cents;
 use settlemate_domain::books::PaymentKind;
+use settlemate_domain::id::{InvoiceId, PaymentId};
 use settlemate_domain::ledger::{EntryKind, Source};
 
 use crate::db::{row_struct, sql};
@@ -21,9 +22,9 @@ row_struct! {
         pub note: Option<String>,
         pub created_at: Timestamp,
         pub customer_name: String,
-        pub invoice_id: Option<String>,
+        pub invoice_id: Option<InvoiceId>,
         pub number: Option<String>,
-        pub payment_id: String,
+        pub payment_id: PaymentId,
         pub payment_kind: PaymentKind,
         pub paid_on: Date,
         pub description: String,
@@ -43,7 +44,7 @@ row_struct! {
         pub pinch_id: Option<String>,
         pub fees_cents: Cents,
         pub total_cents: Cents,
-        pub payment_id: Option<String>,
+        pub payment_id: Option<PaymentId>,
         pub customer_name: Option<String>,
         /// When the refund that it names was made.
         pub refunded_at: Option<Timestamp>,

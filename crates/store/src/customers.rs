@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use settlemate_domain::books::{Authority, Customer, CustomerFilter, CustomerOrder, number_key};
 use settlemate_domain::contact::name_key;
+use settlemate_domain::id::{AuthorityId, CustomerId};
 use settlemate_domain::page::{Page, PageRequest};
 
 use crate::db::{FromRow, Order, Sql, columns, containing, record, sql};
@@ -27,7 +28,7 @@ const ARCHIVED: &str = "is_archived AND balance_cents = 0";
 
 impl Db {
     /// A customer, by our id or by Pinch's. One who has been merged into another leads to that one.
-    pub async fn customer(&mut self, id: &str) -> Result<Option<Customer>> {
+    pub async fn customer(&mut self, id: &CustomerId) -> Result<Option<Customer>> {
         let (by_id, by_pinch_id) =
             ("SELECT * FROM customers WHERE id = $1", "SELECT * FROM customers WHERE pinch_payer_id = $1");
         match self.optional(sql!(if id.starts_with("pyr_") { by_pinch_id } else { by_id }, id)).await? {
@@ -90,11 +91,11 @@ impl Db {
     }
 
     /// A customer's debit authorities, newest first, withdrawn ones included.
-    pub async fn authorities(&mut self, customer_id: &str) -> Result<Vec<Authority>> {
+    pub async fn authorities(&mut self, customer_id: &CustomerId) -> Result<Vec<Authority>> {
         self.all(sql!("SELECT * FROM authorities WHERE customer_id = $1 ORDER BY id DESC", customer_id)).await
     }
 
-    pub async fn authority(&mut self, id: &str) -> Result<Option<Authority>> {
+    pub async fn authority(&mut self, id: &AuthorityId) -> Result<Option<Authority>> {
         self.optional(sql!("SELECT * FROM authorities WHERE id = $1", id)).await
     }
 }
@@ -140,12 +141,12 @@ impl Tx {
         self.insert(&[authority]).await
     }
 
-    pub async fn confirm_authority(&mut self, id: &str, given_by: &str) -> Result<()> {
+    pub async fn confirm_authority(&mut self, id: &AuthorityId, given_by: &str) -> Result<()> {
         let update = "UPDATE authorities SET awaits_confirmation = FALSE, given_by = $2, given_on = $3 WHERE id = $1";
         self.change(sql!(update, id, given_by, self.today())).await
     }
 
-    pub async fn mark_authority_withdrawn(&mut self, id: &str, reason: &str) -> Result<()> {
+    pub async fn mark_authority_withdrawn(&mut self, id: &AuthorityId, reason: &str) -> Result<()> {
         let update =
             "UPDATE authorities SET withdrawn_at = $2, withdrawn_reason = $3 WHERE id = $1 AND withdrawn_at IS NULL";
         self.change(sql!(update, id, self.now(), reason)).await

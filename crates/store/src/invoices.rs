@@ -7,6 +7,7 @@ use settlemate_domain::Cents;
 use settlemate_domain::books::{Invoice, InvoiceFilter, InvoiceRow, InvoiceTotals, number_key};
 use settlemate_domain::contact::name_key;
 use settlemate_domain::decision::OpenInvoice;
+use settlemate_domain::id::{CustomerId, InvoiceId};
 use settlemate_domain::page::{Page, PageRequest};
 
 use crate::db::{FromRow, Order, Row, Sql, containing, from_row, record, sql};
@@ -28,16 +29,16 @@ pub(crate) const SELECT_OPEN: &str = "SELECT id, number, due_date, amount_cents 
 pub(crate) const OPEN: &str = " AND is_open = TRUE";
 
 impl Db {
-    pub async fn invoice(&mut self, id: &str) -> Result<Option<Invoice>> {
+    pub async fn invoice(&mut self, id: &InvoiceId) -> Result<Option<Invoice>> {
         self.optional(sql!("SELECT * FROM invoices WHERE id = $1", id)).await
     }
 
-    pub async fn invoices_by_id(&mut self, ids: &[String]) -> Result<Vec<Invoice>> {
+    pub async fn invoices_by_id(&mut self, ids: &[InvoiceId]) -> Result<Vec<Invoice>> {
         self.all_in(sql!("SELECT * FROM invoices WHERE id"), ids, "").await
     }
 
     /// What is in doubt, of one customer's debts or of all.
-    pub async fn doubt(&mut self, customer_id: Option<&str>) -> Result<Cents> {
+    pub async fn doubt(&mut self, customer_id: Option<&CustomerId>) -> Result<Cents> {
         let select = sql!("SELECT CAST(coalesce(sum(doubt_cents), 0) AS BIGINT) FROM invoices WHERE doubt_cents > 0");
         self.one(select.when(" AND customer_id = ", customer_id)).await
     }
@@ -49,7 +50,7 @@ impl Db {
     }
 
     /// A customer's invoices that have a balance, oldest first.
-    pub async fn open_invoices(&mut self, customer_id: &str) -> Result<Vec<OpenInvoice>> {
+    pub async fn open_invoices(&mut self, customer_id: &CustomerId) -> Result<Vec<OpenInvoice>> {
         self.all(sql!(SELECT_OPEN, customer_id).push(" ORDER BY due_date, id")).await
     }
 
@@ -81,7 +82,11 @@ impl Db {
     }
 
     /// What is overdue from one customer, and the description and due date of the oldest invoice in that.
-    pub async fn overdue_of(&mut self, customer_id: &str, today: Date) -> Result<(Cents, Option<(String, Date)>)> {
+    pub async fn overdue_of(
+        &mut self,
+        customer_id: &CustomerId,
+        today: Date,
+    ) -> Result<(Cents, Option<(String, Date)>)> {
         let select = sql!(
             "SELECT description, due_date, CAST(sum(collectable_cents) OVER () AS BIGINT) AS total FROM invoices
              WHERE customer_id = $1 AND due_date < $2 AND collectable_cents > 0",
@@ -95,7 +100,11 @@ impl Db {
     }
 
     /// What is overdue from each of these customers, leaving out those with nothing.
-    pub async fn overdue_by_customer(&mut self, customer_ids: &[&str], today: Date) -> Result<HashMap<String, Cents>> {
+    pub async fn overdue_by_customer(
+        &mut self,
+        customer_ids: &[&CustomerId],
+        today: Date,
+    ) -> Result<HashMap<CustomerId, Cents>> {
         let select = "SELECT customer_id, CAST(sum(collectable_cents) AS BIGINT) FROM invoices
             WHERE due_date < $1 AND collectable_cents > 0";
         let select = sql!(select, today).push(OPEN).push(" AND customer_id");

@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use settlemate_domain::Cents;
 use settlemate_domain::books::{Allocation, Payment};
+use settlemate_domain::id::{CustomerId, PaymentId, RequestId};
 use settlemate_domain::page::{Page, PageRequest};
 use settlemate_domain::report::Tally;
 
@@ -20,7 +21,7 @@ record!(Payment => "all_payments" {
 
 impl Db {
     /// A payment, by our id or by Pinch's.
-    pub async fn payment(&mut self, id: &str) -> Result<Option<Payment>> {
+    pub async fn payment(&mut self, id: &PaymentId) -> Result<Option<Payment>> {
         let (by_id, by_pinch_id) =
             ("SELECT * FROM payments WHERE id = $1", "SELECT * FROM payments WHERE pinch_id = $1");
         self.optional(sql!(if id.starts_with("pmt_") { by_pinch_id } else { by_id }, id)).await
@@ -31,12 +32,12 @@ impl Db {
     }
 
     /// A request's payments in the order in which they were made, which for a plan is the order of its instalments.
-    pub async fn request_payments(&mut self, request_id: &str) -> Result<Vec<Payment>> {
+    pub async fn request_payments(&mut self, request_id: &RequestId) -> Result<Vec<Payment>> {
         self.all(sql!("SELECT * FROM payments WHERE request_id = $1 ORDER BY id", request_id)).await
     }
 
     /// A customer's payments that may yet be taken, latest first.
-    pub async fn pending_payments(&mut self, customer_id: &str) -> Result<Vec<Payment>> {
+    pub async fn pending_payments(&mut self, customer_id: &CustomerId) -> Result<Vec<Payment>> {
         self.all(sql!(
             "SELECT * FROM payments WHERE customer_id = $1 AND is_pending = TRUE ORDER BY debit_date DESC, id DESC",
             customer_id
@@ -45,21 +46,21 @@ impl Db {
     }
 
     /// A customer's money that is waiting for an invoice.
-    pub async fn credit(&mut self, customer_id: &str) -> Result<Cents> {
+    pub async fn credit(&mut self, customer_id: &CustomerId) -> Result<Cents> {
         let select = "SELECT CAST(coalesce(sum(unallocated_cents), 0) AS BIGINT) FROM payments
             WHERE customer_id = $1 AND unallocated_cents > 0 AND (state = 'approved' OR state = 'settled')";
         self.one(sql!(select, customer_id)).await
     }
 
     /// A customer's refunds that will be owing again once they have gone through.
-    pub async fn being_refunded(&mut self, customer_id: &str) -> Result<Cents> {
+    pub async fn being_refunded(&mut self, customer_id: &CustomerId) -> Result<Cents> {
         let select = "SELECT CAST(coalesce(sum(refunding_cents), 0) AS BIGINT) FROM payments
             WHERE customer_id = $1 AND refunding_cents > 0";
         self.one(sql!(select, customer_id)).await
     }
 
     /// The debits that a request is taking the place of, or has, earliest first.
-    pub async fn payments_replaced_by(&mut self, request_id: &str) -> Result<Vec<Payment>> {
+    pub async fn payments_replaced_by(&mut self, request_id: &RequestId) -> Result<Vec<Payment>> {
         self.all(sql!("SELECT * FROM payments WHERE replaced_by = $1 ORDER BY debit_date, id", request_id)).await
     }
 
@@ -76,12 +77,12 @@ impl Db {
     }
 
     /// The customers with credit, or with a debit that is for more than the debt that it reserves.
-    pub async fn customers_in_excess(&mut self) -> Result<Vec<String>> {
+    pub async fn customers_in_excess(&mut self) -> Result<Vec<CustomerId>> {
         self.all(sql!("SELECT DISTINCT customer_id FROM payments WHERE unallocated_cents > 0")).await
     }
 
     /// A customer's payments, latest first.
-    pub async fn payment_page(&mut self, customer_id: &str, request: &PageRequest) -> Result<Page<Payment>> {
+    pub async fn payment_page(&mut self, customer_id: &CustomerId, request: &PageRequest) -> Result<Page<Payment>> {
         let count = self.one(count_of("payments", Some(customer_id))).await?;
         let order = Order::<Date>::descending("debit_date", "id");
         // The index keeps pending payments apart from past ones, so a page is the latest of a page of each.

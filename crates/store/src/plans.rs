@@ -1,6 +1,7 @@
 //! Payment plans.
 
 use settlemate_domain::books::Plan;
+use settlemate_domain::id::{CustomerId, PlanId};
 
 use crate::db::{Sql, columns, from_row, sql};
 use crate::{Db, Result, Tx};
@@ -26,12 +27,12 @@ const SELECT: &str = "SELECT *, (SELECT CAST(coalesce(sum(amount_cents), 0) AS B
 
 impl Db {
     /// A plan, by our id or by the id of its subscription at Pinch.
-    pub async fn plan(&mut self, id: &str) -> Result<Option<Plan>> {
+    pub async fn plan(&mut self, id: &PlanId) -> Result<Option<Plan>> {
         self.optional(sql!(SELECT, id).push("id = $1 OR pinch_subscription_id = $1")).await
     }
 
     /// Latest first.
-    pub async fn plans(&mut self, customer_id: &str) -> Result<Vec<Plan>> {
+    pub async fn plans(&mut self, customer_id: &CustomerId) -> Result<Vec<Plan>> {
         self.all(sql!(SELECT, customer_id).push("customer_id = $1 ORDER BY id DESC")).await
     }
 }

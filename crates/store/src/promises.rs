@@ -1,6 +1,7 @@
 //! Promises to pay.
 
 use settlemate_domain::call::Promise;
+use settlemate_domain::id::CustomerId;
 
 use crate::db::{from_row, sql};
 use crate::{Db, Result, Tx};
@@ -8,7 +9,7 @@ use crate::{Db, Result, Tx};
 from_row!(Promise { id, customer_id, amount_cents, due_date, created_at });
 
 impl Db {
-    pub async fn latest_promise(&mut self, customer_id: &str) -> Result<Option<Promise>> {
+    pub async fn latest_promise(&mut self, customer_id: &CustomerId) -> Result<Option<Promise>> {
         self.optional(sql!("SELECT * FROM promises WHERE customer_id = $1 ORDER BY id DESC LIMIT 1", customer_id)).await
     }
 }

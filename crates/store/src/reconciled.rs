@@ -172,7 +172,7 @@ impl Db {
                  JOIN payments ON payments.id = payment_id WHERE allocations.amount_cents > 0 AND invoice_id IN "
             );
             for invoice in self.all::<Invoice>(sql!("SELECT * FROM invoices WHERE id IN ").list(ids)).await? {
-                evidence.invoices.insert(invoice.id.clone(), invoice);
+                evidence.invoices.insert(invoice.id.to_string(), invoice);
             }
             for row in self.rows(shares.list(ids).push(" ORDER BY debit_date, payments.id")).await? {
                 let share = (Payment::from_row(&row)?, row.get("share")?);
@@ -180,7 +180,7 @@ impl Db {
             }
             for row in self.rows(customers(sql!(EXCESS).push(" AND customer_id IN ")).push(" ORDER BY id")).await? {
                 let payment = Payment::from_row(&row)?;
-                let subject = row.get::<Option<String>>("invoice_id")?.unwrap_or_else(|| payment.id.clone());
+                let subject = row.get::<Option<String>>("invoice_id")?.unwrap_or_else(|| payment.id.to_string());
                 if ids.contains(&subject.as_str()) {
                     evidence.excess.entry(subject).or_default().push(payment);
                 }

@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use settlemate_domain::Tool;
 use settlemate_domain::books::Payment;
+use settlemate_domain::id::{CustomerId, InvoiceId, PlanId, RequestId};
 
 use crate::db::{columns, row_struct, sql, word_columns};
 use crate::{Db, Result, Tx};
@@ -33,20 +34,20 @@ impl Step {
 row_struct! {
     /// A money call that was allowed. It is stored before Pinch is called, so that a repeat finds it.
     pub struct Request in "requests" {
-        pub id: String,
+        pub id: RequestId,
         /// What Pinch knows it by. It follows from the idempotency key, or else is the id. A replaced debit that is
         /// put back gets a new id for one.
         pub nonce: String,
         pub agent_id: String,
         pub tool: Tool,
-        pub customer_id: String,
+        pub customer_id: CustomerId,
         pub idempotency_key: Option<String>,
         /// A digest of who asked for what, leaving out the description.
         pub fingerprint: String,
         pub step: Step,
         pub step_at: Timestamp,
         /// The invoice that it raised.
-        pub invoice_id: Option<String>,
+        pub invoice_id: Option<InvoiceId>,
         /// The error that it ended in, as JSON.
         pub failure: Option<String>,
         pub created_at: Timestamp,
@@ -56,13 +57,13 @@ row_struct! {
 impl Request {
     /// Whether its debit was replaced, and then had to be made again.
     pub fn is_put_back(&self) -> bool {
-        self.nonce.starts_with("req_") && self.nonce != self.id
+        self.nonce.starts_with("req_") && self.nonce != *self.id
     }
 }
 
 impl Db {
     /// A request, and its payments in order.
-    pub async fn request(&mut self, id: &str) -> Result<(Request, Vec<Payment>)> {
+    pub async fn request(&mut self, id: &RequestId) -> Result<(Request, Vec<Payment>)> {
         let request = self.one(sql!("SELECT * FROM requests WHERE id = $1", id)).await?;
         Ok((request, self.request_payments(id).await?))
     }
@@ -86,7 +87,12 @@ impl Db {
 
 impl Tx {
     /// Says which request made a payment that was found at Pinch.
-    pub async fn attach_payment(&mut self, pinch_id: &str, request_id: &str, plan_id: Option<&str>) -> Result<()> {
+    pub async fn attach_payment(
+        &mut self,
+        pinch_id: &str,
+        request_id: &RequestId,
+        plan_id: Option<&PlanId>,
+    ) -> Result<()> {
         let update = "UPDATE all_payments SET request_id = $2, plan_id = $3 WHERE pinch_id = $1";
         self.change(sql!(update, pinch_id, request_id, plan_id)).await
     }

@@ -1,6 +1,7 @@
 //! Corrections and refunds.
 
 use settlemate_domain::books::Reversal;
+use settlemate_domain::id::{PaymentId, ReversalId};
 
 use crate::db::{columns, record, sql};
 use crate::{Db, Result, Tx};
@@ -12,7 +13,7 @@ record!(Reversal => "reversals" {
 
 impl Db {
     /// A correction or a refund, by our id or by Pinch's.
-    pub async fn reversal(&mut self, id: &str) -> Result<Option<Reversal>> {
+    pub async fn reversal(&mut self, id: &ReversalId) -> Result<Option<Reversal>> {
         self.optional(sql!("SELECT * FROM reversals WHERE id = $1 OR pinch_id = $1", id)).await
     }
 
@@ -21,7 +22,7 @@ impl Db {
     }
 
     /// The corrections and refunds of these payments. Each payment's are oldest first.
-    pub async fn reversals_of(&mut self, payment_ids: &[&str]) -> Result<Vec<Reversal>> {
+    pub async fn reversals_of(&mut self, payment_ids: &[&PaymentId]) -> Result<Vec<Reversal>> {
         self.all_in(sql!("SELECT * FROM reversals WHERE payment_id"), payment_ids, " ORDER BY id").await
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use jiff::civil::Date;
+use settlemate_domain::id::RequestId;
 
 use crate::db::sql;
 use crate::{Result, Tx};
@@ -63,7 +64,7 @@ impl Tx {
     }
 
     /// Stops what a backup had yet to send, since it may have gone. Returns the requests that were still for Pinch.
-    pub async fn cancel_unsent_after_restore(&mut self, reason: &str) -> Result<Vec<String>> {
+    pub async fn cancel_unsent_after_restore(&mut self, reason: &str) -> Result<Vec<RequestId>> {
         let now = self.now();
         let messages = "UPDATE messages SET state = 'unknown', reason = $1, sent_at = coalesce(sent_at, created_at)
             WHERE state = 'queued' OR state = 'sending'";

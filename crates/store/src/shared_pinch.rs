@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use jiff::civil::Date;
 use settlemate_domain::books::{Customer, FoundAccount, Invoice, Payment};
+use settlemate_domain::id::{CustomerId, RequestId};
 
 use crate::db::{record, sql};
 use crate::{Db, Result, Tx};
@@ -23,7 +24,7 @@ impl Db {
         self.optional(sql!("SELECT day FROM audit ORDER BY seq DESC LIMIT 1")).await
     }
 
-    pub async fn was_pulled(&mut self, customer_id: &str) -> Result<bool> {
+    pub async fn was_pulled(&mut self, customer_id: &CustomerId) -> Result<bool> {
         self.exists(sql!("SELECT 1 FROM shared_payers WHERE customer_id = $1 AND is_pulled", customer_id)).await
     }
 
@@ -38,7 +39,7 @@ impl Db {
         self.optional(sql!(select, payer_id)).await
     }
 
-    pub async fn shared_payers(&mut self, customer_id: &str) -> Result<Vec<String>> {
+    pub async fn shared_payers(&mut self, customer_id: &CustomerId) -> Result<Vec<String>> {
         self.all(sql!("SELECT id FROM shared_payers WHERE customer_id = $1 ORDER BY id", customer_id)).await
     }
 
@@ -54,7 +55,7 @@ impl Db {
     }
 
     /// The requests for which Pinch may have payments whose ids we have not learned.
-    pub async fn unconfirmed_requests(&mut self, customer_id: &str) -> Result<Vec<String>> {
+    pub async fn unconfirmed_requests(&mut self, customer_id: &CustomerId) -> Result<Vec<RequestId>> {
         self.all(sql!(
             "SELECT DISTINCT request_id FROM payments JOIN requests ON requests.id = request_id
              WHERE payments.customer_id = $1 AND pinch_id IS NULL AND (is_pending OR step = 'abandoned')",
@@ -64,12 +65,12 @@ impl Db {
     }
 
     /// The customers with a waiting debit that is for more than is left to collect.
-    pub async fn customers_overbooked(&mut self) -> Result<Vec<String>> {
+    pub async fn customers_overbooked(&mut self) -> Result<Vec<CustomerId>> {
         self.all(sql!("SELECT DISTINCT customer_id FROM payments WHERE unallocated_cents > 0 AND is_pending")).await
     }
 
     /// The customer's bank accounts at Pinch that have no authority here.
-    pub async fn found_accounts(&mut self, customer_id: &str) -> Result<Vec<FoundAccount>> {
+    pub async fn found_accounts(&mut self, customer_id: &CustomerId) -> Result<Vec<FoundAccount>> {
         self.all(sql!(
             "SELECT * FROM found_accounts WHERE customer_id = $1
                 AND pinch_source_id NOT IN (SELECT pinch_source_id FROM authorities WHERE customer_id = $1)
@@ -79,11 +80,11 @@ impl Db {
         .await
     }
 
-    pub async fn all_payments(&mut self, customer_id: &str) -> Result<Vec<Payment>> {
+    pub async fn all_payments(&mut self, customer_id: &CustomerId) -> Result<Vec<Payment>> {
         self.all(sql!("SELECT * FROM payments WHERE customer_id = $1", customer_id)).await
     }
 
-    pub async fn all_invoices(&mut self, customer_id: &str) -> Result<Vec<Invoice>> {
+    pub async fn all_invoices(&mut self, customer_id: &CustomerId) -> Result<Vec<Invoice>> {
         self.all(sql!("SELECT * FROM invoices WHERE customer_id = $1 ORDER BY due_date, id", customer_id)).await
     }
 
@@ -100,7 +101,7 @@ impl Db {
 }
 
 impl Tx {
-    pub async fn share_payer(&mut self, payer_id: &str, customer_id: &str, is_pulled: bool) -> Result<()> {
+    pub async fn share_payer(&mut self, payer_id: &str, customer_id: &CustomerId, is_pulled: bool) -> Result<()> {
         let insert = "INSERT INTO shared_payers VALUES ($1, $2, $3)
             ON CONFLICT (id) DO UPDATE SET is_pulled = shared_payers.is_pulled OR $3";
         self.change(sql!(insert, payer_id, customer_id, is_pulled)).await?;
@@ -136,7 +137,7 @@ impl Tx {
         .await
     }
 
-    pub async fn replace_found_accounts(&mut self, customer_id: &str, accounts: &[FoundAccount]) -> Result<()> {
+    pub async fn replace_found_accounts(&mut self, customer_id: &CustomerId, accounts: &[FoundAccount]) -> Result<()> {
         self.change(sql!("DELETE FROM found_accounts WHERE customer_id = $1", customer_id)).await?;
         self.insert(accounts).await
     }

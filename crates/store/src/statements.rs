@@ -2,6 +2,7 @@
 
 use jiff::civil::Date;
 use settlemate_domain::Cents;
+use settlemate_domain::id::BankLineId;
 
 use crate::db::{row_struct, sql};
 use crate::{Db, Result, Tx};
@@ -12,7 +13,7 @@ row_struct! {
     pub struct BankRow in "bank_rows" {
         pub id: String,
         /// For a debit, the credit that it takes back, once that is known.
-        pub line_id: Option<String>,
+        pub line_id: Option<BankLineId>,
         pub account: Option<String>,
         pub date: Date,
         pub amount_cents: Cents,
@@ -49,7 +50,7 @@ impl Tx {
     }
 
     /// Records that a line which was pending has gone through.
-    pub async fn settle_bank_rows(&mut self, line_id: &str) -> Result<()> {
+    pub async fn settle_bank_rows(&mut self, line_id: &BankLineId) -> Result<()> {
         self.change(sql!("UPDATE bank_rows SET is_pending = FALSE WHERE line_id = $1 AND is_pending", line_id)).await
     }
 
@@ -59,7 +60,7 @@ impl Tx {
         self.change(sql!(update, row.line_id, row.date, row.description)).await
     }
 
-    pub async fn pair_reversal(&mut self, debit_id: &str, line_id: &str) -> Result<()> {
+    pub async fn pair_reversal(&mut self, debit_id: &str, line_id: &BankLineId) -> Result<()> {
         self.change(sql!("UPDATE bank_rows SET line_id = $2 WHERE id = $1", debit_id, line_id)).await
     }
 

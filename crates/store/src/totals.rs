@@ -7,6 +7,7 @@ use jiff::civil::Date;
 use settlemate_domain::Cents;
 use settlemate_domain::audit::Outcome;
 use settlemate_domain::books::{DueTotal, PaymentTotal};
+use settlemate_domain::id::CustomerId;
 
 use crate::db::{Sql, from_row, row_struct, sql};
 use crate::{Db, Result};
@@ -24,7 +25,7 @@ from_row!(DueTotal { due_date, count, collectable_cents });
 from_row!(PaymentTotal { status, count, total_cents });
 
 /// Counts the rows of a table that `row_counts` follows, or one customer's among them.
-pub(crate) fn count_of(table: &'static str, customer_id: Option<&str>) -> Sql {
+pub(crate) fn count_of(table: &'static str, customer_id: Option<&CustomerId>) -> Sql {
     match customer_id {
         Some(id) => sql!("SELECT count(*) FROM ").push(table).push(" WHERE customer_id = ").bind(id),
         None => sql!("SELECT count FROM row_counts WHERE name = $1", table),
@@ -42,7 +43,7 @@ impl Db {
     }
 
     /// Payments through Pinch by status, commonest first.
-    pub async fn payment_totals(&mut self, customer_id: Option<&str>) -> Result<Vec<PaymentTotal>> {
+    pub async fn payment_totals(&mut self, customer_id: Option<&CustomerId>) -> Result<Vec<PaymentTotal>> {
         self.all(match customer_id {
             Some(id) => sql!(
                 "SELECT state AS status, count(*) AS count,

@@ -1,6 +1,7 @@
 //! Users and their sessions.
 
 use jiff::Timestamp;
+use settlemate_domain::id::UserId;
 use settlemate_domain::user::User;
 
 use crate::db::{FromRow, Sql, columns, from_row, sql};
@@ -49,23 +50,23 @@ impl Tx {
         self.change(Sql::insert("users", columns)).await
     }
 
-    pub async fn remove_user(&mut self, id: &str) -> Result<()> {
+    pub async fn remove_user(&mut self, id: &UserId) -> Result<()> {
         self.change(sql!("DELETE FROM users WHERE id = $1", id)).await
     }
 
     /// Sets a password, and ends every session that the user has.
-    pub async fn set_password(&mut self, user_id: &str, password_hash: &str) -> Result<()> {
+    pub async fn set_password(&mut self, user_id: &UserId, password_hash: &str) -> Result<()> {
         self.change(sql!("UPDATE users SET password_hash = $2 WHERE id = $1", user_id, password_hash)).await?;
         self.change(sql!("DELETE FROM known_browsers WHERE user_id = $1", user_id)).await?;
         self.change(sql!("DELETE FROM sessions WHERE user_id = $1", user_id)).await
     }
 
-    pub async fn add_session(&mut self, token_hash: &str, user_id: &str, expires_at: Timestamp) -> Result<()> {
+    pub async fn add_session(&mut self, token_hash: &str, user_id: &UserId, expires_at: Timestamp) -> Result<()> {
         self.change(sql!("DELETE FROM sessions WHERE expires_at <= $1", self.real_now())).await?;
         self.change(sql!("INSERT INTO sessions VALUES ($1, $2, $3)", token_hash, user_id, expires_at)).await
     }
 
-    pub async fn add_known_browser(&mut self, token_hash: &str, user_id: &str, expires_at: Timestamp) -> Result<()> {
+    pub async fn add_known_browser(&mut self, token_hash: &str, user_id: &UserId, expires_at: Timestamp) -> Result<()> {
         self.change(sql!("DELETE FROM known_browsers WHERE expires_at <= $1", self.real_now())).await?;
         self.change(sql!("INSERT INTO known_browsers VALUES ($1, $2, $3)", token_hash, user_id, expires_at)).await
     }

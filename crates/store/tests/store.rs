@@ -18,6 +18,7 @@ use rand::{RngExt, SeedableRng};
 use serde_json::json;
 use settlemate_domain::audit::{AuditFilter, ChainVerdict, Outcome};
 use settlemate_domain::books::{CustomerFilter, InvoiceFilter};
+use settlemate_domain::id::{CustomerId, InvoiceId};
 use settlemate_domain::page::PageRequest;
 use settlemate_domain::{Cents, Grant};
 use settlemate_store::{Clock, JobKind, Location, NewAuditEntry, Store, StoreError, Tx};
@@ -187,7 +188,7 @@ async fn every_filter_pages_as_a_plain_scan_would(database: &Database, _: &Store
         let group = Vec::from_iter((0..size).map(|_| NewAuditEntry {
             agent_id: agents[pick(&mut random)].into(),
             outcome: outcomes[pick(&mut random)],
-            customer_id: payers[2 - pick(&mut random)].clone(),
+            customer_id: payers[2 - pick(&mut random)].clone().map(Into::into),
             ..entry(0)
         }));
         log.extend(group.iter().map(|entry| (entry.clone(), date(day.load(Ordering::SeqCst)))));
@@ -201,7 +202,7 @@ async fn every_filter_pages_as_a_plain_scan_would(database: &Database, _: &Store
             let filter = AuditFilter {
                 agent_id: agents.get(random.random_range(0..6)).map(|id| (*id).into()),
                 outcome: outcomes.get(random.random_range(0..6)).copied(),
-                payer_id: payers[random.random_range(0..3)].clone(),
+                payer_id: payers[random.random_range(0..3)].clone().map(Into::into),
                 from: random.random_bool(0.3).then(|| date(random.random_range(0..4))),
                 to: random.random_bool(0.3).then(|| date(random.random_range(0..4))),
             };
@@ -265,7 +266,7 @@ async fn a_failure_in_a_group_undoes_only_itself(database: &Database, store: &St
             match index {
                 2 => Err(StoreError::Missing),
                 4 => tx.set_clock(Timestamp::UNIX_EPOCH).await,
-                6 => tx.add_bounce("none", 1, false).await,
+                6 => tx.add_bounce(&"none".into(), 1, false).await,
                 7 => panic!("on purpose"),
                 _ => Ok(()),
             }
@@ -328,26 +329,29 @@ async fn every_list(store: &Store) -> Vec<(&'static str, String)> {
         db.customer_names(),
         db.customers_with_email("bo@example.com"),
         db.customers_with_number("0400000001"),
-        db.invoice("i"),
+        db.invoice(&"i".into()),
         db.invoices_numbered(&["7"]),
-        db.open_invoices("a"),
-        db.all_invoices("a"),
+        db.open_invoices(&"a".into()),
+        db.all_invoices(&"a".into()),
         db.invoice_page(&InvoiceFilter::default(), None, today, page),
         db.invoice_totals(&of_a, None, today),
-        db.overdue_of("a", today),
-        db.overdue_by_customer(&["a"], today),
+        db.overdue_of(&"a".into(), today),
+        db.overdue_by_customer(&[&"a".into()], today),
         db.matchable_invoices(today),
-        db.owing_in_accounts_after(""),
-        db.customer_ids_after(""),
+        db.owing_in_accounts_after(&InvoiceId::default()),
+        db.customer_ids_after(&CustomerId::default()),
         db.debtors(moment),
-        db.customer("b"),
-        db.credit("a"),
-        db.all_payments("a"),
-        db.payment_page("a", page),
-        db.allocations("p"),
-        db.accounts(&["a"]),
+        db.customer(&"b".into()),
+        db.credit(&"a".into()),
+        db.all_payments(&"a".into()),
+        db.payment_page(&"a".into(), page),
+        db.allocations(&"p".into()),
+        db.accounts(&[&"a".into()]),
     ];
-    lists.push(("account_front", format!("{:?}", db.debit_context("a", today).await.unwrap().oldest_collectable)));
+    lists.push((
+        "account_front",
+        format!("{:?}", db.debit_context(&"a".into(), today).await.unwrap().oldest_collectable),
+    ));
     lists.push(("known_as", db.known_as(&["Bo"]).await.unwrap().len().to_string()));
     lists
 }

@@ -217,7 +217,7 @@ async fn invoices(SignedIn(caller, query): SignedIn) -> Result<Response, Refused
             row.written_off_cents.plain(),
             row.balance_cents.plain(),
             row.collectable_cents.plain(),
-            row.invoice_id,
+            row.invoice_id.into(),
         ]
     };
     let (filters, rows) =

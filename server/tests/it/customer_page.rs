@@ -65,7 +65,7 @@ async fn a_link_reaches_no_one_elses_account(world: &mut World) {
 
     let actor = world.engine.portal.customer_with_link(visitor.token()).await.unwrap();
     assert_eq!(
-        world.engine.run(&actor, ShowCustomer { payer_id: own.clone() }).await.unwrap_err().reason(),
+        world.engine.run(&actor, ShowCustomer { payer_id: own.as_str().into() }).await.unwrap_err().reason(),
         "forbidden"
     );
     for (tool, payer) in Tool::ALL.iter().flat_map(|tool| [(*tool, &own), (*tool, &other)]) {

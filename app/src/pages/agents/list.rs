@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
+use settlemate_domain::id::CustomerId;
 use settlemate_domain::words::counted;
 
 use super::status::Agent;
@@ -63,7 +64,7 @@ fn draw((Paged { items, place }, are_stopped): (Paged<Agent>, bool)) -> AnyView 
 
 fn card(agent: Agent) -> impl IntoView {
     let grant = &agent.grant;
-    let count = |ids: &Vec<String>| counted(ids.len(), "chosen customer");
+    let count = |ids: &Vec<CustomerId>| counted(ids.len(), "chosen customer");
     let facts = Values::of(&[
         ("Most for one debit", &grant.max_per_transaction_cents.to_string()),
         ("Can reach", &grant.payer_ids.as_ref().map_or("Every customer".to_owned(), count)),

@@ -36,7 +36,7 @@ impl Filters {
         let was_emptied = typed.is_empty() && !query.get("shown").is_empty();
         let mut customer = match query.get("payerId") {
             id if id.is_empty() || was_emptied => None,
-            id => Some(caller.engine.books.customer_details(&caller.actor, id).await?),
+            id => Some(caller.engine.books.customer_details(&caller.actor, &id.into()).await?),
         };
         let mut candidates = None;
         if !typed.is_empty() && customer.as_ref().is_none_or(|customer| customer.name != typed) {

@@ -56,7 +56,7 @@ fn row(line: BankLine) -> impl IntoView {
     let this = Values::of(&[("lineId", &line.id)]);
     let suggestion = this
         .with("payerId", line.customer_id.as_deref().unwrap_or_default())
-        .with("invoiceIds", &line.invoice_ids.join(","));
+        .with("invoiceIds", &Vec::from_iter(line.invoice_ids.iter().map(|id| &**id)).join(","));
     let separate = (line.state == BankLineState::Recorded).then(|| {
         let values = suggestion.with("isSeparate", "true");
         view! { <ActionButton command=Command::ConfirmCredit values=values label="It is another payment" about=about.clone() /> }

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::books::{BankLine, InvoiceRow};
+use settlemate_domain::id::CustomerId;
 
 use crate::Problem;
 use crate::components::{Address, Empty, PageHeader, loaded};
@@ -15,7 +16,7 @@ pub struct Matching {
     line: BankLine,
     search: String,
     /// The ids and names of the customers that were found, and their unpaid invoices.
-    customers: Vec<(String, String)>,
+    customers: Vec<(CustomerId, String)>,
     invoices: Vec<InvoiceRow>,
 }
 
@@ -32,7 +33,7 @@ async fn load_line(address: Address) -> Result<Matching, Problem> {
         let asking = |size: usize, filters: &[(&str, &str)]| {
             crate::server::Paging::new(&Default::default(), size).query(filters)
         };
-        let line = engine.books.bank_line(actor, &address.id).await?;
+        let line = engine.books.bank_line(actor, &address.record_id()).await?;
         let suggested = line.customer_id.clone().zip(line.customer_name.clone()).filter(|_| search.is_empty());
         let (mut customers, mut invoices) = (Vec::from_iter(suggested), Vec::<InvoiceRow>::new());
         for term in search.split(',').map(str::trim).filter(|term| !term.is_empty() || search.is_empty()).take(TERMS) {
@@ -66,7 +67,7 @@ fn form(Matching { line, customers, invoices, .. }: Matching) -> AnyView {
     view! {
         <Form command=Command::ConfirmCredit button="Record the payment" cancel=BANK_PATH>
             <Hidden name="lineId" value=id />
-            {has_invoices.then(|| view! { <Ticks name="invoiceIds" label="Invoices that it pays" choices=ticks ticked=invoice_ids /> })}
+            {has_invoices.then(|| view! { <Ticks name="invoiceIds" label="Invoices that it pays" choices=ticks ticked=invoice_ids.into_iter().map(String::from).collect() /> })}
             <div class="grid gap-5 sm:grid-cols-2">
                 <Select
                     name="payerId"

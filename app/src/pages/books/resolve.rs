@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::Cents;
+use settlemate_domain::id::CustomerId;
 
 use crate::Problem;
 use crate::components::{Address, Card, PageHeader, loaded};
@@ -18,7 +19,7 @@ pub struct Exception {
     /// Whether there is money to match or to have refunded.
     has_money: bool,
     accepting: String,
-    customer_id: Option<String>,
+    customer_id: Option<CustomerId>,
     back: String,
 }
 

@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::books::Customer;
+use settlemate_domain::id::CustomerId;
 
 use super::line::{CallLine, rows};
 use crate::Values;
@@ -24,7 +25,7 @@ impl Reachable {
     pub async fn load(
         caller: &crate::server::Caller,
         narrator: &crate::server::Narrator,
-        payer_id: &str,
+        payer_id: &CustomerId,
     ) -> settlemate_engine::Result<Self> {
         use settlemate_domain::{ErrorCode, Refusal};
         use settlemate_engine::calls::records::ListCalls;

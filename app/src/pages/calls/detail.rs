@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::call::{CallState, Turn};
+use settlemate_domain::id::{CallId, CustomerId};
 
 use super::line::{CallLine, look};
 use crate::app_state::app_state;
@@ -15,7 +16,7 @@ use crate::{LIVE_AUDIT_PATH, Problem, Values, browser};
 #[derive(Clone, Serialize, Deserialize)]
 pub struct CallPage {
     line: CallLine,
-    customer_id: Option<String>,
+    customer_id: Option<CustomerId>,
     facts: Values,
     transcript: Vec<Turn>,
     /// What the customer can say next in a practice call, as ids and words.
@@ -33,7 +34,7 @@ async fn load_call(address: Address) -> Result<CallPage, Problem> {
         let latest = engine.books.latest_audit_seq(actor).await?;
         let narrator = crate::server::Narrator::new(&caller).await?;
         let settlemate_engine::calls::records::CallDetail { row, mut transcript, entries } =
-            caller.run(ShowCall { call_id: address.id.clone() }).await?;
+            caller.run(ShowCall { call_id: address.record_id() }).await?;
         let mut choices: Vec<(String, String)> = Vec::new();
         if let Some(practice) = engine.calls.practice_so_far(actor, &row.call).await? {
             (transcript, choices) = (practice.transcript, practice.choices);
@@ -78,7 +79,7 @@ fn turn(Turn { is_agent, text }: Turn) -> impl IntoView {
     }
 }
 
-fn replies(call_id: &str, choices: Vec<(String, String)>) -> impl IntoView + use<> {
+fn replies(call_id: &CallId, choices: Vec<(String, String)>) -> impl IntoView + use<> {
     let button = |(choice, words): (String, String)| {
         let values = Values::of(&[("callId", call_id), ("choice", &choice)]);
         view! { <ActionButton command=Command::Practise values=values label=words class="button h-auto w-full justify-start py-2 text-left whitespace-normal" /> }

@@ -3,13 +3,14 @@
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::call::CallState;
+use settlemate_domain::id::CallId;
 
 use crate::components::{Row, Tone};
 use crate::format::{call_path, dotted};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct CallLine {
-    pub id: String,
+    pub id: CallId,
     pub title: String,
     /// In the business's time zone.
     pub when: String,

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::chase::{AUTOPILOT, ChasingSettings};
+use settlemate_domain::id::CustomerId;
 
 use super::{ChasingTabs, settings};
 use crate::components::{Address, Callout, Card, PageHeader, Paged, Pager, Row, Tabs, Tone, loaded, rows_or};
@@ -16,7 +17,7 @@ const DAYS: &[(&str, &str)] = &[("", "Tomorrow"), ("today", "Today")];
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Line {
-    payer_id: String,
+    payer_id: CustomerId,
     name: String,
     note: String,
     amount: String,

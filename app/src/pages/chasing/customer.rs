@@ -5,6 +5,7 @@ use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::books::{Customer, InvoiceRow};
 use settlemate_domain::chase::{Channel, Preferences};
+use settlemate_domain::id::InvoiceId;
 
 use crate::components::{Address, Card, OwnerLink, PageHeader, Paged, Pager, Row, Tone, loaded, rows_or};
 use crate::format::{capitalised, customer_path, dotted, short_date};
@@ -17,7 +18,7 @@ pub struct Chased {
     today: String,
     is_handed_over: bool,
     is_exempt: bool,
-    exempt_invoice_ids: Vec<String>,
+    exempt_invoice_ids: Vec<InvoiceId>,
     preferences: Preferences,
     can_send_link: bool,
 }
@@ -87,7 +88,7 @@ pub struct ChasePage {
 async fn load_chase(address: Address) -> Result<ChasePage, Problem> {
     use settlemate_engine::books::invoices::ListInvoices;
     crate::server::signed_in(|caller| async move {
-        let customer = caller.engine.books.customer_details(&caller.actor, &address.id).await?;
+        let customer = caller.engine.books.customer_details(&caller.actor, &address.record_id()).await?;
         let paging = crate::server::Paging::new(&address.values(), 20);
         let unpaid = paging.query(&[("payerId", &customer.id), ("open", "true")]);
         Ok(ChasePage {

@@ -41,10 +41,10 @@ async fn load_account(address: Address) -> Result<AccountPage, Problem> {
     use settlemate_engine::books::statement::ShowStatement;
     crate::server::signed_in(|caller| async move {
         let (engine, actor, query) = (&caller.engine, &caller.actor, address.values());
-        let account = caller.run(ShowCustomer { payer_id: address.id.clone() }).await?;
+        let account = caller.run(ShowCustomer { payer_id: address.record_id() }).await?;
         let [invoices, payments, statement, timeline] = ["invoices", "payments", "statement", "timeline"]
             .map(|name| crate::server::Paging::named(name, &query, 10));
-        let theirs = ("payerId", account.customer.id.as_str());
+        let theirs = ("payerId", &*account.customer.id);
         let open = ("open", if query.get("show") == "all" { "" } else { "true" });
         let narrator = crate::server::Narrator::new(&caller).await?;
         let entries = caller.call::<ReadAuditLog>(&timeline.query(&[theirs])).await?;
@@ -58,7 +58,7 @@ async fn load_account(address: Address) -> Result<AccountPage, Problem> {
             reversals: engine.books.reversals(actor, &paid.payments).await?,
             payments: payments.of(paid),
             statement: statement.list::<ShowStatement, _>(&caller, &[theirs]).await?,
-            is_merged: address.id != account.customer.id && !address.id.starts_with("pyr_"),
+            is_merged: address.id != *account.customer.id && !address.id.starts_with("pyr_"),
             timeline: timeline.of(entries.page).map(|entry| narrator.activity(entry)),
             account,
         })
@@ -112,7 +112,7 @@ fn draw(page: AccountPage) -> AnyView {
     let is_refunding = account.questions.is_empty() && account.about_to_be_owed_cents.is_positive();
     let CustomerAccount { customer, authorities, found_accounts, plans, .. } = account;
     let phone = view! { <PhoneCard customer=customer.clone() reachable=reachable /> };
-    let reminders = view! { <ChaseCard id=customer.id.clone() chased=chased /> };
+    let reminders = view! { <ChaseCard id=customer.id.to_string() chased=chased /> };
     let (header, id, statement) = (header(&customer), customer.id, super::statement::card(statement));
     let history = if timeline.items.is_empty() {
         view! { <Empty title="Nothing has happened yet" /> }.into_any()

@@ -16,7 +16,7 @@ pub fn RecordAuthority() -> impl IntoView {
         let body = if customer.email.is_none() && customer.pinch_payer_id.is_none() {
             subject.warning("Pinch needs this customer's e-mail address first.", "/edit", "Add their e-mail")
         } else {
-            form(customer.id.clone(), subject.today.to_string())
+            form(customer.id.to_string(), subject.today.to_string())
         };
         form_page("Record a debit authority", "Only record one that the customer has given you.", customer, body)
     })

@@ -62,7 +62,7 @@ pub fn Add() -> impl IntoView {
 pub fn Edit() -> impl IntoView {
     loaded(load_subject, |Subject { account, .. }| {
         let (customer, id) = (account.customer.clone(), account.customer.id.clone());
-        let hold = customer.hold_reason.is_none().then(|| hold(id.clone()));
+        let hold = customer.hold_reason.is_none().then(|| hold(id.to_string()));
         let tidying = tidying(&customer);
         let body = view! {
             <div class="card">

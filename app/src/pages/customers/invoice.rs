@@ -46,7 +46,7 @@ pub fn RaiseInvoice() -> impl IntoView {
 #[server(prefix = "/ui", endpoint = "invoice", input = Json)]
 async fn load_invoice(address: Address) -> Result<(InvoiceRow, Customer, bool), Problem> {
     crate::server::signed_in(|caller| async move {
-        let invoice = caller.engine.books.invoice(&caller.actor, &address.id).await?;
+        let invoice = caller.engine.books.invoice(&caller.actor, &address.record_id()).await?;
         let customer = caller.engine.books.customer_details(&caller.actor, &invoice.customer_id).await?;
         let is_imported = invoice.stated_total_cents.is_some();
         Ok((invoice.row(customer.name.clone(), caller.moment.today), customer, is_imported))

@@ -23,7 +23,7 @@ pub struct MergePage {
 #[server(prefix = "/ui", endpoint = "merge", input = Json)]
 async fn load_merge(address: Address) -> Result<MergePage, Problem> {
     crate::server::signed_in(|caller| async move {
-        let customer = caller.engine.books.customer_details(&caller.actor, &address.id).await?;
+        let customer = caller.engine.books.customer_details(&caller.actor, &address.record_id()).await?;
         let similar = caller.engine.books.similar_customers(&caller.actor, &customer).await?;
         let search = address.values().get("search").trim().to_owned();
         let page = if search.is_empty() { None } else { Some(caller.find_customers(&search).await?) };

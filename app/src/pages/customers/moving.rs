@@ -14,7 +14,7 @@ use crate::forms::{Command, Entry, Field, Form, Hidden, ONCE};
 #[server(prefix = "/ui", endpoint = "payment-move", input = Json)]
 async fn load_move(address: Address) -> Result<(Payment, Subject), Problem> {
     crate::server::signed_in(|caller| async move {
-        let payment = caller.engine.books.payment(&caller.actor, &address.id).await?;
+        let payment = caller.engine.books.payment(&caller.actor, &address.record_id()).await?;
         let subject = Subject::load(&caller, &payment.customer_id).await?;
         Ok((payment, subject))
     })

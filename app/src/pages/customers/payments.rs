@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use settlemate_domain::Cents;
 use settlemate_domain::books::{Claim, Payment, PaymentKind, PaymentState, Reversal, ReversalState};
+use settlemate_domain::id::CustomerId;
 
 use crate::Values;
 use crate::components::{Card, OwnerLink, Paged, Pager, Row, Tone, payment_look, rows_or};
@@ -11,7 +12,7 @@ use crate::forms::{ActionButton, Command};
 
 const SMALL: &str = "button button-small";
 
-pub fn card(customer_id: &str, Paged { items, place }: Paged<Payment>, reversals: &[Reversal]) -> AnyView {
+pub fn card(customer_id: &CustomerId, Paged { items, place }: Paged<Payment>, reversals: &[Reversal]) -> AnyView {
     let mut rows: Vec<AnyView> = Vec::new();
     for found in items {
         rows.extend(reversals.iter().rev().filter(|it| it.payment_id == found.id).map(reversal));

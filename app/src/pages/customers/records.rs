@@ -4,6 +4,7 @@ use jiff::civil::Date;
 use leptos::prelude::*;
 use settlemate_domain::Cents;
 use settlemate_domain::books::{Authority, AuthorityMethod, FoundAccount, InvoiceRow, InvoiceStatus, Plan, PlanState};
+use settlemate_domain::id::CustomerId;
 use settlemate_domain::words::counted;
 
 use crate::Values;
@@ -15,7 +16,7 @@ const SHOWN: &[(&str, &str)] = &[("", "Unpaid"), ("all", "All")];
 
 /// `is_refunding` says that a refund on its way is all that any of them is waiting for.
 pub fn invoices(
-    customer_id: &str,
+    customer_id: &CustomerId,
     query: Values,
     Paged { items, place }: Paged<InvoiceRow>,
     is_refunding: bool,
@@ -100,7 +101,12 @@ fn plan(plan: Plan) -> AnyView {
     view! { <Row title=title note=note badge=badge amount=total>{cancel}</Row> }.into_any()
 }
 
-pub fn authorities(customer_id: &str, today: Date, authorities: Vec<Authority>, found: Vec<FoundAccount>) -> AnyView {
+pub fn authorities(
+    customer_id: &CustomerId,
+    today: Date,
+    authorities: Vec<Authority>,
+    found: Vec<FoundAccount>,
+) -> AnyView {
     let record = format!("{}/authority", customer_path(customer_id));
     let record = view! { <OwnerLink href=record label="Record an authority" class="button button-small" /> };
     let rows =

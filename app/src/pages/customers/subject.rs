@@ -36,7 +36,7 @@ impl Subject {
     pub async fn load(caller: &crate::server::Caller, id: &str) -> settlemate_engine::Result<Self> {
         use settlemate_engine::books::customers::ShowCustomer;
         use settlemate_engine::books::invoices::ListInvoices;
-        let account = caller.run(ShowCustomer { payer_id: id.to_owned() }).await?;
+        let account = caller.run(ShowCustomer { payer_id: id.into() }).await?;
         let unpaid = settlemate_domain::json::object(serde_json::json!({ "payerId": id, "open": true }));
         let unpaid: Page<InvoiceRow> = caller.call::<ListInvoices>(&unpaid).await?.page.into();
         let age = BooksAge::load(caller).await?;
@@ -86,7 +86,7 @@ impl Subject {
     }
 
     pub fn invoice_field(&self) -> impl IntoView + use<> {
-        let invoice = |it: &InvoiceRow| Choice::new(&it.invoice_id, format!("{} · {}", it.number, it.balance_cents));
+        let invoice = |it: &InvoiceRow| Choice::new(&*it.invoice_id, format!("{} · {}", it.number, it.balance_cents));
         let invoices =
             [Choice::new("", "Oldest first")].into_iter().chain(self.unpaid.items.iter().map(invoice)).collect();
         let more = self.unpaid.next_cursor.as_ref().map(|_| {

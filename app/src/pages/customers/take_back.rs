@@ -15,7 +15,7 @@ const AFTERWARDS: &[(&str, &str)] = &[("false", "Stay closed"), ("true", "Are ow
 #[server(prefix = "/ui", endpoint = "payment", input = Json)]
 pub async fn load_payment(address: Address) -> Result<(Payment, Customer, String), Problem> {
     crate::server::signed_in(|caller| async move {
-        let payment = caller.engine.books.payment(&caller.actor, &address.id).await?;
+        let payment = caller.engine.books.payment(&caller.actor, &address.record_id()).await?;
         let customer = caller.engine.books.customer_details(&caller.actor, &payment.customer_id).await?;
         Ok((payment, customer, crate::server::form_key()))
     })

@@ -10,6 +10,7 @@ use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::business::Business;
 use settlemate_domain::contract::ContractCheck;
+use settlemate_domain::id::UserId;
 use settlemate_domain::user::User;
 
 use crate::components::{Address, PageHeader, Tabs, loaded};
@@ -29,7 +30,7 @@ pub struct SettingsPage {
     contract_tried: Option<String>,
     pulled: (i64, i64),
     users: Vec<User>,
-    own_id: String,
+    own_id: UserId,
 }
 
 #[server(prefix = "/ui", endpoint = "settings", input = Json)]

@@ -1,6 +1,7 @@
 //! Who can sign in, and one's own password.
 
 use leptos::prelude::*;
+use settlemate_domain::id::UserId;
 use settlemate_domain::user::{Role, User};
 
 use crate::Values;
@@ -11,14 +12,14 @@ use crate::pages::entrance::NewPassword;
 
 const ROLES: &[(&str, &str)] = &[("bookkeeper", "Bookkeeper: can only look"), ("owner", "Owner: can do everything")];
 
-pub fn cards(users: Vec<User>, own_id: &str) -> AnyView {
+pub fn cards(users: Vec<User>, own_id: &UserId) -> AnyView {
     let row = |user: User| {
         let badge = match user.role {
             Role::Owner => (Tone::Accent, "Owner"),
             Role::Bookkeeper => (Tone::Plain, "Bookkeeper"),
         };
         let (values, name) = (Values::of(&[("userId", &user.id)]), user.name.clone());
-        let remove = (user.id != own_id)
+        let remove = (user.id != *own_id)
             .then(|| view! { <ActionButton command=Command::RemoveUser values=values label="Remove" about=name /> });
         view! { <Row title=user.name note=user.email badge=badge>{remove}</Row> }
     };

@@ -1,7 +1,7 @@
 //! Agents' grants and keys.
 
 use jiff::civil::Date;
-use serde_json::Value;
+use serde_json::{Value, json};
 use settlemate_domain::calendar::add_days;
 use settlemate_domain::{Error, ErrorCode, Grant};
 use settlemate_engine::books::settings::UpdateSettings;
@@ -87,17 +87,17 @@ pub async fn pause(input: Input) -> Result<Outcome> {
 pub async fn scope(mut input: Input) -> Result<Outcome> {
     let Grant { name, payer_ids, .. } = grant(&input).await?;
     let mut chosen = payer_ids.unwrap_or_default();
-    chosen.retain(|id| id != input.text("payerId"));
+    chosen.retain(|id| *id != input.id("payerId"));
     let notice = match input.text("change") {
         "all" => return open_scope(input, &name).await,
         "add" => {
-            chosen.push(input.text("payerId").to_owned());
+            chosen.push(input.id("payerId"));
             format!("{name} can now reach that customer.")
         }
         "remove" => format!("{name} can no longer reach that customer."),
         _ => format!("{name} can now reach only the customers that you choose."),
     };
-    input.set("payerIds", chosen);
+    input.set("payerIds", json!(chosen));
     input.run::<UpdateGrant>().await?;
     done(notice)
 }

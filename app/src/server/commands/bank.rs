@@ -54,7 +54,7 @@ pub async fn confirm_credit(mut input: Input) -> Result<Outcome> {
     input.set("invoiceIds", Vec::from_iter(input.values.all("invoiceIds")).join(","));
     let is_separate = input.text("isSeparate") == "true";
     let question = async {
-        let line = input.engine().books.bank_line(input.actor(), input.text("lineId")).await?;
+        let line = input.engine().books.bank_line(input.actor(), &input.id("lineId")).await?;
         let (amount, date) = (line.amount_cents.to_string(), short_date(line.date));
         let facts = [("Amount", amount.as_str()), ("Date", &date), ("Statement", &line.description)];
         let (question, consequence) = match is_separate {

@@ -51,7 +51,7 @@ pub async fn pull_from_pinch(input: Input) -> Result<Outcome> {
 
 pub async fn confirm_account(input: Input) -> Result<Outcome> {
     let question = async {
-        let account = input.caller.run(ShowCustomer { payer_id: input.text("payerId").to_owned() }).await?;
+        let account = input.caller.run(ShowCustomer { payer_id: input.id("payerId") }).await?;
         let found = account.found_accounts.iter().find(|found| found.pinch_source_id == input.text("sourceId"));
         let found = found.ok_or_else(|| Error::not_found("bank account"))?;
         let label = account_label_of(&found.account_name, &found.account);

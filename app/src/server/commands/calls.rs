@@ -33,7 +33,7 @@ pub async fn choose_caller(mut input: Input) -> Result<Outcome> {
 
 pub async fn set_identity_check(input: Input) -> Result<Outcome> {
     let question = async {
-        let customer = input.engine().books.customer_details(input.actor(), input.text("payerId")).await?;
+        let customer = input.engine().books.customer_details(input.actor(), &input.id("payerId")).await?;
         let consequence = "Whoever answers their phone will be told what they owe, and can agree to a debit.";
         Ok(warning("Waive the identity check?", &[("Customer", &customer.name)], consequence, "Waive it"))
     };

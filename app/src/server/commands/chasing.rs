@@ -82,7 +82,7 @@ pub async fn change_chase(input: Input) -> Result<Outcome> {
 }
 
 pub async fn save_channels(mut input: Input) -> Result<Outcome> {
-    let before = input.caller.run(ShowChase { payer_id: input.text("payerId").to_owned() }).await?;
+    let before = input.caller.run(ShowChase { payer_id: input.id("payerId") }).await?;
     input.gather_changes("refusedChannels", &before.preferences.refused_channels);
     change_chase(input).await
 }
@@ -94,7 +94,7 @@ pub async fn exempt_invoice(input: Input) -> Result<Outcome> {
 
 pub async fn approve(input: Input) -> Result<Outcome> {
     let question = async {
-        let approval = input.caller.run(ShowApproval { approval_id: input.text("approvalId").to_owned() }).await?;
+        let approval = input.caller.run(ShowApproval { approval_id: input.id("approvalId") }).await?;
         let facts = [("Customer", approval.customer_name.as_str()), ("Amount", &approval.amount_cents.to_string())];
         Ok(confirmation("Approve this request?", &facts, "It runs at once.", "Approve it"))
     };

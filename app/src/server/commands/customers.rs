@@ -32,7 +32,7 @@ pub async fn edit(mut input: Input) -> Result<Outcome> {
 pub async fn hold(input: Input) -> Result<Outcome> {
     input.require(&["holdReason"])?;
     let question = async {
-        let customer = input.engine().books.customer_details(input.actor(), input.text("payerId")).await?;
+        let customer = input.engine().books.customer_details(input.actor(), &input.id("payerId")).await?;
         let facts = [("Customer", customer.name.as_str()), ("Reason", input.text("holdReason"))];
         let consequence =
             "SettleMate has Pinch stop their waiting debits and their plan, which do not come back when the hold ends.";
@@ -50,8 +50,8 @@ pub async fn release(mut input: Input) -> Result<Outcome> {
 
 pub async fn merge(input: Input) -> Result<Outcome> {
     let (engine, actor) = (input.engine(), input.actor());
-    let from = engine.books.customer_details(actor, input.text("payerId")).await;
-    let into = engine.books.customer_details(actor, input.text("intoPayerId")).await;
+    let from = engine.books.customer_details(actor, &input.id("payerId")).await;
+    let into = engine.books.customer_details(actor, &input.id("intoPayerId")).await;
     // If they are one already, the form has come twice.
     let is_repeat = matches!((&from, &into), (Ok(from), Ok(into)) if from.id == into.id);
     let question = async {
@@ -84,8 +84,8 @@ pub async fn record_authority(input: Input) -> Result<Outcome> {
 
 pub async fn withdraw_authority(input: Input) -> Result<Outcome> {
     let question = async {
-        let account = input.caller.run(ShowCustomer { payer_id: input.text("payerId").to_owned() }).await?;
-        let authority = account.authorities.iter().find(|authority| authority.id == input.text("authorityId"));
+        let account = input.caller.run(ShowCustomer { payer_id: input.id("payerId") }).await?;
+        let authority = account.authorities.iter().find(|authority| authority.id == input.id("authorityId"));
         let authority = authority.ok_or_else(|| Error::not_found("authority"))?;
         let facts = [("Customer", account.customer.name.as_str()), ("Account", &authority.account)];
         let consequence =

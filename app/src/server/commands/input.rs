@@ -1,6 +1,7 @@
 //! From what a person typed to the engine's arguments.
 
 use serde_json::{Value, json};
+use settlemate_domain::id::CustomerId;
 use settlemate_domain::input::{Shape, is_omitted};
 use settlemate_domain::json::Object;
 use settlemate_domain::refusal::Issue;
@@ -115,6 +116,10 @@ impl Input {
         self.values.get(name).trim()
     }
 
+    pub fn id<Id: From<String>>(&self, name: &str) -> Id {
+        self.text(name).to_owned().into()
+    }
+
     pub fn set(&mut self, name: &str, value: impl Into<Value>) {
         self.fields.insert(name.to_owned(), value.into());
     }
@@ -170,7 +175,7 @@ impl Input {
         self.caller.user.role == Role::Bookkeeper
     }
 
-    pub async fn customer_name(&self, id: &str) -> Result<String> {
+    pub async fn customer_name(&self, id: &CustomerId) -> Result<String> {
         Ok(self.engine().books.customer_details(self.actor(), id).await?.name)
     }
 

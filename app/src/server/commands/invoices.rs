@@ -20,7 +20,7 @@ pub async fn raise(input: Input) -> Result<Outcome> {
 pub async fn change(input: Input) -> Result<Outcome> {
     input.require(&["amount", "dueDate", "number"])?;
     let question = async {
-        let invoice = input.engine().books.invoice(input.actor(), input.text("invoiceId")).await?;
+        let invoice = input.engine().books.invoice(input.actor(), &input.id("invoiceId")).await?;
         let (name, amount) = (input.customer_name(&invoice.customer_id).await?, input.dollars("amount"));
         let facts = [("Customer", name.as_str()), ("Invoice", input.text("number")), ("New amount", &amount)];
         let consequence = "A debit that is stopped or lowered stays that way, even if you change the invoice back.";
@@ -33,7 +33,7 @@ pub async fn change(input: Input) -> Result<Outcome> {
 
 pub async fn void(input: Input) -> Result<Outcome> {
     let question = async {
-        let invoice = input.engine().books.invoice(input.actor(), input.text("invoiceId")).await?;
+        let invoice = input.engine().books.invoice(input.actor(), &input.id("invoiceId")).await?;
         let (name, amount) = (input.customer_name(&invoice.customer_id).await?, invoice.amount_cents.to_string());
         let facts = [("Customer", name.as_str()), ("Invoice", &invoice.number), ("Amount", &amount)];
         let consequence = "It will owe nothing, and its number can be used again. This cannot be undone.";

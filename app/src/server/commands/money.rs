@@ -32,12 +32,12 @@ async fn parties(input: &Input) -> Result<(String, Values)> {
     if input.text(ONCE).is_empty() {
         return Err(Error::new(ErrorCode::InvalidBody, "This form is incomplete. Load the page again.").into());
     }
-    let account = input.caller.run(ShowCustomer { payer_id: input.text("payerId").to_owned() }).await?;
+    let account = input.caller.run(ShowCustomer { payer_id: input.id("payerId") }).await?;
     let authority = account.authorities.iter().find(|authority| authority.pinch_source_id == input.text("sourceId"));
     let authority = authority.ok_or_else(|| Error::invalid_field("sourceId", "is not one of their accounts"))?;
     let paying = match input.text("invoiceIds") {
         "" => "Oldest invoices first".to_owned(),
-        id => format!("Invoice {}", input.engine().books.invoice(input.actor(), id).await?.number),
+        id => format!("Invoice {}", input.engine().books.invoice(input.actor(), &id.into()).await?.number),
     };
     let name = account.customer.name;
     let mut facts = Values::of(&[("Customer", &name), ("Account", &account_label(authority)), ("Pays", &paying)]);
@@ -92,7 +92,7 @@ pub async fn start_plan(input: Input) -> Result<Outcome> {
 
 pub async fn cancel_debit(input: Input) -> Result<Outcome> {
     let question = async {
-        let payment = input.engine().books.payment(input.actor(), input.text("paymentId")).await?;
+        let payment = input.engine().books.payment(input.actor(), &input.id("paymentId")).await?;
         let customer = input.engine().books.customer_details(input.actor(), &payment.customer_id).await?;
         let (amount, date) = (payment.amount_cents.to_string(), long_date(payment.debit_date));
         let facts = [("Customer", customer.name.as_str()), ("Amount", &amount), ("Set for", &date)];
@@ -114,8 +114,8 @@ pub async fn cancel_debit(input: Input) -> Result<Outcome> {
 
 pub async fn cancel_plan(input: Input) -> Result<Outcome> {
     let question = async {
-        let account = input.caller.run(ShowCustomer { payer_id: input.text("payerId").to_owned() }).await?;
-        let plan = account.plans.iter().find(|plan| plan.id == input.text("subscriptionId"));
+        let account = input.caller.run(ShowCustomer { payer_id: input.id("payerId") }).await?;
+        let plan = account.plans.iter().find(|plan| plan.id == input.id("subscriptionId"));
         let total = plan.ok_or_else(|| Error::not_found("payment plan"))?.total_cents.to_string();
         let facts = [("Customer", account.customer.name.as_str()), ("Whole plan", &total)];
         let consequence = "Instalments that are already with the bank stand. The rest stays owing.";

@@ -15,7 +15,7 @@ use crate::forms::Outcome;
 
 /// The payment that the form is about, and its customer's name.
 async fn subject(input: &Input) -> Result<(Payment, String)> {
-    let payment = input.engine().books.payment(input.actor(), input.text("paymentId")).await?;
+    let payment = input.engine().books.payment(input.actor(), &input.id("paymentId")).await?;
     let name = input.customer_name(&payment.customer_id).await?;
     Ok((payment, name))
 }
@@ -32,7 +32,7 @@ pub async fn recorded(input: &Input, payment: &Payment) -> Result<String> {
 
 pub async fn record(input: Input) -> Result<Outcome> {
     let question = async {
-        let (name, amount) = (input.customer_name(input.text("payerId")).await?, input.dollars("amount"));
+        let (name, amount) = (input.customer_name(&input.id("payerId")).await?, input.dollars("amount"));
         let kind = input.text("kind").parse().map_or("Payment", PaymentKind::label);
         let facts = [("Customer", name.as_str()), (kind, &amount)];
         let consequence = "A debit that is stopped or lowered stays that way, even if you reverse this.";

@@ -63,7 +63,7 @@ pub async fn add_user(input: Input) -> Result<Outcome> {
 pub async fn remove_user(input: Input) -> Result<Outcome> {
     let question = async {
         let users = input.engine().people.users(input.actor()).await?;
-        let user = users.iter().find(|user| user.id == input.text("userId")).ok_or_else(|| Error::not_found("user"))?;
+        let user = users.iter().find(|user| user.id == input.id("userId")).ok_or_else(|| Error::not_found("user"))?;
         let consequence = "They are signed out at once. What they did stays in the audit log.";
         Ok(warning("Remove this person?", &[("Name", &user.name), ("E-mail", &user.email)], consequence, "Remove them"))
     };

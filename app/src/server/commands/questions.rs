@@ -29,7 +29,7 @@ pub async fn answer(mut input: Input) -> Result<Outcome> {
     let count = agreed!(input, AnswerQuestions, ConfirmWhen::IfWarned, question).answered;
     let page = match input.text("payerId") {
         "" => QUESTIONS_PATH.to_owned(),
-        id => customer_path(&input.engine().books.customer_details(input.actor(), id).await?.id),
+        id => customer_path(&input.engine().books.customer_details(input.actor(), &id.into()).await?.id),
     };
     done_at(page, format!("Saved: {}.", counted(count, "answer")))
 }

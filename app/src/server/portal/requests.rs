@@ -42,7 +42,7 @@ pub(super) fn authorities(visit: &Visit<'_>, statement: &Statement) -> AnyView {
                     <summary class="link cursor-pointer py-3">"See or cancel this direct debit"</summary>
                     <form method="post" action=visit.home.clone() class="grid gap-3">
                         {action("cancel")}
-                        <input type="hidden" name="authorityId" value=authority.id.clone() />
+                        <input type="hidden" name="authorityId" value=authority.id.to_string() />
                         {terms}
                         <p>"Cancelling stops every debit from this account that has not gone to the bank. What you owe stays owing."</p>
                         <button class="button button-danger">"Cancel the direct debit"</button>
@@ -64,14 +64,14 @@ pub(super) fn unconfirmed(visit: &Visit<'_>, statement: &Statement, authority: &
     let forms = view! {
         <form method="post" action=home.clone() class="grid gap-4">
             {action("confirm")}
-            <input type="hidden" name="authorityId" value=id.clone() />
+            <input type="hidden" name="authorityId" value=id.to_string() />
             <p class="well text-small whitespace-pre-line wrap-anywhere">{terms}</p>
             {name}
             <button class="button button-primary">"Confirm the direct debit"</button>
         </form>
         <form method="post" action=home class="mt-3 grid">
             {action("cancel")}
-            <input type="hidden" name="authorityId" value=id />
+            <input type="hidden" name="authorityId" value=id.to_string() />
             <button class="button">"Do not use this account"</button>
         </form>
     };
@@ -98,8 +98,8 @@ pub(super) fn tell(visit: &Visit<'_>, statement: &Statement) -> AnyView {
         choice("radio", "reason", value.to_owned(), label.to_owned(), visit.values.get("reason") == value)
     };
     let invoice = |invoice: &InvoiceRow| {
-        let is_chosen = visit.values.get("invoiceId") == invoice.invoice_id;
-        view! { <option value=invoice.invoice_id.clone() selected=is_chosen>{format!("Invoice {}", invoice.number)}</option> }
+        let is_chosen = visit.values.get("invoiceId") == &*invoice.invoice_id;
+        view! { <option value=invoice.invoice_id.to_string() selected=is_chosen>{format!("Invoice {}", invoice.number)}</option> }
     };
     let note = Entry { name: "note", label: "What should we know? (optional)", is_optional: true, ..Entry::default() };
     let form = view! {

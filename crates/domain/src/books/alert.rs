@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::id::CustomerId;
 use crate::json::Instant;
 
 crate::words! {
@@ -41,7 +42,7 @@ pub struct Alert {
     /// The id of the payment, plan or request that it is about. Each has one alert of a kind.
     pub subject: String,
     #[serde(rename = "payerId")]
-    pub customer_id: Option<String>,
+    pub customer_id: Option<CustomerId>,
     #[serde(rename = "payerName")]
     pub customer_name: Option<String>,
     pub message: String,

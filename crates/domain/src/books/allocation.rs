@@ -3,12 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Cents;
+use crate::id::InvoiceId;
 
 /// An amount of one invoice: what a payment covers, or what is left to cover.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Allocation {
-    pub invoice_id: String,
+    pub invoice_id: InvoiceId,
     pub amount_cents: Cents,
 }
 

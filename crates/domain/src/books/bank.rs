@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Cents;
+use crate::id::{BankLineId, CustomerId, InvoiceId, PaymentId};
 use crate::json::Day;
 
 crate::words! {
@@ -29,7 +30,7 @@ crate::words! {
 #[serde(rename_all = "camelCase")]
 pub struct BankLine {
     #[serde(rename = "lineId")]
-    pub id: String,
+    pub id: BankLineId,
     #[schemars(with = "Day")]
     pub date: Date,
     pub amount_cents: Cents,
@@ -39,23 +40,23 @@ pub struct BankLine {
     /// The reason for the status, in a sentence.
     pub why: String,
     #[serde(rename = "payerId")]
-    pub customer_id: Option<String>,
+    pub customer_id: Option<CustomerId>,
     #[serde(rename = "payerName")]
     pub customer_name: Option<String>,
     /// With none, it pays the oldest.
-    pub invoice_ids: Vec<String>,
-    pub payment_id: Option<String>,
+    pub invoice_ids: Vec<InvoiceId>,
+    pub payment_id: Option<PaymentId>,
     pub payout_id: Option<String>,
     /// For a credit that is in the books already, the payment that it is.
-    pub recorded_as: Option<String>,
+    pub recorded_as: Option<PaymentId>,
     /// A credit that is several payments is a line for each. They all have the first one's id here.
-    pub part_of: Option<String>,
+    pub part_of: Option<BankLineId>,
     /// The amount of the whole credit, for a line that is part of one.
     pub whole_cents: Option<Cents>,
 }
 
 impl BankLine {
-    pub fn new(id: String, date: Date, amount_cents: Cents, description: String) -> Self {
+    pub fn new(id: BankLineId, date: Date, amount_cents: Cents, description: String) -> Self {
         Self {
             id,
             date,

@@ -9,13 +9,14 @@ use crate::Cents;
 use crate::call::IDENTITY_TRIES;
 use crate::chase::Channel;
 use crate::contact::State;
+use crate::id::{AuthorityId, CustomerId};
 use crate::json::{Day, Instant};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Customer {
     #[serde(rename = "payerId")]
-    pub id: String,
+    pub id: CustomerId,
     pub name: String,
     pub email: Option<String>,
     pub mobile: Option<String>,
@@ -32,7 +33,7 @@ pub struct Customer {
     /// They are left out of the list of customers for as long as they owe nothing.
     pub is_archived: bool,
     /// The customer whom they became part of. Their own id then leads to that one.
-    pub merged_into: Option<String>,
+    pub merged_into: Option<CustomerId>,
     /// The owner has said that a call to them needs no identity check.
     pub identity_waived: bool,
     /// Wrong answers to that check since the last right one.
@@ -97,9 +98,9 @@ crate::words! {
 #[serde(rename_all = "camelCase")]
 pub struct Authority {
     #[serde(rename = "authorityId")]
-    pub id: String,
+    pub id: AuthorityId,
     #[serde(rename = "payerId")]
-    pub customer_id: String,
+    pub customer_id: CustomerId,
     #[serde(rename = "sourceId")]
     pub pinch_source_id: String,
     pub account_name: String,
@@ -121,7 +122,7 @@ pub struct Authority {
     /// The words that the customer agreed to online. They cover one plan, so nothing else is debited under them.
     pub terms: Option<String>,
     /// Set by a merge, to the customer who gave it. It then covers only the debts that were theirs.
-    pub giver_id: Option<String>,
+    pub giver_id: Option<CustomerId>,
     /// The payer whom the account belongs to at Pinch, if a merge has made that another than the customer's own.
     pub pinch_payer_id: Option<String>,
     #[schemars(with = "Option<Instant>")]
@@ -150,7 +151,7 @@ pub struct FoundAccount {
     #[serde(rename = "sourceId")]
     pub pinch_source_id: String,
     #[serde(rename = "payerId")]
-    pub customer_id: String,
+    pub customer_id: CustomerId,
     pub account_name: String,
     pub account: String,
     /// When Pinch says that its agreement with them began, if one is in force.

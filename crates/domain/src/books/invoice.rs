@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Claim, PaymentKind};
 use crate::Cents;
 use crate::calendar::days_between;
+use crate::id::{CustomerId, InvoiceId};
 use crate::input::Text;
 use crate::json::Day;
 
@@ -26,9 +27,9 @@ crate::words! {
 /// change that would.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Invoice {
-    pub id: String,
+    pub id: InvoiceId,
     pub number: String,
-    pub customer_id: String,
+    pub customer_id: CustomerId,
     pub description: String,
     pub issued_on: Option<Date>,
     pub due_date: Date,
@@ -52,15 +53,22 @@ pub struct Invoice {
     /// to pay on that day.
     pub net_as_at: Option<Date>,
     /// The other customer that they have it under, until the owner has said what that means.
-    pub stated_customer_id: Option<String>,
+    pub stated_customer_id: Option<CustomerId>,
     /// Whose debt it was, before that customer was merged into this one.
-    pub merged_from: Option<String>,
+    pub merged_from: Option<CustomerId>,
     pub created_at: Timestamp,
 }
 
 impl Invoice {
     /// The owner's invoice, with no description and nothing paid.
-    pub fn new(id: String, number: String, customer_id: &str, due_date: Date, amount: Cents, now: Timestamp) -> Self {
+    pub fn new(
+        id: InvoiceId,
+        number: String,
+        customer_id: &CustomerId,
+        due_date: Date,
+        amount: Cents,
+        now: Timestamp,
+    ) -> Self {
         Self {
             id,
             number,
@@ -176,9 +184,9 @@ pub fn number_key(number: &str) -> String {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct InvoiceRow {
-    pub invoice_id: String,
+    pub invoice_id: InvoiceId,
     pub number: String,
-    pub payer_id: String,
+    pub payer_id: CustomerId,
     pub payer_name: String,
     pub description: String,
     #[schemars(with = "Day")]
@@ -202,7 +210,7 @@ pub struct InvoiceRow {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct InvoiceFilter {
-    pub payer_id: Option<String>,
+    pub payer_id: Option<CustomerId>,
     pub overdue: Option<bool>,
     /// Only invoices with a balance, or only those without.
     pub open: Option<bool>,

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Cents;
 use crate::calendar::long_date;
+use crate::id::{AuthorityId, CustomerId, PaymentId, PlanId, RequestId};
 use crate::json::{Day, Instant};
 use crate::ledger::EntryKind;
 use crate::schedule::{Debit, Frequency};
@@ -105,9 +106,9 @@ pub enum Claim {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Payment {
-    pub id: String,
+    pub id: PaymentId,
     #[serde(rename = "payerId")]
-    pub customer_id: String,
+    pub customer_id: CustomerId,
     pub kind: PaymentKind,
     #[serde(rename = "status")]
     pub state: PaymentState,
@@ -133,7 +134,7 @@ pub struct Payment {
     #[serde(skip)]
     pub is_ruled_out: bool,
     /// The payment that this goodwill or moved money came out of.
-    pub origin_id: Option<String>,
+    pub origin_id: Option<PaymentId>,
     /// Set once it should take less. Its amount changes when Pinch confirms that.
     pub lower_to_cents: Option<Cents>,
     /// The part that the owner has said is not for this customer's invoices.
@@ -141,9 +142,9 @@ pub struct Payment {
     pub description: String,
     #[schemars(with = "Day")]
     pub debit_date: Date,
-    pub authority_id: Option<String>,
-    pub request_id: Option<String>,
-    pub plan_id: Option<String>,
+    pub authority_id: Option<AuthorityId>,
+    pub request_id: Option<RequestId>,
+    pub plan_id: Option<PlanId>,
     /// Who asked for it: an agent, or the owner.
     pub agent_id: String,
     /// The day whose allowance it counts against.
@@ -159,7 +160,7 @@ pub struct Payment {
     /// Set once it should not be taken. It is cancelled when Pinch confirms that.
     pub cancel_reason: Option<String>,
     /// The request that is taking this debit's place.
-    pub replaced_by: Option<String>,
+    pub replaced_by: Option<RequestId>,
     /// Set if the owner recorded it by hand. Sending the same key again records nothing more.
     pub entry_key: Option<String>,
     /// Rises with every change, so that a slow look-up cannot overwrite a newer one.
@@ -171,8 +172,8 @@ pub struct Payment {
 impl Payment {
     /// A payment that is held, and not yet put against any invoice.
     pub fn new(
-        id: String,
-        customer_id: &str,
+        id: PaymentId,
+        customer_id: &CustomerId,
         agent_id: &str,
         kind: PaymentKind,
         debit: Debit,
@@ -323,10 +324,10 @@ impl PlanState {
 #[serde(rename_all = "camelCase")]
 pub struct Plan {
     #[serde(rename = "planId")]
-    pub id: String,
+    pub id: PlanId,
     #[serde(rename = "payerId")]
-    pub customer_id: String,
-    pub request_id: String,
+    pub customer_id: CustomerId,
+    pub request_id: RequestId,
     #[serde(rename = "status")]
     pub state: PlanState,
     #[serde(rename = "totalAmountCents")]

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Resolution;
 use crate::Cents;
+use crate::id::{CustomerId, PaymentId};
 use crate::json::Day;
 
 crate::words! {
@@ -89,9 +90,9 @@ pub struct PayoutItem {
     pub fees_cents: Cents,
     pub total_cents: Cents,
     /// Ours, if we know it.
-    pub payment_id: Option<String>,
+    pub payment_id: Option<PaymentId>,
     #[serde(rename = "payerId")]
-    pub customer_id: Option<String>,
+    pub customer_id: Option<CustomerId>,
     #[serde(rename = "payerName")]
     pub customer_name: Option<String>,
     pub problem: Option<String>,

@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Cents;
+use crate::id::CustomerId;
 use crate::json::Day;
 
 crate::words! {
@@ -36,7 +37,7 @@ pub struct ReconciledRow {
     /// The invoice's id or, for an orphan, the payment's.
     pub id: String,
     pub number: Option<String>,
-    pub payer_id: String,
+    pub payer_id: CustomerId,
     pub payer_name: String,
     /// When it fell due or, for an orphan, was paid.
     #[schemars(with = "Day")]

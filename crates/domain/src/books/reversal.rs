@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Cents;
+use crate::id::{PaymentId, ReversalId};
 use crate::json::{Day, Instant};
 
 crate::words! {
@@ -41,8 +42,8 @@ crate::words! {
 #[serde(rename_all = "camelCase")]
 pub struct Reversal {
     /// It is Pinch's nonce too.
-    pub id: String,
-    pub payment_id: String,
+    pub id: ReversalId,
+    pub payment_id: PaymentId,
     pub kind: ReversalKind,
     #[serde(rename = "status")]
     pub state: ReversalState,
@@ -54,7 +55,7 @@ pub struct Reversal {
     /// Whether what the money paid is owing again once it has gone back.
     pub reopens: bool,
     /// The credit that keeps those invoices closed meanwhile, or for good.
-    pub credit_id: Option<String>,
+    pub credit_id: Option<PaymentId>,
     pub pinch_id: Option<String>,
     pub entry_key: Option<String>,
     pub failure: Option<String>,

@@ -9,6 +9,7 @@ use super::Channel;
 use crate::Cents;
 use crate::books::Customer;
 use crate::contact_rules::{Situation, Try};
+use crate::id::PaymentId;
 
 /// The ways in which a customer has asked not to be contacted.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -59,7 +60,7 @@ pub struct PromiseStatus {
 /// A debit that bounced, that Pinch is not retrying, and whose invoices are still unpaid.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Bounce {
-    pub payment_id: String,
+    pub payment_id: PaymentId,
     pub amount: Cents,
     /// What is collectable of the invoices that it was for, leaving out exempt ones.
     pub unpaid: Cents,

@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::id::{CustomerId, MessageId};
 use crate::json::Instant;
 
 crate::words! {
@@ -94,10 +95,10 @@ crate::words! {
 #[serde(rename_all = "camelCase")]
 pub struct Message {
     #[serde(rename = "messageId")]
-    pub id: String,
+    pub id: MessageId,
     /// `None` for one to the owner.
     #[serde(rename = "payerId")]
-    pub customer_id: Option<String>,
+    pub customer_id: Option<CustomerId>,
     pub agent_id: String,
     pub kind: MessageKind,
     pub channel: Channel,

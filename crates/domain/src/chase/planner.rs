@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Bounce, Channel, ChasingSettings, Debtor, MessageKind};
 use crate::calendar::{Moment, add_days, days_between, long_date};
 use crate::contact_rules::{check_chaseable, first_opening};
+use crate::id::{CustomerId, PaymentId};
 use crate::json::Instant;
 use crate::{Cents, Grant, Tool};
 
@@ -41,7 +42,7 @@ pub struct ChaseContext<'a> {
 pub enum ChaseAction {
     Send { kind: MessageKind, channel: Channel, about: Option<String>, step_days: Option<i64> },
     Call { step_days: i64 },
-    Retry { payment_id: String, amount_cents: Cents },
+    Retry { payment_id: PaymentId, amount_cents: Cents },
     HandOver,
 }
 
@@ -81,7 +82,7 @@ pub enum Verdict {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Outlook {
-    pub payer_id: String,
+    pub payer_id: CustomerId,
     pub payer_name: String,
     pub overdue_cents: Cents,
     #[serde(flatten)]

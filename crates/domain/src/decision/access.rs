@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 
 use crate::grant::Lapse;
+use crate::id::CustomerId;
 use crate::{Decline, DeclineReason, Grant, Tool};
 
 /// Whose account a request touches.
@@ -12,7 +13,7 @@ pub enum Reach<'a> {
     Nobody,
     /// Every customer whom the grant covers, as in a list.
     Everyone,
-    Customer(&'a str),
+    Customer(&'a CustomerId),
     /// A customer who is not in the books. A grant with a scope gets the same answer as for someone else's
     /// customer, so it cannot learn who exists.
     Stranger,

@@ -7,6 +7,7 @@ use super::replacement::{Consent, LaterDebit, check_consent, debits_to_replace};
 use super::{DebitRequest, DebitRequestKind, OpenInvoice};
 use crate::books::{Allocation, Authority, Customer, allocate};
 use crate::calendar::long_date;
+use crate::id::{CustomerId, PlanId};
 use crate::refusal::Figures;
 use crate::{Cents, Decline, DeclineReason, Error, ErrorCode, Refusal, Tool};
 
@@ -19,7 +20,7 @@ pub struct Account<'a> {
     /// Oldest first.
     pub invoices: &'a [OpenInvoice],
     pub later_debits: &'a [LaterDebit],
-    pub live_plan_id: Option<&'a str>,
+    pub live_plan_id: Option<&'a PlanId>,
     /// Newest first.
     pub authorities: &'a [Authority],
     /// Money of the customer's that no invoice has had room for. Only a new invoice is affected by it.
@@ -82,7 +83,7 @@ pub fn check_account<'a>(account: &Account<'a>, request: &DebitRequest, today: D
         return Err(exceeds_balance(request.kind.tool(), total, balance, collectable).into());
     }
     let covered_by = |authority: &Authority| -> Vec<&OpenInvoice> {
-        named.iter().copied().filter(|invoice| covers(account, authority, invoice.merged_from.as_deref())).collect()
+        named.iter().copied().filter(|invoice| covers(account, authority, invoice.merged_from.as_ref())).collect()
     };
     let authority =
         choose_authority(account, request, |it| fit(total, &covered_by(it), account.later_debits).is_some())?;
@@ -116,14 +117,14 @@ fn fit<'a>(
 }
 
 /// An authority from before a merge covers only the debts of the customer who gave it.
-fn covers(account: &Account<'_>, authority: &Authority, merged_from: Option<&str>) -> bool {
-    authority.giver_id.as_deref().is_none_or(|giver| giver == merged_from.unwrap_or(&account.customer.id))
+fn covers(account: &Account<'_>, authority: &Authority, merged_from: Option<&CustomerId>) -> bool {
+    authority.giver_id.as_ref().is_none_or(|giver| giver == merged_from.unwrap_or(&account.customer.id))
 }
 
 /// The invoices with these ids or numbers; or all of them, if none is named.
 pub fn named_invoices<'a>(invoices: &'a [OpenInvoice], names: &[String]) -> Result<Vec<&'a OpenInvoice>, Error> {
     let is_named =
-        |invoice: &OpenInvoice, name: &String| invoice.id == *name || invoice.number.eq_ignore_ascii_case(name);
+        |invoice: &OpenInvoice, name: &String| *invoice.id == **name || invoice.number.eq_ignore_ascii_case(name);
     let is_unknown = |name: &String| !invoices.iter().any(|invoice| is_named(invoice, name));
     if let Some(position) = names.iter().position(is_unknown) {
         let problem = format!("item {} is not one of this customer's unpaid invoices", position + 1);

@@ -17,6 +17,7 @@ use serde_json::json;
 
 use crate::books::Allocation;
 use crate::calendar::{add_days, long_date};
+use crate::id::{CustomerId, InvoiceId};
 use crate::schedule::{Debit, LATEST_START_DAYS};
 use crate::{Cents, Error, ErrorCode, Tool};
 
@@ -34,7 +35,7 @@ pub enum DebitRequestKind {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OpenInvoice {
-    pub id: String,
+    pub id: InvoiceId,
     pub number: String,
     pub due_date: Date,
     pub amount: Cents,
@@ -43,7 +44,7 @@ pub struct OpenInvoice {
     /// The accounts have it, so they may know of a payment that we do not.
     pub is_imported: bool,
     /// Whose debt it was, before that customer was merged into this one.
-    pub merged_from: Option<String>,
+    pub merged_from: Option<CustomerId>,
 }
 
 impl OpenInvoice {

@@ -5,6 +5,7 @@ use jiff::civil::Date;
 use super::{DebitRequest, OpenInvoice};
 use crate::books::Allocation;
 use crate::calendar::{add_days, long_date};
+use crate::id::PaymentId;
 use crate::{Cents, Decline, DeclineReason};
 
 /// The notice that a customer gets of a change that they did not ask for.
@@ -15,7 +16,7 @@ const COMBINED: usize = 10;
 /// A single debit, scheduled for after today, that nothing else is cancelling, lowering or replacing.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LaterDebit {
-    pub payment_id: String,
+    pub payment_id: PaymentId,
     pub date: Date,
     pub amount: Cents,
     pub allocations: Vec<Allocation>,

@@ -3,16 +3,17 @@
 use super::book::Book;
 use super::{Answers, LineKind, QuestionKind, QuestionLine, Source};
 use crate::Cents;
+use crate::id::CustomerId;
 
 impl Book<'_> {
-    pub(super) fn answer(&mut self, customer_id: &str, answers: &Answers) {
+    pub(super) fn answer(&mut self, customer_id: &CustomerId, answers: &Answers) {
         let answer = |line: &QuestionLine| answers.to(line.kind, &line.id);
         self.ask_about_presumptions(customer_id);
         let (lines, mut doubt) = self.take_total_lines(customer_id);
         let (mut answered, open): (Vec<QuestionLine>, Vec<QuestionLine>) =
             lines.into_iter().partition(|line| answer(line).is_some());
         answered.extend(self.questions.extract_if(.., |line| {
-            line.customer_id == customer_id && line.kind.question() == QuestionKind::Accounts && answer(line).is_some()
+            line.customer_id == *customer_id && line.kind.question() == QuestionKind::Accounts && answer(line).is_some()
         }));
         let as_at = open.iter().chain(&answered).map(|line| line.as_at).max().unwrap_or(self.context.today);
         self.has_answers = !answered.is_empty();
@@ -35,7 +36,7 @@ impl Book<'_> {
     /// Takes off `doubt` whatever the answer explains.
     fn act_on(&mut self, line: &QuestionLine, is_so: bool, doubt: &mut Cents) {
         let amount = line.amount_cents;
-        match (line.kind, is_so, self.find_invoice(&line.subject), self.find_payment(&line.subject)) {
+        match (line.kind, is_so, self.find_invoice(&line.subject_id()), self.find_payment(&line.subject_id())) {
             (LineKind::LeftOut, true, Ok(at), _) => self.invoice_mut(at).stated_owing_cents = Some(Cents::ZERO),
             (LineKind::LeftOut, false, ..) | (LineKind::StillCounted, true, ..) => drop(doubt.take(amount)),
             (LineKind::CreditUsed, true, ..) => {

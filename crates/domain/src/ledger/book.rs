@@ -7,6 +7,7 @@ use jiff::civil::Date;
 use super::{Accounts, Change, Context, CreditNote, DebitCut, Entry, EntryKind, Posting, QuestionLine, Share};
 use crate::audit::OWNER;
 use crate::books::{Claim, Invoice, Payment, PaymentKind, PaymentState};
+use crate::id::{CustomerId, InvoiceId, PaymentId};
 use crate::schedule::Debit;
 use crate::{Cents, Error};
 
@@ -24,7 +25,7 @@ pub(super) struct Book<'a> {
     invoices: Vec<Invoice>,
     /// Each with the sum of its shares.
     payments: Vec<(Payment, Cents)>,
-    invoice_ids: HashMap<String, InvoiceAt>,
+    invoice_ids: HashMap<InvoiceId, InvoiceAt>,
     shares: BTreeMap<(PaymentAt, InvoiceAt), Cents>,
     shares_by_invoice: BTreeSet<(InvoiceAt, PaymentAt)>,
     pub credit_notes: Vec<CreditNote>,
@@ -86,26 +87,26 @@ impl<'a> Book<'a> {
             has_answers: false,
             ids_made: 0,
         };
-        let payment_ids: HashMap<&str, PaymentAt> =
-            accounts.payments.iter().map(|payment| payment.id.as_str()).zip((0..).map(PaymentAt)).collect();
+        let payment_ids: HashMap<&PaymentId, PaymentAt> =
+            accounts.payments.iter().map(|payment| &payment.id).zip((0..).map(PaymentAt)).collect();
         for share in &accounts.shares {
-            let payment = *payment_ids.get(share.payment_id.as_str()).ok_or_else(|| Error::not_found("payment"))?;
+            let payment = *payment_ids.get(&share.payment_id).ok_or_else(|| Error::not_found("payment"))?;
             book.set_share(payment, book.find_invoice(&share.invoice_id)?, share.amount_cents);
         }
         Ok(Self { before: accounts, ..book })
     }
 
-    pub fn find_invoice(&self, id: &str) -> Result<InvoiceAt, Error> {
+    pub fn find_invoice(&self, id: &InvoiceId) -> Result<InvoiceAt, Error> {
         self.invoice_ids.get(id).copied().ok_or_else(|| Error::not_found("invoice"))
     }
 
     /// Oldest first.
-    pub fn find_invoices(&self, ids: &[String]) -> Result<Vec<InvoiceAt>, Error> {
+    pub fn find_invoices(&self, ids: &[InvoiceId]) -> Result<Vec<InvoiceAt>, Error> {
         Ok(self.oldest_first(ids.iter().map(|id| self.find_invoice(id)).collect::<Result<_, _>>()?))
     }
 
-    pub fn find_payment(&self, id: &str) -> Result<PaymentAt, Error> {
-        let found = self.payments.iter().position(|(payment, _)| payment.id == id);
+    pub fn find_payment(&self, id: &PaymentId) -> Result<PaymentAt, Error> {
+        let found = self.payments.iter().position(|(payment, _)| payment.id == *id);
         found.map(PaymentAt).ok_or_else(|| Error::not_found("payment"))
     }
 
@@ -119,18 +120,18 @@ impl<'a> Book<'a> {
         payments
     }
 
-    pub fn customers(&self) -> BTreeSet<String> {
+    pub fn customers(&self) -> BTreeSet<CustomerId> {
         let invoiced = self.invoices.iter().map(|invoice| &invoice.customer_id);
         let paying = self.payments.iter().map(|(payment, _)| &payment.customer_id);
-        let ids: BTreeSet<&String> =
+        let ids: BTreeSet<&CustomerId> =
             invoiced.chain(paying).chain(self.questions.iter().map(|it| &it.customer_id)).collect();
         ids.into_iter().cloned().collect()
     }
 
     /// Oldest first.
-    pub fn invoices_of(&self, customer_id: &str) -> Vec<InvoiceAt> {
+    pub fn invoices_of(&self, customer_id: &CustomerId) -> Vec<InvoiceAt> {
         let all = (0..self.invoices.len()).map(InvoiceAt);
-        self.oldest_first(all.filter(|&at| self.invoice(at).customer_id == customer_id).collect())
+        self.oldest_first(all.filter(|&at| self.invoice(at).customer_id == *customer_id).collect())
     }
 
     /// Earliest first.
@@ -212,12 +213,12 @@ impl<'a> Book<'a> {
         lifted
     }
 
-    pub fn new_id(&mut self, prefix: &str) -> String {
+    pub fn new_id<Id: From<String>>(&mut self, prefix: &str) -> Id {
         self.ids_made += 1;
-        format!("{prefix}_{}{:06x}", self.context.id_seed, self.ids_made)
+        format!("{prefix}_{}{:06x}", self.context.id_seed, self.ids_made).into()
     }
 
-    fn enter(&mut self, customer_id: String, kind: EntryKind, amount: Cents) -> &mut Entry {
+    fn enter(&mut self, customer_id: CustomerId, kind: EntryKind, amount: Cents) -> &mut Entry {
         let entry = Entry {
             id: self.new_id("ent"),
             customer_id,
@@ -253,7 +254,7 @@ impl<'a> Book<'a> {
     }
 
     /// Records something that changes no amount.
-    pub fn remark(&mut self, customer_id: &str, note: String) -> &mut Entry {
+    pub fn remark(&mut self, customer_id: &CustomerId, note: String) -> &mut Entry {
         let entry = self.enter(customer_id.to_owned(), EntryKind::Adjusted, Cents::ZERO);
         entry.note = Some(note);
         entry
@@ -272,7 +273,14 @@ impl<'a> Book<'a> {
     }
 
     /// A payment that the ledger itself makes. It is worth nothing until that is entered.
-    pub fn settled(&mut self, customer_id: &str, kind: PaymentKind, amount: Cents, date: Date, text: &str) -> Payment {
+    pub fn settled(
+        &mut self,
+        customer_id: &CustomerId,
+        kind: PaymentKind,
+        amount: Cents,
+        date: Date,
+        text: &str,
+    ) -> Payment {
         let (id, debit) = (self.new_id("pay"), Debit { date, amount });
         Payment {
             state: PaymentState::Settled,
@@ -285,11 +293,11 @@ impl<'a> Book<'a> {
             self.payment_mut(at).unallocated_cents = self.spare(at);
         }
         let ids = |(payment, invoice): (PaymentAt, InvoiceAt)| (&self.payment(payment).id, &self.invoice(invoice).id);
-        let stored: HashMap<(&String, &String), Cents> =
+        let stored: HashMap<(&PaymentId, &InvoiceId), Cents> =
             self.before.shares.iter().map(|it| ((&it.payment_id, &it.invoice_id), it.amount_cents)).collect();
         let shares = self.shares.iter().map(|(&pair, &amount)| (ids(pair), amount));
         let shares = shares.filter(|(ids, amount)| stored.get(ids).copied().unwrap_or_default() != *amount);
-        let share = |((payment_id, invoice_id), amount_cents): ((&String, &String), Cents)| Share {
+        let share = |((payment_id, invoice_id), amount_cents): ((&PaymentId, &InvoiceId), Cents)| Share {
             payment_id: payment_id.clone(),
             invoice_id: invoice_id.clone(),
             amount_cents,

@@ -3,10 +3,11 @@
 use super::EntryKind;
 use super::book::{Book, PaymentAt};
 use crate::books::{Claim, Invoice, Payment, PaymentState};
+use crate::id::{InvoiceId, PaymentId};
 use crate::{Cents, Error};
 
 impl Book<'_> {
-    pub(super) fn take_in_debit(&mut self, payment: Payment, invoice_ids: &[String]) -> Result<(), Error> {
+    pub(super) fn take_in_debit(&mut self, payment: Payment, invoice_ids: &[InvoiceId]) -> Result<(), Error> {
         let named = self.find_invoices(invoice_ids)?;
         let at = self.add_payment(payment);
         self.fill(at, &named, Invoice::unreserved);
@@ -49,7 +50,7 @@ impl Book<'_> {
         Ok(())
     }
 
-    pub(super) fn hand_over(&mut self, old_ids: &[String], new_ids: &[String]) -> Result<(), Error> {
+    pub(super) fn hand_over(&mut self, old_ids: &[PaymentId], new_ids: &[PaymentId]) -> Result<(), Error> {
         let new: Vec<PaymentAt> = new_ids.iter().map(|id| self.find_payment(id)).collect::<Result<_, _>>()?;
         for id in old_ids {
             let old = self.find_payment(id)?;

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::Accounts;
 use crate::Cents;
 use crate::books::{Claim, Invoice};
+use crate::id::{InvoiceId, PaymentId};
 
 /// A part of the difference. It is positive where more is owing here.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,12 +16,12 @@ pub struct Cause {
 
 /// The parts of the difference between one customer's whole account and a file that has them `owing` so much in all.
 /// `listed` has what the file shows as owing on each of their invoices, by id. The parts add up to the difference.
-pub fn causes(account: &Accounts, listed: &HashMap<String, Cents>, owing: Cents) -> Vec<Cause> {
+pub fn causes(account: &Accounts, listed: &HashMap<InvoiceId, Cents>, owing: Cents) -> Vec<Cause> {
     let mut causes: Vec<Cause> = Vec::new();
     let mut add = |amount: Cents, reason: &dyn Fn() -> String| {
         causes.extend((amount != Cents::ZERO).then(|| Cause { amount, reason: reason() }));
     };
-    let mut unlisted: HashSet<&str> = HashSet::new();
+    let mut unlisted: HashSet<&InvoiceId> = HashSet::new();
     for invoice in &account.invoices {
         let Invoice { id, number, .. } = invoice;
         let Some(&listed_owing) = listed.get(id) else {
@@ -37,12 +38,12 @@ pub fn causes(account: &Accounts, listed: &HashMap<String, Cents>, owing: Cents)
         add(invoice.owed() - invoice.stated_paid() - listed_owing, &|| format!("Invoice {number} {how}."));
     }
 
-    let mut elsewhere: HashMap<&str, Cents> = HashMap::new();
-    for share in account.shares.iter().filter(|share| unlisted.contains(share.invoice_id.as_str())) {
+    let mut elsewhere: HashMap<&PaymentId, Cents> = HashMap::new();
+    for share in account.shares.iter().filter(|share| unlisted.contains(&share.invoice_id)) {
         *elsewhere.entry(&share.payment_id).or_default() += share.amount_cents;
     }
     for payment in account.payments.iter().filter(|payment| payment.claim() == Claim::Paid) {
-        let lacked = (payment.uncounted() - elsewhere.get(payment.id.as_str()).copied().unwrap_or_default()).or_zero();
+        let lacked = (payment.uncounted() - elsewhere.get(&payment.id).copied().unwrap_or_default()).or_zero();
         add(-lacked, &|| format!("Your accounts are not known to have {}.", payment.in_words()));
     }
 

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Cents;
+use crate::id::{CustomerId, InvoiceId, PaymentId};
 use crate::json::{Day, Instant};
 
 crate::words! {
@@ -77,12 +78,12 @@ pub struct Entry {
     #[serde(rename = "entryId")]
     pub id: String,
     #[serde(rename = "payerId")]
-    pub customer_id: String,
+    pub customer_id: CustomerId,
     pub kind: EntryKind,
     /// Negative for a lowering, for a move in the customer's favour, and for the undoing of an entry of the same kind.
     pub amount_cents: Cents,
-    pub invoice_id: Option<String>,
-    pub payment_id: Option<String>,
+    pub invoice_id: Option<InvoiceId>,
+    pub payment_id: Option<PaymentId>,
     #[schemars(with = "Day")]
     pub date: Date,
     pub actor: String,

@@ -4,28 +4,29 @@ use super::invoices::Amendment;
 use super::{Answers, Extract};
 use crate::Cents;
 use crate::books::{Claim, Invoice, Payment, PaymentKind};
+use crate::id::{CustomerId, InvoiceId, PaymentId};
 
 #[derive(Clone, Debug)]
 pub enum Event {
     Invoiced(Box<Invoice>),
     Amended(Amendment),
     Voided {
-        invoice_id: String,
+        invoice_id: InvoiceId,
     },
     /// An invoice that stood for a debt which the accounts have now brought in themselves.
     Superseded {
-        invoice_id: String,
+        invoice_id: InvoiceId,
     },
     /// Money that has already arrived, a credit note or a write-off. With no invoices it pays the oldest.
     Received {
         payment: Box<Payment>,
-        invoice_ids: Vec<String>,
+        invoice_ids: Vec<InvoiceId>,
         is_from_bank: bool,
     },
     /// A payment that is on its way, and that no request here reserved a debt for.
     DebitFound {
         payment: Box<Payment>,
-        invoice_ids: Vec<String>,
+        invoice_ids: Vec<InvoiceId>,
     },
     /// Pinch, or the request behind a debit, has changed its state or its amount.
     DebitChanged {
@@ -34,19 +35,19 @@ pub enum Event {
     },
     /// The old debits are gone at Pinch, and what they reserved passes to the new.
     DebitsReplaced {
-        old_ids: Vec<String>,
-        new_ids: Vec<String>,
+        old_ids: Vec<PaymentId>,
+        new_ids: Vec<PaymentId>,
     },
     /// Its replacement failed, so it reserves its own invoices again.
     DebitPutBack(Box<Payment>),
     /// This much of a payment that was set up in Pinch is for something other than these invoices.
     SetAside {
-        payment_id: String,
+        payment_id: PaymentId,
         amount: Cents,
     },
     /// It was recorded by mistake. With `is_still_paid`, the accounts do have other money of that amount.
     Reversed {
-        payment_id: String,
+        payment_id: PaymentId,
         reason: String,
         is_still_paid: bool,
     },
@@ -57,22 +58,22 @@ pub enum Event {
     },
     /// To other invoices, which may be another customer's. With no amount, all of it goes.
     PaymentMoved {
-        payment_id: String,
-        invoice_ids: Vec<String>,
+        payment_id: PaymentId,
+        invoice_ids: Vec<InvoiceId>,
         amount: Option<Cents>,
     },
     Readdressed {
-        invoice_ids: Vec<String>,
-        customer_id: String,
+        invoice_ids: Vec<InvoiceId>,
+        customer_id: CustomerId,
     },
     Merged {
-        from_id: String,
-        into_id: String,
+        from_id: CustomerId,
+        into_id: CustomerId,
     },
     /// What a file shows of one customer.
     Extracted(Box<Extract>),
     Answered {
-        customer_id: String,
+        customer_id: CustomerId,
         answers: Answers,
     },
     /// Nothing has happened, but credit may be waiting to be put against a debt.
@@ -81,7 +82,7 @@ pub enum Event {
 
 #[derive(Clone, Debug)]
 pub struct Refund {
-    pub payment_id: String,
+    pub payment_id: PaymentId,
     pub amount: Cents,
     pub reason: String,
     pub terms: RefundTerms,
@@ -91,7 +92,7 @@ pub struct Refund {
 #[derive(Clone, Debug)]
 pub enum RefundTerms {
     /// They stay closed, under a credit with this id.
-    Goodwill(String),
+    Goodwill(PaymentId),
     /// They are owing again, and can be collected once the refund has gone through.
     OwingAgain,
 }

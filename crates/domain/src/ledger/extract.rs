@@ -7,11 +7,12 @@ use jiff::civil::Date;
 use super::book::{Book, InvoiceAt};
 use super::{Amendment, Answers, CreditNote, LineKind, QuestionLine};
 use crate::books::{Claim, Invoice, Payment, number_key};
+use crate::id::{CustomerId, InvoiceId};
 use crate::{Cents, Error};
 
 #[derive(Clone, Debug)]
 pub struct Extract {
-    pub customer_id: String,
+    pub customer_id: CustomerId,
     /// No payment after this day can be in it.
     pub as_at: Date,
     /// Those that are not here yet, each with what the file states of it.
@@ -19,7 +20,7 @@ pub struct Extract {
     pub invoices: Vec<ListedInvoice>,
     pub credits: Vec<ListedCredit>,
     /// The ids of invoices that the file would list if they were still owing, unless it was filtered.
-    pub left_out: Vec<String>,
+    pub left_out: Vec<InvoiceId>,
     /// The numbers of the unapplied credits that the file does not list.
     pub left_out_credits: Vec<String>,
     /// A line for each other customer that the file has some of these invoices under.
@@ -31,7 +32,7 @@ pub struct Extract {
 /// The file's row for an invoice that is here.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ListedInvoice {
-    pub invoice_id: String,
+    pub invoice_id: InvoiceId,
     /// Nothing, if it is void.
     pub total: Cents,
     /// The file gives only what is owing, and the total is what it is taken to be.
@@ -40,7 +41,7 @@ pub struct ListedInvoice {
     /// If it has moved.
     pub due_date: Option<Date>,
     /// The customer that the file has it under, if that is another.
-    pub listed_under: Option<String>,
+    pub listed_under: Option<CustomerId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,7 +61,7 @@ pub enum CreditKind {
 }
 
 impl Extract {
-    pub fn new(customer_id: &str, as_at: Date) -> Self {
+    pub fn new(customer_id: &CustomerId, as_at: Date) -> Self {
         Self {
             customer_id: customer_id.to_owned(),
             as_at,
@@ -146,7 +147,7 @@ impl Book<'_> {
 
     /// What the accounts show as paid on each of a customer's invoices that has anything and as unapplied, and
     /// how much of the payments here they are known to count.
-    fn stated(&self, customer_id: &str) -> Vec<Cents> {
+    fn stated(&self, customer_id: &CustomerId) -> Vec<Cents> {
         let paid = self.invoices_of(customer_id).into_iter().map(|at| self.invoice(at).stated_paid());
         paid.filter(|paid| paid.is_positive()).chain([self.unapplied(customer_id), self.counted(customer_id)]).collect()
     }
@@ -184,9 +185,9 @@ impl Book<'_> {
     }
 
     /// What the accounts have unapplied of a credit, whatever the case and leading zeros of its number.
-    pub(super) fn credit_note(&mut self, customer_id: &str, number: &str) -> &mut Cents {
+    pub(super) fn credit_note(&mut self, customer_id: &CustomerId, number: &str) -> &mut Cents {
         let is_it =
-            |note: &CreditNote| note.customer_id == customer_id && number_key(&note.number) == number_key(number);
+            |note: &CreditNote| note.customer_id == *customer_id && number_key(&note.number) == number_key(number);
         let at = self.credit_notes.iter().position(is_it).unwrap_or_else(|| {
             let (customer_id, number) = (customer_id.to_owned(), number.to_owned());
             self.credit_notes.push(CreditNote { customer_id, number, remaining_cents: Cents::ZERO });
@@ -197,10 +198,10 @@ impl Book<'_> {
     }
 
     /// Puts money on the invoices that the accounts show it on. No total changes.
-    pub(super) fn follow_accounts(&mut self, customer_id: &str) {
+    pub(super) fn follow_accounts(&mut self, customer_id: &CustomerId) {
         let invoices = self.invoices_of(customer_id);
         let lacks = |it: &Invoice| (it.stated_paid() - it.settled()).min(it.balance());
-        let paid = self.payments_where(|it| it.customer_id == customer_id && it.claim() == Claim::Paid);
+        let paid = self.payments_where(|it| it.customer_id == *customer_id && it.claim() == Claim::Paid);
         let short: Vec<InvoiceAt> =
             invoices.iter().copied().filter(|&at| lacks(self.invoice(at)).is_positive()).collect();
         paid.iter().for_each(|&payment| self.fill(payment, &short, lacks));

@@ -6,12 +6,13 @@ use super::EntryKind;
 use super::book::{Book, InvoiceAt};
 use crate::books::{Claim, Invoice, PaymentKind};
 use crate::calendar::long_date;
+use crate::id::InvoiceId;
 use crate::{Cents, Error};
 
 /// What is given replaces what the invoice has.
 #[derive(Clone, Debug, Default)]
 pub struct Amendment {
-    pub invoice_id: String,
+    pub invoice_id: InvoiceId,
     pub amount: Option<Cents>,
     pub due_date: Option<Date>,
     pub number: Option<String>,

@@ -5,13 +5,14 @@ use std::collections::BTreeSet;
 use super::book::{Book, InvoiceAt, PaymentAt};
 use super::{EntryKind, QuestionKind};
 use crate::books::{Claim, Invoice, Payment, PaymentKind};
+use crate::id::{CustomerId, InvoiceId, PaymentId};
 use crate::{Cents, Error};
 
 impl Book<'_> {
     pub(super) fn move_payment(
         &mut self,
-        id: &str,
-        invoice_ids: &[String],
+        id: &PaymentId,
+        invoice_ids: &[InvoiceId],
         amount: Option<Cents>,
     ) -> Result<(), Error> {
         let (at, targets) = (self.find_payment(id)?, self.find_invoices(invoice_ids)?);
@@ -57,7 +58,7 @@ impl Book<'_> {
 
     /// Returns `amount` of moved money to the payment that it came from or, if it is negative, moves it out again.
     pub(super) fn move_back(&mut self, moved: PaymentAt, amount: Cents) {
-        let origin = self.payment(moved).origin_id.as_deref().and_then(|id| self.find_payment(id).ok());
+        let origin = self.payment(moved).origin_id.as_ref().and_then(|id| self.find_payment(id).ok());
         let Some(origin) = origin.filter(|_| amount != Cents::ZERO) else { return };
         let (out, back) = ("To another customer", "Back from another customer");
         self.move_out(origin, -amount, if amount.is_positive() { back } else { out });
@@ -81,11 +82,11 @@ impl Book<'_> {
 
     /// The debts go to another customer, with what the accounts show as paid on them. Any other money, and every debit,
     /// stays with whoever gave it.
-    pub(super) fn readdress(&mut self, invoice_ids: &[String], customer_id: &str) -> Result<(), Error> {
+    pub(super) fn readdress(&mut self, invoice_ids: &[InvoiceId], customer_id: &CustomerId) -> Result<(), Error> {
         let mut customers = BTreeSet::from([customer_id.to_owned()]);
         for at in self.find_invoices(invoice_ids)? {
             self.invoice_mut(at).stated_customer_id = None;
-            if self.invoice(at).customer_id != customer_id {
+            if self.invoice(at).customer_id != *customer_id {
                 customers.insert(self.invoice(at).customer_id.clone());
                 self.readdress_invoice(at, customer_id);
             }
@@ -94,7 +95,7 @@ impl Book<'_> {
         Ok(())
     }
 
-    fn readdress_invoice(&mut self, at: InvoiceAt, customer_id: &str) {
+    fn readdress_invoice(&mut self, at: InvoiceAt, customer_id: &CustomerId) {
         const WHY: &str = "Its invoice went to another customer";
         self.cut_reservations(at, self.invoice(at).pending_cents, false);
         for payment in self.payments_on(at, Claim::Released) {
@@ -128,15 +129,15 @@ impl Book<'_> {
     }
 
     /// Returns the payment that stands for it there.
-    fn move_to_customer(&mut self, at: PaymentAt, customer_id: &str, amount: Cents) -> PaymentAt {
+    fn move_to_customer(&mut self, at: PaymentAt, customer_id: &CustomerId, amount: Cents) -> PaymentAt {
         let moved = self.settled(customer_id, PaymentKind::Moved, amount, self.context.today, "From another customer");
-        let (origin_id, entry_key) = (Some(self.payment(at).id.clone()), Some(moved.id.clone()));
+        let (origin_id, entry_key) = (Some(self.payment(at).id.clone()), Some(moved.id.to_string()));
         let moved = self.add_payment(Payment { origin_id, entry_key, ..moved });
         self.move_back(moved, -amount);
         moved
     }
 
-    fn transfer_invoice(&mut self, at: InvoiceAt, customer_id: &str, note: &str) {
+    fn transfer_invoice(&mut self, at: InvoiceAt, customer_id: &CustomerId, note: &str) {
         let owed = self.invoice(at).owed();
         let enter = |book: &mut Self, amount: Cents| {
             if amount != Cents::ZERO {
@@ -149,9 +150,9 @@ impl Book<'_> {
     }
 
     /// Everything of one customer's becomes the other's. Each invoice remembers whose it was.
-    pub(super) fn merge(&mut self, from_id: &str, into_id: &str) {
+    pub(super) fn merge(&mut self, from_id: &CustomerId, into_id: &CustomerId) {
         const NOTE: &str = "Two customers were merged";
-        let payments = self.payments_where(|payment| payment.customer_id == from_id);
+        let payments = self.payments_where(|payment| payment.customer_id == *from_id);
         let uncounted = self.payments_where(|it| it.uncounted().is_positive() && it.kind.is_money());
         let mut allocations: Vec<(PaymentAt, InvoiceAt, Cents)> = Vec::new();
         for &payment in &payments {
@@ -164,11 +165,11 @@ impl Book<'_> {
             self.transfer_invoice(invoice, into_id, NOTE);
             self.invoice_mut(invoice).merged_from.get_or_insert_with(|| from_id.to_owned());
         }
-        let has_unidentified = |id: &str| {
-            !self.payments_where(|it| it.customer_id == id && it.kind == PaymentKind::Unidentified).is_empty()
+        let has_unidentified = |id: &CustomerId| {
+            !self.payments_where(|it| it.customer_id == *id && it.kind == PaymentKind::Unidentified).is_empty()
         };
         // What one paid here, the accounts may have shown under the other.
-        let other_of = |at: &PaymentAt| if self.payment(*at).customer_id == from_id { into_id } else { from_id };
+        let other_of = |at: &PaymentAt| if self.payment(*at).customer_id == *from_id { into_id } else { from_id };
         let doubled: Vec<PaymentAt> = uncounted.into_iter().filter(|at| has_unidentified(other_of(at))).collect();
         for payment in payments {
             let value = self.payment(payment).value();
@@ -184,8 +185,8 @@ impl Book<'_> {
         doubled.into_iter().for_each(|at| self.ask_if_same_payment(at));
     }
 
-    fn merge_evidence(&mut self, from_id: &str, into_id: &str) {
-        let notes = self.credit_notes.iter_mut().filter(|note| note.customer_id == from_id);
+    fn merge_evidence(&mut self, from_id: &CustomerId, into_id: &CustomerId) {
+        let notes = self.credit_notes.iter_mut().filter(|note| note.customer_id == *from_id);
         let moved: Vec<(String, Cents)> =
             notes.map(|note| (note.number.clone(), std::mem::take(&mut note.remaining_cents))).collect();
         for (number, remaining) in moved {
@@ -194,11 +195,11 @@ impl Book<'_> {
         for at in self.invoices_of(into_id) {
             self.invoice_mut(at).stated_customer_id.take_if(|id| id == from_id || id == into_id);
         }
-        for line in self.questions.iter_mut().filter(|line| line.customer_id == from_id) {
+        for line in self.questions.iter_mut().filter(|line| line.customer_id == *from_id) {
             into_id.clone_into(&mut line.customer_id);
         }
         self.questions.retain(|line| {
-            line.kind.question() != QuestionKind::Identity || (line.subject != from_id && line.subject != into_id)
+            line.kind.question() != QuestionKind::Identity || (line.subject != **from_id && line.subject != **into_id)
         });
     }
 }

@@ -7,6 +7,7 @@ use super::entry::{Entry, Source};
 use super::question::QuestionLine;
 use crate::Cents;
 use crate::books::{Invoice, Payment};
+use crate::id::{CustomerId, InvoiceId, PaymentId};
 
 /// The stored rows of the customers whom an event touches.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -34,15 +35,15 @@ impl Accounts {
 /// payment that has failed keeps its shares, as a record of what it was for.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Share {
-    pub payment_id: String,
-    pub invoice_id: String,
+    pub payment_id: PaymentId,
+    pub invoice_id: InvoiceId,
     pub amount_cents: Cents,
 }
 
 /// A credit note or an overpayment in the accounting system, with what its latest file showed as unapplied.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CreditNote {
-    pub customer_id: String,
+    pub customer_id: CustomerId,
     pub number: String,
     pub remaining_cents: Cents,
 }
@@ -112,7 +113,7 @@ impl Posting {
     }
 
     /// A payment as the event leaves it, if it changed.
-    pub fn payment(&self, id: &str) -> Option<&Payment> {
-        self.payments.iter().map(|change| &change.after).find(|payment| payment.id == id)
+    pub fn payment(&self, id: &PaymentId) -> Option<&Payment> {
+        self.payments.iter().map(|change| &change.after).find(|payment| payment.id == *id)
     }
 }

@@ -10,6 +10,7 @@ use super::{LineKind, QuestionLine};
 use crate::Cents;
 use crate::books::Payment;
 use crate::calendar::long_date;
+use crate::id::CustomerId;
 
 impl Book<'_> {
     pub(super) fn presume(&mut self, at: PaymentAt, amount: Cents, as_at: Date) {
@@ -30,14 +31,15 @@ impl Book<'_> {
     }
 
     /// Brings a customer's lines about those into step with the lines that make them matter.
-    pub(super) fn ask_about_presumptions(&mut self, customer_id: &str) {
-        self.questions.retain(|line| line.customer_id != customer_id || line.kind != LineKind::Presumed);
-        let theirs = || self.questions.iter().filter(|line| line.customer_id == customer_id);
+    pub(super) fn ask_about_presumptions(&mut self, customer_id: &CustomerId) {
+        self.questions.retain(|line| line.customer_id != *customer_id || line.kind != LineKind::Presumed);
+        let theirs = || self.questions.iter().filter(|line| line.customer_id == *customer_id);
         let included = theirs().filter(|line| line.kind == LineKind::Included);
         let is_short = included.clone().any(|line| line.doubt_cents < line.amount_cents);
         let rivals = included.filter(|_| is_short).chain(theirs().filter(|line| line.kind == LineKind::SamePayment));
         let mut lines: Vec<QuestionLine> = Vec::new();
-        for (rival, as_at) in rivals.filter_map(|line| Some((self.find_payment(&line.subject).ok()?, line.as_at))) {
+        for (rival, as_at) in rivals.filter_map(|line| Some((self.find_payment(&line.subject_id()).ok()?, line.as_at)))
+        {
             lines.extend(self.presumed_in_place_of(rival).into_iter().map(|at| {
                 let payment = self.payment(at);
                 let statement = format!("On {}, your accounts did have {}.", long_date(as_at), payment.in_words());

@@ -1,13 +1,15 @@
 //! Questions: what the owner is asked where the evidence allows two readings.
 
 use std::collections::BTreeMap;
-
 use jiff::civil::Date;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
+use serde::Deserialize;
+use serde::Serialize;
 use crate::Cents;
+use crate::id::CustomerId;
 use crate::json::Day;
+
+
 
 crate::words! {
     pub enum QuestionKind { Accounts, Identity }
@@ -64,7 +66,7 @@ pub struct QuestionLine {
     #[serde(rename = "lineId")]
     pub id: String,
     #[serde(rename = "payerId")]
-    pub customer_id: String,
+    pub customer_id: CustomerId,
     #[serde(rename = "payerName")]
     pub customer_name: Option<String>,
     pub kind: LineKind,
@@ -81,9 +83,14 @@ pub struct QuestionLine {
 }
 
 impl QuestionLine {
+    /// Its subject, as the id of whatever its kind is about.
+    pub fn subject_id<Id: From<String>>(&self) -> Id {
+        self.subject.clone().into()
+    }
+
     pub fn new(
         kind: LineKind,
-        customer_id: &str,
+        customer_id: &CustomerId,
         subject: &str,
         amount: Cents,
         as_at: Date,

@@ -6,6 +6,7 @@ use super::book::{Book, InvoiceAt, PaymentAt};
 use super::{Entry, EntryKind, LineKind, QuestionLine};
 use crate::books::{Invoice, Payment, PaymentKind, PaymentState};
 use crate::calendar::long_date;
+use crate::id::InvoiceId;
 use crate::{Cents, Error};
 
 impl Book<'_> {
@@ -44,7 +45,7 @@ impl Book<'_> {
     pub(super) fn receive(
         &mut self,
         payment: Payment,
-        invoice_ids: &[String],
+        invoice_ids: &[InvoiceId],
         is_from_bank: bool,
     ) -> Result<(), Error> {
         let named = self.find_invoices(invoice_ids)?;

@@ -3,6 +3,7 @@
 use super::book::{Book, InvoiceAt, PaymentAt};
 use super::{EntryKind, Refund, RefundTerms};
 use crate::books::{Invoice, InvoiceOrigin, Payment, PaymentKind, PaymentState};
+use crate::id::InvoiceId;
 use crate::{Cents, Error};
 
 const CARRIED: &str = "The refund of a payment that then bounced";
@@ -121,7 +122,7 @@ impl Book<'_> {
     /// Goodwill that stood for a bounced payment's refund goes with its invoice, and the refund is then a debt of its own.
     pub(super) fn withdraw_carried_goodwill(&mut self, invoice: InvoiceAt) {
         for credit in self.payments_where(|it| it.kind == PaymentKind::Goodwill && it.moved_cents.is_positive()) {
-            let origin = self.payment(credit).origin_id.as_deref().and_then(|id| self.find_payment(id).ok());
+            let origin = self.payment(credit).origin_id.as_ref().and_then(|id| self.find_payment(id).ok());
             let Some(origin) = origin.filter(|_| self.invoices_under(credit).contains(&invoice)) else { continue };
             let amount = self.payment(credit).moved_cents;
             self.take_back(credit, amount, "Its invoice was voided");
@@ -131,8 +132,8 @@ impl Book<'_> {
         }
     }
 
-    fn debt_id(&self, at: PaymentAt) -> String {
-        self.payment(at).id.replacen("pay_", "inv_", 1)
+    fn debt_id(&self, at: PaymentAt) -> InvoiceId {
+        self.payment(at).id.replacen("pay_", "inv_", 1).into()
     }
 
     /// Moves `amount` of debt from a payment to the invoice that stands for its refund, or back if it is negative.

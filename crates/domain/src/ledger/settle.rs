@@ -6,6 +6,7 @@ use super::book::{Book, InvoiceAt, PaymentAt};
 use super::{DebitCut, LineKind, QuestionKind};
 use crate::Cents;
 use crate::books::{Claim, Invoice, Payment, PaymentKind, PaymentState};
+use crate::id::CustomerId;
 
 const TOO_MUCH: &str = "It would take more than is owed";
 const IN_DOUBT: &str = "It may take more than is owed";
@@ -62,10 +63,10 @@ impl Book<'_> {
     }
 
     /// Credit goes back where it was, then to what nothing is collecting, and then to the oldest.
-    pub(super) fn apply_credit(&mut self, customer_id: &str) {
+    pub(super) fn apply_credit(&mut self, customer_id: &CustomerId) {
         let invoices = &self.invoices_of(customer_id);
         let is_payable = |invoice: &Invoice| invoice.balance().is_positive() && invoice.stated_customer_id.is_none();
-        for payment in self.payments_where(|it| it.customer_id == customer_id && it.claim() == Claim::Paid) {
+        for payment in self.payments_where(|it| it.customer_id == *customer_id && it.claim() == Claim::Paid) {
             if self.spare(payment).is_positive() {
                 let payable =
                     |all: &[InvoiceAt]| all.iter().copied().filter(|&at| is_payable(self.invoice(at))).collect();
@@ -130,18 +131,18 @@ impl Book<'_> {
         }
     }
 
-    fn drop_overtaken_lines(&mut self, customer_id: &str) {
+    fn drop_overtaken_lines(&mut self, customer_id: &CustomerId) {
         let lines = std::mem::take(&mut self.questions).into_iter().filter_map(|mut line| {
-            if line.customer_id != customer_id {
+            if line.customer_id != *customer_id {
                 return Some(line);
             }
             if line.kind.question() == QuestionKind::Identity {
                 let invoices = self.invoices_of(customer_id).into_iter().map(|at| self.invoice(at));
-                let listed = invoices.filter(|it| it.stated_customer_id.as_ref() == Some(&line.subject));
+                let listed = invoices.filter(|it| it.stated_customer_id.as_deref() == Some(&line.subject));
                 line.doubt_cents = listed.map(Invoice::balance).reduce(|sum, balance| sum + balance)?;
             }
             // A payment that is not among these rows has not changed.
-            let payment = self.find_payment(&line.subject).ok().map(|at| self.payment(at));
+            let payment = self.find_payment(&line.subject_id()).ok().map(|at| self.payment(at));
             if let (LineKind::SamePayment | LineKind::NeverPaid, Some(payment)) = (line.kind, payment) {
                 line.amount_cents = Some(line.amount_cents.min(payment.uncounted())).filter(|it| it.is_positive())?;
             }
@@ -151,13 +152,13 @@ impl Book<'_> {
     }
 
     /// Keeps what is in doubt from being collected: first where the accounts point, and last where a debit is waiting.
-    fn set_doubts(&mut self, customer_id: &str, open: &[InvoiceAt]) {
+    fn set_doubts(&mut self, customer_id: &CustomerId, open: &[InvoiceAt]) {
         for &at in open {
             if self.invoice(at).stated_customer_id.is_some() {
                 self.doubt(at, self.invoice(at).balance());
             }
         }
-        let lines = self.questions.iter().filter(|it| it.customer_id == customer_id && it.kind.explains_total());
+        let lines = self.questions.iter().filter(|it| it.customer_id == *customer_id && it.kind.explains_total());
         let mut left: Cents = lines.map(|line| line.doubt_cents).sum();
         for at in self.left_out(customer_id) {
             left -= self.doubt(at, left.min(self.invoice(at).balance()));
@@ -170,7 +171,7 @@ impl Book<'_> {
             }
         }
         // A refund that may yet fail takes nothing from a debit.
-        for payment in self.payments_where(|it| it.customer_id == customer_id && it.refunding_cents.is_positive()) {
+        for payment in self.payments_where(|it| it.customer_id == *customer_id && it.refunding_cents.is_positive()) {
             let mut left = self.payment(payment).refunding_cents;
             for at in self.invoices_under(payment).into_iter().rev().chain(open.iter().copied()) {
                 self.doubt(at, left.take(self.invoice(at).collectable()));

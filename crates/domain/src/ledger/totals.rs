@@ -15,6 +15,7 @@ use super::{CreditNote, LineKind, QuestionLine};
 use crate::Cents;
 use crate::books::{Claim, Payment, PaymentKind, PaymentState};
 use crate::calendar::long_date;
+use crate::id::CustomerId;
 
 impl Book<'_> {
     pub(super) fn ask(&mut self, line: QuestionLine) {
@@ -23,21 +24,21 @@ impl Book<'_> {
     }
 
     /// What the accounts show as paid or credited, beyond what they are known to count.
-    fn unexplained(&self, customer_id: &str) -> Cents {
+    fn unexplained(&self, customer_id: &CustomerId) -> Cents {
         let invoices = self.invoices_of(customer_id).into_iter().map(|at| self.invoice(at).stated_paid());
         invoices.sum::<Cents>() + self.unapplied(customer_id) - self.counted(customer_id)
     }
 
     /// How much of a customer's payments the accounts are known to count.
-    pub(super) fn counted(&self, customer_id: &str) -> Cents {
-        let payments = self.payments_where(|payment| payment.customer_id == customer_id);
+    pub(super) fn counted(&self, customer_id: &CustomerId) -> Cents {
+        let payments = self.payments_where(|payment| payment.customer_id == *customer_id);
         payments.into_iter().map(|at| self.payment(at).counted_cents).sum()
     }
 
     /// The accounts show `fall` less as paid, on one invoice or in all. That is first a bounce or a refund that they have
     /// caught up with, and then money that they no longer count. No debt rises for it without the owner's word.
-    pub(super) fn uncount(&mut self, customer_id: &str, invoice: Option<InvoiceAt>, mut fall: Cents) {
-        let mut payments = self.payments_where(|payment| payment.customer_id == customer_id);
+    pub(super) fn uncount(&mut self, customer_id: &CustomerId, invoice: Option<InvoiceAt>, mut fall: Cents) {
+        let mut payments = self.payments_where(|payment| payment.customer_id == *customer_id);
         let share = |book: &Self, at: PaymentAt| invoice.map_or(book.payment(at).value(), |it| book.share(at, it));
         if invoice.is_some() {
             payments.iter().for_each(|&at| fall -= self.payment_mut(at).unreversed_cents.take(fall));
@@ -61,7 +62,7 @@ impl Book<'_> {
     }
 
     /// The accounts are not known to count more than they show, even if all that they left out has been paid.
-    pub(super) fn uncount_excess(&mut self, customer_id: &str, left_out: &[InvoiceAt]) {
+    pub(super) fn uncount_excess(&mut self, customer_id: &CustomerId, left_out: &[InvoiceAt]) {
         self.uncount(customer_id, None, -(self.unexplained(customer_id) + self.last_owing(left_out)));
     }
 
@@ -73,18 +74,18 @@ impl Book<'_> {
     /// `new_credit` is what the file has in new credit notes that are nothing known here.
     pub(super) fn compare_with_accounts(
         &mut self,
-        customer_id: &str,
+        customer_id: &CustomerId,
         as_at: Date,
         (left_out, left_out_credits): (&[InvoiceAt], &[String]),
         new_credit: Cents,
     ) {
-        self.questions.retain(|line| line.customer_id != customer_id || !line.kind.explains_total());
+        self.questions.retain(|line| line.customer_id != *customer_id || !line.kind.explains_total());
         let mut lines: Vec<QuestionLine> = left_out.iter().map(|&at| self.left_out_line(at, as_at)).collect();
         self.uncount_excess(customer_id, left_out);
         let mut certain = self.unexplained(customer_id);
         let mut possible = certain + self.last_owing(left_out);
 
-        let payments = self.payments_where(|payment| payment.customer_id == customer_id);
+        let payments = self.payments_where(|payment| payment.customer_id == *customer_id);
         let credit = certain.take(new_credit);
         if credit.is_positive() {
             possible -= credit;
@@ -102,10 +103,11 @@ impl Book<'_> {
 
     /// The transfers and cash that the accounts plainly have, and how much of each: those on invoices that they show
     /// as paid, and any others that come to just the rest of `unexplained`.
-    fn shown_in_accounts(&self, customer_id: &str, as_at: Date, unexplained: Cents) -> Vec<(PaymentAt, Cents)> {
+    fn shown_in_accounts(&self, customer_id: &CustomerId, as_at: Date, unexplained: Cents) -> Vec<(PaymentAt, Cents)> {
         // A report hides what was paid on the invoices that it brings in, so any one payment could pass for another.
         let is_net = self.invoices_of(customer_id).into_iter().any(|at| self.invoice(at).net_as_at == Some(as_at));
-        if is_net && self.payments_where(|it| it.customer_id == customer_id && it.uncounted().is_positive()).len() > 1 {
+        if is_net && self.payments_where(|it| it.customer_id == *customer_id && it.uncounted().is_positive()).len() > 1
+        {
             return Vec::new();
         }
         // What they show on each invoice, and on none, less the money that they are known to count there.
@@ -113,7 +115,7 @@ impl Book<'_> {
         let mut room: BTreeMap<Option<InvoiceAt>, Cents> =
             invoices.chain([(None, self.unapplied(customer_id))]).collect();
         let mut direct: Vec<(PaymentAt, Option<InvoiceAt>, Cents)> = Vec::new();
-        for at in self.payments_where(|it| it.customer_id == customer_id && it.claim() == Claim::Paid) {
+        for at in self.payments_where(|it| it.customer_id == *customer_id && it.claim() == Claim::Paid) {
             let (payment, mut counted) = (self.payment(at), self.payment(at).counted_cents);
             let shares = self.invoices_under(at).into_iter().map(|invoice| (Some(invoice), self.share(at, invoice)));
             for (place, share) in shares.chain([(None, self.spare(at))]) {
@@ -140,14 +142,14 @@ impl Book<'_> {
     }
 
     /// The credit notes and overpayments that the accounts have on no invoice.
-    pub(super) fn unapplied(&self, customer_id: &str) -> Cents {
-        self.credit_notes.iter().filter(|note| note.customer_id == customer_id).map(|note| note.remaining_cents).sum()
+    pub(super) fn unapplied(&self, customer_id: &CustomerId) -> Cents {
+        self.credit_notes.iter().filter(|note| note.customer_id == *customer_id).map(|note| note.remaining_cents).sum()
     }
 
     /// The invoices that a file left out, and that the owner has yet to answer for.
-    pub(super) fn left_out(&self, customer_id: &str) -> Vec<InvoiceAt> {
-        let lines = self.questions.iter().filter(|it| it.customer_id == customer_id && it.kind == LineKind::LeftOut);
-        lines.filter_map(|line| self.find_invoice(&line.subject).ok()).collect()
+    pub(super) fn left_out(&self, customer_id: &CustomerId) -> Vec<InvoiceAt> {
+        let lines = self.questions.iter().filter(|it| it.customer_id == *customer_id && it.kind == LineKind::LeftOut);
+        lines.filter_map(|line| self.find_invoice(&line.subject_id()).ok()).collect()
     }
 
     fn left_out_line(&self, at: InvoiceAt, as_at: Date) -> QuestionLine {
@@ -160,8 +162,8 @@ impl Book<'_> {
         QuestionLine::new(LineKind::LeftOut, &invoice.customer_id, &invoice.id, owing, as_at, statement)
     }
 
-    fn credit_line(&self, customer_id: &str, number: &str, as_at: Date) -> Option<QuestionLine> {
-        let is_it = |note: &&CreditNote| note.customer_id == customer_id && note.number == number;
+    fn credit_line(&self, customer_id: &CustomerId, number: &str, as_at: Date) -> Option<QuestionLine> {
+        let is_it = |note: &&CreditNote| note.customer_id == *customer_id && note.number == number;
         let amount = Some(self.credit_notes.iter().find(is_it)?.remaining_cents).filter(|it| it.is_positive())?;
         let statement = format!("Credit {number} of {amount}, which is not in the file, has been used or removed.");
         // Its number may be long, and be another customer's too.
@@ -207,7 +209,7 @@ impl Book<'_> {
     /// Asks these lines if they could explain any of `amount`. What they could not is money that came another way.
     pub(super) fn ask_about_total(
         &mut self,
-        customer_id: &str,
+        customer_id: &CustomerId,
         as_at: Date,
         mut lines: Vec<QuestionLine>,
         mut amount: Cents,
@@ -220,8 +222,8 @@ impl Book<'_> {
     }
 
     /// Takes a customer's lines about their total out of the book, with the doubt that they hold.
-    pub(super) fn take_total_lines(&mut self, customer_id: &str) -> (Vec<QuestionLine>, Cents) {
-        let is_theirs = |line: &mut QuestionLine| line.customer_id == customer_id && line.kind.explains_total();
+    pub(super) fn take_total_lines(&mut self, customer_id: &CustomerId) -> (Vec<QuestionLine>, Cents) {
+        let is_theirs = |line: &mut QuestionLine| line.customer_id == *customer_id && line.kind.explains_total();
         let lines: Vec<QuestionLine> = self.questions.extract_if(.., is_theirs).collect();
         let doubt = lines.iter().map(|line| line.doubt_cents).sum();
         (lines, doubt)
@@ -248,7 +250,7 @@ impl Book<'_> {
                 if self.share(at, invoice).min(self.payment(at).uncounted()) >= owing {
                     self.invoice_mut(invoice).stated_owing_cents = Some(Cents::ZERO);
                     self.presume(at, doubt.take(owing), as_at);
-                    lines.retain(|line| line.subject != self.invoice(invoice).id);
+                    lines.retain(|line| line.subject != *self.invoice(invoice).id);
                 }
             }
             lines.extend(self.uncertain_lines(at, as_at));
@@ -261,20 +263,20 @@ impl Book<'_> {
     }
 
     /// Asks about each payment that the accounts seem to lack, if other money of theirs could be standing in for it.
-    pub(super) fn ask_about_stand_ins(&mut self, customer_id: &str) {
-        for at in self.payments_where(|it| it.customer_id == customer_id && it.uncounted().is_positive()) {
+    pub(super) fn ask_about_stand_ins(&mut self, customer_id: &CustomerId) {
+        for at in self.payments_where(|it| it.customer_id == *customer_id && it.uncounted().is_positive()) {
             let id = &self.payment(at).id;
-            if !self.questions.iter().any(|line| line.kind == LineKind::Included && line.subject == *id) {
+            if !self.questions.iter().any(|line| line.kind == LineKind::Included && line.subject == **id) {
                 self.ask_if_same_payment(at);
             }
         }
     }
 
     /// Compares again after a change here to what the accounts were known to count.
-    pub(super) fn compare_again(&mut self, customer_id: &str) {
+    pub(super) fn compare_again(&mut self, customer_id: &CustomerId) {
         let left_out = self.left_out(customer_id);
         let credits =
-            self.questions.iter().filter(|it| it.customer_id == customer_id && it.kind == LineKind::CreditUsed);
+            self.questions.iter().filter(|it| it.customer_id == *customer_id && it.kind == LineKind::CreditUsed);
         let credits: Vec<String> = credits.map(|line| line.subject.clone()).collect();
         self.compare_with_accounts(customer_id, self.context.books_as_at, (&left_out, &credits), Cents::ZERO);
         self.ask_about_stand_ins(customer_id);
@@ -282,8 +284,8 @@ impl Book<'_> {
     }
 
     /// Money that the accounts took off and have put back is not new.
-    fn enter_unidentified(&mut self, customer_id: &str, mut amount: Cents, as_at: Date) {
-        for at in self.payments_where(|it| it.customer_id == customer_id && it.is_from_accounts()) {
+    fn enter_unidentified(&mut self, customer_id: &CustomerId, mut amount: Cents, as_at: Date) {
+        for at in self.payments_where(|it| it.customer_id == *customer_id && it.is_from_accounts()) {
             let payment = self.payment_mut(at);
             let found = amount.take(payment.uncounted());
             if found.is_positive() {
@@ -296,7 +298,7 @@ impl Book<'_> {
         }
     }
 
-    fn enter_from_accounts(&mut self, customer_id: &str, kind: PaymentKind, amount: Cents, as_at: Date) {
+    fn enter_from_accounts(&mut self, customer_id: &CustomerId, kind: PaymentKind, amount: Cents, as_at: Date) {
         let text = if kind.is_money() { "Paid or credited in your accounts" } else { "Credit note in your accounts" };
         let payment = self.settled(customer_id, kind, amount, as_at, text);
         let at = self.add_payment(Payment { counted_cents: amount, ..payment });

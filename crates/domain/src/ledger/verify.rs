@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::{Accounts, Entry, EntryKind};
 use crate::Cents;
 use crate::books::{Claim, Invoice, Payment};
+use crate::id::{InvoiceId, PaymentId};
 
 /// What is wrong with one customer's whole account, in sentences.
 pub fn verify(account: &Accounts, entries: &[Entry]) -> Vec<String> {
@@ -29,13 +30,12 @@ pub fn verify(account: &Accounts, entries: &[Entry]) -> Vec<String> {
         }
     }
 
-    let payments: BTreeMap<&str, &Payment> = account.payments.iter().map(|it| (it.id.as_str(), it)).collect();
-    let mut invoices: BTreeMap<&str, Invoice> =
-        account.invoices.iter().map(|it| (it.id.as_str(), it.uncovered())).collect();
-    let mut placed: BTreeMap<&str, Cents> = BTreeMap::new();
+    let payments: BTreeMap<&PaymentId, &Payment> = account.payments.iter().map(|it| (&it.id, it)).collect();
+    let mut invoices: BTreeMap<&InvoiceId, Invoice> =
+        account.invoices.iter().map(|it| (&it.id, it.uncovered())).collect();
+    let mut placed: BTreeMap<&PaymentId, Cents> = BTreeMap::new();
     for share in &account.shares {
-        let (payment_id, invoice_id, amount) =
-            (share.payment_id.as_str(), share.invoice_id.as_str(), share.amount_cents);
+        let (payment_id, invoice_id, amount) = (&share.payment_id, &share.invoice_id, share.amount_cents);
         let name = || format!("The share of payment {payment_id} on invoice {invoice_id}");
         let (Some(payment), Some(invoice)) = (payments.get(payment_id), invoices.get_mut(invoice_id)) else {
             expect(&name, amount, Cents::ZERO);
@@ -54,9 +54,9 @@ pub fn verify(account: &Accounts, entries: &[Entry]) -> Vec<String> {
     }
 
     for stored in &account.invoices {
-        let Some(computed) = invoices.get(stored.id.as_str()) else { continue };
+        let Some(computed) = invoices.get(&stored.id) else { continue };
         for (what, stored_amount, computed) in [
-            ("billed", stored.owed(), effects.remove(stored.id.as_str()).unwrap_or_default()),
+            ("billed", stored.owed(), effects.remove(&*stored.id).unwrap_or_default()),
             ("paid", stored.paid_cents, computed.paid_cents),
             ("credited", stored.credited_cents, computed.credited_cents),
             ("written off", stored.written_off_cents, computed.written_off_cents),
@@ -66,8 +66,8 @@ pub fn verify(account: &Accounts, entries: &[Entry]) -> Vec<String> {
         }
     }
     for payment in &account.payments {
-        let id = payment.id.as_str();
-        let value = -effects.remove(id).unwrap_or_default();
+        let id = &payment.id;
+        let value = -effects.remove(&**id).unwrap_or_default();
         let (value_due, worth) = match payment.claim() {
             Claim::Paid => (value, value),
             Claim::Pending => (Cents::ZERO, payment.expected()),

@@ -76,8 +76,15 @@ impl Books {
 
     fn payment(&mut self, customer: &str, kind: PaymentKind, state: PaymentState, amount: Cents) -> Box<Payment> {
         let id = self.id("pay");
-        let new =
-            Payment::new(id.clone(), customer, "admin", kind, Debit { date: TODAY, amount }, "", Timestamp::UNIX_EPOCH);
+        let new = Payment::new(
+            id.clone().into(),
+            &customer.into(),
+            "admin",
+            kind,
+            Debit { date: TODAY, amount },
+            "",
+            Timestamp::UNIX_EPOCH,
+        );
         Box::new(Payment { state, entry_key: (state == PaymentState::Settled).then_some(id), ..new })
     }
 
@@ -91,7 +98,15 @@ impl Books {
             0 | 1 => {
                 let id = self.id("inv");
                 Event::Invoiced(
-                    Invoice::new(id.clone(), id, customer, TODAY, amount + amount, Timestamp::UNIX_EPOCH).into(),
+                    Invoice::new(
+                        id.clone().into(),
+                        id,
+                        &customer.into(),
+                        TODAY,
+                        amount + amount,
+                        Timestamp::UNIX_EPOCH,
+                    )
+                    .into(),
                 )
             }
             2 if is_odd => Event::Voided { invoice_id: invoice?.id },
@@ -101,7 +116,7 @@ impl Books {
                 let invoice = invoice.filter(|it| it.collectable() >= amount)?;
                 let mut payment =
                     self.payment(&invoice.customer_id, PaymentKind::Instalment, PaymentState::Scheduled, amount);
-                payment.plan_id = is_odd.then(|| invoice.customer_id.clone());
+                payment.plan_id = is_odd.then(|| invoice.customer_id.to_string().into());
                 Event::DebitFound { payment, invoice_ids: vec![invoice.id] }
             }
             5 | 6 => {
@@ -134,7 +149,8 @@ impl Books {
             }
             8 | 9 => {
                 let payment = debit.filter(|it| it.claim() == Claim::Paid && it.value().is_positive())?;
-                let terms = if kind == 8 { RefundTerms::OwingAgain } else { RefundTerms::Goodwill(self.id("pay")) };
+                let terms =
+                    if kind == 8 { RefundTerms::OwingAgain } else { RefundTerms::Goodwill(self.id("pay").into()) };
                 let refund = Refund {
                     amount: amount.min(payment.value()),
                     payment_id: payment.id,
@@ -148,9 +164,9 @@ impl Books {
                 received(self.payment(customer, kind, PaymentState::Settled, amount), Vec::new())
             }
             11 => match tens % 4 {
-                0 => Event::Readdressed { invoice_ids: vec![invoice?.id], customer_id: customer.to_owned() },
+                0 => Event::Readdressed { invoice_ids: vec![invoice?.id], customer_id: customer.into() },
                 1 if index % 5 == 0 => {
-                    Event::Merged { from_id: customer.to_owned(), into_id: CUSTOMERS[1 - index % 2].to_owned() }
+                    Event::Merged { from_id: customer.into(), into_id: CUSTOMERS[1 - index % 2].into() }
                 }
                 _ => {
                     let payment = pick(&self.rows.payments, index, |it| it.claim() == Claim::Paid)?;
@@ -194,10 +210,10 @@ impl Books {
 
     fn of(&self, customer: &str) -> (Accounts, Vec<Entry>) {
         let (mut account, mut entries) = (self.rows.clone(), self.entries.clone());
-        account.invoices.retain(|it| it.customer_id == customer);
-        account.payments.retain(|it| it.customer_id == customer);
+        account.invoices.retain(|it| *it.customer_id == *customer);
+        account.payments.retain(|it| *it.customer_id == *customer);
         account.shares.retain(|share| account.payments.iter().any(|it| it.id == share.payment_id));
-        entries.retain(|it| it.customer_id == customer);
+        entries.retain(|it| *it.customer_id == *customer);
         (account, entries)
     }
 
@@ -235,7 +251,7 @@ impl Books {
         let unstoppable: i64 =
             pending().filter(|it| it.state != PaymentState::Scheduled).map(|it| it.amount_cents.0).sum();
         let doubt: i64 =
-            self.rows.questions.iter().filter(|it| it.customer_id == customer).map(|it| it.doubt_cents.0).sum();
+            self.rows.questions.iter().filter(|it| *it.customer_id == *customer).map(|it| it.doubt_cents.0).sum();
         let collectable: i64 = account.invoices.iter().map(|it| it.collectable().0).sum();
         assert!(waiting + collectable <= (net(&account) - unstoppable - doubt).max(0), "{account:#?}");
     }
@@ -249,7 +265,8 @@ fn net(account: &Accounts) -> i64 {
 
 /// What an event adds to all that is owed, by arithmetic alone.
 fn effect(event: &Event, rows: &Accounts) -> i64 {
-    let billed = |id: &String| rows.invoices.iter().find(|it| it.id == *id).unwrap().amount_cents.0;
+    let billed =
+        |id: &settlemate_domain::id::InvoiceId| rows.invoices.iter().find(|it| it.id == *id).unwrap().amount_cents.0;
     let taken = |debit: &Payment| if debit.state == PaymentState::Approved { debit.amount_cents.0 } else { 0 };
     match event {
         Event::Invoiced(invoice) => invoice.amount_cents.0,

@@ -98,7 +98,7 @@ proptest! {
         amount in 1..50_i64,
     ) {
         let invoice = |(index, (free, waiting)): (usize, &(i64, i64))| OpenInvoice {
-            id: index.to_string(), number: index.to_string(), due_date: TODAY,
+            id: index.to_string().into(), number: index.to_string(), due_date: TODAY,
             amount: Cents(free + waiting), balance: Cents(free + waiting), collectable: Cents(*free),
             is_imported: false, merged_from: None,
         };
@@ -106,7 +106,7 @@ proptest! {
         let debit = |invoice: &OpenInvoice| {
             let amount = invoice.balance - invoice.collectable;
             let allocations = vec![Allocation { invoice_id: invoice.id.clone(), amount_cents: amount }];
-            amount.is_positive().then(|| LaterDebit { payment_id: invoice.id.clone(), date: TODAY, amount, allocations })
+            amount.is_positive().then(|| LaterDebit { payment_id: invoice.id.to_string().into(), date: TODAY, amount, allocations })
         };
         let later_debits: Vec<LaterDebit> = invoices.iter().filter_map(debit).collect();
         let (customer, authority) = customer_and_authority();

@@ -9,6 +9,7 @@ pub(crate) use proofs::{bad_key, bad_token, dead_link};
 pub(crate) use recognised::Recognised;
 use settlemate_domain::audit::{CUSTOMER, OWNER, SYSTEM};
 use settlemate_domain::books::Customer;
+use settlemate_domain::id::{CallId, CustomerId};
 use settlemate_domain::user::{Role, User};
 use settlemate_domain::{Error, ErrorCode};
 use settlemate_store::{BusinessSnapshot, Db, Store};
@@ -37,7 +38,7 @@ pub enum Actor {
 /// The link that a customer showed. Each transaction checks it again.
 #[derive(Clone, Debug)]
 pub struct LinkProof {
-    pub(crate) customer_id: String,
+    pub(crate) customer_id: CustomerId,
     pub(crate) token_hash: String,
 }
 
@@ -49,9 +50,9 @@ pub struct Delegation {
 /// The call whose token was shown. Each transaction reads the call again, so its end takes effect at once.
 #[derive(Clone, Debug)]
 pub struct CallProof {
-    pub(crate) call_id: String,
+    pub(crate) call_id: CallId,
     pub(crate) agent_id: String,
-    pub(crate) customer_id: Option<String>,
+    pub(crate) customer_id: Option<CustomerId>,
 }
 
 /// The grant that a call without a token acts under, and the only customers that it reaches.
@@ -60,7 +61,7 @@ pub struct CallScope {
     pub(crate) agent_id: String,
     pub(crate) customers: Vec<Customer>,
     /// The one whom a request is about if it names no other.
-    pub(crate) target_id: Option<String>,
+    pub(crate) target_id: Option<CustomerId>,
 }
 
 /// The key that an agent showed. Each transaction checks it again, so replacing a key takes effect at once.

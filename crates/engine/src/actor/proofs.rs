@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use settlemate_domain::books::Customer;
 use settlemate_domain::call::Call;
 use settlemate_domain::decision::{OnCall, Reach};
+use settlemate_domain::id::CustomerId;
 use settlemate_domain::{Error, ErrorCode};
 use settlemate_store::{Db, StoredGrant};
 
@@ -49,7 +50,7 @@ impl Actor {
 
     /// What the decision needs to know of this actor's call, if it is on one. `call` is its [`Actor::live_call`].
     pub(crate) fn on_call(&self, call: Option<&Call>, reach: Reach<'_>) -> Option<OnCall> {
-        let is_reached = |id: &str| reach == Reach::Customer(id);
+        let is_reached = |id: &CustomerId| reach == Reach::Customer(id);
         if let Self::WithoutToken(scope) = self {
             let reached = scope.customers.iter().find(|customer| is_reached(&customer.id));
             return Some(OnCall {
@@ -57,7 +58,7 @@ impl Actor {
                 is_verified: reached.is_some_and(|it| it.identity_waived),
             });
         }
-        let is_with_them = call?.customer_id.as_deref().is_some_and(is_reached);
+        let is_with_them = call?.customer_id.as_ref().is_some_and(is_reached);
         Some(OnCall { is_with_them, is_verified: call?.is_verified })
     }
 }

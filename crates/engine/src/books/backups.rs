@@ -42,7 +42,7 @@ async fn note_restore(tx: &mut Tx, attempt: &mut Attempt, (): &()) -> Result<()>
          that the backup did not know of.",
         full_date(known_to)
     );
-    ledger::alert(tx, AlertKind::Restored, &new_id("restore"), None, message).await
+    ledger::alert(tx, AlertKind::Restored, &new_id::<String>("restore"), None, message).await
 }
 
 /// Stops or lowers the debits that were left standing for the review, and that still do not fit.

@@ -10,6 +10,7 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use settlemate_domain::Cents;
 use settlemate_domain::books::{PaymentKind, PayoutItemKind};
+use settlemate_domain::id::InvoiceId;
 use settlemate_domain::ledger::{EntryKind, Source};
 use settlemate_store::{PaidOutItem, PaymentEntry, PayoutDifference};
 
@@ -73,7 +74,7 @@ impl<'a> Step<'a> {
     fn of(entries: &'a [PaymentEntry], zone: &TimeZone) -> Option<Self> {
         let worth = |entry: &PaymentEntry| -entry.kind.effect(entry.amount_cents);
         let lead = entries.iter().min_by_key(|entry| (!is_cash(entry.kind), worth(entry) == Cents::ZERO))?;
-        let (mut allocations, mut places) = (Vec::<(&PaymentEntry, Cents)>::new(), HashMap::<&String, usize>::new());
+        let (mut allocations, mut places) = (Vec::<(&PaymentEntry, Cents)>::new(), HashMap::<&InvoiceId, usize>::new());
         for (entry, invoice_id) in entries.iter().filter_map(|entry| Some((entry, entry.invoice_id.as_ref()?))) {
             let change = if entry.kind == EntryKind::Unallocated { -entry.amount_cents } else { entry.amount_cents };
             let place = *places.entry(invoice_id).or_insert(allocations.len());

@@ -4,6 +4,7 @@ use std::ops::Not;
 
 use settlemate_domain::books::Customer;
 use settlemate_domain::decision::Reach;
+use settlemate_domain::id::CustomerId;
 use settlemate_domain::input::{Email, Phone, Text};
 use settlemate_domain::{Tool, input, replies};
 use settlemate_store::Tx;
@@ -30,8 +31,8 @@ input! {
 
 replies! {
     pub struct PayerAdded {
-        pub id: String,
-        pub payer_id: String,
+        pub id: CustomerId,
+        pub payer_id: CustomerId,
         pub name: String,
         pub first_name: String,
         pub last_name: Option<String>,

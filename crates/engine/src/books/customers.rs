@@ -3,6 +3,7 @@
 use jiff::civil::Date;
 use settlemate_domain::books::{AlertKind, Customer, CustomerFilter};
 use settlemate_domain::contact::State;
+use settlemate_domain::id::CustomerId;
 use settlemate_domain::input::{Email, Phone, Postcode, StateName, Text, one_of, patched};
 use settlemate_domain::ledger::Question;
 use settlemate_domain::page::{Page, PageRequest};
@@ -26,7 +27,7 @@ pub(crate) async fn customer_rows(
     request: &PageRequest,
 ) -> Result<Page<CustomerRow>> {
     let page = db.customer_page(filter, scope, request).await?;
-    let ids: Vec<&str> = page.items.iter().map(|customer| customer.id.as_str()).collect();
+    let ids: Vec<&CustomerId> = page.items.iter().map(|customer| &customer.id).collect();
     let overdue = db.overdue_by_customer(&ids, today).await?;
     Ok(page.map(|customer| {
         let overdue_cents = overdue.get(&customer.id).copied().unwrap_or_default();
@@ -64,7 +65,7 @@ impl Operation for ListCustomers {
 input! {
     /// Show a customer's account.
     pub struct ShowCustomer {
-        pub payer_id: String,
+        pub payer_id: CustomerId,
     }
 }
 
@@ -112,7 +113,7 @@ replies! {
         #[serde(flatten)]
         pub customer: Customer,
         /// Others with the same name, e-mail address or phone number, who may be the same customer.
-        similar_payer_ids: Vec<String>,
+        similar_payer_ids: Vec<CustomerId>,
     }
 }
 
@@ -129,13 +130,13 @@ impl Operation for AddCustomer {
                 (email.map(String::from), mobile.map(String::from), postcode.map(String::from));
             let mut customer = Customer { email, mobile, state, postcode, ..new_customer(&name, tx.now()) };
             match idempotency::earlier(tx, attempt, idempotency_key.as_deref(), &customer.id).await? {
-                Some(first) => customer = attempt.customer(tx, &first).await?,
+                Some(first) => customer = attempt.customer(tx, &first.into()).await?,
                 None => {
                     tx.add_customers(std::slice::from_ref(&customer)).await?;
                     attempt.made_customer(&customer.id);
                 }
             }
-            let mut similar_payer_ids: Vec<String> = Vec::new();
+            let mut similar_payer_ids: Vec<CustomerId> = Vec::new();
             for other in tx.customers_like(&customer).await? {
                 let details = other.email.or(other.mobile).map(|details| format!(" ({details})")).unwrap_or_default();
                 let warning = format!("{}{details} is here already, and may be the same customer.", other.name);
@@ -153,7 +154,7 @@ input! {
     ///
     /// A hold also stops the debits and plans that are waiting.
     pub struct UpdateCustomer {
-        pub payer_id: String,
+        pub payer_id: CustomerId,
         pub name: Option<Text<200>>,
         pub email: Option<Email>,
         pub mobile: Option<Phone>,
@@ -231,9 +232,9 @@ input! {
     ///
     /// It gives the customer who remains, and cannot be undone.
     pub struct MergeCustomers {
-        pub payer_id: String,
+        pub payer_id: CustomerId,
         /// The customer who remains.
-        pub into_payer_id: String,
+        pub into_payer_id: CustomerId,
     }
 }
 
@@ -250,7 +251,7 @@ impl Operation for MergeCustomers {
             if merge.payer_id == merge.into_payer_id {
                 return Err(Error::invalid_field("intoPayerId", "must be another customer").into());
             }
-            attempt.entry.result_id = Some(into.id.clone());
+            attempt.entry.result_id = Some(into.id.to_string());
             if from.id == into.id {
                 attempt.is_a_repeat_of(&into.id);
                 return Ok(into.id);

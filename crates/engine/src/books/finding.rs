@@ -4,6 +4,7 @@ use jiff::civil::Date;
 use serde_json::json;
 use settlemate_domain::books::{CustomerFilter, InvoiceFilter, InvoiceRow};
 use settlemate_domain::decision::Reach;
+use settlemate_domain::id::CustomerId;
 use settlemate_domain::json::Day;
 use settlemate_domain::page::PageRequest;
 use settlemate_domain::report::CustomerRow;
@@ -26,7 +27,7 @@ input! {
     /// every page. Collect no more than an invoice's collectableCents.
     pub struct ListOverdue {
         /// One customer's id. Leave out for every customer that you may see.
-        pub payer_id: Option<String>,
+        pub payer_id: Option<CustomerId>,
         #[serde(flatten)]
         pub page: PageRequest,
     }
@@ -99,7 +100,7 @@ page! {
 
 replies! {
     pub struct PayerFound {
-        pub payer_id: String,
+        pub payer_id: CustomerId,
         pub name: String,
         pub total_overdue_cents: Cents,
         pub total_overdue_display: String,

@@ -2,6 +2,7 @@
 
 use jiff::civil::Date;
 use settlemate_domain::books::{Invoice, InvoiceFilter, InvoiceOrigin, InvoiceRow};
+use settlemate_domain::id::{CustomerId, InvoiceId};
 use settlemate_domain::input::Text;
 use settlemate_domain::json::Day;
 use settlemate_domain::ledger::{Amendment, Event};
@@ -60,7 +61,7 @@ impl Operation for ListInvoices {
     }
 }
 
-async fn row(db: &mut Db, invoice_id: &str, today: Date) -> Result<InvoiceRow> {
+async fn row(db: &mut Db, invoice_id: &InvoiceId, today: Date) -> Result<InvoiceRow> {
     let invoice = present(db.invoice(invoice_id).await?)?;
     let customer = present(db.customer(&invoice.customer_id).await?)?;
     Ok(invoice.row(customer.name, today))
@@ -79,7 +80,7 @@ input! {
     ///
     /// The same key gives the first invoice again, as does the same number with the same details.
     pub struct RaiseInvoice {
-        pub payer_id: String,
+        pub payer_id: CustomerId,
         pub amount_cents: Cents,
         pub description: Text<500>,
         #[schemars(with = "Day")]
@@ -91,7 +92,7 @@ input! {
 }
 
 replies! {
-    pub struct RaisedInvoice { invoice_id: String, pub invoice: InvoiceRow }
+    pub struct RaisedInvoice { invoice_id: InvoiceId, pub invoice: InvoiceRow }
 }
 
 impl Operation for RaiseInvoice {
@@ -121,7 +122,7 @@ async fn raise(tx: &mut Tx, attempt: &mut Attempt, raise: &RaiseInvoice) -> Resu
     let twin = numbered(tx, raise.number.as_deref()).await?.pop();
     let id = twin.as_ref().map_or(&invoice.id, |twin| &twin.id).clone();
     if let Some(first) = idempotency::earlier(tx, attempt, raise.idempotency_key.as_deref(), &id).await? {
-        return row(tx, &first, today).await;
+        return row(tx, &first.into(), today).await;
     }
     match twin {
         Some(twin)
@@ -139,7 +140,7 @@ async fn raise(tx: &mut Tx, attempt: &mut Attempt, raise: &RaiseInvoice) -> Resu
         }
         Some(twin) => attempt.is_a_repeat_of(&twin.id),
         None => {
-            attempt.entry.result_id = Some(id.clone());
+            attempt.entry.result_id = Some(id.to_string());
             attempt.note("number", &invoice.number);
             ledger::post(tx, &Origin::of(attempt), &customer.id, Event::Invoiced(invoice.into())).await?;
         }
@@ -147,10 +148,10 @@ async fn raise(tx: &mut Tx, attempt: &mut Attempt, raise: &RaiseInvoice) -> Resu
     row(tx, &id, today).await
 }
 
-async fn admit(tx: &mut Tx, attempt: &mut Attempt, id: &str) -> Result<Invoice> {
+async fn admit(tx: &mut Tx, attempt: &mut Attempt, id: &InvoiceId) -> Result<Invoice> {
     let found = tx.invoice(id).await?;
     let invoice = attempt.admit_to(tx, "invoice", found, |invoice| &invoice.customer_id).await?;
-    attempt.entry.result_id = Some(invoice.id.clone());
+    attempt.entry.result_id = Some(invoice.id.to_string());
     Ok(invoice)
 }
 
@@ -159,7 +160,7 @@ input! {
     ///
     /// No debit grows with it. One that would now take too much is lowered or stopped.
     pub struct AmendInvoice {
-        pub invoice_id: String,
+        pub invoice_id: InvoiceId,
         pub amount_cents: Option<Cents>,
         pub description: Option<Text<500>>,
         #[schemars(with = "Option<Day>")]
@@ -210,7 +211,7 @@ async fn amend(tx: &mut Tx, attempt: &mut Attempt, change: &AmendInvoice) -> Res
 input! {
     /// Void an invoice, and stop its debits.
     pub struct VoidInvoice {
-        pub invoice_id: String,
+        pub invoice_id: InvoiceId,
     }
 }
 

@@ -2,6 +2,7 @@
 
 use settlemate_domain::Error;
 use settlemate_domain::books::{Customer, Invoice, Payment};
+use settlemate_domain::id::{CustomerId, InvoiceId, PaymentId};
 
 use super::Books;
 use crate::{Actor, Result};
@@ -12,16 +13,16 @@ impl Books {
         Ok(actor.read(&self.store).await?.0.customers_like(customer).await?)
     }
 
-    pub async fn payment(&self, actor: &Actor, id: &str) -> Result<Payment> {
+    pub async fn payment(&self, actor: &Actor, id: &PaymentId) -> Result<Payment> {
         Ok(actor.read_briefly(&self.store).await?.0.payment(id).await?.ok_or_else(|| Error::not_found("payment"))?)
     }
 
-    pub async fn invoice(&self, actor: &Actor, id: &str) -> Result<Invoice> {
+    pub async fn invoice(&self, actor: &Actor, id: &InvoiceId) -> Result<Invoice> {
         Ok(actor.read_briefly(&self.store).await?.0.invoice(id).await?.ok_or_else(|| Error::not_found("invoice"))?)
     }
 
     /// A customer without their account.
-    pub async fn customer_details(&self, actor: &Actor, id: &str) -> Result<Customer> {
+    pub async fn customer_details(&self, actor: &Actor, id: &CustomerId) -> Result<Customer> {
         Ok(actor.read_briefly(&self.store).await?.0.customer(id).await?.ok_or_else(|| Error::not_found("customer"))?)
     }
 }

@@ -1,6 +1,7 @@
 //! Moving a payment to other invoices, and recording that an overpayment was sent back.
 
 use settlemate_domain::books::{Payment, Reversal, ReversalKind};
+use settlemate_domain::id::{CustomerId, InvoiceId, PaymentId};
 use settlemate_domain::input::Text;
 use settlemate_domain::ledger::Event;
 use settlemate_domain::{Cents, Error, input};
@@ -18,7 +19,7 @@ input! {
     ///
     /// What it leaves is owing again. If the payment later bounces, it comes off wherever it has gone.
     pub struct MovePayment {
-        pub payment_id: String,
+        pub payment_id: PaymentId,
         /// By id or number. They may be another customer's.
         pub invoice_ids: Vec<String>,
         /// All that is left of the payment, unless given.
@@ -42,18 +43,18 @@ impl Operation for MovePayment {
 }
 
 /// Returns the payment, and the customer whose invoices it went to.
-async fn move_payment(tx: &mut Tx, attempt: &mut Attempt, asked: &MovePayment) -> Result<(Payment, String)> {
+async fn move_payment(tx: &mut Tx, attempt: &mut Attempt, asked: &MovePayment) -> Result<(Payment, CustomerId)> {
     let found = tx.payment(&asked.payment_id).await?;
     let payment = attempt.admit_to(tx, "payment", found, |payment| &payment.customer_id).await?;
     attempt.entry.amount_cents = asked.amount_cents.unwrap_or(payment.value());
-    attempt.entry.result_id = Some(payment.id.clone());
+    attempt.entry.result_id = Some(payment.id.to_string());
     if idempotency::earlier(tx, attempt, asked.idempotency_key.as_deref(), &payment.id).await?.is_some() {
         return Ok((payment.clone(), payment.customer_id));
     }
     let invoices = ledger::invoices_named(tx, &payment.customer_id, &asked.invoice_ids).await?;
     let to = invoices.first().map_or(&payment.customer_id, |invoice| &invoice.customer_id).clone();
     attempt.note("number", &Vec::from_iter(invoices.iter().map(|invoice| invoice.number.as_str())).join(", "));
-    let invoice_ids: Vec<String> = invoices.into_iter().map(|invoice| invoice.id).collect();
+    let invoice_ids: Vec<InvoiceId> = invoices.into_iter().map(|invoice| invoice.id).collect();
     let event = Event::PaymentMoved { payment_id: payment.id.clone(), invoice_ids, amount: asked.amount_cents };
     ledger::post(tx, &Origin::of(attempt), &payment.customer_id, event).await?;
     ledger::match_again(tx).await?;
@@ -63,7 +64,7 @@ async fn move_payment(tx: &mut Tx, attempt: &mut Attempt, asked: &MovePayment) -
 input! {
     /// Record that you sent an overpayment back.
     pub struct ReturnOverpayment {
-        pub payment_id: String,
+        pub payment_id: PaymentId,
         /// All of its credit, unless given.
         pub amount_cents: Option<Cents>,
         pub reason: Text<300>,
@@ -104,7 +105,7 @@ async fn return_overpayment(tx: &mut Tx, attempt: &mut Attempt, asked: &ReturnOv
         return Err(Error::invalid_field("amountCents", format!("is more than the {credit} that was overpaid")).into());
     }
     let refund = ledger::new_reversal(tx, &payment, ReversalKind::RefundElsewhere, amount, &asked.reason);
-    attempt.entry.result_id = Some(refund.id.clone());
+    attempt.entry.result_id = Some(refund.id.to_string());
     let refund = Reversal { entry_key: asked.idempotency_key.clone(), ..refund };
     ledger::refund(tx, &Origin::of(attempt), &payment, refund).await
 }

@@ -1,28 +1,43 @@
 //! Payments: listing them, recording one that came another way, and reversing one that was a mistake.
 
 use jiff::civil::Date;
-use settlemate_domain::books::{Payment, PaymentKind, PaymentState, Reversal, ReversalKind};
+use settlemate_domain::books::Payment;
+use settlemate_domain::books::PaymentKind;
+use settlemate_domain::books::PaymentState;
+use settlemate_domain::books::Reversal;
+use settlemate_domain::books::ReversalKind;
 use settlemate_domain::decision::named_invoices;
+use settlemate_domain::id::CustomerId;
+use settlemate_domain::id::PaymentId;
 use settlemate_domain::input::Text;
 use settlemate_domain::json::Day;
 use settlemate_domain::ledger::Event;
 use settlemate_domain::page::PageRequest;
 use settlemate_domain::schedule::Debit;
-use settlemate_domain::{Cents, Error, input, page, replies};
+use settlemate_domain::Cents;
+use settlemate_domain::Error;
+use settlemate_domain::input;
+use settlemate_domain::page;
+use settlemate_domain::replies;
 use settlemate_store::Tx;
-
-use super::{Books, bank};
-use crate::attempt::{Access, Attempt};
+use super::Books;
+use super::bank;
+use crate::attempt::Access;
+use crate::attempt::Attempt;
 use crate::idempotency::key_conflict;
 use crate::ledger::Origin;
 use crate::lookups::known_customer;
-use crate::operation::{Operation, Route};
-use crate::{Actor, Result, ledger};
+use crate::operation::Operation;
+use crate::operation::Route;
+use crate::Actor;
+use crate::Result;
+use crate::ledger;
+
 
 input! {
     /// List a customer's payments, latest first.
     pub struct ListCustomerPayments {
-        pub payer_id: String,
+        pub payer_id: CustomerId,
         #[serde(flatten)]
         pub page: PageRequest,
     }
@@ -48,7 +63,7 @@ impl Operation for ListCustomerPayments {
 input! {
     /// Record a transfer, cash, a credit note or a write-off.
     pub struct RecordPayment {
-        pub payer_id: String,
+        pub payer_id: CustomerId,
         #[schemars(extend("enum" = ["transfer", "cash", "credit", "write_off"]))]
         pub kind: PaymentKind,
         pub amount_cents: Cents,
@@ -98,8 +113,8 @@ async fn record(tx: &mut Tx, attempt: &mut Attempt, record: &RecordPayment) -> R
     }
     let debit = Debit { date, amount: record.amount_cents };
     let mut payment = ledger::paid(tx, &customer.id, record.kind, debit, &record.description);
-    payment.entry_key = Some(record.idempotency_key.clone().unwrap_or_else(|| payment.id.clone()));
-    attempt.entry.result_id = Some(payment.id.clone());
+    payment.entry_key = Some(record.idempotency_key.clone().unwrap_or_else(|| payment.id.to_string()));
+    attempt.entry.result_id = Some(payment.id.to_string());
     let open = tx.open_invoices(&customer.id).await?;
     let named = named_invoices(&open, &record.invoice_ids)?.into_iter().filter(|_| !record.invoice_ids.is_empty());
     let payment =
@@ -113,7 +128,7 @@ input! {
     ///
     /// What it paid is owing again. Debits that it stopped stay stopped.
     pub struct ReversePayment {
-        pub payment_id: String,
+        pub payment_id: PaymentId,
         pub reason: Text<300>,
     }
 }
@@ -157,14 +172,14 @@ async fn reverse(tx: &mut Tx, attempt: &mut Attempt, reverse: &ReversePayment) -
         Event::Reversed { payment_id: payment.id.clone(), reason: reverse.reason.to_string(), is_still_paid: false };
     ledger::post(tx, &Origin::of(attempt), &payment.customer_id, event).await?;
     bank::reopen_line_behind(tx, &payment.id).await?;
-    attempt.entry.result_id = Some(reversal.id.clone());
+    attempt.entry.result_id = Some(reversal.id.to_string());
     Ok(reversal)
 }
 
 input! {
     /// List a payment's refunds and reversals.
     pub struct ListReversals {
-        pub payment_id: String,
+        pub payment_id: PaymentId,
     }
 }
 
@@ -187,7 +202,7 @@ impl Operation for ListReversals {
 impl Books {
     /// The corrections and refunds of these payments.
     pub async fn reversals(&self, actor: &Actor, payments: &[Payment]) -> Result<Vec<Reversal>> {
-        let ids: Vec<&str> = payments.iter().map(|payment| payment.id.as_str()).collect();
+        let ids: Vec<&PaymentId> = payments.iter().map(|payment| &payment.id).collect();
         Ok(actor.read(&self.store).await?.0.reversals_of(&ids).await?)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use settlemate_domain::id::CustomerId;
 use settlemate_domain::ledger::{Answers, Event, LineKind, Question, QuestionKind, QuestionLine, Source};
 use settlemate_domain::page::{Page, PageRequest};
 use settlemate_domain::{Error, input, page, replies};
@@ -81,7 +82,7 @@ impl Operation for AnswerQuestions {
 /// Two records become one, or else the invoices go to the customer that the accounts have them under.
 async fn settle_identity(tx: &mut Tx, origin: &Origin, line: &QuestionLine, is_same: bool) -> Result<()> {
     let (holder, other) =
-        (present(tx.customer(&line.customer_id).await?)?, present(tx.customer(&line.subject).await?)?);
+        (present(tx.customer(&line.customer_id).await?)?, present(tx.customer(&line.subject_id()).await?)?);
     let origin = origin.clone().through(Source::Question, &line.id);
     match (is_same, line.kind) {
         // Another answer has merged them.
@@ -90,7 +91,7 @@ async fn settle_identity(tx: &mut Tx, origin: &Origin, line: &QuestionLine, is_s
         (true, _) => ledger::merge(tx, &origin, &holder, &other, false).await,
         (false, _) => {
             let invoices = tx.all_invoices(&holder.id).await?.into_iter();
-            let listed = invoices.filter(|invoice| invoice.stated_customer_id.as_ref() == Some(&line.subject));
+            let listed = invoices.filter(|invoice| invoice.stated_customer_id.as_deref() == Some(&line.subject));
             let event =
                 Event::Readdressed { invoice_ids: listed.map(|invoice| invoice.id).collect(), customer_id: other.id };
             ledger::post(tx, &origin, &holder.id, event).await.map(drop)
@@ -99,7 +100,7 @@ async fn settle_identity(tx: &mut Tx, origin: &Origin, line: &QuestionLine, is_s
 }
 
 /// Returns the customers whose lines were answered, and how many lines that was.
-async fn answer(tx: &mut Tx, attempt: &mut Attempt, answer: &AnswerQuestions) -> Result<(BTreeSet<String>, usize)> {
+async fn answer(tx: &mut Tx, attempt: &mut Attempt, answer: &AnswerQuestions) -> Result<(BTreeSet<CustomerId>, usize)> {
     if answer.yes.iter().any(|id| answer.no.contains(id)) {
         return Err(Error::invalid_field("no", "has a line that is in yes too").into());
     }
@@ -116,7 +117,7 @@ async fn answer(tx: &mut Tx, attempt: &mut Attempt, answer: &AnswerQuestions) ->
         );
     }
     let (origin, answers) = (Origin::of(attempt), Answers { by_id, ..Answers::default() });
-    let customers: BTreeSet<String> = lines.iter().map(|line| line.customer_id.clone()).collect();
+    let customers: BTreeSet<CustomerId> = lines.iter().map(|line| line.customer_id.clone()).collect();
     attempt.entry.customer_id = customers.first().filter(|_| customers.len() == 1).cloned();
     attempt.entry.params.insert("answered".to_owned(), lines.len().into());
     for customer_id in &customers {

@@ -6,6 +6,7 @@ use jiff::civil::Date;
 use serde_json::{Value, json};
 use settlemate_domain::books::{Alert, InvoiceFilter, PaymentState, PaymentTotal};
 use settlemate_domain::calendar::add_days;
+use settlemate_domain::id::CustomerId;
 use settlemate_domain::page::PageRequest;
 use settlemate_domain::report::{Overview, Tally, aged_receivables};
 use settlemate_domain::{Cents, Error, input, page, replies};
@@ -31,7 +32,7 @@ input! {
     /// Count and total payments by status.
     pub struct CountPayments {
         /// Leave out for every customer.
-        pub payer_id: Option<String>,
+        pub payer_id: Option<CustomerId>,
     }
 }
 
@@ -49,7 +50,7 @@ impl Operation for CountPayments {
     async fn run(self, books: &Books, _: &Attempt) -> Result<Statuses> {
         let mut db = books.store.read().await?;
         let payer_id = customer_filter(&mut db, self.payer_id).await?;
-        let totals = db.payment_totals(payer_id.as_deref()).await?;
+        let totals = db.payment_totals(payer_id.as_ref()).await?;
         let row = |&PaymentTotal { status, count, total_cents, .. }: &PaymentTotal| StatusTotal {
             status,
             count,
@@ -67,7 +68,7 @@ input! {
     /// Total what SettleMate collected and Pinch paid out.
     pub struct TotalRecovered {
         /// Leave out for every customer.
-        pub payer_id: Option<String>,
+        pub payer_id: Option<CustomerId>,
     }
 }
 
@@ -92,7 +93,7 @@ impl Operation for TotalRecovered {
         let mut db = books.store.read().await?;
         let payer_id = customer_filter(&mut db, self.payer_id).await?;
         let Tally { count, cents } =
-            Tally::of_payments(&db.payment_totals(payer_id.as_deref()).await?, &[PaymentState::Settled]);
+            Tally::of_payments(&db.payment_totals(payer_id.as_ref()).await?, &[PaymentState::Settled]);
         let scope = payer_id.map_or(json!("all-scheduled"), |id| json!({ "payerId": id }));
         Ok(Recovered {
             recovered_cents: cents,

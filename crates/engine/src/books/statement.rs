@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use settlemate_domain::business::Business;
+use settlemate_domain::id::CustomerId;
 use settlemate_domain::ledger::{Event, Source, StatementLine};
 use settlemate_domain::page::PageRequest;
 use settlemate_domain::{input, ledger, page, replies};
@@ -27,9 +28,9 @@ pub struct BooksVerdict {
 }
 
 /// Each customer's id, number of entries and problems.
-async fn verify(db: &mut Db, ids: &[&str]) -> Result<Vec<(String, usize, Vec<String>)>> {
+async fn verify(db: &mut Db, ids: &[&CustomerId]) -> Result<Vec<(CustomerId, usize, Vec<String>)>> {
     let (accounts, mut entries) = (db.accounts(ids).await?, db.entries_of(ids).await?);
-    let check = |(id, account): (String, ledger::Accounts)| {
+    let check = |(id, account): (CustomerId, ledger::Accounts)| {
         let entries = entries.remove(&id).unwrap_or_default();
         (id, entries.len(), ledger::verify(&account, &entries))
     };
@@ -39,7 +40,7 @@ async fn verify(db: &mut Db, ids: &[&str]) -> Result<Vec<(String, usize, Vec<Str
 input! {
     /// List a customer's entries with a running balance, latest first.
     pub struct ShowStatement {
-        pub payer_id: String,
+        pub payer_id: CustomerId,
         #[serde(flatten)]
         pub page: PageRequest,
     }
@@ -101,10 +102,10 @@ impl Books {
     pub async fn verify_books(&self, actor: &Actor) -> Result<BooksVerdict> {
         self.review_upgraded_accounts().await?;
         let (mut db, _) = actor.read(&self.store).await?;
-        let (mut verdict, mut suspects) = (BooksVerdict::default(), HashSet::<String>::new());
-        let mut ids = db.customer_ids_after("").await?;
+        let (mut verdict, mut suspects) = (BooksVerdict::default(), HashSet::<CustomerId>::new());
+        let mut ids = db.customer_ids_after(&CustomerId::default()).await?;
         while let Some(last) = ids.last() {
-            for (id, entries, problems) in verify(&mut db, &Vec::from_iter(ids.iter().map(String::as_str))).await? {
+            for (id, entries, problems) in verify(&mut db, &Vec::from_iter(&ids)).await? {
                 (verdict.customers, verdict.entries) = (verdict.customers + 1, verdict.entries + entries);
                 suspects.extend((!problems.is_empty()).then_some(id));
             }
@@ -129,12 +130,12 @@ impl Books {
     pub(crate) async fn review_upgraded_accounts(&self) -> Result<()> {
         let ids = self.store.read_briefly().await?.job_subjects(JobKind::ReviewAccount).await?;
         for id in ids {
-            self.review_account(&id).await?;
+            self.review_account(&id.into()).await?;
         }
         Ok(())
     }
 
-    pub(crate) async fn review_account(&self, customer_id: &str) -> Result<Next> {
+    pub(crate) async fn review_account(&self, customer_id: &CustomerId) -> Result<Next> {
         let id = customer_id.to_owned();
         let review = async move |tx: &mut Tx| -> Result<Next> {
             post(tx, &Origin::system(Source::Upgrade), &id, Event::Reviewed).await?;

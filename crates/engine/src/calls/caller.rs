@@ -2,6 +2,7 @@
 
 use jiff::{SignedDuration, Timestamp};
 use settlemate_domain::call::{Call, CallState};
+use settlemate_domain::id::CustomerId;
 use settlemate_domain::sensitive::mask;
 use settlemate_store::{JobKind, Tx};
 
@@ -18,10 +19,10 @@ const TOKEN_LASTS: SignedDuration = SignedDuration::from_mins(20);
 pub(super) const POLL_EVERY: SignedDuration = SignedDuration::from_secs(20);
 
 /// An outbound call that is about to be dialled.
-pub(super) fn new_call(customer_id: Option<&str>, agent_id: &str, number: &str, now: Timestamp) -> Call {
+pub(super) fn new_call(customer_id: Option<&CustomerId>, agent_id: &str, number: &str, now: Timestamp) -> Call {
     Call {
         id: new_id("call"),
-        customer_id: customer_id.map(str::to_owned),
+        customer_id: customer_id.cloned(),
         agent_id: agent_id.to_owned(),
         is_inbound: false,
         number: mask(number),
@@ -51,8 +52,13 @@ impl Calls {
         let token_hash = digest(token);
         let look_up = async {
             let call_id = token.get("sm_".len()..token.len().saturating_sub(SECRET_DIGITS)).ok_or_else(bad_token)?;
-            let call =
-                self.store.read_briefly().await?.call_with_token(call_id, &token_hash).await?.ok_or_else(bad_token)?;
+            let call = self
+                .store
+                .read_briefly()
+                .await?
+                .call_with_token(&call_id.into(), &token_hash)
+                .await?
+                .ok_or_else(bad_token)?;
             Ok(Actor::OnCall(CallProof { call_id: call.id, agent_id: call.agent_id, customer_id: call.customer_id }))
         };
         self.tokens.or_look_up(&token_hash, look_up).await

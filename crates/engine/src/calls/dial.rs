@@ -7,6 +7,7 @@ use settlemate_domain::business::Mode;
 use settlemate_domain::call::{Call, CallState};
 use settlemate_domain::chase::Channel;
 use settlemate_domain::grant::Lapse;
+use settlemate_domain::id::{CallId, CustomerId};
 use settlemate_domain::input::{NumberToDial, Slug};
 use settlemate_domain::json::Object;
 use settlemate_domain::{Decline, DeclineReason, Error, Refusal, input, replies};
@@ -48,7 +49,7 @@ input! {
     /// If ElevenLabs does not answer, its status is unknown until SettleMate has looked it up.
     #[derive(Default)]
     pub struct PlaceCall {
-        pub payer_id: Option<String>,
+        pub payer_id: Option<CustomerId>,
         pub agent_id: Option<Slug>,
         pub to_number: Option<NumberToDial>,
     }
@@ -56,11 +57,11 @@ input! {
 
 replies! {
     pub struct PlacedCall {
-        pub call_id: String,
+        pub call_id: CallId,
         pub status: CallState,
         conversation_id: Option<String>,
         call_sid: Option<String>,
-        target_payer_id: Option<String>,
+        target_payer_id: Option<CustomerId>,
     }
 }
 
@@ -153,14 +154,14 @@ async fn record(
     let debt = call.is_verified.then_some(&debt);
     let variables = Opening { customer: Some(&customer), debt, grant: Some(&grant), call_id: &call.id, token: &token }
         .variables(&snapshot);
-    attempt.entry.result_id = Some(call.id.clone());
+    attempt.entry.result_id = Some(call.id.to_string());
     attempt.note("agentName", &grant.grant.name);
     Ok((call, number, variables, attempt.entry.clone()))
 }
 
 impl Calls {
     /// Whether pressing Call would ring this customer now. A refusal says why not and, where time will mend it, when.
-    pub async fn check_call(&self, actor: &Actor, payer_id: &str) -> Result<()> {
+    pub async fn check_call(&self, actor: &Actor, payer_id: &CustomerId) -> Result<()> {
         let (mut db, snapshot) = actor.read(&self.store).await?;
         let customer = db.customer(payer_id).await?.ok_or_else(|| Error::not_found("customer"))?;
         self.phone()?;

@@ -5,6 +5,7 @@ use serde_json::json;
 use settlemate_connectors::elevenlabs;
 use settlemate_connectors::elevenlabs::{Conversation, Ending};
 use settlemate_domain::call::{Call, CallState, Turn};
+use settlemate_domain::id::CallId;
 use settlemate_domain::sensitive::mask_spoken_numbers;
 use settlemate_store::{JobKind, NewAuditEntry, Tx};
 
@@ -36,7 +37,7 @@ impl Calls {
     /// is recorded already.
     pub async fn receive_conversation(&self, conversation: Conversation) -> Result<bool> {
         let record = async move |tx: &mut Tx| {
-            let by_attempt = tx.call(conversation.attempt_id.as_deref().unwrap_or_default()).await?;
+            let by_attempt = tx.call(&conversation.attempt_id.clone().unwrap_or_default().into()).await?;
             let is_same = |call: &Call| call.conversation_id.as_ref().is_none_or(|id| *id == conversation.id);
             match tx.call_with_conversation(&conversation.id).await?.or(by_attempt.filter(is_same)) {
                 Some(call) => update(tx, call, &conversation).await,
@@ -47,7 +48,7 @@ impl Calls {
     }
 
     /// Never dials: a call whose request got no answer is looked up by its own id.
-    pub(crate) async fn sync_call(&self, id: &str) -> Result<Next> {
+    pub(crate) async fn sync_call(&self, id: &CallId) -> Result<Next> {
         let call = present(self.store.read_briefly().await?.call(id).await?)?;
         if call.state.has_ended() {
             return Ok(Next::Done);
@@ -105,12 +106,9 @@ async fn update(tx: &mut Tx, before: Call, conversation: &Conversation) -> Resul
         call.duration_secs = conversation.duration_secs;
         tx.save_transcript(&call.id, &scrubbed_turns(&conversation.transcript)).await?;
         tx.drop_job(JobKind::SyncCall, &call.id).await?;
-        let entry = system_entry(
-            "call_ended",
-            call.customer_id.as_deref(),
-            json!({ "status": state, "summary": call.summary }),
-        );
-        tx.audit(NewAuditEntry { result_id: Some(call.id.clone()), ..entry });
+        let entry =
+            system_entry("call_ended", call.customer_id.as_ref(), json!({ "status": state, "summary": call.summary }));
+        tx.audit(NewAuditEntry { result_id: Some(call.id.to_string()), ..entry });
     }
     tx.save_call(&call).await?;
     Ok(true)

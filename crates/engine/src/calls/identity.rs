@@ -3,6 +3,7 @@
 use serde_json::json;
 use settlemate_domain::books::{AlertKind, Customer, number_key};
 use settlemate_domain::call::IDENTITY_TRIES;
+use settlemate_domain::id::{CallId, CustomerId};
 use settlemate_domain::input::Answer;
 use settlemate_domain::json::Object;
 use settlemate_domain::{Cents, Error, ErrorCode, Refusal, Tool, contact, input, replies};
@@ -21,7 +22,7 @@ input! {
     /// gives what they owe. Never guess, suggest or complete an answer: they get three tries in all.
     pub struct VerifyIdentity {
         /// The customer's id, from list_overdue or find_payer.
-        pub payer_id: String,
+        pub payer_id: CustomerId,
         /// The postcode that they gave, as four digits.
         pub postcode: Option<Answer>,
         /// The e-mail address that they gave.
@@ -84,7 +85,7 @@ async fn verify(tx: &mut Tx, attempt: &mut Attempt, answers: &VerifyIdentity) ->
 }
 
 /// Every answer given has to be right, or one try could hold three guesses.
-async fn are_right(tx: &mut Tx, customer: &Customer, call_id: &str, answers: &VerifyIdentity) -> Result<bool> {
+async fn are_right(tx: &mut Tx, customer: &Customer, call_id: &CallId, answers: &VerifyIdentity) -> Result<bool> {
     let compact = |text: &str| text.replace(char::is_whitespace, "").to_lowercase();
     let as_said = |number: &str| number_key(&number.replace(|character: char| !character.is_alphanumeric(), ""));
     let mut checks: Vec<bool> = Vec::new();

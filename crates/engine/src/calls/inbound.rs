@@ -54,15 +54,15 @@ async fn answer(tx: &mut Tx, caller: &Caller) -> Result<Object> {
         state: CallState::InProgress,
         conversation_id,
         call_sid: id(&caller.call_sid),
-        ..new_call(customer.as_ref().map(|customer| customer.id.as_str()), agent_id, &number, tx.now())
+        ..new_call(customer.as_ref().map(|customer| &customer.id), agent_id, &number, tx.now())
     };
 
     let is_a_retry = |call: &Call| call.is_inbound && !call.is_verified && call.customer_id == new.customer_id;
     let call = match earlier {
         Some(earlier) if is_a_retry(&earlier) => earlier,
         earlier => {
-            let entry = system_entry("call_received", new.customer_id.as_deref(), json!({ "fromNumber": new.number }));
-            tx.audit(NewAuditEntry { result_id: Some(new.id.clone()), ..entry });
+            let entry = system_entry("call_received", new.customer_id.as_ref(), json!({ "fromNumber": new.number }));
+            tx.audit(NewAuditEntry { result_id: Some(new.id.to_string()), ..entry });
             Call { conversation_id: new.conversation_id.filter(|_| earlier.is_none()), ..new }
         }
     };

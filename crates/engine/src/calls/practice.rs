@@ -2,6 +2,7 @@
 
 use settlemate_connectors::elevenlabs::{IdentityAnswer, PracticeReply, VoiceError};
 use settlemate_domain::call::{Call, Practice};
+use settlemate_domain::id::{CallId, CustomerId};
 use settlemate_domain::input::Slug;
 use settlemate_domain::{Error, input};
 use settlemate_store::{Db, Tx};
@@ -15,7 +16,7 @@ use crate::{Actor, Result};
 input! {
     /// Say one of the choices, as the customer.
     pub struct Practise {
-        pub call_id: String,
+        pub call_id: CallId,
         pub choice: Slug,
     }
 }
@@ -28,7 +29,7 @@ impl Operation for Practise {
     async fn run(self, calls: &Calls, attempt: &Attempt) -> Result<()> {
         let find = async |tx: &mut Tx, _: &mut Attempt, said: &Self| {
             let call = tx.call(&said.call_id).await?.ok_or_else(|| Error::not_found("call"))?;
-            let answer = right_answer(tx, call.customer_id.as_deref().unwrap_or_default()).await?;
+            let answer = right_answer(tx, &call.customer_id.clone().unwrap_or_default()).await?;
             Ok((call, PracticeReply { choice: said.choice.to_string(), answer }))
         };
         let (call, reply) = attempt.commit(&calls.store, self, find).await?;
@@ -69,7 +70,7 @@ impl Calls {
 }
 
 /// Something that the real customer would know.
-async fn right_answer(db: &mut Db, customer_id: &str) -> Result<Option<IdentityAnswer>> {
+async fn right_answer(db: &mut Db, customer_id: &CustomerId) -> Result<Option<IdentityAnswer>> {
     let Some(customer) = db.customer(customer_id).await? else { return Ok(None) };
     let number = db.open_invoices(customer_id).await?.into_iter().next().map(|invoice| invoice.number);
     let known = [("postcode", customer.postcode), ("emailAddress", customer.email), ("invoiceNumber", number)];

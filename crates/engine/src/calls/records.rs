@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use settlemate_domain::audit::AuditEntry;
 use settlemate_domain::call::{CallRow, Turn};
+use settlemate_domain::id::{CallId, CustomerId};
 use settlemate_domain::page::PageRequest;
 use settlemate_domain::{Error, input, page};
 
@@ -26,7 +27,7 @@ input! {
     /// List calls, latest first.
     pub struct ListCalls {
         /// Leave out for every customer.
-        pub payer_id: Option<String>,
+        pub payer_id: Option<CustomerId>,
         #[serde(flatten)]
         pub page: PageRequest,
     }
@@ -47,14 +48,14 @@ impl Operation for ListCalls {
         let mut db = calls.store.read().await?;
         let Self { payer_id, page } = self;
         let customer_id = customer_filter(&mut db, payer_id).await?;
-        Ok(db.call_page(customer_id.as_deref(), &page).await?.into())
+        Ok(db.call_page(customer_id.as_ref(), &page).await?.into())
     }
 }
 
 input! {
     /// Show a call, with its transcript.
     pub struct ShowCall {
-        pub call_id: String,
+        pub call_id: CallId,
     }
 }
 

@@ -5,6 +5,7 @@ use serde_json::json;
 use settlemate_domain::Cents;
 use settlemate_domain::books::Customer;
 use settlemate_domain::calendar::{days_between, full_date};
+use settlemate_domain::id::{CallId, CustomerId};
 use settlemate_domain::json::{Object, object};
 use settlemate_store::{BusinessSnapshot, Db, StoredGrant};
 
@@ -22,7 +23,7 @@ pub(crate) struct Debt {
 }
 
 impl Debt {
-    pub async fn of(db: &mut Db, customer_id: &str, today: Date) -> Result<Self> {
+    pub async fn of(db: &mut Db, customer_id: &CustomerId, today: Date) -> Result<Self> {
         let (total, oldest) = db.overdue_of(customer_id, today).await?;
         Ok(Self { total, oldest, today })
     }
@@ -53,7 +54,7 @@ pub(crate) struct Opening<'a> {
     /// `None` until the identity check has passed.
     pub debt: Option<&'a Debt>,
     pub grant: Option<&'a StoredGrant>,
-    pub call_id: &'a str,
+    pub call_id: &'a CallId,
     pub token: &'a str,
 }
 

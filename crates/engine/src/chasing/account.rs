@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use settlemate_domain::books::{AlertKind, Customer};
 use settlemate_domain::chase::{Channel, Preferences, Verdict};
+use settlemate_domain::id::{CustomerId, InvoiceId};
 use settlemate_domain::{Error, input};
 use settlemate_store::Tx;
 
@@ -19,7 +20,7 @@ use crate::operation::{Operation, Route};
 #[schemars(rename = "ChaseStanding")]
 pub struct ChaseStatus {
     pub is_exempt: bool,
-    pub exempt_invoice_ids: Vec<String>,
+    pub exempt_invoice_ids: Vec<InvoiceId>,
     #[serde(flatten)]
     pub preferences: Preferences,
     /// What the autopilot does about them today, or would if it were on.
@@ -53,7 +54,7 @@ impl ContactHours {
 input! {
     /// Show how a customer is chased.
     pub struct ShowChase {
-        pub payer_id: String,
+        pub payer_id: CustomerId,
     }
 }
 
@@ -81,7 +82,7 @@ impl Operation for ShowChase {
 input! {
     /// Exempt a customer, or change how they are contacted.
     pub struct UpdateChase {
-        pub payer_id: String,
+        pub payer_id: CustomerId,
         /// The autopilot leaves them alone.
         pub is_exempt: Option<bool>,
         /// The ways that they do not want to be contacted.
@@ -127,7 +128,7 @@ input! {
     ///
     /// It is left out of what the autopilot counts and says, and stays owing.
     pub struct ExemptInvoice {
-        pub invoice_id: String,
+        pub invoice_id: InvoiceId,
         pub is_exempt: bool,
     }
 }

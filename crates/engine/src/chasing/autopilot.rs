@@ -13,6 +13,7 @@ use settlemate_domain::chase::{
     AUTOPILOT, ChaseAction, ChaseContext, ChasingSettings, Debtor, Forecast, Message, Outlook, Progress, Skip, Verdict,
     plan,
 };
+use settlemate_domain::id::CustomerId;
 use settlemate_domain::input::Slug;
 use settlemate_domain::json::Day;
 use settlemate_domain::page::PageRequest;
@@ -125,7 +126,7 @@ pub(super) fn day_ahead(snapshot: &BusinessSnapshot, days: i16) -> Result<(Momen
 /// The deed that is due for this customer as this transaction finds them.
 pub(super) async fn due_now(
     tx: &mut Tx,
-    customer_id: &str,
+    customer_id: &CustomerId,
     has_phone: bool,
 ) -> Result<Option<(ChaseAction, Debtor, Autopilot)>> {
     let snapshot = tx.snapshot().clone();
@@ -137,7 +138,12 @@ pub(super) async fn due_now(
     })
 }
 
-pub(super) async fn record_step(tx: &mut Tx, customer_id: &str, step_days: i64, is_handed_over: bool) -> Result<()> {
+pub(super) async fn record_step(
+    tx: &mut Tx,
+    customer_id: &CustomerId,
+    step_days: i64,
+    is_handed_over: bool,
+) -> Result<()> {
     let moment = tx.snapshot().moment;
     let debtor = tx.debtor(customer_id, moment).await?;
     let going_on = debtor.progress.filter(|progress| debtor.arrears_since.is_some_and(|since| progress.covers(since)));
@@ -147,7 +153,7 @@ pub(super) async fn record_step(tx: &mut Tx, customer_id: &str, step_days: i64, 
 }
 
 /// Takes the step that is a call, in the transaction that records the call.
-async fn claim_call(tx: &mut Tx, customer_id: &str) -> Result<()> {
+async fn claim_call(tx: &mut Tx, customer_id: &CustomerId) -> Result<()> {
     match due_now(tx, customer_id, true).await? {
         Some((ChaseAction::Call { step_days }, ..)) => record_step(tx, customer_id, step_days, false).await,
         _ => Err(Error::conflict("That call is no longer due.").into()),
@@ -155,14 +161,14 @@ async fn claim_call(tx: &mut Tx, customer_id: &str) -> Result<()> {
 }
 
 /// Queues a message or hands over, if one of those is still due.
-async fn take_step(tx: &mut Tx, customer_id: &str, has_phone: bool) -> Result<()> {
+async fn take_step(tx: &mut Tx, customer_id: &CustomerId, has_phone: bool) -> Result<()> {
     match due_now(tx, customer_id, has_phone).await? {
         Some((ChaseAction::Send { kind, channel, about, step_days }, debtor, autopilot)) => {
             let blank = new_message(tx, kind, Some(customer_id));
             let message = Message { agent_id: AUTOPILOT.to_owned(), channel, about, step_days, ..blank };
             queue(tx, &message).await?;
             let entry = autopilot.entry("autopilot_message", &debtor, json!({ "kind": kind, "channel": channel }));
-            tx.audit(NewAuditEntry { result_id: Some(message.id), ..entry });
+            tx.audit(NewAuditEntry { result_id: Some(message.id.into()), ..entry });
         }
         Some((ChaseAction::HandOver, debtor, autopilot)) => {
             record_step(tx, customer_id, autopilot.chasing.hand_over_days, true).await?;
@@ -252,7 +258,7 @@ impl Chasing {
         drop(db);
         debtors.sort_by_key(|debtor| Reverse(debtor.arrears));
 
-        let (mut steps, mut has_more) = (Vec::<(String, ChaseAction)>::new(), false);
+        let (mut steps, mut has_more) = (Vec::<(CustomerId, ChaseAction)>::new(), false);
         for debtor in debtors {
             let Verdict::Act { action, .. } = autopilot.orders(&debtor)? else { continue };
             let is_call = matches!(action, ChaseAction::Call { .. });
@@ -276,7 +282,7 @@ impl Chasing {
         Ok(Next::At(snapshot.moment.now + if has_more { RUN_AGAIN_AFTER } else { RUN_EVERY }))
     }
 
-    async fn carry(&self, customer_id: &str, action: &ChaseAction) -> Result<()> {
+    async fn carry(&self, customer_id: &CustomerId, action: &ChaseAction) -> Result<()> {
         let (id, has_phone) = (customer_id.to_owned(), self.calls.has_phone());
         match action {
             ChaseAction::Call { .. } => {

@@ -12,6 +12,7 @@ use settlemate_domain::chase::{
 };
 use settlemate_domain::contact_rules::next_open_hour;
 use settlemate_domain::decision::OpenInvoice;
+use settlemate_domain::id::{CustomerId, PaymentId};
 use settlemate_domain::user::Role;
 use settlemate_domain::{Cents, Tool};
 use settlemate_store::Tx;
@@ -140,10 +141,10 @@ async fn owners_address(tx: &mut Tx) -> Result<Option<(Channel, String)>> {
 }
 
 fn email(message: &Message, to: &str, Draft { subject, body }: Draft) -> Email {
-    Email { id: message.id.clone(), to: to.to_owned(), subject, text: body, ..Email::default() }
+    Email { id: message.id.to_string(), to: to.to_owned(), subject, text: body, ..Email::default() }
 }
 
-async fn is_cancelling(tx: &mut Tx, customer_id: &str) -> Result<bool> {
+async fn is_cancelling(tx: &mut Tx, customer_id: &CustomerId) -> Result<bool> {
     let pending = tx.pending_payments(customer_id).await?;
     Ok(pending.iter().any(|payment| payment.state.is_waiting() && payment.cancel_reason.is_some()))
 }
@@ -181,7 +182,7 @@ async fn chase(tx: &mut Tx, message: &Message, debtor: &Debtor, has_phone: bool)
         invoices.retain(|invoice| invoice.due_date < today && !exempt.contains(&invoice.id));
     }
     let Some(oldest) = invoices.first() else { return Ok(Err("Nothing is left to pay".to_owned())) };
-    let (amount, date) = match (message.kind, message.about.as_deref(), &debtor.promise) {
+    let (amount, date) = match (message.kind, &message.about.clone().map(PaymentId::from), &debtor.promise) {
         (MessageKind::BrokenPromise, _, Some(promise)) => (promise.amount, promise.due_date),
         (MessageKind::Bounced | MessageKind::BrokenPlan, Some(id), _) => {
             present(tx.payment(id).await?).map(|payment| (payment.amount_cents, payment.debit_date))?
@@ -196,7 +197,7 @@ async fn chase(tx: &mut Tx, message: &Message, debtor: &Debtor, has_phone: bool)
 }
 
 async fn code(tx: &mut Tx, message: &Message) -> Result<Checked> {
-    let call = present(tx.call(present(message.about.as_deref())?).await?)?;
+    let call = present(tx.call(&present(message.about.as_deref())?.into()).await?)?;
     if call.state.has_ended() || tx.now() >= call.open_until {
         return Ok(Err("The call has ended".to_owned()));
     }
@@ -207,10 +208,10 @@ async fn code(tx: &mut Tx, message: &Message) -> Result<Checked> {
 /// A receipt or a confirmation.
 async fn record(tx: &mut Tx, message: &Message, debtor: &Debtor) -> Result<Checked> {
     let (about, today) = (present(message.about.as_deref())?, tx.today());
-    let plan = tx.plan(about).await?;
+    let plan = tx.plan(&about.into()).await?;
     let mut payments: Vec<Payment> = match &plan {
         Some(plan) => tx.request_payments(&plan.request_id).await?,
-        None => tx.payment(about).await?.into_iter().collect(),
+        None => tx.payment(&about.into()).await?.into_iter().collect(),
     };
     if message.kind == MessageKind::Receipt {
         payments.retain(|payment| payment.claim() == Claim::Paid);
@@ -227,7 +228,7 @@ async fn record(tx: &mut Tx, message: &Message, debtor: &Debtor) -> Result<Check
             let new = present(payments.first())?;
             let line =
                 |word: &str, it: &Payment| format!("{word}: {} on {}", it.amount_cents, long_date(it.debit_date));
-            let old = tx.payments_replaced_by(present(new.request_id.as_deref())?).await?;
+            let old = tx.payments_replaced_by(present(new.request_id.as_ref())?).await?;
             let details = Vec::from_iter(old.iter().map(|old| line("Cancelled", old)).chain([line("Instead", new)]));
             match new.state.is_waiting() && new.cancel_reason.is_none() && new.debit_date > today {
                 true => Ok(Content { amount, date: last, details: details.join("\n"), matters_until: last }),
@@ -243,7 +244,7 @@ async fn record(tx: &mut Tx, message: &Message, debtor: &Debtor) -> Result<Check
             Ok(Content { amount, date: first.unwrap_or(today), details, matters_until: last })
         }
         kind => {
-            let authority = present(tx.authority(about).await?)?;
+            let authority = present(tx.authority(&about.into()).await?)?;
             // An agent's own words are never passed on.
             let (account, given_by) = match authority.method {
                 AuthorityMethod::Agent => (format!("Account: {}", authority.account), String::new()),

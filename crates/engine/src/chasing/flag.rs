@@ -1,6 +1,7 @@
 //! `flag_account`.
 
 use settlemate_domain::call::Flag;
+use settlemate_domain::id::CustomerId;
 use settlemate_domain::input::Note;
 use settlemate_domain::sensitive::mask;
 use settlemate_domain::{Tool, input, replies};
@@ -18,7 +19,7 @@ input! {
     /// check.
     pub struct FlagAccount {
         /// The customer's id, from list_overdue or find_payer.
-        pub payer_id: String,
+        pub payer_id: CustomerId,
         /// What the customer said.
         pub reason: Flag,
         /// Anything that the business should know, in a sentence.
@@ -29,7 +30,7 @@ input! {
 replies! {
     pub struct Flagged {
         pub ok: bool,
-        pub payer_id: String,
+        pub payer_id: CustomerId,
         pub reason: Flag,
         pub on_hold: bool,
         pub summary: String,
@@ -50,7 +51,7 @@ impl Operation for FlagAccount {
     }
 }
 
-async fn flag(tx: &mut Tx, attempt: &mut Attempt, flag: &FlagAccount) -> Result<(String, Flag)> {
+async fn flag(tx: &mut Tx, attempt: &mut Attempt, flag: &FlagAccount) -> Result<(CustomerId, Flag)> {
     let customer = attempt.customer(tx, &flag.payer_id).await?;
     let is_called = |number: &&String| attempt.call.as_ref().is_some_and(|call| call.number == mask(number));
     if let Some(number) = customer.mobile.as_ref().filter(is_called).filter(|_| flag.reason == Flag::WrongPerson) {

@@ -5,6 +5,7 @@ use std::ops::Not;
 use jiff::SignedDuration;
 use settlemate_domain::chase::{Channel, Debtor, Message, MessageKind, MessageState, Sender};
 use settlemate_domain::decision::check_hold;
+use settlemate_domain::id::{CustomerId, MessageId};
 use settlemate_domain::{Decline, DeclineReason, Error, Tool, input, replies};
 use settlemate_store::Tx;
 
@@ -25,7 +26,7 @@ input! {
     /// taking card or bank numbers. It goes only to the e-mail address or mobile that is on file.
     pub struct SendPaymentLink {
         /// The customer's id, from list_overdue or find_payer.
-        pub payer_id: String,
+        pub payer_id: CustomerId,
         /// Leave out unless the customer has chosen.
         #[schemars(extend("enum" = Channel::WRITTEN))]
         pub channel: Option<Channel>,
@@ -34,8 +35,8 @@ input! {
 
 replies! {
     pub struct LinkSent {
-        pub message_id: String,
-        pub payer_id: String,
+        pub message_id: MessageId,
+        pub payer_id: CustomerId,
         pub channel: Channel,
         pub status: MessageState,
         pub summary: String,
@@ -96,7 +97,7 @@ async fn send(tx: &mut Tx, attempt: &mut Attempt, link: &SendPaymentLink) -> Res
     };
     queue(tx, &message).await?;
     attempt.note("channel", channel.as_str());
-    attempt.entry.result_id = Some(message.id.clone());
+    attempt.entry.result_id = Some(message.id.to_string());
     Ok((message, false))
 }
 

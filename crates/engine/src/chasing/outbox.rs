@@ -7,6 +7,7 @@ use settlemate_connectors::sms::TextStatus;
 use settlemate_domain::audit::Outcome;
 use settlemate_domain::books::AlertKind;
 use settlemate_domain::chase::{Message, MessageState};
+use settlemate_domain::id::MessageId;
 use settlemate_store::{NewAuditEntry, Tx};
 use url::Url;
 
@@ -33,7 +34,7 @@ enum Turn {
 }
 
 impl Chasing {
-    pub(crate) async fn send_message(&self, id: &str) -> Result<Next> {
+    pub(crate) async fn send_message(&self, id: &MessageId) -> Result<Next> {
         let messaging = self.messaging()?;
         let message = present(self.store.read_briefly().await?.message(id).await?)?;
         if message.state == MessageState::Queued && message.is_contact() && !self.is_caught_up().await? {
@@ -65,7 +66,7 @@ impl Chasing {
     }
 }
 
-async fn take_turn(tx: &mut Tx, id: &str, public_url: &Url, has_phone: bool) -> Result<Turn> {
+async fn take_turn(tx: &mut Tx, id: &MessageId, public_url: &Url, has_phone: bool) -> Result<Turn> {
     let message = present(tx.message(id).await?)?;
     let after = |wait: SignedDuration| message.sent_at.unwrap_or(message.created_at) + wait;
     Ok(match (message.state, &message.text_id) {
@@ -116,7 +117,7 @@ async fn conclude(tx: &mut Tx, message: Message, delivery: &Delivery, link: Opti
         Delivery::NotYet(why) | Delivery::Refused(why) | Delivery::Unknown(why) => {
             let news = if state == MessageState::Failed { "did not go" } else { "may not have gone" };
             let news = format!("The {what} by {by} {news}, and will not be sent again: {why}.");
-            ledger::alert(tx, AlertKind::MessageFailed, &message.id, message.customer_id.as_deref(), news).await?;
+            ledger::alert(tx, AlertKind::MessageFailed, &message.id, message.customer_id.as_ref(), news).await?;
         }
     }
     let next = if text_id.is_some() { Next::At(tx.now() + CHECK_TEXT_AFTER) } else { Next::Done };
@@ -148,7 +149,7 @@ async fn finish(tx: &mut Tx, message: Message) -> Result<()> {
         _ => Outcome::Allowed,
     };
     let params = json!({ "kind": message.kind, "channel": message.channel, "status": message.state });
-    let entry = system_entry("message_status", message.customer_id.as_deref(), params);
-    tx.audit(NewAuditEntry { outcome, reason: message.reason, result_id: Some(message.id), ..entry });
+    let entry = system_entry("message_status", message.customer_id.as_ref(), params);
+    tx.audit(NewAuditEntry { outcome, reason: message.reason, result_id: Some(message.id.into()), ..entry });
     Ok(())
 }

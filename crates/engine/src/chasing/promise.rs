@@ -6,6 +6,7 @@ use jiff::civil::Date;
 use settlemate_domain::calendar::long_date;
 use settlemate_domain::call::Promise;
 use settlemate_domain::decision::{DebitRequest, DebitRequestKind, check_hold, check_promise};
+use settlemate_domain::id::CustomerId;
 use settlemate_domain::json::Day;
 use settlemate_domain::schedule::Debit;
 use settlemate_domain::{Cents, Tool, input, replies};
@@ -22,7 +23,7 @@ input! {
     /// Notes that a customer will pay another way, such as by bank transfer, by a given day. It debits nothing.
     pub struct RecordPromiseToPay {
         /// The customer's id, from list_overdue or find_payer.
-        pub payer_id: String,
+        pub payer_id: CustomerId,
         /// Australian cents. Leave out for all that is overdue.
         pub amount_cents: Option<Cents>,
         /// The day that they will pay by, YYYY-MM-DD, from today to 60 days ahead.
@@ -34,7 +35,7 @@ input! {
 replies! {
     pub struct Promised {
         pub promise_id: String,
-        pub payer_id: String,
+        pub payer_id: CustomerId,
         pub amount_cents: Cents,
         pub amount_display: String,
         #[schemars(with = "Day")]

@@ -4,6 +4,7 @@ use settlemate_domain::chase::{
     AUTOPILOT, ChasingSettings, LONGEST_SMS, MOST_STEPS, MessageKind, MessageRow, PlanTerms, Sender, Step, Template,
     TemplateRow,
 };
+use settlemate_domain::id::CustomerId;
 use settlemate_domain::input::Prose;
 use settlemate_domain::page::PageRequest;
 use settlemate_domain::schedule::{FEWEST_INSTALMENTS, Frequency, LATEST_START_DAYS, MOST_INSTALMENTS};
@@ -222,7 +223,7 @@ input! {
     /// List e-mails and text messages, latest first.
     pub struct ListMessages {
         /// Leave out for every customer.
-        pub payer_id: Option<String>,
+        pub payer_id: Option<CustomerId>,
         #[serde(flatten)]
         pub page: PageRequest,
     }
@@ -242,6 +243,6 @@ impl Operation for ListMessages {
         let mut db = chasing.store.read().await?;
         let Self { payer_id, page } = self;
         let customer_id = customer_filter(&mut db, payer_id).await?;
-        Ok(db.message_page(customer_id.as_deref(), &page).await?.into())
+        Ok(db.message_page(customer_id.as_ref(), &page).await?.into())
     }
 }

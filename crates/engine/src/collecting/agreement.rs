@@ -5,6 +5,7 @@ use serde_json::json;
 use settlemate_connectors::pinch::{Payer, PinchError, Source};
 use settlemate_domain::books::{AlertKind, Authority};
 use settlemate_domain::calendar::add_days;
+use settlemate_domain::id::CustomerId;
 use settlemate_store::Tx;
 
 use super::Collecting;
@@ -17,7 +18,7 @@ use crate::{Result, ledger};
 const GONE: &str = "Pinch no longer has the account";
 
 impl Collecting {
-    pub(crate) async fn sync_agreement(&self, customer_id: &str) -> Result<Next> {
+    pub(crate) async fn sync_agreement(&self, customer_id: &CustomerId) -> Result<Next> {
         let (mut db, snapshot) = self.store.read_with_snapshot().await?;
         let customer = present(db.customer(customer_id).await?)?;
         let authorities = db.authorities(&customer.id).await?;

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 use settlemate_domain::approval::{Approval, ApprovalState};
+use settlemate_domain::id::ApprovalId;
 use settlemate_domain::json::{Object, object};
 use settlemate_domain::page::PageRequest;
 use settlemate_domain::{Error, Tool, input, page, replies};
@@ -14,12 +15,12 @@ use crate::attempt::{Access, Attempt};
 use crate::operation::{Operation, Route};
 use crate::{Actor, Result};
 
-async fn find(tx: &mut Tx, attempt: &mut Attempt, id: &str) -> Result<Approval> {
+async fn find(tx: &mut Tx, attempt: &mut Attempt, id: &ApprovalId) -> Result<Approval> {
     let now = tx.now();
     let found = tx.approval(id, now).await?;
     let approval = attempt.admit_to(tx, "approval", found, |approval| &approval.customer_id).await?;
     attempt.entry.amount_cents = approval.amount_cents;
-    attempt.entry.result_id = Some(approval.id.clone());
+    attempt.entry.result_id = Some(approval.id.to_string());
     attempt.note("agentName", &approval.agent_name);
     Ok(approval)
 }
@@ -53,7 +54,7 @@ impl Operation for ListApprovals {
 input! {
     /// Show one.
     pub struct ShowApproval {
-        pub approval_id: String,
+        pub approval_id: ApprovalId,
     }
 }
 
@@ -75,12 +76,12 @@ input! {
     /// It runs as its agent, with every check but the limits that it was over. If a check refuses it, it goes on
     /// waiting.
     pub struct Approve {
-        pub approval_id: String,
+        pub approval_id: ApprovalId,
     }
 }
 
 replies! {
-    pub struct Approved { approval_id: String, #[serde(flatten)] pub result: Object }
+    pub struct Approved { approval_id: ApprovalId, #[serde(flatten)] pub result: Object }
 }
 
 impl Operation for Approve {
@@ -130,7 +131,7 @@ async fn run_approved<Op: MoneyTool>(
 input! {
     /// Refuse it.
     pub struct Deny {
-        pub approval_id: String,
+        pub approval_id: ApprovalId,
     }
 }
 

@@ -5,6 +5,7 @@ use jiff::civil::Date;
 use settlemate_connectors::pinch::{NewBankAccount, Source};
 use settlemate_domain::books::{Authority, AuthorityMethod, Customer};
 use settlemate_domain::decision::check_hold;
+use settlemate_domain::id::{AuthorityId, CustomerId};
 use settlemate_domain::input::{AccountName, AccountNumber, Bsb, Text};
 use settlemate_domain::json::Day;
 use settlemate_domain::sensitive::{BankNumber, mask_digit_runs};
@@ -51,7 +52,7 @@ struct Terms {
 
 #[derive(Clone)]
 struct NewAuthority {
-    payer_id: String,
+    payer_id: CustomerId,
     account: BankAccount,
     terms: Terms,
 }
@@ -62,7 +63,7 @@ input! {
     /// If the reply has awaitsConfirmation, they are e-mailed a link and must confirm it first. It moves no money.
     pub struct AddBankAccount {
         /// The customer's id, from list_overdue or find_payer.
-        pub payer_id: String,
+        pub payer_id: CustomerId,
         #[serde(flatten)]
         pub account: BankAccount,
     }
@@ -72,8 +73,8 @@ replies! {
     pub struct AccountAdded {
         pub id: String,
         pub source_id: String,
-        pub authority_id: String,
-        pub payer_id: String,
+        pub authority_id: AuthorityId,
+        pub payer_id: CustomerId,
         pub account_name: String,
         /// All but the last three digits are masked.
         pub account: String,
@@ -112,7 +113,7 @@ impl Operation for AddBankAccount {
 input! {
     /// Record an authority to debit.
     pub struct RecordAuthority {
-        pub payer_id: String,
+        pub payer_id: CustomerId,
         #[serde(flatten)]
         pub account: BankAccount,
         pub given_by: Text<100>,
@@ -142,7 +143,7 @@ impl Operation for RecordAuthority {
 input! {
     /// Withdraw an authority.
     pub struct WithdrawAuthority {
-        pub authority_id: String,
+        pub authority_id: AuthorityId,
         pub reason: Option<Text<200>>,
     }
 }
@@ -213,7 +214,7 @@ async fn check(tx: &mut Tx, attempt: &mut Attempt, new: &NewAuthority) -> Result
     }
     if attempt.actor.is_agent() {
         let agent_id = attempt.actor.id();
-        for (subject, most) in [(customer.id.as_str(), ACCOUNTS_A_CUSTOMER), (agent_id, ACCOUNTS_AN_AGENT)] {
+        for (subject, most) in [(&*customer.id, ACCOUNTS_A_CUSTOMER), (agent_id, ACCOUNTS_AN_AGENT)] {
             if tx.count_attempt(&format!("accounts {subject}"), SignedDuration::from_hours(24)).await? > most {
                 let message = "Too many bank accounts have been added today. The business can add this one directly.";
                 return Err(Error::new(ErrorCode::RateLimited, message).into());

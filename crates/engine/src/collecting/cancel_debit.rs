@@ -1,6 +1,7 @@
 //! Cancelling a debit.
 
 use settlemate_domain::books::{Payment, PaymentState};
+use settlemate_domain::id::PaymentId;
 use settlemate_domain::{Error, input};
 use settlemate_store::Tx;
 
@@ -15,7 +16,7 @@ input! {
     ///
     /// It is cancelled once Pinch has confirmed that. Until then it keeps its status, with a cancelReason.
     pub struct CancelDebit {
-        pub payment_id: String,
+        pub payment_id: PaymentId,
     }
 }
 
@@ -36,7 +37,7 @@ async fn stop_debit(tx: &mut Tx, attempt: &mut Attempt, cancel: &CancelDebit) ->
     let found = tx.payment(&cancel.payment_id).await?;
     let payment = attempt.admit_to(tx, "payment", found, |payment| &payment.customer_id).await?;
     attempt.entry.amount_cents = payment.amount_cents;
-    attempt.entry.result_id = Some(payment.id.clone());
+    attempt.entry.result_id = Some(payment.id.to_string());
     let refuse = |message: &str| Err(Error::conflict(message).into());
     match payment.state {
         PaymentState::Cancelled => attempt.is_a_repeat_of(&payment.id),

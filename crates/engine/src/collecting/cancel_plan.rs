@@ -1,6 +1,7 @@
 //! `cancel_payment_plan`.
 
 use settlemate_domain::books::{Payment, PaymentState, Plan, PlanState};
+use settlemate_domain::id::PlanId;
 use settlemate_domain::{Cents, Error, Tool, input, replies};
 use settlemate_store::Tx;
 
@@ -15,15 +16,15 @@ input! {
     /// Stops a plan's remaining debits. Those already with the bank stand, and the rest is owing again.
     pub struct CancelPaymentPlan {
         /// The plan's subscriptionId or planId.
-        pub subscription_id: String,
+        pub subscription_id: PlanId,
     }
 }
 
 replies! {
     pub struct PlanCancelled {
         pub ok: bool,
-        pub id: String,
-        pub plan_id: String,
+        pub id: PlanId,
+        pub plan_id: PlanId,
         pub status: PlanState,
         pub cancelled_cents: Cents,
         pub summary: String,
@@ -65,10 +66,10 @@ impl Operation for CancelPaymentPlan {
 }
 
 /// Returns the plan, and the id that it was asked for by.
-async fn stop(tx: &mut Tx, attempt: &mut Attempt, cancel: &CancelPaymentPlan) -> Result<(Plan, String)> {
+async fn stop(tx: &mut Tx, attempt: &mut Attempt, cancel: &CancelPaymentPlan) -> Result<(Plan, PlanId)> {
     let found = tx.plan(&cancel.subscription_id).await?;
     let plan = attempt.admit_to(tx, "payment plan", found, |plan| &plan.customer_id).await?;
-    attempt.entry.result_id = Some(plan.id.clone());
+    attempt.entry.result_id = Some(plan.id.to_string());
     match plan.state {
         PlanState::Pending | PlanState::Active => ledger::stop_plan(tx, plan.clone(), "The plan was cancelled").await?,
         PlanState::Cancelling | PlanState::Cancelled | PlanState::Failed => attempt.is_a_repeat_of(&plan.id),

@@ -1,25 +1,40 @@
 //! The four money tools, each another way to spell one [`Instruction`], and the tool that checks on a payment.
 
 use jiff::civil::Date;
-use settlemate_domain::decision::{DebitRequest, DebitRequestKind};
+use settlemate_domain::decision::DebitRequest;
+use settlemate_domain::decision::DebitRequestKind;
+use settlemate_domain::id::CustomerId;
+use settlemate_domain::id::PaymentId;
 use settlemate_domain::input::Text;
 use settlemate_domain::json::Day;
-use settlemate_domain::schedule::{Debit, FEWEST_INSTALMENTS, Frequency, MOST_INSTALMENTS, instalments};
-use settlemate_domain::{Cents, Tool, input};
+use settlemate_domain::schedule::Debit;
+use settlemate_domain::schedule::FEWEST_INSTALMENTS;
+use settlemate_domain::schedule::Frequency;
+use settlemate_domain::schedule::MOST_INSTALMENTS;
+use settlemate_domain::schedule::instalments;
+use settlemate_domain::Cents;
+use settlemate_domain::Tool;
+use settlemate_domain::input;
 use settlemate_store::Tx;
-
 use super::Collecting;
-use super::money::{Instruction, MoneyTool, Override};
-use super::receipt::{Arranged, PaymentView, PlanView};
+use super::money::Instruction;
+use super::money::MoneyTool;
+use super::money::Override;
+use super::receipt::Arranged;
+use super::receipt::PaymentView;
+use super::receipt::PlanView;
 use crate::Result;
-use crate::attempt::{Access, Attempt};
-use crate::operation::{Hints, Operation};
+use crate::attempt::Access;
+use crate::attempt::Attempt;
+use crate::operation::Hints;
+use crate::operation::Operation;
+
 
 input! {
     #[derive(Default)]
     pub struct DebitDetails {
         /// The customer's id, from list_overdue or find_payer.
-        pub payer_id: String,
+        pub payer_id: CustomerId,
         /// What it is for. The customer can see this.
         pub description: Text<500>,
         /// The bank account to debit. Leave out for the newest.
@@ -205,7 +220,7 @@ input! {
     /// approved and settled mean that the customer has paid.
     pub struct CheckPaymentStatus {
         /// The id of a payment or an instalment.
-        pub payment_id: String,
+        pub payment_id: PaymentId,
     }
 }
 
@@ -219,7 +234,7 @@ impl Operation for CheckPaymentStatus {
         let find = async |tx: &mut Tx, attempt: &mut Attempt, check: &Self| {
             let found = tx.payment(&check.payment_id).await?;
             let payment = attempt.admit_to(tx, "payment", found, |payment| &payment.customer_id).await?;
-            attempt.entry.result_id = Some(payment.id.clone());
+            attempt.entry.result_id = Some(payment.id.to_string());
             Ok(payment)
         };
         Ok(PaymentView::of(&attempt.commit(&collecting.store, self, find).await?))

@@ -116,11 +116,14 @@ async fn enqueue_syncs(tx: &mut Tx, ids: &[String], cause: &str) -> Result<bool>
     let mut has_unknown = false;
     for id in ids {
         let ours = if id.starts_with("ref_") {
-            Some((JobKind::SyncRefund, tx.reversal(id).await?.map_or(id.clone(), |refund| refund.id)))
+            Some((
+                JobKind::SyncRefund,
+                tx.reversal(&id.as_str().into()).await?.map_or(id.clone(), |refund| refund.id.into()),
+            ))
         } else if id.starts_with("sub_") {
-            tx.plan(id).await?.map(|plan| (JobKind::SyncPlan, plan.id))
+            tx.plan(&id.as_str().into()).await?.map(|plan| (JobKind::SyncPlan, plan.id.into()))
         } else {
-            tx.payment(id).await?.map(|payment| (JobKind::SyncPayment, payment.id))
+            tx.payment(&id.as_str().into()).await?.map(|payment| (JobKind::SyncPayment, payment.id.into()))
         };
         match ours {
             Some((kind, id)) => tx.enqueue(kind, &id, now, Some(cause)).await?,

@@ -63,7 +63,7 @@ async fn checked(db: &mut Db, id: &str, found: Vec<(PayoutItem, Option<Cents>)>)
     let Some(payout) = db.payout(id).await? else { return Ok(None) };
     let mut items: Vec<PayoutItem> = Vec::new();
     for (item, amount) in found {
-        let refunded = item.payment_id.as_deref().filter(|_| PayoutItemKind::of(&item.kind) == PayoutItemKind::Refund);
+        let refunded = item.payment_id.as_ref().filter(|_| PayoutItemKind::of(&item.kind) == PayoutItemKind::Refund);
         let refunds = db.reversals_of(refunded.as_slice()).await?.into_iter();
         let refunds = refunds.filter(|it| it.kind == ReversalKind::Refund).map(|it| it.amount_cents).collect();
         items.push(PayoutItem { problem: item.check(&InTheBooks { amount, refunds }), ..item });

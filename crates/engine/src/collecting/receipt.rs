@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use settlemate_domain::books::{Payment, PaymentKind, PaymentState, Plan, PlanState};
 use settlemate_domain::calendar::long_date;
+use settlemate_domain::id::{CustomerId, InvoiceId, PaymentId, PlanId};
 use settlemate_domain::json::{Day, Instant};
 use settlemate_domain::schedule::Frequency;
 use settlemate_domain::{Cents, replies};
@@ -22,7 +23,7 @@ replies! {
         pub view: View,
         /// The invoice that this request raised.
         #[serde(skip_serializing_if = "Option::is_none")]
-        pub invoice_id: Option<String>,
+        pub invoice_id: Option<InvoiceId>,
         /// Every debit that this one took the place of, earliest first.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         pub replaced_debits: Vec<Replaced>,
@@ -36,16 +37,16 @@ replies! {
 
     #[derive(Clone)]
     pub struct Replaced {
-        pub payment_id: String,
+        pub payment_id: PaymentId,
         pub amount_cents: Cents,
         #[schemars(with = "Day")]
         pub date: Date,
     }
 
     pub struct PaymentView {
-        pub id: String,
-        pub payment_id: String,
-        pub payer_id: String,
+        pub id: PaymentId,
+        pub payment_id: PaymentId,
+        pub payer_id: CustomerId,
         /// Only approved and settled mean that the customer has paid.
         pub status: PaymentState,
         pub amount: Cents,
@@ -59,7 +60,7 @@ replies! {
         #[serde(skip_serializing_if = "Option::is_none")]
         pub pinch_payment_id: Option<String>,
         #[serde(skip_serializing_if = "Option::is_none")]
-        pub plan_id: Option<String>,
+        pub plan_id: Option<PlanId>,
         #[serde(skip_serializing_if = "Option::is_none")]
         pub dishonour: Option<Dishonour>,
         /// What to tell the customer.
@@ -74,8 +75,8 @@ replies! {
     }
 
     pub struct PlanView {
-        pub payer_id: String,
-        pub plan_id: String,
+        pub payer_id: CustomerId,
+        pub plan_id: PlanId,
         /// The planId, until Pinch has confirmed the plan. Either cancels it.
         pub subscription_id: String,
         /// Such as active, or unknown until Pinch has confirmed it.
@@ -96,7 +97,7 @@ replies! {
         pub date: Date,
         pub amount_cents: Cents,
         pub amount_display: String,
-        pub payment_id: String,
+        pub payment_id: PaymentId,
         pub status: PaymentState,
     }
 }
@@ -190,7 +191,7 @@ fn plan_view(plan: &Plan, instalments: &[Payment], summary: String) -> PlanView 
     PlanView {
         payer_id: plan.customer_id.clone(),
         plan_id: plan.id.clone(),
-        subscription_id: plan.pinch_subscription_id.as_ref().unwrap_or(&plan.id).clone(),
+        subscription_id: plan.pinch_subscription_id.as_deref().unwrap_or(&plan.id).to_owned(),
         status: if plan.state == PlanState::Pending { "unknown" } else { plan.state.as_str() },
         instalments: plan.instalments,
         frequency: plan.frequency,

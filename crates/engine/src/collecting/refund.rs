@@ -2,6 +2,7 @@
 
 use jiff::SignedDuration;
 use settlemate_domain::books::{Claim, Payment, Reversal, ReversalKind, ReversalState};
+use settlemate_domain::id::PaymentId;
 use settlemate_domain::input::Text;
 use settlemate_domain::{Cents, Error, ErrorCode, input};
 use settlemate_store::{JobKind, Tx};
@@ -22,7 +23,7 @@ input! {
     ///
     /// If Pinch does not answer, its status is unknown, and SettleMate sees it through.
     pub struct Refund {
-        pub payment_id: String,
+        pub payment_id: PaymentId,
         pub amount_cents: Cents,
         pub reason: Text<300>,
         /// Whether the invoices that it paid are owing again. They are not, unless true.
@@ -89,6 +90,6 @@ async fn hold(tx: &mut Tx, attempt: &mut Attempt, asked: &Refund, pinch: &Result
     };
     let (refund, later) = (ledger::refund(tx, &Origin::of(attempt), &payment, refund).await?, tx.now() + FIRST_TRY);
     tx.enqueue(JobKind::SyncRefund, &refund.id, later, None).await?;
-    attempt.entry.result_id = Some(refund.id.clone());
+    attempt.entry.result_id = Some(refund.id.to_string());
     Ok((refund, true))
 }

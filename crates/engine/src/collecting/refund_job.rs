@@ -6,6 +6,7 @@ use settlemate_connectors::pinch;
 use settlemate_connectors::pinch::{NewRefund, PinchError, RefundStatus};
 use settlemate_domain::audit::Outcome;
 use settlemate_domain::books::{AlertKind, Claim, PaymentState, Reversal, ReversalKind, ReversalState as State};
+use settlemate_domain::id::ReversalId;
 use settlemate_store::{JobKind, NewAuditEntry, Tx};
 
 use super::upstream::{pinch_error, upstream};
@@ -59,7 +60,7 @@ async fn move_to(tx: &mut Tx, before: &Reversal, after: Reversal) -> Result<Reve
         Some(&customer_id),
         json!({ "status": after.state, "paymentId": after.payment_id }),
     );
-    let (amount_cents, result_id) = (after.amount_cents, Some(after.id.clone()));
+    let (amount_cents, result_id) = (after.amount_cents, Some(after.id.to_string()));
     tx.audit(NewAuditEntry { outcome, amount_cents, result_id, reason: after.failure.clone(), ..entry });
     Ok(after)
 }
@@ -115,7 +116,7 @@ impl Collecting {
             payment_id: present(payment.pinch_id)?,
             amount: refund.amount_cents,
             reason: refund.reason.clone(),
-            nonce: refund.id.clone(),
+            nonce: refund.id.to_string(),
         };
         // One from a backup is only looked for, since the customer may have been repaid another way since.
         let sent = match snapshot.business.restored_at {
@@ -159,7 +160,7 @@ impl Collecting {
     }
 
     /// `id` is ours, or Pinch's for a refund that may have been made there.
-    pub(crate) async fn sync_refund(&self, id: &str) -> Result<Next> {
+    pub(crate) async fn sync_refund(&self, id: &ReversalId) -> Result<Next> {
         let found = self.store.read().await?.reversal(id).await?;
         let refund = match found {
             Some(refund) if is_over(&refund) => refund,
@@ -186,7 +187,7 @@ impl Collecting {
 
 /// Records a refund of one of our payments that was made in Pinch. Its invoices stay closed.
 async fn take_in(tx: &mut Tx, seen: &pinch::Refund) -> Result<Next> {
-    let Some(payment) = tx.payment(seen.payment_id.as_deref().unwrap_or_default()).await? else {
+    let Some(payment) = tx.payment(&seen.payment_id.clone().unwrap_or_default().into()).await? else {
         return Ok(Next::Done);
     };
     let ours = tx.reversals_of(&[&payment.id]).await?;

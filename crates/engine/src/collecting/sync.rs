@@ -6,6 +6,7 @@ use settlemate_connectors::pinch;
 use settlemate_connectors::pinch::{PaymentChange, PaymentStatus, PinchError, SubscriptionStatus};
 use settlemate_domain::Cents;
 use settlemate_domain::books::{Payment, PaymentState, PlanState};
+use settlemate_domain::id::{CustomerId, PaymentId, PlanId};
 use settlemate_store::{Db, JobKind, Tx};
 
 use super::Collecting;
@@ -17,7 +18,7 @@ use crate::{Result, ledger};
 /// The payer that Pinch has a payment under. It is blank for a customer with none, to whom the owner has matched a
 /// payment from someone else's.
 pub(crate) async fn payer_behind(db: &mut Db, payment: &Payment) -> Result<String> {
-    let authority = db.authority(payment.authority_id.as_deref().unwrap_or_default()).await?;
+    let authority = db.authority(&payment.authority_id.clone().unwrap_or_default()).await?;
     let own = present(db.customer(&payment.customer_id).await?)?.pinch_payer_id;
     Ok(authority.and_then(|authority| authority.pinch_payer_id).or(own).unwrap_or_default())
 }
@@ -38,7 +39,7 @@ async fn apply(tx: &mut Tx, asked: &Payment, seen: Option<&pinch::Payment>, caus
 }
 
 impl Collecting {
-    pub(crate) async fn sync_payment(&self, id: &str, cause: Option<&str>) -> Result<Next> {
+    pub(crate) async fn sync_payment(&self, id: &PaymentId, cause: Option<&str>) -> Result<Next> {
         let mut db = self.store.read_briefly().await?;
         let payment = present(db.payment(id).await?)?;
         let payer_id = payer_behind(&mut db, &payment).await?;
@@ -69,7 +70,7 @@ impl Collecting {
         amount: Cents,
     ) -> Result<std::result::Result<(), PinchError>> {
         let authority =
-            present(self.store.read_briefly().await?.authority(present(debit.authority_id.as_deref())?).await?)?;
+            present(self.store.read_briefly().await?.authority(present(debit.authority_id.as_ref())?).await?)?;
         let change = PaymentChange {
             payer_id: payer_id.to_owned(),
             source_id: authority.pinch_source_id,
@@ -82,7 +83,7 @@ impl Collecting {
 
     /// Stops and lowers a customer's debits at Pinch now, so that the reply can show that. Their jobs keep trying if
     /// this does not get through.
-    pub(crate) async fn confirm_stops(&self, customer_id: &str) -> Result<()> {
+    pub(crate) async fn confirm_stops(&self, customer_id: &CustomerId) -> Result<()> {
         let cut = async || -> Result<Vec<Payment>> {
             let mut db = self.store.read_briefly().await?;
             let id = present(db.customer(customer_id).await?)?.id;
@@ -90,7 +91,7 @@ impl Collecting {
             pending.retain(|payment| payment.wanted() < payment.expected());
             Ok(pending)
         };
-        for plan_id in cut().await?.into_iter().filter_map(|payment| payment.plan_id).collect::<BTreeSet<String>>() {
+        for plan_id in cut().await?.into_iter().filter_map(|payment| payment.plan_id).collect::<BTreeSet<PlanId>>() {
             if self.sync_plan(&plan_id, None).await.is_err() {
                 return Ok(());
             }
@@ -104,7 +105,7 @@ impl Collecting {
     }
 
     /// Passes a customer's new details on, since Pinch e-mails them about their debits.
-    pub(crate) async fn update_payer(&self, customer_id: &str) -> Result<Next> {
+    pub(crate) async fn update_payer(&self, customer_id: &CustomerId) -> Result<Next> {
         let customer = present(self.store.read_briefly().await?.customer(customer_id).await?)?;
         let (Some(payer_id), Ok(details)) = (&customer.pinch_payer_id, pinch_payer(&customer)) else {
             return Ok(Next::Done);
@@ -113,14 +114,14 @@ impl Collecting {
     }
 
     /// Releases a dishonoured amount, once Pinch has been asked one last time whether it is retrying it.
-    pub(crate) async fn end_retry_wait(&self, id: &str) -> Result<Next> {
+    pub(crate) async fn end_retry_wait(&self, id: &PaymentId) -> Result<Next> {
         let next = self.sync_payment(id, None).await?;
         let retry_until = present(self.store.read_briefly().await?.payment(id).await?)?.retry_until;
         Ok(retry_until.filter(|_| next == Next::Done).map_or(next, Next::At))
     }
 
     /// Also learns the instalments' ids, which Pinch does not give when it creates a subscription.
-    pub(crate) async fn sync_plan(&self, id: &str, cause: Option<&str>) -> Result<Next> {
+    pub(crate) async fn sync_plan(&self, id: &PlanId, cause: Option<&str>) -> Result<Next> {
         let mut db = self.store.read_briefly().await?;
         let plan = present(db.plan(id).await?)?;
         let instalments = db.request_payments(&plan.request_id).await?;

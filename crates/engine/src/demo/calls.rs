@@ -5,6 +5,7 @@ use std::sync::Arc;
 use settlemate_domain::audit::DEMO_AGENT;
 use settlemate_domain::books::Customer;
 use settlemate_domain::business::Business;
+use settlemate_domain::id::{CallId, CustomerId};
 use settlemate_domain::json::Object;
 use settlemate_domain::{Error, input, replies};
 use settlemate_store::{BusinessSnapshot, Tx};
@@ -27,7 +28,7 @@ input! {
 }
 
 replies! {
-    pub struct Target { target_payer_id: Option<String> }
+    pub struct Target { target_payer_id: Option<CustomerId> }
 }
 
 impl Operation for ShowTarget {
@@ -46,7 +47,7 @@ input! {
     ///
     /// A real call never uses the target: its token says who it is with.
     pub struct SetTarget {
-        pub payer_id: String,
+        pub payer_id: CustomerId,
     }
 }
 
@@ -87,7 +88,8 @@ impl Engine {
             None => None,
         };
         let grant = db.grant_on(DEMO_AGENT, today).await?;
-        let opening = Opening { customer, debt: debt.as_ref(), grant: grant.as_ref(), call_id: "", token: "" };
+        let opening =
+            Opening { customer, debt: debt.as_ref(), grant: grant.as_ref(), call_id: &CallId::default(), token: "" };
         Ok(opening.variables(&snapshot))
     }
 }

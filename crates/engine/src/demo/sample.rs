@@ -4,6 +4,7 @@
 use jiff::civil::Date;
 use serde_json::json;
 use settlemate_domain::calendar::add_days;
+use settlemate_domain::id::CustomerId;
 use settlemate_domain::json::object;
 use settlemate_domain::{Cents, Tool};
 
@@ -55,7 +56,7 @@ impl Engine {
             self.sample_agent("Accounts assistant", 100_000).await?,
         ];
         self.call::<UpdateSettings>(owner, &object(json!({ "callAgentId": "phone-collector" }))).await?;
-        let mut customers: Vec<String> = Vec::new();
+        let mut customers: Vec<CustomerId> = Vec::new();
         for (index, details) in CUSTOMERS.into_iter().enumerate() {
             customers.push(self.sample_customer(index, details).await?);
         }
@@ -111,7 +112,7 @@ impl Engine {
         self.people.agent_with_key(&self.call::<CreateGrant>(&Actor::System, &object(grant)).await?.agent_key).await
     }
 
-    async fn sample_customer(&self, index: usize, (name, state, postcode): (&str, &str, &str)) -> Result<String> {
+    async fn sample_customer(&self, index: usize, (name, state, postcode): (&str, &str, &str)) -> Result<CustomerId> {
         let email = format!("{}@example.com", name.to_lowercase().replace(' ', "."));
         let details = json!({
             "name": name,

@@ -5,6 +5,7 @@ use settlemate_domain::audit::DEMO_AGENT;
 use settlemate_domain::books::{Customer, InvoiceFilter, InvoiceOrigin, InvoiceRow, Payment, PaymentState};
 use settlemate_domain::business::Mode;
 use settlemate_domain::calendar::add_days;
+use settlemate_domain::id::CustomerId;
 use settlemate_domain::json::object;
 use settlemate_domain::ledger::{Amendment, Event, Source};
 use settlemate_domain::page::{MAX_LIMIT, PageRequest};
@@ -74,7 +75,7 @@ replies! {
     }
 
     struct DemoCustomer {
-        payer_id: String,
+        payer_id: CustomerId,
         name: String,
         reused: bool,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -133,7 +134,7 @@ replies! {
         payers: Vec<DemoCustomer>,
         invoices: Vec<InvoiceRow>,
     }
-    struct DeletedDebits { payer_id: String, deleted: u64 }
+    struct DeletedDebits { payer_id: CustomerId, deleted: u64 }
 }
 
 impl Operation for Reset {

@@ -5,6 +5,7 @@ use settlemate_domain::audit::CUSTOMER;
 use settlemate_domain::books::{AlertKind, Authority, AuthorityMethod, Customer};
 use settlemate_domain::call::Flag;
 use settlemate_domain::chase::MessageKind;
+use settlemate_domain::id::CustomerId;
 use settlemate_store::{JobKind, NewAuditEntry, Tx};
 
 use super::{alert, notify, stop_collecting};
@@ -26,7 +27,7 @@ pub(crate) async fn record_authority(tx: &mut Tx, authority: &Authority, taken_b
         "termsHash": authority.terms.as_deref().map(crate::ids::digest),
     });
     let entry = system_entry("authority_recorded", Some(&authority.customer_id), params);
-    tx.audit(NewAuditEntry { result_id: Some(authority.id.clone()), ..entry });
+    tx.audit(NewAuditEntry { result_id: Some(authority.id.to_string()), ..entry });
     // One that Pinch already had was confirmed when it was given.
     if authority.method == AuthorityMethod::Pinch {
         return Ok(());
@@ -37,7 +38,7 @@ pub(crate) async fn record_authority(tx: &mut Tx, authority: &Authority, taken_b
 }
 
 /// Puts the account on hold, and tells the owner why, with `remarks` after. Returns the customer's id.
-pub(crate) async fn flag_account(tx: &mut Tx, mut customer: Customer, flag: Flag, remarks: &str) -> Result<String> {
+pub(crate) async fn flag_account(tx: &mut Tx, mut customer: Customer, flag: Flag, remarks: &str) -> Result<CustomerId> {
     let reason = flag.hold_reason();
     customer.hold_reason.get_or_insert_with(|| reason.to_owned());
     tx.save_customer(&customer).await?;

@@ -94,7 +94,7 @@ pub(super) async fn note_bounce(tx: &mut Tx, before: &Payment, dishonour: Option
     let (request, _) = tx.request(request_id).await?;
     let key = request.idempotency_key.as_deref().filter(|_| request.agent_id == AUTOPILOT);
     let failures = 1 + match key.and_then(|key| key.strip_prefix(RETRY_KEY)) {
-        Some(earlier) => tx.bounce_failures(earlier).await?,
+        Some(earlier) => tx.bounce_failures(&earlier.into()).await?,
         None => 0,
     };
     // Where Pinch retries, its tries cannot be counted from here, so none is added to them.

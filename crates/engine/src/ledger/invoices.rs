@@ -4,11 +4,12 @@ use jiff::civil::Date;
 use settlemate_domain::Cents;
 use settlemate_domain::books::{Invoice, InvoiceOrigin};
 use settlemate_domain::calendar::Moment;
+use settlemate_domain::id::CustomerId;
 
 use crate::ids::{new_id, new_invoice_number};
 
 pub(crate) struct NewInvoice<'a> {
-    pub customer_id: &'a str,
+    pub customer_id: &'a CustomerId,
     pub number: Option<&'a str>,
     pub description: &'a str,
     pub due_date: Date,

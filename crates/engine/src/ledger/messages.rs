@@ -2,16 +2,17 @@
 
 use settlemate_domain::audit::SYSTEM;
 use settlemate_domain::chase::{Channel, Message, MessageKind, MessageState};
+use settlemate_domain::id::CustomerId;
 use settlemate_store::{JobKind, Tx};
 
 use super::present;
 use crate::Result;
 use crate::ids::new_id;
 
-pub(crate) fn new_message(tx: &Tx, kind: MessageKind, customer_id: Option<&str>) -> Message {
+pub(crate) fn new_message(tx: &Tx, kind: MessageKind, customer_id: Option<&CustomerId>) -> Message {
     Message {
         id: new_id("msg"),
-        customer_id: customer_id.map(str::to_owned),
+        customer_id: customer_id.cloned(),
         agent_id: SYSTEM.to_owned(),
         kind,
         channel: Channel::Email,
@@ -39,7 +40,7 @@ pub(crate) async fn queue(tx: &mut Tx, message: &Message) -> Result<()> {
 pub(crate) async fn notify(
     tx: &mut Tx,
     kind: MessageKind,
-    customer_id: &str,
+    customer_id: &CustomerId,
     about: &str,
     is_asked_for: bool,
 ) -> Result<()> {

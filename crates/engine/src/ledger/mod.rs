@@ -25,6 +25,7 @@ pub(crate) use observe::observe;
 pub(crate) use payments::{end_refund, new_reversal, paid, receive, refund};
 pub(crate) use posting::{Origin, current, post, save, work_out};
 use settlemate_domain::books::{Alert, AlertKind};
+use settlemate_domain::id::CustomerId;
 use settlemate_store::{JobKind, StoreError, Tx};
 pub(crate) use stop::{describe_cut, stop_collecting, stop_payment, stop_plan, withdraw_authority};
 pub(crate) use transition::{cancel, move_to};
@@ -42,14 +43,14 @@ pub(crate) async fn alert(
     tx: &mut Tx,
     kind: AlertKind,
     subject: &str,
-    customer_id: Option<&str>,
+    customer_id: Option<&CustomerId>,
     message: String,
 ) -> Result<()> {
     let alert = Alert {
         id: new_id("alert"),
         kind,
         subject: subject.to_owned(),
-        customer_id: customer_id.map(str::to_owned),
+        customer_id: customer_id.cloned(),
         customer_name: None,
         message,
         created_at: tx.now(),

@@ -2,13 +2,14 @@
 
 use settlemate_domain::Error;
 use settlemate_domain::books::Invoice;
+use settlemate_domain::id::CustomerId;
 use settlemate_store::Db;
 
 use crate::Result;
 
 /// By id, or by number. A void invoice counts only if no other has its number.
 pub(crate) async fn invoices_called(db: &mut Db, name: &str) -> Result<Vec<Invoice>> {
-    if let Some(invoice) = db.invoice(name).await? {
+    if let Some(invoice) = db.invoice(&name.into()).await? {
         return Ok(vec![invoice]);
     }
     let mut found = db.invoices_numbered(&[name]).await?;
@@ -26,10 +27,10 @@ pub(crate) async fn invoice_called(db: &mut Db, name: &str, field: &str) -> Resu
 }
 
 /// The invoices that `invoiceIds` names. Where several have a number, it means this customer's.
-pub(crate) async fn invoices_named(db: &mut Db, customer_id: &str, names: &[String]) -> Result<Vec<Invoice>> {
+pub(crate) async fn invoices_named(db: &mut Db, customer_id: &CustomerId, names: &[String]) -> Result<Vec<Invoice>> {
     let mut invoices: Vec<Invoice> = Vec::new();
     for name in names {
-        let theirs = invoices_called(db, name).await?.into_iter().find(|invoice| invoice.customer_id == customer_id);
+        let theirs = invoices_called(db, name).await?.into_iter().find(|invoice| invoice.customer_id == *customer_id);
         invoices.push(match theirs {
             Some(invoice) => invoice,
             None => invoice_called(db, name, "invoiceIds").await?,

@@ -3,6 +3,7 @@
 use settlemate_domain::Cents;
 use settlemate_domain::audit::OWNER;
 use settlemate_domain::books::{Payment, PaymentKind, PaymentState, Reversal, ReversalKind, ReversalState};
+use settlemate_domain::id::{CustomerId, InvoiceId, PaymentId};
 use settlemate_domain::ledger::{Event, Refund, RefundTerms};
 use settlemate_domain::schedule::Debit;
 use settlemate_store::Tx;
@@ -12,7 +13,7 @@ use crate::Result;
 use crate::ids::new_id;
 
 /// Something that the owner says has been paid, or credited, on `debit`'s day.
-pub(crate) fn paid(tx: &Tx, customer_id: &str, kind: PaymentKind, debit: Debit, description: &str) -> Payment {
+pub(crate) fn paid(tx: &Tx, customer_id: &CustomerId, kind: PaymentKind, debit: Debit, description: &str) -> Payment {
     let held = Payment::new(new_id("pay"), customer_id, OWNER, kind, debit, description, tx.now());
     Payment { state: PaymentState::Settled, ..held }
 }
@@ -22,7 +23,7 @@ pub(crate) async fn receive(
     tx: &mut Tx,
     origin: &Origin,
     payment: Payment,
-    invoice_ids: Vec<String>,
+    invoice_ids: Vec<InvoiceId>,
 ) -> Result<Payment> {
     let (id, customer_id) = (payment.id.clone(), payment.customer_id.clone());
     let event = Event::Received { payment: payment.into(), invoice_ids, is_from_bank: false };
@@ -48,7 +49,7 @@ pub(crate) fn new_reversal(tx: &Tx, payment: &Payment, kind: ReversalKind, amoun
     }
 }
 
-fn as_refund(refund: &Reversal, credit_id: String) -> Refund {
+fn as_refund(refund: &Reversal, credit_id: PaymentId) -> Refund {
     Refund {
         payment_id: refund.payment_id.clone(),
         amount: refund.amount_cents,
@@ -59,7 +60,7 @@ fn as_refund(refund: &Reversal, credit_id: String) -> Refund {
 
 /// Records a refund, and the goodwill that keeps its invoices closed if they are not to be owing again.
 pub(crate) async fn refund(tx: &mut Tx, origin: &Origin, payment: &Payment, refund: Reversal) -> Result<Reversal> {
-    let credit_id = new_id("pay");
+    let credit_id: PaymentId = new_id("pay");
     let posting =
         post(tx, origin, &payment.customer_id, Event::RefundMade(as_refund(&refund, credit_id.clone()))).await?;
     let refund = Reversal { credit_id: posting.payment(&credit_id).map(|credit| credit.id.clone()), ..refund };
@@ -68,7 +69,7 @@ pub(crate) async fn refund(tx: &mut Tx, origin: &Origin, payment: &Payment, refu
 }
 
 /// Enters that a refund has gone through, or has failed.
-pub(crate) async fn end_refund(tx: &mut Tx, customer_id: &str, refund: &Reversal) -> Result<()> {
+pub(crate) async fn end_refund(tx: &mut Tx, customer_id: &CustomerId, refund: &Reversal) -> Result<()> {
     let (origin, has_failed) = (Origin::pinch(refund.pinch_id.as_deref()), refund.state == ReversalState::Failed);
     let refund = as_refund(refund, refund.credit_id.clone().unwrap_or_default());
     post(tx, &origin, customer_id, Event::RefundEnded { refund, has_failed }).await.map(drop)

@@ -6,6 +6,7 @@ use jiff::{SignedDuration, Timestamp};
 use settlemate_domain::audit::{PINCH, SYSTEM};
 use settlemate_domain::books::{AlertKind, Claim, Payment, PaymentState};
 use settlemate_domain::calendar::Moment;
+use settlemate_domain::id::{CustomerId, PaymentId};
 use settlemate_domain::ledger;
 use settlemate_domain::ledger::{Accounts, Change, Context, Event, Posting, Source};
 use settlemate_store::{BusinessSnapshot, Tx};
@@ -48,7 +49,7 @@ impl Origin {
 
     pub fn context(&self, snapshot: &BusinessSnapshot) -> Context {
         let Self { actor, source, source_id } = self.clone();
-        let id_seed = new_id("").split_off(1);
+        let id_seed = new_id::<String>("").split_off(1);
         // A report counts from the end of its day, which is the first instant of the next.
         let imported_on = |at: Timestamp| snapshot.zone.to_datetime(at - SignedDuration::from_millis(1)).date();
         let books_as_at = snapshot.business.imported_at.map_or(snapshot.moment.today, imported_on);
@@ -59,19 +60,19 @@ impl Origin {
 }
 
 /// Enters an event in one customer's account, and in any other that it reaches.
-pub(crate) async fn post(tx: &mut Tx, origin: &Origin, customer_id: &str, event: Event) -> Result<Posting> {
+pub(crate) async fn post(tx: &mut Tx, origin: &Origin, customer_id: &CustomerId, event: Event) -> Result<Posting> {
     let mut posting = work_out(tx, origin, customer_id, event).await?;
     save(tx, &mut posting).await?;
     Ok(posting)
 }
 
 /// What [`post`] would do.
-pub(crate) async fn work_out(tx: &mut Tx, origin: &Origin, customer_id: &str, event: Event) -> Result<Posting> {
+pub(crate) async fn work_out(tx: &mut Tx, origin: &Origin, customer_id: &CustomerId, event: Event) -> Result<Posting> {
     let accounts = load(tx, customer_id, &event).await?;
     Ok(ledger::post(event, accounts, &origin.context(tx.snapshot()))?)
 }
 
-async fn load(tx: &mut Tx, customer_id: &str, event: &Event) -> Result<Accounts> {
+async fn load(tx: &mut Tx, customer_id: &CustomerId, event: &Event) -> Result<Accounts> {
     let payment = match event {
         Event::DebitChanged { before, .. } => Some(Payment::clone(before)),
         Event::Reversed { payment_id, .. } => tx.payment(payment_id).await?,
@@ -81,7 +82,7 @@ async fn load(tx: &mut Tx, customer_id: &str, event: &Event) -> Result<Accounts>
     if event.is_self_contained() {
         return Ok(tx.with_shares(Accounts { payments: Vec::from_iter(payment), ..Accounts::default() }).await?);
     }
-    let mut others: BTreeSet<String> = match (event, &payment) {
+    let mut others: BTreeSet<CustomerId> = match (event, &payment) {
         (_, Some(payment)) => tx.customers_downstream(payment).await?,
         (Event::PaymentMoved { invoice_ids, .. }, _) => {
             tx.invoices_by_id(invoice_ids).await?.into_iter().map(|invoice| invoice.customer_id).collect()
@@ -99,7 +100,7 @@ async fn load(tx: &mut Tx, customer_id: &str, event: &Event) -> Result<Accounts>
     }
     others.insert(customer_id.to_owned());
     let mut all = Accounts::default();
-    for account in tx.accounts(&Vec::from_iter(others.iter().map(String::as_str))).await?.into_values() {
+    for account in tx.accounts(&Vec::from_iter(&others)).await?.into_values() {
         all.append(account);
     }
     Ok(all)
@@ -138,6 +139,6 @@ fn surplus(payment: &Payment) -> Option<String> {
 }
 
 /// A payment as it is now.
-pub(crate) async fn current(tx: &mut Tx, id: &str) -> Result<Payment> {
+pub(crate) async fn current(tx: &mut Tx, id: &PaymentId) -> Result<Payment> {
     present(tx.payment(id).await?)
 }

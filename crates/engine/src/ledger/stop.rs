@@ -3,6 +3,7 @@
 use settlemate_domain::Cents;
 use settlemate_domain::books::{AlertKind, Authority, Claim, Payment, PaymentState, Plan, PlanState};
 use settlemate_domain::calendar::long_date;
+use settlemate_domain::id::{CustomerId, PaymentId};
 use settlemate_domain::ledger::DebitCut;
 use settlemate_store::{JobKind, Tx};
 
@@ -35,8 +36,7 @@ pub(super) async fn execute(tx: &mut Tx, DebitCut { payment, from, to, is_for_do
     if payment.is_someone_elses() {
         return warn_of_external(tx, payment, "It would take more than is owed").await;
     }
-    if let Some(plan) =
-        tx.plan(payment.plan_id.as_deref().unwrap_or_default()).await?.filter(|plan| plan.state.is_live())
+    if let Some(plan) = tx.plan(&payment.plan_id.clone().unwrap_or_default()).await?.filter(|plan| plan.state.is_live())
     {
         let instalments = tx.request_payments(&plan.request_id).await?;
         let is_running = instalments.iter().any(|it| it.state.is_waiting() && it.cancel_reason.is_none());
@@ -57,13 +57,13 @@ pub(super) async fn execute(tx: &mut Tx, DebitCut { payment, from, to, is_for_do
         _ => (if to.is_positive() { AlertKind::DebitLowered } else { AlertKind::DebitCancelled }, why),
     };
     // One alert of a kind stands for a whole plan.
-    let subject = payment.plan_id.as_ref().unwrap_or(&payment.id);
+    let subject = payment.plan_id.as_deref().unwrap_or(&payment.id);
     tx.clear_alert(kind, subject).await?;
     alert(tx, kind, subject, Some(&payment.customer_id), format!("{news} {why}")).await
 }
 
 /// Stops one debit or, for an instalment, its whole plan.
-pub(crate) async fn stop_payment(tx: &mut Tx, payment_id: &str, reason: &str) -> Result<()> {
+pub(crate) async fn stop_payment(tx: &mut Tx, payment_id: &PaymentId, reason: &str) -> Result<()> {
     let mut payment = present(tx.payment(payment_id).await?)?;
     if !is_stoppable(&payment) {
         return Ok(());
@@ -86,7 +86,7 @@ pub(crate) async fn stop_payment(tx: &mut Tx, payment_id: &str, reason: &str) ->
 /// Asks for the job that stops or lowers a debit, or that first has to find it. One that is on its way to Pinch is
 /// stopped as its answer comes.
 async fn tell_pinch(tx: &mut Tx, payment: &Payment) -> Result<()> {
-    let job = match (payment.state, &payment.pinch_id, &payment.plan_id, &payment.request_id) {
+    let job: (JobKind, &str) = match (payment.state, &payment.pinch_id, &payment.plan_id, &payment.request_id) {
         // Until the request that is replacing it has ended, nothing else may touch it.
         _ if let Some(request_id) = &payment.replaced_by => (JobKind::ResolveRequest, request_id),
         (_, Some(_), ..) => (JobKind::StopPayment, &payment.id),
@@ -127,7 +127,7 @@ pub(crate) async fn stop_plan(tx: &mut Tx, mut plan: Plan, reason: &str) -> Resu
 }
 
 /// Stops everything that is waiting to be taken from a customer, and returns it.
-pub(crate) async fn stop_collecting(tx: &mut Tx, customer_id: &str, reason: &str) -> Result<Vec<Payment>> {
+pub(crate) async fn stop_collecting(tx: &mut Tx, customer_id: &CustomerId, reason: &str) -> Result<Vec<Payment>> {
     let mut stopped = tx.pending_payments(customer_id).await?;
     stopped.retain(is_stoppable);
     for payment in &stopped {

@@ -51,13 +51,13 @@ pub(crate) async fn transition(
     if after.amount_cents != before.amount_cents {
         let params = json!({ "paymentId": after.id, "previousAmountCents": before.amount_cents });
         let entry = system_entry("debit_lowered", Some(&after.customer_id), params);
-        tx.audit(NewAuditEntry { amount_cents: after.amount_cents, result_id: Some(after.id.clone()), ..entry });
+        tx.audit(NewAuditEntry { amount_cents: after.amount_cents, result_id: Some(after.id.to_string()), ..entry });
     }
 
     if before.state != after.state || is_released {
         audit(tx, before, &after, cause);
         if before.retry_until.is_some() && after.state != PaymentState::Dishonoured {
-            tx.clear_alert(AlertKind::MayBeRetried, after.plan_id.as_ref().unwrap_or(&after.id)).await?;
+            tx.clear_alert(AlertKind::MayBeRetried, after.plan_id.as_deref().unwrap_or(&after.id)).await?;
         }
         follow_up_cancellation(tx, before, &after).await?;
         close_plan_if_finished(tx, &after).await?;
@@ -90,7 +90,7 @@ fn concerns_ledger(before: &Payment, after: &Payment) -> bool {
 /// For a payment that was given up, and has come back.
 async fn may_be_debited(tx: &mut Tx, payment: &Payment) -> Result<bool> {
     let is_on_hold = present(tx.customer(&payment.customer_id).await?)?.hold_reason.is_some();
-    let authority = tx.authority(payment.authority_id.as_deref().unwrap_or_default()).await?;
+    let authority = tx.authority(&payment.authority_id.clone().unwrap_or_default()).await?;
     Ok(!is_on_hold && authority.is_none_or(|authority| authority.withdrawn_at.is_none()))
 }
 
@@ -123,7 +123,7 @@ fn audit(tx: &mut Tx, before: &Payment, after: &Payment, cause: Option<&str>) {
         outcome,
         reason: if outcome == Outcome::Cancelled { after.cancel_reason.clone() } else { after.dishonour_code.clone() },
         amount_cents: after.amount_cents,
-        result_id: Some(after.id.clone()),
+        result_id: Some(after.id.to_string()),
         ..system_entry("payment_status", Some(&after.customer_id), params)
     };
     tx.audit(if is_from_pinch {

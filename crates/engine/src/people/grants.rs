@@ -6,6 +6,7 @@ use serde::Serialize;
 use settlemate_domain::audit::{CUSTOMER, OWNER, PINCH, SYSTEM};
 use settlemate_domain::chase::AUTOPILOT;
 use settlemate_domain::grant::Spend;
+use settlemate_domain::id::CustomerId;
 use settlemate_domain::input::{Slug, Text, one_of, patched};
 use settlemate_domain::json::Instant;
 use settlemate_domain::page::PageRequest;
@@ -56,7 +57,7 @@ input! {
         #[schemars(range(max = Cents::MAX_TOTAL.0))]
         pub max_monthly_cents: Option<Cents>,
         pub allowed_tools: Option<Vec<Tool>>,
-        pub payer_ids: Option<Vec<String>>,
+        pub payer_ids: Option<Vec<CustomerId>>,
         pub active: Option<bool>,
         pub ask_owner: Option<bool>,
         /// An account that it adds can be debited without the customer confirming it by link.

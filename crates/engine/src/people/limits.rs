@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use jiff::civil::Date;
 use settlemate_domain::decision::{AccessRequest, Reach, check_grant};
+use settlemate_domain::id::CustomerId;
 use settlemate_domain::json::{Day, Instant};
 use settlemate_domain::{Cents, Error, ErrorCode, Tool, input, replies};
 use settlemate_store::{BusinessSnapshot, StoredGrant};
@@ -48,7 +49,7 @@ replies! {
         pub expires_at: Option<Timestamp>,
         /// The only customers that you may reach.
         #[serde(skip_serializing_if = "Option::is_none")]
-        pub payer_ids: Option<Vec<String>>,
+        pub payer_ids: Option<Vec<CustomerId>>,
     }
 
     pub struct MonthlyLimit {

@@ -1,6 +1,7 @@
 //! Who can sign in.
 
 use jiff::SignedDuration;
+use settlemate_domain::id::UserId;
 use settlemate_domain::input::{Email, Password, Text};
 use settlemate_domain::user::{Role, User};
 use settlemate_domain::{Error, ErrorCode, input};
@@ -58,7 +59,7 @@ impl Operation for AddUser {
         let hash = people.hash_new_password(&self.user.password).await;
         let create = async move |tx: &mut Tx, attempt: &mut Attempt, new: &Self| {
             let user = add(tx, &new.user, new.role, &hash.clone()?).await?;
-            attempt.entry.result_id = Some(user.id.clone());
+            attempt.entry.result_id = Some(user.id.to_string());
             Ok(user)
         };
         attempt.commit(&people.store, self, create).await
@@ -68,7 +69,7 @@ impl Operation for AddUser {
 input! {
     /// Sign someone out for good.
     pub struct RemoveUser {
-        pub user_id: String,
+        pub user_id: UserId,
     }
 }
 

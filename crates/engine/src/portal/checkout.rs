@@ -8,6 +8,7 @@ use settlemate_domain::audit::CUSTOMER;
 use settlemate_domain::books::{Customer, Payment, PaymentKind, PaymentState};
 use settlemate_domain::business::Mode;
 use settlemate_domain::chase::Sender;
+use settlemate_domain::id::CustomerId;
 use settlemate_domain::input::Email;
 use settlemate_domain::ledger::Event;
 use settlemate_domain::schedule::Debit;
@@ -105,7 +106,7 @@ async fn open(tx: &mut Tx, new: &Checkout) -> Result<Checkout> {
 /// The money has been taken whatever the books now say. It pays the oldest invoices, stops the debits that it has
 /// overtaken, and is held for the customer where it is too much.
 async fn receive(tx: &mut Tx, checkout: &Checkout, seen: &pinch::Payment) -> Result<()> {
-    if let Some(known) = tx.payment(&seen.id).await? {
+    if let Some(known) = tx.payment(&seen.id.as_str().into()).await? {
         // The list that showed it was read before this transaction began.
         if known.state == PaymentState::Processing && seen.status != PaymentStatus::Processing {
             tx.enqueue_now(JobKind::SyncPayment, &known.id).await?;
@@ -121,7 +122,7 @@ async fn receive(tx: &mut Tx, checkout: &Checkout, seen: &pinch::Payment) -> Res
     tx.audit(NewAuditEntry {
         agent_id: CUSTOMER.to_owned(),
         amount_cents: seen.amount,
-        result_id: Some(payment.id.clone()),
+        result_id: Some(payment.id.to_string()),
         ..system_entry("customer_paid", Some(customer_id), json!({ "checkoutId": checkout.id }))
     });
     ledger::observe(tx, &payment, Some(seen), None).await.map(drop)
@@ -129,7 +130,7 @@ async fn receive(tx: &mut Tx, checkout: &Checkout, seen: &pinch::Payment) -> Res
 
 impl Portal {
     async fn new_checkout(&self, customer: Customer, amount: Cents) -> Result<String> {
-        let (id, secret, customer_id) = (new_id("checkout"), new_secret(""), customer.id.clone());
+        let (id, secret, customer_id) = (new_id::<String>("checkout"), new_secret(""), customer.id.clone());
         let (_, snapshot) = self.store.read_with_snapshot().await?;
         let expires_at = snapshot.moment.now + LASTS;
         let link = NewPaymentLink {
@@ -162,7 +163,7 @@ impl Portal {
     }
 
     /// Returns those that are still open.
-    async fn sync_checkouts(&self, customer_id: &str) -> Result<Vec<Checkout>> {
+    async fn sync_checkouts(&self, customer_id: &CustomerId) -> Result<Vec<Checkout>> {
         let open = self.store.read().await?.open_checkouts(customer_id).await?;
         for checkout in open {
             self.sync_checkout(&checkout.id).await?;

@@ -6,6 +6,7 @@ use settlemate_connectors::pinch::{NewBankAccount, Source};
 use settlemate_domain::audit::CUSTOMER;
 use settlemate_domain::books::{Authority, AuthorityMethod, Customer};
 use settlemate_domain::chase::{MessageKind, Offer, direct_debit_request};
+use settlemate_domain::id::{AuthorityId, RequestId};
 use settlemate_domain::input::{Answer, Email, Slug, Text};
 use settlemate_domain::json::Day;
 use settlemate_domain::schedule::Frequency;
@@ -63,13 +64,13 @@ struct Cleared {
     agreement: StartOwnPlan,
     request: PlanRequest,
     /// It follows from the form's key, so one form gives one authority. It is also the plan's key.
-    authority_id: String,
+    authority_id: AuthorityId,
 }
 
 enum Checked {
     New(Box<Cleared>),
     /// The form has been sent before, and made this request.
-    Repeat(String),
+    Repeat(RequestId),
 }
 
 input! {
@@ -107,7 +108,8 @@ impl Operation for StartOwnPlan {
 
 async fn check(tx: &mut Tx, attempt: &mut Attempt, agreement: &StartOwnPlan, has_pinch: bool) -> Result<Checked> {
     let (customer, snapshot) = (paying_account(tx, attempt, agreement.email.as_deref()).await?, tx.snapshot().clone());
-    let authority_id = format!("auth_{:.32}", digest(&format!("{} {}", customer.id, agreement.idempotency_key.0)));
+    let authority_id: AuthorityId =
+        format!("auth_{:.32}", digest(&format!("{} {}", customer.id, agreement.idempotency_key.0))).into();
     if let Some(request) = tx.request_with_key(CUSTOMER, &authority_id).await? {
         attempt.is_a_repeat_of(&authority_id);
         return Ok(Checked::Repeat(request.id));
@@ -187,7 +189,7 @@ impl Portal {
             payer_id: authority.customer_id.clone(),
             description: Text("Payment plan".to_owned()),
             source_id: Some(authority.pinch_source_id.clone()),
-            idempotency_key: Some(authority.id.clone()),
+            idempotency_key: Some(authority.id.to_string()),
         };
         let (total_amount_cents, Offer { count: instalments, frequency, start: start_date, .. }) =
             (offer.total(), offer);

@@ -2,6 +2,7 @@
 
 use settlemate_domain::call::Flag;
 use settlemate_domain::chase::{Channel, MessageKind, Sender, standing_request};
+use settlemate_domain::id::{AuthorityId, CustomerId, InvoiceId};
 use settlemate_domain::input::{Note, Text};
 use settlemate_domain::{Error, input};
 use settlemate_store::{JobKind, Tx};
@@ -19,7 +20,7 @@ input! {
     pub struct TellBusiness {
         #[schemars(extend("enum" = ["dispute", "already_paid", "hardship", "has_representative", "wrong_person"]))]
         pub reason: Flag,
-        pub invoice_id: Option<String>,
+        pub invoice_id: Option<InvoiceId>,
         pub note: Option<Note<500>>,
     }
 }
@@ -35,7 +36,7 @@ impl Operation for TellBusiness {
     }
 }
 
-async fn tell(tx: &mut Tx, attempt: &mut Attempt, told: &TellBusiness) -> Result<String> {
+async fn tell(tx: &mut Tx, attempt: &mut Attempt, told: &TellBusiness) -> Result<CustomerId> {
     let customer = own_account(tx, attempt).await?;
     let mut remarks = String::new();
     if let Some(id) = &told.invoice_id {
@@ -55,7 +56,7 @@ async fn tell(tx: &mut Tx, attempt: &mut Attempt, told: &TellBusiness) -> Result
 input! {
     /// End a direct debit.
     pub struct CancelOwnAuthority {
-        pub authority_id: String,
+        pub authority_id: AuthorityId,
     }
 }
 
@@ -69,7 +70,7 @@ impl Operation for CancelOwnAuthority {
     }
 }
 
-async fn cancel(tx: &mut Tx, attempt: &mut Attempt, cancel: &CancelOwnAuthority) -> Result<String> {
+async fn cancel(tx: &mut Tx, attempt: &mut Attempt, cancel: &CancelOwnAuthority) -> Result<CustomerId> {
     own_account(tx, attempt).await?;
     let found = tx.authority(&cancel.authority_id).await?;
     let authority = attempt.admit_to(tx, "authority", found, |authority| &authority.customer_id).await?;
@@ -86,7 +87,7 @@ async fn cancel(tx: &mut Tx, attempt: &mut Attempt, cancel: &CancelOwnAuthority)
 input! {
     /// Say yes to an account that an agent added.
     pub struct ConfirmOwnAuthority {
-        pub authority_id: String,
+        pub authority_id: AuthorityId,
         pub given_by: Text<100>,
     }
 }
@@ -104,7 +105,7 @@ impl Operation for ConfirmOwnAuthority {
     }
 }
 
-async fn confirm(tx: &mut Tx, attempt: &mut Attempt, confirm: &ConfirmOwnAuthority) -> Result<String> {
+async fn confirm(tx: &mut Tx, attempt: &mut Attempt, confirm: &ConfirmOwnAuthority) -> Result<CustomerId> {
     let customer = own_account(tx, attempt).await?;
     let found = tx.authority(&confirm.authority_id).await?;
     let authority = attempt.admit_to(tx, "authority", found, |authority| &authority.customer_id).await?;

@@ -4,6 +4,7 @@
 use serde_json::{Value, json};
 use settlemate_domain::books::{Customer, InvoiceRow};
 use settlemate_domain::calendar::full_date;
+use settlemate_domain::id::CustomerId;
 use settlemate_domain::json::{Object, object};
 use settlemate_domain::page::MAX_LIMIT;
 use settlemate_domain::{Cents, Tool, replies};
@@ -28,7 +29,7 @@ replies! {
     }
     struct VoiceLimits { max_per_transaction_display: Option<String>, remaining_today_display: Option<String> }
     pub struct VoicePayers { count: usize, payers: Vec<VoicePayer> }
-    struct VoicePayer { id: String, name: String, total_overdue_cents: Cents, total_overdue_display: String }
+    struct VoicePayer { id: CustomerId, name: String, total_overdue_cents: Cents, total_overdue_display: String }
 }
 
 impl Engine {
@@ -42,7 +43,7 @@ impl Engine {
         let overdue =
             self.call::<ListOverdue>(actor, &self.with_caller_as_payer(actor, Tool::ListOverdue, asked).await?).await?;
         let id = present(overdue.scope.get("payerId").and_then(Value::as_str))?;
-        Ok((present(self.store.read_briefly().await?.customer(id).await?)?, overdue))
+        Ok((present(self.store.read_briefly().await?.customer(&id.into()).await?)?, overdue))
     }
 
     pub async fn voice_context(&self, actor: &Actor, payer_id: &str) -> Result<VoiceContext> {

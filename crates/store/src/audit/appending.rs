@@ -2,6 +2,7 @@
 
 use settlemate_domain::Cents;
 use settlemate_domain::audit::Outcome;
+use settlemate_domain::id::CustomerId;
 use settlemate_domain::json::Object;
 
 use crate::audit_chain::ChainEntry;
@@ -19,7 +20,7 @@ pub struct NewAuditEntry {
     pub reason: Option<String>,
     pub amount_cents: Cents,
     pub result_id: Option<String>,
-    pub customer_id: Option<String>,
+    pub customer_id: Option<CustomerId>,
 }
 
 impl Tx {
@@ -39,7 +40,7 @@ impl Tx {
             reason: entry.reason.map(stored),
             amount_cents: entry.amount_cents,
             result_id: entry.result_id.map(stored),
-            customer_id: entry.customer_id.map(stored),
+            customer_id: entry.customer_id.map(|id| storable(&id).into()),
             hash: String::new(),
         };
         chained.hash = chained.hash_after(&self.snapshot.audit_hash);

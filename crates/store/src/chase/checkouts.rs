@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use settlemate_domain::Cents;
+use settlemate_domain::id::CustomerId;
 
 use crate::db::{columns, row_struct, sql};
 use crate::{Db, Result, Tx};
@@ -10,7 +11,7 @@ row_struct! {
     /// One visit to Pinch's hosted payment page.
     pub struct Checkout in "checkouts" {
         pub id: String,
-        pub customer_id: String,
+        pub customer_id: CustomerId,
         pub amount_cents: Cents,
         /// The hash of the secret in the address that Pinch sends the customer back to.
         pub return_hash: String,
@@ -32,7 +33,7 @@ impl Db {
         self.optional(sql!("SELECT * FROM checkouts WHERE return_hash = $1", return_hash)).await
     }
 
-    pub async fn open_checkouts(&mut self, customer_id: &str) -> Result<Vec<Checkout>> {
+    pub async fn open_checkouts(&mut self, customer_id: &CustomerId) -> Result<Vec<Checkout>> {
         self.all(sql!("SELECT * FROM checkouts WHERE customer_id = $1 AND closed_at IS NULL", customer_id)).await
     }
 }

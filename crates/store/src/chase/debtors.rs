@@ -9,6 +9,7 @@ use settlemate_domain::calendar::{Moment, add_days};
 use settlemate_domain::call::CallState;
 use settlemate_domain::chase::{Bounce, Debtor, Preferences, Progress, PromiseStatus};
 use settlemate_domain::contact_rules::{LOOK_BACK, Try};
+use settlemate_domain::id::{CustomerId, MessageId};
 
 use crate::db::{FromRow, Row, Sql, from_json, from_row, sql};
 use crate::invoices::OPEN;
@@ -120,12 +121,17 @@ impl Db {
     }
 
     /// One customer, overdue or not.
-    pub async fn debtor(&mut self, customer_id: &str, moment: Moment) -> Result<Debtor> {
-        self.debtor_without(customer_id, moment, "").await
+    pub async fn debtor(&mut self, customer_id: &CustomerId, moment: Moment) -> Result<Debtor> {
+        self.debtor_without(customer_id, moment, &MessageId::default()).await
     }
 
     /// One customer, as they would be if this message had not been queued.
-    pub async fn debtor_without(&mut self, customer_id: &str, moment: Moment, message_id: &str) -> Result<Debtor> {
+    pub async fn debtor_without(
+        &mut self,
+        customer_id: &CustomerId,
+        moment: Moment,
+        message_id: &MessageId,
+    ) -> Result<Debtor> {
         self.read_debtors(moment, Some(customer_id), message_id).await?.pop().ok_or(StoreError::Missing)
     }
 
@@ -152,10 +158,11 @@ impl Db {
         let checkouts = sql!("SELECT customer_id FROM checkouts WHERE closed_at IS NULL AND paid_cents = 0");
         let replies = sql!("SELECT customer_id FROM alerts WHERE NOT is_dismissed AND kind = 'customer_replied'");
 
-        let places: HashMap<String, usize> = debtors.iter().map(|debtor| debtor.customer.id.clone()).zip(0..).collect();
+        let places: HashMap<CustomerId, usize> =
+            debtors.iter().map(|debtor| debtor.customer.id.clone()).zip(0..).collect();
         let mut add = |rows: &[Row], change: fn(&mut Debtor, &Row) -> Result<()>| -> Result<()> {
             for row in rows {
-                let place = places.get(&row.get::<String>("customer_id")?);
+                let place = places.get(&row.get::<CustomerId>("customer_id")?);
                 place.and_then(|place| debtors.get_mut(*place)).map_or(Ok(()), |debtor| change(debtor, row))?;
             }
             Ok(())

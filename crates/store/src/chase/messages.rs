@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use settlemate_domain::books::Customer;
 use settlemate_domain::chase::{Message, MessageKind, MessageRow};
+use settlemate_domain::id::{CustomerId, MessageId};
 use settlemate_domain::page::{Page, PageRequest};
 
 use crate::db::{FromRow, Order, columns, from_row, record, sql};
@@ -16,7 +17,7 @@ record!(Message => "messages" {
 from_row!(MessageRow { payer_name }, row => message: Message::from_row(row)?);
 
 impl Db {
-    pub async fn message(&mut self, id: &str) -> Result<Option<Message>> {
+    pub async fn message(&mut self, id: &MessageId) -> Result<Option<Message>> {
         self.optional(sql!("SELECT * FROM messages WHERE id = $1", id)).await
     }
 
@@ -25,12 +26,16 @@ impl Db {
         self.optional(sql!(select, about, kind)).await
     }
 
-    pub async fn messages_since(&mut self, customer_id: &str, since: Timestamp) -> Result<Vec<Message>> {
+    pub async fn messages_since(&mut self, customer_id: &CustomerId, since: Timestamp) -> Result<Vec<Message>> {
         self.all(sql!("SELECT * FROM messages WHERE customer_id = $1 AND created_at > $2", customer_id, since)).await
     }
 
     /// Latest first.
-    pub async fn message_page(&mut self, customer_id: Option<&str>, request: &PageRequest) -> Result<Page<MessageRow>> {
+    pub async fn message_page(
+        &mut self,
+        customer_id: Option<&CustomerId>,
+        request: &PageRequest,
+    ) -> Result<Page<MessageRow>> {
         let count = self.one(count_of("messages", customer_id)).await?;
         let select = sql!(
             "SELECT *, (SELECT name FROM customers WHERE customers.id = customer_id) AS payer_name
@@ -67,7 +72,13 @@ impl Tx {
         self.update("messages", &message.id, columns).await
     }
 
-    pub async fn add_link(&mut self, token_hash: &str, customer_id: &str, to: &str, until: Timestamp) -> Result<()> {
+    pub async fn add_link(
+        &mut self,
+        token_hash: &str,
+        customer_id: &CustomerId,
+        to: &str,
+        until: Timestamp,
+    ) -> Result<()> {
         let expired = "DELETE FROM customer_links WHERE customer_id = $1 AND expires_at <= $2";
         self.change(sql!(expired, customer_id, self.now())).await?;
         self.change(sql!("INSERT INTO customer_links VALUES ($1, $2, $3, $4)", token_hash, customer_id, to, until))
@@ -78,7 +89,7 @@ impl Tx {
         self.change(sql!("DELETE FROM customer_links WHERE token_hash = $1", token_hash)).await
     }
 
-    pub async fn end_links(&mut self, customer_id: &str) -> Result<()> {
+    pub async fn end_links(&mut self, customer_id: &CustomerId) -> Result<()> {
         self.change(sql!("DELETE FROM customer_links WHERE customer_id = $1", customer_id)).await
     }
 }

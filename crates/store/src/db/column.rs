@@ -13,6 +13,10 @@ use settlemate_domain::call::CallState;
 use settlemate_domain::chase::{Channel, MessageKind, MessageState};
 use settlemate_domain::contact::State;
 use settlemate_domain::contract::Verdict;
+use settlemate_domain::id::{
+    ApprovalId, AuthorityId, BankLineId, CallId, CustomerId, InvoiceId, MessageId, PaymentId, PlanId, RequestId,
+    ReversalId, UserId,
+};
 use settlemate_domain::ledger::{EntryKind, LineKind, Source};
 use settlemate_domain::schedule::Frequency;
 use settlemate_domain::user::Role;
@@ -65,6 +69,21 @@ column_type!(String, Text, text, |text: &String| storable(text), |text: &str| So
 word_columns!(AlertKind, ApprovalState, AuthorityMethod, BankLineState, CallState, Channel, Date, EntryKind, Frequency);
 word_columns!(InvoiceOrigin, LineKind, MessageKind, MessageState, Mode, Outcome, PaymentKind, PaymentState, PlanState);
 word_columns!(ResolutionAction, ReversalKind, ReversalState, Role, Source, State, Tool, Verdict);
+
+macro_rules! id_columns {
+    ($($type:ty),+) => {$(
+        column_type!($type, Text, text, |id: &$type| storable(id), |text: &str| Some(text.into()));
+
+        impl ToValue for Option<&$type> {
+            fn to_value(&self) -> Value {
+                Value::Text(self.map(|id| storable(id)))
+            }
+        }
+    )+};
+}
+
+id_columns!(CustomerId, InvoiceId, PaymentId, PlanId, AuthorityId, RequestId, ReversalId, BankLineId);
+id_columns!(ApprovalId, CallId, MessageId, UserId);
 
 impl ToValue for bool {
     fn to_value(&self) -> Value {

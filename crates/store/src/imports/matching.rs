@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use settlemate_domain::Cents;
 use settlemate_domain::books::{Customer, Invoice};
 use settlemate_domain::contact::name_key;
+use settlemate_domain::id::{CustomerId, InvoiceId};
 use settlemate_domain::ledger::CreditNote;
 
 use crate::db::{FromRow, Row, from_row, row_struct, sql};
@@ -18,14 +19,14 @@ pub struct KnownAs {
     pub email: Option<String>,
     pub mobile: Option<String>,
     /// The customer whose name it was, if they have been merged into this one.
-    pub merged_from: Option<String>,
+    pub merged_from: Option<CustomerId>,
     pub customer: Customer,
 }
 
 row_struct! {
     /// A customer who owes something or is in credit.
     pub struct Debtor {
-        pub id: String,
+        pub id: CustomerId,
         pub name: String,
         /// What they owe, less their credit.
         pub net: Cents,
@@ -58,12 +59,12 @@ impl Db {
     }
 
     /// The ids of those who have become part of another.
-    pub async fn merged_customers(&mut self) -> Result<HashSet<String>> {
+    pub async fn merged_customers(&mut self) -> Result<HashSet<CustomerId>> {
         let select = sql!("SELECT id FROM customers WHERE is_archived AND merged_into IS NOT NULL");
         Ok(self.all(select).await?.into_iter().collect())
     }
 
-    pub async fn customers_by_id(&mut self, ids: &[&str]) -> Result<HashMap<String, Customer>> {
+    pub async fn customers_by_id(&mut self, ids: &[&CustomerId]) -> Result<HashMap<CustomerId, Customer>> {
         let found: Vec<Customer> = self.all_in(sql!("SELECT * FROM customers WHERE id"), ids, "").await?;
         Ok(found.into_iter().map(|customer| (customer.id.clone(), customer)).collect())
     }
@@ -77,7 +78,7 @@ impl Db {
     }
 
     /// The next ids of the invoices that the accounts last showed as owing.
-    pub async fn owing_in_accounts_after(&mut self, id: &str) -> Result<Vec<String>> {
+    pub async fn owing_in_accounts_after(&mut self, id: &InvoiceId) -> Result<Vec<InvoiceId>> {
         let select =
             "SELECT id FROM invoices WHERE id > $1 AND stated_owing_cents > 0 AND NOT is_void ORDER BY id LIMIT $2";
         self.all(sql!(select, id, INVOICES_AT_ONCE)).await
@@ -88,12 +89,12 @@ impl Db {
     }
 
     /// The customers with a bounce or a refund, whose money the accounts may still be counting.
-    pub async fn customers_with_unreversed(&mut self) -> Result<Vec<String>> {
+    pub async fn customers_with_unreversed(&mut self) -> Result<Vec<CustomerId>> {
         self.all(sql!("SELECT DISTINCT customer_id FROM payments WHERE unreversed_cents > 0")).await
     }
 
     /// The customers whose payments are marked as counted in the accounts for more than the accounts show as paid.
-    pub async fn customers_overcounted(&mut self) -> Result<Vec<String>> {
+    pub async fn customers_overcounted(&mut self) -> Result<Vec<CustomerId>> {
         self.all(sql!(
             "SELECT customer_id FROM payments WHERE counted_cents > 0 GROUP BY customer_id
              HAVING sum(counted_cents) > (

@@ -48,7 +48,7 @@ impl BatchTotals {
         let (count, sum) = self.days.entry((owing.is_positive(), invoice.due_date)).or_default();
         (*count, *sum) = (*count + 1, *sum + owing);
         if is_earlier_customer && owing.is_positive() {
-            *self.balances.entry(invoice.customer_id.clone()).or_default() += owing;
+            *self.balances.entry(invoice.customer_id.to_string()).or_default() += owing;
         }
     }
 }
@@ -78,7 +78,7 @@ impl Tx {
         self.insert_in_batch(&invoices, batch).await?;
         self.insert_in_batch(&payments, batch).await?;
         let mut entries = posting.entries.clone();
-        self.link_undoings(&mut entries).await?;
+        self.link_reversed_entries(&mut entries).await?;
         self.insert_in_batch(&entries, batch).await?;
         self.insert_in_batch(&posting.shares, batch).await
     }

@@ -2,6 +2,7 @@
 
 use jiff::civil::Date;
 use settlemate_domain::Cents;
+use settlemate_domain::id::CustomerId;
 use settlemate_domain::ledger::EntryKind;
 
 use crate::db::{Sql, row_struct, sql};
@@ -10,7 +11,7 @@ use crate::{Db, Result};
 row_struct! {
     /// A share of one customer's account: the unpaid invoices with one due date or, with none, all the rest.
     pub struct AgedBalance {
-        pub customer_id: String,
+        pub customer_id: CustomerId,
         pub name: String,
         pub due_date: Option<Date>,
         pub unpaid_cents: Cents,

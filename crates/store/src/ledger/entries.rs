@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use jiff::civil::Date;
 use settlemate_domain::Cents;
 use settlemate_domain::books::PaymentKind;
+use settlemate_domain::id::{CustomerId, InvoiceId};
 use settlemate_domain::ledger::{Entry, EntryKind, StatementLine};
 use settlemate_domain::page::{Page, PageRequest};
 
@@ -16,15 +17,15 @@ record!(Entry => "all_entries" {
 });
 
 /// Allocations change no total, so a statement leaves them out.
-fn on_statement(select: Sql, customer_id: &str) -> Sql {
+fn on_statement(select: Sql, customer_id: &CustomerId) -> Sql {
     let select = select.push(" FROM entries WHERE customer_id = ").bind(customer_id);
     select.push(" AND kind <> 'allocated' AND kind <> 'unallocated'")
 }
 
 impl Db {
     /// Each customer's entries, in the order in which they were made.
-    pub async fn entries_of(&mut self, customer_ids: &[&str]) -> Result<HashMap<String, Vec<Entry>>> {
-        let mut found: HashMap<String, Vec<Entry>> = HashMap::new();
+    pub async fn entries_of(&mut self, customer_ids: &[&CustomerId]) -> Result<HashMap<CustomerId, Vec<Entry>>> {
+        let mut found: HashMap<CustomerId, Vec<Entry>> = HashMap::new();
         let select = sql!("SELECT * FROM entries WHERE customer_id");
         for entry in self.all_in::<Entry>(select, customer_ids, " ORDER BY customer_id, id").await? {
             found.entry(entry.customer_id.clone()).or_default().push(entry);
@@ -33,7 +34,12 @@ impl Db {
     }
 
     /// Whether an invoice's total has ever been `amount`.
-    pub async fn invoice_ever_totalled(&mut self, customer_id: &str, invoice_id: &str, amount: Cents) -> Result<bool> {
+    pub async fn invoice_ever_totalled(
+        &mut self,
+        customer_id: &CustomerId,
+        invoice_id: &InvoiceId,
+        amount: Cents,
+    ) -> Result<bool> {
         let select = sql!(
             "SELECT CAST(sum(amount_cents) OVER (ORDER BY id) AS BIGINT) FROM entries
              WHERE customer_id = $1 AND invoice_id = $2 AND payment_id IS NULL",
@@ -44,7 +50,11 @@ impl Db {
     }
 
     /// A page of a customer's statement, latest first.
-    pub async fn statement_page(&mut self, customer_id: &str, request: &PageRequest) -> Result<Page<StatementLine>> {
+    pub async fn statement_page(
+        &mut self,
+        customer_id: &CustomerId,
+        request: &PageRequest,
+    ) -> Result<Page<StatementLine>> {
         let (order, mut count, mut balance) = (Order::<Date>::descending("date", "id"), 0, Cents::ZERO);
         let sums =
             sql!("SELECT kind, count(*) AS count, CAST(coalesce(sum(CASE WHEN TRUE").after_cursor(&order, request)?;

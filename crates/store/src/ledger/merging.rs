@@ -2,6 +2,7 @@
 
 use settlemate_domain::books::{Customer, Invoice};
 use settlemate_domain::contact::name_key;
+use settlemate_domain::id::CustomerId;
 
 use crate::db::sql;
 use crate::{Result, Tx};
@@ -25,7 +26,7 @@ const MOVED_IN_A_MERGE: &[&str] = &[
 
 impl Tx {
     /// From now on, the authorities that a customer has cover only the debts that are theirs today.
-    pub async fn restrict_authorities(&mut self, customer_id: &str) -> Result<()> {
+    pub async fn restrict_authorities(&mut self, customer_id: &CustomerId) -> Result<()> {
         let update = "UPDATE authorities SET giver_id = coalesce(giver_id, $1) WHERE customer_id = $1";
         self.change(sql!(update, customer_id)).await
     }
@@ -33,7 +34,7 @@ impl Tx {
     /// Gives all but the ledger rows of `from` to another customer.
     ///
     /// The old record stays, so that its id and the audit log's entries about it still lead somewhere.
-    pub async fn merge_records(&mut self, from: &Customer, into_id: &str) -> Result<()> {
+    pub async fn merge_records(&mut self, from: &Customer, into_id: &CustomerId) -> Result<()> {
         let at_pinch = "UPDATE authorities SET pinch_payer_id = coalesce(pinch_payer_id, $2) WHERE customer_id = $1";
         self.change(sql!(at_pinch, from.id, from.pinch_payer_id)).await?;
         self.remember_name(from, &from.id).await?;
@@ -55,7 +56,7 @@ impl Tx {
     }
 
     /// Records the name and contact details of `known` as former ones of a customer, so that a file can still match.
-    pub async fn remember_name(&mut self, known: &Customer, customer_id: &str) -> Result<()> {
+    pub async fn remember_name(&mut self, known: &Customer, customer_id: &CustomerId) -> Result<()> {
         let insert = "INSERT INTO former_names (name_key, customer_id, email, mobile) VALUES ($1, $2, $3, $4)";
         self.change(sql!(insert, name_key(&known.name), customer_id, known.email, known.mobile)).await
     }

@@ -1,5 +1,6 @@
 //! The lines that are waiting for the owner's answer.
 
+use settlemate_domain::id::CustomerId;
 use settlemate_domain::ledger::QuestionLine;
 use settlemate_domain::page::{Page, PageRequest};
 
@@ -12,7 +13,7 @@ pub(super) const SELECT_LINES: &str =
     "SELECT *, (SELECT name FROM customers WHERE customers.id = customer_id) AS customer_name FROM question_lines";
 
 impl Db {
-    pub async fn question_lines_of(&mut self, customer_id: &str) -> Result<Vec<QuestionLine>> {
+    pub async fn question_lines_of(&mut self, customer_id: &CustomerId) -> Result<Vec<QuestionLine>> {
         self.all(sql!(SELECT_LINES).push(" WHERE customer_id = ").bind(customer_id).push(" ORDER BY id")).await
     }
 

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use settlemate_domain::Cents;
 use settlemate_domain::books::{Invoice, Payment, number_key};
+use settlemate_domain::id::{InvoiceId, PaymentId};
 use settlemate_domain::ledger::{Change, Entry, EntryKind, Posting};
 
 use crate::db::{columns, sql, values};
@@ -39,7 +40,7 @@ impl Tx {
             " ON CONFLICT (customer_id, number) DO UPDATE SET remaining_cents = excluded.remaining_cents";
         self.insert_or(&posting.credit_notes, set_remaining).await?;
         self.save_questions(&posting.asked, &posting.closed).await?;
-        self.link_undoings(&mut posting.entries).await?;
+        self.link_reversed_entries(&mut posting.entries).await?;
         self.insert(&posting.entries).await
     }
 
@@ -77,11 +78,11 @@ impl Tx {
     }
 
     /// Fills in `undoes`. An entry undoes the latest of the undone kind about the same invoice and payment.
-    pub(crate) async fn link_undoings(&mut self, entries: &mut [Entry]) -> Result<()> {
+    pub(crate) async fn link_reversed_entries(&mut self, entries: &mut [Entry]) -> Result<()> {
         if entries.iter().all(|entry| entry.kind.undone(entry.amount_cents).is_none()) {
             return Ok(());
         }
-        let mut latest: HashMap<(EntryKind, Option<String>, Option<String>), String> = HashMap::new();
+        let mut latest: HashMap<(EntryKind, Option<InvoiceId>, Option<PaymentId>), String> = HashMap::new();
         for entry in entries {
             let about = |kind: EntryKind| (kind, entry.invoice_id.clone(), entry.payment_id.clone());
             let undoes = match entry.kind.undone(entry.amount_cents) {

@@ -1,5 +1,7 @@
 //! Checking the running totals against the rows that they sum. Each check is one statement, so it sees one moment.
 
+use settlemate_domain::id::CustomerId;
+
 use crate::db::sql;
 use crate::{Db, Result};
 
@@ -33,7 +35,7 @@ impl Db {
     }
 
     /// The next few customers' ids, merged ones included.
-    pub async fn customer_ids_after(&mut self, id: &str) -> Result<Vec<String>> {
+    pub async fn customer_ids_after(&mut self, id: &CustomerId) -> Result<Vec<CustomerId>> {
         self.all(sql!("SELECT id FROM customers WHERE id > $1 ORDER BY id LIMIT $2", id, CUSTOMERS_AT_ONCE)).await
     }
 }

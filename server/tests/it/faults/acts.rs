@@ -174,7 +174,7 @@ impl Run {
     async fn account(&self, customer: usize) -> Result<settlemate_domain::report::CustomerAccount, NoAnswer> {
         self.insist(
             "look at an account",
-            self.world.engine.run(OWNER, ShowCustomer { payer_id: self.payer(customer).clone() }),
+            self.world.engine.run(OWNER, ShowCustomer { payer_id: self.payer(customer).as_str().into() }),
         )
         .await
     }
@@ -226,7 +226,7 @@ impl Run {
                 let invoice = self.insist("raise an invoice", engine.call::<RaiseInvoice>(OWNER, &asked)).await?;
                 let customer = &mut self.model.borrow_mut().customers[customer];
                 customer.billed += cents;
-                customer.invoices.push((invoice.invoice.invoice_id, cents));
+                customer.invoices.push((invoice.invoice.invoice_id.into(), cents));
             }
             Act::Void { customer, ref invoice_id, cents } => {
                 let asked = object(json!({ "invoiceId": invoice_id }));

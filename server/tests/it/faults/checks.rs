@@ -171,8 +171,12 @@ impl Run {
 
         let (at_pinch, model) = (self.at_pinch(), self.model.take());
         for them in &model.customers {
-            let account =
-                self.world.engine.run(&Actor::AdminKey, ShowCustomer { payer_id: them.id.clone() }).await.unwrap();
+            let account = self
+                .world
+                .engine
+                .run(&Actor::AdminKey, ShowCustomer { payer_id: them.id.as_str().into() })
+                .await
+                .unwrap();
             let (ours, debt) = (account.customer.balance_cents.0 - account.credit_cents.0, at_pinch.debt(&model, them));
             let is_right = match them.habit {
                 Habit::Plain | Habit::Voided => ours == debt.left,

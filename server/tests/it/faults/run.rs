@@ -144,7 +144,7 @@ impl Run {
         let details =
             json!({ "name": format!("Customer {customer}"), "email": "customer@example.com", "state": "NSW" });
         let id = engine.call::<AddCustomer>(&Actor::AdminKey, &object(details)).await.unwrap().customer.id;
-        self.model.borrow_mut().customers.push(Customer { id: id.clone(), habit, ..Customer::default() });
+        self.model.borrow_mut().customers.push(Customer { id: id.to_string(), habit, ..Customer::default() });
         self.world.simulator.configure(|settings| settings.bank_supports_realtime = is_realtime);
         self.perform(Act::Authorise { customer }).await;
         self.world.simulator.configure(|settings| settings.bank_supports_realtime = true);

@@ -7,6 +7,7 @@ use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::Serialize;
 use settlemate_domain::books::{BankLine, BankLineState, LikelyCredits, Payment};
+use settlemate_domain::id::{BankLineId, CustomerId, InvoiceId};
 use settlemate_domain::ledger::{Answers, Event, LineKind, Source};
 use settlemate_domain::{Cents, Error, ErrorCode, input};
 use settlemate_store::Tx;
@@ -26,9 +27,9 @@ input! {
     /// Record a credit as a customer's transfer.
     #[derive(Default)]
     pub struct ConfirmBankLine {
-        pub line_id: String,
+        pub line_id: BankLineId,
         /// Leave out, with invoiceIds, to take the suggestion.
-        pub payer_id: Option<String>,
+        pub payer_id: Option<CustomerId>,
         /// By id or number. Several customers' invoices each get what is owing.
         #[serde(default)]
         pub invoice_ids: Vec<String>,
@@ -65,10 +66,10 @@ impl Operation for ConfirmBankLine {
     }
 }
 
-async fn line_to_decide(tx: &mut Tx, attempt: &mut Attempt, id: &str) -> Result<BankLine> {
+async fn line_to_decide(tx: &mut Tx, attempt: &mut Attempt, id: &BankLineId) -> Result<BankLine> {
     let line = tx.bank_line(id).await?.ok_or_else(|| Error::not_found("bank line"))?;
     attempt.entry.amount_cents = line.amount_cents;
-    attempt.entry.result_id = Some(line.id.clone());
+    attempt.entry.result_id = Some(line.id.to_string());
     Ok(line)
 }
 
@@ -80,7 +81,7 @@ async fn shares(tx: &mut Tx, line: &BankLine, decision: &ConfirmBankLine) -> Res
             Error::invalid_field("amountCents", format!("is more than the credit of {}", line.amount_cents)).into()
         );
     }
-    let (mut shares, mut named) = (Vec::<(ConfirmBankLine, Cents)>::new(), BTreeSet::<String>::new());
+    let (mut shares, mut named) = (Vec::<(ConfirmBankLine, Cents)>::new(), BTreeSet::<InvoiceId>::new());
     for name in decision.invoice_ids.iter().filter(|_| decision.payer_id.is_none() && decision.invoice_ids.len() > 1) {
         // A number that several invoices have is left for the first invoice's customer to settle.
         let Ok([invoice]) = <[_; 1]>::try_from(ledger::invoices_called(tx, name).await?) else {
@@ -90,12 +91,11 @@ async fn shares(tx: &mut Tx, line: &BankLine, decision: &ConfirmBankLine) -> Res
         match shares.iter_mut().find(|(theirs, _)| theirs.payer_id == payer_id) {
             _ if !named.insert(invoice.id.clone()) => {}
             Some((theirs, share)) => {
-                theirs.invoice_ids.push(invoice.id);
+                theirs.invoice_ids.push(invoice.id.into());
                 *share += owing;
             }
-            None => {
-                shares.push((ConfirmBankLine { payer_id, invoice_ids: vec![invoice.id], ..decision.clone() }, owing))
-            }
+            None => shares
+                .push((ConfirmBankLine { payer_id, invoice_ids: vec![invoice.id.into()], ..decision.clone() }, owing)),
         }
     }
     let owing: Cents = shares.iter().map(|&(_, share)| share).sum();
@@ -147,7 +147,7 @@ async fn confirm(tx: &mut Tx, attempt: &mut Attempt, decision: &ConfirmBankLine)
 
 /// The owner says that the bank's reversal was not of this payment.
 async fn keep(tx: &mut Tx, attempt: &mut Attempt, line: &BankLine) -> Result<Payment> {
-    let payment = ledger::current(tx, present(line.recorded_as.as_deref())?).await?;
+    let payment = ledger::current(tx, present(line.recorded_as.as_ref())?).await?;
     attempt.customer(tx, &payment.customer_id).await?;
     tx.warnings.push("The bank seems to have taken it back, but it goes on counting as paid.".to_owned());
     let (state, payment_id) = (BankLineState::Confirmed, Some(payment.id.clone()));
@@ -162,11 +162,11 @@ async fn confirm_whole(
     decision: &ConfirmBankLine,
 ) -> Result<Payment> {
     let (payer_id, invoice_ids) = match (&decision.payer_id, decision.invoice_ids.first()) {
-        (Some(payer_id), _) => (Some(payer_id.clone()), &decision.invoice_ids),
+        (Some(payer_id), _) => (Some(payer_id.clone()), decision.invoice_ids.clone()),
         (None, Some(first)) => {
-            (Some(ledger::invoice_called(tx, first, "invoiceIds").await?.customer_id), &decision.invoice_ids)
+            (Some(ledger::invoice_called(tx, first, "invoiceIds").await?.customer_id), decision.invoice_ids.clone())
         }
-        (None, None) => (line.customer_id.clone(), &line.invoice_ids),
+        (None, None) => (line.customer_id.clone(), line.invoice_ids.iter().map(InvoiceId::to_string).collect()),
     };
     let unsaid = || Error::invalid_field("invoiceIds", "is required");
     let customer = attempt.customer(tx, &payer_id.ok_or_else(unsaid)?).await?;
@@ -185,7 +185,7 @@ async fn confirm_whole(
             Error::conflict("That credit is a payout from Pinch, whose payments are in the books already.").into()
         );
     }
-    let invoices = ledger::invoices_named(tx, &customer.id, invoice_ids).await?;
+    let invoices = ledger::invoices_named(tx, &customer.id, &invoice_ids).await?;
     if let Some(position) = invoices.iter().position(|invoice| invoice.customer_id != customer.id) {
         let problem = format!("item {} is not one of this customer's invoices", position + 1);
         return Err(Error::invalid_field("invoiceIds", problem).into());
@@ -233,7 +233,7 @@ async fn confirm_whole(
     if (line.state, &line.invoice_ids) != (BankLineState::Likely, &confirmed.invoice_ids) {
         match_again(tx).await?;
     }
-    attempt.entry.result_id = Some(payment.id.clone());
+    attempt.entry.result_id = Some(payment.id.to_string());
     Ok(payment)
 }
 
@@ -242,7 +242,7 @@ input! {
     ///
     /// It can still be confirmed later.
     pub struct DismissBankLine {
-        pub line_id: String,
+        pub line_id: BankLineId,
     }
 }
 
@@ -303,7 +303,7 @@ impl Operation for ConfirmLikelyCredits {
             }
         };
         let lines = attempt.commit(&books.store, self, list).await?;
-        let (mut confirmed, mut customers) = (LikelyCredits::default(), BTreeSet::<String>::new());
+        let (mut confirmed, mut customers) = (LikelyCredits::default(), BTreeSet::<CustomerId>::new());
         for some in lines.chunks(CONFIRMED_AT_ONCE) {
             for outcome in
                 join_all(Vec::from_iter(some.iter().map(|line| books.confirm_as_suggested(&attempt.actor, line)))).await

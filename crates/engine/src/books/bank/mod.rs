@@ -9,6 +9,7 @@ pub mod statement;
 mod text;
 
 use settlemate_domain::books::{AlertKind, BankLine, BankLineState, Claim, LikelyCredits, Payment, PaymentKind};
+use settlemate_domain::id::{BankLineId, CustomerId, InvoiceId, PaymentId};
 use settlemate_domain::ledger::{Event, Posting, Source};
 use settlemate_domain::page::PageRequest;
 use settlemate_domain::schedule::Debit;
@@ -32,7 +33,7 @@ async fn save_line(tx: &mut Tx, before: &BankLine, line: &BankLine) -> Result<()
 }
 
 /// Unless the bank took it back, the money did arrive, whoever it was wrongly put down to, so it is asked about again.
-pub(crate) async fn reopen_line_behind(tx: &mut Tx, payment_id: &str) -> Result<()> {
+pub(crate) async fn reopen_line_behind(tx: &mut Tx, payment_id: &PaymentId) -> Result<()> {
     if let Some(line) = tx.bank_line_for_payment(payment_id).await? {
         let (state, why) = match line.state {
             BankLineState::Returned => {
@@ -49,10 +50,10 @@ pub(crate) async fn reopen_line_behind(tx: &mut Tx, payment_id: &str) -> Result<
 fn as_transfer(
     tx: &Tx,
     line: &BankLine,
-    customer_id: &str,
-    invoice_ids: Vec<String>,
+    customer_id: &CustomerId,
+    invoice_ids: Vec<InvoiceId>,
     is_from_bank: bool,
-) -> (String, Event) {
+) -> (PaymentId, Event) {
     let debit = Debit { date: line.date, amount: line.amount_cents };
     let payment = ledger::paid(tx, customer_id, PaymentKind::Transfer, debit, &line.description);
     let payment = Payment { entry_key: Some(format!("{} {}", line.id, payment.id)), ..payment };
@@ -62,7 +63,7 @@ fn as_transfer(
 /// Ties a line that is in the books already to its payment, so that no other line can be taken for that one. If the
 /// accounts showed it, the line takes the place of their unidentified money, which changes no balance.
 async fn tie(tx: &mut Tx, line: &BankLine) -> Result<BankLine> {
-    let customer_id = present(line.customer_id.as_deref())?;
+    let customer_id = present(line.customer_id.as_ref())?;
     let why = "It may be money that is in the books already.".to_owned();
     let overtaken = BankLine { state: BankLineState::Likely, why, recorded_as: None, ..line.clone() };
     if let Some(id) = &line.recorded_as {
@@ -82,8 +83,8 @@ async fn tie(tx: &mut Tx, line: &BankLine) -> Result<BankLine> {
 
 /// Undoes [`tie`], for a line that the owner says is something else.
 async fn untie(tx: &mut Tx, origin: &Origin, line: &BankLine) -> Result<()> {
-    let Some(payment) = tx.payment(line.recorded_as.as_deref().unwrap_or_default()).await? else { return Ok(()) };
-    if payment.entry_key.is_some_and(|key| key.starts_with(&line.id)) {
+    let Some(payment) = tx.payment(&line.recorded_as.clone().unwrap_or_default()).await? else { return Ok(()) };
+    if payment.entry_key.is_some_and(|key| key.starts_with(&*line.id)) {
         let reason = "The line of the statement is another payment".to_owned();
         let event = Event::Reversed { payment_id: payment.id, reason, is_still_paid: true };
         ledger::post(tx, origin, &payment.customer_id, event).await?;
@@ -139,7 +140,7 @@ impl Books {
         Ok(actor.read(&self.store).await?.0.likely_credits().await?)
     }
 
-    pub async fn bank_line(&self, actor: &Actor, id: &str) -> Result<BankLine> {
+    pub async fn bank_line(&self, actor: &Actor, id: &BankLineId) -> Result<BankLine> {
         Ok(actor.read(&self.store).await?.0.bank_line(id).await?.ok_or_else(|| Error::not_found("bank line"))?)
     }
 }

@@ -8,6 +8,7 @@ use jiff::SignedDuration;
 use jiff::civil::Date;
 use settlemate_domain::books::{AlertKind, BankLine, BankLineState, StatementReport};
 use settlemate_domain::calendar::{add_days, long_date};
+use settlemate_domain::id::BankLineId;
 use settlemate_domain::{Error, ErrorCode};
 use settlemate_importer::{ImportError, Statement, StatementRow, read_statement};
 use settlemate_store::{BankRow, JobKind, Tx};
@@ -109,7 +110,7 @@ async fn take_in(tx: &mut Tx, Kept { rows, days }: &Kept) -> Result<Intake> {
     known.append(&mut added);
     for (debit, line_id) in reversals(&known) {
         if let Some(line_id) = line_id {
-            take_back(tx, debit, line_id).await?;
+            take_back(tx, debit, &line_id.into()).await?;
             intake.reversals += 1;
         } else if new.contains(&debit.id) && intake.notes.len() < MAX_NOTES {
             intake.notes.push(format!(
@@ -127,7 +128,7 @@ async fn take_in(tx: &mut Tx, Kept { rows, days }: &Kept) -> Result<Intake> {
 /// A credit has come again. Returns the row to keep, if it says anything new.
 async fn retell(tx: &mut Tx, earlier: &BankRow, row: &BankRow) -> Result<Option<BankRow>> {
     if earlier.is_pending && !row.is_pending {
-        tx.settle_bank_rows(present(earlier.line_id.as_deref())?).await?;
+        tx.settle_bank_rows(present(earlier.line_id.as_ref())?).await?;
     }
     let row =
         BankRow { line_id: earlier.line_id.clone(), is_pending: row.is_pending && earlier.is_pending, ..row.clone() };
@@ -139,7 +140,7 @@ async fn retell(tx: &mut Tx, earlier: &BankRow, row: &BankRow) -> Result<Option<
 }
 
 /// Money that is in the books stays there until the owner has agreed, since the smaller debt is the safe one.
-async fn take_back(tx: &mut Tx, debit: &BankRow, line_id: &str) -> Result<()> {
+async fn take_back(tx: &mut Tx, debit: &BankRow, line_id: &BankLineId) -> Result<()> {
     tx.pair_reversal(&debit.id, line_id).await?;
     let why = format!("The bank took it back on {}.", long_date(debit.date));
     for line in tx.bank_lines_of_credit(line_id).await? {
@@ -156,7 +157,7 @@ async fn take_back(tx: &mut Tx, debit: &BankRow, line_id: &str) -> Result<()> {
             line.amount_cents,
             long_date(line.date)
         );
-        ledger::alert(tx, AlertKind::BankReversal, &line.id, line.customer_id.as_deref(), message).await?;
+        ledger::alert(tx, AlertKind::BankReversal, &line.id, line.customer_id.as_ref(), message).await?;
     }
     Ok(())
 }
@@ -201,12 +202,12 @@ impl Books {
         };
 
         let lines = self.match_lines(intake.lines.iter().map(|line| line.date).min()).await?;
-        let new: HashSet<&String> = intake.lines.iter().map(|line| &line.id).collect();
+        let new: HashSet<&BankLineId> = intake.lines.iter().map(|line| &line.id).collect();
         let whole = |count: usize| i64::try_from(count).unwrap_or_default();
         let count = |state: BankLineState| {
             let credits =
                 lines.iter().filter(|line| line.state == state).map(|it| it.part_of.as_ref().unwrap_or(&it.id));
-            whole(HashSet::<&String>::from_iter(credits).intersection(&new).count())
+            whole(HashSet::<&BankLineId>::from_iter(credits).intersection(&new).count())
         };
         notes.splice(..0, intake.notes);
         Ok(StatementOutcome::Added(StatementReport {

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use settlemate_domain::books::{Customer, number_key};
 use settlemate_domain::business::Business;
 use settlemate_domain::calendar::add_days;
+use settlemate_domain::id::CustomerId;
 use settlemate_domain::ledger::{DebitCut, Event, Posting, post};
 use settlemate_importer::{Contents, Export};
 use settlemate_store::Tx;
@@ -104,10 +105,10 @@ async fn settle_identities(tx: &mut Tx, export: &Export, plan: &Plan, origin: &O
 /// Payments may have come and gone since the plan was made, so each account is read again. Anyone with credit or a
 /// doubt is looked at too, since a new invoice may be what that bears on.
 async fn post_extracts(tx: &mut Tx, plan: &Plan, origin: &Origin) -> Result<Vec<DebitCut>> {
-    let mut ids: BTreeSet<String> = plan.extracts.keys().cloned().chain(tx.customers_in_excess().await?).collect();
+    let mut ids: BTreeSet<CustomerId> = plan.extracts.keys().cloned().chain(tx.customers_in_excess().await?).collect();
     ids.extend(tx.all_question_lines().await?.into_iter().map(|line| line.customer_id));
     let mut cuts: Vec<DebitCut> = Vec::new();
-    for ids in Vec::from_iter(ids.iter().map(String::as_str)).chunks(CUSTOMERS_AT_ONCE) {
+    for ids in Vec::from_iter(&ids).chunks(CUSTOMERS_AT_ONCE) {
         let (mut accounts, mut posting) = (tx.accounts(ids).await?, Posting::default());
         for &id in ids {
             let event = plan.extract_of(id).map_or(Event::Reviewed, |extract| Event::Extracted(extract.into()));

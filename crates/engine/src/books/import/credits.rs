@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use settlemate_domain::Cents;
 use settlemate_domain::books::number_key;
+use settlemate_domain::id::CustomerId;
 use settlemate_domain::ledger::{CreditKind, CreditNote, ListedCredit};
 use settlemate_importer::Contents;
 
@@ -16,7 +17,7 @@ use crate::ledger::present;
 impl Planner<'_> {
     /// Returns our unapplied credits that the file does not have.
     pub(super) async fn plan_credits(&mut self, age: Age) -> Result<Vec<CreditNote>> {
-        let mut known: BTreeMap<(String, String), CreditNote> = BTreeMap::new();
+        let mut known: BTreeMap<(CustomerId, String), CreditNote> = BTreeMap::new();
         for note in self.db.credit_notes().await?.into_iter().filter(|note| note.remaining_cents.is_positive()) {
             let customer_id = self.plan.merged(&note.customer_id).to_owned();
             known.insert((customer_id.clone(), number_key(&note.number)), CreditNote { customer_id, ..note });

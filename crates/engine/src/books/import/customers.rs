@@ -9,6 +9,7 @@ use jiff::civil::Date;
 use settlemate_domain::Cents;
 use settlemate_domain::books::Customer;
 use settlemate_domain::contact::name_key;
+use settlemate_domain::id::{CustomerId, InvoiceId};
 use settlemate_domain::ledger::{LineKind, QuestionLine};
 use settlemate_importer as importer;
 use settlemate_importer::Contents;
@@ -22,41 +23,41 @@ use crate::ledger::present;
 
 /// As much of an invoice here as its row is compared with.
 pub(super) struct Found {
-    pub id: String,
-    pub customer_id: String,
+    pub id: InvoiceId,
+    pub customer_id: CustomerId,
     pub amount: Cents,
     pub due_date: Date,
     pub is_void: bool,
     /// Its total and what was owing, when a file last listed it.
     pub stated: Option<(Cents, Cents)>,
-    pub stated_customer_id: Option<String>,
+    pub stated_customer_id: Option<CustomerId>,
     pub is_net: bool,
     /// The id and the customer of the invoice that the accounts had this number on, until it was voided here.
-    pub void_twin: Option<(String, String)>,
+    pub void_twin: Option<(InvoiceId, CustomerId)>,
 }
 
 /// The customers of ours who have, or have had, the name of one of the export's.
 #[derive(Default)]
 pub(super) struct Candidates {
     /// Those whose details do not disagree, each with whether they agree.
-    possible: BTreeMap<String, (Customer, bool)>,
+    possible: BTreeMap<CustomerId, (Customer, bool)>,
     others: Vec<Customer>,
     /// For each possible one, whose name it is: their own, or that of someone who was merged into them.
-    name_of: HashMap<String, Option<String>>,
+    name_of: HashMap<CustomerId, Option<CustomerId>>,
 }
 
 impl Candidates {
-    pub fn ids(&self) -> impl Iterator<Item = &String> {
+    pub fn ids(&self) -> impl Iterator<Item = &CustomerId> {
         self.possible.keys()
     }
 
-    pub fn has(&self, id: &str) -> bool {
+    pub fn has(&self, id: &CustomerId) -> bool {
         self.possible.contains_key(id)
     }
 
     /// The one that the evidence picks out. Debts put on the wrong namesake could be debited from their account, so of
     /// several only one with no details and no account will do.
-    fn best(&self, holders: &BTreeMap<String, Holding>) -> Option<(&Customer, bool)> {
+    fn best(&self, holders: &BTreeMap<CustomerId, Holding>) -> Option<(&Customer, bool)> {
         let only = |is_wanted: &dyn Fn(&Customer, bool) -> bool| {
             let mut found = self.possible.values().filter(|(customer, agrees)| is_wanted(customer, *agrees));
             found.next().filter(|_| found.next().is_none()).map(|(customer, _)| customer)
@@ -73,13 +74,13 @@ impl Candidates {
 #[derive(Default)]
 struct Holding {
     numbers: Vec<String>,
-    ids: Vec<String>,
+    ids: Vec<InvoiceId>,
     owing: Cents,
 }
 
 /// By the id of an invoice's customer and the export's index for the one that it lists it under: whose it now is, and
 /// the other customer if that is still in question.
-pub(super) type Identities = HashMap<(String, usize), (String, Option<String>)>;
+pub(super) type Identities = HashMap<(CustomerId, usize), (CustomerId, Option<CustomerId>)>;
 
 /// `None` if there is nothing to compare. An e-mail address counts for more than a phone number.
 fn agree(email: Option<&str>, mobile: Option<&str>, theirs: &importer::Customer) -> Option<bool> {
@@ -126,7 +127,7 @@ impl Planner<'_> {
 
     pub(super) async fn identify(&mut self, candidates: &[Candidates], ours: &[Option<Found>]) -> Result<Identities> {
         let export = self.export;
-        let mut holders: Vec<BTreeMap<String, Holding>> = candidates.iter().map(|_| BTreeMap::new()).collect();
+        let mut holders: Vec<BTreeMap<CustomerId, Holding>> = candidates.iter().map(|_| BTreeMap::new()).collect();
         for (theirs, ours) in export.invoices.iter().zip(ours) {
             let Some(ours) = ours.as_ref().filter(|ours| !ours.is_void && !theirs.is_void) else { continue };
             let holding = present(holders.get_mut(theirs.customer))?.entry(ours.customer_id.clone()).or_default();
@@ -136,18 +137,17 @@ impl Planner<'_> {
                 holding.owing += theirs.owing;
             }
         }
-        let strangers =
-            holders.iter().flatten().filter(|(_, holding)| !holding.ids.is_empty()).map(|(id, _)| id.as_str());
-        let strangers = self.db.customers_by_id(&Vec::from_iter(strangers.collect::<BTreeSet<&str>>())).await?;
+        let strangers = holders.iter().flatten().filter(|(_, holding)| !holding.ids.is_empty()).map(|(id, _)| id);
+        let strangers = self.db.customers_by_id(&Vec::from_iter(strangers.collect::<BTreeSet<&CustomerId>>())).await?;
 
         let best: Vec<Option<(&Customer, bool)>> =
             candidates.iter().zip(&holders).map(|(it, holders)| it.best(holders)).collect();
-        let mut picks: HashMap<&str, usize> = HashMap::new();
+        let mut picks: HashMap<&CustomerId, usize> = HashMap::new();
         best.iter().flatten().for_each(|(customer, _)| *picks.entry(&customer.id).or_default() += 1);
-        let mut taken: HashSet<String> = picks.keys().map(|&id| id.to_owned()).collect();
+        let mut taken: HashSet<CustomerId> = picks.keys().map(|&id| id.to_owned()).collect();
         for (index, (theirs, best)) in export.customers.iter().zip(&best).enumerate() {
             let (candidates, holders) = (present(candidates.get(index))?, present(holders.get(index))?);
-            let same = best.filter(|(customer, is_sure)| *is_sure || picks.get(customer.id.as_str()) == Some(&1));
+            let same = best.filter(|(customer, is_sure)| *is_sure || picks.get(&customer.id) == Some(&1));
             let known_by: Vec<&Customer> = match export.contents {
                 Contents::Contacts => candidates.others.iter().collect(),
                 _ => holders.keys().filter_map(|id| strangers.get(id)).collect(),
@@ -190,9 +190,9 @@ impl Planner<'_> {
     /// Asks about each customer whose invoices the export has under someone else, or acts on the answer.
     fn question_strangers(
         &mut self,
-        holders: Vec<BTreeMap<String, Holding>>,
-        strangers: &HashMap<String, Customer>,
-        mut taken: HashSet<String>,
+        holders: Vec<BTreeMap<CustomerId, Holding>>,
+        strangers: &HashMap<CustomerId, Customer>,
+        mut taken: HashSet<CustomerId>,
     ) -> Result<Identities> {
         let (mut identities, mut lines) = (Identities::new(), Vec::<(usize, QuestionLine)>::new());
         for (index, (theirs, holders)) in self.export.customers.iter().zip(holders).enumerate() {
@@ -231,14 +231,15 @@ impl Planner<'_> {
                 identities.insert((id, index), (owner, in_question));
             }
         }
-        let merged: Vec<String> =
+        let merged: Vec<CustomerId> =
             self.plan.contacts.iter().map(|contact| self.plan.merged(&contact.id).to_owned()).collect();
         self.plan.contacts.iter_mut().zip(merged).for_each(|(contact, id)| contact.id = id);
         for (index, mut line) in lines {
-            (line.customer_id, line.subject) = (self.plan.merged(&line.customer_id).to_owned(), self.need(index)?);
+            (line.customer_id, line.subject) =
+                (self.plan.merged(&line.customer_id).to_owned(), self.need(index)?.into());
             let in_question =
                 identities.iter_mut().filter(|((_, contact), (_, other))| *contact == index && other.is_some());
-            in_question.for_each(|(_, (_, other))| *other = Some(line.subject.clone()));
+            in_question.for_each(|(_, (_, other))| *other = Some(line.subject_id()));
             self.extract(&line.customer_id.clone()).identities.push(line);
         }
         Ok(identities)
@@ -270,7 +271,7 @@ impl Planner<'_> {
 
     /// Plans to give a customer the export's details, and returns their id. Unless they have changed in the accounts,
     /// what the owner has typed here is kept.
-    fn update(&mut self, ours: &Customer, theirs: &importer::Customer, has_changed: bool) -> String {
+    fn update(&mut self, ours: &Customer, theirs: &importer::Customer, has_changed: bool) -> CustomerId {
         let mut after = with_blanks_filled(ours.clone(), theirs);
         if has_changed {
             after.name.clone_from(&theirs.name);

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use settlemate_domain::Cents;
+use settlemate_domain::id::{CustomerId, InvoiceId};
 use settlemate_domain::ledger::{Accounts, Cause, causes};
 use settlemate_importer::Export;
 use settlemate_store::Db;
@@ -27,12 +28,12 @@ struct Filed<'a> {
     rows: Vec<usize>,
 }
 
-fn filed<'a>(export: &'a Export, plan: &'a Plan) -> Result<BTreeMap<&'a str, Filed<'a>>> {
-    let mut filed: BTreeMap<&str, Filed<'_>> = BTreeMap::new();
+fn filed<'a>(export: &'a Export, plan: &'a Plan) -> Result<BTreeMap<&'a CustomerId, Filed<'a>>> {
+    let mut filed: BTreeMap<&CustomerId, Filed<'_>> = BTreeMap::new();
     for (contact, theirs) in plan.contacts.iter().zip(&export.customers) {
         filed.entry(&contact.id).or_default().name = &theirs.name;
     }
-    let readdressed: HashSet<&String> = plan.readdressed.values().flatten().collect();
+    let readdressed: HashSet<&InvoiceId> = plan.readdressed.values().flatten().collect();
     for (index, (row, found)) in export.invoices.iter().zip(&plan.found).enumerate() {
         let listed_under = &present(plan.contacts.get(row.customer))?.id;
         let theirs = filed
@@ -59,10 +60,10 @@ fn filed<'a>(export: &'a Export, plan: &'a Plan) -> Result<BTreeMap<&'a str, Fil
 pub(super) async fn list(db: &mut Db, export: &Export, plan: &Plan, preview: &mut Preview) -> Result<()> {
     let (filed, mut here) = (filed(export, plan)?, db.debtors_and_creditors().await?);
     here.sort_unstable_by(|one, other| one.name.cmp(&other.name));
-    let asked: HashSet<String> = db.all_question_lines().await?.into_iter().map(|line| line.customer_id).collect();
+    let asked: HashSet<CustomerId> = db.all_question_lines().await?.into_iter().map(|line| line.customer_id).collect();
     let subject = |customer| Subject { line: None, number: "", customer };
     for debtor in &here {
-        if !filed.contains_key(debtor.id.as_str()) {
+        if !filed.contains_key(&debtor.id) {
             let question = if asked.contains(&debtor.id) { " A question about them is waiting." } else { "" };
             let reason = || format!("They are not in the file.{question}");
             preview.add(List::Differences, subject(&debtor.name), debtor.net, reason);
@@ -72,10 +73,11 @@ pub(super) async fn list(db: &mut Db, export: &Export, plan: &Plan, preview: &mu
             preview.add(List::Unreachable, subject(&debtor.name), Cents::ZERO, reason);
         }
     }
-    let nets: HashMap<&str, Cents> = here.iter().map(|debtor| (debtor.id.as_str(), debtor.net)).collect();
-    let differs =
-        |(id, filed): &(&&str, &Filed<'_>)| nets.get(**id).copied().unwrap_or_default() != filed.owing + filed.held;
-    let differing: Vec<&str> = filed.iter().filter(differs).map(|(id, _)| *id).collect();
+    let nets: HashMap<&CustomerId, Cents> = here.iter().map(|debtor| (&debtor.id, debtor.net)).collect();
+    let differs = |(id, filed): &(&&CustomerId, &Filed<'_>)| {
+        nets.get(**id).copied().unwrap_or_default() != filed.owing + filed.held
+    };
+    let differing: Vec<&CustomerId> = filed.iter().filter(differs).map(|(id, _)| *id).collect();
     for ids in differing.chunks(CUSTOMERS_AT_ONCE) {
         let (mut accounts, customers) = (db.accounts(ids).await?, db.customers_by_id(ids).await?);
         for &id in ids {
@@ -93,8 +95,8 @@ pub(super) async fn list(db: &mut Db, export: &Export, plan: &Plan, preview: &mu
 
 fn explain(export: &Export, plan: &Plan, filed: &Filed<'_>, account: &Accounts) -> Result<Vec<Cause>> {
     let live = account.invoices.iter().filter(|invoice| !invoice.is_void);
-    let by_number: HashMap<&String, &String> = live.map(|invoice| (&invoice.number, &invoice.id)).collect();
-    let mut listed: HashMap<String, Cents> = HashMap::new();
+    let by_number: HashMap<&String, &InvoiceId> = live.map(|invoice| (&invoice.number, &invoice.id)).collect();
+    let mut listed: HashMap<InvoiceId, Cents> = HashMap::new();
     for &index in &filed.rows {
         let (row, found) = (present(export.invoices.get(index))?, present(plan.found.get(index))?);
         let id = found.as_ref().map(|(id, _)| id).or_else(|| by_number.get(&row.number).copied());

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use settlemate_domain::books::Invoice;
 use settlemate_domain::calendar::long_date;
+use settlemate_domain::id::CustomerId;
 use settlemate_domain::ledger::{Change, Context, Event, Extract, Source};
 use settlemate_domain::{Cents, ledger};
 
@@ -18,7 +19,7 @@ pub(super) const CUSTOMERS_AT_ONCE: usize = 200;
 
 impl Plan {
     /// What the file shows of a customer, with the owner's answers.
-    pub fn extract_of(&self, customer_id: &str) -> Option<Extract> {
+    pub fn extract_of(&self, customer_id: &CustomerId) -> Option<Extract> {
         self.extracts.get(customer_id).map(|extract| Extract { answers: Arc::clone(&self.answers), ..extract.clone() })
     }
 }
@@ -30,7 +31,7 @@ impl Planner<'_> {
         if !self.plan.merges.is_empty() {
             return Ok(());
         }
-        let mut staged: HashMap<String, Vec<Invoice>> = HashMap::new();
+        let mut staged: HashMap<CustomerId, Vec<Invoice>> = HashMap::new();
         for theirs in self.plan.staged.iter().filter_map(|&index| self.export.invoices.get(index)) {
             let contact = present(self.plan.contacts.get(theirs.customer))?;
             if self.plan.extracts.contains_key(&contact.id) {
@@ -38,10 +39,10 @@ impl Planner<'_> {
                 staged.entry(contact.id.clone()).or_default().push(invoice);
             }
         }
-        let (ids, origin): (Vec<String>, Origin) =
+        let (ids, origin): (Vec<CustomerId>, Origin) =
             (self.plan.extracts.keys().cloned().collect(), Origin::system(Source::Import));
         for ids in ids.chunks(CUSTOMERS_AT_ONCE) {
-            let ids: Vec<&str> = ids.iter().map(String::as_str).collect();
+            let ids: Vec<&CustomerId> = ids.iter().collect();
             let (mut accounts, customers) = (self.db.accounts(&ids).await?, self.db.customers_by_id(&ids).await?);
             for id in ids {
                 let (mut extract, account) =

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use settlemate_domain::books::{Invoice, number_key};
+use settlemate_domain::id::InvoiceId;
 use settlemate_importer as importer;
 
 use super::customers::{Candidates, Found};
@@ -52,10 +53,10 @@ impl Planner<'_> {
         let (export, mut claims) = (self.export, Claims::new());
         for theirs in &export.invoices {
             claims.extend(
-                present(candidates.get(theirs.customer))?.ids().map(|id| (theirs.number.to_lowercase(), id.as_str())),
+                present(candidates.get(theirs.customer))?.ids().map(|id| (theirs.number.to_lowercase(), &**id)),
             );
         }
-        let (renumbered, mut seen) = (self.db.renumbered_invoices().await?, HashSet::<String>::new());
+        let (renumbered, mut seen) = (self.db.renumbered_invoices().await?, HashSet::<InvoiceId>::new());
         let mut found: Vec<Option<Found>> = Vec::with_capacity(export.invoices.len());
         for batch in export.invoices.chunks(BATCH) {
             let alike =
@@ -87,7 +88,7 @@ fn same_invoice<'t>(
     alike: &'t [Invoice],
     claims: &Claims<'_>,
 ) -> Option<&'t Invoice> {
-    let is_claimed = |ours: &Invoice| claims.contains(&(ours.number.to_lowercase(), ours.customer_id.as_str()));
+    let is_claimed = |ours: &Invoice| claims.contains(&(ours.number.to_lowercase(), &ours.customer_id));
     let exact = || alike.iter().filter(|ours| ours.number.to_lowercase() == theirs.number.to_lowercase());
     let lost_zeros = |ours: &&Invoice| {
         let is_same_debt = ours.amount_cents == theirs.total

@@ -6,6 +6,7 @@ use settlemate_domain::Cents;
 use settlemate_domain::books::{Invoice, number_key};
 use settlemate_domain::calendar::long_date;
 use settlemate_domain::contact::name_key;
+use settlemate_domain::id::{CustomerId, InvoiceId};
 use settlemate_domain::ledger::ListedInvoice;
 use settlemate_importer as importer;
 use settlemate_importer::SkipReason;
@@ -33,7 +34,7 @@ fn stated(theirs: &importer::Invoice, ours: &Found) -> (Cents, Cents) {
 }
 
 /// A row that owes nothing. With a total of nothing, it is void.
-fn closed(invoice_id: &str, total: Cents) -> ListedInvoice {
+fn closed(invoice_id: &InvoiceId, total: Cents) -> ListedInvoice {
     let invoice_id = invoice_id.to_owned();
     ListedInvoice { invoice_id, total, is_net: true, owing: Cents::ZERO, due_date: None, listed_under: None }
 }
@@ -72,8 +73,8 @@ impl<'a> Planner<'a> {
         found: Vec<Option<Found>>,
         identities: &Identities,
         age: Age,
-    ) -> Result<HashSet<String>> {
-        let (export, mut listed) = (self.export, HashSet::<String>::new());
+    ) -> Result<HashSet<InvoiceId>> {
+        let (export, mut listed) = (self.export, HashSet::<InvoiceId>::new());
         for (index, (theirs, ours)) in export.invoices.iter().zip(found).enumerate() {
             let Some(ours) = ours.filter(|ours| !is_reissued(theirs, ours)) else {
                 self.plan.found.push(None);
@@ -107,7 +108,7 @@ impl<'a> Planner<'a> {
         Ok(listed)
     }
 
-    fn restate(&mut self, subject: Subject<'a>, ours: &Found, owner: &str, row: ListedInvoice, age: Age) {
+    fn restate(&mut self, subject: Subject<'a>, ours: &Found, owner: &CustomerId, row: ListedInvoice, age: Age) {
         let (was_total, was_owing) = ours.stated.unwrap_or((ours.amount, ours.amount));
         let is_as_before = ours.stated == Some((row.total, row.owing))
             && ours.stated_customer_id == row.listed_under
@@ -163,7 +164,7 @@ impl<'a> Planner<'a> {
     }
 
     /// A row that is not an invoice may still say that one of ours owes nothing.
-    async fn plan_skipped(&mut self, listed: &mut HashSet<String>, age: Age) -> Result<()> {
+    async fn plan_skipped(&mut self, listed: &mut HashSet<InvoiceId>, age: Age) -> Result<()> {
         let export = self.export;
         let is_closed = |row: &importer::Skipped| {
             matches!(row.why, SkipReason::OwesNothing | SkipReason::Void) && !row.number.is_empty()

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use jiff::civil::Date;
 use settlemate_domain::books::{Customer, Invoice, InvoiceOrigin};
 use settlemate_domain::calendar::Moment;
+use settlemate_domain::id::{CustomerId, InvoiceId};
 use settlemate_domain::ledger::{Answers, Extract, LineKind, QuestionLine};
 use settlemate_importer as importer;
 use settlemate_importer::{Contents, Export};
@@ -33,9 +34,9 @@ pub struct Decisions {
 /// One of the export's customers, here.
 #[derive(Default)]
 pub(super) struct Contact {
-    pub id: String,
+    pub id: CustomerId,
     /// The file names someone who was merged into them. Another's authority does not cover that name's new invoices.
-    pub merged_from: Option<String>,
+    pub merged_from: Option<CustomerId>,
     pub is_new: bool,
     /// A new one is added only if something of theirs is.
     pub is_needed: bool,
@@ -50,19 +51,19 @@ pub(super) struct Plan {
     /// Customers of ours, before and after the export's details.
     pub updated: Vec<(Customer, Customer)>,
     /// Each of the export's customers whom the owner has said is a customer that it also lists, with that one's id.
-    pub other_names: Vec<(usize, String)>,
+    pub other_names: Vec<(usize, CustomerId)>,
     /// The ids of a customer and of the one that they become.
-    pub merges: Vec<(String, String)>,
+    pub merges: Vec<(CustomerId, CustomerId)>,
     /// By the ids of the customer that they leave and the one that they go to.
-    pub readdressed: BTreeMap<(String, String), Vec<String>>,
+    pub readdressed: BTreeMap<(CustomerId, CustomerId), Vec<InvoiceId>>,
     /// For each of the export's invoices that is here, its id and its customer's.
-    pub found: Vec<Option<(String, String)>>,
+    pub found: Vec<Option<(InvoiceId, CustomerId)>>,
     /// Indexes into the export's invoices, of those that no money here can bear on.
     pub staged: Vec<usize>,
     /// Likewise, of the new ones that are left out because the file looks old.
     pub held: Vec<usize>,
     /// By customer, for those of whom the file has any other news.
-    pub extracts: BTreeMap<String, Extract>,
+    pub extracts: BTreeMap<CustomerId, Extract>,
     pub answers: Arc<Answers>,
     /// The file lists only unpaid invoices.
     pub hides_paid: bool,
@@ -80,7 +81,7 @@ pub(super) struct Planner<'a> {
     pub preview: Preview,
     pub plan: Plan,
     /// The file's row for each invoice that an extract changes or adds, by its id.
-    pub rows: HashMap<String, Subject<'a>>,
+    pub rows: HashMap<InvoiceId, Subject<'a>>,
 }
 
 /// The invoice that a row stands for, with what the row states of it.
@@ -111,7 +112,7 @@ impl<'a> Planner<'a> {
     }
 
     /// The id of one of the export's customers, who is added if they are not here.
-    pub fn need(&mut self, contact: usize) -> Result<String> {
+    pub fn need(&mut self, contact: usize) -> Result<CustomerId> {
         let contact = present(self.plan.contacts.get_mut(contact))?;
         contact.is_needed = true;
         Ok(contact.id.clone())
@@ -122,7 +123,7 @@ impl<'a> Planner<'a> {
         self.evidence.dated.unwrap_or(self.snapshot.moment.today)
     }
 
-    pub fn extract(&mut self, customer_id: &str) -> &mut Extract {
+    pub fn extract(&mut self, customer_id: &CustomerId) -> &mut Extract {
         let as_at = self.as_at();
         self.plan.extracts.entry(customer_id.to_owned()).or_insert_with(|| Extract::new(customer_id, as_at))
     }
@@ -177,8 +178,8 @@ impl<'a> Planner<'a> {
 
     /// A new file bears on open questions, on credit, on bounces that the accounts had not caught up with, and on money
     /// that an earlier file may have hidden, even where its rows for those customers are as they were.
-    fn look_again_at(&mut self, mut customer_ids: Vec<String>) {
-        let in_file: HashSet<&String> = self.plan.contacts.iter().map(|contact| &contact.id).collect();
+    fn look_again_at(&mut self, mut customer_ids: Vec<CustomerId>) {
+        let in_file: HashSet<&CustomerId> = self.plan.contacts.iter().map(|contact| &contact.id).collect();
         customer_ids.retain(|id| in_file.contains(id));
         for id in &customer_ids {
             self.extract(id);
@@ -186,13 +187,13 @@ impl<'a> Planner<'a> {
     }
 
     /// An invoice that an earlier file left out stays in doubt until one lists it.
-    fn keep_left_out(&mut self, asked: &[QuestionLine], listed: &HashSet<String>) {
-        for line in asked.iter().filter(|line| line.kind == LineKind::LeftOut && !listed.contains(&line.subject)) {
+    fn keep_left_out(&mut self, asked: &[QuestionLine], listed: &HashSet<InvoiceId>) {
+        for line in asked.iter().filter(|line| line.kind == LineKind::LeftOut && !listed.contains(&line.subject_id())) {
             let customer_id = self.plan.merged(&line.customer_id).to_owned();
             if let Some(extract) =
-                self.plan.extracts.get_mut(&customer_id).filter(|it| !it.left_out.contains(&line.subject))
+                self.plan.extracts.get_mut(&customer_id).filter(|it| !it.left_out.contains(&line.subject_id()))
             {
-                extract.left_out.push(line.subject.clone());
+                extract.left_out.push(line.subject_id());
             }
         }
     }
@@ -200,7 +201,7 @@ impl<'a> Planner<'a> {
 
 impl Plan {
     /// The id that a customer has once the plan's merges are made.
-    pub fn merged<'a>(&'a self, mut id: &'a str) -> &'a str {
+    pub fn merged<'a>(&'a self, mut id: &'a CustomerId) -> &'a CustomerId {
         while let Some((_, into)) = self.merges.iter().find(|(from, _)| from == id) {
             id = into;
         }

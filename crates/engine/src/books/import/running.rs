@@ -290,8 +290,7 @@ impl Run<'_> {
         preview: &mut Preview,
     ) -> Result<()> {
         let (mut db, seal) = (self.books.store.read().await?, preview.summary.seal);
-        let customers =
-            db.customers_by_id(&Vec::from_iter(cuts.iter().map(|cut| cut.payment.customer_id.as_str()))).await?;
+        let customers = db.customers_by_id(&Vec::from_iter(cuts.iter().map(|cut| &cut.payment.customer_id))).await?;
         for cut in cuts {
             preview.add_cut(&present(customers.get(&cut.payment.customer_id))?.name, cut);
         }

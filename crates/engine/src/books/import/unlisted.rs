@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use settlemate_domain::Cents;
 use settlemate_domain::books::{Invoice, number_key};
+use settlemate_domain::id::{CustomerId, InvoiceId};
 use settlemate_domain::ledger::{CreditKind, CreditNote, LineKind, ListedCredit};
 use settlemate_domain::words::counted;
 use settlemate_importer::{Contents, SkipReason};
@@ -33,7 +34,7 @@ impl Planner<'_> {
     }
 
     /// Returns whether the file bears on every unpaid invoice, as it must to say how old the books are.
-    pub(super) async fn plan_unlisted(&mut self, listed: &HashSet<String>, credits: &[CreditNote]) -> Result<bool> {
+    pub(super) async fn plan_unlisted(&mut self, listed: &HashSet<InvoiceId>, credits: &[CreditNote]) -> Result<bool> {
         let invoices = self.unlisted_invoices(listed).await?;
         if !self.lists_only_unpaid() {
             let unpaid = invoices.iter().filter(|invoice| invoice.balance().is_positive()).count();
@@ -44,9 +45,8 @@ impl Planner<'_> {
             self.preview.summary.warnings.extend((unpaid > 0).then_some(warning));
             return Ok(unpaid == 0);
         }
-        let ids =
-            invoices.iter().map(|it| it.customer_id.as_str()).chain(credits.iter().map(|it| it.customer_id.as_str()));
-        let customers = self.db.customers_by_id(&Vec::from_iter(ids.collect::<HashSet<&str>>())).await?;
+        let ids = invoices.iter().map(|it| &it.customer_id).chain(credits.iter().map(|it| &it.customer_id));
+        let customers = self.db.customers_by_id(&Vec::from_iter(ids.collect::<HashSet<&CustomerId>>())).await?;
         if customers.is_empty() {
             return Ok(true);
         }
@@ -83,8 +83,8 @@ impl Planner<'_> {
     }
 
     /// Only those that the accounts last showed as owing, and that were issued in time to be in this file.
-    async fn unlisted_invoices(&mut self, listed: &HashSet<String>) -> Result<Vec<Invoice>> {
-        let (mut unlisted, mut after) = (Vec::<Invoice>::new(), String::new());
+    async fn unlisted_invoices(&mut self, listed: &HashSet<InvoiceId>) -> Result<Vec<Invoice>> {
+        let (mut unlisted, mut after) = (Vec::<Invoice>::new(), InvoiceId::default());
         let skipped: HashSet<String> = self.export.skipped.iter().map(|row| number_key(&row.number)).collect();
         loop {
             let mut ids = self.db.owing_in_accounts_after(&after).await?;

@@ -153,7 +153,7 @@ impl Books {
         let report = self.reconcile_after(actor, files, Some(earlier)).await?;
         let [invoices, escalations] =
             [report.summary().invoices, report.summary().escalations].map(|it| it.try_into().ok());
-        let (id, made_by, made_on) = (new_id("report"), actor.name(), Some(snapshot.moment.today));
+        let (id, made_by, made_on) = (new_id::<String>("report"), actor.name(), Some(snapshot.moment.today));
         let listed = ListedReport { id: id.clone(), file_names, made_by, made_on, invoices, escalations };
         let texts = move || kept_json(&report).map(|json| [hex::encode(report.counted().to_bytes()), json]);
         let (texts, store) = (self.reconciling.turn().await.run(texts).await??, self.store.clone());

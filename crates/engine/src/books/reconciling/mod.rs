@@ -8,6 +8,7 @@ mod rows;
 use jiff::civil::Date;
 use settlemate_domain::books::{BookStatus, BooksSummary, ReconciledRow};
 use settlemate_domain::decision::Reach;
+use settlemate_domain::id::{CustomerId, InvoiceId};
 use settlemate_domain::json::Day;
 use settlemate_domain::page::{Page, PageRequest};
 use settlemate_domain::{Cents, Error, Tool, input, page, replies};
@@ -72,7 +73,7 @@ impl Operation for ShowReconciledRow {
     async fn run(self, books: &Books, _: &Attempt) -> Result<ReconciledRow> {
         let (mut db, snapshot) = books.store.read_with_snapshot().await?;
         let id = match ledger::invoices_called(&mut db, &self.id).await?.as_slice() {
-            [invoice] => invoice.id.clone(),
+            [invoice] => invoice.id.to_string(),
             _ => self.id,
         };
         Ok(rows::judged(&mut db, &[&id], snapshot.moment.today).await?.pop().ok_or_else(|| Error::not_found("row"))?)
@@ -87,16 +88,16 @@ input! {
         /// The invoice's id or number.
         pub invoice_id: String,
         /// The customer's id. It is needed only if two customers' invoices share a number.
-        pub payer_id: Option<String>,
+        pub payer_id: Option<CustomerId>,
     }
 }
 
 replies! {
     /// The owner's notes are left out.
     pub struct InvoiceExplained {
-        pub invoice_id: String,
+        pub invoice_id: InvoiceId,
         pub number: String,
-        pub payer_id: String,
+        pub payer_id: CustomerId,
         #[schemars(with = "Day")]
         pub due_date: Date,
         pub status: BookStatus,
@@ -123,7 +124,7 @@ impl Operation for ExplainInvoice {
         let row = present(rows::judged(&mut db, &[&id], snapshot.moment.today).await?.pop())?;
         Ok(InvoiceExplained {
             explanation: row.in_full(),
-            invoice_id: row.id,
+            invoice_id: row.id.into(),
             number: present(row.number)?,
             payer_id: row.payer_id,
             due_date: row.date,
@@ -138,7 +139,7 @@ impl Operation for ExplainInvoice {
 }
 
 /// An agent learns no more of an invoice outside its reach than of one that does not exist.
-async fn admit(tx: &mut Tx, attempt: &mut Attempt, explain: &ExplainInvoice) -> Result<String> {
+async fn admit(tx: &mut Tx, attempt: &mut Attempt, explain: &ExplainInvoice) -> Result<InvoiceId> {
     let mut found = ledger::invoices_called(tx, &explain.invoice_id).await?;
     if let Some(payer_id) = &explain.payer_id {
         let customer = attempt.customer(tx, payer_id).await?;
@@ -152,6 +153,6 @@ async fn admit(tx: &mut Tx, attempt: &mut Attempt, explain: &ExplainInvoice) -> 
     }
     let invoice = attempt.admit_to(tx, "invoice", found.pop(), |invoice| &invoice.customer_id).await?;
     attempt.note("number", &invoice.number);
-    attempt.entry.result_id = Some(invoice.id.clone());
+    attempt.entry.result_id = Some(invoice.id.to_string());
     Ok(invoice.id)
 }

@@ -51,7 +51,7 @@ pub(super) async fn judged(db: &mut Db, ids: &[&str], today: Date) -> Result<Vec
         let (resolutions, at_stake) = (of(&evidence.resolutions, id), row.owed_cents + row.held_cents);
         row.needs_person &= resolutions.iter().all(|resolution| resolution.at_stake_cents != at_stake);
         row.resolution = resolutions.last().cloned();
-        row.payer_name = present(evidence.names.get(&row.payer_id))?.clone();
+        row.payer_name = present(evidence.names.get(&*row.payer_id))?.clone();
         rows.push(row);
     }
     Ok(rows)
@@ -92,7 +92,7 @@ fn invoice_row(invoice: &Invoice, entry: &Entry, evidence: &Evidence, today: Dat
     let excess = of(&evidence.excess, &invoice.id).iter();
     payments.extend(excess.map(|it| format!("{} was {} more than was owing.", named(it), it.unallocated_cents)));
     Ok(ReconciledRow {
-        id: invoice.id.clone(),
+        id: invoice.id.to_string(),
         number: Some(invoice.number.clone()),
         payer_id: invoice.customer_id.clone(),
         payer_name: String::new(),
@@ -136,7 +136,7 @@ fn story(payment: &Payment, share: Cents) -> Option<String> {
 fn orphan_row(payment: &Payment) -> ReconciledRow {
     let held = payment.unallocated_cents;
     ReconciledRow {
-        id: payment.id.clone(),
+        id: payment.id.to_string(),
         number: None,
         payer_id: payment.customer_id.clone(),
         payer_name: String::new(),

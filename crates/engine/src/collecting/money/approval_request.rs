@@ -2,6 +2,7 @@
 
 use settlemate_domain::approval::{APPROVAL_LASTS, Approval, ApprovalState, MOST_WAITING_APPROVALS};
 use settlemate_domain::books::Customer;
+use settlemate_domain::id::{ApprovalId, RequestId};
 use settlemate_domain::json::Object;
 use settlemate_domain::{Decline, Error};
 use settlemate_store::Tx;
@@ -19,7 +20,7 @@ pub(super) enum ApprovalOutcome {
 }
 
 /// An approval that is waiting, or that has led to a request. Any other is refused.
-pub(crate) async fn usable_approval(tx: &mut Tx, id: &str) -> Result<Approval> {
+pub(crate) async fn usable_approval(tx: &mut Tx, id: &ApprovalId) -> Result<Approval> {
     let now = tx.now();
     let approval = tx.approval(id, now).await?.ok_or_else(|| Error::not_found("approval"))?;
     let message = match approval.state {
@@ -31,11 +32,16 @@ pub(crate) async fn usable_approval(tx: &mut Tx, id: &str) -> Result<Approval> {
 }
 
 /// The decision is remembered for as long again, so that a late retry gets it too.
-pub(crate) async fn decide(tx: &mut Tx, approval: Approval, by: &str, request_id: Option<&str>) -> Result<Approval> {
+pub(crate) async fn decide(
+    tx: &mut Tx,
+    approval: Approval,
+    by: &str,
+    request_id: Option<&RequestId>,
+) -> Result<Approval> {
     let approval = Approval {
         state: if request_id.is_some() { ApprovalState::Approved } else { ApprovalState::Denied },
         decided_by: Some(by.to_owned()),
-        request_id: request_id.map(str::to_owned),
+        request_id: request_id.cloned(),
         expires_at: tx.now() + APPROVAL_LASTS,
         ..approval
     };

@@ -9,6 +9,7 @@ use settlemate_domain::contact_rules::next_open_hour;
 use settlemate_domain::decision::{
     Account, Clearance, Consent, DebitRequestKind, check_account, check_freshness, exceeded_limits,
 };
+use settlemate_domain::id::{CustomerId, RequestId};
 use settlemate_domain::json::Object;
 use settlemate_domain::{Cents, Decline, DeclineReason, Refusal, Tool};
 use settlemate_store::{DebitContext, JobKind, Request, Step, Tx};
@@ -86,7 +87,7 @@ async fn decide(
     let fingerprint = repeat::fingerprint(actor.id(), &customer.id, instruction);
     // The agent may have got the same request through since it asked.
     let since = approval.map_or(tx.now() - repeat::REPEAT_WINDOW, |approval| approval.created_at);
-    let earlier = match approval.and_then(|approval| approval.request_id.as_deref()) {
+    let earlier = match approval.and_then(|approval| approval.request_id.as_ref()) {
         Some(request_id) => Some(Order::load(tx, request_id).await?),
         None => repeat::find(tx, actor.id(), instruction.idempotency_key, &fingerprint, since).await?,
     };
@@ -114,7 +115,7 @@ async fn decide(
                 return Ok(match approval_request.submit(tx).await? {
                     ApprovalOutcome::Done(order) => Ok(Receipt { order: *order, is_repeat: true }),
                     ApprovalOutcome::Declined(decline) => {
-                        attempt.entry.result_id.clone_from(&decline.figures.approval_id);
+                        attempt.entry.result_id = decline.figures.approval_id.clone().map(String::from);
                         Err(decline.into())
                     }
                 });
@@ -154,7 +155,7 @@ async fn decide(
         customer,
         invoices: &invoices,
         later_debits: &later_debits,
-        live_plan_id: plans.iter().find(|plan| plan.state.is_live()).map(|plan| plan.id.as_str()),
+        live_plan_id: plans.iter().find(|plan| plan.state.is_live()).map(|plan| &plan.id),
         authorities: &authorities,
         credit: if requested.kind == DebitRequestKind::NewInvoice {
             unplaced(tx, &customer.id).await?
@@ -192,7 +193,7 @@ async fn by_notice(tx: &mut Tx, customer: &Customer) -> Result<Consent> {
 }
 
 /// Money of the customer's, received or on its way, that no invoice has room for.
-async fn unplaced(tx: &mut Tx, customer_id: &str) -> Result<Cents> {
+async fn unplaced(tx: &mut Tx, customer_id: &CustomerId) -> Result<Cents> {
     let pending = tx.pending_payments(customer_id).await?;
     Ok(tx.credit(customer_id).await? + pending.iter().map(|payment| payment.unallocated_cents).sum())
 }
@@ -274,9 +275,9 @@ fn new_request(
     instruction: &Instruction<'_>,
     fingerprint: String,
 ) -> Request {
-    let (id, key) = (new_id("req"), instruction.idempotency_key);
+    let (id, key) = (new_id::<RequestId>("req"), instruction.idempotency_key);
     Request {
-        nonce: key.map_or_else(|| id.clone(), |key| repeat::nonce(&tx.snapshot().business, actor.id(), key)),
+        nonce: key.map_or_else(|| id.to_string(), |key| repeat::nonce(&tx.snapshot().business, actor.id(), key)),
         id,
         agent_id: actor.id().to_owned(),
         tool: instruction.requested.kind.tool(),

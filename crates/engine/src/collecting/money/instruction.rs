@@ -3,6 +3,7 @@
 use settlemate_domain::Cents;
 use settlemate_domain::books::{Customer, Invoice, InvoiceOrigin, Plan, PlanState};
 use settlemate_domain::decision::DebitRequest;
+use settlemate_domain::id::{ApprovalId, AuthorityId, CustomerId};
 use settlemate_domain::ledger::Event;
 use settlemate_domain::schedule::Frequency;
 use settlemate_store::{Request, Tx};
@@ -14,7 +15,7 @@ use crate::{Result, ledger};
 
 /// What a money tool asks for, whichever tool it is.
 pub(crate) struct Instruction<'a> {
-    pub payer_id: &'a str,
+    pub payer_id: &'a CustomerId,
     pub description: &'a str,
     pub idempotency_key: Option<&'a str>,
     pub frequency: Option<Frequency>,
@@ -27,10 +28,10 @@ pub(crate) struct Instruction<'a> {
 pub(crate) enum Override {
     None,
     /// Debit under this authority even if it is for one plan only, and replace nothing.
-    Authority(String),
+    Authority(AuthorityId),
     /// Pass the limits that this approval is for.
     Approval {
-        id: String,
+        id: ApprovalId,
         by: String,
     },
 }

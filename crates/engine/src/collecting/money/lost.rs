@@ -78,7 +78,7 @@ pub(super) async fn take_back(
         tx.save_plan(plan).await?;
     }
     for payment in &live {
-        tx.attach_payment(&payment.id, &request.id, plan.as_ref().map(|plan| plan.id.as_str())).await?;
+        tx.attach_payment(&payment.id, &request.id, plan.as_ref().map(|plan| &plan.id)).await?;
     }
     Order::load(tx, &request.id).await
 }

@@ -23,6 +23,7 @@ pub(crate) use order::{Order, Receipt};
 pub(crate) use resolve::stop_sending;
 pub(crate) use settle::Found;
 use settlemate_domain::books::PaymentState;
+use settlemate_domain::id::RequestId;
 use settlemate_store::{Step, Tx};
 
 use super::Collecting;
@@ -59,7 +60,7 @@ impl Collecting {
         self.complete_request(attempt.commit(&self.store, input, decide).await??).await
     }
 
-    pub(crate) async fn repeat_request(&self, request_id: &str) -> Result<Receipt> {
+    pub(crate) async fn repeat_request(&self, request_id: &RequestId) -> Result<Receipt> {
         let order = Order::load(&mut self.store.read().await?, request_id).await?;
         self.complete_request(Receipt { order, is_repeat: true }).await
     }

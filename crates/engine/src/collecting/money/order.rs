@@ -1,6 +1,7 @@
 //! A request together with what it holds.
 
 use settlemate_domain::books::{Payment, PaymentState, Plan};
+use settlemate_domain::id::RequestId;
 use settlemate_domain::{Cents, Error, ErrorCode};
 use settlemate_store::{Db, Request, Step};
 
@@ -34,7 +35,7 @@ pub(crate) struct Target {
 }
 
 impl Order {
-    pub async fn load(db: &mut Db, request_id: &str) -> Result<Self> {
+    pub async fn load(db: &mut Db, request_id: &RequestId) -> Result<Self> {
         let (request, payments) = db.request(request_id).await?;
         let plan = match payments.first().and_then(|payment| payment.plan_id.as_ref()) {
             Some(id) => db.plan(id).await?,
@@ -45,7 +46,7 @@ impl Order {
     }
 
     /// Reads it again, with its target.
-    pub async fn load_to_send(db: &mut Db, request_id: &str) -> Result<Self> {
+    pub async fn load_to_send(db: &mut Db, request_id: &RequestId) -> Result<Self> {
         let order = Self::load(db, request_id).await?;
         let customer = present(db.customer(&order.request.customer_id).await?)?;
         let authority = present(db.authority(present(order.first()?.authority_id.as_ref())?).await?)?;
@@ -72,7 +73,7 @@ impl Order {
     /// The id that the caller is given: the plan's, or the debit's.
     pub fn result_id(&self) -> Result<&str> {
         let first = self.first()?;
-        Ok(first.plan_id.as_ref().unwrap_or(&first.id))
+        Ok(first.plan_id.as_deref().unwrap_or(&first.id))
     }
 
     pub fn is_all(&self, state: PaymentState) -> bool {
@@ -91,7 +92,7 @@ impl Order {
     }
 
     /// The requests that are putting back the debits which this one failed to replace.
-    pub fn restored_request_ids(&self) -> Vec<String> {
+    pub fn restored_request_ids(&self) -> Vec<RequestId> {
         let restored = self.replaced.iter().filter(|old| old.state == PaymentState::Held && old.replaced_by.is_none());
         restored.filter_map(|old| old.request_id.clone()).collect()
     }

@@ -1,17 +1,22 @@
 //! Telling a retry from a new request.
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::SignedDuration;
+use jiff::Timestamp;
 use serde_json::json;
-use settlemate_domain::books::{PaymentState, PlanState};
+use settlemate_domain::books::PaymentState;
+use settlemate_domain::books::PlanState;
 use settlemate_domain::business::Business;
 use settlemate_domain::calendar::long_date;
 use settlemate_domain::decision::DebitRequestKind;
-use settlemate_domain::{Error, ErrorCode};
+use settlemate_domain::id::CustomerId;
+use settlemate_domain::Error;
+use settlemate_domain::ErrorCode;
 use settlemate_store::Tx;
-
-use super::{Instruction, Order};
+use super::Instruction;
+use super::Order;
 use crate::Result;
 use crate::ids::digest;
+
 
 pub(super) const REPEAT_WINDOW: SignedDuration = SignedDuration::from_mins(10);
 /// After that, and for this long, the same request with no key could be a late retry or a second payment.
@@ -29,7 +34,7 @@ pub(super) fn plan_name(nonce: &str) -> String {
 
 /// Leaves out the description, because a model rewords it when it retries, and a charge's date, because a retry can
 /// cross midnight.
-pub(super) fn fingerprint(agent_id: &str, customer_id: &str, instruction: &Instruction<'_>) -> String {
+pub(super) fn fingerprint(agent_id: &str, customer_id: &CustomerId, instruction: &Instruction<'_>) -> String {
     let requested = &instruction.requested;
     let mut invoice_ids: Vec<&String> = requested.invoice_ids.iter().collect();
     invoice_ids.sort();

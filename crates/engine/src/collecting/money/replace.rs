@@ -1,25 +1,34 @@
 //! Taking the place of scheduled debits: delete them at Pinch, confirm that, and put them back if their successor fails.
 
 use settlemate_connectors::pinch;
-use settlemate_connectors::pinch::{PaymentStatus, PinchError};
+use settlemate_connectors::pinch::PaymentStatus;
+use settlemate_connectors::pinch::PinchError;
 use settlemate_domain::books::PaymentState;
-use settlemate_domain::ledger::{Event, Source};
-use settlemate_domain::{Error, ErrorCode};
-use settlemate_store::{JobKind, Step, Tx};
-
-use super::{Order, settle};
+use settlemate_domain::id::PaymentId;
+use settlemate_domain::ledger::Event;
+use settlemate_domain::ledger::Source;
+use settlemate_domain::Error;
+use settlemate_domain::ErrorCode;
+use settlemate_store::JobKind;
+use settlemate_store::Step;
+use settlemate_store::Tx;
+use super::Order;
+use super::settle;
 use crate::collecting::Collecting;
 use crate::collecting::sync::payer_behind;
 use crate::collecting::upstream::pinch_error;
-use crate::ledger::{Origin, present};
-use crate::{Result, ledger};
+use crate::ledger::Origin;
+use crate::ledger::present;
+use crate::Result;
+use crate::ledger;
+
 
 /// A debit that is not known to be gone: its id, what Pinch shows of it, and what came of deleting it.
-type Survivor = (String, Result<Option<pinch::Payment>>, std::result::Result<(), PinchError>);
+type Survivor = (PaymentId, Result<Option<pinch::Payment>>, std::result::Result<(), PinchError>);
 
 impl Collecting {
     pub(super) async fn delete_replaced(&self, order: Order) -> Result<Order> {
-        let (mut gone, mut survivor) = (Vec::<String>::new(), None::<Survivor>);
+        let (mut gone, mut survivor) = (Vec::<PaymentId>::new(), None::<Survivor>);
         for old in &order.replaced {
             let pinch_id = present(old.pinch_id.as_ref())?;
             let payer_id = payer_behind(&mut self.store.read().await?, old).await?;
@@ -57,13 +66,13 @@ impl Collecting {
 }
 
 /// Enters that these debits are gone at Pinch. They keep their allowance, in case they have to be put back.
-async fn hand_over(tx: &mut Tx, order: Order, gone: &[String], new_ids: Vec<String>) -> Result<Order> {
+async fn hand_over(tx: &mut Tx, order: Order, gone: &[PaymentId], new_ids: Vec<PaymentId>) -> Result<Order> {
     let event = Event::DebitsReplaced { old_ids: gone.to_vec(), new_ids };
     ledger::post(tx, &Origin::system(Source::Pinch), &order.request.customer_id, event).await?;
     Order::load(tx, &order.request.id).await
 }
 
-async fn take_over(tx: &mut Tx, order: Order, gone: &[String]) -> Result<Order> {
+async fn take_over(tx: &mut Tx, order: Order, gone: &[PaymentId]) -> Result<Order> {
     let new_ids = order.payments.iter().map(|payment| payment.id.clone()).collect();
     let mut order = hand_over(tx, order, gone, new_ids).await?;
     let is_short = order.payments.iter().any(|payment| payment.unallocated_cents.is_positive());

@@ -3,6 +3,7 @@
 use jiff::SignedDuration;
 use settlemate_connectors::pinch::Subscription;
 use settlemate_domain::books::AlertKind;
+use settlemate_domain::id::RequestId;
 use settlemate_store::{Step, Tx};
 
 use super::recheck::may_be_sent;
@@ -20,7 +21,7 @@ const WATCH_FOR: SignedDuration = SignedDuration::from_hours(72);
 const TELL_OWNER_AFTER: SignedDuration = SignedDuration::from_hours(1);
 
 impl Collecting {
-    pub(crate) async fn resolve_request(&self, request_id: &str) -> Result<Next> {
+    pub(crate) async fn resolve_request(&self, request_id: &RequestId) -> Result<Next> {
         let id = request_id.to_owned();
         let order = self.store.write(async move |tx: &mut Tx| take_up(tx, &id).await).await?;
         let order = match order.request.step {
@@ -62,7 +63,7 @@ impl Collecting {
 }
 
 /// Marks the order unknown before anything is sent again, so that a late refusal of the first send cannot release it.
-async fn take_up(tx: &mut Tx, request_id: &str) -> Result<Order> {
+async fn take_up(tx: &mut Tx, request_id: &RequestId) -> Result<Order> {
     let mut order = Order::load_to_send(tx, request_id).await?;
     if !order.request.step.is_unresolved() {
         return Ok(order);

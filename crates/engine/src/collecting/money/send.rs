@@ -4,6 +4,7 @@ use serde_json::json;
 use settlemate_connectors::pinch::{NewInstalment, NewPayment, NewPlan, NewSubscription, PinchError};
 use settlemate_domain::books::{PaymentKind, PaymentState, Plan};
 use settlemate_domain::calendar::days_between;
+use settlemate_domain::id::PlanId;
 use settlemate_domain::{Error, ErrorCode};
 use settlemate_store::{Step, Tx};
 
@@ -118,7 +119,7 @@ impl Collecting {
     }
 }
 
-fn not_set_up(error: &PinchError, plan_id: Option<&str>) -> Error {
+fn not_set_up(error: &PinchError, plan_id: Option<&PlanId>) -> Error {
     let cause = pinch_error(error);
     let message = format!("The plan was not set up, and nothing will be debited for it. {}", cause.message);
     match plan_id {

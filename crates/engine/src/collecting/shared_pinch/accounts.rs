@@ -2,6 +2,7 @@
 
 use settlemate_connectors::pinch::{Payer, Source};
 use settlemate_domain::books::{Authority, AuthorityMethod, Customer, FoundAccount};
+use settlemate_domain::id::CustomerId;
 use settlemate_domain::sensitive::mask_digit_runs;
 use settlemate_domain::{Error, input};
 use settlemate_store::Tx;
@@ -75,7 +76,7 @@ input! {
     ///
     /// It is your word that the business holds a Direct Debit Request for it.
     pub struct ConfirmAccount {
-        pub payer_id: String,
+        pub payer_id: CustomerId,
         pub source_id: String,
     }
 }

@@ -6,6 +6,7 @@ use settlemate_connectors::pinch::PaymentStatus;
 use settlemate_domain::audit::{PINCH, SYSTEM};
 use settlemate_domain::books::{AlertKind, Claim, Invoice, InvoiceOrigin, Payment, PaymentKind, PaymentState};
 use settlemate_domain::calendar::add_days;
+use settlemate_domain::id::{CustomerId, InvoiceId};
 use settlemate_domain::ledger::{Event, Source};
 use settlemate_domain::schedule::Debit;
 use settlemate_domain::sensitive::mask_bank_details;
@@ -22,7 +23,7 @@ const BOUNCES_WITHIN_DAYS: i16 = 365;
 const MAX_DESCRIPTION_CHARS: usize = 500;
 
 /// `at_pinch` must have none of ours whose id is still to be learned.
-pub(crate) async fn adopt(tx: &mut Tx, customer_id: &str, at_pinch: &[pinch::Payment]) -> Result<()> {
+pub(crate) async fn adopt(tx: &mut Tx, customer_id: &CustomerId, at_pinch: &[pinch::Payment]) -> Result<()> {
     let zone = tx.snapshot().zone.clone();
     let day = |payment: &pinch::Payment| payment.transaction_date.day(&zone);
     let since = add_days(tx.today(), -BOUNCES_WITHIN_DAYS);
@@ -41,12 +42,12 @@ pub(crate) async fn adopt(tx: &mut Tx, customer_id: &str, at_pinch: &[pinch::Pay
     // Bounces first, since they make the debts that the others may be collecting.
     news.sort_by_key(|seen| (seen.status != PaymentStatus::Dishonoured, day(seen)));
     for seen in news {
-        let is_our_plan = tx.plan(seen.subscription_id.as_deref().unwrap_or_default()).await?.is_some();
+        let is_our_plan = tx.plan(&seen.subscription_id.clone().unwrap_or_default().into()).await?.is_some();
         let is_our_checkout = match seen.metadata.get(CHECKOUT) {
             Some(id) => !is_lost(seen) || tx.checkout(id).await?.is_some(),
             None => false,
         };
-        if is_our_plan || is_our_checkout || tx.payment(&seen.id).await?.is_some() {
+        if is_our_plan || is_our_checkout || tx.payment(&seen.id.as_str().into()).await?.is_some() {
             continue;
         }
         let was_paid_later = at_pinch.iter().any(|later| {
@@ -63,7 +64,7 @@ pub(crate) async fn adopt(tx: &mut Tx, customer_id: &str, at_pinch: &[pinch::Pay
 
 async fn take_in(
     tx: &mut Tx,
-    (customer_id, maker): (&str, &str),
+    (customer_id, maker): (&CustomerId, &str),
     seen: &pinch::Payment,
     debit: Debit,
     may_be_debt: bool,
@@ -93,7 +94,7 @@ async fn take_in(
         ledger::post(tx, &origin, customer_id, Event::Invoiced(invoice.clone().into())).await?;
         invoices.push(invoice);
     }
-    let invoice_ids: Vec<String> =
+    let invoice_ids: Vec<InvoiceId> =
         invoices.iter().filter(|invoice| is_for(invoice)).map(|invoice| invoice.id.clone()).collect();
     let held = Payment::new(new_id("pay"), customer_id, maker, PaymentKind::External, debit, &description, tx.now());
     // It is added as it is at Pinch, so that an old bounce never takes the place of a debit of ours.
@@ -109,7 +110,7 @@ async fn take_in(
     ledger::post(tx, &origin, customer_id, event).await?;
     let payment = ledger::current(tx, &held.id).await?;
     let entry = system_entry("payment_found", Some(customer_id), json!({ "pinchId": seen.id }));
-    tx.audit(NewAuditEntry { amount_cents: debit.amount, result_id: Some(payment.id.clone()), ..entry });
+    tx.audit(NewAuditEntry { amount_cents: debit.amount, result_id: Some(payment.id.to_string()), ..entry });
 
     let payment = ledger::observe(tx, &payment, Some(seen), None).await?;
     if payment.claim() == Claim::Released {

@@ -10,6 +10,7 @@ pub(crate) use restored::catch_up_from;
 use serde::Serialize;
 use settlemate_connectors::pinch;
 use settlemate_domain::books::{Claim, Payment, PaymentKind};
+use settlemate_domain::id::{CustomerId, PaymentId, RequestId};
 use settlemate_domain::ledger::Event;
 use settlemate_domain::{Error, input};
 use settlemate_store::{JobKind, Tx};
@@ -64,7 +65,7 @@ impl Operation for PullFromPinch {
 input! {
     /// Say that a pulled debit is not for these invoices.
     pub struct SetAside {
-        pub payment_id: String,
+        pub payment_id: PaymentId,
     }
 }
 
@@ -82,7 +83,7 @@ impl Operation for SetAside {
 async fn set_aside(tx: &mut Tx, attempt: &mut Attempt, asked: &SetAside) -> Result<Payment> {
     let found = tx.payment(&asked.payment_id).await?;
     let payment = attempt.admit_to(tx, "payment", found, |payment| &payment.customer_id).await?;
-    (attempt.entry.amount_cents, attempt.entry.result_id) = (payment.amount_cents, Some(payment.id.clone()));
+    (attempt.entry.amount_cents, attempt.entry.result_id) = (payment.amount_cents, Some(payment.id.to_string()));
     if payment.kind != PaymentKind::External || payment.claim() == Claim::Released {
         return Err(Error::conflict("Only a live payment that was set up in Pinch can be set aside.").into());
     }
@@ -140,7 +141,7 @@ impl Collecting {
             return Ok(Next::Done);
         };
         let (payments, vouched_by) =
-            (self.without_our_own(&customer.id, payments, "").await?, vouched_by.map(str::to_owned));
+            (self.without_our_own(&customer.id, payments, &RequestId::default()).await?, vouched_by.map(str::to_owned));
         let write = async move |tx: &mut Tx| -> Result<Next> {
             let Some(customer) = tx.customer_sharing(&payer.id).await? else { return Ok(Next::Done) };
             accounts::save(tx, &customer, &payer, vouched_by.as_deref()).await?;
@@ -151,7 +152,11 @@ impl Collecting {
     }
 
     /// The payments that Pinch has for a customer, under any of their payers. `unsent` is a request that it cannot have.
-    pub(crate) async fn payments_at_pinch(&self, customer_id: &str, unsent: &str) -> Result<Vec<pinch::Payment>> {
+    pub(crate) async fn payments_at_pinch(
+        &self,
+        customer_id: &CustomerId,
+        unsent: &RequestId,
+    ) -> Result<Vec<pinch::Payment>> {
         let mut payments: Vec<pinch::Payment> = Vec::new();
         let payer_ids = self.store.read().await?.shared_payers(customer_id).await?;
         for payer_id in payer_ids {
@@ -166,9 +171,9 @@ impl Collecting {
     /// Takes out of a list from Pinch the payments of any request here that has not yet learned their ids.
     async fn without_our_own(
         &self,
-        customer_id: &str,
+        customer_id: &CustomerId,
         mut listed: Vec<pinch::Payment>,
-        unsent: &str,
+        unsent: &RequestId,
     ) -> Result<Vec<pinch::Payment>> {
         let unconfirmed = self.store.read().await?.unconfirmed_requests(customer_id).await?;
         for request_id in unconfirmed.iter().filter(|id| *id != unsent) {

@@ -51,7 +51,7 @@ pub(super) async fn link(tx: &mut Tx, payer: &Payer) -> Result<bool> {
         return Ok(false);
     }
     let (names, email) = (names(payer), payer.email.as_deref().and_then(contact::email));
-    let known = match tx.customer(&payer.id).await? {
+    let known = match tx.customer(&payer.id.as_str().into()).await? {
         Some(customer) => Some(customer),
         None => same_customer(tx, &names, email.as_deref()).await?,
     };
@@ -76,7 +76,7 @@ pub(super) async fn link(tx: &mut Tx, payer: &Payer) -> Result<bool> {
 
 /// Ties a payer whom restored books do not know to their customer, if they have one. It makes no customer.
 pub(super) async fn relink(tx: &mut Tx, payer: &Payer) -> Result<()> {
-    if tx.customer_sharing(&payer.id).await?.is_some() || tx.customer(&payer.id).await?.is_some() {
+    if tx.customer_sharing(&payer.id).await?.is_some() || tx.customer(&payer.id.as_str().into()).await?.is_some() {
         return Ok(());
     }
     let email = payer.email.as_deref().and_then(contact::email);

@@ -40,7 +40,7 @@ impl Business {
     pub async fn account(&self, trader: usize) -> settlemate_domain::report::CustomerAccount {
         self.call(
             "look at an account",
-            self.world.engine.run(OWNER, ShowCustomer { payer_id: self.truth.traders[trader].id.clone() }),
+            self.world.engine.run(OWNER, ShowCustomer { payer_id: self.truth.traders[trader].id.as_str().into() }),
         )
         .await
         .unwrap()
@@ -130,7 +130,7 @@ impl Business {
             .payments;
         let diary = self.diary.borrow();
         let is_theirs = |line: &&str| {
-            line.contains(&mark) || line.contains(&id) || !(line.contains("Trader") || line.contains("cus_"))
+            line.contains(&mark) || line.contains(&*id) || !(line.contains("Trader") || line.contains("cus_"))
         };
         let told: Vec<&str> = diary.iter().flat_map(|note| note.lines()).filter(is_theirs).collect();
         let payment = |it: &Payment| {

@@ -77,7 +77,7 @@ impl Business {
             let pinch_id = business
                 .world
                 .engine
-                .run(OWNER, ShowCustomer { payer_id: id.clone() })
+                .run(OWNER, ShowCustomer { payer_id: id.as_str().into() })
                 .await
                 .unwrap()
                 .customer
@@ -241,7 +241,8 @@ impl Business {
         settled.retain(|it| it.status == "settled" && it.payer_id == self.truth.traders[trader].pinch_id);
         let Some(debit) = settled.choose(&mut self.random) else { return };
         let (engine, cents) = (&self.world.engine, debit.amount.0 / 4);
-        let ours = self.call("look at a payment", engine.books.payment(OWNER, &debit.id)).await.unwrap();
+        let ours =
+            self.call("look at a payment", engine.books.payment(OWNER, &debit.id.as_str().into())).await.unwrap();
         // A refund of money that is waiting as credit forgives nothing.
         let is_goodwill = self.truth.traders[trader].gets_goodwill && ours.unallocated_cents.0 == 0;
         if self.random.random() || self.refunded.contains_key(&debit.id) {

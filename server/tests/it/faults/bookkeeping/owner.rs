@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rand::RngExt;
 use settlemate_domain::Tool;
 use settlemate_domain::books::{BankLineState, Customer};
+use settlemate_domain::id::PaymentId;
 use settlemate_domain::json::object;
 use settlemate_domain::ledger::{Answers, LineKind, Question, QuestionKind, QuestionLine};
 use settlemate_engine::books::bank::ListBankLines;
@@ -27,7 +28,7 @@ impl Business {
     }
 
     /// The money that a payment of SettleMate's stands for.
-    async fn money_behind(&self, id: &str) -> Option<usize> {
+    async fn money_behind(&self, id: &PaymentId) -> Option<usize> {
         let mut payment = self.call("look at a payment", self.world.engine.books.payment(OWNER, id)).await.unwrap();
         while let Some(origin) = &payment.origin_id {
             payment = self.call("look at a payment", self.world.engine.books.payment(OWNER, origin)).await.unwrap();
@@ -56,7 +57,7 @@ impl Business {
             }
             LineKind::NeverPaid => return then.is_caught_up(trader).then_some(true),
             kind => {
-                let money = self.money_behind(&line.subject).await.filter(|&money| money < then.money.len());
+                let money = self.money_behind(&line.subject_id()).await.filter(|&money| money < then.money.len());
                 let Some(money) = money else { return Some(false) };
                 let (entered, kept) = (then.entered(money), |truth: &Truth| truth.money[money].kept.max(0));
                 let (part, whole) = match kind {
@@ -171,8 +172,9 @@ impl Business {
     pub async fn end_plans_of_the_merged(&self) {
         self.world.simulator.clear_faults();
         for trader in self.truth.traders.iter().filter(|trader| trader.merged_into.is_some()) {
-            let account = self.world.engine.run(OWNER, ShowCustomer { payer_id: trader.id.clone() }).await.unwrap();
-            for plan in account.plans.iter().filter(|plan| plan.state.is_live() && plan.customer_id == trader.id) {
+            let account =
+                self.world.engine.run(OWNER, ShowCustomer { payer_id: trader.id.as_str().into() }).await.unwrap();
+            for plan in account.plans.iter().filter(|plan| plan.state.is_live() && *plan.customer_id == *trader.id) {
                 let asked = object(json!({ "subscriptionId": plan.id }));
                 self.call("cancel a plan", self.world.engine.call_tool(OWNER, Tool::CancelPaymentPlan, asked))
                     .await

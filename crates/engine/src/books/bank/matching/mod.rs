@@ -9,6 +9,7 @@ use jiff::civil::Date;
 use settlemate_domain::Cents;
 use settlemate_domain::books::{BankLine, BankLineState as State, Payment, Payout};
 use settlemate_domain::calendar::days_between;
+use settlemate_domain::id::{BankLineId, CustomerId, InvoiceId};
 use settlemate_store::{MatchCandidate, Unidentified};
 
 pub(super) use self::recorded::{BANKED_WITHIN_DAYS, days_from};
@@ -26,31 +27,31 @@ const NUMBER_WORDS: usize = 6;
 pub(super) struct Matcher {
     /// Oldest first.
     invoices: Vec<MatchCandidate>,
-    customers: HashMap<String, Debtor>,
+    customers: HashMap<CustomerId, Debtor>,
     /// By the whole number, and by its last digits alone. Like the next, it has only the keys that some credit has.
     by_number: HashMap<String, Vec<usize>>,
     by_balance: HashMap<Cents, Vec<usize>>,
     /// Customers' ids by the last word of their name, and by what a bank keeps of it.
-    by_word: HashMap<String, Vec<String>>,
+    by_word: HashMap<String, Vec<CustomerId>>,
     payouts: Vec<Payout>,
     /// The customers that each payer has paid for, other than itself.
-    by_payer: HashMap<String, Vec<String>>,
+    by_payer: HashMap<String, Vec<CustomerId>>,
     /// The payments that the owner recorded for a line, by the line's id.
-    recorded: HashMap<String, Vec<Payment>>,
+    recorded: HashMap<BankLineId, Vec<Payment>>,
     /// By customer.
-    unidentified: HashMap<String, Vec<Unidentified>>,
+    unidentified: HashMap<CustomerId, Vec<Unidentified>>,
 }
 
 /// What the books hold.
 pub(super) struct OpenItems {
     /// Each customer's id and name.
-    pub customers: Vec<(String, String)>,
+    pub customers: Vec<(CustomerId, String)>,
     pub invoices: Vec<MatchCandidate>,
     pub payouts: Vec<Payout>,
     pub by_hand: Vec<Payment>,
     pub receipts: Vec<Unidentified>,
     /// The text of each credit that the owner has confirmed, and its customer's id.
-    pub confirmed: Vec<(String, String)>,
+    pub confirmed: Vec<(String, CustomerId)>,
 }
 
 struct Debtor {
@@ -75,7 +76,7 @@ struct Finding {
     /// The higher, the better the evidence.
     rank: (u8, Named),
     state: State,
-    customer_id: String,
+    customer_id: CustomerId,
     invoices: Vec<usize>,
     why: String,
 }
@@ -123,9 +124,9 @@ impl Matcher {
         OpenItems { customers, invoices, payouts, by_hand, receipts, confirmed }: OpenItems,
     ) -> Self {
         let debtor =
-            |(id, name): (String, String)| (id, Debtor { words: name_words(&name), name, invoices: Vec::new() });
-        let mut customers: HashMap<String, Debtor> = customers.into_iter().map(debtor).collect();
-        let mut by_word: HashMap<String, Vec<String>> = HashMap::new();
+            |(id, name): (CustomerId, String)| (id, Debtor { words: name_words(&name), name, invoices: Vec::new() });
+        let mut customers: HashMap<CustomerId, Debtor> = customers.into_iter().map(debtor).collect();
+        let mut by_word: HashMap<String, Vec<CustomerId>> = HashMap::new();
         for (id, debtor) in &customers {
             for key in debtor.words.last().cloned().into_iter().chain([kept_part(&debtor.words)]) {
                 by_word.entry(key).or_default().push(id.clone());
@@ -146,11 +147,11 @@ impl Matcher {
             by_balance.entry(invoice.balance_cents).and_modify(|found| found.push(index));
             customers.entry(invoice.customer_id.clone()).and_modify(|debtor| debtor.invoices.push(index));
         }
-        let mut unidentified: HashMap<String, Vec<Unidentified>> = HashMap::new();
+        let mut unidentified: HashMap<CustomerId, Vec<Unidentified>> = HashMap::new();
         receipts
             .into_iter()
             .for_each(|receipt| unidentified.entry(receipt.customer_id.clone()).or_default().push(receipt));
-        let mut by_payer: HashMap<String, Vec<String>> = HashMap::new();
+        let mut by_payer: HashMap<String, Vec<CustomerId>> = HashMap::new();
         for (text, id) in confirmed {
             let is_another = customers.get(&id).is_some_and(|it| names(&name_words(&text), &it.words) == Named::No);
             if let Some(ids) = payer(&text).filter(|_| is_another).map(|payer| by_payer.entry(payer).or_default())
@@ -170,7 +171,7 @@ impl Matcher {
         self.weigh_all(line, &self.evidence(line))
     }
 
-    fn weigh_all(&self, line: &BankLine, evidence: &BTreeMap<&str, Evidence>) -> Vec<Finding> {
+    fn weigh_all(&self, line: &BankLine, evidence: &BTreeMap<&CustomerId, Evidence>) -> Vec<Finding> {
         let mut findings: Vec<Finding> = evidence.iter().filter_map(|(id, it)| self.weigh(line, id, it)).collect();
         findings.sort_by_key(|finding| finding.rank);
         findings
@@ -199,8 +200,8 @@ impl Matcher {
         if shares.is_empty() {
             return vec![self.suggest(line, findings)];
         }
-        let (customer_ids, amounts): (Vec<String>, Vec<Cents>) = shares.into_iter().unzip();
-        let judge_part = |(part, customer_id): (BankLine, String)| {
+        let (customer_ids, amounts): (Vec<CustomerId>, Vec<Cents>) = shares.into_iter().unzip();
+        let judge_part = |(part, customer_id): (BankLine, CustomerId)| {
             let part = BankLine { customer_id: Some(customer_id), ..part };
             self.suggest(&part, self.findings(&part))
         };
@@ -230,7 +231,7 @@ impl Matcher {
         let Some(Finding { state, customer_id, invoices, why, .. }) = finding else {
             return BankLine { state: State::Unmatched, why: "No invoice or customer fits it.".to_owned(), ..blank };
         };
-        let invoice_ids: Vec<String> = self.each(&invoices).map(|(_, invoice)| invoice.id.clone()).collect();
+        let invoice_ids: Vec<InvoiceId> = self.each(&invoices).map(|(_, invoice)| invoice.id.clone()).collect();
         match state {
             State::Likely => self.use_up(&invoices, line.amount_cents),
             State::Recorded => self.use_up_unidentified(&customer_id, &invoice_ids, line),
@@ -253,7 +254,7 @@ impl Matcher {
         }
     }
 
-    fn use_up_unidentified(&mut self, customer_id: &str, invoice_ids: &[String], line: &BankLine) {
+    fn use_up_unidentified(&mut self, customer_id: &CustomerId, invoice_ids: &[InvoiceId], line: &BankLine) {
         let mut amount = line.amount_cents;
         let theirs = self.unidentified.get_mut(customer_id).into_iter().flatten().filter(|it| it.date >= line.date);
         let (placed, spare): (Vec<&mut Unidentified>, Vec<&mut Unidentified>) =
@@ -264,12 +265,12 @@ impl Matcher {
 
     /// What the accounts have shown as paid since this line, and no other payment is known to be: on each of these
     /// invoices that has any, and on none.
-    fn shown(&self, line: &BankLine, customer_id: &str, indexes: &[usize]) -> (Vec<(usize, Cents)>, Cents) {
-        let mut by_invoice: HashMap<Option<&str>, Cents> = HashMap::new();
+    fn shown(&self, line: &BankLine, customer_id: &CustomerId, indexes: &[usize]) -> (Vec<(usize, Cents)>, Cents) {
+        let mut by_invoice: HashMap<Option<&InvoiceId>, Cents> = HashMap::new();
         for receipt in self.unidentified.get(customer_id).into_iter().flatten().filter(|it| it.date >= line.date) {
-            *by_invoice.entry(receipt.invoice_id.as_deref()).or_default() += receipt.amount_cents;
+            *by_invoice.entry(receipt.invoice_id.as_ref()).or_default() += receipt.amount_cents;
         }
-        let shown = self.each(indexes).filter_map(|(index, it)| Some((index, *by_invoice.get(&Some(it.id.as_str()))?)));
+        let shown = self.each(indexes).filter_map(|(index, it)| Some((index, *by_invoice.get(&Some(&it.id))?)));
         (shown.filter(|(_, amount)| amount.is_positive()).collect(), by_invoice.get(&None).copied().unwrap_or_default())
     }
 
@@ -295,8 +296,8 @@ impl Matcher {
         }
     }
 
-    fn evidence(&self, line: &BankLine) -> BTreeMap<&str, Evidence> {
-        let mut found: BTreeMap<&str, Evidence> = BTreeMap::new();
+    fn evidence(&self, line: &BankLine) -> BTreeMap<&CustomerId, Evidence> {
+        let mut found: BTreeMap<&CustomerId, Evidence> = BTreeMap::new();
         let text = words(&line.description);
         for (start, run) in numbers_in(&text) {
             let before = start.checked_sub(1).and_then(|before| text.get(before));
@@ -326,7 +327,7 @@ impl Matcher {
             evidence.named = evidence.named.max(Named::Remembered);
         }
         // A part of a credit stays with the customer that it was parted off for.
-        let own = line.customer_id.as_deref().filter(|id| line.part_of.is_some() && found.contains_key(id));
+        let own = line.customer_id.as_ref().filter(|id| line.part_of.is_some() && found.contains_key(id));
         found.retain(|id, _| own.is_none_or(|own| own == *id));
         for evidence in found.values_mut() {
             evidence.numbered.sort_unstable();
@@ -337,7 +338,7 @@ impl Matcher {
         found
     }
 
-    fn weigh(&self, line: &BankLine, customer_id: &str, evidence: &Evidence) -> Option<Finding> {
+    fn weigh(&self, line: &BankLine, customer_id: &CustomerId, evidence: &Evidence) -> Option<Finding> {
         let (amount, is_named) = (line.amount_cents, evidence.named != Named::No);
         let found = |rank: u8, state: State, invoices: Vec<usize>, why: String| {
             Some(Finding { rank: (rank, evidence.named), state, customer_id: customer_id.to_owned(), invoices, why })

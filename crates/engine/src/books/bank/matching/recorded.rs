@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use settlemate_domain::Cents;
 use settlemate_domain::books::{BankLine, Payment, PaymentKind};
 use settlemate_domain::calendar::days_between;
+use settlemate_domain::id::{BankLineId, CustomerId, PaymentId};
 
 use super::{DAYS_APART, Finding, Matcher, adding_up};
 use crate::books::bank::text::{is_bare_deposit, mentions_cash, mentions_deposit};
@@ -30,30 +31,35 @@ pub fn days_from(payment: &Payment, line: &BankLine) -> Option<u64> {
 
 impl Matcher {
     /// By the line's id. `by_hand` is oldest first.
-    pub(super) fn pair_with_recorded(&self, lines: &[BankLine], by_hand: &[Payment]) -> HashMap<String, Vec<Payment>> {
+    pub(super) fn pair_with_recorded(
+        &self,
+        lines: &[BankLine],
+        by_hand: &[Payment],
+    ) -> HashMap<BankLineId, Vec<Payment>> {
         let mut by_payer: HashMap<&str, Vec<&Payment>> = HashMap::new();
         for payment in by_hand {
             // A deposit that names no one could be anyone's cash.
             let anyone = (payment.kind == PaymentKind::Cash).then_some(ANYONE);
-            for payer in anyone.into_iter().chain([payment.customer_id.as_str()]) {
+            for payer in anyone.into_iter().chain([&*payment.customer_id]) {
                 by_payer.entry(payer).or_default().push(payment);
             }
         }
-        let of =
-            |payer: Option<&str>| by_payer.get(payer.unwrap_or(ANYONE)).map_or(&[][..], Vec::as_slice).iter().copied();
+        let of = |payer: Option<&CustomerId>| {
+            by_payer.get(payer.map_or(ANYONE, |id| id)).map_or(&[][..], Vec::as_slice).iter().copied()
+        };
         let lines = if by_hand.is_empty() { &[] } else { lines };
         let lines: Vec<(&BankLine, Vec<Finding>)> = lines.iter().map(|line| (line, self.findings(line))).collect();
 
         // The nearest dates pair first, so that of two equal lines the right one is taken as already in the books.
         let mut pairs: Vec<(u64, &BankLine, &Payment)> = Vec::new();
         for (line, findings) in &lines {
-            let payer = findings.last().map(|best| best.customer_id.as_str());
+            let payer = findings.last().map(|best| &best.customer_id);
             if payer.is_some() || is_bare_deposit(&line.description) {
                 pairs.extend(of(payer).filter_map(|payment| Some((days_from(payment, line)?, *line, payment))));
             }
         }
         pairs.sort_by_key(|&(days, ..)| days);
-        let (mut recorded, mut taken) = (HashMap::<String, Vec<Payment>>::new(), HashSet::<&str>::new());
+        let (mut recorded, mut taken) = (HashMap::<BankLineId, Vec<Payment>>::new(), HashSet::<&PaymentId>::new());
         for (_, line, payment) in pairs {
             if !recorded.contains_key(&line.id) && taken.insert(&payment.id) {
                 recorded.insert(line.id.clone(), vec![payment.clone()]);
@@ -67,9 +73,9 @@ impl Matcher {
             }
             let is_anyones =
                 findings.is_empty() && (is_bare_deposit(&line.description) || mentions_cash(&line.description));
-            let payers = findings.iter().map(|it| Some(it.customer_id.as_str())).chain(is_anyones.then_some(None));
+            let payers = findings.iter().map(|it| Some(&it.customer_id)).chain(is_anyones.then_some(None));
             let could_be_in = |it: &&Payment| {
-                it.amount_cents < line.amount_cents && !taken.contains(it.id.as_str()) && days_apart(it, line).is_some()
+                it.amount_cents < line.amount_cents && !taken.contains(&it.id) && days_apart(it, line).is_some()
             };
             let payments: Vec<&Payment> = payers.flat_map(of).filter(could_be_in).collect();
             let amounts: Vec<(usize, Cents)> =
@@ -77,7 +83,7 @@ impl Matcher {
             if let Some(picked) = adding_up(&amounts, line.amount_cents) {
                 let picked: Vec<&Payment> =
                     picked.into_iter().filter_map(|index| payments.get(index).copied()).collect();
-                taken.extend(picked.iter().map(|payment| payment.id.as_str()));
+                taken.extend(picked.iter().map(|payment| &payment.id));
                 recorded.insert(line.id.clone(), picked.into_iter().cloned().collect());
             }
         }

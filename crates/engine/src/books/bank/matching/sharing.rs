@@ -4,13 +4,18 @@ use std::collections::{BTreeMap, HashSet};
 
 use settlemate_domain::Cents;
 use settlemate_domain::books::BankLine;
+use settlemate_domain::id::CustomerId;
 
 use super::{Evidence, Matcher, adding_up};
 use crate::books::bank::text::Named;
 
 impl Matcher {
     /// Each customer's id and share, or nothing if the line is not for several.
-    pub(super) fn shares(&self, line: &BankLine, evidence: &BTreeMap<&str, Evidence>) -> Vec<(String, Cents)> {
+    pub(super) fn shares(
+        &self,
+        line: &BankLine,
+        evidence: &BTreeMap<&CustomerId, Evidence>,
+    ) -> Vec<(CustomerId, Cents)> {
         if evidence.len() < 2 || line.part_of.is_some() {
             return Vec::new();
         }
@@ -19,7 +24,7 @@ impl Matcher {
         // A number that two customers both have is one invoice, and not two.
         let is_numbered =
             numbered.len() > 1 && numbered.iter().flat_map(|(_, it)| &it.places).all(|&at| places.insert(at));
-        let mut shares: Vec<(String, Cents)> = if is_numbered {
+        let mut shares: Vec<(CustomerId, Cents)> = if is_numbered {
             numbered.iter().map(|(id, it)| ((**id).to_owned(), self.asked_for(&it.numbered))).collect()
         } else {
             let named = evidence.iter().filter(|(_, it)| it.named > Named::Partly);
@@ -44,14 +49,14 @@ impl Matcher {
             .sum()
     }
 
-    fn owed_by(&self, customer_id: &str) -> Cents {
+    fn owed_by(&self, customer_id: &CustomerId) -> Cents {
         let theirs = self.customers.get(customer_id).map_or(&[][..], |debtor| &debtor.invoices);
         self.each(theirs).map(|(_, invoice)| invoice.balance_cents).sum()
     }
 }
 
 /// Scales the shares to come to `amount` exactly.
-fn in_proportion(shares: &mut [(String, Cents)], mut amount: Cents) {
+fn in_proportion(shares: &mut [(CustomerId, Cents)], mut amount: Cents) {
     let mut whole: Cents = shares.iter().map(|&(_, share)| share).sum();
     for (_, share) in shares {
         let part = i128::from(amount.0) * i128::from(share.0) / i128::from(whole.0.max(1));
