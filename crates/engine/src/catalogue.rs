@@ -41,7 +41,8 @@ pub static OPERATIONS: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         ]
         "Invoices and payments": [
             invoices::ListInvoices, ageing::AgeReceivables, invoices::RaiseInvoice, invoices::AmendInvoice,
-            invoices::VoidInvoice, payments::ListCustomerPayments, cancel_debit::CancelDebit,
+            invoices::VoidInvoice, payments::ListPayments,
+            payments::ListCustomerPayments, cancel_debit::CancelDebit,
             cancel_plan::CancelPaymentPlan,
         ]
         "Money that came another way": [

@@ -3,12 +3,12 @@
 use jiff::Timestamp;
 use jiff::civil::Date;
 use settlemate_domain::Cents;
-use settlemate_domain::books::{Allocation, Payment};
+use settlemate_domain::books::{Allocation, Payment, PaymentFilter};
 use settlemate_domain::id::{CustomerId, PaymentId, RequestId};
 use settlemate_domain::page::{Page, PageRequest};
 use settlemate_domain::report::Tally;
 
-use crate::db::{Order, Row, Sql, columns, into_page, record, sql};
+use crate::db::{FromRow, Order, Row, Sql, columns, into_page, record, sql};
 use crate::totals::count_of;
 use crate::{Db, Result, Tx};
 
@@ -79,6 +79,21 @@ impl Db {
     /// The customers with credit, or with a debit that is for more than the debt that it reserves.
     pub async fn customers_in_excess(&mut self) -> Result<Vec<CustomerId>> {
         self.all(sql!("SELECT DISTINCT customer_id FROM payments WHERE unallocated_cents > 0")).await
+    }
+
+    /// Every customer's payments, with the last to be made first.
+    pub async fn filtered_payments(&mut self, filter: &PaymentFilter, request: &PageRequest) -> Result<Page<Payment>> {
+        let matching = |select: Sql| {
+            select
+                .push(" FROM payments WHERE TRUE")
+                .when(" AND customer_id = ", filter.payer_id.as_ref())
+                .when(" AND state = ", filter.status)
+                .when(" AND kind = ", filter.kind)
+                .when(" AND debit_date >= ", filter.from)
+                .when(" AND debit_date <= ", filter.to)
+        };
+        let (count, order) = (self.one(matching(sql!("SELECT count(*)"))).await?, Order::descending("id", "id"));
+        self.page::<String, Payment>(matching(sql!("SELECT *")), order, count, request, Payment::from_row).await
     }
 
     /// A customer's payments, latest first.

@@ -11,6 +11,7 @@ on_both_databases!(
     raising_an_invoice_debits_nothing_and_voiding_it_lowers_its_debit,
     lists_are_paged_and_counted_whole,
     pending_and_past_payments_are_paged_in_one_order,
+    everyones_payments_are_filtered_and_paged,
     seed_and_reset_can_be_repeated_and_touch_only_demo_data,
     the_clock_moves_the_books_on,
     the_openapi_document_is_the_one_in_the_docs,
@@ -131,6 +132,30 @@ async fn pending_and_past_payments_are_paged_in_one_order(world: &mut World) {
 
     let payments = world.all_pages(&format!("payers/{payer}/payments?"), "payments").await;
     assert_eq!(Vec::from_iter(payments.iter().map(|row| row["amountCents"].clone())), [7, 6, 5, 4, 3, 2, 1]);
+}
+
+async fn everyones_payments_are_filtered_and_paged(world: &mut World) {
+    let (agent, first, second) = (world.agent().await, world.debtor(50_000).await, world.debtor(50_000).await);
+    world.post("payments", json!({ "payerId": first, "kind": "cash", "amountCents": 100, "date": "2027-02-20" })).await;
+    world.post("payments", json!({ "payerId": second, "kind": "transfer", "amountCents": 200 })).await;
+    agent.charge(&first, 300).await;
+    let amounts = async |query: &str| {
+        let page = world.get(&format!("payments?{query}")).await;
+        let amounts = page["payments"].as_array().unwrap().iter().map(|it| it["amountCents"].as_i64().unwrap());
+        (amounts.collect::<Vec<_>>(), page["count"].as_i64().unwrap())
+    };
+
+    assert_eq!(amounts("").await, (vec![300, 200, 100], 3));
+    assert_eq!(amounts(&format!("payerId={first}")).await, (vec![300, 100], 2));
+    assert_eq!(amounts("status=settled").await, (vec![200, 100], 2));
+    assert_eq!(amounts("kind=transfer").await, (vec![200], 1));
+    assert_eq!(amounts("from=2027-02-20&to=2027-02-20").await, (vec![100], 1));
+    assert_eq!(amounts("from=2027-02-21&status=settled").await, (vec![200], 1));
+    let cursor = world.get("payments?limit=2").await["nextCursor"].clone();
+    assert_eq!(amounts(&format!("limit=2&cursor={}", cursor.as_str().unwrap())).await, (vec![100], 3));
+    for (query, status) in [("payerId=cus_none", 404), ("status=paid", 400), ("from=20/2/2027", 400)] {
+        assert_eq!(world.admin(Method::GET, &format!("payments?{query}"), json!({})).await.status, status, "{query}");
+    }
 }
 
 async fn seed_and_reset_can_be_repeated_and_touch_only_demo_data(world: &mut World) {

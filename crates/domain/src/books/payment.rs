@@ -345,3 +345,17 @@ pub struct Plan {
     #[schemars(with = "Instant")]
     pub created_at: Timestamp,
 }
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PaymentFilter {
+    pub payer_id: Option<CustomerId>,
+    pub status: Option<PaymentState>,
+    pub kind: Option<PaymentKind>,
+    /// The earliest debitDate.
+    #[schemars(with = "Option<Day>")]
+    pub from: Option<Date>,
+    /// The latest debitDate.
+    #[schemars(with = "Option<Day>")]
+    pub to: Option<Date>,
+}

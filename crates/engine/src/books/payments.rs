@@ -1,38 +1,47 @@
 //! Payments: listing them, recording one that came another way, and reversing one that was a mistake.
 
 use jiff::civil::Date;
-use settlemate_domain::books::Payment;
-use settlemate_domain::books::PaymentKind;
-use settlemate_domain::books::PaymentState;
-use settlemate_domain::books::Reversal;
-use settlemate_domain::books::ReversalKind;
+use settlemate_domain::books::{Payment, PaymentFilter, PaymentKind, PaymentState, Reversal, ReversalKind};
 use settlemate_domain::decision::named_invoices;
-use settlemate_domain::id::CustomerId;
-use settlemate_domain::id::PaymentId;
+use settlemate_domain::id::{CustomerId, PaymentId};
 use settlemate_domain::input::Text;
 use settlemate_domain::json::Day;
 use settlemate_domain::ledger::Event;
 use settlemate_domain::page::PageRequest;
 use settlemate_domain::schedule::Debit;
-use settlemate_domain::Cents;
-use settlemate_domain::Error;
-use settlemate_domain::input;
-use settlemate_domain::page;
-use settlemate_domain::replies;
+use settlemate_domain::{Cents, Error, input, page, replies};
 use settlemate_store::Tx;
-use super::Books;
-use super::bank;
-use crate::attempt::Access;
-use crate::attempt::Attempt;
+
+use super::{Books, bank};
+use crate::attempt::{Access, Attempt};
 use crate::idempotency::key_conflict;
 use crate::ledger::Origin;
-use crate::lookups::known_customer;
-use crate::operation::Operation;
-use crate::operation::Route;
-use crate::Actor;
-use crate::Result;
-use crate::ledger;
+use crate::lookups::{customer_filter, known_customer};
+use crate::operation::{Operation, Route};
+use crate::{Actor, Result, ledger};
 
+input! {
+    /// List every customer's payments, with the last to be made first.
+    pub struct ListPayments {
+        #[serde(flatten)]
+        pub filter: PaymentFilter,
+        #[serde(flatten)]
+        pub page: PageRequest,
+    }
+}
+
+impl Operation for ListPayments {
+    type Area = Books;
+    type Output = Payments;
+    const ACCESS: Access = Access::Read;
+    const ROUTE: Route = Route::Get("/payments");
+
+    async fn run(self, books: &Books, _: &Attempt) -> Result<Payments> {
+        let (mut db, Self { mut filter, page }) = (books.store.read().await?, self);
+        filter.payer_id = customer_filter(&mut db, filter.payer_id).await?;
+        Ok(db.filtered_payments(&filter, &page).await?.into())
+    }
+}
 
 input! {
     /// List a customer's payments, latest first.
