@@ -1,8 +1,6 @@
 //! Who is looking at a page.
 
-use leptos::prelude::*;
-use serde::Deserialize;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use settlemate_domain::user::Role;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,11 +1,8 @@
 //! What a form can ask for, and what can come of it.
 
-use leptos::prelude::*;
-use serde::Deserialize;
-use serde::Serialize;
-use crate::Problem;
-use crate::Values;
+use serde::{Deserialize, Serialize};
 
+use crate::{Problem, Values};
 
 /// The field that names the command.
 pub const COMMAND: &str = "command";

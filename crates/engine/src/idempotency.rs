@@ -24,8 +24,8 @@ pub(crate) async fn earlier(
             Ok(Some(first.record_id))
         }
         None => {
-            tx.add_creation(IdempotencyRecord { key: key.to_owned(), fingerprint, record_id: new_id.to_owned() })
-                .await?;
+            let record = IdempotencyRecord { key: key.to_owned(), fingerprint, record_id: new_id.to_owned() };
+            tx.add_creation(record).await?;
             Ok(None)
         }
     }

@@ -1,15 +1,14 @@
 //! Questions: what the owner is asked where the evidence allows two readings.
 
 use std::collections::BTreeMap;
+
 use jiff::civil::Date;
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+
 use crate::Cents;
 use crate::id::CustomerId;
 use crate::json::Day;
-
-
 
 crate::words! {
     pub enum QuestionKind { Accounts, Identity }

@@ -1,34 +1,20 @@
 //! The four money tools, each another way to spell one [`Instruction`], and the tool that checks on a payment.
 
 use jiff::civil::Date;
-use settlemate_domain::decision::DebitRequest;
-use settlemate_domain::decision::DebitRequestKind;
-use settlemate_domain::id::CustomerId;
-use settlemate_domain::id::PaymentId;
+use settlemate_domain::decision::{DebitRequest, DebitRequestKind};
+use settlemate_domain::id::{CustomerId, PaymentId};
 use settlemate_domain::input::Text;
 use settlemate_domain::json::Day;
-use settlemate_domain::schedule::Debit;
-use settlemate_domain::schedule::FEWEST_INSTALMENTS;
-use settlemate_domain::schedule::Frequency;
-use settlemate_domain::schedule::MOST_INSTALMENTS;
-use settlemate_domain::schedule::instalments;
-use settlemate_domain::Cents;
-use settlemate_domain::Tool;
-use settlemate_domain::input;
+use settlemate_domain::schedule::{Debit, FEWEST_INSTALMENTS, Frequency, MOST_INSTALMENTS, instalments};
+use settlemate_domain::{Cents, Tool, input};
 use settlemate_store::Tx;
-use super::Collecting;
-use super::money::Instruction;
-use super::money::MoneyTool;
-use super::money::Override;
-use super::receipt::Arranged;
-use super::receipt::PaymentView;
-use super::receipt::PlanView;
-use crate::Result;
-use crate::attempt::Access;
-use crate::attempt::Attempt;
-use crate::operation::Hints;
-use crate::operation::Operation;
 
+use super::Collecting;
+use super::money::{Instruction, MoneyTool, Override};
+use super::receipt::{Arranged, PaymentView, PlanView};
+use crate::Result;
+use crate::attempt::{Access, Attempt};
+use crate::operation::{Hints, Operation};
 
 input! {
     #[derive(Default)]

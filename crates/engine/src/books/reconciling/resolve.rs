@@ -1,34 +1,23 @@
 //! The owner's answer to an exception. It adds entries, and changes none of the evidence.
 
-use settlemate_domain::books::Invoice;
-use settlemate_domain::books::Payment;
-use settlemate_domain::books::PaymentKind;
-use settlemate_domain::books::PayoutItem;
-use settlemate_domain::books::Resolution;
-use settlemate_domain::books::ResolutionAction as Act;
-use settlemate_domain::books::ReversalKind;
+use settlemate_domain::books::{
+    Invoice, Payment, PaymentKind, PayoutItem, Resolution, ResolutionAction as Act, ReversalKind,
+};
 use settlemate_domain::id::CustomerId;
 use settlemate_domain::input::Text;
 use settlemate_domain::ledger::Event;
 use settlemate_domain::schedule::Debit;
-use settlemate_domain::Cents;
-use settlemate_domain::Error;
-use settlemate_domain::input;
-use settlemate_store::JobKind;
-use settlemate_store::Tx;
+use settlemate_domain::{Cents, Error, input};
+use settlemate_store::{JobKind, Tx};
+
 use super::rows;
-use crate::attempt::Access;
-use crate::attempt::Attempt;
+use crate::attempt::{Access, Attempt};
 use crate::books::Books;
 use crate::collecting::payouts;
 use crate::ids::new_id;
-use crate::ledger::Origin;
-use crate::ledger::present;
-use crate::operation::Operation;
-use crate::operation::Route;
-use crate::Result;
-use crate::ledger;
-
+use crate::ledger::{Origin, present};
+use crate::operation::{Operation, Route};
+use crate::{Result, ledger};
 
 enum Exception {
     /// Nothing can be done about it here but to accept it.

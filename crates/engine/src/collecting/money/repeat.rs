@@ -1,22 +1,18 @@
 //! Telling a retry from a new request.
 
-use jiff::SignedDuration;
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
-use settlemate_domain::books::PaymentState;
-use settlemate_domain::books::PlanState;
+use settlemate_domain::books::{PaymentState, PlanState};
 use settlemate_domain::business::Business;
 use settlemate_domain::calendar::long_date;
 use settlemate_domain::decision::DebitRequestKind;
 use settlemate_domain::id::CustomerId;
-use settlemate_domain::Error;
-use settlemate_domain::ErrorCode;
+use settlemate_domain::{Error, ErrorCode};
 use settlemate_store::Tx;
-use super::Instruction;
-use super::Order;
+
+use super::{Instruction, Order};
 use crate::Result;
 use crate::ids::digest;
-
 
 pub(super) const REPEAT_WINDOW: SignedDuration = SignedDuration::from_mins(10);
 /// After that, and for this long, the same request with no key could be a late retry or a second payment.

@@ -1,27 +1,19 @@
 //! Taking the place of scheduled debits: delete them at Pinch, confirm that, and put them back if their successor fails.
 
 use settlemate_connectors::pinch;
-use settlemate_connectors::pinch::PaymentStatus;
-use settlemate_connectors::pinch::PinchError;
+use settlemate_connectors::pinch::{PaymentStatus, PinchError};
 use settlemate_domain::books::PaymentState;
 use settlemate_domain::id::PaymentId;
-use settlemate_domain::ledger::Event;
-use settlemate_domain::ledger::Source;
-use settlemate_domain::Error;
-use settlemate_domain::ErrorCode;
-use settlemate_store::JobKind;
-use settlemate_store::Step;
-use settlemate_store::Tx;
-use super::Order;
-use super::settle;
+use settlemate_domain::ledger::{Event, Source};
+use settlemate_domain::{Error, ErrorCode};
+use settlemate_store::{JobKind, Step, Tx};
+
+use super::{Order, settle};
 use crate::collecting::Collecting;
 use crate::collecting::sync::payer_behind;
 use crate::collecting::upstream::pinch_error;
-use crate::ledger::Origin;
-use crate::ledger::present;
-use crate::Result;
-use crate::ledger;
-
+use crate::ledger::{Origin, present};
+use crate::{Result, ledger};
 
 /// A debit that is not known to be gone: its id, what Pinch shows of it, and what came of deleting it.
 type Survivor = (PaymentId, Result<Option<pinch::Payment>>, std::result::Result<(), PinchError>);
