@@ -7,7 +7,7 @@ const executablePath =
 export default defineConfig({
   outputDir: "test-results",
   forbidOnly: true,
-  workers: 1,
+  workers: 2,
   timeout: 120_000,
   expect: { timeout: 15_000 },
   reporter: "list",

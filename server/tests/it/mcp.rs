@@ -13,6 +13,7 @@ on_both_databases!(
     a_bare_post_gets_json,
     clients_of_each_era_are_served,
     the_list_holds_the_callers_own_tools_with_flat_schemas,
+    an_invented_argument_is_refused_by_name_and_audited,
     bad_messages_get_rpc_errors,
     a_flood_is_refused_and_other_agents_are_still_served,
 );
@@ -94,6 +95,21 @@ async fn clients_of_each_era_are_served(world: &mut World) {
     let headers = [("mcp-protocol-version", "2026-07-28"), ("mcp-method", "tools/call"), ("mcp-name", "list_overdue")];
     let request = headers.into_iter().fold(agent.request(), |request, (name, value)| request.header(name, value));
     assert_eq!(Reply::to(request.json(&call)).await.body["result"]["resultType"], "complete");
+}
+
+async fn an_invented_argument_is_refused_by_name_and_audited(world: &mut World) {
+    let (agent, payer) = (world.agent().await, world.debtor(10_000).await);
+    let charge = json!({ "payerId": payer, "amountCents": "100", "description": "Work", "dryRun": true, "note": null });
+
+    let listed = agent.call("list_overdue", json!({ "minDaysOverdue": 30 })).await;
+    let charged = agent.call("charge_now", charge).await;
+
+    assert_eq!(listed["details"]["issues"], json!(["minDaysOverdue: is not an argument of this tool"]));
+    assert_eq!(charged["details"]["issues"], json!(["dryRun: is not an argument of this tool"]));
+    assert!(world.debits().is_empty());
+    let entry = &world.get("audit").await["entries"][0];
+    assert_eq!(json!([entry["tool"], entry["reason"], entry["payerId"]]), json!(["charge_now", "invalid_arguments", payer]));
+    assert_eq!(world.get("invoices?minDaysOverdue=30").await["count"], 1);
 }
 
 async fn the_list_holds_the_callers_own_tools_with_flat_schemas(world: &mut World) {

@@ -1,5 +1,7 @@
 //! Checking one field against its schema, with allowance for how models and forms spell values.
 
+use crate::json::{Object, object};
+use serde_json::json;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::Deserialize;
@@ -71,6 +73,17 @@ impl Rule {
     pub fn holds_ids(&self) -> bool {
         let is_id = (self.r#type, self.format) == (Type::String, Format::Plain) && self.r#enum.is_empty();
         self.items.as_ref().map_or(is_id, |item| item.holds_ids())
+    }
+
+    /// What a schema should also say of the types that know nothing of being inputs.
+    pub fn implied_keywords(&self) -> Object {
+        object(match self.format {
+            Format::Date => json!({ "description": "YYYY-MM-DD.", "examples": ["2027-06-30"] }),
+            Format::DateTime => json!({ "description": "ISO 8601, with its offset.", "examples": ["2027-06-30T14:00:00Z"] }),
+            _ if self.holds_ids() && self.r#type == Type::String => json!({ "minLength": 1, "maxLength": MAX_ID_CHARS }),
+            Format::Line | Format::Note | Format::AccountName => json!({ "minLength": 1 }),
+            _ => Value::Null,
+        })
     }
 
     /// The value in its one spelling, or what is wrong with it. A problem never repeats the value.

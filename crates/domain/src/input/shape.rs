@@ -83,6 +83,9 @@ impl Field {
         }
         schema.remove("default");
         let rule = Rule::deserialize(&schema).unwrap_or_default();
+        for (keyword, value) in rule.implied_keywords() {
+            schema.entry(keyword).or_insert(value);
+        }
         Self { name, is_required, schema, rule }
     }
 

@@ -44,7 +44,7 @@ input! {
 /// A credit that is divided makes a payment for each customer. Only the first goes out as JSON.
 #[derive(Serialize, JsonSchema)]
 #[serde(transparent)]
-#[schemars(description = "")]
+#[schemars(inline, description = "")]
 pub struct ConfirmedCredit {
     first: Payment,
     #[serde(skip)]
