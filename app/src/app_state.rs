@@ -1,4 +1,4 @@
-//! What every page shares: who is looking, and what became of the last form that they sent.
+//! [`AppState`], which every page shares: who is signed in, and the outcome of the last form that they sent.
 
 use leptos::prelude::*;
 use leptos::server::SharedValue;
@@ -13,7 +13,7 @@ use crate::forms::{Command, Outcome, Submission, submit};
 use crate::viewer::Viewer;
 use crate::{Problem, Values, browser};
 
-/// Longer than the gap in a slow double tap.
+/// How long a command's buttons stay disabled after it succeeds: longer than the gap in a slow double tap.
 const REST: std::time::Duration = std::time::Duration::from_millis(900);
 
 /// What the server knows before it draws a page, and hands on to the browser.
@@ -21,7 +21,7 @@ const REST: std::time::Duration = std::time::Duration::from_millis(900);
 pub struct Opening {
     pub mode: Option<Mode>,
     pub viewer: Option<Viewer>,
-    /// What the form that led here achieved.
+    /// The success message of the form that redirected to this page.
     pub notice: Option<String>,
     /// The form that was posted to this page, by a browser that has no WASM yet.
     pub submission: Option<Submission>,
@@ -29,12 +29,13 @@ pub struct Opening {
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Notice {
-    /// The page that it is for.
+    /// The path of the page that shows the notice.
     pub path: String,
     pub is_good: bool,
     pub text: String,
 }
 
+/// The state that every page shares. Get it with [`app_state`].
 #[derive(Clone, Copy)]
 pub struct AppState {
     pub mode: Option<Mode>,
@@ -44,7 +45,8 @@ pub struct AppState {
     /// The forms that are waiting for their answers.
     sending: RwSignal<Vec<Values>>,
     pub is_sending: Signal<bool>,
-    /// A command that has just been done. Its buttons rest, since another row's may have moved under the same finger.
+    /// The command that has just succeeded. Its buttons are disabled briefly, since another row's button may have moved
+    /// under the same finger.
     pub resting: RwSignal<Option<Command>>,
     pub is_loading: RwSignal<bool>,
     /// Counts the changes made from the page that is showing, which then loads again.
@@ -115,12 +117,13 @@ impl AppState {
             .with(|sent| sent.as_ref().filter(|sent| Command::of(&sent.values) == Some(command)).and_then(read))
     }
 
-    /// Closes the question that is being asked, and keeps what was typed.
+    /// Closes the confirmation dialog, and keeps what was typed.
     pub fn back_out(self) {
         self.submission.update(|sent| sent.iter_mut().for_each(|sent| sent.outcome = Outcome::Withdrawn));
     }
 
-    /// A second click on the same form sends nothing. Any other form goes at once, since it may be the one that stops agents.
+    /// Submits a form, unless the same values are already being sent. Any other form goes at once, since it may be the
+    /// one that stops agents.
     pub fn send(self, values: Values) {
         if self.sending.with_untracked(|forms| forms.contains(&values)) {
             return;
@@ -130,7 +133,7 @@ impl AppState {
         spawn_local(async move {
             match submit(values.clone()).await {
                 Ok((submission, viewer)) => self.receive(&values, submission, viewer),
-                // The server leads from this page to the sign-in, and back.
+                // The session has ended. On a reload, the server redirects to the sign-in page, and then back here.
                 Err(Problem { status: 401, .. }) => drop(window().location().reload()),
                 Err(problem) => self.receive(&values, unanswered(values.clone(), problem), None),
             }
@@ -175,7 +178,8 @@ impl AppState {
     }
 }
 
-/// A lost reply is not a failure: the request may have been carried out.
+/// The outcome to show when `submit` itself fails. A lost reply is not reported as a plain failure, because the request
+/// may have been carried out.
 fn unanswered(values: Values, mut problem: Problem) -> Submission {
     if problem.status >= 500 {
         problem.message += " It is not known whether that went through.";

@@ -21,7 +21,7 @@ mod in_browser {
         Values(entries.filter_map(|entry| pair(entry.unchecked_into())).collect())
     }
 
-    /// Once what has just changed has been drawn.
+    /// Focuses the element that matches `selector`, on the next frame so that pending changes have been drawn.
     pub fn focus(selector: &'static str) {
         request_animation_frame(move || {
             if let Ok(Some(element)) = document().query_selector(selector) {
@@ -49,7 +49,8 @@ mod in_browser {
         has_clipboard
     }
 
-    /// Reports each server-sent message, and `None` when the connection drops, until the component goes.
+    /// Calls `report` with each server-sent message, and with `None` when the connection drops, until the component is
+    /// unmounted.
     pub fn listen(path: &str, report: impl Fn(Option<String>) + 'static) {
         let Ok(source) = EventSource::new(path) else { return };
         let handler: Closure<dyn Fn(MessageEvent)> =

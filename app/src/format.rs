@@ -1,4 +1,4 @@
-//! How dates, amounts, the domain's words and the addresses of records are written.
+//! Formatting for display: dates, amounts, labels, and the URL paths of records.
 
 use jiff::civil::Date;
 use settlemate_domain::Cents;
@@ -34,7 +34,7 @@ pub fn round_dollars(amount: Cents) -> String {
     }
 }
 
-/// What goes in a dollar field: blank for nothing.
+/// An amount as the value of a dollar field. Blank unless it is above zero.
 pub fn typed_dollars(amount: Option<Cents>) -> String {
     amount.filter(|amount| amount.is_positive()).map(Cents::plain).unwrap_or_default()
 }
@@ -49,12 +49,12 @@ pub fn spaced(code: &str) -> String {
     code.replace(['-', '_'], " ")
 }
 
-/// For the few places where Leptos writes text into a page as it is.
+/// Escapes `&` and `<`, for the few places where Leptos writes text into a page unescaped.
 pub fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;")
 }
 
-/// The parts that there are, with dots between them.
+/// Joins the parts that are present and not empty, with ` · ` between them.
 pub fn dotted<const N: usize>(parts: [Option<String>; N]) -> String {
     parts.into_iter().flatten().filter(|part| !part.is_empty()).collect::<Vec<String>>().join(" · ")
 }
@@ -104,7 +104,7 @@ pub const INVOICES_PATH: &str = "/books/invoices";
 pub const BANK_PATH: &str = "/books/bank";
 pub const QUESTIONS_PATH: &str = "/books/questions";
 
-/// The first and the last hours that a customer can ask to be contacted in, each list headed by its "any".
+/// The choices of earliest and of latest hour for contacting a customer. Each list starts with "Any time".
 pub fn contact_hours() -> [Vec<(i64, String)>; 2] {
     let clock = |hour: i64| (hour, format!("{} {}", (hour + 11) % 12 + 1, if hour < 12 { "am" } else { "pm" }));
     let any = |hour: i64| [(hour, "Any time".to_owned())].into_iter();

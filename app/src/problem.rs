@@ -4,6 +4,7 @@ use leptos::server_fn::codec::JsonEncoding;
 use leptos::server_fn::error::{FromServerFnError, ServerFnErrorErr};
 use serde::{Deserialize, Serialize};
 
+/// An error to show to a person.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Problem {
     /// The HTTP status.
@@ -12,7 +13,7 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// Gives its status to the response that is being made, if this is the server.
+    /// On the server, sets the current response's status to this problem's.
     pub(crate) fn answered(self) -> Self {
         #[cfg(feature = "ssr")]
         leptos::prelude::with_context(|response: &leptos_axum::ResponseOptions| {
@@ -26,7 +27,8 @@ impl FromServerFnError for Problem {
     type Encoder = JsonEncoding;
 
     fn from_server_fn_error(error: ServerFnErrorErr) -> Self {
-        // Leptos would answer 500, and anyone could then fill the log with failures.
+        // Answer a malformed request with 400. Leptos would answer 500, and anyone could then fill the log with
+        // failures.
         if cfg!(feature = "ssr") && matches!(error, ServerFnErrorErr::Args(_) | ServerFnErrorErr::Deserialization(_)) {
             return Self { status: 400, message: "That is not one of SettleMate's forms.".to_owned() }.answered();
         }

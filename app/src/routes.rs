@@ -11,16 +11,18 @@ use crate::format::escaped;
 use crate::forms::Prompt;
 use crate::pages::{agents, audit, books, calls, chasing, customers, entrance, import, overview, settings};
 
-/// On the server, `leptos_meta` writes a title into the page unescaped, and a title can be a customer's name.
+/// The browser tab's title. It is escaped on the server, where `leptos_meta` writes it as it is, because a title can be
+/// a customer's name.
 fn tab_title(page: String) -> String {
     let page = if cfg!(feature = "ssr") { escaped(&page) } else { page };
     format!("{page} · SettleMate")
 }
 
+/// The dashboard's root component.
 #[component]
 pub fn App() -> impl IntoView {
     provide_meta_context();
-    // Styles and tests can tell from this that the page has come alive.
+    // Styles and tests use this attribute to tell that the page has hydrated.
     Effect::new(|| drop(document().body().map(|body| body.set_attribute("data-hydrated", ""))));
     view! {
         <Title formatter=tab_title />

@@ -3,7 +3,8 @@
 use leptos_router::location::Url;
 use serde::{Deserialize, Serialize};
 
-/// A name comes up more than once for a group of tick boxes. `Debug` leaves out the values, which may be secret.
+/// Name and value pairs, in order. A name repeats for a group of tick boxes. `Debug` leaves out the values, which may
+/// be secret.
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Values(pub Vec<(String, String)>);
 
@@ -22,7 +23,7 @@ impl Values {
         self.0.iter().filter(move |(found, _)| found == name).map(|(_, value)| value.as_str())
     }
 
-    /// Blank if there is none.
+    /// The first value of `name`, or `""` if there is none.
     pub fn get(&self, name: &str) -> &str {
         self.all(name).next().unwrap_or_default()
     }
@@ -35,6 +36,7 @@ impl Values {
         Self(self.0.iter().filter(|(name, _)| !names.contains(&name.as_str())).cloned().collect())
     }
 
+    /// A copy in which `value` is the only value of `name`.
     pub fn with(&self, name: &str, value: &str) -> Self {
         let mut values = self.without(&[name]);
         values.0.push((name.to_owned(), value.to_owned()));

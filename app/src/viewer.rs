@@ -1,4 +1,4 @@
-//! Who is looking at a page.
+//! The signed-in person, and the business's state that the sidebar and banners show on every page.
 
 use leptos::prelude::*;
 use serde::Deserialize;

@@ -91,7 +91,8 @@ enum Command {
 }
 
 impl Cli {
-    /// From the reconciler, 1 means that the run worked and a person is needed.
+    /// The exit code for an error. The reconciler's is 2, because its 1 means that the run worked and a person is
+    /// needed.
     pub fn failure_code(&self) -> ExitCode {
         if matches!(self.command, Command::Reconciler(_)) { ExitCode::from(2) } else { ExitCode::FAILURE }
     }
@@ -127,7 +128,7 @@ impl Cli {
     }
 }
 
-/// Every variable that any of our commands reads, which includes Pinch's keys from `.env`.
+/// The name of every environment variable that any command reads, which includes Pinch's keys from `.env`.
 fn settings_of(command: &clap::Command) -> Vec<OsString> {
     let own = command.get_arguments().filter_map(|argument| argument.get_env()).map(OsString::from);
     own.chain(command.get_subcommands().flat_map(settings_of)).collect()

@@ -1,4 +1,4 @@
-//! The log, on standard error.
+//! Sets up logging to standard error.
 
 use std::io::IsTerminal;
 
@@ -10,6 +10,7 @@ use tracing_subscriber::util::SubscriberInitExt;
 
 use crate::settings::given;
 
+/// Starts logging, as `SETTLEMATE_LOG` and `SETTLEMATE_LOG_FORMAT` say.
 pub fn start() -> anyhow::Result<()> {
     let [level, format] = ["SETTLEMATE_LOG", "SETTLEMATE_LOG_FORMAT"].map(|name| std::env::var(name).ok());
     let level = given(&level).map_or(Ok(LevelFilter::WARN), str::parse);
@@ -20,7 +21,7 @@ pub fn start() -> anyhow::Result<()> {
         .with_target("rmcp", LevelFilter::OFF)
         .with_target("settlemate", level);
     let (log, lines) = (tracing_subscriber::registry().with(filter), tracing_subscriber::fmt::layer());
-    // Reporting a line that could not be written would panic, as it does when the log is on a full disk.
+    // Ignore failures to write the log, as on a full disk: reporting one would panic.
     let lines = lines.with_writer(std::io::stderr).log_internal_errors(false);
     match given(&format) {
         None | Some("text") => log.with(lines.with_ansi(std::io::stderr().is_terminal())).init(),

@@ -1,3 +1,5 @@
+//! The program's entry point: loads `.env`, parses the command line, and runs the command on Tokio.
+
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -6,11 +8,12 @@ use settlemate::cli::Cli;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// Built without `erase_components`, as `cargo install` builds it, a page can need more than the usual 2 MiB.
+/// The stack size of Tokio's threads. Built without `erase_components`, as by `cargo install`, a page can need more
+/// than the usual 2 MiB.
 const STACK_BYTES: usize = 8 << 20;
 
 fn main() -> ExitCode {
-    // Its error waits, so that --help works and each command fails with its own code.
+    // An error in `.env` is reported after parsing, so that --help works and each command fails with its own code.
     let loaded = settlemate::load_env_file();
     let cli = Cli::parse();
     let failure = cli.failure_code();

@@ -1,9 +1,9 @@
-//! Being asked to stop.
+//! Shutdown signals.
 
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 
-/// Cancelled on Ctrl-C or SIGTERM.
+/// A token that is cancelled on Ctrl-C or SIGTERM.
 pub fn stop_signal() -> anyhow::Result<CancellationToken> {
     let stopping = CancellationToken::new();
     for kind in [SignalKind::interrupt(), SignalKind::terminate()] {

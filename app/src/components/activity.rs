@@ -34,7 +34,7 @@ pub fn outcome_look(outcome: Outcome) -> (Tone, &'static str) {
     }
 }
 
-/// Keyed, so that an entry that is open stays open as new ones arrive above it.
+/// A timeline of audit entries. It is keyed, so that an open entry stays open as new ones arrive above it.
 #[component]
 pub fn ActivityList(#[prop(into)] entries: Signal<Vec<Activity>>) -> impl IntoView {
     view! {

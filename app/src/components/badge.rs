@@ -1,4 +1,4 @@
-//! A word or two of status, in a colour that says how it is going.
+//! Status badges: a word or two, in a colour that marks it as good, bad or in between.
 
 use leptos::prelude::*;
 use settlemate_domain::books::PaymentState;
@@ -13,7 +13,7 @@ pub enum Tone {
 }
 
 impl Tone {
-    /// `base`, and the class that gives it this tone's colours.
+    /// The CSS classes `base`, plus the class that gives this tone's colours.
     pub fn on(self, base: &str) -> String {
         let tone = match self {
             Self::Plain => "tone-plain",

@@ -17,11 +17,11 @@ pub struct Bar {
     pub note: Option<String>,
     pub amount: Cents,
     pub tone: Tone,
-    /// Where to see what makes it up.
+    /// A link to the records behind the amount.
     pub href: Option<String>,
 }
 
-/// `part` of `whole`, on a scale of 0 to `scale`. Something is never drawn as nothing.
+/// `part` as a share of `whole`, from 0 to `scale`. A positive `part` gives at least 1, so that it stays visible.
 fn share(part: Cents, whole: Cents, scale: i64) -> i64 {
     let exact = i128::from(part.0) * i128::from(scale) / i128::from(whole.0.max(1));
     i64::try_from(exact).unwrap_or(scale).clamp(i64::from(part.is_positive()), scale)

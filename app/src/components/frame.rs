@@ -20,7 +20,7 @@ const SECTIONS: [(&str, &str, Glyph); 7] = [
     ("/settings", "Settings", Glyph::Sliders),
 ];
 
-/// Calls are a page of Chasing, at an address of their own.
+/// The navigation section that a path belongs to. `/calls` belongs to Chasing.
 fn section(path: &str) -> Option<&str> {
     path.split('/').nth(1).map(|first| if first == "calls" { "chasing" } else { first })
 }

@@ -25,7 +25,7 @@ pub struct Address {
 
 #[cfg(feature = "ssr")]
 impl Address {
-    /// The id in the path, as that of whatever the page is about.
+    /// The id in the path, converted to the id type of the page's record.
     pub fn record_id<Id: From<String>>(&self) -> Id {
         self.id.clone().into()
     }
@@ -35,8 +35,8 @@ impl Address {
     }
 }
 
-/// Builds new elements each time that `draw` runs. Patching the old ones would leave what was typed into one form, or
-/// opened in one row, in another that happens to have the same shape.
+/// Builds new elements each time that `draw` runs. Patching the old ones would carry typed text, or an open row, over
+/// to a different form or row that has the same shape.
 pub fn afresh(mut draw: impl FnMut() -> AnyView + Send + 'static) -> impl IntoView {
     let mut is_left = false;
     move || {
@@ -51,17 +51,17 @@ fn address() -> Memo<(String, Address)> {
         let id = params.with(|params| params.get("id")).unwrap_or_default();
         let (path, query) = (location.pathname.get(), location.search.get());
         match before {
-            // On the way to another page, whose query is not for this one.
+            // The browser is leaving for another page, so keep the old address: the new query is not for this page.
             Some(before) if before.0 != path && before.1.id == id => before.clone(),
             _ => (path, Address { id, query }),
         }
     })
 }
 
-/// A page: `load` is run for its address, and again whenever a form on it changes something.
+/// Makes a page: runs `load` for its address and draws the result, and again whenever a form on it changes something.
 ///
-/// It does without `Resource` and `Suspense`. On the server they run effects in tasks of their own, which race with
-/// the request on another thread, and they draw the page three times over.
+/// This avoids `Resource` and `Suspense`. On the server they run effects in tasks of their own, which race with the
+/// request on another thread, and they draw the page three times over.
 pub fn loaded<Data, Loading>(load: fn(Address) -> Loading, draw: fn(Data) -> AnyView) -> AnyView
 where
     Data: Clone + Send + Sync + Serialize + DeserializeOwned + 'static,
@@ -80,7 +80,7 @@ where
         };
         return Suspend::new(page).into_any();
     }
-    // What the server drew the page with, or nothing if the browser has come here by itself.
+    // The data that the server drew the page with, or `None` after navigation within the browser.
     let data: RwSignal<Option<Result<Data, Problem>>> = RwSignal::new(SharedValue::new(|| None).into_inner());
     let fetch = move |address: Address| -> Fetch {
         Box::pin(async move {
@@ -92,10 +92,11 @@ where
     afresh(move || draw(data.get())).into_any()
 }
 
-/// Ends with a function that shows what it fetched.
+/// A load in progress. Its output is a function that puts the fetched data on the page.
 type Fetch = Pin<Box<dyn Future<Output = Box<dyn FnOnce()>>>>;
 
-/// Apart from [`loaded`] so that it is compiled once, and not once for each page.
+/// Fetches a page's data again when its address changes or a form succeeds. Separate from [`loaded`] so that it is
+/// compiled once, not once for each page.
 fn keep_loaded(address: Memo<(String, Address)>, has_data: bool, fetch: Box<dyn Fn(Address) -> Fetch>) {
     let (app_state, latest_turn) = (app_state(), StoredValue::new(0_u32));
     let reload = move |(address, _): &(Address, u32), _: Option<&(Address, u32)>, _: Option<()>| {
@@ -104,7 +105,7 @@ fn keep_loaded(address: Memo<(String, Address)>, has_data: bool, fetch: Box<dyn 
         app_state.is_loading.set(true);
         spawn_local(async move {
             let show = fetching.await;
-            // Unless the page has gone, or has been asked for again since.
+            // Show the result only if the page is still mounted and no later load has started.
             if latest_turn.try_get_value() == Some(turn) {
                 show();
                 app_state.is_loading.set(false);

@@ -1,4 +1,5 @@
-//! Paging. The engine's cursors only go forwards, so the URL keeps the trail of those that led to this page.
+//! Previous and Next links. The engine's cursors only go forwards, so the URL keeps a trail: every cursor that led to
+//! this page.
 
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -16,7 +17,7 @@ pub struct Paged<T> {
 /// Where a page is in its list.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Place {
-    /// The name in the query that holds the trail.
+    /// The query parameter that holds the trail of cursors.
     pub name: String,
     pub query: Values,
     pub first: i64,
@@ -32,11 +33,11 @@ impl<T> Paged<T> {
 }
 
 impl Place {
-    /// Goes between the cursors of a trail.
+    /// The separator between the cursors of a trail.
     pub const STEP: char = '.';
 }
 
-/// Draws nothing for a list that fits on one page.
+/// Previous and Next links for a list. Draws nothing if it fits on one page.
 #[component]
 pub fn Pager(label: &'static str, place: Place, #[prop(optional)] keeps_scroll: bool) -> impl IntoView {
     let Place { name, query, first, last, count, next_cursor } = place;

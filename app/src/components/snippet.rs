@@ -1,4 +1,4 @@
-//! Text that is meant to be pasted somewhere else.
+//! A block of text with a Copy button.
 
 use leptos::html;
 use leptos::prelude::*;

@@ -1,4 +1,4 @@
-//! Rows of links, of which one is current.
+//! Tabs: rows of links, one of which is marked as current.
 
 use leptos::prelude::*;
 
@@ -11,7 +11,7 @@ pub fn Tabs(
     label: &'static str,
     query: Values,
     name: &'static str,
-    /// Values and their labels. The first stands when the query has none of them.
+    /// Values and their labels. The first is current when the query has none of them.
     choices: &'static [(&'static str, &'static str)],
 ) -> impl IntoView {
     let path = app_state().path.get_untracked();

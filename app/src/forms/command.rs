@@ -1,4 +1,4 @@
-//! What a form can ask for, and what can come of it.
+//! The commands that a form can send, their outcomes, and the hidden fields that control them.
 
 use leptos::prelude::*;
 use serde::Deserialize;
@@ -9,15 +9,15 @@ use crate::Values;
 
 /// The field that names the command.
 pub const COMMAND: &str = "command";
-/// The field that holds the seal of the [`Confirmation`] that was agreed to.
+/// The field that holds the [`Confirmation::seal`] of the confirmation that the person agreed to.
 pub const CONFIRMED: &str = "confirmed";
 /// The field that is set by the button that backs out of a [`Confirmation`].
 pub const BACK: &str = "back";
-/// The field that makes a form act once, however often it is sent.
+/// The field that holds the idempotency key, which makes a form act once however often it is sent.
 pub const ONCE: &str = "idempotencyKey";
 /// The field that says who agreed to the replacing of a debit.
 pub const AGREED_BY: &str = "agreedBy";
-/// The field that says what another one held when its form was drawn.
+/// The name of the hidden field that holds what the field `name` showed when its form was drawn.
 pub fn shown(name: &str) -> String {
     format!("shown.{name}")
 }
@@ -97,10 +97,12 @@ settlemate_domain::words! {
 }
 
 impl Command {
+    /// The command that a form names, if it is a known one.
     pub fn of(values: &Values) -> Option<Self> {
         values.get(COMMAND).parse().ok()
     }
 
+    /// Whether the command signs someone in or out.
     pub fn changes_viewer(self) -> bool {
         matches!(self, Self::SetUp | Self::SignIn | Self::SignOut)
     }
@@ -123,44 +125,46 @@ impl Command {
         )
     }
 
-    /// Only decides what is offered. The engine decides what is allowed.
+    /// Whether only owners are offered this command. This affects only the pages: the engine decides what is allowed.
     pub fn is_for_owners(self) -> bool {
         !self.changes_viewer() && !matches!(self, Self::ChangePassword | Self::ReconcileFiles)
     }
 }
 
+/// A form that was sent, and its outcome.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Submission {
-    /// Without the [`SECRET_FIELDS`].
+    /// The form's fields, without the [`SECRET_FIELDS`].
     pub values: Values,
     pub outcome: Outcome,
 }
 
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Outcome {
-    /// With no `to`, the page stays where it is. With an empty notice, the page speaks for itself.
+    /// The command succeeded. `to` is the page to go to, if any. An empty `notice` shows no message.
     Done {
         notice: String,
         to: Option<String>,
     },
-    /// `issues` has a sentence for each field that is wrong.
+    /// The command was refused. `issues` has a sentence for each field that is wrong.
     Refused {
         problem: Problem,
         issues: Values,
     },
-    /// Nothing has been done yet.
+    /// The command needs confirming. Nothing has been done yet.
     Confirm(Confirmation),
     /// The answer to a confirmation was no.
     Withdrawn,
+    /// The command made an agent's key, which is to be shown once.
     Key(NewKey),
 }
 
-/// What is about to happen, in the server's words and from its own records.
+/// A question to confirm before a command runs, worded by the server from its own records.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Confirmation {
     pub question: String,
     pub facts: Values,
-    /// What else it would do, such as stop a debit.
+    /// The command's side effects, such as stopping a debit.
     pub warnings: Vec<String>,
     pub consequence: String,
     pub button: String,
@@ -170,13 +174,15 @@ pub struct Confirmation {
 impl Confirmation {
     const WARNING: &str = "|!";
 
-    /// Sent back with a yes. If the facts have changed since they were shown, it no longer fits and they are shown again.
+    /// The question, facts and warnings as one string, which the form sends back with a yes. If they have changed since
+    /// they were shown, it no longer matches and the question is asked again.
     pub fn seal(&self) -> String {
         let facts = self.facts.0.iter().fold(self.question.clone(), |seal, (_, fact)| seal + "|" + fact);
         self.warnings.iter().fold(facts, |seal, warning| seal + Self::WARNING + warning)
     }
 
-    /// A form that comes a second time has nothing left to warn of, so its yes still stands, and it is acted on once.
+    /// Whether `seal` is a yes to this confirmation. It also matches if all the warnings have since gone, as they have
+    /// when a form arrives a second time; that form is still acted on only once.
     pub fn is_answered_by(&self, seal: &str) -> bool {
         let rest = seal.strip_prefix(&self.seal());
         rest.is_some_and(|rest| rest.is_empty() || (self.warnings.is_empty() && rest.starts_with(Self::WARNING)))

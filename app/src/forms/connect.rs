@@ -1,4 +1,4 @@
-//! What to paste into each kind of client.
+//! The settings that connect each kind of MCP client to an agent's key.
 
 use leptos::prelude::*;
 

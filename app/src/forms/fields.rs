@@ -1,4 +1,4 @@
-//! Fields. Each shows its own problem beside it, and starts with what was last sent, if anything was.
+//! Form fields. Each shows its own error beside it, and starts with what was last sent, if anything was.
 
 use std::borrow::Cow;
 
@@ -56,7 +56,7 @@ impl Choice {
     }
 }
 
-/// What joins a control to its label, its hint and its problem.
+/// What every kind of field shares: the ids and markup that tie an input to its label, hint and error.
 #[derive(Clone, Copy)]
 struct Control {
     scope: FormScope,
@@ -88,7 +88,7 @@ impl Control {
         move || self.issue.with(Option::is_some).then_some("true")
     }
 
-    /// Goes back with an edit, so that only what the person changed is saved.
+    /// In an edit form, a hidden field with the value first shown, so that only what the person changed is saved.
     fn as_shown(self, value: String) -> impl IntoView {
         let name = super::shown(self.name);
         let first = untrack(|| self.scope.sent()).map_or(value, |sent| sent.get(&name).to_owned());
@@ -188,7 +188,7 @@ pub fn TextArea(
     (control.labelled(label.into(), false, Some(hint), area.into_any()), shown)
 }
 
-/// A file can be chosen, or dropped on it.
+/// A file input, which also accepts a dropped file.
 #[component]
 pub fn FileField(
     name: &'static str,
@@ -271,7 +271,7 @@ pub fn Ticks(name: &'static str, label: &'static str, choices: Vec<Choice>, tick
     }
 }
 
-/// One choice of a few, with none made at first.
+/// Radio buttons, with none chosen at first.
 #[component]
 pub fn Radios(
     name: &'static str,
@@ -300,7 +300,8 @@ pub fn Radios(
     }
 }
 
-/// Once the form has been sent it holds what the server sent back, so a key that was minted for it lasts as long as it.
+/// A hidden field. Once the form has been sent it keeps the value that the server sent back, so that an idempotency key
+/// lasts as long as its form.
 #[component]
 pub fn Hidden(name: &'static str, #[prop(into)] value: String) -> impl IntoView {
     let scope = form_scope();

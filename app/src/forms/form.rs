@@ -43,8 +43,8 @@ pub(super) fn submitted_values(event: &SubmitEvent) -> Values {
     browser::form_values(&event_target(event))
 }
 
-/// The second half of a double click can land on a button that the first half brought up: "Resume" in place of
-/// "Pause", or the yes to a question that no one has read.
+/// Ignores the second click of a double click. It could land on a button that the first brought up: "Resume" in place
+/// of "Pause", or the yes to a question that no one has read.
 pub(super) fn ignore_second_click(event: MouseEvent) {
     if event.detail() > 1 {
         event.prevent_default();
@@ -99,13 +99,13 @@ pub fn Form(
     }
 }
 
-/// Draws nothing for someone who may not press it.
+/// A form that is a single button. Draws nothing for someone who may not send `command`.
 #[component]
 pub fn ActionButton(
     command: Command,
     #[prop(optional)] values: Values,
     #[prop(into)] label: String,
-    /// What it acts on, for someone who hears the button without its row.
+    /// What the button acts on, for a screen reader, which reads it without its row.
     #[prop(optional, into)]
     about: Option<String>,
     #[prop(default = "button button-small")] class: &'static str,

@@ -4,7 +4,7 @@ use settlemate_domain::chase::MOST_STEPS;
 
 use crate::Values;
 
-/// Goes before a line's id, in the name of its field.
+/// The prefix of an answer's field name. The id of the question's line follows it.
 pub const ANSWER: &str = "answer.";
 
 pub const YES: &str = "yes";
@@ -21,7 +21,7 @@ pub const STEP_FIELDS: [(&str, &str, &str); MOST_STEPS] = [
     ("Step 6", "channel6", "days6"),
 ];
 
-/// A field's value is one of these two, or a column's place in the list.
+/// A column field's value is `AUTOMATIC` (match by name), `NO_COLUMN`, or the column's index.
 pub const AUTOMATIC: &str = "";
 
 pub const NO_COLUMN: &str = "none";
@@ -32,7 +32,7 @@ pub const DATE_ORDER: &str = "dateOrder";
 
 pub const TERMS: &str = "terms";
 
-/// The field for each status that the owner may explain, in the outline's order.
+/// The field for each unfamiliar status that the owner may explain, in the order of the file's `Outline`.
 pub const STATUSES: [&str; 12] = [
     "meaning0",
     "meaning1",
@@ -51,13 +51,13 @@ pub const STATUSES: [&str; 12] = [
 /// The field that says whether the file was exported today.
 pub const TODAY: &str = "exportedToday";
 
-/// The field that names one which has to be answered.
+/// The hidden field whose value names a field that must be answered.
 pub const ASKED: &str = "asked";
 
-/// The field that keeps what a whole report no longer lists.
+/// The tick box that keeps invoices owing although a whole report no longer lists them.
 pub const KEEP: &str = "keep";
 
-/// The field that says which step a form is. One without it carries a file.
+/// The field that says which step of an import a form is. A form without it is the upload.
 pub const STEP: &str = "step";
 
 settlemate_domain::words! {

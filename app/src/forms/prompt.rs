@@ -22,7 +22,7 @@ pub fn Prompt() -> impl IntoView {
     })
 }
 
-/// Drawn open, so that it shows without WASM, and made modal once that arrives.
+/// A dialog that is drawn open, so that it shows without WASM, and made modal once the WASM arrives.
 #[component]
 fn Dialog(title: String, class: &'static str, on_escape: Callback<Event>, children: Children) -> impl IntoView {
     let dialog: NodeRef<html::Dialog> = NodeRef::new();
@@ -30,7 +30,7 @@ fn Dialog(title: String, class: &'static str, on_escape: Callback<Event>, childr
         if let Some(dialog) = dialog.get() {
             let _ = dialog.remove_attribute("open");
             let _ = dialog.show_modal();
-            // Closing it, unlike removing it, gives the focus back to where it was.
+            // Close the dialog on cleanup: unlike removing it, that returns the focus to where it was.
             let shown = StoredValue::new_local(dialog);
             on_cleanup(move || shown.try_with_value(|dialog| dialog.close()).unwrap_or_default());
         }

@@ -33,7 +33,8 @@ fn line(line: QuestionLine, sent: Option<&Values>, preset: &str) -> AnyView {
     .into_any()
 }
 
-/// `query` is the page's. Without WASM, "All yes" is a link that draws the page again with that chosen.
+/// The questions, with Yes, No and Not sure for each line. `query` is the page's: without WASM, "All yes" is a link
+/// that draws the page again with that chosen.
 #[component]
 pub fn Questions(questions: Vec<Question>, query: Values) -> impl IntoView {
     let (path, scope) = (app_state().path.get_untracked(), form_scope());

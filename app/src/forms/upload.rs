@@ -7,7 +7,7 @@ use super::form::FormScope;
 use super::{COMMAND, Command};
 use crate::app_state::app_state;
 
-/// Its children are [`super::FileField`]s, and any other fields.
+/// A multipart form. Its children are [`super::FileField`]s, and any other fields.
 #[component]
 pub fn UploadForm(command: Command, button: &'static str, children: Children) -> impl IntoView {
     let app_state = app_state();

@@ -53,7 +53,7 @@ pub fn SignIn() -> impl IntoView {
     }
 }
 
-/// The link's token is the credential here.
+/// Checks the set-up link's token, which is the only credential here, and returns it.
 #[server(prefix = "/ui", endpoint = "setup", input = Json)]
 async fn load_setup(address: Address) -> Result<String, Problem> {
     crate::server::anyone(|site, _| async move {

@@ -1,4 +1,4 @@
-//! The pages.
+//! The dashboard's pages, with a module for each section.
 
 pub mod agents;
 pub mod audit;

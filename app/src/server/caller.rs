@@ -1,4 +1,5 @@
-//! Who a request is from. Drawing a page calls a server function's body with no middleware, so each body asks here.
+//! Who a request is from. Server rendering calls a server function's body with no middleware, so each body checks the
+//! session itself, through [`signed_in`] or [`anyone`].
 
 use http::request::Parts;
 use http::{HeaderMap, StatusCode};
@@ -23,7 +24,7 @@ use super::Jar;
 use crate::Problem;
 use crate::viewer::Viewer;
 
-/// What the dashboard runs on. The router provides it as context.
+/// The engine and the public address, which every dashboard request needs. The router provides it as context.
 #[derive(Clone)]
 pub struct Site {
     pub engine: Engine,
@@ -46,6 +47,7 @@ impl Site {
         Jar { is_https: self.public_url.scheme() == "https" }
     }
 
+    /// The person whose session cookie is in `headers`, or `Unauthorized`.
     pub async fn caller(&self, headers: &HeaderMap) -> Result<Caller> {
         let stranger = || Error::new(ErrorCode::Unauthorized, "Please sign in.");
         let actor = self.engine.people.user_with_session(&self.jar().session(headers).ok_or_else(stranger)?).await?;
@@ -68,11 +70,12 @@ impl Caller {
         }
     }
 
+    /// Runs an operation as this caller.
     pub async fn run<Op: Operation<Area: Area>>(&self, input: Op) -> Result<Op::Output> {
         self.engine.run(&self.actor, input).await
     }
 
-    /// Reads the input from a query or a form.
+    /// Runs an operation as this caller, reading its input from the JSON of a query or a form.
     pub async fn call<Op: Operation<Area: Area>>(&self, json: &Object) -> Result<Op::Output> {
         self.engine.call::<Op>(&self.actor, json).await
     }
@@ -82,7 +85,7 @@ impl Caller {
         TimeZone::get(&self.business.time_zone).map_err(unknown)
     }
 
-    /// The first few who match, for someone to choose from.
+    /// The first few customers who match `search`, for someone to choose from.
     pub(crate) async fn find_customers(&self, search: &str) -> Result<Page<Customer>> {
         let query = object(json!({ "search": search, "limit": 6 }));
         Ok(Page::from(self.call::<ListCustomers>(&query).await?).map(|row| row.customer))
@@ -119,7 +122,7 @@ impl Problem {
     }
 }
 
-/// The body of a server function that makes its own check of who is asking.
+/// Runs a server function's body without checking the session: `work` must check who is asking.
 pub async fn anyone<T, Work>(work: impl FnOnce(Site, HeaderMap) -> Work) -> std::result::Result<T, Problem>
 where
     Work: Future<Output = Result<T>>,
@@ -134,7 +137,7 @@ where
     })
 }
 
-/// The body of a server function that is for people who are signed in.
+/// Runs a server function's body for someone who is signed in, and refuses anyone else.
 pub async fn signed_in<T, Work>(work: impl FnOnce(Caller) -> Work) -> std::result::Result<T, Problem>
 where
     Work: Future<Output = Result<T>>,

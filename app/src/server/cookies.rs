@@ -11,13 +11,14 @@ const SESSION: &str = "settlemate_session";
 const BROWSER: &str = "settlemate_browser";
 const NOTICE: &str = "settlemate_notice";
 
+/// Reads the dashboard's cookies from requests, and makes their `Set-Cookie` values.
 #[derive(Clone, Copy)]
 pub struct Jar {
     pub is_https: bool,
 }
 
 impl Jar {
-    /// The prefix keeps a neighbouring subdomain from setting the cookie.
+    /// The cookie's full name. Over HTTPS, the `__Host-` prefix keeps a neighbouring subdomain from setting it.
     fn name(self, name: &str) -> String {
         if self.is_https { format!("__Host-{name}") } else { name.to_owned() }
     }
@@ -29,7 +30,7 @@ impl Jar {
         found.map(|cookie| cookie.value().to_owned())
     }
 
-    /// With no value, it removes the cookie.
+    /// A `Set-Cookie` value. With no `value`, it removes the cookie.
     fn write(self, name: &str, value: Option<String>, lifetime: Duration) -> Option<HeaderValue> {
         let lifetime = if value.is_some() { lifetime } else { Duration::ZERO };
         let cookie = Cookie::build((self.name(name), value.unwrap_or_default()))
@@ -45,6 +46,7 @@ impl Jar {
         self.read(headers, SESSION)
     }
 
+    /// The token that marks a browser which has signed in before.
     pub fn browser(self, headers: &HeaderMap) -> Option<String> {
         self.read(headers, BROWSER)
     }
@@ -64,6 +66,7 @@ impl Jar {
         Some(Values::parse(self.read(headers, NOTICE)?.as_bytes()).0.pop()?.0)
     }
 
+    /// The cookie that carries a notice across a redirect. `None` removes it.
     pub fn set_notice(self, notice: Option<&str>) -> Option<HeaderValue> {
         let encoded = notice.map(|notice| url::form_urlencoded::byte_serialize(notice.as_bytes()).collect());
         self.write(NOTICE, encoded, Duration::MINUTE)

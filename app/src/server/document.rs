@@ -12,8 +12,8 @@ const ICON: &str = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg'
     %3Crect width='32' height='32' rx='8' fill='%23554ee6'/%3E%3Cpath d='m9 16.5 5 5 9-10' fill='none' stroke='white' \
     stroke-width='3.5' stroke-linecap='round' stroke-linejoin='round'/%3E%3C/svg%3E";
 
-/// `assets` is the folder that holds the stylesheet, and the WASM with its loader. A build that has no WASM serves the
-/// pages as plain forms.
+/// The whole HTML document. `assets` is the folder that holds the stylesheet, and the WASM with its loader. A build
+/// that has no WASM serves the pages as plain forms.
 pub fn document(assets: &str, has_wasm: bool) -> impl IntoView + use<> {
     let nonce = use_nonce().map(|nonce| nonce.to_string()).unwrap_or_default();
     let policy = format!(

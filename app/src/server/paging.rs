@@ -10,7 +10,7 @@ use crate::components::{Paged, Place};
 
 pub struct Paging {
     query: Values,
-    /// The name in the query that holds the trail of cursors.
+    /// The query parameter that holds the trail: every cursor that led to this page.
     name: &'static str,
     size: usize,
 }
@@ -24,7 +24,7 @@ impl Paging {
         Self::named("page", query, size)
     }
 
-    /// For one of several lists at the same address.
+    /// Paging under the query parameter `name`, for one of several lists on the same page.
     pub fn named(name: &'static str, query: &Values, size: usize) -> Self {
         Self { query: query.clone(), name, size }
     }
@@ -42,7 +42,7 @@ impl Paging {
         PageRequest { limit: Some(whole(self.size)), cursor: self.trail().last().map(str::to_owned) }
     }
 
-    /// This page of a list.
+    /// Runs the list operation `Op`, and returns this page of it.
     pub async fn list<Op, T>(&self, caller: &Caller, filters: &[(&str, &str)]) -> Result<Paged<T>>
     where
         Op: Operation<Area: Area, Output: Into<Page<T>>>,
@@ -71,7 +71,8 @@ impl Paging {
         Paged { items: page.items, place }
     }
 
-    /// For `count` rows that are all in memory, which need only the length of the trail. Only this page's are converted.
+    /// This page of `count` rows that are all in memory, converting only the rows shown. The trail's length gives the
+    /// offset, so the cursor is a placeholder.
     pub fn of_rows<T, U>(&self, rows: impl Iterator<Item = T>, count: usize, convert: impl FnMut(T) -> U) -> Paged<U> {
         let before = self.skipped();
         self.of(Page {

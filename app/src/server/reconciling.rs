@@ -1,4 +1,4 @@
-//! The reconciler's results, as the pages want them.
+//! Turns the reconciler's results into the filters, totals and rows that the pages show.
 
 use settlemate_engine::books::reconciling::kept::{KeptOrphan, KeptReport};
 use settlemate_reconcile::{Amount, Entry, RiskDirection, Status, UNSPECIFIED_ASSET};
@@ -75,7 +75,7 @@ fn totals(report: &KeptReport) -> Values {
     Values(totals)
 }
 
-/// Entries that need a person come first.
+/// One page of a report on uploaded files, filtered by the query. Entries that need a person come first.
 pub(crate) fn files_report(report: &KeptReport, query: &Values) -> FilesReport {
     let (summary, wanted) = (&report.summary, query.get("status"));
     let filter = |value: &str, label: &str, count: usize| (value.to_owned(), format!("{label} ({})", number(count)));

@@ -13,14 +13,14 @@ use crate::settings::Place;
 
 const LOOK_EVERY: Duration = Duration::from_secs(60);
 const WAIT_AFTER_FAILURE: Duration = Duration::from_secs(15 * 60);
-/// Far longer than the largest books take, so that a database which goes silent cannot stop later ones.
+/// The time limit for one backup, so that a hung database cannot stop later ones. The largest books take far less.
 const TIME_LIMIT: Duration = Duration::from_secs(60 * 60);
 const MONTHS_KEPT: usize = 12;
 const NAME: &str = "daily-%Y-%m-%d.db";
-/// How the folder of a backup in progress is named. A kill leaves one behind.
+/// The prefix of the folder of a backup in progress. A killed process leaves such a folder behind.
 const DRAFT: &str = ".settlemate-";
 
-/// Never ends. It keeps the latest `kept` backups, and the first of each of the latest twelve months.
+/// Takes a backup each day, for ever. Keeps the latest `kept`, and the first of each of the latest twelve months.
 pub async fn take_daily(engine: Engine, place: Place, kept: usize) {
     loop {
         let outcome = back_up_if_due(&engine, &place, kept).await.map_err(|error| format!("{error:#}"));
@@ -35,7 +35,7 @@ pub async fn take_daily(engine: Engine, place: Place, kept: usize) {
     }
 }
 
-/// `None` if today's is there, or there is nothing to lose yet.
+/// Takes today's backup and prunes old ones. `None` if it already exists, or the books have nothing to lose yet.
 async fn back_up_if_due(engine: &Engine, place: &Place, kept: usize) -> anyhow::Result<Option<()>> {
     let name = tz::Offset::UTC.to_datetime(Timestamp::now()).strftime(NAME).to_string();
     if place.backups_folder().join(&name).exists() || !engine.books.has_anything_to_lose().await? {
@@ -58,7 +58,7 @@ fn prune(folder: &Path, kept: usize) -> anyhow::Result<()> {
         }
         days.extend(Date::strptime(NAME, &name).ok().filter(|day| day.strftime(NAME).to_string() == name));
     }
-    // One from a fast clock must not push the true latest out.
+    // Ignore backups dated in the future by a fast clock, so that they do not push out the true latest.
     days.retain(|day| *day <= tz::Offset::UTC.to_datetime(Timestamp::now()).date());
     days.sort();
     let months = days.chunk_by(|one, other| one.first_of_month() == other.first_of_month());

@@ -13,7 +13,7 @@ const FIRST_LINE: &[u8] = b"age-encryption.org/";
 
 pub type PublicKey = Arc<dyn Recipient + Send + Sync>;
 
-/// Either kind that age-keygen makes.
+/// Parses an age public key of either kind that age-keygen makes: post-quantum or X25519.
 #[allow(deprecated, reason = "most people's age keys are still of the classic kind")]
 pub fn public_key(text: &str) -> Result<PublicKey, &'static str> {
     match text.parse::<pq::Recipient>() {
@@ -27,7 +27,7 @@ pub fn is_encrypted(file: &Path) -> bool {
     File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == FIRST_LINE
 }
 
-/// Writes `file`, which must not exist, whole or not at all.
+/// Encrypts `plain` into `file`, which must not exist. It is written whole or not at all.
 pub fn encrypt(plain: &Path, file: &Path, keys: &[PublicKey]) -> anyhow::Result<()> {
     let draft = NamedTempFile::new_in(std::path::absolute(file)?.parent().context("it names no file")?)?;
     let keys = keys.iter().map(|key| &**key as &dyn Recipient);
@@ -38,7 +38,7 @@ pub fn encrypt(plain: &Path, file: &Path, keys: &[PublicKey]) -> anyhow::Result<
     Ok(draft.persist_noclobber(file).map(drop)?)
 }
 
-/// The backup itself, in a private file under `folder` that goes when this is dropped.
+/// Decrypts a backup into a private temporary file under `folder`, which is deleted when dropped.
 pub fn decrypt(file: &Path, identity: &Path, folder: &Path) -> anyhow::Result<NamedTempFile> {
     let read = || anyhow::Ok(IdentityFile::from_buffer(BufReader::new(File::open(identity)?))?.into_identities()?);
     let keys = read().with_context(|| format!("{} is not a file of age keys", identity.display()))?;

@@ -1,4 +1,4 @@
-//! Backups that the server takes by itself, and copies that are fit to leave the machine.
+//! The server's daily backups, and encryption for copies that leave the machine.
 
 pub mod daily;
 pub mod encrypted;

@@ -1,4 +1,4 @@
-//! `settlemate a2a`.
+//! `settlemate a2a`: a billing agent and a finance agent settle a bill over MCP.
 
 use std::path::Path;
 use std::process::Stdio;
@@ -115,7 +115,7 @@ impl A2a {
     }
 }
 
-/// This same program, with none of the user's settings.
+/// Starts `settlemate demo` as a child process, with none of the user's settings, and returns it with its URL.
 async fn start_demo(folder: &Path, admin_key: &str) -> anyhow::Result<(Child, Url)> {
     let mut demo = Command::new(std::env::current_exe()?)
         .args(["demo", "--no-history", "--addr", "127.0.0.1:0"])

@@ -1,4 +1,4 @@
-//! `settlemate audit`.
+//! `settlemate audit`: checks the audit log's hash chain.
 
 use std::process::ExitCode;
 

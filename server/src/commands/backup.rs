@@ -12,7 +12,7 @@ use crate::backups::encrypted::{PublicKey, decrypt, encrypt, is_encrypted, publi
 use crate::settings::{Books, Database, without_pinch};
 use crate::signals::stop_signal;
 
-/// On Ctrl-C the work is dropped, and takes its unfinished files with it.
+/// Runs `work` until it ends or Ctrl-C drops it. Dropping it removes its unfinished files.
 async fn unless_stopped<T, E: Into<anyhow::Error>>(work: impl Future<Output = Result<T, E>>) -> anyhow::Result<T> {
     stop_signal()?.run_until_cancelled(work).await.context("it was stopped")?.map_err(Into::into)
 }
@@ -42,7 +42,7 @@ impl Backup {
             if self.encrypt_to.is_empty() {
                 return anyhow::Ok(place.location.back_up(&file).await?);
             }
-            // Never beside the copy, which may be on a shared disk.
+            // Keep the unencrypted file in our own backups folder. The destination may be a shared disk.
             let folder = tempfile::Builder::new().prefix(".settlemate-").tempdir_in(place.backups()?)?;
             let plain = folder.path().join("plain.db");
             let contents = place.location.back_up(&plain).await?;

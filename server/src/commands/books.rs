@@ -1,4 +1,4 @@
-//! `settlemate books`.
+//! `settlemate books`: checks every balance against the ledger's entries.
 
 use std::process::ExitCode;
 
@@ -9,7 +9,7 @@ use settlemate_engine::books::statement::BooksVerdict;
 
 use crate::settings::Books;
 
-/// A fault in the code would be the same for every customer.
+/// The most problems to print, since a fault in the code would repeat for every customer.
 const PROBLEMS_SHOWN: usize = 50;
 
 #[derive(Subcommand)]

@@ -1,4 +1,4 @@
-//! `settlemate doctor --contract`.
+//! `settlemate doctor --contract`: tests what SettleMate assumes of Pinch, ElevenLabs and Twilio.
 
 use std::process::ExitCode;
 
@@ -11,10 +11,10 @@ use settlemate_engine::Actor;
 
 use crate::settings::{Books, MessageSettings, PinchSettings, VoiceSettings, given};
 
-/// As for new books.
+/// Pinch's retry period to assume when there are no books: the same as new books start with.
 const USUAL_RETRY_DAYS: i64 = 7;
 
-/// The result is kept in `books`, if there are any, whatever their mode.
+/// Runs the contract suite, and records the result in `books` if they exist, whatever their mode.
 pub async fn run(
     books: &Books,
     pinch: &PinchSettings,

@@ -51,7 +51,8 @@ pub struct Demo {
     no_history: bool,
 }
 
-/// Kept as plain text, so that every start can print them. They open only the demo.
+/// The demo's password and keys. They are kept as plain text so that every start can print them, and open only the
+/// demo.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Credentials {
@@ -61,7 +62,8 @@ struct Credentials {
     voice_secret: String,
 }
 
-/// The user's own secret if it will do, which is then never printed.
+/// The user's own secret if it is strong enough, or else `made_up`. In the first case `made_up` is overwritten with a
+/// placeholder, so that the user's secret is never printed.
 fn own_or_made_up(name: &str, own: &Option<String>, made_up: &mut String) -> SecretString {
     let own = strong_secret(name, own).inspect(|_| *made_up = format!("your {name}"));
     own.unwrap_or_else(|_| made_up.as_str().into())
@@ -69,7 +71,7 @@ fn own_or_made_up(name: &str, own: &Option<String>, made_up: &mut String) -> Sec
 
 impl Demo {
     pub async fn run(self) -> anyhow::Result<()> {
-        // Every file that this process writes is the demo's, and some hold its keys.
+        // Make every file private to this user: they are all the demo's, and some hold its keys.
         rustix::process::umask(rustix::fs::Mode::RWXG | rustix::fs::Mode::RWXO);
         let (listener, public_url) = self.listening.bind().await?;
         let store = open_folder(&self.data).await?;
@@ -122,7 +124,7 @@ impl Demo {
         serve(engine, listener, surfaces, stopping).await
     }
 
-    /// Two simulators must not share one journal.
+    /// Locks the data folder, because two demos' simulators must not share one journal.
     fn lock_folder(&self) -> anyhow::Result<std::fs::File> {
         let lock = std::fs::File::create(self.data.join("demo.lock"))?;
         lock.try_lock().with_context(|| format!("a demo is already running on {}", self.data.display()))?;

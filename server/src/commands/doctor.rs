@@ -157,7 +157,7 @@ impl Doctor {
         let public_url = public_url.map_or_else(|| Url::parse("http://127.0.0.1"), Ok)?;
         let mut notes: Vec<String> = Vec::new();
         let post = self.messages.connect(mode, &public_url, self.pinch.simulator_url.clone(), &mut notes)?;
-        // There is a note for each way that is shut, in this order, or one for both.
+        // `notes` says why mail is off and then why texts are, or has one note that covers both.
         let mail = match &post.mail {
             Some(Mail::Smtp(mailer)) => (mailer.check().await.map(|()| "The mail server let us in.".into()))
                 .map_err(|error| anyhow!("{error}\nCheck the host, port, user and password in SMTP_URL.")),
@@ -176,7 +176,7 @@ impl Doctor {
     }
 }
 
-/// `server` is the outer `None` if no address is set, and the inner if it will not do.
+/// Checks the public address. `server` is `None` if none is set, and `Some(None)` if it is not valid.
 async fn public_address(server: Option<&Option<Server>>, mode: Option<Mode>) -> anyhow::Result<Finding> {
     let Some(server) = server else {
         return skipped("SETTLEMATE_PUBLIC_URL is not set, so links, webhooks and calls work only on this machine.");

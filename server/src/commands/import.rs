@@ -1,4 +1,4 @@
-//! `settlemate import`.
+//! `settlemate import`: previews or imports an accounting export.
 
 use std::io::Read;
 use std::path::PathBuf;
@@ -87,7 +87,7 @@ fn status(text: &str) -> anyhow::Result<(String, StatusMeaning)> {
 
 impl Import {
     pub async fn run(self) -> anyhow::Result<()> {
-        // It is drawn only on a terminal.
+        // The bar is drawn only on a terminal.
         let progress = ProgressBar::new(100).with_style(ProgressStyle::with_template("{msg} {wide_bar} {pos}%")?);
         let progress = progress.with_finish(ProgressFinish::AndClear);
         let preview = self.preview_or_import(progress).await;
@@ -214,7 +214,7 @@ fn describe_line(Line { line, number, customer, cents, reason }: &Line) -> Strin
     format!("  {}: {reason}", parts.join(", "))
 }
 
-/// The reader says what to choose. Here, that is done with flags.
+/// Adds to the importer's error the flags that would fix it.
 fn with_flags(error: ImportError) -> anyhow::Error {
     let fields: Vec<String> = Field::ALL.iter().map(Field::to_string).collect();
     match error {

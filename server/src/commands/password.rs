@@ -1,4 +1,4 @@
-//! `settlemate password`.
+//! `settlemate password`: resets a user's password.
 
 use clap::Subcommand;
 use serde_json::json;

@@ -1,4 +1,4 @@
-//! `settlemate sandbox`.
+//! `settlemate sandbox`: moves Pinch's sandbox on in time.
 
 use anyhow::{Context, ensure};
 use clap::Subcommand;

@@ -1,4 +1,4 @@
-//! `settlemate serve`.
+//! `settlemate serve`: runs the server, its jobs and the daily backup.
 
 use std::time::Duration;
 
@@ -111,7 +111,7 @@ impl Serve {
         };
         engine.start_jobs(stopping.clone());
         if self.backups > 0 {
-            // On a thread of its own, since it reads whole files.
+            // Backups get a thread of their own, since they read whole files.
             let (engine, place, stopping) = (engine.clone(), self.database.place(), stopping.clone());
             spawn_blocking(move || {
                 Handle::current().block_on(stopping.run_until_cancelled(take_daily(engine, place, self.backups)))

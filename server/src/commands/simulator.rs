@@ -1,4 +1,4 @@
-//! `settlemate simulator`.
+//! `settlemate simulator`: runs the stand-ins for Pinch, ElevenLabs and Twilio alone.
 
 use std::net::SocketAddr;
 use std::path::PathBuf;

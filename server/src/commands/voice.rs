@@ -1,4 +1,4 @@
-//! `settlemate voice`.
+//! `settlemate voice`: creates or updates the ElevenLabs agent.
 
 use anyhow::{Context, anyhow};
 use clap::Subcommand;

@@ -1,4 +1,4 @@
-//! `settlemate webhook`.
+//! `settlemate webhook`: registers this server's webhook with Pinch.
 
 use anyhow::Context;
 use clap::Subcommand;

@@ -1,4 +1,4 @@
-//! The WASM, its loader and the stylesheet, from inside the program.
+//! Serves the WASM, its loader and the stylesheet, which are embedded in the program.
 
 use std::sync::LazyLock;
 
@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 
 use crate::http::no_such_route;
 
-/// Best first, each with the ending of the file that the build compressed.
+/// The content encodings, best first, each with the ending of the file that the build compressed.
 const ENCODINGS: [(&str, &str); 2] = [("br", ".br"), ("gzip", ".gz")];
 
 #[derive(RustEmbed)]
@@ -18,7 +18,7 @@ const ENCODINGS: [(&str, &str); 2] = [("br", ".br"), ("gzip", ".gz")];
 #[allow_missing = true]
 struct Built;
 
-/// All that a plain `cargo build` has: the stylesheet that `scripts/compile-style` made.
+/// The only asset of a plain `cargo build`: the stylesheet that `scripts/compile-style` made.
 #[derive(RustEmbed)]
 #[folder = "../style/compiled"]
 struct Plain;
@@ -29,7 +29,7 @@ fn file(name: &str) -> Option<EmbeddedFile> {
     if *HAS_WASM { Built::get(name) } else { Plain::get(name) }
 }
 
-/// Named after what is in it, so a browser can keep its files for good.
+/// The URL path of the assets. It holds a hash of their content, so a browser can cache them for good.
 pub static FOLDER: LazyLock<String> = LazyLock::new(|| {
     let hashes = Built::iter().chain(Plain::iter()).filter_map(|name| Some(file(&name)?.metadata.sha256_hash()));
     let digest = hex::encode(hashes.fold(Sha256::new(), Digest::chain_update).finalize());

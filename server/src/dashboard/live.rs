@@ -28,7 +28,7 @@ struct Listener {
 }
 
 impl Listener {
-    /// `None` once the session has ended.
+    /// Waits until the latest entry's number changes, and returns it. `None` once the session has ended.
     async fn next(mut self) -> Option<(i64, Self)> {
         loop {
             if self.told.is_some() {

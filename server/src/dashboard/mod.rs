@@ -36,7 +36,8 @@ pub fn router(engine: Engine, public_url: &Url, stopping: CancellationToken) -> 
     for (path, _) in leptos::server_fn::axum::server_fn_paths() {
         router = router.route(path, post(server_function));
     }
-    // A proxy may rewrite `Host`, which is all that an older browser's `Origin` could otherwise be compared with.
+    // Trust the public origin: otherwise an older browser's `Origin` is compared only with `Host`, which a proxy may
+    // rewrite.
     let csrf = CsrfLayer::new().add_trusted_origin(public_url.origin().ascii_serialization()).unwrap_or_default();
     router
         .route_layer(csrf)
@@ -48,7 +49,7 @@ pub fn router(engine: Engine, public_url: &Url, stopping: CancellationToken) -> 
 
 async fn server_function(State(site): State<Site>, request: Request) -> Result<Response, Refused> {
     let (mut parts, body) = request.into_parts();
-    // With these, Leptos would answer with a redirect that has the error in its URL.
+    // With these headers, Leptos would answer with a redirect that has the error in its URL.
     parts.headers.remove(header::ACCEPT);
     parts.headers.remove(header::REFERER);
     let request = Request::from_parts(parts, Body::from(read_body(body, BODY_LIMIT).await?));
@@ -60,7 +61,7 @@ async fn guard(mut response: Response) -> Response {
     let defaults = [
         (header::CACHE_CONTROL, "no-store"),
         (header::CONTENT_SECURITY_POLICY, "default-src 'none'; frame-ancestors 'none'"),
-        // Never a path or a query, so not the set-up token. `no-referrer` would also blank a form's `Origin`.
+        // Send no path or query, so the set-up token cannot leak. `no-referrer` would also blank a form's `Origin`.
         (header::REFERRER_POLICY, "strict-origin"),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     ];

@@ -33,7 +33,7 @@ fn with_cookies(mut response: Response, cookies: impl IntoIterator<Item = Header
     response
 }
 
-/// The whole page at once, with its data: a page that streams in needs scripts to put itself together.
+/// Renders the whole page at once, with its data. A streamed page would need scripts to put itself together.
 async fn draw(site: Site, request: Parts, opening: Opening) -> Response {
     let provide = move || {
         provide_context(site.clone());
@@ -100,13 +100,14 @@ pub async fn receive(State(site): State<Site>, request: Parts, body: Body) -> Re
     Ok(page)
 }
 
-/// A page for a browser, and the usual JSON for anything else.
+/// The 404 response: a page for a browser, and the usual JSON for anything else.
 pub async fn not_found(State(site): State<Site>, request: Parts) -> Response {
     let accepted = request.headers.get(header::ACCEPT).and_then(|accept| accept.to_str().ok());
     if request.method != Method::GET || !accepted.is_some_and(|types| types.contains("text/html")) {
         return no_such_route().await;
     }
-    // The app's router is more lenient than this one, and would draw `/customers/` with no one signed in.
+    // Redirect to drop a trailing slash. The app's router accepts one, and would draw `/customers/` with no one signed
+    // in.
     if let Some(path) = request.uri.path().strip_suffix('/').filter(|path| !path.contains("//") && !path.contains('\\'))
         && path.len() > 1
     {

@@ -14,7 +14,8 @@ use settlemate_engine::{Area, Operation};
 
 use crate::http::Refused;
 
-/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. A negative amount cannot run.
+/// Puts an apostrophe before a cell that starts like a formula, so that a spreadsheet does not run it. A negative
+/// amount cannot run, and is left alone.
 fn inert(cell: String) -> String {
     let is_amount =
         cell.strip_prefix('-').and_then(Cents::from_dollars).is_some_and(|amount| cell == (-amount).plain());
@@ -43,8 +44,8 @@ pub fn attachment(kind: &str, file_name: &str, body: Body) -> Response {
     (about, body).into_response()
 }
 
-/// Every page of a list, with `rows` to make a page's cells. An error after the first page breaks off the download, so a
-/// short file never looks whole.
+/// Streams every page of a list operation as CSV, with `rows` to make a page's cells. An error after the first page
+/// breaks off the download, so a short file never looks whole.
 pub async fn download_list<Op: Operation<Area: Area>, const N: usize>(
     caller: Arc<Caller>,
     name: &str,

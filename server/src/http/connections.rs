@@ -1,4 +1,4 @@
-//! Accepts connections, within limits on how many there are and how slowly they may speak.
+//! Accepts connections, within limits on how many there are and how slowly they may send.
 
 use std::collections::HashMap;
 use std::pin::pin;
@@ -17,11 +17,11 @@ use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-/// A request's line and headers together.
+/// The most bytes in a request's line and headers together.
 const MAX_HEAD_BYTES: usize = 32 << 10;
-/// Room for every connection, and for the database's files and our own calls out beside them.
+/// The limit on open files to ask for: enough for every connection, the database's files and our own calls out.
 const OPEN_FILES: u64 = 4096;
-/// How long a connection that must make way has to send its request, and then to finish sending its last answer.
+/// How long a connection that is being evicted gets to send its request, and then to finish sending its last answer.
 const LAST_WORDS: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy)]
@@ -41,8 +41,9 @@ impl Default for ConnectionLimits {
     }
 }
 
+/// One open connection's state, for choosing which to evict.
 struct Visitor {
-    /// `None` while a request is being answered. Unfinished headers count as idle.
+    /// When the connection became idle, or `None` while a request is being answered. Unfinished headers count as idle.
     idle_since: Mutex<Option<Instant>>,
     evicted: CancellationToken,
 }
@@ -79,13 +80,13 @@ async fn converse(
     if visitor.evicted.run_until_cancelled(connection.as_mut()).await.is_some() {
         return;
     }
-    // One that has only just connected, or been answered, may have a request on its way.
+    // A connection that has only just opened, or been answered, may have a request on its way, so wait briefly.
     let is_new = lock(&visitor.idle_since).is_some_and(|since| since.elapsed() < LAST_WORDS);
     if is_new && !stopping.is_cancelled() && tokio::time::timeout(LAST_WORDS, connection.as_mut()).await.is_ok() {
         return;
     }
     connection.as_mut().graceful_shutdown();
-    // hyper would wait for unfinished headers, so a stranger could keep every place.
+    // Close it once it is idle. hyper would wait for unfinished headers, so a stranger could hold every slot.
     let has_had_its_say = || lock(&visitor.idle_since).is_some_and(|since| since.elapsed() >= LAST_WORDS);
     while tokio::time::timeout(LAST_WORDS, connection.as_mut()).await.is_err() {
         if has_had_its_say() && !stopping.is_cancelled() {
@@ -94,7 +95,8 @@ async fn converse(
     }
 }
 
-/// The usual soft limit is 1,024 on Linux and 256 on macOS, and a database that cannot open its files cannot audit.
+/// Raises the soft limit on open files. It is usually 1,024 on Linux and 256 on macOS, and a database that cannot open
+/// its files cannot audit.
 fn allow_open_files() {
     let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
     let wanted = OPEN_FILES.min(maximum.unwrap_or(u64::MAX));

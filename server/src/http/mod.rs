@@ -25,7 +25,7 @@ use tower_http::catch_panic::CatchPanicLayer;
 pub(crate) use upload::{is_upload, read_upload, upload_turn};
 use url::Url;
 
-/// What the server is reached at, and the secrets that open its surfaces. One without its secret stays shut.
+/// The server's public address, and the secret for each group of routes. A group without its secret stays shut.
 #[derive(Clone)]
 pub struct Surfaces {
     pub public_url: Url,
@@ -36,6 +36,7 @@ pub struct Surfaces {
     pub metrics_key: Option<SecretString>,
 }
 
+/// Every route that the server has. Cancelling `stopping` ends the dashboard's live streams.
 pub fn router(engine: Engine, surfaces: Surfaces, stopping: CancellationToken) -> Router {
     let timings = observe::timings();
     let metrics_keys = surfaces.metrics_key.into_iter().chain(surfaces.admin_key.clone()).collect();

@@ -23,7 +23,7 @@ use super::observe::Timings;
 use super::reply::Refused;
 use super::secrets::{bearer, is_secret};
 
-/// Anyone may ask about readiness, so one trial write answers all who ask within this long.
+/// How long a trial write's result is reused. Anyone may ask for `/ready`, so each request must not cost a write.
 const PROBE_STANDS: Duration = Duration::from_secs(1);
 const PROBE_WAIT: Duration = Duration::from_secs(5);
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
@@ -51,7 +51,8 @@ async fn health(State(monitor): State<Arc<Monitor>>) -> Json<Value> {
     Json(json!({ "ok": true, "service": "settlemate", "ts": monitor.engine.now() }))
 }
 
-/// Pinch is left out of it: while Pinch is down, the dashboard still has to be reached.
+/// Reports whether the database can be written to. Pinch is not checked: while it is down, the dashboard still has to
+/// be reached.
 async fn ready(State(monitor): State<Arc<Monitor>>) -> Result<Json<Value>, Refused> {
     let mut probed = monitor.probed.lock().await;
     if probed.is_none_or(|(at, _)| at.elapsed() >= PROBE_STANDS) {

@@ -28,7 +28,7 @@ pub fn timings() -> Timings {
     Family::new_with_constructor(|| Histogram::new(BUCKET_SECONDS))
 }
 
-/// A proxy's own id is kept, if it is plain enough to log.
+/// The request's id: a proxy's `x-request-id` if it is plain enough to log, or else a random one.
 fn request_id(request: &Request) -> String {
     let is_plain = |id: &&str| {
         (1..=MAX_ID_BYTES).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
@@ -40,12 +40,12 @@ fn request_id(request: &Request) -> String {
 pub async fn observe(State(timings): State<Timings>, request: Request, next: Next) -> Response {
     let (started, id, method) = (Instant::now(), request_id(&request), request.method().clone());
     let route = request.extensions().get::<MatchedPath>().map_or("none", MatchedPath::as_str).to_owned();
-    // At the highest level, so that whatever is logged on the way carries the id.
+    // An error-level span is on at every log level, so whatever is logged during the request carries the id.
     let span = tracing::error_span!("request", id);
     let mut response = next.run(request).instrument(span).await;
 
     let (status, taken) = (response.status().as_u16(), started.elapsed());
-    // A 503 is a shut surface or an answer about readiness, and a stranger can ask for as many as they like.
+    // No warning for a 503: it means a shut surface or "not ready", and a stranger can cause any number of them.
     if response.status().is_server_error() && response.status() != StatusCode::SERVICE_UNAVAILABLE {
         tracing::warn!(id, %method, route, status, ms = taken.as_millis(), "a request failed");
     } else {

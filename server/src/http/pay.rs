@@ -1,5 +1,5 @@
 //! `/pay` and `/paid`: a customer's own pages. The token in the address is the only credential, so there is no cookie
-//! for another site to ride on, and no `GET` changes an account: mail scanners open every link.
+//! for a cross-site request to use. No `GET` changes an account, because mail scanners open every link.
 
 use axum::Router;
 use axum::body::Body;
@@ -24,7 +24,8 @@ use super::reply::read_body;
 use crate::dashboard::ASSETS;
 
 const MAX_BODY_BYTES: usize = 16 << 10;
-/// `form-action` is left out, because browsers apply it to the redirect to Pinch.
+/// The security headers of every response. `form-action` is left out, because browsers apply it to the redirect to
+/// Pinch.
 const GUARDS: [(HeaderName, &str); 4] = [
     (header::CACHE_CONTROL, "no-store"),
     (
@@ -45,7 +46,7 @@ pub fn router(engine: Engine) -> Router {
         .with_state(engine)
 }
 
-/// No page of theirs can be shown.
+/// A refusal that leaves no account page to show, such as a dead link. It is answered with an error page.
 struct Shut(Refusal);
 
 impl From<Refusal> for Shut {
@@ -63,7 +64,7 @@ impl IntoResponse for Shut {
 
 type Page = Result<Response, Shut>;
 
-/// Someone whose link works, and what they have sent.
+/// A customer whose link is valid, and the query or form that they sent.
 struct Guest {
     engine: Engine,
     actor: Actor,
@@ -78,7 +79,7 @@ impl Guest {
         Ok(Self { engine, actor, home: format!("/pay/{token}"), values })
     }
 
-    /// The body is read only once the link has been checked.
+    /// Checks the link, and only then reads the posted form.
     async fn posting(engine: Engine, token: &str, body: Body) -> Result<Self, Shut> {
         let guest = Self::asking(engine, token, None).await?;
         let body = read_body(body, MAX_BODY_BYTES).await.map_err(|refused| refused.0)?;
@@ -149,7 +150,7 @@ async fn to_account(State(engine): State<Engine>, Path(token): Path<String>) -> 
     Ok(Redirect::to(&Guest::asking(engine, &token, None).await?.home).into_response())
 }
 
-/// RFC 8058: a mail program posts here, and is not to be redirected.
+/// One-click unsubscribe (RFC 8058). A mail program posts here, and must not be redirected.
 async fn unsubscribe(State(engine): State<Engine>, Path(token): Path<String>) -> Page {
     engine.run(&engine.portal.customer_with_link(&token).await?, Unsubscribe {}).await?;
     Ok(StatusCode::OK.into_response())

@@ -11,6 +11,7 @@ use settlemate_domain::{Error, ErrorCode, Refusal};
 
 const BODY_TIME_LIMIT: Duration = Duration::from_secs(30);
 
+/// A [`Refusal`] as an HTTP response: JSON, with the status that fits it.
 #[derive(Debug)]
 pub struct Refused(pub Refusal);
 
@@ -71,6 +72,7 @@ impl IntoResponse for Refused {
     }
 }
 
+/// Reads a whole body, refusing one that is over `limit` bytes or too slow to arrive.
 pub async fn read_body(body: Body, limit: usize) -> Result<Bytes, Refused> {
     match tokio::time::timeout(BODY_TIME_LIMIT, axum::body::to_bytes(body, limit)).await {
         Ok(Ok(bytes)) => Ok(bytes),
@@ -81,7 +83,7 @@ pub async fn read_body(body: Body, limit: usize) -> Result<Bytes, Refused> {
     }
 }
 
-/// An empty body is an empty object.
+/// Parses a body as a JSON object. An empty body is an empty object.
 pub fn json_object(body: &[u8]) -> Result<Object, Refused> {
     if body.trim_ascii().is_empty() {
         return Ok(Object::new());
@@ -97,7 +99,7 @@ pub async fn no_such_route() -> Response {
     Refused::from(Error::not_found("route")).into_response()
 }
 
-/// Axum adds the `Allow` header.
+/// The 405 response. Axum adds the `Allow` header.
 pub(super) async fn wrong_method() -> Refused {
     Refused::new(ErrorCode::MethodNotAllowed, "This route does not take that method.")
 }

@@ -1,4 +1,4 @@
-//! Reading the secret that a request shows, and comparing it.
+//! Reading a request's bearer key, and comparing secrets in constant time.
 
 use axum::http::{HeaderMap, header};
 use secrecy::{ExposeSecret, SecretString};

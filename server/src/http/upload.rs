@@ -18,10 +18,11 @@ const MAX_PARTS: usize = 64;
 const MAX_NAME_CHARS: usize = 200;
 const TIME_LIMIT: Duration = Duration::from_mins(10);
 
-/// An upload is worked on in memory, so a third waits, unread, for one of two to be answered.
+/// Lets two uploads be handled at once, since each is held in memory. Any more wait, unread.
 static TURNS: Semaphore = Semaphore::const_new(2);
 
-/// Keep it until the request is answered. Check who is asking first, or a stranger could keep others waiting.
+/// Waits for an upload slot, if the request is an upload. Keep the permit until the request is answered. Check who is
+/// asking first, or a stranger could keep others waiting.
 pub async fn upload_turn(headers: &HeaderMap) -> Option<SemaphorePermit<'static>> {
     if is_upload(headers) { TURNS.acquire().await.ok() } else { None }
 }

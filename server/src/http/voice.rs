@@ -47,7 +47,7 @@ async fn require_secret(
     Ok(next.run(request).await)
 }
 
-/// One that is not even text is still a token, and a wrong one.
+/// The `X-Call-Token`, if any. A value that is not text counts as a wrong token, not a missing one.
 fn token(headers: &HeaderMap) -> Option<&str> {
     headers
         .get("x-call-token")
@@ -59,7 +59,7 @@ fn take_text(body: &mut Object, name: &str) -> Option<String> {
     Some(body.remove(name)?.as_str()?.trim().to_owned()).filter(|text| !text.is_empty())
 }
 
-/// A refusal is a 200, because ElevenLabs hides any other reply from the model.
+/// Calls a tool. A refusal is a 200, because ElevenLabs hides any other reply from the model.
 async fn tool(State(engine): State<Engine>, headers: HeaderMap, body: Body) -> Reply {
     let mut body = json_object(&read_body(body, MAX_BODY_BYTES).await?)?;
     let (token, agent_id) = (token(&headers), take_text(&mut body, "agentId"));

@@ -20,11 +20,12 @@ use tokio::sync::Semaphore;
 
 use super::reply::{Refused, read_body};
 
-/// An event holds every payment of a bank run, at about 2 KB each. The poll catches one that is larger still.
+/// The largest webhook body. A Pinch event holds every payment of a bank run, at about 2 KB each. Polling catches an
+/// event that is larger still.
 const MAX_BODY_BYTES: usize = 8 << 20;
 const MAX_TEXT_BYTES: usize = 32 << 10;
-/// A body has to be read before its signature can be checked. So that strangers cannot fill memory, the bodies that
-/// are larger than the first of these share the second.
+/// Bodies larger than this share a budget of `LARGE_BODIES_BYTES`. A body has to be read before its signature can be
+/// checked, so strangers could otherwise fill memory.
 const SMALL_BODY_BYTES: usize = 64 << 10;
 const LARGE_BODIES_BYTES: usize = 4 * MAX_BODY_BYTES;
 
@@ -91,7 +92,8 @@ async fn payment_event(State(sender): State<Sender>, headers: HeaderMap, body: B
     }))
 }
 
-/// One that is not ours is acknowledged too, since ElevenLabs turns off a webhook that keeps failing.
+/// Records the end of a call. A call that is not ours is acknowledged too, since ElevenLabs turns off a webhook that
+/// keeps failing.
 async fn call_ended(State(sender): State<Sender>, headers: HeaderMap, body: Body) -> Result<Json<Value>, Refused> {
     let recorded = match Conversation::from_webhook(&sender.signed_body(&headers, body).await?).map_err(unreadable)? {
         Some(conversation) => sender.engine.calls.receive_conversation(conversation).await?,
@@ -100,7 +102,7 @@ async fn call_ended(State(sender): State<Sender>, headers: HeaderMap, body: Body
     Ok(Json(json!({ "ok": true, "recorded": recorded })))
 }
 
-/// Twilio wants TwiML back. An empty response sends the customer nothing.
+/// Takes a customer's text message from Twilio. The reply is empty TwiML, which sends the customer nothing.
 async fn text_received(
     State(engine): State<Engine>,
     uri: Uri,

@@ -6,7 +6,7 @@ use anyhow::{anyhow, ensure};
 
 const FILE: &str = ".env";
 
-/// Sets whatever the environment lacks. No error repeats a line, which may hold a secret.
+/// Sets each variable in `.env` that the environment lacks. No error repeats a line, which may hold a secret.
 pub fn load_env_file() -> anyhow::Result<()> {
     let unreadable = |_| {
         anyhow!("{FILE} could not be read. Each line should be NAME=value, with quotes around a value that has spaces")
@@ -15,7 +15,7 @@ pub fn load_env_file() -> anyhow::Result<()> {
         Err(error) if error.not_found() => return Ok(()),
         lines => lines.map_err(unreadable)?,
     };
-    // The first line would win, so a key that was appended to replace it would be ignored in silence.
+    // Refuse a name with two values. The first would win, so a key appended to replace it would be silently ignored.
     let mut seen: HashMap<String, String> = HashMap::new();
     for line in lines {
         let (name, value) = line.map_err(unreadable)?;

@@ -41,13 +41,13 @@ fn sms_config(simulator: Option<Url>, account_sid: &str, auth_token: &str, from:
     SmsConfig { simulator, account_sid, auth_token, signing_key: None, from, timeout: TIMEOUT }
 }
 
-/// The token is made up afresh, because it also signs what `/webhooks/twilio` accepts.
+/// A Twilio client for the simulator. Its token is random, because it also signs what `/webhooks/twilio` accepts.
 pub fn simulator_sms(url: Url) -> anyhow::Result<Sms> {
     Ok(Sms::new(sms_config(Some(url), "ACsimulator", &settlemate_engine::new_secret(""), SIMULATED_SENDER))?)
 }
 
 impl MessageSettings {
-    /// Adds to `notes` why any way of sending stays shut.
+    /// Makes the mail and text clients that are configured, and adds to `notes` why any other is off.
     pub fn connect(
         &self,
         mode: Mode,

@@ -16,12 +16,12 @@ pub use services::{PinchSettings, VoiceSettings, simulator_client, simulator_voi
 const SHORTEST_SECRET: usize = 16;
 const FEWEST_DIFFERENT_CHARACTERS: usize = 6;
 
-/// A variable that is set but empty counts as not set.
+/// A setting's trimmed value. One that is set but blank counts as not set.
 pub fn given(value: &Option<String>) -> Option<&str> {
     value.as_deref().map(str::trim).filter(|value| !value.is_empty())
 }
 
-/// The secret, or why it will not do.
+/// The secret in the setting `name`, or a message saying that it is missing or too weak.
 pub fn strong_secret(name: &str, value: &Option<String>) -> Result<SecretString, String> {
     let secret = given(value).ok_or_else(|| format!("{name} is not set"))?;
     let different = std::collections::HashSet::<char>::from_iter(secret.chars()).len();

@@ -56,7 +56,7 @@ fn pinch_client(
     })?)
 }
 
-/// The simulator takes any credentials.
+/// A Pinch client for the simulator, which takes any credentials.
 pub fn simulator_client(url: Url) -> anyhow::Result<Pinch> {
     pinch_client(Endpoint::Simulator(url), "app_simulator", "simulator", Some("pk_simulator"))
 }
@@ -114,7 +114,8 @@ impl VoiceSettings {
         })
     }
 
-    /// Only with `VOICE_SECRET` too, since without it the agent would ring people and have no tools.
+    /// The client and ids for placing calls, if all are set. It needs `VOICE_SECRET` too, since without that the agent
+    /// would ring people and have no tools.
     pub fn phone(&self, simulator: Option<Url>) -> anyhow::Result<Option<Phone>> {
         let ids = given(&self.elevenlabs_agent_id).zip(given(&self.elevenlabs_phone_number_id));
         let Some((agent_id, phone_number_id)) = ids.filter(|_| self.secret().is_ok()) else { return Ok(None) };

@@ -13,7 +13,7 @@ const PRESETS: &[(&str, &str)] =
     &[("collections", "Collections"), ("phone", "Phone"), ("read-only", "Read-only"), ("billing", "Billing")];
 const SCOPES: &[(&str, &str)] = &[("all", "Every customer"), ("chosen", "Only customers that I choose next")];
 
-/// What it is for, and what it starts with.
+/// A preset's description, and the terms that it fills the form with.
 fn preset(name: &str) -> (&'static str, Terms) {
     let mut tools = vec![Tool::ListOverdue, Tool::CheckPaymentStatus, Tool::FindPayer, Tool::ExplainInvoice];
     let collecting = [

@@ -11,7 +11,7 @@ use crate::format::{agent_path, short_date};
 use crate::forms::{ActionButton, Command};
 use crate::{Problem, Values};
 
-/// With whether every agent is stopped.
+/// A page of agents, and whether every agent is stopped.
 #[server(prefix = "/ui", endpoint = "agents", input = Json)]
 async fn load_agents(address: Address) -> Result<(Paged<Agent>, bool), Problem> {
     crate::server::signed_in(|caller| async move {

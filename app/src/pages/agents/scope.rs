@@ -14,14 +14,14 @@ use crate::forms::{ActionButton, Command, Search};
 pub struct Scope {
     chosen: Paged<Customer>,
     search: String,
-    /// The first that match the search, each with whether it is chosen already.
+    /// The first customers that match the search, each with whether they are chosen already.
     found: Vec<(Customer, bool)>,
     matches: i64,
 }
 
 #[cfg(feature = "ssr")]
 impl Scope {
-    /// `None` for an agent that can reach everyone.
+    /// Loads the chosen customers and any search results. `None` for an agent that can reach everyone.
     pub async fn load(
         caller: &crate::server::Caller,
         grant: &settlemate_domain::Grant,

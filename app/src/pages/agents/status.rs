@@ -1,4 +1,4 @@
-//! How an agent stands today: whether it can work, and how much of its limits it has used.
+//! An agent's status today: whether it can work, and how much of its limits it has used.
 
 use jiff::civil::Date;
 use leptos::prelude::*;

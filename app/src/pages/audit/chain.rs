@@ -1,4 +1,4 @@
-//! Whether the log's chain of hashes verifies. That can take a while, so no other page waits for it.
+//! The check of the audit log's hash chain. It can take a while, so no other page waits for it.
 
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;

@@ -16,7 +16,7 @@ const OTHER_ACTORS: &[(&str, &str)] =
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Filters {
-    /// Without its paging, and with the customer's id once that is settled.
+    /// The page's query without its paging, and with the customer's id once one customer has been identified.
     pub query: Values,
     agents: Vec<(String, String)>,
     /// Set if what was typed for the customer fits several, or none.
@@ -25,8 +25,8 @@ pub struct Filters {
 
 #[cfg(feature = "ssr")]
 impl Filters {
-    /// A link names a customer by `payerId`. The form sends that back with `customer`, the text of its box, and the id
-    /// stands for as long as that text is still their name.
+    /// Reads the filters from the query. A link gives the customer as `payerId`, and the form sends that back with
+    /// `customer`, the text of its box. The id is kept while that text is still their name; other text is searched for.
     pub async fn load(
         caller: &crate::server::Caller,
         narrator: &crate::server::Narrator,

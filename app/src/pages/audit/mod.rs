@@ -20,7 +20,7 @@ use crate::{AUDIT_EXPORT_PATH, LIVE_AUDIT_PATH, Problem, browser};
 pub struct AuditPage {
     address: Address,
     filters: Filters,
-    /// `None` while it is not settled which customer is meant.
+    /// `None` while the customer filter matches several customers, or none.
     entries: Option<Paged<Activity>>,
     is_first_page: bool,
     /// The number of the latest entry in the whole log, from before the page was read.
@@ -69,7 +69,7 @@ fn draw(AuditPage { address, filters, entries, is_first_page, latest }: AuditPag
     .into_any()
 }
 
-/// Loads the page again whenever the log has grown, and says whether that is working.
+/// Reloads the entries whenever the log has grown. The signal says whether live updates are working.
 fn follow(address: Address, latest: i64, entries: RwSignal<Paged<Activity>>) -> RwSignal<bool> {
     let (is_live, shown) = (RwSignal::new(false), StoredValue::new(latest));
     let refresh = move |address: Address| async move {

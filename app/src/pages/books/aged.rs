@@ -24,7 +24,7 @@ async fn load_aged(address: Address) -> Result<(Date, Paged<AgedCustomer>, AgedD
     .await
 }
 
-/// A phone has no room for the bands' columns, so they go under the name.
+/// One row of the table. A phone has no room for the age bands' columns, so there they go under the name.
 fn row(name: AnyView, debt: &AgedDebt) -> AnyView {
     let amounts = || debt.bands_cents.into_iter().chain([-debt.credit_cents]);
     let cell = |amount: Cents| {

@@ -1,4 +1,4 @@
-//! Uploading a bank statement, and saying what its credits are.
+//! The Bank page: uploading a statement, and confirming or ignoring its credits.
 
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;

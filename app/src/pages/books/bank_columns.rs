@@ -1,4 +1,4 @@
-//! Saying what a statement's columns hold.
+//! The form that says what each column of a bank statement holds.
 
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
@@ -28,7 +28,7 @@ const OTHER_PARTS: [(&str, &str, Option<&str>); 2] = [
     ("id", "Transaction id", Some("Only if the bank gives the same one in every export.")),
 ];
 
-/// The columns' id, their file's name, their names, and which holds what.
+/// Loads a statement layout: its id, its file's name, its columns' names, and the column chosen for each part.
 #[server(prefix = "/ui", endpoint = "bank-columns", input = Json)]
 async fn load_columns(address: Address) -> Result<(String, String, Vec<String>, Values), Problem> {
     crate::server::signed_in(|caller| async move {

@@ -1,4 +1,4 @@
-//! Saying by hand whom a bank credit is from, and which invoices it pays.
+//! Matching a bank credit by hand to a customer and their invoices.
 
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
@@ -20,7 +20,8 @@ pub struct Matching {
     invoices: Vec<InvoiceRow>,
 }
 
-/// With no search, it offers the suggested customer, and then those who owe most.
+/// Loads the credit, and customers to match it to. With no search, those are the suggested customer and then the ones
+/// who owe most.
 #[server(prefix = "/ui", endpoint = "bank-line", input = Json)]
 async fn load_line(address: Address) -> Result<Matching, Problem> {
     use settlemate_engine::books::customers::ListCustomers;

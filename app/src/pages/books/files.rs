@@ -1,4 +1,4 @@
-//! The reconciler on three uploaded files, apart from the books.
+//! The Check files page, which reconciles uploaded files without touching the books.
 
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;

@@ -1,4 +1,4 @@
-//! One payout, as a sum and item by item.
+//! One payout: its totals, and each of its items.
 
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;

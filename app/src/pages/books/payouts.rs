@@ -35,7 +35,7 @@ fn row(payout: Payout) -> impl IntoView {
     view! { <Row title=short_date(payout.date) href=href note=note badge=look(&payout) amount=payout.amount_cents.to_string() /> }
 }
 
-/// The browser refuses a period that runs backwards, and without WASM the server does.
+/// The export's From and To fields. The browser refuses a period that runs backwards; without WASM the server does.
 fn period() -> impl IntoView {
     let from: RwSignal<Option<String>> = RwSignal::new(None);
     view! {

@@ -1,4 +1,4 @@
-//! What the ledger will not guess.
+//! The Questions page: what the ledger could read two ways, for the owner to answer.
 
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
@@ -14,7 +14,7 @@ async fn load_questions(address: Address) -> Result<(Values, Paged<QuestionLine>
     use settlemate_engine::books::questions::ListQuestions;
     crate::server::signed_in(|caller| async move {
         let query = address.values();
-        // What was chosen for all of one page is not for the next.
+        // Page links drop the rest of the query, so that "All yes" or "All no" does not carry to the next page.
         let paging = crate::server::Paging::new(&Values::of(&[("page", query.get("page"))]), 100);
         Ok((query, paging.of(caller.call::<ListQuestions>(&paging.query(&[])).await?.into_lines())))
     })

@@ -1,4 +1,4 @@
-//! Resolving one exception, of the table or of a payout.
+//! The form that resolves one exception, from the reconciliation table or from a payout.
 
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
@@ -77,7 +77,7 @@ pub fn Resolve() -> impl IntoView {
                 ("refunded", "I have refunded it myself"),
             ]));
         }
-        // A field can only be made inside its form.
+        // A closure, because a field reads its form's context and so must be built inside the form.
         let invoice =
             || view! { <Field name="invoiceId" label="Invoice number" hint="Only to match it." optional=true /> };
         let elsewhere = customer_id.map(|id| {

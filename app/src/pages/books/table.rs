@@ -1,4 +1,4 @@
-//! Every invoice, and whether it is safe to close.
+//! The reconciliation table: every invoice, and whether it is safe to close.
 
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;

@@ -1,4 +1,4 @@
-//! The Call button, or why not and when next, with the customer's latest calls.
+//! The Phone card on a customer's page: the Call button, or why they cannot be called yet, and their latest calls.
 
 use jiff::Timestamp;
 use leptos::prelude::*;

@@ -56,7 +56,7 @@ pub fn Detail() -> impl IntoView {
     loaded(load_call, draw)
 }
 
-/// Loads the page again when anything is audited, which the agent's tools and the call's end both are.
+/// Reloads the page whenever the audit log grows. The agent's tool calls and the end of the call are both audited.
 fn follow(latest: i64) {
     let changes = app_state().changes;
     Effect::new(move || {

@@ -1,4 +1,4 @@
-//! A call in one row.
+//! A phone call as one row of a list.
 
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};

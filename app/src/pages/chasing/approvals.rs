@@ -1,4 +1,4 @@
-//! Requests over an agent's limits, each a tap away from a yes or a no.
+//! The Approvals page: agents' requests that are over their limits, for the owner to approve or deny.
 
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
@@ -17,7 +17,7 @@ const SHOWN: &[(&str, &str)] = &[("", "Waiting"), ("all", "All")];
 #[derive(Clone, Serialize, Deserialize)]
 pub struct ApprovalsPage {
     show: String,
-    /// Each with when it was asked for.
+    /// Each approval, with when it was requested.
     approvals: Paged<(Approval, String)>,
 }
 
@@ -35,7 +35,7 @@ async fn load_approvals(address: Address) -> Result<ApprovalsPage, Problem> {
     .await
 }
 
-/// Exactly what a yes would do.
+/// Describes exactly what approving the request would do, and which limits it is over.
 fn request(approval: &Approval) -> String {
     let value = |name: &str| approval.arguments.get(name);
     let text = |name: &str| value(name).and_then(|value| value.as_str()).unwrap_or_default();

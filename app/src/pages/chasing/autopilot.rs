@@ -34,7 +34,7 @@ pub struct AutopilotPage {
     skips: Paged<Line>,
 }
 
-/// What a verdict means, with the time of a contact by the business's clock.
+/// The autopilot's verdict as a sentence, with any time in the business's time zone.
 #[cfg(feature = "ssr")]
 pub(super) fn in_words(verdict: &settlemate_domain::chase::Verdict, narrator: &crate::server::Narrator) -> String {
     use settlemate_domain::chase::{ChaseAction, Verdict};

@@ -14,7 +14,7 @@ use crate::{Problem, Values};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Chased {
-    /// What the autopilot makes of them today.
+    /// What the autopilot would do about this customer today, as a sentence.
     today: String,
     is_handed_over: bool,
     is_exempt: bool,

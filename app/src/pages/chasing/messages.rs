@@ -14,7 +14,7 @@ use crate::format::{capitalised, customer_path, dotted};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct MessagesPage {
-    /// Each with when it went, or was queued.
+    /// Each message, with when it was sent or else queued.
     messages: Paged<(MessageRow, String)>,
     /// What the links in a demo's messages start with.
     link_start: String,

@@ -20,7 +20,7 @@ use crate::{Problem, Values};
 pub struct AccountPage {
     today: jiff::civil::Date,
     query: Values,
-    /// The address is that of a customer who became this one.
+    /// Whether the URL names a customer who has since been merged into this one.
     is_merged: bool,
     account: CustomerAccount,
     invoices: Paged<InvoiceRow>,

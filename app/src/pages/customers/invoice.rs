@@ -42,7 +42,7 @@ pub fn RaiseInvoice() -> impl IntoView {
     })
 }
 
-/// With whether a file has listed it.
+/// Loads an invoice, its customer, and whether an imported file has listed it.
 #[server(prefix = "/ui", endpoint = "invoice", input = Json)]
 async fn load_invoice(address: Address) -> Result<(InvoiceRow, Customer, bool), Problem> {
     crate::server::signed_in(|caller| async move {

@@ -1,4 +1,4 @@
-//! Choosing the customer whom this one is the same as.
+//! Merging a duplicate customer: choosing which other customer to merge them into.
 
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;

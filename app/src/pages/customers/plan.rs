@@ -49,7 +49,7 @@ fn form(subject: Subject) -> AnyView {
     .into_any()
 }
 
-/// The same function that the engine cuts the plan with.
+/// The instalments that the form's values would give, from the same function that the engine uses.
 fn schedule(values: &Values) -> Option<Vec<Debit>> {
     let total = Cents::from_dollars(values.get("totalAmount"))?;
     let (count, frequency) = (values.get("instalments").parse().ok()?, values.get("frequency").parse().ok()?);
@@ -67,7 +67,7 @@ fn Preview(suggested: Values) -> impl IntoView {
         }
         None => view! { <p class="text-muted">"Fill in the total and the first day to see them."</p> }.into_any(),
     });
-    // Without WASM it could not follow the fields, and the confirmation lists the instalments anyway.
+    // Hidden without WASM, when it could not follow the fields. The confirmation lists the instalments anyway.
     view! {
         <section class="well needs-wasm" aria-label="The debits" aria-live="polite">
             <h2 class="mb-2 font-medium">"The debits"</h2>

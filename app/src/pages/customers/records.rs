@@ -14,7 +14,7 @@ use crate::forms::{ActionButton, Command};
 
 const SHOWN: &[(&str, &str)] = &[("", "Unpaid"), ("all", "All")];
 
-/// `is_refunding` says that a refund on its way is all that any of them is waiting for.
+/// The Invoices card. `is_refunding` means that any amount in doubt is waiting only for a refund to go through.
 pub fn invoices(
     customer_id: &CustomerId,
     query: Values,

@@ -19,10 +19,10 @@ use crate::pages::import::BooksAge;
 pub struct Subject {
     pub today: Date,
     pub account: CustomerAccount,
-    /// The oldest.
+    /// The first page of their unpaid invoices, oldest first.
     pub unpaid: Page<InvoiceRow>,
     pub age: Option<BooksAge>,
-    /// Random, and new each time that a form is drawn.
+    /// The form's idempotency key: random, and new each time that a form is drawn.
     pub once: String,
 }
 
@@ -48,7 +48,7 @@ impl Subject {
         self.account.authorities.iter().filter(stands)
     }
 
-    /// Why there is no use in filling in the form. The engine would refuse it just the same.
+    /// A warning to show in place of a debit form, if the customer cannot be debited. The engine would refuse it too.
     pub fn obstacle(&self) -> Option<AnyView> {
         let customer = &self.account.customer;
         let (text, page, label) = if customer.pause_reason().is_some() {
@@ -75,7 +75,8 @@ impl Subject {
         .into_any()
     }
 
-    /// Only what is overdue is suggested, so that accepting the form as it stands never debits anything early.
+    /// The amount that a debit form starts with: only what is overdue, so that accepting it never debits anything
+    /// early.
     pub fn suggested_amount(&self) -> String {
         typed_dollars(Some(self.account.overdue_cents))
     }
@@ -95,7 +96,7 @@ impl Subject {
         view! { <Select name="invoiceIds" label="Invoice to pay" choices=invoices hint=more /> }
     }
 
-    /// Which invoice, which account and what for.
+    /// The fields that a charge and a plan share: the invoice, the bank account and the description.
     pub fn debit_fields(&self) -> impl IntoView + use<> {
         let accounts =
             self.standing_authorities().map(|it| Choice::new(&it.pinch_source_id, account_label(it))).collect();
@@ -110,7 +111,7 @@ impl Subject {
     }
 }
 
-/// Out of sight until the request turns out to need the customer's agreement.
+/// The "Who agreed" field. It is hidden until the request turns out to need the customer's agreement.
 #[component]
 fn Agreement() -> impl IntoView {
     let (app_state, scope) = (app_state(), form_scope());

@@ -14,7 +14,7 @@ use crate::forms::{ActionButton, Command};
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct BooksAge {
     today: Date,
-    /// A file that showed no date leaves the books without one.
+    /// The day that the books are right for. `None` if no imported file has shown one.
     as_at: Option<Date>,
     pub is_stale: bool,
 }
@@ -37,7 +37,7 @@ impl BooksAge {
         }
     }
 
-    /// Nothing while the books are fresh.
+    /// A warning that the books are stale, or `None` while they are fresh.
     pub fn warning(self) -> Option<AnyView> {
         self.is_stale.then(|| {
             let text = self.in_words()

@@ -1,4 +1,4 @@
-//! What an import will change, or has.
+//! What an import will change, or has changed.
 
 use std::time::Duration;
 

@@ -36,7 +36,7 @@ const OTHER_FIELDS: [(&str, &str); 9] = [
 pub struct Columns {
     sheets: Vec<String>,
     names: Vec<String>,
-    /// By field, the columns that are read where none is chosen.
+    /// For each field, the columns that match it by name. They are read unless another is chosen.
     matched: Values,
     /// What the form starts with.
     chosen: Values,

@@ -1,4 +1,4 @@
-//! The form that imports a file, with what only the owner can say of it.
+//! The form that commits an import, with the decisions that only the owner can make.
 
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -15,10 +15,10 @@ pub struct Decisions {
     query: Values,
     asks_if_current: bool,
     has_held: bool,
-    /// It is a whole report, which closes what it leaves out.
+    /// Whether the file is a whole report, so that invoices which it leaves out are closed.
     closes: bool,
     questions: Vec<Question>,
-    /// How many lines there is no room to ask here.
+    /// How many more question lines there are than this form shows.
     unasked: i64,
 }
 

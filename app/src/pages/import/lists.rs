@@ -1,4 +1,4 @@
-//! The lines of an import, a list to a card.
+//! An import's lists of lines, such as new and changed invoices, with a card for each list.
 
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -20,7 +20,7 @@ struct Line {
     cents: Cents,
 }
 
-/// Those of `wanted` that have anything in them, each at the page that the query asks for.
+/// Loads each list in `wanted` that is not empty, at the page that the query asks for.
 #[cfg(feature = "ssr")]
 pub async fn load(
     caller: &crate::server::Caller,

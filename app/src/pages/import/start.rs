@@ -1,4 +1,4 @@
-//! Where a file is dropped, and what has been imported before.
+//! The Import page: the upload form, and earlier imports.
 
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;

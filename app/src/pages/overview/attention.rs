@@ -1,4 +1,4 @@
-//! What only the owner can put right: the first few on the overview, and all of them on a page of their own.
+//! Alerts, which only the owner can put right: the first few on the overview, and all on a page of their own.
 
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;

@@ -9,7 +9,7 @@ use settlemate_domain::words::counted;
 use crate::components::{Bar, BarChart, Card, ColumnChart, Empty, Tone, payment_look};
 use crate::format::{INVOICES_PATH, day_and_month};
 
-/// From not yet due to the oldest.
+/// The colour of each age band, from not yet due to the oldest.
 const AGE_TONES: [Tone; 5] = [Tone::Plain, Tone::Warning, Tone::Warning, Tone::Bad, Tone::Bad];
 
 fn bars_or(nothing: &'static str, bars: Vec<Bar>) -> AnyView {

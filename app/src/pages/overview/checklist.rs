@@ -1,4 +1,4 @@
-//! The steps that a new owner takes. It goes once all are done.
+//! The "Get started" checklist for a new owner. It is hidden once every step is done.
 
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};

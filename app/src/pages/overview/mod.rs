@@ -53,7 +53,7 @@ pub fn Overview() -> impl IntoView {
 fn draw(OverviewPage { today, age, report, progress }: OverviewPage) -> AnyView {
     let report::Overview { overdue, in_flight, recovered, .. } = report;
     let (waiting, questions) = (waiting(&report), questions(report.question_lines));
-    // Questions and old books need them too.
+    // Do not say "Nothing needs you" while there are open questions or the books are stale.
     let is_quiet = questions.is_none() && !age.is_some_and(|age| age.is_stale);
     let attention = (report.alerts.count > 0 || is_quiet).then(|| attention::card(report.alerts.clone()));
     let charts = charts::charts(report);
@@ -88,7 +88,7 @@ fn draw(OverviewPage { today, age, report, progress }: OverviewPage) -> AnyView 
     .into_any()
 }
 
-/// What is owing, but in none of the three figures.
+/// Figures for bounced and doubtful amounts, which are owing but in none of the three headline figures.
 fn waiting(report: &report::Overview) -> Option<AnyView> {
     let bounced = report.bounced.map(|(tally, day)| {
         let which = if tally.count > 1 { "The first can" } else { "It can" };

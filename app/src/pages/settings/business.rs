@@ -21,7 +21,7 @@ const ZONES: &[(&str, &str)] = &[
 
 pub fn card(Business { name, abn, email, phone, time_zone, pinch_retry_days, debit_user_id, .. }: Business) -> AnyView {
     let mut zones = Choice::list(ZONES);
-    // One that was set some other way must not be lost by saving this form.
+    // Offer the current time zone even if it is not listed, so that saving this form does not lose it.
     if !ZONES.iter().any(|(zone, _)| *zone == time_zone) {
         zones.push(Choice::new(&time_zone, &time_zone));
     }

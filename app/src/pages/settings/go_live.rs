@@ -1,4 +1,4 @@
-//! What to know before real money moves.
+//! The Go live tab: whether real debits are on, and the contract suite's last results.
 
 use leptos::prelude::*;
 use settlemate_domain::business::{Business, Mode};

@@ -8,7 +8,6 @@ use super::Narrator;
 use crate::Values;
 use crate::format::{capitalised, number, short_date, spaced};
 
-/// `maxDailyCents` as `Max daily`.
 impl Narrator {
     pub(super) fn details(&self, entry: &AuditEntry) -> Values {
         let local = self.local(entry.ts);
@@ -35,6 +34,7 @@ impl Narrator {
     }
 }
 
+/// A parameter's name as a label: `maxDailyCents` is `Max daily`.
 fn label(name: &str) -> String {
     let mut words = String::new();
     for letter in name.trim_end_matches("Cents").chars() {

@@ -1,4 +1,4 @@
-//! The audit log, in words.
+//! Turns audit entries into sentences and details for people to read.
 
 mod books;
 mod business;
@@ -31,10 +31,11 @@ pub fn audit_filters(query: &Values) -> [(&'static str, &str); 5] {
     ["agentId", "payerId", "outcome", "from", "to"].map(|name| (name, query.get(name)))
 }
 
+/// Puts audit entries and times into words, with the business's time zone and its agents' names.
 pub struct Narrator {
     zone: TimeZone,
     today: Date,
-    /// Names by id, for entries that were written without one.
+    /// Agents' names by id, for entries that were written without a name.
     pub(crate) agents: BTreeMap<String, String>,
 }
 
@@ -45,6 +46,7 @@ impl Narrator {
         Ok(Self { zone: caller.zone()?, today: caller.moment.today, agents })
     }
 
+    /// The name to show for the entry's actor.
     pub fn who<'a>(&'a self, entry: &'a AuditEntry) -> &'a str {
         let name = if entry.agent_id == CUSTOMER { &entry.payer_name } else { &entry.actor_name };
         name.as_deref().unwrap_or_else(|| match entry.agent_id.as_str() {
@@ -63,6 +65,7 @@ impl Narrator {
         outcome_look(entry.outcome).1
     }
 
+    /// `instant` in the business's time zone.
     pub fn local(&self, instant: Timestamp) -> DateTime {
         self.zone.to_datetime(instant)
     }

@@ -1,10 +1,10 @@
-//! What sentences are made from.
+//! The pieces of an audit entry's sentence: verbs, and accessors for the entry's fields.
 
 use serde_json::Value;
 use settlemate_domain::audit::AuditEntry;
 use settlemate_domain::words::counted;
 
-/// As in "tried to charge" and "charged".
+/// A verb's plain and past forms, as in "tried to charge" and "charged".
 type Verb = (&'static str, &'static str);
 
 pub const ADD: Verb = ("add", "added");

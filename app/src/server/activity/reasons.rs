@@ -1,4 +1,4 @@
-//! Why a request was refused, to follow "but".
+//! Why a request was refused, as a clause that follows "but" in a sentence.
 
 use settlemate_domain::{DeclineReason, ErrorCode};
 

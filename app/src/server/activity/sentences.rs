@@ -38,7 +38,7 @@ fn phrase(parts: &Parts<'_>) -> Phrase {
         return imports::phrase(parts);
     }
     let known = books::phrase(parts).or_else(|| chasing::phrase(parts)).or_else(|| business::phrase(parts));
-    // Any other was written by a later version than this one.
+    // An unknown kind of entry was written by a later version, so show its name.
     known.unwrap_or_else(|| Phrase(("do", "did"), format!("“{}”", spaced(name.trim_start_matches("admin_")))))
 }
 

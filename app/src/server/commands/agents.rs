@@ -16,7 +16,8 @@ use crate::server::Site;
 
 const LONGEST_ID: usize = 64;
 
-/// `Phone collector` is `phone-collector`, so that sending the form twice makes one agent.
+/// An agent's id, made from its name (`Phone collector` is `phone-collector`) so that sending the form twice makes one
+/// agent.
 fn id_for(name: &str) -> String {
     let words: Vec<&str> = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let id = if words.is_empty() { new_secret("agent-") } else { words.join("-").to_ascii_lowercase() };
@@ -27,7 +28,8 @@ async fn grant(input: &Input) -> Result<Grant> {
     Ok(input.caller.run(ShowGrant { agent_id: input.text("agentId").to_owned() }).await?.grant)
 }
 
-/// A grant runs to the end of its last day. One whose last day has not changed keeps its exact time.
+/// Sets `expiresAt` to the end of the last day that was typed. If that day is still `before`, the grant keeps its exact
+/// time.
 fn set_expiry(input: &mut Input, before: Option<Date>) -> Result<()> {
     let wrong = |problem: &str| Error::invalid_field("expiresAt", problem);
     let expiry: Value = match input.text("expiresAt") {
@@ -83,7 +85,7 @@ pub async fn pause(input: Input) -> Result<Outcome> {
     done(format!("{} is {}.", grant.name, if grant.active { "no longer paused" } else { "paused" }))
 }
 
-/// Taking the last customer off the list leaves an agent with none, never with all.
+/// Changes which customers an agent can reach. Removing the last one leaves it with none, never with all.
 pub async fn scope(mut input: Input) -> Result<Outcome> {
     let Grant { name, payer_ids, .. } = grant(&input).await?;
     let mut chosen = payer_ids.unwrap_or_default();

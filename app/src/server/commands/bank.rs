@@ -43,7 +43,7 @@ fn added(report: StatementReport) -> Result<Outcome> {
 }
 
 pub async fn confirm_credit(mut input: Input) -> Result<Outcome> {
-    // The form that has an amount is the one with no suggestion behind it.
+    // Only the form for matching by hand has an amount. With no suggested match, it needs a customer or an invoice.
     if !input.text("amount").is_empty()
         && input.text("payerId").is_empty()
         && input.text("invoiceIds").is_empty()

@@ -1,4 +1,4 @@
-//! The reconciler, and what Pinch already has.
+//! Commands for reconciliation, and for pulling in the payers and accounts that Pinch already has.
 
 use settlemate_domain::Error;
 use settlemate_domain::books::Payout;

@@ -13,7 +13,7 @@ use super::outcome::{done, done_at};
 use crate::format::call_path;
 use crate::forms::Outcome;
 
-/// A second click is refused by the contact rules, which allow one try a day.
+/// Places a call. A second click is refused by the contact rules, which allow one try a day.
 pub async fn place(input: Input) -> Result<Outcome> {
     let call = input.run::<PlaceCall>().await?;
     let is_ringing = call.status == CallState::InProgress && !input.engine().calls.has_practice_calls();

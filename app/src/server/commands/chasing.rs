@@ -60,7 +60,7 @@ pub async fn save_template(mut input: Input) -> Result<Outcome> {
         .filter(|name| input.json::<SaveTemplate>().contains_key(*name))
         .collect();
     input.require(&shown)?;
-    // With no field at all, the engine would go back to the standard wording.
+    // Nothing was changed. Send the current e-mail text: with no field at all, the engine would reset the wording.
     if shown.is_empty() && Command::of(&input.values) == Some(Command::SaveTemplate) {
         let rows = input.caller.run(ListTemplates {}).await?.templates;
         input.set(

@@ -1,5 +1,5 @@
-//! Asking before a change. It gets a dry run first, so that no one is asked about what cannot be done, and so that the
-//! question has the engine's warnings.
+//! Asking for confirmation before an operation. The operation gets a dry run first, so that no one is asked about what
+//! cannot be done, and so that the question has the engine's warnings.
 
 use std::ops::ControlFlow;
 
@@ -9,6 +9,7 @@ use super::input::Input;
 use crate::Values;
 use crate::forms::{CONFIRMED, Confirmation, Outcome};
 
+/// When to ask before running an operation. `IfWarned` asks only if its dry run gives warnings.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ConfirmWhen {
     Always,
@@ -22,7 +23,8 @@ impl ConfirmWhen {
     }
 }
 
-/// An operation's output. Until the operation is agreed to, it returns the question.
+/// Runs an operation and gives its output. If it still needs confirming, returns the question from the enclosing
+/// function instead.
 macro_rules! agreed {
     ($input:ident, $operation:ty, $when:expr, $question:expr) => {
         match $input.once_agreed::<$operation>($when, $question).await? {
@@ -34,6 +36,7 @@ macro_rules! agreed {
 pub(super) use agreed;
 
 impl Input {
+    /// Runs `Op`, or breaks with the question if it needs confirming and the form does not carry a matching yes.
     pub async fn once_agreed<Op: Operation<Area: Area>>(
         &self,
         when: ConfirmWhen,
@@ -70,7 +73,7 @@ pub fn confirmation(question: &str, facts: &[(&str, &str)], consequence: &str, b
     }
 }
 
-/// A question before something is stopped or removed.
+/// A confirmation that is marked as destructive, for when something is stopped or removed.
 pub fn warning(question: &str, facts: &[(&str, &str)], consequence: &str, button: &str) -> Confirmation {
     Confirmation { is_destructive: true, ..confirmation(question, facts, consequence, button) }
 }

@@ -52,7 +52,7 @@ pub async fn merge(input: Input) -> Result<Outcome> {
     let (engine, actor) = (input.engine(), input.actor());
     let from = engine.books.customer_details(actor, &input.id("payerId")).await;
     let into = engine.books.customer_details(actor, &input.id("intoPayerId")).await;
-    // If they are one already, the form has come twice.
+    // If both ids already lead to the same customer, the form has been sent twice.
     let is_repeat = matches!((&from, &into), (Ok(from), Ok(into)) if from.id == into.id);
     let question = async {
         let (from, into) = (from?, into?);

@@ -42,7 +42,7 @@ fn decisions(input: &Input) -> Result<Decisions> {
         return Err(Error::invalid_field(TODAY, "needs a yes or a no").into());
     }
     Ok(Decisions {
-        // A box that is left alone decides nothing.
+        // Ticking "keep" stops unlisted invoices from being closed. Unticked, it leaves the import's default.
         closes: input.is_ticked(KEEP, "true").then_some(false),
         is_current: input.text(TODAY) == "true",
         answers: Answers { by_id: answers(&input.values), ..Answers::default() },

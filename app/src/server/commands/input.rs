@@ -1,4 +1,4 @@
-//! From what a person typed to the engine's arguments.
+//! Turns what a person typed into a form into an operation's typed input.
 
 use serde_json::{Value, json};
 use settlemate_domain::id::CustomerId;
@@ -14,7 +14,8 @@ use crate::Values;
 use crate::forms::shown;
 use crate::server::Caller;
 
-/// An amount is typed in dollars, into a field that has the input's name for it without this ending.
+/// The ending of an amount's name in an input. The form's field is in dollars and has no ending: `amount` for
+/// `amountCents`.
 pub const CENTS: &str = "Cents";
 
 /// A file that came with a form.
@@ -30,21 +31,23 @@ impl File {
     }
 }
 
+/// A posted form and who sent it, from which a command builds and runs its operation.
 pub struct Input {
     pub caller: Caller,
     pub values: Values,
     pub files: Vec<File>,
-    /// What goes to the engine, but for its amounts.
+    /// The input's JSON so far, with amounts still in dollars.
     fields: Object,
 }
 
-/// A form as the JSON of an input.
+/// A form's changed fields as the JSON of the input `T`, with dollars converted to cents.
 pub fn form_json<T: input::Input>(values: &Values) -> Object {
     let mut json = changed_fields(values);
     read_dollars(T::shape(), &mut json);
     json
 }
 
+/// Parses a form into the input `T`, by way of [`form_json`].
 pub fn read_form<T: input::Input>(values: &Values) -> Result<T> {
     Ok(T::read(&form_json::<T>(values))?)
 }
@@ -55,8 +58,8 @@ fn changed_fields(values: &Values) -> Object {
     changed.map(|(name, text)| (name.clone(), text.as_str().into())).collect()
 }
 
-/// Dollars that cannot be read go on as a word that is no amount, so the engine names them with every other problem.
-/// They never go on as typed, which it could take for cents.
+/// Fills each of the input's money fields with cents, from the dollars that were typed. Unreadable dollars become a
+/// word, so that the engine reports them with every other problem; as typed, it could take them for cents.
 fn read_dollars(shape: &Shape, json: &mut Object) {
     for field in shape.fields.iter().filter(|field| field.is_money()) {
         let typed = json.get(field.name.trim_end_matches(CENTS)).filter(|typed| !is_omitted(typed));
@@ -74,7 +77,7 @@ fn as_shown<'a>(values: &'a Values, name: &str) -> Option<&'a str> {
     values.0.iter().find(|(field, _)| *field == name).map(|(_, text)| text.as_str())
 }
 
-/// A field that comes back as it was shown must not undo what someone else has changed since.
+/// Whether a field came back as it was shown. Such a field is left out, so that it cannot undo someone else's change.
 fn is_untouched(values: &Values, name: &str) -> bool {
     as_shown(values, name).is_some_and(|shown| shown.lines().eq(values.get(name).lines()))
 }
@@ -103,7 +106,7 @@ impl Input {
         json
     }
 
-    /// The operation as the engine will read it.
+    /// Parses the form into the operation's input, as the engine will, without running it.
     pub fn read<Op: Operation>(&self) -> Result<Op> {
         Ok(Op::read(&self.json::<Op>())?)
     }
@@ -129,7 +132,8 @@ impl Input {
         self.set(name, self.values.all(name).collect::<Value>());
     }
 
-    /// The same for an edit: what is ticked `now` in the books, with the boxes that this person has changed.
+    /// Like [`Self::gather`], for an edit: starts from `now`, the saved list, and applies only the boxes that this
+    /// person changed.
     pub fn gather_changes<T: ToString>(&mut self, name: &str, now: &[T]) {
         let mut ticked: Vec<String> =
             now.iter().map(T::to_string).chain(self.values.all(name).map(str::to_owned)).collect();
@@ -143,7 +147,7 @@ impl Input {
         self.values.all(name).any(|ticked| ticked == value)
     }
 
-    /// Whether a box is ticked, unless it is as it was shown.
+    /// Whether a box is now ticked, or `None` if it is as it was shown.
     pub fn new_tick(&self, name: &str, value: &str) -> Option<bool> {
         let is_ticked = self.is_ticked(name, value);
         let was_ticked = as_shown(&self.values, name).map(|shown| shown.split(',').any(|ticked| ticked == value));
@@ -154,7 +158,7 @@ impl Input {
         !is_untouched(&self.values, name)
     }
 
-    /// An edit form shows these fields filled in, so one that comes back blank has been cleared.
+    /// Tells the engine to clear those of `names` that the person emptied, by listing them in `clear`.
     pub fn clear_blanks(&mut self, names: &[&str]) {
         let is_blank = |name: &&str| {
             let name = name.trim_end_matches(CENTS);
@@ -163,14 +167,16 @@ impl Input {
         self.set("clear", names.iter().copied().filter(is_blank).collect::<Value>());
     }
 
-    /// To the engine a blank field of an edit means "keep it", which is not what someone who emptied it expects.
+    /// Refuses the form if any of `names` is blank. In an edit the engine reads blank as "keep it", which is not what
+    /// someone who emptied the field expects.
     pub fn require(&self, names: &[&str]) -> Result<()> {
         let blank = names.iter().filter(|name| self.text(name).is_empty());
         let issues: Vec<Issue> = blank.map(|name| Issue::new(name, "is required")).collect();
         if issues.is_empty() || self.is_read_only() { Ok(()) } else { Err(Error::invalid(&issues).into()) }
     }
 
-    /// A bookkeeper's attempt goes unchecked and unquestioned to the engine, which refuses it and audits it.
+    /// Whether the caller is a bookkeeper. Their forms skip checks and confirmations here, so that the engine refuses
+    /// and audits the attempt.
     pub fn is_read_only(&self) -> bool {
         self.caller.user.role == Role::Bookkeeper
     }
@@ -179,12 +185,13 @@ impl Input {
         Ok(self.engine().books.customer_details(self.actor(), id).await?.name)
     }
 
-    /// What was typed in a dollar field, as it is shown.
+    /// A dollar field's amount, formatted for display. Blank if it cannot be read.
     pub fn dollars(&self, name: &str) -> String {
         Cents::from_dollars(self.text(name)).map(|amount| amount.to_string()).unwrap_or_default()
     }
 }
 
+/// Picks the reconciler's three files out of an upload, by their fields' names.
 pub fn billing_files(mut files: Vec<File>) -> BillingFiles {
     let [invoices, payments, service_calls] = ["invoices", "payments", "service_calls"]
         .map(|field| File::take(&mut files, field).map(|File { name, bytes, .. }| BillingFile { name, bytes }));

@@ -33,13 +33,15 @@ use crate::forms::{BACK, CONFIRMED, Command, Outcome, SECRET_FIELDS, Submission}
 use crate::viewer::Viewer;
 use crate::{Problem, Values};
 
+/// The result of [`perform`].
 pub struct Performed {
     pub submission: Submission,
-    /// Set if the command began or ended a session.
+    /// `Set-Cookie` values, if the command began or ended a session.
     pub cookies: Vec<HeaderValue>,
 }
 
-/// An error means that the form was not this person's to send. Any other refusal is an outcome to show them.
+/// Carries out a form's command. An error means that the form was not this person's to send; any other refusal is an
+/// outcome to show them.
 pub async fn perform(site: &Site, headers: &HeaderMap, values: Values, files: Vec<File>) -> Result<Performed> {
     let Some(command) = Command::of(&values) else {
         site.caller(headers).await?;
@@ -67,7 +69,7 @@ async fn dispatch(
     headers: &HeaderMap,
     cookies: &mut Vec<HeaderValue>,
 ) -> Result<Outcome> {
-    // Every command but the first two is for someone who is signed in, and says so with its `?`.
+    // An error if no one is signed in. Every command but the first two passes that error on.
     let input = site.caller(headers).await.map(|caller| Input::new(caller, values.clone(), files));
     match command {
         Command::SignIn => people::sign_in(site, headers, &values, cookies).await,
@@ -139,7 +141,8 @@ async fn dispatch(
     }
 }
 
-/// The body of [`crate::forms::submit`]. The viewer is read again, since the command may have changed the frame.
+/// The body of [`crate::forms::submit`]. The viewer is read again, since the command may have changed what the sidebar
+/// and banners show.
 pub async fn submit(values: Values) -> std::result::Result<(Submission, Option<Viewer>), Problem> {
     let response: Option<ResponseOptions> = use_context();
     anyone(|site, headers| async move {

@@ -18,7 +18,8 @@ use crate::format::{account_label, customer_path, short_date};
 use crate::forms::{AGREED_BY, Confirmation, ONCE, Outcome};
 use crate::server::form_key;
 
-/// The engine repeats its answer to a key for ever. After a definite failure, trying again needs a new one.
+/// Gives the form a new idempotency key after a definite failure. The engine repeats its answer to a key for ever, so
+/// trying again needs a new one.
 pub fn renew_spent_key(values: &mut Values, refusal: &Refusal) {
     let definite =
         [ErrorCode::PinchError, ErrorCode::OauthFailed, ErrorCode::NetworkError, ErrorCode::PlanCreationFailed];
@@ -27,7 +28,8 @@ pub fn renew_spent_key(values: &mut Values, refusal: &Refusal) {
     }
 }
 
-/// Who is debited, from which account and for what. The form names the account, so the one shown is the one debited.
+/// The customer's name, and the facts to confirm: who is debited, from which account and for what. The form names the
+/// account, so the one shown is the one debited.
 async fn parties(input: &Input) -> Result<(String, Values)> {
     if input.text(ONCE).is_empty() {
         return Err(Error::new(ErrorCode::InvalidBody, "This form is incomplete. Load the page again.").into());
@@ -47,7 +49,7 @@ async fn parties(input: &Input) -> Result<(String, Values)> {
     Ok((name, facts))
 }
 
-/// A tool's account of what it did, or of what it had done before.
+/// The success notice: the operation's summary, and a remark if the form was a repeat.
 fn news(summary: &str, is_repeat: bool) -> String {
     let repeat = if is_repeat { " The form arrived twice, and was acted on once." } else { "" };
     format!("{summary}{repeat}")

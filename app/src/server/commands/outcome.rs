@@ -1,4 +1,4 @@
-//! What a command answers with.
+//! Constructors for a command's successful [`Outcome`], and new idempotency keys for forms.
 
 use settlemate_engine::{Result, new_secret};
 

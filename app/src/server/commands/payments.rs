@@ -20,7 +20,7 @@ async fn subject(input: &Input) -> Result<(Payment, String)> {
     Ok((payment, name))
 }
 
-/// `news`, and then what the payment's customer owes.
+/// The notice `news`, followed by what the payment's customer now owes.
 pub async fn with_balance(input: &Input, payment: &Payment, news: &str) -> Result<String> {
     let customer = input.engine().books.customer_details(input.actor(), &payment.customer_id).await?;
     Ok(format!("{news} {} now owes {}.", customer.name, customer.balance_cents))

@@ -13,7 +13,7 @@ use crate::forms::Outcome;
 use crate::server::Site;
 use crate::{SIGN_IN_PATH, Values};
 
-/// Only a path on this site. A browser reads `//` and `/\` as the start of another.
+/// `next` if it is a path on this site, or else `/`. A browser reads `//` and `/\` as the start of another site.
 fn local(next: &str) -> &str {
     let is_plain = next.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\');
     if is_plain && next.starts_with('/') && !next.starts_with("//") { next } else { "/" }
@@ -31,7 +31,7 @@ pub async fn sign_in(
 }
 
 pub async fn set_up(site: &Site, values: &Values, cookies: &mut Vec<HeaderValue>) -> Result<Outcome> {
-    // First, so that a stranger is not told what is wrong with their form.
+    // Check the token first, so that a stranger is not told what is wrong with their form.
     site.engine.people.check_setup_token(values.get("token")).await?;
     let session = site.engine.people.create_first_owner(values.get("token"), read_form(values)?).await?;
     *cookies = site.jar().start_session(session);

@@ -17,7 +17,7 @@ pub fn refused(command: Command, refusal: Refusal) -> Outcome {
         Refusal::Declined(decline)
             if decline.reason == DeclineReason::AgreementNeeded && command != Command::Approve =>
         {
-            // Its first sentence names the debit. The rest is for an agent.
+            // Keep the message's first sentence, which names the debit. The rest is for an agent.
             let why = decline.message.split_once(". ").map_or(decline.message.as_str(), |(first, _)| first);
             Values::of(&[(AGREED_BY, &format!("{why}. If they have, say who agreed and how."))])
         }

@@ -11,7 +11,8 @@ use super::shell::{Entry, Visit, action, choice};
 use crate::components::{Callout, Card, Row, Tone};
 use crate::format::{dotted, short_date};
 
-/// `done` names what the last form achieved. It only chooses among these, so a link can put no words on the page.
+/// The notice for the last form, which `done` names. It only chooses among fixed texts, so a link can put no words on
+/// the page.
 fn news(done: &str, statement: &Statement) -> Option<(Tone, &'static str)> {
     let is_unconfirmed = |payment: &Payment| matches!(payment.state, PaymentState::Held | PaymentState::Unknown);
     let has_plan = statement.pending.iter().any(|payment| payment.plan_id.is_some());
@@ -35,6 +36,7 @@ fn news(done: &str, statement: &Statement) -> Option<(Tone, &'static str)> {
     })
 }
 
+/// The HTML of a customer's account page. `done` names the form that has just succeeded, if any.
 pub fn account(visit: &Visit<'_>, statement: &Statement, done: &str) -> String {
     let customer = &statement.customer;
     let news =

@@ -11,6 +11,7 @@ use crate::format::short_date;
 use crate::forms::ONCE;
 use crate::server::form_key;
 
+/// The HTML of the page on which a customer agrees to a plan.
 pub fn plan(visit: &Visit<'_>, statement: &Statement, PlanRequest { offer, terms, seal }: PlanRequest) -> String {
     let debits = offer.debits.iter().map(|debit| (short_date(debit.date), debit.amount.to_string()));
     let schedule = Values(debits.collect()).with("In all", &offer.total().to_string());

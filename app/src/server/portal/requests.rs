@@ -78,7 +78,8 @@ pub(super) fn unconfirmed(visit: &Visit<'_>, statement: &Statement, authority: &
     view! { <Card title="Confirm your direct debit" about=about>{forms}</Card> }.into_any()
 }
 
-/// One end of the hours that they can ask for. What it showed goes back too, so that leaving it alone changes nothing.
+/// A select for the customer's earliest or latest contact hour. What it showed is sent back too, so that leaving it
+/// alone changes nothing.
 fn hour(name: &'static str, label: &'static str, choices: Vec<(i64, String)>, chosen: Option<i64>) -> AnyView {
     let chosen = chosen.or(choices.first().map(|(hour, _)| *hour));
     let option =

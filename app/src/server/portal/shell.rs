@@ -10,7 +10,7 @@ use crate::Values;
 use crate::components::{Callout, Tone};
 use crate::server::commands::sentence;
 
-/// One request for a page.
+/// What is needed to draw a customer's page for one request.
 #[derive(Default)]
 pub struct Visit<'a> {
     /// The folder that holds the stylesheet.
@@ -64,7 +64,7 @@ impl Visit<'_> {
         view! { <div><label class="field-label" for=id>{label}</label>{input}{issue}</div> }.into_any()
     }
 
-    /// Asked for only where none is on file.
+    /// A field for the customer's e-mail address, if none is on file.
     pub(super) fn email_field(&self, has_email: bool) -> Option<AnyView> {
         let label = "Your e-mail address, for your receipt";
         (!has_email).then(|| self.field(Entry { name: "email", label, kind: Some("email"), ..Entry::default() }))
@@ -83,7 +83,7 @@ impl Visit<'_> {
                  before you try again."
                     .to_owned()
             }
-            // The rest are worded for the business.
+            // Other refusals are worded for the business, so the customer gets a general message.
             _ => "That could not be done, and nothing will be taken for it. Please check your details and try again, \
                   or contact us."
                 .to_owned(),
@@ -149,7 +149,7 @@ fn notice(text: String) -> AnyView {
     view! { <p class="card text-base">{text}</p> }.into_any()
 }
 
-/// For a link that does not work, or a page that could not be loaded.
+/// The error page for a link that does not work, or a page that could not be loaded.
 pub fn problem(assets: &str, is_dead_link: bool) -> String {
     let (title, text) = match is_dead_link {
         true => ("This link is no longer in use", "If you need a new one, please ask the business that sent it."),
@@ -158,6 +158,7 @@ pub fn problem(assets: &str, is_dead_link: bool) -> String {
     Visit { assets, ..Visit::default() }.page(None, None, title, notice(text.to_owned()))
 }
 
+/// The HTML of the page that a customer sees on coming back from Pinch's checkout.
 pub fn returned(assets: &str, Returned { sender, mode, paid }: Returned) -> String {
     let (title, text) = match paid {
         Some(paid) if paid.is_positive() => ("Thank you", format!("Your payment of {paid} has been received.")),

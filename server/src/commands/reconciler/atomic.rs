@@ -10,7 +10,8 @@ use anyhow::Context;
 
 const SYNC_EVERY_BYTES: usize = 16 << 20;
 
-/// Makes the folder if need be. A link is followed, and an earlier file's permissions are kept.
+/// Replaces `path` atomically with what `write` writes, making its folder if need be. A link is followed, and an
+/// earlier file's permissions are kept.
 pub fn replace(path: &Path, write: impl FnOnce(&mut Draft) -> io::Result<()>) -> anyhow::Result<()> {
     try_replace(path, write).with_context(|| format!("{} could not be written", path.display()))
 }
@@ -31,7 +32,7 @@ fn try_replace(path: &Path, write: impl FnOnce(&mut Draft) -> io::Result<()>) ->
     Ok(())
 }
 
-/// A second thread sends what has been written to the disk, so that little is left to wait for at the end.
+/// Runs `write` and syncs the file. A second thread syncs as it goes, so that little is left to wait for at the end.
 fn write_durably(file: &File, write: impl FnOnce(&mut Draft) -> io::Result<()>) -> io::Result<()> {
     let (sync, requests) = mpsc::sync_channel(1);
     std::thread::scope(|scope| {

@@ -47,7 +47,7 @@ impl Batch {
         counted.add(report)
     }
 
-    /// Whatever goes wrong here is only a warning: the report is already written.
+    /// Writes the review note. A failure is only a warning, because the report is already written.
     pub async fn review(&self, report: &Report, stopping: &CancellationToken, our_settings: &[OsString]) {
         let note = Note::beside(&self.out);
         match self.review.write(&note, report, stopping, our_settings).await {
@@ -70,7 +70,7 @@ impl Reconcile {
     pub async fn run(self, our_settings: &[OsString]) -> anyhow::Result<ExitCode> {
         let Self { batch, fail_on_escalation } = self;
         let (report, inputs, counted_file) = batch.judge()?;
-        // From here, Ctrl-C would leave a draft or a review program behind, so it waits for the report.
+        // Catch Ctrl-C from here and finish the report: dying now would leave a draft or a review program behind.
         let stopping = stop_signal()?;
         batch.save(&report, counted_file)?;
         if batch.json {

@@ -39,7 +39,7 @@ impl InputFlags {
                 )
             })
         };
-        // The default calls belong to the default invoices. Against others they would make all look undelivered.
+        // Use the default service calls only with the default invoices. Any others would all look undelivered.
         let default_calls = || in_default_folder("service_calls").filter(|_| self.invoices.is_none());
         Ok(Inputs {
             invoices: needed(&self.invoices, "invoices")?,
@@ -53,7 +53,7 @@ fn in_default_folder(name: &str) -> Option<PathBuf> {
     in_every_format(&Path::new(DEFAULT_FOLDER).join(name)).next()
 }
 
-/// The files that are there with this name and any extension that is read.
+/// The existing files that have this path with any of the supported extensions.
 pub fn in_every_format(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     EXTENSIONS
         .map(|extension| path.with_extension(extension))

@@ -19,7 +19,7 @@ use tokio::runtime::Handle;
 
 use super::help::examples;
 
-/// For every failure, because 1 means that the run worked and a person is needed.
+/// The exit code of every failure. 1 is kept for a run that worked and found that a person is needed.
 const FAILED: u8 = 2;
 
 #[derive(Subcommand)]

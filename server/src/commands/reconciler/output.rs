@@ -9,7 +9,7 @@ use settlemate_domain::money::grouped;
 use settlemate_domain::words::counted;
 use settlemate_reconcile::{Summary, Text};
 
-/// A longer cell pushes its own row out of line, rather than widening every row.
+/// The widest that a column is padded to. A longer cell pushes its own row out of line, and does not widen every row.
 const MAX_WIDTH: usize = 60;
 
 /// Control codes, and the marks that make text run right to left.
@@ -17,7 +17,7 @@ pub fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// The escapes are JSON's, so JSON stays what it was.
+/// Escapes unprintable characters as JSON does, so that JSON output keeps its meaning.
 fn printable(text: &str) -> String {
     text.chars().map(|c| if is_unprintable(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() }).collect()
 }
@@ -35,7 +35,7 @@ pub fn print_json(value: &impl Serialize) -> anyhow::Result<()> {
     print(&[serde_json::to_string(value)?])
 }
 
-/// On standard error, so that `--json` prints JSON alone.
+/// Prints a line on standard error, so that with `--json` standard output is JSON alone.
 pub fn remark(text: &str) {
     // There is nowhere left to report a failure of this.
     let _ = writeln!(io::stderr(), "{}", printable(text));

@@ -2,7 +2,7 @@
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-/// Less than this is over before a bar could be read.
+/// Work on fewer bytes than this gets no bar: it would be over before one could be read.
 const LONG_BYTES: u64 = 32 << 20;
 
 pub struct Progress {
@@ -10,7 +10,7 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// `bytes` may be an estimate.
+    /// Starts a bar labelled `doing`. `bytes` may be an estimate.
     pub fn start(doing: &'static str, bytes: u64) -> Self {
         let bar = if bytes < LONG_BYTES { ProgressBar::hidden() } else { ProgressBar::new(bytes) };
         if let Ok(style) = ProgressStyle::with_template("{msg} {bar:40} {percent:>3}% {decimal_bytes}") {

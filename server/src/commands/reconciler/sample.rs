@@ -1,4 +1,4 @@
-//! `settlemate init-sample`.
+//! `settlemate init-sample`: writes sample files for the reconciler.
 
 use std::fs;
 use std::io::Write;

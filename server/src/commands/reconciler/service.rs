@@ -1,4 +1,4 @@
-//! `settlemate run`.
+//! `settlemate run`: reconciles the files again and again, on an interval.
 
 use std::ffi::OsString;
 use std::time::Duration;

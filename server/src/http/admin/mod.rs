@@ -55,7 +55,8 @@ pub fn router(engine: Engine, admin_key: Option<SecretString>) -> Router {
 
 type PathFields = Result<RawPathParams, RawPathParamsRejection>;
 
-/// The input is the query of a `GET` or the JSON body of anything else, and then the path's fields, which win.
+/// Runs an operation for a REST request. Its input is the query of a `GET` or the JSON body of anything else, and the
+/// path's fields override both.
 async fn answer(
     entry: &Entry,
     status: StatusCode,

@@ -72,7 +72,7 @@ impl Mcp {
         response
     }
 
-    /// rmcp refuses a call of the wrong shape before any handler sees it.
+    /// Audits an unreadable message if it was a tool call. rmcp refuses those before any handler sees them.
     async fn audit_if_a_call(&self, actor: &Actor, body: &[u8]) {
         let message: Value = serde_json::from_slice(body).unwrap_or_default();
         if message.get("method").is_some_and(|method| method == "tools/call") {
@@ -82,8 +82,8 @@ impl Mcp {
     }
 }
 
-/// rmcp's account of a message that it cannot read quotes the message, which can hold a bank number. Also
-/// says whether the reply was such an account.
+/// Masks runs of digits in rmcp's error for an unreadable message, which quotes the message and so can hold a bank
+/// number. Also returns whether the reply was such an error.
 async fn without_echoed_numbers(response: Response) -> (Response, bool) {
     if response.headers().get(CONTENT_TYPE).is_none_or(|kind| kind != "application/json") {
         return (response, false);

@@ -35,7 +35,7 @@ fn describe(entry: &Entry) -> Option<(Tool, model::Tool)> {
     Some((tool, described))
 }
 
-/// One flat object that fits the tool's result and a refusal alike, because clients check both against it.
+/// A tool's output schema: one flat object that fits its result and a refusal, because clients check both against it.
 fn output_schema(entry: &Entry) -> Option<Object> {
     let settings = SchemaSettings::draft2020_12().for_serialize().with(|settings| settings.inline_subschemas = true);
     let mut schema = (entry.output)(&mut settings.into_generator());
@@ -51,7 +51,7 @@ fn output_schema(entry: &Entry) -> Option<Object> {
     Some(object(json!({ "type": "object", "properties": properties })))
 }
 
-/// Validators warn of formats such as `uint`, which JSON Schema does not have.
+/// Removes integer formats such as `uint`, which JSON Schema does not have and validators warn of.
 fn drop_number_format(schema: &mut Schema) {
     if schema.get("format").and_then(Value::as_str).is_some_and(|format| format.contains("int")) {
         schema.remove("format");

@@ -1,4 +1,4 @@
-//! The tool registry, as MCP sees it.
+//! Answers MCP's `tools/list` and `tools/call` from the engine's tools.
 
 use axum::http::request::Parts;
 use rmcp::model::{
@@ -38,7 +38,8 @@ fn caller(context: &RequestContext<RoleServer>) -> Result<&Actor, ErrorData> {
     actor.ok_or_else(|| ErrorData::internal_error("The request has no caller.", None))
 }
 
-/// The specification's code, except for a client that states no revision, which keeps the code that it always had.
+/// The error code for an unknown tool: the specification's, except that a client which states no revision keeps the
+/// code that it always had.
 fn unknown_tool_code(context: &RequestContext<RoleServer>) -> ErrorCode {
     let parts = context.extensions.get::<Parts>();
     let states_revision = parts.is_some_and(|parts| parts.headers.contains_key(REVISION_HEADER));

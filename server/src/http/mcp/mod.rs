@@ -34,7 +34,7 @@ struct Mcp {
 pub fn router(engine: Engine, public_url: &Url) -> Router {
     let (scheme, host) = (public_url.scheme(), public_url.host_str().unwrap_or_default());
     let port = public_url.port_or_known_default().unwrap_or_default();
-    // On any port, since the public address's need not be the one that we listen on.
+    // Allow loopback origins on any port, since the public address's port need not be the one that we listen on.
     let loopback_origins = LOOPBACK_HOSTS.map(|host| format!("http://{host}:*"));
     let config = StreamableHttpServerConfig::default()
         .with_legacy_session_mode(false)
@@ -64,7 +64,8 @@ async fn serve(State(mcp): State<Arc<Mcp>>, request: Request) -> Result<Response
     mcp.answer(parts, read_body(body, MAX_BODY_BYTES).await?).await
 }
 
-/// Older clients say who they are in the query or a header. That proves nothing, but it must not be a lie.
+/// Whether the query or a header names an agent other than the key's. Older clients name themselves there, which proves
+/// nothing but must not be false.
 fn names_another_agent(parts: &Parts, actor: &Actor) -> bool {
     let query = url::form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes());
     let mut in_query = query.filter(|(name, _)| name == "agentId");

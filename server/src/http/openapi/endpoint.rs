@@ -1,4 +1,4 @@
-//! One method on one path.
+//! One endpoint (a method on a path), and its description in OpenAPI.
 
 use axum::http::{Method, StatusCode};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -15,7 +15,7 @@ pub struct Endpoint {
     pub section: &'static str,
     pub method: Method,
     pub path: String,
-    /// The fields that the path does not name are the query of a `GET`, or else the body.
+    /// The input's fields. Those that the path does not name are the query of a `GET`, or else the body.
     pub input: &'static Shape,
     /// The files that make up its body, and whether each is needed.
     pub files: &'static [(&'static str, bool)],

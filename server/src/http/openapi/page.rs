@@ -101,7 +101,7 @@ fn kind(schema: &Value) -> String {
     spellings.into_iter().find(|spelling| !spelling.is_empty()).unwrap_or_else(|| "any".into())
 }
 
-/// Escaped.
+/// The text at `pointer`, escaped for HTML. Blank if there is none.
 fn text(value: &Value, pointer: &str) -> String {
     encode_safe(value.pointer(pointer).and_then(Value::as_str).unwrap_or_default()).into_owned()
 }

@@ -20,7 +20,7 @@ pub async fn open_folder(folder: &Path) -> anyhow::Result<Store> {
     Place::folder(folder).open().await
 }
 
-/// An engine for a command. Any work that it leaves for Pinch is done by the server.
+/// An engine with no Pinch client, for a command. Any work that it queues for Pinch is done by the server.
 pub fn without_pinch(store: Store) -> Engine {
     Engine::new(store, None, NonZeroU32::MIN)
 }

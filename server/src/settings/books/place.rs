@@ -19,11 +19,11 @@ pub struct Place {
     pub location: Location,
     /// The data folder. With a URL, it holds only backups.
     pub folder: PathBuf,
-    /// What messages call it, since a URL may hold a password.
+    /// The name to use in messages. Never the URL, which may hold a password.
     pub name: String,
 }
 
-/// Makes a folder that only its owner can enter. One that exists is closed too, unless it has some other use.
+/// Makes a folder that only its owner can enter. An existing folder is made private too, unless it has some other use.
 fn make_private(folder: &Path) -> anyhow::Result<()> {
     let make = || -> io::Result<()> {
         DirBuilder::new().mode(OWNER_ONLY).recursive(true).create(folder)?;
@@ -79,7 +79,7 @@ impl Place {
             self.make_folder()?;
         }
         let could_not_open = || format!("could not open the database in {}", self.name);
-        // A new business has no backups.
+        // An empty database file beside a backups folder has lost its data: a new business would have no backups.
         if self.location.file()?.is_some_and(|file| file.metadata().is_ok_and(|it| it.len() == 0))
             && self.backups_folder().exists()
         {
@@ -92,7 +92,8 @@ impl Place {
         Store::open(&self.location, Clock::system()).await.with_context(could_not_open)
     }
 
-    /// Neither a migration that keeps failing nor servers that start together make more than one.
+    /// Backs up to `name` unless that file exists, so that neither a migration that keeps failing nor servers that
+    /// start together make more than one.
     async fn back_up_once(&self, name: &str) -> anyhow::Result<()> {
         let file = self.backups()?.join(name);
         match self.location.back_up(&file).await {

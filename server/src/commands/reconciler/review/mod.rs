@@ -34,7 +34,7 @@ impl ReviewFlags {
         self.review || program::preference().is_some()
     }
 
-    /// Returns the name of the program that wrote it.
+    /// Has a model's program write the note, and returns that program's name.
     pub async fn write(
         &self,
         note: &Note,

@@ -1,4 +1,4 @@
-//! The note's file.
+//! The review note's file, beside the report. Its first line identifies the figures that it is about.
 
 use std::fs;
 use std::io::Write;
@@ -29,7 +29,7 @@ impl Note {
         atomic::replace(&self.path, |draft| draft.write_all(note.as_bytes()))
     }
 
-    /// A note about other figures would have someone chase a buyer who has since paid.
+    /// Deletes a note that is about other figures, which could have someone chase a buyer who has since paid.
     pub fn remove_if_stale(&self, report: &Report) {
         let Ok(note) = fs::read_to_string(&self.path) else { return };
         if note.starts_with(MARK) && !note.starts_with(&first_line(&prompt::about(report))) {

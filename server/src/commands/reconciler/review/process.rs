@@ -16,12 +16,13 @@ struct Group(Pid);
 
 impl Drop for Group {
     fn drop(&mut self) {
-        // This fails only if they have all ended already.
+        // This fails only if every process in the group has ended already.
         let _ = kill_process_group(self.0, Signal::KILL);
     }
 }
 
-/// What the program printed. Dropping the future kills it. Of `our_settings`, it gets only those that start with `own_prefix`.
+/// Runs `command` and returns what it printed. Dropping the future kills it. Of the environment variables in
+/// `our_settings`, it gets only those that start with `own_prefix`.
 pub async fn run(mut command: Command, own_prefix: &str, our_settings: &[OsString]) -> anyhow::Result<String> {
     for name in our_settings.iter().filter(|name| !name.to_string_lossy().starts_with(own_prefix)) {
         command.env_remove(name);
@@ -31,7 +32,7 @@ pub async fn run(mut command: Command, own_prefix: &str, our_settings: &[OsStrin
     let (stdout, stderr) = child.stdout.take().zip(child.stderr.take()).context("its output cannot be read")?;
     let exit = async {
         let status = child.wait().await;
-        // Anything that it left running would hold its output open.
+        // Kill anything that the program left running, which would hold its output open.
         drop(group);
         anyhow::Ok(status?)
     };

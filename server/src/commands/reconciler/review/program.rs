@@ -15,11 +15,11 @@ use super::process;
 const CLAUDE_FLAGS: [&str; 6] = ["-p", "--tools", "", "--strict-mcp-config", "--safe-mode", "--no-session-persistence"];
 const CODEX_FLAGS: &str = "exec --sandbox read-only --skip-git-repo-check --ephemeral --ignore-user-config \
                            --disable shell_tool --disable unified_exec";
-/// Without an empty list of tools, Kimi approves every tool for itself.
+/// Kimi's agent file. Without its empty list of tools, Kimi approves every tool for itself.
 const KIMI_AGENT: &str = "---\nname: settlemate-review\ndescription: Writes a note about a reconciliation report\n\
                           tools: []\n---\nYou write notes about reconciliation reports, from the prompt alone.\n";
 
-/// In order of preference.
+/// The programs that can write the note, in order of preference.
 #[derive(Clone, Copy, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Program {
@@ -43,7 +43,8 @@ pub fn preference() -> Option<String> {
 impl Program {
     pub const ALL: [Self; 3] = [Self::Claude, Self::Codex, Self::Kimi];
 
-    /// If `PACK_LLM` names one, no other will do: the data must not go to a vendor that was not picked.
+    /// The program that `PACK_LLM` names, or else the first one installed. A named one has no fallback: the data must
+    /// not go to a vendor that was not picked.
     pub fn choose() -> anyhow::Result<(Self, PathBuf)> {
         let Some(name) = preference() else {
             let installed = Self::ALL.into_iter().find_map(|program| Some((program, program.find()?)));
@@ -97,7 +98,7 @@ impl Program {
     }
 }
 
-/// From one JSON message to a line, whose `content` is text or a list of parts.
+/// The assistant's last reply in JSON Lines output, where a message's `content` is text or a list of parts.
 fn last_assistant_message(lines: &str) -> Option<String> {
     let messages = lines.lines().rev().filter_map(|line| serde_json::from_str::<Value>(line).ok());
     let mut replies = messages.filter(|message| message.get("role").is_some_and(|role| role == "assistant"));

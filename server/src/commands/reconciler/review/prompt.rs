@@ -8,7 +8,7 @@ use settlemate_reconcile::{Entry, Report, Status};
 const MAX_INVOICES_PER_STATUS: usize = 5;
 const MAX_ITEMS: usize = 20;
 const MAX_TEXT_CHARS: usize = 200;
-/// Kimi takes the prompt as one argument, which Linux limits to 128 KB.
+/// The most billing data in a prompt. Kimi takes the prompt as one argument, which Linux limits to 128 KB.
 const MAX_DATA_BYTES: usize = 64 << 10;
 
 const INSTRUCTIONS: &str = "\
