@@ -1,4 +1,4 @@
-//! Who is looking at a page.
+//! The signed-in person, and the business's state that the sidebar and banners show on every page.
 
 use serde::{Deserialize, Serialize};
 use settlemate_domain::user::Role;
