@@ -1,4 +1,4 @@
-//! Debts by how late they are.
+//! Aged receivables: debts grouped by how many days overdue they are.
 
 use std::ops::RangeInclusive;
 
@@ -10,6 +10,7 @@ use crate::Cents;
 use crate::calendar::{add_days, days_between};
 use crate::id::CustomerId;
 
+/// One column of an aged receivables report.
 pub struct AgeBand {
     pub name: &'static str,
     /// The fewest and the most days overdue, where there is a limit.
@@ -26,11 +27,12 @@ pub const AGE_BANDS: [AgeBand; 5] = [
 ];
 
 impl AgeBand {
+    /// The days overdue that this band covers.
     pub fn days(&self) -> RangeInclusive<i64> {
         self.fewest.map_or(i64::MIN, i64::from)..=self.most.map_or(i64::MAX, i64::from)
     }
 
-    /// The first and the last due date that are in it today.
+    /// The first and last due dates that fall in this band today. `None` is no limit.
     pub fn due_dates(&self, today: Date) -> [Option<Date>; 2] {
         [self.most, self.fewest].map(|days| Some(add_days(today, -days?)))
     }

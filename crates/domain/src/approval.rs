@@ -9,9 +9,10 @@ use crate::json::{Instant, Object};
 pub use crate::refusal::ApprovalState;
 use crate::{Cents, DeclineReason, Tool};
 
-/// Long enough to be in two morning e-mails, and short enough that the customer still expects the debit.
+/// How long a request waits for the owner: long enough to be in two morning e-mails, and short enough that the customer
+/// still expects the debit.
 pub const APPROVAL_LASTS: SignedDuration = SignedDuration::from_hours(48);
-/// Past this many, an agent's requests are only declined.
+/// The most approvals that one agent can have waiting. Past this, its requests are only declined.
 pub const MOST_WAITING_APPROVALS: i64 = 100;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -44,7 +45,7 @@ pub struct Approval {
 }
 
 impl Approval {
-    /// Expiry is never stored: it follows from the time.
+    /// The approval as it stands at `now`. Expiry is never stored: it follows from the time.
     pub fn as_of(self, now: Timestamp) -> Self {
         let has_expired = self.state == ApprovalState::Pending && now >= self.expires_at;
         if has_expired { Self { state: ApprovalState::Expired, ..self } } else { self }

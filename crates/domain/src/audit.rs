@@ -1,4 +1,4 @@
-//! The record of every attempt and every change.
+//! The audit log: a hash-chained record of every attempt and every change.
 
 use jiff::Timestamp;
 use jiff::civil::Date;
@@ -65,6 +65,7 @@ pub struct AuditFilter {
     pub to: Option<Date>,
 }
 
+/// The result of checking the audit log's hash chain.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ChainVerdict {
     Intact { entries: i64, head: String },

@@ -8,7 +8,7 @@ use crate::id::CustomerId;
 use crate::json::Instant;
 
 crate::words! {
-    /// Whose Pinch the books belong to. A database keeps the mode that it was first served in.
+    /// Which Pinch the books are kept against. A database keeps the mode that it was first served in.
     pub enum Mode { Demo, Simulator, Sandbox, Live }
 }
 
@@ -55,7 +55,7 @@ pub struct Business {
     /// The latest that the clock has read, to within a few minutes.
     #[serde(skip)]
     pub clock_seen_at: Option<Timestamp>,
-    /// Stands for it in the nonces that Pinch is sent.
+    /// A value unique to this business, mixed into the nonces that Pinch is sent.
     #[serde(skip)]
     pub identity: Option<String>,
     /// When the server last took a daily backup that passed its checks.

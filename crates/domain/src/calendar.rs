@@ -48,12 +48,12 @@ pub fn weekday_name(date: Date) -> &'static str {
     WEEKDAYS.get(usize::from(date.weekday().to_monday_zero_offset().unsigned_abs())).copied().unwrap_or_default()
 }
 
-/// `5 March 2027`.
+/// Formats a date as `5 March 2027`.
 pub fn long_date(date: Date) -> String {
     format!("{} {} {}", date.day(), month_name(date), date.year())
 }
 
-/// `Friday 5 March 2027`.
+/// Formats a date as `Friday 5 March 2027`.
 pub fn full_date(date: Date) -> String {
     format!("{} {}", weekday_name(date), long_date(date))
 }

@@ -63,7 +63,7 @@ pub struct Call {
     pub duration_secs: Option<i64>,
     #[schemars(with = "Instant")]
     pub started_at: Timestamp,
-    /// Its token works until then.
+    /// When the call's token stops working.
     #[schemars(with = "Instant")]
     pub open_until: Timestamp,
 }
@@ -88,7 +88,7 @@ pub struct Turn {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Practice {
     pub transcript: Vec<Turn>,
-    /// Each is an id and its words.
+    /// What the customer can say next, as pairs of an id and the words.
     pub choices: Vec<(String, String)>,
 }
 
@@ -109,7 +109,7 @@ impl Flag {
         }
     }
 
-    /// Whether it puts the money in doubt. The others are about contact, and leave agreed debits standing.
+    /// Whether it stops waiting debits. The other flags are about contact, and leave agreed debits standing.
     pub fn stops_debits(self) -> bool {
         matches!(self, Self::Dispute | Self::Hardship | Self::AlreadyPaid)
     }

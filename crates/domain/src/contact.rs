@@ -57,6 +57,7 @@ impl State {
     }
 }
 
+/// The trimmed e-mail address, if it is valid.
 pub fn email(text: &str) -> Option<String> {
     let options = Options::default().with_required_tld().without_display_text().without_domain_literal();
     EmailAddress::parse_with_options(text.trim(), options).ok().map(String::from)
@@ -81,7 +82,7 @@ pub fn international(number: &str) -> String {
     number.replacen('0', "+61", 1)
 }
 
-/// Four digits. A spreadsheet drops the Northern Territory's leading zero, so `800` is `0800`.
+/// Reads a four-digit postcode. A spreadsheet drops the Northern Territory's leading zero, so `800` is `0800`.
 pub fn postcode(text: &str) -> Option<String> {
     let text = text.trim();
     let is_valid = text.bytes().all(|byte| byte.is_ascii_digit())

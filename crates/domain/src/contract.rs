@@ -1,4 +1,4 @@
-//! What came of trying our assumptions on a service.
+//! Results of the contract checks, which test SettleMate's assumptions about Pinch, ElevenLabs and Twilio.
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -9,6 +9,7 @@ crate::words! {
     pub enum Verdict { Holds, Fails, Skipped }
 }
 
+/// The result of testing one assumption.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ContractCheck {
     /// Its place in the run.
@@ -16,12 +17,12 @@ pub struct ContractCheck {
     pub name: String,
     pub verdict: Verdict,
     pub detail: String,
-    /// Whose Pinch it was tried on.
+    /// Which Pinch it was tested on.
     pub mode: Mode,
     pub checked_at: Timestamp,
 }
 
-/// A run, in one line.
+/// Sums up a run of checks in one line.
 pub fn summary(checks: &[ContractCheck]) -> String {
     let count = |verdict: Verdict| checks.iter().filter(|check| check.verdict == verdict).count();
     match checks.first().map(|check| check.mode) {

@@ -1,4 +1,4 @@
-//! What the owner has allowed one agent to do.
+//! Grants: what the owner has allowed each agent to do, and its limits.
 
 use jiff::Timestamp;
 use schemars::JsonSchema;
@@ -52,10 +52,12 @@ pub enum Lapse {
 }
 
 impl Grant {
+    /// Whether the agent may act on this customer's account.
     pub fn reaches(&self, customer_id: &CustomerId) -> bool {
         self.payer_ids.as_ref().is_none_or(|scope| scope.iter().any(|id| id == customer_id))
     }
 
+    /// Why the grant allows nothing at `now`, if that is so.
     pub fn lapse(&self, agents_stopped: bool, now: Timestamp) -> Option<Lapse> {
         if !self.active || agents_stopped {
             Some(Lapse::Paused)

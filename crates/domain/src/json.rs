@@ -1,4 +1,4 @@
-//! What goes out as JSON, and describes itself as JSON Schema.
+//! Helpers for JSON output and its schemas: the [`replies!`](crate::replies!) macro, and schemas for dates and times.
 
 #[doc(hidden)]
 pub use schemars;

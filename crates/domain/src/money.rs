@@ -28,7 +28,7 @@ impl Cents {
         Self(self.0.abs())
     }
 
-    /// Nothing, in place of a negative amount.
+    /// This amount, or zero if it is negative.
     pub fn or_zero(self) -> Self {
         self.max(Self::ZERO)
     }
@@ -58,7 +58,7 @@ impl Cents {
         format!("{whole}{fraction:0<2}").parse().ok().map(Self)
     }
 
-    /// `1234.50`, for a form field or a spreadsheet cell.
+    /// Formats as `1234.50`, for a form field or a spreadsheet cell.
     pub fn plain(self) -> String {
         self.to_string().replace(['$', ','], "")
     }

@@ -12,7 +12,7 @@ use crate::id::ApprovalId;
 use crate::json::Instant;
 
 crate::words! {
-    /// In the order in which a money call checks them. The last three are the contact rules'.
+    /// Why a request was declined, in the order in which a money call checks. The last three are the contact rules'.
     pub enum DeclineReason {
         NoGrant,
         GrantInactive,
@@ -166,10 +166,12 @@ impl Error {
         Self { details: Some(details), ..self }
     }
 
+    /// The same error with another message.
     pub fn saying(self, message: String) -> Self {
         Self { message, ..self }
     }
 
+    /// Marks the error as the stored answer to an earlier request with the same key.
     pub fn repeated(self) -> Self {
         Self { duplicate: true, ..self }
     }

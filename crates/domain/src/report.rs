@@ -61,11 +61,12 @@ impl Tally {
     }
 }
 
-/// What nothing is collecting yet, by how late it is.
+/// The collectable amount in each age band.
 pub fn aged_receivables(totals: &[DueTotal], today: Date) -> Vec<(String, Tally)> {
     AGE_BANDS.iter().map(|band| (band.name.to_owned(), Tally::of_invoices(totals, today, band.days()))).collect()
 }
 
+/// The figures on the dashboard's overview.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Overview {
     pub overdue: Tally,
@@ -75,12 +76,12 @@ pub struct Overview {
     /// Debts whose debit bounced and that Pinch may try again, with the first day on which one can be collected.
     pub bounced: Option<(Tally, Date)>,
     pub doubt_cents: Cents,
-    /// How many lines are waiting for an answer.
+    /// How many question lines are waiting for an answer.
     pub question_lines: i64,
     pub aged: Vec<(String, Tally)>,
-    /// By the Monday of each recent week, oldest first.
+    /// What was recovered in each recent week, by its Monday, oldest first.
     pub recovered_by_week: Vec<(Date, Cents)>,
-    /// By name, over the same weeks, largest first.
+    /// What each agent recovered over the same weeks, by name, largest first.
     pub recovered_by_agent: Vec<(String, Cents)>,
     pub by_status: Vec<PaymentTotal>,
     pub alerts: Page<Alert>,

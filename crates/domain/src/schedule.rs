@@ -21,8 +21,8 @@ pub struct Debit {
     pub amount: Cents,
 }
 
-/// Equal parts, rounded down, with the spare cents on the last. Each date is counted from the start, so a plan from
-/// 31 January falls on the last day of February and then on 31 March.
+/// Splits `total` into equal debits, with the spare cents on the last. Each date is counted from the start, so a
+/// monthly plan from 31 January falls on the last day of February and then on 31 March.
 pub fn instalments(total: Cents, count: i64, frequency: Frequency, start: Date) -> Result<Vec<Debit>, Error> {
     if !(FEWEST_INSTALMENTS..=MOST_INSTALMENTS).contains(&count) {
         let problem = format!("must be from {FEWEST_INSTALMENTS} to {MOST_INSTALMENTS}");

@@ -9,7 +9,7 @@ const MAX_NAME_CHARS: usize = 64;
 /// Fewer digits than this would be shown whole anyway.
 const SHORTEST_MASKED_RUN: usize = 4;
 const SHORTEST_SPOKEN_RUN: usize = 5;
-/// A card's number, or a BSB with its account. Phone numbers and ABNs are shorter.
+/// The fewest digits in a card's number, or a BSB with its account. Phone numbers and ABNs are shorter.
 const SHORTEST_CARD_RUN: usize = 12;
 
 /// A BSB or an account number. It is masked when it is printed or serialised.

@@ -22,7 +22,7 @@ crate::words! {
 }
 
 impl Tool {
-    /// For a phone agent, which should neither create debts nor take bank numbers by voice.
+    /// The tools for a phone agent, which should neither create debts nor take bank numbers by voice.
     pub const FOR_VOICE: &[Self] = &[
         Self::ListOverdue,
         Self::ChargeNow,
@@ -35,7 +35,7 @@ impl Tool {
         Self::SendPaymentLink,
     ];
 
-    /// Those that a grant can list. The identity check belongs to a call, not to a grant.
+    /// The tools that a grant can list. The identity check belongs to a call, not to a grant.
     pub fn grantable() -> impl Iterator<Item = Self> {
         Self::ALL.iter().copied().filter(|tool| *tool != Self::VerifyIdentity)
     }

@@ -39,21 +39,22 @@ macro_rules! words {
     };
 }
 
-/// `1 invoice`, `2 invoices`.
+/// A count with its noun: `1 invoice`, `2 invoices`.
 pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     let count: u64 = count.try_into().unwrap_or_default();
     let digits = crate::money::grouped(count);
     if count == 1 { format!("1 {noun}") } else { format!("{digits} {noun}s") }
 }
 
-/// With each run of spaces, line breaks and control characters as one space.
+/// Puts text on one line: invisible characters go, and each run of whitespace or control characters becomes a space.
 pub fn one_line(text: &str) -> String {
     let text = text.replace(is_invisible, "");
     let words = text.split(|character: char| character.is_whitespace() || character.is_control());
     words.filter(|word| !word.is_empty()).collect::<Vec<&str>>().join(" ")
 }
 
-/// Such as a zero-width space or a tag character, which can hide digits from a mask or words from a person.
+/// Whether a character does not show, like a zero-width space or a tag character. These can hide digits from a mask or
+/// words from a person.
 pub fn is_invisible(character: char) -> bool {
     !character.is_ascii() && CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(character)
 }

@@ -1,4 +1,4 @@
-//! Things that only the owner can put right.
+//! Alerts: problems that only the owner can put right.
 
 use jiff::Timestamp;
 use schemars::JsonSchema;

@@ -1,4 +1,4 @@
-//! Which invoices a payment pays.
+//! Splits an amount across invoices.
 
 use serde::{Deserialize, Serialize};
 

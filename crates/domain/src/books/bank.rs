@@ -10,18 +10,19 @@ use crate::json::Day;
 
 crate::words! {
     pub enum BankLineState {
-        /// Probably this customer's payment. They are neither chased nor debited until the owner says.
+        /// Probably this customer's payment. They are neither chased nor debited until the owner confirms or dismisses
+        /// it.
         Likely,
         Possible,
         Unmatched,
-        /// The books seem to have it already.
+        /// The books seem to have this credit already.
         Recorded,
         Payout,
         Confirmed,
         Dismissed,
-        /// The bank took it back after it was put in the books. It counts until the owner reverses its payment.
+        /// The bank took the credit back after it was put in the books. It counts until the owner reverses its payment.
         Returned,
-        /// The bank took it back, and it is not in the books.
+        /// The bank took the credit back, and it is not in the books.
         Reversed,
     }
 }
@@ -43,7 +44,7 @@ pub struct BankLine {
     pub customer_id: Option<CustomerId>,
     #[serde(rename = "payerName")]
     pub customer_name: Option<String>,
-    /// With none, it pays the oldest.
+    /// The invoices that the credit pays. If empty, it pays the oldest.
     pub invoice_ids: Vec<InvoiceId>,
     pub payment_id: Option<PaymentId>,
     pub payout_id: Option<String>,
@@ -75,7 +76,7 @@ impl BankLine {
         }
     }
 
-    /// The same money, taken for nothing yet.
+    /// A copy of this line with its match and status cleared.
     pub fn undecided(&self) -> Self {
         let blank = Self::new(self.id.clone(), self.date, self.amount_cents, self.description.clone());
         Self { part_of: self.part_of.clone(), whole_cents: self.whole_cents, ..blank }
@@ -97,7 +98,7 @@ pub struct StatementReport {
     pub bank: String,
     pub new_credits: i64,
     pub seen_before: i64,
-    /// Of the new credits.
+    /// How many of the new credits are likely to be customers' payments.
     pub likely_matches: i64,
     pub payouts: i64,
     /// Credits that the bank has taken back.

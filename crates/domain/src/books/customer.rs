@@ -27,7 +27,7 @@ pub struct Customer {
     pub hold_reason: Option<String>,
     /// A line of a bank statement is likely to be their payment, and is waiting to be confirmed.
     pub has_bank_match: bool,
-    /// Their Pinch payer is older than SettleMate's record of it, so others may be debiting it too.
+    /// Whether their Pinch payer existed before SettleMate recorded it, so that another system may also debit it.
     pub shares_pinch: bool,
     pub is_demo: bool,
     /// They are left out of the list of customers for as long as they owe nothing.
@@ -36,9 +36,9 @@ pub struct Customer {
     pub merged_into: Option<CustomerId>,
     /// The owner has said that a call to them needs no identity check.
     pub identity_waived: bool,
-    /// Wrong answers to that check since the last right one.
+    /// Wrong answers to the identity check since the last right one.
     pub identity_failures: i64,
-    /// They have asked to be contacted only from this hour of their day, and until the next.
+    /// The hour of their day from which they have asked to be contacted, until `contactUntilHour`.
     pub contact_from_hour: Option<i64>,
     pub contact_until_hour: Option<i64>,
     pub balance_cents: Cents,
@@ -48,7 +48,7 @@ pub struct Customer {
 }
 
 impl Customer {
-    /// No call to them can pass the identity check until the owner allows more tries.
+    /// Whether they have used up their tries at the identity check. No call passes it until the owner allows more.
     pub fn is_identity_locked(&self) -> bool {
         self.identity_failures >= IDENTITY_TRIES && !self.identity_waived
     }
@@ -59,7 +59,7 @@ impl Customer {
         self.hold_reason.as_deref().or(self.has_bank_match.then_some(bank_match))
     }
 
-    /// What is on file for reaching them this way. A text message needs a mobile.
+    /// Their e-mail address or phone number for this channel. A text message needs a mobile number.
     pub fn address(&self, channel: Channel) -> Option<&str> {
         match channel {
             Channel::Email => self.email.as_deref(),
@@ -93,7 +93,7 @@ crate::words! {
     pub enum AuthorityMethod { Written, Verbal, Online, Agent, Pinch }
 }
 
-/// Leave to debit one bank account: who gave it, when, how, and to what terms.
+/// A customer's authority to debit one bank account: who gave it, when, how, and on what terms.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Authority {
@@ -106,7 +106,7 @@ pub struct Authority {
     pub account_name: String,
     /// All but the last three digits are masked.
     pub account: String,
-    /// Masked likewise. It is not known of an account that Pinch already had.
+    /// The BSB, masked but for its last three digits. It is not known for an account that Pinch already had.
     pub bsb: Option<String>,
     /// An agent added it, and nothing is debited under it until the customer has confirmed it from their link.
     pub awaits_confirmation: bool,
@@ -137,7 +137,8 @@ impl Authority {
         self.withdrawn_at.is_none() && !self.awaits_confirmation && self.ends_on.is_none_or(|end| end >= today)
     }
 
-    /// An account that is given again keeps its source at Pinch. Of one with no BSB here, only the last digits can tell.
+    /// Whether two authorities may be for one bank account. An account that is given again keeps its source at Pinch;
+    /// where a BSB is not known, only the last digits can be compared.
     pub fn may_be_same_account(&self, other: &Self) -> bool {
         let is_vague = self.bsb.is_none() || other.bsb.is_none();
         self.pinch_source_id == other.pinch_source_id || (is_vague && self.account == other.account)

@@ -1,4 +1,4 @@
-//! Debts.
+//! Invoices: what each bills, what covers it, and how clients see it.
 
 use jiff::Timestamp;
 use jiff::civil::Date;
@@ -13,18 +13,18 @@ use crate::input::Text;
 use crate::json::Day;
 
 crate::words! {
-    /// `Pinch` is a payment that bounced there before SettleMate knew of it, and `Refund` is money that was sent back
-    /// from a payment which then bounced.
+    /// Where an invoice came from. `Pinch` is a payment that bounced there before SettleMate knew of it, and `Refund`
+    /// is money that was sent back from a payment which then bounced.
     pub enum InvoiceOrigin { Import, Owner, Agent, Pinch, Refund }
 }
 
 crate::words! {
-    /// How an invoice stands. A closed one is named for how the last of it was given up, or else is paid.
+    /// An invoice's status. A closed one is `WrittenOff` if any of it was, else `Paid` if any was, else `Credited`.
     pub enum InvoiceStatus { Open, InDoubt, Paid, Credited, WrittenOff, Void }
 }
 
-/// Its amounts are caches of the ledger. What covers it never adds up to more than is billed, and the database refuses a
-/// change that would.
+/// A debt that a customer owes. Its amounts are caches of the ledger. What covers it never adds up to more than is
+/// billed, and the database refuses a change that would.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Invoice {
     pub id: InvoiceId,
@@ -41,18 +41,18 @@ pub struct Invoice {
     pub written_off_cents: Cents,
     /// Reserved by debits that may yet be taken.
     pub pending_cents: Cents,
-    /// Owing on one reading only, until a question is answered or a refund has gone through.
+    /// In doubt: still in the balance, but not collectable until a question is answered or a refund has gone through.
     pub doubt_cents: Cents,
     pub is_void: bool,
     pub origin: InvoiceOrigin,
-    /// Its total in the accounts, once a file has listed it. That is nothing if it is void there.
+    /// Its total in the accounting system, once a file has listed it. Zero if it is void there.
     pub stated_total_cents: Option<Cents>,
-    /// What they last showed as owing.
+    /// What the accounting system last showed as owing.
     pub stated_owing_cents: Option<Cents>,
-    /// The date of the report that brought it in, while no file has given its total. Its amount is then what was left
-    /// to pay on that day.
+    /// The date of the report that imported it, if no file has yet given its total. Its amount is then only what was
+    /// left to pay on that day.
     pub net_as_at: Option<Date>,
-    /// The other customer that they have it under, until the owner has said what that means.
+    /// Another customer that the accounting system lists it under, until the owner has said what that means.
     pub stated_customer_id: Option<CustomerId>,
     /// Whose debt it was, before that customer was merged into this one.
     pub merged_from: Option<CustomerId>,
@@ -107,11 +107,12 @@ impl Invoice {
         self.owed() - self.settled()
     }
 
-    /// What no debit is collecting.
+    /// The part of the balance that no debit is collecting.
     pub fn unreserved(&self) -> Cents {
         self.balance() - self.pending_cents
     }
 
+    /// What may be chased or debited: the balance, less what is reserved or in doubt.
     pub fn collectable(&self) -> Cents {
         self.unreserved() - self.doubt_cents
     }
@@ -121,7 +122,7 @@ impl Invoice {
         self.stated_total_cents.unwrap_or_default() - self.stated_owing_cents.unwrap_or_default()
     }
 
-    /// The amount that a payment's share of this invoice counts towards.
+    /// The field that a payment's share counts towards: paid, credited, written off or pending. `None` if released.
     pub fn covered_by(&mut self, claim: Claim, kind: PaymentKind) -> Option<&mut Cents> {
         match (claim, kind) {
             (Claim::Released, _) => None,
@@ -132,7 +133,7 @@ impl Invoice {
         }
     }
 
-    /// As it would be with no payment on it.
+    /// A copy of the invoice with nothing paid, credited, written off or reserved.
     pub fn uncovered(&self) -> Self {
         let none = Cents::ZERO;
         Self { paid_cents: none, credited_cents: none, written_off_cents: none, pending_cents: none, ..self.clone() }

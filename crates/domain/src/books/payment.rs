@@ -56,7 +56,7 @@ impl PaymentKind {
         }
     }
 
-    /// Whether the customer parted with anything.
+    /// Whether it is money from the customer, rather than a credit or a write-off.
     pub fn is_money(self) -> bool {
         self.entry_kind() == EntryKind::Received
     }
@@ -71,7 +71,7 @@ impl PaymentKind {
         !matches!(self, Self::WriteOff | Self::Goodwill)
     }
 
-    /// The entry that it makes when it counts.
+    /// The kind of ledger entry that records a payment of this kind.
     pub fn entry_kind(self) -> EntryKind {
         match self {
             Self::Credit | Self::Goodwill => EntryKind::Credited,
@@ -92,14 +92,14 @@ impl PaymentState {
     }
 }
 
-/// What a payment does to the invoices that it covers.
+/// What a payment does to the invoices that it is allocated to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Claim {
     /// Nothing: the money is not coming.
     Released,
-    /// It keeps them from being collected another way.
+    /// Reserves them, so that they are not collected another way.
     Pending,
-    /// It lowers their balance.
+    /// Lowers their balance.
     Paid,
 }
 
@@ -124,18 +124,18 @@ pub struct Payment {
     pub refunding_cents: Cents,
     /// How much of it the accounts' total paid is known to include.
     pub counted_cents: Cents,
-    /// What has bounced or gone back, and may still be in that total.
+    /// What has bounced or gone back, and may still be in the accounts' total paid.
     pub unreversed_cents: Cents,
-    /// A file's total does not say which payments are in it. While no one has said that this is, what counts as it could
-    /// be any other payment up to this day.
+    /// The date of the latest file that is presumed, not confirmed, to include this payment. A file's total does not
+    /// name its payments, so that money could be any other payment up to this day.
     #[serde(skip)]
     pub shown_on: Option<Date>,
-    /// The owner has said that the latest file does not include it, and is not asked again until the next.
+    /// The owner has said that the latest file does not include this payment, and is not asked again until the next.
     #[serde(skip)]
     pub is_ruled_out: bool,
     /// The payment that this goodwill or moved money came out of.
     pub origin_id: Option<PaymentId>,
-    /// Set once it should take less. Its amount changes when Pinch confirms that.
+    /// The amount that this debit is being lowered to. Its amount changes when Pinch confirms that.
     pub lower_to_cents: Option<Cents>,
     /// The part that the owner has said is not for this customer's invoices.
     pub set_aside_cents: Cents,
@@ -157,7 +157,7 @@ pub struct Payment {
     pub retry_until: Option<Timestamp>,
     #[schemars(with = "Option<Day>")]
     pub settled_on: Option<Date>,
-    /// Set once it should not be taken. It is cancelled when Pinch confirms that.
+    /// Why the payment is being stopped, or was. A debit is cancelled when Pinch confirms the stop.
     pub cancel_reason: Option<String>,
     /// The request that is taking this debit's place.
     pub replaced_by: Option<RequestId>,
@@ -217,62 +217,63 @@ impl Payment {
         }
     }
 
-    /// SettleMate can still stop it.
+    /// Whether SettleMate can still stop this debit.
     pub fn is_ours_and_waiting(&self) -> bool {
         self.state.is_waiting() && !self.is_someone_elses()
     }
 
-    /// It was set up in Pinch, so only the owner can say that it should go. One that SettleMate made, and that a restore
-    /// lost, is found there in the same way but is still ours to stop.
+    /// Whether it was set up in Pinch by someone else, so that only the owner can have it stopped. A debit that
+    /// SettleMate made and a restore lost is also `External`, but is still ours to stop.
     pub fn is_someone_elses(&self) -> bool {
         self.kind == PaymentKind::External && self.agent_id != crate::audit::SYSTEM
     }
 
-    /// What is left of it to pay invoices with.
+    /// The amount received, less what was refunded or moved: what is available to pay invoices.
     pub fn value(&self) -> Cents {
         self.received_cents - self.refunded_cents - self.moved_cents
     }
 
-    /// What it brings to the account if it is taken.
+    /// What it adds to the account if it is collected: its amount, less any part set aside.
     pub fn expected(&self) -> Cents {
         self.amount_cents - self.set_aside_cents
     }
 
-    /// What it should take, once Pinch has stopped or lowered it.
+    /// The amount that it should take, after any stop or lowering that has been asked of Pinch.
     pub fn wanted(&self) -> Cents {
         if self.cancel_reason.is_some() { Cents::ZERO } else { self.lower_to_cents.unwrap_or(self.expected()) }
     }
 
-    /// What of it is waiting for an invoice. A debit is never credit until it is approved.
+    /// The received amount that is allocated to no invoice. A debit is never credit until it is approved.
     pub fn credit(&self) -> Cents {
         if self.claim() == Claim::Paid { self.unallocated_cents } else { Cents::ZERO }
     }
 
+    /// The later of its own date and `shown_on`.
     pub fn last_shown(&self) -> Date {
         self.shown_on.map_or(self.debit_date, |day| day.max(self.debit_date))
     }
 
-    /// What of it the accounts are not known to have.
+    /// The part of its value that the accounts are not known to include.
     pub fn uncounted(&self) -> Cents {
         (self.value() - self.counted_cents).or_zero()
     }
 
-    /// What of it the accounts may have without our knowing. They can hear of a debit's approval before we do.
+    /// The most of it that the accounts may include without our knowing. They can hear of a debit's approval first.
     pub fn unknown_to_accounts(&self) -> Cents {
         (self.countable() - self.counted_cents).max(self.uncounted() + self.unreversed_cents)
     }
 
-    /// The most of it that the accounts can rightly count.
+    /// The most of it that the accounts can correctly count as paid.
     pub fn countable(&self) -> Cents {
         if self.state == PaymentState::Processing { self.expected() } else { self.value().or_zero() }
     }
 
-    /// Whether all that is known of it is that a file showed it.
+    /// Whether it is known only from an imported file: unidentified money, or an imported credit note.
     pub fn is_from_accounts(&self) -> bool {
         self.kind == PaymentKind::Unidentified || (self.kind == PaymentKind::Credit && self.entry_key.is_none())
     }
 
-    /// `the direct debit of $500.00 of 3 March 2027`.
+    /// Names it for a sentence: `the direct debit of $500.00 of 3 March 2027`.
     pub fn in_words(&self) -> String {
         let noun = match self.kind {
             PaymentKind::Debit | PaymentKind::Realtime | PaymentKind::External => "direct debit",
@@ -288,7 +289,7 @@ impl Payment {
         format!("the {noun} of {} of {}", self.amount_cents, long_date(self.debit_date))
     }
 
-    /// Why money that had been received is no longer.
+    /// The note for the entry that takes back money which had been received.
     pub fn why_returned(&self) -> String {
         match (&self.dishonour_code, self.state) {
             (Some(code), _) => format!("Bounced: {}", code.replace('-', " ")),
@@ -314,7 +315,7 @@ crate::words! {
 }
 
 impl PlanState {
-    /// A customer has one such plan at most.
+    /// Whether the plan has yet to end. A customer has at most one live plan.
     pub fn is_live(self) -> bool {
         matches!(self, Self::Pending | Self::Active | Self::Cancelling)
     }

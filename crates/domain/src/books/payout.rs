@@ -14,12 +14,12 @@ crate::words! {
 }
 
 impl PayoutItemKind {
-    /// Evens out Pinch's spellings, which differ between an item and its group.
+    /// Normalises Pinch's name for a kind of item, which is spelled differently on an item and on its group.
     pub fn key(name: &str) -> String {
         name.to_lowercase().replace([' ', '-'], "").trim_end_matches('s').to_owned()
     }
 
-    /// From the type of an item, or the name of a group of them.
+    /// Reads the kind from the type of an item, or the name of a group of them.
     pub fn of(name: &str) -> Self {
         match Self::key(name).as_str() {
             "settlement" => Self::Settlement,
@@ -38,7 +38,7 @@ pub struct Payout {
     pub id: String,
     #[schemars(with = "Day")]
     pub date: Date,
-    /// Pinch's word for it.
+    /// The payout's status, as Pinch gives it.
     pub status: String,
     /// What Pinch asks the bank to print beside it.
     pub reference: Option<String>,
@@ -54,7 +54,7 @@ pub struct Payout {
 }
 
 impl Payout {
-    /// The payout that an exception's subject is, or is an item of.
+    /// The payout's id within an exception's subject, if the subject is a payout or one of its items.
     pub fn id_in(subject: &str) -> Option<&str> {
         subject.split('.').next().filter(|id| id.starts_with("tra_"))
     }
@@ -63,7 +63,7 @@ impl Payout {
         matches!(self.status.as_str(), "processing" | "complete" | "negative-balance")
     }
 
-    /// What is wrong with it as a whole, and the amount at stake.
+    /// What is wrong with the payout as a whole, if anything, and the amount at stake.
     pub fn problem(&self) -> Option<(String, Cents)> {
         let (amount, items) = (self.amount_cents, self.items_cents);
         if amount != items {
@@ -83,13 +83,13 @@ impl Payout {
 pub struct PayoutItem {
     #[serde(rename = "itemId")]
     pub id: String,
-    /// Pinch's word for it.
+    /// The item's type, as Pinch gives it.
     pub kind: String,
     pub pinch_id: Option<String>,
     pub gross_cents: Cents,
     pub fees_cents: Cents,
     pub total_cents: Cents,
-    /// Ours, if we know it.
+    /// SettleMate's id for the payment, if it has a record of it.
     pub payment_id: Option<PaymentId>,
     #[serde(rename = "payerId")]
     pub customer_id: Option<CustomerId>,
@@ -104,10 +104,12 @@ impl PayoutItem {
         self.total_cents.abs()
     }
 
+    /// Whether it settles a payment that SettleMate has no record of.
     pub fn is_orphan(&self) -> bool {
         PayoutItemKind::of(&self.kind) == PayoutItemKind::Settlement && self.payment_id.is_none()
     }
 
+    /// Compares the item with our books, and describes any mismatch.
     pub fn check(&self, ours: &InTheBooks) -> Option<String> {
         let (gross, fees, total) = (self.gross_cents, self.fees_cents, self.total_cents);
         let kind = PayoutItemKind::of(&self.kind);
@@ -128,7 +130,7 @@ impl PayoutItem {
     }
 }
 
-/// What our own books have for a payout's item.
+/// The amount and refunds that our books have for the payment behind a payout's item.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct InTheBooks {
     pub amount: Option<Cents>,

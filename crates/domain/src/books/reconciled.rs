@@ -1,4 +1,5 @@
-//! The reconciler's view of the live books.
+//! Reconciliation of the live books: a status for each invoice or unallocated payment, and the owner's resolutions of
+//! exceptions.
 
 use jiff::civil::Date;
 use schemars::JsonSchema;
@@ -53,11 +54,12 @@ pub struct ReconciledRow {
     pub explanation: String,
     /// A sentence for each payment that has gone towards it.
     pub payments: Vec<String>,
-    /// The latest.
+    /// The latest resolution, if any.
     pub resolution: Option<Resolution>,
 }
 
 impl ReconciledRow {
+    /// The explanation, followed by the sentence for each payment.
     pub fn in_full(&self) -> String {
         self.payments.iter().fold(self.explanation.clone(), |text, payment| format!("{text} {payment}"))
     }
@@ -73,7 +75,7 @@ pub struct BooksSummary {
     pub payouts_with_exceptions: i64,
 }
 
-/// A kept report on uploaded files. Of one from before they were listed, only the id is known.
+/// A saved reconciliation report on uploaded files. For one saved before reports were listed, only the id is known.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ListedReport {
     pub id: String,

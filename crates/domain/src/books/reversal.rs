@@ -1,4 +1,4 @@
-//! Entries that take back some of a payment.
+//! Refunds, corrections and moves: the records that take back some or all of a payment.
 
 use jiff::Timestamp;
 use jiff::civil::Date;
@@ -41,7 +41,7 @@ crate::words! {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Reversal {
-    /// It is Pinch's nonce too.
+    /// The reversal's id, which is also the nonce that Pinch is sent.
     pub id: ReversalId,
     pub payment_id: PaymentId,
     pub kind: ReversalKind,

@@ -20,7 +20,7 @@ pub struct Preferences {
     pub has_stopped_sms: bool,
     /// Whoever has the e-mail address on file has said that this is not their account. Only another address undoes it.
     pub has_wrong_email: bool,
-    /// Likewise, the phone number.
+    /// Whoever has the phone number on file has said that this is not their account.
     pub has_wrong_number: bool,
 }
 
@@ -47,13 +47,13 @@ impl Progress {
     }
 }
 
-/// Their latest promise to pay.
+/// A customer's latest promise to pay.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PromiseStatus {
     pub id: String,
     pub due_date: Date,
     pub amount: Cents,
-    /// It was kept, or they have been told that it was not.
+    /// The promise was kept, or the customer has been told that it was not.
     pub is_closed: bool,
 }
 
@@ -66,14 +66,15 @@ pub struct Bounce {
     pub unpaid: Cents,
     pub is_instalment: bool,
     pub released_on: Date,
-    /// Its code and the failures before it allow another try, and its authority stands.
+    /// Whether the dishonour code and earlier failures allow another try, and the authority still stands.
     pub may_retry: bool,
     pub authority_ends_on: Option<Date>,
     pub is_followed_up: bool,
-    /// The day that a notice, known to have gone, named for the retry.
+    /// The retry date that the customer was given, if the notice is known to have been sent.
     pub retry_on: Option<Date>,
 }
 
+/// A customer, with all that the autopilot needs to decide whether and how to chase them.
 #[derive(Clone, Debug)]
 pub struct Debtor {
     pub customer: Customer,
@@ -81,16 +82,17 @@ pub struct Debtor {
     pub is_exempt: bool,
     /// The due date of their oldest overdue invoice.
     pub overdue_since: Option<Date>,
-    /// These two leave out exempt invoices.
+    /// What is overdue, leaving out exempt invoices.
     pub arrears: Cents,
+    /// The due date of their oldest overdue invoice that is not exempt.
     pub arrears_since: Option<Date>,
     pub has_exempt_arrears: bool,
     pub progress: Option<Progress>,
-    /// Calls and messages alike. A message that is waiting to go counts as sent now.
+    /// Recent attempts at contact, by call or message. A message that is waiting to go counts as sent now.
     pub tries: Vec<Try>,
     pub is_keeping_a_plan: bool,
     pub promise: Option<PromiseStatus>,
-    /// Oldest first.
+    /// Their bounced debits, oldest first.
     pub bounces: Vec<Bounce>,
     /// They have opened Pinch's payment page, and may have paid there.
     pub is_paying: bool,
@@ -98,6 +100,7 @@ pub struct Debtor {
 }
 
 impl Debtor {
+    /// The facts that the contact rules need.
     pub fn situation<'a>(&'a self, zones: &'a [TimeZone]) -> Situation<'a> {
         Situation {
             customer: &self.customer,

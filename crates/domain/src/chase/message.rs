@@ -12,6 +12,7 @@ crate::words! {
 }
 
 impl Channel {
+    /// The names of the channels that carry messages rather than calls.
     pub const WRITTEN: &[&str] = &["email", "sms"];
 
     pub fn noun(self) -> &'static str {
@@ -40,9 +41,9 @@ crate::words! {
         AuthorityRequested,
         AuthorityConfirmed,
         AuthorityCancelled,
-        /// Proves who is on a call.
+        /// A code that proves who is on a call.
         Code,
-        /// To the owner.
+        /// The morning summary, for the owner.
         Morning,
     }
 }
@@ -53,7 +54,7 @@ impl MessageKind {
         self <= Self::RetryNotice
     }
 
-    /// Those that have a template.
+    /// The kinds whose template the owner can edit: all but the code and the morning summary.
     pub fn to_customers() -> impl Iterator<Item = Self> {
         Self::ALL.iter().copied().filter(|kind| *kind < Self::Code)
     }
@@ -83,10 +84,10 @@ crate::words! {
         Queued,
         Sending,
         Sent,
-        /// It may have gone, so it counts as sent and is never sent again.
+        /// The message may have been sent, so it counts as sent and is never sent again.
         Unknown,
         Failed,
-        /// By the time that it could go, it should not.
+        /// Not sent, because it no longer applied when its time came.
         Withdrawn,
     }
 }
@@ -112,7 +113,8 @@ pub struct Message {
     pub state: MessageState,
     /// Why it has not gone.
     pub reason: Option<String>,
-    /// These three are filled in as it goes. Outside the demo, the body is kept without its link.
+    /// Where it was sent. This, the subject and the body are set on sending. Outside the demo, the body is kept without
+    /// its link.
     pub recipient: Option<String>,
     pub subject: Option<String>,
     pub body: Option<String>,

@@ -22,6 +22,7 @@ pub struct PlanTerms {
     pub latest_start_days: i16,
 }
 
+/// One plan that a customer may choose, with its debits.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Offer {
     pub count: i64,
@@ -38,11 +39,12 @@ impl PlanTerms {
         counts.flat_map(|count| self.plan_frequencies.iter().map(move |frequency| (count, *frequency))).collect()
     }
 
-    /// From tomorrow, so that there is time to think again.
+    /// The first and last days on which a plan may start. The first is tomorrow, so that there is time to think again.
     pub fn start_days(&self, today: Date) -> (Date, Date) {
         (add_days(today, 1), add_days(today, self.latest_start_days))
     }
 
+    /// Builds the chosen plan, or refuses a choice or a start date outside these terms.
     pub fn offer(&self, total: Cents, choice: (i64, Frequency), start: Date, today: Date) -> Result<Offer, Error> {
         if !self.choices(total).contains(&choice) {
             return Err(Error::invalid_field("plan", "is not one of the plans on offer"));
@@ -62,7 +64,7 @@ impl Offer {
         self.debits.iter().map(|debit| debit.amount).sum()
     }
 
-    /// The last instalment takes the spare cents, so it is also the largest.
+    /// The last instalment. It takes the spare cents, so it is also the largest.
     pub fn last(&self) -> Debit {
         self.debits.last().copied().unwrap_or(Debit { date: self.start, amount: Cents::ZERO })
     }
@@ -72,7 +74,7 @@ impl Offer {
     }
 }
 
-/// The words that the customer agrees to. They are kept with the authority exactly as they were shown.
+/// The Direct Debit Request that a customer agrees to for one plan. It is kept with the authority exactly as shown.
 pub fn direct_debit_request(sender: &Sender, customer: &str, offer: &Offer) -> String {
     let schedule: Vec<String> =
         offer.debits.iter().map(|debit| format!("{} on {}", debit.amount, long_date(debit.date))).collect();
@@ -98,7 +100,7 @@ pub fn direct_debit_request(sender: &Sender, customer: &str, offer: &Offer) -> S
     )
 }
 
-/// The words for an account that may be debited for any of a customer's invoices.
+/// The Direct Debit Request for an account that may be debited for any of a customer's invoices.
 pub fn standing_request(sender: &Sender, customer: &str) -> String {
     let (name, business) = (&sender.name, sender.with_abn());
     let debit_user = debit_user(sender);

@@ -1,5 +1,5 @@
-//! What the autopilot should do about one customer. The preview, the run and the last check before a message goes all
-//! ask this one function.
+//! Decides what the autopilot should do about one customer. The preview, the run and the last check before a message
+//! goes all call [`plan`].
 
 use jiff::Timestamp;
 use jiff::civil::Date;
@@ -18,13 +18,14 @@ use crate::{Cents, Grant, Tool};
 const PROMISE_GRACE_DAYS: i64 = 3;
 /// A bounce or a broken promise older than this is left to the ordinary steps.
 const FOLLOW_UP_WITHIN_DAYS: i64 = 14;
+/// The notice that a customer gets before a bounced debit is tried again.
 const NOTICE_DAYS: i16 = 3;
 /// A retry that is later than this is no longer the one that the customer was told of.
 const RETRY_WITHIN_DAYS: i64 = 2;
 /// A step waits this long after any other contact, unless the owner's steps are closer together.
 const QUIET_DAYS: i64 = 3;
 
-/// What is the same for every customer.
+/// The inputs to [`plan`] that are the same for every customer.
 #[derive(Clone, Copy, Debug)]
 pub struct ChaseContext<'a> {
     pub chasing: &'a ChasingSettings,
@@ -47,6 +48,7 @@ pub enum ChaseAction {
 }
 
 crate::words! {
+    /// Why the autopilot is leaving a customer alone for now.
     pub enum Skip {
         Paused,
         StaleBooks,
@@ -119,6 +121,7 @@ fn wait_if(is_so: bool, skip: Skip, because: &str) -> Planned<()> {
     if is_so { Err((skip, because.to_owned())) } else { Ok(()) }
 }
 
+/// Decides the autopilot's next action for one customer and its time, or why to wait.
 pub fn plan(circumstances: &ChaseContext<'_>, debtor: &Debtor, zones: &[TimeZone]) -> Verdict {
     let planner = Planner { all: circumstances, debtor, zones, today: circumstances.moment.today };
     match planner.decide() {
@@ -160,7 +163,7 @@ impl Planner<'_> {
         wait_if(is_stale, Skip::StaleBooks, "The books are more than a week old, so they may have paid. Import again.")
     }
 
-    /// Returns the day on which the oldest invoice to chase fell due.
+    /// Checks that the customer may be chased, and returns the due date of the oldest invoice to chase.
     fn check_customer(&self) -> Planned<Date> {
         let Debtor { customer, promise, arrears, .. } = self.debtor;
         wait_if(self.debtor.is_exempt, Skip::Exempt, "You have exempted them.")?;
@@ -192,7 +195,7 @@ impl Planner<'_> {
         is_open && self.debtor.address(channel).is_some()
     }
 
-    /// A message stands in for a channel that is closed. A call never does.
+    /// The wanted channel if it can be used, or else e-mail, or else a text message. A call is never a fallback.
     fn channel_for(&self, wanted: Channel) -> Option<Channel> {
         [wanted, Channel::Email, Channel::Sms].into_iter().find(|channel| self.can_use(*channel))
     }
@@ -247,7 +250,8 @@ impl Planner<'_> {
         self.follow_up(MessageKind::BrokenPromise, &promise.id).filter(|_| is_recent)
     }
 
-    /// Steps keep their spacing, so neither downtime nor an old debt brings several at once.
+    /// The next step or the hand-over, if it is due. Steps keep their spacing, so neither downtime nor an old debt
+    /// brings several at once.
     fn next_step(&self, since: Date) -> Planned<ChaseAction> {
         wait_if(self.is_being_debited(), Skip::DebitInFlight, "A debit is waiting, or with the bank.")?;
         let progress = self.debtor.progress.filter(|progress| progress.covers(since));

@@ -1,4 +1,4 @@
-//! What the owner has set for chasing.
+//! The owner's settings for chasing.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -64,11 +64,12 @@ pub struct Draft {
     pub body: String,
 }
 
-/// A name stays on its line, so it can start neither a header nor a paragraph of its own.
+/// Trims a name to one short line, so that it can start neither a header nor a paragraph of its own.
 fn short(name: &str) -> String {
     one_line(name).chars().take(LONGEST_NAME).collect()
 }
 
+/// Lists invoices for a message's `{details}`, one to a line.
 pub fn invoice_lines(invoices: &[OpenInvoice]) -> String {
     let line = |invoice: &OpenInvoice| {
         format!("Invoice {}, due {}: {}", short(&invoice.number), long_date(invoice.due_date), invoice.collectable)
@@ -79,12 +80,13 @@ pub fn invoice_lines(invoices: &[OpenInvoice]) -> String {
 }
 
 impl Sender {
-    /// A business with no name cannot say who it is, and so sends nothing.
+    /// The business as a sender. `None` if it has no name: it cannot say who it is, and so sends nothing.
     pub fn of(business: &Business) -> Option<Self> {
         let Business { name, abn, phone, email, debit_user_id, .. } = business.clone();
         Some(Self { name: short(&name?), abn, phone, email, debit_user_id })
     }
 
+    /// The business as a sender, or a placeholder if it has no name yet.
     pub fn for_preview(business: &Business) -> Self {
         Self::of(business).unwrap_or(Self {
             name: "Your business".to_owned(),
@@ -113,7 +115,7 @@ fn pieces(text: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
 }
 
 impl Template {
-    /// What the e-mail may hold. A subject and a text message have no room for `details`, and a subject has no `link`.
+    /// The placeholders that an e-mail may use. A subject or a text message has no `details`, and a subject no `link`.
     pub fn placeholders(kind: MessageKind) -> &'static [&'static str] {
         match kind {
             MessageKind::AuthorityRequested | MessageKind::AuthorityConfirmed | MessageKind::AuthorityCancelled => {
@@ -123,7 +125,7 @@ impl Template {
         }
     }
 
-    /// What a message of this kind would be wrong without.
+    /// The placeholders that a message of this kind must have.
     fn needs(kind: MessageKind) -> &'static [&'static str] {
         match kind {
             MessageKind::RetryNotice => &["amount", "date", "link"],
@@ -134,6 +136,7 @@ impl Template {
         }
     }
 
+    /// Refuses a template that uses a placeholder which is not allowed, or lacks one that is needed.
     pub fn check(&self, kind: MessageKind) -> Result<(), Error> {
         let problem = |text: &str, barred: &[&str], needed: &[&str]| {
             let used: Vec<&str> = pieces(text).filter_map(|(_, name)| name).collect();
@@ -151,7 +154,7 @@ impl Template {
         if issues.is_empty() { Ok(()) } else { Err(Error::invalid(&issues)) }
     }
 
-    /// In one pass, so a placeholder in a customer's name stays as it is.
+    /// Fills in the template for one channel. It makes one pass, so a placeholder in a customer's name stays as it is.
     pub fn draft(&self, channel: Channel, sender: &Sender, facts: &Facts) -> Draft {
         let value = |name: &str| match name {
             "name" => short(&facts.name),
@@ -173,6 +176,7 @@ impl Template {
         Draft { subject: one_line(&fill(&self.subject)), body }
     }
 
+    /// The template, with previews made from sample facts.
     pub fn previewed(self, kind: MessageKind, sender: &Sender) -> TemplateRow {
         let details = match kind {
             MessageKind::Receipt => "Invoice 1042: $450.00\nInvoice 1057: $120.00",

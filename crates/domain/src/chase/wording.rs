@@ -1,5 +1,5 @@
-//! What each message says until the owner changes it. A subject or a text message can show on a locked phone, so
-//! none of those speaks of a debt, but for the notice that has to name its debit.
+//! The default template for each kind of message. A subject or a text message can show on a locked phone, so none of
+//! those mentions a debt, except the retry notice, which has to name its debit.
 
 use super::{MessageKind, Template};
 

@@ -4,7 +4,7 @@ use jiff::civil::{Date, Weekday};
 
 use crate::contact::State;
 
-/// A national holiday, or one of the state's if that is known.
+/// Whether the day is a national holiday, or one of the state's if that is known.
 pub fn is_holiday(day: Date, state: Option<State>) -> bool {
     is_national_holiday(day) || days_after_easter(day) == 0 || state.is_some_and(|state| is_state_holiday(day, state))
 }
@@ -19,7 +19,7 @@ fn is_state_holiday(day: Date, state: State) -> bool {
         (Weekday::Monday, 3, 1..=7) => &[Wa],
         (Weekday::Monday, 3, 8..=14) => &[Act, Sa, Tas, Vic],
         (Weekday::Monday, 5, 1..=7) => &[Nt, Qld],
-        // And Queensland's King's Birthday.
+        // Labour Day, and Queensland's King's Birthday.
         (Weekday::Monday, 10, 1..=7) => &[Act, Nsw, Qld, Sa],
         // In place of an Anzac Day on a Sunday, and on a Saturday.
         (Weekday::Monday, 4, 26) => &[Act, Nsw, Nt, Qld, Sa, Wa],
@@ -33,19 +33,21 @@ fn is_state_holiday(day: Date, state: State) -> bool {
         (Weekday::Monday, 9, 23..) => &[Wa],
         // Picnic Day.
         (Weekday::Monday, 8, 1..=7) => &[Nt],
-        // The day before the AFL's grand final, which is nearly always on September's last Saturday, and the Melbourne Cup.
+        // The day before the AFL's grand final, which is nearly always on September's last Saturday, and the Melbourne
+        // Cup.
         (Weekday::Friday, 9, 23..=29) | (Weekday::Tuesday, 11, 1..=7) => &[Vic],
         _ => &[],
     };
     states.contains(&state)
 }
 
-/// Right only near Easter.
+/// Days since Easter Sunday, negative before it. It takes every month as 31 days, so is exact only near Easter.
 fn days_after_easter(day: Date) -> i32 {
     i32::from(day.day()) + (i32::from(day.month()) - 3) * 31 - easter_as_day_of_march(day.year().into())
 }
 
-/// Includes the weekday on which one is taken when it falls on a weekend, which Anzac Day is not everywhere.
+/// Whether the day is a holiday in every state. That includes the weekday given for one that falls on a weekend, except
+/// for Anzac Day, which not every state moves.
 pub fn is_national_holiday(day: Date) -> bool {
     match (day.month(), day.day()) {
         (1, 1 | 26) | (4, 25) | (12, 25 | 26) => true,

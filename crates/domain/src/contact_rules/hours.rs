@@ -34,7 +34,8 @@ pub(super) fn is_holiday_in(customer: &Customer, zones: &[TimeZone], at: Timesta
     zones.iter().any(|zone| is_holiday(zone.to_datetime(at).date(), customer.state))
 }
 
-/// Where their zone is not known, any that they may be in will do, or some hours could never be met.
+/// Whether `at` is within the hours that the customer asked for. Any zone that they may be in will do, or some hours
+/// could never be met.
 pub(super) fn is_as_asked(customer: &Customer, zones: &[TimeZone], at: Timestamp) -> bool {
     let asked = customer.contact_from_hour.unwrap_or(0)..customer.contact_until_hour.unwrap_or(24);
     zones.iter().any(|zone| asked.contains(&zone.to_datetime(at).hour().into()))

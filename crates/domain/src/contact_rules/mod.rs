@@ -19,9 +19,9 @@ use crate::contact::State;
 
 /// At most this many contacts in any run of this many days.
 const LIMITS: [(usize, i64); 2] = [(3, 7), (10, 30)];
-/// No try older than this can matter.
+/// How far back attempts at contact can affect the limits.
 pub const LOOK_BACK: SignedDuration = SignedDuration::from_hours(24 * 30);
-/// Every Australian zone's hours begin on a quarter hour.
+/// The step of the search for an allowed time. Every Australian zone's hours begin on a quarter hour.
 const STEP_SECONDS: i64 = 15 * 60;
 const STEPS_AHEAD: i64 = 40 * 24 * 4;
 
@@ -33,6 +33,7 @@ pub struct Try {
     pub is_contact: bool,
 }
 
+/// The facts about one customer that the contact rules need.
 #[derive(Clone, Copy, Debug)]
 pub struct Situation<'a> {
     pub customer: &'a Customer,
@@ -46,7 +47,7 @@ pub struct Situation<'a> {
     pub overdue_since: Option<Date>,
 }
 
-/// Why not, and when next, unless time alone will not change it.
+/// Why a customer may not be contacted now. `until` is when they next may be, unless time alone will not change it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Restriction {
     pub reason: DeclineReason,
@@ -54,6 +55,7 @@ pub struct Restriction {
     pub until: Option<Timestamp>,
 }
 
+/// Checks every rule for contacting a customer now: whether they may be chased, the hours and the limits.
 pub fn check_contact(situation: &Situation<'_>, moment: Moment) -> Result<(), Restriction> {
     check_chaseable(situation, moment.today)?;
     let Some((reason, why)) = bar_at(situation, moment.now) else { return Ok(()) };
@@ -79,7 +81,7 @@ pub fn next_open_hour(customer: &Customer, zones: &[TimeZone], from: Timestamp) 
     times_from(from).find(|at| is_open_in(customer, zones, *at)).unwrap_or(from)
 }
 
-/// The rules that time of day has no part in.
+/// Checks the rules that do not depend on the time of day: holds, plans, promises, arrears and the limitation period.
 pub fn check_chaseable(situation: &Situation<'_>, today: Date) -> Result<(), Restriction> {
     let barred = |reason: DeclineReason, why: String| Err(Restriction { reason, why, until: None });
     if let Some(hold) = situation.customer.pause_reason() {
@@ -110,6 +112,7 @@ pub fn check_chaseable(situation: &Situation<'_>, today: Date) -> Result<(), Res
     Ok(())
 }
 
+/// Why the hours or the limits on contact forbid it at this time, if they do.
 fn bar_at(
     Situation { zones, tries, customer, .. }: &Situation<'_>,
     at: Timestamp,

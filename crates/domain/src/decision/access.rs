@@ -9,7 +9,7 @@ use crate::{Decline, DeclineReason, Grant, Tool};
 /// Whose account a request touches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reach<'a> {
-    /// No one's in particular.
+    /// No customer's account.
     Nobody,
     /// Every customer whom the grant covers, as in a list.
     Everyone,
@@ -19,6 +19,7 @@ pub enum Reach<'a> {
     Stranger,
 }
 
+/// An agent's attempt to use a tool, with the facts that [`check_access`] needs.
 #[derive(Clone, Copy, Debug)]
 pub struct AccessRequest<'a> {
     pub grant: Option<&'a Grant>,
@@ -37,7 +38,7 @@ pub struct OnCall {
     pub is_verified: bool,
 }
 
-/// The checks that do not depend on the tool or the customer.
+/// Returns the grant if there is one and it is neither paused nor expired. No tool or customer comes into it.
 pub fn check_grant<'a>(access: &AccessRequest<'a>) -> Result<&'a Grant, Decline> {
     let decline = |reason: DeclineReason, why: &str| {
         Decline::new(reason, access.tool, format!("{why} Please contact the business directly."))
@@ -52,6 +53,7 @@ pub fn check_grant<'a>(access: &AccessRequest<'a>) -> Result<&'a Grant, Decline>
     }
 }
 
+/// Checks the grant, the tool, the customer and, on a call, that their identity has been verified.
 pub fn check_access(access: &AccessRequest<'_>) -> Result<(), Decline> {
     let tool = access.tool;
     // Anyone who answers may ask for the calls to stop, whatever has become of the grant.

@@ -11,23 +11,25 @@ use crate::id::{CustomerId, PlanId};
 use crate::refusal::Figures;
 use crate::{Cents, Decline, DeclineReason, Error, ErrorCode, Refusal, Tool};
 
-/// A plan further than one part in this many from the debt is more likely misheard than meant.
+/// A plan's total may differ from the debt by one part in this many. Any further is more likely misheard than meant.
 const PLAN_TOLERANCE_PARTS: i64 = 5;
 
+/// The facts about one customer that [`check_account`] needs.
 #[derive(Clone, Copy, Debug)]
 pub struct Account<'a> {
     pub customer: &'a Customer,
-    /// Oldest first.
+    /// Their unpaid invoices, oldest first.
     pub invoices: &'a [OpenInvoice],
     pub later_debits: &'a [LaterDebit],
     pub live_plan_id: Option<&'a PlanId>,
-    /// Newest first.
+    /// Their authorities to debit, newest first.
     pub authorities: &'a [Authority],
     /// Money of the customer's that no invoice has had room for. Only a new invoice is affected by it.
     pub credit: Cents,
     pub consent: Consent,
 }
 
+/// How an allowed request is to be carried out: under which authority, replacing which debits, and for which invoices.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Clearance<'a> {
     pub authority: &'a Authority,
@@ -35,11 +37,11 @@ pub struct Clearance<'a> {
     /// What to take from each invoice now. With the replaced debits' own allocations, it adds up to the total.
     /// It is empty for a new invoice.
     pub allocations: Vec<Allocation>,
-    /// Whether any of those is an imported debt.
+    /// Whether the request pays any imported invoice.
     pub is_imported: bool,
 }
 
-/// Nothing but a person debits an imported debt on old books.
+/// Declines to debit an imported invoice while the books are out of date. Only a person may do that.
 pub fn check_freshness(clearance: &Clearance<'_>, has_fresh_books: bool, tool: Tool) -> Result<(), Decline> {
     if has_fresh_books || !clearance.is_imported {
         return Ok(());
@@ -49,6 +51,7 @@ pub fn check_freshness(clearance: &Clearance<'_>, has_fresh_books: bool, tool: T
     Err(Decline::new(DeclineReason::StaleBooks, tool, message))
 }
 
+/// Declines if the customer is on hold, or a likely bank transfer of theirs is waiting to be confirmed.
 pub fn check_hold(customer: &Customer, tool: Tool) -> Result<(), Decline> {
     if customer.pause_reason().is_none() {
         return Ok(());
@@ -57,6 +60,7 @@ pub fn check_hold(customer: &Customer, tool: Tool) -> Result<(), Decline> {
     Err(Decline::new(DeclineReason::AccountOnHold, tool, message))
 }
 
+/// Checks a request against the customer's holds, debts, authorities and agreed debits.
 pub fn check_account<'a>(account: &Account<'a>, request: &DebitRequest, today: Date) -> Result<Clearance<'a>, Refusal> {
     check_hold(account.customer, request.kind.tool())?;
     if request.kind == DebitRequestKind::NewInvoice {
@@ -116,7 +120,7 @@ fn fit<'a>(
     (allocations.iter().map(|it| it.amount_cents).sum::<Cents>() == needed).then_some((replaces, allocations))
 }
 
-/// An authority from before a merge covers only the debts of the customer who gave it.
+/// Whether an authority covers a debt. One from before a merge covers only the debts of the customer who gave it.
 fn covers(account: &Account<'_>, authority: &Authority, merged_from: Option<&CustomerId>) -> bool {
     authority.giver_id.as_ref().is_none_or(|giver| giver == merged_from.unwrap_or(&account.customer.id))
 }
@@ -134,6 +138,7 @@ pub fn named_invoices<'a>(invoices: &'a [OpenInvoice], names: &[String]) -> Resu
     Ok(invoices.iter().filter(is_wanted).collect())
 }
 
+/// Refuses a new invoice whose amount matches an unpaid invoice or the whole balance, as a likely duplicate.
 fn check_new_invoice(account: &Account<'_>, amount: Cents) -> Result<(), Error> {
     let twin = account.invoices.iter().find(|invoice| invoice.amount == amount || invoice.balance == amount);
     let balance: Cents = account.invoices.iter().map(|invoice| invoice.balance).sum();
@@ -154,7 +159,8 @@ fn check_new_invoice(account: &Account<'_>, amount: Cents) -> Result<(), Error> 
     })))
 }
 
-/// A plan is for about what is overdue, or about all that is owing, with or without the debits that it could replace.
+/// Refuses a plan whose total is near neither what is overdue nor all that is owing, with or without the debits that it
+/// could replace.
 fn check_plan_total(
     account: &Account<'_>,
     request: &DebitRequest,
@@ -185,7 +191,7 @@ fn check_plan_total(
     })))
 }
 
-/// A promise to pay has to be for something, and for no more than is left to collect.
+/// Declines a promise to pay that is for nothing, or for more than is collectable.
 pub fn check_promise(customer: &Customer, amount: Cents) -> Result<(), Decline> {
     if amount.is_positive() && amount <= customer.collectable_cents {
         return Ok(());

@@ -1,4 +1,4 @@
-//! Does this amount fit the grant? Landing exactly on a limit does.
+//! Checks a request against the grant's limits. An amount exactly on a limit is allowed.
 
 use super::DebitRequest;
 use crate::grant::Spend;

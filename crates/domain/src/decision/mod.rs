@@ -33,6 +33,7 @@ pub enum DebitRequestKind {
     NewInvoice,
 }
 
+/// An unpaid invoice, as the decision sees it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OpenInvoice {
     pub id: InvoiceId,
@@ -41,23 +42,24 @@ pub struct OpenInvoice {
     pub amount: Cents,
     pub balance: Cents,
     pub collectable: Cents,
-    /// The accounts have it, so they may know of a payment that we do not.
+    /// It came from the accounting system, which may know of a payment that we do not.
     pub is_imported: bool,
     /// Whose debt it was, before that customer was merged into this one.
     pub merged_from: Option<CustomerId>,
 }
 
 impl OpenInvoice {
+    /// The collectable amount, in the form that [`allocate`](crate::books::allocate) takes.
     pub fn room(&self) -> Allocation {
         Allocation { invoice_id: self.id.clone(), amount_cents: self.collectable }
     }
 }
 
-/// A request to move money.
+/// A request to debit a customer, once or by instalments.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DebitRequest {
     pub kind: DebitRequestKind,
-    /// In date order.
+    /// The debits to make, in date order.
     pub debits: Vec<Debit>,
     /// The invoices to pay, by id or number. Empty means the oldest first.
     pub invoice_ids: Vec<String>,

@@ -22,7 +22,7 @@ pub struct LaterDebit {
     pub allocations: Vec<Allocation>,
 }
 
-/// What the customer knows of a request.
+/// Whether the customer has agreed to a request that would replace their scheduled debits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Consent {
     /// They asked for it, and that is on record.
@@ -61,7 +61,8 @@ pub(super) fn debits_to_replace<'a>(
     fitting.min_by_key(|choice| (choice.len(), total - sum(choice))).unwrap_or_default()
 }
 
-/// An agreed debit comes forward only if the customer agrees. Any other change to it needs that, or written notice.
+/// Declines to replace agreed debits without the customer's agreement or written notice. Notice alone never brings a
+/// debit forward.
 pub(super) fn check_consent(request: &DebitRequest, replaced: &[&LaterDebit], consent: Consent) -> Result<(), Decline> {
     let (Some(old), Some(new)) = (replaced.iter().max_by_key(|debit| debit.date), request.debits.first()) else {
         return Ok(());

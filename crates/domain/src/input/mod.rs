@@ -1,5 +1,5 @@
-//! The inputs of operations. Each is a struct, and the JSON Schema that it derives does the rest: it describes the input
-//! to models and programmers, checks what they send, and says what the audit log may keep of that.
+//! The inputs of operations. Each is a struct, and the JSON Schema that it derives does the rest: it describes the
+//! input to models and programmers, checks what they send, and says what the audit log may keep of that.
 
 mod rule;
 mod shape;
@@ -38,9 +38,9 @@ macro_rules! input {
     )+};
 }
 
-/// What came of reading an input from JSON.
+/// The result of reading an input from JSON.
 pub struct Parsed<T> {
-    /// The error names every field that is wrong.
+    /// The input, or an error that names every field that is wrong.
     pub input: Result<T, Error>,
     /// The fields as the audit log keeps them: short, and with bank numbers masked.
     pub summary: Object,
@@ -50,10 +50,11 @@ pub struct Parsed<T> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Unknown {
     Ignored,
-    /// For a model, which would otherwise believe that an argument that it made up had been heeded.
+    /// Refused by name. A model would otherwise believe that an argument that it made up had been heeded.
     Refused,
 }
 
+/// The input of an operation, which is checked against its own schema. Declare one with [`input!`](crate::input!).
 pub trait Input: Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'static {
     fn shape() -> &'static Shape;
 
@@ -80,12 +81,12 @@ pub trait Input: Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'stat
     }
 }
 
-/// `null` and blank text mean omitted, because that is how models and forms leave a field out.
+/// Whether a value counts as left out. `null` and blank text do, because that is how models and forms omit a field.
 pub fn is_omitted(value: &Value) -> bool {
     value.is_null() || value.as_str().is_some_and(|text| text.trim().is_empty())
 }
 
-/// Returns each field in its one spelling, and the summary.
+/// Checks every field, and returns their normalised values with the summary for the audit log.
 fn check(shape: &Shape, json: &Object, unknown: Unknown) -> (Result<Object, Error>, Object) {
     let (mut clean, mut summary, mut issues) = (Object::new(), Object::new(), Vec::<Issue>::new());
     for Field { name, is_required, rule, .. } in &shape.fields {

@@ -73,7 +73,7 @@ impl Rule {
         self.items.as_ref().map_or(is_id, |item| item.holds_ids())
     }
 
-    /// The value in its one spelling, or what is wrong with it. A problem never repeats the value.
+    /// The normalised value, or what is wrong with it. A problem never repeats the value.
     pub fn clean(&self, value: &Value) -> Result<Value, String> {
         let (least, most) = (self.minimum, self.maximum);
         match self.r#type {
@@ -171,7 +171,7 @@ fn line(text: Option<&str>, most: usize) -> Result<String, String> {
     if (1..=most).contains(&line.chars().count()) { Ok(line) } else { Err(format!("must be 1 to {most} characters")) }
 }
 
-/// `15000`, `15000.0` and `"15000"`. Text with a decimal point is refused: `"150.00"` is more likely dollars.
+/// Reads `15000`, `15000.0` or `"15000"`. Text with a decimal point is refused: `"150.00"` is more likely dollars.
 fn whole(value: &Value) -> Option<i64> {
     match value {
         Value::String(text) => text.trim().parse().ok(),

@@ -12,15 +12,17 @@ use crate::words::one_line;
 /// The keywords that every model provider takes. None of them nests a schema but `items`.
 const PLAIN_KEYWORDS: [&str; 7] = ["type", "description", "enum", "items", "minimum", "maximum", "maxLength"];
 
+/// An input's title, description and fields, as its JSON Schema gives them.
 pub struct Shape {
     /// The heading of the struct's comment, or else its first paragraph.
     pub title: String,
     /// The rest of the comment.
     pub description: String,
-    /// The required ones come first.
+    /// The fields, with the required ones first.
     pub fields: Vec<Field>,
 }
 
+/// One field of an input, with its own schema.
 #[derive(Clone)]
 pub struct Field {
     pub name: String,
@@ -58,7 +60,7 @@ impl Shape {
         self.fields.iter().any(|field| field.name == name)
     }
 
-    /// The schema for a model, without the fields that are `left_out`. Some providers refuse `$ref`, `anyOf` or `format`.
+    /// The schema for a model, without the `left_out` fields. Some providers refuse `$ref`, `anyOf` or `format`.
     pub fn flat_schema(&self, left_out: &[&str]) -> Object {
         let plain = |field: &Field| {
             let mut field = field.clone();

@@ -9,8 +9,8 @@ const MAX_MASKED_CHARS: usize = 100;
 const MAX_ID_CHARS: usize = 64;
 const MAX_LISTED_ITEMS: usize = 20;
 
-/// `clean` is `None` for a value that was refused. That has its digits masked whatever its field, since a model can put
-/// an account number anywhere.
+/// The value to audit for one field, if any. `clean` is `None` for a refused value, which has its digits masked
+/// whatever its field, since a model can put an account number anywhere.
 pub(super) fn of(rule: &Rule, sent: &Value, clean: Option<&Value>) -> Option<Value> {
     Some(match (rule.format, clean) {
         (Format::Password | Format::Answer | Format::Cursor | Format::Prose, _) => return None,
@@ -24,7 +24,7 @@ pub(super) fn of(rule: &Rule, sent: &Value, clean: Option<&Value>) -> Option<Val
     })
 }
 
-/// Our ids and Pinch's are a prefix, an underscore and one word.
+/// Masks long numbers unless the text looks like an id of ours or Pinch's: a prefix, an underscore and one word.
 fn masked_unless_id(value: &Value) -> Value {
     let text = value.as_str().unwrap_or_default();
     let is_id = text.split_once('_').is_some_and(|(prefix, rest)| {

@@ -1,4 +1,5 @@
-//! What the owner's answers about the accounts do. Those about identity are merges, or invoices that move.
+//! Applies the owner's answers to questions about the accounts. Answers about a customer's identity are posted as
+//! merges or readdressed invoices instead.
 
 use super::book::Book;
 use super::{Answers, LineKind, QuestionKind, QuestionLine, Source};
@@ -6,6 +7,7 @@ use crate::Cents;
 use crate::id::CustomerId;
 
 impl Book<'_> {
+    /// Records and applies the answers to one customer's open lines, and shares the remaining doubt among the rest.
     pub(super) fn answer(&mut self, customer_id: &CustomerId, answers: &Answers) {
         let answer = |line: &QuestionLine| answers.to(line.kind, &line.id);
         self.ask_about_presumptions(customer_id);
@@ -25,15 +27,15 @@ impl Book<'_> {
             self.act_on(line, is_so, &mut doubt);
         }
         self.ask_about_total(customer_id, as_at, open, doubt);
-        // A file of unpaid invoices hides the money on any that was raised and paid since the last, so the next file
-        // is waited for.
+        // A file of only unpaid invoices hides the money on any invoice raised and paid since the last file, so this
+        // check waits for the next one.
         if self.has_answers && !self.context.file_hides_paid {
             self.uncount_excess(customer_id, &self.left_out(customer_id));
         }
         self.follow_accounts(customer_id);
     }
 
-    /// Takes off `doubt` whatever the answer explains.
+    /// Applies one answer (`is_so` is a yes), and reduces `doubt` by whatever it explains.
     fn act_on(&mut self, line: &QuestionLine, is_so: bool, doubt: &mut Cents) {
         let amount = line.amount_cents;
         match (line.kind, is_so, self.find_invoice(&line.subject_id()), self.find_payment(&line.subject_id())) {
@@ -49,13 +51,13 @@ impl Book<'_> {
                 *doubt += if is_so { Cents::ZERO } else { std::mem::take(&mut payment.counted_cents) };
             }
             (LineKind::Included | LineKind::SamePayment, true, _, Ok(at)) => {
-                // It may have bounced since it was asked about, or had another line answered.
+                // The payment may have bounced since the line was asked, or had another line answered.
                 let payment = self.payment_mut(at);
                 let amount = if line.kind == LineKind::Included { amount } else { amount.min(payment.uncounted()) };
                 let explained = doubt.take(amount);
                 (payment.counted_cents, payment.shown_on) =
                     ((payment.counted_cents + explained).min(payment.countable()), None);
-                // The accounts have all of it, so the rest has been taken for other money before.
+                // The accounts include the whole payment, so the rest was entered earlier as other money.
                 self.count_once(at, (amount - explained).min(self.payment(at).uncounted()));
             }
             (LineKind::Included | LineKind::SamePayment, false, _, Ok(at)) => self.payment_mut(at).is_ruled_out = true,

@@ -1,4 +1,5 @@
-//! The rows that one event works on, and the small steps that keep their amounts in line with the entries.
+//! [`Book`], the working copy of the rows that one event changes, and the small steps that keep their amounts in line
+//! with the entries.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -11,19 +12,20 @@ use crate::id::{CustomerId, InvoiceId, PaymentId};
 use crate::schedule::Debit;
 use crate::{Cents, Error};
 
-/// An invoice's place in the book.
+/// An invoice's index in the book.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct InvoiceAt(usize);
 
-/// A payment's place in the book.
+/// A payment's index in the book.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct PaymentAt(usize);
 
+/// A working copy of some customers' rows, with the entries made so far. Closing it gives the [`Posting`].
 pub(super) struct Book<'a> {
     pub context: &'a Context,
     before: Accounts,
     invoices: Vec<Invoice>,
-    /// Each with the sum of its shares.
+    /// Each payment, with the total that it has allocated to invoices.
     payments: Vec<(Payment, Cents)>,
     invoice_ids: HashMap<InvoiceId, InvoiceAt>,
     shares: BTreeMap<(PaymentAt, InvoiceAt), Cents>,
@@ -31,10 +33,10 @@ pub(super) struct Book<'a> {
     pub credit_notes: Vec<CreditNote>,
     pub questions: Vec<QuestionLine>,
     entries: Vec<Entry>,
-    /// The waiting debits that have lost some of what they reserved, and whether that was to a doubt.
+    /// The waiting debits that have lost some of what they reserved, and whether a doubt was the cause.
     pub squeezed: BTreeMap<PaymentAt, bool>,
     pub debit_cuts: Vec<DebitCut>,
-    /// The owner has just answered, so what that leads to is not asked until the next file.
+    /// Whether this event applied an answer. Follow-up questions then wait for the next file.
     pub has_answers: bool,
     ids_made: usize,
 }
@@ -57,7 +59,7 @@ impl Book<'_> {
         &mut self.payments[at.0].0
     }
 
-    /// The sum of a payment's shares.
+    /// The total that a payment has allocated to invoices.
     pub fn placed(&self, at: PaymentAt) -> Cents {
         self.payments[at.0].1
     }
@@ -100,7 +102,7 @@ impl<'a> Book<'a> {
         self.invoice_ids.get(id).copied().ok_or_else(|| Error::not_found("invoice"))
     }
 
-    /// Oldest first.
+    /// The invoices with these ids, oldest first.
     pub fn find_invoices(&self, ids: &[InvoiceId]) -> Result<Vec<InvoiceAt>, Error> {
         Ok(self.oldest_first(ids.iter().map(|id| self.find_invoice(id)).collect::<Result<_, _>>()?))
     }
@@ -128,25 +130,25 @@ impl<'a> Book<'a> {
         ids.into_iter().cloned().collect()
     }
 
-    /// Oldest first.
+    /// A customer's invoices, oldest first.
     pub fn invoices_of(&self, customer_id: &CustomerId) -> Vec<InvoiceAt> {
         let all = (0..self.invoices.len()).map(InvoiceAt);
         self.oldest_first(all.filter(|&at| self.invoice(at).customer_id == *customer_id).collect())
     }
 
-    /// Earliest first.
+    /// The payments that match, earliest first.
     pub fn payments_where(&self, is_wanted: impl Fn(&Payment) -> bool) -> Vec<PaymentAt> {
         self.earliest_first((0..self.payments.len()).map(PaymentAt).filter(|&at| is_wanted(self.payment(at))).collect())
     }
 
-    /// The invoices that a payment is on or has been on, oldest first.
+    /// The invoices of its own customer that a payment is or was allocated to, oldest first.
     pub fn invoices_under(&self, payment: PaymentAt) -> Vec<InvoiceAt> {
         let shares = self.shares.range((payment, InvoiceAt(0))..=(payment, InvoiceAt(usize::MAX)));
         let is_theirs = |&at: &InvoiceAt| self.invoice(at).customer_id == self.payment(payment).customer_id;
         self.oldest_first(shares.map(|(&(_, invoice), _)| invoice).filter(is_theirs).collect())
     }
 
-    /// The payments with this claim that are on an invoice, earliest first.
+    /// The payments with this claim that are allocated to an invoice, earliest first.
     pub fn payments_on(&self, invoice: InvoiceAt, claim: Claim) -> Vec<PaymentAt> {
         let pairs = self.shares_by_invoice.range((invoice, PaymentAt(0))..=(invoice, PaymentAt(usize::MAX)));
         let is_on = |&at: &PaymentAt| self.payment(at).claim() == claim && self.share(at, invoice).is_positive();
@@ -157,7 +159,7 @@ impl<'a> Book<'a> {
         self.shares.get(&(payment, invoice)).copied().unwrap_or_default()
     }
 
-    /// What a payment could still put on invoices. It is negative while it is on more than it is worth.
+    /// The unallocated part of a payment. It is negative while more is allocated than the payment is worth.
     pub fn spare(&self, at: PaymentAt) -> Cents {
         match self.payment(at).claim() {
             Claim::Paid => self.payment(at).value() - self.placed(at),
@@ -166,7 +168,8 @@ impl<'a> Book<'a> {
         }
     }
 
-    /// Puts `amount` of a payment on an invoice or, if it is negative, takes it off.
+    /// Allocates `amount` of a payment to an invoice, or unallocates it if negative. Only a received payment gets an
+    /// entry for this.
     pub fn place(&mut self, payment: PaymentAt, invoice: InvoiceAt, amount: Cents) {
         if amount == Cents::ZERO {
             return;
@@ -185,7 +188,7 @@ impl<'a> Book<'a> {
         }
     }
 
-    /// Puts what a payment has spare on these invoices in turn, up to the `room` of each.
+    /// Allocates the unallocated part of a payment to these invoices in turn, up to the `room` of each.
     pub fn fill(&mut self, payment: PaymentAt, invoices: &[InvoiceAt], room: impl Fn(&Invoice) -> Cents) {
         for &invoice in invoices {
             if !self.spare(payment).is_positive() {
@@ -202,7 +205,7 @@ impl<'a> Book<'a> {
         self.entries.iter_mut().skip(made).for_each(|entry| entry.date = date);
     }
 
-    /// Takes up to `amount` of a payment off its invoices, the latest first, and returns what came off each.
+    /// Unallocates up to `amount` of a payment, latest invoice first, and returns what came off each.
     pub fn lift(&mut self, payment: PaymentAt, mut amount: Cents) -> Vec<(InvoiceAt, Cents)> {
         let mut lifted: Vec<(InvoiceAt, Cents)> = Vec::new();
         for invoice in if amount.is_positive() { self.invoices_under(payment) } else { Vec::new() }.into_iter().rev() {
@@ -253,7 +256,7 @@ impl<'a> Book<'a> {
         entry
     }
 
-    /// Records something that changes no amount.
+    /// Adds an entry that has a note and changes no amount.
     pub fn remark(&mut self, customer_id: &CustomerId, note: String) -> &mut Entry {
         let entry = self.enter(customer_id.to_owned(), EntryKind::Adjusted, Cents::ZERO);
         entry.note = Some(note);
@@ -272,7 +275,7 @@ impl<'a> Book<'a> {
         PaymentAt(self.payments.len() - 1)
     }
 
-    /// A payment that the ledger itself makes. It is worth nothing until that is entered.
+    /// Builds a settled payment of the ledger's own, such as goodwill. It has no value until an entry gives it one.
     pub fn settled(
         &mut self,
         customer_id: &CustomerId,
@@ -288,6 +291,7 @@ impl<'a> Book<'a> {
         }
     }
 
+    /// Returns the new entries, and every row that differs from when the book was opened.
     pub fn close(mut self) -> Posting {
         for at in (0..self.payments.len()).map(PaymentAt) {
             self.payment_mut(at).unallocated_cents = self.spare(at);
@@ -321,7 +325,7 @@ impl<'a> Book<'a> {
     }
 }
 
-/// Rows keep their places, and new ones come last.
+/// The rows that are new or changed. They are paired by position: rows keep their order, and new ones come last.
 fn changes<Row: PartialEq>(before: Vec<Row>, after: impl IntoIterator<Item = Row>) -> Vec<Change<Row>> {
     let mut before = before.into_iter();
     let pairs = after.into_iter().map(|after| Change { before: before.next(), after });

@@ -1,4 +1,4 @@
-//! Debits. One reserves a debt until it is approved, and only then is it received.
+//! Posts changes to direct debits. A pending debit only reserves invoices, and counts as received once it is approved.
 
 use super::EntryKind;
 use super::book::{Book, PaymentAt};
@@ -7,6 +7,7 @@ use crate::id::{InvoiceId, PaymentId};
 use crate::{Cents, Error};
 
 impl Book<'_> {
+    /// Adds a pending payment, and reserves for it what is unreserved of the named invoices.
     pub(super) fn take_in_debit(&mut self, payment: Payment, invoice_ids: &[InvoiceId]) -> Result<(), Error> {
         let named = self.find_invoices(invoice_ids)?;
         let at = self.add_payment(payment);
@@ -14,6 +15,7 @@ impl Book<'_> {
         Ok(())
     }
 
+    /// Applies a debit's new state or amount: enters what was received or returned, and redoes its allocations.
     pub(super) fn restate_debit(&mut self, after: Payment) -> Result<(), Error> {
         let at = self.find_payment(&after.id)?;
         let was_on =
@@ -37,7 +39,7 @@ impl Book<'_> {
         }
         let payment = self.payment_mut(at);
         if matches!(payment.state, PaymentState::Dishonoured | PaymentState::Cancelled) {
-            // The accounts may have entered it while it was with the bank.
+            // The accounts may have recorded the debit as paid while it was with the bank.
             payment.unreversed_cents += std::mem::take(&mut payment.counted_cents);
         }
 
@@ -50,6 +52,7 @@ impl Book<'_> {
         Ok(())
     }
 
+    /// Passes the reservations of replaced debits to their replacements.
     pub(super) fn hand_over(&mut self, old_ids: &[PaymentId], new_ids: &[PaymentId]) -> Result<(), Error> {
         let new: Vec<PaymentAt> = new_ids.iter().map(|id| self.find_payment(id)).collect::<Result<_, _>>()?;
         for id in old_ids {
@@ -63,6 +66,7 @@ impl Book<'_> {
         Ok(())
     }
 
+    /// Restores a debit whose replacement failed, reserving what is still collectable of its old invoices.
     pub(super) fn put_back(&mut self, payment: Payment) -> Result<(), Error> {
         let at = self.find_payment(&payment.id)?;
         *self.payment_mut(at) = payment;
@@ -73,6 +77,7 @@ impl Book<'_> {
         Ok(())
     }
 
+    /// Excludes `amount` of a payment from the customer's account, as being for something else.
     pub(super) fn set_aside(&mut self, at: PaymentAt, amount: Cents) {
         self.payment_mut(at).set_aside_cents += amount;
         if self.payment(at).claim() == Claim::Paid {

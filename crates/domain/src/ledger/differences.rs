@@ -1,4 +1,4 @@
-//! Why a customer's balance here is not the one in a file.
+//! Explains why a customer's balance in SettleMate differs from the one in an imported file.
 
 use std::collections::{HashMap, HashSet};
 
@@ -7,15 +7,15 @@ use crate::Cents;
 use crate::books::{Claim, Invoice};
 use crate::id::{InvoiceId, PaymentId};
 
-/// A part of the difference. It is positive where more is owing here.
+/// One reason for the difference, and its amount, which is positive where more is owing in SettleMate.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cause {
     pub amount: Cents,
     pub reason: String,
 }
 
-/// The parts of the difference between one customer's whole account and a file that has them `owing` so much in all.
-/// `listed` has what the file shows as owing on each of their invoices, by id. The parts add up to the difference.
+/// Splits the difference between a customer's balance and the file's total, `owing`, into causes that add up to it.
+/// `account` is their whole account, and `listed` is what the file shows as owing on each invoice.
 pub fn causes(account: &Accounts, listed: &HashMap<InvoiceId, Cents>, owing: Cents) -> Vec<Cause> {
     let mut causes: Vec<Cause> = Vec::new();
     let mut add = |amount: Cents, reason: &dyn Fn() -> String| {

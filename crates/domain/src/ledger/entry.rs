@@ -1,4 +1,4 @@
-//! Entries. None is ever changed or deleted.
+//! Ledger entries, and the statement lines that show them. An entry is never changed or deleted.
 
 use jiff::Timestamp;
 use jiff::civil::Date;
@@ -12,7 +12,7 @@ use crate::json::{Day, Instant};
 crate::words! {
     pub enum EntryKind {
         Invoiced,
-        /// A correction. One of nothing records a change of wording or dates, or an answer.
+        /// A correction. With a zero amount, it records a change of wording or dates, or an answer.
         Adjusted,
         Voided,
         Credited,
@@ -21,7 +21,8 @@ crate::words! {
         /// A bounce, or the reversal of a mistake.
         Returned,
         Refunded,
-        /// One half of a move between customers, or from a bounced payment to what stands for its refund.
+        /// One side of a transfer: between customers, or from a bounced payment to the goodwill or invoice that carries
+        /// its refund.
         Moved,
         Allocated,
         Unallocated,

@@ -1,4 +1,4 @@
-//! The things that can happen to an account.
+//! The events that can be posted to a customer's account.
 
 use super::invoices::Amendment;
 use super::{Answers, Extract};
@@ -6,6 +6,7 @@ use crate::Cents;
 use crate::books::{Claim, Invoice, Payment, PaymentKind};
 use crate::id::{CustomerId, InvoiceId, PaymentId};
 
+/// Something that has happened to an account, for [`post`](super::post) to turn into entries.
 #[derive(Clone, Debug)]
 pub enum Event {
     Invoiced(Box<Invoice>),
@@ -13,22 +14,22 @@ pub enum Event {
     Voided {
         invoice_id: InvoiceId,
     },
-    /// An invoice that stood for a debt which the accounts have now brought in themselves.
+    /// Voids an invoice that was made from a bounce at Pinch, because an import has now brought in the same debt.
     Superseded {
         invoice_id: InvoiceId,
     },
-    /// Money that has already arrived, a credit note or a write-off. With no invoices it pays the oldest.
+    /// Money that has already arrived, a credit note or a write-off. With no invoices named, it pays the oldest.
     Received {
         payment: Box<Payment>,
         invoice_ids: Vec<InvoiceId>,
         is_from_bank: bool,
     },
-    /// A payment that is on its way, and that no request here reserved a debt for.
+    /// A pending payment that no request in SettleMate had reserved invoices for.
     DebitFound {
         payment: Box<Payment>,
         invoice_ids: Vec<InvoiceId>,
     },
-    /// Pinch, or the request behind a debit, has changed its state or its amount.
+    /// A debit's state or amount has been changed, by Pinch or by the request behind it.
     DebitChanged {
         before: Box<Payment>,
         after: Box<Payment>,
@@ -38,30 +39,33 @@ pub enum Event {
         old_ids: Vec<PaymentId>,
         new_ids: Vec<PaymentId>,
     },
-    /// Its replacement failed, so it reserves its own invoices again.
+    /// A debit's replacement failed, so the debit reserves its own invoices again.
     DebitPutBack(Box<Payment>),
-    /// This much of a payment that was set up in Pinch is for something other than these invoices.
+    /// Part of a payment that was set up in Pinch is for something other than this customer's invoices.
     SetAside {
         payment_id: PaymentId,
         amount: Cents,
     },
-    /// It was recorded by mistake. With `is_still_paid`, the accounts do have other money of that amount.
+    /// Undoes a payment that was recorded by mistake. With `is_still_paid`, the accounts do have other money of that
+    /// amount.
     Reversed {
         payment_id: PaymentId,
         reason: String,
         is_still_paid: bool,
     },
     RefundMade(Refund),
+    /// A refund has gone through, or has failed.
     RefundEnded {
         refund: Refund,
         has_failed: bool,
     },
-    /// To other invoices, which may be another customer's. With no amount, all of it goes.
+    /// Reallocates a payment to other invoices, which may be another customer's. With no amount, all of it moves.
     PaymentMoved {
         payment_id: PaymentId,
         invoice_ids: Vec<InvoiceId>,
         amount: Option<Cents>,
     },
+    /// Moves invoices to another customer.
     Readdressed {
         invoice_ids: Vec<InvoiceId>,
         customer_id: CustomerId,
@@ -70,16 +74,17 @@ pub enum Event {
         from_id: CustomerId,
         into_id: CustomerId,
     },
-    /// What a file shows of one customer.
+    /// An imported file's view of one customer.
     Extracted(Box<Extract>),
     Answered {
         customer_id: CustomerId,
         answers: Answers,
     },
-    /// Nothing has happened, but credit may be waiting to be put against a debt.
+    /// No change, but any unallocated credit is applied to open invoices.
     Reviewed,
 }
 
+/// Money sent back to a customer out of one payment.
 #[derive(Clone, Debug)]
 pub struct Refund {
     pub payment_id: PaymentId,
@@ -91,14 +96,14 @@ pub struct Refund {
 /// What becomes of the invoices that the refunded money had paid.
 #[derive(Clone, Debug)]
 pub enum RefundTerms {
-    /// They stay closed, under a credit with this id.
+    /// The invoices stay closed, under a goodwill credit with this id.
     Goodwill(PaymentId),
-    /// They are owing again, and can be collected once the refund has gone through.
+    /// The invoices are owing again, and can be collected once the refund has gone through.
     OwingAgain,
 }
 
 impl Event {
-    /// Whether it can reach closed invoices and old payments. Any other event needs only what is open or pending.
+    /// Whether posting this event needs closed invoices and old payments. Other events need only open and pending rows.
     pub fn needs_history(&self) -> bool {
         match self {
             Self::Invoiced(_) | Self::DebitFound { .. } | Self::Reviewed => false,
@@ -119,7 +124,7 @@ impl Event {
         }
     }
 
-    /// Whether it only turns a debit's own reservations into payment, and so needs no other row of the account.
+    /// Whether the event only turns a debit's reservations into payment, and so needs no other row of the account.
     pub fn is_self_contained(&self) -> bool {
         let Self::DebitChanged { before, after } = self else { return false };
         let is_collected = (before.claim(), after.claim()) == (Claim::Pending, Claim::Paid);

@@ -1,4 +1,4 @@
-//! What a file from the accounting system shows of one customer.
+//! Posts what an imported file shows of one customer: their invoices, their credits, and what it leaves out.
 
 use std::sync::Arc;
 
@@ -10,12 +10,13 @@ use crate::books::{Claim, Invoice, Payment, number_key};
 use crate::id::{CustomerId, InvoiceId};
 use crate::{Cents, Error};
 
+/// What one file from the accounting system shows of one customer.
 #[derive(Clone, Debug)]
 pub struct Extract {
     pub customer_id: CustomerId,
-    /// No payment after this day can be in it.
+    /// The file's date. It cannot include a later payment.
     pub as_at: Date,
-    /// Those that are not here yet, each with what the file states of it.
+    /// The invoices that are new to SettleMate, with the file's amounts in their `stated_` fields.
     pub new_invoices: Vec<Invoice>,
     pub invoices: Vec<ListedInvoice>,
     pub credits: Vec<ListedCredit>,
@@ -23,27 +24,28 @@ pub struct Extract {
     pub left_out: Vec<InvoiceId>,
     /// The numbers of the unapplied credits that the file does not list.
     pub left_out_credits: Vec<String>,
-    /// A line for each other customer that the file has some of these invoices under.
+    /// An identity question for each other customer that the file lists some of these invoices under.
     pub identities: Vec<QuestionLine>,
-    /// For the whole file.
+    /// The owner's answers, shared by every customer in the file.
     pub answers: Arc<Answers>,
 }
 
-/// The file's row for an invoice that is here.
+/// The file's row for an invoice that SettleMate already has.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ListedInvoice {
     pub invoice_id: InvoiceId,
-    /// Nothing, if it is void.
+    /// The invoice's total, or zero if it is void.
     pub total: Cents,
-    /// The file gives only what is owing, and the total is what it is taken to be.
+    /// Whether the file gives only the amount owing, so that `total` is inferred.
     pub is_net: bool,
     pub owing: Cents,
-    /// If it has moved.
+    /// The new due date, if it has changed.
     pub due_date: Option<Date>,
     /// The customer that the file has it under, if that is another.
     pub listed_under: Option<CustomerId>,
 }
 
+/// The file's row for a credit, with the amount that is still unapplied.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ListedCredit {
     pub number: String,
@@ -77,6 +79,8 @@ impl Extract {
 }
 
 impl Book<'_> {
+    /// Raises and updates invoices from the file, reconciles its total paid with the payments here, and applies the
+    /// owner's answers.
     pub(super) fn take_in_extract(&mut self, extract: Extract) -> Result<(), Error> {
         let Extract {
             customer_id,
@@ -114,7 +118,8 @@ impl Book<'_> {
         }
         let mut left_out: Vec<InvoiceAt> = Vec::new();
         for at in self.find_invoices(&unlisted)? {
-            // An answer to a line waits for that line, so that the other lines are as they were in the preview.
+            // An answer given by id is applied later, once its line has been asked, so that the other lines are as they
+            // were in the preview.
             let is_asked = answers.by_id.contains_key(&LineKind::LeftOut.line_id(&self.invoice(at).id));
             match answers.by_kind.get(&LineKind::LeftOut).filter(|_| !is_asked) {
                 Some(false) => {}
@@ -145,20 +150,21 @@ impl Book<'_> {
         Ok(())
     }
 
-    /// What the accounts show as paid on each of a customer's invoices that has anything and as unapplied, and
-    /// how much of the payments here they are known to count.
+    /// A snapshot for telling whether a file changed anything: what the accounts show as paid on each invoice and as
+    /// unapplied, and how much of the payments here they are known to include.
     fn stated(&self, customer_id: &CustomerId) -> Vec<Cents> {
         let paid = self.invoices_of(customer_id).into_iter().map(|at| self.invoice(at).stated_paid());
         paid.filter(|paid| paid.is_positive()).chain([self.unapplied(customer_id), self.counted(customer_id)]).collect()
     }
 
-    /// Whether transfers and cash that are recorded here account for all that was owing on it.
+    /// Whether transfers and cash recorded here cover all that the accounts last showed as owing on an invoice.
     fn is_paid_by_transfer(&self, at: InvoiceAt) -> bool {
         let direct = self.payments_on(at, Claim::Paid).into_iter().filter(|&it| self.payment(it).kind.is_direct());
         let paid: Cents = direct.map(|it| self.share(it, at).min(self.payment(it).uncounted())).sum();
         self.invoice(at).stated_owing_cents <= Some(paid)
     }
 
+    /// Updates an invoice from its row in the file, voiding it if the total is zero.
     fn restate_invoice(&mut self, listed: ListedInvoice) -> Result<(), Error> {
         let at = self.find_invoice(&listed.invoice_id)?;
         let invoice = self.invoice_mut(at);
@@ -184,7 +190,7 @@ impl Book<'_> {
         })
     }
 
-    /// What the accounts have unapplied of a credit, whatever the case and leading zeros of its number.
+    /// The unapplied amount of a credit in the accounts, added as zero if new. Case and leading zeros are ignored.
     pub(super) fn credit_note(&mut self, customer_id: &CustomerId, number: &str) -> &mut Cents {
         let is_it =
             |note: &CreditNote| note.customer_id == *customer_id && number_key(&note.number) == number_key(number);
@@ -197,7 +203,7 @@ impl Book<'_> {
         &mut self.credit_notes[at].remaining_cents
     }
 
-    /// Puts money on the invoices that the accounts show it on. No total changes.
+    /// Reallocates payments to the invoices that the accounts show as paid. No total changes.
     pub(super) fn follow_accounts(&mut self, customer_id: &CustomerId) {
         let invoices = self.invoices_of(customer_id);
         let lacks = |it: &Invoice| (it.stated_paid() - it.settled()).min(it.balance());

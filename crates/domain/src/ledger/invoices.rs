@@ -9,7 +9,7 @@ use crate::calendar::long_date;
 use crate::id::InvoiceId;
 use crate::{Cents, Error};
 
-/// What is given replaces what the invoice has.
+/// A change to an invoice. A field that is `None` is left as it is.
 #[derive(Clone, Debug, Default)]
 pub struct Amendment {
     pub invoice_id: InvoiceId,
@@ -65,15 +65,15 @@ impl Book<'_> {
         }
     }
 
-    /// The accounts may have counted the money that was on it already.
+    /// Voids a superseded invoice, and asks about each payment on it, which the accounts may have counted already.
     pub(super) fn supersede(&mut self, at: InvoiceAt) {
         let payments = self.payments_on(at, Claim::Paid);
         self.void(at);
         payments.into_iter().for_each(|payment| self.ask_if_same_payment(payment));
     }
 
-    /// Takes off an invoice what it no longer has room for. Write-offs and goodwill go first, and are undone, since
-    /// they were only ever for this invoice. Money stays the customer's.
+    /// Unallocates whatever exceeds an invoice's amount. Write-offs and goodwill go first, and are undone, since they
+    /// were only for this invoice. Money stays the customer's.
     pub(super) fn free_excess(&mut self, at: InvoiceAt) {
         let mut excess = -self.invoice(at).balance();
         let mut payments = self.payments_on(at, Claim::Paid);

@@ -1,7 +1,11 @@
 //! The ledger: what each customer owes, as a list of entries that only grows.
 //!
-//! [`post`] is the only way in which a balance changes. It is pure, so tools, forms, imports, Pinch and the bank all get
-//! the same answer. The amounts on invoices and payments are caches of the entries, which [`verify`] recomputes.
+//! [`post`] is the only way in which a balance changes. It is pure, so tools, forms, imports, Pinch and the bank all
+//! get the same answer. The amounts on invoices and payments are caches of the entries, which [`verify()`] recomputes.
+//!
+//! In these modules, "the accounts" is the business's own accounting system, "a file" is an export from it, and "here"
+//! is SettleMate. A "line" is one true-or-false [`QuestionLine`] for the owner. An amount is "in doubt" while a line
+//! about it is open: it stays in the balance, and is neither chased nor debited.
 
 mod answers;
 mod book;

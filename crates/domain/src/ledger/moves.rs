@@ -9,6 +9,7 @@ use crate::id::{CustomerId, InvoiceId, PaymentId};
 use crate::{Cents, Error};
 
 impl Book<'_> {
+    /// Reallocates a received payment, or part of it, to these invoices, which must all be one customer's.
     pub(super) fn move_payment(
         &mut self,
         id: &PaymentId,
@@ -67,8 +68,8 @@ impl Book<'_> {
         self.enter_on_payment(moved, EntryKind::Moved, amount).note = note;
     }
 
-    /// Moves money from one of a customer's invoices to another. The total that they owe is the same, so a debit that it
-    /// displaces goes the other way.
+    /// Moves money between two of a customer's invoices. The total that they owe is the same, so any debit's
+    /// reservation that it displaces moves the other way.
     pub(super) fn reallocate(&mut self, payment: PaymentAt, from: InvoiceAt, to: InvoiceAt, amount: Cents) {
         self.place(payment, from, -amount);
         self.place(payment, to, amount);
@@ -80,8 +81,8 @@ impl Book<'_> {
         }
     }
 
-    /// The debts go to another customer, with what the accounts show as paid on them. Any other money, and every debit,
-    /// stays with whoever gave it.
+    /// Moves invoices to another customer, with what the accounts show as paid on them. Any other money, and every
+    /// debit, stays with the customer who gave it.
     pub(super) fn readdress(&mut self, invoice_ids: &[InvoiceId], customer_id: &CustomerId) -> Result<(), Error> {
         let mut customers = BTreeSet::from([customer_id.to_owned()]);
         for at in self.find_invoices(invoice_ids)? {
@@ -115,7 +116,7 @@ impl Book<'_> {
             if !part.is_positive() {
                 continue;
             } else if before.is_from_accounts() || !before.kind.can_move() {
-                // The accounts go on showing what they did, which is entered for the new customer.
+                // The accounts still show this amount, so the next comparison enters it for the new customer.
                 self.take_back(payment, part, WHY);
             } else {
                 let moved = self.move_to_customer(payment, customer_id, part);
@@ -128,7 +129,7 @@ impl Book<'_> {
         }
     }
 
-    /// Returns the payment that stands for it there.
+    /// Moves `amount` of a payment to another customer, and returns the `Moved` payment that holds it there.
     fn move_to_customer(&mut self, at: PaymentAt, customer_id: &CustomerId, amount: Cents) -> PaymentAt {
         let moved = self.settled(customer_id, PaymentKind::Moved, amount, self.context.today, "From another customer");
         let (origin_id, entry_key) = (Some(self.payment(at).id.clone()), Some(moved.id.to_string()));
@@ -137,6 +138,7 @@ impl Book<'_> {
         moved
     }
 
+    /// Changes an invoice's customer, with a `Moved` entry on each side.
     fn transfer_invoice(&mut self, at: InvoiceAt, customer_id: &CustomerId, note: &str) {
         let owed = self.invoice(at).owed();
         let enter = |book: &mut Self, amount: Cents| {
@@ -149,7 +151,7 @@ impl Book<'_> {
         enter(self, owed);
     }
 
-    /// Everything of one customer's becomes the other's. Each invoice remembers whose it was.
+    /// Moves all of one customer's rows to another. Each invoice records its first customer in `merged_from`.
     pub(super) fn merge(&mut self, from_id: &CustomerId, into_id: &CustomerId) {
         const NOTE: &str = "Two customers were merged";
         let payments = self.payments_where(|payment| payment.customer_id == *from_id);
@@ -168,7 +170,7 @@ impl Book<'_> {
         let has_unidentified = |id: &CustomerId| {
             !self.payments_where(|it| it.customer_id == *id && it.kind == PaymentKind::Unidentified).is_empty()
         };
-        // What one paid here, the accounts may have shown under the other.
+        // The accounts may have shown one customer's payment as the other's unidentified money.
         let other_of = |at: &PaymentAt| if self.payment(*at).customer_id == *from_id { into_id } else { from_id };
         let doubled: Vec<PaymentAt> = uncounted.into_iter().filter(|at| has_unidentified(other_of(at))).collect();
         for payment in payments {
@@ -185,6 +187,8 @@ impl Book<'_> {
         doubled.into_iter().for_each(|at| self.ask_if_same_payment(at));
     }
 
+    /// Moves imported credits and open questions to the remaining customer, and drops the identity questions that the
+    /// merge settles.
     fn merge_evidence(&mut self, from_id: &CustomerId, into_id: &CustomerId) {
         let notes = self.credit_notes.iter_mut().filter(|note| note.customer_id == *from_id);
         let moved: Vec<(String, Cents)> =

@@ -1,4 +1,4 @@
-//! What goes into a posting, and what comes out.
+//! The inputs and outputs of [`post`](super::post).
 
 use jiff::Timestamp;
 use jiff::civil::Date;
@@ -16,7 +16,7 @@ pub struct Accounts {
     pub payments: Vec<Payment>,
     pub shares: Vec<Share>,
     pub credit_notes: Vec<CreditNote>,
-    /// The lines that are waiting for an answer.
+    /// The question lines that are waiting for an answer.
     pub questions: Vec<QuestionLine>,
 }
 
@@ -31,8 +31,8 @@ impl Accounts {
     }
 }
 
-/// How much of a payment is on an invoice. It pays the invoice once it is received, and until then reserves it. A
-/// payment that has failed keeps its shares, as a record of what it was for.
+/// The amount of a payment that is allocated to an invoice. It reserves the invoice until the payment is received, and
+/// then pays it. A failed payment keeps its shares, as a record of what it was for.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Share {
     pub payment_id: PaymentId,
@@ -48,15 +48,17 @@ pub struct CreditNote {
     pub remaining_cents: Cents,
 }
 
-/// Who is behind an event, and when. Each of its entries carries this.
+/// Who is behind an event and when, which its entries record, and the state of the books as a whole.
 #[derive(Clone, Debug)]
 pub struct Context {
     pub today: Date,
-    /// The day that imports have brought the books to.
+    /// The date that imports have brought the books up to.
     pub books_as_at: Date,
-    /// The latest file listed only unpaid invoices, so the accounts may have money on one that has never been here.
+    /// The latest file listed only unpaid invoices, so the accounts may have money on an invoice that was never
+    /// imported.
     pub file_hides_paid: bool,
-    /// The books were restored, and lack the invoices that later debits were for until the owner has caught them up.
+    /// The books were restored from a backup and may lack the invoices that later debits were for. Until the owner has
+    /// caught them up, Pinch's news of a debit stops or lowers no debit.
     pub awaits_review: bool,
     pub now: Timestamp,
     pub actor: String,
@@ -74,24 +76,24 @@ pub struct Change<Row> {
     pub after: Row,
 }
 
-/// A waiting debit that would take more than is owed. It is stopped if it is lowered to nothing.
+/// A waiting debit to lower, because it would take more than is owed. Lowering it to zero stops it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DebitCut {
     pub payment: Payment,
     pub from: Cents,
     pub to: Cents,
-    /// The debt may be owed after all, but a question about it is open.
+    /// Whether the cause is an open question, so that the debt may be owed after all.
     pub is_for_doubt: bool,
 }
 
-/// All that follows from one event.
+/// The result of one event: the rows to store, and the debits to stop or lower.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Posting {
     pub entries: Vec<Entry>,
     pub debit_cuts: Vec<DebitCut>,
-    /// Lines to ask, or to put in place of those with their ids.
+    /// New or changed question lines. Each replaces any stored line with its id.
     pub asked: Vec<QuestionLine>,
-    /// The ids of lines that have been answered, or that evidence has overtaken.
+    /// The ids of question lines that have been answered, or that later evidence has settled.
     pub closed: Vec<String>,
     pub invoices: Vec<Change<Invoice>>,
     pub payments: Vec<Change<Payment>>,

@@ -1,7 +1,7 @@
-//! Transfers that a file's total is taken to include, without the owner's word.
+//! Presumed payments: transfers that a file's total is assumed to include, without the owner confirming it.
 //!
-//! Taking the wrong one of two payments changes no balance. It would once the owner said that the other was in the total
-//! too, so the first is asked about alongside it.
+//! Presuming the wrong one of two payments changes no balance, until the owner says that the total includes the other
+//! too. So whenever the other is asked about, the presumed one is as well.
 
 use jiff::civil::Date;
 
@@ -13,6 +13,7 @@ use crate::calendar::long_date;
 use crate::id::CustomerId;
 
 impl Book<'_> {
+    /// Records that the file dated `as_at` is presumed to include `amount` of a payment.
     pub(super) fn presume(&mut self, at: PaymentAt, amount: Cents, as_at: Date) {
         if amount.is_positive() {
             let payment = self.payment_mut(at);
@@ -20,7 +21,7 @@ impl Book<'_> {
         }
     }
 
-    /// The other payments that this one could have been taken for.
+    /// The customer's other presumed payments that may have been mistaken for this one.
     pub(super) fn presumed_in_place_of(&self, at: PaymentAt) -> Vec<PaymentAt> {
         let Payment { id, customer_id, debit_date, .. } = self.payment(at);
         self.payments_where(|it| {
@@ -30,7 +31,8 @@ impl Book<'_> {
         })
     }
 
-    /// Brings a customer's lines about those into step with the lines that make them matter.
+    /// Rebuilds a customer's `Presumed` lines: one for each presumed payment that may have been mistaken for a payment
+    /// that is being asked about.
     pub(super) fn ask_about_presumptions(&mut self, customer_id: &CustomerId) {
         self.questions.retain(|line| line.customer_id != *customer_id || line.kind != LineKind::Presumed);
         let theirs = || self.questions.iter().filter(|line| line.customer_id == *customer_id);

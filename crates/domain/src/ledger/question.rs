@@ -12,6 +12,7 @@ use crate::json::Day;
 
 
 crate::words! {
+    /// What a question is about: what the accounts show, or whether two customers are the same.
     pub enum QuestionKind { Accounts, Identity }
 }
 
@@ -27,17 +28,17 @@ impl QuestionKind {
 crate::words! {
     /// What a line states. The answer says whether that is so, and answers are acted on in this order.
     pub enum LineKind {
-        /// The accounts' total does include a transfer that it was only taken to, and not another payment in its place.
+        /// The accounts' total does include a transfer that it was presumed to, and not another payment in its place.
         Presumed,
         /// An invoice that a file left out is no longer owing in the accounts.
         LeftOut,
-        /// A credit that a file left out has been put against an invoice, and so is in that total already.
+        /// A credit that a file left out has been used or removed in the accounts, and is no longer unapplied.
         CreditUsed,
         /// The accounts' total paid includes something that was collected or credited here.
         Included,
-        /// It still includes money that has since bounced, or gone back.
+        /// The accounts' total paid still includes money that has since bounced, or gone back.
         StillCounted,
-        /// It already included a payment that was recorded here afterwards.
+        /// The accounts had already allowed for a payment that was recorded here too, so it has been counted twice.
         SamePayment,
         /// Money that the accounts once showed, and no longer do, was never paid.
         NeverPaid,
@@ -53,7 +54,7 @@ impl LineKind {
         if matches!(self, Self::Renamed | Self::Merged) { QuestionKind::Identity } else { QuestionKind::Accounts }
     }
 
-    /// Whether its answer helps to say how much of a file's total is money that is not known here.
+    /// Whether the answer helps to settle how much of a file's total paid is money that SettleMate does not know of.
     pub(super) fn explains_total(self) -> bool {
         matches!(self, Self::LeftOut | Self::CreditUsed | Self::Included | Self::StillCounted)
     }
@@ -83,7 +84,7 @@ pub struct QuestionLine {
 }
 
 impl QuestionLine {
-    /// Its subject, as the id of whatever its kind is about.
+    /// The subject as a typed id. The caller picks the type that suits the line's kind.
     pub fn subject_id<Id: From<String>>(&self) -> Id {
         self.subject.clone().into()
     }
@@ -111,6 +112,7 @@ impl QuestionLine {
 }
 
 impl LineKind {
+    /// The id of the line of this kind about `subject`.
     pub fn line_id(self, subject: &str) -> String {
         format!("{self}.{subject}")
     }
@@ -126,6 +128,7 @@ pub struct Question {
 }
 
 impl Question {
+    /// Groups lines into one question for each kind that has any.
     pub fn group(lines: &[QuestionLine]) -> Vec<Self> {
         let question = |&kind: &QuestionKind| {
             let lines: Vec<QuestionLine> = lines.iter().filter(|line| line.kind.question() == kind).cloned().collect();
@@ -135,15 +138,16 @@ impl Question {
     }
 }
 
-/// The owner's word on some lines. The rest stay open.
+/// The owner's yes or no to some question lines. The rest stay open.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Answers {
     pub by_id: BTreeMap<String, bool>,
-    /// For the lines that `by_id` leaves out.
+    /// The answer for every line of a kind that `by_id` leaves out.
     pub by_kind: BTreeMap<LineKind, bool>,
 }
 
 impl Answers {
+    /// The answer to one line, if there is one.
     pub fn to(&self, kind: LineKind, line_id: &str) -> Option<bool> {
         self.by_id.get(line_id).or_else(|| self.by_kind.get(&kind)).copied()
     }

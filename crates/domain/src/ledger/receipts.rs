@@ -1,4 +1,5 @@
-//! Money that came another way, credit notes and write-offs, and taking them back.
+//! Posts money received outside Pinch, credit notes and write-offs, and their reversals. Also matches payments to
+//! unidentified money from the accounts, so that nothing counts twice.
 
 use jiff::civil::Date;
 
@@ -16,7 +17,7 @@ impl Book<'_> {
         self.enter_on_payment(at, self.payment(at).kind.entry_kind(), amount)
     }
 
-    /// Undoes `amount` of that.
+    /// Enters `amount` of a payment as returned, or undoes that much of a credit or a write-off.
     pub(super) fn take_back(&mut self, at: PaymentAt, amount: Cents, why: &str) -> &mut Entry {
         self.revalue(at, |payment| payment.received_cents -= amount);
         let (kind, amount) = match self.payment(at).kind.entry_kind() {
@@ -28,7 +29,7 @@ impl Book<'_> {
         entry
     }
 
-    /// Changes what a payment is worth. The accounts may go on counting whatever it loses.
+    /// Applies a change to a payment's value. Any fall is noted as unreversed, since the accounts may still count it.
     pub(super) fn revalue(&mut self, at: PaymentAt, change: impl FnOnce(&mut Payment)) {
         let payment = self.payment_mut(at);
         let before = payment.value().or_zero();
@@ -42,6 +43,7 @@ impl Book<'_> {
         }
     }
 
+    /// Enters a receipt, credit note or write-off, and allocates it to the named invoices, or else to the oldest.
     pub(super) fn receive(
         &mut self,
         payment: Payment,
@@ -54,7 +56,7 @@ impl Book<'_> {
         let at = self.add_payment(payment);
         self.credit(at, amount).date = date;
         if kind == PaymentKind::WriteOff {
-            // It never displaces a debit, and leaves no credit behind.
+            // A write-off never displaces a debit, and leaves no credit behind.
             self.on_day(date, |book| book.fill(at, &invoices, Invoice::unreserved));
             if self.spare(at).is_positive() {
                 let problem = format!("is more than the {} that is owing and not being collected", self.placed(at));
@@ -71,13 +73,14 @@ impl Book<'_> {
             }
             book.fill(at, &invoices, Invoice::balance);
         });
-        // One from before a file may be money that the file showed. It counts in full until the owner says so.
+        // A payment dated before a file may be money that the file already showed. It counts in full until the owner
+        // confirms that.
         self.explain_doubt(at);
         self.ask_if_same_payment(at);
         Ok(())
     }
 
-    /// A bank line takes the place of the unidentified money that it fits.
+    /// Replaces unidentified money with a payment from a bank statement, where their dates and invoices fit.
     fn replace_unidentified(&mut self, at: PaymentAt, named: &[InvoiceAt]) {
         let (amount, mut unidentified) = (self.payment(at).amount_cents, self.stand_ins(at));
         unidentified.retain(|&it| {
@@ -97,7 +100,7 @@ impl Book<'_> {
         }
     }
 
-    /// What only the accounts have shown, and a payment is early enough to be part of.
+    /// The receipts known only from the accounts that could be this payment: those last shown on or after its date.
     fn stand_ins(&self, at: PaymentAt) -> Vec<PaymentAt> {
         let Payment { customer_id, debit_date, .. } = self.payment(at);
         self.payments_where(|it| {
@@ -106,13 +109,15 @@ impl Book<'_> {
         })
     }
 
-    /// The invoices that a payment is on, and that a report brought in without it, if it had been entered by then.
+    /// The invoices under a payment that a report imported as an amount owing, on or after the payment's date. That
+    /// amount may already have had the payment taken off.
     fn net_invoices_under(&self, at: PaymentAt) -> Vec<InvoiceAt> {
         let is_later = |&it: &InvoiceAt| self.invoice(it).net_as_at >= Some(self.payment(at).debit_date);
         self.invoices_under(at).into_iter().filter(is_later).filter(|&it| self.share(at, it).is_positive()).collect()
     }
 
-    /// Asks, if the accounts may have allowed for a payment in a way that has been counted here as well.
+    /// Asks whether a payment has been counted twice: as itself, and as unidentified money or in a report's amount
+    /// owing.
     pub(super) fn ask_if_same_payment(&mut self, at: PaymentAt) {
         if self.payment(at).is_from_accounts() || self.payment(at).is_ruled_out {
             return;
@@ -144,10 +149,10 @@ impl Book<'_> {
         }
     }
 
-    /// Counts once up to `amount` of a payment that has been counted twice.
+    /// Removes the double count of up to `amount` of a payment.
     pub(super) fn count_once(&mut self, at: PaymentAt, mut amount: Cents) {
         let counted = self.payment(at).counted_cents + amount;
-        // No debt rises while some transfer may only have been mistaken for it.
+        // First take it from transfers that may have been presumed in its place, which raises no debt.
         for other in self.presumed_in_place_of(at) {
             amount -= self.payment_mut(other).counted_cents.take(amount);
         }
@@ -179,7 +184,7 @@ impl Book<'_> {
             let invoices = self.invoices_under(old).into_iter().filter(|&invoice| fits(self, old, invoice));
             places.extend(invoices.map(|invoice| (old, Some(invoice))).chain([(old, None)]));
         }
-        // Just its amount is the best evidence, and money that is on no invoice the weakest.
+        // A share of exactly this amount is the best match, and unallocated money the weakest.
         places.sort_by_key(|&(old, invoice)| invoice.map_or(2, |it| u8::from(self.share(old, it) != amount)));
         let why = format!("Now known to be {}", self.payment(at).in_words());
         for (old, invoice) in places {
@@ -190,7 +195,7 @@ impl Book<'_> {
             let counted = part.min(self.payment(old).counted_cents);
             self.payment_mut(old).counted_cents -= counted;
             self.presume(at, counted, self.payment(old).last_shown());
-            // On its own day, so that the balance at the end of each day counts the money once.
+            // Backdated to the unidentified receipt, so that each day's closing balance counts the money once.
             self.take_back(old, part, &why).date = self.payment(old).debit_date;
             if let Some(invoice) = invoice {
                 self.place(old, invoice, -part);
@@ -199,6 +204,7 @@ impl Book<'_> {
         }
     }
 
+    /// Cancels a payment that was recorded by mistake. Its shares are kept, as a record of what it was for.
     pub(super) fn reverse(&mut self, at: PaymentAt, reason: &str, is_still_paid: bool) {
         let before = self.payment(at).clone();
         let was_on = self.lift(at, self.placed(at));
@@ -210,7 +216,7 @@ impl Book<'_> {
         self.carry_shortfall(at);
         let payment = self.payment_mut(at);
         (payment.state, payment.cancel_reason) = (PaymentState::Cancelled, Some(reason.to_owned()));
-        // Only a mistake that the accounts were known to share can be in them still.
+        // The accounts can still include only the part that they were known to count.
         payment.unreversed_cents = if is_still_paid { Cents::ZERO } else { before.counted_cents };
         was_on.into_iter().for_each(|(invoice, amount)| self.place(at, invoice, amount));
         if before.counted_cents.is_positive() {

@@ -1,4 +1,4 @@
-//! Refunds, and what follows when money that was refunded or passed on turns out never to have arrived.
+//! Posts refunds, and recovers the shortfall when a payment bounces after some of it was refunded or moved.
 
 use super::book::{Book, InvoiceAt, PaymentAt};
 use super::{EntryKind, Refund, RefundTerms};
@@ -9,7 +9,7 @@ use crate::{Cents, Error};
 const CARRIED: &str = "The refund of a payment that then bounced";
 
 impl Book<'_> {
-    /// It comes out of the payment's credit, and then off the latest invoices that it paid.
+    /// Enters a refund. It comes out of the payment's credit first, and then off the latest invoices that it paid.
     pub(super) fn refund(&mut self, refund: &Refund) -> Result<(), Error> {
         let (at, amount) = (self.find_payment(&refund.payment_id)?, refund.amount);
         let before = self.payment(at).clone();
@@ -39,6 +39,7 @@ impl Book<'_> {
         Ok(())
     }
 
+    /// Finishes a refund. If it failed, the refund and any goodwill are undone.
     pub(super) fn end_refund(&mut self, refund: &Refund, has_failed: bool) -> Result<(), Error> {
         let at = self.find_payment(&refund.payment_id)?;
         match &refund.terms {
@@ -57,6 +58,7 @@ impl Book<'_> {
         Ok(())
     }
 
+    /// Cancels the goodwill credit of a refund that failed.
     fn withdraw_goodwill(&mut self, credit: PaymentAt, refunded: PaymentAt) {
         let Payment { counted_cents, unreversed_cents, received_cents, .. } = *self.payment(credit);
         self.lift(credit, self.placed(credit));
@@ -71,7 +73,7 @@ impl Book<'_> {
         refunded.unreversed_cents += unreversed_cents;
     }
 
-    /// The goodwill and the moves that came out of a payment, earliest first.
+    /// The goodwill credits or moved payments, by `kind`, that came out of a payment, earliest first.
     fn linked_payments(&self, at: PaymentAt, kind: PaymentKind) -> Vec<PaymentAt> {
         self.payments_where(|it| it.kind == kind && it.origin_id.as_ref() == Some(&self.payment(at).id))
     }
@@ -84,8 +86,8 @@ impl Book<'_> {
         }
     }
 
-    /// A payment that has come undone is worth less than nothing if some of it had gone elsewhere. Money that was moved
-    /// comes back, and a refund is owed: in place of its goodwill if it had any, and otherwise as a debt of its own.
+    /// Clears the negative value of a payment that bounced or was reversed after some of it was moved or refunded.
+    /// Moved money comes back. A refund becomes owed: by using up its goodwill, or else as a new invoice.
     pub(super) fn carry_shortfall(&mut self, at: PaymentAt) {
         let mut short = -self.payment(at).value();
         for moved in self.linked_payments(at, PaymentKind::Moved).into_iter().rev() {
@@ -100,7 +102,7 @@ impl Book<'_> {
         self.carry_as_debt(at, short.or_zero());
     }
 
-    /// Undoes that, as far as the payment is worth something again.
+    /// Undoes [`Self::carry_shortfall`], as far as the payment has value again.
     pub(super) fn restore_carried(&mut self, at: PaymentAt) {
         let mut value = self.payment(at).value();
         let debt = self.find_invoice(&self.debt_id(at)).map_or(Cents::ZERO, |debt| self.invoice(debt).owed());
@@ -119,7 +121,8 @@ impl Book<'_> {
         }
     }
 
-    /// Goodwill that stood for a bounced payment's refund goes with its invoice, and the refund is then a debt of its own.
+    /// When an invoice is voided, withdraws any goodwill on it that carried a bounced payment's refund. The refund then
+    /// becomes an invoice of its own.
     pub(super) fn withdraw_carried_goodwill(&mut self, invoice: InvoiceAt) {
         for credit in self.payments_where(|it| it.kind == PaymentKind::Goodwill && it.moved_cents.is_positive()) {
             let origin = self.payment(credit).origin_id.as_ref().and_then(|id| self.find_payment(id).ok());
@@ -132,11 +135,12 @@ impl Book<'_> {
         }
     }
 
+    /// The id of the `REFUND-…` invoice for a payment, whether or not it exists yet.
     fn debt_id(&self, at: PaymentAt) -> InvoiceId {
         self.payment(at).id.replacen("pay_", "inv_", 1).into()
     }
 
-    /// Moves `amount` of debt from a payment to the invoice that stands for its refund, or back if it is negative.
+    /// Moves `amount` of debt from a payment to its `REFUND-…` invoice, or back if it is negative.
     fn carry_as_debt(&mut self, at: PaymentAt, amount: Cents) {
         if amount == Cents::ZERO {
             return;
@@ -151,7 +155,7 @@ impl Book<'_> {
         });
         let invoice = self.invoice_mut(debt);
         let owed = invoice.owed() + amount;
-        // No invoice is for nothing, so one that is no longer needed keeps its amount and is void.
+        // An invoice cannot be for zero, so one that is no longer needed keeps its amount and is voided.
         (invoice.is_void, invoice.amount_cents) =
             if owed.is_positive() { (false, owed) } else { (true, invoice.amount_cents) };
         self.enter_on_invoice(debt, EntryKind::Moved, amount).note = Some(CARRIED.to_owned());

@@ -1,4 +1,5 @@
-//! What follows every event: credit goes to open invoices, and debits and doubts share out what is left.
+//! Rebalances an account after an event: applies credit to open invoices, then shares what is still owed among debits
+//! and doubts, and cuts the debits that no longer fit.
 //!
 //! A debit that cannot be stopped has the first claim on a debt, then a doubt, then the debits that are waiting.
 
@@ -12,7 +13,7 @@ const TOO_MUCH: &str = "It would take more than is owed";
 const IN_DOUBT: &str = "It may take more than is owed";
 
 impl Book<'_> {
-    /// With `keeps_debits`, one that no longer fits is left to stand.
+    /// Rebalances every customer in the book. With `keeps_debits`, a debit that no longer fits is left as it is.
     pub(super) fn settle(&mut self, keeps_debits: bool) {
         for customer_id in self.customers() {
             let invoices = self.invoices_of(&customer_id);
@@ -22,7 +23,7 @@ impl Book<'_> {
             }
             let mut debits: Vec<PaymentAt> =
                 live.into_iter().filter(|&at| self.payment(at).claim() == Claim::Pending).collect();
-            // One that has been deleted for its replacement cannot be taken.
+            // A debit that has been deleted at Pinch to make way for its replacement cannot be taken.
             debits.retain(|&at| self.payment(at).replaced_by.is_none() || self.payment(at).pinch_id.is_some());
             invoices.iter().for_each(|&at| self.invoice_mut(at).doubt_cents = Cents::ZERO);
 
@@ -55,14 +56,15 @@ impl Book<'_> {
         }
     }
 
-    /// An earlier event left it standing for more than it could reserve.
+    /// Whether an earlier event left this scheduled debit uncut, although it could not reserve its whole amount.
     fn was_kept(&self, at: PaymentAt) -> bool {
         let debit = self.payment(at);
         let is_whole = debit.state == PaymentState::Scheduled && debit.wanted() == debit.expected();
         is_whole && debit.is_ours_and_waiting() && debit.replaced_by.is_none() && debit.unallocated_cents.is_positive()
     }
 
-    /// Credit goes back where it was, then to what nothing is collecting, and then to the oldest.
+    /// Allocates a customer's credit: to the invoices that it was on before, then to what no debit has reserved, and
+    /// then to the oldest.
     pub(super) fn apply_credit(&mut self, customer_id: &CustomerId) {
         let invoices = &self.invoices_of(customer_id);
         let is_payable = |invoice: &Invoice| invoice.balance().is_positive() && invoice.stated_customer_id.is_none();
@@ -85,7 +87,8 @@ impl Book<'_> {
         }
     }
 
-    /// The debits on an invoice, in the order in which they give way.
+    /// The pending debits on an invoice, in the order in which they lose their reservations: those that we can stop
+    /// first, and among them those already being stopped, then the latest.
     fn giving_way(&self, invoice: InvoiceAt) -> Vec<PaymentAt> {
         let mut debits = self.payments_on(invoice, Claim::Pending);
         debits.reverse();
@@ -115,7 +118,8 @@ impl Book<'_> {
         amount.min(self.invoice(invoice).collectable()).or_zero()
     }
 
-    /// What the bank may take regardless reserves the customer's other debts, if its own have gone.
+    /// Reserves the customer's other debts for debits that cannot be stopped and whose own invoices no longer have
+    /// room.
     fn reserve_for_unstoppable(&mut self, debits: &[PaymentAt], open: &[InvoiceAt]) {
         for &debit in debits {
             if !self.payment(debit).is_ours_and_waiting() && self.spare(debit).is_positive() {
@@ -131,6 +135,7 @@ impl Book<'_> {
         }
     }
 
+    /// Updates the amounts on a customer's question lines, and drops the lines that later events have settled.
     fn drop_overtaken_lines(&mut self, customer_id: &CustomerId) {
         let lines = std::mem::take(&mut self.questions).into_iter().filter_map(|mut line| {
             if line.customer_id != *customer_id {
@@ -151,7 +156,8 @@ impl Book<'_> {
         self.questions = lines.collect();
     }
 
-    /// Keeps what is in doubt from being collected: first where the accounts point, and last where a debit is waiting.
+    /// Marks amounts on open invoices as in doubt, so that they are not collected: first on the invoices that the
+    /// accounts point to, and last on those that a waiting debit has reserved.
     fn set_doubts(&mut self, customer_id: &CustomerId, open: &[InvoiceAt]) {
         for &at in open {
             if self.invoice(at).stated_customer_id.is_some() {
@@ -186,7 +192,8 @@ impl Book<'_> {
         doubted
     }
 
-    /// Whichever invoice was paid, it is the end of a plan that is no longer needed.
+    /// Refills instalments that lost reservations from the last ones, so that a plan shrinks from its end whichever
+    /// invoice was paid.
     fn shorten_plans(&mut self, debits: &[PaymentAt]) {
         let is_running = |it: &Payment| it.plan_id.is_some() && it.is_ours_and_waiting() && it.cancel_reason.is_none();
         let instalments: Vec<PaymentAt> = debits.iter().copied().filter(|&at| is_running(self.payment(at))).collect();
@@ -201,7 +208,8 @@ impl Book<'_> {
         }
     }
 
-    /// Only a debit that Pinch has scheduled can be lowered. Any other that no longer fits is stopped.
+    /// Lowers or stops a debit that would take more than it has reserved. Only one that Pinch has scheduled can be
+    /// lowered.
     fn cut_if_too_much(&mut self, at: PaymentAt) {
         let (payment, reserved, squeezed) = (self.payment(at), self.placed(at), self.squeezed.get(&at).copied());
         let (from, is_scheduled) = (payment.wanted(), payment.state == PaymentState::Scheduled);

@@ -1,9 +1,9 @@
-//! Setting what the accounts show as paid against the receipts that are here.
+//! Reconciles the total that the accounts show as paid with the payments recorded here.
 //!
-//! A file gives a total, and does not say which payments are in it. Each payment here records how much of it that total
-//! is known to count. A transfer or cash is taken to be in it if the file shows its invoice paid, or just its amount.
-//! Whether anything else is, only the owner can say, and until then the smaller amount is collectable. What is left over
-//! is an unidentified receipt.
+//! A file gives a total, and does not say which payments are in it. So each payment records, in `counted_cents`, how
+//! much of it the total is known to include. A transfer or cash is presumed to be included if the file shows its
+//! invoice as paid, or exactly its amount. The owner is asked about anything else, and until they answer the smaller
+//! amount is collectable. What is left over is entered as an unidentified receipt.
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -18,12 +18,13 @@ use crate::calendar::long_date;
 use crate::id::CustomerId;
 
 impl Book<'_> {
+    /// Adds a question line, replacing any with the same id.
     pub(super) fn ask(&mut self, line: QuestionLine) {
         self.questions.retain(|asked| asked.id != line.id);
         self.questions.push(line);
     }
 
-    /// What the accounts show as paid or credited, beyond what they are known to count.
+    /// What the accounts show as paid or credited, beyond the payments that they are known to include.
     fn unexplained(&self, customer_id: &CustomerId) -> Cents {
         let invoices = self.invoices_of(customer_id).into_iter().map(|at| self.invoice(at).stated_paid());
         invoices.sum::<Cents>() + self.unapplied(customer_id) - self.counted(customer_id)
@@ -35,8 +36,9 @@ impl Book<'_> {
         payments.into_iter().map(|at| self.payment(at).counted_cents).sum()
     }
 
-    /// The accounts show `fall` less as paid, on one invoice or in all. That is first a bounce or a refund that they have
-    /// caught up with, and then money that they no longer count. No debt rises for it without the owner's word.
+    /// Handles a `fall` in what the accounts show as paid, on one invoice or in all. It is put down first to bounces
+    /// and refunds that they have caught up with, then to payments that they no longer count. No debt rises unless the
+    /// owner confirms it.
     pub(super) fn uncount(&mut self, customer_id: &CustomerId, invoice: Option<InvoiceAt>, mut fall: Cents) {
         let mut payments = self.payments_where(|payment| payment.customer_id == *customer_id);
         let share = |book: &Self, at: PaymentAt| invoice.map_or(book.payment(at).value(), |it| book.share(at, it));
@@ -61,7 +63,7 @@ impl Book<'_> {
         }
     }
 
-    /// The accounts are not known to count more than they show, even if all that they left out has been paid.
+    /// Caps what the accounts are known to count at what they show, assuming that every `left_out` invoice was paid.
     pub(super) fn uncount_excess(&mut self, customer_id: &CustomerId, left_out: &[InvoiceAt]) {
         self.uncount(customer_id, None, -(self.unexplained(customer_id) + self.last_owing(left_out)));
     }
@@ -71,7 +73,8 @@ impl Book<'_> {
         invoices.iter().filter_map(|&at| self.invoice(at).stated_owing_cents).sum()
     }
 
-    /// `new_credit` is what the file has in new credit notes that are nothing known here.
+    /// Reconciles a customer's total paid in the accounts with the payments here, and asks about what is uncertain.
+    /// `new_credit` is the amount of the file's new credit notes that match nothing here.
     pub(super) fn compare_with_accounts(
         &mut self,
         customer_id: &CustomerId,
@@ -101,8 +104,8 @@ impl Book<'_> {
         self.ask_about_total(customer_id, as_at, lines, possible);
     }
 
-    /// The transfers and cash that the accounts plainly have, and how much of each: those on invoices that they show
-    /// as paid, and any others that come to just the rest of `unexplained`.
+    /// The transfers and cash that the accounts evidently include, and how much of each: those on invoices shown as
+    /// paid, and any others that come to exactly the rest of `unexplained`.
     fn shown_in_accounts(&self, customer_id: &CustomerId, as_at: Date, unexplained: Cents) -> Vec<(PaymentAt, Cents)> {
         // A report hides what was paid on the invoices that it brings in, so any one payment could pass for another.
         let is_net = self.invoices_of(customer_id).into_iter().any(|at| self.invoice(at).net_as_at == Some(as_at));
@@ -110,7 +113,8 @@ impl Book<'_> {
         {
             return Vec::new();
         }
-        // What they show on each invoice, and on none, less the money that they are known to count there.
+        // What the accounts show as paid on each invoice and as unapplied (`None`), less what they are known to count
+        // there.
         let invoices = self.invoices_of(customer_id).into_iter().map(|at| (Some(at), self.invoice(at).stated_paid()));
         let mut room: BTreeMap<Option<InvoiceAt>, Cents> =
             invoices.chain([(None, self.unapplied(customer_id))]).collect();
@@ -141,7 +145,7 @@ impl Book<'_> {
         shown.into_iter().chain(others).collect()
     }
 
-    /// The credit notes and overpayments that the accounts have on no invoice.
+    /// The total of a customer's credit notes and overpayments that are unapplied in the accounts.
     pub(super) fn unapplied(&self, customer_id: &CustomerId) -> Cents {
         self.credit_notes.iter().filter(|note| note.customer_id == *customer_id).map(|note| note.remaining_cents).sum()
     }
@@ -166,7 +170,7 @@ impl Book<'_> {
         let is_it = |note: &&CreditNote| note.customer_id == *customer_id && note.number == number;
         let amount = Some(self.credit_notes.iter().find(is_it)?.remaining_cents).filter(|it| it.is_positive())?;
         let statement = format!("Credit {number} of {amount}, which is not in the file, has been used or removed.");
-        // Its number may be long, and be another customer's too.
+        // The id is a hash, because a credit's number may be long, and another customer may have the same one.
         let id = LineKind::CreditUsed
             .line_id(&format!("{:x}", BuildHasherDefault::<DefaultHasher>::new().hash_one((customer_id, number))));
         Some(QuestionLine {
@@ -175,14 +179,14 @@ impl Book<'_> {
         })
     }
 
-    /// What of a payment the accounts may or may not be counting.
+    /// The lines that ask whether the accounts include a payment, and whether they still count any part that went back.
     fn uncertain_lines(&self, at: PaymentAt, as_at: Date) -> Vec<QuestionLine> {
         let payment = self.payment(at);
         if payment.is_from_accounts() || payment.debit_date > as_at {
             return Vec::new();
         }
         let uncounted = match payment.state {
-            // They may hear of its approval before we do.
+            // The accounts may hear of a debit's approval before we do.
             PaymentState::Processing => payment.expected() - payment.counted_cents - payment.unreversed_cents,
             _ => payment.uncounted(),
         };
@@ -206,7 +210,8 @@ impl Book<'_> {
         lines.into_iter().filter(|(_, amount, _)| amount.is_positive()).map(line).collect()
     }
 
-    /// Asks these lines if they could explain any of `amount`. What they could not is money that came another way.
+    /// Asks these lines, and shares the unexplained `amount` among them as doubt. What they cannot explain is entered
+    /// as an unidentified receipt.
     pub(super) fn ask_about_total(
         &mut self,
         customer_id: &CustomerId,
@@ -221,7 +226,7 @@ impl Book<'_> {
         self.enter_unidentified(customer_id, amount, as_at);
     }
 
-    /// Takes a customer's lines about their total out of the book, with the doubt that they hold.
+    /// Removes and returns a customer's lines about the accounts' total, with the sum of their doubt.
     pub(super) fn take_total_lines(&mut self, customer_id: &CustomerId) -> (Vec<QuestionLine>, Cents) {
         let is_theirs = |line: &mut QuestionLine| line.customer_id == *customer_id && line.kind.explains_total();
         let lines: Vec<QuestionLine> = self.questions.extract_if(.., is_theirs).collect();
@@ -229,8 +234,8 @@ impl Book<'_> {
         (lines, doubt)
     }
 
-    /// Sets a new payment against the doubt that a file left, if it is from before that file. It explains the doubt
-    /// where it pays what is in doubt, or is just that amount. Otherwise it is one more thing to ask about.
+    /// Uses a new payment dated on or before a file to explain the doubt that the file left. It does so where it pays
+    /// invoices in doubt, or is exactly that amount. Otherwise the payment is asked about too.
     pub(super) fn explain_doubt(&mut self, at: PaymentAt) {
         let Payment { customer_id, debit_date, .. } = self.payment(at).clone();
         let left_out = self.left_out(&customer_id);
@@ -262,7 +267,7 @@ impl Book<'_> {
         }
     }
 
-    /// Asks about each payment that the accounts seem to lack, if other money of theirs could be standing in for it.
+    /// Asks, of each payment that the accounts seem to lack, whether it has been counted twice.
     pub(super) fn ask_about_stand_ins(&mut self, customer_id: &CustomerId) {
         for at in self.payments_where(|it| it.customer_id == *customer_id && it.uncounted().is_positive()) {
             let id = &self.payment(at).id;
@@ -272,7 +277,7 @@ impl Book<'_> {
         }
     }
 
-    /// Compares again after a change here to what the accounts were known to count.
+    /// Repeats the comparison with the accounts, after a change here to what they were known to count.
     pub(super) fn compare_again(&mut self, customer_id: &CustomerId) {
         let left_out = self.left_out(customer_id);
         let credits =
@@ -283,7 +288,8 @@ impl Book<'_> {
         self.follow_accounts(customer_id);
     }
 
-    /// Money that the accounts took off and have put back is not new.
+    /// Enters `amount` as an unidentified receipt. Money that the accounts dropped and now show again is counted first,
+    /// since it is not new.
     fn enter_unidentified(&mut self, customer_id: &CustomerId, mut amount: Cents, as_at: Date) {
         for at in self.payments_where(|it| it.customer_id == *customer_id && it.is_from_accounts()) {
             let payment = self.payment_mut(at);
@@ -298,6 +304,7 @@ impl Book<'_> {
         }
     }
 
+    /// Enters a receipt or a credit note that is known only from a file.
     fn enter_from_accounts(&mut self, customer_id: &CustomerId, kind: PaymentKind, amount: Cents, as_at: Date) {
         let text = if kind.is_money() { "Paid or credited in your accounts" } else { "Credit note in your accounts" };
         let payment = self.settled(customer_id, kind, amount, as_at, text);

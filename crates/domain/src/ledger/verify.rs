@@ -7,7 +7,7 @@ use crate::Cents;
 use crate::books::{Claim, Invoice, Payment};
 use crate::id::{InvoiceId, PaymentId};
 
-/// What is wrong with one customer's whole account, in sentences.
+/// Checks one customer's whole account against their entries, and returns a sentence for each discrepancy.
 pub fn verify(account: &Accounts, entries: &[Entry]) -> Vec<String> {
     let mut problems: Vec<String> = Vec::new();
     let mut expect = |what: &dyn Fn() -> String, stored: Cents, computed: Cents| {
