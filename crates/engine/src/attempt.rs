@@ -23,6 +23,7 @@ pub enum Access {
     Read,
     /// An agent whose grant allows it, and the owner.
     Tool(Tool),
+    /// An owner only.
     Owner(&'static str),
     /// Everyone who is signed in, because it changes nothing in the books.
     Personal(&'static str),
@@ -30,20 +31,20 @@ pub enum Access {
     Customer(&'static str),
 }
 
-/// One call of an operation, and the audit entry that it will leave.
+/// One call of an operation: its actor, the access that it needs, and the audit entry that it will leave.
 #[derive(Clone)]
 pub struct Attempt {
     pub(crate) actor: Actor,
     pub(crate) access: Access,
     /// The actor's phone call, once it has been read.
     pub(crate) call: Option<Call>,
-    /// The work fills in what it learns.
+    /// The audit entry so far. The operation adds to it as it runs.
     pub(crate) entry: NewAuditEntry,
     /// Set for a dry run, which leaves its warnings here once it has got as far as it would commit.
     pub(crate) dry_run: Option<Arc<Mutex<Option<Vec<String>>>>>,
 }
 
-/// An entry for something that SettleMate did by itself.
+/// An audit entry for something that SettleMate did by itself.
 pub(crate) fn system_entry(tool: &'static str, customer_id: Option<&CustomerId>, params: Value) -> NewAuditEntry {
     NewAuditEntry {
         agent_id: SYSTEM.to_owned(),
@@ -64,7 +65,7 @@ pub(crate) fn refused(entry: NewAuditEntry, refusal: &Refusal) -> NewAuditEntry 
 }
 
 impl Attempt {
-    /// For a step that has no input.
+    /// An attempt at a step that has no input.
     pub(crate) fn new(actor: &Actor, access: Access) -> Self {
         Self::with_params(actor, access, Object::new())
     }
@@ -96,7 +97,8 @@ impl Attempt {
         }
     }
 
-    /// For an agent that may not use the tool at all: whom it asked about and for how much, and none of its own words.
+    /// For an agent that may not use the tool at all, keeps only the customer and the amount in the audit entry, so
+    /// that none of the agent's own words are logged.
     async fn keep_only_payer_and_amount(&mut self, tx: &mut Tx) -> Result<()> {
         if self.actor.is_agent() {
             self.entry.params.retain(|name, _| name == "payerId" || AMOUNTS.contains(&name.as_str()));
@@ -104,7 +106,7 @@ impl Attempt {
         self.identify_customer(tx).await
     }
 
-    /// For a refusal that comes before the work has looked the customer up.
+    /// Puts the input's customer on the audit entry, for a refusal that comes before the operation has looked them up.
     async fn identify_customer(&mut self, tx: &mut Tx) -> Result<()> {
         if let (None, Some(id)) = (&self.entry.customer_id, self.entry.params.get("payerId").and_then(Value::as_str)) {
             self.entry.customer_id = tx.customer(&id.into()).await?.map(|customer| customer.id);
@@ -112,7 +114,8 @@ impl Attempt {
         Ok(())
     }
 
-    /// The first stage of the decision.
+    /// Checks that the actor may call this operation on the customers in `reach`, before any limit or balance is
+    /// checked.
     pub(crate) async fn admit(&mut self, tx: &mut Tx, reach: Reach<'_>) -> Result<()> {
         // Whatever is tried on a call belongs to the timeline of the customer on it.
         if let (Reach::Customer(id), false) = (reach, matches!(self.actor, Actor::OnCall(_) | Actor::Customer(_))) {
@@ -160,7 +163,7 @@ impl Attempt {
         self.admit_to(tx, "customer", found, |customer| &customer.id).await
     }
 
-    /// Adds to the entry something that makes it readable without a look-up, such as a name.
+    /// Adds a parameter to the audit entry, such as a name, so that it can be read without a look-up.
     pub(crate) fn note(&mut self, name: &str, value: &str) {
         self.entry.params.insert(name.to_owned(), value.into());
     }
@@ -170,7 +173,7 @@ impl Attempt {
         self.entry.result_id = Some(id.to_string());
     }
 
-    /// For a refusal whose writing must be kept, such as a wrong guess that has to count.
+    /// Audits the attempt as refused although its changes are committed, as for a wrong guess that has to be counted.
     pub(crate) fn ends_in(&mut self, refusal: &Refusal) {
         self.entry = refused(self.entry.clone(), refusal);
     }

@@ -24,9 +24,9 @@ pub(crate) enum Next {
 
 #[derive(Default)]
 pub(crate) struct Workers {
-    /// Held while jobs are handed out.
+    /// The lock that is held while jobs are handed out.
     pub turn: Mutex<()>,
-    /// How many of each queue's are at work.
+    /// How many workers are busy in each queue.
     pub busy: watch::Sender<BTreeMap<Queue, i64>>,
 }
 
@@ -70,7 +70,7 @@ impl OneAtATime {
 }
 
 impl Turn {
-    /// The turn lasts as long as the work, which goes on even if the client hangs up.
+    /// Runs `work` on a blocking thread. The lock is held until it ends, even if the client hangs up.
     pub async fn run<T: Send + 'static>(self, work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
         off_thread(move || {
             let _held = self.0;

@@ -31,7 +31,7 @@ pub(crate) async fn ask_for_code(tx: &mut Tx, call: &Call, tool: Tool) -> Result
     Ok(Decline::new(DeclineReason::CodeNeeded, tool, why))
 }
 
-/// Made as its message goes, so that only its hash is ever kept.
+/// Makes a call's six-digit code. It is made only as its message is sent, so that nothing but its hash is stored.
 pub(crate) async fn new_code(tx: &mut Tx, call_id: &CallId) -> Result<String> {
     let random = u64::from_str_radix(present(digest(&new_secret("")).get(..15))?, 16).unwrap_or_default();
     let code = format!("{:06}", random % 1_000_000);

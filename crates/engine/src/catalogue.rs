@@ -134,6 +134,7 @@ impl Entry {
         }
     }
 
+    /// Parses `json` and runs the operation. `unknown` says whether an unknown argument is refused.
     pub async fn call(
         &self,
         engine: &Engine,
@@ -145,6 +146,7 @@ impl Entry {
     }
 }
 
+/// The operation behind a tool.
 pub fn tool(tool: Tool) -> Result<&'static Entry> {
     present(OPERATIONS.iter().find(|entry| entry.access == Access::Tool(tool)))
 }

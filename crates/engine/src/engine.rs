@@ -1,4 +1,4 @@
-//! The areas together, and the one way to call an operation on any of them.
+//! The [`Engine`], which holds a handle for each area and runs any operation on them.
 
 use std::num::NonZeroU32;
 use std::ops::Deref;
@@ -22,10 +22,11 @@ use crate::people::People;
 use crate::portal::Portal;
 use crate::{Actor, Result};
 
-/// Cheap to clone. It gives each area as a field.
+/// The entry point to every area, each of which is a field. It is cheap to clone.
 #[derive(Clone)]
 pub struct Engine(Arc<Areas>);
 
+/// The handle of each area, reached through an [`Engine`].
 pub struct Areas {
     pub books: Books,
     pub collecting: Collecting,
@@ -46,7 +47,7 @@ impl Deref for Engine {
     }
 }
 
-/// A handle that an operation can work through.
+/// The handle of one area, such as [`Books`], that an operation runs on.
 pub trait Area {
     fn of(engine: &Engine) -> &Self;
 }
@@ -63,7 +64,7 @@ macro_rules! areas {
 
 areas!(Books => books, Collecting => collecting, Chasing => chasing, Calls => calls, People => people, Portal => portal);
 
-/// Only the demo works across every area.
+/// The demo's operations use several areas, so they run on the whole engine.
 impl Area for Engine {
     fn of(engine: &Engine) -> &Self {
         engine
@@ -94,7 +95,7 @@ impl Engine {
         }))
     }
 
-    /// The business's time.
+    /// The time by the business's clock, which may be simulated.
     pub fn now(&self) -> Timestamp {
         self.store.clock().now()
     }
@@ -105,11 +106,12 @@ impl Engine {
         self.store.close().await;
     }
 
+    /// Runs an operation with a typed input.
     pub async fn run<Op: Operation<Area: Area>>(&self, actor: &Actor, input: Op) -> Result<Op::Output> {
         self.perform(Attempt::of(actor, &input), Ok(input)).await
     }
 
-    /// Reads the input from what a caller sent. A change that cannot be read is audited too.
+    /// Parses the input from a caller's JSON, and runs the operation. A change that cannot be parsed is audited too.
     pub async fn call<Op: Operation<Area: Area>>(&self, actor: &Actor, json: &Object) -> Result<Op::Output> {
         let Parsed { input, summary } = Op::parse(json);
         self.perform(Attempt::with_params(actor, Op::ACCESS, summary), input).await

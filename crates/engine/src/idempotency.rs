@@ -8,7 +8,7 @@ use crate::Result;
 use crate::attempt::Attempt;
 use crate::ids::digest;
 
-/// The id of what this key made before, if it has been used. Otherwise it now stands for `new_id`.
+/// The id of the record that this key has already made, if any. An unused key is saved against `new_id`.
 pub(crate) async fn earlier(
     tx: &mut Tx,
     attempt: &mut Attempt,

@@ -27,13 +27,13 @@ pub fn new_secret(prefix: &str) -> String {
     format!("{prefix}{}", hex::encode(rand::random::<[u8; SECRET_DIGITS / 2]>()))
 }
 
-/// A plain hash is enough for a random secret: there is nothing to guess.
+/// The SHA-256 of `text`, in hex. A plain hash is enough for a random secret: there is nothing to guess.
 pub(crate) fn digest(text: &str) -> String {
     hex::encode(Sha256::digest(text))
 }
 
-/// Names rows that have no id. Equal rows are told apart by counting them, so the second in one reading of a list is
-/// the second in any other.
+/// Makes stable ids for rows that have none. Equal rows are numbered in order, so a list gives the same ids each time
+/// that it is read.
 #[derive(Default)]
 pub(crate) struct Fingerprints(HashMap<String, u32>);
 

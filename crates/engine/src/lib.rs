@@ -2,7 +2,8 @@
 //! rule is enforced in one place.
 //!
 //! An [`Engine`] has a handle for each area, and each area declares its own [`Operation`]s. Areas depend one way:
-//! `portal` on `chasing`; that on `calls` and `people`; it and `books` on `collecting`; and all of them on `ledger`.
+//! `portal` uses `chasing` and `collecting`; `chasing` uses `calls`, `people` and `collecting`; and `books` uses
+//! `collecting`. All but `people` build on `ledger`. `demo`, `voice` and `jobs` sit above them all.
 
 mod actor;
 mod attempt;

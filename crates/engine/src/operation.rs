@@ -8,16 +8,18 @@ use settlemate_domain::input::Input;
 use crate::attempt::{Access, Attempt};
 use crate::{Actor, Result};
 
+/// Something that a caller can ask SettleMate to do. The implementing struct is its input.
 pub trait Operation: Input {
-    /// The handle that it works through.
+    /// The handle of the area that the operation runs on.
     type Area: Sync;
     type Output: Send + 'static;
     const ACCESS: Access;
     const ROUTE: Route = Route::None;
-    /// Only a tool needs these.
+    /// What MCP clients are told about the operation. Only a tool needs these.
     const HINTS: Hints = Hints::CHANGES;
 
-    /// A read has been allowed already. A change goes through [`Attempt::commit`], which allows and audits it.
+    /// Does the work. A read has been authorised already; a change must go through `Attempt::commit`, which authorises
+    /// and audits it.
     fn run(self, area: &Self::Area, attempt: &Attempt) -> impl Future<Output = Result<Self::Output>> + Send;
 }
 
@@ -36,14 +38,15 @@ pub enum Route {
 #[derive(Clone, Copy)]
 pub struct Hints {
     pub is_read_only: bool,
-    /// It may move money, stop a debit or contact someone.
+    /// The tool may move money, stop a debit or contact someone.
     pub is_consequential: bool,
     pub is_idempotent: bool,
 }
 
 impl Hints {
+    /// The default: the tool may have consequences, and is not safe to repeat.
     pub const CHANGES: Self = Self { is_read_only: false, is_consequential: true, is_idempotent: false };
-    /// It only adds to our own records.
+    /// The tool only adds to our own records.
     pub const NOTES: Self = Self { is_consequential: false, ..Self::CHANGES };
     pub const READS: Self = Self { is_read_only: true, ..Self::NOTES }.idempotent();
 
@@ -58,7 +61,7 @@ impl Attempt {
         Self::with_params(actor, Op::ACCESS, Op::parse(&input.to_json()).summary)
     }
 
-    /// The attempt that this one leads to. It is a dry run if this one is.
+    /// A follow-on attempt at another operation, by `actor`. It is a dry run if this one is.
     pub(crate) fn handed_to<Op: Operation>(&self, actor: &Actor, input: &Op) -> Self {
         Self { dry_run: self.dry_run.clone(), ..Self::of(actor, input) }
     }

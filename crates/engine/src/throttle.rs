@@ -9,7 +9,7 @@ use crate::Result;
 #[derive(Clone, Copy)]
 pub(crate) struct Throttle {
     pub most: i64,
-    /// In real time, from the first try.
+    /// How long the count lasts, in real time, from the first try.
     pub window: SignedDuration,
     pub refusal: &'static str,
 }

@@ -11,7 +11,8 @@ use crate::attempt::{audit_refusal, system_entry};
 use crate::{Actor, Engine, Result, catalogue};
 
 impl Engine {
-    /// The owner may call a tool too. No grant limits them; the balance, the hold and the authority still do.
+    /// Runs a tool with JSON arguments. The owner may call one too: no grant limits them, but the balance, a hold and
+    /// the authority still do.
     pub async fn call_tool(&self, actor: &Actor, tool: Tool, arguments: Object) -> Result<Value> {
         Ok(catalogue::tool(tool)?.call(self, actor, &arguments, Unknown::Refused).await?.to_value())
     }

@@ -26,7 +26,7 @@ pub enum Actor {
     Agent(AgentProof),
     /// An agent on a phone call.
     OnCall(CallProof),
-    /// An agent on a call that SettleMate has no record of.
+    /// An agent on a voice request that has no call token, as in the demo.
     WithoutToken(Arc<CallScope>),
     /// A customer on their own page.
     Customer(LinkProof),
@@ -55,12 +55,12 @@ pub struct CallProof {
     pub(crate) customer_id: Option<CustomerId>,
 }
 
-/// The grant that a call without a token acts under, and the only customers that it reaches.
+/// The grant that a call without a token acts under, and the only customers that it may reach.
 #[derive(Debug)]
 pub struct CallScope {
     pub(crate) agent_id: String,
     pub(crate) customers: Vec<Customer>,
-    /// The one whom a request is about if it names no other.
+    /// The customer whom a request is about if it names no other.
     pub(crate) target_id: Option<CustomerId>,
 }
 
@@ -98,7 +98,7 @@ impl Actor {
         }
     }
 
-    /// An agent's name is in its grant.
+    /// The name for the audit log. It is `None` for SettleMate itself, and for an agent, whose name is in its grant.
     pub(crate) fn name(&self) -> Option<String> {
         match self {
             Self::User(user) => Some(user.name.clone()),
@@ -127,13 +127,13 @@ impl Actor {
         Ok(())
     }
 
-    /// A connection, for an actor who may read the books.
+    /// A read connection and a snapshot of the business, if this actor may read the books.
     pub(crate) async fn read(&self, store: &Store) -> crate::Result<(Db, BusinessSnapshot)> {
         self.may_read_books()?;
         Ok(store.read_with_snapshot().await?)
     }
 
-    /// The same for a look-up. See [`Store::read_briefly`].
+    /// As [`Actor::read`], for a short look-up. See [`Store::read_briefly`].
     pub(crate) async fn read_briefly(&self, store: &Store) -> crate::Result<(Db, BusinessSnapshot)> {
         self.may_read_books()?;
         Ok(store.read_briefly_with_snapshot().await?)

@@ -19,7 +19,7 @@ pub(crate) fn bad_token() -> Error {
     Error::new(ErrorCode::Unauthorized, "That is not the token of a call in progress.")
 }
 
-/// The same for a link that has expired as for one that never was.
+/// The error for a bad link. It does not say whether the link has expired or never existed.
 pub(crate) fn dead_link() -> Error {
     Error::new(ErrorCode::NotFound, "This link has expired, or is not complete.")
 }
@@ -48,7 +48,7 @@ impl Actor {
         Ok(db.customer_with_link(&proof.token_hash, now).await?.ok_or_else(dead_link)?)
     }
 
-    /// What the decision needs to know of this actor's call, if it is on one. `call` is its [`Actor::live_call`].
+    /// What the access check needs to know of this actor's call, if it is on one. `call` is its [`Actor::live_call`].
     pub(crate) fn on_call(&self, call: Option<&Call>, reach: Reach<'_>) -> Option<OnCall> {
         let is_reached = |id: &CustomerId| reach == Reach::Customer(id);
         if let Self::WithoutToken(scope) = self {

@@ -1,4 +1,4 @@
-//! A short memory of who showed each key or token, which saves a look-up for every request.
+//! A short-lived cache of which actor each key or token belongs to, which saves a look-up for every request.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 
 use crate::{Actor, Result};
 
-/// This only gets a request through the door: the transaction that serves it checks the key, or the call, again.
+/// How long an entry is used. A stale one is harmless: the transaction that serves the request checks the key, or the
+/// call, again.
 const RECOGNISED_FOR: Duration = Duration::from_secs(1);
-/// Past this many, the stale ones are cleared out.
+/// The size of the cache at which stale entries are cleared out.
 const MOST_RECOGNISED: usize = 1000;
 
 #[derive(Clone, Default)]
@@ -19,7 +20,7 @@ impl Recognised {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Whose secret had this hash a moment ago, or else whose `look_up` says it is.
+    /// The cached actor for a secret's hash, or else the result of `look_up`, which is then cached.
     pub async fn or_look_up(&self, hash: &str, look_up: impl Future<Output = Result<Actor>>) -> Result<Actor> {
         let is_fresh = |(_, at): &(Actor, Instant)| at.elapsed() < RECOGNISED_FOR;
         if let Some((actor, _)) = self.by_hash().get(hash).filter(|entry| is_fresh(entry)) {

@@ -13,7 +13,7 @@ use crate::lookups::customer_filter;
 use crate::operation::{Operation, Route};
 use crate::{Actor, Result};
 
-/// How long a full check stands for the entries that it covered.
+/// How long a full check of the hash chain is trusted before every entry is checked again.
 const FULL_CHECK_LASTS: Duration = Duration::from_secs(600);
 
 input! {
@@ -49,7 +49,7 @@ impl Operation for ReadAuditLog {
 }
 
 impl Books {
-    /// Checks every entry.
+    /// Verifies the hash chain of the whole audit log.
     pub async fn verify_audit(&self, actor: &Actor) -> Result<ChainVerdict> {
         actor.may_read_books()?;
         self.chain_check.lock().await.take();
@@ -77,7 +77,7 @@ impl Books {
         Ok(actor.read(&self.store).await?.0.chain_contains(hash).await?)
     }
 
-    /// Changes whenever this process commits, with the number of the latest entry.
+    /// A channel that gives the number of the latest audit entry whenever this process commits.
     pub fn audit_updates(&self, actor: &Actor) -> Result<watch::Receiver<i64>> {
         actor.may_read_books()?;
         Ok(self.store.audit_updates())

@@ -55,16 +55,18 @@ pub(super) async fn end_review(tx: &mut Tx, origin: &Origin) -> Result<()> {
 }
 
 impl Books {
-    /// A backup knows nothing of what was done after it, so nothing is collected by itself until the owner has looked.
+    /// Records a restore from backup. It stops agents and the autopilot until the owner has reviewed the books, because
+    /// a backup knows nothing of what was done after it.
     pub async fn note_restore(&self, actor: &Actor) -> Result<()> {
         Attempt::new(actor, Access::Owner("admin_restore")).commit(&self.store, (), note_restore).await
     }
 
+    /// Whether the books have any customers.
     pub async fn has_anything_to_lose(&self) -> Result<bool> {
         Ok(self.store.read_briefly().await?.has_customers().await?)
     }
 
-    /// Takes the outcome of a daily backup, whose error is what to tell the owner.
+    /// Records the outcome of a daily backup. An error is the reason to show the owner.
     pub async fn note_backup(&self, outcome: std::result::Result<(), String>) -> Result<()> {
         let note = async move |tx: &mut Tx| match &outcome {
             Ok(()) => {
@@ -78,6 +80,7 @@ impl Books {
         self.store.write(note).await
     }
 
+    /// Audits that the books were moved to another database.
     pub async fn note_move(&self, actor: &Actor) -> Result<()> {
         let nothing = async |_: &mut Tx, _: &mut Attempt, (): &()| Ok(());
         Attempt::new(actor, Access::Owner("admin_move")).commit(&self.store, (), nothing).await

@@ -17,6 +17,7 @@ use settlemate_store::{PaidOutItem, PaymentEntry, PayoutDifference};
 /// The digits at the end of an entry's id that count the entries of one event.
 const COUNTER_DIGITS: usize = 6;
 
+/// One line of the cashbook.
 #[derive(Clone, Debug, Default)]
 pub struct CashLine {
     pub id: String,
@@ -31,14 +32,14 @@ pub struct CashLine {
     pub amount: Cents,
     /// With GST. An item's fees are on its first line.
     pub fees: Cents,
-    /// What it does to the bank account.
+    /// The line's effect on the bank account.
     pub net: Cents,
     pub payout_id: Option<String>,
     pub pinch_id: Option<String>,
 }
 
 impl CashLine {
-    /// Pinch's fees include GST at 10%.
+    /// The GST in the fees. Pinch's fees include it at 10%.
     pub fn gst_on_fees(&self) -> Cents {
         Cents((self.fees.0 + 5 * self.fees.0.signum()) / 11)
     }
@@ -46,13 +47,13 @@ impl CashLine {
 
 /// What one event did to one payment.
 struct Step<'a> {
-    /// The entry that says most about it.
+    /// The entry that best describes the event: one that moves cash, if there is one.
     lead: &'a PaymentEntry,
     day: Date,
     /// The change in what the payment is worth, and how much of that is money that came or went.
     value: Cents,
     cash: Cents,
-    /// By invoice, with one of its entries.
+    /// The net amount allocated to each invoice, with one of that invoice's entries.
     allocations: Vec<(&'a PaymentEntry, Cents)>,
 }
 
@@ -89,7 +90,7 @@ impl<'a> Step<'a> {
         Some(Self { lead, day, value, cash, allocations })
     }
 
-    /// The owner has put a payout's unknown payment on an invoice. The payout's own line already has the money.
+    /// Whether the owner matched a payout's unknown payment to an invoice. The payout's own line already has the money.
     fn is_a_match(&self) -> bool {
         (self.lead.payment_kind, self.lead.kind, self.lead.source)
             == (PaymentKind::External, EntryKind::Received, Source::Owner)
@@ -126,7 +127,7 @@ impl<'a> Step<'a> {
         }
     }
 
-    /// Its lines, which come to `total`. Whatever is on no invoice has a line of its own.
+    /// The step's lines, which come to `total`. Money that is on no invoice has a line of its own.
     fn lines(&self, total: Cents) -> Vec<CashLine> {
         let line = |entry: &PaymentEntry, invoice: Option<&String>, amount: Cents| CashLine {
             id: entry.id.clone(),
@@ -145,7 +146,7 @@ impl<'a> Step<'a> {
         allocated.chain((rest != Cents::ZERO).then(|| line(self.lead, None, rest))).collect()
     }
 
-    /// For a step that no payout carries.
+    /// The lines of a step that is not part of a payout.
     fn own_lines(&self) -> Vec<CashLine> {
         match self.cash {
             _ if self.is_a_match() => self.lines(Cents::ZERO),
@@ -160,7 +161,7 @@ fn gross(item: &PaidOutItem) -> Cents {
 }
 
 fn item_lines(item: &PaidOutItem, steps: &[Step<'_>]) -> Vec<CashLine> {
-    // We may hear of a payment just after its payout.
+    // The latest step up to the payout's date, or else the first: we may hear of a payment just after its payout.
     let behind = || steps.iter().filter(|step| step.is_behind(item));
     let step = behind().rfind(|step| step.day <= item.date).or_else(|| behind().next());
     let mut lines = step.map(|step| step.lines(gross(item))).unwrap_or_default();
@@ -190,7 +191,7 @@ fn difference_line(PayoutDifference { payout_id, date, amount_cents, is_return }
     CashLine { id, date: *date, kind: kind.to_owned(), amount, net: amount, payout_id, ..CashLine::default() }
 }
 
-/// The lines of these days, in order. `entries` are by payment, oldest first.
+/// The cashbook's lines for these days, in order. `entries` are by payment, oldest first.
 pub fn lines(
     entries: &[PaymentEntry],
     items: &[PaidOutItem],

@@ -1,4 +1,4 @@
-//! Keeping what the contract suite found, for whoever decides to go live.
+//! Stores the results of the contract suite, which checks Pinch's behaviour, for whoever decides to go live.
 
 use settlemate_domain::contract::{ContractCheck, summary};
 use settlemate_store::Tx;

@@ -1,4 +1,4 @@
-//! `create_payer`.
+//! The `create_payer` tool, with which an agent adds a customer.
 
 use std::ops::Not;
 
@@ -58,7 +58,8 @@ impl Operation for CreatePayer {
     }
 }
 
-/// The same name with the same e-mail address is the same customer, so a retry makes no second one.
+/// Adds the customer, and returns whether they were there already. The same name with the same e-mail address is the
+/// same customer, so a retry makes no second one.
 async fn create(tx: &mut Tx, attempt: &mut Attempt, payer: &CreatePayer) -> Result<(Customer, bool)> {
     attempt.admit(tx, Reach::Stranger).await?;
     let name = Vec::from_iter([&*payer.first_name].into_iter().chain(payer.last_name.as_deref())).join(" ");

@@ -1,4 +1,4 @@
-//! Customers, holds and authorities.
+//! The owner's operations on customers: listing, adding, changing, putting on hold and merging them.
 
 use jiff::civil::Date;
 use settlemate_domain::books::{AlertKind, Customer, CustomerFilter};

@@ -67,7 +67,7 @@ async fn row(db: &mut Db, invoice_id: &InvoiceId, today: Date) -> Result<Invoice
     Ok(invoice.row(customer.name, today))
 }
 
-/// The invoices that have this number. A void one's is free again.
+/// The invoices that have this number, apart from void ones, whose numbers can be used again.
 async fn numbered(tx: &mut Tx, number: Option<&str>) -> Result<Vec<Invoice>> {
     let Some(number) = number else { return Ok(Vec::new()) };
     let mut found = tx.invoices_numbered(&[number]).await?;

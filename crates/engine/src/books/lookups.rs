@@ -21,7 +21,7 @@ impl Books {
         Ok(actor.read_briefly(&self.store).await?.0.invoice(id).await?.ok_or_else(|| Error::not_found("invoice"))?)
     }
 
-    /// A customer without their account.
+    /// A customer's own record, without their authorities, plans or credit.
     pub async fn customer_details(&self, actor: &Actor, id: &CustomerId) -> Result<Customer> {
         Ok(actor.read_briefly(&self.store).await?.0.customer(id).await?.ok_or_else(|| Error::not_found("customer"))?)
     }

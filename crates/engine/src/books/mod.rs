@@ -33,16 +33,18 @@ pub mod statement;
 mod upload;
 pub mod vitals;
 
+/// The handle for the business's own records and reports.
 #[derive(Clone)]
 pub struct Books {
     store: Store,
-    /// A change to what is owed can stop a debit, which Pinch has to confirm.
+    /// Used to confirm with Pinch any debit that a change to the books has stopped.
     collecting: Collecting,
     tasks: Tasks,
-    /// The export, and the bank statement, that is waiting for its columns to be chosen.
+    /// The export that is waiting for its columns to be chosen.
     upload: Upload,
+    /// The bank statement that is waiting for its columns to be chosen.
     statement: Upload,
-    /// A run of the reconciler takes every core, and its report much memory.
+    /// Allows one run of the reconciler at a time, since it takes every core and its report much memory.
     reconciling: OneAtATime,
     chain_check: Arc<Mutex<Option<CheckedChain>>>,
 }

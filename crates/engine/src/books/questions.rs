@@ -79,7 +79,8 @@ impl Operation for AnswerQuestions {
     }
 }
 
-/// Two records become one, or else the invoices go to the customer that the accounts have them under.
+/// Applies an answer about a customer's identity: merges the two records, or else moves the invoices to the customer
+/// that the accounts have them under.
 async fn settle_identity(tx: &mut Tx, origin: &Origin, line: &QuestionLine, is_same: bool) -> Result<()> {
     let (holder, other) =
         (present(tx.customer(&line.customer_id).await?)?, present(tx.customer(&line.subject_id()).await?)?);

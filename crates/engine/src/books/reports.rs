@@ -1,4 +1,4 @@
-//! Totals, and what needs the owner.
+//! Reports for the owner: payment totals, money recovered, alerts and the dashboard's overview.
 
 use std::collections::BTreeMap;
 
@@ -158,6 +158,7 @@ impl Operation for DismissAlert {
 }
 
 impl Books {
+    /// The figures and alerts on the dashboard's front page.
     pub async fn overview(&self, actor: &Actor) -> Result<Overview> {
         let (mut db, snapshot) = actor.read(&self.store).await?;
         let today = snapshot.moment.today;

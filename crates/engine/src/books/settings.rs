@@ -98,7 +98,7 @@ async fn update(tx: &mut Tx, attempt: &mut Attempt, change: &UpdateSettings) -> 
 }
 
 impl Books {
-    /// Which Pinch this is. Anyone may know, since the sign-in page shows it.
+    /// Whether this is the demo, a simulator, a sandbox or live. Anyone may know, since the sign-in page shows it.
     pub async fn mode(&self) -> Result<Option<Mode>> {
         Ok(self.store.read_briefly_with_snapshot().await?.1.business.mode)
     }

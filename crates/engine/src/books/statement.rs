@@ -18,12 +18,12 @@ use crate::lookups::known_customer;
 use crate::operation::{Operation, Route};
 use crate::{Actor, Result};
 
-/// What [`Engine::verify_books`] found.
+/// What [`Books::verify_books`] found.
 #[derive(Debug, Default)]
 pub struct BooksVerdict {
     pub customers: usize,
     pub entries: usize,
-    /// In sentences. There are none if the books are right.
+    /// Each discrepancy, as a sentence. There are none if the books are right.
     pub problems: Vec<String>,
 }
 
@@ -113,7 +113,7 @@ impl Books {
         }
         verdict.problems = db.wrong_totals().await?;
         drop(db);
-        // An account may have changed as it was being read, so it is read again while nothing can.
+        // An account may have changed while it was being read, so each suspect is checked again in a write transaction.
         for id in suspects {
             let again = async move |tx: &mut Tx| -> Result<Vec<String>> {
                 let name = present(tx.customer(&id).await?)?.name;
@@ -126,7 +126,7 @@ impl Books {
         Ok(verdict)
     }
 
-    /// An upgrade leaves the money that it found to be put against debts. That is done before anything is served.
+    /// Allocates to debts the money that a database upgrade left unallocated. It runs before anything is served.
     pub(crate) async fn review_upgraded_accounts(&self) -> Result<()> {
         let ids = self.store.read_briefly().await?.job_subjects(JobKind::ReviewAccount).await?;
         for id in ids {

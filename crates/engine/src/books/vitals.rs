@@ -1,4 +1,4 @@
-//! What whoever runs the server watches.
+//! Health figures for whoever runs the server.
 
 use jiff::SignedDuration;
 use settlemate_domain::audit::Outcome;
@@ -10,12 +10,12 @@ use super::Books;
 use crate::{Actor, Result};
 
 pub struct Vitals {
-    /// Every state, so that one with no payments is a zero and not a gap. Likewise every outcome.
+    /// A count for every state, so that one with no payments is a zero and not a gap. Likewise every audit outcome.
     pub payments: Vec<(PaymentState, i64)>,
     pub audit_entries: Vec<(Outcome, i64)>,
     pub alerts: i64,
     pub job_lag: SignedDuration,
-    /// `None` until Pinch has first answered.
+    /// The time since Pinch's events were last polled, or `None` if they never have been.
     pub pinch_silence: Option<SignedDuration>,
 }
 
@@ -36,7 +36,8 @@ impl Books {
         })
     }
 
-    /// Commits a change that means nothing, to learn whether one that did could be audited.
+    /// Checks that the database takes writes, and so that a change could be audited, by committing one that means
+    /// nothing.
     pub async fn try_writing(&self) -> Result<()> {
         Ok(self.store.write(async |tx: &mut Tx| tx.probe().await).await?)
     }

@@ -11,11 +11,11 @@ use crate::actor::{CallProof, bad_token};
 use crate::ids::{SECRET_DIGITS, digest, new_id, new_secret};
 use crate::{Actor, Result};
 
-/// A token is `sm_`, its call's id and a secret, so that no index of tokens has to be kept.
+/// How every call token starts. A token is `sm_`, its call's id and a secret, so that tokens need no index.
 pub(super) const TOKEN_PREFIX: &str = "sm_call_";
-/// Time to ring, and then the longest call that the agent is set up to hold.
+/// How long a token lasts: time to ring, and then the longest call that the agent is set up to hold.
 const TOKEN_LASTS: SignedDuration = SignedDuration::from_mins(20);
-/// How soon a call is first looked up, in case its webhook never comes.
+/// How often a call is looked up at ElevenLabs, in case its webhook never comes.
 pub(super) const POLL_EVERY: SignedDuration = SignedDuration::from_secs(20);
 
 /// An outbound call that is about to be dialled.

@@ -86,7 +86,7 @@ async fn clear(db: &mut Db, snapshot: &BusinessSnapshot, customer: &Customer, di
     if debtor.preferences.refuses(Channel::Call) {
         return Err(contact::refused_channel(Channel::Call, ACTION).into());
     }
-    // What waiting cannot mend comes first, so that no one waits for a time at which the call is refused anyway.
+    // Refusals that will not lapse come first, so that no one waits for a time at which the call is refused anyway.
     if let Err(barred) = &allowed
         && barred.figures.next_allowed_at.is_none()
     {
@@ -98,7 +98,7 @@ async fn clear(db: &mut Db, snapshot: &BusinessSnapshot, customer: &Customer, di
             "The identity check has been failed three times. Allow more tries first.",
         ));
     }
-    // A sandbox's customers are real people.
+    // A sandbox rings the business's own phone, because its customers are real people.
     let (on_file, lack) = match snapshot.business.mode {
         Some(Mode::Sandbox) => {
             (&snapshot.business.phone, "a sandbox rings the business's own phone, and it has none on file")
@@ -160,7 +160,7 @@ async fn record(
 }
 
 impl Calls {
-    /// Whether pressing Call would ring this customer now. A refusal says why not and, where time will mend it, when.
+    /// Checks whether this customer could be called now. A refusal says why not and, if it will lapse, when.
     pub async fn check_call(&self, actor: &Actor, payer_id: &CustomerId) -> Result<()> {
         let (mut db, snapshot) = actor.read(&self.store).await?;
         let customer = db.customer(payer_id).await?.ok_or_else(|| Error::not_found("customer"))?;
@@ -168,7 +168,7 @@ impl Calls {
         clear(&mut db, &snapshot, &customer, &PlaceCall::default()).await.map(drop)
     }
 
-    /// `claim` runs first in the transaction that records the call, and can refuse it.
+    /// Records a call and then places it. `claim` runs first in the transaction that records it, and can refuse it.
     pub(crate) async fn dial(
         &self,
         attempt: &Attempt,
@@ -197,7 +197,7 @@ impl Calls {
                 Err(VoiceError::Unknown { .. }) => (CallState::Unknown, None),
                 Err(error) => (CallState::NotPlaced, Some(voice_error(error.clone()))),
             };
-            // Its webhook may have come first.
+            // The call's webhook may have come first, and its state then stands.
             if call.state == CallState::Dialling {
                 call.state = state;
             }

@@ -47,7 +47,8 @@ impl Calls {
         self.store.write(record).await
     }
 
-    /// Never dials: a call whose request got no answer is looked up by its own id.
+    /// The job that asks ElevenLabs how a call ended. It never dials: a call whose request got no answer is looked up
+    /// by our id.
     pub(crate) async fn sync_call(&self, id: &CallId) -> Result<Next> {
         let call = present(self.store.read_briefly().await?.call(id).await?)?;
         if call.state.has_ended() {

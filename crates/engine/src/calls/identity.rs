@@ -54,7 +54,7 @@ fn locked() -> Refusal {
         .into()
 }
 
-/// A wrong answer is the inner error, so that its try is committed.
+/// Checks the caller's answers. A wrong one is the inner error, so that the failed try is committed.
 async fn verify(tx: &mut Tx, attempt: &mut Attempt, answers: &VerifyIdentity) -> Result<Result<Debt>> {
     let mut customer = attempt.customer(tx, &answers.payer_id).await?;
     if let Some(mut call) =
@@ -66,7 +66,8 @@ async fn verify(tx: &mut Tx, attempt: &mut Attempt, answers: &VerifyIdentity) ->
         let is_right = are_right(tx, &customer, &call.id, answers).await?;
         call.is_verified = is_right;
         call.needs_code &= answers.code.is_none();
-        // While a code is still needed, an answer that a neighbour knows buys no more guesses at it.
+        // While a code is still needed, a right answer that a neighbour could know does not reset the count of failed
+        // tries.
         customer.identity_failures = match (is_right, call.needs_code) {
             (true, false) => 0,
             (true, true) => customer.identity_failures,
@@ -84,7 +85,7 @@ async fn verify(tx: &mut Tx, attempt: &mut Attempt, answers: &VerifyIdentity) ->
     Ok(Ok(Debt::of(tx, &customer.id, today).await?))
 }
 
-/// Every answer given has to be right, or one try could hold three guesses.
+/// Whether every answer given is right. If one were enough, a single try could hold three guesses.
 async fn are_right(tx: &mut Tx, customer: &Customer, call_id: &CallId, answers: &VerifyIdentity) -> Result<bool> {
     let compact = |text: &str| text.replace(char::is_whitespace, "").to_lowercase();
     let as_said = |number: &str| number_key(&number.replace(|character: char| !character.is_alphanumeric(), ""));

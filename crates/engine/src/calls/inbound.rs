@@ -36,8 +36,8 @@ impl Calls {
     }
 }
 
-/// A number can be faked, so a caller is always checked, waiver or not. One whose number is not on file still gets a
-/// token, which reaches no one; with none, their call would be taken for the demo's.
+/// Opens an inbound call, and returns its variables. A number can be faked, so a caller is always checked, waiver or
+/// not. An unknown number still gets a token, which reaches no one; with none, the call would be taken for the demo's.
 async fn answer(tx: &mut Tx, caller: &Caller) -> Result<Object> {
     let id = |id: &Option<String>| id.clone().filter(|id| (1..=MAX_ID_BYTES).contains(&id.len()));
     let number = caller.caller_id.as_deref().and_then(contact::phone).unwrap_or_default();

@@ -28,6 +28,7 @@ pub struct Phone {
     pub phone_number_id: String,
 }
 
+/// The handle for placing, answering and reading phone calls.
 #[derive(Clone)]
 pub struct Calls {
     store: Store,
@@ -40,7 +41,7 @@ impl Calls {
         Self { store, phone: Arc::default(), tokens: Recognised::default() }
     }
 
-    /// Without this, no call can be placed. Only the first one counts.
+    /// Sets up ElevenLabs, without which no call can be placed. Later calls of this are ignored.
     pub fn connect_phone(&self, phone: Phone) {
         self.phone.get_or_init(|| phone);
     }

@@ -56,7 +56,7 @@ impl Calls {
                 let choices = practice.choices.into_iter().map(|choice| (choice.id, choice.label)).collect();
                 Ok(Some(Practice { transcript: scrubbed_turns(&practice.transcript), choices }))
             }
-            // The simulator has no agent for it.
+            // The simulator has no scripted agent for this call.
             Err(VoiceError::Refused { .. }) => Ok(None),
             Err(error) => Err(voice_error(error)),
         }
@@ -69,7 +69,7 @@ impl Calls {
     }
 }
 
-/// Something that the real customer would know.
+/// An answer that passes the identity check, for the owner to give while playing the customer.
 async fn right_answer(db: &mut Db, customer_id: &CustomerId) -> Result<Option<IdentityAnswer>> {
     let Some(customer) = db.customer(customer_id).await? else { return Ok(None) };
     let number = db.open_invoices(customer_id).await?.into_iter().next().map(|invoice| invoice.number);

@@ -49,6 +49,7 @@ pub(crate) fn for_a_prompt(text: &str) -> String {
     text.chars().filter(is_plain).take(MAX_VARIABLE_CHARS).collect()
 }
 
+/// What a call's opening variables are made from.
 pub(crate) struct Opening<'a> {
     pub customer: Option<&'a Customer>,
     /// `None` until the identity check has passed.

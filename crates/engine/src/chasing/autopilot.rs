@@ -31,13 +31,13 @@ use crate::people::grants::blank_grant;
 use crate::{Actor, Result, ledger};
 
 const RUN_EVERY: SignedDuration = SignedDuration::from_mins(15);
-/// When a run has left steps for the next.
+/// How soon the next run starts, when this one has left steps undone.
 const RUN_AGAIN_AFTER: SignedDuration = SignedDuration::from_mins(1);
-/// Slow enough for a small business's mail server.
+/// The most steps in one run, which keeps the pace slow enough for a small business's mail server.
 const MOST_STEPS_A_RUN: usize = 100;
 const MOST_CALLS_AT_ONCE: i64 = 3;
 const LONGEST_CALL: SignedDuration = SignedDuration::from_mins(20);
-/// Steps committed together, which is as long as anyone else waits to write.
+/// How many steps are committed together. Other writers wait for no more than this many.
 const STEPS_A_COMMIT: usize = 10;
 
 /// The grant that the autopilot gets when it is first turned on.
@@ -66,7 +66,7 @@ impl Autopilot {
         Ok(Self { chasing: db.chasing().await?, grant, snapshot: snapshot.clone(), has_phone })
     }
 
-    /// What it would do from `moment` to `until`, if it were on.
+    /// What the autopilot would do for this customer from `moment` to `until`, if it were on.
     pub fn plan_for(&self, debtor: &Debtor, moment: Moment, until: Timestamp) -> Result<Verdict> {
         let circumstances = ChaseContext {
             chasing: &self.chasing,
@@ -80,7 +80,7 @@ impl Autopilot {
         Ok(plan(&circumstances, debtor, &zones(&debtor.customer)?))
     }
 
-    /// What it is to do at this moment.
+    /// What the autopilot is to do for this customer now, which is nothing if it is off.
     pub fn orders(&self, debtor: &Debtor) -> Result<Verdict> {
         if !self.chasing.is_on {
             return Ok(Verdict::Wait { skipped: Skip::Paused, because: "The autopilot is off.".to_owned() });
@@ -97,7 +97,7 @@ impl Autopilot {
         }
     }
 
-    /// Everyone who has something overdue, for the rest of today or for the whole of tomorrow.
+    /// The plan for everyone who has something overdue, for the rest of today or for the whole of tomorrow.
     pub async fn forecast(&self, db: &mut Db, is_today: bool) -> Result<Forecast> {
         let (moment, until) = day_ahead(&self.snapshot, i16::from(!is_today))?;
         let mut debtors = db.debtors(moment).await?;
@@ -123,7 +123,7 @@ pub(super) fn day_ahead(snapshot: &BusinessSnapshot, days: i16) -> Result<(Momen
     Ok((moment, (start(days + 1)? - SignedDuration::from_secs(1)).max(moment.now)))
 }
 
-/// The deed that is due for this customer as this transaction finds them.
+/// The chase action that is due for this customer, as this transaction finds them.
 pub(super) async fn due_now(
     tx: &mut Tx,
     customer_id: &CustomerId,
@@ -152,7 +152,7 @@ pub(super) async fn record_step(
     Ok(tx.save_progress(customer_id, Some(progress)).await?)
 }
 
-/// Takes the step that is a call, in the transaction that records the call.
+/// Records the autopilot's call step, if it is still due, in the transaction that records the call.
 async fn claim_call(tx: &mut Tx, customer_id: &CustomerId) -> Result<()> {
     match due_now(tx, customer_id, true).await? {
         Some((ChaseAction::Call { step_days }, ..)) => record_step(tx, customer_id, step_days, false).await,

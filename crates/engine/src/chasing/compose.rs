@@ -1,4 +1,4 @@
-//! The last look at a message: whether it should still go, and what it says as the books stand now.
+//! Composes a message just before it is sent: whether it should still go, and what it says as the books stand now.
 
 use jiff::civil::Date;
 use jiff::{SignedDuration, Timestamp};
@@ -27,13 +27,13 @@ use crate::ids::{digest, new_secret};
 use crate::ledger::present;
 
 const LINK_DAYS: i64 = 30;
-/// An answer that is later than this waits for contact hours like any other message.
+/// How long a message that the customer asked for may go outside contact hours. After that it waits like any other.
 const ANSWER_WITHIN: SignedDuration = SignedDuration::from_mins(30);
-/// How often a receipt looks again while the debits that its payment overtook are being cancelled.
+/// How often a receipt checks again while the debits that its payment made unnecessary are being cancelled.
 const SETTLING: SignedDuration = SignedDuration::from_secs(30);
 
 pub(super) enum Composed {
-    /// The message as it is to be kept, what is handed over, and the hash of its link.
+    /// The message as it is to be stored, what is to be sent, and the hash of its link.
     Ready {
         message: Box<Message>,
         outgoing: OutgoingMessage,
@@ -47,7 +47,8 @@ struct Content {
     amount: Cents,
     date: Date,
     details: String,
-    /// Its link lasts for [`LINK_DAYS`] from this day, so that a plan can be cancelled for as long as it runs.
+    /// The message's link lasts for [`LINK_DAYS`] from this day, so that a plan can be cancelled for as long as it
+    /// runs.
     matters_until: Date,
 }
 
@@ -130,7 +131,7 @@ pub(super) async fn compose(tx: &mut Tx, message: &Message, public_url: &Url, ha
     Ok(Composed::Ready { message: Box::new(kept), outgoing, link: Some(digest(&token)) })
 }
 
-/// Where a sandbox's messages go, since its customers are real people.
+/// The owner's channel and address. A sandbox sends every message there, since its customers are real people.
 async fn owners_address(tx: &mut Tx) -> Result<Option<(Channel, String)>> {
     let business = tx.snapshot().business.clone();
     if !tx.chasing().await?.has_mail {
@@ -149,7 +150,7 @@ async fn is_cancelling(tx: &mut Tx, customer_id: &CustomerId) -> Result<bool> {
     Ok(pending.iter().any(|payment| payment.state.is_waiting() && payment.cancel_reason.is_some()))
 }
 
-/// Why whoever queued this request for money would not queue it now, if they would not.
+/// The reason, if there is one, why this request for money would not be queued now.
 async fn recheck(tx: &mut Tx, message: &Message, debtor: &Debtor, has_phone: bool) -> Result<Option<String>> {
     let snapshot = tx.snapshot().clone();
     if message.kind != MessageKind::PaymentLink {
@@ -205,7 +206,7 @@ async fn code(tx: &mut Tx, message: &Message) -> Result<Checked> {
     Ok(Ok(Content { amount: Cents::ZERO, date: today, details, matters_until: today }))
 }
 
-/// A receipt or a confirmation.
+/// The content of a receipt or a confirmation.
 async fn record(tx: &mut Tx, message: &Message, debtor: &Debtor) -> Result<Checked> {
     let (about, today) = (present(message.about.as_deref())?, tx.today());
     let plan = tx.plan(&about.into()).await?;
@@ -245,7 +246,7 @@ async fn record(tx: &mut Tx, message: &Message, debtor: &Debtor) -> Result<Check
         }
         kind => {
             let authority = present(tx.authority(&about.into()).await?)?;
-            // An agent's own words are never passed on.
+            // An account name that an agent supplied is never passed on to the customer.
             let (account, given_by) = match authority.method {
                 AuthorityMethod::Agent => (format!("Account: {}", authority.account), String::new()),
                 _ => (

@@ -1,4 +1,4 @@
-//! `flag_account`.
+//! The `flag_account` tool, with which an agent puts an account on hold and tells the owner why.
 
 use settlemate_domain::call::Flag;
 use settlemate_domain::id::CustomerId;

@@ -1,4 +1,4 @@
-//! `send_payment_link`. It takes no address: a link goes only to what is on file.
+//! The `send_payment_link` tool. It takes no address: a link goes only to what is on file.
 
 use std::ops::Not;
 
@@ -101,7 +101,7 @@ async fn send(tx: &mut Tx, attempt: &mut Attempt, link: &SendPaymentLink) -> Res
     Ok((message, false))
 }
 
-/// Someone on a call has their phone in their hand.
+/// Chooses a channel for the link: e-mail first, or a text on a call, since the customer has their phone in hand.
 async fn choose(tx: &mut Tx, debtor: &Debtor, wanted: Option<Channel>, is_on_call: bool) -> Result<Channel> {
     let conflict = |message: &str| Error::conflict(message);
     let chasing = tx.chasing().await?;

@@ -1,4 +1,4 @@
-//! The ways that messages leave, and what became of one that was handed over.
+//! Sending e-mail and text messages through their providers, and the outcome of each send.
 
 use settlemate_connectors::mail::{Email, MailError, Mailer};
 use settlemate_connectors::sms::{Sms, SmsError};
@@ -12,6 +12,7 @@ use super::Chasing;
 use super::morning::next_morning;
 use crate::Result;
 
+/// How e-mail is sent.
 #[derive(Clone)]
 pub enum Mail {
     Smtp(Mailer),
@@ -19,6 +20,7 @@ pub enum Mail {
     Kept,
 }
 
+/// The providers and the public URL that messages to customers need.
 #[derive(Clone)]
 pub struct Messaging {
     /// Where customers' links lead.
@@ -33,7 +35,7 @@ pub(super) enum OutgoingMessage {
 }
 
 pub(super) enum Delivery {
-    /// With Twilio's id for a text.
+    /// Accepted for delivery, with Twilio's id if it is a text.
     Sent(Option<String>),
     /// It did not go, and may be tried again.
     NotYet(String),
@@ -66,7 +68,7 @@ impl Messaging {
 }
 
 impl Chasing {
-    /// Without this, no message is queued or sent. Only the first one counts.
+    /// Sets up e-mail and texts, without which no message is queued or sent. Later calls keep the first settings.
     pub async fn connect_messaging(&self, messaging: Messaging) -> Result<()> {
         let messaging = self.messaging.get_or_init(|| messaging);
         let (has_mail, has_sms) = (messaging.mail.is_some(), messaging.sms.is_some());

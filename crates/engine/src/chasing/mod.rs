@@ -21,10 +21,11 @@ use settlemate_store::Store;
 use crate::calls::Calls;
 use crate::collecting::Collecting;
 
+/// The handle for messages to customers and for the autopilot.
 #[derive(Clone)]
 pub struct Chasing {
     store: Store,
-    /// To try a bounced debit again.
+    /// Used to try a bounced debit again.
     collecting: Collecting,
     calls: Calls,
     messaging: Arc<OnceLock<Messaging>>,

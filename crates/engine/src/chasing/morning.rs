@@ -26,7 +26,7 @@ pub(super) fn next_morning(snapshot: &BusinessSnapshot) -> Timestamp {
     next_hour(snapshot, HOUR)
 }
 
-/// Nothing if there are no lines. `count` covers those that were not read, too.
+/// A titled list for the e-mail, or `None` if `count` is zero. `count` includes lines that were not loaded.
 fn section(title: &str, lines: Vec<String>, count: usize) -> Option<String> {
     let more = count.checked_sub(lines.len().min(MOST_LINES)).filter(|more| *more > 0);
     let listed = lines.into_iter().take(MOST_LINES).chain(more.map(|more| format!("and {more} more")));

@@ -1,5 +1,5 @@
-//! Sending what is queued. A message is checked again and written as it goes, and marked as going before it is handed
-//! over, so that it goes at most once.
+//! The outbox's job. A message is checked again and composed just before it is sent, and marked as sending before the
+//! provider gets it, so that it goes at most once.
 
 use jiff::SignedDuration;
 use serde_json::json;
@@ -20,14 +20,14 @@ use crate::background::Next;
 use crate::ledger::present;
 use crate::{Result, ledger};
 
-/// Longer than any hand-over takes. After that, the process that was sending it is taken to have died.
+/// Longer than any send takes. After that, the process that was sending the message is taken to have died.
 const SENDING_LASTS: SignedDuration = SignedDuration::from_mins(2);
 const TELL_OWNER_AFTER: SignedDuration = SignedDuration::from_hours(1);
 /// When Twilio is asked whether a text that it accepted was delivered.
 const CHECK_TEXT_AFTER: SignedDuration = SignedDuration::from_mins(10);
 
 enum Turn {
-    /// With the hash of the link that it carries.
+    /// A message to send, with the hash of the link that it carries.
     Send(OutgoingMessage, Option<String>),
     CheckText(String),
     Rest(Next),
@@ -52,7 +52,7 @@ impl Chasing {
                     Ok(text) if text.status == TextStatus::Failed => {
                         (Delivery::Refused("the network could not deliver it".to_owned()), None)
                     }
-                    // Some networks never say, so it stands as sent unless Twilio knows otherwise.
+                    // Some networks never report delivery, so a text stands as sent unless Twilio knows otherwise.
                     _ => return Ok(Next::Done),
                 }
             }
@@ -125,7 +125,7 @@ async fn conclude(tx: &mut Tx, message: Message, delivery: &Delivery, link: Opti
     Ok(next)
 }
 
-/// It certainly did not go, so it waits, and is checked and written afresh next time.
+/// Requeues a message that certainly did not go. It is checked and composed afresh next time.
 async fn put_back(tx: &mut Tx, message: Message, why: &str, link: Option<&str>) -> Result<Next> {
     if let Some(token_hash) = link {
         tx.remove_link(token_hash).await?;

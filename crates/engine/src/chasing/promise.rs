@@ -1,4 +1,4 @@
-//! `record_promise_to_pay`.
+//! The `record_promise_to_pay` tool, which notes that a customer will pay another way by a given day.
 
 use std::ops::Not;
 

@@ -20,7 +20,7 @@ const POLL_EVERY: SignedDuration = SignedDuration::from_mins(10);
 const FIRST_POLL_BACK: SignedDuration = SignedDuration::from_hours(72);
 /// Each poll goes back this far before the last, for a text that was slow to be listed.
 const OVERLAP: SignedDuration = SignedDuration::from_hours(1);
-/// No one is chased unless their replies and Pinch's events have been read this lately.
+/// No one is chased unless text replies and Pinch's events have been polled within this time.
 const HEARD_WITHIN: SignedDuration = SignedDuration::from_mins(30);
 const LONGEST_QUOTE: usize = 300;
 
@@ -57,7 +57,7 @@ impl Chasing {
         Ok(Next::At(self.store.clock().now() + POLL_EVERY))
     }
 
-    /// Whether what customers have lately texted and paid is known, as it has to be before any is chased.
+    /// Whether texts and Pinch's events have been polled recently, as they must be before anyone is chased.
     pub(super) async fn is_caught_up(&self) -> Result<bool> {
         let BusinessSnapshot { business, moment, .. } = self.store.read_briefly_with_snapshot().await?.1;
         let is_recent = |at: Option<Timestamp>| at.is_some_and(|at| at + HEARD_WITHIN > moment.now);

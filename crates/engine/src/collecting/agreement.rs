@@ -28,7 +28,8 @@ impl Collecting {
         let is_in_use = |it: &Authority| {
             pending.iter().any(|debit| debit.state.is_waiting() && debit.authority_id.as_ref() == Some(&it.id))
         };
-        // Pinch takes a debit whose account has gone from the payer's next one.
+        // Wait for a withdrawn account's debits to stop first: Pinch takes a debit whose account has gone from the
+        // payer's next account.
         if authorities.iter().any(|it| it.withdrawn_at.is_some() && is_in_use(it)) {
             return Ok(Next::Later);
         }
@@ -49,7 +50,8 @@ impl Collecting {
         Ok(day_after.map_or(Next::Done, Next::At))
     }
 
-    /// An agreement is the payer's, so it stands while any account may be debited, or is one that we know nothing of.
+    /// Deletes a payer's withdrawn accounts at Pinch, and makes or cancels their agreement. The agreement covers the
+    /// whole payer, so it stands while any account may be debited or is unknown to us.
     async fn bring_into_line(
         &self,
         payer: &Payer,
@@ -77,7 +79,8 @@ impl Collecting {
         Ok(())
     }
 
-    /// An account that was removed in Pinch, or withdrawn after the backup that these books came from.
+    /// Withdraws the authority for each account that Pinch no longer has: one that was removed there, or withdrawn
+    /// after the backup that these books came from.
     async fn withdraw_those_gone(&self, payer: &Payer, authorities: &[&Authority]) -> Result<()> {
         let is_gone =
             |it: &&&Authority| it.withdrawn_at.is_none() && payer.sources.iter().all(|at| at.id != it.pinch_source_id);

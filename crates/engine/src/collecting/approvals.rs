@@ -100,7 +100,7 @@ impl Operation for Approve {
             Ok(approval)
         };
         let checked = attempt.commit(&collecting.store, self.clone(), check).await;
-        // A dry run goes on past that check, since it is the request that may replace a debit.
+        // A dry run goes on past that check, since it is the request itself that may replace a debit.
         let approval = match attempt.take_warnings() {
             Some(_) => ShowApproval { approval_id: self.approval_id }.run(collecting, attempt).await?,
             None => checked?,

@@ -20,7 +20,7 @@ use crate::ledger::present;
 use crate::operation::{Operation, Route};
 use crate::{Result, ledger};
 
-/// In a day. Each account that an agent adds e-mails the customer, and is a record at Pinch.
+/// The most bank accounts that agents may add in a day. Each one e-mails the customer, and is a record at Pinch.
 const ACCOUNTS_A_CUSTOMER: i64 = 5;
 const ACCOUNTS_AN_AGENT: i64 = 200;
 
@@ -40,7 +40,8 @@ impl From<BankAccount> for NewBankAccount {
     }
 }
 
-/// Only the owner can state these. An agent's authority is for the customer's invoices, with no other terms.
+/// An authority's terms, which only the owner can state. An agent's authority covers the customer's invoices, with no
+/// other terms.
 #[derive(Clone, Default)]
 struct Terms {
     given_by: Option<String>,
@@ -178,7 +179,8 @@ impl Operation for WithdrawAuthority {
 }
 
 impl Collecting {
-    /// The attempt is audited before Pinch hears of it, and its outcome after.
+    /// Saves a bank account at Pinch and records its authority. The attempt is audited before Pinch is called, and its
+    /// outcome after.
     async fn take_authority(&self, attempt: &Attempt, new: NewAuthority) -> Result<Authority> {
         let (attempt, customer, new) = attempt.commit(&self.store, new, check).await?;
         let entry = attempt.entry.clone();

@@ -1,4 +1,4 @@
-//! `cancel_payment_plan`.
+//! The `cancel_payment_plan` tool, which stops a plan's remaining debits.
 
 use settlemate_domain::books::{Payment, PaymentState, Plan, PlanState};
 use settlemate_domain::id::PlanId;
@@ -40,7 +40,7 @@ impl Operation for CancelPaymentPlan {
 
     async fn run(self, collecting: &Collecting, attempt: &Attempt) -> Result<PlanCancelled> {
         let (plan, id) = attempt.commit(&collecting.store, self, stop).await?;
-        // Its job keeps trying if this does not get through.
+        // Cancel it at Pinch now. If that fails, the plan's job keeps trying.
         let _ = collecting.sync_plan(&plan.id, None).await;
 
         let mut db = collecting.store.read().await?;

@@ -1,4 +1,4 @@
-//! The four money tools, each another way to spell one [`Instruction`], and the tool that checks on a payment.
+//! The four tools that debit, each of which builds an [`Instruction`], and the tool that checks on a payment.
 
 use jiff::civil::Date;
 use settlemate_domain::decision::DebitRequest;

@@ -10,7 +10,7 @@ use super::upstream::upstream;
 use crate::Result;
 use crate::background::Next;
 
-/// The types that can tell us something new. We know already what we created.
+/// The event types that are polled: those that can tell us something new. We know already what we created.
 const POLLED_TYPES: [&str; 8] = [
     "scheduled-process",
     "bank-results",
@@ -77,7 +77,7 @@ impl Collecting {
         })
     }
 
-    /// Catches the events whose webhooks never came.
+    /// The job that polls Pinch's events, to catch those whose webhooks never came.
     pub(crate) async fn poll_events(&self) -> Result<Next> {
         let pinch = self.pinch()?;
         let (_, snapshot) = self.store.read_with_snapshot().await?;
@@ -110,7 +110,8 @@ impl Collecting {
     }
 }
 
-/// Returns whether an id that we do not know might still prove to be ours. Otherwise it is the merchant's own.
+/// Queues a sync for each id. Returns whether an unknown one might still prove to be ours, rather than something that
+/// the merchant made in Pinch.
 async fn enqueue_syncs(tx: &mut Tx, ids: &[String], cause: &str) -> Result<bool> {
     let now = tx.now();
     let mut has_unknown = false;

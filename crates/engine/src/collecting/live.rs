@@ -30,7 +30,7 @@ impl Operation for ConfirmLive {
 
     async fn run(self, collecting: &Collecting, attempt: &Attempt) -> Result<()> {
         let confirm = async |tx: &mut Tx, attempt: &mut Attempt, _: &Self| {
-            // A key or a command could have been left in a script from the sandbox.
+            // An admin key or a command will not do: it could have been left in a script from the sandbox.
             if !matches!(attempt.actor, Actor::User(_)) {
                 return Err(Error::new(ErrorCode::Forbidden, "Only an owner who is signed in can do that.").into());
             }

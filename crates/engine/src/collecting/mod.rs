@@ -26,6 +26,7 @@ use settlemate_store::Store;
 
 use crate::Result;
 
+/// The handle for everything that debits, refunds or reads from Pinch.
 #[derive(Clone)]
 pub struct Collecting {
     store: Store,

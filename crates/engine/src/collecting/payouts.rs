@@ -94,7 +94,7 @@ pub(crate) async fn count_exceptions(tx: &mut Tx, id: &str) -> Result<()> {
     Ok(tx.set_payout_exceptions(id, open.try_into().unwrap_or_default()).await?)
 }
 
-/// For when the books have learned of a payment or a refund that a payout may already name.
+/// Recounts the exceptions of each payout that names this payment or refund, once the books have learned of it.
 pub(crate) async fn check_again(tx: &mut Tx, pinch_id: &str) -> Result<()> {
     for id in tx.payouts_with(pinch_id).await? {
         count_exceptions(tx, &id).await?;
@@ -172,8 +172,8 @@ impl Collecting {
         self.store.write(save).await.map(|()| named)
     }
 
-    /// Pinch sends no event when a payout fails, so the recent ones are compared with its list. That list has no
-    /// date filter and no stated order, so all of it is read: one request for each 500 payouts.
+    /// The job that compares recent payouts with Pinch's list, since Pinch sends no event when one fails. The list has
+    /// no date filter and no stated order, so all of it is read: one request for each 500 payouts.
     pub(crate) async fn sweep_payouts(&self) -> Result<Next> {
         let listed = self.pinch()?.transfers().await.map_err(upstream)?;
         let enqueue = async move |tx: &mut Tx| -> Result<Next> {

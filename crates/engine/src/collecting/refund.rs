@@ -14,7 +14,7 @@ use crate::ledger::Origin;
 use crate::operation::{Operation, Route};
 use crate::{Result, ledger};
 
-/// How long the task that holds a refund has it to itself.
+/// How long the task that made a refund has to send it. After that, a job takes it over.
 const FIRST_TRY: SignedDuration = SignedDuration::from_mins(2);
 const REPEAT_WITHIN: SignedDuration = SignedDuration::from_mins(10);
 
@@ -52,7 +52,8 @@ impl Operation for Refund {
     }
 }
 
-/// With no key, the same amount again is a repeat while the first is unanswered and for ten minutes after.
+/// The refund that this request repeats. With no key, that is one of the same amount that is unanswered or less than
+/// ten minutes old.
 async fn earlier(tx: &mut Tx, payment: &Payment, asked: &Refund) -> Result<Option<Reversal>> {
     let is_alike = |first: &Reversal| first.payment_id == payment.id && first.amount_cents == asked.amount_cents;
     if let Some(key) = &asked.idempotency_key {
@@ -69,7 +70,7 @@ async fn earlier(tx: &mut Tx, payment: &Payment, asked: &Refund) -> Result<Optio
     Ok(all.into_iter().find(|first| first.kind == ReversalKind::Refund && is_alike(first) && is_live(first)))
 }
 
-/// Returns the refund, and whether it is new.
+/// Records the refund as held, or finds the one that it repeats. Returns it, and whether it is new.
 async fn hold(tx: &mut Tx, attempt: &mut Attempt, asked: &Refund, pinch: &Result<()>) -> Result<(Reversal, bool)> {
     attempt.entry.amount_cents = asked.amount_cents;
     let found = tx.payment(&asked.payment_id).await?;

@@ -1,4 +1,4 @@
-//! Seeing a refund through at Pinch, and taking in those that were made there.
+//! Sends refunds to Pinch and follows them to their end, and records those that were made in Pinch.
 
 use jiff::SignedDuration;
 use serde_json::json;
@@ -18,7 +18,7 @@ use crate::{Result, ledger};
 
 const FIRST_LOOK: SignedDuration = SignedDuration::from_secs(5);
 const LOOK_EVERY: SignedDuration = SignedDuration::from_hours(12);
-/// After this, a request that Pinch has never shown cannot still be travelling.
+/// How long until a refund that Pinch has never shown can be failed, since its request cannot still be in transit.
 const GIVE_UP_AFTER: SignedDuration = SignedDuration::from_mins(30);
 const TELL_OWNER_AFTER: SignedDuration = SignedDuration::from_hours(1);
 
@@ -37,7 +37,8 @@ async fn move_to(tx: &mut Tx, before: &Reversal, after: Reversal) -> Result<Reve
     tx.clear_alert(AlertKind::OutcomeUnknown, &after.id).await?;
     let outcome = match after.state {
         State::Failed => {
-            // Pinch had returned it for this refund, so the money is still taken unless Pinch says otherwise.
+            // Pinch had returned the payment for this refund, so it counts as collected again unless Pinch says
+            // otherwise.
             if payment.state == PaymentState::Cancelled {
                 ledger::move_to(tx, &payment, PaymentState::Approved).await?;
                 tx.enqueue_now(JobKind::SyncPayment, &payment.id).await?;
@@ -118,7 +119,8 @@ impl Collecting {
             reason: refund.reason.clone(),
             nonce: refund.id.to_string(),
         };
-        // One from a backup is only looked for, since the customer may have been repaid another way since.
+        // A refund from before a restore is looked for but not resent: the customer may have been repaid another way
+        // since.
         let sent = match snapshot.business.restored_at {
             Some(at) if refund.created_at < at => {
                 Err(PinchError::Rejected { status: 404, message: "it has no such refund".to_owned() })
@@ -126,7 +128,7 @@ impl Collecting {
             _ => pinch.create_refund(&new).await,
         };
         let answer = match sent {
-            // A refusal speaks for one send, and an earlier one may have worked.
+            // A refusal applies only to this send, so check whether an earlier one worked.
             Err(error @ PinchError::Rejected { .. }) if refund.state == State::Unknown => {
                 pinch.refund_by_nonce(&new.nonce).await.map_err(upstream)?.ok_or(error)
             }
@@ -159,7 +161,7 @@ impl Collecting {
         .await
     }
 
-    /// `id` is ours, or Pinch's for a refund that may have been made there.
+    /// The job that brings a refund up to date. `id` is ours, or Pinch's for a refund that may have been made there.
     pub(crate) async fn sync_refund(&self, id: &ReversalId) -> Result<Next> {
         let found = self.store.read().await?.reversal(id).await?;
         let refund = match found {

@@ -1,4 +1,4 @@
-//! Reads a payment or a plan back from Pinch, deleting or lowering it there first if it has been cut.
+//! Reads a payment or a plan back from Pinch, after deleting or lowering it there if it was stopped or lowered here.
 
 use std::collections::BTreeSet;
 
@@ -23,7 +23,7 @@ pub(crate) async fn payer_behind(db: &mut Db, payment: &Payment) -> Result<Strin
     Ok(authority.and_then(|authority| authority.pinch_payer_id).or(own).unwrap_or_default())
 }
 
-/// It has been stopped or lowered here, and Pinch has yet to confirm that.
+/// Whether the debit has been stopped or lowered here, and Pinch has yet to confirm that.
 fn is_awaiting_change(payment: &Payment) -> bool {
     let is_cut = payment.cancel_reason.is_some() || payment.lower_to_cents.is_some();
     payment.state == PaymentState::Scheduled && is_cut && payment.replaced_by.is_none()
@@ -47,7 +47,8 @@ impl Collecting {
         let Some(pinch_id) = &payment.pinch_id else { return Ok(Next::Done) };
 
         let deleted = match payment.wanted() {
-            // Pinch has no call for calling off its own re-attempt, so this is asked in hope, and read back.
+            // Pinch has no call that stops its own re-attempt, so try deleting the payment, and read back what
+            // happened.
             _ if payment.retry_until.is_some() && payment.cancel_reason.is_some() => {
                 self.pinch()?.delete_payment(pinch_id).await
             }
@@ -61,7 +62,7 @@ impl Collecting {
         if self.store.write(write).await? { Ok(Next::Done) } else { deleted.map(|()| Next::Later).map_err(upstream) }
     }
 
-    /// The inner error is Pinch's.
+    /// Asks Pinch to lower a scheduled debit to `amount`. The inner error is Pinch's.
     async fn lower(
         &self,
         debit: &Payment,
@@ -120,7 +121,8 @@ impl Collecting {
         Ok(retry_until.filter(|_| next == Next::Done).map_or(next, Next::At))
     }
 
-    /// Also learns the instalments' ids, which Pinch does not give when it creates a subscription.
+    /// The job that reads a plan back from Pinch, cancelling it first if it is unwanted. It also learns the
+    /// instalments' ids, which Pinch does not give when it creates a subscription.
     pub(crate) async fn sync_plan(&self, id: &PlanId, cause: Option<&str>) -> Result<Next> {
         let mut db = self.store.read_briefly().await?;
         let plan = present(db.plan(id).await?)?;
@@ -145,10 +147,10 @@ impl Collecting {
             let mut is_current = !is_unwanted || has_ended;
             for (instalment, seen) in instalments.iter().zip(pair(&instalments, &at_pinch, &tx.snapshot().zone.clone()))
             {
-                // One that Pinch has never shown may only be slow to appear.
+                // An instalment that Pinch has never shown may only be slow to appear.
                 let is_known = seen.is_some() || instalment.pinch_id.is_some() || has_ended;
                 is_current &= is_known && apply(tx, instalment, seen, cause.as_deref()).await?;
-                // One that was cut before its id was known has had no job of its own.
+                // An instalment that was stopped or lowered before its Pinch id was known has no job yet.
                 if !is_unwanted && instalment.pinch_id.is_none() && is_awaiting_change(instalment) {
                     tx.enqueue_now(JobKind::StopPayment, &instalment.id).await?;
                 }

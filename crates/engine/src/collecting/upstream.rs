@@ -1,4 +1,4 @@
-//! Between our terms and Pinch's.
+//! Helpers for calling Pinch: translating its errors, and making or finding payers, accounts and payments there.
 
 use serde_json::json;
 use settlemate_connectors::pinch;
@@ -60,7 +60,7 @@ pub(crate) fn pinch_payer(customer: &Customer) -> Result<NewPayer> {
 }
 
 impl Collecting {
-    /// An account that is given again keeps its source, so that it is known to be the same one.
+    /// Saves a bank account at Pinch. One that is given again keeps its source, so that it is known to be the same one.
     pub(crate) async fn save_at_pinch(&self, customer: Customer, account: &NewBankAccount) -> Result<Source> {
         let mut in_force = self.store.read().await?.authorities(&customer.id).await?;
         in_force.retain(|authority| authority.withdrawn_at.is_none());
@@ -79,7 +79,8 @@ impl Collecting {
         Ok(sources.into_iter().find(|source| source.id == added.id).unwrap_or(added))
     }
 
-    /// Made on first need. If two requests each make one, the first to commit is the one that both go on to use.
+    /// The id of the customer's Pinch payer, which is made on first need. If two requests each make one, both use the
+    /// first to commit.
     pub(crate) async fn payer_at_pinch(&self, customer: Customer) -> Result<String> {
         if let Some(id) = customer.pinch_payer_id {
             return Ok(id);
@@ -94,7 +95,8 @@ impl Collecting {
         self.store.write(link).await
     }
 
-    /// A debit's description for its payer, who knows it by its invoices' numbers. They go first, since it may be cut short.
+    /// The description that the payer sees on a debit. Invoice numbers go first, since the payer knows it by them and
+    /// the text may be cut short.
     pub(crate) async fn description_for_payer(&self, debit: &Payment) -> Result<String> {
         let mut numbers = self.store.read_briefly().await?.first_invoice_numbers(&debit.id).await?;
         numbers.retain(|number| !debit.description.starts_with(number));
@@ -110,7 +112,7 @@ impl Collecting {
         let pinch = self.pinch()?;
         match pinch.payment(pinch_id).await {
             Ok(payment) => Ok(Some(payment).filter(|payment| payment.status != PaymentStatus::Cancelled)),
-            // With another merchant's keys every payment is "not found". Its payer being there rules that out.
+            // With another merchant's keys every payment is "not found", so check that its payer exists.
             Err(PinchError::NotFound { .. }) => pinch.payer(payer_id).await.map(|_| None).map_err(upstream),
             Err(error) => Err(upstream(error)),
         }

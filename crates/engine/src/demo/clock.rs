@@ -71,7 +71,7 @@ impl Engine {
         while self.now() < to {
             self.run_due_jobs().await?;
             let _no_jobs = self.pause_jobs().await;
-            // Ours first: the simulator signs its webhooks with the new time.
+            // Move our clock before the simulator's, because it signs its webhooks with the new time.
             let step = self.store.write(async move |tx: &mut Tx| -> Result<Timestamp> {
                 let mut next = days_on(tx.snapshot(), 1);
                 if tx.chasing().await?.is_on {

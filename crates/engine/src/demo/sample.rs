@@ -1,5 +1,5 @@
-//! The demo's sample business. Its history is not written in: it is lived, through the same tools and the same
-//! simulator as everything after it.
+//! The demo's sample business. Its history is made by running the real tools against the simulator, day by day, and not
+//! by writing rows.
 
 use jiff::civil::Date;
 use serde_json::json;
@@ -17,7 +17,7 @@ use crate::collecting::debits::{ChargeNow, CreatePaymentPlan};
 use crate::people::grants::{CreateGrant, ReplaceKey, UpdateGrant};
 use crate::{Actor, Engine, Result};
 
-/// Invented, like their details.
+/// Each sample customer's name, state and postcode. All are invented.
 const CUSTOMERS: [(&str, &str, &str); 12] = [
     ("Banksia Street Bakery", "NSW", "2042"),
     ("Harbourview Strata Plan", "NSW", "2060"),
@@ -49,6 +49,7 @@ impl Engine {
     /// How many days before today the simulator has to start for [`Engine::live_sample_history`].
     pub const SAMPLE_DAYS: i16 = 84;
 
+    /// Makes the sample business, and runs it on the simulator for [`Engine::SAMPLE_DAYS`] days.
     pub async fn live_sample_history(&self) -> Result<()> {
         let owner = &Actor::System;
         let agents = [
@@ -83,7 +84,7 @@ impl Engine {
         Ok(())
     }
 
-    /// A request that waits for the owner's approval, and a payment link in the outbox if the hour allows one.
+    /// Leaves the owner something to do: a request to approve, a payment link if the hour allows one, and bank lines.
     pub async fn leave_sample_work(&self) -> Result<()> {
         let (owner, today) = (&Actor::System, self.books.business(&Actor::System).await?.1.today);
         let (builder, vet) = (self.sample_named("Ironbark").await?.id, self.sample_named("Mulga").await?.id);
@@ -136,7 +137,7 @@ impl Engine {
         Ok(id)
     }
 
-    /// Some of these are declined, which belongs in the history too.
+    /// Has an agent try to collect an invoice. Some tries are declined, which belongs in the history too.
     async fn sample_collection(
         &self,
         agent: &Actor,

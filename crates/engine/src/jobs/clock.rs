@@ -10,19 +10,19 @@ use crate::collecting::upstream::upstream;
 use crate::{Engine, Result, ledger};
 
 const NOTED_EVERY: SignedDuration = SignedDuration::from_mins(10);
-/// Servers' clocks differ by less than this, and nothing that is an hour late comes to harm.
+/// A smaller step back is ignored: servers' clocks differ by less, and an hour's delay harms nothing.
 const SLACK: SignedDuration = SignedDuration::from_hours(1);
 
-/// Two clocks that were started together differ by less than this.
+/// How far the simulator's clock may lead ours before we follow it. Two that were started together differ by less.
 const CLOCK_SLACK: SignedDuration = SignedDuration::from_secs(60);
 
-/// Notes how far the clock has got. If it has gone back, what it dated in the future is dated now.
+/// Records how far the clock has got. If it has gone back, whatever is dated in the future is redated to now.
 pub(crate) async fn note_time(tx: &mut Tx) -> Result<()> {
     let (now, business) = (tx.now(), tx.snapshot().business.clone());
     let mut noted = Business { clock_seen_at: Some(now), ..business };
     if let Some(seen) = business.clock_seen_at.filter(|seen| *seen > now + SLACK) {
         tx.clamp_future_dates().await?;
-        // While it was fast, the polls asked only for what had not happened yet.
+        // While the clock was fast, the polls asked only for future events, so they go back over that time.
         let unread_since = now - seen.duration_since(now);
         noted.pinch_checked_at = noted.pinch_checked_at.min(Some(unread_since));
         noted.texts_checked_at = noted.texts_checked_at.min(Some(unread_since));

@@ -14,7 +14,7 @@ use crate::background::Next;
 use crate::{Engine, Result, ledger};
 
 const TICK: Duration = Duration::from_millis(250);
-/// Longer than any time limit, so that another server takes a job up only if this one has died.
+/// How long a claimed job is leased. It exceeds every time limit, so another server takes it only if this one has died.
 const LEASE: SignedDuration = SignedDuration::from_mins(5);
 
 /// How many of a queue's jobs run at once, and how long each may take.
@@ -29,7 +29,7 @@ fn workers_and_time_limit(queue: Queue) -> (i64, Duration) {
     (workers, Duration::from_secs(seconds))
 }
 
-/// One worker at work, until this is dropped.
+/// Counts one worker as busy in a queue, until this is dropped.
 struct Worker(Engine, Queue);
 
 impl Worker {
@@ -71,7 +71,7 @@ impl Engine {
         Ok(())
     }
 
-    /// No job is running, and none starts until this is dropped.
+    /// Waits until no job is running, and lets none start until the guard is dropped.
     pub(crate) async fn pause_jobs(&self) -> MutexGuard<'_, ()> {
         let turn = self.workers.turn.lock().await;
         self.until_idle().await;
@@ -82,7 +82,7 @@ impl Engine {
         drop(self.workers.busy.subscribe().wait_for(are_idle).await);
     }
 
-    /// Returns whether any job was running or due.
+    /// Claims due jobs for the free workers, and starts them. Returns whether any job was running or due.
     async fn hand_out_jobs(&self) -> Result<bool> {
         let _turn = self.workers.turn.lock().await;
         let busy = self.workers.busy.borrow().clone();
@@ -129,10 +129,10 @@ async fn work(shift: Worker, job: Job) {
 /// The wait after each try that did not finish. The last repeats for as long as it takes.
 const RETRY_SECONDS: [i64; 7] = [2, 5, 15, 30, 60, 120, 300];
 
-/// A debit that is being stopped may go to the bank at any moment.
+/// The longest wait, in seconds, between tries at stopping a debit, which may go to the bank at any moment.
 const LONGEST_WAIT_TO_STOP: i64 = 5;
 
-/// About an hour of tries, or a minute or two of trying to stop a debit.
+/// Failures before the owner is alerted: about an hour of tries, or a minute or two of trying to stop a debit.
 const FAILURES_BEFORE_ALERT: i64 = 17;
 
 async fn record(tx: &mut Tx, job: &Job, result: &Result<Next>) -> Result<()> {

@@ -12,7 +12,7 @@ use super::{alert, notify, stop_collecting};
 use crate::Result;
 use crate::attempt::system_entry;
 
-/// Records it, and confirms it to the customer in writing.
+/// Records an authority, and e-mails the customer a confirmation or a request to confirm it.
 pub(crate) async fn record_authority(tx: &mut Tx, authority: &Authority, taken_by: &str) -> Result<()> {
     let has_others = !tx.authorities(&authority.customer_id).await?.is_empty();
     tx.add_authority(authority).await?;
@@ -23,12 +23,12 @@ pub(crate) async fn record_authority(tx: &mut Tx, authority: &Authority, taken_b
     let params = json!({
         "account": authority.account, "givenBy": authority.given_by, "method": authority.method, "takenBy": taken_by,
         "awaitsConfirmation": authority.awaits_confirmation,
-        // So that the chain vouches for the words that were agreed to.
+        // So that the audit log's hash chain proves which words were agreed to.
         "termsHash": authority.terms.as_deref().map(crate::ids::digest),
     });
     let entry = system_entry("authority_recorded", Some(&authority.customer_id), params);
     tx.audit(NewAuditEntry { result_id: Some(authority.id.to_string()), ..entry });
-    // One that Pinch already had was confirmed when it was given.
+    // An authority that Pinch already had was confirmed when it was given.
     if authority.method == AuthorityMethod::Pinch {
         return Ok(());
     }
@@ -54,7 +54,7 @@ pub(crate) async fn flag_account(tx: &mut Tx, mut customer: Customer, flag: Flag
     if stopping.iter().any(|payment| payment.retry_until.is_some()) {
         message += " Pinch may still try a debit again that bounced. Refund it if it is taken.";
     }
-    // Raised afresh, since the owner may have dismissed an earlier one.
+    // The alert is raised afresh, since the owner may have dismissed an earlier one.
     let subject = format!("{}:{flag}", customer.id);
     tx.clear_alert(AlertKind::AccountFlagged, &subject).await?;
     alert(tx, AlertKind::AccountFlagged, &subject, Some(&customer.id), message + remarks).await?;

@@ -79,7 +79,7 @@ pub(super) async fn report_dishonour(tx: &mut Tx, payment: &Payment, dishonour: 
     Ok(())
 }
 
-/// Pinch's advice is to pause after three failures in a row, and to try a technical error once more.
+/// How many failures in a row end our retries. Pinch's advice is three, or two for a technical error.
 fn most_failures(dishonour: &Dishonour) -> i64 {
     match dishonour.code.as_str() {
         _ if !dishonour.is_retryable() => 1,
@@ -88,7 +88,7 @@ fn most_failures(dishonour: &Dishonour) -> i64 {
     }
 }
 
-/// For a dishonoured payment that has just become collectable again.
+/// Records a bounce and whether the autopilot may retry it, once the amount has become collectable again.
 pub(super) async fn note_bounce(tx: &mut Tx, before: &Payment, dishonour: Option<&Dishonour>) -> Result<()> {
     let Some(request_id) = before.request_id.as_ref().filter(|_| before.authority_id.is_some()) else { return Ok(()) };
     let (request, _) = tx.request(request_id).await?;

@@ -10,7 +10,7 @@ use settlemate_store::{JobKind, Tx};
 use super::{Origin, present, save, stop_collecting, work_out};
 use crate::Result;
 
-/// Saves a change to a customer. A file may go on using their old name and address, and Pinch hears of the new.
+/// Saves a change to a customer. Their old name and details are remembered for imports, and Pinch is sent the new.
 pub(crate) async fn change_customer(tx: &mut Tx, before: &Customer, after: &Customer) -> Result<()> {
     tx.save_customer(after).await?;
     let was_replaced = |before: &Option<String>, after: &Option<String>| before.is_some() && before != after;
@@ -50,8 +50,8 @@ async fn check_mergeable(tx: &mut Tx, from: &Customer, into: &Customer) -> Resul
     }
 }
 
-/// Everything of `from`'s becomes `into`'s, and whatever either has asked not to happen holds for both. Each one's
-/// authorities go on covering only their own debts, unless `from` was no more than a new name for `into`.
+/// Merges `from` into `into`, keeping the holds and opt-outs of both. Each one's authorities go on covering only their
+/// own debts, unless `from` was just a new name for `into`.
 pub(crate) async fn merge(
     tx: &mut Tx,
     origin: &Origin,

@@ -1,4 +1,4 @@
-//! Queueing a message, in the transaction that causes it. Its words are written as it goes.
+//! Queueing a message, in the transaction that causes it. Its text is composed when it is sent.
 
 use settlemate_domain::audit::SYSTEM;
 use settlemate_domain::chase::{Channel, Message, MessageKind, MessageState};

@@ -33,7 +33,7 @@ pub(crate) use transition::{cancel, move_to};
 use crate::Result;
 use crate::ids::new_id;
 
-/// For a row that another row refers to, which the database's keys say must be there.
+/// Unwraps a value that must be there, such as a row that a foreign key refers to. A missing one is an internal error.
 pub(crate) fn present<T>(row: Option<T>) -> Result<T> {
     row.ok_or_else(|| StoreError::Missing.into())
 }
@@ -58,7 +58,7 @@ pub(crate) async fn alert(
     Ok(tx.add_alert(&alert).await?)
 }
 
-/// Asks for the open bank lines to be judged again, because the books have changed under them.
+/// Queues the job that matches the open bank lines again, because the books have changed.
 pub(crate) async fn match_again(tx: &mut Tx) -> Result<()> {
     Ok(tx.enqueue_now(JobKind::MatchBank, "").await?)
 }

@@ -7,7 +7,7 @@ use settlemate_store::Db;
 
 use crate::Result;
 
-/// By id, or by number. A void invoice counts only if no other has its number.
+/// The invoices with this id or number. A void invoice counts only if no other has its number.
 pub(crate) async fn invoices_called(db: &mut Db, name: &str) -> Result<Vec<Invoice>> {
     if let Some(invoice) = db.invoice(&name.into()).await? {
         return Ok(vec![invoice]);
@@ -19,7 +19,7 @@ pub(crate) async fn invoices_called(db: &mut Db, name: &str) -> Result<Vec<Invoi
     Ok(found)
 }
 
-/// The one invoice that `field` names.
+/// The one invoice with this id or number. None or several is an error in the input's `field`.
 pub(crate) async fn invoice_called(db: &mut Db, name: &str, field: &str) -> Result<Invoice> {
     let mut found = invoices_called(db, name).await?;
     let problem = if found.len() > 1 { "is the number of several invoices" } else { "is not an invoice here" };

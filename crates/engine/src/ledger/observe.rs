@@ -12,8 +12,8 @@ use super::{alert, cancel, present, stop_collecting};
 use crate::Result;
 use crate::attempt::system_entry;
 
-/// `seen` is `None` for a payment that has been cancelled or deleted at Pinch. Seeing the same thing twice changes
-/// nothing, so events may come late, repeated or out of order.
+/// Updates a payment from `seen`, which is `None` if it has been cancelled or deleted at Pinch. Seeing the same thing
+/// twice changes nothing, so events may come late, repeated or out of order.
 pub(crate) async fn observe(
     tx: &mut Tx,
     before: &Payment,
@@ -71,7 +71,7 @@ pub(crate) async fn observe(
 
 async fn gone(tx: &mut Tx, payment: &Payment) -> Result<Payment> {
     match payment.claim() {
-        // The request that replaces it deleted it, and decides what becomes of it.
+        // The request that is replacing this debit deleted it, and decides what becomes of it.
         Claim::Pending if payment.replaced_by.is_some() => Ok(payment.clone()),
         Claim::Pending => cancel(tx, payment, "It was cancelled in Pinch").await,
         Claim::Released => Ok(payment.clone()),
@@ -83,7 +83,8 @@ async fn gone(tx: &mut Tx, payment: &Payment) -> Result<Payment> {
     }
 }
 
-/// A dispute or a refund puts the account on hold, so that no agent collects the same money again.
+/// Alerts the owner to a dispute, a refund, another amount or an unfamiliar status at Pinch. All but the last put the
+/// account on hold, so that no agent collects the same money again.
 async fn report_surprises(tx: &mut Tx, payment: &Payment, seen: &pinch::Payment) -> Result<()> {
     let amount = payment.amount_cents;
     let (news, holds) = match &seen.status {

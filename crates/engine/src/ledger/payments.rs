@@ -12,13 +12,13 @@ use super::{Origin, current, post};
 use crate::Result;
 use crate::ids::new_id;
 
-/// Something that the owner says has been paid, or credited, on `debit`'s day.
+/// A settled payment, not yet saved, for something that the owner says was paid or credited on `debit`'s day.
 pub(crate) fn paid(tx: &Tx, customer_id: &CustomerId, kind: PaymentKind, debit: Debit, description: &str) -> Payment {
     let held = Payment::new(new_id("pay"), customer_id, OWNER, kind, debit, description, tx.now());
     Payment { state: PaymentState::Settled, ..held }
 }
 
-/// Enters such a payment, and returns it as it then is. With no invoices it pays the oldest.
+/// Posts a payment from [`paid`] to the ledger, and returns it as saved. With no invoices it pays the oldest.
 pub(crate) async fn receive(
     tx: &mut Tx,
     origin: &Origin,

@@ -42,7 +42,7 @@ impl Origin {
         Self { source_id: id.map(str::to_owned), ..Self::named(PINCH, Source::Pinch) }
     }
 
-    /// The same actor, acting on a source's record.
+    /// The same actor, with the source and its record's id, such as a bank line's.
     pub fn through(self, source: Source, id: &str) -> Self {
         Self { source, source_id: Some(id.to_owned()), ..self }
     }

@@ -10,12 +10,12 @@ use settlemate_store::{JobKind, Tx};
 use super::{alert, present};
 use crate::Result;
 
-/// Pinch may still take it: it is waiting, or it bounced and may be tried again.
+/// Whether a debit needs stopping: it is waiting, or it bounced and may be tried again, and is not yet being stopped.
 fn is_stoppable(payment: &Payment) -> bool {
     payment.claim() == Claim::Pending && payment.state != PaymentState::Processing && payment.cancel_reason.is_none()
 }
 
-/// What stopping or lowering a debit comes to, for whoever is about to cause it.
+/// A sentence that says what stopping or lowering a debit does, for whoever is about to cause it.
 pub(crate) fn describe_cut(payment: &Payment, from: Cents, to: Cents) -> String {
     let noun = if payment.plan_id.is_some() { "instalment" } else { "debit" };
     let debit = format!("The {noun} of {from} that is set for {}", long_date(payment.debit_date));
@@ -83,8 +83,8 @@ pub(crate) async fn stop_payment(tx: &mut Tx, payment_id: &PaymentId, reason: &s
     tell_pinch(tx, &payment).await
 }
 
-/// Asks for the job that stops or lowers a debit, or that first has to find it. One that is on its way to Pinch is
-/// stopped as its answer comes.
+/// Queues the job that stops or lowers a debit, or that first has to find it. A debit that is on its way to Pinch is
+/// stopped when Pinch answers.
 async fn tell_pinch(tx: &mut Tx, payment: &Payment) -> Result<()> {
     let job: (JobKind, &str) = match (payment.state, &payment.pinch_id, &payment.plan_id, &payment.request_id) {
         // Until the request that is replacing it has ended, nothing else may touch it.
@@ -97,7 +97,7 @@ async fn tell_pinch(tx: &mut Tx, payment: &Payment) -> Result<()> {
     Ok(tx.enqueue_now(job.0, job.1).await?)
 }
 
-/// What a debit that was set up in Pinch is for is not known here, so only the owner can say that it should go.
+/// Asks the owner to cancel a debit that was set up in Pinch. We do not know what it is for, so we never stop it.
 async fn warn_of_external(tx: &mut Tx, payment: &Payment, reason: &str) -> Result<()> {
     let message = format!(
         "{reason}, but a debit of {} that was set up in Pinch is still set for {}. Cancel it there if it should not \

@@ -40,7 +40,7 @@ pub(crate) async fn transition(
     if concerns_ledger(before, &after) {
         let event = Event::DebitChanged { before: before.clone().into(), after: after.clone().into() };
         let posting = post(tx, &Origin::pinch(after.pinch_id.as_deref()), &after.customer_id, event).await?;
-        // Stopping a plan for it may have changed it again.
+        // Read the payment again if any debit was cut, since stopping a plan may have changed it.
         after = match posting.payment(&after.id).filter(|_| posting.debit_cuts.is_empty()) {
             Some(posted) => posted.clone(),
             None => current(tx, &after.id).await?,
@@ -62,7 +62,7 @@ pub(crate) async fn transition(
         follow_up_cancellation(tx, before, &after).await?;
         close_plan_if_finished(tx, &after).await?;
     }
-    // While a plan is being kept there is no contact, so it has one receipt, at its end.
+    // A customer who is keeping to a plan is not contacted, so a plan has one receipt, at its end.
     let has_receipt = matches!(after.kind, PaymentKind::Debit | PaymentKind::Realtime | PaymentKind::Link);
     if has_receipt && was != is && is == Claim::Paid && !may_have_been_told(tx, &after) {
         notify(tx, MessageKind::Receipt, &after.customer_id, &after.id, after.kind == PaymentKind::Link).await?;
@@ -70,13 +70,13 @@ pub(crate) async fn transition(
     Ok(after)
 }
 
-/// The books that a restore took the place of may have sent its receipt.
+/// Whether the receipt may have been sent before a restore, which would have lost the record of it.
 fn may_have_been_told(tx: &Tx, payment: &Payment) -> bool {
     let BusinessSnapshot { business, zone, .. } = tx.snapshot();
     business.restored_at.is_some_and(|at| payment.created_at < at && payment.debit_date <= zone.to_datetime(at).date())
 }
 
-/// Most steps of a debit on its way change nothing that is owed or reserved.
+/// Whether a change affects what is owed or reserved. Most steps of a debit in progress do not.
 fn concerns_ledger(before: &Payment, after: &Payment) -> bool {
     let has_loose_end = match after.claim() {
         Claim::Pending => after.unallocated_cents.is_positive() || after.counted_cents.is_positive(),
@@ -87,7 +87,7 @@ fn concerns_ledger(before: &Payment, after: &Payment) -> bool {
         || (before.state != after.state && has_loose_end)
 }
 
-/// For a payment that was given up, and has come back.
+/// Whether the customer may still be debited, for a released payment that has come back to life.
 async fn may_be_debited(tx: &mut Tx, payment: &Payment) -> Result<bool> {
     let is_on_hold = present(tx.customer(&payment.customer_id).await?)?.hold_reason.is_some();
     let authority = tx.authority(&payment.authority_id.clone().unwrap_or_default()).await?;

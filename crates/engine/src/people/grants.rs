@@ -266,7 +266,7 @@ impl Operation for ReplaceKey {
 }
 
 impl People {
-    /// By `agentId`, each with what it has used of its limits.
+    /// Every grant, in order of `agentId`, with what it has used of its limits.
     pub async fn grants(&self, actor: &Actor) -> Result<Vec<(Grant, Spend)>> {
         let (mut db, snapshot) = actor.read(&self.store).await?;
         Ok(db.grants(snapshot.moment.today).await?.into_iter().map(|stored| (stored.grant, stored.spend)).collect())

@@ -13,7 +13,7 @@ use crate::ids::digest;
 use crate::{Actor, Result};
 
 impl People {
-    /// One entry stands for a second's worth, so that a flood cannot fill the log.
+    /// Audits a rate-limited call. One entry covers a second's worth, so that a flood cannot fill the log.
     fn count_too_fast(&self, agent_id: &str) {
         let (people, agent_id) = (self.clone(), agent_id.to_owned());
         let so_far = *self.keys.too_fast().entry(agent_id.clone()).and_modify(|count| *count += 1).or_insert(1);
@@ -27,6 +27,7 @@ impl People {
         }
     }
 
+    /// The agent whose key this is, unless it is calling too fast.
     pub async fn agent_with_key(&self, key: &str) -> Result<Actor> {
         let keys = &self.keys;
         let key_hash = digest(key);

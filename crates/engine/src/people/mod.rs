@@ -39,12 +39,13 @@ impl Keys {
     }
 }
 
+/// The handle for users, sessions, grants and agents' keys.
 #[derive(Clone)]
 pub struct People {
     store: Store,
     tasks: Tasks,
     keys: Arc<Keys>,
-    /// Each hash of a password takes 19 MB and a core.
+    /// Allows one password hash at a time, since each takes 19 MB and a core.
     hashing: OneAtATime,
     sign_ins: Arc<DefaultDirectRateLimiter>,
 }

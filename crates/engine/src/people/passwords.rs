@@ -1,4 +1,4 @@
-//! Argon2id, off the async threads.
+//! Hashing and checking passwords with Argon2id, off the async threads.
 
 use argon2::Argon2;
 use argon2::password_hash::phc::PasswordHash;
@@ -14,7 +14,7 @@ fn failed() -> Error {
 }
 
 impl People {
-    /// Hashes it, or says why it will not do.
+    /// Hashes a new password, or refuses one that is too short or too long.
     pub(super) async fn hash_new_password(&self, password: &str) -> Result<String> {
         if !(SHORTEST_PASSWORD..=LONGEST_PASSWORD).contains(&password.chars().count()) {
             let problem = format!("must be {SHORTEST_PASSWORD} to {LONGEST_PASSWORD} characters");
@@ -25,7 +25,7 @@ impl People {
         Ok(hash.map_err(|_| failed())?.to_string())
     }
 
-    /// Takes as long without a hash as with one, so that timing does not tell which addresses have accounts.
+    /// Whether the password matches. It takes as long with no hash, so that timing does not reveal who has an account.
     pub(super) async fn is_password(&self, password: &str, hash: Option<String>) -> Result<bool> {
         let (password, turn) = (password.to_owned(), self.hashing.turn().await);
         turn.run(move || match hash.as_deref().map(PasswordHash::new) {

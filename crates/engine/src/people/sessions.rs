@@ -16,17 +16,17 @@ use crate::{Actor, Result};
 
 pub const SESSION_LIFETIME: SignedDuration = SignedDuration::from_hours(14 * 24);
 pub const BROWSER_KNOWN_FOR: SignedDuration = SignedDuration::from_hours(365 * 24);
-/// For one e-mail address from any stranger, and again for each browser that has signed in as it.
+/// The limit on sign-in tries for one e-mail address. Each browser that has signed in as it has a count of its own.
 const TRIES: Throttle = Throttle {
     most: 10,
     window: SignedDuration::from_mins(15),
     refusal: "Too many tries. Wait 15 minutes, then try again.",
 };
 
-/// The token is given out once. Only its hash is kept.
+/// A new session. Its token is given out once, and only the hash is kept.
 pub struct Session {
     pub token: String,
-    /// Outlives the session, and lets no one in. It shows only that this browser has signed in before.
+    /// A token that shows only that this browser has signed in before. It outlives the session, and lets no one in.
     pub browser_token: String,
     pub user: User,
 }
@@ -54,7 +54,8 @@ pub(super) fn personal_entry(tool: &'static str, user: &User) -> NewAuditEntry {
 }
 
 impl People {
-    /// A stranger's failed tries are counted but not audited, or a stranger could fill the log.
+    /// Checks a password and starts a session. Failed tries are counted but not audited, or a stranger could fill the
+    /// log.
     pub async fn sign_in(&self, SignIn { email, password }: SignIn, browser_token: Option<&str>) -> Result<Session> {
         let (email, browser, now) =
             (email.to_lowercase(), digest(browser_token.unwrap_or_default()), self.store.clock().real());

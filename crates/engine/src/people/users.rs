@@ -1,4 +1,4 @@
-//! Who can sign in.
+//! The dashboard's users: the first owner's set-up link, adding and removing users, and their passwords.
 
 use jiff::SignedDuration;
 use settlemate_domain::id::UserId;

@@ -31,7 +31,7 @@ const LASTS: SignedDuration = SignedDuration::from_hours(1);
 /// A checkout with less time left than this is not handed out again.
 const TIME_TO_PAY: SignedDuration = SignedDuration::from_mins(15);
 const POLL_EVERY: SignedDuration = SignedDuration::from_mins(1);
-/// Someone may have had the page open as its link was deleted.
+/// How long a closed checkout is still polled, since someone may have had the page open as its link was deleted.
 const WATCH_FOR: SignedDuration = SignedDuration::from_hours(24);
 
 /// What is shown to someone who comes back from Pinch. It says nothing of whose account it is.
@@ -56,7 +56,7 @@ impl Operation for StartCheckout {
     const ACCESS: Access = Access::Customer("customer_checkout");
 
     async fn run(self, portal: &Portal, attempt: &Attempt) -> Result<String> {
-        // One that they paid, and never came back from, has to count before the amount is checked.
+        // Sync first: a checkout that they paid, and never came back from, has to count before the amount is checked.
         let customer_id =
             attempt.actor.linked_customer(&mut portal.store.read().await?, portal.store.clock().now()).await?.id;
         let earlier = portal.sync_checkouts(&customer_id).await?;
@@ -89,7 +89,8 @@ fn is_good_for(checkout: &Checkout, amount: Cents, now: Timestamp) -> bool {
     checkout.amount_cents == amount && checkout.paid_cents == Cents::ZERO && checkout.expires_at > now + TIME_TO_PAY
 }
 
-/// A customer has one checkout that can be paid. Returns it, which is an earlier one if a double click made two.
+/// Saves a checkout, and expires all but one of the customer's. Returns that one, which is an earlier checkout if a
+/// double click made two.
 async fn open(tx: &mut Tx, new: &Checkout) -> Result<Checkout> {
     let (now, others) = (tx.now(), tx.open_checkouts(&new.customer_id).await?);
     let kept = others.iter().find(|other| is_good_for(other, new.amount_cents, now)).unwrap_or(new).clone();
@@ -103,11 +104,11 @@ async fn open(tx: &mut Tx, new: &Checkout) -> Result<Checkout> {
     Ok(kept)
 }
 
-/// The money has been taken whatever the books now say. It pays the oldest invoices, stops the debits that it has
-/// overtaken, and is held for the customer where it is too much.
+/// Records a card payment, which has been taken whatever the books now say. It pays the oldest invoices, stops the
+/// debits that are no longer needed, and leaves any excess as credit.
 async fn receive(tx: &mut Tx, checkout: &Checkout, seen: &pinch::Payment) -> Result<()> {
     if let Some(known) = tx.payment(&seen.id.as_str().into()).await? {
-        // The list that showed it was read before this transaction began.
+        // Read the payment again, since the list that showed it was read before this transaction began.
         if known.state == PaymentState::Processing && seen.status != PaymentStatus::Processing {
             tx.enqueue_now(JobKind::SyncPayment, &known.id).await?;
         }
@@ -137,9 +138,9 @@ impl Portal {
             payer_id: self.collecting.payer_at_pinch(customer).await?,
             amount,
             description: format!("Payment to {}", present(Sender::of(&snapshot.business))?.name),
-            // A bank account here would be a debit with no authority in our books.
+            // Cards only: a bank account here would be a debit with no authority in our books.
             methods: vec![PaymentMethod::CreditCard],
-            // Not the page's own link, which Pinch has no need to hold.
+            // A secret of its own, and not the customer's link, which Pinch has no need to hold.
             return_url: format!("{}paid/{secret}", self.chasing.messaging()?.public_url),
             expires_at: Some(expires_at),
             metadata: Metadata::default().with(CHECKOUT, &id),
@@ -157,12 +158,12 @@ impl Portal {
             closed_at: None,
         };
         let kept = self.store.write(async move |tx: &mut Tx| open(tx, &new).await).await?;
-        // Their jobs keep trying if this does not get through.
+        // Delete the links of expired checkouts now. If that fails, their jobs keep trying.
         let _ = self.sync_checkouts(&kept.customer_id).await;
         Ok(kept.url)
     }
 
-    /// Returns those that are still open.
+    /// Syncs each of a customer's open checkouts with Pinch, and returns those that are still open.
     async fn sync_checkouts(&self, customer_id: &CustomerId) -> Result<Vec<Checkout>> {
         let open = self.store.read().await?.open_checkouts(customer_id).await?;
         for checkout in open {
@@ -171,7 +172,7 @@ impl Portal {
         Ok(self.store.read().await?.open_checkouts(customer_id).await?)
     }
 
-    /// Whatever the address's query says is ignored, since anyone can write one.
+    /// What to show a customer who returns from Pinch's page. The URL's query is ignored, since anyone can write one.
     pub async fn return_from_checkout(&self, secret: &str) -> Result<Returned> {
         let found = self.store.read().await?.checkout_with_return(&digest(secret)).await?;
         let Checkout { id, paid_cents, .. } = found.ok_or_else(dead_link)?;
@@ -206,7 +207,8 @@ impl Portal {
             Err(PinchError::Rejected { .. }) if is_spent => {}
             Err(error) => return Err(upstream(error)),
         }
-        // It may have been paid just before it went, and the autopilot waits only while it is open.
+        // Check once more: it may have been paid just before its link was deleted, and the autopilot waits only while
+        // it is open.
         let id = self.record_checkout(id).await?.id;
         let close = async move |tx: &mut Tx| -> Result<()> {
             let checkout = present(tx.checkout(&id).await?)?;
@@ -232,7 +234,7 @@ impl Portal {
             return Ok(checkout);
         }
         let record = async move |tx: &mut Tx| -> Result<Checkout> {
-            // One that awaits the cardholder or their bank only reserves the debt.
+            // A payment that awaits the cardholder or their bank is not paid yet, and only reserves the debt.
             let is_paid =
                 |seen: &&pinch::Payment| matches!(seen.status, PaymentStatus::Approved | PaymentStatus::Settled);
             let paid_cents = taken.iter().filter(is_paid).map(|seen| seen.amount).sum();

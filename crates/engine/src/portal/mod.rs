@@ -19,16 +19,17 @@ use crate::ids::digest;
 use crate::throttle::Throttle;
 use crate::{Actor, Result};
 
+/// The handle for a customer's own page.
 #[derive(Clone)]
 pub struct Portal {
     pub(crate) tasks: Tasks,
     pub(crate) store: Store,
     pub(crate) collecting: Collecting,
-    /// For the address that links lead to.
+    /// Used for the public URL that customers' links lead to.
     pub(crate) chasing: Chasing,
 }
 
-/// Every form that is sent is audited, so this is what keeps a link from filling the disk.
+/// The limit on a customer's forms. Each one is audited, so without this a link could fill the disk.
 const FORMS: Throttle = Throttle {
     most: 30,
     window: SignedDuration::from_hours(1),
@@ -40,7 +41,8 @@ async fn own_account(tx: &mut Tx, attempt: &Attempt) -> Result<Customer> {
     attempt.actor.linked_customer(tx, now).await
 }
 
-/// For a payment, which Pinch cannot take without an e-mail address. One that is on file is never replaced from here.
+/// The customer who is about to pay, unless they are on hold. Pinch needs an e-mail address, so `email` is saved if
+/// there is none; one that is on file is never replaced from here.
 async fn paying_account(tx: &mut Tx, attempt: &Attempt, email: Option<&str>) -> Result<Customer> {
     let mut customer = own_account(tx, attempt).await?;
     if customer.pause_reason().is_some() {
@@ -57,7 +59,8 @@ async fn paying_account(tx: &mut Tx, attempt: &Attempt, email: Option<&str>) -> 
 }
 
 impl Portal {
-    /// Only reads, so a wrong guess costs one look-up and leaves nothing behind.
+    /// The customer whose link has this token. It only reads, so a wrong guess costs one look-up and leaves nothing
+    /// behind.
     pub async fn customer_with_link(&self, token: &str) -> Result<Actor> {
         let (token_hash, (mut db, snapshot)) = (digest(token), self.store.read_briefly_with_snapshot().await?);
         let customer = db.customer_with_link(&token_hash, snapshot.moment.now).await?.ok_or_else(dead_link)?;

@@ -38,12 +38,12 @@ input! {
 pub struct PlanRequest {
     pub offer: Offer,
     pub terms: String,
-    /// Sent back with their yes. If the terms have changed since they were shown, it no longer fits.
+    /// A hash of the terms, sent back with the customer's agreement, to detect a change since they were shown.
     pub seal: String,
 }
 
 impl PlanChoice {
-    /// The plan that it chooses, if that is on offer.
+    /// The chosen plan and its terms, if it is on offer.
     pub fn request(&self, statement: &Statement) -> Result<PlanRequest> {
         let total = statement
             .plan_total
@@ -63,7 +63,7 @@ struct Cleared {
     customer: Customer,
     agreement: StartOwnPlan,
     request: PlanRequest,
-    /// It follows from the form's key, so one form gives one authority. It is also the plan's key.
+    /// Derived from the form's idempotency key, so one form gives one authority. It is also the plan's idempotency key.
     authority_id: AuthorityId,
 }
 
@@ -160,7 +160,8 @@ async fn record(tx: &mut Tx, cleared: &Cleared, source: &Source) -> Result<Autho
     Ok(authority)
 }
 
-/// Only this one ends. Another over the same account may be behind the plan that got in first.
+/// Withdraws an authority whose plan could not be set up. Others over the same account stay, since one may be behind a
+/// plan that got in first.
 async fn end_unused(tx: &mut Tx, authority: &Authority) -> Result<()> {
     let pending = tx.pending_payments(&authority.customer_id).await?;
     if pending.iter().any(|payment| payment.authority_id.as_ref() == Some(&authority.id)) {

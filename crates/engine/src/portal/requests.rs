@@ -1,4 +1,4 @@
-//! A customer's word: that something is wrong, that a direct debit should end, or how to contact them.
+//! What a customer can ask for: a hold, ending or confirming a direct debit, and how they are contacted.
 
 use settlemate_domain::call::Flag;
 use settlemate_domain::chase::{Channel, MessageKind, Sender, standing_request};
@@ -99,7 +99,7 @@ impl Operation for ConfirmOwnAuthority {
 
     async fn run(self, portal: &Portal, attempt: &Attempt) -> Result<()> {
         let customer_id = attempt.commit(&portal.store, self, confirm).await?;
-        // Now, so that a debit can follow at once. Its job keeps trying if this does not get through.
+        // Update Pinch now, so that a debit can follow at once. If that fails, the job keeps trying.
         drop(Box::pin(portal.collecting.sync_agreement(&customer_id)).await);
         Ok(())
     }
@@ -113,7 +113,7 @@ async fn confirm(tx: &mut Tx, attempt: &mut Attempt, confirm: &ConfirmOwnAuthori
     if authority.withdrawn_at.is_some() {
         return Err(Error::conflict("That direct debit has been cancelled.").into());
     } else if authority.awaits_confirmation {
-        // So that the chain vouches for the words that were agreed to.
+        // So that the audit log's hash chain proves which words were agreed to.
         attempt.note(
             "termsHash",
             &digest(&standing_request(&present(Sender::of(&tx.snapshot().business))?, &customer.name)),

@@ -14,14 +14,15 @@ use crate::{Actor, Result};
 
 const MOST_INVOICES_SHOWN: i64 = 200;
 
+/// A customer's account, as their own page shows it.
 pub struct Statement {
     pub sender: Sender,
     pub mode: Option<Mode>,
     pub today: Date,
     pub customer: Customer,
-    /// Unpaid, oldest first.
+    /// Unpaid invoices, oldest first.
     pub invoices: Page<InvoiceRow>,
-    /// Soonest first.
+    /// Payments that may yet be taken, soonest first.
     pub pending: Vec<Payment>,
     /// The most that they can pay by card now.
     pub payable: Cents,
@@ -32,14 +33,15 @@ pub struct Statement {
     /// What a plan would be for, if they may choose one.
     pub plan_total: Option<Cents>,
     pub plan_terms: PlanTerms,
-    /// Those in force.
+    /// The authorities that are in force.
     pub authorities: Vec<Authority>,
     /// The accounts that an agent has added, and that they have yet to confirm.
     pub unconfirmed: Vec<Authority>,
     pub preferences: Preferences,
 }
 
-/// What nothing is collecting, and the debits that a payment can still stop. Any other may be taken regardless.
+/// The most that a customer can pay by card: what nothing is collecting, plus the debits that a payment can still stop.
+/// Any other debit may be taken regardless.
 pub(super) fn payable(customer: &Customer, pending: &[Payment]) -> Cents {
     let can_stop = |payment: &&Payment| payment.state == PaymentState::Scheduled && !payment.is_someone_elses();
     let stoppable: Cents = pending.iter().filter(can_stop).map(|it| it.amount_cents - it.unallocated_cents).sum();

@@ -9,7 +9,8 @@ use crate::calls::variables::for_a_prompt;
 use crate::{Actor, Engine, Result, catalogue};
 
 const PROMPT: &str = include_str!("prompt.txt");
-/// The call's token says who the customer is. A model that chose its own keys would make each retry look new.
+/// Arguments that the model is not offered. The call's token says who the customer is, and a model that chose its own
+/// idempotency keys would make each retry look new.
 const NOT_FOR_THE_MODEL: [&str; 5] = ["payerId", "idempotencyKey", "sourceId", "limit", "cursor"];
 
 fn tool(tool: Tool) -> Result<AgentTool> {

@@ -113,7 +113,7 @@ fn plan(result: &Value, start: &str) -> Option<String> {
     })
 }
 
-/// None of these shows that there is a debt, since the person may not be the customer.
+/// The line to say after `flag_account`. None shows that there is a debt, since the person may not be the customer.
 fn flagged(flag: Flag) -> &'static str {
     match flag {
         Flag::Dispute | Flag::AlreadyPaid => {

@@ -9,9 +9,10 @@ use crate::attempt::{audit_refusal, system_entry};
 use crate::{Actor, Engine, Result, catalogue};
 
 const PAYER: &str = "payerId";
-/// Stands for the customer on the call.
+/// The `payerId` that stands for the customer on the call.
 pub(super) const TARGET: &str = "TARGET";
 
+/// A tool's outcome, with the line for the phone agent to say.
 pub struct Spoken {
     pub outcome: Result<Value>,
     pub speech: String,
@@ -26,7 +27,8 @@ impl Engine {
         }
     }
 
-    /// `claimed_agent` is whoever the request says it is. That proves nothing, but it must not be a lie.
+    /// Runs a tool for a call, and gives a line to say. `claimed_agent` is who the request says it is: that proves
+    /// nothing, but a false claim is refused.
     pub async fn voice_tool(
         &self,
         token: Option<&str>,

@@ -18,7 +18,7 @@ use crate::ids::digest;
 use crate::operation::{Operation, Route};
 use crate::{Actor, Result};
 
-/// Says that no column holds a part.
+/// The answer that means that no column holds a given part of a transaction.
 const NO_COLUMN: &str = "none";
 
 /// A statement's columns, as the owner is shown them.
@@ -75,7 +75,7 @@ impl Operation for ChooseColumns {
     }
 }
 
-/// Returns the name of the file that was asked about.
+/// Saves the owner's choice of columns. Returns the id of the question and the name of its file.
 async fn choose(tx: &mut Tx, attempt: &mut Attempt, answer: &ChooseColumns) -> Result<(String, String)> {
     let asked = tx.asked_columns().await?.into_iter().find(|asked| asked.id == answer.columns_id);
     let asked = asked.ok_or_else(|| Error::not_found("statement"))?;
@@ -115,7 +115,7 @@ impl Books {
         Ok(self.asked_columns().await?.into_iter().filter(|it| it.is_chosen).map(|it| it.columns).collect())
     }
 
-    /// Returns the id to answer by.
+    /// Records that the owner has to say what a statement's columns hold. Returns the id to answer by.
     pub(super) async fn ask_about_columns(
         &self,
         file_name: String,
@@ -128,7 +128,7 @@ impl Books {
         Ok(self.store.write(ask).await?)
     }
 
-    /// Those that the owner has been asked about.
+    /// The column layouts of statements that the owner has been asked about.
     pub async fn statement_columns(&self, actor: &Actor) -> Result<Vec<AskedColumns>> {
         actor.may_read_books()?;
         self.asked_columns().await

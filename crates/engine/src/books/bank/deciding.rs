@@ -1,4 +1,4 @@
-//! The owner's word on a credit.
+//! The owner's decision on a bank credit: confirming it as a customer's payment, or dismissing it.
 
 use std::collections::BTreeSet;
 
@@ -20,7 +20,7 @@ use crate::ledger::{Origin, match_again, present};
 use crate::operation::{Operation, Route};
 use crate::{Actor, Result, ledger};
 
-/// So many confirmations share a commit, without keeping a caller waiting.
+/// How many confirmations run together: enough to share a commit, without keeping other callers waiting.
 const CONFIRMED_AT_ONCE: usize = 32;
 
 input! {
@@ -83,7 +83,8 @@ async fn shares(tx: &mut Tx, line: &BankLine, decision: &ConfirmBankLine) -> Res
     }
     let (mut shares, mut named) = (Vec::<(ConfirmBankLine, Cents)>::new(), BTreeSet::<InvoiceId>::new());
     for name in decision.invoice_ids.iter().filter(|_| decision.payer_id.is_none() && decision.invoice_ids.len() > 1) {
-        // A number that several invoices have is left for the first invoice's customer to settle.
+        // If a number is not that of exactly one invoice, the credit is not split: the first invoice decides the
+        // customer.
         let Ok([invoice]) = <[_; 1]>::try_from(ledger::invoices_called(tx, name).await?) else {
             return Ok(vec![(decision.clone(), amount)]);
         };
@@ -111,7 +112,7 @@ async fn shares(tx: &mut Tx, line: &BankLine, decision: &ConfirmBankLine) -> Res
     }
 }
 
-/// Returns a payment for each customer.
+/// Records a bank line as paid, split between customers if need be. Returns a payment for each customer.
 async fn confirm(tx: &mut Tx, attempt: &mut Attempt, decision: &ConfirmBankLine) -> Result<Vec<Payment>> {
     let line = line_to_decide(tx, attempt, &decision.line_id).await?;
     if line.state == BankLineState::Returned {
@@ -134,7 +135,7 @@ async fn confirm(tx: &mut Tx, attempt: &mut Attempt, decision: &ConfirmBankLine)
     }
     let mut payments: Vec<Payment> = Vec::new();
     for (part, (decision, share)) in parts.iter().zip(&shares) {
-        // With nothing else said, a part is for whoever the whole was suggested for.
+        // Unless the owner names a customer or invoices, each part follows the suggestion for the whole credit.
         let part =
             BankLine { customer_id: line.customer_id.clone(), invoice_ids: line.invoice_ids.clone(), ..part.clone() };
         let payment = payments.push_mut(confirm_whole(tx, attempt, &part, decision).await?);
@@ -145,7 +146,7 @@ async fn confirm(tx: &mut Tx, attempt: &mut Attempt, decision: &ConfirmBankLine)
     Ok(payments)
 }
 
-/// The owner says that the bank's reversal was not of this payment.
+/// Keeps a payment that the bank seemed to have reversed, because the owner says that the reversal was of another.
 async fn keep(tx: &mut Tx, attempt: &mut Attempt, line: &BankLine) -> Result<Payment> {
     let payment = ledger::current(tx, present(line.recorded_as.as_ref())?).await?;
     attempt.customer(tx, &payment.customer_id).await?;
@@ -229,7 +230,7 @@ async fn confirm_whole(
         ..line.clone()
     };
     save_line(tx, line, &confirmed).await?;
-    // Taking a suggestion changes no other, since each has already been left its own invoices.
+    // Accepting a suggestion affects no other line, since the matcher gave each its own invoices.
     if (line.state, &line.invoice_ids) != (BankLineState::Likely, &confirmed.invoice_ids) {
         match_again(tx).await?;
     }

@@ -1,4 +1,4 @@
-//! Matching whatever the owner has not yet decided.
+//! Runs the matcher over the bank lines that the owner has not yet decided, and saves its suggestions.
 
 use jiff::civil::Date;
 use settlemate_domain::books::{AlertKind, BankLine, BankLineState};
@@ -13,20 +13,20 @@ use crate::{Result, ledger};
 
 /// How long before a credit an invoice that is now closed may have fallen due.
 const PAID_LATE_BY_DAYS: i16 = 180;
-/// A line that is older than this, and not waiting for the owner, is left as it was judged.
+/// The age past which a line is no longer matched again, unless it is waiting for the owner.
 const JUDGED_AGAIN_FOR_DAYS: i16 = 120;
 const PAYERS_REMEMBERED_FOR_DAYS: i16 = 730;
 const SAVED_AT_ONCE: usize = 50;
 
-/// What a line now seems to be, and the line as it was.
+/// A line's new match (several lines if it was split), and the line as it was before.
 type Judged = (Vec<BankLine>, BankLine);
 
-/// A judgement has its customer's id, but not their name.
+/// Whether a match is unchanged. The customer's name is ignored, since a new match has only their id.
 fn is_judged_alike(after: &BankLine, before: &BankLine) -> bool {
     BankLine { customer_name: before.customer_name.clone(), ..after.clone() } == *before
 }
 
-/// Saves a judgement, unless the line has changed since it was read.
+/// Saves a line's new match, unless the line has changed since it was read.
 async fn save(tx: &mut Tx, before: &BankLine, parts: &[BankLine]) -> Result<()> {
     if present(tx.bank_line(&before.id).await?)? != *before {
         return Ok(());
@@ -68,7 +68,7 @@ impl Books {
         self.match_lines(None).await.map(|_| Next::Done)
     }
 
-    /// Judges the open lines again, from reads, and returns them. `back_to` takes in older ones.
+    /// Matches the open lines again, outside any write transaction, and returns them. `back_to` includes older lines.
     pub(super) async fn match_lines(&self, back_to: Option<Date>) -> Result<Vec<BankLine>> {
         let (mut db, snapshot) = self.store.read_with_snapshot().await?;
         let recent = add_days(snapshot.moment.today, -JUDGED_AGAIN_FOR_DAYS);

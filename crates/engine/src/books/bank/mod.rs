@@ -32,7 +32,8 @@ async fn save_line(tx: &mut Tx, before: &BankLine, line: &BankLine) -> Result<()
     Ok(tx.save_bank_line(before, line).await?)
 }
 
-/// Unless the bank took it back, the money did arrive, whoever it was wrongly put down to, so it is asked about again.
+/// Updates the bank line of a payment that has been reversed. Unless the bank took the money back, it did arrive, so
+/// the owner is asked again whose it is.
 pub(crate) async fn reopen_line_behind(tx: &mut Tx, payment_id: &PaymentId) -> Result<()> {
     if let Some(line) = tx.bank_line_for_payment(payment_id).await? {
         let (state, why) = match line.state {
@@ -46,7 +47,7 @@ pub(crate) async fn reopen_line_behind(tx: &mut Tx, payment_id: &PaymentId) -> R
     match_again(tx).await
 }
 
-/// A line as a transfer from a customer. Its key starts with the line's id.
+/// The id and ledger event that record a line as a customer's transfer. The payment's key starts with the line's id.
 fn as_transfer(
     tx: &Tx,
     line: &BankLine,
@@ -92,7 +93,7 @@ async fn untie(tx: &mut Tx, origin: &Origin, line: &BankLine) -> Result<()> {
     Ok(())
 }
 
-/// A line for each amount, taken for nothing yet. The first keeps the line's id.
+/// Splits a line into an unmatched line for each amount. The first keeps the line's id.
 fn divided(line: &BankLine, amounts: &[Cents]) -> Vec<BankLine> {
     if let [_] = amounts {
         return vec![line.undecided()];
@@ -136,6 +137,7 @@ impl Operation for ListBankLines {
 }
 
 impl Books {
+    /// The count and total of the bank credits that have a likely match.
     pub async fn likely_credits(&self, actor: &Actor) -> Result<LikelyCredits> {
         Ok(actor.read(&self.store).await?.0.likely_credits().await?)
     }

@@ -14,7 +14,8 @@ use super::text::{is_digits, is_telling, payer, words};
 
 /// How far a transaction's date may move once it has gone through.
 const MOVES_BY_DAYS: i64 = 5;
-/// Among thousands of equal rows, each is compared only with those that are about as far down their list.
+/// The most known rows that one row is compared with. Among thousands of equal rows, it is compared only with those at
+/// about its own position.
 const MOST_COMPARED: usize = 200;
 pub(super) const REVERSED_WITHIN_DAYS: i16 = 60;
 
@@ -29,7 +30,7 @@ impl<'a> Told<'a> {
         rows.into_iter().map(|row| Self { row, words: words(&row.description) }).collect()
     }
 
-    /// Every telling of a credit has its line's id.
+    /// An id for the transaction. All rows for one credit, however they are worded, share their line's id.
     fn transaction(&self) -> &'a str {
         self.row.line_id.as_deref().filter(|_| self.row.amount_cents.is_positive()).unwrap_or(&self.row.id)
     }
@@ -49,12 +50,12 @@ impl<'a> Told<'a> {
             .map(|[_, it]| it)
     }
 
-    /// Banks cut words short.
+    /// Whether the text has this word, or a longer one that starts with it, since banks cut words short.
     fn has(&self, word: &String) -> bool {
         self.words.iter().any(|it| it == word || (!is_digits(word) && it.starts_with(word.as_str())))
     }
 
-    /// Whether it says nothing that the other does not.
+    /// Whether every number and meaningful word in this text is in the other too.
     fn is_within(&self, other: &Self) -> bool {
         self.words.iter().filter(|word| is_digits(word) || is_telling(word)).all(|word| other.has(word))
     }
@@ -76,9 +77,9 @@ impl<'a> Told<'a> {
 struct Pairing<'a> {
     rows: Vec<Told<'a>>,
     known: Vec<Told<'a>>,
-    /// For each row, the known one that it is.
+    /// For each of the statement's rows, the known row for the same transaction.
     found: Vec<Option<&'a BankRow>>,
-    /// A transaction is one row of a statement at most, so two equal rows are two transactions.
+    /// The known transactions that are already paired. Each pairs once, so two equal rows are two transactions.
     claimed: HashSet<&'a str>,
 }
 
@@ -90,7 +91,7 @@ impl Pairing<'_> {
         is_candidate: impl Fn(&BankRow) -> bool,
         fit: impl Fn(&Told<'_>, &Told<'_>) -> Option<Rank>,
     ) {
-        // With how many rows have had that key so far.
+        // For each key: the known rows, and how many of the statement's rows have had that key so far.
         let mut by_key: HashMap<Key, (Vec<&Told<'_>>, usize)> = HashMap::new();
         for known in self.known.iter().filter(|it| is_candidate(it.row) && !self.claimed.contains(it.transaction())) {
             key(known).into_iter().for_each(|key| by_key.entry(key).or_default().0.push(known));
@@ -115,7 +116,7 @@ impl Pairing<'_> {
     }
 }
 
-/// For each row of a statement that covers `days`, the known row that tells of the same transaction.
+/// For each row of a statement that covers `days`, the known row for the same transaction.
 pub(super) fn recognise<'a>(
     rows: &'a [BankRow],
     known: &'a [BankRow],
@@ -149,7 +150,7 @@ pub(super) fn recognise<'a>(
     };
 
     let by_text = |it: &Told<'_>| Some((it.row.date, it.row.amount_cents, it.words.clone()));
-    // A credit that has been told in other words too may be here in those, so it is the last choice.
+    // A credit that is known under several wordings is paired last, since this statement may have it under another.
     let mut tellings: HashMap<&str, usize> = HashMap::new();
     pairing.known.iter().for_each(|known| *tellings.entry(known.transaction()).or_default() += 1);
     pairing.pair(
@@ -191,7 +192,7 @@ pub(super) fn reversals(rows: &[BankRow]) -> Vec<(&BankRow, Option<&str>)> {
         };
         let fitting = Vec::from_iter(credits.iter().filter(could_be).filter_map(|it| Some((debit.likeness(it)?, it))));
         let &(likeness, best) = fitting.iter().max_by_key(|(likeness, it)| (*likeness, it.row.date))?;
-        // With no word in common, it must be the only one.
+        // With no word in common, the credit must be the only one that fits.
         let is_clear = likeness > 0 || fitting.iter().all(|(_, it)| it.transaction() == best.transaction());
         (is_clear && taken.insert(best.transaction())).then(|| best.transaction())
     };

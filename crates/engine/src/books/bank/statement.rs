@@ -24,11 +24,11 @@ use crate::ids::new_id;
 use crate::ledger::present;
 use crate::{Actor, Result, ledger};
 
-/// Years of a small business's takings.
+/// The most credits in one statement: years of a small business's takings.
 const MAX_CREDITS: usize = 20_000;
 const MAX_NOTES: usize = 10;
 
-/// What came of an upload.
+/// The outcome of uploading a bank statement.
 #[derive(Debug)]
 pub enum StatementOutcome {
     Added(StatementReport),
@@ -120,12 +120,12 @@ async fn take_in(tx: &mut Tx, Kept { rows, days }: &Kept) -> Result<Intake> {
             ));
         }
     }
-    // In case this process stops before it has matched them.
+    // A job matches the new lines, in case this process stops before it has done so.
     tx.enqueue(JobKind::MatchBank, "", tx.now() + SignedDuration::from_mins(1), None).await?;
     Ok(intake)
 }
 
-/// A credit has come again. Returns the row to keep, if it says anything new.
+/// Updates a credit that was in an earlier statement too. Returns the row to keep, if it has new details.
 async fn retell(tx: &mut Tx, earlier: &BankRow, row: &BankRow) -> Result<Option<BankRow>> {
     if earlier.is_pending && !row.is_pending {
         tx.settle_bank_rows(present(earlier.line_id.as_ref())?).await?;
@@ -139,7 +139,8 @@ async fn retell(tx: &mut Tx, earlier: &BankRow, row: &BankRow) -> Result<Option<
     Ok((is_reworded || (row.bank_id.is_some() && row.bank_id != earlier.bank_id)).then_some(row))
 }
 
-/// Money that is in the books stays there until the owner has agreed, since the smaller debt is the safe one.
+/// Records that the bank reversed a credit. A payment that is in the books stays there until the owner reverses it,
+/// since the smaller debt is the safe one.
 async fn take_back(tx: &mut Tx, debit: &BankRow, line_id: &BankLineId) -> Result<()> {
     tx.pair_reversal(&debit.id, line_id).await?;
     let why = format!("The bank took it back on {}.", long_date(debit.date));
@@ -163,6 +164,7 @@ async fn take_back(tx: &mut Tx, debit: &BankRow, line_id: &BankLineId) -> Result
 }
 
 impl Books {
+    /// Reads a bank statement, adds its new credits and matches them.
     pub async fn add_statement(&self, actor: &Actor, file_name: String, bytes: Vec<u8>) -> Result<StatementOutcome> {
         self.read_statement(actor, file_name, Arc::new(bytes)).await
     }

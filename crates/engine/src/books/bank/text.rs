@@ -5,7 +5,7 @@ use deunicode::deunicode;
 /// Words that many names have, and that a bank drops or cuts short.
 const FILLER: [&str; 14] =
     ["and", "co", "dr", "inc", "limited", "ltd", "miss", "mr", "mrs", "ms", "pl", "pty", "the", "trust"];
-/// A bank keeps 16 characters of a payer's name, spaces included.
+/// How many letters of a payer's name survive on a statement. A bank keeps 16 characters, spaces included.
 const LETTERS_KEPT: usize = 13;
 
 /// Runs of letters and runs of digits, in lower case and without accents, which banks drop.
@@ -26,7 +26,7 @@ pub(super) fn mentions_cash(text: &str) -> bool {
     words(text).iter().any(|word| DEPOSIT.contains(&word.as_str()) && !word.starts_with("dep"))
 }
 
-/// Whether it says that cash or a cheque was banked, and names no one.
+/// Whether the text says that cash or a cheque was banked, and names no one.
 pub(super) fn is_bare_deposit(text: &str) -> bool {
     const BANKING: [&str; 10] = ["at", "atm", "branch", "counter", "credit", "no", "number", "quick", "ref", "teller"];
     let mut words = words(text);
@@ -50,7 +50,7 @@ const REVERSAL_WORDS: [&str; 16] = [
     "chargeback", "correction", "dishonor", "dishonored", "dishonour", "dishonoured", "recall", "recalled", "rejected",
     "return", "returned", "reversal", "reverse", "reversed", "rvsl", "unpaid",
 ];
-/// What follows a payer's name may be different each time.
+/// How many words of a payer's name identify them. What follows may be different each time.
 const PAYER_WORDS: usize = 2;
 
 /// Whether a debit says that it takes a credit back.
@@ -76,7 +76,7 @@ pub(super) fn is_digits(word: &str) -> bool {
     word.starts_with(char::is_numeric)
 }
 
-/// The same for `INV-0042`, `inv 42` and `INV0042`.
+/// An invoice number in normal form: the same for `INV-0042`, `inv 42` and `INV0042`.
 pub(super) fn number_key(words: &[String]) -> String {
     words.iter().map(|word| word.trim_start_matches('0')).collect::<Vec<&str>>().join("-")
 }
@@ -95,7 +95,7 @@ pub(super) enum Named {
     Partly,
     /// The owner has confirmed that this payer has paid for them before.
     Remembered,
-    /// With this many words.
+    /// The whole name, which has this many words.
     Fully(usize),
 }
 

@@ -12,13 +12,13 @@ pub(super) struct Evidence {
     /// A report's own date, unless that is still to come.
     pub dated: Option<Date>,
     pub newest_invoice: Option<Date>,
-    /// Some of its invoices are here already.
+    /// Some of the file's invoices are in the books already.
     pub overlaps: bool,
-    /// It shows less owing on one of them than the accounts last did, or another total.
+    /// The file shows less owing on one of those than the accounts last did, or another total.
     pub has_news: bool,
-    /// It shows more owing on one than they have since.
+    /// The file shows more owing on one of those than the accounts last did, with the same total.
     pub has_rise: bool,
-    /// It brings back an invoice that was voided, or a total that was lowered.
+    /// The file brings back an invoice that was voided, or a total that was lowered.
     pub goes_back: bool,
     /// The date of the oldest unpaid invoice that is not here.
     pub oldest_unknown: Option<Date>,
@@ -27,9 +27,9 @@ pub(super) struct Evidence {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Age {
     Current,
-    /// It has the marks of an earlier export, and nothing that shows it to be later.
+    /// The file looks like an earlier export, and nothing shows it to be later.
     Doubtful,
-    /// Its own date is before this one, which the books have reached.
+    /// The file's own date is before this one, which the books have reached.
     Before(Date),
 }
 
@@ -50,7 +50,8 @@ impl Evidence {
         if looks_earlier && !is_later { Age::Doubtful } else { Age::Current }
     }
 
-    /// The day that the file is right for, if it shows one. Without a date, only news shows that.
+    /// The day that the file is current to, if that can be told. An undated file has one only if it has something new,
+    /// or the owner confirms it.
     pub fn day(&self, age: Age, is_confirmed: bool, today: Date) -> Option<Date> {
         match age {
             Age::Before(_) => None,

@@ -19,7 +19,7 @@ use super::staging::Staged;
 use crate::ledger::{Origin, new_customer, present};
 use crate::{Result, ledger};
 
-/// Returns the debits that it stops or lowers.
+/// Makes the staged rows visible and applies the rest of the plan. Returns the debits that it stops or lowers.
 pub(super) async fn apply(tx: &mut Tx, export: &Export, plan: &Plan, staged: &Staged) -> Result<Vec<DebitCut>> {
     refuse_twins(tx, export, plan, staged).await?;
     let books = tx.imported().await?;
@@ -37,7 +37,7 @@ pub(super) async fn apply(tx: &mut Tx, export: &Export, plan: &Plan, staged: &St
 
     settle_identities(tx, export, plan, &staged.origin).await?;
     let mut cuts = post_extracts(tx, plan, &staged.origin).await?;
-    // After the file's amounts, so that what it shows as paid on an invoice goes with it.
+    // Invoices move between customers after the file's amounts are posted, so that what was paid on each goes with it.
     for ((from, to), invoice_ids) in &plan.readdressed {
         let event = Event::Readdressed { invoice_ids: invoice_ids.clone(), customer_id: plan.merged(to).to_owned() };
         cuts.extend(ledger::post(tx, &staged.origin, plan.merged(from), event).await?.debit_cuts);
@@ -45,7 +45,8 @@ pub(super) async fn apply(tx: &mut Tx, export: &Export, plan: &Plan, staged: &St
     crate::collecting::shared_pinch::void_superseded(tx).await?;
     ledger::match_again(tx).await?;
     if let Some(day) = plan.day {
-        // Freshness goes by this, so a report for an earlier day counts from the end of that day.
+        // `imported_at` decides whether the books are fresh, so a report for an earlier day counts from the end of that
+        // day.
         let day_end = tx.snapshot().zone.to_timestamp(add_days(day, 1).into()).unwrap_or(tx.now());
         let imported_at = tx.snapshot().business.imported_at.max(Some(day_end.min(tx.now())));
         let business = Business { imported_at, ..tx.snapshot().business.clone() };
@@ -54,8 +55,8 @@ pub(super) async fn apply(tx: &mut Tx, export: &Export, plan: &Plan, staged: &St
     Ok(cuts)
 }
 
-/// An invoice that was raised by hand since the plan was made would be owed twice, and one that was imported for a
-/// customer who has since been merged would be no one's.
+/// Refuses the import if, since it was planned, one of its new invoices was raised by hand (it would be owed twice) or
+/// one of its customers was merged (their invoices would be no one's).
 async fn refuse_twins(tx: &mut Tx, export: &Export, plan: &Plan, staged: &Staged) -> Result<()> {
     let merged = tx.merged_customers().await?;
     if plan.contacts.iter().map(|contact| &contact.id).chain(plan.extracts.keys()).any(|id| merged.contains(id)) {
@@ -76,7 +77,7 @@ async fn refuse_twins(tx: &mut Tx, export: &Export, plan: &Plan, staged: &Staged
 
 async fn settle_identities(tx: &mut Tx, export: &Export, plan: &Plan, origin: &Origin) -> Result<()> {
     for (planned, after) in &plan.updated {
-        // The owner may have changed them since the plan was made, and that stands.
+        // Any detail that the owner has changed since the plan was made is kept.
         let now = present(tx.customer(&planned.id).await?)?;
         let pick =
             |was: &Option<String>, is: &Option<String>, new: &Option<String>| if was == is { new } else { is }.clone();
@@ -102,8 +103,8 @@ async fn settle_identities(tx: &mut Tx, export: &Export, plan: &Plan, origin: &O
     Ok(())
 }
 
-/// Payments may have come and gone since the plan was made, so each account is read again. Anyone with credit or a
-/// doubt is looked at too, since a new invoice may be what that bears on.
+/// Posts the file's changes to each account, which is read again because payments may have changed since the plan.
+/// Accounts with credit or an open question are reviewed too, since a new invoice may affect them.
 async fn post_extracts(tx: &mut Tx, plan: &Plan, origin: &Origin) -> Result<Vec<DebitCut>> {
     let mut ids: BTreeSet<CustomerId> = plan.extracts.keys().cloned().chain(tx.customers_in_excess().await?).collect();
     ids.extend(tx.all_question_lines().await?.into_iter().map(|line| line.customer_id));

@@ -15,7 +15,7 @@ use crate::Result;
 use crate::ledger::present;
 
 impl Planner<'_> {
-    /// Returns our unapplied credits that the file does not have.
+    /// Plans the file's credits. Returns our unapplied credits that the file does not have.
     pub(super) async fn plan_credits(&mut self, age: Age) -> Result<Vec<CreditNote>> {
         let mut known: BTreeMap<(CustomerId, String), CreditNote> = BTreeMap::new();
         for note in self.db.credit_notes().await?.into_iter().filter(|note| note.remaining_cents.is_positive()) {

@@ -21,7 +21,7 @@ use crate::Result;
 use crate::ids::{digest, new_id};
 use crate::ledger::present;
 
-/// As much of an invoice here as its row is compared with.
+/// The fields of one of our invoices that its row in the export is compared with.
 pub(super) struct Found {
     pub id: InvoiceId,
     pub customer_id: CustomerId,
@@ -55,8 +55,8 @@ impl Candidates {
         self.possible.contains_key(id)
     }
 
-    /// The one that the evidence picks out. Debts put on the wrong namesake could be debited from their account, so of
-    /// several only one with no details and no account will do.
+    /// The candidate that the evidence picks out, and whether that is sure. Debts put on the wrong namesake could be
+    /// debited from their account, so among several unsure ones only one with no details and no account will do.
     fn best(&self, holders: &BTreeMap<CustomerId, Holding>) -> Option<(&Customer, bool)> {
         let only = |is_wanted: &dyn Fn(&Customer, bool) -> bool| {
             let mut found = self.possible.values().filter(|(customer, agrees)| is_wanted(customer, *agrees));
@@ -78,11 +78,11 @@ struct Holding {
     owing: Cents,
 }
 
-/// By the id of an invoice's customer and the export's index for the one that it lists it under: whose it now is, and
-/// the other customer if that is still in question.
+/// Who owns the invoices that the export lists under a different customer. The key is their present customer's id and
+/// the export's customer index; the value is their owner, and the other customer if that is still in question.
 pub(super) type Identities = HashMap<(CustomerId, usize), (CustomerId, Option<CustomerId>)>;
 
-/// `None` if there is nothing to compare. An e-mail address counts for more than a phone number.
+/// Whether the contact details agree, or `None` if there are none to compare. E-mail counts for more than phone.
 fn agree(email: Option<&str>, mobile: Option<&str>, theirs: &importer::Customer) -> Option<bool> {
     let emails = email.zip(theirs.email.as_deref()).map(|(ours, theirs)| ours.eq_ignore_ascii_case(theirs));
     emails.or(mobile.zip(theirs.phone.as_deref()).map(|(ours, theirs)| ours == theirs))
@@ -109,7 +109,7 @@ impl Planner<'_> {
             for KnownAs { email, mobile, merged_from, customer, .. } in
                 by_name.get(&name_key(&theirs.name)).into_iter().flatten()
             {
-                // A former name with no details of its own is no more than the customer's present ones allow.
+                // A former name with no contact details of its own is compared by the customer's present ones.
                 let present = || agree(customer.email.as_deref(), customer.mobile.as_deref(), theirs);
                 match agree(email.as_deref(), mobile.as_deref(), theirs).or_else(present) {
                     Some(false) => found.others.push(customer.clone()),
@@ -269,8 +269,8 @@ impl Planner<'_> {
         QuestionLine { id, ..QuestionLine::new(kind, &ours.id, &contact.id, holding.owing, self.as_at(), statement) }
     }
 
-    /// Plans to give a customer the export's details, and returns their id. Unless they have changed in the accounts,
-    /// what the owner has typed here is kept.
+    /// Plans to give a customer the export's details, and returns their id. Only blanks are filled in, unless
+    /// `has_changed` says that the details have changed in the accounts.
     fn update(&mut self, ours: &Customer, theirs: &importer::Customer, has_changed: bool) -> CustomerId {
         let mut after = with_blanks_filled(ours.clone(), theirs);
         if has_changed {

@@ -14,14 +14,14 @@ use super::summary::{List, Preview, Subject};
 use crate::Result;
 use crate::ledger::present;
 
-/// A customer's line names this many causes, and sums the rest.
+/// The most causes that a customer's line names. The rest are summed.
 const CAUSES_NAMED: usize = 6;
 
 /// What the file has under one customer.
 #[derive(Default)]
 struct Filed<'a> {
     name: &'a str,
-    /// Less their credits, and without what is `held`.
+    /// What they owe, less their credits and without what is `held`.
     owing: Cents,
     held: Cents,
     /// Indexes into the export's invoices.

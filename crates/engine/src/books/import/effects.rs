@@ -27,7 +27,7 @@ impl Plan {
 impl Planner<'_> {
     /// Lists each invoice that changes, the debits that are stopped or lowered, and the questions that are left.
     pub(super) async fn preview_effects(&mut self) -> Result<()> {
-        // The accounts are not yet as these answers will leave them. The preview that asked them is what is shown.
+        // With merges planned, the accounts are not yet as they will be, so the preview that asked about them is shown.
         if !self.plan.merges.is_empty() {
             return Ok(());
         }

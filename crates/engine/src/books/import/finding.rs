@@ -34,7 +34,7 @@ impl From<&Invoice> for Found {
 type Claims<'a> = HashSet<(String, &'a str)>;
 
 impl Planner<'_> {
-    /// Ours with these numbers, by their key. Those that were renumbered here are under the old number too.
+    /// Our invoices with these numbers, by number key. Those that were renumbered here are under the old number too.
     pub(super) async fn alike(
         &mut self,
         numbers: &[&str],
@@ -81,7 +81,8 @@ impl Planner<'_> {
     }
 }
 
-/// Ours with the same number or, where a spreadsheet has dropped leading zeros, the same customer and total or date.
+/// Our invoice for a row: the one with its number or, where a spreadsheet has dropped leading zeros, with the same
+/// customer and total or date.
 fn same_invoice<'t>(
     theirs: &importer::Invoice,
     candidates: &Candidates,

@@ -1,4 +1,4 @@
-//! What has been imported, and how old that leaves the books.
+//! The history of imports, and the date that they have brought the books to.
 
 use jiff::Timestamp;
 use jiff::civil::Date;
@@ -12,6 +12,7 @@ use super::summary::{Line, List, MAX_LINES, Summary};
 use crate::books::Books;
 use crate::{Actor, Result};
 
+/// One import, from its upload to its outcome.
 pub struct ImportRecord {
     pub id: String,
     pub file_name: String,
@@ -46,13 +47,13 @@ impl Books {
         actor.read(&self.store).await?.0.import(id).await?.map(record).transpose()
     }
 
-    /// Latest first.
+    /// A page of past and pending imports, latest first.
     pub async fn import_records(&self, actor: &Actor, page: PageRequest) -> Result<Page<ImportRecord>> {
         let Page { items, count, next_cursor } = actor.read(&self.store).await?.0.import_page(&page).await?;
         Ok(Page { items: items.into_iter().map(record).collect::<Result<_>>()?, count, next_cursor })
     }
 
-    /// A page of one list. Its count is of the lines that were kept.
+    /// A page of one of an import's lists. Its count is of the lines that were kept.
     pub async fn import_lines(
         &self,
         actor: &Actor,

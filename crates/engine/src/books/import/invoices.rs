@@ -39,7 +39,7 @@ fn closed(invoice_id: &InvoiceId, total: Cents) -> ListedInvoice {
     ListedInvoice { invoice_id, total, is_net: true, owing: Cents::ZERO, due_date: None, listed_under: None }
 }
 
-/// The accounts had voided it, and now list its number again.
+/// Whether the accounts had voided this invoice, and now list its number again.
 fn is_reissued(theirs: &importer::Invoice, ours: &Found) -> bool {
     ours.is_void && !theirs.is_void && ours.stated.is_some_and(|(total, _)| total == Cents::ZERO)
 }
@@ -67,7 +67,7 @@ impl<'a> Planner<'a> {
         Ok(())
     }
 
-    /// Returns the ids of our invoices that the file lists.
+    /// Plans each invoice row. Returns the ids of our invoices that the file lists.
     pub(super) async fn plan_invoices(
         &mut self,
         found: Vec<Option<Found>>,
@@ -163,7 +163,7 @@ impl<'a> Planner<'a> {
         Ok(())
     }
 
-    /// A row that is not an invoice may still say that one of ours owes nothing.
+    /// Plans the rows that the reader skipped, since one may still say that an invoice of ours is paid or void.
     async fn plan_skipped(&mut self, listed: &mut HashSet<InvoiceId>, age: Age) -> Result<()> {
         let export = self.export;
         let is_closed = |row: &importer::Skipped| {

@@ -39,7 +39,7 @@ const IMPORT: &str = "admin_import";
 pub struct Reading {
     pub file_name: String,
     pub export: Export,
-    /// Its choices are remembered once the file is imported.
+    /// The file's layout. The choices in it are remembered once the file is imported.
     pub outline: Outline,
 }
 
@@ -52,13 +52,13 @@ impl Books {
         Ok(Options { remembered: remembered.collect::<Result<_>>()?, ..options })
     }
 
-    /// Writes nothing, and holds up no one.
+    /// What importing `export` would do. It writes nothing, so it blocks no other change.
     pub async fn preview_import(&self, actor: &Actor, export: &Export, decisions: Decisions) -> Result<Preview> {
         actor.may_change_books()?;
         Ok(self.plan_import(export, &decisions).await?.0)
     }
 
-    /// Runs an owner's step under `word` in the audit log.
+    /// Runs one of the owner's import steps in a transaction, audited under the name `word`.
     async fn import_step<T: Send + 'static>(
         &self,
         actor: &Actor,

@@ -45,7 +45,7 @@ impl Books {
         Ok(())
     }
 
-    /// Those of one name, or all.
+    /// Deletes an import's stored parts: those of one name, or all.
     pub(super) async fn drop_parts(&self, id: &str, name: Option<&'static str>) -> Result<()> {
         loop {
             let id = id.to_owned();

@@ -23,30 +23,32 @@ use crate::ledger::{NewInvoice, present};
 /// What only the owner can say of a file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Decisions {
-    /// Whether what the file leaves out is no longer owing. With `None` it is for a whole report, and otherwise a question.
+    /// Whether invoices that the file leaves out are no longer owing. With `None`, a complete report closes them, and
+    /// any other file raises a question.
     pub closes: Option<bool>,
     /// The file was exported today, however old it looks.
     pub is_current: bool,
-    /// To the questions that its preview asks.
+    /// The owner's answers to the questions that the preview asks.
     pub answers: Answers,
 }
 
-/// One of the export's customers, here.
+/// The customer in our books that one of the export's customers is, or will become.
 #[derive(Default)]
 pub(super) struct Contact {
     pub id: CustomerId,
-    /// The file names someone who was merged into them. Another's authority does not cover that name's new invoices.
+    /// Set if the file names someone who was merged into this customer. Only that someone's authority covers the new
+    /// invoices.
     pub merged_from: Option<CustomerId>,
     pub is_new: bool,
-    /// A new one is added only if something of theirs is.
+    /// Whether the file has anything to record for them. A new customer is added only if so.
     pub is_needed: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Plan {
-    /// Sorts before the id of every row that the import adds.
+    /// An id that sorts before that of every row that the import adds.
     pub staged_from: String,
-    /// For each of the export's customers.
+    /// One for each of the export's customers, in its order.
     pub contacts: Vec<Contact>,
     /// Customers of ours, before and after the export's details.
     pub updated: Vec<(Customer, Customer)>,
@@ -54,20 +56,20 @@ pub(super) struct Plan {
     pub other_names: Vec<(usize, CustomerId)>,
     /// The ids of a customer and of the one that they become.
     pub merges: Vec<(CustomerId, CustomerId)>,
-    /// By the ids of the customer that they leave and the one that they go to.
+    /// Invoices that move, by the ids of the customer that they leave and the one that they go to.
     pub readdressed: BTreeMap<(CustomerId, CustomerId), Vec<InvoiceId>>,
     /// For each of the export's invoices that is here, its id and its customer's.
     pub found: Vec<Option<(InvoiceId, CustomerId)>>,
-    /// Indexes into the export's invoices, of those that no money here can bear on.
+    /// Indexes of the export's new invoices that no money here can affect, and so can be written before the commit.
     pub staged: Vec<usize>,
-    /// Likewise, of the new ones that are left out because the file looks old.
+    /// Indexes of the export's new invoices that are held back because the file looks old.
     pub held: Vec<usize>,
-    /// By customer, for those of whom the file has any other news.
+    /// The file's other changes, by customer, to be posted to the ledger.
     pub extracts: BTreeMap<CustomerId, Extract>,
     pub answers: Arc<Answers>,
     /// The file lists only unpaid invoices.
     pub hides_paid: bool,
-    /// The day that it brings the books to.
+    /// The day that the import brings the books to.
     pub day: Option<Date>,
     pub newest_invoice: Option<Date>,
 }
@@ -118,7 +120,7 @@ impl<'a> Planner<'a> {
         Ok(contact.id.clone())
     }
 
-    /// A file with no date of its own may have any payment up to today.
+    /// The file's date, or else today: an undated file may include any payment up to now.
     pub fn as_at(&self) -> Date {
         self.evidence.dated.unwrap_or(self.snapshot.moment.today)
     }
@@ -176,8 +178,8 @@ impl<'a> Planner<'a> {
         self.preview_effects().await
     }
 
-    /// A new file bears on open questions, on credit, on bounces that the accounts had not caught up with, and on money
-    /// that an earlier file may have hidden, even where its rows for those customers are as they were.
+    /// Has the ledger review those of these customers that the file names, even if their rows are unchanged: a new file
+    /// affects questions, credit, bounces that the accounts had missed, and money that an earlier file may have hidden.
     fn look_again_at(&mut self, mut customer_ids: Vec<CustomerId>) {
         let in_file: HashSet<&CustomerId> = self.plan.contacts.iter().map(|contact| &contact.id).collect();
         customer_ids.retain(|id| in_file.contains(id));

@@ -21,14 +21,14 @@ use crate::ids::{digest, new_id};
 use crate::ledger::{Origin, present};
 use crate::{Actor, Result};
 
-/// An import that has been silent for this long gives way to another.
+/// How long a running import may show no progress before another may take its place.
 const SILENCE: SignedDuration = SignedDuration::from_secs(10);
-/// After this long it is given up, though no other is waiting.
+/// How long a running import may show no progress before it is ended, even if no other is waiting.
 const LONG_SILENCE: SignedDuration = SignedDuration::from_secs(60);
 const WAIT_FOR_TURN: (u32, Duration) = (600, Duration::from_millis(100));
-/// A preview that is older than this is of a file that is too.
+/// How long a preview can be committed for. After that, its file is out of date.
 pub(super) const PREVIEW_LIFETIME: SignedDuration = SignedDuration::from_hours(24);
-/// Other jobs wait for this one, so it stops after a little and comes back.
+/// The most batches of staged rows that one run of the job deletes. Other jobs wait for it, so it stops and comes back.
 const SWEEPS_A_JOB: usize = 50;
 
 pub(super) fn new_import(actor: &Actor, file_name: &str, outline: &Outline, now: Timestamp) -> Result<Import> {
@@ -46,7 +46,7 @@ pub(super) fn new_import(actor: &Actor, file_name: &str, outline: &Outline, now:
     })
 }
 
-/// Nothing more will come of it. A job deletes what it leaves.
+/// Ends an import without applying it, and queues the job that deletes what it leaves.
 pub(super) async fn end(tx: &mut Tx, import: Import, why: &str) -> Result<()> {
     tx.enqueue_now(JobKind::ClearImport, &import.id).await?;
     Ok(tx.save_import(&Import { state: ImportState::Ended, problem: Some(why.to_owned()), ..import }).await?)
@@ -56,7 +56,7 @@ pub(super) async fn remember(tx: &mut Tx, signature: &str, choices: &Choices) ->
     Ok(tx.save_import_choices(&digest(signature), signature, &to_json(choices)?).await?)
 }
 
-/// What came of asking for a turn.
+/// The outcome of asking to be the one import that is running.
 pub(super) enum Turn {
     Taken(Timestamp),
     /// This very import is running or has run.
@@ -103,7 +103,7 @@ impl Books {
         }
     }
 
-    /// Imports what was previewed, in a turn that has been taken.
+    /// Imports what was previewed. The caller has already made it the running import.
     pub(super) async fn import_previewed(
         &self,
         actor: &Actor,
@@ -171,7 +171,7 @@ impl Books {
             Ok(state) => self.drop_parts(id, (state == ImportState::Done).then_some(EXPORT)).await?,
             Err(deadline) => return Ok(Next::At(deadline)),
         }
-        // An import that is running has swept for itself, and the unseen rows are its own.
+        // A running import has already deleted old staged rows, so any that are there now are its own.
         let sweep = async |tx: &mut Tx| -> Result<bool> {
             Ok(tx.running_import().await?.is_none() && tx.sweep_staged().await?)
         };
@@ -200,7 +200,8 @@ fn audit(attempt: &mut Attempt, id: &str, summary: &Summary) {
 }
 
 impl Run<'_> {
-    /// Every refusal is audited. If the import had a preview and the plan now differs, that becomes its preview.
+    /// Plans, stages and commits the import, and audits any refusal. If the plan differs from the preview that was
+    /// shown, it becomes the new preview.
     async fn execute(
         &self,
         actor: &Actor,
@@ -250,7 +251,7 @@ impl Run<'_> {
         if let Err(error) = self.report_outcome(finished, &work.0, &work.1, &cuts, &mut preview).await {
             tracing::warn!(%error, "an import is done, but its differences could not be listed");
         }
-        // Freeing a large export takes longer than a call may wait for the writer.
+        // A large export is freed on another thread, because that takes longer than a call may wait for the writer.
         tokio::task::spawn_blocking(move || drop(work));
         (self.report)(100);
         Ok(preview)
@@ -308,7 +309,7 @@ impl Run<'_> {
         Ok(self.books.store.write(async move |tx: &mut Tx| tx.save_import(&done).await).await?)
     }
 
-    /// Returns what to tell the owner.
+    /// Replaces a preview that is out of date, and returns the refusal to give the owner.
     async fn preview_again(&self, import: &Import, preview: &Preview) -> Result<settlemate_domain::Refusal> {
         let why =
             "The books have changed since the preview, so nothing was imported. This is the preview as it is now.";

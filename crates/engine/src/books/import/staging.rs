@@ -25,9 +25,9 @@ const LARGEST_PIECE: usize = 8192;
 /// Sorting this many invoices at a time by customer saves a third of what a large import writes to disk: a piece then
 /// touches few pages of the index by customer, and still few of the index by number.
 const SORTED_TOGETHER: usize = 8192;
-/// Long enough between pieces for another process that is waiting to take the lock.
+/// The pause between pieces: long enough for another process that is waiting to take the write lock.
 const PAUSE: Duration = Duration::from_micros(600);
-/// What is done when the first piece starts, and when the last one ends.
+/// The progress, in percent, when the first piece starts and when the last one ends.
 const PERCENT: (usize, usize) = (5, 95);
 
 pub(super) struct Staged {

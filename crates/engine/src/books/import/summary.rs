@@ -53,9 +53,10 @@ impl List {
     }
 }
 
+/// One item in one of an import's lists.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Line {
-    /// In the file.
+    /// The line's number in the file.
     pub line: Option<u64>,
     pub number: String,
     pub customer: String,
@@ -64,9 +65,10 @@ pub struct Line {
     pub reason: String,
 }
 
+/// An import's counts, totals, questions and warnings.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Summary {
-    /// About the file, as labels and values.
+    /// Facts about the file, as labels and values.
     pub facts: Vec<(String, String)>,
     /// What the file has owing less its credits, to compare with the accounting system.
     pub owing: Cents,
@@ -76,7 +78,7 @@ pub struct Summary {
     pub unchanged: i64,
     /// Invoices that owe nothing and were never here. They are kept, so that an older export cannot bring them in.
     pub already_paid: i64,
-    /// The lines that are left to answer, and how many there are in all.
+    /// The question lines that are left to answer. `question_count` also covers those that were not kept.
     #[serde(default)]
     pub questions: Vec<QuestionLine>,
     #[serde(default)]
@@ -94,7 +96,7 @@ pub struct Summary {
     pub as_at: Option<Date>,
     pub warnings: Vec<String>,
     pub notes: Vec<String>,
-    /// Differs if any line does.
+    /// A hash of the preview's lines, which differs if any line does.
     pub(super) seal: u64,
 }
 
@@ -103,7 +105,7 @@ impl Summary {
         self.tallies.get(&list).copied().unwrap_or_default()
     }
 
-    /// Sent back with a commit, to say which preview was agreed to.
+    /// The preview's hash. It is sent back with a commit, to say which preview was agreed to.
     pub fn seal(&self) -> String {
         format!("{:x}", self.seal)
     }
@@ -147,6 +149,7 @@ impl Summary {
     }
 }
 
+/// An import's summary, with the lines of each list.
 #[derive(Default)]
 pub struct Preview {
     pub summary: Summary,
@@ -210,7 +213,7 @@ impl Preview {
         }
     }
 
-    /// Forgets what was only foreseen, so that what happened can take its place.
+    /// Drops the forecast debit changes and questions, so that the actual ones can take their place.
     pub(super) fn forget_forecasts(&mut self) {
         self.lines.remove(&List::Debits);
         self.summary.tallies.remove(&List::Debits);

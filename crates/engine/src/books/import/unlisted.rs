@@ -16,24 +16,24 @@ use super::summary::{List, Subject};
 use crate::Result;
 use crate::ledger::present;
 
-/// Fewer invoices than this may well all be paid in one week.
+/// From this many invoices, leaving most of them out suggests a filtered file. Fewer may well all be paid in one week.
 const MANY_INVOICES: usize = 10;
 const SEVERAL: usize = 3;
 
 impl Planner<'_> {
-    /// A file with a paid invoice in it would list the others once they were paid.
+    /// Whether the file lists paid or void invoices too. If it has one, it would list the others once they were paid.
     pub(super) fn lists_closed(&self) -> bool {
         let has_closed = self.export.invoices.iter().any(|invoice| invoice.owing == Cents::ZERO)
             || self.export.skipped.iter().any(|row| matches!(row.why, SkipReason::OwesNothing | SkipReason::Void));
         has_closed && self.export.contents == Contents::Invoices
     }
 
-    /// An export that has none of our invoices only adds.
+    /// Whether the file is a list of only what is unpaid. An invoice export that has none of ours is not: it only adds.
     fn lists_only_unpaid(&self) -> bool {
         !self.lists_closed() && (self.evidence.overlaps || self.export.contents != Contents::Invoices)
     }
 
-    /// Returns whether the file bears on every unpaid invoice, as it must to say how old the books are.
+    /// Plans what the file leaves out. Returns whether it covers every unpaid invoice, as it must to date the books.
     pub(super) async fn plan_unlisted(&mut self, listed: &HashSet<InvoiceId>, credits: &[CreditNote]) -> Result<bool> {
         let invoices = self.unlisted_invoices(listed).await?;
         if !self.lists_only_unpaid() {
@@ -82,7 +82,8 @@ impl Planner<'_> {
         Ok(true)
     }
 
-    /// Only those that the accounts last showed as owing, and that were issued in time to be in this file.
+    /// Our invoices that the file leaves out, though the accounts last showed them as owing and they were issued in
+    /// time to be in it.
     async fn unlisted_invoices(&mut self, listed: &HashSet<InvoiceId>) -> Result<Vec<Invoice>> {
         let (mut unlisted, mut after) = (Vec::<Invoice>::new(), InvoiceId::default());
         let skipped: HashSet<String> = self.export.skipped.iter().map(|row| number_key(&row.number)).collect();

@@ -21,14 +21,14 @@ use crate::{Actor, Result};
 const UPLOAD: &str = "admin_import_upload";
 const CHOOSE: &str = "admin_import_columns";
 const DISCARD: &str = "admin_import_discard";
-/// A small import is answered with its result, and a large one with its progress.
+/// How long a commit waits for the import: a small one is answered with its result, and a large one with its progress.
 const WAITED_FOR: Duration = Duration::from_secs(1);
 
 fn unreadable(error: &ImportError) -> Refusal {
     Error::new(ErrorCode::InvalidBody, error.to_string()).into()
 }
 
-/// An error inside is one that other choices may put right.
+/// Reads an uploaded file. The inner error is one that other choices of columns or options may put right.
 fn read(bytes: &[u8], options: &Options) -> Result<(Outline, std::result::Result<Export, ImportError>)> {
     let file = File::open(bytes).map_err(|error| unreadable(&error))?;
     match file.read(options) {
@@ -49,7 +49,8 @@ async fn open_import(tx: &mut Tx, attempt: &mut Attempt, id: &str) -> Result<Imp
 }
 
 impl Books {
-    /// Returns the id of an import that is previewed, or whose columns are to be chosen. The books are not changed.
+    /// Reads an uploaded file, without changing the books. Returns the id of an import that is previewed, or whose
+    /// columns are to be chosen.
     pub async fn upload_import(&self, actor: &Actor, file_name: &str, bytes: Vec<u8>) -> Result<String> {
         self.admit_to_import(actor, UPLOAD).await?;
         if file_name.is_empty() {

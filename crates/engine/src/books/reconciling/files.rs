@@ -12,7 +12,7 @@ use crate::books::Books;
 use crate::ledger::present;
 use crate::{Actor, Result};
 
-/// About 130,000 invoices. The command line takes any size.
+/// The largest file to reconcile here: about 130,000 invoices. The command line takes any size.
 const MAX_BILLING_FILE_BYTES: usize = 40 << 20;
 
 pub struct BillingFile {
@@ -53,7 +53,7 @@ pub async fn report_json(report: Arc<Report>) -> Result<Vec<u8>> {
 }
 
 impl Books {
-    /// Anyone who may read the books may do this.
+    /// Reconciles uploaded files, without keeping the report. Anyone who may read the books may do this.
     pub async fn reconcile_files(&self, actor: &Actor, files: BillingFiles) -> Result<Report> {
         self.reconcile_after(actor, files, None).await
     }

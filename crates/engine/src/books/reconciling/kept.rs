@@ -21,14 +21,15 @@ use crate::operation::Operation;
 use crate::{Actor, Result};
 
 const MOST_KEPT: usize = 200;
-/// Each page of a report reads all of it.
+/// The most lines in a kept report, since showing any page of it reads all of it.
 const MOST_LINES: usize = 200_000;
-/// The reconciler's own fields of a payment. Any other could hold a bank number.
+/// The fields of a payment that the reconciler reads. Any other could hold a bank number, and is masked.
 const READ_FIELDS: [&str; 9] =
     ["payment_id", "invoice_id", "amount", "asset", "network", "tx_hash", "log_index", "status", "paid_at"];
 
 type Members = BTreeMap<String, Box<RawValue>>;
 
+/// A stored report of the reconciler on uploaded files.
 #[derive(Serialize, Deserialize)]
 pub struct KeptReport {
     pub summary: Summary,
@@ -36,6 +37,7 @@ pub struct KeptReport {
     pub orphans: Vec<KeptOrphan>,
 }
 
+/// A payment in a stored report that belongs to no invoice.
 #[derive(Serialize, Deserialize)]
 pub struct KeptOrphan {
     pub payment_id: Option<Text>,
@@ -54,7 +56,7 @@ struct Download<'a> {
     orphan_payments: Vec<&'a Members>,
 }
 
-/// What the transfers that a report has credited are kept under.
+/// The id under which the transfers that a report has credited are stored.
 fn counted_id(report_id: &str) -> String {
     format!("{report_id} counted")
 }
@@ -159,7 +161,7 @@ impl Books {
         let (texts, store) = (self.reconciling.turn().await.run(texts).await??, self.store.clone());
         self.tasks
             .detach(async move {
-                // First, so that one which is cut short can be removed.
+                // The report is listed before its parts are written, so that one which is cut short can be removed.
                 store.write(async move |tx: &mut Tx| tx.add_report(&listed).await).await?;
                 for (id, text) in [counted_id(&id), id.clone()].into_iter().zip(texts) {
                     let parts = text_parts(&text);
@@ -173,7 +175,7 @@ impl Books {
             .await
     }
 
-    /// Latest first.
+    /// The reports that are kept, latest first.
     pub async fn kept_reports(&self, actor: &Actor) -> Result<Vec<ListedReport>> {
         Ok(actor.read(&self.store).await?.0.reports().await?)
     }

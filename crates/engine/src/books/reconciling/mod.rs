@@ -138,7 +138,8 @@ impl Operation for ExplainInvoice {
     }
 }
 
-/// An agent learns no more of an invoice outside its reach than of one that does not exist.
+/// Finds the invoice and checks access. An agent learns no more of one outside its reach than of one that does not
+/// exist.
 async fn admit(tx: &mut Tx, attempt: &mut Attempt, explain: &ExplainInvoice) -> Result<InvoiceId> {
     let mut found = ledger::invoices_called(tx, &explain.invoice_id).await?;
     if let Some(payer_id) = &explain.payer_id {

@@ -31,9 +31,9 @@ use crate::ledger;
 
 
 enum Exception {
-    /// Nothing can be done about it here but to accept it.
+    /// An exception that can only be accepted, since no money is held.
     Plain,
-    /// Payments with money over.
+    /// Payments that have money left over.
     Held(Vec<Payment>),
     /// A payment in a payout that the books do not have.
     Unknown(Box<PayoutItem>, jiff::civil::Date),
@@ -122,12 +122,12 @@ async fn named_invoice(tx: &mut Tx, resolve: &Resolve) -> Result<Invoice> {
     Ok(invoice)
 }
 
-/// Returns the customer whose invoice was paid, if one was.
+/// Carries out the owner's action. Returns the customer whose invoice was paid, if one was.
 async fn act(tx: &mut Tx, origin: &Origin, resolve: &Resolve, found: Found) -> Result<Option<CustomerId>> {
     let note = &*resolve.note;
     match (found.exception, resolve.action) {
         (Exception::Held(payments), Act::Accept) => {
-            // Nothing says that a payment which was set up in Pinch is for any invoice here.
+            // A payment that was set up in Pinch may not be for any invoice here, so what is left of it is set aside.
             for payment in payments.into_iter().filter(|payment| payment.kind == PaymentKind::External) {
                 let event = Event::SetAside { amount: payment.credit(), payment_id: payment.id };
                 ledger::post(tx, origin, &payment.customer_id, event).await?;
@@ -196,7 +196,7 @@ async fn resolve(tx: &mut Tx, attempt: &mut Attempt, resolve: &Resolve) -> Resul
             attempt.is_a_repeat_of(&latest.id);
             return Ok((latest, None));
         }
-        // It has been done, so only the note is new.
+        // The same action has been taken already, so only the new note is recorded.
         let noted = resolution(tx, attempt, resolve, latest.at_stake_cents)?;
         tx.add_resolution(&noted).await?;
         return Ok((noted, None));

@@ -1,5 +1,5 @@
-//! Puts the books to the reconciler as invoices and receipts, and words what it finds. No invoice has an expiry, and
-//! delivery is not judged.
+//! Runs the reconciler on the books, as invoices and receipts, and explains each result in words. No invoice has an
+//! expiry, and delivery is not judged.
 
 use jiff::civil::Date;
 use settlemate_domain::Cents;
@@ -27,7 +27,7 @@ fn of<'a, T>(lists: &'a std::collections::HashMap<String, Vec<T>>, id: &str) -> 
     lists.get(id).map_or(&[], Vec::as_slice)
 }
 
-/// In the order of `ids`, without any that is neither an invoice nor an orphan.
+/// The reconciled row for each of `ids`, in order. An id that is neither an invoice nor an orphan payment is left out.
 pub(super) async fn judged(db: &mut Db, ids: &[&str], today: Date) -> Result<Vec<ReconciledRow>> {
     let evidence = db.evidence(ids).await?;
     let (mut invoices, mut receipts) = (Vec::<reconcile::Invoice>::new(), Vec::<Receipt>::new());

@@ -1,4 +1,4 @@
-//! A request's limits, and what the owner may waive of them.
+//! Asking the owner to approve a request that is over an agent's limits.
 
 use settlemate_domain::approval::{APPROVAL_LASTS, Approval, ApprovalState, MOST_WAITING_APPROVALS};
 use settlemate_domain::books::Customer;
@@ -15,7 +15,7 @@ use crate::ledger::present;
 /// What became of asking the owner.
 pub(super) enum ApprovalOutcome {
     Declined(Decline),
-    /// They have said yes to this very request, and it has run.
+    /// The owner has already approved this very request, and it has run.
     Done(Box<Order>),
 }
 
@@ -31,7 +31,8 @@ pub(crate) async fn usable_approval(tx: &mut Tx, id: &ApprovalId) -> Result<Appr
     Err(Error::conflict(message).into())
 }
 
-/// The decision is remembered for as long again, so that a late retry gets it too.
+/// Records the owner's decision: approved if there is a `request_id`, and otherwise denied. Its expiry starts again, so
+/// that a late retry gets the same answer.
 pub(crate) async fn decide(
     tx: &mut Tx,
     approval: Approval,
@@ -55,7 +56,7 @@ pub(super) struct ApprovalRequest<'a> {
     pub instruction: &'a Instruction<'a>,
     pub arguments: &'a Object,
     pub fingerprint: &'a str,
-    /// A decline for each limit that it is over.
+    /// A decline for each limit that the request is over.
     pub exceeded: Vec<Decline>,
 }
 

@@ -27,21 +27,22 @@ use crate::ids::new_id;
 use crate::ledger::present;
 use crate::{Actor, Result, ledger};
 
-/// How long the task that holds a request has it to itself. After that, a job assumes that the task died.
+/// How long the task that made a request has to send it. After that, a job assumes that the task died.
 const FIRST_TRY: SignedDuration = SignedDuration::from_mins(2);
 
 const STALE: &str = "Your books are more than a week old, so this may have been paid already.";
 
-/// What comes with an instruction.
+/// What deciding a request needs, besides its instruction.
 pub(super) struct HoldContext {
     pub pinch: Result<()>,
     pub arguments: Object,
     pub overrides: Override,
-    /// What Pinch has for its key, if the books may have lost that.
+    /// What Pinch has under the request's idempotency key, if a restore may have lost it from the books.
     pub lost: Result<Option<Lost>>,
 }
 
-/// A decline that has asked the owner or sent a code is the inner error, so that this is committed.
+/// Runs every check and holds the request. A decline that has asked the owner for approval or sent a code is the inner
+/// error, so that its changes are committed.
 pub(super) async fn decide_and_hold(
     tx: &mut Tx,
     attempt: &mut Attempt,
@@ -85,7 +86,7 @@ async fn decide(
         return Ok(Err(ask_for_code(tx, call, requested.kind.tool()).await?.into()));
     }
     let fingerprint = repeat::fingerprint(actor.id(), &customer.id, instruction);
-    // The agent may have got the same request through since it asked.
+    // For an approval, look back to when it was asked for: the agent may have got the same request through since.
     let since = approval.map_or(tx.now() - repeat::REPEAT_WINDOW, |approval| approval.created_at);
     let earlier = match approval.and_then(|approval| approval.request_id.as_ref()) {
         Some(request_id) => Some(Order::load(tx, request_id).await?),
@@ -132,11 +133,11 @@ async fn decide(
             authorities.retain(|authority| authority.id == *id);
             later_debits.clear();
         }
-        // A customer debits nothing but the account that they have just given.
+        // A customer may debit only the account that they have just given, which comes as an override.
         (_, Actor::Customer(_)) => authorities.clear(),
         _ => authorities.retain(|authority| authority.terms.is_none()),
     }
-    // A plain charge that the oldest invoice covers needs no others.
+    // If the oldest invoice covers a plain charge, the other invoices need not be loaded.
     let is_plain = requested.kind == DebitRequestKind::Charge
         && requested.invoice_ids.is_empty()
         && authorities.iter().all(|it| it.giver_id.is_none());
@@ -182,7 +183,7 @@ async fn decide(
     Ok(Ok(Receipt { order, is_repeat: false }))
 }
 
-/// Notice runs from when its e-mail can go, which is within contact hours.
+/// Consent by notice, if the customer can be e-mailed. Notice runs from when the e-mail can go, within contact hours.
 async fn by_notice(tx: &mut Tx, customer: &Customer) -> Result<Consent> {
     let moment = tx.snapshot().moment;
     if !tx.chasing().await?.has_mail || tx.debtor(&customer.id, moment).await?.address(Channel::Email).is_none() {

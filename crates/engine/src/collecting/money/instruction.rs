@@ -24,19 +24,19 @@ pub(crate) struct Instruction<'a> {
     pub requested: DebitRequest,
 }
 
-/// What a request may do that its arguments could never ask for.
+/// An exception to the usual checks, which only the engine can make and no argument can ask for.
 pub(crate) enum Override {
     None,
     /// Debit under this authority even if it is for one plan only, and replace nothing.
     Authority(AuthorityId),
-    /// Pass the limits that this approval is for.
+    /// Allow the request past the limits that the owner approved.
     Approval {
         id: ApprovalId,
         by: String,
     },
 }
 
-/// Returns it as the ledger leaves it.
+/// Raises the invoice for a `create_invoice` request, and returns it as the ledger leaves it.
 pub(super) async fn raise_invoice(
     tx: &mut Tx,
     attempt: &Attempt,

@@ -22,7 +22,7 @@ pub(super) struct Lost {
 }
 
 impl Collecting {
-    /// `None` if the books have this key, or Pinch has nothing for it.
+    /// Looks at Pinch for a request that a restore lost. `None` if the books have its key, or Pinch has nothing for it.
     pub(super) async fn find_lost(&self, actor: &Actor, instruction: &Instruction<'_>) -> Result<Option<Lost>> {
         let Some(key) = instruction.idempotency_key else { return Ok(None) };
         let (mut db, snapshot) = self.store.read_briefly_with_snapshot().await?;
@@ -71,7 +71,7 @@ pub(super) async fn take_back(
         pinch_subscription_id: Some(subscription.id.clone()),
         ..plan
     });
-    // Before the plan is recorded, since the instalments of a plan that is here are never taken in.
+    // Adopt the payments before recording the plan, since `adopt` skips the instalments of a plan that is in the books.
     shared_pinch::adopt(tx, &customer.id, &live).await?;
     if let Some(plan) = &plan {
         tx.add_plan(plan).await?;

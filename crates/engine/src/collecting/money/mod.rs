@@ -31,7 +31,7 @@ use crate::Result;
 use crate::attempt::Attempt;
 use crate::operation::Operation;
 
-/// A repeat waits this long for the first request to get its answer, looking this often.
+/// How long a repeat waits for the first request to get its answer.
 const REPEAT_WAIT: Duration = Duration::from_secs(15);
 const REPEAT_POLL: Duration = Duration::from_millis(50);
 
@@ -82,7 +82,8 @@ impl Collecting {
         if order.request.step == Step::Sending {
             order = self.send(order).await?;
         }
-        // Put back now rather than by its job, so that the old debit is in place when the caller hears of the failure.
+        // Restore replaced debits now, not in their job, so that they are in place when the caller hears of the
+        // failure.
         for request_id in order.restored_request_ids() {
             let _ = Box::pin(self.resolve_request(&request_id)).await;
         }
@@ -91,7 +92,7 @@ impl Collecting {
 
     async fn wait_for(&self, mut order: Order) -> Result<Order> {
         let deadline = tokio::time::Instant::now() + REPEAT_WAIT;
-        // A debit that is being replaced is held too, but its own request has had its answer.
+        // Check the step too: a debit that is being replaced is also held, but its own request has had its answer.
         let is_in_hand = |order: &Order| order.request.step.is_unresolved() && order.is_all(PaymentState::Held);
         while is_in_hand(&order) && tokio::time::Instant::now() < deadline {
             tokio::time::sleep(REPEAT_POLL).await;

@@ -1,4 +1,4 @@
-//! A request together with what it holds.
+//! A debit request with its payments, its plan and the debits that it replaces.
 
 use settlemate_domain::books::{Payment, PaymentState, Plan};
 use settlemate_domain::id::RequestId;
@@ -8,18 +8,20 @@ use settlemate_store::{Db, Request, Step};
 use crate::Result;
 use crate::ledger::present;
 
+/// The outcome of a money call: its order, and whether it repeated an earlier request.
 pub(crate) struct Receipt {
     pub order: Order,
     pub is_repeat: bool,
 }
 
+/// A debit request and its records, as they pass through the steps of a money call.
 #[derive(Clone)]
 pub(crate) struct Order {
     pub request: Request,
     /// One debit, or a plan's instalments in order.
     pub payments: Vec<Payment>,
     pub plan: Option<Plan>,
-    /// The debits that it takes the place of.
+    /// The debits that the request replaces.
     pub replaced: Vec<Payment>,
     /// Loaded only for an order that is about to go to Pinch.
     pub target: Option<Target>,
@@ -30,7 +32,7 @@ pub(crate) struct Order {
 pub(crate) struct Target {
     pub payer_id: String,
     pub source_id: String,
-    /// Others may be debiting this payer too.
+    /// Whether the payer is shared with other systems that debit through Pinch, such as its link to Xero.
     pub is_shared: bool,
 }
 
@@ -45,7 +47,7 @@ impl Order {
         Ok(Self { request, payments, plan, replaced, target: None })
     }
 
-    /// Reads it again, with its target.
+    /// Loads the order with its [`Target`], ready to be sent to Pinch.
     pub async fn load_to_send(db: &mut Db, request_id: &RequestId) -> Result<Self> {
         let order = Self::load(db, request_id).await?;
         let customer = present(db.customer(&order.request.customer_id).await?)?;
@@ -80,7 +82,7 @@ impl Order {
         self.payments.iter().all(|payment| payment.state == state)
     }
 
-    /// The owner, an import or the bank has stopped it since it was allowed.
+    /// Whether the owner, an import or the bank has stopped any of its payments since it was allowed.
     pub fn is_stopped(&self) -> bool {
         self.payments.iter().any(|payment| payment.cancel_reason.is_some())
     }

@@ -1,4 +1,4 @@
-//! A last look before a first send, for a payer whom others may be debiting too.
+//! Checks Pinch for other debits before a request is first sent, for a payer whom other systems may debit too.
 
 use settlemate_domain::books::PaymentState;
 use settlemate_domain::{Cents, Error, Refusal};
@@ -36,7 +36,8 @@ impl Collecting {
     }
 }
 
-/// While restored books await review the ledger stops nothing, and only takes away what a debit had reserved.
+/// Whether less is reserved for the order than its total. While restored books await review, the ledger stops no debit
+/// and only takes away its reservation.
 fn is_short(order: &Order) -> bool {
     let reserved: Cents =
         order.payments.iter().chain(&order.replaced).map(|it| it.amount_cents - it.unallocated_cents).sum();

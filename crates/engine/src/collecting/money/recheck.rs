@@ -9,7 +9,8 @@ use super::Order;
 use crate::Result;
 use crate::ledger::present;
 
-/// The balance needs no check of its own: the ledger stops a debit as soon as it is more than is owed.
+/// Whether the order's authority, account and grant still allow it. The balance needs no check: the ledger stops a
+/// debit as soon as it is more than is owed.
 pub(super) async fn may_be_sent(tx: &mut Tx, order: &Order) -> Result<bool> {
     let customer = present(tx.customer(&order.request.customer_id).await?)?;
     let authority = present(tx.authority(present(order.first()?.authority_id.as_ref())?).await?)?;
@@ -17,7 +18,7 @@ pub(super) async fn may_be_sent(tx: &mut Tx, order: &Order) -> Result<bool> {
     Ok(!order.is_stopped() && is_authorised && customer.pause_reason().is_none() && is_within_grant(tx, order).await?)
 }
 
-/// Its amount is still held against the daily and monthly limits.
+/// Whether the agent's grant still allows the order. Its amount is already held against the daily and monthly limits.
 async fn is_within_grant(tx: &mut Tx, Order { request, payments, .. }: &Order) -> Result<bool> {
     if [OWNER, CUSTOMER, SYSTEM].contains(&request.agent_id.as_str()) {
         return Ok(true);

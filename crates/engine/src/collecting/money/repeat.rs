@@ -19,21 +19,23 @@ use crate::ids::digest;
 
 
 pub(super) const REPEAT_WINDOW: SignedDuration = SignedDuration::from_mins(10);
-/// After that, and for this long, the same request with no key could be a late retry or a second payment.
+/// After [`REPEAT_WINDOW`] and up to this age, the same request with no key could be a late retry or a second payment,
+/// and is refused.
 const DOUBT_WINDOW: SignedDuration = SignedDuration::from_hours(24);
 
-/// The same for every send of one key, so that Pinch refuses a second debit even if the books have lost the first.
+/// Pinch's nonce for an idempotency key. It is the same on every send, so that Pinch refuses a second debit even if the
+/// books have lost the first.
 pub(super) fn nonce(business: &Business, agent_id: &str, key: &str) -> String {
     format!("key_{:.40}", digest(&json!([business.identity, agent_id, key]).to_string()))
 }
 
-/// A subscription has no nonce, so its plan is named for one.
+/// The name of a plan at Pinch. It includes the nonce, because a subscription has none of its own.
 pub(super) fn plan_name(nonce: &str) -> String {
     format!("SettleMate {nonce}")
 }
 
-/// Leaves out the description, because a model rewords it when it retries, and a charge's date, because a retry can
-/// cross midnight.
+/// A hash that identifies a request. It leaves out the description, because a model rewords it when it retries, and a
+/// charge's date, because a retry can cross midnight.
 pub(super) fn fingerprint(agent_id: &str, customer_id: &CustomerId, instruction: &Instruction<'_>) -> String {
     let requested = &instruction.requested;
     let mut invoice_ids: Vec<&String> = requested.invoice_ids.iter().collect();

@@ -65,7 +65,7 @@ impl Collecting {
     }
 }
 
-/// Enters that these debits are gone at Pinch. They keep their allowance, in case they have to be put back.
+/// Records in the ledger that these debits are gone at Pinch. They keep their allowance, in case they are put back.
 async fn hand_over(tx: &mut Tx, order: Order, gone: &[PaymentId], new_ids: Vec<PaymentId>) -> Result<Order> {
     let event = Event::DebitsReplaced { old_ids: gone.to_vec(), new_ids };
     ledger::post(tx, &Origin::system(Source::Pinch), &order.request.customer_id, event).await?;

@@ -16,7 +16,7 @@ use crate::{Result, ledger};
 
 /// How long a request that cannot be sent again is looked for before its hold is released.
 const SEARCH_FOR: SignedDuration = SignedDuration::from_mins(30);
-/// How long after that it is still watched for, to be cancelled.
+/// How much longer Pinch is watched for a released request, so that it is cancelled if it turns up.
 const WATCH_FOR: SignedDuration = SignedDuration::from_hours(72);
 const TELL_OWNER_AFTER: SignedDuration = SignedDuration::from_hours(1);
 
@@ -36,7 +36,7 @@ impl Collecting {
         })
     }
 
-    /// What Pinch has for an order that was loaded to be sent.
+    /// The debit or subscription that Pinch has for an order, which must come from [`Order::load_to_send`].
     pub(crate) async fn look_for(&self, order: &Order) -> Result<Option<Found>> {
         let (pinch, nonce) = (self.pinch()?, &order.request.nonce);
         let Some(plan) = &order.plan else {
@@ -62,7 +62,8 @@ impl Collecting {
     }
 }
 
-/// Marks the order unknown before anything is sent again, so that a late refusal of the first send cannot release it.
+/// Loads an order for its job. It is marked unknown before anything is sent again, so that a late refusal of the first
+/// send cannot release it.
 async fn take_up(tx: &mut Tx, request_id: &RequestId) -> Result<Order> {
     let mut order = Order::load_to_send(tx, request_id).await?;
     if !order.request.step.is_unresolved() {
@@ -70,7 +71,8 @@ async fn take_up(tx: &mut Tx, request_id: &RequestId) -> Result<Order> {
     }
     settle::mark_unknown(tx, &mut order).await?;
     if order.request.step != Step::Searching && !may_be_sent(tx, &order).await? {
-        // Nothing is sent until the old debits have gone, so there is nothing to look for, and they must not wait.
+        // Fail at once: the new debit is not sent until the old ones have gone, so there is nothing to look for, and
+        // the old ones must be put back without delay.
         if order.request.step == Step::Replacing {
             return settle::fail(tx, order, settle::overtaken()).await;
         }
@@ -89,7 +91,8 @@ async fn take_up(tx: &mut Tx, request_id: &RequestId) -> Result<Order> {
     Ok(order)
 }
 
-/// From now on the request is only looked for, since sending it could make a debit that is no longer allowed.
+/// Stops resending a request and only searches Pinch for it, since a resend could make a debit that is no longer
+/// allowed.
 pub(crate) async fn stop_sending(tx: &mut Tx, mut order: Order) -> Result<Order> {
     settle::mark_unknown(tx, &mut order).await?;
     tx.move_request(&mut order.request, Step::Searching).await?;

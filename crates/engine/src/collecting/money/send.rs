@@ -52,7 +52,7 @@ impl Collecting {
             Ok(found) => settle::succeed(tx, order, found).await,
             Err(_) if order.request.step != Step::Sending => Ok(order),
             Err(PinchError::Unknown { .. }) => settle::leave_unknown(tx, order).await,
-            // A refusal speaks for one send. It ends the request only if there has been no other.
+            // A refusal applies only to this send, so it fails the request only if there has been no earlier send.
             Err(error) if order.is_all(PaymentState::Held) => settle::fail(tx, order, pinch_error(error)).await,
             Err(PinchError::Rejected { .. }) => {
                 tx.move_request(&mut order.request, Step::Searching).await?;
@@ -63,8 +63,8 @@ impl Collecting {
         .await
     }
 
-    /// A plan at Pinch is only a template and debits no one. Its subscription has no nonce, so the step to
-    /// `Searching` is committed first, and only whoever took that step sends it.
+    /// Creates a plan at Pinch, which is only a template, and then the subscription that debits. That has no nonce, so
+    /// the step to `Searching` is committed first, and only the task that took that step sends it.
     async fn send_plan(&self, order: Order, plan: Plan) -> Result<Order> {
         let pinch = self.pinch()?;
         let template = pinch.create_plan(&self.template(&plan, &order).await?).await;
@@ -105,7 +105,7 @@ impl Collecting {
         .await
     }
 
-    /// Offsets are in days, so that Pinch's idea of a month cannot differ from ours.
+    /// Pinch's template for a plan. Offsets are in days, so that Pinch's idea of a month cannot differ from ours.
     async fn template(&self, plan: &Plan, Order { request, payments, .. }: &Order) -> Result<NewPlan> {
         let mut instalments: Vec<NewInstalment> = Vec::new();
         for (number, payment) in (1..).zip(payments) {

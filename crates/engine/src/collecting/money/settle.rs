@@ -31,7 +31,8 @@ pub(super) fn overtaken() -> Error {
     Error::conflict(message)
 }
 
-/// Keeps the hold as spend. A request that had already been given up is recorded too, so that it can be cancelled.
+/// Records that Pinch has the request, and keeps the hold as spend. One that had already been given up is recorded too,
+/// so that it can be cancelled.
 pub(super) async fn succeed(tx: &mut Tx, mut order: Order, found: &Found) -> Result<Order> {
     let is_wanted = order.request.step.is_unresolved();
     if order.request.step == Step::Done {
@@ -50,7 +51,7 @@ pub(super) async fn succeed(tx: &mut Tx, mut order: Order, found: &Found) -> Res
             if plan.state == PlanState::Pending {
                 plan.state = PlanState::Active;
                 let is_own = order.request.agent_id == CUSTOMER;
-                // The books that a restore took the place of may have confirmed it.
+                // A plan from before a restore is not confirmed again: the customer may have had that e-mail already.
                 if tx.snapshot().business.restored_at < Some(plan.created_at) {
                     ledger::notify(tx, MessageKind::PlanConfirmed, &plan.customer_id, &plan.id, is_own).await?;
                 }
@@ -66,7 +67,7 @@ pub(super) async fn succeed(tx: &mut Tx, mut order: Order, found: &Found) -> Res
         (Found::Debit(seen), _) => {
             for payment in &mut order.payments {
                 *payment = ledger::observe(tx, payment, Some(seen), None).await?;
-                // A replay may show the payment as it first was.
+                // Read it back, since Pinch's answer to a resend may show the payment as it first was.
                 if !was_prompt && payment.pinch_id.is_some() {
                     tx.enqueue_now(JobKind::SyncPayment, &payment.id).await?;
                 }
@@ -81,7 +82,7 @@ pub(super) async fn succeed(tx: &mut Tx, mut order: Order, found: &Found) -> Res
     Ok(order)
 }
 
-/// One instalment's change can stop the others, so each is read again before it is changed.
+/// Reads a payment again before it is changed, since one instalment's change can stop the others.
 async fn current(tx: &mut Tx, payment: &Payment) -> Result<Payment> {
     ledger::current(tx, &payment.id).await
 }
@@ -144,7 +145,7 @@ pub(super) async fn mark_unknown(tx: &mut Tx, order: &mut Order) -> Result<()> {
 }
 
 pub(super) async fn leave_unknown(tx: &mut Tx, mut order: Order) -> Result<Order> {
-    // Otherwise the job is already on it, and backs off by itself.
+    // Only on the first send. After that the job is already running, and backs off by itself.
     if order.is_all(PaymentState::Held) {
         mark_unknown(tx, &mut order).await?;
         let soon = tx.now() + FIRST_LOOK;
@@ -158,7 +159,7 @@ pub(super) async fn conclude(tx: &mut Tx, order: &mut Order, has_taken_over: boo
     let mut is_a_change = false;
     for old in &mut order.replaced {
         *old = ledger::current(tx, &old.id).await?;
-        // A request that is itself being put back has dealt with those that it replaced.
+        // Skip a debit that is already released, as it is when this request is itself being put back.
         if old.claim() == Claim::Released {
             continue;
         }

@@ -1,4 +1,4 @@
-//! Bank accounts that Pinch already has. Only the owner's word makes one debitable.
+//! Bank accounts that Pinch already has. One can be debited only once the owner confirms that they hold an authority.
 
 use settlemate_connectors::pinch::{Payer, Source};
 use settlemate_domain::books::{Authority, AuthorityMethod, Customer, FoundAccount};
@@ -14,7 +14,7 @@ use crate::ledger::present;
 use crate::operation::{Operation, Route};
 use crate::{Result, ledger};
 
-/// Keeps a payer's bank accounts. If the owner has vouched for them, the only one gets an authority.
+/// Saves a payer's bank accounts. If the owner has vouched for them and there is only one, it gets an authority.
 pub(super) async fn save(tx: &mut Tx, customer: &Customer, payer: &Payer, vouched_by: Option<&str>) -> Result<()> {
     // A debit names the customer's own payer, so another's accounts could not be used.
     if customer.pinch_payer_id.as_ref() != Some(&payer.id) {

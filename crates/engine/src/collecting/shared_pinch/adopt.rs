@@ -22,7 +22,8 @@ use crate::{Result, ledger};
 const BOUNCES_WITHIN_DAYS: i16 = 365;
 const MAX_DESCRIPTION_CHARS: usize = 500;
 
-/// `at_pinch` must have none of ours whose id is still to be learned.
+/// Records the payments in `at_pinch` that the books lack. It must include none of ours whose Pinch id is still
+/// unknown.
 pub(crate) async fn adopt(tx: &mut Tx, customer_id: &CustomerId, at_pinch: &[pinch::Payment]) -> Result<()> {
     let zone = tx.snapshot().zone.clone();
     let day = |payment: &pinch::Payment| payment.transaction_date.day(&zone);
@@ -53,9 +54,9 @@ pub(crate) async fn adopt(tx: &mut Tx, customer_id: &CustomerId, at_pinch: &[pin
         let was_paid_later = at_pinch.iter().any(|later| {
             later.status == PaymentStatus::Settled && later.amount == seen.amount && day(later) >= day(seen)
         });
-        // A lost debit of our own was for a debt that the books may well have, in any amount.
+        // A debit of ours that a restore lost raises no invoice: the books may well have its debt, in any amount.
         let may_be_debt = !was_paid_later && !is_lost(seen);
-        // A payer that was not pulled in is one that SettleMate made.
+        // A payer that was not pulled in from Pinch was made by SettleMate, so a lost debit of theirs is ours.
         let maker = if is_lost(seen) && !was_pulled { SYSTEM } else { PINCH };
         take_in(tx, (customer_id, maker), seen, Debit { date: day(seen), amount: seen.amount }, may_be_debt).await?;
     }
@@ -116,11 +117,12 @@ async fn take_in(
     if payment.claim() == Claim::Released {
         return Ok(tx.clear_alert(AlertKind::Dishonoured, &payment.id).await?);
     }
-    // The list that showed it was read before this transaction began.
+    // Read the payment again, since the list that showed it was read before this transaction began.
     Ok(tx.enqueue_now(JobKind::SyncPayment, &payment.id).await?)
 }
 
-/// Once a customer's invoices are imported, a debt that was made from a bounce would be a second record of one of them.
+/// Closes the invoices that were made from bounces, once their customer's invoices are imported and would duplicate
+/// them.
 pub(crate) async fn void_superseded(tx: &mut Tx) -> Result<()> {
     let superseded = tx.superseded_invoices().await?;
     for Invoice { id, customer_id, amount_cents, .. } in superseded {

@@ -119,7 +119,8 @@ impl Collecting {
         Ok(actor.read(&self.store).await?.0.pull_progress().await?)
     }
 
-    /// `id` is a payer's, or that of a payment which the books do not have.
+    /// The job that takes in a payer's accounts and payments from Pinch. `id` is a payer's, or that of a payment which
+    /// the books do not have.
     pub(crate) async fn read_payer(&self, id: &str, vouched_by: Option<&str>) -> Result<Next> {
         if id == restored::LOST_PAYERS {
             return self.find_lost_payers().await;
@@ -151,7 +152,8 @@ impl Collecting {
         self.store.write(write).await
     }
 
-    /// The payments that Pinch has for a customer, under any of their payers. `unsent` is a request that it cannot have.
+    /// The payments that Pinch has for a customer, under any of their payers. `unsent` is a request that has not gone
+    /// to Pinch, and so is not looked for.
     pub(crate) async fn payments_at_pinch(
         &self,
         customer_id: &CustomerId,

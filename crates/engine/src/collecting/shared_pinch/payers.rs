@@ -26,8 +26,8 @@ fn names(payer: &Payer) -> Vec<String> {
     names.map(|name| mask_bank_details(&name)).collect()
 }
 
-/// The one customer with that name and no other e-mail address; or else the one with that address and the same first
-/// word of a name. The wrong one could be debited for another's debts, so any doubt makes a new customer.
+/// The customer that a payer is: the only one with that name and no other e-mail address, or else with that address and
+/// the same first word of a name. A wrong match could debit one for another's debts, so any doubt gives `None`.
 async fn same_customer(tx: &mut Tx, names: &[String], email: Option<&str>) -> Result<Option<Customer>> {
     let could_be = |ours: &Customer| {
         !ours.is_demo && ours.email.as_deref().zip(email).is_none_or(|(ours, theirs)| ours.eq_ignore_ascii_case(theirs))
@@ -44,7 +44,7 @@ async fn same_customer(tx: &mut Tx, names: &[String], email: Option<&str>) -> Re
     Ok(found.pop().filter(|_| found.is_empty()))
 }
 
-/// Returns whether it made a new customer.
+/// Links a payer to their customer, who is added if need be. Returns whether the customer is new.
 pub(super) async fn link(tx: &mut Tx, payer: &Payer) -> Result<bool> {
     if let Some(customer) = tx.customer_sharing(&payer.id).await? {
         tx.share_payer(&payer.id, &customer.id, true).await?;
@@ -81,7 +81,7 @@ pub(super) async fn relink(tx: &mut Tx, payer: &Payer) -> Result<()> {
     }
     let email = payer.email.as_deref().and_then(contact::email);
     let found = same_customer(tx, &names(payer), email.as_deref()).await?;
-    // No one asked for this, so a name alone is not enough.
+    // The owner did not ask for this link, so the e-mail address must match as well as the name.
     let Some(mut customer) = found.filter(|ours| ours.email.is_some() && email.is_some()) else { return Ok(()) };
     customer.pinch_payer_id.get_or_insert_with(|| payer.id.clone());
     tx.save_customer(&customer).await?;

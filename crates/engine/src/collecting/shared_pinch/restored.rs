@@ -1,4 +1,4 @@
-//! To restored books, the debits that SettleMate made after the backup are like someone else's: only Pinch knows them.
+//! Catching up after a restore: finding at Pinch the payers and debits that SettleMate made after the backup.
 
 use jiff::civil::Date;
 use settlemate_domain::calendar::add_days;
@@ -13,7 +13,8 @@ use crate::collecting::upstream::upstream;
 
 /// The subject of the job that looks for payers who were made after the backup.
 pub(super) const LOST_PAYERS: &str = "lost";
-/// A debit that is still waiting is found whatever its date. This covers one that is paid out before a server looks.
+/// How far past a restore a debit's date may be, for one that is paid out before a server looks. A debit that is still
+/// waiting is found whatever its date.
 const DAYS_AFTER_RESTORE: i16 = 60;
 
 pub(crate) async fn catch_up_from(tx: &mut Tx, known_to: Date) -> Result<()> {
@@ -24,7 +25,8 @@ pub(crate) async fn catch_up_from(tx: &mut Tx, known_to: Date) -> Result<()> {
 }
 
 impl Collecting {
-    /// Without this, a customer who first paid after the backup could give their account again and pay twice.
+    /// Links the payers that were made after the backup. Otherwise a customer who first paid since then could give
+    /// their account again and pay twice.
     pub(super) async fn find_lost_payers(&self) -> Result<Next> {
         if !self.has_pinch() {
             return Ok(Next::Later);

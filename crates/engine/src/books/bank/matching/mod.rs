@@ -18,17 +18,18 @@ use super::text::{Named, is_digits, kept_part, name_words, names, number_key, pa
 
 /// The most days between a payout, or a transfer that the owner typed in, and its line on a statement.
 pub(super) const DAYS_APART: i16 = 7;
-/// Every combination of this many of a customer's oldest invoices is tried against an amount.
+/// How many of a customer's oldest invoices are tried, in every combination, against an amount.
 const COMBINED: usize = 12;
 /// The most words in an invoice number, as in `INV-2027-A-14`.
 const NUMBER_WORDS: usize = 6;
 
 /// What credits are matched against. Each match uses up what it matched, so two credits never claim one thing.
 pub(super) struct Matcher {
-    /// Oldest first.
+    /// The invoices that a credit could be for, oldest first.
     invoices: Vec<MatchCandidate>,
     customers: HashMap<CustomerId, Debtor>,
-    /// By the whole number, and by its last digits alone. Like the next, it has only the keys that some credit has.
+    /// Indexes into `invoices`, by the whole number and by its last part alone. Like `by_balance`, it has only the keys
+    /// that occur in some credit.
     by_number: HashMap<String, Vec<usize>>,
     by_balance: HashMap<Cents, Vec<usize>>,
     /// Customers' ids by the last word of their name, and by what a bank keeps of it.
@@ -38,11 +39,11 @@ pub(super) struct Matcher {
     by_payer: HashMap<String, Vec<CustomerId>>,
     /// The payments that the owner recorded for a line, by the line's id.
     recorded: HashMap<BankLineId, Vec<Payment>>,
-    /// By customer.
+    /// By customer, money that the imported accounts show as paid and that no known payment explains.
     unidentified: HashMap<CustomerId, Vec<Unidentified>>,
 }
 
-/// What the books hold.
+/// The records in the books that credits are matched against.
 pub(super) struct OpenItems {
     /// Each customer's id and name.
     pub customers: Vec<(CustomerId, String)>,
@@ -67,7 +68,7 @@ struct Evidence {
     numbered: Vec<usize>,
     /// Where in the text those numbers end.
     places: Vec<usize>,
-    /// A number that cannot be chance: it has its letters, or follows "inv".
+    /// Whether an invoice number cannot have matched by chance: it has its letters, or follows "inv".
     is_sure_of_number: bool,
     has_long_number: bool,
 }
@@ -82,7 +83,7 @@ struct Finding {
 }
 
 impl Finding {
-    /// The whole amount is accounted for.
+    /// Whether the match accounts for the whole amount.
     fn is_exact(&self) -> bool {
         self.rank.0 >= 6
     }
@@ -92,7 +93,8 @@ fn is_near(first: Date, second: Date) -> bool {
     days_between(first, second).abs() <= DAYS_APART.into()
 }
 
-/// One invoice; or else the first few in a row; or else any of the first.
+/// The balances that add up to `amount`: a single one, or else a run from the first, or else any combination of the
+/// first [`COMBINED`].
 fn adding_up(balances: &[(usize, Cents)], amount: Cents) -> Option<Vec<usize>> {
     if let Some((index, _)) = balances.iter().find(|(_, balance)| *balance == amount) {
         return Some(vec![*index]);
@@ -118,7 +120,7 @@ fn numbers_in(text: &[String]) -> impl Iterator<Item = (usize, &[String])> {
 }
 
 impl Matcher {
-    /// For judging `lines`.
+    /// Indexes the books for matching `lines`.
     pub fn new(
         lines: &[BankLine],
         OpenItems { customers, invoices, payouts, by_hand, receipts, confirmed }: OpenItems,
@@ -166,7 +168,7 @@ impl Matcher {
         Self { recorded: matcher.pair_with_recorded(lines, &by_hand), ..matcher }
     }
 
-    /// Whom a line could be from, with the best evidence last.
+    /// The customers whom a line could be from, with the best evidence last.
     fn findings(&self, line: &BankLine) -> Vec<Finding> {
         self.weigh_all(line, &self.evidence(line))
     }
@@ -177,7 +179,7 @@ impl Matcher {
         findings
     }
 
-    /// The line, with what it now seems to be. One that is several payments becomes a line for each.
+    /// Matches a line, and returns it with its suggestion. A line that is several payments becomes a line for each.
     pub fn judge(&mut self, line: &BankLine) -> Vec<BankLine> {
         let evidence = self.evidence(line);
         let findings = self.weigh_all(line, &evidence);
@@ -210,7 +212,8 @@ impl Matcher {
 
     fn suggest(&mut self, line: &BankLine, mut findings: Vec<Finding>) -> BankLine {
         let blank = line.undecided();
-        // One customer's name with another's invoice is never taken as in the books without the owner's word.
+        // A credit that names one customer and another's invoice is never marked as recorded without the owner
+        // confirming it.
         if let [others @ .., best] = findings.as_mut_slice()
             && (best.state, best.rank.1) == (State::Recorded, Named::No)
             && others.iter().any(|other| other.rank.1 > Named::Partly)
@@ -263,8 +266,8 @@ impl Matcher {
         placed.chain(spare).for_each(|receipt| amount -= receipt.amount_cents.take(amount));
     }
 
-    /// What the accounts have shown as paid since this line, and no other payment is known to be: on each of these
-    /// invoices that has any, and on none.
+    /// The unidentified money that the accounts have shown as paid since this line's date: the amount on each of these
+    /// invoices that has any, and the amount that is on no invoice.
     fn shown(&self, line: &BankLine, customer_id: &CustomerId, indexes: &[usize]) -> (Vec<(usize, Cents)>, Cents) {
         let mut by_invoice: HashMap<Option<&InvoiceId>, Cents> = HashMap::new();
         for receipt in self.unidentified.get(customer_id).into_iter().flatten().filter(|it| it.date >= line.date) {
@@ -318,7 +321,7 @@ impl Matcher {
                 found.entry(id).or_default().named = named;
             }
         }
-        // Whom the payer has paid for before counts only where this text does not say whom it is for.
+        // The customers that this payer has paid for before count only if the text identifies no customer.
         let is_said =
             self.by_payer.is_empty() || found.values().any(|it| it.is_sure_of_number || it.named > Named::Partly);
         let paid_for = (!is_said).then(|| self.by_payer.get(&payer(&line.description)?)).flatten();
@@ -326,7 +329,7 @@ impl Matcher {
             let evidence = found.entry(id).or_default();
             evidence.named = evidence.named.max(Named::Remembered);
         }
-        // A part of a credit stays with the customer that it was parted off for.
+        // A part of a split credit stays with the customer that it was split off for.
         let own = line.customer_id.as_ref().filter(|id| line.part_of.is_some() && found.contains_key(id));
         found.retain(|id, _| own.is_none_or(|own| own == *id));
         for evidence in found.values_mut() {

@@ -1,4 +1,4 @@
-//! Which lines are money that the owner has already typed in.
+//! Matches bank lines to payments that the owner has already recorded by hand.
 
 use std::collections::{HashMap, HashSet};
 
@@ -12,7 +12,8 @@ use crate::books::bank::text::{is_bare_deposit, mentions_cash, mentions_deposit}
 
 const ANYONE: &str = "";
 pub const BANKED_WITHIN_DAYS: i64 = 30;
-/// Less than a week, so that a weekly payment is never taken for the one before.
+/// The most days from a recorded payment to its bank line. It is under a week, so that a weekly payment is never taken
+/// for the one before.
 const CLEARS_WITHIN_DAYS: i64 = 5;
 
 /// The days between a line and a payment that the owner recorded, if the line could have that payment in it. It may
@@ -24,13 +25,13 @@ fn days_apart(payment: &Payment, line: &BankLine) -> Option<u64> {
     (days >= -i64::from(DAYS_APART) && (days <= CLEARS_WITHIN_DAYS || is_banked_late())).then_some(days.unsigned_abs())
 }
 
-/// The same, if the line could be just that payment.
+/// As [`days_apart`], if the line is for exactly the payment's amount.
 pub fn days_from(payment: &Payment, line: &BankLine) -> Option<u64> {
     (payment.amount_cents == line.amount_cents).then(|| days_apart(payment, line)).flatten()
 }
 
 impl Matcher {
-    /// By the line's id. `by_hand` is oldest first.
+    /// The recorded payments that each line seems to be, by the line's id. `by_hand` is oldest first.
     pub(super) fn pair_with_recorded(
         &self,
         lines: &[BankLine],

@@ -1,4 +1,4 @@
-//! One transfer for several customers, as a strata manager or an estate agent sends.
+//! Splits one transfer between several customers, as when a strata manager or an estate agent pays for them.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -33,7 +33,8 @@ impl Matcher {
         let amounts: Vec<(usize, Cents)> = shares.iter().map(|&(_, amount)| amount).enumerate().collect();
         match adding_up(&amounts, line.amount_cents) {
             Some(picked) if picked.len() > 1 => picked.iter().filter_map(|&index| shares.get(index).cloned()).collect(),
-            // They may have taken off a fee, or paid some on account. Every one of them must wait until it is decided.
+            // The payer may have taken off a fee, or paid some on account. The credit is split in proportion, so that
+            // every customer in it waits for the owner's decision.
             None if is_numbered && numbered.iter().all(|(_, it)| it.is_sure_of_number) => {
                 in_proportion(&mut shares, line.amount_cents);
                 if shares.iter().all(|(_, share)| share.is_positive()) { shares } else { Vec::new() }
@@ -42,7 +43,7 @@ impl Matcher {
         }
     }
 
-    /// What is owing on these invoices. One that is paid may have been paid by this very transfer.
+    /// What is owing on these invoices. A paid one counts in full, since this very transfer may have paid it.
     fn asked_for(&self, indexes: &[usize]) -> Cents {
         self.each(indexes)
             .map(|(_, it)| if it.balance_cents.is_positive() { it.balance_cents } else { it.amount_cents })
