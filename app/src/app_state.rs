@@ -14,11 +14,11 @@ use crate::viewer::Viewer;
 use crate::{Problem, Values, browser};
 
 /// How long a command's buttons stay disabled after it succeeds: longer than the gap in a slow double tap.
-const REST: std::time::Duration = std::time::Duration::from_millis(900);
+const COOLDOWN: std::time::Duration = std::time::Duration::from_millis(900);
 
 /// What the server knows before it draws a page, and hands on to the browser.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Opening {
+pub struct InitialState {
     pub mode: Option<Mode>,
     pub viewer: Option<Viewer>,
     /// The success message of the form that redirected to this page.
@@ -47,7 +47,7 @@ pub struct AppState {
     pub is_sending: Signal<bool>,
     /// The command that has just succeeded. Its buttons are disabled briefly, since another row's button may have moved
     /// under the same finger.
-    pub resting: RwSignal<Option<Command>>,
+    pub cooldown: RwSignal<Option<Command>>,
     pub is_loading: RwSignal<bool>,
     /// Counts the changes made from the page that is showing, which then loads again.
     pub changes: RwSignal<u32>,
@@ -66,19 +66,19 @@ fn refusal_notice(path: String, outcome: &Outcome) -> Option<Notice> {
 
 impl AppState {
     pub fn provide() {
-        let opening: Opening = SharedValue::new(|| use_context::<Opening>().unwrap_or_default()).into_inner();
+        let initial: InitialState = SharedValue::new(|| use_context::<InitialState>().unwrap_or_default()).into_inner();
         let (location, navigate) = (use_location(), use_navigate());
         let path = location.pathname.get_untracked();
-        let refusal = opening.submission.as_ref().and_then(|sent| refusal_notice(path.clone(), &sent.outcome));
+        let refusal = initial.submission.as_ref().and_then(|sent| refusal_notice(path.clone(), &sent.outcome));
         let sending: RwSignal<Vec<Values>> = RwSignal::new(Vec::new());
         let app_state = Self {
-            mode: opening.mode,
-            viewer: RwSignal::new(opening.viewer),
-            notice: RwSignal::new(refusal.or(opening.notice.map(|text| Notice { path, is_good: true, text }))),
-            submission: RwSignal::new(opening.submission),
+            mode: initial.mode,
+            viewer: RwSignal::new(initial.viewer),
+            notice: RwSignal::new(refusal.or(initial.notice.map(|text| Notice { path, is_good: true, text }))),
+            submission: RwSignal::new(initial.submission),
             sending,
             is_sending: Signal::derive(move || sending.with(|forms| !forms.is_empty())),
-            resting: RwSignal::new(None),
+            cooldown: RwSignal::new(None),
             is_loading: RwSignal::new(false),
             changes: RwSignal::new(0),
             path: location.pathname,
@@ -155,8 +155,8 @@ impl AppState {
         self.sending.update(|forms| forms.retain(|form| form != sent));
         if let Outcome::Done { notice, to } = submission.outcome {
             self.submission.set(None);
-            self.resting.set(Command::of(sent));
-            set_timeout(move || self.resting.set(None), REST);
+            self.cooldown.set(Command::of(sent));
+            set_timeout(move || self.cooldown.set(None), COOLDOWN);
             let path = to.unwrap_or_else(|| here.clone());
             let has_notice = !notice.is_empty();
             self.notice.set(Some(Notice { path: path.clone(), is_good: true, text: notice }));
@@ -183,7 +183,7 @@ impl AppState {
 fn unanswered(values: Values, mut problem: Problem) -> Submission {
     if problem.status >= 500 {
         problem.message += " It is not known whether that went through.";
-        if !values.get(crate::forms::ONCE).is_empty() {
+        if !values.get(crate::forms::IDEMPOTENCY_KEY).is_empty() {
             problem.message += " It is safe to send this form again: it cannot be acted on twice.";
         }
     }

@@ -16,7 +16,7 @@ pub mod server;
 mod values;
 mod viewer;
 
-pub use app_state::Opening;
+pub use app_state::InitialState;
 pub use problem::Problem;
 pub use routes::App;
 pub use values::Values;

@@ -50,7 +50,7 @@ fn Pages() -> impl IntoView {
                 <Route path=path!("/customers/:id/invoice") view=customers::RaiseInvoice />
                 <Route path=path!("/customers/:id/authority") view=customers::RecordAuthority />
                 <Route path=path!("/customers/:id/record") view=customers::RecordPayment />
-                <Route path=path!("/payments/:id") view=customers::TakeBack />
+                <Route path=path!("/payments/:id") view=customers::RefundOrReverse />
                 <Route path=path!("/payments/:id/move") view=customers::MovePayment />
                 <Route path=path!("/payments/:id/return") view=customers::ReturnOverpayment />
                 <Route path=path!("/invoices/:id") view=customers::ChangeInvoice />

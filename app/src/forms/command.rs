@@ -11,7 +11,7 @@ pub const CONFIRMED: &str = "confirmed";
 /// The field that is set by the button that backs out of a [`Confirmation`].
 pub const BACK: &str = "back";
 /// The field that holds the idempotency key, which makes a form act once however often it is sent.
-pub const ONCE: &str = "idempotencyKey";
+pub const IDEMPOTENCY_KEY: &str = "idempotencyKey";
 /// The field that says who agreed to the replacing of a debit.
 pub const AGREED_BY: &str = "agreedBy";
 /// The name of the hidden field that holds what the field `name` showed when its form was drawn.
@@ -139,15 +139,9 @@ pub struct Submission {
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Outcome {
     /// The command succeeded. `to` is the page to go to, if any. An empty `notice` shows no message.
-    Done {
-        notice: String,
-        to: Option<String>,
-    },
+    Done { notice: String, to: Option<String> },
     /// The command was refused. `issues` has a sentence for each field that is wrong.
-    Refused {
-        problem: Problem,
-        issues: Values,
-    },
+    Refused { problem: Problem, issues: Values },
     /// The command needs confirming. Nothing has been done yet.
     Confirm(Confirmation),
     /// The answer to a confirmation was no.

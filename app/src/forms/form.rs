@@ -116,7 +116,7 @@ pub fn ActionButton(
         view! {
             <form method="post" class="shrink-0" on:submit=move |event| app_state.send(submitted_values(&event))>
                 {hidden_inputs(values.with(COMMAND, command.as_str()))}
-                <button class=class aria-label=spoken disabled=move || app_state.resting.get() == Some(command) on:click=ignore_second_click>
+                <button class=class aria-label=spoken disabled=move || app_state.cooldown.get() == Some(command) on:click=ignore_second_click>
                     {label}
                 </button>
             </form>

@@ -11,7 +11,7 @@ use crate::components::{Address, Failure, Logo, NoticeBar, loaded};
 use crate::forms::{Command, Entry, Field, Form, Hidden};
 
 #[component]
-fn Porch(children: Children) -> impl IntoView {
+fn SignedOutLayout(children: Children) -> impl IntoView {
     view! {
         <main id="content" class="mx-auto max-w-md px-4 py-10 sm:py-24">
             <p class="mb-7 flex items-center justify-center gap-2.5 text-xl font-semibold tracking-tight">
@@ -35,7 +35,7 @@ pub fn SignIn() -> impl IntoView {
     let next = use_query_map().with_untracked(|query| query.get("next")).unwrap_or_default();
     view! {
         <Title text="Sign in" />
-        <Porch>
+        <SignedOutLayout>
             <div class="card sm:p-8">
                 <h1 class="mb-5 text-xl font-semibold">"Sign in"</h1>
                 <Form command=Command::SignIn button="Sign in">
@@ -49,7 +49,7 @@ pub fn SignIn() -> impl IntoView {
                 <code class="whitespace-nowrap">"settlemate password reset"</code>
                 ". The first owner uses the link that it prints when it starts."
             </p>
-        </Porch>
+        </SignedOutLayout>
     }
 }
 
@@ -82,11 +82,11 @@ pub fn SetUp() -> impl IntoView {
         }
         .into_any()
     };
-    view! { <Porch>{loaded(load_setup, form)}</Porch> }
+    view! { <SignedOutLayout>{loaded(load_setup, form)}</SignedOutLayout> }
 }
 
 #[component]
 pub fn NotFound() -> impl IntoView {
     let problem = Problem { status: 404, message: "There is no page at this address.".to_owned() };
-    view! { <Porch><Failure problem=problem /></Porch> }
+    view! { <SignedOutLayout><Failure problem=problem /></SignedOutLayout> }
 }

@@ -43,7 +43,7 @@ pub fn month_name(date: Date) -> &'static str {
     MONTHS.get(usize::from(date.month().unsigned_abs()) - 1).copied().unwrap_or_default()
 }
 
-pub fn weekday_name(date: Date) -> &'static str {
+pub(crate) fn weekday_name(date: Date) -> &'static str {
     const WEEKDAYS: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
     WEEKDAYS.get(usize::from(date.weekday().to_monday_zero_offset().unsigned_abs())).copied().unwrap_or_default()
 }

@@ -116,7 +116,7 @@ impl Attempt {
 
     /// Checks that the actor may call this operation on the customers in `reach`, before any limit or balance is
     /// checked.
-    pub(crate) async fn admit(&mut self, tx: &mut Tx, reach: Reach<'_>) -> Result<()> {
+    pub(crate) async fn authorise(&mut self, tx: &mut Tx, reach: Reach<'_>) -> Result<()> {
         // Whatever is tried on a call belongs to the timeline of the customer on it.
         if let (Reach::Customer(id), false) = (reach, matches!(self.actor, Actor::OnCall(_) | Actor::Customer(_))) {
             self.entry.customer_id = Some(id.to_owned());
@@ -147,20 +147,20 @@ impl Attempt {
     }
 
     /// Admits the actor to the account of whoever owns `found`, or says that there is no such `what`.
-    pub(crate) async fn admit_to<T>(
+    pub(crate) async fn authorise_for<T>(
         &mut self,
         tx: &mut Tx,
         what: &str,
         found: Option<T>,
         owner: fn(&T) -> &CustomerId,
     ) -> Result<T> {
-        self.admit(tx, found.as_ref().map_or(Reach::Stranger, |found| Reach::Customer(owner(found)))).await?;
+        self.authorise(tx, found.as_ref().map_or(Reach::Stranger, |found| Reach::Customer(owner(found)))).await?;
         found.ok_or_else(|| Error::not_found(what).into())
     }
 
     pub(crate) async fn customer(&mut self, tx: &mut Tx, id: &CustomerId) -> Result<Customer> {
         let found = tx.customer(id).await?;
-        self.admit_to(tx, "customer", found, |customer| &customer.id).await
+        self.authorise_for(tx, "customer", found, |customer| &customer.id).await
     }
 
     /// Adds a parameter to the audit entry, such as a name, so that it can be read without a look-up.
@@ -174,7 +174,7 @@ impl Attempt {
     }
 
     /// Audits the attempt as refused although its changes are committed, as for a wrong guess that has to be counted.
-    pub(crate) fn ends_in(&mut self, refusal: &Refusal) {
+    pub(crate) fn mark_refused(&mut self, refusal: &Refusal) {
         self.entry = refused(self.entry.clone(), refusal);
     }
 
@@ -212,7 +212,7 @@ impl Attempt {
             let changes_before = tx.changes();
             tx.warnings.clear();
             let result = async {
-                if let Err(refusal) = attempt.admit(tx, Reach::Nobody).await {
+                if let Err(refusal) = attempt.authorise(tx, Reach::Nobody).await {
                     attempt.keep_only_payer_and_amount(tx).await?;
                     return Err(refusal);
                 }

@@ -38,7 +38,7 @@ pub async fn take_daily(engine: Engine, place: Place, kept: usize) {
 /// Takes today's backup and prunes old ones. `None` if it already exists, or the books have nothing to lose yet.
 async fn back_up_if_due(engine: &Engine, place: &Place, kept: usize) -> anyhow::Result<Option<()>> {
     let name = tz::Offset::UTC.to_datetime(Timestamp::now()).strftime(NAME).to_string();
-    if place.backups_folder().join(&name).exists() || !engine.books.has_anything_to_lose().await? {
+    if place.backups_folder().join(&name).exists() || !engine.books.has_customers().await? {
         return Ok(None);
     }
     let folder = place.backups()?;

@@ -156,15 +156,15 @@ impl Doctor {
     async fn messages(&self, checks: &mut Checklist, mode: Mode, public_url: Option<Url>) -> anyhow::Result<()> {
         let public_url = public_url.map_or_else(|| Url::parse("http://127.0.0.1"), Ok)?;
         let mut notes: Vec<String> = Vec::new();
-        let post = self.messages.connect(mode, &public_url, self.pinch.simulator_url.clone(), &mut notes)?;
+        let messaging = self.messages.connect(mode, &public_url, self.pinch.simulator_url.clone(), &mut notes)?;
         // `notes` says why mail is off and then why texts are, or has one note that covers both.
-        let mail = match &post.mail {
+        let mail = match &messaging.mail {
             Some(Mail::Smtp(mailer)) => (mailer.check().await.map(|()| "The mail server let us in.".into()))
                 .map_err(|error| anyhow!("{error}\nCheck the host, port, user and password in SMTP_URL.")),
             _ => skipped(notes.first().cloned().unwrap_or_default()),
         };
         checks.note("Mail", mail);
-        let texts = match &post.sms {
+        let texts = match &messaging.sms {
             Some(sms) => match sms.check().await {
                 Ok(()) => contract::replies_reach_us(sms).await.map(|_| "Twilio accepts the credentials.".into()),
                 Err(error) => Err(anyhow!("{error}\nCheck TWILIO_ACCOUNT_SID and TWILIO_AUTH_TOKEN.")),

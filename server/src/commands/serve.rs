@@ -18,7 +18,7 @@ use crate::settings::{Database, Listening, MessageSettings, PinchSettings, Voice
 use crate::signals::stop_signal;
 
 /// How long jobs and writes get to finish once asked to stop. Whatever is cut short is taken up as after a crash.
-const LAST_WORK: Duration = Duration::from_secs(30);
+const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(30);
 
 #[derive(Args)]
 pub struct Serve {
@@ -130,5 +130,5 @@ pub async fn serve(
 ) -> anyhow::Result<()> {
     let routes = router(engine.clone(), surfaces, stopping.clone());
     connections::serve(listener, routes, ConnectionLimits::default(), stopping).await;
-    tokio::time::timeout(LAST_WORK, engine.shut_down()).await.context("some work was left for the next start")
+    tokio::time::timeout(SHUTDOWN_TIMEOUT, engine.shut_down()).await.context("some work was left for the next start")
 }

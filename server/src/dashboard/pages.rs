@@ -8,11 +8,11 @@ use axum::response::{IntoResponse, Redirect, Response};
 use leptos::prelude::provide_context;
 use settlemate_app::forms::{Outcome, Submission};
 use settlemate_app::server::{Performed, Site, document, perform};
-use settlemate_app::{Opening, Problem, SET_UP_PATH, SIGN_IN_PATH, Values};
+use settlemate_app::{InitialState, Problem, SET_UP_PATH, SIGN_IN_PATH, Values};
 use settlemate_domain::ErrorCode;
 
 use super::assets;
-use crate::http::{Refused, is_upload, no_such_route, read_body, read_upload, upload_turn};
+use crate::http::{Refused, is_upload, no_such_route, read_body, read_upload, upload_permit};
 
 /// Room for the longest form, which answers the thousand lines that an import's preview can ask.
 pub(super) const BODY_LIMIT: usize = 256 * 1024;
@@ -34,10 +34,10 @@ fn with_cookies(mut response: Response, cookies: impl IntoIterator<Item = Header
 }
 
 /// Renders the whole page at once, with its data. A streamed page would need scripts to put itself together.
-async fn draw(site: Site, request: Parts, opening: Opening) -> Response {
+async fn draw(site: Site, request: Parts, initial: InitialState) -> Response {
     let provide = move || {
         provide_context(site.clone());
-        provide_context(opening.clone());
+        provide_context(initial.clone());
     };
     let render = leptos_axum::render_app_async_with_context(provide, || document(&assets::FOLDER, *assets::HAS_WASM));
     render(Request::from_parts(request, Body::empty())).await
@@ -53,7 +53,7 @@ async fn open(site: Site, request: Parts, submission: Option<Submission>) -> Res
     };
     let notice = site.jar().notice(&request.headers);
     let spent = notice.as_ref().and_then(|_| site.jar().set_notice(None));
-    with_cookies(draw(site, request, Opening { mode, viewer, notice, submission }).await, spent)
+    with_cookies(draw(site, request, InitialState { mode, viewer, notice, submission }).await, spent)
 }
 
 pub async fn show(State(site): State<Site>, request: Parts) -> Response {
@@ -65,7 +65,7 @@ pub async fn receive(State(site): State<Site>, request: Parts, body: Body) -> Re
     let form = if is_upload(&request.headers) {
         let read = async {
             site.caller(&request.headers).await?;
-            _turn = upload_turn(&request.headers).await;
+            _turn = upload_permit(&request.headers).await;
             read_upload(Request::from_parts(request.clone(), body)).await
         };
         read.await
@@ -114,5 +114,5 @@ pub async fn not_found(State(site): State<Site>, request: Parts) -> Response {
         return Redirect::permanent(path).into_response();
     }
     let mode = site.engine.books.mode().await.unwrap_or_default();
-    (StatusCode::NOT_FOUND, draw(site, request, Opening { mode, ..Opening::default() }).await).into_response()
+    (StatusCode::NOT_FOUND, draw(site, request, InitialState { mode, ..InitialState::default() }).await).into_response()
 }

@@ -22,7 +22,7 @@ const MAX_HEAD_BYTES: usize = 32 << 10;
 /// The limit on open files to ask for: enough for every connection, the database's files and our own calls out.
 const OPEN_FILES: u64 = 4096;
 /// How long a connection that is being evicted gets to send its request, and then to finish sending its last answer.
-const LAST_WORDS: Duration = Duration::from_millis(250);
+const EVICTION_GRACE: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy)]
 pub struct ConnectionLimits {
@@ -42,7 +42,7 @@ impl Default for ConnectionLimits {
 }
 
 /// One open connection's state, for choosing which to evict.
-struct Visitor {
+struct Connection {
     /// When the connection became idle, or `None` while a request is being answered. Unfinished headers count as idle.
     idle_since: Mutex<Option<Instant>>,
     evicted: CancellationToken,
@@ -52,18 +52,18 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn evict_idlest(visitors: &mut HashMap<u64, Arc<Visitor>>) {
+fn evict_idlest(visitors: &mut HashMap<u64, Arc<Connection>>) {
     let idle = visitors.iter().filter_map(|(serial, visitor)| Some(((*lock(&visitor.idle_since))?, *serial)));
     if let Some(visitor) = idle.min().and_then(|(_, serial)| visitors.remove(&serial)) {
         visitor.evicted.cancel();
     }
 }
 
-async fn converse(
+async fn serve_connection(
     http: &Builder,
     stream: TcpStream,
     routes: Router,
-    visitor: Arc<Visitor>,
+    visitor: Arc<Connection>,
     stopping: CancellationToken,
 ) {
     let (routes, asking) = (TowerToHyperService::new(routes), visitor.clone());
@@ -81,14 +81,14 @@ async fn converse(
         return;
     }
     // A connection that has only just opened, or been answered, may have a request on its way, so wait briefly.
-    let is_new = lock(&visitor.idle_since).is_some_and(|since| since.elapsed() < LAST_WORDS);
-    if is_new && !stopping.is_cancelled() && tokio::time::timeout(LAST_WORDS, connection.as_mut()).await.is_ok() {
+    let is_new = lock(&visitor.idle_since).is_some_and(|since| since.elapsed() < EVICTION_GRACE);
+    if is_new && !stopping.is_cancelled() && tokio::time::timeout(EVICTION_GRACE, connection.as_mut()).await.is_ok() {
         return;
     }
     connection.as_mut().graceful_shutdown();
     // Close it once it is idle. hyper would wait for unfinished headers, so a stranger could hold every slot.
-    let has_had_its_say = || lock(&visitor.idle_since).is_some_and(|since| since.elapsed() >= LAST_WORDS);
-    while tokio::time::timeout(LAST_WORDS, connection.as_mut()).await.is_err() {
+    let has_had_its_say = || lock(&visitor.idle_since).is_some_and(|since| since.elapsed() >= EVICTION_GRACE);
+    while tokio::time::timeout(EVICTION_GRACE, connection.as_mut()).await.is_err() {
         if has_had_its_say() && !stopping.is_cancelled() {
             break;
         }
@@ -114,13 +114,13 @@ pub async fn serve(mut listener: TcpListener, routes: Router, limits: Connection
         .max_buf_size(MAX_HEAD_BYTES)
         .max_header_size(MAX_HEAD_BYTES);
     let (room, tasks) = (Arc::new(Semaphore::new(2 * limits.kept)), TaskTracker::new());
-    let visitors: Arc<Mutex<HashMap<u64, Arc<Visitor>>>> = Arc::default();
+    let visitors: Arc<Mutex<HashMap<u64, Arc<Connection>>>> = Arc::default();
     for serial in 0_u64.. {
         let next = async { (room.clone().acquire_owned().await, Listener::accept(&mut listener).await.0) };
         let Some((place, stream)) = stopping.run_until_cancelled(next).await else { break };
         let _ = stream.set_nodelay(true);
         let visitor =
-            Arc::new(Visitor { idle_since: Mutex::new(Some(Instant::now())), evicted: stopping.child_token() });
+            Arc::new(Connection { idle_since: Mutex::new(Some(Instant::now())), evicted: stopping.child_token() });
         {
             let mut visitors = lock(&visitors);
             if visitors.len() >= limits.kept {
@@ -130,7 +130,7 @@ pub async fn serve(mut listener: TcpListener, routes: Router, limits: Connection
         }
         let (http, routes, visitors, stopping) = (http.clone(), routes.clone(), visitors.clone(), stopping.clone());
         tasks.spawn(async move {
-            converse(&http, stream, routes, visitor, stopping).await;
+            serve_connection(&http, stream, routes, visitor, stopping).await;
             lock(&visitors).remove(&serial);
             drop(place);
         });

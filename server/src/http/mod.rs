@@ -22,7 +22,7 @@ use settlemate_domain::ErrorCode;
 use settlemate_engine::Engine;
 use tokio_util::sync::CancellationToken;
 use tower_http::catch_panic::CatchPanicLayer;
-pub(crate) use upload::{is_upload, read_upload, upload_turn};
+pub(crate) use upload::{is_upload, read_upload, upload_permit};
 use url::Url;
 
 /// The server's public address, and the secret for each group of routes. A group without its secret stays shut.

@@ -47,40 +47,40 @@ pub fn router(engine: Engine) -> Router {
 }
 
 /// A refusal that leaves no account page to show, such as a dead link. It is answered with an error page.
-struct Shut(Refusal);
+struct ErrorPage(Refusal);
 
-impl From<Refusal> for Shut {
+impl From<Refusal> for ErrorPage {
     fn from(refusal: Refusal) -> Self {
         Self(refusal)
     }
 }
 
-impl IntoResponse for Shut {
+impl IntoResponse for ErrorPage {
     fn into_response(self) -> Response {
         let page = portal::problem(&ASSETS, self.0.is(ErrorCode::NotFound));
         (Problem::from(self.0).status_code(), Html(page)).into_response()
     }
 }
 
-type Page = Result<Response, Shut>;
+type Page = Result<Response, ErrorPage>;
 
 /// A customer whose link is valid, and the query or form that they sent.
-struct Guest {
+struct CustomerRequest {
     engine: Engine,
     actor: Actor,
     home: String,
     values: Values,
 }
 
-impl Guest {
-    async fn asking(engine: Engine, token: &str, query: Option<String>) -> Result<Self, Shut> {
+impl CustomerRequest {
+    async fn asking(engine: Engine, token: &str, query: Option<String>) -> Result<Self, ErrorPage> {
         let (actor, values) =
             (engine.portal.customer_with_link(token).await?, Values::parse(query.unwrap_or_default().as_bytes()));
         Ok(Self { engine, actor, home: format!("/pay/{token}"), values })
     }
 
     /// Checks the link, and only then reads the posted form.
-    async fn posting(engine: Engine, token: &str, body: Body) -> Result<Self, Shut> {
+    async fn posting(engine: Engine, token: &str, body: Body) -> Result<Self, ErrorPage> {
         let guest = Self::asking(engine, token, None).await?;
         let body = read_body(body, MAX_BODY_BYTES).await.map_err(|refused| refused.0)?;
         Ok(Self { values: Values::parse(&body), ..guest })
@@ -112,12 +112,12 @@ impl Guest {
 }
 
 async fn show(State(engine): State<Engine>, Path(token): Path<String>, RawQuery(query): RawQuery) -> Page {
-    let guest = Guest::asking(engine, &token, query).await?;
-    Guest { values: Values::of(&[("done", guest.values.get("done"))]), ..guest }.draw(false, None).await
+    let guest = CustomerRequest::asking(engine, &token, query).await?;
+    CustomerRequest { values: Values::of(&[("done", guest.values.get("done"))]), ..guest }.draw(false, None).await
 }
 
 async fn act(State(engine): State<Engine>, Path(token): Path<String>, body: Body) -> Page {
-    let guest = Guest::posting(engine, &token, body).await?;
+    let guest = CustomerRequest::posting(engine, &token, body).await?;
     let next = match guest.values.get("action") {
         "pay" => guest.run::<StartCheckout>().await,
         "tell" => guest.run::<TellBusiness>().await.map(|()| guest.done("tell")),
@@ -133,13 +133,13 @@ async fn act(State(engine): State<Engine>, Path(token): Path<String>, body: Body
 }
 
 async fn review_plan(State(engine): State<Engine>, Path(token): Path<String>, RawQuery(query): RawQuery) -> Page {
-    let guest = Guest::asking(engine, &token, query).await?;
+    let guest = CustomerRequest::asking(engine, &token, query).await?;
     let chosen = ["plan", "startDate"].map(|name| (name, guest.values.get(name)));
-    Guest { values: Values::of(&chosen), ..guest }.draw(true, None).await
+    CustomerRequest { values: Values::of(&chosen), ..guest }.draw(true, None).await
 }
 
 async fn start_plan(State(engine): State<Engine>, Path(token): Path<String>, body: Body) -> Page {
-    let guest = Guest::posting(engine, &token, body).await?;
+    let guest = CustomerRequest::posting(engine, &token, body).await?;
     match guest.run::<StartOwnPlan>().await {
         Ok(()) => Ok(Redirect::to(&guest.done("plan")).into_response()),
         Err(refusal) => guest.draw(true, Some(refusal)).await,
@@ -147,7 +147,7 @@ async fn start_plan(State(engine): State<Engine>, Path(token): Path<String>, bod
 }
 
 async fn to_account(State(engine): State<Engine>, Path(token): Path<String>) -> Page {
-    Ok(Redirect::to(&Guest::asking(engine, &token, None).await?.home).into_response())
+    Ok(Redirect::to(&CustomerRequest::asking(engine, &token, None).await?.home).into_response())
 }
 
 /// One-click unsubscribe (RFC 8058). A mail program posts here, and must not be redirected.

@@ -23,7 +23,7 @@ static TURNS: Semaphore = Semaphore::const_new(2);
 
 /// Waits for an upload slot, if the request is an upload. Keep the permit until the request is answered. Check who is
 /// asking first, or a stranger could keep others waiting.
-pub async fn upload_turn(headers: &HeaderMap) -> Option<SemaphorePermit<'static>> {
+pub async fn upload_permit(headers: &HeaderMap) -> Option<SemaphorePermit<'static>> {
     if is_upload(headers) { TURNS.acquire().await.ok() } else { None }
 }
 

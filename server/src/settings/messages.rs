@@ -55,26 +55,26 @@ impl MessageSettings {
         simulator: Option<Url>,
         notes: &mut Vec<String>,
     ) -> anyhow::Result<Messaging> {
-        let mut post = Messaging { public_url: public_url.clone(), mail: None, sms: None };
+        let mut messaging = Messaging { public_url: public_url.clone(), mail: None, sms: None };
         if mode == Mode::Live && public_url.scheme() != "https" {
             notes.push("No message is sent: a customer's link needs an https SETTLEMATE_PUBLIC_URL.".to_owned());
-            return Ok(post);
+            return Ok(messaging);
         }
         match given(&self.smtp_url).zip(given(&self.mail_from)) {
             Some((url, from)) => {
                 let mailer = Mailer::new(MailConfig { url: url.into(), from: from.to_owned(), timeout: TIMEOUT });
-                post.mail = Some(Mail::Smtp(mailer.context("SMTP_URL or MAIL_FROM will not do")?));
+                messaging.mail = Some(Mail::Smtp(mailer.context("SMTP_URL or MAIL_FROM will not do")?));
             }
             None => notes.push("No e-mail is sent: SMTP_URL and MAIL_FROM are not both set.".to_owned()),
         }
-        post.sms = self.sms(simulator)?;
-        if post.sms.is_none() {
+        messaging.sms = self.sms(simulator)?;
+        if messaging.sms.is_none() {
             notes.push(
                 "No text message is sent: TWILIO_ACCOUNT_SID, TWILIO_AUTH_TOKEN and TWILIO_FROM are not all set."
                     .to_owned(),
             );
         }
-        Ok(post)
+        Ok(messaging)
     }
 
     pub fn sms(&self, simulator: Option<Url>) -> anyhow::Result<Option<Sms>> {

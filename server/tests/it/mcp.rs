@@ -108,7 +108,10 @@ async fn an_invented_argument_is_refused_by_name_and_audited(world: &mut World) 
     assert_eq!(charged["details"]["issues"], json!(["dryRun: is not an argument of this tool"]));
     assert!(world.debits().is_empty());
     let entry = &world.get("audit").await["entries"][0];
-    assert_eq!(json!([entry["tool"], entry["reason"], entry["payerId"]]), json!(["charge_now", "invalid_arguments", payer]));
+    assert_eq!(
+        json!([entry["tool"], entry["reason"], entry["payerId"]]),
+        json!(["charge_now", "invalid_arguments", payer])
+    );
     assert_eq!(world.get("invoices?minDaysOverdue=30").await["count"], 1);
 }
 

@@ -5,10 +5,9 @@ use leptos::server_fn::codec::Json;
 
 use crate::components::{Address, PageHeader, loaded};
 use crate::format::BANK_PATH;
+use crate::forms::names::NO_COLUMN;
 use crate::forms::{Choice, Command, Form, Hidden, Select};
 use crate::{Problem, Values};
-
-const NO_COLUMN: &str = "none";
 
 /// Each part of a transaction, its label, and a hint.
 const MAIN_PARTS: [(&str, &str, Option<&str>); 6] = [

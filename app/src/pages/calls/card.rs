@@ -13,7 +13,7 @@ use crate::components::Card;
 use crate::forms::{ActionButton, Command};
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Reachable {
+pub struct CallStatus {
     /// `None` if they can be called now.
     why_not: Option<String>,
     next: Option<Timestamp>,
@@ -21,7 +21,7 @@ pub struct Reachable {
 }
 
 #[cfg(feature = "ssr")]
-impl Reachable {
+impl CallStatus {
     pub async fn load(
         caller: &crate::server::Caller,
         narrator: &crate::server::Narrator,
@@ -54,8 +54,8 @@ impl Reachable {
 }
 
 #[component]
-pub fn PhoneCard(customer: Customer, reachable: Reachable) -> impl IntoView {
-    let Reachable { why_not, next, calls } = reachable;
+pub fn PhoneCard(customer: Customer, reachable: CallStatus) -> impl IntoView {
+    let CallStatus { why_not, next, calls } = reachable;
     let theirs = Values::of(&[("payerId", &customer.id)]);
     let action = match next.filter(|_| app_state().mode.is_some_and(|mode| mode.is_simulated())) {
         Some(next) => {

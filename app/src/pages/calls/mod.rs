@@ -5,6 +5,6 @@ mod detail;
 mod line;
 mod list;
 
-pub use card::{PhoneCard, Reachable};
+pub use card::{CallStatus, PhoneCard};
 pub use detail::Detail;
 pub use list::List;

@@ -12,7 +12,7 @@ use crate::components::{
     Activity, ActivityList, Address, Callout, Card, Empty, OwnerLink, PageHeader, Paged, Pager, Tone, loaded,
 };
 use crate::format::{customer_path, dotted, phone};
-use crate::pages::calls::{PhoneCard, Reachable};
+use crate::pages::calls::{CallStatus, PhoneCard};
 use crate::pages::chasing::{ChaseCard, Chased};
 use crate::{Problem, Values};
 
@@ -28,7 +28,7 @@ pub struct AccountPage {
     reversals: Vec<Reversal>,
     statement: Paged<StatementLine>,
     timeline: Paged<Activity>,
-    reachable: Reachable,
+    reachable: CallStatus,
     chased: Chased,
 }
 
@@ -51,7 +51,7 @@ async fn load_account(address: Address) -> Result<AccountPage, Problem> {
         let paid = caller.call::<ListCustomerPayments>(&payments.query(&[theirs])).await?;
         Ok(AccountPage {
             today: caller.moment.today,
-            reachable: Reachable::load(&caller, &narrator, &account.customer.id).await?,
+            reachable: CallStatus::load(&caller, &narrator, &account.customer.id).await?,
             chased: Chased::load(&caller, &narrator, &account.customer).await?,
             query: query.without(&["invoices"]),
             invoices: invoices.of(caller.call::<ListInvoices>(&invoices.query(&[theirs, open])).await?.page),

@@ -9,7 +9,7 @@ use strum::VariantArray;
 use super::subject::{Subject, form_page, load_subject};
 use crate::components::{Address, Card, OwnerLink, PageHeader, loaded};
 use crate::format::customer_path;
-use crate::forms::{ActionButton, Choice, Command, Entry, Field, Form, Hidden, ONCE, Select};
+use crate::forms::{ActionButton, Choice, Command, Entry, Field, Form, Hidden, IDEMPOTENCY_KEY, Select};
 use crate::{Problem, Values};
 
 fn fields(customer: Option<Customer>) -> impl IntoView {
@@ -49,7 +49,7 @@ pub fn Add() -> impl IntoView {
             <PageHeader title="Add a customer" back=("/customers".to_owned(), "Customers".to_owned()) />
             <div class="card max-w-xl">
                 <Form command=Command::AddCustomer button="Add customer" cancel="/customers">
-                    <Hidden name=ONCE value=once />
+                    <Hidden name=IDEMPOTENCY_KEY value=once />
                     {fields(None)}
                 </Form>
             </div>

@@ -9,7 +9,7 @@ use super::subject::{Subject, form_page, load_subject};
 use crate::Problem;
 use crate::components::{Address, loaded};
 use crate::format::customer_path;
-use crate::forms::{Command, Entry, Field, Form, Hidden, ONCE};
+use crate::forms::{Command, Entry, Field, Form, Hidden, IDEMPOTENCY_KEY};
 
 const USUAL_TERMS_DAYS: i16 = 14;
 
@@ -23,7 +23,7 @@ pub fn RaiseInvoice() -> impl IntoView {
             <div class="card">
                 <Form command=Command::RaiseInvoice button="Raise invoice" cancel=customer_path(&id)>
                     <Hidden name="payerId" value=id />
-                    <Hidden name=ONCE value=once />
+                    <Hidden name=IDEMPOTENCY_KEY value=once />
                     <Field name="description" label="What it is for" />
                     <div class="pair">
                         <Field name="amount" label="Amount" entry=Entry::Dollars hint="Including GST." />

@@ -27,4 +27,4 @@ pub use merge::Merge;
 pub use moving::{MovePayment, ReturnOverpayment};
 pub use plan::StartPlan;
 pub use record::RecordPayment;
-pub use take_back::TakeBack;
+pub use take_back::RefundOrReverse;

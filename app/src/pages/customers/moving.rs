@@ -9,7 +9,7 @@ use super::take_back::{about, load_payment};
 use crate::Problem;
 use crate::components::{Address, Card, Row, loaded, rows_or};
 use crate::format::{customer_path, typed_dollars};
-use crate::forms::{Command, Entry, Field, Form, Hidden, ONCE};
+use crate::forms::{Command, Entry, Field, Form, Hidden, IDEMPOTENCY_KEY};
 
 #[server(prefix = "/ui", endpoint = "payment-move", input = Json)]
 async fn load_move(address: Address) -> Result<(Payment, Subject), Problem> {
@@ -33,7 +33,7 @@ pub fn MovePayment() -> impl IntoView {
             <div class="card">
                 <Form command=Command::MovePayment button="Move it" cancel=cancel>
                     <Hidden name="paymentId" value=payment.id />
-                    <Hidden name=ONCE value=once />
+                    <Hidden name=IDEMPOTENCY_KEY value=once />
                     <Field
                         name="invoiceIds"
                         label="Invoice numbers"
@@ -62,7 +62,7 @@ pub fn ReturnOverpayment() -> impl IntoView {
             <div class="card">
                 <Form command=Command::ReturnOverpayment button="Record it" cancel=cancel>
                     <Hidden name="paymentId" value=payment.id />
-                    <Hidden name=ONCE value=once />
+                    <Hidden name=IDEMPOTENCY_KEY value=once />
                     <Field
                         name="amount"
                         label="Amount"

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use super::subject::{form_page, load_subject};
 use crate::components::loaded;
 use crate::format::customer_path;
-use crate::forms::{Choice, Command, Entry, Field, Form, Hidden, ONCE, Select};
+use crate::forms::{Choice, Command, Entry, Field, Form, Hidden, IDEMPOTENCY_KEY, Select};
 
 const KINDS: &[(&str, &str)] =
     &[("transfer", "Bank transfer"), ("cash", "Cash or cheque"), ("credit", "Credit note"), ("write_off", "Write-off")];
@@ -19,7 +19,7 @@ pub fn RecordPayment() -> impl IntoView {
             <div class="card">
                 <Form command=Command::RecordPayment button="Record it" cancel=customer_path(&id)>
                     <Hidden name="payerId" value=id />
-                    <Hidden name=ONCE value=subject.once.clone() />
+                    <Hidden name=IDEMPOTENCY_KEY value=subject.once.clone() />
                     <Select name="kind" label="What it is" choices=Choice::list(KINDS) />
                     <div class="pair">
                         <Field name="amount" label="Amount" entry=Entry::Dollars hint=owing />

@@ -12,7 +12,7 @@ use crate::Problem;
 use crate::app_state::app_state;
 use crate::components::{Address, Callout, OwnerLink, PageHeader, Tone};
 use crate::format::{account_label, customer_path, number, typed_dollars};
-use crate::forms::{AGREED_BY, Choice, Field, Hidden, ONCE, Outcome, Select, form_scope};
+use crate::forms::{AGREED_BY, Choice, Field, Hidden, IDEMPOTENCY_KEY, Outcome, Select, form_scope};
 use crate::pages::import::BooksAge;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -102,7 +102,7 @@ impl Subject {
             self.standing_authorities().map(|it| Choice::new(&it.pinch_source_id, account_label(it))).collect();
         view! {
             <Hidden name="payerId" value=self.account.customer.id.clone() />
-            <Hidden name=ONCE value=self.once.clone() />
+            <Hidden name=IDEMPOTENCY_KEY value=self.once.clone() />
             {self.invoice_field()}
             <Select name="sourceId" label="Account to debit" choices=accounts />
             <Field name="description" label="Description" value="Invoice payment" hint="The customer can see this." />

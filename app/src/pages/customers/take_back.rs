@@ -8,7 +8,7 @@ use super::subject::form_page;
 use crate::Problem;
 use crate::components::{Address, loaded};
 use crate::format::{customer_path, short_date, typed_dollars};
-use crate::forms::{Choice, Command, Entry, Field, Form, Hidden, ONCE, Select};
+use crate::forms::{Choice, Command, Entry, Field, Form, Hidden, IDEMPOTENCY_KEY, Select};
 
 const AFTERWARDS: &[(&str, &str)] = &[("false", "Stay closed"), ("true", "Are owing again")];
 
@@ -27,7 +27,7 @@ pub fn about(payment: &Payment) -> String {
 }
 
 #[component]
-pub fn TakeBack() -> impl IntoView {
+pub fn RefundOrReverse() -> impl IntoView {
     loaded(load_payment, |(payment, customer, once)| {
         let about = about(&payment);
         let cancel = customer_path(&customer.id);
@@ -47,7 +47,7 @@ pub fn TakeBack() -> impl IntoView {
             <div class="card">
                 <Form command=Command::Refund button="Review the refund" cancel=cancel>
                     <Hidden name="paymentId" value=payment.id />
-                    <Hidden name=ONCE value=once />
+                    <Hidden name=IDEMPOTENCY_KEY value=once />
                     <Field name="amount" label="Amount" entry=Entry::Dollars value=typed_dollars(Some(payment.unallocated_cents)) hint=hint />
                     <Select name="reopen" label="Invoices that the money paid" choices=Choice::list(AFTERWARDS) />
                     <Field name="reason" label="Why" hint="Pinch gets this too." />

@@ -15,7 +15,7 @@ use super::input::Input;
 use super::outcome::{done, done_at};
 use crate::Values;
 use crate::format::{account_label, customer_path, short_date};
-use crate::forms::{AGREED_BY, Confirmation, ONCE, Outcome};
+use crate::forms::{AGREED_BY, Confirmation, IDEMPOTENCY_KEY, Outcome};
 use crate::server::form_key;
 
 /// Gives the form a new idempotency key after a definite failure. The engine repeats its answer to a key for ever, so
@@ -23,15 +23,15 @@ use crate::server::form_key;
 pub fn renew_spent_key(values: &mut Values, refusal: &Refusal) {
     let definite =
         [ErrorCode::PinchError, ErrorCode::OauthFailed, ErrorCode::NetworkError, ErrorCode::PlanCreationFailed];
-    if !values.get(ONCE).is_empty() && definite.into_iter().any(|code| refusal.is(code)) {
-        *values = values.with(ONCE, &form_key());
+    if !values.get(IDEMPOTENCY_KEY).is_empty() && definite.into_iter().any(|code| refusal.is(code)) {
+        *values = values.with(IDEMPOTENCY_KEY, &form_key());
     }
 }
 
 /// The customer's name, and the facts to confirm: who is debited, from which account and for what. The form names the
 /// account, so the one shown is the one debited.
 async fn parties(input: &Input) -> Result<(String, Values)> {
-    if input.text(ONCE).is_empty() {
+    if input.text(IDEMPOTENCY_KEY).is_empty() {
         return Err(Error::new(ErrorCode::InvalidBody, "This form is incomplete. Load the page again.").into());
     }
     let account = input.caller.run(ShowCustomer { payer_id: input.id("payerId") }).await?;

@@ -4,7 +4,7 @@ use settlemate_engine::{Result, new_secret};
 
 use crate::forms::Outcome;
 
-/// A new value for a form's [`crate::forms::ONCE`] field.
+/// A new value for a form's [`crate::forms::IDEMPOTENCY_KEY`] field.
 pub fn form_key() -> String {
     new_secret("form_")
 }

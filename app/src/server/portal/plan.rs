@@ -8,7 +8,7 @@ use super::shell::{Entry, Visit};
 use crate::Values;
 use crate::components::{Card, Facts};
 use crate::format::short_date;
-use crate::forms::ONCE;
+use crate::forms::IDEMPOTENCY_KEY;
 use crate::server::form_key;
 
 /// The HTML of the page on which a customer agrees to a plan.
@@ -35,7 +35,7 @@ pub fn plan(visit: &Visit<'_>, statement: &Statement, PlanRequest { offer, terms
                 <input type="hidden" name="plan" value=format!("{}-{}", offer.count, offer.frequency) />
                 <input type="hidden" name="startDate" value=offer.start.to_string() />
                 <input type="hidden" name="seal" value=seal />
-                <input type="hidden" name=ONCE value=form_key() />
+                <input type="hidden" name=IDEMPOTENCY_KEY value=form_key() />
                 {fields.into_iter().flatten().collect_view()}
                 <p class="well text-small whitespace-pre-line wrap-anywhere">{terms}</p>
                 <div>

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use settlemate_domain::books::{Authority, InvoiceRow};
-use settlemate_domain::chase::{Channel, standing_request};
+use settlemate_domain::chase::{Channel, ongoing_debit_request};
 use settlemate_engine::portal::statement::Statement;
 
 use super::shell::{Entry, Visit, action, choice};
@@ -58,7 +58,7 @@ pub(super) fn authorities(visit: &Visit<'_>, statement: &Statement) -> AnyView {
 pub(super) fn unconfirmed(visit: &Visit<'_>, statement: &Statement, authority: &Authority) -> AnyView {
     let about =
         format!("We have been given account {}. Nothing is debited from it until you say so.", authority.account);
-    let terms = standing_request(&statement.sender, &statement.customer.name);
+    let terms = ongoing_debit_request(&statement.sender, &statement.customer.name);
     let name = visit.field(Entry { name: "givenBy", label: "Your full name", ..Entry::default() });
     let (home, id) = (visit.home.clone(), authority.id.clone());
     let forms = view! {

@@ -108,7 +108,7 @@ impl Invoice {
     }
 
     /// The part of the balance that no debit is collecting.
-    pub fn unreserved(&self) -> Cents {
+    pub(crate) fn unreserved(&self) -> Cents {
         self.balance() - self.pending_cents
     }
 
@@ -123,7 +123,7 @@ impl Invoice {
     }
 
     /// The field that a payment's share counts towards: paid, credited, written off or pending. `None` if released.
-    pub fn covered_by(&mut self, claim: Claim, kind: PaymentKind) -> Option<&mut Cents> {
+    pub(crate) fn covered_by(&mut self, claim: Claim, kind: PaymentKind) -> Option<&mut Cents> {
         match (claim, kind) {
             (Claim::Released, _) => None,
             (Claim::Pending, _) => Some(&mut self.pending_cents),
@@ -134,7 +134,7 @@ impl Invoice {
     }
 
     /// A copy of the invoice with nothing paid, credited, written off or reserved.
-    pub fn uncovered(&self) -> Self {
+    pub(crate) fn uncovered(&self) -> Self {
         let none = Cents::ZERO;
         Self { paid_cents: none, credited_cents: none, written_off_cents: none, pending_cents: none, ..self.clone() }
     }

@@ -72,7 +72,7 @@ impl PaymentKind {
     }
 
     /// The kind of ledger entry that records a payment of this kind.
-    pub fn entry_kind(self) -> EntryKind {
+    pub(crate) fn entry_kind(self) -> EntryKind {
         match self {
             Self::Credit | Self::Goodwill => EntryKind::Credited,
             Self::WriteOff => EntryKind::WrittenOff,
@@ -219,12 +219,12 @@ impl Payment {
 
     /// Whether SettleMate can still stop this debit.
     pub fn is_ours_and_waiting(&self) -> bool {
-        self.state.is_waiting() && !self.is_someone_elses()
+        self.state.is_waiting() && !self.is_set_up_elsewhere()
     }
 
     /// Whether it was set up in Pinch by someone else, so that only the owner can have it stopped. A debit that
     /// SettleMate made and a restore lost is also `External`, but is still ours to stop.
-    pub fn is_someone_elses(&self) -> bool {
+    pub fn is_set_up_elsewhere(&self) -> bool {
         self.kind == PaymentKind::External && self.agent_id != crate::audit::SYSTEM
     }
 
@@ -249,7 +249,7 @@ impl Payment {
     }
 
     /// The later of its own date and `shown_on`.
-    pub fn last_shown(&self) -> Date {
+    pub(crate) fn last_shown(&self) -> Date {
         self.shown_on.map_or(self.debit_date, |day| day.max(self.debit_date))
     }
 
@@ -259,12 +259,12 @@ impl Payment {
     }
 
     /// The most of it that the accounts may include without our knowing. They can hear of a debit's approval first.
-    pub fn unknown_to_accounts(&self) -> Cents {
+    pub(crate) fn unknown_to_accounts(&self) -> Cents {
         (self.countable() - self.counted_cents).max(self.uncounted() + self.unreversed_cents)
     }
 
     /// The most of it that the accounts can correctly count as paid.
-    pub fn countable(&self) -> Cents {
+    pub(crate) fn countable(&self) -> Cents {
         if self.state == PaymentState::Processing { self.expected() } else { self.value().or_zero() }
     }
 
@@ -290,7 +290,7 @@ impl Payment {
     }
 
     /// The note for the entry that takes back money which had been received.
-    pub fn why_returned(&self) -> String {
+    pub(crate) fn why_returned(&self) -> String {
         match (&self.dishonour_code, self.state) {
             (Some(code), _) => format!("Bounced: {}", code.replace('-', " ")),
             (None, PaymentState::Dishonoured) => "Bounced".to_owned(),

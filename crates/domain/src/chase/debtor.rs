@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Channel;
 use crate::Cents;
 use crate::books::Customer;
-use crate::contact_rules::{Situation, Try};
+use crate::contact_rules::{ContactAttempt, Situation};
 use crate::id::PaymentId;
 
 /// The ways in which a customer has asked not to be contacted.
@@ -89,7 +89,7 @@ pub struct Debtor {
     pub has_exempt_arrears: bool,
     pub progress: Option<Progress>,
     /// Recent attempts at contact, by call or message. A message that is waiting to go counts as sent now.
-    pub tries: Vec<Try>,
+    pub tries: Vec<ContactAttempt>,
     pub is_keeping_a_plan: bool,
     pub promise: Option<PromiseStatus>,
     /// Their bounced debits, oldest first.

@@ -10,7 +10,7 @@ mod wording;
 
 pub use debtor::{Bounce, Debtor, Preferences, Progress, PromiseStatus};
 pub use message::{Channel, Message, MessageKind, MessageRow, MessageState};
-pub use offer::{Offer, PlanTerms, direct_debit_request, standing_request};
+pub use offer::{Offer, PlanTerms, direct_debit_request, ongoing_debit_request};
 pub use planner::{ChaseAction, ChaseContext, Forecast, Outlook, Skip, Verdict, plan, retry_date};
 pub use settings::{ChasingSettings, MOST_STEPS, Step};
 pub use template::{Draft, Facts, LONGEST_SMS, Sender, Template, TemplateRow, invoice_lines};

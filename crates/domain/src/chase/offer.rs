@@ -101,7 +101,7 @@ pub fn direct_debit_request(sender: &Sender, customer: &str, offer: &Offer) -> S
 }
 
 /// The Direct Debit Request for an account that may be debited for any of a customer's invoices.
-pub fn standing_request(sender: &Sender, customer: &str) -> String {
+pub fn ongoing_debit_request(sender: &Sender, customer: &str) -> String {
     let (name, business) = (&sender.name, sender.with_abn());
     let debit_user = debit_user(sender);
     format!(

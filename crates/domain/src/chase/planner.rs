@@ -143,7 +143,7 @@ impl Planner<'_> {
         self.check_business()?;
         let since = self.check_customer()?;
         let situation = self.debtor.situation(self.zones);
-        check_chaseable(&situation, self.today).map_err(|barred| (Skip::OnHold, barred.why))?;
+        check_chaseable(&situation, self.today).map_err(|restriction| (Skip::OnHold, restriction.why))?;
         let action = match self.after_a_bounce()?.or_else(|| self.after_a_promise()) {
             Some(action) => action,
             None => self.next_step(since)?,

@@ -97,7 +97,7 @@ impl Sender {
         })
     }
 
-    pub fn with_abn(&self) -> String {
+    pub(crate) fn with_abn(&self) -> String {
         self.abn.as_ref().map_or_else(|| self.name.clone(), |abn| format!("{} (ABN {abn})", self.name))
     }
 
@@ -138,9 +138,9 @@ impl Template {
 
     /// Refuses a template that uses a placeholder which is not allowed, or lacks one that is needed.
     pub fn check(&self, kind: MessageKind) -> Result<(), Error> {
-        let problem = |text: &str, barred: &[&str], needed: &[&str]| {
+        let problem = |text: &str, restriction: &[&str], needed: &[&str]| {
             let used: Vec<&str> = pieces(text).filter_map(|(_, name)| name).collect();
-            let is_known = |name: &&str| Self::placeholders(kind).contains(name) && !barred.contains(name);
+            let is_known = |name: &&str| Self::placeholders(kind).contains(name) && !restriction.contains(name);
             let unknown = used.iter().find(|name| !is_known(name)).map(|name| format!("cannot hold {{{name}}}"));
             unknown.or_else(|| needed.iter().find(|name| !used.contains(name)).map(|name| format!("needs {{{name}}}")))
         };

@@ -27,7 +27,7 @@ const STEPS_AHEAD: i64 = 40 * 24 * 4;
 
 /// One try at reaching the customer, by any agent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Try {
+pub struct ContactAttempt {
     pub at: Timestamp,
     /// False only if it is known to have gone unanswered, with no message left.
     pub is_contact: bool,
@@ -39,7 +39,7 @@ pub struct Situation<'a> {
     pub customer: &'a Customer,
     /// The zones that [`zone_names`] gives for them.
     pub zones: &'a [TimeZone],
-    pub tries: &'a [Try],
+    pub tries: &'a [ContactAttempt],
     pub is_keeping_a_plan: bool,
     /// The day that they last promised to pay by.
     pub promised_by: Option<Date>,
@@ -58,8 +58,8 @@ pub struct Restriction {
 /// Checks every rule for contacting a customer now: whether they may be chased, the hours and the limits.
 pub fn check_contact(situation: &Situation<'_>, moment: Moment) -> Result<(), Restriction> {
     check_chaseable(situation, moment.today)?;
-    let Some((reason, why)) = bar_at(situation, moment.now) else { return Ok(()) };
-    let until = times_from(moment.now).find(|at| bar_at(situation, *at).is_none());
+    let Some((reason, why)) = restriction_at(situation, moment.now) else { return Ok(()) };
+    let until = times_from(moment.now).find(|at| restriction_at(situation, *at).is_none());
     Err(Restriction { reason, why: why.to_owned(), until })
 }
 
@@ -72,8 +72,8 @@ fn times_from(from: Timestamp) -> impl Iterator<Item = Timestamp> {
 
 /// The first time from `from` to `until` that the hours and the limits allow, or why there is none.
 pub fn first_opening(situation: &Situation<'_>, from: Timestamp, until: Timestamp) -> Result<Timestamp, &'static str> {
-    let opening = times_from(from).take_while(|at| *at <= until).find(|at| bar_at(situation, *at).is_none());
-    opening.ok_or_else(|| bar_at(situation, from + until.duration_since(from) / 2).map_or("", |(_, why)| why))
+    let opening = times_from(from).take_while(|at| *at <= until).find(|at| restriction_at(situation, *at).is_none());
+    opening.ok_or_else(|| restriction_at(situation, from + until.duration_since(from) / 2).map_or("", |(_, why)| why))
 }
 
 /// The first time within contact hours, for a message that asks for nothing and so meets no other rule.
@@ -83,21 +83,21 @@ pub fn next_open_hour(customer: &Customer, zones: &[TimeZone], from: Timestamp) 
 
 /// Checks the rules that do not depend on the time of day: holds, plans, promises, arrears and the limitation period.
 pub fn check_chaseable(situation: &Situation<'_>, today: Date) -> Result<(), Restriction> {
-    let barred = |reason: DeclineReason, why: String| Err(Restriction { reason, why, until: None });
+    let restriction = |reason: DeclineReason, why: String| Err(Restriction { reason, why, until: None });
     if let Some(hold) = situation.customer.pause_reason() {
-        return barred(
+        return restriction(
             DeclineReason::AccountOnHold,
             format!("This account is on hold: {}.", hold.trim_end_matches('.')),
         );
     }
     if situation.is_keeping_a_plan {
-        return barred(DeclineReason::AccountOnHold, "They are keeping to a payment plan.".to_owned());
+        return restriction(DeclineReason::AccountOnHold, "They are keeping to a payment plan.".to_owned());
     }
     if let Some(day) = situation.promised_by.filter(|day| *day >= today) {
-        return barred(DeclineReason::AccountOnHold, format!("They have promised to pay by {}.", long_date(day)));
+        return restriction(DeclineReason::AccountOnHold, format!("They have promised to pay by {}.", long_date(day)));
     }
     let Some(due) = situation.overdue_since else {
-        return barred(DeclineReason::NothingOverdue, "They have nothing overdue to chase.".to_owned());
+        return restriction(DeclineReason::NothingOverdue, "They have nothing overdue to chase.".to_owned());
     };
     let (years, advice): (i16, &str) = match situation.customer.state {
         Some(State::Nt) => (3, "Get advice before chasing it."),
@@ -107,13 +107,13 @@ pub fn check_chaseable(situation: &Situation<'_>, today: Date) -> Result<(), Res
     if due.saturating_add(Span::new().years(years)) <= today {
         let why =
             format!("One of their invoices fell due over {years} years ago, past its limitation period. {advice}");
-        return barred(DeclineReason::AccountOnHold, why);
+        return restriction(DeclineReason::AccountOnHold, why);
     }
     Ok(())
 }
 
 /// Why the hours or the limits on contact forbid it at this time, if they do.
-fn bar_at(
+fn restriction_at(
     Situation { zones, tries, customer, .. }: &Situation<'_>,
     at: Timestamp,
 ) -> Option<(DeclineReason, &'static str)> {
@@ -130,8 +130,9 @@ fn bar_at(
         let since = at - SignedDuration::from_hours(24 * days);
         tries.iter().filter(|tried| tried.is_contact && tried.at > since).count()
     };
-    let is_today =
-        |tried: &Try| zones.iter().any(|zone| zone.to_datetime(tried.at).date() == zone.to_datetime(at).date());
+    let is_today = |tried: &ContactAttempt| {
+        zones.iter().any(|zone| zone.to_datetime(tried.at).date() == zone.to_datetime(at).date())
+    };
     let why = match LIMITS.map(|(most, days)| contacts_within(days) >= most) {
         [_, true] => "They have been contacted 10 times in the last 30 days.",
         [true, _] => "They have been contacted 3 times in the last 7 days.",

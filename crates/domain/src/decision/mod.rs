@@ -82,7 +82,7 @@ impl DebitRequest {
         self.debits.iter().map(|debit| debit.amount).sum()
     }
 
-    pub fn largest_debit(&self) -> Cents {
+    pub(crate) fn largest_debit(&self) -> Cents {
         self.debits.iter().map(|debit| debit.amount).max().unwrap_or_default()
     }
 

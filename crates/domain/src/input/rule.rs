@@ -1,13 +1,12 @@
 //! Checking one field against its schema, with allowance for how models and forms spell values.
 
-use crate::json::{Object, object};
-use serde_json::json;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::contact::{self, State};
+use crate::json::{Object, object};
 use crate::money::Cents;
 use crate::sensitive::{mask_bank_details, mask_spoken_numbers};
 use crate::words::{is_invisible, one_line};
@@ -79,8 +78,12 @@ impl Rule {
     pub fn implied_keywords(&self) -> Object {
         object(match self.format {
             Format::Date => json!({ "description": "YYYY-MM-DD.", "examples": ["2027-06-30"] }),
-            Format::DateTime => json!({ "description": "ISO 8601, with its offset.", "examples": ["2027-06-30T14:00:00Z"] }),
-            _ if self.holds_ids() && self.r#type == Type::String => json!({ "minLength": 1, "maxLength": MAX_ID_CHARS }),
+            Format::DateTime => {
+                json!({ "description": "ISO 8601, with its offset.", "examples": ["2027-06-30T14:00:00Z"] })
+            }
+            _ if self.holds_ids() && self.r#type == Type::String => {
+                json!({ "minLength": 1, "maxLength": MAX_ID_CHARS })
+            }
             Format::Line | Format::Note | Format::AccountName => json!({ "minLength": 1 }),
             _ => Value::Null,
         })

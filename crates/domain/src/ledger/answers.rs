@@ -66,10 +66,10 @@ impl Book<'_> {
                 if left.is_positive() {
                     self.take_back(at, left, "Your accounts no longer show it");
                 }
-                left = left.min(-self.spare(at));
+                left = left.min(-self.unallocated(at));
                 for invoice in self.invoices_under(at).into_iter().rev() {
                     let surplus = self.invoice(invoice).settled() - self.invoice(invoice).stated_paid();
-                    self.place(at, invoice, -left.take(surplus.min(self.share(at, invoice))));
+                    self.allocate(at, invoice, -left.take(surplus.min(self.share(at, invoice))));
                 }
             }
             _ => {}

@@ -34,7 +34,7 @@ pub(super) struct Book<'a> {
     pub questions: Vec<QuestionLine>,
     entries: Vec<Entry>,
     /// The waiting debits that have lost some of what they reserved, and whether a doubt was the cause.
-    pub squeezed: BTreeMap<PaymentAt, bool>,
+    pub lost_reservations: BTreeMap<PaymentAt, bool>,
     pub debit_cuts: Vec<DebitCut>,
     /// Whether this event applied an answer. Follow-up questions then wait for the next file.
     pub has_answers: bool,
@@ -84,7 +84,7 @@ impl<'a> Book<'a> {
             questions: accounts.questions.clone(),
             before: Accounts::default(),
             entries: Vec::new(),
-            squeezed: BTreeMap::new(),
+            lost_reservations: BTreeMap::new(),
             debit_cuts: Vec::new(),
             has_answers: false,
             ids_made: 0,
@@ -160,7 +160,7 @@ impl<'a> Book<'a> {
     }
 
     /// The unallocated part of a payment. It is negative while more is allocated than the payment is worth.
-    pub fn spare(&self, at: PaymentAt) -> Cents {
+    pub fn unallocated(&self, at: PaymentAt) -> Cents {
         match self.payment(at).claim() {
             Claim::Paid => self.payment(at).value() - self.placed(at),
             Claim::Pending => self.payment(at).expected() - self.placed(at),
@@ -170,7 +170,7 @@ impl<'a> Book<'a> {
 
     /// Allocates `amount` of a payment to an invoice, or unallocates it if negative. Only a received payment gets an
     /// entry for this.
-    pub fn place(&mut self, payment: PaymentAt, invoice: InvoiceAt, amount: Cents) {
+    pub fn allocate(&mut self, payment: PaymentAt, invoice: InvoiceAt, amount: Cents) {
         if amount == Cents::ZERO {
             return;
         }
@@ -191,10 +191,10 @@ impl<'a> Book<'a> {
     /// Allocates the unallocated part of a payment to these invoices in turn, up to the `room` of each.
     pub fn fill(&mut self, payment: PaymentAt, invoices: &[InvoiceAt], room: impl Fn(&Invoice) -> Cents) {
         for &invoice in invoices {
-            if !self.spare(payment).is_positive() {
+            if !self.unallocated(payment).is_positive() {
                 return;
             }
-            self.place(payment, invoice, self.spare(payment).min(room(self.invoice(invoice))).or_zero());
+            self.allocate(payment, invoice, self.unallocated(payment).min(room(self.invoice(invoice))).or_zero());
         }
     }
 
@@ -206,11 +206,11 @@ impl<'a> Book<'a> {
     }
 
     /// Unallocates up to `amount` of a payment, latest invoice first, and returns what came off each.
-    pub fn lift(&mut self, payment: PaymentAt, mut amount: Cents) -> Vec<(InvoiceAt, Cents)> {
+    pub fn unallocate(&mut self, payment: PaymentAt, mut amount: Cents) -> Vec<(InvoiceAt, Cents)> {
         let mut lifted: Vec<(InvoiceAt, Cents)> = Vec::new();
         for invoice in if amount.is_positive() { self.invoices_under(payment) } else { Vec::new() }.into_iter().rev() {
             let part = amount.take(self.share(payment, invoice));
-            self.place(payment, invoice, -part);
+            self.allocate(payment, invoice, -part);
             lifted.extend(part.is_positive().then_some((invoice, part)));
         }
         lifted
@@ -294,7 +294,7 @@ impl<'a> Book<'a> {
     /// Returns the new entries, and every row that differs from when the book was opened.
     pub fn close(mut self) -> Posting {
         for at in (0..self.payments.len()).map(PaymentAt) {
-            self.payment_mut(at).unallocated_cents = self.spare(at);
+            self.payment_mut(at).unallocated_cents = self.unallocated(at);
         }
         let ids = |(payment, invoice): (PaymentAt, InvoiceAt)| (&self.payment(payment).id, &self.invoice(invoice).id);
         let stored: HashMap<(&PaymentId, &InvoiceId), Cents> =

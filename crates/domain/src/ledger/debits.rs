@@ -19,7 +19,7 @@ impl Book<'_> {
     pub(super) fn restate_debit(&mut self, after: Payment) -> Result<(), Error> {
         let at = self.find_payment(&after.id)?;
         let was_on =
-            if after.claim() == self.payment(at).claim() { Vec::new() } else { self.lift(at, self.placed(at)) };
+            if after.claim() == self.payment(at).claim() { Vec::new() } else { self.unallocate(at, self.placed(at)) };
         *self.payment_mut(at) = after;
 
         let payment = self.payment(at);
@@ -46,19 +46,19 @@ impl Book<'_> {
         let is_released = payment.claim() == Claim::Released;
         for (invoice, amount) in was_on.into_iter().rev() {
             let is_theirs = self.invoice(invoice).customer_id == self.payment(at).customer_id;
-            let room = if is_theirs { self.invoice(invoice).balance().min(self.spare(at)) } else { Cents::ZERO };
-            self.place(at, invoice, if is_released { amount } else { amount.min(room).or_zero() });
+            let room = if is_theirs { self.invoice(invoice).balance().min(self.unallocated(at)) } else { Cents::ZERO };
+            self.allocate(at, invoice, if is_released { amount } else { amount.min(room).or_zero() });
         }
         Ok(())
     }
 
     /// Passes the reservations of replaced debits to their replacements.
-    pub(super) fn hand_over(&mut self, old_ids: &[PaymentId], new_ids: &[PaymentId]) -> Result<(), Error> {
+    pub(super) fn transfer_reservations(&mut self, old_ids: &[PaymentId], new_ids: &[PaymentId]) -> Result<(), Error> {
         let new: Vec<PaymentAt> = new_ids.iter().map(|id| self.find_payment(id)).collect::<Result<_, _>>()?;
         for id in old_ids {
             let old = self.find_payment(id)?;
-            for (invoice, mut freed) in self.lift(old, self.placed(old)).into_iter().rev() {
-                new.iter().for_each(|&new| self.place(new, invoice, freed.take(self.spare(new))));
+            for (invoice, mut freed) in self.unallocate(old, self.placed(old)).into_iter().rev() {
+                new.iter().for_each(|&new| self.allocate(new, invoice, freed.take(self.unallocated(new))));
             }
             let old = self.payment_mut(old);
             (old.state, old.pinch_id) = (PaymentState::Held, None);
@@ -71,8 +71,8 @@ impl Book<'_> {
         let at = self.find_payment(&payment.id)?;
         *self.payment_mut(at) = payment;
         self.fill(at, &self.invoices_under(at), Invoice::collectable);
-        if self.spare(at).is_positive() {
-            self.squeezed.insert(at, false);
+        if self.unallocated(at).is_positive() {
+            self.lost_reservations.insert(at, false);
         }
         Ok(())
     }

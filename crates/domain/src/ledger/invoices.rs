@@ -81,7 +81,7 @@ impl Book<'_> {
         payments.sort_by_key(|&payment| is_waiver(self.payment(payment).kind));
         for payment in payments.into_iter().rev() {
             let part = excess.take(self.share(payment, at));
-            self.place(payment, at, -part);
+            self.allocate(payment, at, -part);
             if part.is_positive() && is_waiver(self.payment(payment).kind) {
                 self.take_back(payment, part, "Its invoice was voided or lowered");
             }

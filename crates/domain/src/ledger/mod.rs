@@ -50,7 +50,7 @@ pub fn post(event: Event, accounts: Accounts, context: &Context) -> Result<Posti
         Event::Received { payment, invoice_ids, is_from_bank } => book.receive(*payment, &invoice_ids, is_from_bank)?,
         Event::DebitFound { payment, invoice_ids } => book.take_in_debit(*payment, &invoice_ids)?,
         Event::DebitChanged { after, .. } => book.restate_debit(*after)?,
-        Event::DebitsReplaced { old_ids, new_ids } => book.hand_over(&old_ids, &new_ids)?,
+        Event::DebitsReplaced { old_ids, new_ids } => book.transfer_reservations(&old_ids, &new_ids)?,
         Event::DebitPutBack(payment) => book.put_back(*payment)?,
         Event::SetAside { payment_id, amount } => book.set_aside(book.find_payment(&payment_id)?, amount),
         Event::Reversed { payment_id, reason, is_still_paid } => {

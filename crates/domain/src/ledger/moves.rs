@@ -40,7 +40,7 @@ impl Book<'_> {
         if customer_id == payment.customer_id {
             let mut left = amount.min(room);
             for &target in &targets {
-                self.place(at, target, left.take(self.spare(at).min(self.invoice(target).balance())));
+                self.allocate(at, target, left.take(self.unallocated(at).min(self.invoice(target).balance())));
                 for source in self.invoices_under(at).into_iter().rev().filter(|source| !targets.contains(source)) {
                     self.reallocate(
                         at,
@@ -71,13 +71,13 @@ impl Book<'_> {
     /// Moves money between two of a customer's invoices. The total that they owe is the same, so any debit's
     /// reservation that it displaces moves the other way.
     pub(super) fn reallocate(&mut self, payment: PaymentAt, from: InvoiceAt, to: InvoiceAt, amount: Cents) {
-        self.place(payment, from, -amount);
-        self.place(payment, to, amount);
+        self.allocate(payment, from, -amount);
+        self.allocate(payment, to, amount);
         let mut displaced = amount.min(-self.invoice(to).unreserved());
         for debit in self.payments_on(to, Claim::Pending).into_iter().rev() {
             let part = displaced.take(self.share(debit, to));
-            self.place(debit, to, -part);
-            self.place(debit, from, part);
+            self.allocate(debit, to, -part);
+            self.allocate(debit, from, part);
         }
     }
 
@@ -100,12 +100,12 @@ impl Book<'_> {
         const WHY: &str = "Its invoice went to another customer";
         self.cut_reservations(at, self.invoice(at).pending_cents, false);
         for payment in self.payments_on(at, Claim::Released) {
-            self.place(payment, at, -self.share(payment, at));
+            self.allocate(payment, at, -self.share(payment, at));
         }
         let mut payments = self.payments_on(at, Claim::Paid);
         payments.sort_by_key(|&payment| self.payment(payment).uncounted().is_positive());
         let shares: Vec<(PaymentAt, Cents)> = payments.into_iter().map(|it| (it, self.share(it, at))).collect();
-        shares.iter().for_each(|&(payment, share)| self.place(payment, at, -share));
+        shares.iter().for_each(|&(payment, share)| self.allocate(payment, at, -share));
         self.transfer_invoice(at, customer_id, "The invoice was addressed to another customer");
         self.invoice_mut(at).merged_from = None;
 
@@ -120,7 +120,7 @@ impl Book<'_> {
                 self.take_back(payment, part, WHY);
             } else {
                 let moved = self.move_to_customer(payment, customer_id, part);
-                self.place(moved, at, part);
+                self.allocate(moved, at, part);
                 self.payment_mut(moved).counted_cents = part;
             }
             let payment = self.payment_mut(payment);
@@ -159,7 +159,7 @@ impl Book<'_> {
         let mut allocations: Vec<(PaymentAt, InvoiceAt, Cents)> = Vec::new();
         for &payment in &payments {
             if self.payment(payment).claim() == Claim::Paid {
-                let lifted = self.lift(payment, self.placed(payment));
+                let lifted = self.unallocate(payment, self.placed(payment));
                 allocations.extend(lifted.into_iter().map(|(invoice, amount)| (payment, invoice, amount)));
             }
         }
@@ -182,7 +182,7 @@ impl Book<'_> {
                 }
             }
         }
-        allocations.into_iter().for_each(|(payment, invoice, amount)| self.place(payment, invoice, amount));
+        allocations.into_iter().for_each(|(payment, invoice, amount)| self.allocate(payment, invoice, amount));
         self.merge_evidence(from_id, into_id);
         doubled.into_iter().for_each(|at| self.ask_if_same_payment(at));
     }

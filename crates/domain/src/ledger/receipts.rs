@@ -58,7 +58,7 @@ impl Book<'_> {
         if kind == PaymentKind::WriteOff {
             // A write-off never displaces a debit, and leaves no credit behind.
             self.on_day(date, |book| book.fill(at, &invoices, Invoice::unreserved));
-            if self.spare(at).is_positive() {
+            if self.unallocated(at).is_positive() {
                 let problem = format!("is more than the {} that is owing and not being collected", self.placed(at));
                 return Err(Error::invalid_field("amountCents", problem));
             }
@@ -82,7 +82,7 @@ impl Book<'_> {
 
     /// Replaces unidentified money with a payment from a bank statement, where their dates and invoices fit.
     fn replace_unidentified(&mut self, at: PaymentAt, named: &[InvoiceAt]) {
-        let (amount, mut unidentified) = (self.payment(at).amount_cents, self.stand_ins(at));
+        let (amount, mut unidentified) = (self.payment(at).amount_cents, self.unidentified_candidates(at));
         unidentified.retain(|&it| {
             self.payment(it).kind.is_money() && self.payment(it).debit_date >= self.payment(at).debit_date
         });
@@ -92,7 +92,7 @@ impl Book<'_> {
         };
         let fitting = |&payment: &PaymentAt| -> Cents {
             let invoices = self.invoices_under(payment).into_iter().filter(|&invoice| fits(self, payment, invoice));
-            invoices.map(|invoice| self.share(payment, invoice)).chain([self.spare(payment)]).sum()
+            invoices.map(|invoice| self.share(payment, invoice)).chain([self.unallocated(payment)]).sum()
         };
         let pays_only_those = !named.is_empty() && named.iter().all(|&it| !self.invoice(it).balance().is_positive());
         if unidentified.iter().map(fitting).sum::<Cents>() >= amount || pays_only_those {
@@ -101,7 +101,7 @@ impl Book<'_> {
     }
 
     /// The receipts known only from the accounts that could be this payment: those last shown on or after its date.
-    fn stand_ins(&self, at: PaymentAt) -> Vec<PaymentAt> {
+    fn unidentified_candidates(&self, at: PaymentAt) -> Vec<PaymentAt> {
         let Payment { customer_id, debit_date, .. } = self.payment(at);
         self.payments_where(|it| {
             let is_theirs = it.is_from_accounts() && it.customer_id == *customer_id;
@@ -122,7 +122,7 @@ impl Book<'_> {
         if self.payment(at).is_from_accounts() || self.payment(at).is_ruled_out {
             return;
         }
-        let unidentified = self.stand_ins(at).into_iter().map(|it| self.payment(it));
+        let unidentified = self.unidentified_candidates(at).into_iter().map(|it| self.payment(it));
         let unidentified = unidentified.map(|it| (it.last_shown(), it.value()));
         let net = self
             .net_invoices_under(at)
@@ -156,7 +156,7 @@ impl Book<'_> {
         for other in self.presumed_in_place_of(at) {
             amount -= self.payment_mut(other).counted_cents.take(amount);
         }
-        let unidentified = self.stand_ins(at);
+        let unidentified = self.unidentified_candidates(at);
         let identified = amount.take(unidentified.iter().map(|&it| self.payment(it).value()).sum());
         for invoice in self.net_invoices_under(at) {
             let part = amount.take(self.share(at, invoice));
@@ -188,7 +188,7 @@ impl Book<'_> {
         places.sort_by_key(|&(old, invoice)| invoice.map_or(2, |it| u8::from(self.share(old, it) != amount)));
         let why = format!("Now known to be {}", self.payment(at).in_words());
         for (old, invoice) in places {
-            let part = amount.take(invoice.map_or(self.spare(old), |invoice| self.share(old, invoice)));
+            let part = amount.take(invoice.map_or(self.unallocated(old), |invoice| self.share(old, invoice)));
             if !part.is_positive() {
                 continue;
             }
@@ -198,8 +198,8 @@ impl Book<'_> {
             // Backdated to the unidentified receipt, so that each day's closing balance counts the money once.
             self.take_back(old, part, &why).date = self.payment(old).debit_date;
             if let Some(invoice) = invoice {
-                self.place(old, invoice, -part);
-                self.place(at, invoice, part.min(self.spare(at)));
+                self.allocate(old, invoice, -part);
+                self.allocate(at, invoice, part.min(self.unallocated(at)));
             }
         }
     }
@@ -207,7 +207,7 @@ impl Book<'_> {
     /// Cancels a payment that was recorded by mistake. Its shares are kept, as a record of what it was for.
     pub(super) fn reverse(&mut self, at: PaymentAt, reason: &str, is_still_paid: bool) {
         let before = self.payment(at).clone();
-        let was_on = self.lift(at, self.placed(at));
+        let was_on = self.unallocate(at, self.placed(at));
         if before.kind == PaymentKind::Moved {
             self.move_back(at, before.received_cents);
         } else {
@@ -218,7 +218,7 @@ impl Book<'_> {
         (payment.state, payment.cancel_reason) = (PaymentState::Cancelled, Some(reason.to_owned()));
         // The accounts can still include only the part that they were known to count.
         payment.unreversed_cents = if is_still_paid { Cents::ZERO } else { before.counted_cents };
-        was_on.into_iter().for_each(|(invoice, amount)| self.place(at, invoice, amount));
+        was_on.into_iter().for_each(|(invoice, amount)| self.allocate(at, invoice, amount));
         if before.counted_cents.is_positive() {
             self.compare_again(&before.customer_id);
         }

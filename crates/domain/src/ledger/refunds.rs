@@ -19,7 +19,7 @@ impl Book<'_> {
         }
         self.revalue(at, |payment| payment.refunded_cents += amount);
         self.enter_on_payment(at, EntryKind::Refunded, amount).note = Some(refund.reason.clone());
-        let reopened = self.lift(at, -self.spare(at));
+        let reopened = self.unallocate(at, -self.unallocated(at));
         let forgiven: Cents = reopened.iter().map(|&(_, amount)| amount).sum();
         match &refund.terms {
             RefundTerms::OwingAgain => self.payment_mut(at).refunding_cents += amount,
@@ -28,7 +28,7 @@ impl Book<'_> {
                 let credit = self.settled(&before.customer_id, PaymentKind::Goodwill, forgiven, today, text);
                 let credit = self.add_payment(Payment { id: id.clone(), origin_id: Some(before.id), ..credit });
                 self.credit(credit, forgiven);
-                reopened.into_iter().for_each(|(invoice, amount)| self.place(credit, invoice, amount));
+                reopened.into_iter().for_each(|(invoice, amount)| self.allocate(credit, invoice, amount));
                 // Those invoices stay paid in the accounts, whether or not they have heard of the refund.
                 let uncounted = before.counted_cents - self.payment(at).counted_cents;
                 self.payment_mut(credit).counted_cents = uncounted.min(forgiven);
@@ -61,7 +61,7 @@ impl Book<'_> {
     /// Cancels the goodwill credit of a refund that failed.
     fn withdraw_goodwill(&mut self, credit: PaymentAt, refunded: PaymentAt) {
         let Payment { counted_cents, unreversed_cents, received_cents, .. } = *self.payment(credit);
-        self.lift(credit, self.placed(credit));
+        self.unallocate(credit, self.placed(credit));
         if received_cents.is_positive() {
             self.take_back(credit, received_cents, "The refund failed");
         }

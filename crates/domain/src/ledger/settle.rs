@@ -19,7 +19,7 @@ impl Book<'_> {
             let invoices = self.invoices_of(&customer_id);
             let live = self.payments_where(|it| it.customer_id == customer_id && it.claim() != Claim::Released);
             for &payment in &live {
-                self.lift(payment, -self.spare(payment));
+                self.unallocate(payment, -self.unallocated(payment));
             }
             let mut debits: Vec<PaymentAt> =
                 live.into_iter().filter(|&at| self.payment(at).claim() == Claim::Pending).collect();
@@ -69,7 +69,7 @@ impl Book<'_> {
         let invoices = &self.invoices_of(customer_id);
         let is_payable = |invoice: &Invoice| invoice.balance().is_positive() && invoice.stated_customer_id.is_none();
         for payment in self.payments_where(|it| it.customer_id == *customer_id && it.claim() == Claim::Paid) {
-            if self.spare(payment).is_positive() {
+            if self.unallocated(payment).is_positive() {
                 let payable =
                     |all: &[InvoiceAt]| all.iter().copied().filter(|&at| is_payable(self.invoice(at))).collect();
                 let (former, open): (Vec<InvoiceAt>, Vec<InvoiceAt>) =
@@ -89,7 +89,7 @@ impl Book<'_> {
 
     /// The pending debits on an invoice, in the order in which they lose their reservations: those that we can stop
     /// first, and among them those already being stopped, then the latest.
-    fn giving_way(&self, invoice: InvoiceAt) -> Vec<PaymentAt> {
+    fn debits_in_cut_order(&self, invoice: InvoiceAt) -> Vec<PaymentAt> {
         let mut debits = self.payments_on(invoice, Claim::Pending);
         debits.reverse();
         debits.sort_by_key(|&at| (!self.payment(at).is_ours_and_waiting(), self.payment(at).cancel_reason.is_none()));
@@ -98,11 +98,11 @@ impl Book<'_> {
 
     /// Takes `amount` of reservations off an invoice.
     pub(super) fn cut_reservations(&mut self, invoice: InvoiceAt, mut amount: Cents, is_for_doubt: bool) {
-        for debit in if amount.is_positive() { self.giving_way(invoice) } else { Vec::new() } {
+        for debit in if amount.is_positive() { self.debits_in_cut_order(invoice) } else { Vec::new() } {
             let part = amount.take(self.share(debit, invoice));
             if part.is_positive() {
-                self.place(debit, invoice, -part);
-                self.squeezed.entry(debit).or_insert(is_for_doubt);
+                self.allocate(debit, invoice, -part);
+                self.lost_reservations.entry(debit).or_insert(is_for_doubt);
             }
         }
     }
@@ -111,7 +111,8 @@ impl Book<'_> {
     fn make_room(&mut self, invoice: InvoiceAt, amount: Cents, is_for_doubt: bool) -> Cents {
         let short = amount - self.invoice(invoice).collectable();
         if short.is_positive() {
-            let waiting = self.giving_way(invoice).into_iter().filter(|&at| self.payment(at).is_ours_and_waiting());
+            let waiting =
+                self.debits_in_cut_order(invoice).into_iter().filter(|&at| self.payment(at).is_ours_and_waiting());
             let stoppable: Cents = waiting.map(|debit| self.share(debit, invoice)).sum();
             self.cut_reservations(invoice, short.min(stoppable), is_for_doubt);
         }
@@ -122,14 +123,14 @@ impl Book<'_> {
     /// room.
     fn reserve_for_unstoppable(&mut self, debits: &[PaymentAt], open: &[InvoiceAt]) {
         for &debit in debits {
-            if !self.payment(debit).is_ours_and_waiting() && self.spare(debit).is_positive() {
+            if !self.payment(debit).is_ours_and_waiting() && self.unallocated(debit).is_positive() {
                 self.fill(debit, &self.invoices_under(debit), Invoice::collectable);
                 self.fill(debit, open, Invoice::collectable);
                 // A card payment that is not approved yet may well fail, so it stops no agreed debit.
                 let may_displace = self.payment(debit).kind != PaymentKind::Link;
                 for &invoice in open.iter().rev().filter(|_| may_displace) {
-                    let room = self.make_room(invoice, self.spare(debit), false);
-                    self.place(debit, invoice, room);
+                    let room = self.make_room(invoice, self.unallocated(debit), false);
+                    self.allocate(debit, invoice, room);
                 }
             }
         }
@@ -198,11 +199,11 @@ impl Book<'_> {
         let is_running = |it: &Payment| it.plan_id.is_some() && it.is_ours_and_waiting() && it.cancel_reason.is_none();
         let instalments: Vec<PaymentAt> = debits.iter().copied().filter(|&at| is_running(self.payment(at))).collect();
         for (index, &early) in instalments.iter().enumerate() {
-            let Some(&is_for_doubt) = self.squeezed.get(&early) else { continue };
+            let Some(&is_for_doubt) = self.lost_reservations.get(&early) else { continue };
             for &late in instalments.iter().skip(index + 1).rev() {
-                for (invoice, amount) in self.lift(late, self.payment(early).wanted() - self.placed(early)) {
-                    self.place(early, invoice, amount);
-                    self.squeezed.insert(late, is_for_doubt);
+                for (invoice, amount) in self.unallocate(late, self.payment(early).wanted() - self.placed(early)) {
+                    self.allocate(early, invoice, amount);
+                    self.lost_reservations.insert(late, is_for_doubt);
                 }
             }
         }
@@ -211,13 +212,17 @@ impl Book<'_> {
     /// Lowers or stops a debit that would take more than it has reserved. Only one that Pinch has scheduled can be
     /// lowered.
     fn cut_if_too_much(&mut self, at: PaymentAt) {
-        let (payment, reserved, squeezed) = (self.payment(at), self.placed(at), self.squeezed.get(&at).copied());
+        let (payment, reserved, lost_reservations) =
+            (self.payment(at), self.placed(at), self.lost_reservations.get(&at).copied());
         let (from, is_scheduled) = (payment.wanted(), payment.state == PaymentState::Scheduled);
         // A request that is replacing debits has not reserved their part yet.
-        if reserved >= from || payment.state == PaymentState::Processing || !(is_scheduled || squeezed.is_some()) {
+        if reserved >= from
+            || payment.state == PaymentState::Processing
+            || !(is_scheduled || lost_reservations.is_some())
+        {
             return;
         }
-        let (is_for_doubt, is_ours) = (squeezed.unwrap_or_default(), !payment.is_someone_elses());
+        let (is_for_doubt, is_ours) = (lost_reservations.unwrap_or_default(), !payment.is_set_up_elsewhere());
         let to = if is_scheduled && payment.authority_id.is_some() && payment.replaced_by.is_none() {
             reserved
         } else {

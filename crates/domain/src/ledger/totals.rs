@@ -6,9 +6,9 @@
 //! amount is collectable. What is left over is entered as an unidentified receipt.
 
 use std::collections::BTreeMap;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use jiff::civil::Date;
+use sha2::{Digest, Sha256};
 
 use super::book::{Book, InvoiceAt, PaymentAt};
 use super::{CreditNote, LineKind, QuestionLine};
@@ -122,7 +122,7 @@ impl Book<'_> {
         for at in self.payments_where(|it| it.customer_id == *customer_id && it.claim() == Claim::Paid) {
             let (payment, mut counted) = (self.payment(at), self.payment(at).counted_cents);
             let shares = self.invoices_under(at).into_iter().map(|invoice| (Some(invoice), self.share(at, invoice)));
-            for (place, share) in shares.chain([(None, self.spare(at))]) {
+            for (place, share) in shares.chain([(None, self.unallocated(at))]) {
                 let known = counted.take(room.entry(place).or_default().take(share.min(counted)));
                 direct.extend((payment.kind.is_direct() && payment.debit_date <= as_at).then_some((
                     at,
@@ -172,7 +172,7 @@ impl Book<'_> {
         let statement = format!("Credit {number} of {amount}, which is not in the file, has been used or removed.");
         // The id is a hash, because a credit's number may be long, and another customer may have the same one.
         let id = LineKind::CreditUsed
-            .line_id(&format!("{:x}", BuildHasherDefault::<DefaultHasher>::new().hash_one((customer_id, number))));
+            .line_id(&format!("{:.16}", hex::encode(Sha256::digest(format!("{customer_id} {number}")))));
         Some(QuestionLine {
             id,
             ..QuestionLine::new(LineKind::CreditUsed, customer_id, number, amount, as_at, statement)
@@ -263,12 +263,12 @@ impl Book<'_> {
         self.ask_about_total(&customer_id, as_at, lines, doubt);
         // The payments that the doubt was about may be in the accounts all the same, as money that was unidentified.
         if !doubt.is_positive() {
-            self.ask_about_stand_ins(&customer_id);
+            self.ask_about_unidentified(&customer_id);
         }
     }
 
     /// Asks, of each payment that the accounts seem to lack, whether it has been counted twice.
-    pub(super) fn ask_about_stand_ins(&mut self, customer_id: &CustomerId) {
+    pub(super) fn ask_about_unidentified(&mut self, customer_id: &CustomerId) {
         for at in self.payments_where(|it| it.customer_id == *customer_id && it.uncounted().is_positive()) {
             let id = &self.payment(at).id;
             if !self.questions.iter().any(|line| line.kind == LineKind::Included && line.subject == **id) {
@@ -284,7 +284,7 @@ impl Book<'_> {
             self.questions.iter().filter(|it| it.customer_id == *customer_id && it.kind == LineKind::CreditUsed);
         let credits: Vec<String> = credits.map(|line| line.subject.clone()).collect();
         self.compare_with_accounts(customer_id, self.context.books_as_at, (&left_out, &credits), Cents::ZERO);
-        self.ask_about_stand_ins(customer_id);
+        self.ask_about_unidentified(customer_id);
         self.follow_accounts(customer_id);
     }
 

@@ -75,8 +75,8 @@ pub fn verify(account: &Accounts, entries: &[Entry]) -> Vec<String> {
         };
         expect(&|| format!("What is left of payment {id}"), payment.value(), value);
         expect(&|| format!("What payment {id} is worth while {}", payment.state), payment.value(), value_due);
-        let spare = worth - placed.get(id).copied().unwrap_or_default();
-        expect(&|| format!("What is on no invoice of payment {id}"), payment.unallocated_cents, spare);
+        let unallocated = worth - placed.get(id).copied().unwrap_or_default();
+        expect(&|| format!("What is on no invoice of payment {id}"), payment.unallocated_cents, unallocated);
     }
     for (id, effect) in effects {
         expect(&|| format!("Their part of {id}"), Cents::ZERO, effect);

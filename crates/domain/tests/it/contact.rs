@@ -10,7 +10,7 @@ use settlemate_domain::DeclineReason;
 use settlemate_domain::books::Customer;
 use settlemate_domain::calendar::Moment;
 use settlemate_domain::contact::State;
-use settlemate_domain::contact_rules::{Restriction, Situation, Try, check_contact, zone_names};
+use settlemate_domain::contact_rules::{ContactAttempt, Restriction, Situation, check_contact, zone_names};
 
 const HOLIDAYS_2027: &str = "01-01 01-26 03-26 03-28 03-29 04-25 12-25 12-26 12-27 12-28";
 /// From each state's own list.
@@ -28,7 +28,12 @@ const PLACES: [(Option<State>, &[&str]); 5] = [
     (None, &["Sydney", "Melbourne", "Hobart", "Brisbane", "Adelaide", "Darwin", "Perth", "Eucla", "Lord_Howe"]),
 ];
 
-fn check(state: Option<State>, tries: &[Try], overdue_since: Date, now: Timestamp) -> Result<(), Restriction> {
+fn check(
+    state: Option<State>,
+    tries: &[ContactAttempt],
+    overdue_since: Date,
+    now: Timestamp,
+) -> Result<(), Restriction> {
     let customer: Customer = serde_json::from_value(json!({
         "payerId": "c", "name": "C", "state": state, "isDemo": false, "isArchived": false,
         "hasBankMatch": false, "sharesPinch": false, "identityWaived": false, "identityFailures": 0,
@@ -47,7 +52,7 @@ fn check(state: Option<State>, tries: &[Try], overdue_since: Date, now: Timestam
     check_contact(&situation, Moment { now, today: zones[0].to_datetime(now).date() })
 }
 
-fn is_allowed(state: Option<State>, cities: &[&str], tries: &[Try], at: Timestamp) -> bool {
+fn is_allowed(state: Option<State>, cities: &[&str], tries: &[ContactAttempt], at: Timestamp) -> bool {
     let local = |city: &str, at: Timestamp, format: &str| {
         at.in_tz(&format!("Australia/{city}")).unwrap().strftime(format).to_string()
     };
@@ -77,7 +82,7 @@ proptest! {
     ) {
         let (state, cities) = PLACES[place];
         let now = "2027-01-01T00:00:00Z".parse::<Timestamp>().unwrap() + SignedDuration::from_mins(minute);
-        let tries: Vec<Try> = ago.iter().map(|(ago, is_contact)| Try { at: now - SignedDuration::from_mins(*ago), is_contact: *is_contact }).collect();
+        let tries: Vec<ContactAttempt> = ago.iter().map(|(ago, is_contact)| ContactAttempt { at: now - SignedDuration::from_mins(*ago), is_contact: *is_contact }).collect();
 
         let answer = check(state, &tries, date(2026, 12, 1), now);
 

@@ -1,12 +1,12 @@
 //! Who is asking. Only the engine can make the proof that an agent, a call or a customer carries.
 
+mod cache;
 mod proofs;
-mod recognised;
 
 use std::sync::Arc;
 
+pub(crate) use cache::ActorCache;
 pub(crate) use proofs::{bad_key, bad_token, dead_link};
-pub(crate) use recognised::Recognised;
 use settlemate_domain::audit::{CUSTOMER, OWNER, SYSTEM};
 use settlemate_domain::books::Customer;
 use settlemate_domain::id::{CallId, CustomerId};

@@ -62,7 +62,7 @@ impl Books {
     }
 
     /// Whether the books have any customers.
-    pub async fn has_anything_to_lose(&self) -> Result<bool> {
+    pub async fn has_customers(&self) -> Result<bool> {
         Ok(self.store.read_briefly().await?.has_customers().await?)
     }
 

@@ -61,7 +61,7 @@ impl Operation for CreatePayer {
 /// Adds the customer, and returns whether they were there already. The same name with the same e-mail address is the
 /// same customer, so a retry makes no second one.
 async fn create(tx: &mut Tx, attempt: &mut Attempt, payer: &CreatePayer) -> Result<(Customer, bool)> {
-    attempt.admit(tx, Reach::Stranger).await?;
+    attempt.authorise(tx, Reach::Stranger).await?;
     let name = Vec::from_iter([&*payer.first_name].into_iter().chain(payer.last_name.as_deref())).join(" ");
     let has_address = |customer: &Customer| {
         customer.email.as_ref().is_some_and(|email| email.eq_ignore_ascii_case(&payer.email_address))

@@ -59,7 +59,7 @@ impl Operation for ListOverdue {
         let admit = async |tx: &mut Tx, attempt: &mut Attempt, list: &Self| {
             let payer_id = match &list.payer_id {
                 Some(id) => Some(attempt.customer(tx, id).await?.id),
-                None => attempt.admit(tx, Reach::Everyone).await.map(|()| None)?,
+                None => attempt.authorise(tx, Reach::Everyone).await.map(|()| None)?,
             };
             Ok((payer_id, is_scoped(tx, attempt).await?, list.page.clone(), tx.today()))
         };
@@ -117,7 +117,7 @@ impl Operation for FindPayer {
 
     async fn run(self, books: &Books, attempt: &Attempt) -> Result<PayersFound> {
         let admit = async |tx: &mut Tx, attempt: &mut Attempt, find: &Self| {
-            attempt.admit(tx, Reach::Everyone).await?;
+            attempt.authorise(tx, Reach::Everyone).await?;
             Ok((find.clone(), is_scoped(tx, attempt).await?, tx.today()))
         };
         let (find, is_scoped, today) = attempt.commit(&books.store, self, admit).await?;

@@ -150,7 +150,7 @@ async fn raise(tx: &mut Tx, attempt: &mut Attempt, raise: &RaiseInvoice) -> Resu
 
 async fn admit(tx: &mut Tx, attempt: &mut Attempt, id: &InvoiceId) -> Result<Invoice> {
     let found = tx.invoice(id).await?;
-    let invoice = attempt.admit_to(tx, "invoice", found, |invoice| &invoice.customer_id).await?;
+    let invoice = attempt.authorise_for(tx, "invoice", found, |invoice| &invoice.customer_id).await?;
     attempt.entry.result_id = Some(invoice.id.to_string());
     Ok(invoice)
 }

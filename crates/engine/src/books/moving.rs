@@ -45,7 +45,7 @@ impl Operation for MovePayment {
 /// Returns the payment, and the customer whose invoices it went to.
 async fn move_payment(tx: &mut Tx, attempt: &mut Attempt, asked: &MovePayment) -> Result<(Payment, CustomerId)> {
     let found = tx.payment(&asked.payment_id).await?;
-    let payment = attempt.admit_to(tx, "payment", found, |payment| &payment.customer_id).await?;
+    let payment = attempt.authorise_for(tx, "payment", found, |payment| &payment.customer_id).await?;
     attempt.entry.amount_cents = asked.amount_cents.unwrap_or(payment.value());
     attempt.entry.result_id = Some(payment.id.to_string());
     if idempotency::earlier(tx, attempt, asked.idempotency_key.as_deref(), &payment.id).await?.is_some() {
@@ -86,7 +86,7 @@ impl Operation for ReturnOverpayment {
 
 async fn return_overpayment(tx: &mut Tx, attempt: &mut Attempt, asked: &ReturnOverpayment) -> Result<Reversal> {
     let found = tx.payment(&asked.payment_id).await?;
-    let payment = attempt.admit_to(tx, "payment", found, |payment| &payment.customer_id).await?;
+    let payment = attempt.authorise_for(tx, "payment", found, |payment| &payment.customer_id).await?;
     if let Some(key) = &asked.idempotency_key
         && let Some(first) = tx.reversal_with_key(key).await?
     {

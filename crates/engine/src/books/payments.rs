@@ -155,7 +155,7 @@ impl Operation for ReversePayment {
 
 async fn reverse(tx: &mut Tx, attempt: &mut Attempt, reverse: &ReversePayment) -> Result<Reversal> {
     let found = tx.payment(&reverse.payment_id).await?;
-    let payment = attempt.admit_to(tx, "payment", found, |payment| &payment.customer_id).await?;
+    let payment = attempt.authorise_for(tx, "payment", found, |payment| &payment.customer_id).await?;
     attempt.entry.amount_cents = payment.amount_cents;
     if payment.entry_key.is_none() {
         return Err(Error::conflict("Only something that was recorded by hand can be reversed.").into());

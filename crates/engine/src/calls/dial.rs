@@ -87,10 +87,10 @@ async fn clear(db: &mut Db, snapshot: &BusinessSnapshot, customer: &Customer, di
         return Err(contact::refused_channel(Channel::Call, ACTION).into());
     }
     // Refusals that will not lapse come first, so that no one waits for a time at which the call is refused anyway.
-    if let Err(barred) = &allowed
-        && barred.figures.next_allowed_at.is_none()
+    if let Err(restriction) = &allowed
+        && restriction.figures.next_allowed_at.is_none()
     {
-        return Err(barred.clone().into());
+        return Err(restriction.clone().into());
     }
     if customer.is_identity_locked() {
         return Err(decline(

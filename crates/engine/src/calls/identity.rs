@@ -76,7 +76,7 @@ async fn verify(tx: &mut Tx, attempt: &mut Attempt, answers: &VerifyIdentity) ->
         tx.save_customer(&customer).await?;
         if !is_right {
             let refusal = wrong_answer(tx, &customer).await?;
-            attempt.ends_in(&refusal);
+            attempt.mark_refused(&refusal);
             return Ok(Err(refusal));
         }
         tx.save_call(&call).await?;

@@ -18,7 +18,7 @@ use settlemate_domain::{Error, ErrorCode, Refusal};
 use settlemate_store::Store;
 
 use crate::Result;
-use crate::actor::Recognised;
+use crate::actor::ActorCache;
 
 /// The ElevenLabs agent that makes the calls, and the number that it calls from.
 #[derive(Clone)]
@@ -33,12 +33,12 @@ pub struct Phone {
 pub struct Calls {
     store: Store,
     phone: Arc<OnceLock<Phone>>,
-    tokens: Recognised,
+    tokens: ActorCache,
 }
 
 impl Calls {
     pub(crate) fn new(store: Store) -> Self {
-        Self { store, phone: Arc::default(), tokens: Recognised::default() }
+        Self { store, phone: Arc::default(), tokens: ActorCache::default() }
     }
 
     /// Sets up ElevenLabs, without which no call can be placed. Later calls of this are ignored.

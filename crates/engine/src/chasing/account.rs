@@ -142,7 +142,7 @@ impl Operation for ExemptInvoice {
     async fn run(self, chasing: &Chasing, attempt: &Attempt) -> Result<ChaseStatus> {
         let exempt = async |tx: &mut Tx, attempt: &mut Attempt, exemption: &Self| {
             let found = tx.invoice(&exemption.invoice_id).await?;
-            let invoice = attempt.admit_to(tx, "invoice", found, |invoice| &invoice.customer_id).await?;
+            let invoice = attempt.authorise_for(tx, "invoice", found, |invoice| &invoice.customer_id).await?;
             attempt.note("number", &invoice.number);
             tx.exempt_invoice(&invoice.id, exemption.is_exempt).await?;
             Ok(invoice.customer_id)

@@ -81,7 +81,7 @@ impl Autopilot {
     }
 
     /// What the autopilot is to do for this customer now, which is nothing if it is off.
-    pub fn orders(&self, debtor: &Debtor) -> Result<Verdict> {
+    pub fn verdict_now(&self, debtor: &Debtor) -> Result<Verdict> {
         if !self.chasing.is_on {
             return Ok(Verdict::Wait { skipped: Skip::Paused, because: "The autopilot is off.".to_owned() });
         }
@@ -132,7 +132,7 @@ pub(super) async fn due_now(
     let snapshot = tx.snapshot().clone();
     let (autopilot, debtor) =
         (Autopilot::load(tx, &snapshot, has_phone).await?, tx.debtor(customer_id, snapshot.moment).await?);
-    Ok(match autopilot.orders(&debtor)? {
+    Ok(match autopilot.verdict_now(&debtor)? {
         Verdict::Act { action, .. } => Some((action, debtor, autopilot)),
         Verdict::Wait { .. } => None,
     })
@@ -260,7 +260,7 @@ impl Chasing {
 
         let (mut steps, mut has_more) = (Vec::<(CustomerId, ChaseAction)>::new(), false);
         for debtor in debtors {
-            let Verdict::Act { action, .. } = autopilot.orders(&debtor)? else { continue };
+            let Verdict::Act { action, .. } = autopilot.verdict_now(&debtor)? else { continue };
             let is_call = matches!(action, ChaseAction::Call { .. });
             if steps.len() == MOST_STEPS_A_RUN || (is_call && free_lines <= 0) {
                 has_more = true;
@@ -271,7 +271,7 @@ impl Chasing {
         }
         for steps in steps.chunks(STEPS_A_COMMIT) {
             // A refusal is in the audit log, and must not keep the other customers' steps from being taken.
-            for refusal in join_all(steps.iter().map(|(id, action)| self.carry(id, action)))
+            for refusal in join_all(steps.iter().map(|(id, action)| self.perform_action(id, action)))
                 .await
                 .into_iter()
                 .filter_map(Result::err)
@@ -282,7 +282,7 @@ impl Chasing {
         Ok(Next::At(snapshot.moment.now + if has_more { RUN_AGAIN_AFTER } else { RUN_EVERY }))
     }
 
-    async fn carry(&self, customer_id: &CustomerId, action: &ChaseAction) -> Result<()> {
+    async fn perform_action(&self, customer_id: &CustomerId, action: &ChaseAction) -> Result<()> {
         let (id, has_phone) = (customer_id.to_owned(), self.calls.has_phone());
         match action {
             ChaseAction::Call { .. } => {

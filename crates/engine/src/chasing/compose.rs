@@ -155,7 +155,7 @@ async fn recheck(tx: &mut Tx, message: &Message, debtor: &Debtor, has_phone: boo
     let snapshot = tx.snapshot().clone();
     if message.kind != MessageKind::PaymentLink {
         let Message { kind, channel, about, step_days, .. } = message.clone();
-        return Ok(match Autopilot::load(tx, &snapshot, has_phone).await?.orders(debtor)? {
+        return Ok(match Autopilot::load(tx, &snapshot, has_phone).await?.verdict_now(debtor)? {
             Verdict::Act { action, .. } if action == (ChaseAction::Send { kind, channel, about, step_days }) => None,
             Verdict::Act { .. } => Some("Another step took its place".to_owned()),
             Verdict::Wait { because, .. } => Some(because),

@@ -18,7 +18,7 @@ use crate::{Actor, Result};
 async fn find(tx: &mut Tx, attempt: &mut Attempt, id: &ApprovalId) -> Result<Approval> {
     let now = tx.now();
     let found = tx.approval(id, now).await?;
-    let approval = attempt.admit_to(tx, "approval", found, |approval| &approval.customer_id).await?;
+    let approval = attempt.authorise_for(tx, "approval", found, |approval| &approval.customer_id).await?;
     attempt.entry.amount_cents = approval.amount_cents;
     attempt.entry.result_id = Some(approval.id.to_string());
     attempt.note("agentName", &approval.agent_name);

@@ -158,7 +158,7 @@ impl Operation for WithdrawAuthority {
     async fn run(self, collecting: &Collecting, attempt: &Attempt) -> Result<Authority> {
         let withdraw = async |tx: &mut Tx, attempt: &mut Attempt, withdraw: &Self| {
             let found = tx.authority(&withdraw.authority_id).await?;
-            let authority = attempt.admit_to(tx, "authority", found, |authority| &authority.customer_id).await?;
+            let authority = attempt.authorise_for(tx, "authority", found, |authority| &authority.customer_id).await?;
             attempt.note("account", authority.account.as_str());
             if authority.withdrawn_at.is_some() {
                 attempt.is_a_repeat_of(&authority.id);

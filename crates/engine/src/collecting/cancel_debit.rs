@@ -35,7 +35,7 @@ impl Operation for CancelDebit {
 
 async fn stop_debit(tx: &mut Tx, attempt: &mut Attempt, cancel: &CancelDebit) -> Result<Payment> {
     let found = tx.payment(&cancel.payment_id).await?;
-    let payment = attempt.admit_to(tx, "payment", found, |payment| &payment.customer_id).await?;
+    let payment = attempt.authorise_for(tx, "payment", found, |payment| &payment.customer_id).await?;
     attempt.entry.amount_cents = payment.amount_cents;
     attempt.entry.result_id = Some(payment.id.to_string());
     let refuse = |message: &str| Err(Error::conflict(message).into());
@@ -44,10 +44,10 @@ async fn stop_debit(tx: &mut Tx, attempt: &mut Attempt, cancel: &CancelDebit) ->
         state if !state.is_waiting() => {
             return refuse("That debit has already gone to the bank, so it cannot be cancelled.");
         }
-        _ if payment.is_someone_elses() => {
-            return refuse("That debit was set up in Pinch. CancelDebit it there.");
+        _ if payment.is_set_up_elsewhere() => {
+            return refuse("That debit was set up in Pinch. Cancel it there.");
         }
-        _ if payment.plan_id.is_some() => return refuse("That debit is part of a plan. CancelDebit the plan instead."),
+        _ if payment.plan_id.is_some() => return refuse("That debit is part of a plan. Cancel the plan instead."),
         _ => ledger::stop_payment(tx, &payment.id, "It was cancelled by the business").await?,
     }
     Ok(payment)

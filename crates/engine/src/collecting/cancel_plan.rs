@@ -68,7 +68,7 @@ impl Operation for CancelPaymentPlan {
 /// Returns the plan, and the id that it was asked for by.
 async fn stop(tx: &mut Tx, attempt: &mut Attempt, cancel: &CancelPaymentPlan) -> Result<(Plan, PlanId)> {
     let found = tx.plan(&cancel.subscription_id).await?;
-    let plan = attempt.admit_to(tx, "payment plan", found, |plan| &plan.customer_id).await?;
+    let plan = attempt.authorise_for(tx, "payment plan", found, |plan| &plan.customer_id).await?;
     attempt.entry.result_id = Some(plan.id.to_string());
     match plan.state {
         PlanState::Pending | PlanState::Active => ledger::stop_plan(tx, plan.clone(), "The plan was cancelled").await?,

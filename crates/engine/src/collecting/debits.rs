@@ -219,7 +219,7 @@ impl Operation for CheckPaymentStatus {
     async fn run(self, collecting: &Collecting, attempt: &Attempt) -> Result<PaymentView> {
         let find = async |tx: &mut Tx, attempt: &mut Attempt, check: &Self| {
             let found = tx.payment(&check.payment_id).await?;
-            let payment = attempt.admit_to(tx, "payment", found, |payment| &payment.customer_id).await?;
+            let payment = attempt.authorise_for(tx, "payment", found, |payment| &payment.customer_id).await?;
             attempt.entry.result_id = Some(payment.id.to_string());
             Ok(payment)
         };

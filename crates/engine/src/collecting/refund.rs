@@ -74,7 +74,7 @@ async fn earlier(tx: &mut Tx, payment: &Payment, asked: &Refund) -> Result<Optio
 async fn hold(tx: &mut Tx, attempt: &mut Attempt, asked: &Refund, pinch: &Result<()>) -> Result<(Reversal, bool)> {
     attempt.entry.amount_cents = asked.amount_cents;
     let found = tx.payment(&asked.payment_id).await?;
-    let payment = attempt.admit_to(tx, "payment", found, |payment| &payment.customer_id).await?;
+    let payment = attempt.authorise_for(tx, "payment", found, |payment| &payment.customer_id).await?;
     if let Some(first) = earlier(tx, &payment, asked).await? {
         attempt.is_a_repeat_of(&first.id);
         return Ok((first, false));

@@ -7,7 +7,7 @@ use settlemate_domain::books::{Customer, Invoice};
 use settlemate_domain::ledger::Event;
 use settlemate_store::{JobKind, Tx};
 
-use super::{Origin, present, save, stop_collecting, work_out};
+use super::{Origin, present, preview_posting, save, stop_collecting};
 use crate::Result;
 
 /// Saves a change to a customer. Their old name and details are remembered for imports, and Pinch is sent the new.
@@ -61,7 +61,7 @@ pub(crate) async fn merge(
 ) -> Result<()> {
     check_mergeable(tx, from, into).await?;
     let event = Event::Merged { from_id: from.id.clone(), into_id: into.id.clone() };
-    let mut posting = work_out(tx, origin, &from.id, event).await?;
+    let mut posting = preview_posting(tx, origin, &from.id, event).await?;
     let moment = tx.snapshot().moment;
     let (theirs, ours) = (tx.debtor(&from.id, moment).await?, tx.debtor(&into.id, moment).await?);
 
@@ -78,6 +78,8 @@ pub(crate) async fn merge(
     tx.save_refused_channels(&into.id, &refused).await?;
     tx.exempt_customer(&into.id, theirs.is_exempt || ours.is_exempt).await?;
     let (first, second) = if is_rename { (from, into) } else { (into, from) };
+    // Contact hours go as a pair, since one from each customer could leave no hour at all.
+    let hours = if into.contact_from_hour.or(into.contact_until_hour).is_some() { into } else { from };
     let merged = Customer {
         name: first.name.clone(),
         email: first.email.clone().or_else(|| second.email.clone()),
@@ -85,8 +87,8 @@ pub(crate) async fn merge(
         state: first.state.or(second.state),
         postcode: first.postcode.clone().or_else(|| second.postcode.clone()),
         hold_reason: into.hold_reason.clone().or_else(|| from.hold_reason.clone()),
-        contact_from_hour: into.contact_from_hour.or(from.contact_from_hour),
-        contact_until_hour: if into.contact_from_hour.is_some() { into } else { from }.contact_until_hour,
+        contact_from_hour: hours.contact_from_hour,
+        contact_until_hour: hours.contact_until_hour,
         identity_waived: into.identity_waived && from.identity_waived,
         is_archived: into.is_archived && from.is_archived,
         ..present(tx.customer(&into.id).await?)?

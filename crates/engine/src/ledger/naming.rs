@@ -8,7 +8,7 @@ use settlemate_store::Db;
 use crate::Result;
 
 /// The invoices with this id or number. A void invoice counts only if no other has its number.
-pub(crate) async fn invoices_called(db: &mut Db, name: &str) -> Result<Vec<Invoice>> {
+pub(crate) async fn invoices_by_id_or_number(db: &mut Db, name: &str) -> Result<Vec<Invoice>> {
     if let Some(invoice) = db.invoice(&name.into()).await? {
         return Ok(vec![invoice]);
     }
@@ -20,8 +20,8 @@ pub(crate) async fn invoices_called(db: &mut Db, name: &str) -> Result<Vec<Invoi
 }
 
 /// The one invoice with this id or number. None or several is an error in the input's `field`.
-pub(crate) async fn invoice_called(db: &mut Db, name: &str, field: &str) -> Result<Invoice> {
-    let mut found = invoices_called(db, name).await?;
+pub(crate) async fn invoice_by_id_or_number(db: &mut Db, name: &str, field: &str) -> Result<Invoice> {
+    let mut found = invoices_by_id_or_number(db, name).await?;
     let problem = if found.len() > 1 { "is the number of several invoices" } else { "is not an invoice here" };
     Ok(found.pop().filter(|_| found.is_empty()).ok_or_else(|| Error::invalid_field(field, problem))?)
 }
@@ -30,10 +30,11 @@ pub(crate) async fn invoice_called(db: &mut Db, name: &str, field: &str) -> Resu
 pub(crate) async fn invoices_named(db: &mut Db, customer_id: &CustomerId, names: &[String]) -> Result<Vec<Invoice>> {
     let mut invoices: Vec<Invoice> = Vec::new();
     for name in names {
-        let theirs = invoices_called(db, name).await?.into_iter().find(|invoice| invoice.customer_id == *customer_id);
+        let theirs =
+            invoices_by_id_or_number(db, name).await?.into_iter().find(|invoice| invoice.customer_id == *customer_id);
         invoices.push(match theirs {
             Some(invoice) => invoice,
-            None => invoice_called(db, name, "invoiceIds").await?,
+            None => invoice_by_id_or_number(db, name, "invoiceIds").await?,
         });
     }
     Ok(invoices)

@@ -61,13 +61,18 @@ impl Origin {
 
 /// Enters an event in one customer's account, and in any other that it reaches.
 pub(crate) async fn post(tx: &mut Tx, origin: &Origin, customer_id: &CustomerId, event: Event) -> Result<Posting> {
-    let mut posting = work_out(tx, origin, customer_id, event).await?;
+    let mut posting = preview_posting(tx, origin, customer_id, event).await?;
     save(tx, &mut posting).await?;
     Ok(posting)
 }
 
 /// What [`post`] would do.
-pub(crate) async fn work_out(tx: &mut Tx, origin: &Origin, customer_id: &CustomerId, event: Event) -> Result<Posting> {
+pub(crate) async fn preview_posting(
+    tx: &mut Tx,
+    origin: &Origin,
+    customer_id: &CustomerId,
+    event: Event,
+) -> Result<Posting> {
     let accounts = load(tx, customer_id, &event).await?;
     Ok(ledger::post(event, accounts, &origin.context(tx.snapshot()))?)
 }

@@ -19,7 +19,7 @@ fn is_stoppable(payment: &Payment) -> bool {
 pub(crate) fn describe_cut(payment: &Payment, from: Cents, to: Cents) -> String {
     let noun = if payment.plan_id.is_some() { "instalment" } else { "debit" };
     let debit = format!("The {noun} of {from} that is set for {}", long_date(payment.debit_date));
-    match (payment.is_someone_elses(), payment.state) {
+    match (payment.is_set_up_elsewhere(), payment.state) {
         (true, _) => format!("{debit} was set up in Pinch, and has to be cancelled there."),
         (_, PaymentState::Dishonoured) => {
             format!("The {noun} of {from} that bounced may still be tried again by Pinch.")
@@ -33,7 +33,7 @@ pub(crate) fn describe_cut(payment: &Payment, from: Cents, to: Cents) -> String 
 pub(super) async fn execute(tx: &mut Tx, DebitCut { payment, from, to, is_for_doubt }: &DebitCut) -> Result<()> {
     let news = describe_cut(payment, *from, *to);
     tx.warnings.push(news.clone());
-    if payment.is_someone_elses() {
+    if payment.is_set_up_elsewhere() {
         return warn_of_external(tx, payment, "It would take more than is owed").await;
     }
     if let Some(plan) = tx.plan(&payment.plan_id.clone().unwrap_or_default()).await?.filter(|plan| plan.state.is_live())
@@ -68,7 +68,7 @@ pub(crate) async fn stop_payment(tx: &mut Tx, payment_id: &PaymentId, reason: &s
     if !is_stoppable(&payment) {
         return Ok(());
     }
-    if payment.is_someone_elses() {
+    if payment.is_set_up_elsewhere() {
         return warn_of_external(tx, &payment, reason).await;
     }
     if let Some(plan_id) = &payment.plan_id {
@@ -133,7 +133,7 @@ pub(crate) async fn stop_collecting(tx: &mut Tx, customer_id: &CustomerId, reaso
     for payment in &stopped {
         stop_payment(tx, &payment.id, reason).await?;
     }
-    stopped.retain(|payment| !payment.is_someone_elses());
+    stopped.retain(|payment| !payment.is_set_up_elsewhere());
     Ok(stopped)
 }
 

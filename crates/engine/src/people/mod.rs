@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use governor::{DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota, RateLimiter};
 use settlemate_store::Store;
 
-use crate::actor::Recognised;
+use crate::actor::ActorCache;
 use crate::background::{OneAtATime, Tasks};
 
 pub mod grants;
@@ -18,7 +18,7 @@ pub mod sessions;
 pub mod users;
 
 pub(crate) struct Keys {
-    pub recognised: Recognised,
+    pub recognised: ActorCache,
     limiter: DefaultKeyedRateLimiter<String>,
     /// How many of each agent's calls have been refused for their rate, and not yet audited.
     too_fast: Mutex<HashMap<String, i64>>,
@@ -28,7 +28,7 @@ impl Keys {
     pub fn new(rate: NonZeroU32) -> Self {
         let burst = rate.saturating_add(rate.get());
         Self {
-            recognised: Recognised::default(),
+            recognised: ActorCache::default(),
             too_fast: Mutex::default(),
             limiter: RateLimiter::keyed(Quota::per_second(rate).allow_burst(burst)),
         }

@@ -1,7 +1,7 @@
 //! What a customer can ask for: a hold, ending or confirming a direct debit, and how they are contacted.
 
 use settlemate_domain::call::Flag;
-use settlemate_domain::chase::{Channel, MessageKind, Sender, standing_request};
+use settlemate_domain::chase::{Channel, MessageKind, Sender, ongoing_debit_request};
 use settlemate_domain::id::{AuthorityId, CustomerId, InvoiceId};
 use settlemate_domain::input::{Note, Text};
 use settlemate_domain::{Error, input};
@@ -41,7 +41,7 @@ async fn tell(tx: &mut Tx, attempt: &mut Attempt, told: &TellBusiness) -> Result
     let mut remarks = String::new();
     if let Some(id) = &told.invoice_id {
         let found = tx.invoice(id).await?;
-        let invoice = attempt.admit_to(tx, "invoice", found, |invoice| &invoice.customer_id).await?;
+        let invoice = attempt.authorise_for(tx, "invoice", found, |invoice| &invoice.customer_id).await?;
         attempt.note("number", &invoice.number);
         remarks += &format!(" It is about invoice {}.", invoice.number);
     }
@@ -73,7 +73,7 @@ impl Operation for CancelOwnAuthority {
 async fn cancel(tx: &mut Tx, attempt: &mut Attempt, cancel: &CancelOwnAuthority) -> Result<CustomerId> {
     own_account(tx, attempt).await?;
     let found = tx.authority(&cancel.authority_id).await?;
-    let authority = attempt.admit_to(tx, "authority", found, |authority| &authority.customer_id).await?;
+    let authority = attempt.authorise_for(tx, "authority", found, |authority| &authority.customer_id).await?;
     attempt.note("account", &authority.account);
     if authority.withdrawn_at.is_some() {
         attempt.is_a_repeat_of(&authority.id);
@@ -108,7 +108,7 @@ impl Operation for ConfirmOwnAuthority {
 async fn confirm(tx: &mut Tx, attempt: &mut Attempt, confirm: &ConfirmOwnAuthority) -> Result<CustomerId> {
     let customer = own_account(tx, attempt).await?;
     let found = tx.authority(&confirm.authority_id).await?;
-    let authority = attempt.admit_to(tx, "authority", found, |authority| &authority.customer_id).await?;
+    let authority = attempt.authorise_for(tx, "authority", found, |authority| &authority.customer_id).await?;
     attempt.note("account", &authority.account);
     if authority.withdrawn_at.is_some() {
         return Err(Error::conflict("That direct debit has been cancelled.").into());
@@ -116,7 +116,7 @@ async fn confirm(tx: &mut Tx, attempt: &mut Attempt, confirm: &ConfirmOwnAuthori
         // So that the audit log's hash chain proves which words were agreed to.
         attempt.note(
             "termsHash",
-            &digest(&standing_request(&present(Sender::of(&tx.snapshot().business))?, &customer.name)),
+            &digest(&ongoing_debit_request(&present(Sender::of(&tx.snapshot().business))?, &customer.name)),
         );
         tx.confirm_authority(&authority.id, &confirm.given_by).await?;
         tx.enqueue_now(JobKind::SyncAgreement, &customer.id).await?;

@@ -43,7 +43,7 @@ pub struct Statement {
 /// The most that a customer can pay by card: what nothing is collecting, plus the debits that a payment can still stop.
 /// Any other debit may be taken regardless.
 pub(super) fn payable(customer: &Customer, pending: &[Payment]) -> Cents {
-    let can_stop = |payment: &&Payment| payment.state == PaymentState::Scheduled && !payment.is_someone_elses();
+    let can_stop = |payment: &&Payment| payment.state == PaymentState::Scheduled && !payment.is_set_up_elsewhere();
     let stoppable: Cents = pending.iter().filter(can_stop).map(|it| it.amount_cents - it.unallocated_cents).sum();
     if customer.pause_reason().is_some() { Cents::ZERO } else { customer.collectable_cents + stoppable }
 }

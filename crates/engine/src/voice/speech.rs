@@ -60,14 +60,22 @@ pub(super) fn result(tool: Tool, result: &Value, today: Date) -> String {
                 "A link is on its way to you by {}. You can pay by card there, or set up a plan.",
                 at::<Channel>(result, "/channel")?.noun()
             ),
+            Tool::AddBankAccount if at(result, "/awaitsConfirmation")? => {
+                "Thank you. That bank account is saved, and can be used once you've confirmed it from your link."
+                    .to_owned()
+            }
             Tool::AddBankAccount => "Thank you. That bank account is saved.".to_owned(),
             Tool::CreatePayer | Tool::FindPayer => return None,
         })
     };
-    let replaced = money("/replaced/amountCents").zip(day("/replaced/date"));
-    let replaced = replaced.map(|(old, day)| format!(" It replaces the debit of {old} that was set for {day}."));
+    let replacing = |index: usize| {
+        let (old, day) =
+            (money(&format!("/replacedDebits/{index}/amountCents"))?, day(&format!("/replacedDebits/{index}/date"))?);
+        Some(format!(" It replaces the debit of {old} that was set for {day}."))
+    };
+    let replaced: String = (0..).map_while(replacing).collect();
     let again = if result.get("duplicate").is_some() { "That's already been done. " } else { "" };
-    format!("{again}{}{}", said().unwrap_or_else(|| "That's done.".to_owned()), replaced.unwrap_or_default())
+    format!("{again}{}{replaced}", said().unwrap_or_else(|| "That's done.".to_owned()))
 }
 
 fn overdue(total: Cents) -> String {

@@ -8,7 +8,7 @@ use settlemate_domain::books::Customer;
 use settlemate_domain::calendar::{Moment, add_days};
 use settlemate_domain::call::CallState;
 use settlemate_domain::chase::{Bounce, Debtor, Preferences, Progress, PromiseStatus};
-use settlemate_domain::contact_rules::{LOOK_BACK, Try};
+use settlemate_domain::contact_rules::{ContactAttempt, LOOK_BACK};
 use settlemate_domain::id::{CustomerId, MessageId};
 
 use crate::db::{FromRow, Row, Sql, from_json, from_row, sql};
@@ -169,10 +169,10 @@ impl Db {
         };
         add(&self.rows(theirs(calls)).await?, |debtor, row| {
             let is_contact = row.get::<CallState>("state")?.is_contact();
-            row.get("started_at").map(|at| debtor.tries.push(Try { at, is_contact }))
+            row.get("started_at").map(|at| debtor.tries.push(ContactAttempt { at, is_contact }))
         })?;
         add(&self.rows(theirs(messages)).await?, |debtor, row| {
-            row.get("at").map(|at| debtor.tries.push(Try { at, is_contact: true }))
+            row.get("at").map(|at| debtor.tries.push(ContactAttempt { at, is_contact: true }))
         })?;
         add(&self.rows(theirs(promises)).await?, |debtor, row| {
             PromiseStatus::from_row(row).map(|promise| debtor.promise = Some(promise))

@@ -87,6 +87,6 @@ async fn require_key(
         return Err(Refused::new(ErrorCode::Unauthorized, "Send ADMIN_KEY as Authorization: Bearer <key>."));
     }
 
-    let _turn = super::upload_turn(request.headers()).await;
+    let _turn = super::upload_permit(request.headers()).await;
     Ok(next.run(request).await)
 }

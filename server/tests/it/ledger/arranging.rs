@@ -7,6 +7,7 @@ on_both_databases!(
     a_plan_can_be_for_what_is_not_yet_due_as_well,
     a_small_transfer_lowers_the_last_instalment,
     a_request_can_replace_several_debits,
+    a_caller_is_told_of_each_one,
     they_are_all_put_back_if_it_fails,
     one_that_was_deleted_is_put_back_if_the_next_has_gone_to_the_bank,
     a_change_that_they_did_not_ask_for_needs_two_weeks_notice,
@@ -76,6 +77,21 @@ async fn a_request_can_replace_several_debits(world: &mut World) {
     assert_eq!(ids(charge["replacedDebits"].as_array().unwrap()), ids(&old));
     assert_eq!(debits(world), ["2027-03-01 100000"]);
     assert_eq!((world.owing(&payer).await, agent.spent_today().await), ((100_000, 0), 100_000));
+}
+
+async fn a_caller_is_told_of_each_one(world: &mut World) {
+    let (agent, payer) = (world.agent().await, world.reachable(100_000).await);
+    let line = world.ring(&payer, &agent).await.verified().await;
+    agent.schedule(&payer, 30_000, "2027-03-08", json!({})).await;
+    agent.schedule(&payer, 70_000, "2027-03-15", json!({})).await;
+
+    let reply = line.tool("charge_now", json!({ "amountCents": 100_000, "description": "Repairs" })).await;
+
+    let speech = reply["speech"].as_str().unwrap();
+    assert!(
+        speech.contains("debit of three hundred dollars") && speech.contains("debit of seven hundred dollars"),
+        "{speech}"
+    );
 }
 
 async fn they_are_all_put_back_if_it_fails(world: &mut World) {

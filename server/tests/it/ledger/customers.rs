@@ -6,6 +6,7 @@ on_both_databases!(
     a_customer_who_is_sent_twice_is_added_once,
     after_a_merge_an_authority_covers_only_its_givers_debts,
     debits_that_were_agreed_before_a_merge_still_run,
+    a_merge_keeps_the_contact_hours_that_were_asked_for,
     the_old_id_and_the_old_name_lead_to_the_customer_who_remains,
     a_merge_that_cannot_work_is_refused,
     only_a_customer_with_nothing_outstanding_is_archived,
@@ -56,6 +57,17 @@ async fn debits_that_were_agreed_before_a_merge_still_run(world: &mut World) {
     world.wait_days(23).await;
     assert_eq!((world.balances(&into).await, world.recovered().await), (vec![5_000, 0], 90_000));
     assert_eq!(world.alerts().await, [""; 0]);
+}
+
+async fn a_merge_keeps_the_contact_hours_that_were_asked_for(world: &mut World) {
+    for has_hours in [0, 1] {
+        let pair = [world.customer().await, world.customer().await];
+        world.patch(&format!("payers/{}/chasing", pair[has_hours]), json!({ "contactUntilHour": 17 })).await;
+
+        merge(world, &pair[0], &pair[1]).await;
+
+        assert_eq!(world.get(&format!("payers/{}", pair[1])).await["contactUntilHour"], 17);
+    }
 }
 
 async fn the_old_id_and_the_old_name_lead_to_the_customer_who_remains(world: &mut World) {

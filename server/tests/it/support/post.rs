@@ -46,7 +46,7 @@ impl Mailbox {
         let (url, sink, clock) = (format!("smtp://{}", listener.local_addr().unwrap()), mailbox.clone(), clock.clone());
         tokio::spawn(async move {
             while let Ok((stream, _)) = listener.accept().await {
-                tokio::spawn(sink.clone().converse(stream, clock.clone()));
+                tokio::spawn(sink.clone().serve_connection(stream, clock.clone()));
             }
         });
         (mailbox, url)
@@ -72,7 +72,7 @@ impl Mailbox {
         self.0.lock().unwrap().0 = mood;
     }
 
-    async fn converse(self, stream: TcpStream, clock: Simulator) -> std::io::Result<()> {
+    async fn serve_connection(self, stream: TcpStream, clock: Simulator) -> std::io::Result<()> {
         stream.set_nodelay(true)?;
         let (reader, mut writer) = stream.into_split();
         let (mut lines, mut recipients, mood) = (BufReader::new(reader).lines(), Vec::new(), self.0.lock().unwrap().0);

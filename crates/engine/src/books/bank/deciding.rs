@@ -13,7 +13,7 @@ use settlemate_domain::{Cents, Error, ErrorCode, input};
 use settlemate_store::Tx;
 
 use super::matching::days_from;
-use super::{as_transfer, divided, save_line, untie};
+use super::{as_transfer, divided, save_line, unlink_payment};
 use crate::attempt::{Access, Attempt};
 use crate::books::Books;
 use crate::ledger::{Origin, match_again, present};
@@ -85,7 +85,7 @@ async fn shares(tx: &mut Tx, line: &BankLine, decision: &ConfirmBankLine) -> Res
     for name in decision.invoice_ids.iter().filter(|_| decision.payer_id.is_none() && decision.invoice_ids.len() > 1) {
         // If a number is not that of exactly one invoice, the credit is not split: the first invoice decides the
         // customer.
-        let Ok([invoice]) = <[_; 1]>::try_from(ledger::invoices_called(tx, name).await?) else {
+        let Ok([invoice]) = <[_; 1]>::try_from(ledger::invoices_by_id_or_number(tx, name).await?) else {
             return Ok(vec![(decision.clone(), amount)]);
         };
         let (payer_id, owing) = (Some(invoice.customer_id.clone()), invoice.balance());
@@ -123,7 +123,7 @@ async fn confirm(tx: &mut Tx, attempt: &mut Attempt, decision: &ConfirmBankLine)
     if shares.first().is_none_or(|&(_, share)| share == line.amount_cents) {
         return confirm_whole(tx, attempt, &line, decision).await.map(|payment| vec![payment]);
     }
-    untie(tx, &Origin::of(attempt).through(Source::Bank, &line.id), &line).await?;
+    unlink_payment(tx, &Origin::of(attempt).through(Source::Bank, &line.id), &line).await?;
     let mut amounts: Vec<Cents> = shares.iter().map(|&(_, share)| share).collect();
     attempt.entry.amount_cents = amounts.iter().copied().sum();
     let rest = line.amount_cents - attempt.entry.amount_cents;
@@ -164,9 +164,10 @@ async fn confirm_whole(
 ) -> Result<Payment> {
     let (payer_id, invoice_ids) = match (&decision.payer_id, decision.invoice_ids.first()) {
         (Some(payer_id), _) => (Some(payer_id.clone()), decision.invoice_ids.clone()),
-        (None, Some(first)) => {
-            (Some(ledger::invoice_called(tx, first, "invoiceIds").await?.customer_id), decision.invoice_ids.clone())
-        }
+        (None, Some(first)) => (
+            Some(ledger::invoice_by_id_or_number(tx, first, "invoiceIds").await?.customer_id),
+            decision.invoice_ids.clone(),
+        ),
         (None, None) => (line.customer_id.clone(), line.invoice_ids.iter().map(InvoiceId::to_string).collect()),
     };
     let unsaid = || Error::invalid_field("invoiceIds", "is required");
@@ -207,7 +208,7 @@ async fn confirm_whole(
         }
         None => {
             let origin = Origin::of(attempt).through(Source::Bank, &line.id);
-            untie(tx, &origin, line).await?;
+            unlink_payment(tx, &origin, line).await?;
             let invoice_ids = invoices.into_iter().map(|invoice| invoice.id).collect();
             let (id, event) = as_transfer(tx, line, &customer.id, invoice_ids, !decision.is_separate);
             ledger::post(tx, &origin, &customer.id, event).await?;
@@ -264,7 +265,7 @@ async fn dismiss(tx: &mut Tx, attempt: &mut Attempt, decision: &DismissBankLine)
     if line.payment_id.is_some() || line.state == BankLineState::Returned {
         return Err(Error::conflict("That credit is recorded as a payment. Reverse the payment first.").into());
     }
-    untie(tx, &Origin::of(attempt).through(Source::Bank, &line.id), &line).await?;
+    unlink_payment(tx, &Origin::of(attempt).through(Source::Bank, &line.id), &line).await?;
     let dismissed = BankLine { state: BankLineState::Dismissed, ..line.undecided() };
     save_line(tx, &line, &dismissed).await?;
     if line.state == BankLineState::Likely {

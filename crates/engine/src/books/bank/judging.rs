@@ -45,7 +45,7 @@ async fn save(tx: &mut Tx, before: &BankLine, parts: &[BankLine]) -> Result<()> 
 }
 
 async fn save_part(tx: &mut Tx, before: &BankLine, line: &BankLine) -> Result<()> {
-    let line = &if line.state == BankLineState::Recorded { super::tie(tx, line).await? } else { line.clone() };
+    let line = &if line.state == BankLineState::Recorded { super::link_payment(tx, line).await? } else { line.clone() };
     super::save_line(tx, before, line).await?;
     let Some(customer_id) = line.customer_id.as_ref().filter(|_| line.state == BankLineState::Likely) else {
         return Ok(());

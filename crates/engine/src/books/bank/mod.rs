@@ -63,7 +63,7 @@ fn as_transfer(
 
 /// Ties a line that is in the books already to its payment, so that no other line can be taken for that one. If the
 /// accounts showed it, the line takes the place of their unidentified money, which changes no balance.
-async fn tie(tx: &mut Tx, line: &BankLine) -> Result<BankLine> {
+async fn link_payment(tx: &mut Tx, line: &BankLine) -> Result<BankLine> {
     let customer_id = present(line.customer_id.as_ref())?;
     let why = "It may be money that is in the books already.".to_owned();
     let overtaken = BankLine { state: BankLineState::Likely, why, recorded_as: None, ..line.clone() };
@@ -74,7 +74,7 @@ async fn tie(tx: &mut Tx, line: &BankLine) -> Result<BankLine> {
     }
     let (id, event) = as_transfer(tx, line, customer_id, line.invoice_ids.clone(), true);
     let origin = Origin::system(Source::Bank).through(Source::Bank, &line.id);
-    let posting = ledger::work_out(tx, &origin, customer_id, event).await.ok();
+    let posting = ledger::preview_posting(tx, &origin, customer_id, event).await.ok();
     let is_no_new_money =
         |it: &Posting| it.entries.iter().map(|it| it.kind.effect(it.amount_cents)).sum::<Cents>() == Cents::ZERO;
     let Some(mut posting) = posting.filter(is_no_new_money) else { return Ok(overtaken) };
@@ -82,8 +82,8 @@ async fn tie(tx: &mut Tx, line: &BankLine) -> Result<BankLine> {
     Ok(BankLine { recorded_as: Some(id), ..line.clone() })
 }
 
-/// Undoes [`tie`], for a line that the owner says is something else.
-async fn untie(tx: &mut Tx, origin: &Origin, line: &BankLine) -> Result<()> {
+/// Undoes [`link_payment`], for a line that the owner says is something else.
+async fn unlink_payment(tx: &mut Tx, origin: &Origin, line: &BankLine) -> Result<()> {
     let Some(payment) = tx.payment(&line.recorded_as.clone().unwrap_or_default()).await? else { return Ok(()) };
     if payment.entry_key.is_some_and(|key| key.starts_with(&*line.id)) {
         let reason = "The line of the statement is another payment".to_owned();

@@ -10,7 +10,7 @@ use settlemate_domain::Cents;
 use settlemate_domain::calendar::days_between;
 use settlemate_store::BankRow;
 
-use super::text::{is_digits, is_telling, payer, words};
+use super::text::{is_digits, is_distinctive, payer, words};
 
 /// How far a transaction's date may move once it has gone through.
 const MOVES_BY_DAYS: i64 = 5;
@@ -20,12 +20,12 @@ const MOST_COMPARED: usize = 200;
 pub(super) const REVERSED_WITHIN_DAYS: i16 = 60;
 
 /// A row, with the words of its text.
-struct Told<'a> {
+struct TokenisedRow<'a> {
     row: &'a BankRow,
     words: Vec<String>,
 }
 
-impl<'a> Told<'a> {
+impl<'a> TokenisedRow<'a> {
     fn all(rows: impl IntoIterator<Item = &'a BankRow>) -> Vec<Self> {
         rows.into_iter().map(|row| Self { row, words: words(&row.description) }).collect()
     }
@@ -40,7 +40,7 @@ impl<'a> Told<'a> {
     }
 
     fn names(&self) -> impl Iterator<Item = &String> {
-        self.words.iter().filter(|word| is_telling(word))
+        self.words.iter().filter(|word| is_distinctive(word))
     }
 
     fn invoice_numbers(&self) -> impl Iterator<Item = &String> {
@@ -57,7 +57,7 @@ impl<'a> Told<'a> {
 
     /// Whether every number and meaningful word in this text is in the other too.
     fn is_within(&self, other: &Self) -> bool {
-        self.words.iter().filter(|word| is_digits(word) || is_telling(word)).all(|word| other.has(word))
+        self.words.iter().filter(|word| is_digits(word) || is_distinctive(word)).all(|word| other.has(word))
     }
 
     /// How many words two texts have in common, unless they are from different payers or for different invoices.
@@ -67,7 +67,7 @@ impl<'a> Told<'a> {
             return None;
         }
         let shared =
-            self.words.iter().filter(|word| (is_digits(word) || is_telling(word)) && other.words.contains(word));
+            self.words.iter().filter(|word| (is_digits(word) || is_distinctive(word)) && other.words.contains(word));
         let is_named_in = |one: &Self, another: &Self| one.names().all(|word| another.has(word));
         let has_one_payer = || payer(&self.row.description).is_some_and(|it| Some(it) == payer(&other.row.description));
         (is_named_in(self, other) || is_named_in(other, self) || has_one_payer()).then(|| shared.count())
@@ -75,8 +75,8 @@ impl<'a> Told<'a> {
 }
 
 struct Pairing<'a> {
-    rows: Vec<Told<'a>>,
-    known: Vec<Told<'a>>,
+    rows: Vec<TokenisedRow<'a>>,
+    known: Vec<TokenisedRow<'a>>,
     /// For each of the statement's rows, the known row for the same transaction.
     found: Vec<Option<&'a BankRow>>,
     /// The known transactions that are already paired. Each pairs once, so two equal rows are two transactions.
@@ -87,16 +87,16 @@ impl Pairing<'_> {
     /// Pairs rows with known ones that have the same key. `fit` ranks the pairs that could be, with the best lowest.
     fn pair<Key: Hash + Eq, Rank: Ord>(
         &mut self,
-        key: impl Fn(&Told<'_>) -> Option<Key>,
+        key: impl Fn(&TokenisedRow<'_>) -> Option<Key>,
         is_candidate: impl Fn(&BankRow) -> bool,
-        fit: impl Fn(&Told<'_>, &Told<'_>) -> Option<Rank>,
+        fit: impl Fn(&TokenisedRow<'_>, &TokenisedRow<'_>) -> Option<Rank>,
     ) {
         // For each key: the known rows, and how many of the statement's rows have had that key so far.
-        let mut by_key: HashMap<Key, (Vec<&Told<'_>>, usize)> = HashMap::new();
+        let mut by_key: HashMap<Key, (Vec<&TokenisedRow<'_>>, usize)> = HashMap::new();
         for known in self.known.iter().filter(|it| is_candidate(it.row) && !self.claimed.contains(it.transaction())) {
             key(known).into_iter().for_each(|key| by_key.entry(key).or_default().0.push(known));
         }
-        let mut pairs: Vec<(Rank, usize, &Told<'_>)> = Vec::new();
+        let mut pairs: Vec<(Rank, usize, &TokenisedRow<'_>)> = Vec::new();
         for (index, (row, _)) in self.rows.iter().zip(&self.found).enumerate().filter(|(_, (_, found))| found.is_none())
         {
             let Some((alike, turn)) = key(row).and_then(|key| by_key.get_mut(&key)) else { continue };
@@ -123,33 +123,33 @@ pub(super) fn recognise<'a>(
     days: &RangeInclusive<Date>,
 ) -> Vec<Option<&'a BankRow>> {
     let mut pairing = Pairing {
-        rows: Told::all(rows),
-        known: Told::all(known),
+        rows: TokenisedRow::all(rows),
+        known: TokenisedRow::all(known),
         found: vec![None; rows.len()],
         claimed: HashSet::new(),
     };
-    let apart = |row: &Told<'_>, known: &Told<'_>| days_between(known.row.date, row.row.date);
+    let apart = |row: &TokenisedRow<'_>, known: &TokenisedRow<'_>| days_between(known.row.date, row.row.date);
     // A statement may have only part of its first and last days.
     let is_inside = |known: &BankRow| *days.start() < known.date && known.date < *days.end();
 
-    let by_id = |it: &Told<'_>| Some((it.row.bank_id.clone()?, it.row.amount_cents));
+    let by_id = |it: &TokenisedRow<'_>| Some((it.row.bank_id.clone()?, it.row.amount_cents));
     pairing.pair(by_id, |_| true, |row, known| Some(apart(row, known).abs()).filter(|days| *days <= 2 * MOVES_BY_DAYS));
 
     // Some banks give new ids with every export, which shows as ids that have gone.
     let accounts: HashSet<&Option<String>> = rows.iter().map(|row| &row.account).collect();
-    let has_gone = |it: &Told<'_>| {
+    let has_gone = |it: &TokenisedRow<'_>| {
         let is_expected =
             it.row.bank_id.is_some() && !it.row.is_pending && is_inside(it.row) && accounts.contains(&it.row.account);
         is_expected && !pairing.claimed.contains(it.transaction())
     };
     let trusts_ids = !pairing.known.iter().any(has_gone);
-    let ids_allow = |row: &Told<'_>, known: &Told<'_>| {
+    let ids_allow = |row: &TokenisedRow<'_>, known: &TokenisedRow<'_>| {
         let differ =
             row.row.bank_id.as_ref().zip(known.row.bank_id.as_ref()).is_some_and(|(ours, theirs)| ours != theirs);
         !(trusts_ids && differ) || row.row.is_pending || known.row.is_pending
     };
 
-    let by_text = |it: &Told<'_>| Some((it.row.date, it.row.amount_cents, it.words.clone()));
+    let by_text = |it: &TokenisedRow<'_>| Some((it.row.date, it.row.amount_cents, it.words.clone()));
     // A credit that is known under several wordings is paired last, since this statement may have it under another.
     let mut tellings: HashMap<&str, usize> = HashMap::new();
     pairing.known.iter().for_each(|known| *tellings.entry(known.transaction()).or_default() += 1);
@@ -181,9 +181,9 @@ pub(super) fn reversals(rows: &[BankRow]) -> Vec<(&BankRow, Option<&str>)> {
     let debits = || rows.iter().filter(|row| !row.amount_cents.is_positive());
     let mut taken: HashSet<&str> = debits().filter_map(|debit| debit.line_id.as_deref()).collect();
     let amounts: HashSet<Cents> = debits().map(|debit| -debit.amount_cents).collect();
-    let credits = Told::all(rows.iter().filter(|row| amounts.contains(&row.amount_cents)));
-    let pair = |debit: Told<'_>| {
-        let could_be = |it: &&Told<'_>| {
+    let credits = TokenisedRow::all(rows.iter().filter(|row| amounts.contains(&row.amount_cents)));
+    let pair = |debit: TokenisedRow<'_>| {
+        let could_be = |it: &&TokenisedRow<'_>| {
             let is_recent = (0..=REVERSED_WITHIN_DAYS.into()).contains(&days_between(it.row.date, debit.row.date));
             it.row.amount_cents == -debit.row.amount_cents
                 && is_recent
@@ -197,5 +197,5 @@ pub(super) fn reversals(rows: &[BankRow]) -> Vec<(&BankRow, Option<&str>)> {
         (is_clear && taken.insert(best.transaction())).then(|| best.transaction())
     };
     let unpaired = || debits().filter(|debit| debit.line_id.is_none());
-    unpaired().zip(Told::all(unpaired()).into_iter().map(pair)).collect()
+    unpaired().zip(TokenisedRow::all(unpaired()).into_iter().map(pair)).collect()
 }

@@ -99,7 +99,7 @@ async fn take_in(tx: &mut Tx, Kept { rows, days }: &Kept) -> Result<Intake> {
             }
             (Some(earlier), true) => {
                 intake.seen_before += 1;
-                added.extend(retell(tx, earlier, row).await?);
+                added.extend(update_known_credit(tx, earlier, row).await?);
             }
         }
     }
@@ -110,7 +110,7 @@ async fn take_in(tx: &mut Tx, Kept { rows, days }: &Kept) -> Result<Intake> {
     known.append(&mut added);
     for (debit, line_id) in reversals(&known) {
         if let Some(line_id) = line_id {
-            take_back(tx, debit, &line_id.into()).await?;
+            record_bank_reversal(tx, debit, &line_id.into()).await?;
             intake.reversals += 1;
         } else if new.contains(&debit.id) && intake.notes.len() < MAX_NOTES {
             intake.notes.push(format!(
@@ -126,7 +126,7 @@ async fn take_in(tx: &mut Tx, Kept { rows, days }: &Kept) -> Result<Intake> {
 }
 
 /// Updates a credit that was in an earlier statement too. Returns the row to keep, if it has new details.
-async fn retell(tx: &mut Tx, earlier: &BankRow, row: &BankRow) -> Result<Option<BankRow>> {
+async fn update_known_credit(tx: &mut Tx, earlier: &BankRow, row: &BankRow) -> Result<Option<BankRow>> {
     if earlier.is_pending && !row.is_pending {
         tx.settle_bank_rows(present(earlier.line_id.as_ref())?).await?;
     }
@@ -141,7 +141,7 @@ async fn retell(tx: &mut Tx, earlier: &BankRow, row: &BankRow) -> Result<Option<
 
 /// Records that the bank reversed a credit. A payment that is in the books stays there until the owner reverses it,
 /// since the smaller debt is the safe one.
-async fn take_back(tx: &mut Tx, debit: &BankRow, line_id: &BankLineId) -> Result<()> {
+async fn record_bank_reversal(tx: &mut Tx, debit: &BankRow, line_id: &BankLineId) -> Result<()> {
     tx.pair_reversal(&debit.id, line_id).await?;
     let why = format!("The bank took it back on {}.", long_date(debit.date));
     for line in tx.bank_lines_of_credit(line_id).await? {

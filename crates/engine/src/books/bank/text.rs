@@ -60,13 +60,13 @@ pub(super) fn is_reversal(text: &str) -> bool {
 }
 
 /// Whether a word could be part of a payer's name or message.
-pub(super) fn is_telling(word: &str) -> bool {
+pub(super) fn is_distinctive(word: &str) -> bool {
     !is_digits(word) && ![&BANK_WORDS[..], &REVERSAL_WORDS, &FILLER].iter().any(|list| list.contains(&word))
 }
 
 /// The start of the name that a credit is from.
 pub(super) fn payer(text: &str) -> Option<String> {
-    let is_name = |part: &Vec<String>| part.iter().any(|word| is_telling(word));
+    let is_name = |part: &Vec<String>| part.iter().any(|word| is_distinctive(word));
     let parts = text.split_whitespace().map(name_words).filter(|part| !part.is_empty());
     let name = parts.skip_while(|part| !is_name(part)).take_while(is_name).take(PAYER_WORDS).map(|part| part.concat());
     Some(Vec::from_iter(name).join(" ")).filter(|name| name.len() >= 3 && !is_bare_deposit(text))

@@ -21,7 +21,7 @@ use crate::{Result, ledger};
 
 /// Makes the staged rows visible and applies the rest of the plan. Returns the debits that it stops or lowers.
 pub(super) async fn apply(tx: &mut Tx, export: &Export, plan: &Plan, staged: &Staged) -> Result<Vec<DebitCut>> {
-    refuse_twins(tx, export, plan, staged).await?;
+    check_no_conflicts(tx, export, plan, staged).await?;
     let books = tx.imported().await?;
     let is_report = matches!(export.contents, Contents::OpenItems { .. });
     tx.save_imported(&Imported {
@@ -57,7 +57,7 @@ pub(super) async fn apply(tx: &mut Tx, export: &Export, plan: &Plan, staged: &St
 
 /// Refuses the import if, since it was planned, one of its new invoices was raised by hand (it would be owed twice) or
 /// one of its customers was merged (their invoices would be no one's).
-async fn refuse_twins(tx: &mut Tx, export: &Export, plan: &Plan, staged: &Staged) -> Result<()> {
+async fn check_no_conflicts(tx: &mut Tx, export: &Export, plan: &Plan, staged: &Staged) -> Result<()> {
     let merged = tx.merged_customers().await?;
     if plan.contacts.iter().map(|contact| &contact.id).chain(plan.extracts.keys()).any(|id| merged.contains(id)) {
         return Err(conflict("Two customers were merged during the import. Nothing was imported; try again."));

@@ -184,11 +184,11 @@ impl Planner<'_> {
             let warning = "None of these contacts is a customer here. Import the invoices first, and then this file.";
             self.preview.summary.warnings.push(warning.to_owned());
         }
-        self.question_strangers(holders, &strangers, taken)
+        self.ask_about_identities(holders, &strangers, taken)
     }
 
     /// Asks about each customer whose invoices the export has under someone else, or acts on the answer.
-    fn question_strangers(
+    fn ask_about_identities(
         &mut self,
         holders: Vec<BTreeMap<CustomerId, Holding>>,
         strangers: &HashMap<CustomerId, Customer>,

@@ -79,7 +79,7 @@ impl Books {
         self.import_step(actor, word, refuse).await.err().unwrap_or(told)
     }
 
-    async fn admit_to_import(&self, actor: &Actor, word: &'static str) -> Result<()> {
+    async fn authorise_import(&self, actor: &Actor, word: &'static str) -> Result<()> {
         match actor.may_change_books() {
             Ok(()) => Ok(()),
             Err(error) => Err(self.refuse_import(actor, word, "", error.into()).await),

@@ -91,7 +91,7 @@ impl Books {
         decisions: Decisions,
         report: impl Fn(usize) + Sync,
     ) -> Result<Preview> {
-        self.admit_to_import(actor, IMPORT).await?;
+        self.authorise_import(actor, IMPORT).await?;
         let import = new_import(actor, &file_name, &outline, self.store.clock().now())?;
         let Turn::Taken(since) = self.wait_for_turn(actor, &import, true).await? else {
             return Err(conflict(INTERRUPTED));

@@ -52,7 +52,7 @@ impl Books {
     /// Reads an uploaded file, without changing the books. Returns the id of an import that is previewed, or whose
     /// columns are to be chosen.
     pub async fn upload_import(&self, actor: &Actor, file_name: &str, bytes: Vec<u8>) -> Result<String> {
-        self.admit_to_import(actor, UPLOAD).await?;
+        self.authorise_import(actor, UPLOAD).await?;
         if file_name.is_empty() {
             return Err(self
                 .refuse_import(actor, UPLOAD, "", Error::invalid_field("file", "is required").into())
@@ -130,7 +130,7 @@ impl Books {
 
     /// Starts to import the preview that was shown with `seal`. Its record says how far it has got and how it ended.
     pub async fn commit_import(&self, actor: &Actor, id: &str, seal: &str, decisions: Decisions) -> Result<()> {
-        self.admit_to_import(actor, IMPORT).await?;
+        self.authorise_import(actor, IMPORT).await?;
         let found = self.store.read().await?.import(id).await?;
         let shown =
             found.as_ref().and_then(|import| import.summary.as_deref()).map(from_json::<super::Summary>).transpose()?;

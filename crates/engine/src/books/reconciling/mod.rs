@@ -72,7 +72,7 @@ impl Operation for ShowReconciledRow {
 
     async fn run(self, books: &Books, _: &Attempt) -> Result<ReconciledRow> {
         let (mut db, snapshot) = books.store.read_with_snapshot().await?;
-        let id = match ledger::invoices_called(&mut db, &self.id).await?.as_slice() {
+        let id = match ledger::invoices_by_id_or_number(&mut db, &self.id).await?.as_slice() {
             [invoice] => invoice.id.to_string(),
             _ => self.id,
         };
@@ -141,7 +141,7 @@ impl Operation for ExplainInvoice {
 /// Finds the invoice and checks access. An agent learns no more of one outside its reach than of one that does not
 /// exist.
 async fn admit(tx: &mut Tx, attempt: &mut Attempt, explain: &ExplainInvoice) -> Result<InvoiceId> {
-    let mut found = ledger::invoices_called(tx, &explain.invoice_id).await?;
+    let mut found = ledger::invoices_by_id_or_number(tx, &explain.invoice_id).await?;
     if let Some(payer_id) = &explain.payer_id {
         let customer = attempt.customer(tx, payer_id).await?;
         found.retain(|invoice| invoice.customer_id == customer.id);
@@ -149,10 +149,10 @@ async fn admit(tx: &mut Tx, attempt: &mut Attempt, explain: &ExplainInvoice) -> 
             return Err(Error::not_found("invoice").into());
         }
     } else if found.len() > 1 {
-        attempt.admit(tx, Reach::Stranger).await?;
+        attempt.authorise(tx, Reach::Stranger).await?;
         return Err(Error::invalid_field("payerId", "is required, because several invoices have that number").into());
     }
-    let invoice = attempt.admit_to(tx, "invoice", found.pop(), |invoice| &invoice.customer_id).await?;
+    let invoice = attempt.authorise_for(tx, "invoice", found.pop(), |invoice| &invoice.customer_id).await?;
     attempt.note("number", &invoice.number);
     attempt.entry.result_id = Some(invoice.id.to_string());
     Ok(invoice.id)

@@ -104,7 +104,7 @@ async fn find(tx: &mut Tx, attempt: &mut Attempt, id: &str) -> Result<Option<Fou
 /// The invoice that the owner named.
 async fn named_invoice(tx: &mut Tx, resolve: &Resolve) -> Result<Invoice> {
     let named = resolve.invoice_id.as_ref().ok_or_else(|| Error::invalid_field("invoiceId", "is required"))?;
-    let invoice = ledger::invoice_called(tx, named, "invoiceId").await?;
+    let invoice = ledger::invoice_by_id_or_number(tx, named, "invoiceId").await?;
     if !invoice.balance().is_positive() {
         return Err(Error::invalid_field("invoiceId", "has nothing left to pay").into());
     }

@@ -61,7 +61,7 @@ pub(super) async fn decide_and_hold(
             attempt.note("approvedBy", by);
             approval_request::decide(tx, approval, by, Some(&receipt.order.request.id)).await?;
         }
-        (Err(refusal), _) => attempt.ends_in(refusal),
+        (Err(refusal), _) => attempt.mark_refused(refusal),
         (Ok(_), _) => {}
     }
     if let Ok(Receipt { order, is_repeat }) = &decided {
@@ -97,7 +97,7 @@ async fn decide(
     }
     if let Some(found) = context.lost.as_ref().map_err(Refusal::clone)? {
         let request = new_request(tx, &actor, customer, instruction, fingerprint);
-        let order = Box::pin(lost::take_back(tx, attempt, customer, (instruction, request), found)).await?;
+        let order = Box::pin(lost::recover_request(tx, attempt, customer, (instruction, request), found)).await?;
         return Ok(Ok(Receipt { order, is_repeat: true }));
     }
 

@@ -44,7 +44,7 @@ impl Collecting {
 }
 
 /// Records the request as done, with the payments that Pinch has for it.
-pub(super) async fn take_back(
+pub(super) async fn recover_request(
     tx: &mut Tx,
     attempt: &Attempt,
     customer: &Customer,

@@ -75,7 +75,7 @@ impl Collecting {
     }
 
     async fn execute(&self, order: Order) -> Result<Order> {
-        let mut order = self.give_way_to_other_debits(order).await?;
+        let mut order = self.check_external_debits(order).await?;
         if order.request.step == Step::Replacing {
             order = self.delete_replaced(order).await?;
         }

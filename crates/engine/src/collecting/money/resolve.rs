@@ -23,7 +23,7 @@ const TELL_OWNER_AFTER: SignedDuration = SignedDuration::from_hours(1);
 impl Collecting {
     pub(crate) async fn resolve_request(&self, request_id: &RequestId) -> Result<Next> {
         let id = request_id.to_owned();
-        let order = self.store.write(async move |tx: &mut Tx| take_up(tx, &id).await).await?;
+        let order = self.store.write(async move |tx: &mut Tx| resume(tx, &id).await).await?;
         let order = match order.request.step {
             Step::Replacing | Step::Sending => self.execute(order).await?,
             Step::Searching | Step::Abandoned => self.search(order).await?,
@@ -64,7 +64,7 @@ impl Collecting {
 
 /// Loads an order for its job. It is marked unknown before anything is sent again, so that a late refusal of the first
 /// send cannot release it.
-async fn take_up(tx: &mut Tx, request_id: &RequestId) -> Result<Order> {
+async fn resume(tx: &mut Tx, request_id: &RequestId) -> Result<Order> {
     let mut order = Order::load_to_send(tx, request_id).await?;
     if !order.request.step.is_unresolved() {
         return Ok(order);

@@ -82,7 +82,7 @@ impl Operation for SetAside {
 
 async fn set_aside(tx: &mut Tx, attempt: &mut Attempt, asked: &SetAside) -> Result<Payment> {
     let found = tx.payment(&asked.payment_id).await?;
-    let payment = attempt.admit_to(tx, "payment", found, |payment| &payment.customer_id).await?;
+    let payment = attempt.authorise_for(tx, "payment", found, |payment| &payment.customer_id).await?;
     (attempt.entry.amount_cents, attempt.entry.result_id) = (payment.amount_cents, Some(payment.id.to_string()));
     if payment.kind != PaymentKind::External || payment.claim() == Claim::Released {
         return Err(Error::conflict("Only a live payment that was set up in Pinch can be set aside.").into());

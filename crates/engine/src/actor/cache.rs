@@ -13,9 +13,9 @@ const RECOGNISED_FOR: Duration = Duration::from_secs(1);
 const MOST_RECOGNISED: usize = 1000;
 
 #[derive(Clone, Default)]
-pub(crate) struct Recognised(Arc<Mutex<HashMap<String, (Actor, Instant)>>>);
+pub(crate) struct ActorCache(Arc<Mutex<HashMap<String, (Actor, Instant)>>>);
 
-impl Recognised {
+impl ActorCache {
     fn by_hash(&self) -> MutexGuard<'_, HashMap<String, (Actor, Instant)>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
