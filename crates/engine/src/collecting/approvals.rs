@@ -113,7 +113,7 @@ impl Operation for Approve {
             (None, Tool::CreatePaymentPlan) => run_approved::<CreatePaymentPlan>(collecting, attempt, &approval).await,
             (None, _) => Err(Error::not_found("money tool").into()),
         }?;
-        let result = if receipt.order.plan.is_some() { json!(receipt.of_plan()?) } else { json!(receipt.of_debit()?) };
+        let result = if receipt.order.plan.is_some() { json!(receipt.of_plan()?) } else { json!(receipt.of_debit()) };
         Ok(Approved { approval_id: approval.id, result: object(result) })
     }
 }

@@ -80,7 +80,7 @@ impl Operation for ChargeNow {
     const ACCESS: Access = Access::Tool(Tool::ChargeNow);
 
     async fn run(self, collecting: &Collecting, attempt: &Attempt) -> Result<Arranged<PaymentView>> {
-        collecting.collect(attempt, self, Override::None).await?.of_debit()
+        Ok(collecting.collect(attempt, self, Override::None).await?.of_debit())
     }
 }
 
@@ -116,7 +116,7 @@ impl Operation for SchedulePayment {
     const ACCESS: Access = Access::Tool(Tool::SchedulePayment);
 
     async fn run(self, collecting: &Collecting, attempt: &Attempt) -> Result<Arranged<PaymentView>> {
-        collecting.collect(attempt, self, Override::None).await?.of_debit()
+        Ok(collecting.collect(attempt, self, Override::None).await?.of_debit())
     }
 }
 
@@ -147,7 +147,7 @@ impl Operation for CreateInvoice {
     const ACCESS: Access = Access::Tool(Tool::CreateInvoice);
 
     async fn run(self, collecting: &Collecting, attempt: &Attempt) -> Result<Arranged<PaymentView>> {
-        collecting.collect(attempt, self, Override::None).await?.of_debit()
+        Ok(collecting.collect(attempt, self, Override::None).await?.of_debit())
     }
 }
 

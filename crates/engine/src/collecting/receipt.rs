@@ -103,14 +103,14 @@ replies! {
 }
 
 impl Receipt {
-    pub(crate) fn of_debit(&self) -> Result<Arranged<PaymentView>> {
-        let view = PaymentView::of(self.order.first()?);
-        Ok(self.arranged(view.summary.clone(), |summary| PaymentView { summary, ..view }))
+    pub(crate) fn of_debit(&self) -> Arranged<PaymentView> {
+        let view = PaymentView::of(self.order.payments.first());
+        self.arranged(view.summary.clone(), |summary| PaymentView { summary, ..view })
     }
 
     pub(crate) fn of_plan(&self) -> Result<Arranged<PlanView>> {
         let plan = present(self.order.plan.as_ref())?;
-        Ok(self.arranged(plan_summary(plan, &self.order)?, |summary| plan_view(plan, &self.order.payments, summary)))
+        Ok(self.arranged(plan_summary(plan, &self.order), |summary| plan_view(plan, &self.order.payments, summary)))
     }
 
     fn arranged<View>(&self, mut summary: String, view: impl FnOnce(String) -> View) -> Arranged<View> {
@@ -202,12 +202,12 @@ fn plan_view(plan: &Plan, instalments: &[Payment], summary: String) -> PlanView 
     }
 }
 
-fn plan_summary(plan: &Plan, order: &Order) -> Result<String> {
-    let (total, each) = (plan.total_cents, order.first()?.amount_cents);
-    let last = order.payments.last().map_or(each, |payment| payment.amount_cents);
+fn plan_summary(plan: &Plan, order: &Order) -> String {
+    let (total, each) = (plan.total_cents, order.payments.first().amount_cents);
+    let last = order.payments.last().amount_cents;
     let last = if last == each { String::new() } else { format!(", the last of them {last}") };
     let terms = format!("{} {} debits of {each}{last}", plan.instalments, plan.frequency);
-    Ok(match plan.state {
+    match plan.state {
         PlanState::Pending => format!("The plan for {total} is not confirmed yet. {UNCONFIRMED}"),
         PlanState::Active => {
             format!("The plan is set up: {terms}, from {}. That is {total} in all.", long_date(plan.start_date))
@@ -218,5 +218,5 @@ fn plan_summary(plan: &Plan, order: &Order) -> Result<String> {
         PlanState::Complete => format!("The plan for {total} has run to its end."),
         PlanState::Cancelling => format!("The plan for {total} is being cancelled."),
         PlanState::Cancelled | PlanState::Failed => format!("The plan for {total} was cancelled."),
-    })
+    }
 }

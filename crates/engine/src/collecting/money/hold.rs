@@ -1,5 +1,6 @@
 //! Step one: decide, and hold the allowance and the balance, in one transaction.
 
+use vec1::Vec1;
 use jiff::SignedDuration;
 use settlemate_domain::approval::Approval;
 use settlemate_domain::books::{Allocation, Customer, Payment, PaymentKind, allocate};
@@ -41,6 +42,13 @@ pub(super) struct HoldContext {
     pub lost: Result<Option<Lost>>,
 }
 
+/// A request that was allowed.
+pub(super) enum Held {
+    /// It has yet to be sent to Pinch.
+    New(Order, Target),
+    Repeat(Order),
+}
+
 /// Runs every check and holds the request. A decline that has asked the owner for approval or sent a code is the inner
 /// error, so that its changes are committed.
 pub(super) async fn decide_and_hold(
@@ -48,7 +56,7 @@ pub(super) async fn decide_and_hold(
     attempt: &mut Attempt,
     instruction: &Instruction<'_>,
     context: &HoldContext,
-) -> Result<Result<Receipt>> {
+) -> Result<Result<Held>> {
     attempt.entry.amount_cents = instruction.requested.total();
     let customer = attempt.customer(tx, instruction.payer_id).await?;
     let approval = match &context.overrides {
@@ -57,18 +65,17 @@ pub(super) async fn decide_and_hold(
     };
     let decided = decide(tx, attempt, &customer, instruction, context, approval.as_ref().map(|(it, _)| it)).await?;
     match (&decided, approval) {
-        (Ok(receipt), Some((approval, by))) if approval.request_id.is_none() => {
+        (Ok(Held::New(order, _) | Held::Repeat(order)), Some((approval, by))) if approval.request_id.is_none() => {
             attempt.note("approvedBy", by);
-            approval_request::decide(tx, approval, by, Some(&receipt.order.request.id)).await?;
+            approval_request::decide(tx, approval, by, Some(&order.request.id)).await?;
         }
         (Err(refusal), _) => attempt.mark_refused(refusal),
         (Ok(_), _) => {}
     }
-    if let Ok(Receipt { order, is_repeat }) = &decided {
-        attempt.entry.result_id = Some(order.result_id()?.to_owned());
-        if *is_repeat {
-            attempt.is_a_repeat_of(order.result_id()?);
-        }
+    match &decided {
+        Ok(Held::New(order, _)) => attempt.entry.result_id = Some(order.result_id().to_owned()),
+        Ok(Held::Repeat(order)) => attempt.is_a_repeat_of(order.result_id()),
+        Err(_) => {}
     }
     Ok(decided)
 }
@@ -80,7 +87,7 @@ async fn decide(
     instruction: &Instruction<'_>,
     context: &HoldContext,
     approval: Option<&Approval>,
-) -> Result<Result<Receipt>> {
+) -> Result<Result<Held>> {
     let (requested, actor) = (&instruction.requested, attempt.actor.clone());
     if let Some(call) = attempt.call.as_ref().filter(|call| call.needs_code) {
         return Ok(Err(ask_for_code(tx, call, requested.kind.tool()).await?.into()));
@@ -93,12 +100,12 @@ async fn decide(
         None => repeat::find(tx, actor.id(), instruction.idempotency_key, &fingerprint, since).await?,
     };
     if let Some(order) = earlier {
-        return Ok(Ok(Receipt { order, is_repeat: true }));
+        return Ok(Ok(Held::Repeat(order)));
     }
     if let Some(found) = context.lost.as_ref().map_err(Refusal::clone)? {
         let request = new_request(tx, &actor, customer, instruction, fingerprint);
         let order = Box::pin(lost::recover_request(tx, attempt, customer, (instruction, request), found)).await?;
-        return Ok(Ok(Receipt { order, is_repeat: true }));
+        return Ok(Ok(Held::Repeat(order)));
     }
 
     requested.check_dates(tx.today())?;
@@ -114,7 +121,7 @@ async fn decide(
                 let approval_request =
                     ApprovalRequest { agent_id, customer, instruction, arguments, fingerprint, exceeded };
                 return Ok(match approval_request.submit(tx).await? {
-                    ApprovalOutcome::Done(order) => Ok(Receipt { order: *order, is_repeat: true }),
+                    ApprovalOutcome::Done(order) => Ok(Held::Repeat(*order)),
                     ApprovalOutcome::Declined(decline) => {
                         attempt.entry.result_id = decline.figures.approval_id.clone().map(String::from);
                         Err(decline.into())
@@ -174,13 +181,14 @@ async fn decide(
     context.pinch.clone()?;
     check_debits_allowed(&tx.snapshot().business)?;
 
+    let target = Target::of(clearance.authority, customer)?;
     let order = hold(tx, attempt, customer, instruction, fingerprint, clearance).await?;
     match (actor.is_agent(), is_over) {
         (true, false) => tx.hold_allowance(actor.id(), requested.total()).await?,
         (true, true) => tx.exceed_allowance(actor.id(), requested.total()).await?,
         (false, _) => {}
     }
-    Ok(Ok(Receipt { order, is_repeat: false }))
+    Ok(Ok(Held::New(order, target)))
 }
 
 /// Consent by notice, if the customer can be e-mailed. Notice runs from when the e-mail can go, within contact hours.
@@ -263,10 +271,7 @@ async fn hold(
         tx.save_payment(&mut old).await?;
         replaced.push(old);
     }
-    let payer_id = present(clearance.authority.pinch_payer_id.clone().or_else(|| customer.pinch_payer_id.clone()))?;
-    let target =
-        Target { payer_id, source_id: clearance.authority.pinch_source_id.clone(), is_shared: customer.shares_pinch };
-    Ok(Order { request, payments, plan, replaced, target: Some(target) })
+    Ok(Order { request, payments: present(Vec1::try_from_vec(payments).ok())?, plan, replaced })
 }
 
 fn new_request(

@@ -13,6 +13,7 @@ mod resolve;
 mod send;
 mod settle;
 
+use self::{hold::Held, order::Target};
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
@@ -62,11 +63,14 @@ impl Collecting {
 
     pub(crate) async fn repeat_request(&self, request_id: &RequestId) -> Result<Receipt> {
         let order = Order::load(&mut self.store.read().await?, request_id).await?;
-        self.complete_request(Receipt { order, is_repeat: true }).await
+        self.complete_request(Held::Repeat(order)).await
     }
 
-    async fn complete_request(&self, Receipt { order, is_repeat }: Receipt) -> Result<Receipt> {
-        let order = if is_repeat { self.wait_for(order).await? } else { self.execute(order).await? };
+    async fn complete_request(&self, held: Held) -> Result<Receipt> {
+        let (order, is_repeat) = match held {
+ Held::New(order, target) => (self.execute(order, &target).await?, false),
+ Held::Repeat(order) => (self.wait_for(order).await?, true),
+ };
         match order.failure() {
             Some(error) if is_repeat => Err(error.repeated().into()),
             Some(error) => Err(error.into()),
@@ -74,13 +78,13 @@ impl Collecting {
         }
     }
 
-    async fn execute(&self, order: Order) -> Result<Order> {
-        let mut order = self.check_external_debits(order).await?;
+    async fn execute(&self, order: Order, target: &Target) -> Result<Order> {
+        let mut order = if target.is_shared { self.check_external_debits(order).await? } else { order };
         if order.request.step == Step::Replacing {
             order = self.delete_replaced(order).await?;
         }
         if order.request.step == Step::Sending {
-            order = self.send(order).await?;
+            order = self.send(order, target).await?;
         }
         // Restore replaced debits now, not in their job, so that they are in place when the caller hears of the
         // failure.

@@ -1,5 +1,7 @@
 //! A debit request with its payments, its plan and the debits that it replaces.
 
+use settlemate_domain::books::{Authority, Customer};
+use vec1::Vec1;
 use settlemate_domain::books::{Payment, PaymentState, Plan};
 use settlemate_domain::id::RequestId;
 use settlemate_domain::{Cents, Error, ErrorCode};
@@ -19,12 +21,10 @@ pub(crate) struct Receipt {
 pub(crate) struct Order {
     pub request: Request,
     /// One debit, or a plan's instalments in order.
-    pub payments: Vec<Payment>,
+    pub payments: Vec1<Payment>,
     pub plan: Option<Plan>,
     /// The debits that the request replaces.
     pub replaced: Vec<Payment>,
-    /// Loaded only for an order that is about to go to Pinch.
-    pub target: Option<Target>,
 }
 
 /// Pinch's ids for the customer and the account to debit.
@@ -36,47 +36,47 @@ pub(crate) struct Target {
     pub is_shared: bool,
 }
 
+impl Target {
+    pub fn of(authority: &Authority, customer: &Customer) -> Result<Self> {
+        let payer_id = present(authority.pinch_payer_id.as_ref().or(customer.pinch_payer_id.as_ref()))?.clone();
+        Ok(Self { payer_id, source_id: authority.pinch_source_id.clone(), is_shared: customer.shares_pinch })
+    }
+}
+
 impl Order {
     pub async fn load(db: &mut Db, request_id: &RequestId) -> Result<Self> {
         let (request, payments) = db.request(request_id).await?;
-        let plan = match payments.first().and_then(|payment| payment.plan_id.as_ref()) {
+        let payments = present(Vec1::try_from_vec(payments).ok())?;
+let plan = match &payments.first().plan_id {
             Some(id) => db.plan(id).await?,
             None => None,
         };
         let replaced = db.payments_replaced_by(request_id).await?;
-        Ok(Self { request, payments, plan, replaced, target: None })
+        Ok(Self { request, payments, plan, replaced })
     }
 
-    /// Loads the order with its [`Target`], ready to be sent to Pinch.
-    pub async fn load_to_send(db: &mut Db, request_id: &RequestId) -> Result<Self> {
-        let order = Self::load(db, request_id).await?;
-        let customer = present(db.customer(&order.request.customer_id).await?)?;
-        let authority = present(db.authority(present(order.first()?.authority_id.as_ref())?).await?)?;
-        let target = Target {
-            payer_id: present(authority.pinch_payer_id.or(customer.pinch_payer_id))?,
-            source_id: authority.pinch_source_id,
-            is_shared: customer.shares_pinch,
-        };
-        Ok(Self { target: Some(target), ..order })
+
+
+
+    /// The authority that its debits are under.
+    pub async fn authority(&self, db: &mut Db) -> Result<Authority> {
+        present(db.authority(present(self.payments.first().authority_id.as_ref())?).await?)
     }
 
-    pub fn first(&self) -> Result<&Payment> {
-        present(self.payments.first())
+    pub async fn target(&self, db: &mut Db) -> Result<Target> {
+        Target::of(&self.authority(db).await?, &present(db.customer(&self.request.customer_id).await?)?)
     }
 
-    pub fn target(&self) -> Result<&Target> {
-        present(self.target.as_ref())
+    /// The id that the caller is given: the plan's, or the debit's.
+    pub fn result_id(&self) -> &str {
+        let first = self.payments.first();
+        first.plan_id.as_deref().unwrap_or(&first.id)
     }
 
     pub fn total(&self) -> Cents {
         self.payments.iter().map(|payment| payment.amount_cents).sum()
     }
 
-    /// The id that the caller is given: the plan's, or the debit's.
-    pub fn result_id(&self) -> Result<&str> {
-        let first = self.first()?;
-        Ok(first.plan_id.as_deref().unwrap_or(&first.id))
-    }
 
     pub fn is_all(&self, state: PaymentState) -> bool {
         self.payments.iter().all(|payment| payment.state == state)

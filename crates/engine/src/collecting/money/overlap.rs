@@ -11,7 +11,7 @@ use crate::collecting::{Collecting, shared_pinch};
 impl Collecting {
     /// Fails the order if Pinch has a debit that leaves no room for it, or if Pinch cannot be asked.
     pub(super) async fn check_external_debits(&self, order: Order) -> Result<Order> {
-        if !order.target.as_ref().is_some_and(|target| target.is_shared) || !order.is_all(PaymentState::Held) {
+        if !order.is_all(PaymentState::Held) {
             return Ok(order);
         }
         let at_pinch = self.payments_at_pinch(&order.request.customer_id, &order.request.id).await;

@@ -13,7 +13,7 @@ use crate::ledger::present;
 /// debit as soon as it is more than is owed.
 pub(super) async fn may_be_sent(tx: &mut Tx, order: &Order) -> Result<bool> {
     let customer = present(tx.customer(&order.request.customer_id).await?)?;
-    let authority = present(tx.authority(present(order.first()?.authority_id.as_ref())?).await?)?;
+    let authority = order.authority(tx).await?;
     let is_authorised = order.payments.iter().all(|payment| authority.is_in_force(payment.debit_date.max(tx.today())));
     Ok(!order.is_stopped() && is_authorised && customer.pause_reason().is_none() && is_within_grant(tx, order).await?)
 }

@@ -75,14 +75,14 @@ pub(super) async fn find(
         if still_stands(&order) {
             let is_retry =
                 request.step.is_unresolved() || request.step_at >= since || tx.was_approved(&request.id).await?;
-            return if is_retry { Ok(Some(order)) } else { Err(possible_duplicate(&order)?.into()) };
+            return if is_retry { Ok(Some(order)) } else { Err(possible_duplicate(&order).into()) };
         }
     }
     Ok(None)
 }
 
-fn possible_duplicate(first: &Order) -> Result<Error> {
-    let (id, date, total) = (first.result_id()?, first.first()?.debit_date, first.total());
+fn possible_duplicate(first: &Order) -> Error {
+    let (id, date, total) = (first.result_id(), first.payments.first().debit_date, first.total());
     let (noun, field) = if first.plan.is_some() { ("plan", "planId") } else { ("debit", "paymentId") };
     let message = format!(
         "The same request was made less than a day ago, and its {noun} of {total} stands ({id}, for {}). Nothing more was \
@@ -90,7 +90,7 @@ fn possible_duplicate(first: &Order) -> Result<Error> {
         long_date(date)
     );
     let details = json!({ "payerId": first.request.customer_id, field: id, "amountCents": total, "date": date });
-    Ok(Error::new(ErrorCode::PossibleDuplicatePayment, message).with(details))
+    Error::new(ErrorCode::PossibleDuplicatePayment, message).with(details)
 }
 
 pub(super) fn still_stands(order: &Order) -> bool {

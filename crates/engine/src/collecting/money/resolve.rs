@@ -1,5 +1,6 @@
 //! Step four: find out what became of a request that got no answer, or whose process died.
 
+use super::order::Target;
 use jiff::SignedDuration;
 use settlemate_connectors::pinch::Subscription;
 use settlemate_domain::books::AlertKind;
@@ -23,9 +24,13 @@ const TELL_OWNER_AFTER: SignedDuration = SignedDuration::from_hours(1);
 impl Collecting {
     pub(crate) async fn resolve_request(&self, request_id: &RequestId) -> Result<Next> {
         let id = request_id.to_owned();
-        let order = self.store.write(async move |tx: &mut Tx| resume(tx, &id).await).await?;
+        let resumed = async move |tx: &mut Tx| -> Result<(Order, Target)> {
+ let order = resume(tx, &id).await?;
+ order.target(tx).await.map(|target| (order, target))
+ };
+ let (order, target) = self.store.write(resumed).await?;
         let order = match order.request.step {
-            Step::Replacing | Step::Sending => self.execute(order).await?,
+            Step::Replacing | Step::Sending => self.execute(order, &target).await?,
             Step::Searching | Step::Abandoned => self.search(order).await?,
             Step::Done | Step::Failed => order,
         };
@@ -36,7 +41,7 @@ impl Collecting {
         })
     }
 
-    /// The debit or subscription that Pinch has for an order, which must come from [`Order::load_to_send`].
+    /// The debit or subscription that Pinch has for an order.
     pub(crate) async fn look_for(&self, order: &Order) -> Result<Option<Found>> {
         let (pinch, nonce) = (self.pinch()?, &order.request.nonce);
         let Some(plan) = &order.plan else {
@@ -45,7 +50,8 @@ impl Collecting {
         let is_it = |found: &Subscription| {
             plan.pinch_plan_id.as_ref() == Some(&found.plan_id) || found.plan_name == Some(repeat::plan_name(nonce))
         };
-        let subscriptions = pinch.payer_subscriptions(&order.target()?.payer_id).await.map_err(upstream)?;
+        let target = order.target(&mut self.store.read().await?).await?;
+let subscriptions = pinch.payer_subscriptions(&target.payer_id).await.map_err(upstream)?;
         Ok(subscriptions.into_iter().find(is_it).map(Found::Subscription))
     }
 
@@ -65,7 +71,7 @@ impl Collecting {
 /// Loads an order for its job. It is marked unknown before anything is sent again, so that a late refusal of the first
 /// send cannot release it.
 async fn resume(tx: &mut Tx, request_id: &RequestId) -> Result<Order> {
-    let mut order = Order::load_to_send(tx, request_id).await?;
+    let mut order = Order::load(tx, request_id).await?;
     if !order.request.step.is_unresolved() {
         return Ok(order);
     }

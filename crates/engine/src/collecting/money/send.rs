@@ -1,5 +1,6 @@
 //! Step two: call Pinch, outside any transaction.
 
+use super::order::Target;
 use serde_json::json;
 use settlemate_connectors::pinch::{NewInstalment, NewPayment, NewPlan, NewSubscription, PinchError};
 use settlemate_domain::books::{PaymentKind, PaymentState, Plan};
@@ -15,10 +16,10 @@ use crate::collecting::Collecting;
 use crate::collecting::upstream::pinch_error;
 
 impl Collecting {
-    pub(super) async fn send(&self, order: Order) -> Result<Order> {
+    pub(super) async fn send(&self, order: Order, target: &Target) -> Result<Order> {
         match order.plan.clone() {
-            Some(plan) => self.send_plan(order, plan).await,
-            None => self.send_debit(order).await,
+            Some(plan) => self.send_plan(order, plan, target.clone()).await,
+            None => self.send_debit(order, target).await,
         }
     }
 
@@ -29,16 +30,16 @@ impl Collecting {
         order: &Order,
         step: impl AsyncFn(&mut Tx, Order) -> Result<Order> + Send + 'static,
     ) -> Result<Order> {
-        let (id, nonce, target) = (order.request.id.clone(), order.request.nonce.clone(), order.target.clone());
+        let (id, nonce) = (order.request.id.clone(), order.request.nonce.clone());
         let advanced = self.store.write(async move |tx: &mut Tx| {
             let current = Order::load(tx, &id).await?;
             if current.request.nonce == nonce { step(tx, current).await } else { Ok(current) }
         });
-        Ok(Order { target, ..advanced.await? })
+        advanced.await
     }
 
-    async fn send_debit(&self, order: Order) -> Result<Order> {
-        let (payment, target) = (order.first()?, order.target()?);
+    async fn send_debit(&self, order: Order, target: &Target) -> Result<Order> {
+        let payment = order.payments.first();
         let debit = NewPayment {
             payer_id: target.payer_id.clone(),
             source_id: target.source_id.clone(),
@@ -65,7 +66,7 @@ impl Collecting {
 
     /// Creates a plan at Pinch, which is only a template, and then the subscription that debits. That has no nonce, so
     /// the step to `Searching` is committed first, and only the task that took that step sends it.
-    async fn send_plan(&self, order: Order, plan: Plan) -> Result<Order> {
+    async fn send_plan(&self, order: Order, plan: Plan, target: Target) -> Result<Order> {
         let pinch = self.pinch()?;
         let template = pinch.create_plan(&self.template(&plan, &order).await?).await;
         let plan_id = template.as_ref().ok().cloned();
@@ -88,8 +89,7 @@ impl Collecting {
         let committed = order.plan.as_ref().and_then(|plan| plan.pinch_plan_id.clone());
         let Some(plan_id) = committed.filter(|committed| Some(committed) == plan_id.as_ref()) else { return Ok(order) };
 
-        let target = order.target()?.clone();
-        let subscription = NewSubscription {
+                let subscription = NewSubscription {
             plan_id,
             payer_id: target.payer_id,
             source_id: target.source_id,

@@ -117,7 +117,7 @@ async fn release(tx: &mut Tx, mut order: Order, error: Error, step: Step) -> Res
     if request.is_put_back() {
         let message =
             format!("A debit of {} could not be put back after a failed change. It is owing again.", order.total());
-        ledger::alert(tx, AlertKind::DebitCancelled, order.result_id()?, Some(&request.customer_id), message).await?;
+        ledger::alert(tx, AlertKind::DebitCancelled, order.result_id(), Some(&request.customer_id), message).await?;
     } else if let Some(invoice_id) = &request.invoice_id {
         let origin = Origin::system(Source::Agent).through(Source::Agent, &request.id);
         let customer_id = present(tx.invoice(invoice_id).await?)?.customer_id;
@@ -127,7 +127,7 @@ async fn release(tx: &mut Tx, mut order: Order, error: Error, step: Step) -> Res
         agent_id: request.agent_id.clone(),
         actor_name: tx.grant(&request.agent_id).await?.map(|stored| stored.grant.name.clone()),
         amount_cents: order.total(),
-        result_id: Some(order.result_id()?.to_owned()),
+        result_id: Some(order.result_id().to_owned()),
         ..system_entry(request.tool.as_str(), Some(&request.customer_id), json!({ "message": error.message }))
     };
     tx.audit(refused(entry, &error.into()));
@@ -170,7 +170,7 @@ pub(super) async fn conclude(tx: &mut Tx, order: &mut Order, has_taken_over: boo
         };
     }
     if is_a_change && order.plan.is_none() {
-        ledger::notify(tx, MessageKind::DebitChanged, &order.request.customer_id, order.result_id()?, false).await?;
+        ledger::notify(tx, MessageKind::DebitChanged, &order.request.customer_id, order.result_id(), false).await?;
     }
     Ok(())
 }

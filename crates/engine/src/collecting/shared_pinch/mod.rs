@@ -179,7 +179,7 @@ impl Collecting {
     ) -> Result<Vec<pinch::Payment>> {
         let unconfirmed = self.store.read().await?.unconfirmed_requests(customer_id).await?;
         for request_id in unconfirmed.iter().filter(|id| *id != unsent) {
-            let order = Order::load_to_send(&mut self.store.read().await?, request_id).await?;
+            let order = Order::load(&mut self.store.read().await?, request_id).await?;
             match self.look_for(&order).await? {
                 Some(Found::Debit(ours)) => listed.retain(|payment| payment.id != ours.id),
                 Some(Found::Subscription(ours)) => listed.retain(|it| it.subscription_id.as_ref() != Some(&ours.id)),
