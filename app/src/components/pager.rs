@@ -26,6 +26,7 @@ pub struct Place {
     pub next_cursor: Option<String>,
 }
 
+#[cfg(feature = "ssr")]
 impl<T> Paged<T> {
     pub fn map<U>(self, convert: impl FnMut(T) -> U) -> Paged<U> {
         Paged { items: self.items.into_iter().map(convert).collect(), place: self.place }

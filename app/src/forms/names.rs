@@ -2,8 +2,6 @@
 
 use settlemate_domain::chase::MOST_STEPS;
 
-use crate::Values;
-
 /// The prefix of an answer's field name. The id of the question's line follows it.
 pub const ANSWER: &str = "answer.";
 
@@ -66,7 +64,7 @@ settlemate_domain::words! {
 
 /// The ids of the lines that a form answers, and whether each is true.
 #[cfg(feature = "ssr")]
-pub fn answers(values: &Values) -> std::collections::BTreeMap<String, bool> {
+pub fn answers(values: &crate::Values) -> std::collections::BTreeMap<String, bool> {
     let given = values.0.iter().filter(|(_, answer)| [YES, NO].contains(&answer.as_str()));
     given.filter_map(|(name, answer)| Some((name.strip_prefix(ANSWER)?.to_owned(), answer == YES))).collect()
 }

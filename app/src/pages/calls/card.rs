@@ -4,7 +4,6 @@ use jiff::Timestamp;
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::books::Customer;
-use settlemate_domain::id::CustomerId;
 
 use super::line::{CallLine, rows};
 use crate::Values;
@@ -25,12 +24,12 @@ impl CallStatus {
     pub async fn load(
         caller: &crate::server::Caller,
         narrator: &crate::server::Narrator,
-        payer_id: &CustomerId,
+        customer_id: &settlemate_domain::id::CustomerId,
     ) -> settlemate_engine::Result<Self> {
         use settlemate_domain::{ErrorCode, Refusal};
         use settlemate_engine::calls::records::ListCalls;
 
-        let (why_not, next) = match caller.engine.calls.check_call(&caller.actor, payer_id).await {
+        let (why_not, next) = match caller.engine.calls.check_call(&caller.actor, customer_id).await {
             Ok(()) => (None, None),
             Err(Refusal::Declined(decline)) => {
                 let next = decline.figures.next_allowed_at;
@@ -47,7 +46,7 @@ impl CallStatus {
             }
             Err(refusal) => return Err(refusal),
         };
-        let theirs = settlemate_domain::json::object(serde_json::json!({ "payerId": payer_id, "limit": 3 }));
+        let theirs = settlemate_domain::json::object(serde_json::json!({ "payerId": customer_id, "limit": 3 }));
         let calls = caller.call::<ListCalls>(&theirs).await?.calls;
         Ok(Self { why_not, next, calls: calls.into_iter().map(|row| CallLine::of(row, narrator)).collect() })
     }

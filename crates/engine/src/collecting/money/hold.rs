@@ -1,6 +1,5 @@
 //! Step one: decide, and hold the allowance and the balance, in one transaction.
 
-use vec1::Vec1;
 use jiff::SignedDuration;
 use settlemate_domain::approval::Approval;
 use settlemate_domain::books::{Allocation, Customer, Payment, PaymentKind, allocate};
@@ -14,12 +13,13 @@ use settlemate_domain::id::{CustomerId, RequestId};
 use settlemate_domain::json::Object;
 use settlemate_domain::{Cents, Decline, DeclineReason, Refusal, Tool};
 use settlemate_store::{DebitContext, JobKind, Request, Step, Tx};
+use vec1::Vec1;
 
 use super::approval_request::{ApprovalOutcome, ApprovalRequest, usable_approval};
 use super::instruction::{new_plan, raise_invoice};
 use super::lost::Lost;
 use super::order::Target;
-use super::{Instruction, Order, Override, Receipt, approval_request, lost, repeat};
+use super::{Instruction, Order, Override, approval_request, lost, repeat};
 use crate::attempt::Attempt;
 use crate::call_code::ask_for_code;
 use crate::collecting::live::check_debits_allowed;

@@ -68,9 +68,9 @@ impl Collecting {
 
     async fn complete_request(&self, held: Held) -> Result<Receipt> {
         let (order, is_repeat) = match held {
- Held::New(order, target) => (self.execute(order, &target).await?, false),
- Held::Repeat(order) => (self.wait_for(order).await?, true),
- };
+            Held::New(order, target) => (self.execute(order, &target).await?, false),
+            Held::Repeat(order) => (self.wait_for(order).await?, true),
+        };
         match order.failure() {
             Some(error) if is_repeat => Err(error.repeated().into()),
             Some(error) => Err(error.into()),

@@ -1,11 +1,11 @@
 //! A debit request with its payments, its plan and the debits that it replaces.
 
 use settlemate_domain::books::{Authority, Customer};
-use vec1::Vec1;
 use settlemate_domain::books::{Payment, PaymentState, Plan};
 use settlemate_domain::id::RequestId;
 use settlemate_domain::{Cents, Error, ErrorCode};
 use settlemate_store::{Db, Request, Step};
+use vec1::Vec1;
 
 use crate::Result;
 use crate::ledger::present;
@@ -47,16 +47,13 @@ impl Order {
     pub async fn load(db: &mut Db, request_id: &RequestId) -> Result<Self> {
         let (request, payments) = db.request(request_id).await?;
         let payments = present(Vec1::try_from_vec(payments).ok())?;
-let plan = match &payments.first().plan_id {
+        let plan = match &payments.first().plan_id {
             Some(id) => db.plan(id).await?,
             None => None,
         };
         let replaced = db.payments_replaced_by(request_id).await?;
         Ok(Self { request, payments, plan, replaced })
     }
-
-
-
 
     /// The authority that its debits are under.
     pub async fn authority(&self, db: &mut Db) -> Result<Authority> {
@@ -76,7 +73,6 @@ let plan = match &payments.first().plan_id {
     pub fn total(&self) -> Cents {
         self.payments.iter().map(|payment| payment.amount_cents).sum()
     }
-
 
     pub fn is_all(&self, state: PaymentState) -> bool {
         self.payments.iter().all(|payment| payment.state == state)

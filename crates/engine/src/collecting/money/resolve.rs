@@ -25,10 +25,10 @@ impl Collecting {
     pub(crate) async fn resolve_request(&self, request_id: &RequestId) -> Result<Next> {
         let id = request_id.to_owned();
         let resumed = async move |tx: &mut Tx| -> Result<(Order, Target)> {
- let order = resume(tx, &id).await?;
- order.target(tx).await.map(|target| (order, target))
- };
- let (order, target) = self.store.write(resumed).await?;
+            let order = resume(tx, &id).await?;
+            order.target(tx).await.map(|target| (order, target))
+        };
+        let (order, target) = self.store.write(resumed).await?;
         let order = match order.request.step {
             Step::Replacing | Step::Sending => self.execute(order, &target).await?,
             Step::Searching | Step::Abandoned => self.search(order).await?,
@@ -51,7 +51,7 @@ impl Collecting {
             plan.pinch_plan_id.as_ref() == Some(&found.plan_id) || found.plan_name == Some(repeat::plan_name(nonce))
         };
         let target = order.target(&mut self.store.read().await?).await?;
-let subscriptions = pinch.payer_subscriptions(&target.payer_id).await.map_err(upstream)?;
+        let subscriptions = pinch.payer_subscriptions(&target.payer_id).await.map_err(upstream)?;
         Ok(subscriptions.into_iter().find(is_it).map(Found::Subscription))
     }
 

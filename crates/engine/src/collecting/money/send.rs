@@ -89,7 +89,7 @@ impl Collecting {
         let committed = order.plan.as_ref().and_then(|plan| plan.pinch_plan_id.clone());
         let Some(plan_id) = committed.filter(|committed| Some(committed) == plan_id.as_ref()) else { return Ok(order) };
 
-                let subscription = NewSubscription {
+        let subscription = NewSubscription {
             plan_id,
             payer_id: target.payer_id,
             source_id: target.source_id,
