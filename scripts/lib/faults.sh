@@ -29,7 +29,7 @@ each_fault() {
   "$1" bank-line-counts-twice $ledger/receipts.rs 'it.last_shown() >= *debit_date' 'false' a_transfer_that_the_export_showed $books
   "$1" twin-is-offered engine/src/books/bank/matching/mod.rs 'adding_up(&shown, amount).or_else(|| adding_up(&shown, amount - spare))' \
     'None' the_transfer_for_a_paid_invoice
-  "$1" overpayment-is-new-credit $ledger/extract.rs 'kind == CreditKind::Payment' 'false' an_overpayment_in_the_export $books
+  "$1" overpayment-is-new-credit $ledger/extract.rs 'kind == CreditKind::Payment' 'false' an_overpayment_in_the_export
   "$1" deposit-counts-twice engine/src/books/bank/matching/recorded.rs 'payment.amount_cents == line.amount_cents' 'false' a_cheque_and_its_deposit $books
   "$1" collection-counts-twice $ledger/totals.rs 'self.uncertain_lines(at, as_at)' 'Vec::new()' a_payment_on_other_invoices $books
   "$1" goodwill-outlives-bounce $ledger/refunds.rs '-self.payment(at).value()' 'Cents::ZERO' a_bounce_after_a_goodwill $books
