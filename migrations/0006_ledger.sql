@@ -219,7 +219,8 @@ CREATE TABLE all_entries (
 
 -- The lines of the questions that are open. An answer is an entry.
 CREATE TABLE question_lines (
-    customer_id TEXT NOT NULL REFERENCES all_customers,
+    -- Blank for a line about a payout.
+    customer_id TEXT NOT NULL,
     id TEXT PRIMARY KEY,
     kind TEXT NOT NULL,
     subject TEXT NOT NULL,

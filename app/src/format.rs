@@ -101,6 +101,7 @@ pub fn payout_path(id: &str) -> String {
 }
 
 pub const INVOICES_PATH: &str = "/books/invoices";
+pub const XERO_PATH: &str = "/books/xero";
 pub const BANK_PATH: &str = "/books/bank";
 pub const QUESTIONS_PATH: &str = "/books/questions";
 

@@ -28,6 +28,8 @@ pub const RECONCILIATION_EXPORT_PATH: &str = "/books/reconciliation.csv";
 pub const PAYMENTS_EXPORT_PATH: &str = "/books/payments.csv";
 pub const AGED_EXPORT_PATH: &str = "/books/aged.csv";
 pub const INVOICES_EXPORT_PATH: &str = "/books/invoices.csv";
+pub const XERO_CONNECT_PATH: &str = "/xero/connect";
+pub const XERO_SETTINGS_PATH: &str = "/settings?tab=xero";
 pub const FILES_REPORT_PATH: &str = "/books/files/report.json";
 pub const SIGN_IN_PATH: &str = "/sign-in";
 pub const SET_UP_PATH: &str = "/setup";

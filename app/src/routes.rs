@@ -75,6 +75,7 @@ fn Pages() -> impl IntoView {
                 <Route path=path!("/books/aged") view=books::AgedReceivables />
                 <Route path=path!("/books/bank/columns/:id") view=books::StatementColumns />
                 <Route path=path!("/books/bank/:id") view=books::AssignCredit />
+                <Route path=path!("/books/xero") view=books::Xero />
                 <Route path=path!("/books/import") view=import::Start />
                 <Route path=path!("/books/import/:id") view=import::Preview />
                 <Route path=path!("/agents") view=agents::List />

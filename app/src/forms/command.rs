@@ -20,7 +20,8 @@ pub fn shown(name: &str) -> String {
 }
 
 /// Fields that the server never sends back.
-pub const SECRET_FIELDS: &[&str] = &["password", "currentPassword", "bsb", "accountNumber"];
+pub const SECRET_FIELDS: &[&str] =
+    &["password", "currentPassword", "bsb", "accountNumber", "clientSecret", "webhookKey"];
 
 settlemate_domain::words! {
     pub enum Command {
@@ -33,6 +34,12 @@ settlemate_domain::words! {
         SaveBusiness,
         CheckPinch,
         ConfirmLive,
+        SaveXeroApp,
+        SaveXeroWebhook,
+        ChooseOrganisation,
+        ConfirmLink,
+        SyncAccounts,
+        DisconnectXero,
         AdvanceDays,
         DismissAlert,
         Import,

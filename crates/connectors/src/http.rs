@@ -4,6 +4,7 @@ use std::error::Error;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::Duration;
 
+use reqwest::header::HeaderMap;
 use reqwest::{ClientBuilder, RequestBuilder, StatusCode};
 use serde::de::DeserializeOwned;
 use url::{Host, Url};
@@ -77,6 +78,12 @@ fn builder(timeout: Duration, is_local: bool) -> ClientBuilder {
 
 /// Sends a request once, and reads the whole reply.
 pub async fn exchange(request: RequestBuilder) -> Result<(StatusCode, Vec<u8>), Failure> {
+    exchange_with_headers(request).await.map(|(status, _, body)| (status, body))
+}
+
+pub(crate) async fn exchange_with_headers(
+    request: RequestBuilder,
+) -> Result<(StatusCode, HeaderMap, Vec<u8>), Failure> {
     let mut response = request.send().await?;
     let mut body = Vec::new();
     while let Some(chunk) = response.chunk().await? {
@@ -85,7 +92,7 @@ pub async fn exchange(request: RequestBuilder) -> Result<(StatusCode, Vec<u8>), 
         }
         body.extend_from_slice(&chunk);
     }
-    Ok((response.status(), body))
+    Ok((response.status(), std::mem::take(response.headers_mut()), body))
 }
 
 /// Reads the body of a successful reply. If it cannot be read, what the request did is not known.

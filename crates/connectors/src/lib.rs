@@ -1,6 +1,7 @@
-//! Clients for the outside services: Pinch for payments, ElevenLabs for calls, Twilio for texts, and SMTP for mail.
-//! None of them retries a request, and each error says whether the request may have taken effect.
+//! Clients for the outside services: Pinch for payments, Xero for the accounts, ElevenLabs for calls, Twilio for texts,
+//! and SMTP for mail. None of them retries a request, and each error says whether the request may have taken effect.
 
+pub mod accounting;
 pub mod elevenlabs;
 mod error;
 pub mod http;
@@ -9,5 +10,6 @@ mod phone;
 pub mod pinch;
 mod signature;
 pub mod sms;
+pub mod xero;
 
 pub use error::ConfigError;

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::id::CustomerId;
 use crate::json::Instant;
+use crate::{Decline, DeclineReason};
 
 crate::words! {
     /// Which Pinch the books are kept against. A database keeps the mode that it was first served in.
@@ -63,20 +64,44 @@ pub struct Business {
     pub backed_up_at: Option<Timestamp>,
     /// The number that the banks know Pinch by when it debits for this business. A Direct Debit Request quotes it.
     pub debit_user_id: Option<String>,
+    /// The accounting system is linked, and so owns invoices and contacts.
+    pub is_linked: bool,
+    /// When the linked accounts were last read in full.
+    #[serde(skip)]
+    pub synced_at: Option<Timestamp>,
+    /// The owner has not agreed to agents or the voice service seeing what came from the linked accounts.
+    #[serde(skip)]
+    pub withholds_from_agents: bool,
 }
 
 /// Imported books are relied on for this long.
-const FRESH_FOR: SignedDuration = SignedDuration::from_hours(7 * 24);
-
-/// Whether imported books that date from `imported_at` are too old to debit or chase anyone on.
-pub fn is_stale(imported_at: Timestamp, now: Timestamp) -> bool {
-    now.duration_since(imported_at) >= FRESH_FOR
-}
+pub const FRESH_FOR: SignedDuration = SignedDuration::from_hours(7 * 24);
+/// A link counts as working for this long after a sync.
+const SYNCED_FOR: SignedDuration = SignedDuration::from_hours(24);
 
 impl Business {
     /// Whether an imported debt may be debited. A file that showed no date leaves the books without one.
     pub fn has_fresh_books(&self, now: Timestamp) -> bool {
-        self.imported_at.is_some_and(|at| !is_stale(at, now))
+        self.imported_at.is_some_and(|at| now.duration_since(at) < FRESH_FOR)
+    }
+
+    /// Why the books are too old to chase anyone on, if they are. With a link, a working sync is enough.
+    pub fn too_old_to_chase(&self, now: Timestamp) -> Option<&'static str> {
+        match (self.has_fresh_books(now), self.is_linked) {
+            (true, _) => None,
+            (false, true) if self.synced_at.is_some_and(|at| now.duration_since(at) < SYNCED_FOR) => None,
+            (false, true) => Some("Your accounts cannot be read just now, so they may have paid."),
+            (false, false) => {
+                self.imported_at.and(Some("The books are more than a week old, so they may have paid. Import again."))
+            }
+        }
+    }
+
+    /// Declines an agent or a call while the owner has not agreed to their seeing what came from the linked accounts.
+    pub fn check_sharing(&self, action: impl Into<&'static str>) -> Result<(), Decline> {
+        let message = "The business has not agreed to agents or calls using its accounting records. Please contact it \
+                       directly.";
+        (!self.withholds_from_agents).ok_or_else(|| Decline::new(DeclineReason::GrantInactive, action, message))
     }
 
     pub fn awaits_live_confirmation(&self) -> bool {

@@ -1,5 +1,6 @@
 //! SettleMate's rules and wire types. Nothing here does I/O, so the server and the browser share it.
 
+pub mod accounting;
 pub mod ageing;
 pub mod approval;
 pub mod audit;

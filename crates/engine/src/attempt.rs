@@ -132,7 +132,10 @@ impl Attempt {
                 let stored = tx.grant(actor.id()).await?;
                 actor.check_key(stored)?;
                 let grant = stored.map(|stored| &stored.grant);
-                Ok(check_access(&AccessRequest { grant, agents_stopped, now, tool, reach, call })?)
+                check_access(&AccessRequest { grant, agents_stopped, now, tool, reach, call })?;
+                // The autopilot is SettleMate's own, and anyone who answers a call may ask for the calls to stop.
+                let is_third_party = !matches!(actor, Actor::Delegate(_)) && tool != Tool::FlagAccount;
+                Ok(if is_third_party { tx.snapshot().business.check_sharing(tool) } else { Ok(()) }?)
             }
             (actor @ Actor::Customer(_), Access::Tool(Tool::CreatePaymentPlan)) | (actor, Access::Customer(..)) => {
                 let now = tx.now();
@@ -219,7 +222,7 @@ impl Attempt {
                 work(tx, &mut attempt, &input).await
             };
             match result.await {
-                Ok(_) if let Some(warnings) = &blank.dry_run => {
+                Ok(_) if let Some(warnings) = &attempt.dry_run => {
                     *warnings.lock().unwrap_or_else(PoisonError::into_inner) = Some(std::mem::take(&mut tx.warnings));
                     Err(Undone(Error::conflict("It was only a dry run.").into(), None))
                 }

@@ -22,7 +22,7 @@ use crate::engine::Area;
 use crate::ledger::present;
 use crate::operation::{Hints, Operation, Route};
 use crate::people::{grants, limits};
-use crate::{Actor, Engine, Result, chasing, demo};
+use crate::{Actor, Engine, Result, accounting, chasing, demo};
 
 macro_rules! sections {
     ($($section:literal: [$($operation:ty,)+])+) => {
@@ -53,6 +53,9 @@ pub static OPERATIONS: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         ]
         "The ledger": [
             statement::ShowStatement, questions::ListQuestions, questions::AnswerQuestions, statement::ConfirmBooks,
+        ]
+        "The accounting system": [
+            accounting::status::ShowAccounting, accounting::sync::SyncAccounts,
         ]
         "Reconciliation": [
             reconciling::Reconcile, reconciling::ShowReconciledRow, reconciling::resolve::Resolve, payouts::ListPayouts,

@@ -11,6 +11,7 @@ use settlemate_domain::input::Parsed;
 use settlemate_domain::json::Object;
 use settlemate_store::Store;
 
+use crate::accounting::Accounting;
 use crate::attempt::{Access, Attempt};
 use crate::background::{Tasks, Workers};
 use crate::books::Books;
@@ -28,6 +29,7 @@ pub struct Engine(Arc<Areas>);
 
 /// The handle of each area, reached through an [`Engine`].
 pub struct Areas {
+    pub accounting: Accounting,
     pub books: Books,
     pub collecting: Collecting,
     pub chasing: Chasing,
@@ -63,6 +65,7 @@ macro_rules! areas {
 }
 
 areas!(Books => books, Collecting => collecting, Chasing => chasing, Calls => calls, People => people, Portal => portal);
+areas!(Accounting => accounting);
 
 /// The demo's operations use several areas, so they run on the whole engine.
 impl Area for Engine {
@@ -74,8 +77,9 @@ impl Area for Engine {
 impl Engine {
     /// Without `pinch`, everything works but what would reach it. `agent_rate` is calls a second for one key.
     pub fn new(store: Store, pinch: Option<Pinch>, agent_rate: NonZeroU32) -> Self {
-        let (tasks, collecting, calls) =
-            (Tasks::default(), Collecting::new(store.clone(), pinch), Calls::new(store.clone()));
+        let (tasks, calls) = (Tasks::default(), Calls::new(store.clone()));
+        let accounting = Accounting::new(store.clone(), tasks.clone());
+        let collecting = Collecting::new(store.clone(), pinch, accounting.clone());
         let chasing = Chasing::new(store.clone(), collecting.clone(), calls.clone());
         Self(Arc::new(Areas {
             books: Books::new(store.clone(), collecting.clone(), tasks.clone()),
@@ -85,14 +89,20 @@ impl Engine {
                 store: store.clone(),
                 collecting: collecting.clone(),
                 chasing: chasing.clone(),
+                accounting: accounting.clone(),
             },
             workers: Workers::default(),
+            accounting,
             collecting,
             chasing,
             calls,
             store,
             tasks,
         }))
+    }
+
+    pub fn clock(&self) -> &settlemate_store::Clock {
+        self.store.clock()
     }
 
     /// The time by the business's clock, which may be simulated.

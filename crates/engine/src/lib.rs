@@ -2,9 +2,10 @@
 //! rule is enforced in one place.
 //!
 //! An [`Engine`] has a handle for each area, and each area declares its own [`Operation`]s. Areas depend one way:
-//! `portal` uses `chasing` and `collecting`; `chasing` uses `calls`, `people` and `collecting`; and `books` uses
-//! `collecting`. All but `people` build on `ledger`. `demo`, `voice` and `jobs` sit above them all.
+//! `portal` uses `chasing` and `collecting`; `chasing` uses `calls`, `people` and `collecting`; `books` uses
+//! `collecting`; and `collecting` uses `accounting`. All but `people` build on `ledger`. `demo`, `voice` and `jobs` sit above them all.
 
+pub mod accounting;
 mod actor;
 mod attempt;
 mod background;
@@ -28,6 +29,7 @@ pub mod portal;
 mod start;
 mod throttle;
 mod tools;
+mod vault;
 pub mod voice;
 
 pub use actor::Actor;
@@ -35,5 +37,6 @@ pub use attempt::{Access, Attempt};
 pub use engine::{Area, Engine};
 pub use ids::new_secret;
 pub use operation::{Hints, Operation, Route};
+pub use vault::Vault;
 
 pub type Result<T> = std::result::Result<T, settlemate_domain::Refusal>;

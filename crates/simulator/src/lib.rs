@@ -1,8 +1,8 @@
-//! A stand-in for Pinch Payments, ElevenLabs and Twilio that speaks their HTTP, with a clock that can be moved and
+//! A stand-in for Pinch Payments, Xero, ElevenLabs and Twilio that speaks their HTTP, with a clock that can be moved and
 //! faults that can be injected. It shares no code with the connectors, so that it is an independent check on them.
 //!
 //! From the bottom up: `model` has the records; `books` holds them and moves them on with time; `simulator` is the
-//! handle; `pinch`, `elevenlabs` and `twilio` are the services' routes; and `controls` is what a test can do.
+//! handle; `pinch`, `xero`, `elevenlabs` and `twilio` are the services' routes; and `controls` is what a test can do.
 
 mod books;
 mod calendar;
@@ -19,6 +19,7 @@ mod settings;
 mod simulator;
 mod tokens;
 mod twilio;
+mod xero;
 
 pub use controls::{LinkRecord, PaymentRecord, RefundRecord, SubscriptionRecord};
 pub use elevenlabs::{CallRecord, VoiceCounts};
@@ -27,5 +28,5 @@ pub use faults::{Effect, Fault};
 pub use model::pinch::RefundStatus;
 pub use model::twilio::TextRecord;
 pub use pinch::{Card, LinkPayment};
-pub use settings::{ExtraTransferItem, Reattempts, Settings};
+pub use settings::{ExtraTransferItem, Reattempts, Settings, XeroWebhook};
 pub use simulator::{Options, Simulator};

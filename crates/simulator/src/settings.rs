@@ -1,5 +1,6 @@
 //! Behaviour that differs between merchants, or that Pinch leaves undocumented.
 
+use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::Cents;
 
@@ -40,6 +41,24 @@ pub struct Settings {
     pub time_zone: Option<String>,
     /// Heeds `Time-Travel` on a GET too.
     pub time_travels_on_get: bool,
+    pub xero_webhook: Option<XeroWebhook>,
+    /// Each app's limits. The free tier's are the default.
+    pub xero_calls_per_minute: u32,
+    pub xero_calls_per_day: u32,
+    /// Nothing can be entered, changed or deleted on or before this day.
+    pub xero_lock_date: Option<Date>,
+    /// Leaves `UpdatedDateUTC` alone for allocations, merges and deleted payments, for which it is not known to move.
+    pub xero_hides_changes: bool,
+    /// A sign-in reaches a second organisation, which shows the same records.
+    pub xero_has_other_organisation: bool,
+}
+
+/// Where Xero's events go, and the key that signs them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct XeroWebhook {
+    pub uri: String,
+    pub key: String,
 }
 
 /// A line in a transfer that belongs to no payment.
@@ -81,6 +100,12 @@ impl Default for Settings {
             sms_sender_name: None,
             time_zone: None,
             time_travels_on_get: true,
+            xero_webhook: None,
+            xero_calls_per_minute: 60,
+            xero_calls_per_day: 1000,
+            xero_lock_date: None,
+            xero_hides_changes: false,
+            xero_has_other_organisation: false,
         }
     }
 }

@@ -27,7 +27,7 @@ pub struct Options {
     pub state_file: Option<PathBuf>,
 }
 
-/// A simulated Pinch, ElevenLabs and Twilio. Clones are the same simulator.
+/// A simulated Pinch, Xero, ElevenLabs and Twilio. Clones are the same simulator.
 #[derive(Clone)]
 pub struct Simulator {
     pub(crate) shared: Arc<Shared>,
@@ -40,6 +40,7 @@ pub(crate) struct Shared {
     pub client: LoopbackClient,
     /// Held while Pinch's webhooks are being sent, which keeps them in order.
     pub delivery_lock: tokio::sync::Mutex<()>,
+    pub xero_delivery_lock: tokio::sync::Mutex<()>,
     /// The latest requests to ElevenLabs, oldest first.
     pub voice_requests: Mutex<VecDeque<Value>>,
     /// The Twilio auth token that was last used.
@@ -54,6 +55,7 @@ impl Simulator {
             faults: Arc::default(),
             client: LoopbackClient::new().map_err(io::Error::other)?,
             delivery_lock: tokio::sync::Mutex::default(),
+            xero_delivery_lock: tokio::sync::Mutex::default(),
             voice_requests: Mutex::default(),
             sms_token: Mutex::default(),
         };

@@ -36,12 +36,15 @@ settlemate_domain::words! {
         PollTexts,
         ClearImport,
         ReviewAccount,
+        SyncAccounts,
+        /// Reads the accounts of those whose debits are about to go to the bank.
+        CheckDebits,
     }
 }
 
 settlemate_domain::words! {
     /// Each queue has its own workers. The most urgent is first.
-    pub enum Queue { Stopping, Sending, Hearing, Messages, Chasing, Books }
+    pub enum Queue { Stopping, Sending, Hearing, Accounts, Messages, Chasing, Books }
 }
 word_columns!(JobKind, Queue);
 
@@ -55,6 +58,7 @@ impl JobKind {
             }
             Self::ApplyEvent | Self::PollEvents | Self::PollTexts => Queue::Hearing,
             Self::SweepPayments | Self::ReadPayout | Self::SweepPayouts => Queue::Hearing,
+            Self::SyncAccounts | Self::CheckDebits => Queue::Accounts,
             Self::SendMessage | Self::SyncCall => Queue::Messages,
             Self::SendReminder | Self::RunAutopilot => Queue::Chasing,
             Self::MatchBank | Self::MorningEmail | Self::ClearImport | Self::ReviewAccount => Queue::Books,
@@ -84,6 +88,11 @@ impl Db {
     /// The subjects of the jobs of one kind.
     pub async fn job_subjects(&mut self, kind: JobKind) -> Result<Vec<String>> {
         self.all(sql!("SELECT subject FROM jobs WHERE kind = $1", kind)).await
+    }
+
+    /// When the one job of a kind will next run.
+    pub async fn job_due_at(&mut self, kind: JobKind) -> Result<Option<Timestamp>> {
+        self.optional(sql!("SELECT run_at FROM jobs WHERE kind = $1 AND subject = ''", kind)).await
     }
 
     pub async fn next_job_at(&mut self) -> Result<Option<Timestamp>> {

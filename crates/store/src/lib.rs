@@ -6,6 +6,7 @@
 //! `customers`, `invoices`, `payments`, `allocations` and `entries` are views, which leave out an unfinished import.
 //! Read those, and write to the tables behind them, such as `all_invoices`.
 
+pub mod accounting;
 mod accounts;
 mod alerts;
 mod allocations;

@@ -14,7 +14,10 @@ use tokio_util::sync::CancellationToken;
 use crate::backups::daily::take_daily;
 use crate::http::connections::ConnectionLimits;
 use crate::http::{Surfaces, connections, router};
-use crate::settings::{Database, Listening, MessageSettings, PinchSettings, VoiceSettings, given, strong_secret};
+use crate::settings::{
+    AccountingSettings, Database, Listening, MessageSettings, PinchSettings, VoiceSettings, given, strong_secret,
+    xero_client,
+};
 use crate::signals::stop_signal;
 
 /// How long jobs and writes get to finish once asked to stop. Whatever is cut short is taken up as after a crash.
@@ -32,6 +35,8 @@ pub struct Serve {
     voice: VoiceSettings,
     #[command(flatten)]
     messages: Box<MessageSettings>,
+    #[command(flatten)]
+    accounting: Box<AccountingSettings>,
     /// The bearer key for /admin, /rest and /api
     #[arg(long, env = "ADMIN_KEY", hide_env_values = true, value_name = "KEY")]
     admin_key: Option<String>,
@@ -91,6 +96,8 @@ impl Serve {
                 &mut notes,
             )?)
             .await?;
+        let (xero, place) = (xero_client(&engine, self.pinch.simulator_url.clone())?, self.database.place());
+        engine.accounting.configure(self.accounting.connect(xero, public_url.clone(), &place, &mut notes)?).await?;
         if engine.books.business(&Actor::System).await?.0.awaits_live_confirmation() {
             notes.push("Nothing is debited until an owner turns on real debits on the dashboard.".to_owned());
         }
@@ -112,7 +119,7 @@ impl Serve {
         engine.start_jobs(stopping.clone());
         if self.backups > 0 {
             // Backups get a thread of their own, since they read whole files.
-            let (engine, place, stopping) = (engine.clone(), self.database.place(), stopping.clone());
+            let (engine, stopping) = (engine.clone(), stopping.clone());
             spawn_blocking(move || {
                 Handle::current().block_on(stopping.run_until_cancelled(take_daily(engine, place, self.backups)))
             });

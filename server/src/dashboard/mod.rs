@@ -5,6 +5,7 @@ mod export;
 mod live;
 mod pages;
 mod spreadsheet;
+mod xero;
 
 pub use assets::FOLDER as ASSETS;
 use axum::Router;
@@ -18,6 +19,7 @@ use leptos::prelude::provide_context;
 use settlemate_app::server::Site;
 use settlemate_app::{App, LIVE_AUDIT_PATH};
 use settlemate_engine::Engine;
+pub use spreadsheet::attachment;
 use tokio_util::sync::CancellationToken;
 use tower_http::csrf::CsrfLayer;
 use url::Url;
@@ -29,6 +31,7 @@ pub fn router(engine: Engine, public_url: &Url, stopping: CancellationToken) -> 
     let site = Site { engine, public_url: public_url.clone() };
     let mut router: Router<Site> = Router::new()
         .merge(export::routes())
+        .merge(xero::routes())
         .route(LIVE_AUDIT_PATH, get(live::audit).with_state((site.clone(), stopping)));
     for page in leptos_axum::generate_route_list(App) {
         router = router.route(page.path(), get(pages::show).post(pages::receive));

@@ -26,7 +26,7 @@ fn to_sign_in(request: &Parts) -> Response {
     Redirect::to(&Values::of(&[("next", next)]).link(SIGN_IN_PATH)).into_response()
 }
 
-fn with_cookies(mut response: Response, cookies: impl IntoIterator<Item = HeaderValue>) -> Response {
+pub(super) fn with_cookies(mut response: Response, cookies: impl IntoIterator<Item = HeaderValue>) -> Response {
     for cookie in cookies {
         response.headers_mut().append(header::SET_COOKIE, cookie);
     }

@@ -12,7 +12,9 @@ use settlemate_app::forms::SECRET_FIELDS;
 use settlemate_app::server::portal::Visit;
 use settlemate_app::server::{form_json, portal, read_form};
 use settlemate_app::{Problem, Values};
+use settlemate_domain::id::InvoiceId;
 use settlemate_domain::{Error, ErrorCode, Refusal};
+use settlemate_engine::accounting::copies::{CopyKind, InvoiceCopy};
 use settlemate_engine::portal::checkout::StartCheckout;
 use settlemate_engine::portal::plan::{PlanChoice, StartOwnPlan};
 use settlemate_engine::portal::requests::{
@@ -21,7 +23,7 @@ use settlemate_engine::portal::requests::{
 use settlemate_engine::{Actor, Area, Engine, Operation};
 
 use super::reply::read_body;
-use crate::dashboard::ASSETS;
+use crate::dashboard::{ASSETS, attachment};
 
 const MAX_BODY_BYTES: usize = 16 << 10;
 /// The security headers of every response. `form-action` is left out, because browsers apply it to the redirect to
@@ -41,6 +43,14 @@ pub fn router(engine: Engine) -> Router {
         .route("/pay/{token}", get(show).post(act))
         .route("/pay/{token}/plan", get(review_plan).post(start_plan))
         .route("/pay/{token}/unsubscribe", get(to_account).post(unsubscribe))
+        .route(
+            "/pay/{token}/invoices/{id}/pdf",
+            get(async |engine, path| invoice_copy(engine, path, CopyKind::Pdf).await),
+        )
+        .route(
+            "/pay/{token}/invoices/{id}/online",
+            get(async |engine, path| invoice_copy(engine, path, CopyKind::Online).await),
+        )
         .route("/paid/{secret}", get(come_back))
         .layer(map_response(async |response: Response| (GUARDS, response)))
         .with_state(engine)
@@ -143,6 +153,21 @@ async fn start_plan(State(engine): State<Engine>, Path(token): Path<String>, bod
     match guest.run::<StartOwnPlan>().await {
         Ok(()) => Ok(Redirect::to(&guest.done("plan")).into_response()),
         Err(refusal) => guest.draw(true, Some(refusal)).await,
+    }
+}
+
+/// The linked accounts' copy of an invoice. If it cannot be had, the account page says so.
+async fn invoice_copy(
+    State(engine): State<Engine>,
+    Path((token, id)): Path<(String, InvoiceId)>,
+    kind: CopyKind,
+) -> Page {
+    let guest = CustomerRequest::asking(engine, &token, None).await?;
+    match guest.engine.portal.invoice_copy(&guest.actor, &id, kind).await {
+        Ok(InvoiceCopy::Pdf(bytes)) => Ok(attachment("application/pdf", "invoice.pdf", bytes.into())),
+        Ok(InvoiceCopy::Online(address)) => Ok(Redirect::to(&address).into_response()),
+        Err(refusal) if refusal.is(ErrorCode::NotFound) => Err(refusal.into()),
+        Err(_) => Ok(Redirect::to(&guest.done("no-copy")).into_response()),
     }
 }
 

@@ -1,10 +1,10 @@
-//! Pinch's, ElevenLabs's and Twilio's webhooks: verified on the raw bytes, stored, then acknowledged.
+//! Pinch's, Xero's, ElevenLabs's and Twilio's webhooks: verified on the raw bytes, stored, then acknowledged.
 
 use std::sync::Arc;
 
 use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::State;
-use axum::http::{HeaderMap, Uri, header};
+use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::IntoResponse;
 use axum::routing::post;
 use axum::{Json, Router};
@@ -13,7 +13,7 @@ use secrecy::SecretString;
 use serde_json::{Value, json};
 use settlemate_connectors::elevenlabs::Conversation;
 use settlemate_connectors::pinch::Event;
-use settlemate_connectors::{elevenlabs, pinch, sms};
+use settlemate_connectors::{elevenlabs, pinch, sms, xero};
 use settlemate_domain::ErrorCode;
 use settlemate_engine::Engine;
 use tokio::sync::Semaphore;
@@ -24,6 +24,8 @@ use super::reply::{Refused, read_body};
 /// event that is larger still.
 const MAX_BODY_BYTES: usize = 8 << 20;
 const MAX_TEXT_BYTES: usize = 32 << 10;
+/// Xero's events are about 350 bytes each, and it sends up to 100 at once.
+const MAX_XERO_BYTES: usize = 256 << 10;
 /// Bodies larger than this share a budget of `LARGE_BODIES_BYTES`. A body has to be read before its signature can be
 /// checked, so strangers could otherwise fill memory.
 const SMALL_BODY_BYTES: usize = 64 << 10;
@@ -73,6 +75,7 @@ pub fn router(engine: Engine, pinch_secret: Option<SecretString>, call_secret: O
     Router::new()
         .route("/webhooks/pinch", post(payment_event).with_state(pinch))
         .route("/webhooks/elevenlabs", post(call_ended).with_state(calls))
+        .route("/webhooks/xero", post(accounts_changed).with_state(engine.clone()))
         .route("/webhooks/twilio", post(text_received).with_state(engine))
         .method_not_allowed_fallback(super::reply::wrong_method)
 }
@@ -100,6 +103,15 @@ async fn call_ended(State(sender): State<Sender>, headers: HeaderMap, body: Body
         None => false,
     };
     Ok(Json(json!({ "ok": true, "recorded": recorded })))
+}
+
+/// Takes Xero's events. Xero counts a reply with a body as a failure, even a refusal.
+async fn accounts_changed(State(engine): State<Engine>, headers: HeaderMap, body: Body) -> StatusCode {
+    let signature = headers.get(xero::SIGNATURE_HEADER).and_then(|value| value.to_str().ok()).unwrap_or_default();
+    let receive = async || -> Result<(), Refused> {
+        Ok(engine.accounting.receive_webhook(signature, &read_body(body, MAX_XERO_BYTES).await?).await?)
+    };
+    receive().await.map_or_else(|refused| refused.into_response().status(), |()| StatusCode::OK)
 }
 
 /// Takes a customer's text message from Twilio. The reply is empty TwiML, which sends the customer nothing.

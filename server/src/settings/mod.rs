@@ -5,6 +5,7 @@ mod env_file;
 mod listening;
 mod messages;
 mod services;
+mod xero;
 
 pub use books::{Books, DEMO_FOLDER, Database, Place, open_folder, without_pinch};
 pub use env_file::load_env_file;
@@ -12,6 +13,7 @@ pub use listening::{Listening, listen};
 pub use messages::{MessageSettings, simulator_sms};
 use secrecy::SecretString;
 pub use services::{PinchSettings, VoiceSettings, simulator_client, simulator_voice};
+pub use xero::{AccountingSettings, xero_client};
 
 const SHORTEST_SECRET: usize = 16;
 const FEWEST_DIFFERENT_CHARACTERS: usize = 6;

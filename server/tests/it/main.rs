@@ -47,3 +47,4 @@ mod strangers;
 mod unknown;
 mod voice;
 mod webhooks;
+mod xero;

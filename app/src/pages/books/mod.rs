@@ -1,4 +1,4 @@
-//! The Books section: reconciliation, invoices, ageing, questions, payouts and the bank.
+//! The Books section: reconciliation, invoices, ageing, questions, payouts, the bank and Xero.
 
 mod aged;
 mod bank;
@@ -11,6 +11,7 @@ mod payouts;
 mod questions;
 mod resolve;
 mod table;
+mod xero;
 
 pub use aged::AgedReceivables;
 pub use bank::Bank;
@@ -26,6 +27,7 @@ pub use payouts::Payouts;
 pub use questions::OpenQuestions;
 pub use resolve::Resolve;
 pub use table::Reconciliation;
+pub use xero::Xero;
 
 use crate::components::SectionTabs;
 
@@ -40,6 +42,7 @@ pub fn BooksTabs() -> impl IntoView {
         ("/books/payouts", "Payouts"),
         ("/books/bank", "Bank"),
         ("/books/import", "Import"),
+        (crate::format::XERO_PATH, "Xero"),
     ];
     view! { <SectionTabs label="Books" pages=PAGES /> }
 }

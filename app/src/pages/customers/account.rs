@@ -3,13 +3,14 @@
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
+use settlemate_domain::accounting::Person;
 use settlemate_domain::books::{Customer, InvoiceRow, Payment, Reversal};
 use settlemate_domain::ledger::StatementLine;
 use settlemate_domain::report::CustomerAccount;
 
 use super::{records, status};
 use crate::components::{
-    Activity, ActivityList, Address, Callout, Card, Empty, OwnerLink, PageHeader, Paged, Pager, Tone, loaded,
+    Activity, ActivityList, Address, Callout, Card, Empty, OwnerLink, PageHeader, Paged, Pager, Row, Tone, loaded,
 };
 use crate::format::{customer_path, dotted, phone};
 use crate::pages::calls::{CallStatus, PhoneCard};
@@ -30,6 +31,8 @@ pub struct AccountPage {
     timeline: Paged<Activity>,
     reachable: CallStatus,
     chased: Chased,
+    /// The other people that the linked accounts list for them.
+    people: Vec<Person>,
 }
 
 #[server(prefix = "/ui", endpoint = "customer", input = Json)]
@@ -53,6 +56,7 @@ async fn load_account(address: Address) -> Result<AccountPage, Problem> {
             today: caller.moment.today,
             reachable: CallStatus::load(&caller, &narrator, &account.customer.id).await?,
             chased: Chased::load(&caller, &narrator, &account.customer).await?,
+            people: engine.accounting.people_at(actor, &account.customer.id).await?,
             query: query.without(&["invoices"]),
             invoices: invoices.of(caller.call::<ListInvoices>(&invoices.query(&[theirs, open])).await?.page),
             reversals: engine.books.reversals(actor, &paid.payments).await?,
@@ -89,6 +93,15 @@ fn header(customer: &Customer) -> impl IntoView + use<> {
     }
 }
 
+fn other_people(people: Vec<Person>) -> Option<AnyView> {
+    let row = |person: Person| {
+        let note = dotted([person.email, person.gets_invoices.then(|| "Copied on Xero's invoices".to_owned())]);
+        view! { <Row title=person.name note=note /> }
+    };
+    let (is_empty, rows) = (people.is_empty(), people.into_iter().map(row).collect_view());
+    (!is_empty).then(|| view! { <Card title="Other people in Xero"><ul class="rows">{rows}</ul></Card> }.into_any())
+}
+
 fn draw(page: AccountPage) -> AnyView {
     let AccountPage {
         today,
@@ -102,6 +115,7 @@ fn draw(page: AccountPage) -> AnyView {
         timeline,
         reachable,
         chased,
+        people,
     } = page;
     let merged = is_merged.then(|| {
         let text = format!("The customer at this address was merged into {}.", account.customer.name);
@@ -132,6 +146,7 @@ fn draw(page: AccountPage) -> AnyView {
             <div class="grid grid-cols-1 gap-5 xl:grid-cols-[3fr_2fr]">
                 <div class="stack">{invoices}{payments}{statement}{plans}{authorities}</div>
                 <div class="stack">
+                    {other_people(people)}
                     <Card title="Timeline" aside=in_audit.into_any()>
                         {history}
                         <Pager label="the timeline" place=timeline.place keeps_scroll=true />

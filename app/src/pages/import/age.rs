@@ -9,6 +9,7 @@ use settlemate_domain::words::counted;
 use super::PATH;
 use crate::app_state::app_state;
 use crate::components::{Callout, OwnerLink, Tone};
+use crate::format::XERO_PATH;
 use crate::forms::{ActionButton, Command};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -17,34 +18,48 @@ pub struct BooksAge {
     /// The day that the books are right for. `None` if no imported file has shown one.
     as_at: Option<Date>,
     pub is_stale: bool,
+    pub is_linked: bool,
 }
 
 impl BooksAge {
-    /// `None` if nothing has been imported.
+    /// `None` if nothing has been imported or linked.
     #[cfg(feature = "ssr")]
     pub async fn load(caller: &crate::server::Caller) -> settlemate_engine::Result<Option<Self>> {
         let (engine, actor, moment) = (&caller.engine, &caller.actor, caller.moment);
         let as_at = engine.books.books_as_at(actor).await?;
-        let age = Self { today: moment.today, as_at, is_stale: !caller.business.has_fresh_books(moment.now) };
-        Ok((as_at.is_some() || engine.books.has_imported(actor).await?).then_some(age))
+        let (is_stale, is_linked) = (!caller.business.has_fresh_books(moment.now), caller.business.is_linked);
+        let age = Self { today: moment.today, as_at, is_stale, is_linked };
+        Ok((as_at.is_some() || is_linked || engine.books.has_imported(actor).await?).then_some(age))
     }
 
     pub fn in_words(self) -> String {
         match self.as_at.map(|as_at| (as_at, days_between(as_at, self.today))) {
+            None if self.is_linked => "No payment has been entered in Xero yet.".to_owned(),
             None => "No file has shown what day the books are right for.".to_owned(),
             Some((_, ..=0)) => "The books are as at today.".to_owned(),
             Some((as_at, days)) => format!("The books are as at {}, {} ago.", long_date(as_at), counted(days, "day")),
         }
     }
 
+    /// Where newer books come from, and the words of a link to there.
+    fn source(self) -> (&'static str, &'static str) {
+        if self.is_linked { (XERO_PATH, "See the link to Xero") } else { (PATH, "Import again") }
+    }
+
     /// A warning that the books are stale, or `None` while they are fresh.
     pub fn warning(self) -> Option<AnyView> {
         self.is_stale.then(|| {
-            let text = self.in_words()
-                + " Customers may have paid since, so agents cannot debit imported debts until you import again, or say \
-                   that the books are still right.";
-            let import = (app_state().path.get_untracked() != PATH)
-                .then(|| view! { <OwnerLink href=PATH label="Import again" class="button button-small" /> });
+            let (debts, remedy) = match self.is_linked {
+                true => ("Xero's invoices", "it can be read and its bank lines are reconciled, or you say"),
+                false => ("imported debts", "you import again, or say"),
+            };
+            let text = format!(
+                "{} Customers may have paid since, so agents cannot debit {debts} until {remedy} that the books are still right.",
+                self.in_words()
+            );
+            let (href, label) = self.source();
+            let import = (app_state().path.get_untracked() != href)
+                .then(|| view! { <OwnerLink href=href label=label class="button button-small" /> });
             view! {
                 <Callout tone=Tone::Warning text=text>
                     <div class="flex flex-wrap gap-2">
@@ -59,8 +74,9 @@ impl BooksAge {
 
     pub fn notice(self) -> AnyView {
         self.warning().unwrap_or_else(|| {
-            let age = self.in_words();
-            view! { <p class="text-muted">{age}" "<OwnerLink href=PATH label="Import again" class="link underline" /></p> }.into_any()
+            let (age, (href, label)) = (self.in_words(), self.source());
+            view! { <p class="text-muted">{age}" "<OwnerLink href=href label=label class="link underline" /></p> }
+                .into_any()
         })
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::age::BooksAge;
 use super::import_path;
 use super::preview::Stage;
-use crate::components::{Address, Card, Facts, PageHeader, Paged, Pager, Row, loaded, rows_or};
+use crate::components::{Address, Callout, Card, Facts, PageHeader, Paged, Pager, Row, Tone, loaded, rows_or};
 use crate::forms::{Command, FileField, UploadForm};
 use crate::pages::books::BooksTabs;
 use crate::{Problem, Values};
@@ -69,6 +69,7 @@ fn draw(StartPage { age, history }: StartPage) -> AnyView {
         <PageHeader title="Import" about=about />
         <div class="stack">
             {age.and_then(BooksAge::warning)}
+            {age.is_some_and(|age| age.is_linked).then(|| view! { <Callout tone=Tone::Plain text="Xero is linked, so invoices come in by themselves. No file is taken until it is disconnected." /> })}
             <div class="pair">
                 <Card title="Import a file" about="You see what would change before anything does. Importing never debits anyone.">
                     <UploadForm command=Command::Import button="Preview">

@@ -34,6 +34,7 @@ fn look(kind: AlertKind) -> (Tone, &'static str) {
         AlertKind::MessageFailed => (Tone::Warning, "Not delivered"),
         AlertKind::CustomerReplied => (Tone::Accent, "Replied"),
         AlertKind::Restored => (Tone::Bad, "Restored"),
+        AlertKind::AccountingLink => (Tone::Warning, "Link to Xero"),
         AlertKind::PinchUnreachable => (Tone::Bad, "Cannot reach Pinch"),
     }
 }
@@ -42,6 +43,7 @@ fn rows(alerts: impl Iterator<Item = Alert>) -> AnyView {
     let row = |alert: Alert| {
         let (title, href) = match alert.kind {
             AlertKind::Restored => ("Your books", "/agents"),
+            AlertKind::AccountingLink => ("Your accounts", crate::XERO_SETTINGS_PATH),
             AlertKind::ClockWentBack | AlertKind::BackupFailed => ("Your server", "/settings"),
             _ => ("Your Pinch account", "/settings?tab=pinch"),
         };

@@ -56,8 +56,14 @@ pub fn checklist(progress: Progress) -> impl IntoView {
         (
             progress.has_invoices,
             "Bring in your invoices",
-            "Export them from Xero, MYOB, QuickBooks or a spreadsheet. Importing never debits anyone.",
-            link(crate::pages::import::PATH, "Import invoices"),
+            "Link Xero, or import a file from MYOB, QuickBooks or a spreadsheet. Neither debits anyone.",
+            view! {
+                <div class="flex flex-wrap gap-2">
+                    {link(crate::XERO_SETTINGS_PATH, "Link Xero")}
+                    {link(crate::pages::import::PATH, "Import invoices")}
+                </div>
+            }
+            .into_any(),
         ),
         (
             progress.has_agent,

@@ -1,9 +1,10 @@
-//! The business's details, its connection to Pinch, and who can sign in.
+//! The business's details, its connections, and who can sign in.
 
 mod business;
 mod go_live;
 mod people;
 mod pinch;
+mod xero;
 
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
@@ -16,8 +17,14 @@ use settlemate_domain::user::User;
 use crate::components::{Address, PageHeader, Tabs, loaded};
 use crate::{Problem, Values};
 
-const TABS: &[(&str, &str)] =
-    &[("", "Business"), ("pinch", "Pinch"), ("live", "Go live"), ("people", "People"), ("password", "Password")];
+const TABS: &[(&str, &str)] = &[
+    ("", "Business"),
+    ("pinch", "Pinch"),
+    ("xero", "Xero"),
+    ("live", "Go live"),
+    ("people", "People"),
+    ("password", "Password"),
+];
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct SettingsPage {
@@ -29,6 +36,8 @@ pub struct SettingsPage {
     contract: Vec<ContractCheck>,
     contract_tried: Option<String>,
     pulled: (i64, i64),
+    /// Loaded only for its own tab.
+    xero: Option<xero::XeroTab>,
     users: Vec<User>,
     own_id: UserId,
 }
@@ -38,7 +47,15 @@ async fn load_settings(address: Address) -> Result<SettingsPage, Problem> {
     crate::server::signed_in(|caller| async move {
         let narrator = crate::server::Narrator::new(&caller).await?;
         let contract = caller.engine.books.contract_checks(&caller.actor).await?;
+        let xero = match address.values().get("tab") {
+            "xero" => Some(xero::XeroTab {
+                status: caller.run(settlemate_engine::accounting::status::ShowAccounting {}).await?,
+                setup: caller.engine.accounting.setup(&caller.actor).await?,
+            }),
+            _ => None,
+        };
         Ok(SettingsPage {
+            xero,
             last_backup: caller.business.backed_up_at.map(|instant| narrator.when(instant)),
             contract_tried: contract.first().map(|check| narrator.when(check.checked_at)),
             contract,
@@ -62,6 +79,7 @@ pub fn Settings() -> impl IntoView {
                 let pull = page.has_pinch_keys.then(|| pinch::pull(page.pulled));
                 (pinch::card(page.has_pinch_keys, page.last_heard_from_pinch), pull).into_any()
             }
+            "xero" => page.xero.map(xero::cards).into_any(),
             "live" => go_live::cards(&page.business, page.contract, page.contract_tried),
             "people" => people::cards(page.users, &page.own_id),
             "password" => people::password(),

@@ -1,5 +1,6 @@
 //! Turns audit entries into sentences and details for people to read.
 
+mod accounting;
 mod books;
 mod business;
 mod chasing;

@@ -5,7 +5,7 @@ use settlemate_domain::audit::AuditEntry;
 use settlemate_domain::words::counted;
 
 /// A verb's plain and past forms, as in "tried to charge" and "charged".
-type Verb = (&'static str, &'static str);
+pub type Verb = (&'static str, &'static str);
 
 pub const ADD: Verb = ("add", "added");
 pub const CANCEL: Verb = ("cancel", "cancelled");

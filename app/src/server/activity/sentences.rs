@@ -38,6 +38,7 @@ fn phrase(parts: &Parts<'_>) -> Phrase {
         return imports::phrase(parts);
     }
     let known = books::phrase(parts).or_else(|| chasing::phrase(parts)).or_else(|| business::phrase(parts));
+    let known = known.or_else(|| super::accounting::phrase(parts));
     // An unknown kind of entry was written by a later version, so show its name.
     known.unwrap_or_else(|| Phrase(("do", "did"), format!("“{}”", spaced(name.trim_start_matches("admin_")))))
 }

@@ -17,6 +17,7 @@ mod payments;
 mod people;
 mod questions;
 mod wording;
+mod xero;
 
 use http::{HeaderMap, HeaderValue, header};
 use input::Input;
@@ -82,6 +83,12 @@ async fn dispatch(
         Command::SaveBusiness => business::save(input?).await,
         Command::CheckPinch => business::check_pinch(input?).await,
         Command::ConfirmLive => business::confirm_live(input?).await,
+        Command::SaveXeroApp => xero::save_app(input?).await,
+        Command::SaveXeroWebhook => xero::save_webhook(input?).await,
+        Command::ChooseOrganisation => xero::choose_organisation(input?).await,
+        Command::ConfirmLink => xero::confirm_link(input?).await,
+        Command::SyncAccounts => xero::sync(input?).await,
+        Command::DisconnectXero => xero::disconnect(input?).await,
         Command::AdvanceDays => business::advance_days(input?).await,
         Command::DismissAlert => business::dismiss_alert(input?).await,
         Command::Import => import::perform(input?).await,

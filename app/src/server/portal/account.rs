@@ -30,6 +30,7 @@ fn news(done: &str, statement: &Statement) -> Option<(Tone, &'static str)> {
         "cancel" => {
             (Tone::Good, "Your direct debit is cancelled. A debit that has gone to the bank may still be taken.")
         }
+        "no-copy" => (Tone::Warning, "That invoice cannot be fetched just now. Please try again later."),
         "tell" => (Tone::Good, "Thank you for telling us."),
         "contact" => (Tone::Good, "Your choice is saved."),
         _ => return None,
@@ -61,7 +62,7 @@ pub fn account(visit: &Visit<'_>, statement: &Statement, done: &str) -> String {
                 {if owed.is_positive() { owed.to_string() } else { "Nothing to pay".to_owned() }}
             </p>
             <p class="text-small text-muted">{note}</p>
-            {invoices(statement)}
+            {invoices(&visit.home, statement)}
         </section>
     };
     let cards = [
@@ -77,7 +78,7 @@ pub fn account(visit: &Visit<'_>, statement: &Statement, done: &str) -> String {
     visit.page(Some(&statement.sender), statement.mode, "Your account", body.into_any())
 }
 
-fn invoices(Statement { invoices, .. }: &Statement) -> Option<AnyView> {
+fn invoices(home: &str, Statement { invoices, copies, .. }: &Statement) -> Option<AnyView> {
     let row = |invoice: &InvoiceRow| {
         let note = dotted([
             Some(invoice.description.clone()),
@@ -85,7 +86,17 @@ fn invoices(Statement { invoices, .. }: &Statement) -> Option<AnyView> {
             invoice.doubt_cents.is_positive().then(|| format!("{} is being checked", invoice.doubt_cents)),
         ]);
         let amount = (invoice.balance_cents - invoice.doubt_cents).to_string();
-        view! { <Row title=format!("Invoice {}", invoice.number) note=note amount=amount /> }
+        let link = |(kind, label): (&str, &'static str)| {
+            let (href, spoken) = (
+                format!("{home}/invoices/{}/{kind}", invoice.invoice_id),
+                format!("{label}: invoice {}", invoice.number),
+            );
+            view! { <a class="link underline" href=href aria-label=spoken>{label}</a> }
+        };
+        let links = copies.contains(&invoice.invoice_id).then(|| {
+            view! { <span class="flex gap-4 text-small">{[("online", "View"), ("pdf", "PDF")].map(link)}</span> }
+        });
+        view! { <Row title=format!("Invoice {}", invoice.number) note=note amount=amount>{links}</Row> }
     };
     let more = invoices.next_cursor.as_ref().map(|_| {
         view! { <li class="text-muted">{format!("These are the oldest of {} unpaid invoices.", invoices.count)}</li> }

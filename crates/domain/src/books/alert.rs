@@ -31,6 +31,8 @@ crate::words! {
         BackupFailed,
         /// An upgrade found money that was the customer's, and gave it back to them.
         MoneyFound,
+        /// Something about the link to the accounts needs the owner.
+        AccountingLink,
     }
 }
 

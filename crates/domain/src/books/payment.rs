@@ -23,7 +23,7 @@ crate::words! {
         Link,
         /// A credit note.
         Credit,
-        /// A bank transfer that the business has recorded.
+        /// A bank transfer that the business has recorded, or any receipt in its linked accounts.
         Transfer,
         /// Cash, a cheque, or a card payment taken elsewhere.
         Cash,
@@ -268,9 +268,10 @@ impl Payment {
         if self.state == PaymentState::Processing { self.expected() } else { self.value().or_zero() }
     }
 
-    /// Whether it is known only from an imported file: unidentified money, or an imported credit note.
+    /// Whether it is known only from the accounts: unidentified money, or a receipt or credit note that was read there.
     pub fn is_from_accounts(&self) -> bool {
-        self.kind == PaymentKind::Unidentified || (self.kind == PaymentKind::Credit && self.entry_key.is_none())
+        let may_be_read = matches!(self.kind, PaymentKind::Credit | PaymentKind::Transfer);
+        self.kind == PaymentKind::Unidentified || (may_be_read && self.entry_key.is_none())
     }
 
     /// Names it for a sentence: `the direct debit of $500.00 of 3 March 2027`.

@@ -32,7 +32,8 @@ pub struct ChaseContext<'a> {
     pub grant: &'a Grant,
     pub agents_stopped: bool,
     pub has_phone: bool,
-    pub imported_at: Option<Timestamp>,
+    /// Why the books are too old to chase anyone on, if they are.
+    pub stale_books: Option<&'static str>,
     /// A contact is planned for the first time from `moment` to `until` that the rules allow.
     pub moment: Moment,
     pub until: Timestamp,
@@ -156,11 +157,10 @@ impl Planner<'_> {
     }
 
     fn check_business(&self) -> Planned<()> {
-        let ChaseContext { grant, agents_stopped, imported_at, moment, .. } = *self.all;
+        let ChaseContext { grant, agents_stopped, stale_books, moment, .. } = *self.all;
         let has_lapsed = grant.lapse(agents_stopped, moment.now).is_some();
         wait_if(has_lapsed, Skip::Paused, "The autopilot is paused on the Agents page, or its grant has ended.")?;
-        let is_stale = imported_at.is_some_and(|at| crate::business::is_stale(at, moment.now));
-        wait_if(is_stale, Skip::StaleBooks, "The books are more than a week old, so they may have paid. Import again.")
+        wait_if(stale_books.is_some(), Skip::StaleBooks, stale_books.unwrap_or_default())
     }
 
     /// Checks that the customer may be chased, and returns the due date of the oldest invoice to chase.

@@ -27,6 +27,9 @@ impl Book<'_> {
             self.act_on(line, is_so, &mut doubt);
         }
         self.ask_about_total(customer_id, as_at, open, doubt);
+        if self.context.is_linked {
+            return;
+        }
         // A file of only unpaid invoices hides the money on any invoice raised and paid since the last file, so this
         // check waits for the next one.
         if self.has_answers && !self.context.file_hides_paid {
@@ -40,6 +43,8 @@ impl Book<'_> {
         let amount = line.amount_cents;
         match (line.kind, is_so, self.find_invoice(&line.subject_id()), self.find_payment(&line.subject_id())) {
             (LineKind::LeftOut, true, Ok(at), _) => self.invoice_mut(at).stated_owing_cents = Some(Cents::ZERO),
+            (LineKind::Absent, _, Ok(at), _) => self.settle_absent(at, is_so),
+            (LineKind::SameMoney, ..) => self.settle_same_money(line, is_so),
             (LineKind::LeftOut, false, ..) | (LineKind::StillCounted, true, ..) => drop(doubt.take(amount)),
             (LineKind::CreditUsed, true, ..) => {
                 doubt.take(self.credit_note(&line.customer_id, &line.subject).take(amount));

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use jiff::civil::Date;
 
 use super::{Accounts, Change, Context, CreditNote, DebitCut, Entry, EntryKind, Posting, QuestionLine, Share};
+use crate::accounting::Link;
 use crate::audit::OWNER;
 use crate::books::{Claim, Invoice, Payment, PaymentKind, PaymentState};
 use crate::id::{CustomerId, InvoiceId, PaymentId};
@@ -13,7 +14,7 @@ use crate::schedule::Debit;
 use crate::{Cents, Error};
 
 /// An invoice's index in the book.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct InvoiceAt(usize);
 
 /// A payment's index in the book.
@@ -32,6 +33,7 @@ pub(super) struct Book<'a> {
     shares_by_invoice: BTreeSet<(InvoiceAt, PaymentAt)>,
     pub credit_notes: Vec<CreditNote>,
     pub questions: Vec<QuestionLine>,
+    pub links: Vec<Link>,
     entries: Vec<Entry>,
     /// The waiting debits that have lost some of what they reserved, and whether a doubt was the cause.
     pub lost_reservations: BTreeMap<PaymentAt, bool>,
@@ -83,6 +85,7 @@ impl<'a> Book<'a> {
             credit_notes: accounts.credit_notes.clone(),
             questions: accounts.questions.clone(),
             before: Accounts::default(),
+            links: Vec::new(),
             entries: Vec::new(),
             lost_reservations: BTreeMap::new(),
             debit_cuts: Vec::new(),
@@ -314,6 +317,7 @@ impl<'a> Book<'a> {
         self.questions.retain(|line| was_asked.remove(&line.id).is_none_or(|before| before != *line));
         Posting {
             entries: self.entries,
+            links: self.links,
             debit_cuts: self.debit_cuts,
             asked: self.questions,
             closed: BTreeSet::from_iter(was_asked.into_keys()).into_iter().collect(),

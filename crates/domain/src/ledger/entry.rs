@@ -69,7 +69,7 @@ impl EntryKind {
 
 crate::words! {
     /// Where an entry came from. `Upgrade` is the opening entries of books that were kept before the ledger.
-    pub enum Source { Owner, Agent, Import, Bank, Pinch, Question, Upgrade }
+    pub enum Source { Owner, Agent, Import, Accounts, Bank, Pinch, Question, Upgrade }
 }
 
 /// One line of a customer's account. It names an invoice or a payment, or both if it allocates.

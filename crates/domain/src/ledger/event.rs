@@ -1,8 +1,11 @@
 //! The events that can be posted to a customer's account.
 
+use std::sync::Arc;
+
 use super::invoices::Amendment;
-use super::{Answers, Extract};
+use super::{Answers, Extract, QuestionLine};
 use crate::Cents;
+use crate::accounting::Mirror;
 use crate::books::{Claim, Invoice, Payment, PaymentKind};
 use crate::id::{CustomerId, InvoiceId, PaymentId};
 
@@ -76,6 +79,13 @@ pub enum Event {
     },
     /// An imported file's view of one customer.
     Extracted(Box<Extract>),
+    /// The linked accounts' view of one customer.
+    Mirrored(Arc<Mirror>),
+    /// The linked accounts have these invoices under the customer whom `line` asks about.
+    ListedElsewhere {
+        invoice_ids: Vec<InvoiceId>,
+        line: Box<QuestionLine>,
+    },
     Answered {
         customer_id: CustomerId,
         answers: Answers,

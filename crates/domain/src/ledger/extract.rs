@@ -152,9 +152,9 @@ impl Book<'_> {
 
     /// A snapshot for telling whether a file changed anything: what the accounts show as paid on each invoice and as
     /// unapplied, and how much of the payments here they are known to include.
-    fn stated(&self, customer_id: &CustomerId) -> Vec<Cents> {
-        let paid = self.invoices_of(customer_id).into_iter().map(|at| self.invoice(at).stated_paid());
-        paid.filter(|paid| paid.is_positive()).chain([self.unapplied(customer_id), self.counted(customer_id)]).collect()
+    fn stated(&self, customer_id: &CustomerId) -> (Vec<(InvoiceAt, Cents)>, Cents, Cents) {
+        let paid = self.invoices_of(customer_id).into_iter().map(|at| (at, self.invoice(at).stated_paid()));
+        (paid.filter(|(_, paid)| paid.is_positive()).collect(), self.unapplied(customer_id), self.counted(customer_id))
     }
 
     /// Whether transfers and cash recorded here cover all that the accounts last showed as owing on an invoice.

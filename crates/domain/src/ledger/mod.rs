@@ -15,7 +15,9 @@ mod entry;
 mod event;
 mod extract;
 mod invoices;
+mod linked;
 mod moves;
+mod pairing;
 mod posting;
 mod presumptions;
 mod question;
@@ -32,6 +34,7 @@ pub use extract::{CreditKind, Extract, ListedCredit, ListedInvoice};
 pub use invoices::Amendment;
 pub use posting::{Accounts, Change, Context, CreditNote, DebitCut, Posting, Share};
 pub use question::{Answers, LineKind, Question, QuestionKind, QuestionLine};
+pub use refunds::refund_debt_id;
 pub use verify::verify;
 
 use self::book::Book;
@@ -64,6 +67,8 @@ pub fn post(event: Event, accounts: Accounts, context: &Context) -> Result<Posti
         Event::Readdressed { invoice_ids, customer_id } => book.readdress(&invoice_ids, &customer_id)?,
         Event::Merged { from_id, into_id } => book.merge(&from_id, &into_id),
         Event::Extracted(extract) => book.take_in_extract(*extract)?,
+        Event::Mirrored(mirror) => book.take_in_mirror(&mirror)?,
+        Event::ListedElsewhere { invoice_ids, line } => book.list_elsewhere(&invoice_ids, *line)?,
         Event::Answered { customer_id, answers } => book.answer(&customer_id, &answers),
         Event::Reviewed => {}
     }

@@ -1,11 +1,15 @@
 //! The inputs and outputs of [`post`](super::post).
 
+use std::collections::HashMap;
+use std::hash::Hash;
+
 use jiff::Timestamp;
 use jiff::civil::Date;
 
 use super::entry::{Entry, Source};
 use super::question::QuestionLine;
 use crate::Cents;
+use crate::accounting::Link;
 use crate::books::{Invoice, Payment};
 use crate::id::{CustomerId, InvoiceId, PaymentId};
 
@@ -28,6 +32,30 @@ impl Accounts {
         self.shares.extend(other.shares);
         self.credit_notes.extend(other.credit_notes);
         self.questions.extend(other.questions);
+    }
+
+    /// Brings the invoices, payments, shares and questions up to date with a posting that was made from them.
+    pub fn apply(&mut self, posting: &Posting) {
+        replace(&mut self.invoices, posting.invoices.iter().map(|change| &change.after), |it| it.id.clone());
+        replace(&mut self.payments, posting.payments.iter().map(|change| &change.after), |it| it.id.clone());
+        replace(&mut self.shares, &posting.shares, |it| (it.payment_id.clone(), it.invoice_id.clone()));
+        replace(&mut self.questions, &posting.asked, |line| line.id.clone());
+        self.questions.retain(|line| !posting.closed.contains(&line.id));
+    }
+}
+
+/// Puts each changed row in the place of the one with its key, or else at the end.
+fn replace<'a, Row: Clone + 'a, Key: Eq + Hash>(
+    rows: &mut Vec<Row>,
+    changed: impl IntoIterator<Item = &'a Row>,
+    key: impl Fn(&Row) -> Key,
+) {
+    let places: HashMap<Key, usize> = rows.iter().map(&key).zip(0..).collect();
+    for row in changed {
+        match places.get(&key(row)).and_then(|&place| rows.get_mut(place)) {
+            Some(old) => old.clone_from(row),
+            None => rows.push(row.clone()),
+        }
     }
 }
 
@@ -57,6 +85,8 @@ pub struct Context {
     /// The latest file listed only unpaid invoices, so the accounts may have money on an invoice that was never
     /// imported.
     pub file_hides_paid: bool,
+    /// The accounts are linked, so their records have ids and nothing is inferred from a file's totals.
+    pub is_linked: bool,
     /// The books were restored from a backup and may lack the invoices that later debits were for. Until the owner has
     /// caught them up, Pinch's news of a debit stops or lowers no debit.
     pub awaits_review: bool,
@@ -99,6 +129,8 @@ pub struct Posting {
     pub payments: Vec<Change<Payment>>,
     pub shares: Vec<Share>,
     pub credit_notes: Vec<CreditNote>,
+    /// New or changed links to records in the accounts.
+    pub links: Vec<Link>,
 }
 
 impl Posting {
@@ -108,6 +140,7 @@ impl Posting {
         self.debit_cuts.extend(other.debit_cuts);
         self.asked.extend(other.asked);
         self.closed.extend(other.closed);
+        self.links.extend(other.links);
         self.invoices.extend(other.invoices);
         self.payments.extend(other.payments);
         self.shares.extend(other.shares);

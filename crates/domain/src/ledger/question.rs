@@ -11,8 +11,9 @@ use crate::id::CustomerId;
 use crate::json::Day;
 
 crate::words! {
-    /// What a question is about: what the accounts show, or whether two customers are the same.
-    pub enum QuestionKind { Accounts, Identity }
+    /// What a question is about: what the accounts show, whether two customers are the same, or a change that the
+    /// linked accounts have refused.
+    pub enum QuestionKind { Accounts, Identity, Refusals }
 }
 
 impl QuestionKind {
@@ -20,6 +21,7 @@ impl QuestionKind {
         match self {
             Self::Accounts => "What do your accounts show?",
             Self::Identity => "Are these the same customer?",
+            Self::Refusals => "Your accounts refused these. Try again?",
         }
     }
 }
@@ -41,6 +43,12 @@ crate::words! {
         SamePayment,
         /// Money that the accounts once showed, and no longer do, was never paid.
         NeverPaid,
+        /// A receipt in the linked accounts is a payment that is here already.
+        SameMoney,
+        /// An imported invoice that the linked accounts do not have is no longer owing.
+        Absent,
+        /// Whatever made the linked accounts refuse a change has been put right.
+        Refused,
         /// A file's new name or address is a customer who is here already.
         Renamed,
         /// Two customers here are one.
@@ -50,7 +58,11 @@ crate::words! {
 
 impl LineKind {
     pub fn question(self) -> QuestionKind {
-        if matches!(self, Self::Renamed | Self::Merged) { QuestionKind::Identity } else { QuestionKind::Accounts }
+        match self {
+            Self::Renamed | Self::Merged => QuestionKind::Identity,
+            Self::Refused => QuestionKind::Refusals,
+            _ => QuestionKind::Accounts,
+        }
     }
 
     /// Whether the answer helps to settle how much of a file's total paid is money that SettleMate does not know of.
@@ -65,6 +77,7 @@ pub struct QuestionLine {
     /// The same in a preview as after its import.
     #[serde(rename = "lineId")]
     pub id: String,
+    /// Blank for a line about a payout.
     #[serde(rename = "payerId")]
     pub customer_id: CustomerId,
     #[serde(rename = "payerName")]

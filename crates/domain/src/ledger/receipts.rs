@@ -64,7 +64,7 @@ impl Book<'_> {
             }
             return Ok(());
         }
-        if is_from_bank {
+        if is_from_bank && !self.context.is_linked {
             self.replace_unidentified(at, &named);
         }
         self.on_day(date, |book| {
@@ -119,7 +119,7 @@ impl Book<'_> {
     /// Asks whether a payment has been counted twice: as itself, and as unidentified money or in a report's amount
     /// owing.
     pub(super) fn ask_if_same_payment(&mut self, at: PaymentAt) {
-        if self.payment(at).is_from_accounts() || self.payment(at).is_ruled_out {
+        if self.payment(at).is_from_accounts() || self.payment(at).is_ruled_out || self.context.is_linked {
             return;
         }
         let unidentified = self.unidentified_candidates(at).into_iter().map(|it| self.payment(it));

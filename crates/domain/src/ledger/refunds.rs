@@ -3,10 +3,15 @@
 use super::book::{Book, InvoiceAt, PaymentAt};
 use super::{EntryKind, Refund, RefundTerms};
 use crate::books::{Invoice, InvoiceOrigin, Payment, PaymentKind, PaymentState};
-use crate::id::InvoiceId;
+use crate::id::{InvoiceId, PaymentId};
 use crate::{Cents, Error};
 
 const CARRIED: &str = "The refund of a payment that then bounced";
+
+/// The id of the `REFUND-…` invoice for a payment, whether or not it exists yet.
+pub fn refund_debt_id(payment_id: &PaymentId) -> InvoiceId {
+    payment_id.replacen("pay_", "inv_", 1).into()
+}
 
 impl Book<'_> {
     /// Enters a refund. It comes out of the payment's credit first, and then off the latest invoices that it paid.
@@ -105,7 +110,9 @@ impl Book<'_> {
     /// Undoes [`Self::carry_shortfall`], as far as the payment has value again.
     pub(super) fn restore_carried(&mut self, at: PaymentAt) {
         let mut value = self.payment(at).value();
-        let debt = self.find_invoice(&self.debt_id(at)).map_or(Cents::ZERO, |debt| self.invoice(debt).owed());
+        let debt = self
+            .find_invoice(&refund_debt_id(&self.payment(at).id))
+            .map_or(Cents::ZERO, |debt| self.invoice(debt).owed());
         self.carry_as_debt(at, -value.take(debt));
         for credit in self.linked_payments(at, PaymentKind::Goodwill) {
             let part = value.take(self.payment(credit).moved_cents);
@@ -135,18 +142,13 @@ impl Book<'_> {
         }
     }
 
-    /// The id of the `REFUND-…` invoice for a payment, whether or not it exists yet.
-    fn debt_id(&self, at: PaymentAt) -> InvoiceId {
-        self.payment(at).id.replacen("pay_", "inv_", 1).into()
-    }
-
     /// Moves `amount` of debt from a payment to its `REFUND-…` invoice, or back if it is negative.
     fn carry_as_debt(&mut self, at: PaymentAt, amount: Cents) {
         if amount == Cents::ZERO {
             return;
         }
         self.move_out(at, -amount, CARRIED);
-        let (id, today) = (self.debt_id(at), self.context.today);
+        let (id, today) = (refund_debt_id(&self.payment(at).id), self.context.today);
         let debt = self.find_invoice(&id).unwrap_or_else(|_| {
             let number = format!("REFUND-{}", id.chars().rev().take(8).collect::<String>().to_uppercase());
             let blank = Invoice::new(id, number, &self.payment(at).customer_id, today, Cents::ZERO, self.context.now);

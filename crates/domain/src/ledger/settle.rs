@@ -3,6 +3,8 @@
 //!
 //! A debit that cannot be stopped has the first claim on a debt, then a doubt, then the debits that are waiting.
 
+use std::collections::BTreeSet;
+
 use super::book::{Book, InvoiceAt, PaymentAt};
 use super::{DebitCut, LineKind, QuestionKind};
 use crate::Cents;
@@ -147,6 +149,10 @@ impl Book<'_> {
                 let listed = invoices.filter(|it| it.stated_customer_id.as_deref() == Some(&line.subject));
                 line.doubt_cents = listed.map(Invoice::balance).reduce(|sum, balance| sum + balance)?;
             }
+            if line.kind == LineKind::Absent {
+                let balance = self.invoice(self.find_invoice(&line.subject_id()).ok()?).balance();
+                line.doubt_cents = Some(balance).filter(|balance| balance.is_positive())?;
+            }
             // A payment that is not among these rows has not changed.
             let payment = self.find_payment(&line.subject_id()).ok().map(|at| self.payment(at));
             if let (LineKind::SamePayment | LineKind::NeverPaid, Some(payment)) = (line.kind, payment) {
@@ -160,8 +166,11 @@ impl Book<'_> {
     /// Marks amounts on open invoices as in doubt, so that they are not collected: first on the invoices that the
     /// accounts point to, and last on those that a waiting debit has reserved.
     fn set_doubts(&mut self, customer_id: &CustomerId, open: &[InvoiceAt]) {
+        let absent = self.questions.iter().filter(|line| line.kind == LineKind::Absent);
+        let absent: BTreeSet<InvoiceAt> =
+            absent.filter_map(|line| self.find_invoice(&line.subject_id()).ok()).collect();
         for &at in open {
-            if self.invoice(at).stated_customer_id.is_some() {
+            if self.invoice(at).stated_customer_id.is_some() || absent.contains(&at) {
                 self.doubt(at, self.invoice(at).balance());
             }
         }

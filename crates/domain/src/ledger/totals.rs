@@ -279,6 +279,9 @@ impl Book<'_> {
 
     /// Repeats the comparison with the accounts, after a change here to what they were known to count.
     pub(super) fn compare_again(&mut self, customer_id: &CustomerId) {
+        if self.context.is_linked {
+            return;
+        }
         let left_out = self.left_out(customer_id);
         let credits =
             self.questions.iter().filter(|it| it.customer_id == *customer_id && it.kind == LineKind::CreditUsed);

@@ -51,6 +51,7 @@ impl Books {
             today: TODAY,
             books_as_at: TODAY,
             file_hides_paid: false,
+            is_linked: false,
             awaits_review: false,
             now,
             actor,

@@ -48,6 +48,9 @@ async fn note_restore(tx: &mut Tx, attempt: &mut Attempt, (): &()) -> Result<()>
 /// Stops or lowers the debits that were left standing for the review, and that still do not fit.
 pub(super) async fn end_review(tx: &mut Tx, origin: &Origin) -> Result<()> {
     tx.save_business(&Business { awaits_review: false, ..tx.snapshot().business.clone() }).await?;
+    if tx.snapshot().business.is_linked {
+        tx.queue_differing().await?;
+    }
     for customer_id in tx.customers_overbooked().await? {
         ledger::post(tx, origin, &customer_id, Event::Reviewed).await?;
     }

@@ -152,6 +152,10 @@ async fn admit(tx: &mut Tx, attempt: &mut Attempt, id: &InvoiceId) -> Result<Inv
     let found = tx.invoice(id).await?;
     let invoice = attempt.authorise_for(tx, "invoice", found, |invoice| &invoice.customer_id).await?;
     attempt.entry.result_id = Some(invoice.id.to_string());
+    let may_be_linked = tx.snapshot().business.is_linked && invoice.origin != InvoiceOrigin::Refund;
+    if may_be_linked && !tx.invoice_documents(&[&invoice.id]).await?.is_empty() {
+        return Err(ledger::owned_by_accounts(&format!("Invoice {}", invoice.number)).into());
+    }
     Ok(invoice)
 }
 

@@ -42,6 +42,11 @@ impl Operation for MovePayment {
     }
 }
 
+fn check_is_ours(tx: &Tx, payment: &Payment) -> Result<()> {
+    let is_theirs = tx.snapshot().business.is_linked && payment.is_from_accounts();
+    Ok((!is_theirs).ok_or_else(|| ledger::owned_by_accounts("That payment"))?)
+}
+
 /// Returns the payment, and the customer whose invoices it went to.
 async fn move_payment(tx: &mut Tx, attempt: &mut Attempt, asked: &MovePayment) -> Result<(Payment, CustomerId)> {
     let found = tx.payment(&asked.payment_id).await?;
@@ -51,6 +56,7 @@ async fn move_payment(tx: &mut Tx, attempt: &mut Attempt, asked: &MovePayment) -
     if idempotency::earlier(tx, attempt, asked.idempotency_key.as_deref(), &payment.id).await?.is_some() {
         return Ok((payment.clone(), payment.customer_id));
     }
+    check_is_ours(tx, &payment)?;
     let invoices = ledger::invoices_named(tx, &payment.customer_id, &asked.invoice_ids).await?;
     let to = invoices.first().map_or(&payment.customer_id, |invoice| &invoice.customer_id).clone();
     attempt.note("number", &Vec::from_iter(invoices.iter().map(|invoice| invoice.number.as_str())).join(", "));
@@ -96,6 +102,7 @@ async fn return_overpayment(tx: &mut Tx, attempt: &mut Attempt, asked: &ReturnOv
         attempt.is_a_repeat_of(&first.id);
         return Ok(first);
     }
+    check_is_ours(tx, &payment)?;
     let (credit, amount) = (payment.credit(), asked.amount_cents.unwrap_or(payment.credit()));
     attempt.entry.amount_cents = amount;
     if !credit.is_positive() {

@@ -118,7 +118,8 @@ async fn answer(tx: &mut Tx, attempt: &mut Attempt, answer: &AnswerQuestions) ->
         );
     }
     let (origin, answers) = (Origin::of(attempt), Answers { by_id, ..Answers::default() });
-    let customers: BTreeSet<CustomerId> = lines.iter().map(|line| line.customer_id.clone()).collect();
+    let customers: BTreeSet<CustomerId> =
+        lines.iter().map(|line| line.customer_id.clone()).filter(|id| !id.is_empty()).collect();
     attempt.entry.customer_id = customers.first().filter(|_| customers.len() == 1).cloned();
     attempt.entry.params.insert("answered".to_owned(), lines.len().into());
     for customer_id in &customers {
@@ -128,6 +129,8 @@ async fn answer(tx: &mut Tx, attempt: &mut Attempt, answer: &AnswerQuestions) ->
     for line in lines.iter().filter(|line| line.kind.question() == QuestionKind::Identity) {
         settle_identity(tx, &origin, line, answers.to(line.kind, &line.id) == Some(true)).await?;
     }
+    let is_so = |line: &QuestionLine| answers.to(line.kind, &line.id) == Some(true);
+    crate::accounting::answered(tx, &Vec::from_iter(lines.iter().map(|line| (line, is_so(line))))).await?;
     ledger::match_again(tx).await?;
     Ok((customers, lines.len()))
 }

@@ -83,7 +83,7 @@ impl Operation for ConfirmBooks {
     async fn run(self, books: &Books, attempt: &Attempt) -> Result<Confirmed> {
         let confirm = async |tx: &mut Tx, _: &mut Attempt, _: &Self| {
             let imported = Imported { as_at: Some(tx.today()), ..tx.imported().await? };
-            if imported.shown_batch == 0 {
+            if imported.shown_batch == 0 && !tx.snapshot().business.is_linked && !tx.has_linked_invoices().await? {
                 return Err(settlemate_domain::Error::conflict(
                     "Nothing has been imported, so the books cannot be old.",
                 )

@@ -80,6 +80,7 @@ impl Operation for PlaceCall {
 
 async fn clear(db: &mut Db, snapshot: &BusinessSnapshot, customer: &Customer, dial: &PlaceCall) -> Result<Cleared> {
     let today = snapshot.moment.today;
+    snapshot.business.check_sharing(ACTION)?;
     let debt = Debt::of(db, &customer.id, today).await?;
     let debtor = db.debtor(&customer.id, snapshot.moment).await?;
     let allowed = contact::contact_restriction(&debtor, snapshot, ACTION)?.map_or(Ok(()), Err);

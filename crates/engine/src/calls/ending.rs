@@ -14,7 +14,7 @@ use super::{Calls, voice_error};
 use crate::Result;
 use crate::attempt::system_entry;
 use crate::background::Next;
-use crate::ledger::present;
+use crate::ledger::{leave_note, present};
 
 /// How long after its token expires a call is still looked for. A webhook is accepted later than that.
 const LOOK_FOR: SignedDuration = SignedDuration::from_hours(1);
@@ -107,6 +107,10 @@ async fn update(tx: &mut Tx, before: Call, conversation: &Conversation) -> Resul
         call.duration_secs = conversation.duration_secs;
         tx.save_transcript(&call.id, &scrubbed_turns(&conversation.transcript)).await?;
         tx.drop_job(JobKind::SyncCall, &call.id).await?;
+        if let Some(customer_id) = call.customer_id.as_ref().filter(|_| !call.is_inbound || call.is_verified) {
+            let how = if call.is_inbound { "took a call from" } else { "rang" };
+            leave_note(tx, customer_id, &format!("{how} the customer ({}).", state.as_str().replace('_', " "))).await?;
+        }
         let entry =
             system_entry("call_ended", call.customer_id.as_ref(), json!({ "status": state, "summary": call.summary }));
         tx.audit(NewAuditEntry { result_id: Some(call.id.to_string()), ..entry });

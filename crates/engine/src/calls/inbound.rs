@@ -44,7 +44,8 @@ async fn answer(tx: &mut Tx, caller: &Caller) -> Result<Object> {
     let conversation_id = id(&caller.conversation_id);
     // A number that several customers share says nothing of who is calling.
     let mut with_number = tx.customers_with_number(&number).await?;
-    let customer = with_number.pop().filter(|_| with_number.is_empty());
+    let customer =
+        with_number.pop().filter(|_| with_number.is_empty() && !tx.snapshot().business.withholds_from_agents);
     let earlier = tx.call_with_conversation(conversation_id.as_deref().unwrap_or_default()).await?;
     let snapshot = tx.snapshot().clone();
     let agent_id = call_agent(&snapshot, customer.as_ref()).unwrap_or(settlemate_domain::audit::SYSTEM);

@@ -63,6 +63,7 @@ impl Autopilot {
     pub async fn load(db: &mut Db, snapshot: &BusinessSnapshot, has_phone: bool) -> Result<Self> {
         let stored = db.grant_on(AUTOPILOT, snapshot.moment.today).await?;
         let grant = stored.map_or_else(|| first_grant(snapshot.moment.now), |stored| stored.grant);
+        let has_phone = has_phone && !snapshot.business.withholds_from_agents;
         Ok(Self { chasing: db.chasing().await?, grant, snapshot: snapshot.clone(), has_phone })
     }
 
@@ -73,7 +74,7 @@ impl Autopilot {
             grant: &self.grant,
             agents_stopped: self.snapshot.business.agents_stopped,
             has_phone: self.has_phone,
-            imported_at: self.snapshot.business.imported_at,
+            stale_books: self.snapshot.business.too_old_to_chase(self.snapshot.moment.now),
             moment,
             until,
         };

@@ -111,6 +111,9 @@ async fn conclude(tx: &mut Tx, message: Message, delivery: &Delivery, link: Opti
     match delivery {
         Delivery::Sent(id) => {
             text_id.clone_from(id);
+            if let Some(customer_id) = message.customer_id.as_ref().filter(|_| message.kind.is_chasing()) {
+                ledger::leave_note(tx, customer_id, &format!("{what} sent by {by}.")).await?;
+            }
             tx.clear_alert(AlertKind::MessageFailed, message.channel.as_str()).await?;
         }
         Delivery::Stopped => tx.stop_number(present(message.recipient.as_deref())?, true).await?,

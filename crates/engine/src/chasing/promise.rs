@@ -91,6 +91,8 @@ async fn record(tx: &mut Tx, attempt: &mut Attempt, said: &RecordPromiseToPay) -
         created_at: tx.now(),
     };
     tx.add_promise(&promise).await?;
+    let note = format!("the customer promised to pay {amount} by {}.", long_date(said.date));
+    crate::ledger::leave_note(tx, &promise.customer_id, &note).await?;
     attempt.entry.result_id = Some(promise.id.clone());
     Ok((promise, false))
 }

@@ -25,19 +25,22 @@ use settlemate_domain::{Error, ErrorCode};
 use settlemate_store::Store;
 
 use crate::Result;
+use crate::accounting::Accounting;
 
 /// The handle for everything that debits, refunds or reads from Pinch.
 #[derive(Clone)]
 pub struct Collecting {
     store: Store,
     pinch: Option<Pinch>,
+    /// Used to read a customer's account before they are debited.
+    accounting: Accounting,
     /// Whether the books have ever been restored, so that Pinch may know of requests that they do not.
     pub(crate) was_restored: Arc<AtomicBool>,
 }
 
 impl Collecting {
-    pub(crate) fn new(store: Store, pinch: Option<Pinch>) -> Self {
-        Self { store, pinch, was_restored: Arc::default() }
+    pub(crate) fn new(store: Store, pinch: Option<Pinch>, accounting: Accounting) -> Self {
+        Self { store, pinch, accounting, was_restored: Arc::default() }
     }
 
     pub fn has_pinch(&self) -> bool {

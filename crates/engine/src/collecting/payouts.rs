@@ -91,6 +91,7 @@ pub(crate) async fn count_exceptions(tx: &mut Tx, id: &str) -> Result<()> {
         .map(|item| (&item.problem, &item.resolution))
         .chain([(&detail.problem, &detail.resolution)]);
     let open = all.filter(|(problem, resolution)| problem.is_some() && resolution.is_none()).count();
+    ledger::tell_accounts(tx, []).await?;
     Ok(tx.set_payout_exceptions(id, open.try_into().unwrap_or_default()).await?)
 }
 

@@ -35,6 +35,7 @@ async fn move_to(tx: &mut Tx, before: &Reversal, after: Reversal) -> Result<Reve
     let payment = ledger::current(tx, &after.payment_id).await?;
     let customer_id = payment.customer_id.clone();
     tx.clear_alert(AlertKind::OutcomeUnknown, &after.id).await?;
+    ledger::tell_accounts(tx, [&customer_id]).await?;
     let outcome = match after.state {
         State::Failed => {
             // Pinch had returned the payment for this refund, so it counts as collected again unless Pinch says

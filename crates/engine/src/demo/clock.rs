@@ -5,7 +5,7 @@ use settlemate_domain::business::Mode;
 use settlemate_domain::calendar::Moment;
 use settlemate_domain::json::Instant;
 use settlemate_domain::{Error, ErrorCode, input};
-use settlemate_store::{BusinessSnapshot, Tx};
+use settlemate_store::{BusinessSnapshot, JobKind, Tx};
 
 use crate::attempt::{Access, Attempt};
 use crate::collecting::upstream::upstream;
@@ -77,7 +77,12 @@ impl Engine {
                 if tx.chasing().await?.is_on {
                     next = next_hour(tx.snapshot(), OPEN_EVERYWHERE);
                 }
-                let next = next.min(to).max(tx.now());
+                // A jump must not carry a debit to the bank past its last check.
+                let check = tx
+                    .job_due_at(JobKind::CheckDebits)
+                    .await?
+                    .filter(|at| *at > tx.now() + SignedDuration::from_mins(10));
+                let next = check.unwrap_or(next).min(next).min(to).max(tx.now());
                 tx.set_clock(next).await?;
                 Ok(next)
             });

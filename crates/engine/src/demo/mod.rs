@@ -3,5 +3,6 @@
 pub mod calls;
 pub mod clock;
 mod sample;
+mod sample_accounts;
 mod sample_books;
 pub mod seed;

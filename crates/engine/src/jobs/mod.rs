@@ -40,6 +40,8 @@ impl Engine {
             JobKind::SweepPayouts => self.collecting.sweep_payouts().await,
             JobKind::ReadPayer => self.collecting.read_payer(subject, cause).await,
             JobKind::ReviewAccount => Box::pin(self.books.review_account(&subject.into())).await,
+            JobKind::SyncAccounts => Box::pin(self.accounting.sync_job()).await,
+            JobKind::CheckDebits => Box::pin(self.accounting.check_debits()).await,
             JobKind::MatchBank => self.books.match_bank().await,
             JobKind::SweepPayments => self.store.write(sweep).await,
         }

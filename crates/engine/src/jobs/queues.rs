@@ -24,7 +24,7 @@ fn workers_and_time_limit(queue: Queue) -> (i64, Duration) {
         Queue::Sending => (16, 120),
         Queue::Hearing => (16, 240),
         Queue::Messages | Queue::Chasing => (8, 120),
-        Queue::Books => (4, 280),
+        Queue::Accounts | Queue::Books => (4, 280),
     };
     (workers, Duration::from_secs(seconds))
 }
@@ -93,7 +93,7 @@ impl Engine {
 
         let at_work = |queue: Queue| busy.get(&queue).copied().unwrap_or_default();
         // What customers have said and paid is taken in before any of them is chased.
-        let is_hearing = due.contains(&Queue::Hearing) || at_work(Queue::Hearing) > 0;
+        let is_hearing = [Queue::Hearing, Queue::Accounts].into_iter().any(|it| due.contains(&it) || at_work(it) > 0);
         let ready = due.iter().filter(|queue| **queue != Queue::Chasing || !is_hearing);
         let free = ready.map(|&queue| (queue, workers_and_time_limit(queue).0 - at_work(queue)));
         let free: Vec<(Queue, i64)> = free.filter(|(_, workers)| *workers > 0).collect();
@@ -142,6 +142,11 @@ async fn record(tx: &mut Tx, job: &Job, result: &Result<Next>) -> Result<()> {
         Ok(Next::Done | Next::At(_)) if job.failures >= FAILURES_BEFORE_ALERT => {
             tx.clear_alert(AlertKind::PinchUnreachable, subject).await?;
             tx.clear_alert(AlertKind::MessageFailed, subject).await?;
+            tx.clear_alert(AlertKind::AccountingLink, subject).await?;
+        }
+        Err(error) if job.failures >= FAILURES_BEFORE_ALERT && job.kind == JobKind::SyncAccounts => {
+            let message = format!("Xero has not been synced for about an hour. {error}");
+            ledger::alert(tx, AlertKind::AccountingLink, subject, None, message).await?;
         }
         Err(error) if job.failures >= FAILURES_BEFORE_ALERT && job.kind.reaches_pinch() => {
             let message = format!("Some payments may be out of date, and cancellations may be waiting. {error}");

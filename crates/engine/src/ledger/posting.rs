@@ -11,7 +11,7 @@ use settlemate_domain::ledger;
 use settlemate_domain::ledger::{Accounts, Change, Context, Event, Posting, Source};
 use settlemate_store::{BusinessSnapshot, Tx};
 
-use super::{alert, present, stop};
+use super::{alert, present, stop, tell_accounts};
 use crate::Result;
 use crate::attempt::Attempt;
 use crate::ids::new_id;
@@ -54,8 +54,19 @@ impl Origin {
         let imported_on = |at: Timestamp| snapshot.zone.to_datetime(at - SignedDuration::from_millis(1)).date();
         let books_as_at = snapshot.business.imported_at.map_or(snapshot.moment.today, imported_on);
         let (Moment { today, now, .. }, file_hides_paid) = (snapshot.moment, snapshot.business.import_hides_paid);
-        let awaits_review = snapshot.business.awaits_review;
-        Context { today, books_as_at, file_hides_paid, awaits_review, now, actor, source, source_id, id_seed }
+        let (awaits_review, is_linked) = (snapshot.business.awaits_review, snapshot.business.is_linked);
+        Context {
+            today,
+            books_as_at,
+            file_hides_paid,
+            is_linked,
+            awaits_review,
+            now,
+            actor,
+            source,
+            source_id,
+            id_seed,
+        }
     }
 }
 
@@ -114,6 +125,9 @@ async fn load(tx: &mut Tx, customer_id: &CustomerId, event: &Event) -> Result<Ac
 /// Saves a posting, stops or lowers its debits at Pinch, and tells the owner what they need to know.
 pub(crate) async fn save(tx: &mut Tx, posting: &mut Posting) -> Result<()> {
     tx.save_posting(posting).await?;
+    if !posting.entries.is_empty() {
+        tell_accounts(tx, posting.entries.iter().map(|entry| &entry.customer_id)).await?;
+    }
     for cut in &posting.debit_cuts {
         stop::execute(tx, cut).await?;
     }

@@ -7,9 +7,12 @@ pub mod statement;
 
 use jiff::SignedDuration;
 use settlemate_domain::Error;
-use settlemate_domain::books::Customer;
+use settlemate_domain::books::{Customer, Invoice};
+use settlemate_domain::id::InvoiceId;
 use settlemate_store::{Store, Tx};
 
+use crate::accounting::Accounting;
+use crate::accounting::copies::{CopyKind, InvoiceCopy};
 use crate::actor::{LinkProof, dead_link};
 use crate::attempt::Attempt;
 use crate::background::Tasks;
@@ -27,6 +30,8 @@ pub struct Portal {
     pub(crate) collecting: Collecting,
     /// Used for the public URL that customers' links lead to.
     pub(crate) chasing: Chasing,
+    /// Used for copies of invoices.
+    pub(crate) accounting: Accounting,
 }
 
 /// The limit on a customer's forms. Each one is audited, so without this a link could fill the disk.
@@ -65,6 +70,17 @@ impl Portal {
         let (token_hash, (mut db, snapshot)) = (digest(token), self.store.read_briefly_with_snapshot().await?);
         let customer = db.customer_with_link(&token_hash, snapshot.moment.now).await?.ok_or_else(dead_link)?;
         Ok(Actor::Customer(LinkProof { customer_id: customer.id, token_hash }))
+    }
+
+    /// The linked accounts' copy of one of the customer's own invoices.
+    pub async fn invoice_copy(&self, actor: &Actor, invoice_id: &InvoiceId, kind: CopyKind) -> Result<InvoiceCopy> {
+        let (mut db, snapshot) = self.store.read_briefly_with_snapshot().await?;
+        let customer = actor.linked_customer(&mut db, snapshot.moment.now).await?;
+        let is_theirs = |it: &Invoice| it.customer_id == customer.id && it.stated_customer_id.is_none();
+        db.invoice(invoice_id).await?.filter(is_theirs).ok_or_else(|| Error::not_found("invoice on your account"))?;
+        drop(db);
+        self.count_form(actor).await?;
+        self.accounting.invoice_copy(invoice_id, kind).await
     }
 
     pub(crate) async fn count_form(&self, actor: &Actor) -> Result<()> {

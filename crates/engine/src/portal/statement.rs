@@ -5,6 +5,7 @@ use settlemate_domain::Cents;
 use settlemate_domain::books::{Authority, Customer, InvoiceFilter, InvoiceRow, Payment, PaymentState};
 use settlemate_domain::business::Mode;
 use settlemate_domain::chase::{PlanTerms, Preferences, Sender};
+use settlemate_domain::id::InvoiceId;
 use settlemate_domain::page::{Page, PageRequest};
 use settlemate_store::{BusinessSnapshot, Db};
 
@@ -22,6 +23,8 @@ pub struct Statement {
     pub customer: Customer,
     /// Unpaid invoices, oldest first.
     pub invoices: Page<InvoiceRow>,
+    /// Those of them that the linked accounts have a copy of.
+    pub copies: Vec<InvoiceId>,
     /// Payments that may yet be taken, soonest first.
     pub pending: Vec<Payment>,
     /// The most that they can pay by card now.
@@ -57,6 +60,8 @@ pub(super) async fn statement(
     let today = snapshot.moment.today;
     let unpaid = InvoiceFilter { payer_id: Some(customer.id.clone()), open: Some(true), ..InvoiceFilter::default() };
     let (invoices, _) = db.invoice_page(&unpaid, None, today, &PageRequest::first(MOST_INVOICES_SHOWN)).await?;
+    let linked = invoices.items.iter().filter(|_| snapshot.business.is_linked).map(|invoice| &invoice.invoice_id);
+    let copies = db.invoice_documents(&Vec::from_iter(linked)).await?.into_keys().collect();
     let mut pending = db.pending_payments(&customer.id).await?;
     pending.reverse();
     let mut authorities = db.authorities(&customer.id).await?;
@@ -73,6 +78,7 @@ pub(super) async fn statement(
         mode: snapshot.business.mode,
         today,
         invoices,
+        copies,
         payable: if has_pinch { payable(&customer, &pending) } else { Cents::ZERO },
         pending,
         credit: db.credit(&customer.id).await?,

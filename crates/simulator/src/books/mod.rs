@@ -10,6 +10,7 @@ mod saving;
 mod subscriptions;
 mod table;
 mod transfers;
+pub mod xero;
 
 use std::collections::HashMap;
 
@@ -25,8 +26,9 @@ use crate::model::elevenlabs::{Call, Resource};
 use crate::model::pinch::{Event, Link, Payer, Payment, Plan, Refund, Source, Subscription, Transfer, Webhook};
 use crate::model::twilio::TextRecord;
 use crate::settings::Settings;
+use crate::xero::Gate;
 
-/// Everything that the simulated merchant has at Pinch, ElevenLabs and Twilio. A new table must be added to `saving` too.
+/// Everything that the simulated merchant has at each service. A new table must be added to `saving` too.
 #[derive(Default)]
 pub struct Books {
     pub calendar: Calendar,
@@ -44,6 +46,10 @@ pub struct Books {
     pub webhooks: Table<Webhook>,
     pub voice_resources: Table<Resource>,
     pub calls: Table<Call>,
+    pub xero: xero::Organisation,
+    pub xero_gate: Gate,
+    /// Where the simulator is being served, if it knows.
+    pub own_url: Option<String>,
     pub index: Index,
     /// Bank accounts by the token that they were exchanged for, which works once. A restart loses them.
     pub account_tokens: HashMap<String, Source>,

@@ -13,6 +13,7 @@ use crate::clock::{Clock, Reading};
 use crate::model::elevenlabs::{Call, Resource};
 use crate::model::pinch::{Event, Link, Payer, Payment, Plan, Refund, Subscription, Transfer, Webhook};
 use crate::model::twilio::TextRecord;
+use crate::model::xero;
 use crate::settings::Settings;
 
 /// The new version of one record.
@@ -34,12 +35,14 @@ enum Change<'a> {
     Webhook(Cow<'a, Webhook>),
     VoiceResource(Cow<'a, Resource>),
     Call(Cow<'a, Call>),
+    Xero(xero::Record),
 }
 
 impl Books {
     pub fn open(start: Option<Timestamp>, state_file: Option<&Path>) -> io::Result<Self> {
         let now = start.unwrap_or_else(Timestamp::now);
         let mut books = Self { clock: Clock::starting_at(now), now, has_unsaved_settings: true, ..Self::default() };
+        books.xero = super::xero::Organisation::new();
         if let Some(path) = state_file {
             Journal::replay(path, |change| books.apply(change))?;
             if let Some(start) = start {
@@ -85,6 +88,7 @@ impl Books {
             .chain(self.webhooks.unsaved().map(Borrowed).map(Change::Webhook))
             .chain(self.voice_resources.unsaved().map(Borrowed).map(Change::VoiceResource))
             .chain(self.calls.unsaved().map(Borrowed).map(Change::Call))
+            .chain(self.xero.unsaved().map(Change::Xero))
     }
 
     fn mark_saved(&mut self) {
@@ -102,10 +106,12 @@ impl Books {
         self.webhooks.mark_saved();
         self.voice_resources.mark_saved();
         self.calls.mark_saved();
+        self.xero.mark_saved();
     }
 
     fn apply(&mut self, change: Change) {
         match change {
+            Change::Xero(record) => self.xero.put(record),
             Change::Clock(reading) => self.clock = Clock::resuming(reading),
             Change::Settings(settings) => self.configure(|ours| *ours = settings.into_owned()),
             Change::Payer(record) => _ = self.payers.put(record.id.clone(), record.into_owned()),

@@ -52,7 +52,7 @@ impl Simulator {
     ) -> Result<(), ControlError> {
         let result = named(result, "the result must be answered, voicemail, busy, no_answer or failed")?;
         let lines = lines.iter().map(|&(role, text)| Ok((named(role, "a role must be agent or user")?, text)));
-        let lines = lines.collect::<Result<Vec<_>, _>>()?;
+        let lines = lines.collect::<Result<Vec<_>, ControlError>>()?;
         self.finish_call(conversation_id, result, &lines, summary).await
     }
 

@@ -4,6 +4,7 @@
 pub mod elevenlabs;
 pub mod pinch;
 pub mod twilio;
+pub mod xero;
 
 use rand::distr::{Alphanumeric, SampleString};
 

@@ -22,6 +22,7 @@ const MOVED_IN_A_MERGE: &[&str] = &[
     "shared_payers",
     "former_names",
     "wrong_addresses",
+    "accounting_contacts",
 ];
 
 impl Tx {
@@ -45,6 +46,7 @@ impl Tx {
             self.change(update.push(" WHERE customer_id = ").bind(&from.id)).await?;
         }
         for change in [
+            "UPDATE accounting_writes SET subject = $2 WHERE subject = $1",
             "UPDATE all_customers SET merged_into = $2, is_archived = TRUE WHERE id = $1 OR merged_into = $1",
             "UPDATE all_customers SET has_bank_match = has_bank_match OR (SELECT has_bank_match FROM customers WHERE id = $1),
                 shares_pinch = shares_pinch OR (SELECT shares_pinch FROM customers WHERE id = $1)

@@ -39,7 +39,8 @@ impl Db {
 }
 
 impl Tx {
-    pub(super) async fn save_questions(&mut self, asked: &[QuestionLine], closed: &[String]) -> Result<()> {
+    /// Adds or replaces the lines that are `asked`, and removes those with the ids in `closed`.
+    pub async fn save_questions(&mut self, asked: &[QuestionLine], closed: &[String]) -> Result<()> {
         for ids in closed.chunks(LIST_CHUNK) {
             self.change(sql!("DELETE FROM question_lines WHERE id IN ").list(ids)).await?;
         }

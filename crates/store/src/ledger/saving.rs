@@ -40,6 +40,7 @@ impl Tx {
             " ON CONFLICT (customer_id, number) DO UPDATE SET remaining_cents = excluded.remaining_cents";
         self.insert_or(&posting.credit_notes, set_remaining).await?;
         self.save_questions(&posting.asked, &posting.closed).await?;
+        self.save_links(&posting.links).await?;
         self.link_reversed_entries(&mut posting.entries).await?;
         self.insert(&posting.entries).await
     }

@@ -1,17 +1,20 @@
 //! A database, and the private folder that goes with it.
 
 use std::fs::{self, DirBuilder, Permissions};
-use std::io;
+use std::io::{self, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
+use secrecy::SecretString;
+use settlemate_engine::new_secret;
 use settlemate_store::{Clock, Location, Store, Unusable};
 
 const DATABASE_FILE: &str = "settlemate.db";
 const BACKUPS: &str = "backups";
+const KEY_FILE: &str = "settlemate.key";
 /// How the names of everything that SettleMate puts in a data folder begin.
-const OUR_FILES: [&str; 5] = [DATABASE_FILE, BACKUPS, "credentials.json", "demo.lock", "simulator.jsonl"];
+const OUR_FILES: [&str; 6] = [DATABASE_FILE, KEY_FILE, BACKUPS, "credentials.json", "demo.lock", "simulator.jsonl"];
 const OWNER_ONLY: u32 = 0o700;
 const STICKY: u32 = 0o1000;
 
@@ -61,6 +64,23 @@ impl Place {
 
     pub fn make_folder(&self) -> anyhow::Result<()> {
         make_private(&self.folder)
+    }
+
+    /// The key that connections' secrets are encrypted under. It is made at first use, and is in no backup.
+    pub fn key(&self) -> anyhow::Result<SecretString> {
+        let file = self.folder.join(KEY_FILE);
+        let read = || -> anyhow::Result<String> {
+            if !file.exists() {
+                self.make_folder()?;
+                let mut new = tempfile::Builder::new().prefix(KEY_FILE).tempfile_in(&self.folder)?;
+                new.write_all(new_secret("").as_bytes())?;
+                new.as_file().sync_all()?;
+                // This fails if another server has just made one, which is then read.
+                drop(new.persist_noclobber(&file));
+            }
+            Ok(fs::read_to_string(&file)?)
+        };
+        Ok(read().with_context(|| format!("could not keep a key in {}", file.display()))?.trim().into())
     }
 
     pub fn backups_folder(&self) -> PathBuf {

@@ -22,6 +22,7 @@ on_both_databases!(
     and_the_rest_is_owing_if_it_was_ours,
     a_payment_on_other_invoices_in_the_accounts_comes_off_once,
     a_transfer_on_other_invoices_in_the_accounts_needs_no_question,
+    an_amount_paid_that_turns_up_on_another_invoice_is_asked_about,
     differences_add_up_to_the_gap_between_the_totals,
     those_who_cannot_be_reached_are_listed,
     money_on_an_invoice_that_a_file_hides_is_not_asked_about_again,
@@ -197,6 +198,21 @@ async fn an_invoice_that_is_left_out_is_in_doubt(world: &mut World) {
     world.answer(&[true]).await;
 
     assert_eq!((account(world, &payer).await, world.asked().await), ([0, 0, 0], vec![]));
+}
+
+async fn an_amount_paid_that_turns_up_on_another_invoice_is_asked_about(world: &mut World) {
+    let (_, payer) = cafe(world, &[(CAFE, "INV-1", 450, 450)]).await;
+    world.record(&payer, "transfer", 40_000, &[]).await;
+    import(world, &[(CAFE, "INV-2", 500, 500)]).await;
+    let is_so = Vec::from_iter(world.asked().await.iter().map(|line| line.starts_with("left_out")));
+    world.answer(&is_so).await;
+
+    // The invoice had been voided, and the transfer has since been entered with $50 more.
+    import(world, &[(CAFE, "INV-1", 450, VOIDED), (CAFE, "INV-2", 500, 50)]).await;
+
+    assert_eq!(world.asked().await, ["same_payment 40000"]);
+    world.answer(&[true]).await;
+    assert_eq!(account(world, &payer).await, [5_000, 5_000, 0]);
 }
 
 async fn and_can_be_collected_if_the_file_was_filtered(world: &mut World) {

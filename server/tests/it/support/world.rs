@@ -11,10 +11,12 @@ use secrecy::SecretString;
 use settlemate::http::{Surfaces, router};
 use settlemate_connectors::elevenlabs::{ElevenLabs, VoiceConfig};
 use settlemate_connectors::pinch::{Endpoint, Pinch, PinchConfig};
+use settlemate_connectors::xero::{Xero, XeroConfig};
 use settlemate_domain::business::Mode;
-use settlemate_engine::Engine;
+use settlemate_engine::accounting::XeroSettings;
 use settlemate_engine::calls::Phone;
 use settlemate_engine::chasing::Messaging;
+use settlemate_engine::{Engine, Vault};
 use settlemate_simulator::{Options, PaymentRecord, Simulator};
 use settlemate_store::{Clock, CrashHook, Location, Store};
 use tokio::net::TcpListener;
@@ -39,6 +41,8 @@ pub struct World {
     pub http: reqwest::Client,
     pub webhook_secret: SecretString,
     pub agent_rate: NonZeroU32,
+    /// What the next server to start encrypts its secrets under.
+    pub key: &'static str,
     pub(super) post: Option<Messaging>,
     pub(super) store: Store,
     pub(super) crash: Crash,
@@ -95,6 +99,7 @@ impl World {
             http: reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none()).build().unwrap(),
             webhook_secret: WEBHOOK_SECRET.into(),
             agent_rate,
+            key: "test-key-0123456789",
             post: None,
             store,
             crash,
@@ -119,6 +124,16 @@ impl World {
         if let Some(post) = self.post.clone() {
             engine.chasing.connect_messaging(Messaging { public_url: url.parse().unwrap(), ..post }).await.unwrap();
         }
+        let (clock, simulator) = (engine.clock().clone(), Some(self.simulator_url.parse().unwrap()));
+        let xero = XeroConfig { simulator, timeout: Duration::from_secs(60), clock: Arc::new(move || clock.now()) };
+        let accounting = XeroSettings {
+            client: Xero::new(xero).unwrap(),
+            public_url: url.parse().unwrap(),
+            vault: Some(Vault::new(&self.key.into())),
+            app: None,
+            webhook_key: None,
+        };
+        engine.accounting.configure(accounting).await.unwrap();
         let secret = match takes_webhooks {
             true => self.pinch.register_webhook(&format!("{url}/webhooks/pinch")).await.unwrap().secret,
             false => self.webhook_secret.clone(),

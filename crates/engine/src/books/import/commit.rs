@@ -21,6 +21,7 @@ use crate::{Result, ledger};
 
 /// Makes the staged rows visible and applies the rest of the plan. Returns the debits that it stops or lowers.
 pub(super) async fn apply(tx: &mut Tx, export: &Export, plan: &Plan, staged: &Staged) -> Result<Vec<DebitCut>> {
+    super::check_not_linked(&tx.snapshot().business)?;
     check_no_conflicts(tx, export, plan, staged).await?;
     let books = tx.imported().await?;
     let is_report = matches!(export.contents, Contents::OpenItems { .. });

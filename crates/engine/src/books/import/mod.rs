@@ -22,6 +22,7 @@ mod uploads;
 
 pub use history::ImportRecord;
 pub use plan::Decisions;
+use settlemate_domain::business::Business;
 use settlemate_domain::{Error, Refusal};
 pub use settlemate_importer::{Choices, DateOrder, Field, MAX_TERMS_DAYS, MAX_UNKNOWN_STATUSES, Outline};
 use settlemate_importer::{Export, Options};
@@ -85,6 +86,11 @@ impl Books {
             Err(error) => Err(self.refuse_import(actor, word, "", error.into()).await),
         }
     }
+}
+
+fn check_not_linked(business: &Business) -> Result<()> {
+    let message = "Xero is linked, so invoices and contacts come from there. Disconnect it to import files again.";
+    (!business.is_linked).ok_or_else(|| conflict(message))
 }
 
 fn conflict(message: impl Into<String>) -> Refusal {

@@ -214,6 +214,7 @@ impl Plan {
 impl Books {
     pub(super) async fn plan_import(&self, export: &Export, decisions: &Decisions) -> Result<(Preview, Plan)> {
         let (mut db, snapshot) = self.store.read_with_snapshot().await?;
+        super::check_not_linked(&snapshot.business)?;
         let books = db.imported().await?;
         let plan = Plan {
             staged_from: new_id(""),

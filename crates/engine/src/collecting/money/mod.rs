@@ -13,8 +13,8 @@ mod resolve;
 mod send;
 mod settle;
 
-use self::{hold::Held, order::Target};
 use std::sync::atomic::Ordering;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 pub(crate) use approval_request::{decide, usable_approval};
@@ -24,9 +24,12 @@ pub(crate) use order::{Order, Receipt};
 pub(crate) use resolve::stop_sending;
 pub(crate) use settle::Found;
 use settlemate_domain::books::PaymentState;
-use settlemate_domain::id::RequestId;
+use settlemate_domain::id::{CustomerId, RequestId};
+use settlemate_domain::{Decline, DeclineReason};
 use settlemate_store::{Step, Tx};
 
+use self::hold::{Held, HoldContext};
+use self::order::Target;
 use super::Collecting;
 use crate::Result;
 use crate::attempt::Attempt;
@@ -35,6 +38,9 @@ use crate::operation::Operation;
 /// How long a repeat waits for the first request to get its answer.
 const REPEAT_WAIT: Duration = Duration::from_secs(15);
 const REPEAT_POLL: Duration = Duration::from_millis(50);
+
+const JUST_CHANGED: &str = "This account has just changed in the business's records, so it may have been paid and I \
+                            can't debit it yet. Please try again in a few minutes.";
 
 /// A tool that debits.
 pub(crate) trait MoneyTool: Operation {
@@ -54,11 +60,45 @@ impl Collecting {
         {
             lost = Box::pin(self.find_lost(&attempt.actor, &instruction)).await;
         }
-        let context = hold::HoldContext { pinch: self.pinch().map(drop), arguments: input.to_json(), overrides, lost };
-        let decide = async move |tx: &mut Tx, attempt: &mut Attempt, input: &Op| {
-            hold::decide_and_hold(tx, attempt, &input.instruction(tx.today())?, &context).await
+        let context = HoldContext { pinch: self.pinch().map(drop), arguments: input.to_json(), overrides, lost };
+        let call = Arc::new((input, context));
+        // With linked accounts, a request that would be allowed is undone, and decided again once they have been read.
+        // So one that is declined anyway costs no call to them.
+        let to_read: Arc<OnceLock<CustomerId>> = Arc::default();
+        let (noted, is_dry_run) = (to_read.clone(), attempt.dry_run.is_some());
+        let first = async move |tx: &mut Tx, attempt: &mut Attempt, call: &Arc<(Op, HoldContext)>| {
+            let decided = hold::decide_and_hold(tx, attempt, &call.0.instruction(tx.today())?, &call.1).await?;
+            if let (Ok(Held::New(order, _)), true) = (&decided, tx.snapshot().business.is_linked && !is_dry_run) {
+                noted.get_or_init(|| order.request.customer_id.clone());
+                attempt.dry_run = Some(Arc::default());
+            }
+            Ok(decided)
         };
-        self.complete_request(attempt.commit(&self.store, input, decide).await??).await
+        let decided = match (attempt.commit(&self.store, call.clone(), first).await, to_read.get()) {
+            (Err(_), Some(customer_id)) => Box::pin(self.read_and_decide(attempt, call, customer_id)).await,
+            (decided, _) => decided,
+        };
+        self.complete_request(decided??).await
+    }
+
+    async fn read_and_decide<Op: MoneyTool>(
+        &self,
+        attempt: &Attempt,
+        call: Arc<(Op, HoldContext)>,
+        customer_id: &CustomerId,
+    ) -> Result<Result<Held>> {
+        let is_current = self.accounting.read_before_debit(customer_id).await?;
+        let decide = async move |tx: &mut Tx, attempt: &mut Attempt, call: &Arc<(Op, HoldContext)>| {
+            let instruction = call.0.instruction(tx.today())?;
+            if !is_current {
+                attempt.customer(tx, instruction.payer_id).await?;
+                return Err(
+                    Decline::new(DeclineReason::StaleBooks, instruction.requested.kind.tool(), JUST_CHANGED).into()
+                );
+            }
+            hold::decide_and_hold(tx, attempt, &instruction, &call.1).await
+        };
+        attempt.commit(&self.store, call, decide).await
     }
 
     pub(crate) async fn repeat_request(&self, request_id: &RequestId) -> Result<Receipt> {

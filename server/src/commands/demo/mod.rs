@@ -1,5 +1,7 @@
 //! `settlemate demo`: the real server and the real Pinch client, against a simulator in the same process.
 
+mod xero;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
@@ -8,23 +10,26 @@ use jiff::{Span, Timestamp};
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use settlemate_connectors::xero::App;
 use settlemate_domain::audit::DEMO_AGENT;
 use settlemate_domain::business::Mode;
 use settlemate_domain::json::object;
+use settlemate_engine::accounting::XeroSettings;
 use settlemate_engine::books::settings::UpdateSettings;
 use settlemate_engine::calls::Phone;
 use settlemate_engine::chasing::{Mail, Messaging};
 use settlemate_engine::demo::seed::Seed;
 use settlemate_engine::people::grants::ReplaceKey;
 use settlemate_engine::people::users::AddUser;
-use settlemate_engine::{Actor, Engine, new_secret};
-use settlemate_simulator::{Options, Simulator};
+use settlemate_engine::{Actor, Engine, Vault, new_secret};
+use settlemate_simulator::{Options, Simulator, XeroWebhook};
 use url::Url;
 
 use super::serve::serve;
 use crate::http::Surfaces;
 use crate::settings::{
-    DEMO_FOLDER, Listening, listen, open_folder, simulator_client, simulator_sms, simulator_voice, strong_secret,
+    DEMO_FOLDER, Listening, Place, listen, open_folder, simulator_client, simulator_sms, simulator_voice,
+    strong_secret, xero_client,
 };
 use crate::signals::stop_signal;
 
@@ -96,6 +101,15 @@ impl Demo {
         let voice_secret = own_or_made_up("VOICE_SECRET", &self.voice_secret, &mut credentials.voice_secret);
         let loopback: Url = format!("http://127.0.0.1:{}", listener.local_addr()?.port()).parse()?;
         let webhook = pinch.register_webhook(loopback.join("webhooks/pinch")?.as_str()).await?;
+        let xero_webhook = XeroWebhook { uri: loopback.join("webhooks/xero")?.into(), key: new_secret("") };
+        let accounting = XeroSettings {
+            client: xero_client(&engine, Some(simulator_url.clone()))?,
+            public_url: public_url.clone(),
+            vault: Some(Vault::new(&Place::folder(&self.data).key()?)),
+            app: Some(App { client_id: "demo".to_owned(), secret: None, is_custom: false }),
+            webhook_key: Some(xero_webhook.key.as_str().into()),
+        };
+        engine.accounting.configure(accounting).await?;
         let client = simulator_voice(simulator_url.clone())?;
         let agent =
             client.set_up(&engine.voice_agent(&Actor::System, loopback, voice_secret.clone(), true).await?).await?;
@@ -109,6 +123,9 @@ impl Demo {
         if is_new && !self.no_history {
             engine.leave_sample_work().await?;
         }
+
+        xero::fill(&engine, &simulator).await?;
+        simulator.configure(|settings| settings.xero_webhook = Some(xero_webhook));
 
         let stopping = stop_signal()?;
         engine.start_jobs(stopping.clone());
@@ -171,7 +188,7 @@ impl Demo {
         };
         format!(
             r#"SettleMate is running in demo mode at {url}
-Pinch, ElevenLabs and Twilio are simulated, so no money moves and no phone rings.
+Pinch, Xero, ElevenLabs and Twilio are simulated, so no money moves and no phone rings.
 Messages stay in the outbox, under Chasing.
 
 Sign in
