@@ -6,7 +6,7 @@ test("every page hydrates, fits its width and is accessible", async ({ app, page
   const customer = ["", "/edit", "/merge?search=a", "/invoice", "/authority", "/charge", "/plan", "/chasing"].map(
     (end) => `/customers/${id}${end}`,
   );
-  const settings = ["", "pinch", "live", "people", "password"].map((tab) => `/settings?tab=${tab}`);
+  const settings = ["", "pinch", "xero", "live", "people", "password"].map((tab) => `/settings?tab=${tab}`);
   const agents = ["/agents", "/agents/new", "/agents/demo-agent/manage"];
   const chasing = ["", "/approvals", "/messages", "/templates"].map((end) => `/chasing${end}`);
   const others = [
@@ -17,6 +17,7 @@ test("every page hydrates, fits its width and is accessible", async ({ app, page
     "/audit",
     "/audit/check",
     "/books/questions",
+    "/books/xero",
     "/calls",
     "/sign-in",
   ];

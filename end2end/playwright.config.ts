@@ -16,7 +16,7 @@ export default defineConfig({
     { name: "desktop", use: { viewport: { width: 1280, height: 800 } } },
     {
       name: "phone",
-      testIgnore: ["conformance.spec.ts", "elevenlabs.spec.ts", "mcp.spec.ts"],
+      testIgnore: ["conformance.spec.ts", "elevenlabs.spec.ts", "mcp.spec.ts", "xero-sdk.spec.ts"],
       use: { viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true },
     },
   ],

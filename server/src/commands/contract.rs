@@ -1,4 +1,4 @@
-//! `settlemate doctor --contract`: tests what SettleMate assumes of Pinch, ElevenLabs and Twilio.
+//! `settlemate doctor --contract`: tests what SettleMate assumes of Pinch, Xero, ElevenLabs and Twilio.
 
 use std::process::ExitCode;
 
@@ -8,8 +8,9 @@ use settlemate_clients::{Checklist, contract};
 use settlemate_domain::business::Mode;
 use settlemate_domain::contract::{ContractCheck, Verdict};
 use settlemate_engine::Actor;
+use settlemate_store::Clock;
 
-use crate::settings::{Books, MessageSettings, PinchSettings, VoiceSettings, given};
+use crate::settings::{Books, MessageSettings, PinchSettings, VoiceSettings, XeroApp, given, xero_client};
 
 /// Pinch's retry period to assume when there are no books: the same as new books start with.
 const USUAL_RETRY_DAYS: i64 = 7;
@@ -18,6 +19,7 @@ const USUAL_RETRY_DAYS: i64 = 7;
 pub async fn run(
     books: &Books,
     pinch: &PinchSettings,
+    xero_app: &XeroApp,
     voice: &VoiceSettings,
     messages: &MessageSettings,
 ) -> anyhow::Result<ExitCode> {
@@ -25,6 +27,7 @@ pub async fn run(
     ensure!(mode != Mode::Live, "the contract suite makes debits, so it never runs live. Set PINCH_MODE=sandbox");
     let pinch = pinch.context("set PINCH_APPLICATION_ID and PINCH_SECRET_KEY first")?;
     let agent = voice.client(simulator.clone())?.zip(given(&voice.elevenlabs_agent_id));
+    let (xero, xero_app) = (xero_client(Clock::system(), simulator.clone())?, xero_app.app()?);
     let sms = messages.sms(simulator.clone())?;
     let engine = if books.are_missing() { None } else { Some(books.open().await?) };
     let retry_days = match &engine {
@@ -34,6 +37,7 @@ pub async fn run(
 
     let mut checks = Checklist::default();
     contract::try_pinch(&mut checks, &pinch, retry_days).await;
+    contract::try_xero(&mut checks, &xero, xero_app, Clock::system().today()).await;
     contract::try_elevenlabs(&mut checks, agent).await;
     contract::try_twilio(&mut checks, sms.as_ref()).await;
 

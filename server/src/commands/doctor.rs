@@ -11,18 +11,19 @@ use settlemate_connectors::elevenlabs::VoiceError;
 use settlemate_connectors::pinch::{Pinch, PinchError};
 use settlemate_domain::audit::ChainVerdict;
 use settlemate_domain::business::Mode;
+use settlemate_engine::accounting::status::ShowAccounting;
 use settlemate_engine::chasing::Mail;
 use settlemate_engine::{Actor, Engine};
 use settlemate_store::StoreError;
 use url::Url;
 
-use crate::settings::{Books, MessageSettings, PinchSettings, VoiceSettings, given, strong_secret};
+use crate::settings::{Books, MessageSettings, PinchSettings, VoiceSettings, XeroApp, given, strong_secret};
 
 const MAKE_A_SECRET: &str = "Make one with: openssl rand -hex 24";
 
 #[derive(Args)]
 pub struct Doctor {
-    /// Instead, try what SettleMate assumes of Pinch, ElevenLabs and Twilio. Never live, and no one is contacted
+    /// Instead, try what SettleMate assumes of Pinch, Xero, ElevenLabs and Twilio. Never live, and no one is contacted
     #[arg(long)]
     contract: bool,
     /// The address that browsers, agents and webhooks use
@@ -34,6 +35,8 @@ pub struct Doctor {
     pinch: PinchSettings,
     #[command(flatten)]
     voice: VoiceSettings,
+    #[command(flatten)]
+    xero_app: XeroApp,
     #[command(flatten)]
     messages: MessageSettings,
     /// The bearer key for /admin, /rest and /api
@@ -54,7 +57,14 @@ fn skipped(why: impl Into<String>) -> anyhow::Result<Finding> {
 impl Doctor {
     pub async fn run(self) -> anyhow::Result<ExitCode> {
         if self.contract {
-            return Box::pin(super::contract::run(&self.books, &self.pinch, &self.voice, &self.messages)).await;
+            return Box::pin(super::contract::run(
+                &self.books,
+                &self.pinch,
+                &self.xero_app,
+                &self.voice,
+                &self.messages,
+            ))
+            .await;
         }
         let mut checks = Checklist::default();
         let connected = self.pinch.connect().map(|(mode, pinch)| ((Some(mode), pinch), format!("{mode}.")));
@@ -207,6 +217,10 @@ async fn books_in(engine: &Engine, place: &str, mode: Option<Mode>) -> anyhow::R
         bail!("A balance does not follow from the ledger. {problem}\nsettlemate books verify lists them all.");
     }
     let mut found = format!("{place} opens, and its audit log is intact. Every balance follows from the ledger.");
+    let link = engine.run(&Actor::CommandLine, ShowAccounting {}).await?;
+    if let Some(problem) = link.problem.filter(|_| business.is_linked) {
+        bail!("The last sync failed. {problem}\nSee Books, Xero.");
+    }
     if business.mode == Some(Mode::Demo) {
         found += " It is a demo's, which settlemate serve will refuse.";
     } else if engine.people.users(&Actor::CommandLine).await?.is_empty() {

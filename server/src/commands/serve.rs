@@ -96,7 +96,8 @@ impl Serve {
                 &mut notes,
             )?)
             .await?;
-        let (xero, place) = (xero_client(&engine, self.pinch.simulator_url.clone())?, self.database.place());
+        let (xero, place) =
+            (xero_client(engine.clock().clone(), self.pinch.simulator_url.clone())?, self.database.place());
         engine.accounting.configure(self.accounting.connect(xero, public_url.clone(), &place, &mut notes)?).await?;
         if engine.books.business(&Actor::System).await?.0.awaits_live_confirmation() {
             notes.push("Nothing is debited until an owner turns on real debits on the dashboard.".to_owned());

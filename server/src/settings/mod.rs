@@ -13,7 +13,7 @@ pub use listening::{Listening, listen};
 pub use messages::{MessageSettings, simulator_sms};
 use secrecy::SecretString;
 pub use services::{PinchSettings, VoiceSettings, simulator_client, simulator_voice};
-pub use xero::{AccountingSettings, xero_client};
+pub use xero::{AccountingSettings, XeroApp, xero_client};
 
 const SHORTEST_SECRET: usize = 16;
 const FEWEST_DIFFERENT_CHARACTERS: usize = 6;

@@ -7,8 +7,9 @@ use anyhow::{anyhow, ensure};
 use clap::Args;
 use secrecy::SecretString;
 use settlemate_connectors::xero::{App, Xero, XeroConfig};
+use settlemate_engine::Vault;
 use settlemate_engine::accounting::XeroSettings;
-use settlemate_engine::{Engine, Vault};
+use settlemate_store::Clock;
 use url::Url;
 
 use super::{Place, given, strong_secret};
@@ -17,7 +18,7 @@ use super::{Place, given, strong_secret};
 const TIMEOUT: Duration = Duration::from_secs(60);
 
 #[derive(Args)]
-pub struct AccountingSettings {
+pub struct XeroApp {
     /// The client id of a Xero app [default: entered under Settings]
     #[arg(long, env = "XERO_CLIENT_ID", value_name = "ID")]
     xero_client_id: Option<String>,
@@ -27,6 +28,12 @@ pub struct AccountingSettings {
     /// The app is a custom connection, which is then linked with no sign-in
     #[arg(long, env = "XERO_CUSTOM_CONNECTION", value_parser = clap::builder::FalseyValueParser::new())]
     xero_custom_connection: bool,
+}
+
+#[derive(Args)]
+pub struct AccountingSettings {
+    #[command(flatten)]
+    app: XeroApp,
     /// The key that Xero signs its webhooks with [default: entered under Settings]
     #[arg(long, env = "XERO_WEBHOOK_KEY", hide_env_values = true, value_name = "KEY")]
     xero_webhook_key: Option<String>,
@@ -35,12 +42,11 @@ pub struct AccountingSettings {
     key: Option<String>,
 }
 
-pub fn xero_client(engine: &Engine, simulator: Option<Url>) -> anyhow::Result<Xero> {
-    let clock = engine.clock().clone();
+pub fn xero_client(clock: Clock, simulator: Option<Url>) -> anyhow::Result<Xero> {
     Ok(Xero::new(XeroConfig { simulator, timeout: TIMEOUT, clock: Arc::new(move || clock.now()) })?)
 }
 
-impl AccountingSettings {
+impl XeroApp {
     pub fn app(&self) -> anyhow::Result<Option<App>> {
         let (client_id, secret) = (given(&self.xero_client_id), given(&self.xero_client_secret));
         let is_custom = self.xero_custom_connection;
@@ -50,7 +56,9 @@ impl AccountingSettings {
         );
         Ok(client_id.map(|id| App { client_id: id.to_owned(), secret: secret.map(Into::into), is_custom }))
     }
+}
 
+impl AccountingSettings {
     /// A data folder that cannot be written to is only noted, since a server with no link needs no key.
     pub fn connect(
         &self,
@@ -66,7 +74,7 @@ impl AccountingSettings {
                 .map_err(|why| notes.push(format!("Xero cannot be signed in to until SETTLEMATE_KEY is set: {why:#}.")))
                 .ok(),
         };
-        let (app, webhook_key) = (self.app()?, given(&self.xero_webhook_key).map(Into::into));
+        let (app, webhook_key) = (self.app.app()?, given(&self.xero_webhook_key).map(Into::into));
         Ok(XeroSettings { client, public_url, vault: key.as_ref().map(Vault::new), app, webhook_key })
     }
 }

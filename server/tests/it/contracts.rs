@@ -41,11 +41,12 @@ async fn the_suite_holds_on_the_simulator_and_shows_on_the_go_live_page(world: &
     assert_eq!(sandbox.simulator.settings().sms_webhook, Some(format!("{}/webhooks/twilio", sandbox.url)));
     let agent = set_up.lines().find_map(|line| line.split_once('=')).unwrap();
 
-    let (passed, output) =
-        run(&sandbox, &["doctor", "--contract"], &[agent, ("DATABASE_URL", &world.database.url)]).await;
+    let xero = [("XERO_CLIENT_ID", "app"), ("XERO_CLIENT_SECRET", "secret"), ("XERO_CUSTOM_CONNECTION", "true")];
+    let settings = [&[agent, ("DATABASE_URL", &world.database.url)], &xero[..]].concat();
+    let (passed, output) = run(&sandbox, &["doctor", "--contract"], &settings).await;
 
     assert!(
-        passed && output.contains("20 checks passed, 0 failed, 0 skipped") && output.contains("again after"),
+        passed && output.contains("26 checks passed, 0 failed, 0 skipped") && output.contains("again after"),
         "{output}"
     );
     assert!(
@@ -53,7 +54,7 @@ async fn the_suite_holds_on_the_simulator_and_shows_on_the_go_live_page(world: &
             && sandbox.pinch.scheduled_payments().await.unwrap().is_empty()
     );
     assert!(sandbox.simulator.calls().is_empty() && sandbox.simulator.texts().is_empty());
-    assert!(owner.get("/settings?tab=live").await.html().contains("20 held and 0 failed, on the simulator only"));
+    assert!(owner.get("/settings?tab=live").await.html().contains("26 held and 0 failed, on the simulator only"));
 }
 
 async fn it_finds_what_does_not_hold(world: &mut World) {

@@ -1,14 +1,16 @@
-//! The contract suite, which tries what SettleMate assumes of Pinch, ElevenLabs and Twilio on the services themselves.
+//! The contract suite, which tries what SettleMate assumes of Pinch, Xero, ElevenLabs and Twilio on the services themselves.
 
 mod calls_and_texts;
 mod scheduling;
 mod settlement;
 mod suite;
+mod xero;
 
 pub use calls_and_texts::{replies_reach_us, try_elevenlabs, try_twilio};
 use settlemate_connectors::pinch::Pinch;
 
 use self::suite::Suite;
+pub use self::xero::try_xero;
 use crate::Checklist;
 
 /// Debits a test account for a few dollars, and moves the sandbox on by some weeks. `retry_days` is how long the

@@ -103,7 +103,7 @@ impl Demo {
         let webhook = pinch.register_webhook(loopback.join("webhooks/pinch")?.as_str()).await?;
         let xero_webhook = XeroWebhook { uri: loopback.join("webhooks/xero")?.into(), key: new_secret("") };
         let accounting = XeroSettings {
-            client: xero_client(&engine, Some(simulator_url.clone()))?,
+            client: xero_client(engine.clock().clone(), Some(simulator_url.clone()))?,
             public_url: public_url.clone(),
             vault: Some(Vault::new(&Place::folder(&self.data).key()?)),
             app: Some(App { client_id: "demo".to_owned(), secret: None, is_custom: false }),

@@ -27,7 +27,7 @@ async fn nothing_changes_until_the_preview_is_confirmed(world: &mut World) {
     assert!(page.html().contains("$376.55 on 1 invoice") && page.html().contains("$20.00"), "{}", page.html());
     assert_eq!((world.total_owing().await, world.simulator.xero_balance(CLEARING)), (0, None));
 
-    assert_eq!(world.confirm_xero(&owner, &[("bankId", "")]).await.status, 400);
+    assert_eq!(world.confirm_xero(&owner, &[("bankId", "")]).await.status, 422);
     assert_eq!(world.confirm_xero(&owner, &[]).await.header("location"), "/books/xero");
     assert_eq!(world.net_owing(&world.payer_named("Slow").await).await, 35_655);
     assert_eq!(world.simulator.xero_balance(CLEARING), Some(0));
@@ -63,7 +63,7 @@ async fn one_of_several_organisations_is_chosen(world: &mut World) {
     assert_eq!(world.get("accounting").await["state"], "choosing_organisation");
     let choose =
         async |id: &str| owner.post("/settings", &[("command", "choose_organisation"), ("tenantId", id)]).await.status;
-    assert_eq!(choose("another").await, 400);
+    assert_eq!(choose("another").await, 422);
     assert_eq!(choose(owner.get("/settings?tab=xero").await.field("tenantId")).await, 303);
     world.wait_minutes(1).await;
     assert_eq!(world.get("accounting").await["state"], "previewing");
@@ -78,7 +78,7 @@ async fn a_custom_connection_needs_no_sign_in(world: &mut World) {
         ("isCustom", "true"),
         ("clientSecret", "app-secret-0123456789"),
     ];
-    assert_eq!(owner.post("/settings", &app[..3]).await.status, 400);
+    assert_eq!(owner.post("/settings", &app[..3]).await.status, 422);
     owner.post("/settings", &app).await;
     world.wait_minutes(1).await;
     world.confirm_xero(&owner, &[]).await;
@@ -100,7 +100,7 @@ async fn a_sign_in_is_used_once_and_only_by_an_owner(world: &mut World) {
 }
 
 async fn secrets_are_encrypted_and_another_key_asks_to_reconnect(world: &mut World) {
-    let (_, owner) = world.linked_debtor(50_000).await;
+    let (_, mut owner) = world.linked_debtor(50_000).await;
     let stored =
         world.database.column("SELECT settings FROM connections UNION ALL SELECT params FROM audit").await.concat();
     assert!(!["app-secret", "refresh_", "access_"].iter().any(|secret| stored.contains(secret)), "{stored}");
@@ -109,21 +109,32 @@ async fn secrets_are_encrypted_and_another_key_asks_to_reconnect(world: &mut Wor
     world.restart().await;
     world.poll_xero().await;
     let status = world.get("accounting").await;
-    assert!(status["state"] == "lost" && text(&status["problem"]).contains("key"), "{status}");
+    assert!(text(&status["problem"]).contains("another key"), "{status}");
+    owner.url.clone_from(&world.url);
+    assert!(owner.get("/settings?tab=xero").await.html().contains("Save the app"));
+    owner
+        .post(
+            "/settings",
+            &[("command", "save_xero_app"), ("clientId", "ABC123"), ("clientSecret", "app-secret-0123456789")],
+        )
+        .await;
+    world.sign_in_to_xero(&owner).await;
+    world.poll_xero().await;
+    world.assert_agrees_with_xero().await;
 }
 
 async fn two_servers_share_one_refresh(world: &mut World) {
     world.linked_debtor(50_000).await;
     let second = world.second_server().await;
     world.skip(jiff::SignedDuration::from_hours(1)).await;
-    let before = world.simulator.request_count("POST", "/connect/token");
-    world.simulator.inject(Fault::token(Effect::DelayReply(300)));
+    let before = world.simulator.request_count("POST", "/xero/connect/token");
+    world.simulator.inject(Fault::post("/xero/connect/token", Effect::DelayReply(300)));
     let sync = async |url: &str| {
         let request = world.http.post(format!("{url}/admin/accounting/sync")).bearer_auth(crate::support::ADMIN_KEY);
         Reply::to(request.json(&json!({}))).await.status
     };
     assert_eq!(tokio::join!(sync(&world.url), sync(&second)), (200, 200));
-    assert_eq!(world.simulator.request_count("POST", "/connect/token") - before, 1);
+    assert_eq!(world.simulator.request_count("POST", "/xero/connect/token") - before, 1);
 }
 
 async fn a_lost_connection_stops_agents_until_it_is_reconnected(world: &mut World) {
@@ -151,7 +162,7 @@ async fn agents_see_nothing_without_consent(world: &mut World) {
     let (owner, agent) = (world.connect_xero().await, world.agent().await);
     world.confirm_xero(&owner, &[("sharesWithAgents", "false")]).await;
     let refused = agent.call("list_overdue", json!({})).await.to_string();
-    assert!(!refused.contains("Slow") && refused.contains("owner"), "{refused}");
+    assert!(!refused.contains("Slow") && refused.contains("has not agreed"), "{refused}");
     world.confirm_xero(&owner, &[]).await;
     assert!(agent.call("list_overdue", json!({})).await.to_string().contains("Slow Builder"));
 }

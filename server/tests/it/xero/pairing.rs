@@ -97,8 +97,10 @@ async fn with_pinchs_own_link_nothing_is_posted_twice(world: &mut World) {
     world.wait_days(1).await;
     let reply = world.confirm_xero(&owner, &[("pinchPosts", "true"), ("clearingId", &clearing)]).await;
     assert_eq!((reply.status, world.alerts().await), (303, vec!["accounting_link".to_owned()]));
-    // Pinch's link knows only of debits that it makes for Xero's invoices itself.
+    // Pinch's link is given its turn, and here does not take it.
     world.collect(&debtor, 20_000).await;
+    assert_eq!(world.xero_payments(), [1_000]);
+    world.settle().await;
     assert_eq!((world.xero_payments(), world.xero_all("BankTransfers").len()), (vec![1_000, 20_000], 0));
     assert_eq!(world.net_owing(&debtor.payer).await, 30_000);
     world.assert_agrees_with_xero().await;

@@ -14,7 +14,7 @@ on_both_databases!(
     goodwill_is_a_credit_note_and_only_owing_again_reopens,
     a_locked_period_is_not_written_to,
     a_refused_write_becomes_a_question,
-    reminders_leave_a_note,
+    reminders_and_promises_leave_a_note,
 );
 
 impl World {
@@ -22,7 +22,7 @@ impl World {
     pub async fn collect(&self, debtor: &Debtor, cents: i64) -> String {
         let charge = self.agent().await.charge(&debtor.payer, cents).await;
         self.settle().await;
-        text(&charge["paymentId"]).to_owned()
+        charge["paymentId"].as_str().unwrap_or_else(|| panic!("{charge}")).to_owned()
     }
 
     pub async fn settle(&self) {
@@ -33,6 +33,19 @@ impl World {
     /// What Pinch has paid into the bank, by its own account.
     async fn paid_by_pinch(&self) -> i64 {
         self.all_pages("payouts?", "payouts").await.iter().map(|it| it["amountCents"].as_i64().unwrap()).sum()
+    }
+
+    /// Collects from another customer, since Pinch takes bounces and refunds out of its next payout.
+    pub async fn bring_next_payout(&self) {
+        let name = format!("Later{}", self.xero_all("Contacts").len());
+        let contact = self.xero_contact(&name);
+        let invoice = self.xero_bill(&contact, &name, 1_000_000);
+        self.poll_xero().await;
+        let payer = self.payer_named(&name).await;
+        self.authorise(&payer, json!({})).await;
+        self.post("books/confirm", json!({})).await;
+        self.collect(&Debtor { payer, contact, invoice }, 1_000_000).await;
+        self.settle().await;
     }
 
     /// Clearing is empty, and the bank has Pinch's payouts and `other` cents.
@@ -46,6 +59,7 @@ impl World {
 async fn a_debit_goes_through_clearing_to_the_bank_less_its_fee(world: &mut World) {
     let (debtor, _) = world.linked_debtor(50_000).await;
     let second = world.xero_bill_with(&debtor.contact, "INV-2", 20_000, json!({ "DueDate": "2027-02-20" }));
+    world.poll_xero().await;
     world.collect(&debtor, 60_000).await;
     assert_eq!((world.xero_due(&debtor.invoice), world.xero_due(&second)), (0, 10_000));
     assert_eq!(world.xero_payments(), [1_000, 50_000, 10_000]);
@@ -87,11 +101,12 @@ async fn a_payment_is_posted_once_wherever_the_server_is_killed(world: &mut Worl
     world.simulator.inject(Fault::get(API, Effect::Status(503)).times(100_000));
     world.wait_days(7).await;
     world.simulator.clear_faults();
-    // Each start gets a commit further than it needs to, or none further, so that it dies at every step in turn.
+    world.skip(jiff::SignedDuration::from_hours(24)).await;
+    // Each start gets one commit further, so that it dies at every step in turn.
     let mut kills = 0;
     for commit in 0.. {
         for side in [CommitPoint::Before, CommitPoint::After] {
-            world.skip(jiff::SignedDuration::from_mins(61)).await;
+            world.skip(jiff::SignedDuration::from_mins(6)).await;
             let _ = world.crashing(Some((commit, side)), world.engine.run_due_jobs()).await;
             kills += u32::from(world.has_crashed());
             world.restart().await;
@@ -113,7 +128,8 @@ async fn a_bounce_deletes_its_payment(world: &mut World) {
     world.simulator.dishonour(&world.debits()[0].id, "payment-stopped").await.unwrap();
     world.poll_xero().await;
     assert_eq!((world.xero_due(&debtor.invoice), world.xero_payments()), (50_000, vec![1_000]));
-    world.settle().await;
+    assert_eq!(world.simulator.xero_balance(CLEARING), Some(-50_000));
+    world.bring_next_payout().await;
     assert_eq!(world.net_owing(&debtor.payer).await, 50_000);
     world.assert_banked(1_000).await;
 }
@@ -134,6 +150,7 @@ async fn excess_is_an_overpayment_and_is_refunded_from_it(world: &mut World) {
         .await;
     world.settle().await;
     assert_eq!((world.xero_owing(&debtor.contact), world.xero_all("CreditNotes").len()), (0, 0));
+    world.bring_next_payout().await;
     world.assert_banked(13_000).await;
 }
 
@@ -148,10 +165,10 @@ async fn goodwill_is_a_credit_note_and_only_owing_again_reopens(world: &mut Worl
         .map(|it| json!([cents(&it["Total"]), cents(&it["RemainingCredit"])]))
         .collect();
     assert_eq!((json!(notes), world.xero_due(&debtor.invoice)), (json!([[4_000, 0]]), 0));
-    world.assert_banked(1_000).await;
     world.post(&path, json!({ "amountCents": 7_000, "reason": "Wrong account", "reopen": true })).await;
     world.settle().await;
     assert_eq!((world.xero_owing(&debtor.contact), world.net_owing(&debtor.payer).await), (7_000, 7_000));
+    world.bring_next_payout().await;
     world.assert_banked(1_000).await;
 }
 
@@ -183,19 +200,25 @@ async fn a_refused_write_becomes_a_question(world: &mut World) {
 
     world.simulator.reconcile_xero_payment(&payment, false).unwrap();
     world.answer(&[true]).await;
-    world.settle().await;
+    world.bring_next_payout().await;
     assert_eq!(world.xero_due(&debtor.invoice), 50_000);
     world.assert_banked(1_000).await;
 }
 
-async fn reminders_leave_a_note(world: &mut World) {
-    let mailbox = world.connect_messaging().await;
+async fn reminders_and_promises_leave_a_note(world: &mut World) {
+    world.connect_messaging().await;
     let (debtor, _) = world.linked_debtor(50_000).await;
-    let reminder = world.agent().await.call("send_payment_link", json!({ "payerId": debtor.payer })).await;
+    world.patch(&format!("payers/{}", debtor.payer), json!({ "state": "NSW" })).await;
+    world.patch("chasing", json!({ "isOn": true })).await;
+    world.wait_days(1).await;
+    world.agent().await.call("record_promise_to_pay", json!({ "payerId": debtor.payer, "date": "2027-03-05" })).await;
+    world.simulator.inject(Fault::new("PUT", &format!("{API}Invoices"), Effect::HandleThenHangUp));
     world.poll_xero().await;
     world.poll_xero().await;
-    assert_eq!(mailbox.letters().iter().filter(|it| it.body.contains("/pay/")).count(), 1, "{reminder}");
     let history = world.simulator.xero("GET", &format!("Invoices/{}/History", debtor.invoice), Value::Null).unwrap();
-    let notes = history["HistoryRecords"].as_array().unwrap();
-    assert!(notes.len() == 1 && text(&notes[0]["Details"]).contains("SettleMate"), "{history}");
+    let notes = Vec::from_iter(history["HistoryRecords"].as_array().unwrap().iter().map(|it| text(&it["Details"])));
+    assert!(
+        matches!(notes[..], [sent, promised] if sent.contains("sent by") && promised.contains("5 March")),
+        "{notes:?}"
+    );
 }

@@ -91,7 +91,7 @@ async fn contacts_are_followed_through_changes_merges_and_archives(world: &mut W
     );
     world.poll_xero().await;
     assert_eq!((world.owing(&debtor.payer).await.0, world.total_owing().await), (58_000, 58_000));
-    assert_eq!(world.get(&format!("payers/{prompt}")).await["archived"], true);
+    assert_eq!(world.get("payers?archived=true").await["payers"][0]["payerId"], prompt);
     world.assert_agrees_with_xero().await;
 }
 
@@ -148,6 +148,7 @@ async fn a_linked_invoice_is_changed_only_in_xero(world: &mut World) {
 async fn the_customer_can_fetch_only_their_own_invoice(world: &mut World) {
     let mailbox = world.connect_messaging().await;
     let (debtor, _) = world.linked_debtor(50_000).await;
+    world.patch(&format!("payers/{}", debtor.payer), json!({ "state": "NSW" })).await;
     let visitor = world.invite(&debtor.payer, &mailbox).await;
     let path = async |payer: &str| {
         format!(

@@ -48,6 +48,7 @@ async fn the_books_agree_with_xero_after_ninety_days(world: &mut World) {
         season.world.settle().await;
         season.answer().await;
     }
+    season.world.bring_next_payout().await;
     let (world, diary) = (&season.world, season.diary.join("\n"));
     for (index, customer) in season.customers.iter().enumerate() {
         let owes = season.owes(index);
@@ -120,7 +121,9 @@ impl<'a> Season<'a> {
             self.world.wait_minutes(2).await;
         }
         self.weather().await;
+        self.world.wait_minutes(6).await;
         self.world.wait_minutes(8 * 60).await;
+        self.world.wait_minutes(2).await;
         self.world.simulator.clear_faults();
         self.world.simulator.configure(|it| it.xero_calls_per_minute = 60);
         self.world.poll_xero().await;
@@ -134,7 +137,7 @@ impl<'a> Season<'a> {
                 self.diary.join("\n")
             );
         }
-        self.world.wait_minutes(16 * 60 - 43).await;
+        self.world.wait_minutes(16 * 60 - 51).await;
     }
 
     /// No money is entered in both systems, so a receipt is never one of ours. A refused write is tried again.
@@ -153,7 +156,7 @@ impl<'a> Season<'a> {
                 .into_iter()
                 .for_each(|method| self.world.simulator.inject(Fault::new(method, API, effect))),
             3 => self.world.simulator.configure(|it| it.xero_calls_per_minute = 9),
-            4 => self.world.simulator.inject(Fault::token(effect)),
+            4 => self.world.simulator.inject(Fault::post("/xero/connect/token", effect)),
             5 | 6 => {
                 let at = (
                     self.random.random_range(0..25),

@@ -34,6 +34,7 @@ pub fn cards(XeroTab { status, setup }: XeroTab) -> AnyView {
         LinkState::Previewing => {
             ((Tone::Accent, "Not linked yet"), setup.preview.clone().map(choices::preview).into_any())
         }
+        LinkState::Linked if status.problem.is_some() => ((Tone::Warning, "Not syncing"), connect("Reconnect")),
         LinkState::Linked => (
             (Tone::Good, "Linked"),
             view! { <a class="link underline" href=XERO_PATH>"See the last sync"</a> }.into_any(),
@@ -43,9 +44,10 @@ pub fn cards(XeroTab { status, setup }: XeroTab) -> AnyView {
     let about = status.organisation.unwrap_or_else(|| {
         "Invoices and payments come in by themselves, and what Pinch collects is posted back. You see a preview first.".to_owned()
     });
+    let is_app_open = !setup.is_set_by_server && (state == LinkState::NotLinked || status.problem.is_some());
     let problem = status.problem.map(|text| view! { <Callout tone=Tone::Warning text=text /> });
     let choices = matches!(state, LinkState::Previewing | LinkState::Linked).then(|| choices::card(&setup));
-    let is_app_open = !setup.is_set_by_server && matches!(state, LinkState::NotLinked | LinkState::Lost);
+
     let (app, webhook) =
         (is_app_open.then(|| app::card(&setup)), (state == LinkState::Linked).then(|| app::webhook(&setup)));
     let end = (state != LinkState::NotLinked && !(setup.is_set_by_server && setup.is_custom)).then(|| {
