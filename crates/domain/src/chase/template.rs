@@ -69,10 +69,16 @@ fn short(name: &str) -> String {
     one_line(name).chars().take(LONGEST_NAME).collect()
 }
 
-/// Lists invoices for a message's `{details}`, one to a line.
-pub fn invoice_lines(invoices: &[OpenInvoice]) -> String {
+/// Lists invoices for a message's `{details}`, one to a line, with the address of any `copy` on the next.
+pub fn invoice_lines(invoices: &[OpenInvoice], copy: impl Fn(&OpenInvoice) -> Option<String>) -> String {
     let line = |invoice: &OpenInvoice| {
-        format!("Invoice {}, due {}: {}", short(&invoice.number), long_date(invoice.due_date), invoice.collectable)
+        let copy = copy(invoice).map(|address| format!("\nCopy: {address}")).unwrap_or_default();
+        format!(
+            "Invoice {}, due {}: {}{copy}",
+            short(&invoice.number),
+            long_date(invoice.due_date),
+            invoice.collectable
+        )
     };
     let more = invoices.len().checked_sub(MOST_LISTED_INVOICES).filter(|more| *more > 0);
     let listed = invoices.iter().take(MOST_LISTED_INVOICES).map(line);

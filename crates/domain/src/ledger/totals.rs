@@ -49,7 +49,7 @@ impl Book<'_> {
         for at in payments.into_iter().rev() {
             let part = fall.take(share(self, at).min(self.payment(at).counted_cents));
             self.payment_mut(at).counted_cents -= part;
-            let payment = self.payment(at);
+            let (payment, today) = (self.payment(at), self.context.today);
             if part.is_positive() && payment.is_from_accounts() {
                 let place = invoice.map(|it| format!(" on invoice {}", self.invoice(it).number)).unwrap_or_default();
                 let amount = payment.uncounted();
@@ -57,8 +57,10 @@ impl Book<'_> {
                     "{amount} that your accounts once showed as paid or credited{place} was taken off for good, and is \
                      owing again."
                 );
-                let today = self.context.today;
                 self.ask(QuestionLine::new(LineKind::NeverPaid, customer_id, &payment.id, amount, today, statement));
+            } else if part.is_positive() && payment.counted_cents.is_positive() {
+                // They may have dropped all of it, so the rest is now only presumed.
+                self.payment_mut(at).shown_on = Some(today);
             }
         }
     }

@@ -84,10 +84,12 @@ pub(super) async fn compose(tx: &mut Tx, message: &Message, public_url: &Url, ha
     if message.kind == MessageKind::Receipt && is_fresh && is_cancelling(tx, customer_id).await? {
         return Ok(Composed::NotBefore(tx.now() + SETTLING));
     }
+    let token = new_secret("");
+    let link = format!("{public_url}pay/{token}");
     let checked = match debtor.customer.hold_reason.as_deref() {
         Some(why) if !message.is_asked_for => Err(format!("The account is on hold: {why}")),
         _ if message.kind == MessageKind::Code => code(tx, message).await?,
-        _ if message.kind.is_chasing() => chase(tx, message, &debtor, has_phone).await?,
+        _ if message.kind.is_chasing() => chase(tx, message, &debtor, has_phone, &link).await?,
         _ => record(tx, message, &debtor).await?,
     };
     let Content { amount, date, details, matters_until } = match checked {
@@ -95,10 +97,8 @@ pub(super) async fn compose(tx: &mut Tx, message: &Message, public_url: &Url, ha
         Err(why) => return withdrawn(why.trim_end_matches('.')),
     };
 
-    let token = new_secret("");
     let days = LINK_DAYS + days_between(tx.today(), matters_until).max(0);
     tx.add_link(&digest(&token), customer_id, to, tx.now() + SignedDuration::from_hours(24 * days)).await?;
-    let link = format!("{public_url}pay/{token}");
     let facts = Facts { name: debtor.customer.name.clone(), amount, date, details, link: link.clone() };
     let mut draft = tx.template(message.kind).await?.draft(message.channel, &sender, &facts);
     let (mut to, mut channel) = (to.to_owned(), message.channel);
@@ -171,7 +171,7 @@ async fn recheck(tx: &mut Tx, message: &Message, debtor: &Debtor, has_phone: boo
     })
 }
 
-async fn chase(tx: &mut Tx, message: &Message, debtor: &Debtor, has_phone: bool) -> Result<Checked> {
+async fn chase(tx: &mut Tx, message: &Message, debtor: &Debtor, has_phone: bool, link: &str) -> Result<Checked> {
     if let Some(why) = recheck(tx, message, debtor, has_phone).await? {
         return Ok(Err(why));
     }
@@ -194,7 +194,10 @@ async fn chase(tx: &mut Tx, message: &Message, debtor: &Debtor, has_phone: bool)
         }
         _ => (invoices.iter().map(|invoice| invoice.collectable).sum(), oldest.due_date),
     };
-    Ok(Ok(Content { amount, date, details: invoice_lines(&invoices), matters_until: today }))
+    let has_copies = tx.snapshot().business.is_linked && message.channel == Channel::Email;
+    let copies = tx.invoice_documents(&Vec::from_iter(invoices.iter().filter(|_| has_copies).map(|it| &it.id))).await?;
+    let copy = |it: &OpenInvoice| copies.contains_key(&it.id).then(|| format!("{link}/invoices/{}/pdf", it.id));
+    Ok(Ok(Content { amount, date, details: invoice_lines(&invoices, copy), matters_until: today }))
 }
 
 async fn code(tx: &mut Tx, message: &Message) -> Result<Checked> {
@@ -284,7 +287,7 @@ async fn receipt_lines(tx: &mut Tx, payments: &[Payment], debtor: &Debtor) -> Re
     }
     let held: Cents = payments.iter().map(|payment| payment.unallocated_cents).sum();
     let lines = [
-        Some(invoice_lines(&paid)).filter(|lines| !lines.is_empty()),
+        Some(invoice_lines(&paid, |_| None)).filter(|lines| !lines.is_empty()),
         held.is_positive().then(|| format!("Held for you, because it is more than was owing: {held}")),
         Some(format!("\nLeft to pay on your account: {}", debtor.customer.balance_cents)),
     ];

@@ -157,6 +157,7 @@ async fn the_customer_can_fetch_only_their_own_invoice(world: &mut World) {
         )
     };
     let (theirs, other) = (path(&debtor.payer).await, path(&world.payer_named("Prompt").await).await);
+    assert!(mailbox.last().body.contains(&format!("{}{theirs}/pdf", visitor.url)), "{}", mailbox.last().body);
     assert!(visitor.get("").await.html().contains(&format!("{theirs}/pdf")));
     assert!(visitor.get(&format!("{theirs}/pdf")).await.html().starts_with("%PDF"));
     assert!(visitor.get(&format!("{theirs}/online")).await.header("location").ends_with(&debtor.invoice));

@@ -19,7 +19,8 @@ const ACTS_A_DAY: usize = 4;
 
 struct Customer {
     payer: String,
-    pinch_id: String,
+    /// Their own payer at Pinch, and those of any customers who were merged into them.
+    pinch_ids: Vec<String>,
     contact: String,
     /// Invoices, less credit notes and transfers, plus refunds that are owing again.
     billed: i64,
@@ -40,8 +41,11 @@ struct Season<'a> {
 async fn the_books_agree_with_xero_after_ninety_days(world: &mut World) {
     let seed = setting("SETTLEMATE_TEST_SEED", 1);
     let mut season = Season::open(world, seed).await;
-    for _ in 0..DAYS {
+    for day in 0..DAYS {
         season.day().await;
+        if day == DAYS / 2 {
+            season.merge_last_two().await;
+        }
     }
     // Long enough for every plan to end and be paid out.
     for _ in 0..5 {
@@ -90,15 +94,25 @@ impl<'a> Season<'a> {
             let payer = world.payer_named(&names[index]).await;
             world.authorise(&payer, json!({})).await;
             let pinch_id = text(&world.get(&format!("payers/{payer}")).await["pinchPayerId"]).to_owned();
-            customers.push(Customer { payer, pinch_id, contact, billed: 49_900, gets_goodwill: index == 0 });
+            customers.push(Customer {
+                payer,
+                pinch_ids: vec![pinch_id],
+                contact,
+                billed: 49_900,
+                gets_goodwill: index == 0,
+            });
         }
         let (agent, random) = (world.agent().await, StdRng::seed_from_u64(seed));
         Self { world, agent, random, customers, refunded: Vec::new(), diary: Vec::new() }
     }
 
     fn at_pinch(&self, index: usize, statuses: &[&str]) -> i64 {
-        let theirs =
-            self.world.simulator.payments().into_iter().filter(|it| it.payer_id == self.customers[index].pinch_id);
+        let theirs = self
+            .world
+            .simulator
+            .payments()
+            .into_iter()
+            .filter(|it| self.customers[index].pinch_ids.contains(&it.payer_id));
         theirs.filter(|it| statuses.contains(&it.status.as_str())).map(|it| it.amount.0).sum()
     }
 
@@ -112,10 +126,11 @@ impl<'a> Season<'a> {
 
     async fn day(&mut self) {
         for _ in 0..ACTS_A_DAY {
-            let index = self.random.random_range(0..CUSTOMERS);
-            match self.random.random_range(0..12) {
+            let index = self.random.random_range(0..self.customers.len());
+            match self.random.random_range(0..14) {
                 0..=5 => self.keep_books(index),
                 6 => self.take_back(index).await,
+                7 | 8 => self.tinker(index).await,
                 _ => self.debit(index).await,
             }
             self.world.wait_minutes(2).await;
@@ -128,7 +143,7 @@ impl<'a> Season<'a> {
         self.world.simulator.configure(|it| it.xero_calls_per_minute = 60);
         self.world.poll_xero().await;
         self.answer().await;
-        for index in 0..CUSTOMERS {
+        for index in 0..self.customers.len() {
             let (waiting, room) =
                 (self.at_pinch(index, &["scheduled"]), self.owes(index) - self.at_pinch(index, &["processing"]));
             assert!(
@@ -140,9 +155,10 @@ impl<'a> Season<'a> {
         self.world.wait_minutes(16 * 60 - 51).await;
     }
 
-    /// No money is entered in both systems, so a receipt is never one of ours. A refused write is tried again.
+    /// Money that is entered in both systems has one date, so an unclear receipt is never one of ours. A re-addressed
+    /// invoice is another customer's. A refused write is tried again.
     async fn answer(&mut self) {
-        let answers = Vec::from_iter(self.world.asked().await.iter().map(|line| !line.starts_with("same_money")));
+        let answers = Vec::from_iter(self.world.asked().await.iter().map(|line| line.starts_with("refused")));
         self.diary.extend(self.world.question_lines().await.iter().map(|line| line["statement"].to_string()));
         self.world.answer(&answers).await;
     }
@@ -235,6 +251,73 @@ impl<'a> Season<'a> {
         self.note(index, format!("{what} {change} ({})", invoice["InvoiceNumber"]));
     }
 
+    async fn tinker(&mut self, index: usize) {
+        let (world, customer, serial) = (&*self.world, &self.customers[index], self.diary.len());
+        let mut invoices = world.xero_all("Invoices");
+        invoices.retain(|it| it["Contact"]["ContactID"] == *customer.contact && cents(&it["AmountDue"]) > 0);
+        let Some(invoice) = invoices.choose(&mut self.random) else { return };
+        let (id, due) = (text(&invoice["InvoiceID"]), cents(&invoice["AmountDue"]));
+        let other = self.random.random_range(0..self.customers.len());
+        let mut transfers = world.xero_all("Payments");
+        transfers.retain(|it| it["Invoice"]["InvoiceID"] == id && it["Reference"] == "Wrong account");
+        let (what, change) = match (self.random.random_range(0..5), transfers.first()) {
+            (_, Some(mistake)) => {
+                world.xero_delete_payment(text(&mistake["PaymentID"]));
+                ("delete a mistaken payment", cents(&mistake["Amount"]))
+            }
+            (0, _) if due > 1 => {
+                world.xero_pay_with(id, due / 2, json!({ "Reference": "Wrong account" }));
+                ("mistaken payment", -(due / 2))
+            }
+            (1, _) => {
+                world.record(&customer.payer, "transfer", due, &[]).await;
+                world.xero_pay(id, due);
+                ("transfer, entered in both", -due)
+            }
+            (2, _)
+                if due == cents(&invoice["Total"])
+                    && !customer.gets_goodwill
+                    && text(&invoice["InvoiceNumber"]).starts_with("INV-") =>
+            {
+                world.xero_edit(
+                    &format!("Invoices/{id}"),
+                    json!({ "Contact": { "ContactID": self.customers[other].contact } }),
+                );
+                self.customers[other].billed += due;
+                ("re-address", -due)
+            }
+            (3, _) => {
+                let locked = add_days(world.engine.clock().today(), -3);
+                world.simulator.configure(|it| it.xero_lock_date = Some(locked));
+                world.poll_xero().await;
+                world.simulator.configure(|it| it.xero_lock_date = None);
+                ("lock for a while", 0)
+            }
+            _ => {
+                world.xero_edit(
+                    &format!("Contacts/{}", customer.contact),
+                    json!({ "Name": format!("Trader{index}x{serial}") }),
+                );
+                ("rename", 0)
+            }
+        };
+        self.customers[index].billed += change;
+        self.note(index, format!("{what} {change} ({}, other {other})", invoice["InvoiceNumber"]));
+    }
+
+    async fn merge_last_two(&mut self) {
+        let from = self.customers.pop().unwrap();
+        for plan in self.world.get(&format!("payers/{}", from.payer)).await["plans"].as_array().unwrap() {
+            self.agent.call("cancel_payment_plan", json!({ "subscriptionId": plan["planId"] })).await;
+        }
+        let into = self.customers.last_mut().unwrap();
+        self.world.simulator.merge_xero_contacts(&from.contact, &into.contact).unwrap();
+        into.billed += from.billed;
+        into.pinch_ids.extend(from.pinch_ids);
+        self.note(self.customers.len(), "merged".to_owned());
+        self.world.poll_xero().await;
+    }
+
     async fn debit(&mut self, index: usize) {
         let (payer, today) = (self.customers[index].payer.clone(), self.world.engine.clock().today());
         // What SettleMate last knew, which may be out of date.
@@ -263,7 +346,7 @@ impl<'a> Season<'a> {
     /// A late bounce, or a refund.
     async fn take_back(&mut self, index: usize) {
         let mut settled = self.world.simulator.payments();
-        settled.retain(|it| it.status == "settled" && it.payer_id == self.customers[index].pinch_id);
+        settled.retain(|it| it.status == "settled" && self.customers[index].pinch_ids.contains(&it.payer_id));
         let Some(debit) = settled.choose(&mut self.random) else { return };
         let (amount, is_refunded) = (debit.amount.0 / 4, self.refunded.contains(&debit.id));
         let ours = self
