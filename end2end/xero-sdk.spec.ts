@@ -26,14 +26,29 @@ test("what Xero's SDK enters arrives to the cent", async () => {
   try {
     const simulator = await server.launch("simulator", {});
     const api = await signIn(simulator);
-    const made = await api.createContacts("", { contacts: [{ name: "Harbour Cafe", emailAddress: "cafe@example.com" }] });
+    const made = await api.createContacts("", {
+      contacts: [{ name: "Harbour Cafe", emailAddress: "cafe@example.com" }],
+    });
     const contact = { contactID: made.body.contacts?.[0].contactID };
     const sale = { contact, lineAmountTypes: LineAmountTypes.Exclusive };
-    const bill = { ...sale, type: Invoice.TypeEnum.ACCREC, status: Invoice.StatusEnum.AUTHORISED, dueDate: "2026-12-01" };
-    const raised = await api.createInvoices("", { invoices: [1000, 200, 30].map((it) => ({ ...bill, lineItems: lineItems(it) })) });
-    const [first, second, third] = (raised.body.invoices ?? []).map(({ invoiceID }) => ({ invoiceID: invoiceID ?? "" }));
+    const bill = {
+      ...sale,
+      type: Invoice.TypeEnum.ACCREC,
+      status: Invoice.StatusEnum.AUTHORISED,
+      dueDate: "2026-12-01",
+    };
+    const raised = await api.createInvoices("", {
+      invoices: [1000, 200, 30].map((it) => ({ ...bill, lineItems: lineItems(it) })),
+    });
+    const [first, second, third] = (raised.body.invoices ?? []).map(({ invoiceID }) => ({
+      invoiceID: invoiceID ?? "",
+    }));
     const app = { XERO_CLIENT_ID: "settlemate", XERO_CLIENT_SECRET: "secret", XERO_CUSTOM_CONNECTION: "true" };
-    server.url = await server.launch("serve", { ...app, SETTLEMATE_SIMULATOR_URL: simulator, ADMIN_KEY: server.adminKey });
+    server.url = await server.launch("serve", {
+      ...app,
+      SETTLEMATE_SIMULATOR_URL: simulator,
+      ADMIN_KEY: server.adminKey,
+    });
     const owing = async (): Promise<number[]> => {
       const status = await server.admin<Status>("POST", "accounting/sync", {});
       expect(status).toMatchObject({ state: "linked", differenceCount: 0, waitingCustomers: 0 });
@@ -48,10 +63,16 @@ test("what Xero's SDK enters arrives to the cent", async () => {
     const note = { ...sale, type: CreditNote.TypeEnum.ACCRECCREDIT, status: CreditNote.StatusEnum.AUTHORISED };
     const credited = await api.createCreditNotes("", { creditNotes: [{ ...note, lineItems: lineItems(20) }] });
     const allocation = { invoice: second, amount: 12, date: new Date().toISOString().slice(0, 10) };
-    await api.createCreditNoteAllocation("", credited.body.creditNotes?.[0].creditNoteID ?? "", { allocations: [allocation] });
+    await api.createCreditNoteAllocation("", credited.body.creditNotes?.[0].creditNoteID ?? "", {
+      allocations: [allocation],
+    });
     const overpaid = { contact, bankAccount: BANK, lineAmountTypes: LineAmountTypes.NoTax, lineItems: lineItems(0.07) };
-    await api.createBankTransactions("", { bankTransactions: [{ ...overpaid, type: BankTransaction.TypeEnum.RECEIVEOVERPAYMENT }] });
-    await expect(api.createPayment("", { invoice: second, account: BANK, amount: 209 })).rejects.toContain("exceeds the amount");
+    await api.createBankTransactions("", {
+      bankTransactions: [{ ...overpaid, type: BankTransaction.TypeEnum.RECEIVEOVERPAYMENT }],
+    });
+    await expect(api.createPayment("", { invoice: second, account: BANK, amount: 209 })).rejects.toContain(
+      "exceeds the amount",
+    );
 
     expect(await owing()).toEqual([110_000 - 5_000 + 22_000 - 2_200 - 7]);
     const read = (await api.getInvoice("", first.invoiceID)).body.invoices?.[0];

@@ -39,7 +39,9 @@ test.describe("the sample business", () => {
     await app.follow("Open the simulated Xero");
     const xero = await opened;
     const untouched = before.filter((it) => it.balanceCents === it.amountCents && it.amountCents > 10_000);
-    const [paid, edited, voided] = untouched.filter((it, index) => untouched.findIndex((other) => other.payerId === it.payerId) === index);
+    const [paid, edited, voided] = untouched.filter(
+      (it, index) => untouched.findIndex((other) => other.payerId === it.payerId) === index,
+    );
     await change(xero, paid.number, "Pay", "60.50");
     await change(xero, edited.number, "Set total", "999");
     await change(xero, voided.number, "Void");

@@ -5,6 +5,7 @@ use jiff::civil::{Date, date};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use settlemate_domain::Cents;
+use settlemate_domain::accounting::Link;
 use settlemate_domain::books::{Claim, Invoice, Payment, PaymentKind, PaymentState};
 use settlemate_domain::ledger::{
     Accounts, Amendment, Answers, Context, CreditKind, Entry, EntryKind, Event, Extract, ListedCredit, ListedInvoice,
@@ -12,16 +13,18 @@ use settlemate_domain::ledger::{
 };
 use settlemate_domain::schedule::Debit;
 
-const TODAY: Date = date(2027, 3, 1);
-const CUSTOMERS: [&str; 2] = ["cus_a", "cus_b"];
+pub const TODAY: Date = date(2027, 3, 1);
+pub const CUSTOMERS: [&str; 2] = ["cus_a", "cus_b"];
 
 /// The kind of step, the row that it picks, another pick, and tens of dollars.
-type Step = (u8, usize, usize, i64);
+pub type Step = (u8, usize, usize, i64);
 
 /// Keeps rows as a store would.
 #[derive(Default)]
-struct Books {
-    rows: Accounts,
+pub struct Books {
+    pub rows: Accounts,
+    pub links: Vec<Link>,
+    is_linked: bool,
     entries: Vec<Entry>,
     refunds: Vec<Refund>,
     serial: usize,
@@ -40,18 +43,22 @@ fn pick<Row: Clone>(rows: &[Row], index: usize, is_wanted: impl Fn(&Row) -> bool
 }
 
 impl Books {
+    pub fn linked() -> Self {
+        Self { is_linked: true, ..Self::default() }
+    }
+
     fn id(&mut self, prefix: &str) -> String {
         self.serial += 1;
         format!("{prefix}_{:05}", self.serial)
     }
 
-    fn post(&mut self, event: Event) -> Option<Posting> {
+    pub fn post(&mut self, event: Event) -> Option<Posting> {
         let (now, actor, id_seed) = (Timestamp::UNIX_EPOCH, "test".to_owned(), self.id("")[1..].to_owned());
         let context = Context {
             today: TODAY,
             books_as_at: TODAY,
             file_hides_paid: false,
-            is_linked: false,
+            is_linked: self.is_linked,
             awaits_review: false,
             now,
             actor,
@@ -71,6 +78,9 @@ impl Books {
         }
         saved.asked.into_iter().for_each(|line| put(&mut rows.questions, line, |a, b| a.id == b.id));
         rows.questions.retain(|line| !saved.closed.contains(&line.id));
+        for link in saved.links {
+            put(&mut self.links, link, |a, b| (&a.external_id, &a.record_id) == (&b.external_id, &b.record_id));
+        }
         self.entries.extend(saved.entries);
         Some(posting)
     }
@@ -218,7 +228,7 @@ impl Books {
         (account, entries)
     }
 
-    fn check(&self, customer: &str) {
+    pub fn check(&self, customer: &str) {
         let (account, entries) = self.of(customer);
         assert_eq!(verify(&account, &entries), [""; 0]);
         let sum = |kinds: &[EntryKind]| -> i64 {
@@ -258,7 +268,7 @@ impl Books {
     }
 }
 
-fn net(account: &Accounts) -> i64 {
+pub fn net(account: &Accounts) -> i64 {
     let credit =
         account.payments.iter().filter(|it| it.state == PaymentState::Approved || it.state == PaymentState::Settled);
     account.invoices.iter().map(|it| it.balance().0).sum::<i64>() - credit.map(|it| it.unallocated_cents.0).sum::<i64>()
@@ -284,7 +294,7 @@ fn effect(event: &Event, rows: &Accounts) -> i64 {
     }
 }
 
-fn steps(kinds: u8) -> impl Strategy<Value = Vec<Step>> {
+pub fn steps(kinds: u8) -> impl Strategy<Value = Vec<Step>> {
     prop::collection::vec((0..kinds, 0..60_usize, 0..60_usize, 1..12_i64), 1..60)
 }
 

@@ -5,4 +5,5 @@
 mod chase;
 mod contact;
 mod ledger;
+mod linked;
 mod money;
