@@ -201,15 +201,17 @@ async fn an_invoice_that_is_left_out_is_in_doubt(world: &mut World) {
 }
 
 async fn an_amount_paid_that_turns_up_on_another_invoice_is_asked_about(world: &mut World) {
-    let (_, payer) = cafe(world, &[(CAFE, "INV-1", 450, 450)]).await;
+    let other = (DELI, "INV-3", 80, 80);
+    let (_, payer) = cafe(world, &[(CAFE, "INV-1", 450, 450), other]).await;
     world.record(&payer, "credit", 5_000, &[]).await;
     world.record(&payer, "transfer", 40_000, &[]).await;
-    import(world, &[(CAFE, "INV-2", 500, 500)]).await;
+    import(world, &[(CAFE, "INV-2", 500, 500), other]).await;
     let is_so = Vec::from_iter(world.asked().await.iter().map(|line| line.starts_with("left_out")));
     world.answer(&is_so).await;
+    assert_eq!(account(world, &payer).await, [5_000, 5_000, 0]);
 
     // The invoice had been voided, and both have since been entered on the new one.
-    import(world, &[(CAFE, "INV-1", 450, VOIDED), (CAFE, "INV-2", 500, 50)]).await;
+    import(world, &[(CAFE, "INV-1", 450, VOIDED), (CAFE, "INV-2", 500, 50), other]).await;
 
     assert_eq!(world.asked().await, ["same_payment 5000", "same_payment 40000"]);
     world.answer(&[true, true]).await;

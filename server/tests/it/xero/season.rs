@@ -155,10 +155,14 @@ impl<'a> Season<'a> {
         self.world.wait_minutes(16 * 60 - 51).await;
     }
 
-    /// Money that is entered in both systems has one date, so an unclear receipt is never one of ours. A re-addressed
-    /// invoice is another customer's. A refused write is tried again.
+    /// Of the unclear receipts, only a transfer that was entered again as an overpayment is ours. A re-addressed invoice
+    /// is another customer's. A refused write is tried again.
     async fn answer(&mut self) {
-        let answers = Vec::from_iter(self.world.asked().await.iter().map(|line| line.starts_with("refused")));
+        let is_so = |line: &Value| {
+            let says = |words: &str| text(&line["statement"]).contains(words);
+            line["kind"] == "refused" || (says("the overpayment of") && says("is the transfer of"))
+        };
+        let answers = Vec::from_iter(self.world.question_lines().await.iter().map(is_so));
         self.diary.extend(self.world.question_lines().await.iter().map(|line| line["statement"].to_string()));
         self.world.answer(&answers).await;
     }
@@ -235,7 +239,7 @@ impl<'a> Season<'a> {
                 // Payments come off first. The bookkeeper enters their own again as overpayments, and leaves ours.
                 for payment in world.xero_all("Payments").iter().filter(|it| it["Invoice"]["InvoiceID"] == id) {
                     world.xero_delete_payment(text(&payment["PaymentID"]));
-                    if payment["Reference"].as_str().is_none_or(str::is_empty) {
+                    if payment["Reference"].as_str().is_none_or(|it| !it.contains("pmt_")) {
                         world.xero_receive("OVERPAYMENT", &customer.contact, cents(&payment["Amount"]));
                     }
                 }
