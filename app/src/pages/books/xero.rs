@@ -7,7 +7,7 @@ use settlemate_domain::accounting::{Difference, DifferenceCause, LinkState, Link
 use settlemate_domain::words::counted;
 
 use super::BooksTabs;
-use crate::components::{Address, Callout, Card, OwnerLink, PageHeader, Row, Stat, Tone, loaded};
+use crate::components::{Address, Callout, Card, OwnerLink, PageHeader, Stat, Tone, loaded};
 use crate::format::{customer_path, dotted, number};
 use crate::forms::{ActionButton, Command};
 use crate::pages::import::BooksAge;
@@ -97,8 +97,8 @@ fn linked(XeroPage { status, last_sync, age, .. }: XeroPage) -> AnyView {
     };
     view! {
         {warning}
-        <dl class="grid grid-cols-1 gap-5 sm:grid-cols-3">
-            <Stat label="Last sync" figure=last_sync.unwrap_or_else(|| "Not yet".to_owned()) note="Xero is also read before every debit" />
+        <dl class="stats">
+            <Stat label="Last sync" figure=last_sync.unwrap_or_else(|| "Not yet".to_owned()) note="And before each debit" />
             <Stat label="Waiting" figure=number(waiting_count) note=if waiting.is_empty() { "Nothing to send".to_owned() } else { waiting } />
             <Stat label="Difference" figure=status.difference_cents.to_string() note=counted(status.difference_count, "customer") />
         </dl>
@@ -108,9 +108,18 @@ fn linked(XeroPage { status, last_sync, age, .. }: XeroPage) -> AnyView {
 }
 
 fn row(difference: Difference) -> impl IntoView {
-    let cause = |DifferenceCause { amount_cents, reason }: DifferenceCause| format!(" {amount_cents}: {reason}");
-    let causes: String = difference.causes.into_iter().map(cause).collect();
-    let note = format!("{} here, {} in Xero.{causes}", difference.here_cents, difference.accounts_cents);
-    let href = customer_path(&difference.customer_id);
-    view! { <Row title=difference.customer_name href=href note=note amount=difference.amount_cents.to_string() /> }
+    let cause = |DifferenceCause { amount_cents, reason }: DifferenceCause| {
+        view! { <li class="flex justify-between gap-3"><span>{reason}</span><span class="shrink-0 tabular-nums">{amount_cents.to_string()}</span></li> }
+    };
+    let balances = format!("{} here, and {} in Xero", difference.here_cents, difference.accounts_cents);
+    view! {
+        <li class="wrap-anywhere">
+            <p class="flex justify-between gap-3">
+                <a class="link" href=customer_path(&difference.customer_id)>{difference.customer_name}</a>
+                <span class="shrink-0 font-medium tabular-nums">{difference.amount_cents.to_string()}</span>
+            </p>
+            <p class="mt-0.5 text-small">{balances}</p>
+            <ul class="mt-1 grid gap-y-0.5 text-small text-muted">{difference.causes.into_iter().map(cause).collect_view()}</ul>
+        </li>
+    }
 }

@@ -26,7 +26,10 @@ impl BooksAge {
     #[cfg(feature = "ssr")]
     pub async fn load(caller: &crate::server::Caller) -> settlemate_engine::Result<Option<Self>> {
         let (engine, actor, moment) = (&caller.engine, &caller.actor, caller.moment);
-        let as_at = engine.books.books_as_at(actor).await?;
+        let as_at = match caller.business.imported_at.filter(|_| caller.business.is_linked) {
+            Some(at) => Some(caller.zone()?.to_datetime(at).date()),
+            None => engine.books.books_as_at(actor).await?,
+        };
         let (is_stale, is_linked) = (!caller.business.has_fresh_books(moment.now), caller.business.is_linked);
         let age = Self { today: moment.today, as_at, is_stale, is_linked };
         Ok((as_at.is_some() || is_linked || engine.books.has_imported(actor).await?).then_some(age))
@@ -34,7 +37,7 @@ impl BooksAge {
 
     pub fn in_words(self) -> String {
         match self.as_at.map(|as_at| (as_at, days_between(as_at, self.today))) {
-            None if self.is_linked => "No payment has been entered in Xero yet.".to_owned(),
+            None if self.is_linked => "No payment has been entered in Xero lately.".to_owned(),
             None => "No file has shown what day the books are right for.".to_owned(),
             Some((_, ..=0)) => "The books are as at today.".to_owned(),
             Some((as_at, days)) => format!("The books are as at {}, {} ago.", long_date(as_at), counted(days, "day")),

@@ -242,7 +242,8 @@ impl<'a> Comparison<'a> {
             ([], Some(Invoice { number, .. })) if owed.is_positive() => {
                 Some(self.refunding(Action::Bill { contact_id: self.contact_id.clone(), number: number.clone() }, owed))
             }
-            ([only], _) if only.total_cents == owed => None,
+            // Voiding it would end the debt, so another total is left to show as a difference.
+            ([_], _) if owed.is_positive() => None,
             (billed, _) => billed.last().map(|invoice| self.undo(invoice)),
         }
     }

@@ -80,11 +80,12 @@ impl Book<'_> {
         self.raise(Invoice { description, issued_on, origin: InvoiceOrigin::Import, ..blank })
     }
 
-    /// Gives an invoice its document's details. One that was voided here stays void, and the ledger sets the amount of
-    /// a refund's.
+    /// Gives an invoice its document's details. One that was voided here stays void. The ledger can change the amount
+    /// of a refund's, which then stands until the accounts change it.
     fn restate(&mut self, at: InvoiceAt, document: &Document, number: String) -> Result<(), Error> {
         let invoice = self.invoice(at);
-        if invoice.is_void || document.is_void() || invoice.origin == InvoiceOrigin::Refund {
+        let is_unchanged = invoice.stated_total_cents.is_none_or(|total| total == document.total_cents);
+        if invoice.is_void || document.is_void() || (invoice.origin == InvoiceOrigin::Refund && is_unchanged) {
             return Ok(());
         }
         self.amend(Amendment {

@@ -46,11 +46,11 @@ async fn next_write(tx: &mut Tx, connection: &Connection, id: &str) -> Result<Op
     tx.close_mark(id).await?;
     if total != payout.amount_cents {
         let message = format!(
-            "{} of Pinch's payout of {} of {} is not in Xero, because SettleMate did not post what it is for. Enter that \
-             part there yourself.",
-            payout.amount_cents - total,
+            "Pinch's payout of {} of {} has {} that SettleMate did not post to Xero, such as payments from before the \
+             link. Enter that there yourself.",
             payout.amount_cents,
-            long_date(payout.date)
+            long_date(payout.date),
+            payout.amount_cents - total
         );
         ledger::alert(tx, AlertKind::AccountingLink, id, None, message).await?;
     }

@@ -34,7 +34,7 @@ fn the_demo_and_its_backups_are_private_in_a_folder_that_was_not() {
     done(&mut settlemate(folder.path(), &["backup", "--demo", "copy.db"]));
     done(&mut settlemate(folder.path(), &["restore", "copy.db"]));
 
-    assert_eq!(check_all_inside(folder.path()), 12, "{:?}", names_in(&data));
+    assert_eq!(check_all_inside(folder.path()), 13, "{:?}", names_in(&data));
 }
 
 #[tokio::test]
@@ -43,7 +43,7 @@ async fn a_database_is_private_in_a_folder_that_has_other_uses() {
     let folder = database.folder.path();
     open_to_all(folder);
     drop(Running::start(&mut on(&database, &["serve"])));
-    assert_eq!(check_all_inside(folder), 3);
+    assert_eq!(check_all_inside(folder), 5);
     names_in(folder).iter().for_each(|name| open_to_all(&folder.join(name)));
     fs::write(folder.join("notes.txt"), "").unwrap();
 

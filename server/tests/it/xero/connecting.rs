@@ -4,7 +4,8 @@ use reqwest::Method;
 
 use super::office::CLEARING;
 use crate::support::exports::report;
-use crate::support::{Browser, Effect, Fault, Reply, World, json, text};
+use crate::support::process::{back_up, done, on};
+use crate::support::{Backend, Browser, Database, Effect, Fault, Reply, World, json, text};
 
 on_both_databases!(
     nothing_changes_until_the_preview_is_confirmed,
@@ -16,6 +17,7 @@ on_both_databases!(
     two_servers_share_one_refresh,
     a_lost_connection_stops_agents_until_it_is_reconnected,
     agents_see_nothing_without_consent,
+    a_link_is_backed_up_and_restored_whole,
 );
 
 async fn nothing_changes_until_the_preview_is_confirmed(world: &mut World) {
@@ -165,4 +167,22 @@ async fn agents_see_nothing_without_consent(world: &mut World) {
     assert!(!refused.contains("Slow") && refused.contains("has not agreed"), "{refused}");
     world.confirm_xero(&owner, &[]).await;
     assert!(agent.call("list_overdue", json!({})).await.to_string().contains("Slow Builder"));
+}
+
+async fn a_link_is_backed_up_and_restored_whole(world: &mut World) {
+    let (debtor, _) = world.linked_debtor(50_000).await;
+    world.collect(&debtor, 20_000).await;
+    let restored = Database::new(Backend::Sqlite).await;
+    done(&mut on(&restored, &["restore", &back_up(&world.database, "linked.db")]));
+    let queries = [
+        "SELECT settings FROM connections",
+        "SELECT id FROM accounting_documents",
+        "SELECT external_id || record_id FROM accounting_links",
+    ];
+    let sorted = |mut tables: Vec<Vec<String>>| {
+        tables.iter_mut().for_each(|rows| rows.sort());
+        tables
+    };
+    let before = sorted(world.database.texts(&queries).await);
+    assert_eq!((sorted(restored.texts(&queries).await), before[1].len()), (before.clone(), 2));
 }

@@ -2,7 +2,7 @@
 
 use settlemate_store::CommitPoint;
 
-use super::office::{API, BANK, CLEARING, Debtor, cents};
+use super::office::{API, BANK, CLEARING, Debtor, cents, lines};
 use crate::support::{Effect, Fault, Value, World, json, text};
 
 on_both_databases!(
@@ -12,6 +12,7 @@ on_both_databases!(
     a_bounce_deletes_its_payment,
     excess_is_an_overpayment_and_is_refunded_from_it,
     goodwill_is_a_credit_note_and_only_owing_again_reopens,
+    a_refund_of_a_payment_that_then_bounces_is_invoiced,
     a_locked_period_is_not_written_to,
     a_refused_write_becomes_a_question,
     reminders_and_promises_leave_a_note,
@@ -169,6 +170,22 @@ async fn goodwill_is_a_credit_note_and_only_owing_again_reopens(world: &mut Worl
     world.settle().await;
     assert_eq!((world.xero_owing(&debtor.contact), world.net_owing(&debtor.payer).await), (7_000, 7_000));
     world.bring_next_payout().await;
+    world.assert_banked(1_000).await;
+}
+
+async fn a_refund_of_a_payment_that_then_bounces_is_invoiced(world: &mut World) {
+    let (debtor, _) = world.linked_debtor(50_000).await;
+    let path = format!("payments/{}/refund", world.collect(&debtor, 50_000).await);
+    world.post(&path, json!({ "amountCents": 7_000, "reason": "Wrong account", "reopen": true })).await;
+    world.settle().await;
+    world.simulator.dishonour(&world.debits()[0].id, "payment-stopped").await.unwrap();
+    world.settle().await;
+    assert_eq!((world.xero_owing(&debtor.contact), world.net_owing(&debtor.payer).await), (57_000, 57_000));
+
+    let invoice = text(&world.xero_all("Invoices")[2]["InvoiceID"]).to_owned();
+    world.xero_edit(&format!("Invoices/{invoice}"), json!({ "LineItems": lines(7_500) }));
+    world.bring_next_payout().await;
+    assert_eq!((world.xero_owing(&debtor.contact), world.net_owing(&debtor.payer).await), (57_500, 57_500));
     world.assert_banked(1_000).await;
 }
 
