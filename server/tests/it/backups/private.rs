@@ -44,11 +44,12 @@ async fn a_database_is_private_in_a_folder_that_has_other_uses() {
     open_to_all(folder);
     drop(Running::start(&mut on(&database, &["serve"])));
     assert_eq!(check_all_inside(folder), 5);
+    fs::remove_dir_all(folder.join("settlemate-data")).unwrap();
     names_in(folder).iter().for_each(|name| open_to_all(&folder.join(name)));
     fs::write(folder.join("notes.txt"), "").unwrap();
 
     let _server = Running::start(&mut settlemate(folder, &["serve", "--data", "."]));
 
     fs::remove_file(folder.join("notes.txt")).unwrap();
-    assert!(check_all_inside(folder) == 3 && !is_private(folder));
+    assert!(check_all_inside(folder) == 4 && !is_private(folder));
 }

@@ -43,6 +43,12 @@ fn the_books_are_exact_on_postgres() {
     simulate(Backend::Postgres, 4..5, bookkeeping::from_seed);
 }
 
+/// In this seed a void drops a transfer from the accounts while they still count a refund. A report then follows.
+#[test]
+fn a_payment_that_the_accounts_partly_drop_raises_no_debt() {
+    simulate(Backend::Sqlite, 1324..1325, bookkeeping::from_seed);
+}
+
 /// `SETTLEMATE_TEST_SEEDS=0..500` chooses other seeds, and `SETTLEMATE_TEST_OPERATIONS` starts no more after that many.
 fn simulate<F: Future<Output = Counts> + 'static>(backend: Backend, usual: Range<u64>, run: fn(Backend, u64) -> F) {
     let seeds = std::env::var("SETTLEMATE_TEST_SEEDS").map_or(usual, |range| {

@@ -182,7 +182,9 @@ async fn a_refund_of_a_payment_that_then_bounces_is_invoiced(world: &mut World) 
     world.settle().await;
     assert_eq!((world.xero_owing(&debtor.contact), world.net_owing(&debtor.payer).await), (57_000, 57_000));
 
-    let invoice = text(&world.xero_all("Invoices")[2]["InvoiceID"]).to_owned();
+    let invoice =
+        world.xero_all("Invoices").into_iter().find(|it| text(&it["InvoiceNumber"]).starts_with("REFUND-")).unwrap();
+    let invoice = text(&invoice["InvoiceID"]);
     world.xero_edit(&format!("Invoices/{invoice}"), json!({ "LineItems": lines(7_500) }));
     world.bring_next_payout().await;
     assert_eq!((world.xero_owing(&debtor.contact), world.net_owing(&debtor.payer).await), (57_500, 57_500));
