@@ -63,7 +63,6 @@ fn document() -> Value {
                 "adminKey": bearer("Authorization: Bearer <ADMIN_KEY>"),
                 "voiceSecret": header("X-Voice-Secret", "X-Voice-Secret: <VOICE_SECRET>, and on a call X-Call-Token"),
                 "pinchSignature": header("pinch-signature", "pinch-signature, made with PINCH_WEBHOOK_SECRET"),
-                "xeroSignature": header("x-xero-signature", "x-xero-signature, made with the key of Xero's webhook"),
                 "callSignature": header("ElevenLabs-Signature", "ElevenLabs-Signature, made with its webhook's secret"),
             },
         },

@@ -39,8 +39,6 @@ input! {
     struct ListPayers {}
     /// Take Pinch's event.
     struct PinchEvent { id: String, r#type: String }
-    /// Take Xero's events. The reply has no body.
-    struct XeroEvents { events: Vec<Object> }
     /// Take the end of a call.
     struct EndOfCall {}
     /// Check that the server is up.
@@ -66,7 +64,7 @@ replies! {
     struct Acknowledged { ok: bool }
 }
 
-pub fn endpoints() -> [Endpoint; 11] {
+pub fn endpoints() -> [Endpoint; 10] {
     const VOICE: Option<&str> = Some("voiceSecret");
     let (statement, billing_files) =
         (format!("/admin{}", uploads::STATEMENT), format!("/admin{}", uploads::BILLING_FILES));
@@ -103,7 +101,6 @@ pub fn endpoints() -> [Endpoint; 11] {
             "/webhooks/elevenlabs",
             Some("callSignature"),
         ),
-        Endpoint::new::<XeroEvents, ()>("Webhooks", Method::POST, "/webhooks/xero", Some("xeroSignature")),
         Endpoint::new::<CheckHealth, Health>("Health", Method::GET, "/health", None),
         Endpoint::new::<CheckReadiness, Acknowledged>("Health", Method::GET, "/ready", None),
     ]
