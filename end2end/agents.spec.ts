@@ -110,3 +110,34 @@ test("Stop all agents goes at once, while another form is waiting", async ({ app
   await expect.poll(async () => (await settings()).settings.agentsStopped).toBe(true);
   release();
 });
+
+async function pressEscapeOften(app: Dashboard): Promise<void> {
+  for (let presses = 0; presses < 5; presses++) {
+    await app.page.keyboard.press("Escape");
+    await expect(app.page.locator("dialog:modal")).toBeVisible();
+  }
+}
+
+test("Escape closes a question, but not one that is being sent, nor a key", async ({ app, page, product }) => {
+  await app.enter("/agents/demo-agent/manage");
+  await app.press("Replace key");
+  await expect(page.locator("dialog:modal")).toBeVisible();
+  await page.keyboard.press("Escape");
+  await expect(page.locator("dialog, .scrim")).toHaveCount(0);
+
+  await app.press("Replace key");
+  await expect(app.dialog).toBeVisible();
+  const { promise: released, resolve: release } = Promise.withResolvers<void>();
+  await page.route("**/ui/submit", async (route) => {
+    await released;
+    await route.continue();
+  });
+  await app.press("Replace the key");
+  await pressEscapeOften(app);
+  release();
+
+  await expect(app.dialog).toContainText("The key for Demo Voice Agent");
+  await pressEscapeOften(app);
+  const key = await saveKey(app, "Demo Voice Agent");
+  expect(await callTool(product, key, "list_overdue")).toContain("Dazza");
+});

@@ -3,6 +3,7 @@
 use leptos::ev::Event;
 use leptos::html;
 use leptos::prelude::*;
+use leptos::web_sys::HtmlDialogElement;
 
 use super::connect::Connect;
 use super::form::{hidden_inputs, ignore_second_click, submitted_values};
@@ -22,7 +23,8 @@ pub fn Prompt() -> impl IntoView {
     })
 }
 
-/// A dialog that is drawn open, so that it shows without WASM, and made modal once the WASM arrives.
+/// A dialog that is drawn open, so that it shows without WASM, and made modal once the WASM arrives. It stays
+/// open for as long as it is on the page.
 #[component]
 fn Dialog(title: String, class: &'static str, on_escape: Callback<Event>, children: Children) -> impl IntoView {
     let dialog: NodeRef<html::Dialog> = NodeRef::new();
@@ -35,9 +37,23 @@ fn Dialog(title: String, class: &'static str, on_escape: Callback<Event>, childr
             on_cleanup(move || shown.try_with_value(|dialog| dialog.close()).unwrap_or_default());
         }
     });
+    // A browser lets a page refuse only the first Escape, and closes the dialog on the next.
+    let reopen = |event: Event| {
+        let dialog: HtmlDialogElement = event_target(&event);
+        if dialog.is_connected() {
+            let _ = dialog.show_modal();
+        }
+    };
     view! {
         <div class="scrim"></div>
-        <dialog open class=class aria-labelledby="prompt" node_ref=dialog on:cancel=move |event| on_escape.run(event)>
+        <dialog
+            open
+            class=class
+            aria-labelledby="prompt"
+            node_ref=dialog
+            on:cancel=move |event| on_escape.run(event)
+            on:close=reopen
+        >
             <h2 id="prompt" class="text-lg font-semibold wrap-anywhere outline-none" tabindex="-1" autofocus>
                 {title}
             </h2>
