@@ -77,3 +77,19 @@ test("ElevenLabs's SDK accepts every body that we send", async () => {
     expect(() => parse({ ...request, body: { ...request.body, misspelt: true } })).toThrow(/misspelt/);
   }
 });
+
+test("a caller is handed over to the business's 1300 number", async () => {
+  const server = new SettleMate();
+  try {
+    const simulator = await server.launch("simulator", {});
+    const settings = { SETTLEMATE_SIMULATOR_URL: simulator, VOICE_SECRET: "test-voice-secret-0123456789abcdef" };
+    server.url = await server.launch("serve", { ...settings, ADMIN_KEY: server.adminKey });
+    await server.admin("PATCH", "settings", { phone: "1300 975 707" });
+    server.runWith({ ...settings, SETTLEMATE_PUBLIC_URL: "https://settlemate.invalid/" }, "voice", "setup");
+
+    const requests = await (await fetch(`${simulator}/simulator/voice/requests`)).text();
+    expect(requests).toContain('"phone_number":"+611300975707"');
+  } finally {
+    await server.stop();
+  }
+});

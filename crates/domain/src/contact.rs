@@ -63,11 +63,18 @@ pub fn email(text: &str) -> Option<String> {
     EmailAddress::parse_with_options(text.trim(), options).ok().map(String::from)
 }
 
+fn without_punctuation(number: &str) -> String {
+    number.replace([' ', '-', '(', ')', '.'], "")
+}
+
+fn after_country_code(number: &str) -> Option<&str> {
+    number.strip_prefix("+61").or_else(|| number.strip_prefix("61"))
+}
+
 /// An Australian phone number in its ten-digit national form, which is how Pinch wants it.
 pub fn phone(text: &str) -> Option<String> {
-    let compact = text.replace([' ', '-', '(', ')', '.'], "");
-    let international = compact.strip_prefix("+61").or_else(|| compact.strip_prefix("61"));
-    let number = match international {
+    let compact = without_punctuation(text);
+    let number = match after_country_code(&compact) {
         Some(rest) => rest.strip_prefix('0').unwrap_or(rest),
         None => compact.strip_prefix('0')?,
     };
@@ -77,9 +84,24 @@ pub fn phone(text: &str) -> Option<String> {
     is_valid.then(|| format!("0{number}"))
 }
 
-/// A number from [`phone`] in the E.164 form that a dialler wants.
+/// A number that a business can be rung on: any that [`phone`] reads, or a 13, 1300 or 1800 number.
+pub fn business_phone(text: &str) -> Option<String> {
+    let compact = without_punctuation(text);
+    let number = after_country_code(&compact).unwrap_or(&compact);
+    let is_long = number.starts_with("1300") || number.starts_with("1800");
+    let has_right_length = if is_long { number.len() == 10 } else { number.starts_with("13") && number.len() == 6 };
+    let is_valid = has_right_length && number.bytes().all(|byte| byte.is_ascii_digit());
+    is_valid.then(|| number.to_owned()).or_else(|| phone(text))
+}
+
+/// Whether a number from [`phone`] or [`business_phone`] can be sent a text message.
+pub fn is_mobile(number: &str) -> bool {
+    number.starts_with("04")
+}
+
+/// A number from [`phone`] or [`business_phone`] in the E.164 form that a dialler wants.
 pub fn international(number: &str) -> String {
-    number.replacen('0', "+61", 1)
+    format!("+61{}", number.strip_prefix('0').unwrap_or(number))
 }
 
 /// Reads a four-digit postcode. A spreadsheet drops the Northern Territory's leading zero, so `800` is `0800`.
@@ -106,6 +128,20 @@ mod tests {
         }
         for text in ["", "400000001", "0000000000", "+1 202 555 0100", "04000000012"] {
             assert_eq!(phone(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn only_a_business_has_a_13_1300_or_1800_number() {
+        for (text, dialled) in
+            [("1300 975 707", "+611300975707"), ("+61 1800-160-401", "+611800160401"), ("13 20 00", "+61132000")]
+        {
+            assert_eq!(business_phone(text).as_deref().map(international).as_deref(), Some(dialled), "{text}");
+            assert_eq!(phone(text), None, "{text}");
+        }
+        assert_eq!(business_phone("(02) 5550 1234").as_deref().map(international).as_deref(), Some("+61255501234"));
+        for text in ["1300 97", "1300 975 7070", "1900 654 321", "18 00 00", "13 20 0x", "13 20 000"] {
+            assert_eq!(business_phone(text), None, "{text}");
         }
     }
 

@@ -11,6 +11,7 @@ mod authority;
 mod autopilot;
 mod backups;
 mod books;
+mod business_phone;
 mod calls;
 mod cluster;
 mod command_line;

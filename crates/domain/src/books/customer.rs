@@ -63,7 +63,7 @@ impl Customer {
     pub fn address(&self, channel: Channel) -> Option<&str> {
         match channel {
             Channel::Email => self.email.as_deref(),
-            Channel::Sms => self.mobile.as_deref().filter(|number| number.starts_with("04")),
+            Channel::Sms => self.mobile.as_deref().filter(|number| crate::contact::is_mobile(number)),
             Channel::Call => self.mobile.as_deref(),
         }
     }

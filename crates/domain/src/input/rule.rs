@@ -55,6 +55,7 @@ pub(super) enum Format {
     Slug,
     Email,
     Phone,
+    BusinessPhone,
     NumberToDial,
     State,
     Postcode,
@@ -131,6 +132,10 @@ impl Rule {
             Format::Phone | Format::NumberToDial => {
                 (text.and_then(contact::phone), "must be an Australian number, like 0400 000 001")
             }
+            Format::BusinessPhone => (
+                text.and_then(contact::business_phone),
+                "must be an Australian number, like 02 5550 1234 or 1300 975 707",
+            ),
             Format::Postcode => (id(value).as_deref().and_then(contact::postcode), "must be four digits"),
             Format::Abn => (text.and_then(abn), "must be a valid ABN of 11 digits"),
             // As JSON numbers, these would already have lost their leading zeros.

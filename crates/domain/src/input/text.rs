@@ -58,6 +58,10 @@ kinds_of_text! {
     }
     Email { "format": "email", "description": "An e-mail address.", "examples": ["accounts@example.com"] }
     Phone { "format": "phone", "description": "An Australian phone number.", "examples": ["0491 570 156"] }
+    BusinessPhone {
+        "format": "business-phone", "examples": ["1300 975 707"],
+        "description": "An Australian phone number, which may be a 13, 1300 or 1800 number."
+    }
     /// A phone number that the audit log gets masked.
     NumberToDial { "format": "number-to-dial", "description": "An Australian phone number.", "examples": ["0491 570 156"] }
     /// The schema of a `State`, which may also be given by its full name.

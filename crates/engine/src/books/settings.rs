@@ -3,7 +3,7 @@
 use jiff::tz::TimeZone;
 use settlemate_domain::business::{Business, Mode};
 use settlemate_domain::calendar::Moment;
-use settlemate_domain::input::{Abn, DebitUserId, Email, Phone, Slug, Text, one_of, patched};
+use settlemate_domain::input::{Abn, BusinessPhone, DebitUserId, Email, Slug, Text, one_of, patched};
 use settlemate_domain::{Error, input, replies};
 use settlemate_store::Tx;
 
@@ -40,7 +40,7 @@ input! {
         pub name: Option<Text<200>>,
         pub abn: Option<Abn>,
         pub email: Option<Email>,
-        pub phone: Option<Phone>,
+        pub phone: Option<BusinessPhone>,
         pub time_zone: Option<String>,
         #[schemars(range(min = 0, max = 60))]
         pub pinch_retry_days: Option<i64>,

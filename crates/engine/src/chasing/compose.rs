@@ -10,6 +10,7 @@ use settlemate_domain::chase::{
     AUTOPILOT, Channel, ChaseAction, Debtor, Draft, Facts, Message, MessageKind, Sender, Verdict, invoice_lines,
     retry_date,
 };
+use settlemate_domain::contact::is_mobile;
 use settlemate_domain::contact_rules::next_open_hour;
 use settlemate_domain::decision::OpenInvoice;
 use settlemate_domain::id::{CustomerId, PaymentId};
@@ -135,7 +136,7 @@ pub(super) async fn compose(tx: &mut Tx, message: &Message, public_url: &Url, ha
 async fn owners_address(tx: &mut Tx) -> Result<Option<(Channel, String)>> {
     let business = tx.snapshot().business.clone();
     if !tx.chasing().await?.has_mail {
-        return Ok(business.phone.map(|number| (Channel::Sms, number)));
+        return Ok(business.phone.filter(|number| is_mobile(number)).map(|number| (Channel::Sms, number)));
     }
     let owner = tx.users().await?.into_iter().find(|user| user.role == Role::Owner);
     Ok(owner.map(|owner| owner.email).or(business.email).map(|address| (Channel::Email, address)))
