@@ -58,3 +58,14 @@ withAndWithoutWasm(() => {
     await expect(page.getByRole("main")).toContainText(/The log verifies: \d+ entries/);
   });
 });
+
+test("the Who filter offers customers", async ({ app, page }) => {
+  await app.enter("/audit");
+  if (await page.getByText("Filters", { exact: true }).isVisible()) await page.getByText("Filters").click();
+  await app.field("Who").selectOption("Customers");
+  await app.press("Apply");
+
+  await expect(page).toHaveURL(/agentId=customer$/);
+  await expect(app.card("Entries")).toContainText("Nothing matches these filters");
+  await expect(app.field("Who")).toHaveValue("customer");
+});

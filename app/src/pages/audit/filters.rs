@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
-use settlemate_domain::audit::{OWNER, Outcome, PINCH, SYSTEM};
+use settlemate_domain::audit::{CUSTOMER, OWNER, Outcome, PINCH, SYSTEM};
 use settlemate_domain::books::Customer;
 use settlemate_domain::page::Page;
 
@@ -12,7 +12,7 @@ use crate::format::number;
 use crate::forms::{Choice, Entry, Field, Hidden, QueryForm, Select};
 
 const OTHER_ACTORS: &[(&str, &str)] =
-    &[("", "Anyone"), (OWNER, "You and your staff"), (SYSTEM, "SettleMate"), (PINCH, "Pinch")];
+    &[("", "Anyone"), (OWNER, "You and your staff"), (CUSTOMER, "Customers"), (SYSTEM, "SettleMate"), (PINCH, "Pinch")];
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Filters {
