@@ -13,6 +13,7 @@ mod backups;
 mod books;
 mod business_phone;
 mod calls;
+mod clock;
 mod cluster;
 mod command_line;
 mod commands;

@@ -1,6 +1,7 @@
 //! Sentences for people, customers, agents, calls and settings.
 
 use settlemate_domain::Tool;
+use settlemate_domain::audit::Outcome;
 
 use super::parts::{ADD, CANCEL, CHANGE, PUT, Parts, Phrase, RAISE, RECORD, RESET, SET_UP, SIGN, WITHDRAW};
 
@@ -70,13 +71,20 @@ pub(super) fn phrase(parts: &Parts<'_>) -> Option<Phrase> {
         "admin_run_contract" => (("run", "ran"), format!("the contract suite: {}", parts.text("result", "no result"))),
         "admin_confirm_live" => (("turn on", "turned on"), "real debits".to_owned()),
         "admin_dismiss_alert" => (("dismiss", "dismissed"), "an alert".to_owned()),
-        "admin_advance_clock" => (
-            ("move", "moved"),
-            format!("the clock on {}", parts.count("days", "day").as_deref().unwrap_or("to a later time")),
-        ),
+        "admin_advance_clock" => (("move", "moved"), clock_move(parts)),
         "admin_seed" => (SET_UP, "the demo's customers".to_owned()),
         "admin_reset" => (RESET, "the demo's customers".to_owned()),
         _ => return None,
     };
     Some(Phrase(verb, rest))
+}
+
+/// How far the clock was to go and, if it stopped on the way, how far it went.
+fn clock_move(parts: &Parts<'_>) -> String {
+    let asked = format!("the clock on {}", parts.count("days", "day").as_deref().unwrap_or("to a later time"));
+    let was_cut_short = parts.0.outcome == Outcome::Error && parts.value("daysMoved").is_some_and(|days| *days != 0);
+    match parts.count("daysMoved", "day") {
+        Some(moved) if was_cut_short => format!("{asked} and moved it {moved}"),
+        _ => asked,
+    }
 }

@@ -2,9 +2,10 @@
 
 use jiff::{SignedDuration, Span, Timestamp};
 use settlemate_domain::business::Mode;
-use settlemate_domain::calendar::Moment;
+use settlemate_domain::calendar::{Moment, days_between, long_date};
 use settlemate_domain::json::Instant;
-use settlemate_domain::{Error, ErrorCode, input};
+use settlemate_domain::words::counted;
+use settlemate_domain::{Error, ErrorCode, Refusal, input};
 use settlemate_store::{BusinessSnapshot, JobKind, Tx};
 
 use crate::attempt::{Access, Attempt};
@@ -41,24 +42,48 @@ impl Operation for AdvanceClock {
     const ROUTE: Route = Route::Post("/clock");
 
     async fn run(self, engine: &Engine, attempt: &Attempt) -> Result<Moment> {
-        let check = async |tx: &mut Tx, _: &mut Attempt, advance: &Self| {
-            if !tx.snapshot().business.mode.is_some_and(Mode::is_simulated) {
-                return Err(
-                    Error::new(ErrorCode::Forbidden, "Only a business on the simulator can move its clock.").into()
-                );
-            }
-            let latest = tx.now() + SignedDuration::from_hours(24 * MOST_DAYS);
-            match (advance.days, advance.to) {
-                (Some(days), None) => Ok(days_on(tx.snapshot(), days)),
-                (None, Some(to)) if to <= latest => Ok(to),
-                (None, Some(_)) => Err(Error::invalid_field("to", "must be within a year").into()),
-                _ => Err(Error::invalid_field("days", "or to is required, and not both").into()),
-            }
+        let (_, start) = engine.store.read_with_snapshot().await?;
+        let to = match attempt.actor.may_change_books().and_then(|()| self.destination(&start)) {
+            Ok(to) => to,
+            Err(error) => return Err(attempt.refuse(&engine.store, error).await),
         };
-        let to = attempt.commit(&engine.store, self, check).await?;
-        engine.pass_time(to).await?;
-        Ok(engine.store.read_with_snapshot().await?.1.moment)
+        let passed = if attempt.dry_run.is_some() { Ok(()) } else { engine.pass_time(to).await };
+        // The entry is written last, because the clock can stop part of the way.
+        let record = async move |tx: &mut Tx, attempt: &mut Attempt, passed: &Result<()>| {
+            let moment = tx.snapshot().moment;
+            let days = days_between(start.moment.today, moment.today);
+            attempt.entry.params.insert("daysMoved".to_owned(), days.into());
+            passed.clone().map(|()| moment).map_err(|refusal| cut_short(refusal, days, moment))
+        };
+        attempt.commit(&engine.store, passed, record).await
     }
+}
+
+impl AdvanceClock {
+    fn destination(&self, start: &BusinessSnapshot) -> std::result::Result<Timestamp, Error> {
+        if !start.business.mode.is_some_and(Mode::is_simulated) {
+            return Err(Error::new(ErrorCode::Forbidden, "Only a business on the simulator can move its clock."));
+        }
+        let latest = start.moment.now + SignedDuration::from_hours(24 * MOST_DAYS);
+        match (self.days, self.to) {
+            (Some(days), None) => Ok(days_on(start, days)),
+            (None, Some(to)) if to <= latest => Ok(to),
+            (None, Some(_)) => Err(Error::invalid_field("to", "must be within a year")),
+            _ => Err(Error::invalid_field("days", "or to is required, and not both")),
+        }
+    }
+}
+
+/// Adds how far the clock got to the reason why it stopped.
+fn cut_short(mut refusal: Refusal, days: i64, moment: Moment) -> Refusal {
+    if let Refusal::Failed(Error { message, .. }) = &mut refusal {
+        let today = long_date(moment.today);
+        *message = match days {
+            0 => format!("It is still {today}. {message}"),
+            _ => format!("The clock stopped after {}, on {today}. {message}", counted(days, "day")),
+        };
+    }
+    refusal
 }
 
 impl Engine {
@@ -71,6 +96,9 @@ impl Engine {
         while self.now() < to {
             self.run_due_jobs().await?;
             let _no_jobs = self.pause_jobs().await;
+            // Our clock cannot go back, so it waits for a simulator that is there to follow it.
+            let pinch = self.collecting.pinch()?;
+            pinch.simulator_now().await.map_err(upstream)?;
             // Move our clock before the simulator's, because it signs its webhooks with the new time.
             let step = self.store.write(async move |tx: &mut Tx| -> Result<Timestamp> {
                 let mut next = days_on(tx.snapshot(), 1);
@@ -86,7 +114,7 @@ impl Engine {
                 tx.set_clock(next).await?;
                 Ok(next)
             });
-            self.collecting.pinch()?.advance_simulator(step.await?).await.map_err(upstream)?;
+            pinch.advance_simulator(step.await?).await.map_err(upstream)?;
         }
         self.run_due_jobs().await
     }
