@@ -141,3 +141,45 @@ test("Escape closes a question, but not one that is being sent, nor a key", asyn
   const key = await saveKey(app, "Demo Voice Agent");
   expect(await callTool(product, key, "list_overdue")).toContain("Dazza");
 });
+
+test("unsaved typing outlasts a change of preset and a pause, but not leaving the page", async ({ app }) => {
+  await app.enter("/agents/new");
+  await app.fill({ Name: "Night caller", "Most in a day": "800" });
+  await app.field("It can reach").selectOption("chosen");
+  await app.field("Take payments").uncheck();
+  for (const preset of ["Read-only", "Billing"]) await app.follow(preset);
+  await expect(app.field("Most for one debit")).toHaveValue(/^2,?000/);
+  await expect(app.field("Take payments")).toBeChecked();
+  await expect(app.field("Most in a day")).toHaveValue("800");
+  await expect(app.field("It can reach")).toHaveValue("chosen");
+  await app.press("Add agent");
+  await saveKey(app, "Night caller");
+
+  await app.fill({ "Most in a day": "900" });
+  await app.field("Take payments").uncheck();
+  await app.press("Pause: Night caller");
+  await expect(app.page.getByRole("button", { name: "Resume" })).toBeVisible();
+  await expect(app.field("Most in a day")).toHaveValue("900");
+  await expect(app.field("Take payments")).not.toBeChecked();
+  await app.press("Save");
+  await expect(app.card("Night caller")).toContainText("$0.00 of $900.00");
+
+  await app.follow("Limits and key", app.card("Night caller"));
+  await app.fill({ Name: "Abandoned" });
+  await app.goTo("Agents");
+  await app.follow("Limits and key", app.card("Night caller"));
+  await expect(app.field("Name")).toHaveValue("Night caller");
+});
+
+withAndWithoutWasm(() => {
+  test("a search for an agent's customers stays in view", async ({ app, page, product }) => {
+    await product.admin("PATCH", "grants/demo-agent", { payerIds: [] });
+    await page.setViewportSize({ width: 360, height: 740 });
+    await app.enter("/agents/demo-agent/manage");
+    await page.getByRole("searchbox").fill("azza");
+    await app.press("Search");
+
+    await expect(app.card("Search results")).toBeInViewport();
+    await expect(page.getByRole("searchbox")).toBeInViewport();
+  });
+});

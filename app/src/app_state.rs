@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use settlemate_domain::business::Mode;
 use settlemate_domain::user::Role;
 
-use crate::forms::{Command, Outcome, Submission, submit};
+use crate::forms::{Command, Drafts, Outcome, Submission, submit};
 use crate::viewer::Viewer;
 use crate::{Problem, Values, browser};
 
@@ -52,7 +52,8 @@ pub struct AppState {
     /// Counts the changes made from the page that is showing, which then loads again.
     pub changes: RwSignal<u32>,
     pub path: Memo<String>,
-    navigate: Callback<String>,
+    pub(crate) drafts: Drafts,
+    navigate: Callback<(String, NavigateOptions)>,
 }
 
 pub fn app_state() -> AppState {
@@ -82,7 +83,8 @@ impl AppState {
             is_loading: RwSignal::new(false),
             changes: RwSignal::new(0),
             path: location.pathname,
-            navigate: Callback::new(move |to: String| navigate(&to, NavigateOptions::default())),
+            drafts: Drafts::default(),
+            navigate: Callback::new(move |(to, options): (String, NavigateOptions)| navigate(&to, options)),
         };
         provide_context(app_state);
         let address = move || (location.pathname.get(), location.search.get());
@@ -95,12 +97,19 @@ impl AppState {
             self.notice.set(None);
         }
         if before != Some(path) {
+            self.drafts.forget_other_pages(path);
             browser::focus("#top");
         }
     }
 
     pub fn go_to(self, address: String) {
-        self.navigate.run(address);
+        self.navigate.run((address, NavigateOptions::default()));
+    }
+
+    /// Shows this page with another query, without scrolling.
+    pub fn set_query(self, query: &Values) {
+        let options = NavigateOptions { scroll: false, ..NavigateOptions::default() };
+        self.navigate.run((query.link(&self.path.get_untracked()), options));
     }
 
     pub fn is_owner(self) -> bool {
@@ -155,6 +164,9 @@ impl AppState {
         self.sending.update(|forms| forms.retain(|form| form != sent));
         if let Outcome::Done { notice, to } = submission.outcome {
             self.submission.set(None);
+            if let Some(command) = Command::of(sent) {
+                self.drafts.forget(command);
+            }
             self.cooldown.set(Command::of(sent));
             set_timeout(move || self.cooldown.set(None), COOLDOWN);
             let path = to.unwrap_or_else(|| here.clone());

@@ -11,7 +11,7 @@ mod in_browser {
     use leptos::wasm_bindgen::JsCast;
     use leptos::wasm_bindgen::closure::Closure;
     use web_sys::js_sys::{Array, Reflect};
-    use web_sys::{EventSource, FormData, HtmlElement, HtmlFormElement, HtmlInputElement, MessageEvent};
+    use web_sys::{Element, EventSource, FormData, HtmlElement, HtmlFormElement, HtmlInputElement, MessageEvent};
 
     use crate::Values;
 
@@ -19,6 +19,37 @@ mod in_browser {
         let entries = FormData::new_with_form(form).into_iter().flat_map(|data| data.entries()).flatten();
         let pair = |entry: Array| Some((entry.get(0).as_string()?, entry.get(1).as_string()?));
         Values(entries.filter_map(|entry| pair(entry.unchecked_into())).collect())
+    }
+
+    /// What a form would hold if nothing had been typed into it.
+    pub fn default_values(form: &HtmlFormElement) -> Values {
+        let Ok(copy) = form.clone_node_with_deep(true) else { return Values::default() };
+        let copy: HtmlFormElement = copy.unchecked_into();
+        copy.reset();
+        form_values(&copy)
+    }
+
+    fn find_all<Found: JsCast>(within: &Element, selector: &str) -> Vec<Found> {
+        let found = within.query_selector_all(selector).into_iter().flat_map(|found| found.values());
+        found.flatten().map(JsCast::unchecked_into).collect()
+    }
+
+    pub fn hidden_values(form: &HtmlFormElement) -> Values {
+        let inputs: Vec<HtmlInputElement> = find_all(form, "input[type=hidden]");
+        Values(inputs.iter().map(|input| (input.name(), input.value())).collect())
+    }
+
+    /// Sets a form's visible fields from `values`. `is_wanted` gets each one's name, and whether it is a box to tick.
+    pub fn fill(form: &HtmlFormElement, values: &Values, is_wanted: &dyn Fn(&str, bool) -> bool) {
+        for field in find_all::<Element>(form, "input:not([type=hidden], [type=file]), select, textarea") {
+            let name = field.get_attribute("name").unwrap_or_default();
+            let tick = field.dyn_ref::<HtmlInputElement>().filter(|it| matches!(&*it.type_(), "checkbox" | "radio"));
+            match tick {
+                _ if !is_wanted(&name, tick.is_some()) => {}
+                Some(tick) => tick.set_checked(values.all(&name).any(|value| value == tick.value())),
+                None => drop(Reflect::set(&field, &"value".into(), &values.get(&name).into())),
+            }
+        }
     }
 
     /// Focuses the element that matches `selector`, on the next frame so that pending changes have been drawn.
@@ -30,9 +61,10 @@ mod in_browser {
         });
     }
 
+    /// Chooses radio buttons by clicking them, so that their form hears of it.
     pub fn check_all(selector: &str) {
         for input in document().query_selector_all(selector).into_iter().flat_map(|found| found.values()).flatten() {
-            input.unchecked_into::<HtmlInputElement>().set_checked(true);
+            input.unchecked_into::<HtmlInputElement>().click();
         }
     }
 
@@ -73,6 +105,16 @@ mod on_server {
     pub fn form_values(_: &HtmlFormElement) -> Values {
         Values::default()
     }
+
+    pub fn default_values(_: &HtmlFormElement) -> Values {
+        Values::default()
+    }
+
+    pub fn hidden_values(_: &HtmlFormElement) -> Values {
+        Values::default()
+    }
+
+    pub fn fill(_: &HtmlFormElement, _: &Values, _: &dyn Fn(&str, bool) -> bool) {}
 
     pub fn focus(_: &'static str) {}
 

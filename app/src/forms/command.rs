@@ -129,6 +129,11 @@ impl Command {
         )
     }
 
+    /// The command of the form whose fields this one saves or replaces.
+    pub fn form(self) -> Self {
+        if self == Self::ResetTemplate { Self::SaveTemplate } else { self }
+    }
+
     /// Whether only owners are offered this command. This affects only the pages: the engine decides what is allowed.
     pub fn is_for_owners(self) -> bool {
         !self.changes_viewer() && !matches!(self, Self::ChangePassword | Self::ReconcileFiles)

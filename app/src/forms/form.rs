@@ -5,6 +5,7 @@ use leptos::ev::{MouseEvent, SubmitEvent};
 use leptos::html;
 use leptos::prelude::*;
 
+use super::draft::Draft;
 use super::{COMMAND, Command};
 use crate::app_state::app_state;
 use crate::{Values, browser};
@@ -67,8 +68,22 @@ pub fn Form(
     let app_state = app_state();
     let scope = FormScope::new(Some(command));
     let form: NodeRef<html::Form> = NodeRef::new();
-    let read = move || scope.live.set(form.get().map(|form| browser::form_values(&form)));
-    Effect::new(read);
+    let draft: StoredValue<Option<Draft>> = StoredValue::new(None);
+    let read = move || {
+        let typed = form.get_untracked().map(|form| browser::form_values(&form));
+        if let Some((draft, typed)) = draft.get_value().zip(typed.as_ref()) {
+            app_state.drafts.keep(&draft, typed);
+        }
+        scope.live.set(typed);
+    };
+    Effect::new(move || {
+        if let Some(form) = form.get() {
+            let new = Draft::new(app_state.path.get_untracked(), &form);
+            app_state.drafts.restore(&new, &form);
+            draft.set_value(Some(new));
+            read();
+        }
+    });
     let footer = if app_state.may(command) {
         view! {
             <div class="form-actions">
@@ -124,15 +139,22 @@ pub fn ActionButton(
     })
 }
 
-/// A search or a filter, whose fields become the page's query.
+/// A search or a filter, whose fields become the page's query. The page stays scrolled to it.
 #[component]
-pub fn QueryForm(label: &'static str, class: &'static str, children: Children) -> impl IntoView {
+pub fn QueryForm(
+    label: &'static str,
+    class: &'static str,
+    /// An id for the form, which a browser without WASM scrolls back to.
+    #[prop(optional)]
+    anchor: Option<&'static str>,
+    children: Children,
+) -> impl IntoView {
     let app_state = app_state();
     let scope = FormScope::new(None);
-    let search =
-        move |event: SubmitEvent| app_state.go_to(submitted_values(&event).link(&app_state.path.get_untracked()));
+    let search = move |event: SubmitEvent| app_state.set_query(&submitted_values(&event));
+    let action = anchor.map(|id| format!("#{id}"));
     view! {
-        <form method="get" role="search" aria-label=label class=class on:submit=search>
+        <form method="get" id=anchor action=action role="search" aria-label=label class=class on:submit=search>
             <Provider value=scope>{children()}</Provider>
         </form>
     }
@@ -142,7 +164,7 @@ pub fn QueryForm(label: &'static str, class: &'static str, children: Children) -
 #[component]
 pub fn Search(label: &'static str, value: String, #[prop(optional)] children: Option<Children>) -> impl IntoView {
     view! {
-        <QueryForm label=label class="flex max-w-md flex-1 basis-64 gap-2">
+        <QueryForm label=label anchor="search" class="flex max-w-md flex-1 basis-64 gap-2">
             <input
                 class="input"
                 type="search"

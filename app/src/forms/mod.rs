@@ -4,6 +4,7 @@
 
 mod command;
 mod connect;
+mod draft;
 mod fields;
 mod form;
 pub(crate) mod names;
@@ -13,6 +14,7 @@ mod submit;
 mod upload;
 
 pub use command::*;
+pub(crate) use draft::Drafts;
 pub(crate) use fields::{Choice, Entry, Field, FileField, Hidden, Radios, Select, TextArea, Ticks};
 pub(crate) use form::{ActionButton, Form, QueryForm, Search, form_scope};
 pub(crate) use prompt::Prompt;
