@@ -183,3 +183,28 @@ withAndWithoutWasm(() => {
     await expect(page.getByRole("searchbox")).toBeInViewport();
   });
 });
+
+withAndWithoutWasm(() => {
+  test("an agent is removed, and another of its name starts afresh", async ({ app, page, product }) => {
+    const add = async (): Promise<string> => {
+      await app.follow("Add an agent");
+      await app.fill({ Name: "Night caller" });
+      await app.press("Add agent");
+      return saveKey(app, "Night caller");
+    };
+    await app.enter("/agents");
+    const key = await add();
+    await product.admin("PATCH", "settings", { callAgentId: "night-caller" });
+    await app.press("Remove agent");
+    await expect(app.dialog).toContainText("It makes your calls");
+    expect(await callTool(product, key, "list_overdue")).toContain("Dazza");
+    await app.press("Remove the agent");
+    await expect(app.notice).toContainText("Night caller has been removed");
+    await app.arriveAt("Agents");
+    await expect(app.card("Night caller")).toHaveCount(0);
+
+    await add();
+    await expect(page).toHaveURL(/night-caller-2/);
+    expect(await callTool(product, key, "list_overdue")).toBe("401");
+  });
+});

@@ -81,6 +81,7 @@ settlemate_domain::words! {
         PauseAgent,
         ScopeAgent,
         ReplaceKey,
+        RemoveAgent,
         StopAgents,
         SwitchAutopilot,
         SaveSteps,

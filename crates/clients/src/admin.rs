@@ -1,12 +1,13 @@
 //! The REST routes, with `ADMIN_KEY`.
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use jiff::SignedDuration;
 use reqwest::{Method, StatusCode};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::{Map, Value, json};
 use settlemate_domain::business::Mode;
 use settlemate_domain::calendar::Moment;
+use settlemate_domain::grant::ids_like;
 
 use crate::Server;
 use crate::json::text;
@@ -15,6 +16,7 @@ use crate::server::Reply;
 
 /// A grant that is left behind by a crash lapses by itself.
 const GRANT_LASTS: SignedDuration = SignedDuration::from_hours(1);
+const MOST_IDS_TRIED: usize = 100;
 
 pub struct Admin {
     pub server: Server,
@@ -50,8 +52,19 @@ impl Admin {
         send(&self.server, &self.key, method, path, body).await?.success().with_context(|| format!("/admin/{path}"))
     }
 
+    /// Grants `terms` with a new key, and gives the id that has them. That is `id` or, if its agent has been removed,
+    /// `id-2` and so on.
+    pub async fn grant(&self, id: &str, terms: Value) -> anyhow::Result<(String, Mcp)> {
+        for id in ids_like(id).take(MOST_IDS_TRIED) {
+            if let Some(agent) = self.grant_unless_removed(&id, terms.clone()).await? {
+                return Ok((id, agent));
+            }
+        }
+        bail!("{MOST_IDS_TRIED} agents with ids like {id} have been removed")
+    }
+
     /// Grants `terms` to `id` with a new key, in place of any earlier grant to it.
-    pub async fn grant(&self, id: &str, terms: Value) -> anyhow::Result<Mcp> {
+    async fn grant_unless_removed(&self, id: &str, terms: Value) -> anyhow::Result<Option<Mcp>> {
         let mut grant: Map<String, Value> = serde_json::from_value(terms)?;
         grant.insert("agentId".into(), json!(id));
         grant.insert("active".into(), json!(true));
@@ -59,6 +72,10 @@ impl Admin {
         let grant = Value::from(grant);
         let created = send(&self.server, &self.key, Method::POST, "grants", &grant).await?;
         let with_key = if created.status == StatusCode::CONFLICT {
+            let found = send(&self.server, &self.key, Method::GET, &format!("grants/{id}"), &Value::Null).await?;
+            if found.status == StatusCode::NOT_FOUND {
+                return Ok(None);
+            }
             // The key first, so that the old one never has the new terms.
             let with_key = self.post(&format!("grants/{id}/key")).await?;
             self.call(Method::PATCH, &format!("grants/{id}"), &grant).await?;
@@ -66,7 +83,7 @@ impl Admin {
         } else {
             created.success()?
         };
-        Ok(Mcp::new(self.server.clone(), text(&with_key, "/agentKey").into()))
+        Ok(Some(Mcp::new(self.server.clone(), text(&with_key, "/agentKey").into())))
     }
 
     pub async fn pause(&self, id: &str) -> anyhow::Result<()> {

@@ -59,6 +59,7 @@ async fn demo_customers(admin: &Admin) -> anyhow::Result<(Vec<Value>, String)> {
 
 struct SmokeTest<'a> {
     admin: &'a Admin,
+    agent_id: String,
     agent: Mcp,
     customers: Vec<Value>,
     /// The last audit entry from before this run.
@@ -77,8 +78,9 @@ impl<'a> SmokeTest<'a> {
             "payerIds": customers.iter().map(|customer| text(customer, "/payerId")).collect::<Vec<_>>(),
         });
         let last_entry = number(&admin.get("audit?limit=1").await?, "/entries/0/seq");
-        let agent = admin.grant(AGENT, terms).await?;
-        Ok((Self { admin, agent, customers, last_entry }, format!("{AGENT} has a new key, and a limit of {LIMIT}.")))
+        let (agent_id, agent) = admin.grant(AGENT, terms).await?;
+        let found = format!("{agent_id} has a new key, and a limit of {LIMIT}.");
+        Ok((Self { admin, agent_id, agent, customers, last_entry }, found))
     }
 
     async fn check_allowed_call(&self) -> anyhow::Result<Finding> {
@@ -132,7 +134,7 @@ impl<'a> SmokeTest<'a> {
     }
 
     async fn check_audit_log(&self) -> anyhow::Result<Finding> {
-        let log = self.admin.get(&format!("audit?agentId={AGENT}")).await?;
+        let log = self.admin.get(&format!("audit?agentId={}", self.agent_id)).await?;
         let entries = || items(&log, "/entries").iter().filter(|entry| number(entry, "/seq") > self.last_entry);
         for (tool, outcome) in [("list_overdue", "allowed"), ("schedule_payment", "declined")] {
             let is_there = entries().any(|entry| (text(entry, "/tool"), text(entry, "/outcome")) == (tool, outcome));
@@ -142,10 +144,10 @@ impl<'a> SmokeTest<'a> {
     }
 
     async fn check_paused_grant(&self) -> anyhow::Result<Finding> {
-        self.admin.pause(AGENT).await?;
+        self.admin.pause(&self.agent_id).await?;
         let result = self.agent.call("list_overdue", &json!({})).await?;
         ensure!(text(&result, "/reason") == "grant_inactive", "its key still works");
-        Ok(format!("{AGENT} is declined from now on.").into())
+        Ok(format!("{} is declined from now on.", self.agent_id).into())
     }
 }
 

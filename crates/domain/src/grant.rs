@@ -37,6 +37,19 @@ pub struct Grant {
     pub updated_at: Timestamp,
 }
 
+/// The name of an agent that the books have now, or once had.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct AgentName {
+    pub agent_id: String,
+    pub name: String,
+    pub is_removed: bool,
+}
+
+/// `id`, then `id-2`, `id-3` and so on: the ids to try in turn, since a removed agent's cannot be used again.
+pub fn ids_like(id: &str) -> impl Iterator<Item = String> {
+    std::iter::once(id.to_owned()).chain((2_u32..).map(move |number| format!("{id}-{number}")))
+}
+
 /// What counts against an agent's limits: money that it has taken, and money that is held for it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Spend {

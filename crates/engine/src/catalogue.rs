@@ -34,6 +34,7 @@ pub static OPERATIONS: LazyLock<Vec<Entry>> = LazyLock::new(|| {
     sections! {
         "Grants": [
             grants::ListGrants, grants::CreateGrant, grants::ShowGrant, grants::UpdateGrant, grants::ReplaceKey,
+            grants::RemoveGrant,
         ]
         "Customers": [
             customers::ListCustomers, customers::AddCustomer, customers::ShowCustomer, customers::UpdateCustomer,

@@ -33,6 +33,20 @@ impl Tx {
         Ok(())
     }
 
+    /// Ends a grant and its key for good. The row stays, for the records that refer to it.
+    pub async fn remove_grant(&mut self, agent_id: &str) -> Result<()> {
+        let now = self.now();
+        self.grants.remove(agent_id);
+        self.change(sql!("DELETE FROM grant_customers WHERE agent_id = $1", agent_id)).await?;
+        self.change(sql!(
+            "UPDATE grants SET removed_at = $2, updated_at = $2, active = FALSE, key_hash = 'none ' || agent_id
+             WHERE agent_id = $1",
+            agent_id,
+            now,
+        ))
+        .await
+    }
+
     /// Holds `amount` of today's allowance. The database refuses it if that would pass the grant's daily or monthly
     /// limit, which it works out again for itself.
     pub async fn hold_allowance(&mut self, agent_id: &str, amount: Cents) -> Result<()> {

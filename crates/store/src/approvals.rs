@@ -86,6 +86,14 @@ impl Tx {
         self.change(Sql::insert("approvals", columns)).await
     }
 
+    /// Denies every request of this agent's that is waiting.
+    pub async fn deny_waiting_approvals(&mut self, agent_id: &str, by: &str) -> Result<()> {
+        let now = self.now();
+        let deny = "UPDATE approvals SET state = 'denied', decided_by = $2
+            WHERE agent_id = $1 AND state = 'pending' AND expires_at > $3";
+        self.change(sql!(deny, agent_id, by, now)).await
+    }
+
     pub async fn save_decision(&mut self, approval: &Approval) -> Result<()> {
         self.update("approvals", &approval.id, columns!(approval => state, decided_by, request_id, expires_at)).await
     }

@@ -40,6 +40,7 @@ mod people;
 mod plans;
 mod real_faults;
 mod reconciler;
+mod removed_agents;
 mod repeats;
 mod replacing;
 mod rest;

@@ -2,10 +2,12 @@
 
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
+use settlemate_domain::chase::AUTOPILOT;
 
 use super::grant_form::{Terms, fields};
 use super::scope::Scope;
 use super::status::Agent;
+use crate::app_state::app_state;
 use crate::components::{Address, Card, PageHeader, loaded};
 use crate::forms::{ActionButton, Command, Form, Hidden};
 use crate::{Problem, Values};
@@ -45,6 +47,19 @@ fn draw((agent, scope): (Agent, Option<Scope>)) -> AnyView {
     };
     let (this, scope) = (Values::of(&[("agentId", &id)]), super::scope::card(&id, scope));
     let activity = this.link("/audit");
+    let removal = (id != AUTOPILOT && app_state().may(Command::RemoveAgent)).then(|| {
+        let values = this.clone();
+        view! {
+            <Card title="Remove" about="Ends its key for good, and takes it off your list. Its history is kept.">
+                <ActionButton
+                    command=Command::RemoveAgent
+                    values=values
+                    label="Remove agent"
+                    class="button text-danger dark:text-rose-300"
+                />
+            </Card>
+        }
+    });
     view! {
         <PageHeader title=grant.name badge=Some(look) back=("/agents".to_owned(), "Agents".to_owned())>
             <a class="button" href=activity>"Activity"</a>
@@ -63,6 +78,7 @@ fn draw((agent, scope): (Agent, Option<Scope>)) -> AnyView {
                 <Card title="Key" about="It was shown once, when it was made. Replace it if it is lost or has been seen.">
                     <ActionButton command=Command::ReplaceKey values=this label="Replace key" class="button" />
                 </Card>
+                {removal}
             </div>
         </div>
     }

@@ -45,9 +45,12 @@ impl Filters {
             candidates = customer.is_none().then_some(found);
         }
         let (id, name) = customer.as_ref().map_or(("", typed), |customer| (&customer.id, &customer.name));
+        let agents = narrator.agents.iter().map(|(id, agent)| {
+            (id.clone(), if agent.is_removed { format!("{} (removed)", agent.name) } else { agent.name.clone() })
+        });
         Ok(Self {
             query: query.without(&["page", "shown"]).with("payerId", id).with("customer", name),
-            agents: narrator.agents.clone().into_iter().collect(),
+            agents: agents.collect(),
             candidates,
         })
     }

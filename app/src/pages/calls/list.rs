@@ -28,7 +28,12 @@ async fn load_calls(address: Address) -> Result<CallsPage, Problem> {
         let calls = caller.call::<ListCalls>(&paging.query(&[])).await?;
         Ok(CallsPage {
             calls: paging.of(calls).map(|row| CallLine::of(row, &narrator)),
-            agents: narrator.agents.into_iter().collect(),
+            agents: narrator
+                .agents
+                .into_iter()
+                .filter(|(_, it)| !it.is_removed)
+                .map(|(id, it)| (id, it.name))
+                .collect(),
             has_phone: caller.engine.calls.has_phone(),
             call_agent_id: caller.business.call_agent_id,
         })

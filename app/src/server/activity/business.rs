@@ -52,6 +52,7 @@ pub(super) fn phrase(parts: &Parts<'_>) -> Option<Phrase> {
             None => (CHANGE, format!("what {agent} may do")),
         },
         "admin_replace_key" => (("replace", "replaced"), format!("the key of {agent}")),
+        "admin_remove_grant" => (("remove", "removed"), agent.to_owned()),
         "claimed_another_agent" => (("act", "acted"), "as another agent".to_owned()),
         "unknown_tool" => (("use", "used"), format!("“{}”", parts.text("name", "a tool"))),
 

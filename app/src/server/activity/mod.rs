@@ -17,9 +17,9 @@ use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 pub(super) use reasons::because;
-use settlemate_domain::Grant;
 use settlemate_domain::audit::{AuditEntry, CUSTOMER, OWNER, PINCH, SYSTEM};
 use settlemate_domain::calendar::days_between;
+use settlemate_domain::grant::AgentName;
 use settlemate_engine::Result;
 
 use super::Caller;
@@ -37,13 +37,13 @@ pub struct Narrator {
     zone: TimeZone,
     today: Date,
     /// Agents' names by id, for entries that were written without a name.
-    pub(crate) agents: BTreeMap<String, String>,
+    pub(crate) agents: BTreeMap<String, AgentName>,
 }
 
 impl Narrator {
     pub async fn new(caller: &Caller) -> Result<Self> {
-        let grants = caller.engine.people.grants(&caller.actor).await?;
-        let agents = grants.into_iter().map(|(Grant { agent_id, name, .. }, _)| (agent_id, name)).collect();
+        let agents = caller.engine.people.agent_names(&caller.actor).await?;
+        let agents = agents.into_iter().map(|agent| (agent.agent_id.clone(), agent)).collect();
         Ok(Self { zone: caller.zone()?, today: caller.moment.today, agents })
     }
 
@@ -54,7 +54,7 @@ impl Narrator {
             OWNER => "The business",
             SYSTEM => "SettleMate",
             PINCH => "Pinch",
-            id => self.agents.get(id).map_or(id, String::as_str),
+            id => self.agents.get(id).map_or(id, |agent| agent.name.as_str()),
         })
     }
 

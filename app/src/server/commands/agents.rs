@@ -3,9 +3,10 @@
 use jiff::civil::Date;
 use serde_json::{Value, json};
 use settlemate_domain::calendar::add_days;
+use settlemate_domain::grant::{AgentName, ids_like};
 use settlemate_domain::{Error, ErrorCode, Grant};
 use settlemate_engine::books::settings::UpdateSettings;
-use settlemate_engine::people::grants::{CreateGrant, GrantWithKey, ReplaceKey, ShowGrant, UpdateGrant};
+use settlemate_engine::people::grants::{CreateGrant, GrantWithKey, RemoveGrant, ReplaceKey, ShowGrant, UpdateGrant};
 use settlemate_engine::{Result, new_secret};
 
 use super::confirming::{ConfirmWhen, agreed, confirmation, warning};
@@ -14,14 +15,17 @@ use super::outcome::{done, done_at};
 use crate::forms::{NewKey, Outcome};
 use crate::server::Site;
 
-const LONGEST_ID: usize = 64;
+/// Leaves room for a number within the 64 characters of an id.
+const LONGEST_ID: usize = 58;
 
 /// An agent's id, made from its name (`Phone collector` is `phone-collector`) so that sending the form twice makes one
-/// agent.
-fn id_for(name: &str) -> String {
+/// agent. It gets a number if a removed agent had it.
+fn id_for(name: &str, agents: &[AgentName]) -> String {
     let words: Vec<&str> = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let id = if words.is_empty() { new_secret("agent-") } else { words.join("-").to_ascii_lowercase() };
-    id.chars().take(LONGEST_ID).collect()
+    let id: String = id.chars().take(LONGEST_ID).collect();
+    let is_spent = |id: &str| agents.iter().any(|agent| agent.is_removed && agent.agent_id == id);
+    ids_like(&id).find(|id| !is_spent(id)).unwrap_or_default()
 }
 
 async fn grant(input: &Input) -> Result<Grant> {
@@ -53,7 +57,8 @@ fn shown_once(site: &Site, GrantWithKey { grant, agent_key }: GrantWithKey) -> O
 }
 
 pub async fn add(mut input: Input, site: &Site) -> Result<Outcome> {
-    input.set("agentId", id_for(input.text("name")));
+    let agents = input.engine().people.agent_names(input.actor()).await?;
+    input.set("agentId", id_for(input.text("name"), &agents));
     input.gather("allowedTools");
     set_expiry(&mut input, None)?;
     if input.text("scope") != "all" {
@@ -119,6 +124,16 @@ pub async fn replace_key(input: Input, site: &Site) -> Result<Outcome> {
         Ok(warning("Replace this key?", &[("Agent", &grant(&input).await?.name)], consequence, "Replace the key"))
     };
     Ok(shown_once(site, agreed!(input, ReplaceKey, ConfirmWhen::Always, question)))
+}
+
+pub async fn remove(input: Input) -> Result<Outcome> {
+    let question = async {
+        let consequence = "Its key stops working at once, and this cannot be undone. Debits and plans that it has \
+                           already arranged still go ahead, and its history is kept.";
+        Ok(warning("Remove this agent?", &[("Agent", &grant(&input).await?.name)], consequence, "Remove the agent"))
+    };
+    let removed = agreed!(input, RemoveGrant, ConfirmWhen::Always, question);
+    done_at("/agents", format!("{} has been removed.", removed.name))
 }
 
 pub async fn stop_all(input: Input) -> Result<Outcome> {

@@ -130,6 +130,7 @@ async fn dispatch(
         Command::PauseAgent => agents::pause(input?).await,
         Command::ScopeAgent => agents::scope(input?).await,
         Command::ReplaceKey => agents::replace_key(input?, site).await,
+        Command::RemoveAgent => agents::remove(input?).await,
         Command::StopAgents => agents::stop_all(input?).await,
         Command::SwitchAutopilot => chasing::switch(input?).await,
         Command::SaveSteps => chasing::save_steps(input?).await,

@@ -90,7 +90,8 @@ impl Run {
     /// Runs an agent under a new grant. Gives the agent, and its last message.
     async fn run_agent(&mut self, role: Role) -> anyhow::Result<(&Agent, String)> {
         let id = format!("a2a-{}-{}", role.name(), self.tag);
-        let mut agent = Agent { mcp: self.admin.grant(&id, role.grant()).await?, id, results: Vec::new() };
+        let (id, mcp) = self.admin.grant(&id, role.grant()).await?;
+        let mut agent = Agent { mcp, id, results: Vec::new() };
         print_line(&format!(
             "\n== The {} agent ({}), which may debit {} at a time",
             role.name(),

@@ -25,10 +25,10 @@ pub(crate) fn dead_link() -> Error {
 }
 
 impl Actor {
-    /// Refuses a key that has been replaced since it was recognised.
+    /// Refuses a key that has been replaced, or whose agent has been removed, since it was recognised.
     pub(crate) fn check_key(&self, stored: Option<&StoredGrant>) -> std::result::Result<(), Error> {
-        match (self, stored) {
-            (Self::Agent(proof), Some(stored)) if stored.key_hash != proof.key_hash => Err(bad_key()),
+        match self {
+            Self::Agent(proof) if stored.is_none_or(|stored| stored.key_hash != proof.key_hash) => Err(bad_key()),
             _ => Ok(()),
         }
     }

@@ -6,11 +6,12 @@ use jiff::civil::Date;
 use serde_json::{Value, json};
 use settlemate_domain::books::{Alert, InvoiceFilter, PaymentState, PaymentTotal};
 use settlemate_domain::calendar::add_days;
+use settlemate_domain::grant::AgentName;
 use settlemate_domain::id::CustomerId;
 use settlemate_domain::page::PageRequest;
 use settlemate_domain::report::{Overview, Tally, aged_receivables};
 use settlemate_domain::{Cents, Error, input, page, replies};
-use settlemate_store::{SettledTotal, StoredGrant, Tx};
+use settlemate_store::{SettledTotal, Tx};
 
 use super::Books;
 use crate::attempt::{Access, Attempt};
@@ -169,8 +170,8 @@ impl Books {
             let week = settled.iter().filter(|total| (monday..add_days(monday, 7)).contains(&total.settled_on));
             (monday, week.map(|total| total.total_cents).sum())
         };
-        let (due, by_status, grants) =
-            (db.due_totals().await?, db.payment_totals(None).await?, db.grants(today).await?);
+        let (due, by_status, agents) =
+            (db.due_totals().await?, db.payment_totals(None).await?, db.agent_names().await?);
         Ok(Overview {
             overdue: Tally::of_invoices(&due, today, 1..=i64::MAX),
             in_flight: Tally::of_payments(&by_status, &IN_FLIGHT),
@@ -183,25 +184,25 @@ impl Books {
             question_lines: db.open_question_lines().await?,
             aged: aged_receivables(&due, today),
             recovered_by_week: mondays.into_iter().map(in_week).collect(),
-            recovered_by_agent: by_agent(&settled, &grants),
+            recovered_by_agent: by_agent(&settled, &agents),
             by_status,
             alerts: db.alert_page(&PageRequest::first(ALERTS_SHOWN)).await?,
             has_invoices: !due.is_empty() || db.invoice_totals(&InvoiceFilter::default(), None, today).await?.count > 0,
-            has_agents: !grants.is_empty(),
+            has_agents: agents.iter().any(|agent| !agent.is_removed),
         })
     }
 }
 
-fn by_agent(settled: &[SettledTotal], grants: &[StoredGrant]) -> Vec<(String, Cents)> {
+fn by_agent(settled: &[SettledTotal], agents: &[AgentName]) -> Vec<(String, Cents)> {
     let mut sums: BTreeMap<&str, Cents> = BTreeMap::new();
     for total in settled {
         *sums.entry(&total.agent_id).or_default() += total.total_cents;
     }
     let name = |agent_id: &str| {
-        let grant = grants.iter().find(|stored| stored.grant.agent_id == agent_id);
+        let agent = agents.iter().find(|agent| agent.agent_id == agent_id);
         let other =
             if agent_id == settlemate_domain::audit::CUSTOMER { "Customers, by link" } else { "You and your staff" };
-        grant.map_or_else(|| other.to_owned(), |stored| stored.grant.name.clone())
+        agent.map_or_else(|| other.to_owned(), |agent| agent.name.clone())
     };
     let mut named: Vec<(String, Cents)> = sums.into_iter().map(|(agent_id, cents)| (name(agent_id), cents)).collect();
     named.sort_by_key(|(_, cents)| -*cents);

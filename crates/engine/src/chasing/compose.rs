@@ -162,6 +162,9 @@ async fn recheck(tx: &mut Tx, message: &Message, debtor: &Debtor, has_phone: boo
             Verdict::Wait { because, .. } => Some(because),
         });
     }
+    if tx.is_agent_removed(&message.agent_id).await? {
+        return Ok(Some("The agent that asked for it was removed".to_owned()));
+    }
     let grant = tx.grant(&message.agent_id).await?;
     if grant.is_some_and(|stored| stored.grant.lapse(snapshot.business.agents_stopped, snapshot.moment.now).is_some()) {
         return Ok(Some("The agent that asked for it was stopped".to_owned()));

@@ -66,7 +66,8 @@ input! {
 replies! {
     pub struct Seeded {
         seeded: bool,
-        grant: Grant,
+        /// Null if it has been removed.
+        grant: Option<Grant>,
         /// Only the first time.
         pub agent_key: Option<String>,
         payers: Vec<DemoCustomer>,
@@ -96,7 +97,10 @@ impl Operation for Seed {
         let seed = async |tx: &mut Tx, _: &mut Attempt, _: &Self| {
             let payers = demo_payers(tx, false).await?;
             if let Some(stored) = tx.grant(DEMO_AGENT).await? {
-                return Ok((payers, stored.grant.clone(), None));
+                return Ok((payers, Some(stored.grant.clone()), None));
+            }
+            if tx.is_agent_removed(DEMO_AGENT).await? {
+                return Ok((payers, None, None));
             }
             let grant = Grant {
                 name: "Demo Voice Agent".to_owned(),
@@ -106,12 +110,13 @@ impl Operation for Seed {
                 ..blank_grant(DEMO_AGENT, tx.now())
             };
             let made = save_with_new_key(tx, grant).await?;
-            Ok((payers, made.grant, Some(made.agent_key)))
+            Ok((payers, Some(made.grant), Some(made.agent_key)))
         };
         let (seeded, grant, key) = attempt.commit(&engine.store, self, seed).await?;
         let (payers, invoices) = engine.finish_seeding(&attempt.actor, &seeded).await?;
         let note = match key {
             Some(_) => "Keep agentKey now: it is not shown again.",
+            None if grant.is_none() => "The demo grant has been removed, and is not made again.",
             None => "The demo grant was there already. POST grants/demo-agent/key gives it a new key.",
         };
         Ok(Seeded { seeded: true, grant, agent_key: key, payers, invoices, note })

@@ -4,12 +4,14 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 use settlemate_domain::audit::{CUSTOMER, OWNER, PINCH, SYSTEM};
+use settlemate_domain::business::Business;
 use settlemate_domain::chase::AUTOPILOT;
-use settlemate_domain::grant::Spend;
+use settlemate_domain::grant::{AgentName, Spend};
 use settlemate_domain::id::CustomerId;
 use settlemate_domain::input::{Slug, Text, one_of, patched};
 use settlemate_domain::json::Instant;
 use settlemate_domain::page::PageRequest;
+use settlemate_domain::words::counted;
 use settlemate_domain::{Cents, Error, Grant, Tool, input, page, replies};
 use settlemate_store::{StoredGrant, Tx};
 
@@ -151,6 +153,10 @@ impl Operation for CreateGrant {
             {
                 return Err(Error::invalid_field("agentId", "is a name that the audit log keeps for itself").into());
             }
+            if tx.is_agent_removed(agent_id).await? {
+                let message = format!("{agent_id} was the id of an agent that has been removed. Choose another.");
+                return Err(Error::conflict(message).into());
+            }
             if tx.grant(agent_id).await?.is_some() {
                 return Err(Error::conflict(format!("There is already an agent called {agent_id}.")).into());
             }
@@ -265,7 +271,60 @@ impl Operation for ReplaceKey {
     }
 }
 
+input! {
+    /// Remove an agent for good.
+    ///
+    /// Its key ends at once, its waiting requests are denied, and it no longer makes calls. Debits that it arranged go
+    /// ahead. Its history keeps its name, and its id cannot be used again.
+    pub struct RemoveGrant {
+        pub agent_id: Slug,
+    }
+}
+
+replies! {
+    pub struct RemovedGrant { agent_id: String, pub name: String, denied_approvals: i64 }
+}
+
+impl Operation for RemoveGrant {
+    type Area = People;
+    type Output = RemovedGrant;
+    const ACCESS: Access = Access::Owner("admin_remove_grant");
+    const ROUTE: Route = Route::Post("/grants/{agentId}/remove");
+
+    async fn run(self, people: &People, attempt: &Attempt) -> Result<RemovedGrant> {
+        let removed = attempt.commit(&people.store, self, remove).await;
+        people.keys.recognised.forget_all();
+        removed
+    }
+}
+
+async fn remove(tx: &mut Tx, attempt: &mut Attempt, removal: &RemoveGrant) -> Result<RemovedGrant> {
+    let Grant { agent_id, name, .. } = existing(tx, attempt, &removal.agent_id).await?.grant;
+    if agent_id == AUTOPILOT {
+        return Err(Error::conflict("The autopilot is part of SettleMate. Turn it off under Chasing instead.").into());
+    }
+    let now = tx.now();
+    let denied_approvals = tx.waiting_approvals(Some(&agent_id), now).await?;
+    if denied_approvals > 0 {
+        tx.deny_waiting_approvals(&agent_id, &attempt.actor.name().unwrap_or_default()).await?;
+        tx.warnings.push(format!("{} waiting for your approval will be denied.", counted(denied_approvals, "request")));
+        attempt.entry.params.insert("deniedApprovals".to_owned(), denied_approvals.into());
+    }
+    let business = tx.snapshot().business.clone();
+    if business.call_agent_id.as_ref() == Some(&agent_id) {
+        tx.save_business(&Business { call_agent_id: None, ..business }).await?;
+        tx.warnings.push("It makes your calls. Choose another agent for them under Chasing, Calls.".to_owned());
+    }
+    tx.remove_grant(&agent_id).await?;
+    Ok(RemovedGrant { agent_id, name, denied_approvals })
+}
+
 impl People {
+    /// Every agent's name, in order of `agentId`. Removed agents are included, since their history remains.
+    pub async fn agent_names(&self, actor: &Actor) -> Result<Vec<AgentName>> {
+        Ok(actor.read(&self.store).await?.0.agent_names().await?)
+    }
+
     /// Every grant, in order of `agentId`, with what it has used of its limits.
     pub async fn grants(&self, actor: &Actor) -> Result<Vec<(Grant, Spend)>> {
         let (mut db, snapshot) = actor.read(&self.store).await?;

@@ -8,6 +8,7 @@ use crate::support::*;
 
 on_both_databases!(
     smoke_can_be_repeated_and_leaves_no_debit_or_live_key,
+    smoke_runs_after_its_agent_was_removed,
     smoke_fails_and_says_why,
     the_bridge_answers_every_request_and_nothing_else,
     the_sandbox_is_moved_on_until_a_debit_settles,
@@ -29,6 +30,15 @@ async fn smoke_can_be_repeated_and_leaves_no_debit_or_live_key(world: &mut World
     assert!(world.debits().is_empty());
     assert_eq!(world.get("grants/settlemate-smoke").await["grant"]["active"], false);
     assert_eq!(world.get(&format!("audit?agentId=settlemate-smoke&payerId={real}")).await["count"], 0);
+}
+
+async fn smoke_runs_after_its_agent_was_removed(world: &mut World) {
+    world.agent_with(json!({ "agentId": "settlemate-smoke", "name": "Smoke test" })).await;
+    world.post("grants/settlemate-smoke/remove", json!({})).await;
+
+    let (passed, output) = beside(world, &["smoke"], &[("VOICE_SECRET", VOICE_SECRET)]).await;
+
+    assert!(passed && output.contains("settlemate-smoke-2"), "{output}");
 }
 
 async fn smoke_fails_and_says_why(world: &mut World) {

@@ -125,7 +125,7 @@ async fn release(tx: &mut Tx, mut order: Order, error: Error, step: Step) -> Res
     }
     let entry = NewAuditEntry {
         agent_id: request.agent_id.clone(),
-        actor_name: tx.grant(&request.agent_id).await?.map(|stored| stored.grant.name.clone()),
+        actor_name: tx.agent_name(&request.agent_id).await?.map(|agent| agent.name),
         amount_cents: order.total(),
         result_id: Some(order.result_id().to_owned()),
         ..system_entry(request.tool.as_str(), Some(&request.customer_id), json!({ "message": error.message }))
