@@ -94,15 +94,15 @@ pub fn Row(
         None => view! { <span class="font-medium">{title}</span> }.into_any(),
     };
     view! {
-        <li class="flex items-start justify-between gap-3 sm:items-center">
-            <div class="min-w-0 wrap-anywhere">
+        <li class="flex flex-wrap items-start gap-x-3 gap-y-1.5 sm:items-center">
+            <div class="min-w-0 flex-1 basis-32 wrap-anywhere">
                 <div class="flex flex-wrap items-center gap-x-2 gap-y-0.5">
                     {title}
                     {badge.map(|look| view! { <Badge look=look /> })}
                 </div>
                 <p class="mt-0.5 text-small text-muted">{note}</p>
             </div>
-            <div class="flex shrink-0 flex-col items-end gap-x-4 gap-y-1.5 sm:flex-row-reverse sm:items-center">
+            <div class="ml-auto flex max-w-full flex-col items-end gap-x-4 gap-y-1.5 sm:flex-row-reverse sm:items-center">
                 {amount}
                 {children.map(|actions| actions())}
             </div>
@@ -114,9 +114,9 @@ pub fn Row(
 pub fn Facts(facts: Values) -> impl IntoView {
     let fact = |(name, value): (String, String)| {
         view! {
-            <div class="flex justify-between gap-4">
-                <dt class="shrink-0 text-muted">{name}</dt>
-                <dd class="min-w-0 text-right font-medium tabular-nums wrap-anywhere">{value}</dd>
+            <div class="flex flex-wrap gap-x-4">
+                <dt class="text-muted">{name}</dt>
+                <dd class="min-w-0 flex-auto text-right font-medium tabular-nums wrap-anywhere">{value}</dd>
             </div>
         }
     };

@@ -37,7 +37,7 @@ fn row(name: AnyView, debt: &AgedDebt) -> AnyView {
         (Vec::from_iter(parts).join(" · "), amounts().map(cell).collect_view(), debt.total_cents.to_string());
     view! {
         <tr>
-            <td class="w-full max-w-0 font-medium wrap-anywhere">
+            <td class="w-full sm:max-w-0 font-medium wrap-anywhere">
                 {name}
                 <p class="text-small font-normal text-muted lg:hidden">{parts}</p>
             </td>

@@ -79,7 +79,7 @@ fn table(rows: Vec<CustomerRow>) -> AnyView {
             customer.email.or(customer.mobile.as_deref().map(phone)).unwrap_or_else(|| "No contact details".to_owned());
         view! {
             <tr>
-                <td class="w-full max-w-0">
+                <td class="w-full sm:max-w-0">
                     <a class="mr-2 font-medium wrap-anywhere after:absolute after:inset-0" href=customer_path(&customer.id)>
                         {customer.name}
                     </a>
