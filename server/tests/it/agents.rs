@@ -1,5 +1,7 @@
 //! What agents send, and what they may see.
 
+use reqwest::Method;
+
 use crate::support::*;
 
 on_both_databases!(
@@ -9,6 +11,7 @@ on_both_databases!(
     a_scoped_agent_reaches_nothing_of_other_customers,
     every_call_is_audited_but_get_agent_limits,
     creating_a_customer_twice_makes_one,
+    no_two_agents_are_given_one_name,
 );
 
 async fn numbers_as_text(world: &mut World) {
@@ -132,4 +135,22 @@ async fn creating_a_customer_twice_makes_one(world: &mut World) {
     assert_eq!(first["id"], second["id"]);
     let payers = world.get("payers").await;
     assert_eq!((&payers["count"], &payers["payers"][0]["mobile"]), (&json!(1), &json!("0400000009")));
+}
+
+async fn no_two_agents_are_given_one_name(world: &mut World) {
+    world.agent_with(json!({ "name": "Autopilot" })).await;
+    let other = world.agent_with(json!({ "name": "Collector" })).await;
+    let path = format!("grants/{}", other.id);
+    let same = json!({ "agentId": "third", "name": " AUTOPILOT", "maxPerTransactionCents": 1, "maxDailyCents": 1 });
+    for (method, path) in [(Method::POST, "grants"), (Method::PATCH, &path)] {
+        let reply = world.admin(method, path, same.clone()).await;
+        assert_eq!(reply.body["details"]["issues"], json!(["name: is already the name of another agent"]), "{path}");
+    }
+
+    world.patch("settings", json!({ "name": "Test Plumbing" })).await;
+    world.patch("chasing", json!({ "isOn": true })).await;
+    assert_eq!(world.get("grants/autopilot").await["grant"]["name"], "Autopilot 2");
+
+    world.database.execute("UPDATE grants SET name = 'Twin'").await.unwrap();
+    assert_eq!(world.patch(&path, json!({ "name": "Twin", "maxDailyCents": 5 })).await["grant"]["maxDailyCents"], 5);
 }

@@ -18,7 +18,7 @@ fn account(payer: &str) -> Value {
 }
 
 async fn an_agent_takes_an_authority_once_the_email_is_on_file(world: &mut World) {
-    let agent = world.agent().await;
+    let agent = world.agent_with(json!({ "name": "Test agent" })).await;
     let payer = world.post("payers", json!({ "name": "Corner Cafe" })).await["payerId"].as_str().unwrap().to_owned();
     world.invoice(&payer, 5_000, "2027-02-01").await;
 

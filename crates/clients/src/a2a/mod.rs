@@ -90,7 +90,7 @@ impl Run {
     /// Runs an agent under a new grant. Gives the agent, and its last message.
     async fn run_agent(&mut self, role: Role) -> anyhow::Result<(&Agent, String)> {
         let id = format!("a2a-{}-{}", role.name(), self.tag);
-        let (id, mcp) = self.admin.grant(&id, role.grant()).await?;
+        let (id, mcp) = self.admin.grant(&id, role.grant(&self.tag)).await?;
         let mut agent = Agent { mcp, id, results: Vec::new() };
         print_line(&format!(
             "\n== The {} agent ({}), which may debit {} at a time",

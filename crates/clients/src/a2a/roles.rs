@@ -40,13 +40,14 @@ impl Role {
         Cents(if matches!(self, Self::Billing(_)) { 1_000_000 } else { 200_000 })
     }
 
-    pub fn grant(&self) -> Value {
+    /// `tag` tells this run's agent from an earlier one's, since no two may have one name.
+    pub fn grant(&self, tag: &str) -> Value {
         let (tools, payer_ids): (&[&str], _) = match self {
             Self::Billing(_) => (&["create_payer", "add_bank_account", "create_invoice"], None),
             Self::Finance { payer_id, .. } => (&["charge_now", "check_payment_status"], Some([payer_id])),
         };
         json!({
-            "name": format!("Sample {} agent", self.name()),
+            "name": format!("Sample {} agent {tag}", self.name()),
             "maxPerTransactionCents": self.limit(),
             "maxDailyCents": self.limit(),
             "allowedTools": tools,

@@ -17,7 +17,7 @@ use crate::Result;
 use crate::attempt::{Access, Attempt};
 use crate::lookups::customer_filter;
 use crate::operation::{Operation, Route};
-use crate::people::grants::save_with_new_key;
+use crate::people::grants::add_own_grant;
 
 fn read_steps(written: &[String]) -> Result<Vec<Step>> {
     let wrong = |problem: &str| Error::invalid_field("steps", problem);
@@ -107,7 +107,7 @@ async fn update(tx: &mut Tx, _: &mut Attempt, change: &UpdateChasing) -> Result<
             return Err(Error::conflict(message).into());
         }
         if tx.grant(AUTOPILOT).await?.is_none() {
-            save_with_new_key(tx, first_grant(tx.now())).await?;
+            add_own_grant(tx, first_grant(tx.now())).await?;
         }
         tx.enqueue_now(JobKind::RunAutopilot, "").await?;
     }

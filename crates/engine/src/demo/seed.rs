@@ -16,7 +16,7 @@ use crate::attempt::{Access, Attempt};
 use crate::collecting::authorities::RecordAuthority;
 use crate::ledger::{NewInvoice, Origin, new_customer, present};
 use crate::operation::{Operation, Route};
-use crate::people::grants::{blank_grant, save_with_new_key};
+use crate::people::grants::{add_own_grant, blank_grant};
 use crate::{Actor, Engine, Result, ledger};
 
 struct DemoPayer {
@@ -109,7 +109,7 @@ impl Operation for Seed {
                 allowed_tools: Tool::grantable().collect(),
                 ..blank_grant(DEMO_AGENT, tx.now())
             };
-            let made = save_with_new_key(tx, grant).await?;
+            let made = add_own_grant(tx, grant).await?;
             Ok((payers, Some(made.grant), Some(made.agent_key)))
         };
         let (seeded, grant, key) = attempt.commit(&engine.store, self, seed).await?;

@@ -6,6 +6,7 @@ use serde::Serialize;
 use settlemate_domain::audit::{CUSTOMER, OWNER, PINCH, SYSTEM};
 use settlemate_domain::business::Business;
 use settlemate_domain::chase::AUTOPILOT;
+use settlemate_domain::contact::name_key;
 use settlemate_domain::grant::{AgentName, Spend};
 use settlemate_domain::id::CustomerId;
 use settlemate_domain::input::{Slug, Text, one_of, patched};
@@ -48,10 +49,33 @@ pub(crate) fn blank_grant(agent_id: &str, now: Timestamp) -> Grant {
     }
 }
 
-pub(crate) async fn save_with_new_key(tx: &mut Tx, grant: Grant) -> Result<GrantWithKey> {
+async fn save_with_new_key(tx: &mut Tx, grant: Grant) -> Result<GrantWithKey> {
     let agent_key = new_secret("sm_agent_");
     tx.save_grant(&grant, &digest(&agent_key)).await?;
     Ok(GrantWithKey { grant, agent_key })
+}
+
+/// Whether an agent has this name, whatever its case and spacing. A removed agent's name is free.
+async fn is_name_taken(tx: &mut Tx, name: &str) -> Result<bool> {
+    let key = name_key(name);
+    Ok(tx.agent_names().await?.iter().any(|agent| !agent.is_removed && name_key(&agent.name) == key))
+}
+
+async fn check_name_is_free(tx: &mut Tx, name: &str) -> Result<()> {
+    if is_name_taken(tx, name).await? {
+        return Err(Error::invalid_field("name", "is already the name of another agent").into());
+    }
+    Ok(())
+}
+
+/// Saves a grant that SettleMate makes for itself. Its name gets a number if the owner has already used it.
+pub(crate) async fn add_own_grant(tx: &mut Tx, mut grant: Grant) -> Result<GrantWithKey> {
+    let (usual, mut number) = (grant.name.clone(), 1_u32);
+    while is_name_taken(tx, &grant.name).await? {
+        number += 1;
+        grant.name = format!("{usual} {number}");
+    }
+    save_with_new_key(tx, grant).await
 }
 
 input! {
@@ -160,6 +184,7 @@ impl Operation for CreateGrant {
             if tx.grant(agent_id).await?.is_some() {
                 return Err(Error::conflict(format!("There is already an agent called {agent_id}.")).into());
             }
+            check_name_is_free(tx, &new.name).await?;
             let Self { name, max_per_transaction_cents, max_daily_cents, options, .. } = new.clone();
             let grant =
                 Grant { name: name.0, max_per_transaction_cents, max_daily_cents, ..blank_grant(agent_id, tx.now()) };
@@ -233,6 +258,10 @@ impl Operation for UpdateGrant {
     async fn run(self, people: &People, attempt: &Attempt) -> Result<ChangedGrant> {
         let update = async |tx: &mut Tx, attempt: &mut Attempt, change: &Self| {
             let StoredGrant { grant: old, key_hash, .. } = existing(tx, attempt, &change.agent_id).await?;
+            // Older books may have two agents of one name, and each may keep it.
+            if let Some(name) = change.name.as_ref().filter(|name| name_key(name) != name_key(&old.name)) {
+                check_name_is_free(tx, name).await?;
+            }
             let grant = Grant {
                 name: change.name.clone().map_or(old.name, String::from),
                 max_per_transaction_cents: change.max_per_transaction_cents.unwrap_or(old.max_per_transaction_cents),

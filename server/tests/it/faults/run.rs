@@ -124,9 +124,10 @@ impl Run {
     }
 
     pub async fn add_agent(&self, per_transaction: i64, daily: i64, monthly: i64) {
+        let id = format!("agent-{}", self.serial());
         let grant = object(json!({
-            "agentId": format!("agent-{}", self.serial()),
-            "name": "Test agent",
+            "agentId": id,
+            "name": id,
             "maxPerTransactionCents": per_transaction,
             "maxDailyCents": daily,
             "maxMonthlyCents": monthly,
