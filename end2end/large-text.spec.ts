@@ -37,13 +37,19 @@ for (const size of ["100%", "150%", "200%"]) {
   });
 
   test(`at ${size} text, a large balance does not break a name`, async ({ app, page, product }) => {
-    await debtor(product, "Featherstone", 1_999_999_999);
+    const id = await debtor(product, "Featherstone", 1_999_999_999);
     await app.enter("/");
     for (const address of ["/customers", "/books/aged", "/books/invoices"]) {
       await app.open(address);
       await setTextSize(page, size);
 
       expect(await wordBoxes(page.getByRole("link", { name: "Featherstone" })), address).toHaveLength(1);
+      await app.inspect();
+    }
+    // A page that is too wide takes the end of the bottom bar off a phone's screen.
+    for (const address of ["/", `/customers/${id}`]) {
+      await app.open(address);
+      await setTextSize(page, size);
       await app.inspect();
     }
   });

@@ -58,7 +58,7 @@ pub fn BarChart(bars: Vec<Bar>) -> impl IntoView {
         };
         view! {
             <li class="relative">
-                <div class="flex items-baseline gap-2">
+                <div class="flex flex-wrap items-baseline gap-x-2">
                     <span class="min-w-0 wrap-anywhere">{label}</span>
                     {note.map(|note| view! { <span class="shrink-0 text-small text-muted">{note}</span> })}
                     <span class="ml-auto font-medium tabular-nums">{amount.to_string()}</span>

@@ -129,7 +129,7 @@ pub fn ActionButton(
     let spoken = about.map(|about| format!("{label}: {about}"));
     app_state.may(command).then(|| {
         view! {
-            <form method="post" class="shrink-0" on:submit=move |event| app_state.send(submitted_values(&event))>
+            <form method="post" class="max-w-full shrink-0" on:submit=move |event| app_state.send(submitted_values(&event))>
                 {hidden_inputs(values.with(COMMAND, command.as_str()))}
                 <button class=class aria-label=spoken disabled=move || app_state.cooldown.get() == Some(command) on:click=ignore_second_click>
                     {label}
@@ -164,9 +164,9 @@ pub fn QueryForm(
 #[component]
 pub fn Search(label: &'static str, value: String, #[prop(optional)] children: Option<Children>) -> impl IntoView {
     view! {
-        <QueryForm label=label anchor="search" class="flex max-w-md flex-1 basis-64 gap-2">
+        <QueryForm label=label anchor="search" class="flex max-w-md flex-1 basis-64 flex-wrap gap-2">
             <input
-                class="input"
+                class="input flex-1 basis-32"
                 type="search"
                 name="search"
                 aria-label=label

@@ -78,7 +78,7 @@ pub fn AgedReceivables() -> impl IntoView {
                 <Download href=export label="Export CSV" />
             </PageHeader>
             <section class="card min-w-0" aria-label="Aged receivables">
-                <QueryForm label="Choose a day" class="mb-4 flex items-end gap-3">
+                <QueryForm label="Choose a day" class="mb-4 flex flex-wrap items-end gap-3">
                     <Field name="asAt" label="As at" entry=Entry::Date value=as_at.to_string() />
                     <button class="button">"Show"</button>
                 </QueryForm>
