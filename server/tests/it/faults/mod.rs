@@ -43,6 +43,12 @@ fn the_books_are_exact_on_postgres() {
     simulate(Backend::Postgres, 4..5, bookkeeping::from_seed);
 }
 
+/// In this seed a customer is renamed while they have an overpayment, and their only invoice is void.
+#[test]
+fn a_renamed_customers_overpayment_counts_once() {
+    simulate(Backend::Sqlite, 2449..2450, bookkeeping::from_seed);
+}
+
 /// In this seed a void drops a transfer from the accounts while they still count a refund. A report then follows.
 #[test]
 fn a_payment_that_the_accounts_partly_drop_raises_no_debt() {

@@ -9,6 +9,8 @@ on_both_databases!(
     a_namesake_is_another_customer,
     a_namesake_who_is_alone_in_the_export_is_another_too,
     a_new_name_at_the_same_address_is_applied,
+    and_so_is_one_whose_old_invoices_are_all_void,
+    a_void_number_that_is_used_again_renames_no_one,
     a_new_name_and_address_are_asked_about,
     an_invoice_that_is_someone_elses_moves_without_the_authority,
     two_contacts_that_become_one_are_asked_about,
@@ -66,6 +68,29 @@ async fn a_new_name_at_the_same_address_is_applied(world: &mut World) {
     assert_eq!((id_of(world, renamed).await, world.asked().await), (payer.clone(), vec![]));
     assert_eq!((world.owing(&payer).await, world.debit_amounts()), ((35_000, 5_000), vec![30_000]));
     assert_eq!(world.get("payers").await["count"], 1);
+}
+
+async fn and_so_is_one_whose_old_invoices_are_all_void(world: &mut World) {
+    let (_, payer) = cafe(world, &[(CAFE, "INV-1", 450, 450)]).await;
+    world.import_as_current(&with_overpayment(&[(CAFE, "INV-1", 450, VOIDED)], 450)).await;
+    let renamed = (BISTRO.0, CAFE.1);
+
+    let rows = [(renamed, "INV-1", 450, VOIDED), (renamed, "INV-2", 500, 500)];
+    world.import_as_current(&with_overpayment(&rows, 450)).await;
+
+    assert_eq!((account(world, &payer).await, world.asked().await), ([5_000, 5_000, 0], vec![]));
+    assert_eq!((id_of(world, renamed).await, &world.get("payers").await["count"]), (payer, &json!(1)));
+}
+
+async fn a_void_number_that_is_used_again_renames_no_one(world: &mut World) {
+    let (_, payer) = cafe(world, &[(CAFE, "INV-1", 450, 450)]).await;
+    import(world, &[(CAFE, "INV-1", 450, VOIDED)]).await;
+    let landlord = (BISTRO.0, CAFE.1);
+
+    world.import_as_current(&export(&[(landlord, "INV-1", 450, 450)])).await;
+
+    let other = id_of(world, landlord).await;
+    assert_eq!((world.owing(&payer).await, world.owing(&other).await), ((0, 0), (45_000, 45_000)));
 }
 
 /// The cafe's $300 invoice is now under the bistro, which has a new one for $50.

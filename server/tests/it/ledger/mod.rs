@@ -43,6 +43,13 @@ fn export(rows: &[Row]) -> String {
     )
 }
 
+/// An export of these rows, and of an overpayment of this many dollars by the first row's customer.
+fn with_overpayment(rows: &[Row], dollars: i64) -> String {
+    let ((name, email), ..) = rows[0];
+    let invoices = export(rows).replace('\n', ",Invoice\n").replacen("Status,Invoice", "Status,Type", 1);
+    format!("{invoices}{name},{email},OP-1,15/02/2027,-{dollars},-{dollars},Awaiting Payment,Overpayment\n")
+}
+
 async fn import(world: &World, rows: &[Row]) -> Summary {
     let summary = world.import(&export(rows)).await.unwrap();
     world.run_jobs().await;

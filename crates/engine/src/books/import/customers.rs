@@ -128,8 +128,16 @@ impl Planner<'_> {
     pub(super) async fn identify(&mut self, candidates: &[Candidates], ours: &[Option<Found>]) -> Result<Identities> {
         let export = self.export;
         let mut holders: Vec<BTreeMap<CustomerId, Holding>> = candidates.iter().map(|_| BTreeMap::new()).collect();
+        // Whose invoices the export lists as void. These have no debt to ask about, but can still show a new name.
+        let mut void_holders: Vec<BTreeSet<&CustomerId>> = candidates.iter().map(|_| BTreeSet::new()).collect();
         for (theirs, ours) in export.invoices.iter().zip(ours) {
-            let Some(ours) = ours.as_ref().filter(|ours| !ours.is_void && !theirs.is_void) else { continue };
+            let Some(ours) = ours else { continue };
+            if theirs.is_void && !present(candidates.get(theirs.customer))?.has(&ours.customer_id) {
+                present(void_holders.get_mut(theirs.customer))?.insert(&ours.customer_id);
+            }
+            if ours.is_void || theirs.is_void {
+                continue;
+            }
             let holding = present(holders.get_mut(theirs.customer))?.entry(ours.customer_id.clone()).or_default();
             if !present(candidates.get(theirs.customer))?.has(&ours.customer_id) {
                 holding.numbers.push(theirs.number.clone());
@@ -138,6 +146,7 @@ impl Planner<'_> {
             }
         }
         let strangers = holders.iter().flatten().filter(|(_, holding)| !holding.ids.is_empty()).map(|(id, _)| id);
+        let strangers = strangers.chain(void_holders.iter().flatten().copied());
         let strangers = self.db.customers_by_id(&Vec::from_iter(strangers.collect::<BTreeSet<&CustomerId>>())).await?;
 
         let best: Vec<Option<(&Customer, bool)>> =
@@ -150,6 +159,9 @@ impl Planner<'_> {
             let same = best.filter(|(customer, is_sure)| *is_sure || picks.get(&customer.id) == Some(&1));
             let known_by: Vec<&Customer> = match export.contents {
                 Contents::Contacts => candidates.others.iter().collect(),
+                _ if holders.is_empty() => {
+                    present(void_holders.get(index))?.iter().filter_map(|&id| strangers.get(id)).collect()
+                }
                 _ => holders.keys().filter_map(|id| strangers.get(id)).collect(),
             };
             let id = match (same, known_by.as_slice()) {
