@@ -188,13 +188,16 @@ impl Book<'_> {
     }
 
     /// Moves imported credits and open questions to the remaining customer, and drops the identity questions that the
-    /// merge settles.
+    /// merge settles. A credit that both had is one credit, so the owner is asked about its second count.
     fn merge_evidence(&mut self, from_id: &CustomerId, into_id: &CustomerId) {
         let notes = self.credit_notes.iter_mut().filter(|note| note.customer_id == *from_id);
         let moved: Vec<(String, Cents)> =
             notes.map(|note| (note.number.clone(), std::mem::take(&mut note.remaining_cents))).collect();
+        let mut is_doubled = false;
         for (number, remaining) in moved {
-            *self.credit_note(into_id, &number) += remaining;
+            let kept = self.credit_note(into_id, &number);
+            is_doubled |= kept.is_positive() && remaining.is_positive();
+            *kept = remaining.max(*kept);
         }
         for at in self.invoices_of(into_id) {
             self.invoice_mut(at).stated_customer_id.take_if(|id| id == from_id || id == into_id);
@@ -205,5 +208,8 @@ impl Book<'_> {
         self.questions.retain(|line| {
             line.kind.question() != QuestionKind::Identity || (line.subject != **from_id && line.subject != **into_id)
         });
+        if is_doubled {
+            self.compare_again(into_id);
+        }
     }
 }

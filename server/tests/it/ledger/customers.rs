@@ -11,6 +11,7 @@ on_both_databases!(
     a_merge_that_cannot_work_is_refused,
     only_a_customer_with_nothing_outstanding_is_archived,
     a_new_invoice_under_the_old_name_needs_its_own_authority,
+    a_credit_that_was_imported_for_both_customers_is_asked_about_when_they_are_merged,
 );
 
 async fn merge(world: &World, from: &str, into: &str) {
@@ -142,4 +143,20 @@ async fn a_new_invoice_under_the_old_name_needs_its_own_authority(world: &mut Wo
 
     assert_eq!(agent.charge(&into, 30_701).await["reason"], "no_authority");
     assert_eq!(agent.charge(&into, 30_700).await["status"], "scheduled");
+}
+
+async fn a_credit_that_was_imported_for_both_customers_is_asked_about_when_they_are_merged(world: &mut World) {
+    let (_, into) = cafe(world, &[(CAFE, "INV-1", 450, 0)]).await;
+    world.import_as_current(&with_overpayment(&[(CAFE, "INV-1", 450, 0)], 100)).await;
+    // The cafe has a new name and address, and nothing in this file says so.
+    let renamed = with_overpayment(&[(DELI, "INV-2", 300, 300)], 100);
+    world.import_as_current(&renamed).await;
+
+    merge(world, &id_of(world, DELI).await, &into).await;
+
+    assert_eq!(world.asked().await, ["never_paid 10000"]);
+    assert_eq!(account(world, &into).await, [10_000, 10_000, 0]);
+    world.answer(&[true]).await;
+    world.import_as_current(&renamed).await;
+    assert_eq!((account(world, &into).await, world.asked().await), ([20_000, 20_000, 0], vec![]));
 }
