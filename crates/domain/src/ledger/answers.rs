@@ -1,6 +1,8 @@
 //! Applies the owner's answers to questions about the accounts. Answers about a customer's identity are posted as
 //! merges or readdressed invoices instead.
 
+use jiff::civil::Date;
+
 use super::book::Book;
 use super::{Answers, LineKind, QuestionKind, QuestionLine, Source};
 use crate::Cents;
@@ -24,7 +26,11 @@ impl Book<'_> {
             let is_so = answer(line) == Some(true);
             let entry = self.remark(customer_id, format!("{}: {}", if is_so { "Yes" } else { "No" }, line.statement));
             (entry.source, entry.source_id) = (Source::Question, Some(line.id.clone()));
-            self.act_on(line, is_so, &mut doubt);
+            let confirms_it = |it: &&QuestionLine| {
+                it.kind == LineKind::SamePayment && it.subject == line.subject && answer(it) == Some(true)
+            };
+            let had_on = answered.iter().find(confirms_it).map_or(line.as_at, |it| it.as_at.min(line.as_at));
+            self.act_on(line, is_so, had_on, &mut doubt);
         }
         self.ask_about_total(customer_id, as_at, open, doubt);
         if self.context.is_linked {
@@ -38,8 +44,9 @@ impl Book<'_> {
         self.follow_accounts(customer_id);
     }
 
-    /// Applies one answer (`is_so` is a yes), and reduces `doubt` by whatever it explains.
-    fn act_on(&mut self, line: &QuestionLine, is_so: bool, doubt: &mut Cents) {
+    /// Applies one answer (`is_so` is a yes), and reduces `doubt` by whatever it explains. For a yes about a payment,
+    /// `had_on` is the earliest day on which the owner says that the accounts had it.
+    fn act_on(&mut self, line: &QuestionLine, is_so: bool, had_on: Date, doubt: &mut Cents) {
         let amount = line.amount_cents;
         match (line.kind, is_so, self.find_invoice(&line.subject_id()), self.find_payment(&line.subject_id())) {
             (LineKind::LeftOut, true, Ok(at), _) => self.invoice_mut(at).stated_owing_cents = Some(Cents::ZERO),
@@ -63,7 +70,7 @@ impl Book<'_> {
                 (payment.counted_cents, payment.shown_on) =
                     ((payment.counted_cents + explained).min(payment.countable()), None);
                 // The accounts include the whole payment, so the rest was entered earlier as other money.
-                self.count_once(at, (amount - explained).min(self.payment(at).uncounted()));
+                self.count_once(at, (amount - explained).min(self.payment(at).uncounted()), had_on);
             }
             (LineKind::Included | LineKind::SamePayment, false, _, Ok(at)) => self.payment_mut(at).is_ruled_out = true,
             (LineKind::NeverPaid, true, _, Ok(at)) => {

@@ -144,7 +144,7 @@ impl Book<'_> {
                 let payment = self.payment_mut(at);
                 payment.shown_on = payment.shown_on.max(payment.value().is_positive().then_some(as_at));
             }
-            self.ask_about_unidentified(customer_id);
+            self.ask_about_unidentified(customer_id, as_at);
         }
         self.answer(customer_id, &answers);
         Ok(())

@@ -44,6 +44,8 @@ impl Book<'_> {
         {
             lines.extend(self.presumed_in_place_of(rival).into_iter().map(|at| {
                 let payment = self.payment(at);
+                // The rival's line may be about an earlier report than the file that this was presumed from.
+                let as_at = as_at.max(payment.last_shown());
                 let statement = format!("On {}, your accounts did have {}.", long_date(as_at), payment.in_words());
                 QuestionLine::new(LineKind::Presumed, customer_id, &payment.id, payment.counted_cents, as_at, statement)
             }));

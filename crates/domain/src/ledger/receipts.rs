@@ -109,30 +109,33 @@ impl Book<'_> {
         })
     }
 
-    /// The invoices under a payment that a report imported as an amount owing, on or after the payment's date. That
-    /// amount may already have had the payment taken off.
-    fn net_invoices_under(&self, at: PaymentAt) -> Vec<InvoiceAt> {
-        let is_later = |&it: &InvoiceAt| self.invoice(it).net_as_at >= Some(self.payment(at).debit_date);
+    /// The invoices under a payment that a report imported as an amount owing, on or after `since`. If the accounts had
+    /// the payment by then, that amount may already have had it taken off.
+    fn net_invoices_under(&self, at: PaymentAt, since: Date) -> Vec<InvoiceAt> {
+        let is_later = |&it: &InvoiceAt| self.invoice(it).net_as_at >= Some(since.max(self.payment(at).debit_date));
         self.invoices_under(at).into_iter().filter(is_later).filter(|&it| self.share(at, it).is_positive()).collect()
     }
 
     /// Asks whether a payment has been counted twice: as itself, and as unidentified money or in a report's amount
     /// owing.
     pub(super) fn ask_if_same_payment(&mut self, at: PaymentAt) {
+        self.ask_if_same_payment_since(at, Date::MIN);
+    }
+
+    /// The same, leaving out reports from before `since`. The line names one day, and covers only what an answer about
+    /// that day can settle.
+    pub(super) fn ask_if_same_payment_since(&mut self, at: PaymentAt, since: Date) {
         if self.payment(at).is_from_accounts() || self.payment(at).is_ruled_out || self.context.is_linked {
             return;
         }
         let unidentified = self.unidentified_candidates(at).into_iter().map(|it| self.payment(it));
-        let unidentified = unidentified.map(|it| (it.last_shown(), it.value()));
-        let net = self
-            .net_invoices_under(at)
-            .into_iter()
-            .filter_map(|it| Some((self.invoice(it).net_as_at?, self.share(at, it))));
-        let doubles: Vec<(Date, Cents)> = unidentified.chain(net).collect();
+        let shown = unidentified.clone().map(|it| it.last_shown().max(self.context.books_as_at));
+        let reported = self.net_invoices_under(at, since).into_iter().filter_map(|it| self.invoice(it).net_as_at);
+        let Some(as_at) = shown.chain(reported).max() else { return };
+        let net = self.net_invoices_under(at, as_at).into_iter().map(|it| self.share(at, it));
         let payment = self.payment(at);
-        let amount = payment.uncounted().min(doubles.iter().map(|&(_, amount)| amount).sum());
-        if let Some(as_at) = doubles.iter().map(|&(date, _)| date).max().filter(|_| amount.is_positive()) {
-            let as_at = as_at.max(self.context.books_as_at);
+        let amount = payment.uncounted().min(unidentified.map(Payment::value).chain(net).sum());
+        if amount.is_positive() {
             let statement = format!(
                 "On {}, your accounts had already allowed for {}, so it has been counted twice.",
                 long_date(as_at),
@@ -149,8 +152,9 @@ impl Book<'_> {
         }
     }
 
-    /// Removes the double count of up to `amount` of a payment.
-    pub(super) fn count_once(&mut self, at: PaymentAt, mut amount: Cents) {
+    /// Removes the double count of up to `amount` of a payment that the accounts had on the day `had_on`. That says
+    /// nothing of an earlier report, so none of its invoices is raised.
+    pub(super) fn count_once(&mut self, at: PaymentAt, mut amount: Cents, had_on: Date) {
         let counted = self.payment(at).counted_cents + amount;
         // First take it from transfers that may have been presumed in its place, which raises no debt.
         for other in self.presumed_in_place_of(at) {
@@ -158,7 +162,7 @@ impl Book<'_> {
         }
         let unidentified = self.unidentified_candidates(at);
         let identified = amount.take(unidentified.iter().map(|&it| self.payment(it).value()).sum());
-        for invoice in self.net_invoices_under(at) {
+        for invoice in self.net_invoices_under(at, had_on) {
             let part = amount.take(self.share(at, invoice));
             let raised = self.invoice_mut(invoice);
             raised.amount_cents += part;

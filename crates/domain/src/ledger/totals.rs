@@ -265,16 +265,16 @@ impl Book<'_> {
         self.ask_about_total(&customer_id, as_at, lines, doubt);
         // The payments that the doubt was about may be in the accounts all the same, as money that was unidentified.
         if !doubt.is_positive() {
-            self.ask_about_unidentified(&customer_id);
+            self.ask_about_unidentified(&customer_id, as_at);
         }
     }
 
-    /// Asks, of each payment that the accounts seem to lack, whether it has been counted twice.
-    pub(super) fn ask_about_unidentified(&mut self, customer_id: &CustomerId) {
+    /// Asks, of each payment that the accounts seem to lack, whether the file dated `as_at` counted it twice.
+    pub(super) fn ask_about_unidentified(&mut self, customer_id: &CustomerId, as_at: Date) {
         for at in self.payments_where(|it| it.customer_id == *customer_id && it.uncounted().is_positive()) {
             let id = &self.payment(at).id;
             if !self.questions.iter().any(|line| line.kind == LineKind::Included && line.subject == **id) {
-                self.ask_if_same_payment(at);
+                self.ask_if_same_payment_since(at, as_at);
             }
         }
     }
@@ -289,7 +289,7 @@ impl Book<'_> {
             self.questions.iter().filter(|it| it.customer_id == *customer_id && it.kind == LineKind::CreditUsed);
         let credits: Vec<String> = credits.map(|line| line.subject.clone()).collect();
         self.compare_with_accounts(customer_id, self.context.books_as_at, (&left_out, &credits), Cents::ZERO);
-        self.ask_about_unidentified(customer_id);
+        self.ask_about_unidentified(customer_id, self.context.books_as_at);
         self.follow_accounts(customer_id);
     }
 

@@ -55,6 +55,12 @@ fn a_payment_that_the_accounts_partly_drop_raises_no_debt() {
     simulate(Backend::Sqlite, 1324..1325, bookkeeping::from_seed);
 }
 
+/// In this seed a debit is entered after a report, partly on the report's new invoice and partly where no file shows it.
+#[test]
+fn a_payment_that_is_entered_after_a_report_raises_no_invoice() {
+    simulate(Backend::Sqlite, 2466..2467, bookkeeping::from_seed);
+}
+
 /// `SETTLEMATE_TEST_SEEDS=0..500` chooses other seeds, and `SETTLEMATE_TEST_OPERATIONS` starts no more after that many.
 fn simulate<F: Future<Output = Counts> + 'static>(backend: Backend, usual: Range<u64>, run: fn(Backend, u64) -> F) {
     let seeds = std::env::var("SETTLEMATE_TEST_SEEDS").map_or(usual, |range| {

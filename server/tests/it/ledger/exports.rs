@@ -4,6 +4,7 @@ use settlemate_domain::Cents;
 use settlemate_domain::ledger::LineKind;
 
 use super::*;
+use crate::support::exports::report;
 
 on_both_databases!(
     a_namesake_is_another_customer,
@@ -28,6 +29,8 @@ on_both_databases!(
     differences_add_up_to_the_gap_between_the_totals,
     those_who_cannot_be_reached_are_listed,
     money_on_an_invoice_that_a_file_hides_is_not_asked_about_again,
+    a_payment_that_was_entered_after_a_report_raises_none_of_its_invoices,
+    a_payment_that_a_report_may_have_taken_off_is_asked_about_as_at_that_report,
 );
 
 const BISTRO: Contact = ("Harbour Bistro", "bistro@example.com");
@@ -383,4 +386,46 @@ async fn money_on_an_invoice_that_a_file_hides_is_not_asked_about_again(world: &
 
     import(world, &[(CAFE, "INV-1", 900, 750), (CAFE, "INV-2", 200, 0)]).await;
     assert_eq!((account(world, &payer).await, world.asked().await), ([75_000, 75_000, 0], vec![]));
+}
+
+async fn a_payment_that_was_entered_after_a_report_raises_none_of_its_invoices(world: &mut World) {
+    let unpaid = (CAFE, "INV-1", 500, 500);
+    let (agent, payer) = cafe(world, &[unpaid]).await;
+    agent.charge(&payer, 50_000).await;
+    world.wait_days(5).await;
+    let rows = [(CAFE.0, "INV-1", "15/02/2027", 500), (CAFE.0, "INV-2", "05/03/2027", 100)];
+    world.import_as_current(&report("6 March 2027", &rows)).await;
+    world.wait_days(2).await;
+
+    // The debit is now entered: $100 on the report's new invoice, and $400 on one that no file has listed.
+    for _ in 0..2 {
+        world.import_as_current(&export(&[unpaid])).await;
+        world.answer(&vec![true; world.asked().await.len()]).await;
+        assert_eq!(account(world, &payer).await, [10_000, 10_000, 0]);
+    }
+
+    world.import_as_current(&export(&[unpaid, (CAFE, "INV-2", 100, 0), (CAFE, "INV-3", 400, 0)])).await;
+    world.answer(&[true]).await;
+    assert_eq!((account(world, &payer).await, world.asked().await), ([50_000, 50_000, 0], vec![]));
+}
+
+async fn a_payment_that_a_report_may_have_taken_off_is_asked_about_as_at_that_report(world: &mut World) {
+    world.wait_days(5).await;
+    let payer = world.named(CAFE.0).await;
+    for day in ["6 March 2027", "13 March 2027"] {
+        world.import_as_current(&report(day, &[(CAFE.0, "INV-1", "15/02/2027", 380)])).await;
+        world.wait_days(7).await;
+    }
+
+    let transfer = json!({ "payerId": payer, "kind": "transfer", "amountCents": 30_000, "date": "2027-03-02" });
+    world.post("payments", transfer).await;
+
+    assert_eq!(
+        world.question_lines().await[0]["statement"],
+        "On 6 March 2027, your accounts had already allowed for the transfer of $300.00 of 2 March 2027, so it has been \
+         counted twice."
+    );
+    assert_eq!(account(world, &payer).await, [8_000, 8_000, 0]);
+    world.answer(&[true]).await;
+    assert_eq!(account(world, &payer).await, [38_000, 38_000, 0]);
 }

@@ -22,6 +22,7 @@ pub struct File {
 impl Business {
     pub fn take_as_evidence(&mut self, export: Export) {
         let truth = Rc::new(self.truth.clone());
+        self.history.insert(self.today(), truth.clone());
         for trader in truth.survivors().into_iter().filter(|&trader| export.covers(trader)) {
             self.files.insert(trader, File { truth: truth.clone(), date: self.today() });
         }

@@ -7,6 +7,7 @@ mod truth;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use jiff::civil::Date;
 use rand::rngs::StdRng;
@@ -40,6 +41,8 @@ pub struct Business {
     /// What has been refunded of each debit as owing again, and as goodwill.
     refunded: BTreeMap<String, (i64, i64)>,
     files: BTreeMap<usize, checks::File>,
+    /// How things stood on each day that a file was exported.
+    history: BTreeMap<Date, Rc<Truth>>,
     /// The trader and the total of each invoice that a file has listed.
     billed: BTreeMap<usize, (usize, i64)>,
     banked_to: Date,
@@ -66,9 +69,10 @@ impl Business {
     async fn open(backend: Backend, seed: u64) -> Self {
         let world = World::on(backend).await;
         let agent = world.engine.people.agent_with_key(&world.agent().await.key).await.unwrap();
-        let (truth, refunded, files, billed, counts, diary) = Default::default();
+        let (truth, refunded, files, history, billed, counts, diary) = Default::default();
         let (random, banked_to) = (StdRng::seed_from_u64(seed), Date::ZERO);
-        let mut business = Self { world, agent, random, truth, refunded, files, billed, banked_to, counts, diary };
+        let mut business =
+            Self { world, agent, random, truth, refunded, files, history, billed, banked_to, counts, diary };
         for index in 0..TRADERS {
             let (name, email) = (format!("Trader{index}x Plumbing"), format!("trader{index}@example.com"));
             let id = business.world.post("payers", json!({ "name": name, "email": email })).await["payerId"].clone();

@@ -39,10 +39,14 @@ impl Business {
         }
     }
 
-    /// `None` where the owner cannot tell yet. `then` is how things stood when the trader's latest file was exported.
+    /// `None` where the owner cannot tell yet. `then` is how things stood when the trader's latest file was exported,
+    /// or an earlier one if the line asks whether that one had allowed for a payment.
     async fn truthfully(&self, line: &QuestionLine) -> Option<bool> {
         let trader = self.trader_with(&line.customer_id);
-        let then: &Truth = &self.files[&trader].truth;
+        let latest = &self.files[&trader];
+        let is_earlier = line.kind == LineKind::SamePayment && line.as_at < latest.date;
+        let earlier = self.history.range(..=line.as_at).next_back().filter(|_| is_earlier);
+        let then: &Truth = earlier.map_or(&latest.truth, |(_, truth)| truth);
         Some(match line.kind {
             LineKind::Renamed | LineKind::Merged => {
                 line.statement.contains(&format!("as {} (", self.truth.traders[trader].name))
