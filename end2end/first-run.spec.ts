@@ -1,16 +1,17 @@
-import { sample } from "./support/books.ts";
 import { expect, test } from "./support/dashboard.ts";
+import { letterTo, mailpit } from "./support/mailpit.ts";
 
 test.use({ books: "empty" });
 
-test("the link makes the first owner, once, and the checklist leads them in", async ({ app, page, product }) => {
+test("an owner goes from the set-up link to the first reminder, all in the browser", async ({ app, page, product }) => {
+  const [owner, customer] = [`owner-${crypto.randomUUID()}@example.com`, `cafe-${crypto.randomUUID()}@example.com`];
   app.expectFailedRequest(403);
   await app.open("/setup?token=guessed");
   await app.arriveAt("This link does not work");
 
   await app.open(product.setupLink);
   await expect(page.getByRole("complementary", { name: "Mode" })).toContainText("Simulator");
-  await app.fill({ "Your name": "Test Owner", "E-mail": "owner@example.com", Password: "short" });
+  await app.fill({ "Your name": "Test Owner", "E-mail": owner, Password: "short" });
   await app.press("Create my sign-in");
   await expect(app.field("Password")).toHaveAccessibleDescription(/must be 10 to 200 characters/);
   await expect(app.field("Password")).toBeFocused();
@@ -32,19 +33,40 @@ test("the link makes the first owner, once, and the checklist leads them in", as
   await expect(page.getByRole("banner")).toContainText("Test Plumbing");
 
   await app.follow("Pinch");
-  await app.press("Test the connection");
-  await expect(app.notice).toContainText("The connection works");
+  await app.fill({ "Application id": "pk_test", "Secret key": "sk_test" });
+  app.expectFailedRequest(422);
+  await app.press("Test and connect");
+  await expect(app.notice).toContainText("is a publishable key");
+  await app.fill({ "Application id": "app_test", "Secret key": "sk_test" });
+  await app.press("Test and connect");
+  await expect(app.card("Pinch Payments")).toContainText("Its webhook is registered");
+  await app.inspect();
 
-  product.run("import", sample("xero-invoices.csv"));
   await app.goTo("Overview");
-  await expect(app.card("Get started")).toContainText("3 of 4 steps done");
-  await app.follow("Add an agent");
-  await app.fill({ Name: "First agent" });
-  await app.press("Add agent");
-  await app.follow("I have saved the key");
-  await app.arriveAt("First agent");
+  await app.follow("Import invoices");
+  const rows = `Customer,Email,Invoice Number,Due Date,Amount\nCafe Uno,${customer},INV-1,15/02/2027,450.00\n`;
+  await app.upload({ name: "debts.csv", mimeType: "text/csv", buffer: Buffer.from(rows) });
+  await page.getByRole("radio", { name: /^Yes/ }).check();
+  await app.press("Import");
+  await expect.poll(async () => (await product.admin<{ count: number }>("GET", "payers")).count).toBe(1);
+
   await app.goTo("Overview");
-  await expect(app.figure("Overdue")).toHaveText(/^\$[1-9]/);
+  await app.follow("Connect e-mail");
+  const smtp = new URL(mailpit("SMTP"));
+  await app.fill({ "Send from": "accounts@example.com", "Mail server": smtp.hostname, Port: smtp.port });
+  await app.press("Test and connect");
+  await expect(app.card("E-mail")).toContainText("Working");
+  await letterTo(owner, "SettleMate can send your e-mail");
+
+  await app.goTo("Overview");
+  await expect(app.card("Get started")).toContainText("4 of 5 steps done");
+  await app.follow("Open the preview");
+  await expect(app.card("It would do this")).toContainText("Cafe Uno");
+  await app.press("Turn on");
+  await app.press("Start chasing");
+  expect((await letterTo(customer, "Test Plumbing")).Text).toContain("$450.00");
+  await app.goTo("Overview");
+  await expect(app.figure("Overdue")).toHaveText("$450.00");
   await expect(app.card("Get started")).toBeHidden();
 
   await app.open(product.setupLink);

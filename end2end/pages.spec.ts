@@ -6,7 +6,9 @@ test("every page hydrates, fits its width and is accessible", async ({ app, page
   const customer = ["", "/edit", "/merge?search=a", "/invoice", "/authority", "/charge", "/plan", "/chasing"].map(
     (end) => `/customers/${id}${end}`,
   );
-  const settings = ["", "pinch", "xero", "live", "people", "password"].map((tab) => `/settings?tab=${tab}`);
+  const settings = ["", "pinch", "xero", "mail", "texts", "calls", "live", "people", "password"].map(
+    (tab) => `/settings?tab=${tab}`,
+  );
   const agents = ["/agents", "/agents/new", "/agents/demo-agent/manage"];
   const chasing = ["", "/approvals", "/messages", "/templates"].map((end) => `/chasing${end}`);
   const others = [
@@ -20,6 +22,9 @@ test("every page hydrates, fits its width and is accessible", async ({ app, page
     "/books/xero",
     "/calls",
     "/sign-in",
+    "/sign-in/code",
+    "/forgot",
+    "/businesses",
   ];
   // Between them, the two sizes see every page in light and in dark.
   await page.emulateMedia({ colorScheme: isMobile ? "dark" : "light" });

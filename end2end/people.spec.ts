@@ -31,18 +31,26 @@ withAndWithoutWasm(() => {
   });
 });
 
-test("a bookkeeper sees everything, is offered no changes, and can be removed", async ({ app, page, product }) => {
+test("a viewer is invited, sees everything, is offered no changes, and can be removed", async ({
+  app,
+  page,
+  product,
+}) => {
   await app.enter("/settings?tab=people");
-  await app.fill({
-    Name: "Test Bookkeeper",
-    "E-mail": "books@example.com",
-    "Their first password": "only for looking",
-  });
-  await app.press("Add person");
-  await expect(app.card("People")).toContainText("books@example.com");
+  await app.fill({ "E-mail": "books@example.com" });
+  await app.field("Role").selectOption("viewer");
+  await app.press("Send invitation");
+  const link = await app.dialog.locator("pre").innerText();
+  await app.follow("I have copied it");
+  await expect(app.card("People")).toContainText("Invited");
+  await app.ready();
   await app.press("Sign out");
+  await app.arriveAt("Sign in");
 
-  await app.signIn("books@example.com", "only for looking");
+  await app.open(link);
+  await app.inspect();
+  await app.fill({ "Your name": "Test Viewer", "Choose a password": "only for looking" });
+  await app.press("Join");
   await app.arriveAt("Overview");
   await expect(page.getByRole("main").getByRole("button")).toHaveCount(0);
   await app.goTo("Customers");
@@ -52,14 +60,14 @@ test("a bookkeeper sees everything, is offered no changes, and can be removed", 
   await app.open(`${page.url()}/charge`);
   await expect(app.field("Amount")).toBeDisabled();
   await app.goTo("Audit");
-  await expect(app.card("Entries")).toContainText("Test Bookkeeper signed in.");
-  await expect(app.card("Entries")).toContainText("Demo owner added Test Bookkeeper as bookkeeper.");
+  await expect(app.card("Entries")).toContainText("Test Viewer signed in.");
+  await expect(app.card("Entries")).toContainText("Demo owner invited books@example.com as viewer.");
 
   await app.press("Sign out");
   await app.signIn(product.email, product.password);
   await app.arriveAt("Overview");
   await app.open("/settings?tab=people");
-  await app.press("Remove: Test Bookkeeper");
+  await app.press("Remove: Test Viewer");
   await app.press("Remove them");
   await expect(app.card("People")).not.toContainText("books@example.com");
 });

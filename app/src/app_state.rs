@@ -112,12 +112,18 @@ impl AppState {
         self.navigate.run((query.link(&self.path.get_untracked()), options));
     }
 
-    pub fn is_owner(self) -> bool {
-        self.viewer.with_untracked(|viewer| viewer.as_ref().is_some_and(|viewer| viewer.role == Role::Owner))
+    /// Whether the person has at least this role here.
+    pub fn has_role(self, role: Role) -> bool {
+        self.viewer.with_untracked(|viewer| viewer.as_ref().map_or(Role::Viewer, |viewer| viewer.role)) >= role
     }
 
     pub fn may(self, command: Command) -> bool {
-        !command.is_for_owners() || self.is_owner()
+        self.has_role(command.least_role())
+    }
+
+    /// The business that this page was drawn for.
+    pub fn business_id(self) -> Option<String> {
+        self.viewer.with_untracked(|viewer| viewer.as_ref().map(|viewer| viewer.business_id.to_string()))
     }
 
     /// Reads the last submission, if it was of `command`.
@@ -158,7 +164,8 @@ impl AppState {
             let _ = window().location().set_href(to);
             return;
         }
-        if viewer.is_some() {
+        // Another tab may have chosen another business, whose name must not go above this page.
+        if viewer.as_ref().is_some_and(|viewer| self.business_id().as_deref() == Some(&*viewer.business_id)) {
             self.viewer.set(viewer);
         }
         self.sending.update(|forms| forms.retain(|form| form != sent));

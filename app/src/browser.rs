@@ -52,6 +52,14 @@ mod in_browser {
         }
     }
 
+    pub fn chosen_business() -> Option<String> {
+        let cookies = Reflect::get(&document(), &"cookie".into()).ok()?.as_string()?;
+        let mut pairs = cookies.split("; ").filter_map(|cookie| cookie.split_once('='));
+        pairs
+            .find(|(name, _)| name.trim_start_matches("__Host-") == crate::BUSINESS_COOKIE)
+            .map(|(_, id)| id.to_owned())
+    }
+
     /// Focuses the element that matches `selector`, on the next frame so that pending changes have been drawn.
     pub fn focus(selector: &'static str) {
         request_animation_frame(move || {
@@ -101,6 +109,10 @@ mod on_server {
     use leptos::web_sys::{HtmlElement, HtmlFormElement};
 
     use crate::Values;
+
+    pub fn chosen_business() -> Option<String> {
+        None
+    }
 
     pub fn form_values(_: &HtmlFormElement) -> Values {
         Values::default()

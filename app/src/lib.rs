@@ -32,4 +32,13 @@ pub const XERO_CONNECT_PATH: &str = "/xero/connect";
 pub const XERO_SETTINGS_PATH: &str = "/settings?tab=xero";
 pub const FILES_REPORT_PATH: &str = "/books/files/report.json";
 pub const SIGN_IN_PATH: &str = "/sign-in";
-pub const SET_UP_PATH: &str = "/setup";
+pub const CODE_PATH: &str = "/sign-in/code";
+pub const FORGOT_PATH: &str = "/forgot";
+/// The pages that need no session.
+pub const PUBLIC_PATHS: [&str; 6] = [SIGN_IN_PATH, CODE_PATH, FORGOT_PATH, "/reset", "/join", "/setup"];
+pub const OWN_SIGN_IN_PATH: &str = "/settings?tab=password";
+pub const BACKUP_PATH: &str = "/settings/backup.db";
+/// The query parameter that, on any page, chooses which business the browser works in.
+pub const CHOOSE_BUSINESS: &str = "business";
+/// The cookie that keeps that choice. The page's own code can read it.
+const BUSINESS_COOKIE: &str = "settlemate_business";

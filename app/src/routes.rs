@@ -9,7 +9,7 @@ use crate::app_state::AppState;
 use crate::components::{Frame, ModeBanner};
 use crate::format::escaped;
 use crate::forms::Prompt;
-use crate::pages::{agents, audit, books, calls, chasing, customers, entrance, import, overview, settings};
+use crate::pages::{agents, audit, books, businesses, calls, chasing, customers, entrance, import, overview, settings};
 
 /// The browser tab's title. It is escaped on the server, where `leptos_meta` writes it as it is, because a title can be
 /// a customer's name.
@@ -40,6 +40,10 @@ fn Pages() -> impl IntoView {
         <Routes fallback=entrance::NotFound>
             <Route path=path!("/sign-in") view=entrance::SignIn />
             <Route path=path!("/setup") view=entrance::SetUp />
+            <Route path=path!("/sign-in/code") view=entrance::ShowCode />
+            <Route path=path!("/forgot") view=entrance::Forgot />
+            <Route path=path!("/reset") view=entrance::Reset />
+            <Route path=path!("/join") view=entrance::Join />
             <ParentRoute path=path!("") view=|| view! { <Frame><Outlet /></Frame> }>
                 <Route path=path!("") view=overview::Overview />
                 <Route path=path!("/attention") view=overview::Attention />
@@ -84,6 +88,7 @@ fn Pages() -> impl IntoView {
                 <Route path=path!("/agents/:id/manage") view=agents::Manage />
                 <Route path=path!("/audit") view=audit::Timeline />
                 <Route path=path!("/audit/check") view=audit::Check />
+                <Route path=path!("/businesses") view=businesses::Businesses />
                 <Route path=path!("/settings") view=settings::Settings />
             </ParentRoute>
         </Routes>

@@ -11,7 +11,7 @@ export { expect };
 export const CLOCK = "2027-02-28T23:00:00Z";
 
 const BOOKS = {
-  empty: () => SettleMate.serve({ SETTLEMATE_CLOCK: CLOCK }),
+  empty: () => SettleMate.serve({ SETTLEMATE_CLOCK: CLOCK, SETTLEMATE_PRIVATE_NETWORKS: "127.0.0.1/32" }),
   mailed: () =>
     SettleMate.serve({ SETTLEMATE_CLOCK: CLOCK, SMTP_URL: mailpit("SMTP"), MAIL_FROM: "accounts@example.com" }),
   small: () => SettleMate.demo("--no-history", "--clock", CLOCK),

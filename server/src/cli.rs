@@ -9,8 +9,8 @@ use clap_complete::Shell;
 
 use crate::commands::help::examples;
 use crate::commands::{
-    a2a, audit, backup, books, connect, demo, doctor, import, password, reconciler, sandbox, serve, simulator, voice,
-    webhook,
+    a2a, audit, backup, books, business, connect, demo, doctor, import, password, reconciler, sandbox, serve,
+    simulator, voice, webhook,
 };
 
 /// Lets AI agents collect overdue invoices through Pinch Payments, within limits that they cannot argue with.
@@ -31,7 +31,7 @@ enum Command {
     Demo(demo::Demo),
     /// Run the product on Pinch
     #[command(after_help = examples(&["settlemate serve", "settlemate serve --addr 0.0.0.0:8787 --public-url https://pay.example.com"]))]
-    Serve(serve::Serve),
+    Serve(Box<serve::Serve>),
     /// Run the stand-ins for Pinch, ElevenLabs and Twilio alone
     #[command(after_help = examples(&["settlemate simulator --addr 127.0.0.1:8788", "settlemate serve --simulator-url http://127.0.0.1:8788"]))]
     Simulator(simulator::Simulate),
@@ -51,12 +51,16 @@ enum Command {
     /// Write the books to one checked file. Safe while a server is running
     #[command(after_help = examples(&["settlemate backup", "settlemate backup /mnt/backups/"]))]
     Backup(backup::Backup),
-    /// Bring a backup back, into a data folder or a database that has no books
-    #[command(after_help = examples(&["settlemate restore books.db --data restored", "DATABASE_URL=postgres://… settlemate restore books.db"]))]
+    /// Bring a backup back, into a database that has no books, in place of one business's, or as a new business
+    #[command(after_help = examples(&["settlemate restore books.db --data restored", "settlemate restore books.db --business biz_0a1b2c3d", "DATABASE_URL=postgres://… settlemate restore books.db"]))]
     Restore(backup::Restore),
     /// Move the books from SQLite to PostgreSQL, and retire the file. Stop the server first
     #[command(after_help = examples(&["settlemate move --to postgres://settlemate@localhost/settlemate"]))]
     Move(backup::Move),
+    /// List the businesses, and say who may add one
+    #[command(subcommand)]
+    #[command(after_help = examples(&["settlemate business list", "settlemate business host bookkeeper@example.com"]))]
+    Business(business::Business),
     /// Set up the phone agent
     #[command(subcommand)]
     #[command(after_help = examples(&["settlemate voice setup --public-url https://pay.example.com --business-name 'Sample Plumbing'"]))]
@@ -109,6 +113,7 @@ impl Cli {
             Command::Backup(command) => command.run().await?,
             Command::Restore(command) => command.run().await?,
             Command::Move(command) => command.run().await?,
+            Command::Business(command) => command.run().await?,
             Command::Voice(command) => command.run().await?,
             Command::Webhook(command) => command.run().await?,
             Command::Password(command) => command.run().await?,

@@ -2,9 +2,11 @@
 
 use leptos::prelude::*;
 use settlemate_domain::business::Mode;
+use settlemate_domain::user::Role;
 use settlemate_domain::words::counted;
 
 use super::{Callout, Glyph, Icon, Tone, afresh};
+use crate::OWN_SIGN_IN_PATH;
 use crate::app_state::app_state;
 use crate::format::capitalised;
 use crate::forms::{ActionButton, Command};
@@ -33,6 +35,7 @@ pub fn ModeBanner() -> impl IntoView {
         Some(Mode::Simulator) => (Tone::Accent, "Simulator", "No real money moves."),
         Some(Mode::Sandbox) => (Tone::Warning, "Sandbox", "Test payments. No real money moves."),
         Some(Mode::Live) => (Tone::Good, "Live", "Debits come out of real bank accounts."),
+        None if app_state.viewer.with_untracked(Option::is_none) => (Tone::Plain, "SettleMate", ""),
         None => (Tone::Bad, "Mode unknown", "Treat every debit as real."),
     };
     view! {
@@ -99,12 +102,27 @@ pub fn Frame(children: Children) -> impl IntoView {
             view! {
                 <div class="mb-5">
                     <Callout tone=Tone::Warning text="Nothing is debited until an owner turns on real debits.">
-                        <ActionButton command=Command::ConfirmLive label="Go live" />
+                        <ActionButton command=Command::ConfirmLive label="Turn on real debits" />
                     </Callout>
                 </div>
             }
         })
     };
+    let unprotected = move || {
+        let is_unprotected = app_state.viewer.get().is_some_and(|it| it.role == Role::Owner && !it.has_second_factor);
+        (is_unprotected && app_state.mode == Some(Mode::Live)).then(|| {
+            view! {
+                <div class="mb-5">
+                    <Callout tone=Tone::Warning text="Your password alone can debit real accounts. Add an authenticator app.">
+                        <a class="button button-small" href=OWN_SIGN_IN_PATH>"Add one"</a>
+                    </Callout>
+                </div>
+            }
+        })
+    };
+    let switch = app_state.viewer.get_untracked().is_some_and(|viewer| viewer.can_switch).then(|| {
+        view! { <a class="link shrink-0 py-2 text-small" href="/businesses" aria-label="Switch business">"Switch"</a> }
+    });
     let asked = move || {
         let count = app_state.viewer.get().map_or(0, |viewer| viewer.waiting_approvals);
         (count > 0 && ["/", "/agents", "/chasing"].contains(&app_state.path.get().as_str())).then(|| {
@@ -124,6 +142,7 @@ pub fn Frame(children: Children) -> impl IntoView {
                 <span class="truncate font-semibold">
                     {about(|viewer| viewer.business_name.or_else(|| Some("SettleMate".to_owned())))}
                 </span>
+                {switch}
             </div>
             <nav class="sections" aria-label="Main">{SECTIONS.map(link)}</nav>
             <div class="viewer">
@@ -137,6 +156,7 @@ pub fn Frame(children: Children) -> impl IntoView {
         <main id="content" class="lg:pl-60">
             <div class="mx-auto max-w-6xl px-4 pt-5 pb-28 sm:px-6 lg:px-10 lg:pt-8 lg:pb-16">
                 <NoticeBar />
+                {unprotected}
                 {unconfirmed}
                 {stopped}
                 {asked}

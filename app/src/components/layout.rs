@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use leptos_meta::Title;
+use settlemate_domain::user::Role;
 
 use super::{Badge, Glyph, Icon, Tone};
 use crate::Values;
@@ -157,14 +158,15 @@ pub fn Callout(tone: Tone, #[prop(into)] text: String, #[prop(optional)] childre
     }
 }
 
-/// A link to a form that only an owner can send.
+/// A link to a form, for those whose role lets them send it.
 #[component]
-pub fn OwnerLink(
+pub fn FormLink(
+    role: Role,
     #[prop(into)] href: String,
     label: &'static str,
     #[prop(default = "button")] class: &'static str,
 ) -> impl IntoView {
-    app_state().is_owner().then(|| view! { <a class=class href=href>{label}</a> })
+    app_state().has_role(role).then(|| view! { <a class=class href=href>{label}</a> })
 }
 
 #[component]

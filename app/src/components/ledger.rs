@@ -2,8 +2,9 @@
 
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
+use settlemate_domain::user::Role;
 
-use super::{Badge, OwnerLink, Paged, Tone, rows_or};
+use super::{Badge, FormLink, Paged, Tone, rows_or};
 use crate::Values;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -84,7 +85,7 @@ pub fn Ledger(lines: Vec<LedgerLine>) -> impl IntoView {
                         {figure("Owed", line.owed, "font-medium")}
                         {figure("Held", line.held, "font-medium")}
                     </dl>
-                    {line.resolve_href.map(|href| view! { <OwnerLink href=href label="Resolve" class="button button-small" /> })}
+                    {line.resolve_href.map(|href| view! { <FormLink role=Role::Bookkeeper href=href label="Resolve" class="button button-small" /> })}
                 </div>
             </li>
         }

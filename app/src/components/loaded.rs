@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::app_state::app_state;
-use crate::{Problem, SIGN_IN_PATH, Values};
+use crate::{Problem, SIGN_IN_PATH, Values, browser};
 
 /// What a page's URL asks for.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -100,6 +100,10 @@ type Fetch = Pin<Box<dyn Future<Output = Box<dyn FnOnce()>>>>;
 fn keep_loaded(address: Memo<(String, Address)>, has_data: bool, fetch: Box<dyn Fn(Address) -> Fetch>) {
     let (app_state, latest_turn) = (app_state(), StoredValue::new(0_u32));
     let reload = move |(address, _): &(Address, u32), _: Option<&(Address, u32)>, _: Option<()>| {
+        // Another tab has chosen another business, so this one starts afresh in that.
+        if browser::chosen_business().zip(app_state.business_id()).is_some_and(|(chosen, shown)| chosen != shown) {
+            return drop(window().location().reload());
+        }
         let (turn, fetching) = (latest_turn.get_value() + 1, fetch(address.clone()));
         latest_turn.set_value(turn);
         app_state.is_loading.set(true);

@@ -17,7 +17,7 @@ pub use badge::{Badge, Tone, payment_look};
 pub use charts::{Bar, BarChart, ColumnChart, Meter};
 pub use frame::{Frame, Logo, ModeBanner, NoticeBar};
 pub use icon::{Glyph, Icon};
-pub use layout::{Callout, Card, Download, Empty, Facts, OwnerLink, PageHeader, Row, Stat, rows_or};
+pub use layout::{Callout, Card, Download, Empty, Facts, FormLink, PageHeader, Row, Stat, rows_or};
 pub use ledger::{FilesReport, Ledger, LedgerLine};
 pub use loaded::{Address, Failure, afresh, loaded};
 #[cfg(feature = "ssr")]

@@ -1,11 +1,14 @@
 //! The commands that a form can send, their outcomes, and the hidden fields that control them.
 
 use serde::{Deserialize, Serialize};
+use settlemate_domain::user::Role;
 
 use crate::{Problem, Values};
 
 /// The field that names the command.
 pub const COMMAND: &str = "command";
+/// The field that names the business which a form was drawn for. It is acted on in no other.
+pub const IN_BUSINESS: &str = "inBusiness";
 /// The field that holds the [`Confirmation::seal`] of the confirmation that the person agreed to.
 pub const CONFIRMED: &str = "confirmed";
 /// The field that is set by the button that backs out of a [`Confirmation`].
@@ -20,19 +23,49 @@ pub fn shown(name: &str) -> String {
 }
 
 /// Fields that the server never sends back.
-pub const SECRET_FIELDS: &[&str] =
-    &["password", "currentPassword", "bsb", "accountNumber", "clientSecret", "webhookKey"];
+pub const SECRET_FIELDS: &[&str] = &[
+    "password",
+    "currentPassword",
+    "bsb",
+    "accountNumber",
+    "clientSecret",
+    "webhookKey",
+    "secretKey",
+    "authToken",
+    "signingKey",
+    "apiKey",
+    "code",
+];
 
 settlemate_domain::words! {
     pub enum Command {
         SetUp,
         SignIn,
+        ShowCode,
+        Join,
+        AskForReset,
+        ResetPassword,
         SignOut,
         ChangePassword,
-        AddUser,
+        EndSessions,
+        BeginAuthenticator,
+        ConfirmAuthenticator,
+        NewRecoveryCodes,
+        RemoveAuthenticator,
+        Invite,
+        WithdrawInvitation,
+        ChangeRole,
         RemoveUser,
         SaveBusiness,
-        CheckPinch,
+        AddBusiness,
+        RemoveBusiness,
+        ConnectPinch,
+        ConnectMail,
+        ConnectTexts,
+        ConnectCalls,
+        TestConnection,
+        Disconnect,
+        GoLive,
         ConfirmLive,
         SaveXeroApp,
         SaveXeroWebhook,
@@ -107,9 +140,13 @@ impl Command {
         values.get(COMMAND).parse().ok()
     }
 
-    /// Whether the command signs someone in or out.
+    /// Whether the command signs someone in or out, or takes them to other books.
     pub fn changes_viewer(self) -> bool {
-        matches!(self, Self::SetUp | Self::SignIn | Self::SignOut)
+        use Command::{AddBusiness, GoLive, Join, RemoveBusiness, ResetPassword, SetUp, ShowCode, SignIn, SignOut};
+        matches!(
+            self,
+            SetUp | SignIn | ShowCode | Join | ResetPassword | SignOut | AddBusiness | RemoveBusiness | GoLive
+        )
     }
 
     /// Whether its form shows a record's present values, which someone else may change while it is open.
@@ -135,9 +172,20 @@ impl Command {
         if self == Self::ResetTemplate { Self::SaveTemplate } else { self }
     }
 
-    /// Whether only owners are offered this command. This affects only the pages: the engine decides what is allowed.
-    pub fn is_for_owners(self) -> bool {
-        !self.changes_viewer() && !matches!(self, Self::ChangePassword | Self::ReconcileFiles)
+    /// The least role that is offered this command. This affects only the pages: the engine decides what is allowed.
+    pub fn least_role(self) -> Role {
+        use Command::*;
+        match self {
+            SetUp | SignIn | ShowCode | Join | AskForReset | ResetPassword | SignOut | ChangePassword => Role::Viewer,
+            EndSessions | BeginAuthenticator | ConfirmAuthenticator | NewRecoveryCodes => Role::Viewer,
+            RemoveAuthenticator | AddBusiness | ReconcileFiles => Role::Viewer,
+            Import | ConfirmBooks | Answer | SyncAccounts | DismissAlert | Resolve | RemoveReport => Role::Bookkeeper,
+            RecordPayment | ReversePayment | MovePayment | ReturnOverpayment => Role::Bookkeeper,
+            AddStatement | ChooseStatementColumns | ConfirmCredit | ConfirmLikelyCredits => Role::Bookkeeper,
+            IgnoreCredit | AddCustomer | EditCustomer | MergeCustomers | ArchiveCustomer => Role::Bookkeeper,
+            HoldAccount | RaiseInvoice | ChangeInvoice | VoidInvoice => Role::Bookkeeper,
+            _ => Role::Owner,
+        }
     }
 }
 
@@ -161,6 +209,8 @@ pub enum Outcome {
     Withdrawn,
     /// The command made an agent's key, which is to be shown once.
     Key(NewKey),
+    /// The command made some other secret, which is to be shown once.
+    Shown(ShownOnce),
 }
 
 /// A question to confirm before a command runs, worded by the server from its own records.
@@ -191,6 +241,15 @@ impl Confirmation {
         let rest = seal.strip_prefix(&self.seal());
         rest.is_some_and(|rest| rest.is_empty() || (self.warnings.is_empty() && rest.starts_with(Self::WARNING)))
     }
+}
+
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ShownOnce {
+    pub title: String,
+    pub about: String,
+    pub text: String,
+    /// The page to go to afterwards.
+    pub to: String,
 }
 
 /// An agent's key, the only time that it is seen.

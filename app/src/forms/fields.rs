@@ -22,6 +22,7 @@ pub enum Entry {
     Username,
     Password,
     NewPassword,
+    OneTimeCode,
 }
 
 impl Entry {
@@ -36,6 +37,7 @@ impl Entry {
             Self::Phone => ("tel", None, "off"),
             Self::Username => ("email", None, "username"),
             Self::Password => ("password", None, "current-password"),
+            Self::OneTimeCode => ("text", None, "one-time-code"),
             Self::NewPassword => ("password", None, "new-password"),
         }
     }

@@ -4,9 +4,10 @@ use leptos::context::Provider;
 use leptos::ev::{MouseEvent, SubmitEvent};
 use leptos::html;
 use leptos::prelude::*;
+use settlemate_domain::user::Role;
 
 use super::draft::Draft;
-use super::{COMMAND, Command};
+use super::{COMMAND, Command, IN_BUSINESS};
 use crate::app_state::app_state;
 use crate::{Values, browser};
 
@@ -49,6 +50,19 @@ pub(super) fn submitted_values(event: &SubmitEvent) -> Values {
 pub(super) fn ignore_second_click(event: MouseEvent) {
     if event.detail() > 1 {
         event.prevent_default();
+    }
+}
+
+/// The hidden fields that say what a form does, and in which business.
+pub(super) fn addressed(command: Command) -> impl IntoView {
+    let business = app_state().business_id().map(|id| view! { <input type="hidden" name=IN_BUSINESS value=id /> });
+    view! { <input type="hidden" name=COMMAND value=command.as_str() />{business} }
+}
+
+pub(super) fn not_yours(command: Command) -> &'static str {
+    match command.least_role() {
+        Role::Owner => "Only an owner can do this.",
+        Role::Bookkeeper | Role::Viewer => "Only an owner or a bookkeeper can do this.",
     }
 }
 
@@ -95,7 +109,7 @@ pub fn Form(
         }
         .into_any()
     } else {
-        view! { <p class="mt-5 text-muted">"Only an owner can make changes."</p> }.into_any()
+        view! { <p class="mt-5 text-muted">{not_yours(command)}</p> }.into_any()
     };
     view! {
         <form
@@ -105,7 +119,7 @@ pub fn Form(
             on:input=move |_| read()
             on:submit=move |event| app_state.send(submitted_values(&event))
         >
-            <input type="hidden" name=COMMAND value=command.as_str() />
+            {addressed(command)}
             <fieldset class="grid min-w-0 gap-5" disabled=!app_state.may(command)>
                 <Provider value=scope>{children()}</Provider>
             </fieldset>
@@ -130,7 +144,8 @@ pub fn ActionButton(
     app_state.may(command).then(|| {
         view! {
             <form method="post" class="max-w-full shrink-0" on:submit=move |event| app_state.send(submitted_values(&event))>
-                {hidden_inputs(values.with(COMMAND, command.as_str()))}
+                {addressed(command)}
+                {hidden_inputs(values)}
                 <button class=class aria-label=spoken disabled=move || app_state.cooldown.get() == Some(command) on:click=ignore_second_click>
                     {label}
                 </button>

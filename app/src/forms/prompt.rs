@@ -1,4 +1,4 @@
-//! The dialog that a form can lead to: a question before money moves, or a key that is shown once.
+//! The dialog that a form can lead to: a question before money moves, or a secret that is shown once.
 
 use leptos::ev::Event;
 use leptos::html;
@@ -7,7 +7,7 @@ use leptos::web_sys::HtmlDialogElement;
 
 use super::connect::Connect;
 use super::form::{hidden_inputs, ignore_second_click, submitted_values};
-use super::{BACK, CONFIRMED, Confirmation, NewKey, Outcome};
+use super::{BACK, CONFIRMED, Confirmation, NewKey, Outcome, ShownOnce};
 use crate::Values;
 use crate::app_state::app_state;
 use crate::components::{Callout, Facts, Snippet, Tone, afresh};
@@ -19,6 +19,7 @@ pub fn Prompt() -> impl IntoView {
     afresh(move || match app_state.submission.get().map(|sent| (sent.values, sent.outcome)) {
         Some((values, Outcome::Confirm(confirmation))) => question(values, confirmation).into_any(),
         Some((_, Outcome::Key(key))) => new_key(key).into_any(),
+        Some((_, Outcome::Shown(secret))) => shown_once(secret).into_any(),
         _ => ().into_any(),
     })
 }
@@ -97,6 +98,17 @@ fn question(values: Values, confirmation: Confirmation) -> impl IntoView {
                     "Go back"
                 </button>
             </form>
+        </Dialog>
+    }
+}
+
+fn shown_once(ShownOnce { title, about, text, to }: ShownOnce) -> impl IntoView {
+    let keep_open = Callback::new(|event: Event| event.prevent_default());
+    view! {
+        <Dialog title=title class="dialog max-w-md" on_escape=keep_open>
+            <p class="mt-1 mb-5 text-muted">{about}</p>
+            <Snippet label="Shown once" text=text />
+            <div class="form-actions"><a class="button button-primary" rel="external" href=to>"I have copied it"</a></div>
         </Dialog>
     }
 }

@@ -3,6 +3,7 @@
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 use settlemate_domain::ledger::{Question, QuestionLine};
+use settlemate_domain::user::Role;
 
 use super::form_scope;
 use super::names::{ANSWER, NO, YES};
@@ -49,7 +50,7 @@ pub fn Questions(questions: Vec<Question>, query: Values) -> impl IntoView {
             };
             view! { <a class="button button-small" href=format!("{href}#{id}") on:click=choose>{label}</a> }
         };
-        let all = (lines.len() > 1 && app_state().is_owner())
+        let all = (lines.len() > 1 && app_state().has_role(Role::Bookkeeper))
             .then(|| [(YES, "All yes"), (NO, "All no")].map(all).into_iter().collect_view());
         let preset = Some(query.get(&id)).filter(|preset| [YES, NO].contains(preset)).unwrap_or_default();
         let lines: Vec<AnyView> = lines.into_iter().map(|it| line(it, sent.as_ref(), preset)).collect();

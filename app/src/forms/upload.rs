@@ -3,8 +3,8 @@
 use leptos::context::Provider;
 use leptos::prelude::*;
 
-use super::form::FormScope;
-use super::{COMMAND, Command};
+use super::Command;
+use super::form::{FormScope, addressed, not_yours};
 use crate::app_state::app_state;
 
 /// A multipart form. Its children are [`super::FileField`]s, and any other fields.
@@ -12,13 +12,13 @@ use crate::app_state::app_state;
 pub fn UploadForm(command: Command, button: &'static str, children: Children) -> impl IntoView {
     let app_state = app_state();
     if !app_state.may(command) {
-        return view! { <p class="text-muted">"Only an owner can make changes."</p> }.into_any();
+        return view! { <p class="text-muted">{not_yours(command)}</p> }.into_any();
     }
     let scope = FormScope::new(Some(command));
     let is_sent = RwSignal::new(false);
     view! {
         <form method="post" enctype="multipart/form-data" on:submit=move |_| is_sent.set(true) on:input=move |_| is_sent.set(false)>
-            <input type="hidden" name=COMMAND value=command.as_str() />
+            {addressed(command)}
             <div class="grid min-w-0 gap-5"><Provider value=scope>{children()}</Provider></div>
             <div class="form-actions">
                 <button class="button button-primary" aria-busy=move || is_sent.get().then_some("true")>{button}</button>

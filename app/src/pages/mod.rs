@@ -3,6 +3,7 @@
 pub mod agents;
 pub mod audit;
 pub mod books;
+pub mod businesses;
 pub mod calls;
 pub mod chasing;
 pub mod customers;

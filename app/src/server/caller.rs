@@ -10,24 +10,24 @@ use leptos::prelude::*;
 use leptos_axum::ResponseOptions;
 use serde_json::json;
 use settlemate_domain::books::Customer;
-use settlemate_domain::business::Business;
+use settlemate_domain::business::{Business, Mode};
 use settlemate_domain::calendar::Moment;
 use settlemate_domain::json::{Object, object};
 use settlemate_domain::page::Page;
-use settlemate_domain::user::User;
 use settlemate_domain::{Error, ErrorCode, Grant, Refusal};
 use settlemate_engine::books::customers::ListCustomers;
-use settlemate_engine::{Actor, Area, Engine, Operation, Result};
+use settlemate_engine::host::sessions::{Browser, SignedIn};
+use settlemate_engine::{Actor, Area, Engine, Host, Operation, Result};
 use url::Url;
 
 use super::Jar;
 use crate::Problem;
 use crate::viewer::Viewer;
 
-/// The engine and the public address, which every dashboard request needs. The router provides it as context.
+/// The host and the public address, which every dashboard request needs. The router provides it as context.
 #[derive(Clone)]
 pub struct Site {
-    pub engine: Engine,
+    pub host: Host,
     pub public_url: Url,
 }
 
@@ -36,7 +36,9 @@ pub struct Site {
 pub struct Caller {
     pub engine: Engine,
     pub actor: Actor,
-    pub user: User,
+    pub host: Host,
+    pub me: SignedIn,
+    pub browser: Browser,
     pub business: Business,
     pub moment: Moment,
     waiting_approvals: i64,
@@ -49,20 +51,29 @@ impl Site {
 
     /// The person whose session cookie is in `headers`, or `Unauthorized`.
     pub async fn caller(&self, headers: &HeaderMap) -> Result<Caller> {
-        let stranger = || Error::new(ErrorCode::Unauthorized, "Please sign in.");
-        let actor = self.engine.people.user_with_session(&self.jar().session(headers).ok_or_else(stranger)?).await?;
-        let Actor::User(user) = actor.clone() else { return Err(stranger().into()) };
-        let (business, moment) = self.engine.books.business(&actor).await?;
-        let waiting_approvals = self.engine.collecting.waiting_approvals(&actor).await?;
-        Ok(Caller { engine: self.engine.clone(), actor, user, business, moment, waiting_approvals })
+        let browser = self.jar().browser(headers);
+        let me = self.host.signed_in(&browser).await?;
+        let (engine, actor) = (me.engine.clone(), Actor::User(me.user.clone()));
+        let (business, moment) = engine.books.business(&actor).await?;
+        let waiting_approvals = engine.collecting.waiting_approvals(&actor).await?;
+        Ok(Caller { engine, actor, host: self.host.clone(), me, browser, business, moment, waiting_approvals })
+    }
+
+    /// The mode to show someone who is not signed in, if the server has only one business.
+    pub async fn mode_for_strangers(&self) -> Option<Mode> {
+        let only = self.host.first().await.ok().filter(|_| self.host.business_count() == 1)?;
+        only.books.mode().await.ok()?
     }
 }
 
 impl Caller {
     pub fn viewer(&self) -> Viewer {
         Viewer {
-            name: self.user.name.clone(),
-            role: self.user.role,
+            name: self.me.user.name.clone(),
+            role: self.me.user.role,
+            has_second_factor: self.me.has_second_factor(),
+            can_switch: self.me.is_host() || self.me.businesses.len() > 1,
+            business_id: self.me.business_id.clone(),
             business_name: self.business.name.clone(),
             agents_stopped: self.business.agents_stopped,
             awaits_live_confirmation: self.business.awaits_live_confirmation(),

@@ -1,15 +1,44 @@
-//! The cookies: the session, the mark of a browser that has signed in, and the notice that a redirect carries to the next page.
+//! The cookies: the session, the mark of a browser that has signed in, the business that it has chosen, and the notice
+//! that a redirect carries to the next page.
 
 use cookie::time::Duration;
 use cookie::{Cookie, SameSite};
 use http::{HeaderMap, HeaderValue, header};
-use settlemate_engine::people::sessions::{BROWSER_KNOWN_FOR, SESSION_LIFETIME, Session};
+use jiff::SignedDuration;
+use settlemate_domain::id::BusinessId;
+use settlemate_engine::host::sessions::{BROWSER_KNOWN_FOR, Browser, SESSION_LIFETIME, Session};
 
-use crate::Values;
+use crate::{BUSINESS_COOKIE, Values};
 
 const SESSION: &str = "settlemate_session";
 const BROWSER: &str = "settlemate_browser";
 const NOTICE: &str = "settlemate_notice";
+
+/// What a `User-Agent` has in it, and what people call that. The first that matches is right.
+const BROWSERS: [(&str, &str); 6] = [
+    ("Edg", "Edge"),
+    ("Firefox", "Firefox"),
+    ("FxiOS", "Firefox"),
+    ("Chrome", "Chrome"),
+    ("CriOS", "Chrome"),
+    ("Safari", "Safari"),
+];
+const SYSTEMS: [(&str, &str); 6] = [
+    ("iPhone", "iPhone"),
+    ("iPad", "iPad"),
+    ("Android", "Android"),
+    ("Windows", "Windows"),
+    ("Mac", "Mac"),
+    ("Linux", "Linux"),
+];
+
+/// Such as "Safari on iPhone", to tell a person's sessions apart.
+fn device(headers: &HeaderMap) -> String {
+    let agent = headers.get(header::USER_AGENT).and_then(|agent| agent.to_str().ok()).unwrap_or_default();
+    let known =
+        [BROWSERS, SYSTEMS].into_iter().filter_map(|names| names.into_iter().find(|(sign, _)| agent.contains(sign)));
+    known.map(|(_, name)| name).collect::<Vec<&str>>().join(" on ")
+}
 
 /// Reads the dashboard's cookies from requests, and makes their `Set-Cookie` values.
 #[derive(Clone, Copy)]
@@ -35,27 +64,43 @@ impl Jar {
         let lifetime = if value.is_some() { lifetime } else { Duration::ZERO };
         let cookie = Cookie::build((self.name(name), value.unwrap_or_default()))
             .path("/")
-            .http_only(true)
+            .http_only(name != BUSINESS_COOKIE)
             .same_site(SameSite::Lax)
             .secure(self.is_https)
             .max_age(lifetime);
         cookie.to_string().try_into().ok()
     }
 
-    pub fn session(self, headers: &HeaderMap) -> Option<String> {
-        self.read(headers, SESSION)
+    pub fn browser(self, headers: &HeaderMap) -> Browser {
+        Browser {
+            session: self.read(headers, SESSION),
+            mark: self.read(headers, BROWSER),
+            business: self.read(headers, BUSINESS_COOKIE).map(Into::into),
+            device: device(headers),
+        }
     }
 
-    /// The token that marks a browser which has signed in before.
-    pub fn browser(self, headers: &HeaderMap) -> Option<String> {
-        self.read(headers, BROWSER)
+    pub fn start_session(self, session: Session) -> Vec<HeaderValue> {
+        let cookie = |name: &str, value: String, life: SignedDuration| {
+            self.write(name, Some(value), Duration::seconds(life.as_secs()))
+        };
+        let cookies = match session {
+            Session::Whole { token, mark, business } => {
+                vec![
+                    cookie(SESSION, token, SESSION_LIFETIME),
+                    cookie(BROWSER, mark, BROWSER_KNOWN_FOR),
+                    self.choose_business(&business),
+                ]
+            }
+            Session::AwaitsCode { token } => vec![cookie(SESSION, token, SESSION_LIFETIME)],
+        };
+        cookies.into_iter().flatten().collect()
     }
 
-    pub fn start_session(self, Session { token, browser_token, .. }: Session) -> Vec<HeaderValue> {
-        let cookies = [(SESSION, token, SESSION_LIFETIME), (BROWSER, browser_token, BROWSER_KNOWN_FOR)].into_iter();
-        cookies
-            .filter_map(|(name, token, life)| self.write(name, Some(token), Duration::seconds(life.as_secs())))
-            .collect()
+    /// It is only a preference: each request checks that the person is in that business.
+    pub fn choose_business(self, id: &BusinessId) -> Option<HeaderValue> {
+        let is_plain = id.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        self.write(BUSINESS_COOKIE, is_plain.then(|| id.to_string()), Duration::seconds(BROWSER_KNOWN_FOR.as_secs()))
     }
 
     pub fn end_session(self) -> Vec<HeaderValue> {

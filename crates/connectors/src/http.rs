@@ -1,7 +1,9 @@
 //! What every client shares: how it connects, how much it reads, and what a failure says about the request.
 
+use std::collections::BTreeMap;
 use std::error::Error;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use reqwest::header::HeaderMap;
@@ -43,14 +45,22 @@ pub(crate) fn service_root(simulator: Option<&Url>, real: &str) -> Result<Url, C
     }
 }
 
-/// A client for a service, which is reached over TLS unless it is the simulator.
+/// A client for a service, which is reached over TLS unless it is the simulator. It holds no credentials, so every
+/// business shares it, with its connections and its certificates.
 pub(crate) fn service_client(
     name: &str,
     timeout: Duration,
     is_simulator: bool,
 ) -> Result<reqwest::Client, ConfigError> {
+    static CLIENTS: Mutex<BTreeMap<(Duration, bool), reqwest::Client>> = Mutex::new(BTreeMap::new());
+    let mut clients = CLIENTS.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(client) = clients.get(&(timeout, is_simulator)) {
+        return Ok(client.clone());
+    }
     let client = builder(timeout, is_simulator).https_only(!is_simulator).build();
-    client.map_err(|error| ConfigError(format!("could not set up the {name} client: {}", causes(error))))
+    let client =
+        client.map_err(|error| ConfigError(format!("could not set up the {name} client: {}", causes(error))))?;
+    Ok(clients.entry((timeout, is_simulator)).or_insert(client).clone())
 }
 
 /// A client for an address that the user gave.

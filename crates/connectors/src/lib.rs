@@ -6,6 +6,7 @@ pub mod elevenlabs;
 mod error;
 pub mod http;
 pub mod mail;
+mod network;
 mod phone;
 pub mod pinch;
 mod signature;
@@ -13,3 +14,5 @@ pub mod sms;
 pub mod xero;
 
 pub use error::ConfigError;
+pub use ipnet::IpNet;
+pub use network::Network;

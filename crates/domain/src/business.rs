@@ -1,10 +1,10 @@
-//! The business that runs this SettleMate, and its settings.
+//! A business, and its settings.
 
 use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::id::CustomerId;
+use crate::id::{BusinessId, CustomerId};
 use crate::json::Instant;
 use crate::{Decline, DeclineReason};
 
@@ -72,6 +72,15 @@ pub struct Business {
     /// The owner has not agreed to agents or the voice service seeing what came from the linked accounts.
     #[serde(skip)]
     pub withholds_from_agents: bool,
+    /// Its id on this server, unless it is the first business.
+    #[serde(skip)]
+    pub hosted_as: Option<BusinessId>,
+    /// These books have been replaced or removed, and take no more changes.
+    #[serde(skip)]
+    pub is_retired: bool,
+    /// Rises with each change to a connection.
+    #[serde(skip)]
+    pub connections_version: i64,
 }
 
 /// Imported books are relied on for this long.
@@ -80,6 +89,20 @@ pub const FRESH_FOR: SignedDuration = SignedDuration::from_hours(7 * 24);
 const SYNCED_FOR: SignedDuration = SignedDuration::from_hours(24);
 
 impl Business {
+    pub fn id(&self) -> BusinessId {
+        self.hosted_as.clone().unwrap_or_else(BusinessId::first)
+    }
+
+    /// A new secret, made into a credential that says which business to look for it in.
+    pub fn tagged(&self, secret: String) -> String {
+        self.hosted_as.iter().fold(secret, |secret, id| format!("{secret}-{id}"))
+    }
+
+    /// What comes before `webhooks/` and `voice/` in this business's addresses.
+    pub fn path_prefix(&self) -> String {
+        self.hosted_as.as_ref().map(|id| format!("b/{id}/")).unwrap_or_default()
+    }
+
     /// Whether an imported debt may be debited. A file that showed no date leaves the books without one.
     pub fn has_fresh_books(&self, now: Timestamp) -> bool {
         self.imported_at.is_some_and(|at| now.duration_since(at) < FRESH_FOR)

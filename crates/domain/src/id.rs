@@ -49,4 +49,16 @@ macro_rules! ids {
 }
 
 ids!(CustomerId, InvoiceId, PaymentId, PlanId, AuthorityId, RequestId, ReversalId, BankLineId);
-ids!(ApprovalId, CallId, MessageId, UserId);
+ids!(ApprovalId, BusinessId, CallId, MessageId, UserId);
+
+impl BusinessId {
+    /// The business that a server starts with, and that its own settings are for.
+    pub fn first() -> Self {
+        "first".into()
+    }
+
+    /// The business that gave out a key or a link. See [`crate::business::Business::tagged`].
+    pub fn of_credential(credential: &str) -> Self {
+        credential.rsplit_once('-').map_or_else(Self::first, |(_, id)| id.into())
+    }
+}

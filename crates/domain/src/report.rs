@@ -87,4 +87,5 @@ pub struct Overview {
     pub alerts: Page<Alert>,
     pub has_invoices: bool,
     pub has_agents: bool,
+    pub has_autopilot: bool,
 }

@@ -9,6 +9,7 @@ use settlemate_domain::call::Call;
 use settlemate_domain::decision::{AccessRequest, Reach, check_access};
 use settlemate_domain::id::CustomerId;
 use settlemate_domain::json::{Object, object};
+use settlemate_domain::user::Role;
 use settlemate_domain::{Cents, Error, ErrorCode, Refusal, Tool};
 use settlemate_store::{NewAuditEntry, Store, Tx};
 
@@ -25,6 +26,8 @@ pub enum Access {
     Tool(Tool),
     /// An owner only.
     Owner(&'static str),
+    /// A bookkeeper too, because it only keeps the books: it starts no debit and sends no money.
+    Bookkeeper(&'static str),
     /// Everyone who is signed in, because it changes nothing in the books.
     Personal(&'static str),
     /// A customer, on their own account.
@@ -74,7 +77,7 @@ impl Attempt {
         let name = match access {
             Access::Read => "",
             Access::Tool(tool) => tool.as_str(),
-            Access::Owner(name) | Access::Personal(name) | Access::Customer(name) => name,
+            Access::Owner(name) | Access::Bookkeeper(name) | Access::Personal(name) | Access::Customer(name) => name,
         };
         let entry = NewAuditEntry {
             agent_id: actor.id().to_owned(),
@@ -145,7 +148,8 @@ impl Attempt {
                 if is_own { Ok(()) } else { Err(Error::not_found("record on your account").into()) }
             }
             (actor, Access::Personal(..)) => Ok(actor.may_read_books()?),
-            (actor, _) => Ok(actor.may_change_books()?),
+            (actor, Access::Bookkeeper(..)) => Ok(actor.may_act_as(Role::Bookkeeper)?),
+            (actor, _) => Ok(actor.may_act_as(Role::Owner)?),
         }
     }
 
@@ -247,13 +251,21 @@ impl Attempt {
     }
 
     /// Audits an input that could not be read. An actor who may not call the operation at all is told that instead.
-    pub(crate) async fn refuse(&self, store: &Store, error: Error) -> Refusal {
-        let fail = async |tx: &mut Tx, attempt: &mut Attempt, error: &Error| -> Result<!> {
+    pub(crate) async fn refuse(&self, store: &Store, error: impl Into<Refusal>) -> Refusal {
+        let fail = async |tx: &mut Tx, attempt: &mut Attempt, error: &Refusal| -> Result<!> {
             attempt.identify_customer(tx).await?;
-            Err(error.clone().into())
+            Err(error.clone())
         };
-        let Err(refusal) = self.commit(store, error, fail).await;
+        let Err(refusal) = self.commit(store, error.into(), fail).await;
         refusal
+    }
+
+    /// Refuses and audits an actor whose role is less than `role`, for work that has to come before its transaction.
+    pub(crate) async fn require(&self, store: &Store, role: Role) -> Result<()> {
+        match self.actor.may_act_as(role) {
+            Ok(()) => Ok(()),
+            Err(error) => Err(self.refuse(store, error).await),
+        }
     }
 
     /// The warnings of a dry run, if it would have been committed.

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use jiff::Timestamp;
 use settlemate_domain::{Error, ErrorCode};
 use settlemate_store::Queue;
 use tokio::sync::{Mutex, OwnedMutexGuard, watch};
 use tokio::task::JoinHandle;
+use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tracing::Instrument;
 
@@ -28,6 +30,8 @@ pub(crate) struct Workers {
     pub turn: Mutex<()>,
     /// How many workers are busy in each queue.
     pub busy: watch::Sender<BTreeMap<Queue, i64>>,
+    pub have_started: AtomicBool,
+    pub stop: CancellationToken,
 }
 
 /// The tasks that a shutdown waits for.
@@ -55,6 +59,11 @@ impl Tasks {
 pub(crate) async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
     let interrupted = |_| Error::new(ErrorCode::InternalError, "The work was interrupted before it could finish.");
     Ok(tokio::task::spawn_blocking(work).await.map_err(interrupted)?)
+}
+
+/// As [`off_thread`], for work that awaits and also blocks, as a backup does while it reads a whole file.
+pub(crate) async fn off_runtime<T: Send + 'static>(work: impl AsyncFnOnce() -> T + Send + 'static) -> Result<T> {
+    off_thread(move || tokio::runtime::Handle::current().block_on(work())).await
 }
 
 /// Lets costly work of one kind run one piece at a time.

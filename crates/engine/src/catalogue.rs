@@ -18,10 +18,11 @@ use crate::books::{
 use crate::calls::{dial, identity, records};
 use crate::chasing::{account, autopilot, flag, link, promise};
 use crate::collecting::{approvals, authorities, cancel_debit, cancel_plan, debits, payouts, refund, shared_pinch};
+use crate::connections::{ConnectCalls, ConnectMail, ConnectTexts, pinch, setting_up};
 use crate::engine::Area;
 use crate::ledger::present;
 use crate::operation::{Hints, Operation, Route};
-use crate::people::{grants, limits};
+use crate::people::{grants, limits, users};
 use crate::{Actor, Engine, Result, accounting, chasing, demo};
 
 macro_rules! sections {
@@ -81,6 +82,10 @@ pub static OPERATIONS: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         "The business": [
             settings::ShowSettings, settings::UpdateSettings, demo::seed::Seed, demo::seed::Reset,
             demo::clock::AdvanceClock,
+        ]
+        "Connections and people": [
+            setting_up::ListConnections, pinch::ConnectPinch, ConnectMail, ConnectTexts, ConnectCalls,
+            setting_up::TestConnection, setting_up::Disconnect, users::Invite,
         ]
         "Tools": [
             create_payer::CreatePayer, authorities::AddBankAccount, debits::CreateInvoice, debits::ChargeNow,

@@ -5,11 +5,11 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use settlemate_connectors::pinch::Pinch;
-use settlemate_domain::Error;
 use settlemate_domain::input::Parsed;
 use settlemate_domain::json::Object;
+use settlemate_domain::{Error, ErrorCode};
 use settlemate_store::Store;
+use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore};
 
 use crate::accounting::Accounting;
 use crate::attempt::{Access, Attempt};
@@ -18,12 +18,17 @@ use crate::books::Books;
 use crate::calls::Calls;
 use crate::chasing::Chasing;
 use crate::collecting::Collecting;
+use crate::connections::InForce;
+use crate::host::Hosted;
 use crate::operation::Operation;
 use crate::people::People;
 use crate::portal::Portal;
 use crate::{Actor, Result};
 
-/// The entry point to every area, each of which is a field. It is cheap to clone.
+/// How many of one business's uploads are handled at once, since each is held in memory.
+const UPLOADS: usize = 2;
+
+/// The entry point to every area of one business, each of which is a field. It is cheap to clone.
 #[derive(Clone)]
 pub struct Engine(Arc<Areas>);
 
@@ -39,6 +44,12 @@ pub struct Areas {
     pub(crate) store: Store,
     pub(crate) tasks: Tasks,
     pub(crate) workers: Workers,
+    pub(crate) in_force: InForce,
+    /// Held while the connections are loaded, so that an older reading never replaces a newer.
+    pub(crate) loading: Mutex<()>,
+    /// `None` for a command.
+    pub(crate) hosted: Option<Hosted>,
+    uploads: Arc<Semaphore>,
 }
 
 impl Deref for Engine {
@@ -75,12 +86,18 @@ impl Area for Engine {
 }
 
 impl Engine {
-    /// Without `pinch`, everything works but what would reach it. `agent_rate` is calls a second for one key.
-    pub fn new(store: Store, pinch: Option<Pinch>, agent_rate: NonZeroU32) -> Self {
-        let (tasks, calls) = (Tasks::default(), Calls::new(store.clone()));
-        let accounting = Accounting::new(store.clone(), tasks.clone());
-        let collecting = Collecting::new(store.clone(), pinch, accounting.clone());
-        let chasing = Chasing::new(store.clone(), collecting.clone(), calls.clone());
+    /// An engine for a command. It reaches no service: any work that it queues for one is done by the server.
+    pub fn new(store: Store) -> Self {
+        Self::on_host(store, NonZeroU32::MIN, None)
+    }
+
+    /// `agent_rate` is calls a second for one key.
+    pub(crate) fn on_host(store: Store, agent_rate: NonZeroU32, hosted: Option<Hosted>) -> Self {
+        let (tasks, in_force) = (Tasks::default(), InForce::default());
+        let calls = Calls::new(store.clone(), in_force.clone());
+        let accounting = Accounting::new(store.clone(), tasks.clone(), hosted.as_ref());
+        let collecting = Collecting::new(store.clone(), in_force.clone(), accounting.clone());
+        let chasing = Chasing::new(store.clone(), collecting.clone(), calls.clone(), in_force.clone());
         Self(Arc::new(Areas {
             books: Books::new(store.clone(), collecting.clone(), tasks.clone()),
             people: People::new(store.clone(), tasks.clone(), agent_rate),
@@ -92,6 +109,10 @@ impl Engine {
                 accounting: accounting.clone(),
             },
             workers: Workers::default(),
+            loading: Mutex::default(),
+            uploads: Arc::new(Semaphore::new(UPLOADS)),
+            in_force,
+            hosted,
             accounting,
             collecting,
             chasing,
@@ -99,6 +120,21 @@ impl Engine {
             store,
             tasks,
         }))
+    }
+
+    pub(crate) fn hosted(&self) -> Result<&Hosted> {
+        self.hosted
+            .as_ref()
+            .ok_or_else(|| Error::new(ErrorCode::SurfaceClosed, "Only a running server can do that.").into())
+    }
+
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// Waits until this business may have another upload read. Keep the permit until the request is answered.
+    pub async fn upload_turn(&self) -> Option<OwnedSemaphorePermit> {
+        self.uploads.clone().acquire_owned().await.ok()
     }
 
     pub fn clock(&self) -> &settlemate_store::Clock {
@@ -112,7 +148,13 @@ impl Engine {
 
     /// Waits for the work in flight, then closes the database.
     pub async fn shut_down(&self) {
+        self.workers.stop.cancel();
         self.tasks.finish().await;
+        self.store.close().await;
+    }
+
+    /// Closes the books without waiting for the work in flight, as a crash would.
+    pub async fn abandon(&self) {
         self.store.close().await;
     }
 
@@ -147,7 +189,7 @@ impl Engine {
                 return input?.run(Area::of(self), &attempt).await;
             }
             Access::Customer(_) => self.portal.count_form(&attempt.actor).await?,
-            Access::Tool(_) | Access::Owner(_) | Access::Personal(_) => {}
+            Access::Tool(_) | Access::Owner(_) | Access::Bookkeeper(_) | Access::Personal(_) => {}
         }
         match input {
             Err(error) => Err(attempt.refuse(&self.store, error).await),

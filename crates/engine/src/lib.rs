@@ -3,7 +3,7 @@
 //!
 //! An [`Engine`] has a handle for each area, and each area declares its own [`Operation`]s. Areas depend one way:
 //! `portal` uses `chasing` and `collecting`; `chasing` uses `calls`, `people` and `collecting`; `books` uses
-//! `collecting`; and `collecting` uses `accounting`. All but `people` build on `ledger`. `demo`, `voice` and `jobs` sit above them all.
+//! `collecting`; and `collecting` uses `accounting`. All but `people` build on `ledger`. `connections`, `demo`, `voice` and `jobs` sit above them all. A [`Host`] has an engine for each business.
 
 pub mod accounting;
 mod actor;
@@ -15,9 +15,11 @@ pub mod calls;
 pub mod catalogue;
 pub mod chasing;
 pub mod collecting;
+pub mod connections;
 mod contact;
 pub mod demo;
 mod engine;
+pub mod host;
 mod idempotency;
 mod ids;
 mod jobs;
@@ -32,9 +34,10 @@ mod tools;
 mod vault;
 pub mod voice;
 
-pub use actor::Actor;
+pub use actor::{Actor, bad_key, dead_link};
 pub use attempt::{Access, Attempt};
 pub use engine::{Area, Engine};
+pub use host::Host;
 pub use ids::new_secret;
 pub use operation::{Hints, Operation, Route};
 pub use vault::Vault;

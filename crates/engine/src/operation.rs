@@ -31,6 +31,7 @@ pub enum Route {
     Post(&'static str),
     /// A `POST` that answers 201.
     Create(&'static str),
+    Put(&'static str),
     Patch(&'static str),
 }
 

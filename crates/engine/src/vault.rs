@@ -15,6 +15,18 @@ pub struct Vault(XChaCha20Poly1305);
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Encrypted(String);
 
+impl From<String> for Encrypted {
+    fn from(hex: String) -> Self {
+        Self(hex)
+    }
+}
+
+impl From<Encrypted> for String {
+    fn from(Encrypted(hex): Encrypted) -> Self {
+        hex
+    }
+}
+
 impl Vault {
     /// `key` is random text, so a plain hash is enough to size it.
     pub fn new(key: &SecretString) -> Self {

@@ -25,6 +25,11 @@ impl Clock {
         Self::new(Timestamp::now)
     }
 
+    /// A clock for another business, with the same real time.
+    pub fn another(&self) -> Self {
+        Self { source: self.source.clone(), latest: Arc::new(RwLock::new((0, TimeZone::UTC))) }
+    }
+
     /// Real time, to the millisecond that the database keeps.
     pub fn real(&self) -> Timestamp {
         let now = (self.source)();

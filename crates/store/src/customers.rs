@@ -27,6 +27,12 @@ record!(Authority => "authorities" {
 const ARCHIVED: &str = "is_archived AND balance_cents = 0";
 
 impl Db {
+    /// Pinch's ids for a few of the latest customers whom it knows.
+    pub async fn some_pinch_payers(&mut self) -> Result<Vec<String>> {
+        self.all(sql!("SELECT pinch_payer_id FROM customers WHERE pinch_payer_id IS NOT NULL ORDER BY id DESC LIMIT 5"))
+            .await
+    }
+
     /// A customer, by our id or by Pinch's. One who has been merged into another leads to that one.
     pub async fn customer(&mut self, id: &CustomerId) -> Result<Option<Customer>> {
         let (by_id, by_pinch_id) =

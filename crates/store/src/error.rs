@@ -30,6 +30,8 @@ pub enum StoreError {
     Silent,
     #[error("the database is closed")]
     Closed,
+    #[error("these books have been replaced or removed")]
+    Retired,
     #[error("too many changes are waiting to be written")]
     Busy,
     #[error("DATABASE_URL must start with sqlite: or postgres:")]
@@ -58,6 +60,7 @@ impl From<StoreError> for Refusal {
         Self::Failed(match error {
             StoreError::BadCursor => Error::invalid_field("cursor", "is not one that this list gave"),
             StoreError::Busy => Error::new(ErrorCode::RateLimited, "SettleMate is busy. Nothing was done; try again."),
+            StoreError::Retired => Error::conflict("These books have just been replaced or removed. Nothing was done."),
             StoreError::NotCommitted(_) => {
                 let message = "SettleMate cannot write to its records, and starts nothing that it cannot audit. Its disk \
                                may be full, or its database down. It does not know whether this was done, and it is \
@@ -96,6 +99,8 @@ pub enum Unusable {
     Moved,
     #[error("its file has been emptied. Move what is left aside, and bring a backup back with `settlemate restore`")]
     Emptied,
+    #[error("it could not be backed up, so it was not migrated: {0}")]
+    NotBackedUp(StoreError),
     #[error("it is damaged: {0}")]
     Damaged(String),
     #[error("its audit log is broken: entry {0} {1}")]

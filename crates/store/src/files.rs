@@ -1,8 +1,8 @@
 //! SQLite's files on disk: keeping them private, and refusing to open or overwrite the wrong one.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, DirBuilder, File, Permissions};
 use std::io::{self, ErrorKind};
-use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use crate::{Result, StoreError, Unusable};
@@ -21,6 +21,16 @@ fn with_companions(file: &Path) -> [PathBuf; 4] {
         name.push(ending);
         name.into()
     })
+}
+
+/// Makes a folder that only its owner can enter, unless it is there.
+pub fn make_folder(folder: &Path) -> Result<()> {
+    DirBuilder::new().mode(0o700).recursive(true).create(folder).map_err(naming(folder))
+}
+
+pub(crate) fn remove_with_companions(file: &Path) -> Result<()> {
+    let found = with_companions(file).into_iter().filter(|path| path.exists());
+    found.into_iter().try_for_each(|path| fs::remove_file(&path).map_err(naming(&path)))
 }
 
 /// Creates the file if need be, since SQLite gives its mode to the companions that it makes. One that exists is never

@@ -53,6 +53,7 @@ impl Tx {
             "DELETE FROM sessions",
             "DELETE FROM known_browsers",
             "DELETE FROM setup_links",
+            "DELETE FROM invitations",
             "DELETE FROM customer_links",
             "UPDATE users SET password_hash = ''",
             "UPDATE grants SET key_hash = 'none ' || agent_id",

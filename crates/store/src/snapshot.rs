@@ -10,7 +10,8 @@ use crate::{Clock, Result, StoreError};
 record!(Business => "business" {
     mode, name, abn, email, phone, time_zone, pinch_retry_days, agents_stopped, call_agent_id, target_payer_id,
     imported_at, import_hides_paid, pinch_checked_at, live_confirmed_at, awaits_review, restored_at, texts_checked_at,
-    clock_seen_at, identity, backed_up_at, debit_user_id, is_linked, synced_at, withholds_from_agents
+    clock_seen_at, identity, backed_up_at, debit_user_id, is_linked, synced_at, withholds_from_agents, hosted_as,
+    is_retired, connections_version
 });
 
 /// The business as a read or a transaction finds it: its settings, its time, and how long its audit log is.

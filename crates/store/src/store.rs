@@ -5,8 +5,9 @@ use std::time::Duration;
 use tokio::sync::watch;
 
 use crate::db::{Pool, Purpose, sql};
+use crate::schema::BOOKS;
 use crate::writer::Writer;
-use crate::{BusinessSnapshot, Clock, CrashHook, Db, Location, Result, StoreError, Tx};
+use crate::{BusinessSnapshot, Clock, CrashHook, Database, Db, Location, Result, StoreError, Tx};
 
 const CHECKPOINT_EVERY: Duration = Duration::from_millis(50);
 
@@ -20,25 +21,21 @@ pub struct Store {
 }
 
 impl Store {
-    /// Opens the database, creating and migrating it as needed.
+    /// Opens books by themselves, creating and migrating them as needed.
     pub async fn open(location: &Location, clock: Clock) -> Result<Self> {
-        Self::open_with_crash_hook(location, clock, None).await
+        location.migrate(&BOOKS).await?;
+        Self::open_in(&Database::at(location)?, location, clock, None)
     }
 
-    /// As [`Self::open`], for a test that crashes the writer.
-    pub async fn open_with_crash_hook(
-        location: &Location,
-        clock: Clock,
-        crash_hook: Option<CrashHook>,
-    ) -> Result<Self> {
-        location.migrate().await?;
+    /// Opens books that are up to date, on the connections of the database that they are in.
+    pub fn open_in(database: &Database, at: &Location, clock: Clock, crash_hook: Option<CrashHook>) -> Result<Self> {
         let store = Self {
-            readers: Pool::new(location, Purpose::LongReads)?,
-            brief_readers: Pool::new(location, Purpose::BriefReads)?,
-            writer: Writer::start(Pool::new(location, Purpose::Writing)?, clock.clone(), crash_hook)?,
+            readers: database.readers.beside(at, Purpose::LongReads)?,
+            brief_readers: database.brief_readers.beside(at, Purpose::BriefReads)?,
+            writer: Writer::start(database.lanes.clone(), at, clock.clone(), crash_hook)?,
             clock,
         };
-        if store.read_briefly_with_snapshot().await?.0.is_sqlite() {
+        if at.file()?.is_some() {
             tokio::spawn(checkpoint_behind(store.audit_updates(), store.readers.clone()));
         }
         Ok(store)
@@ -92,7 +89,17 @@ impl Store {
         self.writer.audit_seq.clone()
     }
 
-    /// Finishes the changes that are waiting, then closes every connection.
+    /// Returns once this process has committed a change, since this last returned. It is for one listener.
+    pub async fn changed(&self) {
+        self.writer.committed.notified().await;
+    }
+
+    /// Closes a file's connections if none has been used since this was last called. It blocks.
+    pub fn close_if_idle(&self) {
+        [&self.readers, &self.brief_readers].into_iter().chain(&self.writer.pool).for_each(Pool::close_if_idle);
+    }
+
+    /// Finishes the changes that are waiting, and takes no more reads or changes.
     pub async fn close(&self) {
         self.readers.close().await;
         self.brief_readers.close().await;

@@ -8,8 +8,8 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 
 use crate::audit_chain::ChainEntry;
-use crate::db::{Columns, LOCK_WAIT, PING_WAIT, Record, Sql, ToValue, Value, sql, unless_silent};
-use crate::{BusinessSnapshot, Clock, Db, Result, StoredGrant};
+use crate::db::{Columns, LOCK_WAIT, Record, Scope, Sql, ToValue, Value, sql};
+use crate::{BusinessSnapshot, Clock, Db, Result, StoreError, StoredGrant};
 
 /// Rows are inserted this many at a time, or a smaller power of two, so that few statements need preparing.
 const INSERT_CHUNK: usize = 64;
@@ -45,17 +45,17 @@ impl DerefMut for Tx {
 }
 
 impl Tx {
-    pub(crate) async fn begin(mut db: Db, clock: &Clock) -> Result<Self> {
-        let begin = db.dialect("BEGIN IMMEDIATE", "BEGIN ISOLATION LEVEL READ COMMITTED");
+    pub(crate) async fn begin(mut db: Db, scope: &Scope, clock: &Clock) -> Result<Self> {
         let started = Instant::now();
         let locked = async {
             loop {
-                let snapshot = match unless_silent(PING_WAIT, db.run(sql!(begin))).await? {
-                    Ok(_) => db.snapshot(clock, true).await,
+                let snapshot = match db.begin_writing(scope).await {
+                    Ok(()) => db.snapshot(clock, true).await,
                     Err(error) => Err(error),
                 };
                 match snapshot {
                     Err(error) if error.is_locked() && started.elapsed() < LOCK_WAIT => {}
+                    Ok(snapshot) if snapshot.business.is_retired => return Err(StoreError::Retired),
                     snapshot => return snapshot,
                 }
                 if db.is_sqlite() {

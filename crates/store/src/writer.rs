@@ -1,24 +1,32 @@
-//! The one thread that writes. It commits whatever is waiting as a group, so many changes share one flush to disk.
+//! A business's one writer. It commits whatever is waiting as a group, so many changes share one flush to disk. It has
+//! a thread only while it has work.
 
 use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use futures::FutureExt;
 use futures::future::LocalBoxFuture;
-use tokio::sync::{mpsc, oneshot, watch};
+use tokio::sync::{Notify, mpsc, oneshot, watch};
 
-use crate::db::Pool;
-use crate::{Clock, CommitPoint, CrashHook, Db, Result, StoreError, Tx};
+use crate::db::{Pool, Purpose, Scope};
+use crate::lanes::Lanes;
+use crate::{Clock, CommitPoint, CrashHook, Db, Location, Result, StoreError, Tx};
 
 const MAX_WAITING: usize = 10_000;
 const MAX_GROUP: usize = 128;
 /// For this long, changes that arrive while a group is running join it, and so save a flush of their own.
 const JOINING_TIME: Duration = Duration::from_millis(2);
+/// How long a writer keeps its thread for the next change, unless another business needs the lane.
+const LINGER: Duration = Duration::from_millis(20);
 
 #[derive(Clone)]
 pub(crate) struct Writer {
     queue: mpsc::Sender<Message>,
     pub audit_seq: watch::Receiver<i64>,
+    pub committed: Arc<Notify>,
+    /// A file's own connection. On PostgreSQL, it is the lane's.
+    pub pool: Option<Pool>,
 }
 
 enum Message {
@@ -59,6 +67,7 @@ where
         // First, so that whatever it shares with its caller is not left for this thread to free.
         drop(change);
         let result = match (problem, result) {
+            (Some(StoreError::Retired), _) => Err(StoreError::Retired.into()),
             (Some(problem), _) => not_committed(problem.to_string()),
             (None, Some(result)) => result,
             (None, None) => not_committed("it panicked".to_owned()),
@@ -68,14 +77,25 @@ where
 }
 
 impl Writer {
-    pub fn start(pool: Pool, clock: Clock, crash_hook: Option<CrashHook>) -> Result<Self> {
-        let (queue, inbox) = mpsc::channel(MAX_WAITING);
-        let (announce, audit_seq) = watch::channel(0);
-        let committer =
-            Committer { pool, clock, announce, db: None, crash_hook, has_crashed: false, inbox, is_stopping: false };
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        std::thread::Builder::new().name("writer".to_owned()).spawn(move || runtime.block_on(committer.serve()))?;
-        Ok(Self { queue, audit_seq })
+    pub fn start(lanes: Arc<Lanes>, books: &Location, clock: Clock, crash_hook: Option<CrashHook>) -> Result<Self> {
+        let ((queue, inbox), (announce, audit_seq)) = (mpsc::channel(MAX_WAITING), watch::channel(0));
+        let pool = books.file()?.map(|_| Pool::new(books, Purpose::Writing)).transpose()?;
+        let writer = Self { queue, audit_seq, committed: Arc::default(), pool };
+        let committer = Committer {
+            pool: writer.pool.clone(),
+            scope: Scope::new(books.schema(), Purpose::Writing),
+            committed: writer.committed.clone(),
+            clock,
+            announce,
+            db: None,
+            crash_hook,
+            has_crashed: false,
+            inbox,
+            first: None,
+            is_stopping: false,
+        };
+        tokio::spawn(committer.serve(lanes));
+        Ok(writer)
     }
 
     pub fn submit<T, E, F>(&self, change: F) -> impl Future<Output = std::result::Result<T, E>> + Send + use<T, E, F>
@@ -101,23 +121,64 @@ fn stopped() -> StoreError {
     StoreError::NotCommitted("the database is closed".to_owned())
 }
 
-/// The writer thread's state.
+/// The writer's state, which goes to a thread whenever there is work.
 struct Committer {
-    pool: Pool,
+    pool: Option<Pool>,
+    scope: Scope,
     clock: Clock,
     announce: watch::Sender<i64>,
+    committed: Arc<Notify>,
     db: Option<Db>,
     crash_hook: Option<CrashHook>,
     has_crashed: bool,
     inbox: mpsc::Receiver<Message>,
+    /// The change that starts the next group.
+    first: Option<Box<dyn Command>>,
     is_stopping: bool,
 }
 
 impl Committer {
-    async fn serve(mut self) {
-        while let Some(Message::Change(first)) = self.inbox.recv().await {
+    async fn serve(mut self, lanes: Arc<Lanes>) {
+        while self.receive().await
+            && let Ok(turn) = lanes.wait_for_turn().await
+        {
+            let lanes = lanes.clone();
+            let shift = tokio::task::spawn_blocking(move || {
+                if let Err(error) = lanes.drive(async |pool, db| self.work(&lanes, pool, db).await) {
+                    self.first.take().into_iter().for_each(|command| command.reply(Some(&error)));
+                }
+                drop(turn);
+                self
+            });
+            let Ok(committer) = shift.await else { return };
+            self = committer;
+        }
+        if let Some(pool) = &self.pool {
+            pool.close().await;
+        }
+        // Only dropping the inbox would strand a change that is being sent just then, and its caller would wait for ever.
+        self.inbox.close();
+        while self.inbox.recv().await.is_some() {}
+    }
+
+    /// Waits for a change. False once there will be no more.
+    async fn receive(&mut self) -> bool {
+        if !self.is_stopping && !self.has_crashed {
+            match self.inbox.recv().await {
+                Some(Message::Change(command)) => self.first = Some(command),
+                Some(Message::Stop) | None => self.is_stopping = true,
+            }
+        }
+        self.first.is_some()
+    }
+
+    /// Commits groups until there is a lull, or another business needs the lane.
+    async fn work(&mut self, lanes: &Lanes, lanes_pool: Option<&Pool>, lanes_db: &mut Option<Db>) {
+        let Some(pool) = lanes_pool.or(self.pool.as_ref()).cloned() else { return };
+        self.db = lanes_db.take();
+        while let Some(first) = self.first.take() {
             let mut group: Vec<Box<dyn Command>> = vec![first];
-            let committed = self.commit(&mut group).await;
+            let committed = self.commit(&pool, &mut group).await;
             if self.has_crashed {
                 break;
             }
@@ -125,22 +186,18 @@ impl Committer {
                 tracing::error!(%error, "changes could not be committed");
             }
             group.into_iter().for_each(|command| command.reply(committed.as_ref().err()));
-            if self.is_stopping {
-                break;
+            if !lanes.are_all_taken() {
+                drop(tokio::time::timeout(LINGER, self.receive()).await);
             }
         }
-        drop(self.db.take());
-        self.pool.close().await;
-        // Only dropping the inbox would strand a change that is being sent just then, and its caller would wait for ever.
-        self.inbox.close();
-        while self.inbox.recv().await.is_some() {}
+        *lanes_db = self.db.take().filter(|_| lanes_pool.is_some());
     }
 
     /// Commits the group. A command that fails is answered and taken out, and the rest start again without it.
-    async fn commit(&mut self, group: &mut Vec<Box<dyn Command>>) -> Result<()> {
+    async fn commit(&mut self, pool: &Pool, group: &mut Vec<Box<dyn Command>>) -> Result<()> {
         let mut joining_ends: Option<Instant> = None;
         'attempt: while !group.is_empty() {
-            let begun = self.begin().await;
+            let begun = self.begin(pool).await;
             // Not when starting again, or a stream of failures could keep the first of the group waiting for ever.
             if joining_ends.is_none() {
                 self.take_waiting(group);
@@ -171,6 +228,7 @@ impl Committer {
             if self.crashes(CommitPoint::After) {
                 break;
             }
+            self.committed.notify_one();
             self.clock.remember(snapshot.clock_offset_ms, &snapshot.zone);
             self.announce.send_if_modified(|seq| std::mem::replace(seq, snapshot.audit_seq) != snapshot.audit_seq);
             break;
@@ -193,13 +251,13 @@ impl Committer {
         self.has_crashed
     }
 
-    async fn begin(&mut self) -> Result<Tx> {
+    async fn begin(&mut self, pool: &Pool) -> Result<Tx> {
         // The kept connection may have been dropped by the database while it was idle.
         if let Some(db) = self.db.take()
-            && let Ok(tx) = Tx::begin(db, &self.clock).await
+            && let Ok(tx) = Tx::begin(db, &self.scope, &self.clock).await
         {
             return Ok(tx);
         }
-        Tx::begin(self.pool.acquire().await?, &self.clock).await
+        Tx::begin(pool.acquire().await?, &self.scope, &self.clock).await
     }
 }

@@ -7,11 +7,14 @@ use std::time::Duration;
 use anyhow::Context;
 use jiff::civil::Date;
 use jiff::{Timestamp, tz};
-use settlemate_engine::Engine;
+use settlemate_engine::{Engine, Host};
+use settlemate_store::directory::Listing;
 
-use crate::settings::Place;
+use crate::settings::make_private;
 
 const LOOK_EVERY: Duration = Duration::from_secs(60);
+/// So that a server of many businesses spreads the work out.
+const PAUSE_BETWEEN_BUSINESSES: Duration = Duration::from_secs(1);
 const WAIT_AFTER_FAILURE: Duration = Duration::from_secs(15 * 60);
 /// The time limit for one backup, so that a hung database cannot stop later ones. The largest books take far less.
 const TIME_LIMIT: Duration = Duration::from_secs(60 * 60);
@@ -20,31 +23,38 @@ const NAME: &str = "daily-%Y-%m-%d.db";
 /// The prefix of the folder of a backup in progress. A killed process leaves such a folder behind.
 const DRAFT: &str = ".settlemate-";
 
-/// Takes a backup each day, for ever. Keeps the latest `kept`, and the first of each of the latest twelve months.
-pub async fn take_daily(engine: Engine, place: Place, kept: usize) {
+/// Takes a backup of each business each day, for ever. Keeps the latest `kept`, and the first of each of the latest
+/// twelve months.
+pub async fn take_daily(host: Host, kept: usize) {
     loop {
-        let outcome = back_up_if_due(&engine, &place, kept).await.map_err(|error| format!("{error:#}"));
-        let wait = if outcome.is_ok() { LOOK_EVERY } else { WAIT_AFTER_FAILURE };
-        if let Some(outcome) =
-            outcome.inspect_err(|error| tracing::error!(error, "the daily backup failed")).transpose()
-            && let Err(error) = engine.books.note_backup(outcome).await
-        {
-            tracing::warn!(%error, "the daily backup's outcome was not recorded");
+        let mut wait = LOOK_EVERY;
+        for (listing, engine) in host.open_businesses() {
+            let outcome = back_up_if_due(&host, &listing, &engine, kept).await.map_err(|error| format!("{error:#}"));
+            if let Err(error) = &outcome {
+                tracing::error!(business = %listing.id, error, "the daily backup failed");
+                wait = WAIT_AFTER_FAILURE;
+            }
+            if let Some(outcome) = outcome.transpose()
+                && let Err(error) = engine.books.note_backup(outcome).await
+            {
+                tracing::warn!(%error, "the daily backup's outcome was not recorded");
+            }
+            tokio::time::sleep(PAUSE_BETWEEN_BUSINESSES).await;
         }
         tokio::time::sleep(wait).await;
     }
 }
 
 /// Takes today's backup and prunes old ones. `None` if it already exists, or the books have nothing to lose yet.
-async fn back_up_if_due(engine: &Engine, place: &Place, kept: usize) -> anyhow::Result<Option<()>> {
-    let name = tz::Offset::UTC.to_datetime(Timestamp::now()).strftime(NAME).to_string();
-    if place.backups_folder().join(&name).exists() || !engine.books.has_customers().await? {
+async fn back_up_if_due(host: &Host, listing: &Listing, engine: &Engine, kept: usize) -> anyhow::Result<Option<()>> {
+    let folder = host.registry.backups_folder(listing);
+    let file = folder.join(tz::Offset::UTC.to_datetime(Timestamp::now()).strftime(NAME).to_string());
+    if file.exists() || !engine.books.has_customers().await? {
         return Ok(None);
     }
-    let folder = place.backups()?;
-    tokio::time::timeout(TIME_LIMIT, place.location.back_up(&folder.join(name)))
-        .await
-        .context("it took too long")??;
+    make_private(&folder)?;
+    let location = host.registry.location(listing)?;
+    tokio::time::timeout(TIME_LIMIT, location.back_up(&file)).await.context("it took too long")??;
     prune(&folder, kept).context("old backups could not be removed").map(Some)
 }
 

@@ -1,15 +1,16 @@
 //! `settlemate backup`, `restore` and `move`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use clap::Args;
 use jiff::Timestamp;
-use settlemate_engine::Actor;
-use settlemate_store::{Location, Store};
+use settlemate_engine::host::Registry;
+use settlemate_engine::{Actor, Engine};
+use settlemate_store::{Contents, Location, Store};
 
 use crate::backups::encrypted::{PublicKey, decrypt, encrypt, is_encrypted, public_key};
-use crate::settings::{Books, Database, without_pinch};
+use crate::settings::{Books, Database, Place};
 use crate::signals::stop_signal;
 
 /// Runs `work` until it ends or Ctrl-C drops it. Dropping it removes its unfinished files.
@@ -30,7 +31,7 @@ pub struct Backup {
 
 impl Backup {
     pub async fn run(self) -> anyhow::Result<()> {
-        let place = self.books.existing()?;
+        let place = self.books.existing().await?;
         let ending = if self.encrypt_to.is_empty() { "db" } else { "db.age" };
         let name = format!("{}.{ending}", Timestamp::now().strftime("settlemate-%Y%m%dT%H%M%SZ"));
         let file = match self.to {
@@ -63,6 +64,12 @@ pub struct Restore {
     /// The file that holds the secret age key, if the backup is encrypted
     #[arg(long, value_name = "FILE")]
     identity: Option<PathBuf>,
+    /// Put it in place of this business's books, which are kept, retired. Safe while a server is running
+    #[arg(long, value_name = "ID")]
+    business: Option<String>,
+    /// Add it to the server as a new business
+    #[arg(long, conflicts_with = "business")]
+    add: bool,
     #[command(flatten)]
     database: Database,
 }
@@ -71,24 +78,41 @@ impl Restore {
     pub async fn run(self) -> anyhow::Result<()> {
         let place = self.database.place();
         place.make_folder()?;
-        let note = async |store: Store| anyhow::Ok(without_pinch(store).books.note_restore(&Actor::CommandLine).await?);
-        let contents = unless_stopped(async {
+        let restored = unless_stopped(async {
             if !is_encrypted(&self.backup) {
-                return place.location.restore(&self.backup, &place.folder, note).await;
+                return self.restore(&self.backup, &place).await;
             }
             let identity =
                 self.identity.as_ref().context("it is encrypted. Give its secret key's file with --identity")?;
-            let plain = decrypt(&self.backup, identity, &place.folder)?;
-            place.location.restore(plain.path(), &place.folder, note).await
+            self.restore(decrypt(&self.backup, identity, &place.folder)?.path(), &place).await
         })
         .await;
-        let contents = contents.with_context(|| format!("{} was not restored", self.backup.display()))?;
-        println!("Restored into {}\n{contents}", place.name);
-        println!(
-            "Agents and the autopilot are stopped, and every password, agent's key and customer's link has ended."
-        );
-        println!("Run settlemate password reset EMAIL, start the server, and follow the alert on its overview.");
+        let (into, contents) = restored.with_context(|| format!("{} was not restored", self.backup.display()))?;
+        println!("Restored into {into}\n{contents}");
+        println!("Agents and the autopilot are stopped, and every agent's key and customer's link has ended.");
+        println!("A backup has no passwords: for anyone new to this server, run settlemate password reset EMAIL.");
+        println!("Then sign in, and follow the alert on the overview.");
         Ok(())
+    }
+
+    /// Returns where it went, and what it holds.
+    async fn restore(&self, backup: &Path, place: &Place) -> anyhow::Result<(String, Contents)> {
+        if self.business.is_none() && !self.add {
+            let is_served = place.location.listings().await?.iter().any(|listing| listing.books.is_none());
+            ensure!(is_served, "the first business's books are no longer there. Give --business or --add");
+            let note =
+                async |store: Store| anyhow::Ok(Engine::new(store).books.note_restore(&Actor::CommandLine).await?);
+            return Ok((place.name.clone(), place.location.restore(backup, &place.folder, note).await?));
+        }
+        let registry = Registry::open(&place.location, place.backups_folder.clone()).await?;
+        let restored = async {
+            let old = registry.listings().await?.into_iter().find(|it| self.business.as_deref() == Some(&*it.id));
+            ensure!(self.add || old.is_some(), "there is no such business. See settlemate business list");
+            registry.restore(backup, old.as_ref()).await
+        };
+        let restored = restored.await;
+        registry.close().await;
+        restored.map(|(id, contents)| (format!("the business {id}"), contents))
     }
 }
 
@@ -104,15 +128,24 @@ pub struct Move {
 impl Move {
     pub async fn run(self) -> anyhow::Result<()> {
         let (mut place, target) = (self.database.place().existing()?, Location::Url(self.to));
-        let contents = place.location.move_to(&target).await;
-        let contents = contents.with_context(|| format!("could not move {}", place.name))?;
-        println!("Moved to PostgreSQL\n{contents}");
+        let moved = place.location.move_to(&target).await.with_context(|| format!("could not move {}", place.name))?;
+        println!("Moved to PostgreSQL");
+        moved.iter().for_each(|contents| println!("{contents}"));
         println!("The SQLite file is retired. Set DATABASE_URL to the new database, and start the server.");
 
         (place.location, place.name) = (target, "the new database".to_owned());
-        let engine = without_pinch(place.open().await?);
-        let noted = engine.books.note_move(&Actor::CommandLine).await;
-        engine.shut_down().await;
+        let registry = place.registry().await?;
+        let note = async {
+            for listing in registry.listings().await? {
+                let engine = registry.open_for_command(&listing).await?;
+                let noted = engine.books.note_move(&Actor::CommandLine).await;
+                engine.shut_down().await;
+                noted?;
+            }
+            anyhow::Ok(())
+        };
+        let noted = note.await;
+        registry.close().await;
         noted.context("the books were moved, but the audit log does not say so")
     }
 }

@@ -29,7 +29,7 @@ pub async fn run(
     let agent = voice.client(simulator.clone())?.zip(given(&voice.elevenlabs_agent_id));
     let (xero, xero_app) = (xero_client(Clock::system(), simulator.clone())?, xero_app.app()?);
     let sms = messages.sms(simulator.clone())?;
-    let engine = if books.are_missing() { None } else { Some(books.open().await?) };
+    let engine = if books.are_missing().await { None } else { Some(books.open().await?) };
     let retry_days = match &engine {
         Some(engine) => engine.books.business(&Actor::CommandLine).await?.0.pinch_retry_days,
         None => USUAL_RETRY_DAYS,

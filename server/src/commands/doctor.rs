@@ -11,8 +11,8 @@ use settlemate_connectors::elevenlabs::VoiceError;
 use settlemate_connectors::pinch::{Pinch, PinchError};
 use settlemate_domain::audit::ChainVerdict;
 use settlemate_domain::business::Mode;
+use settlemate_domain::connection::Service;
 use settlemate_engine::accounting::status::ShowAccounting;
-use settlemate_engine::chasing::Mail;
 use settlemate_engine::{Actor, Engine};
 use settlemate_store::StoreError;
 use url::Url;
@@ -20,6 +20,8 @@ use url::Url;
 use crate::settings::{Books, MessageSettings, PinchSettings, VoiceSettings, XeroApp, given, strong_secret};
 
 const MAKE_A_SECRET: &str = "Make one with: openssl rand -hex 24";
+const IN_BROWSER: &str = "It is connected in the browser. Test it there, under Settings.";
+const NEEDS_HTTPS: &str = "No message is sent: a customer's link needs an https SETTLEMATE_PUBLIC_URL.";
 
 #[derive(Args)]
 pub struct Doctor {
@@ -78,12 +80,20 @@ impl Doctor {
         checks.note("Admin key", self.admin_key());
         checks.note("Database", self.database(mode).await);
         if let Some(mode) = mode {
-            if let Some(pinch) = checks.need("Pinch", signed_in(pinch, mode).await) {
+            let in_browser = self.connected_in_browser().await;
+            if !self.pinch.has_keys() && in_browser.contains(&Service::Pinch) {
+                checks.note("Pinch", skipped(IN_BROWSER));
+            } else if let Some(pinch) = checks.need("Pinch", signed_in(pinch, mode).await) {
                 checks.note("Pinch webhook", self.webhook(&pinch, public_url.as_ref()).await);
             }
-            checks.note("ElevenLabs", self.calls(public_url.as_ref()).await);
-            if let Err(error) = self.messages(&mut checks, mode, public_url).await {
-                checks.note("Messages", Err(error));
+            let has_https = mode != Mode::Live || public_url.as_ref().is_some_and(|url| url.scheme() == "https");
+            for (name, service, finding) in [
+                ("ElevenLabs", Service::Calls, self.calls(public_url.as_ref()).await),
+                ("Mail", Service::Mail, if has_https { self.mail().await } else { skipped(NEEDS_HTTPS) }),
+                ("Texts", Service::Texts, if has_https { self.texts().await } else { skipped(NEEDS_HTTPS) }),
+            ] {
+                let is_the_businesss = in_browser.contains(&service) && matches!(finding, Ok(Finding::Skipped(_)));
+                checks.note(name, if is_the_businesss { skipped(IN_BROWSER) } else { finding });
             }
         }
         Ok(checks.finish())
@@ -101,10 +111,11 @@ impl Doctor {
 
     async fn database(&self, mode: Option<Mode>) -> anyhow::Result<Finding> {
         let place = self.books.place();
-        if self.books.are_missing() {
+        if self.books.are_missing().await {
             return skipped(format!("There are no books in {place} yet. settlemate serve makes them."));
         }
-        let pages = self.books.existing()?.location.check_pages().await;
+        let existing = self.books.existing().await?;
+        let pages = existing.location.check_pages().await;
         if let Err(StoreError::Unusable(why)) = pages {
             bail!("{place} cannot be used: {why}.\nRestore it from a backup.");
         }
@@ -112,7 +123,7 @@ impl Doctor {
             self.books.open().await.map_err(|error| {
                 anyhow!("{error:#}\nCheck {place}, and that this user can reach it and write to it.")
             })?;
-        let finding = books_in(&engine, &place, mode).await;
+        let finding = books_in(&engine, &place, mode.filter(|_| existing.is_root)).await;
         engine.shut_down().await;
         finding
     }
@@ -163,26 +174,33 @@ impl Doctor {
         })
     }
 
-    async fn messages(&self, checks: &mut Checklist, mode: Mode, public_url: Option<Url>) -> anyhow::Result<()> {
-        let public_url = public_url.map_or_else(|| Url::parse("http://127.0.0.1"), Ok)?;
-        let mut notes: Vec<String> = Vec::new();
-        let messaging = self.messages.connect(mode, &public_url, self.pinch.simulator_url.clone(), &mut notes)?;
-        // `notes` says why mail is off and then why texts are, or has one note that covers both.
-        let mail = match &messaging.mail {
-            Some(Mail::Smtp(mailer)) => (mailer.check().await.map(|()| "The mail server let us in.".into()))
-                .map_err(|error| anyhow!("{error}\nCheck the host, port, user and password in SMTP_URL.")),
-            _ => skipped(notes.first().cloned().unwrap_or_default()),
+    async fn mail(&self) -> anyhow::Result<Finding> {
+        let Some(mailer) = self.messages.mailer()? else {
+            return skipped("No e-mail is sent: SMTP_URL and MAIL_FROM are not both set.");
         };
-        checks.note("Mail", mail);
-        let texts = match &messaging.sms {
-            Some(sms) => match sms.check().await {
-                Ok(()) => contract::replies_reach_us(sms).await.map(|_| "Twilio accepts the credentials.".into()),
-                Err(error) => Err(anyhow!("{error}\nCheck TWILIO_ACCOUNT_SID and TWILIO_AUTH_TOKEN.")),
-            },
-            None => skipped(notes.last().cloned().unwrap_or_default()),
+        mailer
+            .check()
+            .await
+            .map_err(|error| anyhow!("{error}\nCheck the host, port, user and password in SMTP_URL."))?;
+        Ok("The mail server let us in.".into())
+    }
+
+    async fn texts(&self) -> anyhow::Result<Finding> {
+        let Some(sms) = self.messages.sms(self.pinch.simulator_url.clone())? else {
+            return skipped(
+                "No text message is sent: TWILIO_ACCOUNT_SID, TWILIO_AUTH_TOKEN and TWILIO_FROM are not all set.",
+            );
         };
-        checks.note("Texts", texts);
-        Ok(())
+        sms.check().await.map_err(|error| anyhow!("{error}\nCheck TWILIO_ACCOUNT_SID and TWILIO_AUTH_TOKEN."))?;
+        contract::replies_reach_us(&sms).await.map(|_| "Twilio accepts the credentials.".into())
+    }
+
+    /// None, if the books cannot be opened, which the database's own check reports.
+    async fn connected_in_browser(&self) -> Vec<Service> {
+        let Ok(engine) = self.books.open().await else { return Vec::new() };
+        let connected = engine.connected_in_browser().await;
+        engine.shut_down().await;
+        connected.unwrap_or_default()
     }
 }
 
@@ -232,7 +250,7 @@ async fn books_in(engine: &Engine, place: &str, mode: Option<Mode>) -> anyhow::R
 async fn signed_in(pinch: Option<Pinch>, mode: Mode) -> anyhow::Result<(Pinch, String)> {
     const KEYS: &str = "PINCH_APPLICATION_ID (app_…) and PINCH_SECRET_KEY";
     let pinch =
-        pinch.with_context(|| format!("No payment can be taken.\nSet {KEYS}, from Pinch's developer portal."))?;
+        pinch.with_context(|| format!("No payment can be taken.\nConnect Pinch under Settings, or set {KEYS}."))?;
     match pinch.check_auth().await {
         Ok(()) if pinch.uses_tokens() => Ok((pinch, "It accepts the credentials.".to_owned())),
         Ok(()) => Ok((

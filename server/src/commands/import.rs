@@ -15,7 +15,7 @@ use settlemate_importer::{
     Choices, DateOrder, Field, File, ImportError, MAX_FILE_BYTES, MAX_TERMS_DAYS, Options, StatusMeaning,
 };
 
-use crate::settings::{Books, open_folder, without_pinch};
+use crate::settings::{Books, open_folder};
 
 #[derive(Args)]
 pub struct Import {
@@ -107,10 +107,10 @@ impl Import {
         let options = Options { choices, sheet: self.sheet.clone(), remembered: Vec::new() };
         // Neither a preview nor a file that is refused may leave a database behind.
         let scratch = tempfile::tempdir()?;
-        let (engine, reading) = if self.books.are_missing() {
+        let (engine, reading) = if self.books.are_missing().await {
             let reading = self.read(&options)?;
             let engine = match self.dry_run {
-                true => without_pinch(open_folder(scratch.path()).await?),
+                true => Engine::new(open_folder(scratch.path()).await?),
                 false => self.books.open_or_create().await?,
             };
             (engine, Ok(reading))

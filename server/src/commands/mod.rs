@@ -4,6 +4,7 @@ pub mod a2a;
 pub mod audit;
 pub mod backup;
 pub mod books;
+pub mod business;
 pub mod connect;
 mod contract;
 pub mod demo;

@@ -1,10 +1,7 @@
 //! `settlemate password`: resets a user's password.
 
 use clap::Subcommand;
-use serde_json::json;
-use settlemate_domain::json::object;
-use settlemate_engine::people::users::ResetPassword;
-use settlemate_engine::{Actor, new_secret};
+use settlemate_engine::new_secret;
 
 use crate::settings::Books;
 
@@ -16,6 +13,9 @@ pub enum Password {
     Reset {
         /// The address that they sign in with
         email: String,
+        /// Also remove their authenticator and recovery codes, if they have lost both
+        #[arg(long)]
+        remove_authenticator: bool,
         #[command(flatten)]
         books: Books,
     },
@@ -23,14 +23,12 @@ pub enum Password {
 
 impl Password {
     pub async fn run(self) -> anyhow::Result<()> {
-        let Self::Reset { email, books } = self;
-        let engine = books.open().await?;
+        let Self::Reset { email, remove_authenticator, books } = self;
+        let registry = books.registry().await?;
         let password: String = new_secret("").chars().take(PASSWORD_CHARS).collect();
-        let reset = engine
-            .call::<ResetPassword>(&Actor::CommandLine, &object(json!({ "email": email, "password": password })))
-            .await;
-        engine.shut_down().await;
-        println!("The new password for {} is {password}", reset?.email);
+        let reset = registry.reset_password(&email, &password, remove_authenticator).await;
+        registry.close().await;
+        println!("The new password for {} is {password}", reset?);
         Ok(())
     }
 }

@@ -2,10 +2,17 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, anyhow, bail};
 use clap::Args;
 use jiff::Timestamp;
-use settlemate_engine::{Actor, Engine};
+use secrecy::SecretString;
+use settlemate_connectors::IpNet;
+use settlemate_connectors::pinch::Pinch;
+use settlemate_domain::business::{Business, Mode};
+use settlemate_engine::chasing::Mail;
+use settlemate_engine::connections::Services;
+use settlemate_engine::host::{Hosting, ServersOwn};
+use settlemate_engine::{Actor, Host, Vault};
 use tokio::net::TcpListener;
 use tokio::runtime::Handle;
 use tokio::task::spawn_blocking;
@@ -15,8 +22,7 @@ use crate::backups::daily::take_daily;
 use crate::http::connections::ConnectionLimits;
 use crate::http::{Surfaces, connections, router};
 use crate::settings::{
-    AccountingSettings, Database, Listening, MessageSettings, PinchSettings, VoiceSettings, given, strong_secret,
-    xero_client,
+    AccountingSettings, Database, Listening, MessageSettings, PinchSettings, Place, VoiceSettings, given, strong_secret,
 };
 use crate::signals::stop_signal;
 
@@ -49,6 +55,12 @@ pub struct Serve {
     /// The secret that ElevenLabs signs its webhooks with
     #[arg(long, env = "ELEVENLABS_WEBHOOK_SECRET", hide_env_values = true, value_name = "SECRET")]
     elevenlabs_webhook_secret: Option<String>,
+    /// The key that connections' secrets are encrypted under [default: a file in the data folder]
+    #[arg(long = "key", env = "SETTLEMATE_KEY", hide_env_values = true, value_name = "KEY")]
+    key: Option<String>,
+    /// Private ranges that a business's mail server may be in, such as 10.1.0.0/16,127.0.0.1/32
+    #[arg(long, env = "SETTLEMATE_PRIVATE_NETWORKS", value_delimiter = ',', value_name = "RANGES")]
+    private_networks: Vec<IpNet>,
     /// How many daily backups to keep, besides one a month for a year. 0 takes none
     #[arg(long, env = "SETTLEMATE_BACKUPS", default_value = "7", value_name = "COUNT")]
     backups: usize,
@@ -59,84 +71,118 @@ pub struct Serve {
 
 impl Serve {
     pub async fn run(self) -> anyhow::Result<()> {
-        let (mode, pinch) = self.pinch.connect()?;
+        let (mut mode, pinch) = self.pinch.connect()?;
         if self.clock.is_some() && !mode.is_simulated() {
             bail!("SETTLEMATE_CLOCK works only with SETTLEMATE_SIMULATOR_URL");
         }
         let (listener, public_url) = self.listening.bind().await?;
-        let engine = Engine::new(self.database.open().await?, pinch, self.listening.agent_rate);
-        engine.start_in(mode, self.clock).await?;
+        let (place, mut notes) = (self.database.place(), Vec::<String>::new());
+        let (own, registry) = (self.servers_own(pinch, &mut notes)?, place.registry().await?);
+        let hosting = Hosting {
+            simulator: self.pinch.simulator_url.clone(),
+            vault: self.vault(&place, &mut notes)?,
+            private_networks: self.private_networks.clone(),
+            ..Hosting::new(public_url.clone(), mode, self.listening.agent_rate, own)
+        };
+        let host = Host::open(registry, hosting, self.clock).await.with_context(|| place.could_not_open())?;
 
-        let mut notes: Vec<String> = Vec::new();
-        if !engine.collecting.has_pinch() {
-            notes.push(
-                "No payments can be taken: PINCH_APPLICATION_ID and PINCH_SECRET_KEY are not both set.".to_owned(),
-            );
-        }
         let admin_key = strong_secret("ADMIN_KEY", &self.admin_key)
             .map_err(|why| notes.push(format!("/admin, /rest and /api are shut: {why}.")));
-        let metrics_key = strong_secret("METRICS_KEY", &self.metrics_key).map_err(|why| {
-            notes.extend(given(&self.metrics_key).map(|_| format!("Only ADMIN_KEY opens /metrics: {why}.")))
-        });
-        let webhook_secret = strong_secret("PINCH_WEBHOOK_SECRET", &self.pinch_webhook_secret)
-            .map_err(|why| notes.push(format!("/webhooks/pinch is shut, so Pinch is polled instead: {why}.")));
-        let voice_secret = self.voice.secret().map_err(|why| notes.push(format!("/voice is shut: {why}.")));
-        let call_webhook_secret = strong_secret("ELEVENLABS_WEBHOOK_SECRET", &self.elevenlabs_webhook_secret)
-            .map_err(|why| notes.push(format!("/webhooks/elevenlabs is shut, so calls are polled instead: {why}.")));
-        match self.voice.phone(self.pinch.simulator_url.clone())? {
-            Some(phone) => engine.calls.connect_phone(phone),
-            None => notes.push("No calls can be placed: see `settlemate voice setup`.".to_owned()),
+        let metrics_key =
+            optional_secret("METRICS_KEY", &self.metrics_key, "Only ADMIN_KEY opens /metrics", &mut notes);
+        if let Ok(first) = host.first().await {
+            let (business, _) = first.books.business(&Actor::System).await?;
+            mode = business.mode.unwrap_or(mode);
+            notes.extend(what_is_off(&host, &business, &first.services()).into_iter().map(str::to_owned));
         }
-        engine
-            .chasing
-            .connect_messaging(self.messages.connect(
-                mode,
-                &public_url,
-                self.pinch.simulator_url.clone(),
-                &mut notes,
-            )?)
-            .await?;
-        let (xero, place) =
-            (xero_client(engine.clock().clone(), self.pinch.simulator_url.clone())?, self.database.place());
-        engine.accounting.configure(self.accounting.connect(xero, public_url.clone(), &place, &mut notes)?).await?;
-        if engine.books.business(&Actor::System).await?.0.awaits_live_confirmation() {
-            notes.push("Nothing is debited until an owner turns on real debits on the dashboard.".to_owned());
-        }
-        if let Some(token) = engine.people.new_setup_token().await? {
+        if let Some(token) = host.new_setup_token().await? {
             notes.push(format!("Create the owner's account at {public_url}setup?token={token}"));
         }
         let stopping = stop_signal()?;
         println!("SettleMate is running in {mode} mode at {public_url}");
         notes.iter().for_each(|note| println!("  {note}"));
 
-        let surfaces = Surfaces {
-            public_url,
-            admin_key: admin_key.ok(),
-            webhook_secret: webhook_secret.ok(),
-            voice_secret: voice_secret.ok(),
-            call_webhook_secret: call_webhook_secret.ok(),
-            metrics_key: metrics_key.ok(),
-        };
-        engine.start_jobs(stopping.clone());
+        host.start_jobs(&stopping);
         if self.backups > 0 {
             // Backups get a thread of their own, since they read whole files.
-            let (engine, stopping) = (engine.clone(), stopping.clone());
+            let (host, stopping) = (host.clone(), stopping.clone());
             spawn_blocking(move || {
-                Handle::current().block_on(stopping.run_until_cancelled(take_daily(engine, place, self.backups)))
+                Handle::current().block_on(stopping.run_until_cancelled(take_daily(host, self.backups)))
             });
         }
-        serve(engine, listener, surfaces, stopping).await
+        serve(host, listener, Surfaces { admin_key: admin_key.ok(), metrics_key }, stopping).await
     }
+
+    /// The first business's connections, as far as the settings give them.
+    fn servers_own(&self, pinch: Option<Pinch>, notes: &mut Vec<String>) -> anyhow::Result<ServersOwn> {
+        let simulator = &self.pinch.simulator_url;
+        let mut secret = |name: &str, value: &Option<String>, effect: &str| optional_secret(name, value, effect, notes);
+        let mut services = Services {
+            pinch,
+            pinch_webhook_secret: secret("PINCH_WEBHOOK_SECRET", &self.pinch_webhook_secret, "/webhooks/pinch is shut"),
+            mail: self.messages.mailer()?.map(Mail::Smtp),
+            sms: self.messages.sms(simulator.clone())?,
+            phone: self.voice.phone(simulator.clone())?,
+            voice_secret: secret("VOICE_SECRET", &self.voice.voice_secret, "/voice is shut"),
+            call_webhook_secret: secret(
+                "ELEVENLABS_WEBHOOK_SECRET",
+                &self.elevenlabs_webhook_secret,
+                "/webhooks/elevenlabs is shut",
+            ),
+        };
+        let stand_ins = Services {
+            pinch: services.pinch.take_if(|_| !self.pinch.has_keys()),
+            sms: services.sms.take_if(|_| !self.messages.has_twilio()),
+            ..Services::default()
+        };
+        let (xero_app, xero_webhook_key) = (self.accounting.app.app()?, self.accounting.webhook_key());
+        Ok(ServersOwn { services, stand_ins, xero_app, xero_webhook_key })
+    }
+
+    /// A data folder that cannot be written to is only noted, since the server's own settings need no key.
+    fn vault(&self, place: &Place, notes: &mut Vec<String>) -> anyhow::Result<Option<Vault>> {
+        let unkept =
+            |why| notes.push(format!("Nothing can be connected in the browser until SETTLEMATE_KEY is set: {why:#}."));
+        let key = match given(&self.key) {
+            Some(_) => Some(strong_secret("SETTLEMATE_KEY", &self.key).map_err(|why| anyhow!(why))?),
+            None => place.key().map_err(unkept).ok(),
+        };
+        Ok(key.as_ref().map(Vault::new))
+    }
+}
+
+/// A secret that may be left out. One that is too weak is noted, with the `effect` of going without it.
+fn optional_secret(name: &str, value: &Option<String>, effect: &str, notes: &mut Vec<String>) -> Option<SecretString> {
+    given(value)?;
+    strong_secret(name, value).map_err(|why| notes.push(format!("{effect}: {why}."))).ok()
+}
+
+/// What the first business cannot do yet.
+fn what_is_off(host: &Host, business: &Business, services: &Services) -> Vec<&'static str> {
+    let lacks_https = business.mode == Some(Mode::Live) && !host.hosting.is_safe_for_links();
+    let notes = [
+        (services.pinch.is_none(), "No payments can be taken until Pinch is connected, under Settings."),
+        (lacks_https, "No message is sent: a customer's link needs an https SETTLEMATE_PUBLIC_URL."),
+        (
+            services.mail.is_none() && !lacks_https,
+            "No e-mail is sent until a mail server is connected, under Settings.",
+        ),
+        (
+            business.awaits_live_confirmation(),
+            "Nothing is debited until an owner turns on real debits on the dashboard.",
+        ),
+    ];
+    notes.into_iter().filter_map(|(is_so, note)| is_so.then_some(note)).collect()
 }
 
 /// Serves until `stopping`, then finishes what is in flight.
 pub async fn serve(
-    engine: Engine,
+    host: Host,
     listener: TcpListener,
     surfaces: Surfaces,
     stopping: CancellationToken,
 ) -> anyhow::Result<()> {
-    let routes = router(engine.clone(), surfaces, stopping.clone());
+    let routes = router(host.clone(), surfaces, stopping.clone());
     connections::serve(listener, routes, ConnectionLimits::default(), stopping).await;
-    tokio::time::timeout(SHUTDOWN_TIMEOUT, engine.shut_down()).await.context("some work was left for the next start")
+    tokio::time::timeout(SHUTDOWN_TIMEOUT, host.shut_down()).await.context("some work was left for the next start")
 }

@@ -43,8 +43,8 @@ impl Voice {
         let (sms, replies) = (messages.sms(simulator_url.clone())?, public_url.join("webhooks/twilio")?);
         let secret = voice.secret().map_err(|why| anyhow!(why))?;
         let client = voice.client(simulator_url)?.context("ELEVENLABS_API_KEY is not set")?;
-        let transfer_to =
-            transfer_to.map(|typed| contact::phone(&typed).context("--transfer-to must be an Australian number"));
+        let transfer_to = transfer_to
+            .map(|typed| contact::business_phone(&typed).context("--transfer-to must be an Australian number"));
         let transfer_to = transfer_to.transpose()?;
 
         let engine = books.open_or_create().await?;

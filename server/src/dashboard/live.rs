@@ -48,7 +48,8 @@ pub async fn audit(
     State((site, stopping)): State<(Site, CancellationToken)>,
     headers: HeaderMap,
 ) -> Result<impl IntoResponse, Refused> {
-    let updates = site.engine.books.audit_updates(&site.caller(&headers).await?.actor)?;
+    let caller = site.caller(&headers).await?;
+    let updates = caller.engine.books.audit_updates(&caller.actor)?;
     let events = stream::unfold(Listener { site, headers, updates, told: None }, Listener::next)
         .map(|latest| Ok::<Event, Infallible>(Event::default().data(latest.to_string())))
         .take_until(stopping.cancelled_owned());

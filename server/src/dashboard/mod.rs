@@ -1,6 +1,7 @@
 //! The owner's pages: everything that is reached with a session cookie.
 
 mod assets;
+mod backup;
 mod export;
 mod live;
 mod pages;
@@ -17,21 +18,21 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use leptos::prelude::provide_context;
 use settlemate_app::server::Site;
-use settlemate_app::{App, LIVE_AUDIT_PATH};
-use settlemate_engine::Engine;
+use settlemate_app::{App, BACKUP_PATH, LIVE_AUDIT_PATH};
+use settlemate_engine::Host;
 pub use spreadsheet::attachment;
 use tokio_util::sync::CancellationToken;
 use tower_http::csrf::CsrfLayer;
-use url::Url;
 
 use self::pages::BODY_LIMIT;
 use crate::http::{Refused, read_body};
 
-pub fn router(engine: Engine, public_url: &Url, stopping: CancellationToken) -> Router {
-    let site = Site { engine, public_url: public_url.clone() };
+pub fn router(host: Host, stopping: CancellationToken) -> Router {
+    let site = Site { public_url: host.hosting.public_url.clone(), host };
     let mut router: Router<Site> = Router::new()
         .merge(export::routes())
         .merge(xero::routes())
+        .route(BACKUP_PATH, get(backup::download))
         .route(LIVE_AUDIT_PATH, get(live::audit).with_state((site.clone(), stopping)));
     for page in leptos_axum::generate_route_list(App) {
         router = router.route(page.path(), get(pages::show).post(pages::receive));
@@ -41,7 +42,7 @@ pub fn router(engine: Engine, public_url: &Url, stopping: CancellationToken) -> 
     }
     // Trust the public origin: otherwise an older browser's `Origin` is compared only with `Host`, which a proxy may
     // rewrite.
-    let csrf = CsrfLayer::new().add_trusted_origin(public_url.origin().ascii_serialization()).unwrap_or_default();
+    let csrf = CsrfLayer::new().add_trusted_origin(site.public_url.origin().ascii_serialization()).unwrap_or_default();
     router
         .route_layer(csrf)
         .route("/assets/{version}/{file}", get(assets::serve))

@@ -8,7 +8,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 use leptos::prelude::provide_context;
 use settlemate_app::forms::{Outcome, Submission};
 use settlemate_app::server::{Performed, Site, document, perform};
-use settlemate_app::{InitialState, Problem, SET_UP_PATH, SIGN_IN_PATH, Values};
+use settlemate_app::{CHOOSE_BUSINESS, InitialState, PUBLIC_PATHS, Problem, SIGN_IN_PATH, Values};
 use settlemate_domain::ErrorCode;
 
 use super::assets;
@@ -44,28 +44,39 @@ async fn draw(site: Site, request: Parts, initial: InitialState) -> Response {
 }
 
 async fn open(site: Site, request: Parts, submission: Option<Submission>) -> Response {
-    let is_public = [SIGN_IN_PATH, SET_UP_PATH].contains(&request.uri.path());
     let (mode, viewer) = match site.caller(&request.headers).await {
         Ok(caller) => (caller.business.mode, Some(caller.viewer())),
-        Err(refusal) if refusal.is(ErrorCode::Unauthorized) && !is_public => return to_sign_in(&request),
+        Err(refusal) if refusal.is(ErrorCode::Unauthorized) && !PUBLIC_PATHS.contains(&request.uri.path()) => {
+            return to_sign_in(&request);
+        }
         // If the database is what failed, the page's own look-up fails too and says so.
-        Err(_) => (site.engine.books.mode().await.unwrap_or_default(), None),
+        Err(_) => (site.mode_for_strangers().await, None),
     };
-    let notice = site.jar().notice(&request.headers);
-    let spent = notice.as_ref().and_then(|_| site.jar().set_notice(None));
-    with_cookies(draw(site, request, InitialState { mode, viewer, notice, submission }).await, spent)
+    let (jar, notice) = (site.jar(), site.jar().notice(&request.headers));
+    let spent = notice.as_ref().and_then(|_| jar.set_notice(None));
+    // The cookie may name a business that they have left.
+    let chosen = jar.browser(&request.headers).business;
+    let shown = viewer.as_ref().map(|viewer| &viewer.business_id).filter(|id| chosen.is_some_and(|it| it != **id));
+    let cookies = spent.into_iter().chain(shown.and_then(|id| jar.choose_business(id)));
+    with_cookies(draw(site, request, InitialState { mode, viewer, notice, submission }).await, cookies)
 }
 
 pub async fn show(State(site): State<Site>, request: Parts) -> Response {
-    open(site, request, None).await
+    let query = Values::parse(request.uri.query().unwrap_or_default().as_bytes());
+    match query.get(CHOOSE_BUSINESS) {
+        "" => open(site, request, None).await,
+        id => {
+            let page = Redirect::to(&query.without(&[CHOOSE_BUSINESS]).link(request.uri.path()));
+            with_cookies(page.into_response(), site.jar().choose_business(&id.into()))
+        }
+    }
 }
 
 pub async fn receive(State(site): State<Site>, request: Parts, body: Body) -> Result<Response, Refused> {
     let mut _turn = None;
     let form = if is_upload(&request.headers) {
         let read = async {
-            site.caller(&request.headers).await?;
-            _turn = upload_permit(&request.headers).await;
+            _turn = upload_permit(&site.caller(&request.headers).await?.engine).await;
             read_upload(Request::from_parts(request.clone(), body)).await
         };
         read.await
@@ -91,7 +102,7 @@ pub async fn receive(State(site): State<Site>, request: Parts, body: Body) -> Re
             return Ok(with_cookies(redirect.into_response(), cookies.into_iter().chain(notice)));
         }
         Outcome::Refused { problem, .. } => Some(problem.status_code()),
-        Outcome::Confirm(_) | Outcome::Withdrawn | Outcome::Key(_) => None,
+        Outcome::Confirm(_) | Outcome::Withdrawn | Outcome::Key(_) | Outcome::Shown(_) => None,
     };
     let mut page = open(site, request, Some(submission)).await;
     if let Some(status) = status.filter(|_| page.status().is_success()) {
@@ -113,6 +124,6 @@ pub async fn not_found(State(site): State<Site>, request: Parts) -> Response {
     {
         return Redirect::permanent(path).into_response();
     }
-    let mode = site.engine.books.mode().await.unwrap_or_default();
+    let mode = site.mode_for_strangers().await;
     (StatusCode::NOT_FOUND, draw(site, request, InitialState { mode, ..InitialState::default() }).await).into_response()
 }

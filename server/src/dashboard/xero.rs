@@ -7,7 +7,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use settlemate_app::server::Site;
 use settlemate_app::{Values, XERO_CONNECT_PATH, XERO_SETTINGS_PATH};
-use settlemate_domain::ErrorCode;
+use settlemate_domain::{Error, ErrorCode};
 use settlemate_engine::Result;
 use settlemate_engine::accounting::connecting::{BeginSignIn, CALLBACK_PATH};
 use url::Url;
@@ -52,5 +52,8 @@ async fn call_back(State(site): State<Site>, RawQuery(query): RawQuery) -> Redir
 
 async fn finish(State(site): State<Site>, RawQuery(query): RawQuery) -> Response {
     let query = Values::parse(query.unwrap_or_default().as_bytes());
-    to_settings(&site, site.engine.accounting.finish_sign_in(query.get("state"), query.get("code")).await)
+    let (state, stale) = (query.get("state"), || Error::conflict("That sign-in to Xero has expired. Connect again."));
+    let finish =
+        async { site.host.business_of(state, stale).await?.accounting.finish_sign_in(state, query.get("code")).await };
+    to_settings(&site, finish.await)
 }

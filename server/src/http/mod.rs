@@ -1,6 +1,7 @@
 //! The one router. Cookies, agents' keys, the admin key and signatures each have a sub-router of their own.
 
 mod admin;
+mod business;
 pub mod connections;
 mod mcp;
 mod monitoring;
@@ -19,39 +20,35 @@ use axum::response::IntoResponse;
 pub use reply::{Refused, no_such_route, read_body};
 use secrecy::SecretString;
 use settlemate_domain::ErrorCode;
-use settlemate_engine::Engine;
+use settlemate_engine::Host;
 use tokio_util::sync::CancellationToken;
 use tower_http::catch_panic::CatchPanicLayer;
 pub(crate) use upload::{is_upload, read_upload, upload_permit};
-use url::Url;
 
-/// The server's public address, and the secret for each group of routes. A group without its secret stays shut.
-#[derive(Clone)]
+/// The keys that open the whole server. A group of routes without its key stays shut.
+#[derive(Clone, Default)]
 pub struct Surfaces {
-    pub public_url: Url,
     pub admin_key: Option<SecretString>,
-    pub webhook_secret: Option<SecretString>,
-    pub voice_secret: Option<SecretString>,
-    pub call_webhook_secret: Option<SecretString>,
     pub metrics_key: Option<SecretString>,
 }
 
 /// Every route that the server has. Cancelling `stopping` ends the dashboard's live streams.
-pub fn router(engine: Engine, surfaces: Surfaces, stopping: CancellationToken) -> Router {
+pub fn router(host: Host, surfaces: Surfaces, stopping: CancellationToken) -> Router {
     let timings = observe::timings();
     let metrics_keys = surfaces.metrics_key.into_iter().chain(surfaces.admin_key.clone()).collect();
-    let admin = admin::router(engine.clone(), surfaces.admin_key);
+    let admin = admin::router(host.clone(), surfaces.admin_key);
+    let addressed = webhook::router(host.clone()).nest("/voice", voice::router(host.clone()));
     Router::new()
-        .merge(monitoring::router(engine.clone(), timings.clone(), metrics_keys))
+        .merge(monitoring::router(host.clone(), timings.clone(), metrics_keys))
         .merge(openapi::router())
-        .merge(mcp::router(engine.clone(), &surfaces.public_url))
-        .merge(webhook::router(engine.clone(), surfaces.webhook_secret, surfaces.call_webhook_secret))
-        .merge(pay::router(engine.clone()))
-        .nest("/voice", voice::router(engine.clone(), surfaces.voice_secret))
+        .merge(mcp::router(host.clone()))
+        .merge(pay::router(host.clone()))
+        .merge(addressed.clone())
+        .nest(business::PREFIX, addressed)
         .nest("/admin", admin.clone())
         .nest("/rest", admin.clone())
         .nest("/api", admin)
-        .merge(crate::dashboard::router(engine, &surfaces.public_url, stopping))
+        .merge(crate::dashboard::router(host, stopping))
         .layer(CatchPanicLayer::custom(|_| {
             Refused::new(ErrorCode::InternalError, "Something went wrong, and the outcome is not known.")
                 .into_response()

@@ -16,7 +16,7 @@ use secrecy::SecretString;
 use serde_json::{Value, json};
 use settlemate_domain::ErrorCode;
 use settlemate_engine::books::vitals::Vitals;
-use settlemate_engine::{Actor, Engine};
+use settlemate_engine::{Actor, Host};
 use tokio::sync::Mutex;
 
 use super::observe::Timings;
@@ -29,7 +29,7 @@ const PROBE_WAIT: Duration = Duration::from_secs(5);
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 struct Monitor {
-    engine: Engine,
+    host: Host,
     timings: Timings,
     /// Any of these opens the metrics.
     keys: Vec<SecretString>,
@@ -38,17 +38,17 @@ struct Monitor {
 
 type Label = [(&'static str, &'static str); 1];
 
-pub fn router(engine: Engine, timings: Timings, keys: Vec<SecretString>) -> Router {
+pub fn router(host: Host, timings: Timings, keys: Vec<SecretString>) -> Router {
     Router::new()
         .route("/health", any(health))
         .route("/ready", get(ready))
         .route("/metrics", get(metrics))
         .method_not_allowed_fallback(super::reply::wrong_method)
-        .with_state(Arc::new(Monitor { engine, timings, keys, probed: Mutex::new(None) }))
+        .with_state(Arc::new(Monitor { host, timings, keys, probed: Mutex::new(None) }))
 }
 
 async fn health(State(monitor): State<Arc<Monitor>>) -> Json<Value> {
-    Json(json!({ "ok": true, "service": "settlemate", "ts": monitor.engine.now() }))
+    Json(json!({ "ok": true, "service": "settlemate", "ts": monitor.host.now() }))
 }
 
 /// Reports whether the database can be written to. Pinch is not checked: while it is down, the dashboard still has to
@@ -56,7 +56,7 @@ async fn health(State(monitor): State<Arc<Monitor>>) -> Json<Value> {
 async fn ready(State(monitor): State<Arc<Monitor>>) -> Result<Json<Value>, Refused> {
     let mut probed = monitor.probed.lock().await;
     if probed.is_none_or(|(at, _)| at.elapsed() >= PROBE_STANDS) {
-        let outcome = tokio::time::timeout(PROBE_WAIT, monitor.engine.books.try_writing()).await;
+        let outcome = tokio::time::timeout(PROBE_WAIT, monitor.host.try_writing()).await;
         *probed = Some((Instant::now(), matches!(outcome, Ok(Ok(())))));
     }
     match *probed {
@@ -72,7 +72,14 @@ async fn metrics(State(monitor): State<Arc<Monitor>>, headers: HeaderMap) -> Res
     let mut registry = Registry::with_prefix("settlemate");
     registry.register("request_seconds", "How long this instance took to answer", monitor.timings.clone());
     // Figures that could not be read are left out, never given as zero.
-    let vitals = monitor.engine.books.vitals(&Actor::System).await.ok();
+    let vitals =
+        async { super::business::chosen(&monitor.host, &headers).await.ok()?.books.vitals(&Actor::System).await.ok() };
+    let vitals = vitals.await;
+    registry.register(
+        "businesses",
+        "How many businesses the server has",
+        ConstGauge::new(i64::from(monitor.host.business_count())),
+    );
     registry.register("database_up", "Whether the books could be read", ConstGauge::new(i64::from(vitals.is_some())));
     if let Some(vitals) = vitals {
         register_books(&mut registry, vitals);

@@ -20,7 +20,7 @@ use settlemate_engine::portal::plan::{PlanChoice, StartOwnPlan};
 use settlemate_engine::portal::requests::{
     CancelOwnAuthority, ChooseChannels, ConfirmOwnAuthority, TellBusiness, Unsubscribe,
 };
-use settlemate_engine::{Actor, Area, Engine, Operation};
+use settlemate_engine::{Actor, Area, Engine, Host, Operation, dead_link};
 
 use super::reply::read_body;
 use crate::dashboard::{ASSETS, attachment};
@@ -38,22 +38,19 @@ const GUARDS: [(HeaderName, &str); 4] = [
     (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
 ];
 
-pub fn router(engine: Engine) -> Router {
+pub fn router(host: Host) -> Router {
     Router::new()
         .route("/pay/{token}", get(show).post(act))
         .route("/pay/{token}/plan", get(review_plan).post(start_plan))
         .route("/pay/{token}/unsubscribe", get(to_account).post(unsubscribe))
-        .route(
-            "/pay/{token}/invoices/{id}/pdf",
-            get(async |engine, path| invoice_copy(engine, path, CopyKind::Pdf).await),
-        )
+        .route("/pay/{token}/invoices/{id}/pdf", get(async |host, path| invoice_copy(host, path, CopyKind::Pdf).await))
         .route(
             "/pay/{token}/invoices/{id}/online",
-            get(async |engine, path| invoice_copy(engine, path, CopyKind::Online).await),
+            get(async |host, path| invoice_copy(host, path, CopyKind::Online).await),
         )
         .route("/paid/{secret}", get(come_back))
         .layer(map_response(async |response: Response| (GUARDS, response)))
-        .with_state(engine)
+        .with_state(host)
 }
 
 /// A refusal that leaves no account page to show, such as a dead link. It is answered with an error page.
@@ -83,15 +80,16 @@ struct CustomerRequest {
 }
 
 impl CustomerRequest {
-    async fn asking(engine: Engine, token: &str, query: Option<String>) -> Result<Self, ErrorPage> {
+    async fn asking(host: Host, token: &str, query: Option<String>) -> Result<Self, ErrorPage> {
+        let engine = host.business_of(token, dead_link).await?;
         let (actor, values) =
             (engine.portal.customer_with_link(token).await?, Values::parse(query.unwrap_or_default().as_bytes()));
         Ok(Self { engine, actor, home: format!("/pay/{token}"), values })
     }
 
     /// Checks the link, and only then reads the posted form.
-    async fn posting(engine: Engine, token: &str, body: Body) -> Result<Self, ErrorPage> {
-        let guest = Self::asking(engine, token, None).await?;
+    async fn posting(host: Host, token: &str, body: Body) -> Result<Self, ErrorPage> {
+        let guest = Self::asking(host, token, None).await?;
         let body = read_body(body, MAX_BODY_BYTES).await.map_err(|refused| refused.0)?;
         Ok(Self { values: Values::parse(&body), ..guest })
     }
@@ -121,13 +119,13 @@ impl CustomerRequest {
     }
 }
 
-async fn show(State(engine): State<Engine>, Path(token): Path<String>, RawQuery(query): RawQuery) -> Page {
-    let guest = CustomerRequest::asking(engine, &token, query).await?;
+async fn show(State(host): State<Host>, Path(token): Path<String>, RawQuery(query): RawQuery) -> Page {
+    let guest = CustomerRequest::asking(host, &token, query).await?;
     CustomerRequest { values: Values::of(&[("done", guest.values.get("done"))]), ..guest }.draw(false, None).await
 }
 
-async fn act(State(engine): State<Engine>, Path(token): Path<String>, body: Body) -> Page {
-    let guest = CustomerRequest::posting(engine, &token, body).await?;
+async fn act(State(host): State<Host>, Path(token): Path<String>, body: Body) -> Page {
+    let guest = CustomerRequest::posting(host, &token, body).await?;
     let next = match guest.values.get("action") {
         "pay" => guest.run::<StartCheckout>().await,
         "tell" => guest.run::<TellBusiness>().await.map(|()| guest.done("tell")),
@@ -142,14 +140,14 @@ async fn act(State(engine): State<Engine>, Path(token): Path<String>, body: Body
     }
 }
 
-async fn review_plan(State(engine): State<Engine>, Path(token): Path<String>, RawQuery(query): RawQuery) -> Page {
-    let guest = CustomerRequest::asking(engine, &token, query).await?;
+async fn review_plan(State(host): State<Host>, Path(token): Path<String>, RawQuery(query): RawQuery) -> Page {
+    let guest = CustomerRequest::asking(host, &token, query).await?;
     let chosen = ["plan", "startDate"].map(|name| (name, guest.values.get(name)));
     CustomerRequest { values: Values::of(&chosen), ..guest }.draw(true, None).await
 }
 
-async fn start_plan(State(engine): State<Engine>, Path(token): Path<String>, body: Body) -> Page {
-    let guest = CustomerRequest::posting(engine, &token, body).await?;
+async fn start_plan(State(host): State<Host>, Path(token): Path<String>, body: Body) -> Page {
+    let guest = CustomerRequest::posting(host, &token, body).await?;
     match guest.run::<StartOwnPlan>().await {
         Ok(()) => Ok(Redirect::to(&guest.done("plan")).into_response()),
         Err(refusal) => guest.draw(true, Some(refusal)).await,
@@ -157,12 +155,8 @@ async fn start_plan(State(engine): State<Engine>, Path(token): Path<String>, bod
 }
 
 /// The linked accounts' copy of an invoice. If it cannot be had, the account page says so.
-async fn invoice_copy(
-    State(engine): State<Engine>,
-    Path((token, id)): Path<(String, InvoiceId)>,
-    kind: CopyKind,
-) -> Page {
-    let guest = CustomerRequest::asking(engine, &token, None).await?;
+async fn invoice_copy(State(host): State<Host>, Path((token, id)): Path<(String, InvoiceId)>, kind: CopyKind) -> Page {
+    let guest = CustomerRequest::asking(host, &token, None).await?;
     match guest.engine.portal.invoice_copy(&guest.actor, &id, kind).await {
         Ok(InvoiceCopy::Pdf(bytes)) => Ok(attachment("application/pdf", "invoice.pdf", bytes.into())),
         Ok(InvoiceCopy::Online(address)) => Ok(Redirect::to(&address).into_response()),
@@ -171,16 +165,18 @@ async fn invoice_copy(
     }
 }
 
-async fn to_account(State(engine): State<Engine>, Path(token): Path<String>) -> Page {
-    Ok(Redirect::to(&CustomerRequest::asking(engine, &token, None).await?.home).into_response())
+async fn to_account(State(host): State<Host>, Path(token): Path<String>) -> Page {
+    Ok(Redirect::to(&CustomerRequest::asking(host, &token, None).await?.home).into_response())
 }
 
 /// One-click unsubscribe (RFC 8058). A mail program posts here, and must not be redirected.
-async fn unsubscribe(State(engine): State<Engine>, Path(token): Path<String>) -> Page {
+async fn unsubscribe(State(host): State<Host>, Path(token): Path<String>) -> Page {
+    let engine = host.business_of(&token, dead_link).await?;
     engine.run(&engine.portal.customer_with_link(&token).await?, Unsubscribe {}).await?;
     Ok(StatusCode::OK.into_response())
 }
 
-async fn come_back(State(engine): State<Engine>, Path(secret): Path<String>) -> Page {
+async fn come_back(State(host): State<Host>, Path(secret): Path<String>) -> Page {
+    let engine = host.business_of(&secret, dead_link).await?;
     Ok(Html(portal::returned(&ASSETS, engine.portal.return_from_checkout(&secret).await?)).into_response())
 }

@@ -9,8 +9,8 @@ use axum::http::{HeaderMap, StatusCode, header};
 use settlemate_app::Values;
 use settlemate_app::server::File;
 use settlemate_domain::{Error, ErrorCode};
-use settlemate_engine::Result;
-use tokio::sync::{Semaphore, SemaphorePermit};
+use settlemate_engine::{Engine, Result};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, SemaphorePermit};
 
 const MAX_MEBIBYTES: usize = 128;
 const MAX_FIELD_BYTES: usize = 64 << 10;
@@ -18,13 +18,13 @@ const MAX_PARTS: usize = 64;
 const MAX_NAME_CHARS: usize = 200;
 const TIME_LIMIT: Duration = Duration::from_mins(10);
 
-/// Lets two uploads be handled at once, since each is held in memory. Any more wait, unread.
-static TURNS: Semaphore = Semaphore::const_new(2);
+/// How many uploads are handled at once, since each is held in memory. Any more wait, unread. One business gets two.
+static TURNS: Semaphore = Semaphore::const_new(6);
 
-/// Waits for an upload slot, if the request is an upload. Keep the permit until the request is answered. Check who is
+/// Waits for an upload slot. Keep the permit until the request is answered. Check who is
 /// asking first, or a stranger could keep others waiting.
-pub async fn upload_permit(headers: &HeaderMap) -> Option<SemaphorePermit<'static>> {
-    if is_upload(headers) { TURNS.acquire().await.ok() } else { None }
+pub async fn upload_permit(engine: &Engine) -> Option<(OwnedSemaphorePermit, SemaphorePermit<'static>)> {
+    engine.upload_turn().await.zip(TURNS.acquire().await.ok())
 }
 
 pub fn is_upload(headers: &HeaderMap) -> bool {

@@ -1,29 +1,31 @@
-//! `/voice`: what ElevenLabs calls during a conversation. `VOICE_SECRET` opens the routes, and a call's token says
+//! `/voice`: what ElevenLabs calls during a conversation. The business's secret opens the routes, and a call's token says
 //! which grant and which customer a request is for.
 
+use std::collections::HashMap;
+
 use axum::body::Body;
-use axum::extract::{Path, Request, State};
+use axum::extract::{Path, Request};
 use axum::http::HeaderMap;
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::Response;
 use axum::routing::{get, post};
-use axum::{Json, Router};
-use secrecy::SecretString;
+use axum::{Extension, Json, Router};
 use serde_json::{Value, json};
 use settlemate_domain::json::Object;
 use settlemate_domain::{ErrorCode, Refusal};
-use settlemate_engine::Engine;
 use settlemate_engine::calls::inbound::Caller;
 use settlemate_engine::voice::context::{VoiceContext, VoicePayers};
 use settlemate_engine::voice::tools::Spoken;
+use settlemate_engine::{Engine, Host};
 
+use super::business::Addressed;
 use super::reply::{Refused, json_object, read_body};
 
 const MAX_BODY_BYTES: usize = 64 << 10;
 
 type Reply<T = Value> = Result<Json<T>, Refused>;
 
-pub fn router(engine: Engine, secret: Option<SecretString>) -> Router {
+pub fn router(host: Host) -> Router {
     Router::new()
         .route("/tool", post(tool))
         .route("/init", post(init))
@@ -31,19 +33,15 @@ pub fn router(engine: Engine, secret: Option<SecretString>) -> Router {
         .route("/payers", get(payers))
         .method_not_allowed_fallback(super::reply::wrong_method)
         .fallback(super::reply::no_such_route)
-        .layer(from_fn_with_state(secret, require_secret))
-        .with_state(engine)
+        .layer(from_fn_with_state(host, require_secret))
 }
 
-async fn require_secret(
-    State(secret): State<Option<SecretString>>,
-    request: Request,
-    next: Next,
-) -> Result<Response, Refused> {
+async fn require_secret(Addressed(engine): Addressed, mut request: Request, next: Next) -> Result<Response, Refused> {
     let shown = request.headers().get("x-voice-secret").and_then(|value| value.to_str().ok());
-    if !super::secrets::is_secret(secret.as_ref(), shown) {
+    if !super::secrets::is_secret(engine.voice_secret().as_ref(), shown) {
         return Err(Refused::new(ErrorCode::Unauthorized, "Send VOICE_SECRET as X-Voice-Secret."));
     }
+    request.extensions_mut().insert(engine);
     Ok(next.run(request).await)
 }
 
@@ -60,7 +58,7 @@ fn take_text(body: &mut Object, name: &str) -> Option<String> {
 }
 
 /// Calls a tool. A refusal is a 200, because ElevenLabs hides any other reply from the model.
-async fn tool(State(engine): State<Engine>, headers: HeaderMap, body: Body) -> Reply {
+async fn tool(Extension(engine): Extension<Engine>, headers: HeaderMap, body: Body) -> Reply {
     let mut body = json_object(&read_body(body, MAX_BODY_BYTES).await?)?;
     let (token, agent_id) = (token(&headers), take_text(&mut body, "agentId"));
     let name = take_text(&mut body, "tool").filter(|_| token.is_some() || agent_id.is_some());
@@ -76,7 +74,7 @@ async fn tool(State(engine): State<Engine>, headers: HeaderMap, body: Body) -> R
     }))
 }
 
-async fn init(State(engine): State<Engine>, body: Body) -> Reply {
+async fn init(Extension(engine): Extension<Engine>, body: Body) -> Reply {
     let body = json_object(&read_body(body, MAX_BODY_BYTES).await?)?;
     let caller: Caller = serde_json::from_value(body.into())
         .map_err(|_| Refused::new(ErrorCode::InvalidBody, "caller_id, conversation_id and call_sid must be text."))?;
@@ -85,15 +83,15 @@ async fn init(State(engine): State<Engine>, body: Body) -> Reply {
 }
 
 async fn context(
-    State(engine): State<Engine>,
-    Path(payer_id): Path<String>,
+    Extension(engine): Extension<Engine>,
+    Path(path): Path<HashMap<String, String>>,
     headers: HeaderMap,
 ) -> Reply<VoiceContext> {
     let actor = engine.voice_caller(token(&headers)).await?;
-    Ok(Json(engine.voice_context(&actor, &payer_id).await?))
+    Ok(Json(engine.voice_context(&actor, path.get("payerId").map_or("", String::as_str)).await?))
 }
 
-async fn payers(State(engine): State<Engine>, headers: HeaderMap) -> Reply<VoicePayers> {
+async fn payers(Extension(engine): Extension<Engine>, headers: HeaderMap) -> Reply<VoicePayers> {
     let actor = engine.voice_caller(token(&headers)).await?;
     Ok(Json(engine.voice_payers(&actor).await?))
 }

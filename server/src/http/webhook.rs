@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use axum::body::{Body, Bytes, HttpBody};
-use axum::extract::State;
-use axum::http::{HeaderMap, StatusCode, Uri, header};
+use axum::extract::OriginalUri;
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::IntoResponse;
 use axum::routing::post;
-use axum::{Json, Router};
+use axum::{Extension, Json, Router};
 use jiff::Timestamp;
 use secrecy::SecretString;
 use serde_json::{Value, json};
@@ -15,9 +15,10 @@ use settlemate_connectors::elevenlabs::Conversation;
 use settlemate_connectors::pinch::Event;
 use settlemate_connectors::{elevenlabs, pinch, sms, xero};
 use settlemate_domain::ErrorCode;
-use settlemate_engine::Engine;
+use settlemate_engine::Host;
 use tokio::sync::Semaphore;
 
+use super::business::Addressed;
 use super::reply::{Refused, read_body};
 
 /// The largest webhook body. A Pinch event holds every payment of a bank run, at about 2 KB each. Polling catches an
@@ -31,9 +32,11 @@ const MAX_XERO_BYTES: usize = 256 << 10;
 const SMALL_BODY_BYTES: usize = 64 << 10;
 const LARGE_BODIES_BYTES: usize = 4 * MAX_BODY_BYTES;
 
-#[derive(Clone)]
+/// What is left of the budget for large bodies.
+type Room = Extension<Arc<Semaphore>>;
+
 struct Sender {
-    engine: Engine,
+    now: Timestamp,
     secret: Option<SecretString>,
     room: Arc<Semaphore>,
     header: &'static str,
@@ -52,42 +55,36 @@ impl Sender {
             })?),
         };
         let body = read_body(body, MAX_BODY_BYTES).await?;
-        if (self.verify)(secret, signature, &body, self.engine.now()) { Ok(body) } else { Err(unsigned()) }
+        if (self.verify)(secret, signature, &body, self.now) { Ok(body) } else { Err(unsigned()) }
     }
 }
 
-pub fn router(engine: Engine, pinch_secret: Option<SecretString>, call_secret: Option<SecretString>) -> Router {
-    let room = Arc::new(Semaphore::new(LARGE_BODIES_BYTES));
-    let pinch = Sender {
-        engine: engine.clone(),
-        secret: pinch_secret,
-        room: room.clone(),
-        header: pinch::SIGNATURE_HEADER,
-        verify: pinch::verify_signature,
-    };
-    let calls = Sender {
-        engine: engine.clone(),
-        secret: call_secret,
-        room,
-        header: elevenlabs::SIGNATURE_HEADER,
-        verify: elevenlabs::verify_signature,
-    };
+pub fn router(host: Host) -> Router {
     Router::new()
-        .route("/webhooks/pinch", post(payment_event).with_state(pinch))
-        .route("/webhooks/elevenlabs", post(call_ended).with_state(calls))
-        .route("/webhooks/xero", post(accounts_changed).with_state(engine.clone()))
-        .route("/webhooks/twilio", post(text_received).with_state(engine))
+        .route("/webhooks/pinch", post(payment_event))
+        .route("/webhooks/elevenlabs", post(call_ended))
+        .route("/webhooks/xero", post(accounts_changed))
+        .route("/webhooks/twilio", post(text_received))
         .method_not_allowed_fallback(super::reply::wrong_method)
+        .route_layer(Extension(Arc::new(Semaphore::new(LARGE_BODIES_BYTES))))
+        .with_state(host)
 }
 
 fn unreadable(problem: String) -> Refused {
     Refused::new(ErrorCode::InvalidBody, problem)
 }
 
-async fn payment_event(State(sender): State<Sender>, headers: HeaderMap, body: Body) -> Result<Json<Value>, Refused> {
+async fn payment_event(
+    Addressed(engine): Addressed,
+    Extension(room): Room,
+    headers: HeaderMap,
+    body: Body,
+) -> Result<Json<Value>, Refused> {
+    let (now, secret) = (engine.now(), engine.services().pinch_webhook_secret);
+    let sender = Sender { now, secret, room, header: pinch::SIGNATURE_HEADER, verify: pinch::verify_signature };
     let event = Event::from_webhook(&sender.signed_body(&headers, body).await?).map_err(unreadable)?;
     let (id, kind) = (event.id.clone(), event.event_type.clone());
-    Ok(Json(if sender.engine.collecting.receive_event(event).await? {
+    Ok(Json(if engine.collecting.receive_event(event).await? {
         // A job applies it, so nothing has been updated yet.
         json!({ "ok": true, "eventId": id, "type": kind, "updated": [] })
     } else {
@@ -97,16 +94,24 @@ async fn payment_event(State(sender): State<Sender>, headers: HeaderMap, body: B
 
 /// Records the end of a call. A call that is not ours is acknowledged too, since ElevenLabs turns off a webhook that
 /// keeps failing.
-async fn call_ended(State(sender): State<Sender>, headers: HeaderMap, body: Body) -> Result<Json<Value>, Refused> {
+async fn call_ended(
+    Addressed(engine): Addressed,
+    Extension(room): Room,
+    headers: HeaderMap,
+    body: Body,
+) -> Result<Json<Value>, Refused> {
+    let (now, secret) = (engine.now(), engine.services().call_webhook_secret);
+    let sender =
+        Sender { now, secret, room, header: elevenlabs::SIGNATURE_HEADER, verify: elevenlabs::verify_signature };
     let recorded = match Conversation::from_webhook(&sender.signed_body(&headers, body).await?).map_err(unreadable)? {
-        Some(conversation) => sender.engine.calls.receive_conversation(conversation).await?,
+        Some(conversation) => engine.calls.receive_conversation(conversation).await?,
         None => false,
     };
     Ok(Json(json!({ "ok": true, "recorded": recorded })))
 }
 
 /// Takes Xero's events. Xero counts a reply with a body as a failure, even a refusal.
-async fn accounts_changed(State(engine): State<Engine>, headers: HeaderMap, body: Body) -> StatusCode {
+async fn accounts_changed(Addressed(engine): Addressed, headers: HeaderMap, body: Body) -> StatusCode {
     let signature = headers.get(xero::SIGNATURE_HEADER).and_then(|value| value.to_str().ok()).unwrap_or_default();
     let receive = async || -> Result<(), Refused> {
         Ok(engine.accounting.receive_webhook(signature, &read_body(body, MAX_XERO_BYTES).await?).await?)
@@ -116,8 +121,8 @@ async fn accounts_changed(State(engine): State<Engine>, headers: HeaderMap, body
 
 /// Takes a customer's text message from Twilio. The reply is empty TwiML, which sends the customer nothing.
 async fn text_received(
-    State(engine): State<Engine>,
-    uri: Uri,
+    Addressed(engine): Addressed,
+    OriginalUri(uri): OriginalUri,
     headers: HeaderMap,
     body: Body,
 ) -> Result<impl IntoResponse, Refused> {

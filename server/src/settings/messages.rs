@@ -4,12 +4,10 @@ use anyhow::Context;
 use clap::Args;
 use settlemate_connectors::mail::{MailConfig, Mailer};
 use settlemate_connectors::sms::{Sms, SmsConfig};
-use settlemate_domain::business::Mode;
-use settlemate_engine::chasing::{Mail, Messaging};
+use settlemate_engine::connections::SERVICE_TIMEOUT;
 use url::Url;
 
 use super::given;
-use super::services::TIMEOUT;
 
 /// One of the numbers that the ACMA keeps for fiction.
 const SIMULATED_SENDER: &str = "+61491570156";
@@ -38,7 +36,7 @@ pub struct MessageSettings {
 
 fn sms_config(simulator: Option<Url>, account_sid: &str, auth_token: &str, from: &str) -> SmsConfig {
     let (account_sid, auth_token, from) = (account_sid.to_owned(), auth_token.into(), from.to_owned());
-    SmsConfig { simulator, account_sid, auth_token, signing_key: None, from, timeout: TIMEOUT }
+    SmsConfig { simulator, account_sid, auth_token, signing_key: None, from, timeout: SERVICE_TIMEOUT }
 }
 
 /// A Twilio client for the simulator. Its token is random, because it also signs what `/webhooks/twilio` accepts.
@@ -47,34 +45,14 @@ pub fn simulator_sms(url: Url) -> anyhow::Result<Sms> {
 }
 
 impl MessageSettings {
-    /// Makes the mail and text clients that are configured, and adds to `notes` why any other is off.
-    pub fn connect(
-        &self,
-        mode: Mode,
-        public_url: &Url,
-        simulator: Option<Url>,
-        notes: &mut Vec<String>,
-    ) -> anyhow::Result<Messaging> {
-        let mut messaging = Messaging { public_url: public_url.clone(), mail: None, sms: None };
-        if mode == Mode::Live && public_url.scheme() != "https" {
-            notes.push("No message is sent: a customer's link needs an https SETTLEMATE_PUBLIC_URL.".to_owned());
-            return Ok(messaging);
-        }
-        match given(&self.smtp_url).zip(given(&self.mail_from)) {
-            Some((url, from)) => {
-                let mailer = Mailer::new(MailConfig { url: url.into(), from: from.to_owned(), timeout: TIMEOUT });
-                messaging.mail = Some(Mail::Smtp(mailer.context("SMTP_URL or MAIL_FROM will not do")?));
-            }
-            None => notes.push("No e-mail is sent: SMTP_URL and MAIL_FROM are not both set.".to_owned()),
-        }
-        messaging.sms = self.sms(simulator)?;
-        if messaging.sms.is_none() {
-            notes.push(
-                "No text message is sent: TWILIO_ACCOUNT_SID, TWILIO_AUTH_TOKEN and TWILIO_FROM are not all set."
-                    .to_owned(),
-            );
-        }
-        Ok(messaging)
+    pub fn mailer(&self) -> anyhow::Result<Option<Mailer>> {
+        let Some((url, from)) = given(&self.smtp_url).zip(given(&self.mail_from)) else { return Ok(None) };
+        let mailer = Mailer::new(MailConfig { url: url.into(), from: from.to_owned(), timeout: SERVICE_TIMEOUT });
+        mailer.map(Some).context("SMTP_URL or MAIL_FROM will not do")
+    }
+
+    pub fn has_twilio(&self) -> bool {
+        [&self.twilio_account_sid, &self.twilio_auth_token, &self.twilio_from].into_iter().all(|it| given(it).is_some())
     }
 
     pub fn sms(&self, simulator: Option<Url>) -> anyhow::Result<Option<Sms>> {

@@ -7,7 +7,7 @@ mod messages;
 mod services;
 mod xero;
 
-pub use books::{Books, DEMO_FOLDER, Database, Place, open_folder, without_pinch};
+pub use books::{Books, DEMO_FOLDER, Database, Place, make_private, open_folder};
 pub use env_file::load_env_file;
 pub use listening::{Listening, listen};
 pub use messages::{MessageSettings, simulator_sms};

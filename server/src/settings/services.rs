@@ -1,7 +1,5 @@
 //! Pinch's and ElevenLabs's settings, and their clients.
 
-use std::time::Duration;
-
 use anyhow::bail;
 use clap::{Args, ValueEnum};
 use secrecy::SecretString;
@@ -9,11 +7,10 @@ use settlemate_connectors::elevenlabs::{ElevenLabs, VoiceConfig};
 use settlemate_connectors::pinch::{Endpoint, Pinch, PinchConfig};
 use settlemate_domain::business::Mode;
 use settlemate_engine::calls::Phone;
+use settlemate_engine::connections::SERVICE_TIMEOUT;
 use url::Url;
 
 use super::{given, strong_secret};
-
-pub(super) const TIMEOUT: Duration = Duration::from_secs(15);
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum PinchMode {
@@ -52,7 +49,7 @@ fn pinch_client(
         application_id,
         secret_key: secret_key.into(),
         publishable_key,
-        timeout: TIMEOUT,
+        timeout: SERVICE_TIMEOUT,
     })?)
 }
 
@@ -62,6 +59,10 @@ pub fn simulator_client(url: Url) -> anyhow::Result<Pinch> {
 }
 
 impl PinchSettings {
+    pub fn has_keys(&self) -> bool {
+        given(&self.pinch_application_id).and(given(&self.pinch_secret_key)).is_some()
+    }
+
     /// The mode, and a client if there are credentials for one.
     pub fn connect(&self) -> anyhow::Result<(Mode, Option<Pinch>)> {
         let (mode, endpoint) = match (&self.simulator_url, self.pinch_mode) {
@@ -83,7 +84,7 @@ impl PinchSettings {
 pub struct VoiceSettings {
     /// The secret that ElevenLabs shows to /voice
     #[arg(long, env = "VOICE_SECRET", hide_env_values = true, value_name = "SECRET")]
-    voice_secret: Option<String>,
+    pub voice_secret: Option<String>,
     /// ElevenLabs's API key
     #[arg(long, env = "ELEVENLABS_API_KEY", hide_env_values = true, value_name = "KEY")]
     elevenlabs_api_key: Option<String>,
@@ -96,7 +97,7 @@ pub struct VoiceSettings {
 }
 
 pub fn simulator_voice(url: Url) -> anyhow::Result<ElevenLabs> {
-    Ok(ElevenLabs::new(VoiceConfig { simulator: Some(url), api_key: "simulator".into(), timeout: TIMEOUT })?)
+    Ok(ElevenLabs::new(VoiceConfig { simulator: Some(url), api_key: "simulator".into(), timeout: SERVICE_TIMEOUT })?)
 }
 
 impl VoiceSettings {
@@ -108,7 +109,7 @@ impl VoiceSettings {
         Ok(match (simulator, given(&self.elevenlabs_api_key)) {
             (Some(url), _) => Some(simulator_voice(url)?),
             (None, Some(key)) => {
-                Some(ElevenLabs::new(VoiceConfig { simulator: None, api_key: key.into(), timeout: TIMEOUT })?)
+                Some(ElevenLabs::new(VoiceConfig { simulator: None, api_key: key.into(), timeout: SERVICE_TIMEOUT })?)
             }
             (None, None) => None,
         })

@@ -1,21 +1,16 @@
-//! Xero's settings, and the key that connections' secrets are encrypted under.
+//! Xero's settings.
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use anyhow::{anyhow, ensure};
+use anyhow::ensure;
 use clap::Args;
 use secrecy::SecretString;
 use settlemate_connectors::xero::{App, Xero, XeroConfig};
-use settlemate_engine::Vault;
-use settlemate_engine::accounting::XeroSettings;
+use settlemate_engine::accounting::XERO_TIMEOUT;
 use settlemate_store::Clock;
 use url::Url;
 
-use super::{Place, given, strong_secret};
-
-/// Xero can take most of a minute over a full page of a large organisation.
-const TIMEOUT: Duration = Duration::from_secs(60);
+use super::given;
 
 #[derive(Args)]
 pub struct XeroApp {
@@ -33,17 +28,14 @@ pub struct XeroApp {
 #[derive(Args)]
 pub struct AccountingSettings {
     #[command(flatten)]
-    app: XeroApp,
+    pub app: XeroApp,
     /// The key that Xero signs its webhooks with [default: entered under Settings]
     #[arg(long, env = "XERO_WEBHOOK_KEY", hide_env_values = true, value_name = "KEY")]
     xero_webhook_key: Option<String>,
-    /// The key that Xero's tokens are encrypted under [default: a file in the data folder]
-    #[arg(long = "key", env = "SETTLEMATE_KEY", hide_env_values = true, value_name = "KEY")]
-    key: Option<String>,
 }
 
 pub fn xero_client(clock: Clock, simulator: Option<Url>) -> anyhow::Result<Xero> {
-    Ok(Xero::new(XeroConfig { simulator, timeout: TIMEOUT, clock: Arc::new(move || clock.now()) })?)
+    Ok(Xero::new(XeroConfig { simulator, timeout: XERO_TIMEOUT, clock: Arc::new(move || clock.now()) })?)
 }
 
 impl XeroApp {
@@ -59,22 +51,7 @@ impl XeroApp {
 }
 
 impl AccountingSettings {
-    /// A data folder that cannot be written to is only noted, since a server with no link needs no key.
-    pub fn connect(
-        &self,
-        client: Xero,
-        public_url: Url,
-        place: &Place,
-        notes: &mut Vec<String>,
-    ) -> anyhow::Result<XeroSettings> {
-        let key: Option<SecretString> = match given(&self.key) {
-            Some(_) => Some(strong_secret("SETTLEMATE_KEY", &self.key).map_err(|why| anyhow!(why))?),
-            None => place
-                .key()
-                .map_err(|why| notes.push(format!("Xero cannot be signed in to until SETTLEMATE_KEY is set: {why:#}.")))
-                .ok(),
-        };
-        let (app, webhook_key) = (self.app.app()?, given(&self.xero_webhook_key).map(Into::into));
-        Ok(XeroSettings { client, public_url, vault: key.as_ref().map(Vault::new), app, webhook_key })
+    pub fn webhook_key(&self) -> Option<SecretString> {
+        given(&self.xero_webhook_key).map(Into::into)
     }
 }

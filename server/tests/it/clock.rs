@@ -40,7 +40,7 @@ async fn failing_simulator(world: &World, steps: Arc<AtomicI64>) -> Pinch {
 async fn the_reply_and_the_log_say_how_far_the_clock_moved(world: &mut World) {
     let steps: Arc<AtomicI64> = Arc::default();
     let failing = failing_simulator(world, steps.clone()).await;
-    let working = std::mem::replace(&mut world.pinch, failing);
+    world.settings.services.pinch = Some(failing);
     world.restart().await;
 
     for (steps_left, today, said) in [(0, "2027-03-01", "It is still"), (2, "2027-03-03", "stopped after 2 days")] {
@@ -54,6 +54,6 @@ async fn the_reply_and_the_log_say_how_far_the_clock_moved(world: &mut World) {
     let log = Browser::signed_in(world, "owner").await.get("/audit").await;
     assert!(log.html().contains("tried to move the clock on 7 days, but"));
     assert!(log.html().contains("tried to move the clock on 7 days and moved it 2 days, but"));
-    world.pinch = working;
+    world.settings.services.pinch = Some(world.pinch.clone());
     world.restart().await;
 }

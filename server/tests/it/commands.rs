@@ -108,11 +108,11 @@ fn unsafe_settings_are_refused() {
 #[tokio::test]
 async fn a_weak_secret_leaves_its_surface_shut() {
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join(".env"), "ADMIN_KEY=changeme\n").unwrap();
+    std::fs::write(folder.path().join(".env"), "ADMIN_KEY=changeme\nPINCH_WEBHOOK_SECRET=secret\n").unwrap();
     let mut server = Running::start(&mut settlemate(folder.path(), &["serve"]));
 
+    assert!(server.text_after("/webhooks/pinch is shut:").starts_with("PINCH_WEBHOOK_SECRET is too weak"));
     assert!(server.text_after("/api are shut:").starts_with("ADMIN_KEY is too weak"));
-    assert!(server.text_after("/webhooks/pinch is shut").ends_with("PINCH_WEBHOOK_SECRET is not set."));
     assert_eq!(
         Reply::to(client().get(format!("{}/admin/grants", server.url)).bearer_auth("changeme")).await.status,
         401

@@ -6,12 +6,13 @@ use settlemate_app::{
     AGED_EXPORT_PATH, AUDIT_EXPORT_PATH, App, FILES_REPORT_PATH, INVOICES_EXPORT_PATH, LIVE_AUDIT_PATH,
     PAYMENTS_EXPORT_PATH, RECONCILIATION_EXPORT_PATH,
 };
+use settlemate_domain::user::Role;
 
 use crate::support::*;
 
 on_both_databases!(
     a_stranger_is_refused_by_every_page_and_server_function,
-    a_stranger_and_a_bookkeeper_are_refused_every_change,
+    each_form_is_refused_to_a_stranger_and_to_a_lesser_role,
     another_site_cannot_send_a_form,
     guessing_a_password_is_throttled,
     signing_in_leads_only_to_this_site,
@@ -36,8 +37,8 @@ async fn a_stranger_is_refused_by_every_page_and_server_function(world: &mut Wor
         {
             let reply = stranger.get(&path).await;
             match path.as_str() {
-                "/sign-in" => assert_eq!(reply.status, 200),
-                "/setup" => assert_eq!(reply.status, 403),
+                "/sign-in" | "/sign-in/code" | "/forgot" => assert_eq!(reply.status, 200),
+                "/setup" | "/reset" | "/join" => assert_eq!(reply.status, 403),
                 _ => {
                     assert!(reply.status == 303 && reply.header("location").starts_with("/sign-in"), "{path}");
                     let names_another_record = path.contains(&payer)
@@ -50,7 +51,12 @@ async fn a_stranger_is_refused_by_every_page_and_server_function(world: &mut Wor
         let body = json!({ "address": { "id": payer, "query": "" }, "values": [] });
         for path in &functions {
             let reply = Reply::to(stranger.request(Method::POST, path).bearer_auth(ADMIN_KEY).json(&body)).await;
-            assert_eq!(reply.status, if *path == "/ui/setup" { 403 } else { 401 }, "{path}: {}", reply.body);
+            assert_eq!(
+                reply.status,
+                if ["/ui/setup", "/ui/reset", "/ui/join"].contains(path) { 403 } else { 401 },
+                "{path}: {}",
+                reply.body
+            );
         }
         for path in [
             AUDIT_EXPORT_PATH,
@@ -60,6 +66,7 @@ async fn a_stranger_is_refused_by_every_page_and_server_function(world: &mut Wor
             FILES_REPORT_PATH,
             AGED_EXPORT_PATH,
             INVOICES_EXPORT_PATH,
+            settlemate_app::BACKUP_PATH,
         ] {
             assert_eq!(stranger.get(path).await.status, 401, "{path}");
         }
@@ -70,34 +77,41 @@ async fn a_stranger_is_refused_by_every_page_and_server_function(world: &mut Wor
     }
 }
 
-async fn a_stranger_and_a_bookkeeper_are_refused_every_change(world: &mut World) {
-    let (payer, agent) = (world.debtor(50_000).await, world.agent().await);
-    let (stranger, bookkeeper) = (Browser::stranger(world), Browser::signed_in(world, "bookkeeper").await);
-    let open_to_a_bookkeeper = [Command::SignIn, Command::SignOut, Command::ChangePassword, Command::ReconcileFiles];
+async fn each_form_is_refused_to_a_stranger_and_to_a_lesser_role(world: &mut World) {
+    let (payer, agent, stranger) = (world.debtor(50_000).await, world.agent().await, Browser::stranger(world));
+    world.patch(&format!("payers/{payer}"), json!({ "holdReason": "Disputed" })).await;
+    let (viewer, bookkeeper) =
+        (Browser::signed_in(world, "viewer").await, Browser::signed_in(world, "bookkeeper").await);
     let start = world.latest_entry().await;
 
-    for command in Command::ALL.iter().filter(|command| **command != Command::SignIn) {
-        let form = [("command", command.as_str()), ("payerId", &payer), ("agentId", &agent.id), ("amount", "100")];
+    for command in Command::ALL.iter().filter(|it| ![Command::SignIn, Command::AskForReset].contains(it)) {
+        let form = [
+            ("command", command.as_str()),
+            ("payerId", &payer),
+            ("agentId", &agent.id),
+            ("amount", "100"),
+            ("identityWaived", "true"),
+        ];
         let before = world.latest_entry().await;
         let (posted, submitted) = (stranger.post("/sign-in", &form).await, stranger.submit(&form).await);
-        let expected = if *command == Command::SetUp { (403, 403) } else { (303, 401) };
-        assert_eq!((posted.status, submitted.status), expected, "{command}");
+        let needs_link = [Command::SetUp, Command::Join, Command::ResetPassword].contains(command);
+        assert_eq!((posted.status, submitted.status), if needs_link { (403, 403) } else { (303, 401) }, "{command}");
         assert_eq!(world.latest_entry().await, before, "{command}");
 
-        if !open_to_a_bookkeeper.contains(command) {
-            let (posted, submitted) = (bookkeeper.post("/", &form).await, bookkeeper.submit(&form).await);
+        for (_, browser) in
+            [(Role::Viewer, &viewer), (Role::Bookkeeper, &bookkeeper)].iter().filter(|it| it.0 < command.least_role())
+        {
+            let before = world.latest_entry().await;
+            let (posted, submitted) = (browser.post("/", &form).await, browser.submit(&form).await);
             assert_eq!((posted.status, submitted.status), (403, 403), "{command}");
-            let audited = if *command == Command::SetUp { 0 } else { 2 };
-            assert_eq!(world.latest_entry().await, before + audited, "{command}");
+            assert_eq!(world.latest_entry().await, before + 2, "{command}");
         }
     }
     let log = world.get(&format!("audit?limit={}", world.latest_entry().await - start)).await;
-    for entry in log["entries"].as_array().unwrap() {
-        assert_eq!((&entry["actorName"], &entry["reason"]), (&json!("Test bookkeeper"), &json!("forbidden")));
-    }
+    assert!(log["entries"].as_array().unwrap().iter().all(|entry| entry["reason"] == "forbidden"));
     assert!(world.debits().is_empty());
     // The audit page has words of its own for each of those commands.
-    assert!(!bookkeeper.get(AUDIT_EXPORT_PATH).await.html().contains("tried to do"));
+    assert!(!viewer.get(AUDIT_EXPORT_PATH).await.html().contains("tried to do"));
 }
 
 async fn another_site_cannot_send_a_form(world: &mut World) {
@@ -166,23 +180,10 @@ async fn cookies_and_headers_are_strict(world: &mut World) {
     assert_eq!(page.html().matches("<script").count(), page.html().matches(&format!("nonce=\"{nonce}\"")).count());
     assert_ne!(policy, again.header("content-security-policy"));
     let token = browser.cookie.split_once('=').unwrap().1;
-    assert!(!world.database.column("SELECT token_hash FROM sessions").await.concat().contains(token));
+    assert!(!world.database.directory_column("SELECT token_hash FROM directory_tokens").await.concat().contains(token));
 
-    let (listener, url) = listen().await;
-    browser.url = url;
-    let public_url = "https://settlemate.example".parse().unwrap();
-    let surfaces = settlemate::http::Surfaces {
-        public_url,
-        admin_key: None,
-        webhook_secret: None,
-        voice_secret: None,
-        call_webhook_secret: None,
-        metrics_key: None,
-    };
-    tokio::spawn(
-        axum::serve(listener, settlemate::http::router(world.engine.clone(), surfaces, Default::default()))
-            .into_future(),
-    );
+    world.settings.public_url = Some("https://settlemate.example");
+    browser.url = world.second_server().await;
     let behind_https = browser.sign_in("owner@example.com", PASSWORD, "").await;
     for part in ["__Host-settlemate_session=", "; HttpOnly", "; SameSite=Lax", "; Secure"] {
         assert!(behind_https.header("set-cookie").contains(part), "{part}");

@@ -47,12 +47,12 @@ async fn commit(browser: &Browser, page: &Reply) -> Reply {
 }
 
 async fn a_preview_changes_nothing_and_is_imported_once(world: &mut World) {
-    let (owner, bookkeeper) = (Browser::signed_in(world, "owner").await, Browser::signed_in(world, "bookkeeper").await);
+    let (owner, viewer) = (Browser::signed_in(world, "owner").await, Browser::signed_in(world, "viewer").await);
     let page = preview(&owner, many(1_005)).await;
     assert!(page.html().contains("1,005 items, $10,050.00 more owing") && page.html().contains("1–10 of 1,005"));
     let last = owner.get(&format!("/books/import/{}?new=1000", page.field("importId"))).await;
     assert!(last.html().contains("INV-1004") && !last.html().contains("INV-999"));
-    assert_eq!((commit(&bookkeeper, &page).await.status, upload(&bookkeeper, "a,b").await.status), (403, 403));
+    assert_eq!((commit(&viewer, &page).await.status, upload(&viewer, "a,b").await.status), (403, 403));
     assert_eq!(world.total_owing().await, 0);
 
     let (first, second) = tokio::join!(commit(&owner, &page), commit(&owner, &page));
@@ -65,7 +65,7 @@ async fn a_preview_changes_nothing_and_is_imported_once(world: &mut World) {
         world.audited("admin").await.into_iter().filter(|entry| entry.starts_with("admin_import")).collect();
     let refused = ["admin_import error forbidden", "admin_import_upload error forbidden"];
     assert_eq!(audited, ["admin_import_upload allowed", refused[0], refused[1], "admin_import allowed"]);
-    assert!(bookkeeper.get("/books/import").await.html().contains("1,005 new"));
+    assert!(viewer.get("/books/import").await.html().contains("1,005 new"));
     world.wait_days(8).await;
     assert!(owner.get("/").await.html().contains("as at 1 March 2027, 8 days ago"));
     assert_eq!(

@@ -10,7 +10,8 @@ on_both_databases!(nothing_is_debited_until_an_owner_confirms, only_live_books_c
 
 const ASKED: &str = "until an owner turns on real debits";
 
-async fn stamp_live(world: &World) {
+async fn stamp_live(world: &mut World) {
+    world.settings.mode = settlemate_domain::business::Mode::Live;
     let ahead = world.engine.now().duration_since(Timestamp::now());
     world.database.execute("UPDATE business SET mode = 'live', clock_offset_ms = 0").await.unwrap();
     world.engine.books.mode().await.unwrap();
@@ -36,6 +37,11 @@ async fn nothing_is_debited_until_an_owner_confirms(world: &mut World) {
     assert!(world.engine.run(&Actor::AdminKey, ConfirmLive {}).await.is_err());
     assert_eq!(bookkeeper.post("/", &form).await.status, 403);
     world.patch("settings", json!({ "liveConfirmedAt": "2027-03-01T00:00:00Z" })).await;
+    let unprotected = owner.post("/", &form).await;
+    assert!(unprotected.status == 422 && unprotected.html().contains("Add an authenticator app first"));
+    assert!(owner.get("/customers").await.html().contains("Your password alone can debit"));
+    owner.add_authenticator(world).await;
+    assert!(!owner.get("/customers").await.html().contains("Your password alone can debit"));
     let question = owner.post("/", &form).await;
     assert!(question.html().contains("$100,000.00"));
     assert_eq!(agent.charge(&payer, 30_000).await["code"], "surface_closed");

@@ -157,7 +157,7 @@ async fn bad_messages_get_rpc_errors(world: &mut World) {
 }
 
 async fn a_flood_is_refused_and_other_agents_are_still_served(world: &mut World) {
-    world.agent_rate = std::num::NonZeroU32::MIN;
+    world.settings.agent_rate = std::num::NonZeroU32::MIN;
     world.restart().await;
     let (noisy, quiet) = (world.agent().await, world.agent().await);
 

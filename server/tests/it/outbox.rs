@@ -2,9 +2,6 @@
 
 use futures::future::join_all;
 use reqwest::Method;
-use settlemate_domain::json::object;
-use settlemate_engine::Actor;
-use settlemate_engine::people::users::AddUser;
 
 use crate::support::*;
 
@@ -234,9 +231,7 @@ async fn authorities_plans_and_payments_are_confirmed_within_hours(world: &mut W
 
 async fn the_owner_hears_each_morning_what_is_new(world: &mut World) {
     let (mail, agent) = (world.connect_messaging().await, world.agent_with(json!({ "askOwner": true })).await);
-    let owner =
-        json!({ "name": "O", "email": "owner@example.com", "password": "a long enough password", "role": "owner" });
-    world.engine.call::<AddUser>(&Actor::System, &object(owner)).await.unwrap();
+    world.add_person("owner@example.com", "owner").await;
     let mornings =
         || -> Vec<Letter> { mail.letters().into_iter().filter(|it| it.recipients == ["owner@example.com"]).collect() };
     world.wait_days(1).await;

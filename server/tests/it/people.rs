@@ -30,7 +30,7 @@ async fn a_refused_call_keeps_its_customer_and_amount_and_none_of_a_paused_agent
 }
 
 async fn calls_that_come_too_fast_are_audited_as_counts(world: &mut World) {
-    world.agent_rate = NonZeroU32::MIN;
+    world.settings.agent_rate = NonZeroU32::MIN;
     world.restart().await;
     let (agent, mut refused) = (world.agent().await, 0);
     while refused < 20 {

@@ -33,7 +33,7 @@ async fn a_dispute_reaches_pinch_while_everything_else_hangs(world: &mut World) 
     }
     world.skip(SignedDuration::from_mins(11)).await;
     let (asked, stop) = (world.simulator.request_count("GET", "events"), CancellationToken::new());
-    world.engine.start_jobs(stop.clone());
+    world.host.start_jobs(&stop);
     world.pinch_has_received("GET", "events", asked + 1).await;
 
     // The tool's own try fails, so only a job can stop the debit.

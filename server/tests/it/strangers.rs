@@ -44,7 +44,7 @@ async fn a_flood_of_sign_ins_is_cut_short(world: &mut World) {
 
     let tried = replies.iter().filter(|reply| reply.status != 429).count();
     assert!(tried < emails.len());
-    assert_eq!(world.database.column("SELECT subject FROM sign_in_attempts").await.len(), tried);
+    assert_eq!(world.database.directory_column("SELECT subject FROM directory_attempts").await.len(), tried);
 }
 
 async fn counts_of_strangers_tries_are_dropped(world: &mut World) {
@@ -52,12 +52,12 @@ async fn counts_of_strangers_tries_are_dropped(world: &mut World) {
     for number in 0..3 {
         stranger.sign_in(&format!("nobody{number}@example.com"), "a wrong guess", "").await;
     }
-    assert_eq!(world.database.column("SELECT subject FROM sign_in_attempts").await.len(), 3);
+    assert_eq!(world.database.directory_column("SELECT subject FROM directory_attempts").await.len(), 3);
 
     world.wait_minutes(16).await;
     stranger.sign_in("nobody@example.com", "a wrong guess", "").await;
 
-    assert_eq!(world.database.column("SELECT subject FROM sign_in_attempts").await.len(), 1);
+    assert_eq!(world.database.directory_column("SELECT subject FROM directory_attempts").await.len(), 1);
 }
 
 async fn opened(url: &str, sent: &str) -> TcpStream {
@@ -92,7 +92,7 @@ async fn unsigned_webhooks_share_a_little_memory(world: &mut World) {
 async fn a_call_has_connections_of_its_own(world: &mut World) {
     let line = world.ring(&world.reachable(30_000).await, &world.agent().await).await.verified().await;
     let store = Store::open(&Location::Url(world.database.url.clone()), Clock::system()).await.unwrap();
-    let engine = settlemate_engine::Engine::new(store.clone(), None, world.agent_rate);
+    let engine = settlemate_engine::Engine::new(store.clone());
     let mut held = Vec::new();
     for _ in 0..4 {
         held.push(store.read().await.unwrap());

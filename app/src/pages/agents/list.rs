@@ -3,10 +3,11 @@
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use settlemate_domain::id::CustomerId;
+use settlemate_domain::user::Role;
 use settlemate_domain::words::counted;
 
 use super::status::Agent;
-use crate::components::{Address, Badge, Callout, Empty, Facts, OwnerLink, PageHeader, Paged, Pager, Tone, loaded};
+use crate::components::{Address, Badge, Callout, Empty, Facts, FormLink, PageHeader, Paged, Pager, Tone, loaded};
 use crate::format::{agent_path, short_date};
 use crate::forms::{ActionButton, Command};
 use crate::{Problem, Values};
@@ -53,7 +54,7 @@ fn draw((Paged { items, place }, are_stopped): (Paged<Agent>, bool)) -> AnyView 
     };
     view! {
         <PageHeader title="Agents" about="What each may do, and how much it has debited.">
-            <OwnerLink href="/agents/new" label="Add an agent" class="button button-primary" />
+            <FormLink role=Role::Owner href="/agents/new" label="Add an agent" class="button button-primary" />
             {stop}
         </PageHeader>
         <div class="stack">{stopped}{list}</div>

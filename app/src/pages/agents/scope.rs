@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::books::Customer;
+use settlemate_domain::user::Role;
 
 use crate::Values;
 use crate::app_state::app_state;
@@ -78,7 +79,7 @@ pub fn card(agent_id: &str, scope: Option<Scope>) -> AnyView {
         view! { <section aria-label="Search results"><p class="mb-2 text-small text-muted">{summary}</p>{rows}</section> }
     });
     let widen = change(agent_id, "all", "Allow every customer");
-    let finder = app_state().is_owner().then(|| {
+    let finder = app_state().has_role(Role::Owner).then(|| {
         view! {
             <div class="mt-5 grid grid-cols-1 gap-4">
                 <Search label="Find a customer to add" value=search />

@@ -3,9 +3,10 @@
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use settlemate_domain::books::{BankLine, BankLineState, LikelyCredits};
+use settlemate_domain::user::Role;
 
 use super::BooksTabs;
-use crate::components::{Address, Badge, Card, OwnerLink, PageHeader, Paged, Pager, Tabs, Tone, loaded, rows_or};
+use crate::components::{Address, Badge, Card, FormLink, PageHeader, Paged, Pager, Tabs, Tone, loaded, rows_or};
 use crate::format::{BANK_PATH, customer_path, dotted, number, payout_path, short_date};
 use crate::forms::{ActionButton, Command, FileField, UploadForm};
 use crate::{Problem, Values};
@@ -76,7 +77,7 @@ fn row(line: BankLine) -> impl IntoView {
     let whole = line.whole_cents.map(|whole| format!("Part of {whole}"));
     let assign = (line.payment_id.is_none() && line.payout_id.is_none() && returned.is_none()).then(|| {
         let label = if is_suggested { "Change" } else { "Match" };
-        view! { <OwnerLink href=format!("/books/bank/{}", line.id) label=label class="button button-small" /> }
+        view! { <FormLink role=Role::Bookkeeper href=format!("/books/bank/{}", line.id) label=label class="button button-small" /> }
     });
     let dismiss = (is_suggested || line.state == BankLineState::Unmatched)
         .then(|| view! { <ActionButton command=Command::IgnoreCredit values=this label="Ignore" about=about /> });

@@ -4,9 +4,10 @@ use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use settlemate_domain::Cents;
 use settlemate_domain::books::{PayoutDetail, PayoutItem};
+use settlemate_domain::user::Role;
 
 use super::payouts::{banked, look};
-use crate::components::{Address, Callout, Card, Facts, OwnerLink, PageHeader, Paged, Pager, Row, Tone, loaded};
+use crate::components::{Address, Callout, Card, Facts, FormLink, PageHeader, Paged, Pager, Row, Tone, loaded};
 use crate::format::{customer_path, dotted, resolution, short_date};
 use crate::{Problem, Values};
 
@@ -23,7 +24,7 @@ async fn load_payout(address: Address) -> Result<(PayoutDetail, Paged<PayoutItem
 }
 
 fn resolve(id: &str) -> impl IntoView + use<> {
-    view! { <OwnerLink href=format!("/books/resolve/{id}") label="Resolve" class="button button-small" /> }
+    view! { <FormLink role=Role::Bookkeeper href=format!("/books/resolve/{id}") label="Resolve" class="button button-small" /> }
 }
 
 fn item(item: PayoutItem) -> AnyView {

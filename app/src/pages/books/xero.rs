@@ -4,10 +4,11 @@ use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::accounting::{Difference, DifferenceCause, LinkState, LinkStatus};
+use settlemate_domain::user::Role;
 use settlemate_domain::words::counted;
 
 use super::BooksTabs;
-use crate::components::{Address, Callout, Card, OwnerLink, PageHeader, Stat, Tone, loaded};
+use crate::components::{Address, Callout, Card, FormLink, PageHeader, Stat, Tone, loaded};
 use crate::format::{customer_path, dotted, number};
 use crate::forms::{ActionButton, Command};
 use crate::pages::import::BooksAge;
@@ -59,7 +60,7 @@ fn not_linked(state: LinkState) -> AnyView {
     let label = if state == LinkState::NotLinked { "Link Xero" } else { "Finish linking" };
     view! {
         <Card title="No more files" about="Invoices and payments come in by themselves, and what Pinch collects is posted back.">
-            <OwnerLink href=XERO_SETTINGS_PATH label=label class="button button-primary" />
+            <FormLink role=Role::Owner href=XERO_SETTINGS_PATH label=label class="button button-primary" />
         </Card>
     }
     .into_any()
@@ -71,7 +72,7 @@ fn linked(XeroPage { status, last_sync, age, .. }: XeroPage) -> AnyView {
         Some(problem) => Some(
             view! {
                 <Callout tone=if is_lost { Tone::Bad } else { Tone::Warning } text=problem>
-                    {is_lost.then(|| view! { <OwnerLink href=XERO_SETTINGS_PATH label="Reconnect" class="button button-small" /> })}
+                    {is_lost.then(|| view! { <FormLink role=Role::Owner href=XERO_SETTINGS_PATH label="Reconnect" class="button button-small" /> })}
                 </Callout>
             }
             .into_any(),

@@ -3,10 +3,11 @@
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
+use settlemate_domain::user::Role;
 
 use super::line::{CallLine, rows};
 use crate::Problem;
-use crate::components::{Address, Card, Empty, PageHeader, Paged, Pager, Snippet, loaded};
+use crate::components::{Address, Card, Empty, FormLink, PageHeader, Paged, Pager, loaded};
 use crate::forms::{Choice, Command, Form, Select};
 use crate::pages::chasing::ChasingTabs;
 
@@ -56,8 +57,8 @@ fn draw(CallsPage { calls, agents, call_agent_id, has_phone }: CallsPage) -> Any
     let agents = [Choice::new("", "No one yet")].into_iter().chain(agents).collect();
     let set_up = (!has_phone).then(|| {
         view! {
-            <Card title="Connect ElevenLabs" about="Run this where SettleMate runs, add the settings that it prints, and start SettleMate again.">
-                <Snippet label="Command" text="settlemate voice setup" />
+            <Card title="Connect ElevenLabs" about="No call can be placed until you do.">
+                <FormLink role=Role::Owner href="/settings?tab=calls" label="Connect calls" />
             </Card>
         }
     });

@@ -101,8 +101,10 @@ fn draw(AutopilotPage { chasing, age, has_phone, is_today, day, acts, skips }: A
     let ways = [(chasing.has_mail, "e-mail"), (chasing.has_sms, "text messages"), (has_phone, "calls")];
     let missing: Vec<&str> = ways.into_iter().filter(|(is_set_up, _)| !is_set_up).map(|(_, way)| way).collect();
     let missing = (!missing.is_empty()).then(|| {
-        let text =
-            format!("Not set up on the server: {}. Those steps use another way, or are skipped.", missing.join(", "));
+        let text = format!(
+            "Not connected under Settings: {}. Those steps use another way, or are skipped.",
+            missing.join(", ")
+        );
         view! { <div class="mb-5"><Callout tone=Tone::Warning text=text /></div> }
     });
     let limits = is_on.then(|| view! { <a class="button" href=agent_path(AUTOPILOT)>"Its limits"</a> });

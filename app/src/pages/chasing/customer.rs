@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 use settlemate_domain::books::{Customer, InvoiceRow};
 use settlemate_domain::chase::{Channel, Preferences};
 use settlemate_domain::id::InvoiceId;
+use settlemate_domain::user::Role;
 
-use crate::components::{Address, Card, OwnerLink, PageHeader, Paged, Pager, Row, Tone, loaded, rows_or};
+use crate::components::{Address, Card, FormLink, PageHeader, Paged, Pager, Row, Tone, loaded, rows_or};
 use crate::format::{capitalised, customer_path, dotted, short_date};
 use crate::forms::{ActionButton, Choice, Command, Form, Hidden, Select, Ticks};
 use crate::{Problem, Values};
@@ -70,7 +71,7 @@ pub fn ChaseCard(id: String, chased: Chased) -> impl IntoView {
             <div class="flex flex-wrap items-center gap-3">
                 {send}
                 {restart}
-                <OwnerLink href=settings label="Exemptions and contact" class="link" />
+                <FormLink role=Role::Owner href=settings label="Exemptions and contact" class="link" />
                 <a class="link" href=messages>"Their messages"</a>
             </div>
         </Card>

@@ -7,10 +7,11 @@ use settlemate_domain::accounting::Person;
 use settlemate_domain::books::{Customer, InvoiceRow, Payment, Reversal};
 use settlemate_domain::ledger::StatementLine;
 use settlemate_domain::report::CustomerAccount;
+use settlemate_domain::user::Role;
 
 use super::{records, status};
 use crate::components::{
-    Activity, ActivityList, Address, Callout, Card, Empty, OwnerLink, PageHeader, Paged, Pager, Row, Tone, loaded,
+    Activity, ActivityList, Address, Callout, Card, Empty, FormLink, PageHeader, Paged, Pager, Row, Tone, loaded,
 };
 use crate::format::{customer_path, dotted, phone};
 use crate::pages::calls::{CallStatus, PhoneCard};
@@ -86,9 +87,9 @@ fn header(customer: &Customer) -> impl IntoView + use<> {
             about=if contact.is_empty() { "No contact details".to_owned() } else { contact }
             back=("/customers".to_owned(), "Customers".to_owned())
         >
-            <OwnerLink href=format!("{path}/charge") label="Charge" class="button button-primary" />
-            <OwnerLink href=format!("{path}/plan") label="Set up a plan" />
-            <OwnerLink href=format!("{path}/edit") label="Edit" />
+            <FormLink role=Role::Owner href=format!("{path}/charge") label="Charge" class="button button-primary" />
+            <FormLink role=Role::Owner href=format!("{path}/plan") label="Set up a plan" />
+            <FormLink role=Role::Bookkeeper href=format!("{path}/edit") label="Edit" />
         </PageHeader>
     }
 }

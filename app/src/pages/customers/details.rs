@@ -4,10 +4,11 @@ use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use settlemate_domain::books::Customer;
 use settlemate_domain::contact::State;
+use settlemate_domain::user::Role;
 use strum::VariantArray;
 
 use super::subject::{Subject, form_page, load_subject};
-use crate::components::{Address, Card, OwnerLink, PageHeader, loaded};
+use crate::components::{Address, Card, FormLink, PageHeader, loaded};
 use crate::format::customer_path;
 use crate::forms::{ActionButton, Choice, Command, Entry, Field, Form, Hidden, IDEMPOTENCY_KEY, Select};
 use crate::{Problem, Values};
@@ -96,7 +97,7 @@ fn tidying(customer: &Customer) -> AnyView {
     view! {
         <Card title="Merge or archive" about="Merge a customer who is here twice. Archive one who owes nothing, to keep them out of your list.">
             <div class="flex flex-wrap gap-2">
-                <OwnerLink href=merge label="Merge with another customer" />
+                <FormLink role=Role::Bookkeeper href=merge label="Merge with another customer" />
                 <ActionButton command=Command::ArchiveCustomer values=values label=label class="button" />
             </div>
         </Card>

@@ -4,9 +4,10 @@ use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use settlemate_domain::Cents;
 use settlemate_domain::report::CustomerRow;
+use settlemate_domain::user::Role;
 use settlemate_domain::words::counted;
 
-use crate::components::{Address, Badge, Empty, OwnerLink, PageHeader, Paged, Pager, Tabs, Tone, loaded};
+use crate::components::{Address, Badge, Empty, FormLink, PageHeader, Paged, Pager, Tabs, Tone, loaded};
 use crate::format::{customer_path, phone};
 use crate::forms::{Hidden, Search};
 use crate::{Problem, Values};
@@ -49,7 +50,7 @@ fn draw((query, Paged { items, place }): (Values, Paged<CustomerRow>)) -> AnyVie
     };
     view! {
         <PageHeader title="Customers" about=count>
-            <OwnerLink href="/customers/new" label="Add a customer" class="button button-primary" />
+            <FormLink role=Role::Bookkeeper href="/customers/new" label="Add a customer" class="button button-primary" />
         </PageHeader>
         <div class="card">
             <div class="mb-5 flex flex-wrap items-center justify-between gap-3">

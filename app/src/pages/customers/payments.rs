@@ -4,9 +4,10 @@ use leptos::prelude::*;
 use settlemate_domain::Cents;
 use settlemate_domain::books::{Claim, Payment, PaymentKind, PaymentState, Reversal, ReversalState};
 use settlemate_domain::id::CustomerId;
+use settlemate_domain::user::Role;
 
 use crate::Values;
-use crate::components::{Card, OwnerLink, Paged, Pager, Row, Tone, payment_look, rows_or};
+use crate::components::{Card, FormLink, Paged, Pager, Row, Tone, payment_look, rows_or};
 use crate::format::{capitalised, customer_path, dotted, short_date, spaced};
 use crate::forms::{ActionButton, Command};
 
@@ -18,7 +19,7 @@ pub fn card(customer_id: &CustomerId, Paged { items, place }: Paged<Payment>, re
         rows.extend(reversals.iter().rev().filter(|it| it.payment_id == found.id).map(reversal));
         rows.push(payment(found));
     }
-    let record = view! { <OwnerLink href=format!("{}/record", customer_path(customer_id)) label="Record a payment" class=SMALL /> };
+    let record = view! { <FormLink role=Role::Bookkeeper href=format!("{}/record", customer_path(customer_id)) label="Record a payment" class=SMALL /> };
     view! {
         <Card title="Payments" aside=record.into_any()>
             {rows_or("No payments yet", rows)}
@@ -57,7 +58,9 @@ fn actions(payment: &Payment) -> AnyView {
     let link = |page: &str, label: Option<&'static str>| {
         let href = format!("/payments/{}{page}", payment.id);
         let label = label.filter(|_| is_live && payment.claim() == Claim::Paid)?;
-        Some(view! { <OwnerLink href=href label=label class=SMALL /> })
+        Some(
+            view! { <FormLink role=if label == "Refund" { Role::Owner } else { Role::Bookkeeper } href=href label=label class=SMALL /> },
+        )
     };
     let links = (
         link("/return", payment.credit().is_positive().then_some("I sent it back")),

@@ -5,10 +5,11 @@ use leptos::prelude::*;
 use settlemate_domain::Cents;
 use settlemate_domain::books::{Authority, AuthorityMethod, FoundAccount, InvoiceRow, InvoiceStatus, Plan, PlanState};
 use settlemate_domain::id::CustomerId;
+use settlemate_domain::user::Role;
 use settlemate_domain::words::counted;
 
 use crate::Values;
-use crate::components::{Card, OwnerLink, Paged, Pager, Row, Tabs, Tone, rows_or};
+use crate::components::{Card, FormLink, Paged, Pager, Row, Tabs, Tone, rows_or};
 use crate::format::{account_label, account_label_of, customer_path, dotted, short_date};
 use crate::forms::{ActionButton, Command};
 
@@ -23,7 +24,8 @@ pub fn invoices(
 ) -> AnyView {
     let nothing = if query.get("show") == "all" { "No invoices yet" } else { "No unpaid invoices" };
     let raise = format!("{}/invoice", customer_path(customer_id));
-    let raise = view! { <OwnerLink href=raise label="Raise an invoice" class="button button-small" /> };
+    let raise =
+        view! { <FormLink role=Role::Bookkeeper href=raise label="Raise an invoice" class="button button-small" /> };
     view! {
         <Card title="Invoices" aside=raise.into_any()>
             <div class="mb-3"><Tabs label="Invoices shown" query=query name="show" choices=SHOWN /></div>
@@ -65,7 +67,7 @@ fn invoice(invoice: InvoiceRow, is_refunding: bool) -> AnyView {
     let actions = (!invoice.void).then(|| {
         view! {
             <div class="flex gap-2">
-                <OwnerLink href=format!("/invoices/{}", invoice.invoice_id) label="Change" class="button button-small" />
+                <FormLink role=Role::Bookkeeper href=format!("/invoices/{}", invoice.invoice_id) label="Change" class="button button-small" />
                 <ActionButton command=Command::VoidInvoice values=values label="Void" about=about />
             </div>
         }
@@ -108,7 +110,8 @@ pub fn authorities(
     found: Vec<FoundAccount>,
 ) -> AnyView {
     let record = format!("{}/authority", customer_path(customer_id));
-    let record = view! { <OwnerLink href=record label="Record an authority" class="button button-small" /> };
+    let record =
+        view! { <FormLink role=Role::Owner href=record label="Record an authority" class="button button-small" /> };
     let rows =
         authorities.into_iter().map(move |found| authority(today, found)).chain(found.into_iter().map(found_account));
     view! {

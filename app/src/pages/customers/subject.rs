@@ -7,10 +7,11 @@ use serde::{Deserialize, Serialize};
 use settlemate_domain::books::{Authority, Customer, InvoiceRow};
 use settlemate_domain::page::Page;
 use settlemate_domain::report::CustomerAccount;
+use settlemate_domain::user::Role;
 
 use crate::Problem;
 use crate::app_state::app_state;
-use crate::components::{Address, Callout, OwnerLink, PageHeader, Tone};
+use crate::components::{Address, Callout, FormLink, PageHeader, Tone};
 use crate::format::{account_label, customer_path, number, typed_dollars};
 use crate::forms::{AGREED_BY, Choice, Field, Hidden, IDEMPOTENCY_KEY, Outcome, Select, form_scope};
 use crate::pages::import::BooksAge;
@@ -69,7 +70,7 @@ impl Subject {
         let href = customer_path(&self.account.customer.id) + page;
         view! {
             <Callout tone=Tone::Warning text=text>
-                <OwnerLink href=href label=label class="button button-small" />
+                <FormLink role=Role::Owner href=href label=label class="button button-small" />
             </Callout>
         }
         .into_any()

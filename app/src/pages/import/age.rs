@@ -4,11 +4,12 @@ use jiff::civil::Date;
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::calendar::{days_between, long_date};
+use settlemate_domain::user::Role;
 use settlemate_domain::words::counted;
 
 use super::PATH;
 use crate::app_state::app_state;
-use crate::components::{Callout, OwnerLink, Tone};
+use crate::components::{Callout, FormLink, Tone};
 use crate::format::XERO_PATH;
 use crate::forms::{ActionButton, Command};
 
@@ -62,7 +63,7 @@ impl BooksAge {
             );
             let (href, label) = self.source();
             let import = (app_state().path.get_untracked() != href)
-                .then(|| view! { <OwnerLink href=href label=label class="button button-small" /> });
+                .then(|| view! { <FormLink role=Role::Bookkeeper href=href label=label class="button button-small" /> });
             view! {
                 <Callout tone=Tone::Warning text=text>
                     <div class="flex flex-wrap gap-2">
@@ -78,7 +79,7 @@ impl BooksAge {
     pub fn notice(self) -> AnyView {
         self.warning().unwrap_or_else(|| {
             let (age, (href, label)) = (self.in_words(), self.source());
-            view! { <p class="text-muted">{age}" "<OwnerLink href=href label=label class="link underline" /></p> }
+            view! { <p class="text-muted">{age}" "<FormLink role=Role::Bookkeeper href=href label=label class="link underline" /></p> }
                 .into_any()
         })
     }

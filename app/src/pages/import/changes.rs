@@ -5,6 +5,7 @@ use std::time::Duration;
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::Cents;
+use settlemate_domain::user::Role;
 use settlemate_domain::words::counted;
 
 use super::decisions::Decisions;
@@ -12,7 +13,7 @@ use super::lists::Listed;
 use super::{BooksAge, import_path, lists};
 use crate::Values;
 use crate::app_state::app_state;
-use crate::components::{Callout, Card, Facts, OwnerLink, Stat, Tone};
+use crate::components::{Callout, Card, Facts, FormLink, Stat, Tone};
 use crate::format::QUESTIONS_PATH;
 
 pub(super) const POLL: Duration = Duration::from_millis(400);
@@ -120,8 +121,9 @@ pub fn draw(id: String, Changes { facts, results, warnings, notes, urgent, lists
         view! { <ul class="mt-4 grid gap-1.5 text-small text-muted wrap-anywhere" aria-label="Notes">{notes}</ul> }
     });
     let columns = Values::of(&[("show", "columns")]).link(&import_path(&id));
-    let change =
-        is_open.then(|| view! { <OwnerLink href=columns label="Change columns" class="button button-small" /> });
+    let change = is_open.then(
+        || view! { <FormLink role=Role::Bookkeeper href=columns label="Change columns" class="button button-small" /> },
+    );
     let (above, button, below) = match next {
         Next::Review(it) => (Some(review(&id, it)), None, None),
         Next::Decide(it) if it.is_empty() => (None, Some(it.form(id)), None),

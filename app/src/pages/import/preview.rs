@@ -4,11 +4,12 @@ use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::Cents;
+use settlemate_domain::user::Role;
 
 use super::changes::{Changes, look_again};
 use super::columns::Columns;
 use super::{PATH, changes, columns};
-use crate::components::{Address, Callout, Card, Meter, OwnerLink, PageHeader, Tone, loaded};
+use crate::components::{Address, Callout, Card, FormLink, Meter, PageHeader, Tone, loaded};
 use crate::forms::names::{STEP, Step};
 use crate::forms::{ActionButton, Command};
 use crate::{Problem, Values};
@@ -104,7 +105,7 @@ fn draw(ImportPage { id, file_name, stage, problem, body }: ImportPage) -> AnyVi
         Body::Columns(columns) => columns::form(id, columns),
         Body::Changes(changes) => changes::draw(id, *changes),
         Body::Percent(percent) => progress(&id, percent),
-        Body::Nothing => view! { <p><OwnerLink href=PATH label="Import a file" /></p> }.into_any(),
+        Body::Nothing => view! { <p><FormLink role=Role::Bookkeeper href=PATH label="Import a file" /></p> }.into_any(),
     };
     view! {
         <PageHeader title=file_name back=(PATH.to_owned(), "Import".to_owned()) badge=Some(stage.look())>{discard}</PageHeader>

@@ -1,16 +1,19 @@
-//! The "Get started" checklist for a new owner. It is hidden once every step is done.
+//! The "Get started" checklist for a new owner. It is hidden once the business is collecting.
 
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
+use settlemate_domain::user::Role;
 
-use crate::components::{Card, Glyph, Icon, OwnerLink, Tone};
+use crate::components::{Card, FormLink, Glyph, Icon, Tone};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Progress {
     pub has_details: bool,
     pub has_pinch: bool,
     pub has_invoices: bool,
-    pub has_agent: bool,
+    pub can_send: bool,
+    /// The autopilot is on, or there is an agent.
+    pub is_collecting: bool,
 }
 
 fn step((index, (is_done, title, text, action)): (usize, (bool, &'static str, &'static str, AnyView))) -> AnyView {
@@ -38,7 +41,7 @@ fn step((index, (is_done, title, text, action)): (usize, (bool, &'static str, &'
 
 pub fn checklist(progress: Progress) -> impl IntoView {
     let link = |href: &'static str, label: &'static str| {
-        view! { <OwnerLink href=href label=label class="button button-small" /> }.into_any()
+        view! { <FormLink role=Role::Owner href=href label=label class="button button-small" /> }.into_any()
     };
     let steps = [
         (
@@ -66,14 +69,22 @@ pub fn checklist(progress: Progress) -> impl IntoView {
             .into_any(),
         ),
         (
-            progress.has_agent,
-            "Add your first agent",
-            "You choose what it may do, and how much it may debit.",
-            link("/agents/new", "Add an agent"),
+            progress.can_send,
+            "Connect your e-mail",
+            "Reminders go from your own address. Texts and calls can come later.",
+            link("/settings?tab=mail", "Connect e-mail"),
+        ),
+        (
+            progress.is_collecting,
+            "See what the autopilot would send",
+            "It shows each reminder first, and contacts no one until you turn it on. An AI agent is optional.",
+            link("/chasing", "Open the preview"),
         ),
     ];
     let (done, all) = (steps.iter().filter(|step| step.0).count(), steps.len());
-    (done < all).then(|| {
+    // Someone who collects only through an agent needs no e-mail.
+    let is_finished = progress.has_details && progress.has_pinch && progress.has_invoices && progress.is_collecting;
+    (!is_finished).then(|| {
         view! {
             <Card title="Get started" about=format!("{done} of {all} steps done")>
                 <ol class="rows">{steps.into_iter().enumerate().map(step).collect_view()}</ol>

@@ -12,6 +12,7 @@ use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::calendar::long_date;
 use settlemate_domain::report;
+use settlemate_domain::user::Role;
 use settlemate_domain::words::counted;
 
 use crate::app_state::app_state;
@@ -31,13 +32,19 @@ pub struct OverviewPage {
 
 #[server(prefix = "/ui", endpoint = "overview", input = Json)]
 async fn load_overview(#[server(rename = "address")] _address: Address) -> Result<OverviewPage, Problem> {
+    use settlemate_domain::connection::Service;
+    use settlemate_engine::connections::setting_up::ListConnections;
+
     crate::server::signed_in(|caller| async move {
         let report = caller.engine.books.overview(&caller.actor).await?;
+        let connections = caller.run(ListConnections {}).await?.connections;
+        let is_ready = |service: Service| connections.iter().any(|it| it.service == service && it.is_ready());
         let progress = Progress {
             has_details: caller.business.name.is_some(),
-            has_pinch: caller.engine.collecting.has_pinch() && caller.business.pinch_checked_at.is_some(),
+            has_pinch: is_ready(Service::Pinch),
+            can_send: is_ready(Service::Mail),
             has_invoices: report.has_invoices,
-            has_agent: report.has_agents,
+            is_collecting: report.has_agents || report.has_autopilot,
         };
         let age = BooksAge::load(&caller).await?;
         Ok(OverviewPage { today: caller.moment.today, age, report, progress })
@@ -118,7 +125,7 @@ fn clock() -> impl IntoView {
     let skip = |days: &str, label: &'static str| {
         view! { <ActionButton command=Command::AdvanceDays values=Values::of(&[("days", days)]) label=label /> }
     };
-    (app_state.mode.is_some_and(|mode| mode.is_simulated()) && app_state.is_owner()).then(|| {
+    (app_state.mode.is_some_and(|mode| mode.is_simulated()) && app_state.has_role(Role::Owner)).then(|| {
         let buttons = (skip("1", "Skip a day"), skip("7", "Skip a week"));
         view! {
             <span class="text-small text-muted">"Simulated time"</span>

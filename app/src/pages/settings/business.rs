@@ -1,9 +1,12 @@
-//! The business's details.
+//! The business's details, its backups, and removing it.
 
 use leptos::prelude::*;
 use settlemate_domain::business::Business;
+use settlemate_domain::user::Role;
 
-use crate::components::{Card, Facts};
+use crate::BACKUP_PATH;
+use crate::app_state::app_state;
+use crate::components::{Card, Download, Facts};
 use crate::forms::{Choice, Command, Entry, Field, Form, Select};
 use crate::values::Values;
 
@@ -61,5 +64,25 @@ pub fn card(Business { name, abn, email, phone, time_zone, pinch_retry_days, deb
 pub fn backups(latest: Option<String>) -> AnyView {
     let about = "The server takes one each day and checks it. Keep a copy off that machine too.";
     let facts = Values::of(&[("Last good backup", latest.as_deref().unwrap_or("None yet"))]);
-    view! { <Card title="Backups" about=about><Facts facts=facts /></Card> }.into_any()
+    let download = app_state().has_role(Role::Owner).then(|| {
+        view! { <div class="mt-4"><Download href=BACKUP_PATH.to_owned() label="Download the whole business" /></div> }
+    });
+    view! { <Card title="Backups" about=about><Facts facts=facts />{download}</Card> }.into_any()
+}
+
+pub fn removal() -> AnyView {
+    let about =
+        "Its books, keys and links are deleted, and only a last backup stays on the server. Download a copy first.";
+    let card = app_state().may(Command::RemoveBusiness).then(|| {
+        view! {
+            <details class="card">
+                <summary class="cursor-pointer font-semibold">"Remove this business"</summary>
+                <p class="mt-2 mb-5 text-muted">{about}</p>
+                <Form command=Command::RemoveBusiness button="Remove it for good">
+                    <Field name="name" label="Type its name to confirm" />
+                </Form>
+            </details>
+        }
+    });
+    card.into_any()
 }

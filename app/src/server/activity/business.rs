@@ -2,8 +2,15 @@
 
 use settlemate_domain::Tool;
 use settlemate_domain::audit::Outcome;
+use settlemate_domain::connection::Service;
 
-use super::parts::{ADD, CANCEL, CHANGE, PUT, Parts, Phrase, RAISE, RECORD, RESET, SET_UP, SIGN, WITHDRAW};
+use super::parts::{ADD, CANCEL, CHANGE, PUT, Parts, Phrase, RAISE, RECORD, RESET, SET_UP, SIGN, Verb, WITHDRAW};
+
+const CONNECT: Verb = ("connect", "connected");
+
+fn service(parts: &Parts<'_>) -> &'static str {
+    parts.text("service", "").parse().map_or("a service", Service::name)
+}
 
 pub(super) fn phrase(parts: &Parts<'_>) -> Option<Phrase> {
     let (customer, agent) = (parts.customer(), parts.text("agentName", "an agent"));
@@ -14,6 +21,19 @@ pub(super) fn phrase(parts: &Parts<'_>) -> Option<Phrase> {
         "change_password" => (CHANGE, "their password".to_owned()),
         "admin_reset_password" => (RESET, format!("the password of {}", parts.text("email", "someone"))),
         "admin_add_user" => (ADD, format!("{} as {}", parts.text("name", "someone"), parts.text("role", "a user"))),
+        "reset_password" => (RESET, "their password, by e-mail".to_owned()),
+        "end_sessions" => (SIGN, "out in another browser".to_owned()),
+        "add_authenticator" => (ADD, "an authenticator to their sign-in".to_owned()),
+        "remove_authenticator" => (("remove", "removed"), "their authenticator".to_owned()),
+        "new_recovery_codes" => (("replace", "replaced"), "their recovery codes".to_owned()),
+        "join" => (("join", "joined"), format!("the business as {}", parts.text("role", "a member"))),
+        "admin_invite" => {
+            (("invite", "invited"), format!("{} as {}", parts.text("email", "someone"), parts.text("role", "a member")))
+        }
+        "admin_withdraw_invitation" => (WITHDRAW, format!("the invitation to {}", parts.text("email", "someone"))),
+        "admin_change_role" => {
+            (CHANGE, format!("the role of {} to {}", parts.text("name", "someone"), parts.text("role", "another")))
+        }
         "admin_remove_user" => (("remove", "removed"), parts.text("name", "someone").to_owned()),
 
         "admin_create_payer" => (ADD, parts.new_customer()),
@@ -68,6 +88,16 @@ pub(super) fn phrase(parts: &Parts<'_>) -> Option<Phrase> {
         }
         "admin_practise" => (("play", "played"), "the customer on a practice call".to_owned()),
         "admin_set_target" => (("choose", "chose"), format!("{customer} for the demo's voice routes")),
+        "admin_add_business" => (ADD, "this business".to_owned()),
+        "admin_remove_business" => (("remove", "removed"), "this business".to_owned()),
+        "admin_export_business" => (("download", "downloaded"), "the whole business".to_owned()),
+        "admin_go_live" => (("leave", "left"), "the sandbox for live books".to_owned()),
+        "admin_connect_pinch" => (CONNECT, "Pinch".to_owned()),
+        "admin_connect_mail" => (CONNECT, "a mail server".to_owned()),
+        "admin_connect_texts" => (CONNECT, "Twilio, for text messages".to_owned()),
+        "admin_connect_calls" => (CONNECT, "ElevenLabs, for calls".to_owned()),
+        "admin_test_connection" => (("test", "tested"), format!("the connection for {}", service(parts))),
+        "admin_disconnect" => (("disconnect", "disconnected"), service(parts).to_owned()),
         "admin_check_pinch" => (("test", "tested"), "the connection to Pinch".to_owned()),
         "admin_run_contract" => (("run", "ran"), format!("the contract suite: {}", parts.text("result", "no result"))),
         "admin_confirm_live" => (("turn on", "turned on"), "real debits".to_owned()),

@@ -47,7 +47,7 @@ pub async fn confirm_credit(mut input: Input) -> Result<Outcome> {
     if !input.text("amount").is_empty()
         && input.text("payerId").is_empty()
         && input.text("invoiceIds").is_empty()
-        && !input.is_read_only()
+        && !input.is_forbidden()
     {
         return Err(Error::invalid_field("payerId", "is needed, unless you tick an invoice").into());
     }

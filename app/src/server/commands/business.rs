@@ -1,4 +1,4 @@
-//! The business's details, its connection to Pinch, its alerts and the demo's clock.
+//! The business's details, real debits, its alerts and the demo's clock.
 
 use settlemate_domain::calendar::long_date;
 use settlemate_domain::words::counted;
@@ -6,7 +6,7 @@ use settlemate_domain::{Cents, contract};
 use settlemate_engine::Result;
 use settlemate_engine::books::reports::DismissAlert;
 use settlemate_engine::books::settings::UpdateSettings;
-use settlemate_engine::collecting::live::{CheckPinch, ConfirmLive};
+use settlemate_engine::collecting::live::ConfirmLive;
 use settlemate_engine::demo::clock::AdvanceClock;
 
 use super::confirming::{ConfirmWhen, agreed, warning};
@@ -19,11 +19,6 @@ pub async fn save(mut input: Input) -> Result<Outcome> {
     input.require(&["name", "pinchRetryDays"])?;
     input.run::<UpdateSettings>().await?;
     done("Your business details are saved.")
-}
-
-pub async fn check_pinch(input: Input) -> Result<Outcome> {
-    input.caller.run(CheckPinch {}).await?;
-    done("Pinch accepted SettleMate's keys. The connection works.")
 }
 
 pub async fn confirm_live(input: Input) -> Result<Outcome> {

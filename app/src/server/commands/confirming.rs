@@ -45,7 +45,7 @@ impl Input {
         let json = self.json::<Op>();
         let dry_run = self.engine().dry_run::<Op>(self.actor(), &json);
         let question = match when {
-            _ if self.is_read_only() => None,
+            _ if self.is_forbidden() => None,
             ConfirmWhen::Never => None,
             ConfirmWhen::Always => Some((question.await?, dry_run.await?)),
             ConfirmWhen::IfWarned => match dry_run.await? {

@@ -38,7 +38,7 @@ pub async fn perform(mut input: Input) -> Result<Outcome> {
 }
 
 fn decisions(input: &Input) -> Result<Decisions> {
-    if input.text(ASKED) == TODAY && input.text(TODAY).is_empty() && !input.is_read_only() {
+    if input.text(ASKED) == TODAY && input.text(TODAY).is_empty() && !input.is_forbidden() {
         return Err(Error::invalid_field(TODAY, "needs a yes or a no").into());
     }
     Ok(Decisions {

@@ -5,13 +5,12 @@ use settlemate_domain::id::CustomerId;
 use settlemate_domain::input::{Shape, is_omitted};
 use settlemate_domain::json::Object;
 use settlemate_domain::refusal::Issue;
-use settlemate_domain::user::Role;
 use settlemate_domain::{Cents, Error, input};
 use settlemate_engine::books::reconciling::files::{BillingFile, BillingFiles};
 use settlemate_engine::{Actor, Area, Engine, Operation, Result};
 
 use crate::Values;
-use crate::forms::shown;
+use crate::forms::{Command, shown};
 use crate::server::Caller;
 
 /// The ending of an amount's name in an input. The form's field is in dollars and has no ending: `amount` for
@@ -172,13 +171,13 @@ impl Input {
     pub fn require(&self, names: &[&str]) -> Result<()> {
         let blank = names.iter().filter(|name| self.text(name).is_empty());
         let issues: Vec<Issue> = blank.map(|name| Issue::new(name, "is required")).collect();
-        if issues.is_empty() || self.is_read_only() { Ok(()) } else { Err(Error::invalid(&issues).into()) }
+        if issues.is_empty() || self.is_forbidden() { Ok(()) } else { Err(Error::invalid(&issues).into()) }
     }
 
-    /// Whether the caller is a bookkeeper. Their forms skip checks and confirmations here, so that the engine refuses
-    /// and audits the attempt.
-    pub fn is_read_only(&self) -> bool {
-        self.caller.user.role == Role::Bookkeeper
+    /// Whether the form is beyond the caller's role. It then skips checks and confirmations here, so that the engine
+    /// refuses and audits the attempt.
+    pub fn is_forbidden(&self) -> bool {
+        Command::of(&self.values).is_some_and(|command| self.caller.me.user.role < command.least_role())
     }
 
     pub async fn customer_name(&self, id: &CustomerId) -> Result<String> {

@@ -15,7 +15,7 @@ use crate::forms::names::answers;
 
 pub async fn answer(mut input: Input) -> Result<Outcome> {
     let answers = answers(&input.values);
-    if answers.is_empty() && !input.is_read_only() {
+    if answers.is_empty() && !input.is_forbidden() {
         return Err(Error::conflict("Nothing was saved. Choose Yes or No for at least one line.").into());
     }
     let said = |is_so: bool| answers.iter().filter(move |(_, said)| **said == is_so).map(|(id, _)| id.as_str());

@@ -1,6 +1,7 @@
 //! Hands messages to the server, one connection each. None is sent twice.
 
 use std::fmt;
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,12 +11,13 @@ use lettre::transport::smtp::Error;
 use lettre::transport::smtp::client::AsyncSmtpConnection;
 use lettre::transport::smtp::commands::{Data, Mail, Rcpt};
 use lettre::transport::smtp::extension::{MailBodyParameter, MailParameter};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use secrecy::{ExposeSecret, SecretString};
 use tokio::time::timeout;
 
 use super::Email;
 use super::server::Server;
-use crate::ConfigError;
+use crate::{ConfigError, Network};
 
 const TIMED_OUT: &str = "no answer in time";
 const QUIT_TIMEOUT: Duration = Duration::from_secs(1);
@@ -33,6 +35,15 @@ pub struct MailConfig {
     pub from: String,
     /// For signing in, again for the addresses, and again for the text.
     pub timeout: Duration,
+}
+
+impl MailConfig {
+    /// `sign_in` is a user name and a password.
+    pub fn of_parts(host: &url::Host, port: u16, sign_in: Option<(&str, &str)>, from: &str, timeout: Duration) -> Self {
+        let encoded = |text: &str| utf8_percent_encode(text, NON_ALPHANUMERIC).to_string();
+        let user = sign_in.map(|(name, password)| format!("{}:{}@", encoded(name), encoded(password)));
+        Self { url: format!("smtp://{}{host}:{port}", user.unwrap_or_default()).into(), from: from.to_owned(), timeout }
+    }
 }
 
 /// Only `Unknown` leaves open whether the message went.
@@ -53,6 +64,7 @@ pub enum MailError {
 pub struct Mailer {
     server: Arc<Server>,
     sender: Mailbox,
+    network: Network,
     timeout: Duration,
 }
 
@@ -67,7 +79,12 @@ impl Mailer {
         let server = Arc::new(Server::parse(config.url.expose_secret())?);
         let unusable = |_| ConfigError("the sender must be an e-mail address, alone or as Name <address>".into());
         let sender = config.from.trim().parse().map_err(unusable)?;
-        Ok(Self { server, sender, timeout: config.timeout })
+        Ok(Self { server, sender, network: Network::Any, timeout: config.timeout })
+    }
+
+    /// Keeps its connections to `network`.
+    pub fn within(self, network: Network) -> Self {
+        Self { network, ..self }
     }
 
     /// Connects and signs in, and sends nothing.
@@ -92,8 +109,24 @@ impl Mailer {
         Ok(())
     }
 
+    /// Looked up for each connection, which then uses only these, so the name cannot be pointed elsewhere in between.
+    async fn addresses(&self) -> Result<Vec<SocketAddr>, MailError> {
+        let found = tokio::net::lookup_host((self.server.host.as_str(), self.server.port)).await;
+        let allowed: Vec<SocketAddr> = found.into_iter().flatten().filter(|it| self.network.allows(it.ip())).collect();
+        // One answer for both, so that it does not tell which private names exist.
+        let why = match self.network {
+            Network::Any => "its name was not found",
+            Network::PublicAnd(_) => {
+                "its name was not found, or is on a private network that this server's host has not allowed"
+            }
+        };
+        if allowed.is_empty() { Err(MailError::Transient(why.to_owned())) } else { Ok(allowed) }
+    }
+
     async fn connect(&self) -> Result<AsyncSmtpConnection, MailError> {
-        let connected = timeout(self.timeout, self.server.connect(self.sender.email.domain())).await;
+        let addresses =
+            timeout(self.timeout, self.addresses()).await.map_err(|_| MailError::Transient(TIMED_OUT.into()))??;
+        let connected = timeout(self.timeout, self.server.connect(&addresses, self.sender.email.domain())).await;
         let connected = connected.map_err(|_| MailError::Transient(TIMED_OUT.into()))?;
         connected.map_err(|error| {
             let cause = error.to_string();

@@ -1,6 +1,6 @@
 //! The SMTP server that a URL names, and how to reach it. Nothing leaves the machine unencrypted.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 
 use lettre::transport::smtp::authentication::{Credentials, DEFAULT_MECHANISMS};
 use lettre::transport::smtp::client::{AsyncSmtpConnection, TlsParameters};
@@ -51,11 +51,10 @@ impl Server {
     }
 
     /// Connects, encrypts and signs in. It greets the server as `domain`, since Google's relay refuses an address.
-    pub async fn connect(&self, domain: &str) -> Result<AsyncSmtpConnection, Error> {
+    pub async fn connect(&self, addresses: &[SocketAddr], domain: &str) -> Result<AsyncSmtpConnection, Error> {
         let hello = ClientId::Domain(domain.to_owned());
         let wrapper = if let Encryption::ImplicitTls(tls) = &self.encryption { Some(tls.clone()) } else { None };
-        let address = (self.host.as_str(), self.port);
-        let mut connection = AsyncSmtpConnection::connect_tokio1(address, None, &hello, wrapper, None).await?;
+        let mut connection = AsyncSmtpConnection::connect_tokio1(addresses, None, &hello, wrapper, None).await?;
         if let Encryption::StartTls(tls) = &self.encryption {
             connection.starttls(tls.clone(), &hello).await?;
         }

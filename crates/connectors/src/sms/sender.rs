@@ -24,6 +24,16 @@ struct Number {
     sms_url: Option<String>,
 }
 
+impl Number {
+    fn replies_to(&self) -> Option<Url> {
+        Url::parse(self.sms_url.as_deref()?).ok()
+    }
+
+    fn is_taken_by_elevenlabs(&self) -> bool {
+        self.replies_to().is_some_and(|url| url.domain().is_some_and(|domain| domain.ends_with(".elevenlabs.io")))
+    }
+}
+
 impl Sms {
     /// Refuses a Messaging Service that has a named sender. Twilio would prefer it, and it takes no replies.
     pub async fn check_sender(&self) -> Result<(), SmsError> {
@@ -42,15 +52,26 @@ impl Sms {
         Ok(())
     }
 
-    /// The id of our number, if ElevenLabs has taken its incoming texts, as it does by default when given a number.
-    pub async fn number_taken_by_elevenlabs(&self) -> Result<Option<String>, SmsError> {
+    async fn own_number(&self) -> Result<Option<Number>, SmsError> {
         let Sender::Number(number) = &self.sender else { return Ok(None) };
         let request = self.request(Method::GET, &["IncomingPhoneNumbers.json"]).query(&[("PhoneNumber", number)]);
-        let is_taken = |number: &Number| {
-            let url = number.sms_url.as_deref().and_then(|url| Url::parse(url).ok());
-            url.is_some_and(|url| url.domain().is_some_and(|domain| domain.ends_with(".elevenlabs.io")))
+        Ok(read::<Numbers>(request).await?.incoming_phone_numbers.into_iter().next())
+    }
+
+    /// The id of our number, if ElevenLabs has taken its incoming texts, as it does by default when given a number.
+    pub async fn number_taken_by_elevenlabs(&self) -> Result<Option<String>, SmsError> {
+        Ok(self.own_number().await?.filter(Number::is_taken_by_elevenlabs).map(|number| number.sid))
+    }
+
+    /// Has Twilio post our number's incoming texts to `webhook`, unless some other program of the business's has them.
+    /// Returns whether they now come there.
+    pub async fn claim_replies(&self, webhook: &Url) -> Result<bool, SmsError> {
+        let is_free = |number: &Number| {
+            let is_unused = |url: Url| url == *webhook || url.domain() == Some("demo.twilio.com");
+            number.is_taken_by_elevenlabs() || number.replies_to().is_none_or(is_unused)
         };
-        Ok(read::<Numbers>(request).await?.incoming_phone_numbers.into_iter().find(is_taken).map(|number| number.sid))
+        let Some(number) = self.own_number().await?.filter(is_free) else { return Ok(false) };
+        self.send_replies_to(&number.sid, webhook).await.map(|()| true)
     }
 
     /// Has Twilio post a number's incoming texts to `webhook`.

@@ -7,6 +7,7 @@ use settlemate_domain::accounting::{LinkState, Tenant};
 use settlemate_domain::books::AlertKind;
 use settlemate_domain::business::Business;
 use settlemate_domain::input::{Password, Slug};
+use settlemate_domain::user::Role;
 use settlemate_domain::{Error, input};
 use settlemate_store::{JobKind, Tx};
 use url::Url;
@@ -25,7 +26,7 @@ const SIGN_IN_LASTS: SignedDuration = SignedDuration::from_mins(20);
 impl XeroSettings {
     /// The redirect address to register with the app. Xero refuses `127.0.0.1`, and allows `localhost`.
     pub(super) fn redirect_url(&self) -> Url {
-        let mut url = self.public_url.clone();
+        let mut url = self.hosting.public_url.clone();
         url.set_path(CALLBACK_PATH);
         if url.host_str() == Some("127.0.0.1") {
             let _ = url.set_host(Some("localhost"));
@@ -122,7 +123,8 @@ impl Operation for BeginSignIn {
     const ACCESS: Access = Access::Owner("admin_begin_xero_sign_in");
 
     async fn run(self, accounting: &Accounting, attempt: &Attempt) -> Result<Url> {
-        let (settings, state, verifier) = (accounting.settings()?, new_secret(""), new_secret(""));
+        let business = accounting.store.read_briefly_with_snapshot().await?.1.business;
+        let (settings, state, verifier) = (accounting.settings()?, business.tagged(new_secret("")), new_secret(""));
         let (state_hash, kept) = (digest(&state), settings.encrypt(&verifier));
         let begin = async move |tx: &mut Tx, attempt: &mut Attempt, _: &Self| {
             let (by, until) = (attempt.actor.name().unwrap_or_default(), tx.real_now() + SIGN_IN_LASTS);
@@ -139,10 +141,9 @@ impl Operation for BeginSignIn {
 }
 
 impl Accounting {
-    /// Gives the engine what it needs to reach Xero, and takes up a custom connection in the server's settings. Later
-    /// calls keep the first settings.
-    pub async fn configure(&self, settings: XeroSettings) -> Result<()> {
-        let links_itself = self.shared.settings.get_or_init(|| settings).links_itself();
+    /// Starts syncing a link that there is, or one that the server's settings make.
+    pub(crate) async fn take_up_link(&self) -> Result<()> {
+        let links_itself = self.settings()?.links_itself();
         let start = async move |tx: &mut Tx| -> Result<()> {
             let connection = Connection::load(tx).await?;
             match connection.state {
@@ -245,7 +246,7 @@ impl Operation for DisconnectXero {
     async fn run(self, accounting: &Accounting, attempt: &Attempt) -> Result<()> {
         let settings = accounting.settings()?;
         let links_itself = settings.links_itself();
-        let may_call = attempt.dry_run.is_none() && attempt.actor.may_change_books().is_ok();
+        let may_call = attempt.dry_run.is_none() && attempt.actor.may_act_as(Role::Owner).is_ok();
         let access = if may_call { accounting.session(Priority::Urgent, None).await.ok() } else { None };
         let end = async move |tx: &mut Tx, _: &mut Attempt, _: &Self| {
             if links_itself {

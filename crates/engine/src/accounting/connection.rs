@@ -5,13 +5,12 @@ use jiff::civil::Date;
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
 use settlemate_connectors::xero::App;
+use settlemate_domain::Error;
 use settlemate_domain::accounting::{ChartAccount, LinkState, Organisation, PostingAccounts, Progress, Tenant};
-use settlemate_domain::{Error, ErrorCode};
 use settlemate_store::{Db, Tx, from_json, to_json};
 
 use super::XeroSettings;
 use crate::Result;
-use crate::ledger::present;
 use crate::vault::Encrypted;
 
 const SERVICE: &str = "xero";
@@ -101,15 +100,11 @@ impl Connection {
 
 impl XeroSettings {
     pub(super) fn encrypt(&self, secret: &str) -> Result<Encrypted> {
-        let message = "This server has no key to keep secrets under. Set SETTLEMATE_KEY, and start it again.";
-        present(self.vault.as_ref().ok_or_else(|| Error::new(ErrorCode::SurfaceClosed, message))?.encrypt(secret))
+        self.hosting.encrypt(secret)
     }
 
     pub(super) fn decrypt(&self, secret: &Encrypted) -> Result<SecretString> {
-        let message = "Xero's secrets were saved under another key. Give this server that SETTLEMATE_KEY, or connect \
-                       Xero again.";
-        let secret = self.vault.as_ref().and_then(|vault| vault.decrypt(secret));
-        Ok(secret.ok_or_else(|| Error::new(ErrorCode::SurfaceClosed, message))?)
+        self.hosting.decrypt(secret)
     }
 
     /// The server's app if it has one, and otherwise the owner's.

@@ -18,19 +18,23 @@ pub mod sync;
 mod tokens;
 mod writing;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
+use std::time::Duration;
 
 pub(crate) use comparing::answered;
 use secrecy::SecretString;
 use settlemate_connectors::accounting::AccountingError;
-use settlemate_connectors::xero::{App, Tokens, Xero};
+use settlemate_connectors::xero::{App, Tokens, Xero, XeroConfig};
 use settlemate_domain::{Error, ErrorCode, Refusal};
 use settlemate_store::{Store, StoreError};
 use tokio::sync::Mutex;
-use url::Url;
 
+use crate::Result;
 use crate::background::Tasks;
-use crate::{Result, Vault};
+use crate::host::{Hosted, Hosting, ServersOwn};
+
+/// Xero can take most of a minute over a full page of a large organisation.
+pub const XERO_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// The handle for the link to the accounts.
 #[derive(Clone)]
@@ -42,7 +46,7 @@ pub struct Accounting {
 
 #[derive(Default)]
 struct Shared {
-    settings: OnceLock<XeroSettings>,
+    settings: Option<XeroSettings>,
     /// Held during a sync. Two at once would do no harm, but would waste calls.
     syncing: Mutex<()>,
     /// A custom connection's token, with its app's id. It replaces no other, so each server may have its own.
@@ -51,24 +55,30 @@ struct Shared {
 }
 
 /// What the server provides for a link.
-pub struct XeroSettings {
-    pub client: Xero,
-    pub public_url: Url,
-    /// `None` if the server has no key, so that no secret can be kept.
-    pub vault: Option<Vault>,
+struct XeroSettings {
+    client: Xero,
+    hosting: Arc<Hosting>,
     /// An app that is set by the server, and not in the browser.
-    pub app: Option<App>,
-    pub webhook_key: Option<SecretString>,
+    app: Option<App>,
+    webhook_key: Option<SecretString>,
 }
 
 impl Accounting {
-    pub(crate) fn new(store: Store, tasks: Tasks) -> Self {
-        Self { store, tasks, shared: Arc::default() }
+    pub(crate) fn new(store: Store, tasks: Tasks, hosted: Option<&Hosted>) -> Self {
+        let settings = hosted.and_then(|hosted| {
+            let (clock, simulator) = (store.clock().clone(), hosted.hosting.simulator.clone());
+            let client =
+                Xero::new(XeroConfig { simulator, timeout: XERO_TIMEOUT, clock: Arc::new(move || clock.now()) });
+            let client = client.inspect_err(|error| tracing::error!(%error, "Xero cannot be reached")).ok()?;
+            let ServersOwn { xero_app: app, xero_webhook_key: webhook_key, .. } = hosted.own();
+            Some(XeroSettings { client, hosting: hosted.hosting.clone(), app, webhook_key })
+        });
+        Self { store, tasks, shared: Arc::new(Shared { settings, ..Shared::default() }) }
     }
 
     fn settings(&self) -> Result<&XeroSettings> {
         let closed = || Error::new(ErrorCode::SurfaceClosed, "Only a running server can reach Xero.").into();
-        self.shared.settings.get().ok_or_else(closed)
+        self.shared.settings.as_ref().ok_or_else(closed)
     }
 }
 

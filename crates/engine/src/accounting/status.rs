@@ -63,7 +63,7 @@ impl Accounting {
             is_custom: is_custom.unwrap_or_default(),
             is_set_by_server: settings.app.is_some(),
             redirect_url: settings.redirect_url().into(),
-            webhook_url: format!("{}webhooks/xero", settings.public_url),
+            webhook_url: format!("{}{}webhooks/xero", settings.hosting.public_url, snapshot.business.path_prefix()),
             has_webhook_key: settings.webhook_key.is_some() || connection.webhook_key.is_some(),
 
             tenants: connection.tenants,

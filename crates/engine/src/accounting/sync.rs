@@ -257,7 +257,7 @@ input! {
 impl Operation for SyncAccounts {
     type Area = Accounting;
     type Output = LinkStatus;
-    const ACCESS: Access = Access::Owner("admin_sync_accounts");
+    const ACCESS: Access = Access::Bookkeeper("admin_sync_accounts");
     const ROUTE: Route = Route::Post("/accounting/sync");
 
     async fn run(self, accounting: &Accounting, attempt: &Attempt) -> Result<LinkStatus> {

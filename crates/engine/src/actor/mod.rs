@@ -6,7 +6,8 @@ mod proofs;
 use std::sync::Arc;
 
 pub(crate) use cache::ActorCache;
-pub(crate) use proofs::{bad_key, bad_token, dead_link};
+pub(crate) use proofs::bad_token;
+pub use proofs::{bad_key, dead_link};
 use settlemate_domain::audit::{CUSTOMER, OWNER, SYSTEM};
 use settlemate_domain::books::Customer;
 use settlemate_domain::id::{CallId, CustomerId};
@@ -89,6 +90,10 @@ impl Actor {
         }
     }
 
+    pub fn user(&self) -> Option<&User> {
+        if let Self::User(user) = self { Some(user) } else { None }
+    }
+
     /// The customer whom this actor's call is with.
     pub(crate) fn customer_called(&self) -> Option<&str> {
         match self {
@@ -139,11 +144,11 @@ impl Actor {
         Ok(store.read_briefly_with_snapshot().await?)
     }
 
-    pub(crate) fn may_change_books(&self) -> Result<(), Error> {
-        match self {
-            Self::User(User { role: Role::Bookkeeper, .. }) => {
-                Err(Error::new(ErrorCode::Forbidden, "Only an owner can make changes."))
-            }
+    /// Refuses a person whose role is less than `role`. The admin key and commands count as an owner.
+    pub(crate) fn may_act_as(&self, role: Role) -> Result<(), Error> {
+        let who = if role == Role::Owner { "an owner" } else { "an owner or a bookkeeper" };
+        match self.user() {
+            Some(user) if user.role < role => Err(Error::new(ErrorCode::Forbidden, format!("Only {who} can do that."))),
             _ => self.may_read_books(),
         }
     }

@@ -11,7 +11,7 @@ use settlemate_store::{Db, StoredGrant};
 use crate::ledger::present;
 use crate::{Actor, Result};
 
-pub(crate) fn bad_key() -> Error {
+pub fn bad_key() -> Error {
     Error::new(ErrorCode::Unauthorized, "That is not a current agent key.")
 }
 
@@ -20,7 +20,7 @@ pub(crate) fn bad_token() -> Error {
 }
 
 /// The error for a bad link. It does not say whether the link has expired or never existed.
-pub(crate) fn dead_link() -> Error {
+pub fn dead_link() -> Error {
     Error::new(ErrorCode::NotFound, "This link has expired, or is not complete.")
 }
 

@@ -36,7 +36,7 @@ async fn note_restore(tx: &mut Tx, attempt: &mut Attempt, (): &()) -> Result<()>
     shared_pinch::catch_up_from(tx, known_to).await?;
     let message = format!(
         "These books were restored from a backup that ends on {}, so agents and the autopilot are stopped, and every \
-         password, agent's key and customer's link has ended. Later payments and withdrawn authorities are read back from \
+         agent's key and customer's link has ended. Later payments and withdrawn authorities are read back from \
          Pinch. Import your latest invoices and bank statement, pull in from Pinch, and redo any later holds, disputes, \
          opt-outs and changes to agents. Then start agents again. Until you do, no debit is stopped to make room for one \
          that the backup did not know of.",

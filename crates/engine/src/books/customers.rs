@@ -8,6 +8,7 @@ use settlemate_domain::input::{Email, Phone, Postcode, StateName, Text, one_of, 
 use settlemate_domain::ledger::Question;
 use settlemate_domain::page::{Page, PageRequest};
 use settlemate_domain::report::{CustomerAccount, CustomerRow};
+use settlemate_domain::user::Role;
 use settlemate_domain::{Error, input, page, replies};
 use settlemate_store::{Db, Tx};
 
@@ -120,7 +121,7 @@ replies! {
 impl Operation for AddCustomer {
     type Area = Books;
     type Output = AddedCustomer;
-    const ACCESS: Access = Access::Owner("admin_create_payer");
+    const ACCESS: Access = Access::Bookkeeper("admin_create_payer");
     const ROUTE: Route = Route::Create("/payers");
 
     async fn run(self, books: &Books, attempt: &Attempt) -> Result<AddedCustomer> {
@@ -177,13 +178,18 @@ input! {
 impl Operation for UpdateCustomer {
     type Area = Books;
     type Output = Customer;
-    const ACCESS: Access = Access::Owner("admin_update_payer");
+    const ACCESS: Access = Access::Bookkeeper("admin_update_payer");
     const ROUTE: Route = Route::Patch("/payers/{payerId}");
 
     async fn run(self, books: &Books, attempt: &Attempt) -> Result<Customer> {
         let update = async |tx: &mut Tx, attempt: &mut Attempt, change: &Self| {
             let old = attempt.customer(tx, &change.payer_id).await?;
             let customer = change.clone().applied_to(old.clone());
+            // Each of these lets an agent or the autopilot debit someone whom it could not.
+            let ends_hold = old.hold_reason.is_some() && customer.hold_reason.is_none();
+            if ends_hold || change.identity_waived.is_some() || change.reset_identity_tries {
+                attempt.actor.may_act_as(Role::Owner)?;
+            }
             if change.archived == Some(true) {
                 let is_busy = !tx.pending_payments(&old.id).await?.is_empty();
                 if is_busy || (old.balance_cents + tx.credit(&old.id).await?).is_positive() {
@@ -241,7 +247,7 @@ input! {
 impl Operation for MergeCustomers {
     type Area = Books;
     type Output = Customer;
-    const ACCESS: Access = Access::Owner("admin_merge_payers");
+    const ACCESS: Access = Access::Bookkeeper("admin_merge_payers");
     const ROUTE: Route = Route::Post("/payers/{payerId}/merge");
 
     async fn run(self, books: &Books, attempt: &Attempt) -> Result<Customer> {

@@ -98,7 +98,7 @@ replies! {
 impl Operation for RaiseInvoice {
     type Area = Books;
     type Output = RaisedInvoice;
-    const ACCESS: Access = Access::Owner("admin_create_invoice");
+    const ACCESS: Access = Access::Bookkeeper("admin_create_invoice");
     const ROUTE: Route = Route::Create("/invoices");
 
     async fn run(self, books: &Books, attempt: &Attempt) -> Result<RaisedInvoice> {
@@ -180,7 +180,7 @@ replies! {
 impl Operation for AmendInvoice {
     type Area = Books;
     type Output = ChangedInvoice;
-    const ACCESS: Access = Access::Owner("admin_update_invoice");
+    const ACCESS: Access = Access::Bookkeeper("admin_update_invoice");
     const ROUTE: Route = Route::Patch("/invoices/{invoiceId}");
 
     async fn run(self, books: &Books, attempt: &Attempt) -> Result<ChangedInvoice> {
@@ -222,7 +222,7 @@ input! {
 impl Operation for VoidInvoice {
     type Area = Books;
     type Output = ChangedInvoice;
-    const ACCESS: Access = Access::Owner("admin_void_invoice");
+    const ACCESS: Access = Access::Bookkeeper("admin_void_invoice");
     const ROUTE: Route = Route::Post("/invoices/{invoiceId}/void");
 
     async fn run(self, books: &Books, attempt: &Attempt) -> Result<ChangedInvoice> {

@@ -32,7 +32,7 @@ input! {
 impl Operation for MovePayment {
     type Area = Books;
     type Output = Payment;
-    const ACCESS: Access = Access::Owner("admin_move_payment");
+    const ACCESS: Access = Access::Bookkeeper("admin_move_payment");
     const ROUTE: Route = Route::Post("/payments/{paymentId}/move");
 
     async fn run(self, books: &Books, attempt: &Attempt) -> Result<Payment> {
@@ -82,7 +82,7 @@ input! {
 impl Operation for ReturnOverpayment {
     type Area = Books;
     type Output = Reversal;
-    const ACCESS: Access = Access::Owner("admin_return_overpayment");
+    const ACCESS: Access = Access::Bookkeeper("admin_return_overpayment");
     const ROUTE: Route = Route::Post("/payments/{paymentId}/return");
 
     async fn run(self, books: &Books, attempt: &Attempt) -> Result<Reversal> {

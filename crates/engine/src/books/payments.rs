@@ -92,7 +92,7 @@ input! {
 impl Operation for RecordPayment {
     type Area = Books;
     type Output = Payment;
-    const ACCESS: Access = Access::Owner("admin_record_payment");
+    const ACCESS: Access = Access::Bookkeeper("admin_record_payment");
     const ROUTE: Route = Route::Create("/payments");
 
     async fn run(self, books: &Books, attempt: &Attempt) -> Result<Payment> {
@@ -145,7 +145,7 @@ input! {
 impl Operation for ReversePayment {
     type Area = Books;
     type Output = Reversal;
-    const ACCESS: Access = Access::Owner("admin_reverse_payment");
+    const ACCESS: Access = Access::Bookkeeper("admin_reverse_payment");
     const ROUTE: Route = Route::Post("/payments/{paymentId}/reverse");
 
     async fn run(self, books: &Books, attempt: &Attempt) -> Result<Reversal> {

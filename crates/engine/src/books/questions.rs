@@ -67,7 +67,7 @@ replies! {
 impl Operation for AnswerQuestions {
     type Area = Books;
     type Output = Answered;
-    const ACCESS: Access = Access::Owner("admin_answer");
+    const ACCESS: Access = Access::Bookkeeper("admin_answer");
     const ROUTE: Route = Route::Post("/questions/answer");
 
     async fn run(self, books: &Books, attempt: &Attempt) -> Result<Answered> {

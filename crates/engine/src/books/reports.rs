@@ -21,7 +21,7 @@ use crate::{Actor, Result};
 
 const WEEKS_SHOWN: i16 = 12;
 const ALERTS_SHOWN: i64 = 8;
-const IN_FLIGHT: [PaymentState; 5] = [
+pub(crate) const IN_FLIGHT: [PaymentState; 5] = [
     PaymentState::Held,
     PaymentState::Unknown,
     PaymentState::Scheduled,
@@ -143,7 +143,7 @@ replies! {
 impl Operation for DismissAlert {
     type Area = Books;
     type Output = Done;
-    const ACCESS: Access = Access::Owner("admin_dismiss_alert");
+    const ACCESS: Access = Access::Bookkeeper("admin_dismiss_alert");
     const ROUTE: Route = Route::Post("/alerts/{alertId}/dismiss");
 
     async fn run(self, books: &Books, attempt: &Attempt) -> Result<Done> {
@@ -188,6 +188,7 @@ impl Books {
             by_status,
             alerts: db.alert_page(&PageRequest::first(ALERTS_SHOWN)).await?,
             has_invoices: !due.is_empty() || db.invoice_totals(&InvoiceFilter::default(), None, today).await?.count > 0,
+            has_autopilot: db.chasing().await?.is_on,
             has_agents: agents.iter().any(|agent| !agent.is_removed),
         })
     }

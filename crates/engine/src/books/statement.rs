@@ -77,7 +77,7 @@ replies! {
 impl Operation for ConfirmBooks {
     type Area = Books;
     type Output = Confirmed;
-    const ACCESS: Access = Access::Owner("admin_confirm_books");
+    const ACCESS: Access = Access::Bookkeeper("admin_confirm_books");
     const ROUTE: Route = Route::Post("/books/confirm");
 
     async fn run(self, books: &Books, attempt: &Attempt) -> Result<Confirmed> {

@@ -183,7 +183,7 @@ impl Calls {
         };
         let (call, number, variables, entry) = attempt.commit(&self.store, input, work).await?;
 
-        let phone = self.phone()?.clone();
+        let phone = self.phone()?;
         let to_number = settlemate_domain::contact::international(&number);
         let new = NewCall { agent_id: phone.agent_id, phone_number_id: phone.phone_number_id, to_number, variables };
         let answer = phone.client.place_call(&new).await;

@@ -10,8 +10,6 @@ pub mod practice;
 pub mod records;
 pub(crate) mod variables;
 
-use std::sync::{Arc, OnceLock};
-
 use serde_json::json;
 use settlemate_connectors::elevenlabs::{ElevenLabs, VoiceError};
 use settlemate_domain::{Error, ErrorCode, Refusal};
@@ -19,6 +17,7 @@ use settlemate_store::Store;
 
 use crate::Result;
 use crate::actor::ActorCache;
+use crate::connections::InForce;
 
 /// The ElevenLabs agent that makes the calls, and the number that it calls from.
 #[derive(Clone)]
@@ -32,28 +31,22 @@ pub struct Phone {
 #[derive(Clone)]
 pub struct Calls {
     store: Store,
-    phone: Arc<OnceLock<Phone>>,
+    in_force: InForce,
     tokens: ActorCache,
 }
 
 impl Calls {
-    pub(crate) fn new(store: Store) -> Self {
-        Self { store, phone: Arc::default(), tokens: ActorCache::default() }
-    }
-
-    /// Sets up ElevenLabs, without which no call can be placed. Later calls of this are ignored.
-    pub fn connect_phone(&self, phone: Phone) {
-        self.phone.get_or_init(|| phone);
+    pub(crate) fn new(store: Store, in_force: InForce) -> Self {
+        Self { store, in_force, tokens: ActorCache::default() }
     }
 
     pub fn has_phone(&self) -> bool {
-        self.phone.get().is_some()
+        self.in_force.get().services.phone.is_some()
     }
 
-    fn phone(&self) -> Result<&Phone> {
-        let message =
-            "Calls are not set up. Run settlemate voice setup, and give SettleMate the settings that it prints.";
-        self.phone.get().ok_or_else(|| Error::new(ErrorCode::SurfaceClosed, message).into())
+    fn phone(&self) -> Result<Phone> {
+        let message = "Calls are not set up. An owner can connect them under Settings.";
+        self.in_force.get().services.phone.clone().ok_or_else(|| Error::new(ErrorCode::SurfaceClosed, message).into())
     }
 }
 

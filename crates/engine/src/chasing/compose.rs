@@ -85,7 +85,7 @@ pub(super) async fn compose(tx: &mut Tx, message: &Message, public_url: &Url, ha
     if message.kind == MessageKind::Receipt && is_fresh && is_cancelling(tx, customer_id).await? {
         return Ok(Composed::NotBefore(tx.now() + SETTLING));
     }
-    let token = new_secret("");
+    let token = tx.snapshot().business.tagged(new_secret(""));
     let link = format!("{public_url}pay/{token}");
     let checked = match debtor.customer.hold_reason.as_deref() {
         Some(why) if !message.is_asked_for => Err(format!("The account is on hold: {why}")),

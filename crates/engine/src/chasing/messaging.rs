@@ -2,14 +2,11 @@
 
 use settlemate_connectors::mail::{Email, MailError, Mailer};
 use settlemate_connectors::sms::{Sms, SmsError};
-use settlemate_domain::chase::ChasingSettings;
 use settlemate_domain::contact::international;
 use settlemate_domain::{Error, ErrorCode};
-use settlemate_store::{JobKind, Tx};
 use url::Url;
 
 use super::Chasing;
-use super::morning::next_morning;
 use crate::Result;
 
 /// How e-mail is sent.
@@ -21,8 +18,7 @@ pub enum Mail {
 }
 
 /// The providers and the public URL that messages to customers need.
-#[derive(Clone)]
-pub struct Messaging {
+pub(crate) struct Messaging {
     /// Where customers' links lead.
     pub public_url: Url,
     pub mail: Option<Mail>,
@@ -62,36 +58,16 @@ impl Messaging {
                 Err(error @ SmsError::Rejected { .. }) => Delivery::Refused(error.to_string()),
                 Err(error @ SmsError::Unknown { .. }) => Delivery::Unknown(error.to_string()),
             },
-            _ => Delivery::NotYet("this server has no settings for sending it".to_owned()),
+            _ => Delivery::NotYet("nothing is connected to send it".to_owned()),
         }
     }
 }
 
 impl Chasing {
-    /// Sets up e-mail and texts, without which no message is queued or sent. Later calls keep the first settings.
-    pub async fn connect_messaging(&self, messaging: Messaging) -> Result<()> {
-        let messaging = self.messaging.get_or_init(|| messaging);
-        let (has_mail, has_sms) = (messaging.mail.is_some(), messaging.sms.is_some());
-        let record = async move |tx: &mut Tx| -> Result<()> {
-            let before = tx.chasing().await?;
-            if has_mail && !before.has_mail {
-                tx.mark_reported(tx.snapshot().audit_seq).await?;
-            }
-            tx.save_chasing(&ChasingSettings { has_mail, has_sms, ..before }).await?;
-            let jobs = [
-                (JobKind::MorningEmail, has_mail, next_morning(tx.snapshot())),
-                (JobKind::PollTexts, has_sms, tx.now()),
-            ];
-            for (kind, is_wanted, at) in jobs {
-                if is_wanted { tx.enqueue(kind, "", at, None).await } else { tx.drop_job(kind, "").await }?;
-            }
-            Ok(())
-        };
-        self.store.write(record).await
-    }
-
-    pub(crate) fn messaging(&self) -> Result<&Messaging> {
-        self.messaging.get().ok_or_else(|| not_set_up().into())
+    pub(crate) fn messaging(&self) -> Result<Messaging> {
+        let loaded = self.in_force.get();
+        let (mail, sms) = (loaded.services.mail.clone(), loaded.services.sms.clone());
+        Ok(Messaging { public_url: loaded.public_url.clone().ok_or_else(not_set_up)?, mail, sms })
     }
 }
 

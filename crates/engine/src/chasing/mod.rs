@@ -13,13 +13,13 @@ mod replies;
 mod retry;
 pub mod settings;
 
-use std::sync::{Arc, OnceLock};
-
-pub use messaging::{Mail, Messaging};
+pub use messaging::Mail;
+pub(crate) use morning::next_morning;
 use settlemate_store::Store;
 
 use crate::calls::Calls;
 use crate::collecting::Collecting;
+use crate::connections::InForce;
 
 /// The handle for messages to customers and for the autopilot.
 #[derive(Clone)]
@@ -28,11 +28,11 @@ pub struct Chasing {
     /// Used to try a bounced debit again.
     collecting: Collecting,
     calls: Calls,
-    messaging: Arc<OnceLock<Messaging>>,
+    in_force: InForce,
 }
 
 impl Chasing {
-    pub(crate) fn new(store: Store, collecting: Collecting, calls: Calls) -> Self {
-        Self { store, collecting, calls, messaging: Arc::default() }
+    pub(crate) fn new(store: Store, collecting: Collecting, calls: Calls, in_force: InForce) -> Self {
+        Self { store, collecting, calls, in_force }
     }
 }

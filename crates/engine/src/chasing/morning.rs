@@ -22,7 +22,7 @@ use crate::ledger::{new_message, queue};
 const HOUR: i8 = 7;
 const MOST_LINES: usize = 20;
 
-pub(super) fn next_morning(snapshot: &BusinessSnapshot) -> Timestamp {
+pub(crate) fn next_morning(snapshot: &BusinessSnapshot) -> Timestamp {
     next_hour(snapshot, HOUR)
 }
 
@@ -92,8 +92,9 @@ async fn summary(
         true => format!("The autopilot plans {steps} today."),
         false => format!("The autopilot is off. It would take {steps} today."),
     };
+    let switch = snapshot.business.hosted_as.as_ref().map(|id| format!("?business={id}")).unwrap_or_default();
     let subject = format!("SettleMate: {} came in, {} bounced, {needs} for you", total(&came_in), bounced.len());
-    let body = format!("{today}\n\n{}\n\n{outlook}\n{url}\n", sections.join("\n\n"));
+    let body = format!("{today}\n\n{}\n\n{outlook}\n{url}{switch}\n", sections.join("\n\n"));
     Ok((!sections.is_empty()).then_some((subject, body)))
 }
 

@@ -22,6 +22,8 @@ const POLLED_TYPES: [&str; 8] = [
     "dispute-updated",
 ];
 const POLL_EVERY: SignedDuration = SignedDuration::from_mins(2);
+/// With a webhook that the business has registered, the poll only catches what that lost.
+const POLL_BEHIND_WEBHOOK_EVERY: SignedDuration = SignedDuration::from_mins(10);
 const POLL_SIMULATOR_EVERY: SignedDuration = SignedDuration::from_secs(5);
 /// How long an event may wait for us to learn that a payment which it names is ours.
 const WAIT_FOR_IDS: SignedDuration = SignedDuration::from_hours(1);
@@ -96,7 +98,12 @@ impl Collecting {
             tx.save_business(&business).await
         };
         self.store.write(checked).await?;
-        Ok(Next::At(started + if pinch.is_simulator() { POLL_SIMULATOR_EVERY } else { POLL_EVERY }))
+        let wait = match (self.in_force.get().hears_from_pinch, pinch.is_simulator()) {
+            (true, _) => POLL_BEHIND_WEBHOOK_EVERY,
+            (false, true) => POLL_SIMULATOR_EVERY,
+            (false, false) => POLL_EVERY,
+        };
+        Ok(Next::At(started + wait))
     }
 
     async fn poll_type(&self, kind: &'static str, since: jiff::civil::Date) -> Result<()> {

@@ -4,11 +4,9 @@ use settlemate_domain::business::{Business, Mode};
 use settlemate_domain::{Error, ErrorCode, input};
 use settlemate_store::Tx;
 
-use super::Collecting;
 use crate::attempt::{Access, Attempt};
-use crate::collecting::upstream::upstream;
 use crate::operation::Operation;
-use crate::{Actor, Result};
+use crate::{Engine, Result};
 
 pub(crate) fn check_debits_allowed(business: &Business) -> Result<()> {
     if !business.awaits_live_confirmation() {
@@ -24,40 +22,21 @@ input! {
 }
 
 impl Operation for ConfirmLive {
-    type Area = Collecting;
+    type Area = Engine;
     type Output = ();
     const ACCESS: Access = Access::Owner("admin_confirm_live");
 
-    async fn run(self, collecting: &Collecting, attempt: &Attempt) -> Result<()> {
-        let confirm = async |tx: &mut Tx, attempt: &mut Attempt, _: &Self| {
-            // An admin key or a command will not do: it could have been left in a script from the sandbox.
-            if !matches!(attempt.actor, Actor::User(_)) {
-                return Err(Error::new(ErrorCode::Forbidden, "Only an owner who is signed in can do that.").into());
-            }
+    async fn run(self, engine: &Engine, attempt: &Attempt) -> Result<()> {
+        let is_proven = engine.check_second_factor(&attempt.actor).await;
+        let confirm = async move |tx: &mut Tx, _: &mut Attempt, _: &Self| {
             let business = tx.snapshot().business.clone();
             if business.mode != Some(Mode::Live) {
                 return Err(Error::conflict("SettleMate is not in live mode.").into());
             }
+            is_proven.clone()?;
             let live_confirmed_at = business.live_confirmed_at.or(Some(tx.now()));
             Ok(tx.save_business(&Business { live_confirmed_at, ..business }).await?)
         };
-        attempt.commit(&collecting.store, self, confirm).await
-    }
-}
-
-input! {
-    /// Ask Pinch whether it accepts our credentials.
-    pub struct CheckPinch {}
-}
-
-impl Operation for CheckPinch {
-    type Area = Collecting;
-    type Output = ();
-    const ACCESS: Access = Access::Owner("admin_check_pinch");
-
-    async fn run(self, collecting: &Collecting, attempt: &Attempt) -> Result<()> {
-        let nothing = async |_: &mut Tx, _: &mut Attempt, _: &Self| Ok(());
-        attempt.commit(&collecting.store, self, nothing).await?;
-        collecting.pinch()?.check_auth().await.map_err(upstream)
+        attempt.commit(&engine.store, self, confirm).await
     }
 }

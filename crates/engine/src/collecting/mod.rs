@@ -26,12 +26,13 @@ use settlemate_store::Store;
 
 use crate::Result;
 use crate::accounting::Accounting;
+use crate::connections::InForce;
 
 /// The handle for everything that debits, refunds or reads from Pinch.
 #[derive(Clone)]
 pub struct Collecting {
     store: Store,
-    pinch: Option<Pinch>,
+    in_force: InForce,
     /// Used to read a customer's account before they are debited.
     accounting: Accounting,
     /// Whether the books have ever been restored, so that Pinch may know of requests that they do not.
@@ -39,16 +40,16 @@ pub struct Collecting {
 }
 
 impl Collecting {
-    pub(crate) fn new(store: Store, pinch: Option<Pinch>, accounting: Accounting) -> Self {
-        Self { store, pinch, accounting, was_restored: Arc::default() }
+    pub(crate) fn new(store: Store, in_force: InForce, accounting: Accounting) -> Self {
+        Self { store, in_force, accounting, was_restored: Arc::default() }
     }
 
     pub fn has_pinch(&self) -> bool {
-        self.pinch.is_some()
+        self.in_force.get().services.pinch.is_some()
     }
 
-    pub(crate) fn pinch(&self) -> Result<&Pinch> {
+    pub(crate) fn pinch(&self) -> Result<Pinch> {
         let message = "SettleMate is not connected to Pinch, so it cannot take payments yet.";
-        self.pinch.as_ref().ok_or_else(|| Error::new(ErrorCode::SurfaceClosed, message).into())
+        self.in_force.get().services.pinch.clone().ok_or_else(|| Error::new(ErrorCode::SurfaceClosed, message).into())
     }
 }

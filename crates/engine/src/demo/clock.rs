@@ -4,6 +4,7 @@ use jiff::{SignedDuration, Span, Timestamp};
 use settlemate_domain::business::Mode;
 use settlemate_domain::calendar::{Moment, days_between, long_date};
 use settlemate_domain::json::Instant;
+use settlemate_domain::user::Role;
 use settlemate_domain::words::counted;
 use settlemate_domain::{Error, ErrorCode, Refusal, input};
 use settlemate_store::{BusinessSnapshot, JobKind, Tx};
@@ -43,7 +44,7 @@ impl Operation for AdvanceClock {
 
     async fn run(self, engine: &Engine, attempt: &Attempt) -> Result<Moment> {
         let (_, start) = engine.store.read_with_snapshot().await?;
-        let to = match attempt.actor.may_change_books().and_then(|()| self.destination(&start)) {
+        let to = match attempt.actor.may_act_as(Role::Owner).and_then(|()| self.destination(&start)) {
             Ok(to) => to,
             Err(error) => return Err(attempt.refuse(&engine.store, error).await),
         };

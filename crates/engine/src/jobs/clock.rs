@@ -40,7 +40,7 @@ pub(crate) async fn note_time(tx: &mut Tx) -> Result<()> {
 
 impl Engine {
     /// Catches up with a simulator whose clock was moved by someone else.
-    pub(super) async fn follow_simulator_clock(&self) -> Result<()> {
+    pub(crate) async fn follow_simulator_clock(&self) -> Result<()> {
         let pinch = self.collecting.pinch()?;
         if !pinch.is_simulator() {
             return Ok(());

@@ -1,6 +1,8 @@
 //! Hands due jobs to workers. Each queue has its own, so that a service which hangs holds up only its own jobs.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 use jiff::SignedDuration;
@@ -8,12 +10,15 @@ use settlemate_domain::books::AlertKind;
 use settlemate_domain::{Error, ErrorCode};
 use settlemate_store::{Job, JobKind, Queue, Tx};
 use tokio::sync::MutexGuard;
+use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
 use crate::background::Next;
 use crate::{Engine, Result, ledger};
 
+/// How often a server looks for jobs that another process has queued. Its businesses take turns at that.
 const TICK: Duration = Duration::from_millis(250);
+const WAIT_AFTER_FAILURE: Duration = Duration::from_secs(5);
 /// How long a claimed job is leased. It exceeds every time limit, so another server takes it only if this one has died.
 const LEASE: SignedDuration = SignedDuration::from_mins(5);
 
@@ -50,17 +55,40 @@ fn are_idle(busy: &BTreeMap<Queue, i64>) -> bool {
 }
 
 impl Engine {
-    /// Runs jobs until `stop` is cancelled. [`Engine::shut_down`] waits for those in hand.
-    pub fn start_jobs(&self, stop: CancellationToken) {
+    /// Runs jobs until `stop` is cancelled, as one of so many `businesses`. [`Engine::shut_down`] waits for those in
+    /// hand.
+    pub(crate) fn start_jobs(&self, stop: CancellationToken, businesses: Arc<AtomicU32>) {
+        if self.workers.have_started.swap(true, Ordering::Relaxed) {
+            return;
+        }
         let (engine, mut busy) = (self.clone(), self.workers.busy.subscribe());
         self.tasks.spawn(async move {
-            while !stop.is_cancelled() {
-                if let Err(error) = engine.hand_out_jobs().await {
+            loop {
+                let longest = TICK * businesses.load(Ordering::Relaxed).max(1);
+                let wait = engine.look_for_jobs(longest).await.unwrap_or_else(|error| {
                     tracing::debug!(%error, "no job could be started");
+                    longest.min(WAIT_AFTER_FAILURE)
+                });
+                tokio::select! {
+                    biased;
+                    () = stop.cancelled() => return,
+                    () = engine.workers.stop.cancelled() => return,
+                    _ = busy.changed() => {}
+                    () = sleep(wait) => {}
+                    // A change may have queued one. The pause keeps a stream of changes from causing a look for each.
+                    () = async { (engine.store.changed().await, sleep(TICK).await).1 } => {}
                 }
-                stop.run_until_cancelled(tokio::time::timeout(TICK, busy.changed())).await;
             }
         });
+    }
+
+    /// Starts the jobs that are due, and returns how long to wait before looking again.
+    async fn look_for_jobs(&self, longest: Duration) -> Result<Duration> {
+        if self.hand_out_jobs().await? || longest == TICK {
+            return Ok(TICK);
+        }
+        let next = self.store.read_briefly().await?.next_job_at().await?;
+        Ok(next.map_or(longest, |at| at.duration_since(self.now()).try_into().unwrap_or(TICK)).clamp(TICK, longest))
     }
 
     /// Runs every job that is due, and those that they lead to.
@@ -89,6 +117,10 @@ impl Engine {
         let (mut db, snapshot) = self.store.read_briefly_with_snapshot().await?;
         let due = db.due_queues(snapshot.moment.now).await?;
         drop(db);
+        if snapshot.business.is_retired {
+            return Ok(false);
+        }
+        self.follow_connections(&snapshot.business).await?;
         self.watch_clock(&snapshot).await?;
 
         let at_work = |queue: Queue| busy.get(&queue).copied().unwrap_or_default();

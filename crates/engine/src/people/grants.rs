@@ -50,7 +50,7 @@ pub(crate) fn blank_grant(agent_id: &str, now: Timestamp) -> Grant {
 }
 
 async fn save_with_new_key(tx: &mut Tx, grant: Grant) -> Result<GrantWithKey> {
-    let agent_key = new_secret("sm_agent_");
+    let agent_key = tx.snapshot().business.tagged(new_secret("sm_agent_"));
     tx.save_grant(&grant, &digest(&agent_key)).await?;
     Ok(GrantWithKey { grant, agent_key })
 }

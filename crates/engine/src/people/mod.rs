@@ -1,20 +1,18 @@
-//! Who may do what: the people who sign in, and the agents that have grants and keys.
+//! Who may do what: the business's people, and the agents that have grants and keys.
 
 use std::collections::HashMap;
 use std::num::NonZeroU32;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use governor::{DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota, RateLimiter};
+use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use settlemate_store::Store;
 
 use crate::actor::ActorCache;
-use crate::background::{OneAtATime, Tasks};
+use crate::background::Tasks;
 
 pub mod grants;
 mod keys;
 pub mod limits;
-mod passwords;
-pub mod sessions;
 pub mod users;
 
 pub(crate) struct Keys {
@@ -39,29 +37,16 @@ impl Keys {
     }
 }
 
-/// The handle for users, sessions, grants and agents' keys.
+/// The handle for users, grants and agents' keys.
 #[derive(Clone)]
 pub struct People {
     store: Store,
     tasks: Tasks,
     keys: Arc<Keys>,
-    /// Allows one password hash at a time, since each takes 19 MB and a core.
-    hashing: OneAtATime,
-    sign_ins: Arc<DefaultDirectRateLimiter>,
 }
 
 impl People {
     pub(crate) fn new(store: Store, tasks: Tasks, agent_rate: NonZeroU32) -> Self {
-        let (keys, sign_ins) = (Arc::new(Keys::new(agent_rate)), Arc::new(sign_in_limiter()));
-        Self { store, tasks, keys, hashing: OneAtATime::default(), sign_ins }
+        Self { store, tasks, keys: Arc::new(Keys::new(agent_rate)) }
     }
-}
-
-/// Each try at signing in costs a write and a hash, so all addresses together get only so many.
-const TRIES_A_SECOND: NonZeroU32 = NonZeroU32::MIN.saturating_add(1);
-
-const TRIES_AT_ONCE: NonZeroU32 = NonZeroU32::MIN.saturating_add(39);
-
-pub(crate) fn sign_in_limiter() -> DefaultDirectRateLimiter {
-    RateLimiter::direct(Quota::per_second(TRIES_A_SECOND).allow_burst(TRIES_AT_ONCE))
 }

@@ -131,8 +131,9 @@ async fn receive(tx: &mut Tx, checkout: &Checkout, seen: &pinch::Payment) -> Res
 
 impl Portal {
     async fn new_checkout(&self, customer: Customer, amount: Cents) -> Result<String> {
-        let (id, secret, customer_id) = (new_id::<String>("checkout"), new_secret(""), customer.id.clone());
-        let (_, snapshot) = self.store.read_with_snapshot().await?;
+        let snapshot = self.store.read_with_snapshot().await?.1;
+        let (id, customer_id) = (new_id::<String>("checkout"), customer.id.clone());
+        let secret = snapshot.business.tagged(new_secret(""));
         let expires_at = snapshot.moment.now + LASTS;
         let link = NewPaymentLink {
             payer_id: self.collecting.payer_at_pinch(customer).await?,

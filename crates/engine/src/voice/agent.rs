@@ -38,7 +38,8 @@ impl Engine {
             for_a_prompt(business.name.as_deref().or(is_simulated.then_some("a sample business")).ok_or_else(unnamed)?);
         let call_back = business.phone.as_ref().map(|phone| format!(" on {phone}")).unwrap_or_default();
         Ok(AgentSetup {
-            name: "SettleMate".to_owned(),
+            // Businesses may share an ElevenLabs account, where an agent is found by its name.
+            name: business.hosted_as.map_or_else(|| "SettleMate".to_owned(), |id| format!("SettleMate {id}")),
             agent_id: None,
             phone_number_id: None,
             prompt: PROMPT.replace("BUSINESS", &name),

@@ -8,21 +8,10 @@ mod writes;
 pub use records::{Misplaced, StoredContact};
 pub use writes::{Mark, StoredWrite, WriteState};
 
-use crate::db::{Sql, columns, sql};
-use crate::{Db, Result, Tx};
-
-impl Db {
-    /// The settings of a connected service, as JSON.
-    pub async fn connection(&mut self, service: &str) -> Result<Option<String>> {
-        self.optional(sql!("SELECT settings FROM connections WHERE service = $1", service)).await
-    }
-}
+use crate::db::sql;
+use crate::{Result, Tx};
 
 impl Tx {
-    pub async fn save_connection(&mut self, service: &str, settings: &str) -> Result<()> {
-        self.change(Sql::upsert("connections", columns!(service = service), columns!(settings = settings))).await
-    }
-
     /// Forgets all that was read from an organisation or written to it, before another is linked.
     pub async fn forget_organisation(&mut self) -> Result<()> {
         for table in ["contacts", "documents", "links", "rereads", "writes", "marks"] {

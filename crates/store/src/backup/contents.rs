@@ -8,7 +8,7 @@ use settlemate_domain::audit::ChainVerdict;
 use settlemate_domain::business::Mode;
 
 use crate::db::{row_struct, sql};
-use crate::schema::is_latest;
+use crate::schema::BOOKS;
 use crate::{Clock, Db, Location, Result, StoreError, Unusable};
 
 /// What a copy of the books holds, to be printed.
@@ -34,7 +34,7 @@ row_struct! {
 impl Db {
     /// Describes the books. If they have had every migration, it checks the audit chain too.
     pub(super) async fn contents(&mut self) -> Result<Contents> {
-        let is_latest = is_latest(self.version().await?.ok_or(Unusable::NoBooks)?);
+        let is_latest = BOOKS.is_latest(self.version(&BOOKS).await?.ok_or(Unusable::NoBooks)?);
         if is_latest {
             let snapshot = self.snapshot(&Clock::system(), false).await?;
             if let ChainVerdict::Broken { seq, problem } = self.verify_chain(&snapshot, (0, "")).await? {

@@ -4,7 +4,7 @@
 use tokio::sync::mpsc;
 
 use crate::db::{Db, Row, Sql, sql, values};
-use crate::schema::MIGRATIONS_TABLE;
+use crate::schema::Schema;
 use crate::{Result, Unusable};
 
 const BATCH_BYTES: usize = 1 << 20;
@@ -39,10 +39,10 @@ fn quoted(name: &str) -> String {
 }
 
 /// Replaces the rows of `to`, which has had the same migrations. The caller holds a transaction on each.
-pub(super) async fn copy_tables(from: &mut Db, to: &mut Db) -> Result<()> {
+pub(super) async fn copy_tables(from: &mut Db, to: &mut Db, schema: &Schema) -> Result<()> {
     // The file's list, since a PostgreSQL schema may hold other programs' tables too.
     let mut tables = if from.is_sqlite() { from.tables().await? } else { to.tables().await? };
-    tables.retain(|table| table != MIGRATIONS_TABLE);
+    tables.retain(|table| table != schema.table);
     let names = serde_json::json!(tables).to_string();
     let obstacles: Vec<(String, String)> =
         to.all(sql!(to.dialect(SQLITE_OBSTACLES, POSTGRES_OBSTACLES), names)).await?;

@@ -9,7 +9,7 @@ use tempfile::{NamedTempFile, TempDir, TempPath};
 use super::copy::copy_tables;
 use crate::db::{Db, PAGE_BYTES, sql};
 use crate::files::{folder_of, naming};
-use crate::schema::Stamp;
+use crate::schema::{BOOKS, Stamp};
 use crate::{Result, Unusable};
 
 /// It has a folder of its own, so that dropping it takes the files that SQLite keeps beside it too.
@@ -28,13 +28,11 @@ impl Draft {
         if books.is_sqlite() {
             books.run(sql!("VACUUM INTO $1", *draft.file.to_string_lossy())).await?;
         } else {
-            // It only reads, so it may wait for a slow disk as long as it likes.
-            let begin = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET idle_in_transaction_session_timeout = 0";
-            books.script(begin).await?;
+            books.hold_still().await?;
             let mut copy = draft.connect().await?;
-            copy.migrate_to(books.version().await?.ok_or(Unusable::NoBooks)?).await?;
+            copy.migrate_to(&BOOKS, books.version(&BOOKS).await?.ok_or(Unusable::NoBooks)?).await?;
             copy.script("BEGIN").await?;
-            copy_tables(&mut books, &mut copy).await?;
+            copy_tables(&mut books, &mut copy, &BOOKS).await?;
             copy.script("COMMIT").await?;
             copy.close().await;
         }

@@ -6,3 +6,5 @@ mod draft;
 mod moving;
 mod restoring;
 mod taking;
+
+pub use contents::Contents;

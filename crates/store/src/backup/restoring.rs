@@ -6,7 +6,7 @@ use super::contents::{Contents, as_damage};
 use super::draft::Draft;
 use crate::db::sql;
 use crate::files::{check_vacant, folder_of, naming};
-use crate::schema::{Stamp, checksum};
+use crate::schema::{BOOKS, Stamp, checksum};
 use crate::{Clock, Db, Location, Result, Store, StoreError, Unusable};
 
 impl Location {
@@ -27,7 +27,12 @@ impl Location {
         let draft = Draft::copy_of(books, file.as_deref().map_or(scratch, folder_of)).await?;
         draft.stamp(Stamp::None).await?;
 
-        let store = Store::open(&Location::File(draft.file.to_path_buf()), Clock::system()).await?;
+        let aside = Location::File(draft.file.to_path_buf());
+        aside.migrate(&BOOKS).await?;
+        let mut db = Db::open(&aside).await?;
+        db.run(sql!("UPDATE business SET is_retired = FALSE")).await?;
+        db.close().await;
+        let store = Store::open(&aside, Clock::system()).await?;
         let amended = async {
             let contents = store.read().await?.contents().await?;
             amend(store.clone()).await.map(|()| contents)
@@ -59,6 +64,6 @@ async fn open_sound(file: &Path) -> Result<Db> {
         Stamp::Backup { .. } => return Err(Unusable::Damaged("it has changed since it was written".to_owned()).into()),
         Stamp::None | Stamp::Moved => db.check_file().await?,
     }
-    db.version().await?.ok_or(Unusable::NoBooks)?;
+    db.version(&BOOKS).await?.ok_or(Unusable::NoBooks)?;
     Ok(db)
 }

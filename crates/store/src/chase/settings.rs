@@ -5,7 +5,7 @@ use settlemate_domain::audit::{AuditEntry, Outcome, PINCH};
 use settlemate_domain::chase::{ChasingSettings, MessageKind, Template};
 
 use crate::audit::SELECT_ENTRIES;
-use crate::db::{from_json, from_row, sql};
+use crate::db::{FromRow, from_json, from_row, sql};
 use crate::{Db, Result, Tx};
 
 from_row!(Template { subject, email, sms });
@@ -20,6 +20,11 @@ impl Db {
     pub async fn template(&mut self, kind: MessageKind) -> Result<Template> {
         let edited = self.optional(sql!("SELECT * FROM templates WHERE kind = $1", kind)).await?;
         Ok(edited.unwrap_or_else(|| Template::standard(kind)))
+    }
+
+    pub async fn edited_templates(&mut self) -> Result<Vec<(MessageKind, Template)>> {
+        let rows = self.rows(sql!("SELECT * FROM templates")).await?;
+        rows.iter().map(|row| Ok((row.get("kind")?, Template::from_row(row)?))).collect()
     }
 
     /// What Pinch has reported since the last morning e-mail, oldest first.

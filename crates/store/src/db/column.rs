@@ -14,8 +14,8 @@ use settlemate_domain::chase::{Channel, MessageKind, MessageState};
 use settlemate_domain::contact::State;
 use settlemate_domain::contract::Verdict;
 use settlemate_domain::id::{
-    ApprovalId, AuthorityId, BankLineId, CallId, CustomerId, InvoiceId, MessageId, PaymentId, PlanId, RequestId,
-    ReversalId, UserId,
+    ApprovalId, AuthorityId, BankLineId, BusinessId, CallId, CustomerId, InvoiceId, MessageId, PaymentId, PlanId,
+    RequestId, ReversalId, UserId,
 };
 use settlemate_domain::ledger::{EntryKind, LineKind, Source};
 use settlemate_domain::schedule::Frequency;
@@ -83,7 +83,7 @@ macro_rules! id_columns {
 }
 
 id_columns!(CustomerId, InvoiceId, PaymentId, PlanId, AuthorityId, RequestId, ReversalId, BankLineId);
-id_columns!(ApprovalId, CallId, MessageId, UserId);
+id_columns!(ApprovalId, BusinessId, CallId, MessageId, UserId);
 
 impl ToValue for bool {
     fn to_value(&self) -> Value {

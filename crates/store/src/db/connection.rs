@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use futures::TryStreamExt;
-use sqlx::{AssertSqlSafe, PgConnection};
+use sqlx::AssertSqlSafe;
 use tokio::sync::mpsc;
 
+use super::postgres::{BEGIN, Scope};
 use super::record::FromRow;
 use super::row::Row;
-use super::sql::{LIST_CHUNK, Sql, ToValue};
+use super::sql::{LIST_CHUNK, Sql, ToValue, sql};
 use super::{postgres, sqlite};
 use crate::{Result, StoreError};
 
@@ -30,12 +31,23 @@ impl Db {
         if self.is_sqlite() { sqlite } else { postgres }
     }
 
-    /// sqlx's own connection, for its migrator.
-    pub(crate) fn as_postgres(&mut self) -> Option<&mut PgConnection> {
-        match &mut self.0 {
-            Driver::Sqlite(_) => None,
-            Driver::Postgres(postgres) => Some(&mut postgres.inner),
-        }
+    /// Begins a writer's transaction, on the books that `scope` names.
+    pub(crate) async fn begin_writing(&mut self, scope: &Scope) -> Result<()> {
+        let Driver::Postgres(postgres) = &mut self.0 else { return self.run(sql!("BEGIN IMMEDIATE")).await.map(drop) };
+        postgres.scope = scope.clone();
+        postgres.begin(BEGIN).await
+    }
+
+    /// Commits, on a connection that is not a writer's. On PostgreSQL, the next transaction begins at once.
+    pub(crate) async fn commit(&mut self) -> Result<()> {
+        self.script("COMMIT").await?;
+        if let Driver::Postgres(postgres) = &mut self.0 { postgres.begin(BEGIN).await } else { Ok(()) }
+    }
+
+    /// Has every later read on PostgreSQL see the books as they are at one instant.
+    pub(crate) async fn hold_still(&mut self) -> Result<()> {
+        let Driver::Postgres(postgres) = &mut self.0 else { return Ok(()) };
+        postgres.begin("COMMIT; BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await
     }
 
     /// Returns the rows, and how many were changed. Each is decoded as it comes, so that a long result is never held

@@ -16,7 +16,7 @@ pub(crate) use column::{column_type, word_columns};
 pub use connection::Db;
 pub(crate) use paging::{Order, cursor_position, into_page};
 pub(crate) use pool::{LOCK_WAIT, PAGE_BYTES, Pool, Purpose};
-pub(crate) use postgres::{PING_WAIT, unless_silent};
+pub(crate) use postgres::Scope;
 pub(crate) use record::{FromRow, Record, from_row, record, row_struct};
 pub(crate) use row::{Column, Row};
 pub use row::{from_json, to_json};

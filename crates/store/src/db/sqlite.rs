@@ -5,6 +5,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -32,6 +33,7 @@ pub(crate) struct Pool {
     threads: Option<Arc<Semaphore>>,
     /// `None` once closed.
     idle: Mutex<Option<Vec<rusqlite::Connection>>>,
+    was_asked: AtomicBool,
 }
 
 /// A connection, which goes back to its pool when dropped. A statement on another thread shares it until it ends.
@@ -46,7 +48,7 @@ pub(super) struct Connection {
 impl Pool {
     pub(super) fn new(options: Options) -> Arc<Self> {
         let threads = options.threads.map(|count| Arc::new(Semaphore::new(count as usize)));
-        Arc::new(Self { options, threads, idle: Mutex::new(Some(Vec::new())) })
+        Arc::new(Self { options, threads, idle: Mutex::new(Some(Vec::new())), was_asked: AtomicBool::new(false) })
     }
 
     pub(super) async fn acquire(self: &Arc<Self>, wait: Duration) -> Result<Arc<Connection>> {
@@ -54,6 +56,7 @@ impl Pool {
             Some(threads) => timeout(wait, threads.acquire_owned()).await.map_err(|_| StoreError::Silent)?.ok(),
             None => None,
         };
+        self.was_asked.store(true, Ordering::Relaxed);
         let idle = self.idle.lock().as_mut().ok_or(StoreError::Closed)?.pop();
         let (is_new, flags) = (idle.is_none(), self.options.access | OpenFlags::SQLITE_OPEN_NO_MUTEX);
         let inner = idle.map_or_else(|| rusqlite::Connection::open_with_flags(&self.options.file, flags), Ok)?;
@@ -63,6 +66,14 @@ impl Pool {
             connection.run(Connection::set_up).await?;
         }
         Ok(connection)
+    }
+
+    pub(super) fn close_if_idle(&self) {
+        if !self.was_asked.swap(false, Ordering::Relaxed) {
+            // Closed outside the lock, since the last one copies the log into the file.
+            let idle = self.idle.lock().as_mut().map(std::mem::take);
+            drop(idle);
+        }
     }
 
     /// Waits for the connections that have a thread, and closes all.
@@ -138,9 +149,10 @@ impl Connection {
 }
 
 impl Drop for Connection {
+    /// One that is still in a transaction is closed instead, which undoes it.
     fn drop(&mut self) {
         if let Some(idle) = self.pool.idle.lock().as_mut() {
-            idle.extend(self.inner.get_mut().take());
+            idle.extend(self.inner.get_mut().take_if(|inner| inner.is_autocommit()));
         }
     }
 }

@@ -12,35 +12,47 @@ use super::stamp::Stamp;
 use crate::db::{Db, Pool, Purpose, sql};
 use crate::{Location, Result, Unusable, files};
 
-pub(crate) const MIGRATIONS_TABLE: &str = "_sqlx_migrations";
+/// The table's columns as sqlx makes them, which books of the first release have.
+const SQLITE_COLUMNS: &str = "version BIGINT PRIMARY KEY, description TEXT NOT NULL,
+    installed_on TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP, success BOOLEAN NOT NULL, checksum BLOB NOT NULL,
+    execution_time BIGINT NOT NULL";
+const POSTGRES_COLUMNS: &str = "version BIGINT PRIMARY KEY, description TEXT NOT NULL,
+    installed_on TIMESTAMPTZ NOT NULL DEFAULT now(), success BOOLEAN NOT NULL, checksum BYTEA NOT NULL,
+    execution_time BIGINT NOT NULL";
 
-/// The table as sqlx makes it, which books of the first release have.
-const CREATE_MIGRATIONS_TABLE: &str = "CREATE TABLE IF NOT EXISTS _sqlx_migrations (
-    version BIGINT PRIMARY KEY,
-    description TEXT NOT NULL,
-    installed_on TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP,
-    success BOOLEAN NOT NULL,
-    checksum BLOB NOT NULL,
-    execution_time BIGINT NOT NULL
-)";
-
-static SQLITE: LazyLock<Migrator> =
-    LazyLock::new(|| with_shared(sqlx::migrate!("../../migrations/sqlite"), for_sqlite));
-static POSTGRES: LazyLock<Migrator> =
-    LazyLock::new(|| with_shared(sqlx::migrate!("../../migrations/postgres"), for_postgres));
-static SHARED: Migrator = sqlx::migrate!("../../migrations");
-
-/// One database's own migrations from the first release, then the shared ones. A checksum is of the file as written.
-fn with_shared(first_release: Migrator, translate: fn(&str) -> String) -> Migrator {
-    let shared = SHARED.iter().map(|migration| Migration {
-        sql: AssertSqlSafe(translate(migration.sql.as_str())).into_sql_str(),
-        ..migration.clone()
-    });
-    Migrator::with_migrations(first_release.iter().cloned().chain(shared).collect())
+/// A set of tables: a business's books, or the directory.
+pub(crate) struct Schema {
+    /// The table that lists the migrations which have been applied.
+    pub table: &'static str,
+    sqlite: Vec<Migration>,
+    postgres: Vec<Migration>,
 }
 
-pub(crate) fn is_latest(version: i64) -> bool {
-    SHARED.iter().all(|migration| migration.version <= version)
+pub(crate) static BOOKS: LazyLock<Schema> = LazyLock::new(|| {
+    let Schema { table, sqlite, postgres } = Schema::new("_sqlx_migrations", &sqlx::migrate!("../../migrations"));
+    let after = |first_release: Migrator, rest: Vec<Migration>| first_release.iter().cloned().chain(rest).collect();
+    Schema {
+        table,
+        sqlite: after(sqlx::migrate!("../../migrations/sqlite"), sqlite),
+        postgres: after(sqlx::migrate!("../../migrations/postgres"), postgres),
+    }
+});
+pub(crate) static DIRECTORY: LazyLock<Schema> =
+    LazyLock::new(|| Schema::new("directory_migrations", &sqlx::migrate!("../../migrations/directory")));
+
+impl Schema {
+    /// From migrations that are written once for both databases. A checksum is of the file as written.
+    fn new(table: &'static str, shared: &Migrator) -> Self {
+        let translated = |translate: fn(&str) -> String| {
+            let sql = |migration: &Migration| AssertSqlSafe(translate(migration.sql.as_str())).into_sql_str();
+            shared.iter().map(|migration| Migration { sql: sql(migration), ..migration.clone() }).collect()
+        };
+        Self { table, sqlite: translated(for_sqlite), postgres: translated(for_postgres) }
+    }
+
+    pub fn is_latest(&self, version: i64) -> bool {
+        self.sqlite.iter().all(|migration| migration.version <= version)
+    }
 }
 
 impl Location {
@@ -51,8 +63,8 @@ impl Location {
         }
         let _lock = self.lock_for_migration().await?;
         let mut db = Db::open(self).await?;
-        let state = match db.version_in_service().await? {
-            Some(version) if !is_latest(version) => {
+        let state = match db.version_in_service(&BOOKS).await? {
+            Some(version) if !BOOKS.is_latest(version) => {
                 db.audit_hash_if_used().await?.map(|hash| format!("{}-{hash:.12}", version + 1))
             }
             _ => None,
@@ -61,18 +73,18 @@ impl Location {
         Ok(state)
     }
 
-    /// Creates the books if need be, and brings them up to date.
-    pub(crate) async fn migrate(&self) -> Result<()> {
+    /// Creates the tables if need be, and brings them up to date.
+    pub(crate) async fn migrate(&self, schema: &Schema) -> Result<()> {
         let _lock = self.lock_for_migration().await?;
         if let Some(file) = self.file()? {
             files::make_private(&file)?;
         }
         // First on a connection that changes nothing, in case the file must not be served.
         let mut probe = Db::open(self).await?;
-        probe.version_in_service().await?;
+        probe.version_in_service(schema).await?;
         probe.close().await;
         let mut db = Pool::new(self, Purpose::Migrating)?.acquire().await?;
-        db.migrate_to(i64::MAX).await?;
+        db.migrate_to(schema, i64::MAX).await?;
         db.close().await;
         Ok(())
     }
@@ -86,22 +98,23 @@ impl Location {
 
 impl Db {
     pub(crate) async fn tables(&mut self) -> Result<Vec<String>> {
-        let select = self.dialect(
-            "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*'",
-            "SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema()",
-        );
-        self.all(sql!(select)).await
+        self.all(sql!("SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*'")).await
     }
 
     /// The last migration that it has had. One that this build does not have is an error.
-    pub(crate) async fn version(&mut self) -> Result<Option<i64>> {
-        if !self.tables().await?.iter().any(|table| table == MIGRATIONS_TABLE) {
+    pub(crate) async fn version(&mut self, schema: &Schema) -> Result<Option<i64>> {
+        let find_table = self.dialect(
+            "SELECT 1 FROM sqlite_schema WHERE name = $1",
+            "SELECT 1 FROM pg_tables WHERE tablename = $1::name AND schemaname = current_schema()",
+        );
+        if !self.exists(sql!(find_table, schema.table)).await? {
             return Ok(None);
         }
         let select = sql!("SELECT version, ").push(self.dialect("lower(hex(checksum))", "encode(checksum, 'hex')"));
-        let applied: Vec<(i64, String)> = self.all(select.push(" FROM _sqlx_migrations ORDER BY 1 DESC")).await?;
+        let applied: Vec<(i64, String)> =
+            self.all(select.push(" FROM ").push(schema.table).push(" ORDER BY 1 DESC")).await?;
         for (version, checksum) in &applied {
-            let ours = self.dialect(&SQLITE, &POSTGRES).iter().find(|migration| migration.version == *version);
+            let ours = self.dialect(&schema.sqlite, &schema.postgres).iter().find(|it| it.version == *version);
             if hex::encode(&ours.ok_or(Unusable::Newer(*version))?.checksum) != *checksum {
                 return Err(Unusable::OtherBuild(*version).into());
             }
@@ -110,30 +123,33 @@ impl Db {
     }
 
     /// As [`Self::version`], and refuses a file that must not be served.
-    pub(crate) async fn version_in_service(&mut self) -> Result<Option<i64>> {
+    pub(crate) async fn version_in_service(&mut self, schema: &Schema) -> Result<Option<i64>> {
         match self.stamp().await? {
-            Stamp::None => self.version().await,
+            Stamp::None => self.version(schema).await,
             Stamp::Backup { .. } => Err(Unusable::Backup.into()),
             Stamp::Moved => Err(Unusable::Moved.into()),
         }
     }
 
     /// Applies each migration up to `last` in a transaction of its own. After an error, close the connection.
-    pub(crate) async fn migrate_to(&mut self, last: i64) -> Result<()> {
-        if let Some(postgres) = self.as_postgres() {
-            return Ok(POSTGRES.run_to(last, postgres).await?);
+    pub(crate) async fn migrate_to(&mut self, schema: &Schema, last: i64) -> Result<()> {
+        let (table, columns) = (schema.table, self.dialect(SQLITE_COLUMNS, POSTGRES_COLUMNS));
+        loop {
+            self.script(self.dialect("BEGIN", "SELECT pg_advisory_xact_lock(hashtext(current_schema()))")).await?;
+            let done = self.version(schema).await?.unwrap_or_default();
+            let next = self.dialect(&schema.sqlite, &schema.postgres).iter().find(|it| it.version > done);
+            let Some(Migration { version, description, sql, checksum, .. }) = next.filter(|it| it.version <= last)
+            else {
+                return self.commit().await;
+            };
+            let applied =
+                self.script(format!("CREATE TABLE IF NOT EXISTS {table} ({columns}); {}", sql.as_str())).await;
+            applied.map_err(|error| MigrateError::ExecuteMigration(io::Error::other(error).into(), *version))?;
+            let note = sql!("INSERT INTO ", version, **description, hex::encode(checksum)).push(table);
+            let note = note.push(" VALUES ($1, $2, CURRENT_TIMESTAMP, TRUE, ");
+            self.run(note.push(self.dialect("unhex($3), -1)", "decode($3, 'hex'), -1)"))).await?;
+            self.commit().await?;
         }
-        let first = self.version().await?.unwrap_or_default() + 1;
-        for Migration { version, description, sql, checksum, .. } in SQLITE.iter() {
-            if (first..=last).contains(version) {
-                let applied = self.script(format!("BEGIN; {CREATE_MIGRATIONS_TABLE}; {}", sql.as_str())).await;
-                applied.map_err(|error| MigrateError::ExecuteMigration(io::Error::other(error).into(), *version))?;
-                let note = "INSERT INTO _sqlx_migrations VALUES ($1, $2, CURRENT_TIMESTAMP, TRUE, unhex($3), -1)";
-                self.run(sql!(note, version, **description, hex::encode(checksum))).await?;
-                self.script("COMMIT").await?;
-            }
-        }
-        Ok(())
     }
 
     /// The audit chain's last hash, unless no server has run on these books and nothing has been done in them.

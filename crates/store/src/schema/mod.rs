@@ -4,5 +4,5 @@ mod dialect;
 mod migrations;
 mod stamp;
 
-pub(crate) use migrations::{MIGRATIONS_TABLE, is_latest};
+pub(crate) use migrations::{BOOKS, DIRECTORY, Schema};
 pub(crate) use stamp::{Stamp, checksum};

@@ -13,23 +13,26 @@ use serde_json::json;
 use settlemate_connectors::xero::App;
 use settlemate_domain::audit::DEMO_AGENT;
 use settlemate_domain::business::Mode;
+use settlemate_domain::id::BusinessId;
+use settlemate_domain::input::Input;
 use settlemate_domain::json::object;
-use settlemate_engine::accounting::XeroSettings;
+use settlemate_domain::user::Role;
 use settlemate_engine::books::settings::UpdateSettings;
 use settlemate_engine::calls::Phone;
-use settlemate_engine::chasing::{Mail, Messaging};
+use settlemate_engine::chasing::Mail;
+use settlemate_engine::connections::Services;
 use settlemate_engine::demo::seed::Seed;
+use settlemate_engine::host::joining::NewUser;
+use settlemate_engine::host::{Hosting, ServersOwn};
 use settlemate_engine::people::grants::ReplaceKey;
-use settlemate_engine::people::users::AddUser;
-use settlemate_engine::{Actor, Engine, Vault, new_secret};
+use settlemate_engine::{Actor, Engine, Host, Vault, new_secret};
 use settlemate_simulator::{Options, Simulator, XeroWebhook};
 use url::Url;
 
 use super::serve::serve;
 use crate::http::Surfaces;
 use crate::settings::{
-    DEMO_FOLDER, Listening, Place, listen, open_folder, simulator_client, simulator_sms, simulator_voice,
-    strong_secret, xero_client,
+    DEMO_FOLDER, Listening, Place, listen, open_folder, simulator_client, simulator_sms, simulator_voice, strong_secret,
 };
 use crate::signals::stop_signal;
 
@@ -81,45 +84,53 @@ impl Demo {
         let (listener, public_url) = self.listening.bind().await?;
         let store = open_folder(&self.data).await?;
         let (_lock, head) = (self.lock_folder()?, store.read_with_snapshot().await?.1);
-        let is_new = head.business.mode.is_none();
+        store.close().await;
+        let (place, is_new) = (Place::folder(&self.data), head.business.mode.is_none());
         let simulator_listener = listen(([127, 0, 0, 1], 0).into()).await?;
         let simulator_url: Url = format!("http://{}", simulator_listener.local_addr()?).parse()?;
         let pinch = simulator_client(simulator_url.clone())?;
-        let engine = Engine::new(store, Some(pinch.clone()), self.listening.agent_rate);
+        let loopback: Url = format!("http://127.0.0.1:{}", listener.local_addr()?.port()).parse()?;
+        let xero_webhook = XeroWebhook { uri: loopback.join("webhooks/xero")?.into(), key: new_secret("") };
+        let own = ServersOwn {
+            services: Services { pinch: Some(pinch.clone()), ..Services::default() },
+            xero_app: Some(App { client_id: "demo".to_owned(), secret: None, is_custom: false }),
+            xero_webhook_key: Some(xero_webhook.key.as_str().into()),
+            ..ServersOwn::default()
+        };
+        let hosting = Hosting {
+            simulator: Some(simulator_url.clone()),
+            vault: Some(Vault::new(&place.key()?)),
+            ..Hosting::new(public_url.clone(), Mode::Demo, self.listening.agent_rate, own)
+        };
 
         let history_days = if self.no_history { 0 } else { i64::from(Engine::SAMPLE_DAYS) };
         let start = self.clock.unwrap_or_else(Timestamp::now).to_zoned_datetime(head.zone);
         let start = start.checked_sub(Span::new().days(history_days))?.timestamp();
         let start = is_new.then_some(start);
-        engine.start_in(Mode::Demo, start).await.context("the demo needs a data folder of its own (see --data)")?;
+        let host = Host::open(place.registry().await?, hosting, start).await;
+        let host = host.context("the demo needs a data folder of its own (see --data)")?;
+        let engine = host.first().await?;
         let simulator = Simulator::new(Options { start, state_file: Some(self.data.join("simulator.jsonl")) })?;
         tokio::spawn(simulator.clone().serve(simulator_listener));
 
         let file = self.data.join("credentials.json");
-        let mut credentials = if is_new { self.set_up(&engine, &file).await? } else { self.read_credentials(&file)? };
+        let mut credentials = if is_new { self.set_up(&host, &file).await? } else { self.read_credentials(&file)? };
         let admin_key = own_or_made_up("ADMIN_KEY", &self.admin_key, &mut credentials.admin_key);
         let voice_secret = own_or_made_up("VOICE_SECRET", &self.voice_secret, &mut credentials.voice_secret);
-        let loopback: Url = format!("http://127.0.0.1:{}", listener.local_addr()?.port()).parse()?;
         let webhook = pinch.register_webhook(loopback.join("webhooks/pinch")?.as_str()).await?;
-        let xero_webhook = XeroWebhook { uri: loopback.join("webhooks/xero")?.into(), key: new_secret("") };
-        let accounting = XeroSettings {
-            client: xero_client(engine.clock().clone(), Some(simulator_url.clone()))?,
-            public_url: public_url.clone(),
-            vault: Some(Vault::new(&Place::folder(&self.data).key()?)),
-            app: Some(App { client_id: "demo".to_owned(), secret: None, is_custom: false }),
-            webhook_key: Some(xero_webhook.key.as_str().into()),
-        };
-        engine.accounting.configure(accounting).await?;
         let client = simulator_voice(simulator_url.clone())?;
         let agent =
             client.set_up(&engine.voice_agent(&Actor::System, loopback, voice_secret.clone(), true).await?).await?;
-        engine.calls.connect_phone(Phone { client, agent_id: agent.agent_id, phone_number_id: "demo".to_owned() });
-
-        let sms = Some(simulator_sms(simulator_url)?);
-        engine
-            .chasing
-            .connect_messaging(Messaging { public_url: public_url.clone(), mail: Some(Mail::Kept), sms })
-            .await?;
+        let services = Services {
+            pinch: Some(pinch),
+            pinch_webhook_secret: Some(webhook.secret),
+            mail: Some(Mail::Kept),
+            sms: Some(simulator_sms(simulator_url)?),
+            phone: Some(Phone { client, agent_id: agent.agent_id, phone_number_id: "demo".to_owned() }),
+            voice_secret: Some(voice_secret),
+            call_webhook_secret: simulator.voice_webhook_secret().map(Into::into),
+        };
+        host.change_servers_own(|own| own.services = services).await?;
         if is_new && !self.no_history {
             engine.leave_sample_work().await?;
         }
@@ -128,17 +139,9 @@ impl Demo {
         simulator.configure(|settings| settings.xero_webhook = Some(xero_webhook));
 
         let stopping = stop_signal()?;
-        engine.start_jobs(stopping.clone());
+        host.start_jobs(&stopping);
         println!("{}", self.welcome(&public_url, &credentials));
-        let surfaces = Surfaces {
-            public_url,
-            admin_key: Some(admin_key),
-            webhook_secret: Some(webhook.secret),
-            voice_secret: Some(voice_secret),
-            call_webhook_secret: simulator.voice_webhook_secret().map(Into::into),
-            metrics_key: None,
-        };
-        serve(engine, listener, surfaces, stopping).await
+        serve(host, listener, Surfaces { admin_key: Some(admin_key), metrics_key: None }, stopping).await
     }
 
     /// Locks the data folder, because two demos' simulators must not share one journal.
@@ -148,7 +151,8 @@ impl Demo {
         Ok(lock)
     }
 
-    async fn set_up(&self, engine: &Engine, file: &Path) -> anyhow::Result<Credentials> {
+    async fn set_up(&self, host: &Host, file: &Path) -> anyhow::Result<Credentials> {
+        let engine = host.first().await?;
         engine.call::<UpdateSettings>(&Actor::System, &object(json!({ "name": "Sample Plumbing Co" }))).await?;
         if !self.no_history {
             eprintln!("Making the sample business. This happens once.");
@@ -158,8 +162,8 @@ impl Demo {
         let agent_key =
             engine.call::<ReplaceKey>(&Actor::System, &object(json!({ "agentId": DEMO_AGENT }))).await?.agent_key;
         let password: String = new_secret("demo-").chars().take(17).collect();
-        let owner = json!({ "name": "Demo owner", "email": OWNER_EMAIL, "password": password, "role": "owner" });
-        engine.call::<AddUser>(&Actor::System, &object(owner)).await?;
+        let owner = json!({ "name": "Demo owner", "email": OWNER_EMAIL, "password": password });
+        host.add_person(&BusinessId::first(), NewUser::read(&object(owner))?, Role::Owner).await?;
         let credentials = Credentials {
             password,
             admin_key: new_secret("sm_admin_"),

@@ -1,21 +1,23 @@
-//! The REST routes, which answer alike under `/admin`, `/rest` and `/api`. All but the uploads come from the engine's
+//! The REST routes, which answer alike under `/admin`, `/rest` and `/api`. All but the uploads and the businesses come from the engine's
 //! list of operations.
 
+pub mod businesses;
 pub mod uploads;
 
 use axum::Router;
 use axum::extract::rejection::RawPathParamsRejection;
-use axum::extract::{RawPathParams, Request, State};
+use axum::extract::{FromRequestParts, RawPathParams, Request, State};
+use axum::http::request::Parts;
 use axum::http::{Method, StatusCode, header};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{MethodFilter, on, post};
+use axum::routing::{MethodFilter, get, on, post};
 use secrecy::SecretString;
 use settlemate_domain::ErrorCode;
 use settlemate_domain::input::Unknown;
 use settlemate_domain::json::Object;
 use settlemate_engine::catalogue::{Entry, OPERATIONS};
-use settlemate_engine::{Actor, Engine, Route};
+use settlemate_engine::{Actor, Engine, Host, Route};
 
 use super::reply::{Refused, json_object, read_body};
 
@@ -28,19 +30,22 @@ pub fn address(route: Route) -> Option<(Method, &'static str, StatusCode)> {
         Route::Get(path) => Some((Method::GET, path, StatusCode::OK)),
         Route::Post(path) => Some((Method::POST, path, StatusCode::OK)),
         Route::Create(path) => Some((Method::POST, path, StatusCode::CREATED)),
+        Route::Put(path) => Some((Method::PUT, path, StatusCode::OK)),
         Route::Patch(path) => Some((Method::PATCH, path, StatusCode::OK)),
     }
 }
 
-pub fn router(engine: Engine, admin_key: Option<SecretString>) -> Router {
+pub fn router(host: Host, admin_key: Option<SecretString>) -> Router {
     let mut router = Router::new()
+        .route(businesses::PATH, get(businesses::list).post(businesses::add))
+        .route(businesses::REMOVAL, post(businesses::remove))
         .route(uploads::STATEMENT, post(uploads::statement))
         .route(uploads::BILLING_FILES, post(uploads::billing_files));
     for entry in OPERATIONS.iter() {
         if let Some((method, path, status)) = address(entry.route)
             && let Ok(filter) = MethodFilter::try_from(method)
         {
-            let serve = move |State(engine): State<Engine>, path: PathFields, request: Request| {
+            let serve = move |Chosen(engine): Chosen, path: PathFields, request: Request| {
                 answer(entry, status, engine, path, request)
             };
             router = router.route(path, on(filter, serve));
@@ -50,7 +55,18 @@ pub fn router(engine: Engine, admin_key: Option<SecretString>) -> Router {
         .method_not_allowed_fallback(super::reply::wrong_method)
         .fallback(super::reply::no_such_route)
         .layer(from_fn_with_state(admin_key, require_key))
-        .with_state(engine)
+        .with_state(host)
+}
+
+/// The business that the holder of the admin key has chosen.
+struct Chosen(Engine);
+
+impl FromRequestParts<Host> for Chosen {
+    type Rejection = Refused;
+
+    async fn from_request_parts(request: &mut Parts, host: &Host) -> Result<Self, Refused> {
+        super::business::chosen(host, &request.headers).await.map(Self)
+    }
 }
 
 type PathFields = Result<RawPathParams, RawPathParamsRejection>;
@@ -86,7 +102,5 @@ async fn require_key(
     if !super::secrets::is_secret(key.as_ref(), super::secrets::bearer(request.headers())) {
         return Err(Refused::new(ErrorCode::Unauthorized, "Send ADMIN_KEY as Authorization: Bearer <key>."));
     }
-
-    let _turn = super::upload_permit(request.headers()).await;
     Ok(next.run(request).await)
 }

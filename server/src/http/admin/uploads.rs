@@ -1,18 +1,19 @@
 //! The two routes whose bodies are files, and not JSON.
 
 use axum::Json;
-use axum::extract::{Request, State};
+use axum::extract::Request;
 use axum::http::header;
 use axum::response::IntoResponse;
 use settlemate_app::server::File;
 use settlemate_domain::ErrorCode;
 use settlemate_domain::books::StatementReport;
+use settlemate_engine::Actor;
 use settlemate_engine::books::bank::statement::StatementOutcome;
 use settlemate_engine::books::reconciling::files::report_json;
-use settlemate_engine::{Actor, Engine};
 
+use super::Chosen;
 use crate::http::reply::Refused;
-use crate::http::upload::{is_upload, read_upload};
+use crate::http::upload::{is_upload, read_upload, upload_permit};
 
 pub const STATEMENT: &str = "/bank/statements";
 pub const BILLING_FILES: &str = "/reconcile";
@@ -24,10 +25,8 @@ async fn files(request: Request) -> Result<Vec<File>, Refused> {
     Ok(read_upload(request).await?.1)
 }
 
-pub(super) async fn statement(
-    State(engine): State<Engine>,
-    request: Request,
-) -> Result<Json<StatementReport>, Refused> {
+pub(super) async fn statement(Chosen(engine): Chosen, request: Request) -> Result<Json<StatementReport>, Refused> {
+    let _turn = upload_permit(&engine).await;
     let (name, bytes) =
         files(request).await?.into_iter().next().map(|file| (file.name, file.bytes)).unwrap_or_default();
     match engine.books.add_statement(&Actor::AdminKey, name, bytes).await? {
@@ -40,10 +39,8 @@ pub(super) async fn statement(
 }
 
 /// Answers with the same bytes as `settlemate reconcile` writes.
-pub(super) async fn billing_files(
-    State(engine): State<Engine>,
-    request: Request,
-) -> Result<impl IntoResponse, Refused> {
+pub(super) async fn billing_files(Chosen(engine): Chosen, request: Request) -> Result<impl IntoResponse, Refused> {
+    let _turn = upload_permit(&engine).await;
     let files = settlemate_app::server::billing_files(files(request).await?);
     let report = engine.books.reconcile_files(&Actor::AdminKey, files).await?;
     Ok(([(header::CONTENT_TYPE, "application/json")], report_json(report.into()).await?))

@@ -10,10 +10,9 @@ use rmcp::model::ClientJsonRpcMessage;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use settlemate_domain::sensitive::mask_digit_runs;
-use settlemate_engine::Actor;
 
 use super::handler::REVISION_HEADER;
-use super::{Mcp, bearer};
+use super::{Agent, Mcp, bearer};
 use crate::http::reply::{Refused, read_body};
 
 const MAX_BATCH: usize = 20;
@@ -38,8 +37,8 @@ impl Mcp {
             );
         }
         // Each message counts against the agent's rate, and all are counted before any is run.
-        for _ in 1..batch.len() {
-            self.engine.people.agent_with_key(bearer(&parts.headers).unwrap_or_default()).await?;
+        for Agent { engine, .. } in parts.extensions.get::<Agent>().into_iter().cycle().take(batch.len() - 1) {
+            engine.people.agent_with_key(bearer(&parts.headers).unwrap_or_default()).await?;
         }
         let mut replies: Vec<Value> = Vec::new();
         for message in batch {
@@ -56,7 +55,7 @@ impl Mcp {
 
     async fn answer_one(&self, parts: Parts, body: Bytes) -> Response {
         let states_revision = parts.headers.contains_key(REVISION_HEADER);
-        let actor = parts.extensions.get::<Actor>().cloned();
+        let agent = parts.extensions.get::<Agent>().cloned();
         let mut response = self.service.handle(Request::from_parts(parts, Body::from(body.clone()))).await;
         // A plain JSON-RPC client reads an error only from a 200.
         if response.status() == StatusCode::BAD_REQUEST
@@ -66,18 +65,18 @@ impl Mcp {
             *response.status_mut() = StatusCode::OK;
         }
         let (response, was_unreadable) = without_echoed_numbers(response.map(Body::new)).await;
-        if let Some(actor) = actor.filter(|_| was_unreadable) {
-            self.audit_if_a_call(&actor, &body).await;
+        if let Some(agent) = agent.filter(|_| was_unreadable) {
+            Self::audit_if_a_call(&agent, &body).await;
         }
         response
     }
 
     /// Audits an unreadable message if it was a tool call. rmcp refuses those before any handler sees them.
-    async fn audit_if_a_call(&self, actor: &Actor, body: &[u8]) {
+    async fn audit_if_a_call(Agent { engine, actor }: &Agent, body: &[u8]) {
         let message: Value = serde_json::from_slice(body).unwrap_or_default();
         if message.get("method").is_some_and(|method| method == "tools/call") {
             let name = message.pointer("/params/name").and_then(Value::as_str).unwrap_or_default();
-            self.engine.refuse_unreadable_call(actor, name).await;
+            engine.refuse_unreadable_call(actor, name).await;
         }
     }
 }

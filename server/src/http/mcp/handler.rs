@@ -9,9 +9,8 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::json;
 use settlemate_domain::Tool;
-use settlemate_engine::{Actor, Engine};
 
-use super::catalogue;
+use super::{Agent, catalogue};
 
 const INSTRUCTIONS: &str = "SettleMate collects an Australian business's overdue invoices by direct debit. Amounts \
     are whole Australian cents and dates are YYYY-MM-DD. Start with get_agent_limits and list_overdue. Debit only \
@@ -23,19 +22,11 @@ const INSTRUCTIONS: &str = "SettleMate collects an Australian business's overdue
 pub(super) const REVISION_HEADER: &str = "mcp-protocol-version";
 
 #[derive(Clone)]
-pub struct Tools {
-    engine: Engine,
-}
+pub struct Tools;
 
-impl Tools {
-    pub fn new(engine: Engine) -> Self {
-        Self { engine }
-    }
-}
-
-fn caller(context: &RequestContext<RoleServer>) -> Result<&Actor, ErrorData> {
-    let actor = context.extensions.get::<Parts>().and_then(|parts| parts.extensions.get::<Actor>());
-    actor.ok_or_else(|| ErrorData::internal_error("The request has no caller.", None))
+fn caller(context: &RequestContext<RoleServer>) -> Result<&Agent, ErrorData> {
+    let agent = context.extensions.get::<Parts>().and_then(|parts| parts.extensions.get::<Agent>());
+    agent.ok_or_else(|| ErrorData::internal_error("The request has no caller.", None))
 }
 
 /// The error code for an unknown tool: the specification's, except that a client which states no revision keeps the
@@ -58,7 +49,8 @@ impl ServerHandler for Tools {
         _: Option<PaginatedRequestParams>,
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tools = self.engine.people.tools_for(caller(&context)?).await;
+        let Agent { engine, actor } = caller(&context)?;
+        let tools = engine.people.tools_for(actor).await;
         let tools = tools.map_err(|refusal| ErrorData::internal_error(refusal.to_string(), Some(json!(refusal))))?;
         Ok(ListToolsResult::with_all_items(tools.into_iter().filter_map(catalogue::entry).collect()))
     }
@@ -68,12 +60,12 @@ impl ServerHandler for Tools {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let actor = caller(&context)?;
+        let Agent { engine, actor } = caller(&context)?;
         let Ok(tool) = request.name.parse::<Tool>() else {
-            let refusal = self.engine.refuse_unknown_tool(actor, &request.name).await;
+            let refusal = engine.refuse_unknown_tool(actor, &request.name).await;
             return Err(ErrorData::new(unknown_tool_code(&context), refusal.to_string(), Some(json!(refusal))));
         };
-        Ok(match self.engine.call_tool(actor, tool, request.arguments.unwrap_or_default()).await {
+        Ok(match engine.call_tool(actor, tool, request.arguments.unwrap_or_default()).await {
             Ok(result) => CallToolResult::structured(result),
             Err(refusal) => CallToolResult::structured_error(json!(refusal)),
         }

@@ -60,7 +60,7 @@ fn document() -> Value {
                 "Refused": { "description": "An error, or with 409 perhaps a decline.", "content": refusal },
             },
             "securitySchemes": {
-                "adminKey": bearer("Authorization: Bearer <ADMIN_KEY>"),
+                "adminKey": bearer("Authorization: Bearer <ADMIN_KEY>, and X-Business: <businessId> for any business but the first"),
                 "voiceSecret": header("X-Voice-Secret", "X-Voice-Secret: <VOICE_SECRET>, and on a call X-Call-Token"),
                 "pinchSignature": header("pinch-signature", "pinch-signature, made with PINCH_WEBHOOK_SECRET"),
                 "callSignature": header("ElevenLabs-Signature", "ElevenLabs-Signature, made with its webhook's secret"),

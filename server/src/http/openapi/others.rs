@@ -1,20 +1,23 @@
 //! The routes that are not operations of the engine. Their senders fix their formats, or their bodies are files.
 
-use axum::http::Method;
+use axum::http::{Method, StatusCode};
 use jiff::Timestamp;
 use schemars::json_schema;
 use settlemate_domain::books::StatementReport;
 use settlemate_domain::input::{Phone, Slug};
 use settlemate_domain::json::{Instant, Object};
 use settlemate_domain::{Decline, Error, Tool, input, replies};
+use settlemate_engine::host::{AddBusiness, RemoveBusiness};
 use settlemate_engine::voice::context::{VoiceContext, VoicePayers};
 
 use super::endpoint::{ADMIN_KEY, Endpoint};
-use crate::http::admin::uploads;
+use crate::http::admin::{businesses, uploads};
 
 input! {
     /// Add a bank statement, and match its credits.
     struct AddStatement {}
+    /// List the server's businesses.
+    struct ListBusinesses {}
     /// Reconcile billing files, apart from the books.
     struct ReconcileFiles {}
     /// Call a tool. A refusal is a 200 too.
@@ -64,11 +67,18 @@ replies! {
     struct Acknowledged { ok: bool }
 }
 
-pub fn endpoints() -> [Endpoint; 10] {
+pub fn endpoints() -> [Endpoint; 13] {
     const VOICE: Option<&str> = Some("voiceSecret");
     let (statement, billing_files) =
         (format!("/admin{}", uploads::STATEMENT), format!("/admin{}", uploads::BILLING_FILES));
+    let (all, removal) = (format!("/admin{}", businesses::PATH), format!("/admin{}", businesses::REMOVAL));
     [
+        Endpoint::new::<ListBusinesses, businesses::Businesses>("Businesses", Method::GET, &all, ADMIN_KEY),
+        Endpoint {
+            status: StatusCode::CREATED,
+            ..Endpoint::new::<AddBusiness, businesses::Added>("Businesses", Method::POST, &all, ADMIN_KEY)
+        },
+        Endpoint::new::<RemoveBusiness, businesses::Removed>("Businesses", Method::POST, &removal, ADMIN_KEY),
         Endpoint {
             files: &[("file", true)],
             ..Endpoint::new::<AddStatement, StatementReport>(

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use secrecy::SecretString;
+use settlemate_domain::id::BusinessId;
+use settlemate_engine::host::{Registry, announce_backup};
 use settlemate_engine::new_secret;
 use settlemate_store::{Clock, Location, Store, Unusable};
 
@@ -14,7 +16,16 @@ const DATABASE_FILE: &str = "settlemate.db";
 const BACKUPS: &str = "backups";
 const KEY_FILE: &str = "settlemate.key";
 /// How the names of everything that SettleMate puts in a data folder begin.
-const OUR_FILES: [&str; 6] = [DATABASE_FILE, KEY_FILE, BACKUPS, "credentials.json", "demo.lock", "simulator.jsonl"];
+const OUR_FILES: [&str; 8] = [
+    DATABASE_FILE,
+    "settlemate-directory.db",
+    "settlemate-businesses",
+    KEY_FILE,
+    BACKUPS,
+    "credentials.json",
+    "demo.lock",
+    "simulator.jsonl",
+];
 const OWNER_ONLY: u32 = 0o700;
 const STICKY: u32 = 0o1000;
 
@@ -22,12 +33,15 @@ pub struct Place {
     pub location: Location,
     /// The data folder. With a URL, it holds only backups.
     pub folder: PathBuf,
+    pub backups_folder: PathBuf,
+    /// It is the place that the settings name, and not that of a later business or of replaced books.
+    pub is_root: bool,
     /// The name to use in messages. Never the URL, which may hold a password.
     pub name: String,
 }
 
 /// Makes a folder that only its owner can enter. An existing folder is made private too, unless it has some other use.
-fn make_private(folder: &Path) -> anyhow::Result<()> {
+pub fn make_private(folder: &Path) -> anyhow::Result<()> {
     let make = || -> io::Result<()> {
         DirBuilder::new().mode(OWNER_ONLY).recursive(true).create(folder)?;
         let found = folder.metadata()?;
@@ -45,12 +59,15 @@ fn make_private(folder: &Path) -> anyhow::Result<()> {
 
 impl Place {
     pub fn folder(folder: &Path) -> Self {
-        let location = Location::File(folder.join(DATABASE_FILE));
-        Self { location, folder: folder.to_owned(), name: folder.display().to_string() }
+        Self::root(Location::File(folder.join(DATABASE_FILE)), folder, folder.display().to_string())
     }
 
     pub fn url(url: &str, folder: &Path) -> Self {
-        Self { location: Location::Url(url.to_owned()), folder: folder.to_owned(), name: "DATABASE_URL".to_owned() }
+        Self::root(Location::Url(url.to_owned()), folder, "DATABASE_URL".to_owned())
+    }
+
+    fn root(location: Location, folder: &Path, name: String) -> Self {
+        Self { location, folder: folder.to_owned(), backups_folder: folder.join(BACKUPS), is_root: true, name }
     }
 
     pub fn is_missing(&self) -> bool {
@@ -83,43 +100,59 @@ impl Place {
         Ok(read().with_context(|| format!("could not keep a key in {}", file.display()))?.trim().into())
     }
 
-    pub fn backups_folder(&self) -> PathBuf {
-        self.folder.join(BACKUPS)
-    }
-
     /// Makes the folder for backups.
     pub fn backups(&self) -> anyhow::Result<PathBuf> {
-        let backups = self.backups_folder();
-        make_private(&backups).map(|()| backups)
+        make_private(&self.backups_folder).map(|()| self.backups_folder.clone())
     }
 
-    /// Creates the database if need be, and backs it up before any migration.
-    pub async fn open(&self) -> anyhow::Result<Store> {
+    /// The place of one business, in the database that this is the root of.
+    pub async fn of_business(self, id: &BusinessId) -> anyhow::Result<Self> {
+        let listings = self.location.listings().await.with_context(|| self.could_not_open())?;
+        let listing = listings.into_iter().find(|listing| listing.id == *id);
+        let listing =
+            listing.with_context(|| format!("{} has no business {id}. See settlemate business list", self.name))?;
+        Ok(Self {
+            location: self.location.books(listing.books.as_deref())?,
+            backups_folder: listing.backups_folder(&self.backups_folder),
+            is_root: listing.books.is_none(),
+            ..self
+        })
+    }
+
+    pub fn could_not_open(&self) -> String {
+        format!("could not open the database in {}", self.name)
+    }
+
+    /// Makes the data folder, and refuses books that must not be served, before anything is written beside them.
+    async fn prepare(&self) -> anyhow::Result<()> {
         if let Location::File(_) = self.location {
             self.make_folder()?;
         }
-        let could_not_open = || format!("could not open the database in {}", self.name);
         // An empty database file beside a backups folder has lost its data: a new business would have no backups.
         if self.location.file()?.is_some_and(|file| file.metadata().is_ok_and(|it| it.len() == 0))
-            && self.backups_folder().exists()
+            && self.backups_folder.exists()
         {
-            return Err(Unusable::Emptied).with_context(could_not_open);
+            return Err(Unusable::Emptied).with_context(|| self.could_not_open());
         }
-        if let Some(state) = self.location.state_before_migration().await.with_context(could_not_open)? {
-            let backed_up = self.back_up_once(&format!("before-migration-{state}.db")).await;
-            backed_up.with_context(|| format!("{} could not be backed up, so it was not migrated", self.name))?;
-        }
-        Store::open(&self.location, Clock::system()).await.with_context(could_not_open)
+        self.location.state_before_migration().await.map(drop).with_context(|| self.could_not_open())
     }
 
-    /// Backs up to `name` unless that file exists, so that neither a migration that keeps failing nor servers that
-    /// start together make more than one.
-    async fn back_up_once(&self, name: &str) -> anyhow::Result<()> {
-        let file = self.backups()?.join(name);
-        match self.location.back_up(&file).await {
-            Err(error) if !file.exists() => return Err(error.into()),
-            _ => eprintln!("The database needs migrating. It is backed up in {}", file.display()),
+    /// Creates the books if need be, and backs them up before any migration.
+    pub async fn open(&self) -> anyhow::Result<Store> {
+        self.prepare().await?;
+        let open = async {
+            announce_backup(self.location.back_up_before_migration(&self.backups_folder).await?);
+            Store::open(&self.location, Clock::system()).await
+        };
+        open.await.with_context(|| self.could_not_open())
+    }
+
+    /// Opens the directory of the database that this is the root of.
+    pub async fn registry(&self) -> anyhow::Result<Registry> {
+        let listings = self.location.listings().await.with_context(|| self.could_not_open())?;
+        if listings.iter().any(|listing| listing.books.is_none()) {
+            self.prepare().await?;
         }
-        Ok(())
+        Registry::open(&self.location, self.backups_folder.clone()).await.with_context(|| self.could_not_open())
     }
 }

@@ -11,8 +11,6 @@ mod whole;
 
 use std::path::Path;
 
-use settlemate_domain::business::Mode;
-
 use crate::support::process::{Running, back_up, done, on, refused, settlemate};
 use crate::support::*;
 
@@ -33,7 +31,6 @@ async fn restore(world: &mut World, backup: &str) {
     done(&mut on(&restored, &["restore", backup]));
     let _lost = std::mem::replace(&mut world.database, restored);
     world.restart().await;
-    world.engine.start_in(Mode::Simulator, None).await.unwrap();
 }
 
 async fn start_agents(world: &World) {

@@ -34,7 +34,7 @@ fn the_demo_and_its_backups_are_private_in_a_folder_that_was_not() {
     done(&mut settlemate(folder.path(), &["backup", "--demo", "copy.db"]));
     done(&mut settlemate(folder.path(), &["restore", "copy.db"]));
 
-    assert_eq!(check_all_inside(folder.path()), 13, "{:?}", names_in(&data));
+    assert_eq!(check_all_inside(folder.path()), 16, "{:?}", names_in(&data));
 }
 
 #[tokio::test]
@@ -43,7 +43,7 @@ async fn a_database_is_private_in_a_folder_that_has_other_uses() {
     let folder = database.folder.path();
     open_to_all(folder);
     drop(Running::start(&mut on(&database, &["serve"])));
-    assert_eq!(check_all_inside(folder), 5);
+    assert_eq!(check_all_inside(folder), 8);
     fs::remove_dir_all(folder.join("settlemate-data")).unwrap();
     names_in(folder).iter().for_each(|name| open_to_all(&folder.join(name)));
     fs::write(folder.join("notes.txt"), "").unwrap();
@@ -51,5 +51,5 @@ async fn a_database_is_private_in_a_folder_that_has_other_uses() {
     let _server = Running::start(&mut settlemate(folder, &["serve", "--data", "."]));
 
     fs::remove_file(folder.join("notes.txt")).unwrap();
-    assert!(check_all_inside(folder) == 4 && !is_private(folder));
+    assert!(check_all_inside(folder) == 7 && !is_private(folder));
 }

@@ -74,7 +74,7 @@ async fn the_sample_business_is_moved_backed_up_and_restored_whole() {
     assert_kept(&original, &in_postgres, &["audit"], &["audit_totals", "business"]);
     assert_eq!(in_postgres["audit"].len(), original["audit"].len() + 1);
     let fresh = Database::new(Backend::Postgres).await;
-    done(&mut on(&fresh, &["audit", "verify"]));
+    done(&mut on(&fresh, &["business", "list"]));
     assert_eq!(schema(&moved).await, schema(&fresh).await);
     for command in ["demo --addr 127.0.0.1:0", "serve --addr 127.0.0.1:0", "backup"] {
         refused(&mut here(&command.split(' ').collect::<Vec<&str>>()), "were moved to PostgreSQL");

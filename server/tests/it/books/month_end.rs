@@ -26,8 +26,8 @@ fn shown(rows: &Rows, columns: &[&str]) -> Vec<String> {
     rows.iter().map(|row| columns.iter().map(|&name| row[name].as_str()).collect::<Vec<_>>().join("|")).collect()
 }
 
-async fn export(bookkeeper: &Browser, from: Date, to: Date) -> Rows {
-    csv(&bookkeeper.get(&format!("{PAYMENTS_EXPORT_PATH}?from={from}&to={to}")).await)
+async fn export(viewer: &Browser, from: Date, to: Date) -> Rows {
+    csv(&viewer.get(&format!("{PAYMENTS_EXPORT_PATH}?from={from}&to={to}")).await)
 }
 
 async fn a_bounce_after_its_payout_is_a_row_of_the_later_period(world: &mut World) {
@@ -37,9 +37,9 @@ async fn a_bounce_after_its_payout_is_a_row_of_the_later_period(world: &mut Worl
     world.numbered(&payer, "INV-2", 13_333).await;
     world.agent().await.charge(&payer, 33_333).await;
     world.wait_days(7).await;
-    let bookkeeper = Browser::signed_in(world, "bookkeeper").await;
+    let viewer = Browser::signed_in(world, "viewer").await;
     let columns = ["Type", "Invoice", "Amount", "Fees", "GST on fees", "Net"];
-    let first = export(&bookkeeper, date(2027, 3, 1), date(2027, 3, 8)).await;
+    let first = export(&viewer, date(2027, 3, 1), date(2027, 3, 8)).await;
     // 1% and 30 cents.
     assert_eq!(
         shown(&first, &columns),
@@ -50,8 +50,8 @@ async fn a_bounce_after_its_payout_is_a_row_of_the_later_period(world: &mut Worl
     world.simulator.dishonour(&world.debits()[0].id, "blocked-by-bank").await.unwrap();
     world.paid_out(100_000).await;
 
-    assert_eq!(export(&bookkeeper, date(2027, 3, 1), date(2027, 3, 8)).await, first);
-    let mut later = export(&bookkeeper, date(2027, 3, 9), date(2027, 3, 31)).await;
+    assert_eq!(export(&viewer, date(2027, 3, 1), date(2027, 3, 8)).await, first);
+    let mut later = export(&viewer, date(2027, 3, 9), date(2027, 3, 31)).await;
     assert_eq!(later.iter().map(|row| cents(&row["Net"])).sum::<i64>(), 100_000 - 500 - 33_333 - 500);
     later.retain(|row| row["Type"] == "Bounce");
     assert_eq!(
@@ -65,7 +65,7 @@ async fn a_bounce_after_its_payout_is_a_row_of_the_later_period(world: &mut Worl
 
 async fn every_day_adds_up_to_what_was_banked_and_never_changes(world: &mut World) {
     let (mut random, agent) = (StdRng::seed_from_u64(18), world.agent().await);
-    let mut bookkeeper = Browser::signed_in(world, "bookkeeper").await;
+    let mut viewer = Browser::signed_in(world, "viewer").await;
     let (mut banked, mut days) = (HashMap::<String, i64>::new(), Rows::new());
     let (mut transfers, mut debits, mut invoices) =
         (Vec::<(String, i64)>::new(), Vec::<String>::new(), Vec::<String>::new());
@@ -97,15 +97,15 @@ async fn every_day_adds_up_to_what_was_banked_and_never_changes(world: &mut Worl
             _ => {}
         }
         world.wait_days(1).await;
-        let session = Browser::stranger(world).sign_in("bookkeeper@example.com", PASSWORD, "").await;
-        bookkeeper.cookie = session.header("set-cookie").split_once(';').unwrap().0.to_owned();
-        days.extend(export(&bookkeeper, day, day).await);
+        let session = Browser::stranger(world).sign_in("viewer@example.com", PASSWORD, "").await;
+        viewer.cookie = session.header("set-cookie").split_once(';').unwrap().0.to_owned();
+        days.extend(export(&viewer, day, day).await);
     }
     for payout in world.all_pages("payouts?", "payouts").await {
         *banked.entry(text(&payout["date"]).to_owned()).or_default() += payout["amountCents"].as_i64().unwrap();
     }
 
-    assert_eq!(export(&bookkeeper, date(2026, 1, 1), date(2027, 3, 28)).await, days);
+    assert_eq!(export(&viewer, date(2026, 1, 1), date(2027, 3, 28)).await, days);
     for day in (1..=28).map(|day| date(2027, 3, day).to_string()) {
         let net: i64 = days.iter().filter(|row| row["Date"] == day).map(|row| cents(&row["Net"])).sum();
         assert_eq!(net, banked.get(&day).copied().unwrap_or_default(), "{day}");
@@ -130,7 +130,7 @@ async fn receivables_are_aged_as_at_any_day(world: &mut World) {
     world.wait_days(1).await;
     world.record(&farm, "transfer", 27_000, &[]).await;
 
-    let bookkeeper = Browser::signed_in(world, "bookkeeper").await;
+    let viewer = Browser::signed_in(world, "viewer").await;
     for (day, expected) in [
         ("2026-10-31", vec![]),
         ("2027-01-30", vec!["Hill Farm|200.00|0.00|0.00|100.00|0.00|0.00|300.00"]),
@@ -147,7 +147,7 @@ async fn receivables_are_aged_as_at_any_day(world: &mut World) {
             vec!["Bay Cafe|0.00|400.00|0.00|0.00|0.00|0.00|400.00", "Hill Farm|0.00|0.00|0.00|0.00|0.00|-10.00|-10.00"],
         ),
     ] {
-        let rows = csv(&bookkeeper.get(&format!("{AGED_EXPORT_PATH}?asAt={day}")).await);
+        let rows = csv(&viewer.get(&format!("{AGED_EXPORT_PATH}?asAt={day}")).await);
         let columns =
             ["Customer", "Not yet due", "1–30 days", "31–60 days", "61–90 days", "Over 90 days", "Credit", "Total"];
         assert_eq!(shown(&rows, &columns), expected, "{day}");
@@ -159,7 +159,7 @@ async fn receivables_are_aged_as_at_any_day(world: &mut World) {
 async fn invoices_can_be_searched_filtered_and_exported(world: &mut World) {
     let farm = three_invoices(world).await;
     world.record(&farm, "cash", 10_000, &[]).await;
-    let bookkeeper = Browser::signed_in(world, "bookkeeper").await;
+    let viewer = Browser::signed_in(world, "viewer").await;
     for (query, expected) in [
         ("", "H-2 B-1"),
         ("show=all&search=pump", "H-1 B-1"),
@@ -170,7 +170,7 @@ async fn invoices_can_be_searched_filtered_and_exported(world: &mut World) {
         ("show=all&age=1", "H-2"),
         ("show=all&age=4", "H-1"),
     ] {
-        let rows = csv(&bookkeeper.get(&format!("{INVOICES_EXPORT_PATH}?{query}")).await);
+        let rows = csv(&viewer.get(&format!("{INVOICES_EXPORT_PATH}?{query}")).await);
         assert_eq!(rows.iter().map(|row| row["Invoice"].as_str()).collect::<Vec<_>>().join(" "), expected, "{query}");
     }
     assert_eq!(world.get("invoices?search=pump&open=true").await["totalBalanceCents"], 40_000);

@@ -35,8 +35,8 @@ async fn a_payout_is_tied_to_its_payments_fees_dishonours_and_refunds(world: &mu
 
     let mistake = world.record(&payer, "cash", 700, &[]).await;
     world.post(&format!("payments/{mistake}/reverse"), json!({ "reason": "Typo" })).await;
-    let bookkeeper = Browser::signed_in(world, "bookkeeper").await;
-    let lines = csv(&bookkeeper.get(PAYMENTS_EXPORT_PATH).await);
+    let viewer = Browser::signed_in(world, "viewer").await;
+    let lines = csv(&viewer.get(PAYMENTS_EXPORT_PATH).await);
     let cents = |text: &str| text.replace('.', "").parse::<i64>().unwrap_or_default();
     let paid: i64 = world.get("payouts").await["payouts"]
         .as_array()

@@ -54,8 +54,8 @@ async fn what_needs_a_person_comes_first_and_late_money_reconciles(world: &mut W
         (&json!(44_000), &json!(6_900), &json!(3))
     );
 
-    let bookkeeper = Browser::signed_in(world, "bookkeeper").await;
-    let exported = csv(&bookkeeper.get(&format!("{RECONCILIATION_EXPORT_PATH}?status=needs_person")).await);
+    let viewer = Browser::signed_in(world, "viewer").await;
+    let exported = csv(&viewer.get(&format!("{RECONCILIATION_EXPORT_PATH}?status=needs_person")).await);
     assert_eq!(exported.iter().map(|row| row["Held"].as_str()).collect::<Vec<_>>(), ["60.00", "9.00", "0.00"]);
 }
 
@@ -185,11 +185,11 @@ async fn uploaded_files_give_the_same_report_everywhere(world: &mut World) {
     parts.push(("command", "", b"reconcile_files"));
     let post = |browser: &Browser| Reply::to(with_files(browser.request(Method::POST, "/books/files"), &parts));
     assert!(post(&Browser::stranger(world)).await.header("location").starts_with("/sign-in"));
-    let mut bookkeeper = Browser::signed_in(world, "bookkeeper").await;
-    let page = post(&bookkeeper).await.header("location").to_owned();
-    bookkeeper.url = world.second_server().await;
-    assert!(bookkeeper.get(&page).await.html().contains("Wrong asset"));
-    assert_eq!(bookkeeper.get(&page.replace("/books/files", FILES_REPORT_PATH)).await.body, report);
+    let mut viewer = Browser::signed_in(world, "viewer").await;
+    let page = post(&viewer).await.header("location").to_owned();
+    viewer.url = world.second_server().await;
+    assert!(viewer.get(&page).await.html().contains("Wrong asset"));
+    assert_eq!(viewer.get(&page.replace("/books/files", FILES_REPORT_PATH)).await.body, report);
     assert_eq!(world.get("invoices").await["count"], 0);
 }
 

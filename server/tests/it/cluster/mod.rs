@@ -24,6 +24,8 @@ impl Cluster {
     async fn start() -> Self {
         let (mut world, proxy) = (World::on(Backend::Postgres).await, Proxy::start().await);
         let (mail, smtp_url) = Mailbox::listen(&world.simulator).await;
+        // The test's own server is a fourth, so it too must be able to send messages.
+        world.connect_messaging().await;
         world.database = Database::new(Backend::Postgres).await;
         let starting = [(); 3].map(|()| {
             let mut command = world.serve_command();

@@ -126,8 +126,24 @@ impl Agent {
 
 impl World {
     pub async fn admin(&self, method: Method, path: &str, body: Value) -> Reply {
-        Reply::to(self.http.request(method, format!("{}/admin/{path}", self.url)).bearer_auth(ADMIN_KEY).json(&body))
-            .await
+        Reply::to(self.admin_request(method, path).json(&body)).await
+    }
+
+    pub fn admin_request(&self, method: Method, path: &str) -> RequestBuilder {
+        let request = self.http.request(method, format!("{}/admin/{path}", self.url)).bearer_auth(ADMIN_KEY);
+        self.business.iter().fold(request, |request, id| request.header("x-business", id))
+    }
+
+    pub async fn put(&self, path: &str, body: Value) -> Value {
+        self.succeeding(Method::PUT, path, body).await
+    }
+
+    /// Adds a business that is connected to the simulator's Pinch, and switches to it.
+    pub async fn add_business(&mut self, name: &str) -> String {
+        let id = self.post("businesses", json!({ "name": name })).await["businessId"].as_str().unwrap().to_owned();
+        self.switch_to(&id).await;
+        self.put("connections/pinch", json!({ "applicationId": "app_test", "secretKey": "sk_test_kept_secret" })).await;
+        id
     }
 
     async fn succeeding(&self, method: Method, path: &str, body: Value) -> Value {
@@ -167,9 +183,10 @@ impl World {
 
     /// An agent with every tool and room to spare, unless `grant` says otherwise.
     pub async fn agent_with(&self, grant: Value) -> Agent {
+        let number = serial();
         let usual = json!({
-            "agentId": format!("agent-{}", serial()),
-            "name": "Test agent",
+            "agentId": format!("agent-{number}"),
+            "name": format!("Test agent {number}"),
             "maxPerTransactionCents": 1_000_000,
             "maxDailyCents": 10_000_000,
             "allowedTools": Tool::WORDS,

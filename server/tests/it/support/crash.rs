@@ -35,7 +35,7 @@ impl World {
         *self.crash.planned.lock().unwrap() = at;
         let stop_reading = async {
             self.crash.happened.cancelled().await;
-            self.store.close().await;
+            self.engine.abandon().await;
             std::future::pending().await
         };
         let result = tokio::select! { result = work => result, never = stop_reading => never };

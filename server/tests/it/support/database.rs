@@ -31,12 +31,34 @@ impl Database {
         Self { backend, url, folder }
     }
 
+    pub fn backups(&self) -> std::path::PathBuf {
+        self.folder.path().join("settlemate-data/backups")
+    }
+
+    /// As [`Self::column`], from the directory.
+    pub async fn directory_column(&self, query: &str) -> Vec<String> {
+        let (url, folder) =
+            (self.url.replace("settlemate.db", "settlemate-directory.db"), tempfile::tempdir().unwrap());
+        Self { backend: self.backend, url, folder }.column(query).await
+    }
+
     pub async fn execute(&self, sql: &str) -> Result<(), sqlx::Error> {
         let sql = sqlx::raw_sql(AssertSqlSafe(sql));
         match self.backend {
             Backend::Sqlite => sql.execute(&mut SqliteConnection::connect(&self.url).await?).await.map(drop),
             Backend::Postgres => sql.execute(&mut PgConnection::connect(&self.url).await?).await.map(drop),
         }
+    }
+
+    /// Until what it returns is dropped.
+    pub async fn hold_the_write_lock(&self) -> Box<dyn Send> {
+        let sql = sqlx::raw_sql("BEGIN; UPDATE business SET probes = probes");
+        if self.backend == Backend::Sqlite {
+            let mut connection = SqliteConnection::connect(&self.url).await.unwrap();
+            return sql.execute(&mut connection).await.map(|_| Box::new(connection)).unwrap();
+        }
+        let mut connection = PgConnection::connect(&self.url).await.unwrap();
+        sql.execute(&mut connection).await.map(|_| Box::new(connection)).unwrap()
     }
 
     /// Lets a test tamper with the audit log.

@@ -12,7 +12,7 @@ pub mod process;
 mod records;
 mod world;
 
-pub use browser::{Browser, PASSWORD};
+pub use browser::{Browser, Form, PASSWORD};
 pub use client::{Agent, Reply, merged, with_files};
 pub use database::{Backend, Database};
 pub use phone::{Line, sign};

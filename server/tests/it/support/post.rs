@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use mailparse::MailHeaderMap;
 use settlemate_connectors::mail::{MailConfig, Mailer};
 use settlemate_connectors::sms::{Sms, SmsConfig};
-use settlemate_engine::chasing::{Mail, Messaging};
+use settlemate_engine::chasing::Mail;
 use settlemate_simulator::Simulator;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
@@ -176,19 +176,15 @@ impl World {
             from: "+61491570156".into(),
             timeout,
         });
-        let post = Messaging {
-            public_url: self.url.parse().unwrap(),
-            mail: Some(Mail::Smtp(mailer)),
-            sms: Some(sms.unwrap()),
-        };
-        self.engine.chasing.connect_messaging(post.clone()).await.unwrap();
-        self.post = Some(post);
+        self.set_services(|services| (services.mail, services.sms) = (Some(Mail::Smtp(mailer)), Some(sms.unwrap())))
+            .await;
         mailbox
     }
 
     /// Follows the link in a message.
     pub fn visitor(&self, text: &str) -> Visitor {
-        let token = text.split_once("/pay/").expect("the message has no link").1.get(..48).unwrap();
+        let token = text.split_once("/pay/").expect("the message has no link").1;
+        let token = token.split(|it: char| !it.is_ascii_alphanumeric() && !"-_".contains(it)).next().unwrap();
         Visitor { url: format!("{}/pay/{token}", self.url), http: self.http.clone() }
     }
 

@@ -2,7 +2,7 @@
 
 use reqwest::Method;
 
-use super::{ADMIN_KEY, Reply, Value, World, json, with_files};
+use super::{Reply, Value, World, json, with_files};
 
 pub fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_else(|| panic!("{value} is not text"))
@@ -10,7 +10,7 @@ pub fn text(value: &Value) -> &str {
 
 impl World {
     pub async fn upload(&self, path: &str, parts: &[(&str, &str, &[u8])]) -> Reply {
-        Reply::to(with_files(self.http.post(format!("{}/admin/{path}", self.url)).bearer_auth(ADMIN_KEY), parts)).await
+        Reply::to(with_files(self.admin_request(Method::POST, path), parts)).await
     }
 
     /// The status and the message of a refusal.

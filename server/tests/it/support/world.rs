@@ -11,14 +11,13 @@ use secrecy::SecretString;
 use settlemate::http::{Surfaces, router};
 use settlemate_connectors::elevenlabs::{ElevenLabs, VoiceConfig};
 use settlemate_connectors::pinch::{Endpoint, Pinch, PinchConfig};
-use settlemate_connectors::xero::{Xero, XeroConfig};
 use settlemate_domain::business::Mode;
-use settlemate_engine::accounting::XeroSettings;
 use settlemate_engine::calls::Phone;
-use settlemate_engine::chasing::Messaging;
-use settlemate_engine::{Engine, Vault};
+use settlemate_engine::connections::Services;
+use settlemate_engine::host::{Hosting, Registry, ServersOwn};
+use settlemate_engine::{Actor, Engine, Host, Vault};
 use settlemate_simulator::{Options, PaymentRecord, Simulator};
-use settlemate_store::{Clock, CrashHook, Location, Store};
+use settlemate_store::{Clock, Location};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
@@ -36,18 +35,61 @@ pub struct World {
     pub simulator: Simulator,
     pub simulator_url: String,
     pub pinch: Pinch,
+    pub host: Host,
+    /// That of the business which [`World::switch_to`] last chose, or else the first's.
     pub engine: Engine,
+    pub business: Option<String>,
     pub url: String,
     pub http: reqwest::Client,
     pub webhook_secret: SecretString,
-    pub agent_rate: NonZeroU32,
-    /// What the next server to start encrypts its secrets under.
-    pub key: &'static str,
-    pub(super) post: Option<Messaging>,
-    pub(super) store: Store,
+    /// What the next server to start is given.
+    pub settings: Settings,
     pub(super) crash: Crash,
     skipped_ms: Arc<AtomicI64>,
     stopping: CancellationToken,
+}
+
+#[derive(Clone)]
+pub struct Settings {
+    pub mode: Mode,
+    pub agent_rate: NonZeroU32,
+    /// What secrets are encrypted under.
+    pub key: &'static str,
+    /// The first business's connections.
+    pub services: Services,
+    pub private_networks: &'static [&'static str],
+    /// Its address, if that is not where it listens.
+    pub public_url: Option<&'static str>,
+    simulator_url: String,
+    clock: Clock,
+}
+
+impl Settings {
+    /// Starts a server, and returns it with its address.
+    async fn serve(
+        &self,
+        database: &Database,
+        crash: Option<&Crash>,
+        start: Option<Timestamp>,
+        stopping: &CancellationToken,
+    ) -> (Host, String) {
+        let (listener, url) = listen().await;
+        let own = ServersOwn { services: self.services.clone(), ..ServersOwn::default() };
+        let hosting = Hosting {
+            simulator: Some(self.simulator_url.parse().unwrap()),
+            vault: Some(Vault::new(&self.key.into())),
+            private_networks: self.private_networks.iter().map(|range| range.parse().unwrap()).collect(),
+            clock: self.clock.clone(),
+            crash_hook: crash.map(Crash::crash_hook),
+            ..Hosting::new(self.public_url.unwrap_or(&url).parse().unwrap(), self.mode, self.agent_rate, own)
+        };
+        let registry = Registry::open(&Location::Url(database.url.clone()), database.backups()).await.unwrap();
+        let host = Host::open(registry, hosting, start).await.unwrap();
+        let surfaces = Surfaces { admin_key: Some(ADMIN_KEY.into()), metrics_key: None };
+        let server = axum::serve(listener, router(host.clone(), surfaces, stopping.clone()));
+        tokio::spawn(server.with_graceful_shutdown(stopping.clone().cancelled_owned()).into_future());
+        (host, url)
+    }
 }
 
 pub async fn listen() -> (TcpListener, String) {
@@ -84,101 +126,94 @@ impl World {
         })
         .unwrap();
         let skipped_ms = Arc::new(AtomicI64::new(skipped.as_millis().try_into().unwrap()));
-        let agent_rate = NonZeroU32::new(100_000).unwrap();
-        let crash = Crash::default();
-        let store = open(&database, &skipped_ms, Some(crash.crash_hook())).await;
-        let engine = Engine::new(store.clone(), Some(pinch.clone()), agent_rate);
-        engine.start_in(Mode::Simulator, is_new.then(|| simulator.now())).await.unwrap();
-        let mut world = Self {
+        let (skipped, timeout) = (skipped_ms.clone(), Duration::from_secs(60));
+        let client =
+            ElevenLabs::new(VoiceConfig { simulator: Some(url.parse().unwrap()), api_key: "key".into(), timeout });
+        let settings = Settings {
+            mode: Mode::Simulator,
+            agent_rate: NonZeroU32::new(100_000).unwrap(),
+            key: "test-key-0123456789",
+            services: Services {
+                pinch: Some(pinch.clone()),
+                pinch_webhook_secret: Some(WEBHOOK_SECRET.into()),
+                phone: Some(Phone {
+                    client: client.unwrap(),
+                    agent_id: "agent_test".into(),
+                    phone_number_id: "phnum_test".into(),
+                }),
+                voice_secret: Some(VOICE_SECRET.into()),
+                call_webhook_secret: Some(WEBHOOK_SECRET.into()),
+                ..Services::default()
+            },
+            private_networks: &["127.0.0.1/32"],
+            public_url: None,
+            simulator_url: url.clone(),
+            clock: Clock::new(move || Timestamp::now() + SignedDuration::from_millis(skipped.load(Ordering::SeqCst))),
+        };
+        let (crash, stopping) = (Crash::default(), CancellationToken::new());
+        let (host, own_url) = settings.serve(&database, Some(&crash), is_new.then(|| simulator.now()), &stopping).await;
+        Self {
             database,
             simulator,
             simulator_url: url,
             pinch,
-            engine,
-            url: String::new(),
+            engine: host.first().await.unwrap(),
+            host,
+            business: None,
+            url: own_url,
             http: reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none()).build().unwrap(),
             webhook_secret: WEBHOOK_SECRET.into(),
-            agent_rate,
-            key: "test-key-0123456789",
-            post: None,
-            store,
+            settings,
             crash,
             skipped_ms,
-            stopping: CancellationToken::new(),
-        };
-        world.url = world.serve(world.engine.clone(), false).await.0;
-        world
+            stopping,
+        }
     }
 
-    async fn serve(&self, engine: Engine, takes_webhooks: bool) -> (String, SecretString) {
-        let simulator = Some(self.simulator_url.parse().unwrap());
-        let client =
-            ElevenLabs::new(VoiceConfig { simulator, api_key: "key".into(), timeout: Duration::from_secs(60) })
-                .unwrap();
-        engine.calls.connect_phone(Phone {
-            client,
-            agent_id: "agent_test".into(),
-            phone_number_id: "phnum_test".into(),
-        });
-        let (listener, url) = listen().await;
-        if let Some(post) = self.post.clone() {
-            engine.chasing.connect_messaging(Messaging { public_url: url.parse().unwrap(), ..post }).await.unwrap();
-        }
-        let (clock, simulator) = (engine.clock().clone(), Some(self.simulator_url.parse().unwrap()));
-        let xero = XeroConfig { simulator, timeout: Duration::from_secs(60), clock: Arc::new(move || clock.now()) };
-        let accounting = XeroSettings {
-            client: Xero::new(xero).unwrap(),
-            public_url: url.parse().unwrap(),
-            vault: Some(Vault::new(&self.key.into())),
-            app: None,
-            webhook_key: None,
-        };
-        engine.accounting.configure(accounting).await.unwrap();
-        let secret = match takes_webhooks {
-            true => self.pinch.register_webhook(&format!("{url}/webhooks/pinch")).await.unwrap().secret,
-            false => self.webhook_secret.clone(),
-        };
-        let surfaces = Surfaces {
-            public_url: url.parse().unwrap(),
-            admin_key: Some(ADMIN_KEY.into()),
-            webhook_secret: Some(secret.clone()),
-            voice_secret: Some(VOICE_SECRET.into()),
-            call_webhook_secret: Some(WEBHOOK_SECRET.into()),
-            metrics_key: None,
-        };
-        let server = axum::serve(listener, router(engine, surfaces, self.stopping.clone()));
-        tokio::spawn(server.with_graceful_shutdown(self.stopping.clone().cancelled_owned()).into_future());
-        (url, secret)
+    /// Changes the first business's connections, as if the server's settings had been, now and after a restart.
+    pub async fn set_services(&mut self, change: impl FnOnce(&mut Services)) {
+        change(&mut self.settings.services);
+        self.host.change_servers_own(|own| own.services = self.settings.services.clone()).await.unwrap();
     }
 
     /// Without this, the server learns of events only by polling.
     pub async fn register_webhook(&mut self) {
-        (self.url, self.webhook_secret) = self.serve(self.engine.clone(), true).await;
+        let secret = self.pinch.register_webhook(&format!("{}/webhooks/pinch", self.url)).await.unwrap().secret;
+        self.webhook_secret = secret.clone();
+        self.set_services(|services| services.pinch_webhook_secret = Some(secret)).await;
     }
 
     /// Another server on the same database, with nothing in its memory. Returns its address.
     pub async fn second_server(&self) -> String {
-        self.serve(self.engine_on(open(&self.database, &self.skipped_ms, None).await), false).await.0
+        self.settings.serve(&self.database, None, None, &self.stopping).await.1
     }
 
     /// The same, for a test that runs its jobs.
     pub async fn second_engine(&self) -> Engine {
-        let engine = self.engine_on(open(&self.database, &self.skipped_ms, None).await);
-        self.serve(engine.clone(), false).await;
-        engine
+        self.settings.serve(&self.database, None, None, &self.stopping).await.0.first().await.unwrap()
     }
 
-    fn engine_on(&self, store: Store) -> Engine {
-        Engine::new(store, Some(self.pinch.clone()), self.agent_rate)
+    pub async fn stop(&mut self) {
+        std::mem::take(&mut self.stopping).cancel();
+        self.host.shut_down().await;
     }
 
     pub async fn restart(&mut self) {
-        std::mem::take(&mut self.stopping).cancel();
-        self.engine.shut_down().await;
+        self.stop().await;
         self.crash = Crash::default();
-        self.store = open(&self.database, &self.skipped_ms, Some(self.crash.crash_hook())).await;
-        self.engine = self.engine_on(self.store.clone());
-        self.url = self.serve(self.engine.clone(), false).await.0;
+        (self.host, self.url) = self.settings.serve(&self.database, Some(&self.crash), None, &self.stopping).await;
+        self.switch_to(&self.business.clone().unwrap_or_else(|| "first".to_owned())).await;
+    }
+
+    /// Has the admin's requests, and `engine`, be for this business from now on.
+    pub async fn switch_to(&mut self, id: &str) {
+        self.engine = self.host.business(&id.into()).await.unwrap();
+        self.business = (id != "first").then(|| id.to_owned());
+    }
+
+    /// Has the server run its jobs by itself, as a real one does.
+    pub fn start_jobs(&self) {
+        self.host.start_jobs(&self.stopping);
     }
 
     pub async fn run_jobs(&self) {
@@ -242,15 +277,16 @@ impl World {
         self.simulator.clear_faults();
         self.simulator.finish_delayed_requests().await;
         self.wait_minutes(6).await;
+        let businesses = self.host.open_businesses();
+        for (_, engine) in businesses.iter().filter(|(listing, _)| listing.books.is_some()) {
+            assert_eq!(engine.books.verify_books(&Actor::System).await.unwrap().problems, [""; 0]);
+        }
         self.check_books().await;
-        self.check_against_pinch().await;
+        // The simulator is one merchant, so its payments are the root's only while no other books use it.
+        if businesses.iter().all(|(listing, _)| listing.books.is_none()) {
+            self.check_against_pinch().await;
+        }
         self.stopping.cancel();
-        self.engine.shut_down().await;
+        self.host.shut_down().await;
     }
-}
-
-async fn open(database: &Database, skipped_ms: &Arc<AtomicI64>, crash_hook: Option<CrashHook>) -> Store {
-    let skipped_ms = skipped_ms.clone();
-    let clock = Clock::new(move || Timestamp::now() + SignedDuration::from_millis(skipped_ms.load(Ordering::SeqCst)));
-    Store::open_with_crash_hook(&Location::Url(database.url.clone()), clock, crash_hook).await.unwrap()
 }

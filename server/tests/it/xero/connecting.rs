@@ -107,7 +107,7 @@ async fn secrets_are_encrypted_and_another_key_asks_to_reconnect(world: &mut Wor
         world.database.column("SELECT settings FROM connections UNION ALL SELECT params FROM audit").await.concat();
     assert!(!["app-secret", "refresh_", "access_"].iter().any(|secret| stored.contains(secret)), "{stored}");
     assert!(!owner.get("/settings?tab=xero").await.html().contains("app-secret"));
-    world.key = "another-key-0123456789";
+    world.settings.key = "another-key-0123456789";
     world.restart().await;
     world.poll_xero().await;
     let status = world.get("accounting").await;

@@ -6,6 +6,7 @@ mod choices;
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 use settlemate_domain::accounting::{LinkSetup, LinkState, LinkStatus, Progress, Tenant};
+use settlemate_domain::user::Role;
 
 use crate::XERO_CONNECT_PATH;
 use crate::app_state::app_state;
@@ -21,7 +22,7 @@ pub struct XeroTab {
 
 pub fn cards(XeroTab { status, setup }: XeroTab) -> AnyView {
     let state = status.state;
-    let has_sign_in = setup.client_id.is_some() && !setup.is_custom && app_state().is_owner();
+    let has_sign_in = setup.client_id.is_some() && !setup.is_custom && app_state().has_role(Role::Owner);
     let connect = |label: &'static str| {
         has_sign_in
             .then(|| view! { <a class="button button-primary" href=XERO_CONNECT_PATH rel="external">{label}</a> })

@@ -58,7 +58,7 @@ replies! {
 impl Operation for ChooseColumns {
     type Area = Books;
     type Output = ChosenColumns;
-    const ACCESS: Access = Access::Owner("admin_statement_columns");
+    const ACCESS: Access = Access::Bookkeeper("admin_statement_columns");
     const ROUTE: Route = Route::Post("/bank/columns/{columnsId}");
 
     async fn run(self, books: &Books, attempt: &Attempt) -> Result<ChosenColumns> {

@@ -54,7 +54,7 @@ pub struct ConfirmedCredit {
 impl Operation for ConfirmBankLine {
     type Area = Books;
     type Output = ConfirmedCredit;
-    const ACCESS: Access = Access::Owner("admin_confirm_bank_line");
+    const ACCESS: Access = Access::Bookkeeper("admin_confirm_bank_line");
     const ROUTE: Route = Route::Post("/bank/lines/{lineId}/confirm");
 
     async fn run(self, books: &Books, attempt: &Attempt) -> Result<ConfirmedCredit> {
@@ -251,7 +251,7 @@ input! {
 impl Operation for DismissBankLine {
     type Area = Books;
     type Output = BankLine;
-    const ACCESS: Access = Access::Owner("admin_dismiss_bank_line");
+    const ACCESS: Access = Access::Bookkeeper("admin_dismiss_bank_line");
     const ROUTE: Route = Route::Post("/bank/lines/{lineId}/dismiss");
 
     async fn run(self, books: &Books, attempt: &Attempt) -> Result<BankLine> {
@@ -288,7 +288,7 @@ input! {
 impl Operation for ConfirmLikelyCredits {
     type Area = Books;
     type Output = LikelyCredits;
-    const ACCESS: Access = Access::Owner("admin_confirm_likely");
+    const ACCESS: Access = Access::Bookkeeper("admin_confirm_likely");
     const ROUTE: Route = Route::Post("/bank/confirm-likely");
 
     async fn run(self, books: &Books, attempt: &Attempt) -> Result<LikelyCredits> {

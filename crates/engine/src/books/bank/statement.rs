@@ -193,7 +193,7 @@ impl Books {
             Ok(intake)
         };
         let intake = match (
-            Attempt::new(actor, Access::Owner("admin_add_statement")).commit(&self.store, (), add).await,
+            Attempt::new(actor, Access::Bookkeeper("admin_add_statement")).commit(&self.store, (), add).await,
             unclear,
         ) {
             (Err(refusal), Some((columns, why))) if refusal.is(ErrorCode::InvalidBody) => {

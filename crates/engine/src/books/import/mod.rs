@@ -23,6 +23,7 @@ mod uploads;
 pub use history::ImportRecord;
 pub use plan::Decisions;
 use settlemate_domain::business::Business;
+use settlemate_domain::user::Role;
 use settlemate_domain::{Error, Refusal};
 pub use settlemate_importer::{Choices, DateOrder, Field, MAX_TERMS_DAYS, MAX_UNKNOWN_STATUSES, Outline};
 use settlemate_importer::{Export, Options};
@@ -55,7 +56,7 @@ impl Books {
 
     /// What importing `export` would do. It writes nothing, so it blocks no other change.
     pub async fn preview_import(&self, actor: &Actor, export: &Export, decisions: Decisions) -> Result<Preview> {
-        actor.may_change_books()?;
+        actor.may_act_as(Role::Bookkeeper)?;
         Ok(self.plan_import(export, &decisions).await?.0)
     }
 
@@ -67,7 +68,7 @@ impl Books {
         work: impl AsyncFn(&mut Tx, &mut Attempt) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let work = async move |tx: &mut Tx, attempt: &mut Attempt, (): &()| work(tx, attempt).await;
-        Attempt::new(actor, Access::Owner(word)).commit(&self.store, (), work).await
+        Attempt::new(actor, Access::Bookkeeper(word)).commit(&self.store, (), work).await
     }
 
     /// Audits a step that was refused before it came to a transaction, and returns what to tell the owner.
@@ -81,7 +82,7 @@ impl Books {
     }
 
     async fn authorise_import(&self, actor: &Actor, word: &'static str) -> Result<()> {
-        match actor.may_change_books() {
+        match actor.may_act_as(Role::Bookkeeper) {
             Ok(()) => Ok(()),
             Err(error) => Err(self.refuse_import(actor, word, "", error.into()).await),
         }

@@ -116,7 +116,7 @@ input! {
 impl Operation for RemoveReport {
     type Area = Books;
     type Output = ();
-    const ACCESS: Access = Access::Owner("admin_remove_report");
+    const ACCESS: Access = Access::Bookkeeper("admin_remove_report");
 
     async fn run(self, books: &Books, attempt: &Attempt) -> Result<()> {
         let remove = async |tx: &mut Tx, attempt: &mut Attempt, Self { report_id }: &Self| {

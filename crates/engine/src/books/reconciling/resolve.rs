@@ -53,7 +53,7 @@ input! {
 impl Operation for Resolve {
     type Area = Books;
     type Output = Resolution;
-    const ACCESS: Access = Access::Owner("admin_resolve");
+    const ACCESS: Access = Access::Bookkeeper("admin_resolve");
     const ROUTE: Route = Route::Post("/reconciliation/{id}/resolve");
 
     async fn run(self, books: &Books, attempt: &Attempt) -> Result<Resolution> {

@@ -6,14 +6,14 @@ use argon2::password_hash::{PasswordHasher, PasswordVerifier};
 use settlemate_domain::user::{LONGEST_PASSWORD, SHORTEST_PASSWORD};
 use settlemate_domain::{Error, ErrorCode};
 
-use super::People;
+use super::Registry;
 use crate::Result;
 
 fn failed() -> Error {
     Error::new(ErrorCode::InternalError, "The password could not be checked.")
 }
 
-impl People {
+impl Registry {
     /// Hashes a new password, or refuses one that is too short or too long.
     pub(super) async fn hash_new_password(&self, password: &str) -> Result<String> {
         if !(SHORTEST_PASSWORD..=LONGEST_PASSWORD).contains(&password.chars().count()) {

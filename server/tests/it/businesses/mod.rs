@@ -1,0 +1,6 @@
+//! Many businesses on one server.
+
+mod isolation;
+mod lifecycle;
+mod neighbours;
+mod working;
