@@ -71,5 +71,6 @@ test("a tab that is left in one business never acts in, or shows, another under 
 
   await app.goTo("Overview");
   await expect(page.getByRole("banner")).toContainText("Second Sparks");
-  await expect(app.figure("Overdue")).toHaveText("$0.00");
+  await app.open("/customers");
+  await expect(page.getByRole("main")).not.toContainText(/Cafe Uno|Dazza/);
 });

@@ -44,9 +44,8 @@ test("an owner goes from the set-up link to the first reminder, all in the brows
 
   await app.goTo("Overview");
   await app.follow("Import invoices");
-  const rows = `Customer,Email,Invoice Number,Due Date,Amount\nCafe Uno,${customer},INV-1,15/02/2027,450.00\n`;
+  const rows = `Customer,Email,Invoice Number,Due Date,Amount,State,Postcode\nCafe Uno,${customer},INV-1,15/02/2027,450.00,NSW,2042\n`;
   await app.upload({ name: "debts.csv", mimeType: "text/csv", buffer: Buffer.from(rows) });
-  await page.getByRole("radio", { name: /^Yes/ }).check();
   await app.press("Import");
   await expect.poll(async () => (await product.admin<{ count: number }>("GET", "payers")).count).toBe(1);
 

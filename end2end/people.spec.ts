@@ -16,7 +16,8 @@ withAndWithoutWasm(() => {
     await app.signIn(product.email, product.password);
 
     await app.arriveAt("Settings");
-    await app.fill({ "Current password": product.password, "New password": "a brand new password" });
+    await app.card("Change your password").getByLabel("Current password").fill(product.password);
+    await app.fill({ "New password": "a brand new password" });
     await app.press("Change password");
     await expect(app.notice).toContainText("Your password is changed");
     await expect(app.field("New password")).toHaveValue("");
